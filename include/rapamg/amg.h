@@ -1,0 +1,137 @@
+/* The multigrid hierarchy: set up once, updated for new values, applied as a preconditioner. */
+#ifndef RAPAMG_AMG_H
+#define RAPAMG_AMG_H
+
+#include <rapamg/dense.h>
+#include <rapamg/matrix.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct rap_amg rap_amg;
+
+typedef enum rap_method {
+    /* Aggregation for a complex matrix, a block size above 1 or a near-nullspace; else classical.
+     */
+    RAP_METHOD_AUTO = 0,
+    RAP_METHOD_CLASSICAL = 1,   /* PMIS and extended+i interpolation; real scalar problems */
+    RAP_METHOD_AGGREGATION = 2, /* smoothed aggregation */
+    RAP_METHOD_PLAIN_AGGREGATION = 3
+} rap_method;
+
+typedef enum rap_smoother {
+    RAP_SMOOTHER_AUTO = 0, /* Chebyshev */
+    RAP_SMOOTHER_L1_JACOBI = 1,
+    RAP_SMOOTHER_CHEBYSHEV = 2,   /* over the l1 diagonal */
+    RAP_SMOOTHER_GAUSS_SEIDEL = 3 /* multicolour; a sweep goes forward and back */
+} rap_smoother;
+
+/* V and W are symmetric positive definite when A is. F is not symmetric. */
+typedef enum rap_cycle { RAP_CYCLE_V = 0, RAP_CYCLE_W = 1, RAP_CYCLE_F = 2 } rap_cycle;
+
+/* How much of the hierarchy an update keeps. */
+typedef enum rap_reuse {
+    RAP_REUSE_GALERKIN = 0, /* keep P; recompute coarse operators, smoothers and coarsest solve */
+    RAP_REUSE_WEIGHTS = 1,  /* aggregation only: keep every pattern, recompute P's values too */
+    RAP_REUSE_REBUILD = 2,  /* keep nothing but the options */
+    RAP_REUSE_AUTO = 3 /* the cheapest, until extra iterations have cost more than going deeper */
+} rap_reuse;
+
+typedef struct rap_amg_options {
+    size_t struct_size;
+    rap_method method;
+    rap_smoother smoother;
+    rap_cycle cycle;
+    /* Sweeps before and after the coarse correction; for Chebyshev, the degree. At most 16.
+     * Default: 1, and for Chebyshev 2 (classical) or 3 (aggregation). */
+    int32_t sweeps;
+    int32_t max_levels;  /* at most 32, the default */
+    int32_t coarse_rows; /* stop at a level this small, and solve it densely; 32, at most 1024 */
+    /* A connection is strong from this share of its row's strongest, in (0, 1]; default 0.25.
+     * RAP_NONE: from 0. */
+    double strength_threshold;
+    /* Classical: a row whose sum exceeds this share of its diagonal is left to the smoother;
+     * default 0.9, and 1 turns the rule off. */
+    double max_row_sum;
+    int32_t interpolation_entries; /* classical: kept in a row of P; 4. RAP_NONE: no truncation */
+    int32_t block_size;            /* aggregation: consecutive unknowns of a node; default 1 */
+    /* Aggregation: one vector a column, copied. Default: a constant for each unknown of a node. */
+    const rap_dense *near_nullspace;
+    /* The caller's own P for the first levels, finest first, copied; no update changes them.
+     * Coarsening goes on below them unless max_levels or coarse_rows stops it. */
+    const rap_matrix *const *prolongators;
+    int64_t prolongator_count;
+    int64_t plan_budget; /* as in rap_csrgemm_options, for all levels together */
+} rap_amg_options;
+
+typedef struct rap_amg_report {
+    size_t struct_size;
+    int32_t levels;
+    rap_method method; /* these three are never AUTO */
+    rap_smoother smoother;
+    rap_reuse reuse;            /* the depth of the latest update; REBUILD after setup */
+    double operator_complexity; /* entries of all levels' A over the finest's */
+    double grid_complexity;     /* likewise, rows */
+    int64_t bytes;              /* held by the hierarchy, without the caller's A */
+    int64_t schedule_bytes;     /* the part of that which plan_budget limits */
+    /* Seconds of the latest setup or update, by phase. */
+    double coarsening_seconds;    /* strength, and splitting or aggregation */
+    double interpolation_seconds; /* P */
+    double symbolic_seconds;      /* R, and the patterns and schedules of R * A * P */
+    double numeric_seconds;       /* the values of R * A * P */
+    double smoother_seconds;
+    double coarsest_seconds;
+} rap_amg_report;
+
+/* The matrices belong to the hierarchy, and live until it is rebuilt or destroyed. */
+typedef struct rap_level_report {
+    size_t struct_size;
+    const rap_matrix *a;
+    const rap_matrix *p; /* from the next coarser level to this one; NULL on the coarsest */
+    const rap_matrix *r; /* likewise, the other way */
+    int64_t rows;
+    int64_t nnz;
+    int64_t products; /* multiplications in R * A * P */
+    int64_t bytes;
+} rap_level_report;
+
+/* Builds the hierarchy of a square matrix with a nonzero diagonal. The hierarchy borrows `a`: until
+ * the next update, `a` must exist and keep its values whenever the hierarchy is used. */
+RAP_API rap_status rap_amg_setup(rap_context *ctx, const rap_matrix *a,
+                                 const rap_amg_options *options, rap_amg **amg);
+RAP_API void rap_amg_destroy(rap_amg *amg);
+
+/* Makes the hierarchy current for `a`, which it borrows from now on: the same matrix with new
+ * values, or another with the same pattern. Only REBUILD accepts another pattern. GALERKIN and
+ * WEIGHTS do no symbolic work and allocate nothing.
+ *
+ * After a failure the hierarchy answers RAP_ERROR_STAGE_ORDER until an update succeeds. A failed
+ * rebuild may leave nothing to reuse; the next update then rebuilds, whatever depth it asks for. */
+RAP_API rap_status rap_amg_update(rap_amg *amg, const rap_matrix *a, rap_reuse reuse);
+
+/* One cycle from a zero guess: z is about inverse(A) * r. Allocates nothing. z is not r. */
+RAP_API rap_status rap_amg_apply(rap_amg *amg, const rap_vector *r, rap_vector *z);
+
+/* Tells RAP_REUSE_AUTO that the caller's own Krylov loop has finished a solve. rap_amg_solve does
+ * this itself. */
+RAP_API rap_status rap_amg_record_solve(rap_amg *amg, int64_t iterations);
+
+RAP_API rap_status rap_amg_get_report(const rap_amg *amg, rap_amg_report *report);
+
+/* Level 0 is the finest. */
+RAP_API rap_status rap_amg_get_level(const rap_amg *amg, int32_t level, rap_level_report *report);
+
+/* Extended+i interpolation for the caller's own splitting: `is_coarse` is a host array with a
+ * nonzero byte for each row that is a coarse point. */
+RAP_API rap_status rap_classical_prolongator(const rap_matrix *a, const uint8_t *is_coarse,
+                                             const rap_amg_options *options, rap_matrix **p);
+
+/* The near-nullspace of elasticity. `coordinates` is real, with a row for each node and 2 or 3
+ * columns. The 3 or 6 modes have its value type, and each node's unknowns are consecutive. */
+RAP_API rap_status rap_rigid_body_modes(const rap_dense *coordinates, rap_dense **modes);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
