@@ -1,0 +1,12 @@
+# Chooses the GPU toolchain. Sets RAP_GPU_VENDOR (off, cuda) and RAP_GPU_EXTENSION.
+set(RAP_GPU_VENDOR off)
+if(RAP_GPU STREQUAL "cuda")
+  set(RAP_GPU_VENDOR cuda)
+  set(RAP_GPU_EXTENSION cu)
+  if(NOT CMAKE_CUDA_ARCHITECTURES)
+    set(CMAKE_CUDA_ARCHITECTURES 90)
+  endif()
+  set(CMAKE_CUDA_STANDARD 17)
+  enable_language(CXX CUDA)
+  add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda;--fmad=false;--diag-suppress=177>")
+endif()

@@ -1,0 +1,8 @@
+target_sources(rapamg_objects PRIVATE cpu/runtime.c)
+if(RAP_GPU_VENDOR STREQUAL "off")
+  target_sources(rapamg_objects PRIVATE no_gpu.c)
+else()
+  foreach(name runtime primitives)
+    rap_add_generated_source(rapamg_objects gpu_${name}.${RAP_GPU_EXTENSION} backend/gpu/${name}.hip)
+  endforeach()
+endif()

@@ -1,0 +1,93 @@
+/* What a back end offers to untyped C: memory, copies and prefix sums on one queue. */
+#ifndef RAP_BACKEND_BACKEND_H
+#define RAP_BACKEND_BACKEND_H
+
+#include <rapamg/base.h>
+
+#include <stdbool.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum {
+    RAP_VALUE_TYPES = 4,
+    RAP_INDEX_TYPES = 3,
+    RAP_MAX_PARTIALS = 1024, /* of a sum */
+    RAP_PARTIAL_BYTES = 16
+};
+
+/* Where kernels run, in order. */
+typedef struct rap_queue {
+    int threads;
+    void *stream;
+    void *pool;     /* GPU: the default allocator's */
+    void *partials; /* GPU: RAP_MAX_PARTIALS * RAP_PARTIAL_BYTES of device memory */
+    int processors; /* GPU: multiprocessors */
+    /* The first GPU failure. It is permanent: later work is skipped and later reads give zeros, so
+     * kernels return nothing and drivers check once. */
+    const char *failure;
+    char name[128];
+} rap_queue;
+
+/* A zero-based CSR matrix in the back end's memory. It owns nothing. */
+typedef struct rap_view {
+    int64_t rows, cols, nnz;
+    void *offsets, *columns, *values;
+    rap_value_type value_type;
+    rap_index_type index_type;
+    bool sorted;     /* every row's columns strictly increase */
+    bool may_repeat; /* false only if no row holds a column twice */
+} rap_view;
+
+/* A scalar of any value type: *on_device if that is set, else (re, im). */
+typedef struct rap_scalar {
+    double re, im;
+    const void *on_device;
+} rap_scalar;
+
+/* `lines` runs of `bytes`, each a pitch after the one before. */
+typedef struct rap_copy_shape {
+    size_t lines, bytes, to_pitch, from_pitch;
+} rap_copy_shape;
+
+typedef struct rap_runtime {
+    /* Returns NULL, or why the back end cannot be used. */
+    const char *(*open)(rap_queue *queue);
+    void (*close)(rap_queue *queue);
+    void *(*allocate)(rap_queue *queue, size_t bytes);
+    void (*release)(rap_queue *queue, void *block);
+    /* Whether `pointer` can be used as an address in `memory`. */
+    bool (*is_in)(const void *pointer, rap_memory memory);
+    /* Is complete on return if either side is host memory. */
+    void (*copy)(rap_queue *queue, void *to, rap_memory to_memory, const void *from,
+                 rap_memory from_memory, rap_copy_shape shape);
+    void (*fill)(rap_queue *queue, void *to, int byte, size_t bytes);
+    void (*synchronize)(rap_queue *queue);
+    /* Turns n counts of `width` 4 or 8 into n + 1 offsets, in place. Returns their 64-bit sum; if
+     * that does not fit the width, the offsets are meaningless. */
+    int64_t (*scan)(rap_queue *queue, void *counts, int64_t n, size_t width, void *scratch);
+    size_t (*scan_bytes)(rap_queue *queue, int64_t n);
+} rap_runtime;
+
+extern const rap_runtime rap_cpu_runtime;
+extern const rap_runtime rap_gpu_runtime;
+
+/* Rounds up, so that arrays cut from one block stay aligned for every back end. */
+static inline size_t rap_padded(size_t bytes)
+{
+    return (bytes + 255) & ~(size_t)255;
+}
+
+/* Cuts `bytes` from the front of a block. */
+static inline void *rap_cut(char **block, size_t bytes)
+{
+    void *piece = *block;
+    *block += rap_padded(bytes);
+    return piece;
+}
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,154 @@
+/* The CPU back end's memory, copies and prefix sums. */
+#include "backend/cpu/loops.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum {
+    CACHE_LINE = 64,
+    HUGE_PAGE = 2 << 20,
+    BYTES_PER_ITEM = 256 /* what copying is worth one item of a parallel loop */
+};
+
+static const char *open_cpu(rap_queue *queue)
+{
+    (void)snprintf(queue->name, sizeof queue->name, "CPU, %d thread%s", queue->threads,
+                   queue->threads == 1 ? "" : "s");
+    return NULL;
+}
+
+static void do_nothing(rap_queue *queue)
+{
+    (void)queue;
+}
+
+/* Setup touches most of its memory once or twice, so faults on small pages would dominate it. */
+static void *allocate(rap_queue *queue, size_t bytes)
+{
+    (void)queue;
+    const bool huge = bytes >= HUGE_PAGE;
+    void *block = NULL;
+    if (posix_memalign(&block, huge ? HUGE_PAGE : CACHE_LINE, bytes) != 0)
+        return NULL;
+#ifdef MADV_HUGEPAGE
+    if (huge)
+        (void)madvise(block, bytes, MADV_HUGEPAGE);
+#endif
+    return block;
+}
+
+static void release(rap_queue *queue, void *block)
+{
+    (void)queue;
+    free(block);
+}
+
+static bool is_in(const void *pointer, rap_memory memory)
+{
+    (void)pointer;
+    return memory == RAP_MEMORY_HOST;
+}
+
+static span bytes_of_this_thread(size_t bytes)
+{
+    return split_evenly((int64_t)bytes, omp_get_thread_num(), omp_get_num_threads());
+}
+
+static void copy_line(rap_queue *queue, char *to, const char *from, size_t bytes)
+{
+#pragma omp parallel num_threads(team_size(queue, (int64_t)(bytes / BYTES_PER_ITEM)))
+    {
+        const span piece = bytes_of_this_thread(bytes);
+        memcpy(to + piece.begin, from + piece.begin, (size_t)(piece.end - piece.begin));
+    }
+}
+
+static void copy(rap_queue *queue, void *to, rap_memory to_memory, const void *from,
+                 rap_memory from_memory, rap_copy_shape shape)
+{
+    (void)to_memory;
+    (void)from_memory;
+    if (shape.lines == 1) {
+        copy_line(queue, to, from, shape.bytes);
+        return;
+    }
+    RAP_FOR_EACH(queue, line, (int64_t)shape.lines,
+                 memcpy((char *)to + (size_t)line * shape.to_pitch,
+                        (const char *)from + (size_t)line * shape.from_pitch, shape.bytes));
+}
+
+static void fill(rap_queue *queue, void *to, int byte, size_t bytes)
+{
+#pragma omp parallel num_threads(team_size(queue, (int64_t)(bytes / BYTES_PER_ITEM)))
+    {
+        const span piece = bytes_of_this_thread(bytes);
+        memset((char *)to + piece.begin, byte, (size_t)(piece.end - piece.begin));
+    }
+}
+
+static int64_t count_at(const void *counts, int64_t i, size_t width)
+{
+    return width == 4 ? ((const int32_t *)counts)[i] : ((const int64_t *)counts)[i];
+}
+
+static void set_offset(void *offsets, int64_t i, size_t width, int64_t offset)
+{
+    if (width == 4)
+        ((uint32_t *)offsets)[i] = (uint32_t)offset;
+    else
+        ((int64_t *)offsets)[i] = offset;
+}
+
+static int64_t sum_counts(const void *counts, span piece, size_t width)
+{
+    int64_t sum = 0;
+    for (int64_t i = piece.begin; i < piece.end; i++)
+        sum += count_at(counts, i, width);
+    return sum;
+}
+
+static int64_t scan_piece(void *counts, span piece, size_t width, int64_t offset)
+{
+    for (int64_t i = piece.begin; i < piece.end; i++) {
+        const int64_t count = count_at(counts, i, width);
+        set_offset(counts, i, width, offset);
+        offset += count;
+    }
+    return offset;
+}
+
+static int64_t scan(rap_queue *queue, void *counts, int64_t n, size_t width, void *scratch)
+{
+    int64_t *starts = scratch;
+    const int parts = team_size(queue, n);
+#pragma omp parallel for num_threads(parts)
+    for (int part = 0; part < parts; part++)
+        starts[part] = sum_counts(counts, split_evenly(n, part, parts), width);
+    const int64_t total = scan_piece(starts, (span){0, parts}, sizeof *starts, 0);
+#pragma omp parallel for num_threads(parts)
+    for (int part = 0; part < parts; part++)
+        (void)scan_piece(counts, split_evenly(n, part, parts), width, starts[part]);
+    set_offset(counts, n, width, total);
+    return total;
+}
+
+static size_t scan_bytes(rap_queue *queue, int64_t n)
+{
+    (void)n;
+    return (size_t)queue->threads * sizeof(int64_t);
+}
+
+const rap_runtime rap_cpu_runtime = {
+    .open = open_cpu,
+    .close = do_nothing,
+    .allocate = allocate,
+    .release = release,
+    .is_in = is_in,
+    .copy = copy,
+    .fill = fill,
+    .synchronize = do_nothing,
+    .scan = scan,
+    .scan_bytes = scan_bytes,
+};

@@ -1,0 +1,79 @@
+/* A lane group is 32 consecutive threads: a wavefront, or half of one that is 64 wide. All 32 lanes
+ * make each of these calls together; the two groups of a wavefront need not. Block sizes are
+ * multiples of 32. */
+#ifndef RAP_BACKEND_GPU_LANES_HIP
+#define RAP_BACKEND_GPU_LANES_HIP
+
+#include "backend/gpu/vendor.hip"
+
+#include <string.h>
+
+#define RAP_FN static __device__ __forceinline__
+#define RAP_HOST_FN static __host__ __device__ __forceinline__
+
+constexpr int GROUP_LANES = 32;
+
+RAP_FN int lane_in_group()
+{
+    return int(threadIdx.x % GROUP_LANES);
+}
+
+RAP_FN int group_in_block()
+{
+    return int(threadIdx.x / GROUP_LANES);
+}
+
+RAP_FN int first_lane_in_wave()
+{
+    return int(threadIdx.x % unsigned(vendor::wave_size())) & ~(GROUP_LANES - 1);
+}
+
+/* Orders the group's accesses to shared memory. */
+RAP_FN void group_barrier()
+{
+    vendor::group_barrier();
+}
+
+/* Bit l is lane l's vote. */
+RAP_FN uint32_t group_ballot(bool vote)
+{
+    return uint32_t(vendor::ballot(vote) >> first_lane_in_wave());
+}
+
+RAP_FN uint32_t lanes_before()
+{
+    return (1U << lane_in_group()) - 1;
+}
+
+/* The `value` of lane `from`, modulo 32. */
+template <typename T> RAP_FN T group_shuffle(T value, int from)
+{
+    static_assert(sizeof(T) % 4 == 0, "shuffles move 32-bit words");
+    uint32_t words[sizeof(T) / 4];
+    __builtin_memcpy(words, &value, sizeof(T));
+    for (uint32_t &word : words)
+        word = vendor::shuffle(word, first_lane_in_wave() + (from & (GROUP_LANES - 1)));
+    __builtin_memcpy(&value, words, sizeof(T));
+    return value;
+}
+
+/* The sum over each run of `width` lanes (a power of two), in all of them, in a fixed order. */
+template <typename T> RAP_FN T group_sum(T value, int width = GROUP_LANES)
+{
+    for (int step = width / 2; step > 0; step /= 2)
+        value = value + group_shuffle(value, lane_in_group() ^ step);
+    return value;
+}
+
+/* The sum over this lane and those before it. */
+template <typename T> RAP_FN T group_inclusive_scan(T value)
+{
+    for (int step = 1; step < GROUP_LANES; step *= 2) {
+        const T earlier = group_shuffle(value, lane_in_group() - step);
+        if (lane_in_group() >= step)
+            value += earlier;
+    }
+    return value;
+}
+
+#endif

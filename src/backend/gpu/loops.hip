@@ -1,0 +1,147 @@
+/* Kernel launches, and the loops of backend/kernel.h on the GPU. */
+#ifndef RAP_BACKEND_GPU_LOOPS_HIP
+#define RAP_BACKEND_GPU_LOOPS_HIP
+
+#include "backend/backend.h"
+#include "backend/gpu/lanes.hip"
+
+/* HIP's device pass would emit a constant table too, and miss the host functions in it. */
+#ifdef __HIP_DEVICE_COMPILE__
+#define RAP_KERNEL_TABLE(type) [[maybe_unused]] static type table_of_the_device_pass
+#else
+#define RAP_KERNEL_TABLE(type) extern "C" const type RAP_TABLE_NAME
+#endif
+
+constexpr int RAP_ROW_LANES = GROUP_LANES;
+constexpr int BLOCK_THREADS = 256;
+
+/* Kernels stride over their work, since HIP allows fewer than 2^32 threads in a grid. */
+constexpr int64_t MAX_BLOCKS = int64_t(1) << 22;
+
+static inline hipStream_t stream_of(const rap_queue *queue)
+{
+    return static_cast<hipStream_t>(queue->stream);
+}
+
+static inline void note_result(rap_queue *queue, hipError_t result)
+{
+    if (result != hipSuccess && !queue->failure)
+        queue->failure = hipGetErrorString(result);
+}
+
+RAP_HOST_FN int64_t divide_up(int64_t n, int64_t by)
+{
+    return (n + by - 1) / by;
+}
+
+struct grid {
+    int64_t blocks;
+    int threads;
+    size_t shared_bytes; /* at most 48 KiB, which every GPU grants unasked */
+};
+
+template <typename... Parameters, typename... Arguments>
+static void launch(rap_queue *queue, void (*kernel)(Parameters...), grid shape,
+                   Arguments... arguments)
+{
+    if (queue->failure || shape.blocks == 0)
+        return;
+    const int64_t blocks = shape.blocks < MAX_BLOCKS ? shape.blocks : MAX_BLOCKS;
+    (void)hipGetLastError(); /* an error that the caller has handled is not ours */
+    vendor::launch(kernel, unsigned(blocks), unsigned(shape.threads), shape.shared_bytes,
+                   stream_of(queue), arguments...);
+    note_result(queue, hipGetLastError());
+}
+
+RAP_FN int64_t thread_in_grid()
+{
+    return int64_t(blockIdx.x) * blockDim.x + threadIdx.x;
+}
+
+RAP_FN int64_t threads_in_grid()
+{
+    return int64_t(gridDim.x) * blockDim.x;
+}
+
+/* Waits for the queue, and reads `count` values of device memory. */
+template <typename T> static void read_back(rap_queue *queue, T *to, const T *from, size_t count)
+{
+    const size_t bytes = count * sizeof(T);
+    rap_gpu_runtime.copy(queue, to, RAP_MEMORY_HOST, from, RAP_MEMORY_DEVICE,
+                         {1, bytes, bytes, bytes});
+}
+
+template <typename Body>
+static __global__ void __launch_bounds__(BLOCK_THREADS) for_each_kernel(int64_t n, Body body)
+{
+    for (int64_t i = thread_in_grid(); i < n; i += threads_in_grid())
+        body(i);
+}
+
+template <typename Body> static void for_each(rap_queue *queue, int64_t n, Body body)
+{
+    launch(queue, for_each_kernel<Body>, {divide_up(n, BLOCK_THREADS), BLOCK_THREADS, 0}, n, body);
+}
+
+template <typename T, typename Term>
+static __global__ void __launch_bounds__(BLOCK_THREADS)
+    sum_kernel(int64_t n, Term term, T *partials)
+{
+    T *of_group = reinterpret_cast<T *>(vendor::shared_memory());
+    T sum = T();
+#pragma unroll 2
+    for (int64_t i = thread_in_grid(); i < n; i += threads_in_grid())
+        sum = sum + term(i);
+    sum = group_sum(sum);
+    if (lane_in_group() == 0)
+        of_group[group_in_block()] = sum;
+    __syncthreads();
+    if (threadIdx.x != 0)
+        return;
+    for (int group = 1; group < BLOCK_THREADS / GROUP_LANES; group++)
+        sum = sum + of_group[group];
+    partials[blockIdx.x] = sum;
+}
+
+template <typename T, typename Term> static T sum_terms(rap_queue *queue, int64_t n, Term term)
+{
+    static_assert(sizeof(T) <= RAP_PARTIAL_BYTES, "the queue has no room for such partial sums");
+    const int64_t wanted = divide_up(n, BLOCK_THREADS);
+    const int64_t blocks = wanted < RAP_MAX_PARTIALS ? wanted : int64_t(RAP_MAX_PARTIALS);
+    T *on_device = static_cast<T *>(queue->partials);
+    launch(queue, sum_kernel<T, Term>,
+           {blocks, BLOCK_THREADS, BLOCK_THREADS / GROUP_LANES * sizeof(T)}, n, term, on_device);
+    T partials[RAP_MAX_PARTIALS];
+    read_back(queue, partials, on_device, size_t(blocks));
+    T total = T();
+    for (int64_t block = 0; block < blocks; block++)
+        total = total + partials[block];
+    return total;
+}
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declared names, types and statements
+ */
+#define RAP_FOR_EACH(queue, i, n, call) for_each(queue, n, [=] __device__(int64_t i) { call; })
+
+#define RAP_SUM(queue, type, total, i, n, term)                                                    \
+    total = sum_terms<type>(queue, n, [=] __device__(int64_t i) -> type { return term; })
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+RAP_FN void atomic_increment(uint32_t *cell)
+{
+    atomicAdd(cell, 1U);
+}
+
+/* Most calls change nothing, and the plain read spares them the atomic. */
+RAP_FN void atomic_raise(uint64_t *cell, uint64_t value)
+{
+    if (*static_cast<volatile uint64_t *>(cell) < value)
+        atomicMax(reinterpret_cast<unsigned long long *>(cell), (unsigned long long)value);
+}
+
+RAP_FN void atomic_set(uint8_t *cell, uint8_t value)
+{
+    *cell = value;
+}
+
+#endif

@@ -1,0 +1,156 @@
+/* The GPU back end's device, memory and copies. */
+#include "backend/gpu/loops.hip"
+#include "backend/gpu/primitives.hpp"
+
+#include <stdio.h>
+
+/* Its attributes exist only if this build has code for the device. */
+static __global__ void probe_kernel() {}
+
+static hipError_t describe_device(rap_queue *queue, int device)
+{
+    hipDeviceProp_t properties;
+    const hipError_t result = hipGetDeviceProperties(&properties, device);
+    if (result != hipSuccess)
+        return result;
+    queue->processors = properties.multiProcessorCount;
+    (void)snprintf(queue->name, sizeof queue->name, "%.127s", properties.name);
+    hipFuncAttributes attributes;
+    return hipFuncGetAttributes(&attributes, reinterpret_cast<const void *>(probe_kernel));
+}
+
+/* The pool keeps what is released until the context ends, so that a rebuild asks the driver for
+ * nothing. It is our own, so that the program's default pool keeps its settings. */
+static hipError_t create_pool(rap_queue *queue, int device)
+{
+    hipMemPoolProps properties = {};
+    properties.allocType = hipMemAllocationTypePinned;
+    properties.location.type = hipMemLocationTypeDevice;
+    properties.location.id = device;
+    hipMemPool_t pool = nullptr;
+    hipError_t result = hipMemPoolCreate(&pool, &properties);
+    if (result != hipSuccess)
+        return result;
+    uint64_t keep_all = UINT64_MAX;
+    result = hipMemPoolSetAttribute(pool, hipMemPoolAttrReleaseThreshold, &keep_all);
+    if (result == hipSuccess)
+        queue->pool = pool;
+    else
+        (void)hipMemPoolDestroy(pool);
+    return result;
+}
+
+static const char *open_gpu(rap_queue *queue)
+{
+    int devices = 0;
+    int device = 0;
+    hipError_t result = hipGetDeviceCount(&devices);
+    if (result == hipSuccess && devices == 0)
+        return "no device was found";
+    if (result == hipSuccess)
+        result = hipGetDevice(&device);
+    if (result == hipSuccess)
+        result = describe_device(queue, device);
+    if (result == hipSuccess)
+        result = create_pool(queue, device);
+    if (result == hipSuccess)
+        return nullptr;
+    (void)hipGetLastError();
+    return hipGetErrorString(result);
+}
+
+static void synchronize(rap_queue *queue)
+{
+    note_result(queue, hipStreamSynchronize(stream_of(queue)));
+}
+
+static void close_gpu(rap_queue *queue)
+{
+    synchronize(queue);
+    (void)hipMemPoolDestroy(static_cast<hipMemPool_t>(queue->pool));
+}
+
+static void *allocate(rap_queue *queue, size_t bytes)
+{
+    void *block = nullptr;
+    const hipError_t result = hipMallocFromPoolAsync(
+        &block, bytes, static_cast<hipMemPool_t>(queue->pool), stream_of(queue));
+    if (result == hipSuccess)
+        return block;
+    (void)hipGetLastError();
+    if (result != hipErrorOutOfMemory)
+        note_result(queue, result);
+    return nullptr;
+}
+
+static void release(rap_queue *queue, void *block)
+{
+    note_result(queue, hipFreeAsync(block, stream_of(queue)));
+}
+
+/* Pinned and managed memory passes for either space. */
+static bool is_in(const void *pointer, rap_memory memory)
+{
+    const bool usable = memory == RAP_MEMORY_HOST ? !vendor::is_device_pointer(pointer)
+                                                  : vendor::is_known_pointer(pointer);
+    (void)hipGetLastError();
+    return usable;
+}
+
+static hipMemcpyKind direction(rap_memory to, rap_memory from)
+{
+    if (from == RAP_MEMORY_HOST)
+        return to == RAP_MEMORY_HOST ? hipMemcpyHostToHost : hipMemcpyHostToDevice;
+    return to == RAP_MEMORY_HOST ? hipMemcpyDeviceToHost : hipMemcpyDeviceToDevice;
+}
+
+/* Two-dimensional copies take pitches below 2^31 only; lines that far apart are few. */
+static void queue_copy(rap_queue *queue, char *to, const char *from, rap_copy_shape shape,
+                       hipMemcpyKind kind)
+{
+    const hipStream_t on = stream_of(queue);
+    if (shape.lines > 1 && shape.to_pitch <= INT32_MAX && shape.from_pitch <= INT32_MAX) {
+        note_result(queue, hipMemcpy2DAsync(to, shape.to_pitch, from, shape.from_pitch, shape.bytes,
+                                            shape.lines, kind, on));
+        return;
+    }
+    for (size_t line = 0; line < shape.lines; line++)
+        note_result(queue, hipMemcpyAsync(to + line * shape.to_pitch,
+                                          from + line * shape.from_pitch, shape.bytes, kind, on));
+}
+
+static void copy(rap_queue *queue, void *to, rap_memory to_memory, const void *from,
+                 rap_memory from_memory, rap_copy_shape shape)
+{
+    if (shape.bytes == 0)
+        return;
+    char *target = static_cast<char *>(to);
+    if (!queue->failure)
+        queue_copy(queue, target, static_cast<const char *>(from), shape,
+                   direction(to_memory, from_memory));
+    if (to_memory == RAP_MEMORY_HOST || from_memory == RAP_MEMORY_HOST)
+        synchronize(queue);
+    if (queue->failure && to_memory == RAP_MEMORY_HOST)
+        for (size_t line = 0; line < shape.lines; line++)
+            memset(target + line * shape.to_pitch, 0, shape.bytes);
+}
+
+static void fill(rap_queue *queue, void *to, int byte, size_t bytes)
+{
+    if (!queue->failure)
+        note_result(queue, hipMemsetAsync(to, byte, bytes, stream_of(queue)));
+}
+
+#define RAP_TABLE_NAME rap_gpu_runtime
+RAP_KERNEL_TABLE(rap_runtime) = {
+    .open = open_gpu,
+    .close = close_gpu,
+    .allocate = allocate,
+    .release = release,
+    .is_in = is_in,
+    .copy = copy,
+    .fill = fill,
+    .synchronize = synchronize,
+    .scan = rap_gpu_scan,
+    .scan_bytes = rap_gpu_scan_bytes,
+};

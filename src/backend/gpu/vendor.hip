@@ -1,0 +1,226 @@
+/* The only file that names the GPU vendor. Everything else is written against HIP's names, which
+ * map to the CUDA runtime under nvcc (HIP 5's own NVIDIA headers do not compile with CUDA 13).
+ *
+ * Under RAP_WITH_PRIMITIVES it also brings scan, reduce and sort, from rocPRIM or CUB. Those follow
+ * both libraries' rule: with a null `scratch` they only set `bytes`. */
+#ifndef RAP_BACKEND_GPU_VENDOR_HIP
+#define RAP_BACKEND_GPU_VENDOR_HIP
+
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(RAP_GPU_EMULATED)
+#include "emulator/emulated_vendor.h"
+
+#elif defined(__NVCC__)
+#include <cuda_runtime.h>
+#ifdef RAP_WITH_PRIMITIVES
+#include <cub/device/device_radix_sort.cuh>
+#include <cub/device/device_reduce.cuh>
+#include <cub/device/device_scan.cuh>
+#endif
+
+#define hipDeviceProp_t cudaDeviceProp
+#define hipError_t cudaError_t
+#define hipErrorOutOfMemory cudaErrorMemoryAllocation
+#define hipFreeAsync cudaFreeAsync
+#define hipFuncAttributes cudaFuncAttributes
+#define hipFuncGetAttributes cudaFuncGetAttributes
+#define hipGetDevice cudaGetDevice
+#define hipGetDeviceCount cudaGetDeviceCount
+#define hipGetDeviceProperties cudaGetDeviceProperties
+#define hipGetErrorString cudaGetErrorString
+#define hipGetLastError cudaGetLastError
+#define hipMallocFromPoolAsync cudaMallocFromPoolAsync
+#define hipMemAllocationTypePinned cudaMemAllocationTypePinned
+#define hipMemLocationTypeDevice cudaMemLocationTypeDevice
+#define hipMemPoolAttrReleaseThreshold cudaMemPoolAttrReleaseThreshold
+#define hipMemPoolCreate cudaMemPoolCreate
+#define hipMemPoolDestroy cudaMemPoolDestroy
+#define hipMemPoolProps cudaMemPoolProps
+#define hipMemPoolSetAttribute cudaMemPoolSetAttribute
+#define hipMemPool_t cudaMemPool_t
+#define hipMemcpy2DAsync cudaMemcpy2DAsync
+#define hipMemcpyAsync cudaMemcpyAsync
+#define hipMemcpyDeviceToDevice cudaMemcpyDeviceToDevice
+#define hipMemcpyDeviceToHost cudaMemcpyDeviceToHost
+#define hipMemcpyHostToDevice cudaMemcpyHostToDevice
+#define hipMemcpyHostToHost cudaMemcpyHostToHost
+#define hipMemcpyKind cudaMemcpyKind
+#define hipMemsetAsync cudaMemsetAsync
+#define hipStreamSynchronize cudaStreamSynchronize
+#define hipStream_t cudaStream_t
+#define hipSuccess cudaSuccess
+
+namespace vendor
+{
+/* Lanes of a wavefront, which holds one or two lane groups. */
+static __device__ inline int wave_size()
+{
+    return 32;
+}
+
+static __device__ inline uint64_t ballot(bool vote)
+{
+    return __ballot_sync(~0U, vote);
+}
+
+static __device__ inline uint32_t shuffle(uint32_t word, int wave_lane)
+{
+    return __shfl_sync(~0U, word, wave_lane);
+}
+
+static __device__ inline void group_barrier()
+{
+    __syncwarp();
+}
+
+static inline bool is_device_pointer(const void *pointer)
+{
+    cudaPointerAttributes attributes;
+    return cudaPointerGetAttributes(&attributes, pointer) == cudaSuccess &&
+           attributes.type == cudaMemoryTypeDevice;
+}
+
+static inline bool is_known_pointer(const void *pointer)
+{
+    cudaPointerAttributes attributes;
+    return cudaPointerGetAttributes(&attributes, pointer) == cudaSuccess &&
+           attributes.type != cudaMemoryTypeUnregistered;
+}
+
+#ifdef RAP_WITH_PRIMITIVES
+struct add_wide {
+    __device__ uint64_t operator()(uint64_t a, uint64_t b) const
+    {
+        return a + b;
+    }
+};
+
+template <typename T>
+static hipError_t exclusive_scan(void *scratch, size_t &bytes, T *data, size_t n, hipStream_t on)
+{
+    return cub::DeviceScan::ExclusiveSum(scratch, bytes, data, data, n, on);
+}
+
+template <typename T>
+static hipError_t reduce(void *scratch, size_t &bytes, const T *data, uint64_t *sum, size_t n,
+                         hipStream_t on)
+{
+    return cub::DeviceReduce::Reduce(scratch, bytes, data, sum, n, add_wide(), uint64_t(0), on);
+}
+
+template <typename K, typename V>
+static hipError_t sort_pairs(void *scratch, size_t &bytes, const K *keys, K *sorted_keys,
+                             const V *values, V *sorted_values, size_t n, int bits, hipStream_t on)
+{
+    return cub::DeviceRadixSort::SortPairs(scratch, bytes, keys, sorted_keys, values, sorted_values,
+                                           n, 0, bits, on);
+}
+#endif
+} // namespace vendor
+
+#else
+#include <hip/hip_runtime.h>
+#ifdef RAP_WITH_PRIMITIVES
+#include <rocprim/device/device_radix_sort.hpp>
+#include <rocprim/device/device_reduce.hpp>
+#include <rocprim/device/device_scan.hpp>
+#endif
+
+namespace vendor
+{
+static __device__ inline int wave_size()
+{
+    return warpSize;
+}
+
+static __device__ inline uint64_t ballot(bool vote)
+{
+    return __ballot(vote);
+}
+
+static __device__ inline uint32_t shuffle(uint32_t word, int wave_lane)
+{
+    return __shfl(word, wave_lane);
+}
+
+/* A wavefront runs in lock step, so it is enough to stop the compiler from moving accesses. */
+static __device__ inline void group_barrier()
+{
+    __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
+    __builtin_amdgcn_wave_barrier();
+    __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
+}
+
+/* Before ROCm 6 an unknown pointer is an error, and the field has another name. */
+static inline bool is_device_pointer(const void *pointer)
+{
+    hipPointerAttribute_t attributes;
+    if (hipPointerGetAttributes(&attributes, pointer) != hipSuccess)
+        return false;
+#if HIP_VERSION_MAJOR >= 6
+    return attributes.type == hipMemoryTypeDevice && !attributes.isManaged;
+#else
+    return attributes.memoryType == hipMemoryTypeDevice && !attributes.isManaged;
+#endif
+}
+
+static inline bool is_known_pointer(const void *pointer)
+{
+    hipPointerAttribute_t attributes;
+    if (hipPointerGetAttributes(&attributes, pointer) != hipSuccess)
+        return false;
+#if HIP_VERSION_MAJOR >= 6
+    return attributes.type != hipMemoryTypeUnregistered;
+#else
+    return true;
+#endif
+}
+
+#ifdef RAP_WITH_PRIMITIVES
+template <typename T>
+static hipError_t exclusive_scan(void *scratch, size_t &bytes, T *data, size_t n, hipStream_t on)
+{
+    return rocprim::exclusive_scan(scratch, bytes, data, data, T(0), n, rocprim::plus<T>(), on);
+}
+
+template <typename T>
+static hipError_t reduce(void *scratch, size_t &bytes, const T *data, uint64_t *sum, size_t n,
+                         hipStream_t on)
+{
+    return rocprim::reduce(scratch, bytes, data, sum, uint64_t(0), n, rocprim::plus<uint64_t>(),
+                           on);
+}
+
+template <typename K, typename V>
+static hipError_t sort_pairs(void *scratch, size_t &bytes, const K *keys, K *sorted_keys,
+                             const V *values, V *sorted_values, size_t n, int bits, hipStream_t on)
+{
+    return rocprim::radix_sort_pairs(scratch, bytes, keys, sorted_keys, values, sorted_values, n,
+                                     0U, unsigned(bits), on);
+}
+#endif
+} // namespace vendor
+#endif
+
+#ifndef RAP_GPU_EMULATED
+namespace vendor
+{
+/* The block's dynamic shared memory, aligned to 16. */
+static __device__ inline char *shared_memory()
+{
+    extern __shared__ uint4 dynamic_shared[];
+    return reinterpret_cast<char *>(dynamic_shared);
+}
+
+template <typename... Parameters, typename... Arguments>
+static void launch(void (*kernel)(Parameters...), unsigned blocks, unsigned threads,
+                   size_t shared_bytes, hipStream_t on, Arguments... arguments)
+{
+    kernel<<<blocks, threads, shared_bytes, on>>>(arguments...);
+}
+} // namespace vendor
+#endif
+
+#endif

@@ -1,0 +1,108 @@
+/* The value type of a kernel file. rap_value takes + - * and division by a real; rap_wide is
+ * the same in double precision, for sums whose range or accuracy matters. */
+#ifndef RAP_BACKEND_VALUE_H
+#define RAP_BACKEND_VALUE_H
+
+#include <float.h>
+#include <math.h>
+
+#if RAP_REAL_BITS == 32
+typedef float rap_real;
+#define RAP_EPSILON ((double)FLT_EPSILON)
+#define RAP_REAL_MAX ((double)FLT_MAX)
+#else
+typedef double rap_real;
+#define RAP_EPSILON DBL_EPSILON
+#define RAP_REAL_MAX DBL_MAX
+#endif
+
+#if !RAP_COMPLEX
+typedef rap_real rap_value;
+typedef double rap_wide;
+#elif defined(__cplusplus)
+#include "backend/gpu/complex.hip"
+typedef complex<rap_real> rap_value;
+typedef complex<double> rap_wide;
+#elif RAP_REAL_BITS == 32
+typedef float _Complex rap_value;
+typedef double _Complex rap_wide;
+#else
+typedef double _Complex rap_value;
+typedef double _Complex rap_wide;
+#endif
+
+/* C and C++ agree on the layout of a complex number, but not on how to reach its parts. */
+typedef union wide_parts {
+    rap_wide whole;
+    double part[2];
+} wide_parts;
+
+RAP_HOST_FN rap_wide make_wide(double re, double im)
+{
+    wide_parts parts;
+    parts.part[0] = re;
+    parts.part[1] = im;
+    return parts.whole;
+}
+
+RAP_HOST_FN double part_of(rap_wide v, int part)
+{
+    wide_parts parts;
+    parts.whole = v;
+    return parts.part[part];
+}
+
+RAP_HOST_FN double real_part(rap_wide v)
+{
+    return part_of(v, 0);
+}
+
+RAP_HOST_FN double imaginary_part(rap_wide v)
+{
+    return RAP_COMPLEX ? part_of(v, 1) : 0;
+}
+
+RAP_FN rap_wide widen(rap_value v)
+{
+    return (rap_wide)v;
+}
+
+RAP_FN rap_value narrow(rap_wide v)
+{
+    return (rap_value)v;
+}
+
+RAP_FN rap_value from_real(double re)
+{
+    return narrow(make_wide(re, 0));
+}
+
+RAP_FN rap_value conjugate(rap_value v)
+{
+    return narrow(make_wide(real_part(widen(v)), -imaginary_part(widen(v))));
+}
+
+RAP_FN double magnitude(rap_wide v)
+{
+    return RAP_COMPLEX ? hypot(real_part(v), imaginary_part(v)) : fabs(real_part(v));
+}
+
+RAP_FN double squared_magnitude(rap_wide v)
+{
+    const double re = real_part(v);
+    const double im = imaginary_part(v);
+    return RAP_COMPLEX ? re * re + im * im : re * re;
+}
+
+RAP_FN bool is_zero(rap_value v)
+{
+    return real_part(widen(v)) == 0 && imaginary_part(widen(v)) == 0;
+}
+
+RAP_FN rap_value load_scalar(rap_scalar scalar)
+{
+    return scalar.on_device ? *(const rap_value *)scalar.on_device
+                            : narrow(make_wide(scalar.re, scalar.im));
+}
+
+#endif

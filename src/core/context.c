@@ -1,0 +1,160 @@
+#include "core/context.h"
+
+#include "core/arguments.h"
+#include "core/memory.h"
+
+#include <omp.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <time.h>
+
+enum { MAX_THREADS = 1024, PARTIALS_BYTES = RAP_MAX_PARTIALS * RAP_PARTIAL_BYTES };
+
+void rap_set_message(rap_context *ctx, const char *format, ...)
+{
+    /* The arguments may include the old message. */
+    char message[RAP_MESSAGE_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    (void)snprintf(ctx->message, sizeof ctx->message, "%s", message);
+    rap_log(ctx, RAP_LOG_ERROR, "%s", message);
+}
+
+void rap_log(rap_context *ctx, rap_log_level level, const char *format, ...)
+{
+    if (!ctx->options.log || level > ctx->options.log_level)
+        return;
+    char message[RAP_MESSAGE_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    ctx->options.log(ctx->options.log_user, level, message);
+}
+
+rap_status rap_finish(rap_context *ctx, rap_status status)
+{
+    if (!ctx->queue.failure)
+        return status;
+    return RAP_FAIL(ctx, RAP_ERROR_DEVICE, "the GPU failed, and this context with it: %s",
+                    ctx->queue.failure);
+}
+
+double rap_seconds(rap_context *ctx)
+{
+    ctx->runtime->synchronize(&ctx->queue);
+    struct timespec now;
+    (void)clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static rap_status read_options(rap_context *ctx, const rap_context_options *given)
+{
+    rap_context_options *options = &ctx->options;
+    RAP_TRY(rap_read_options(ctx, given, options, sizeof *options));
+    RAP_TRY(rap_check_enum(ctx, "backend", (int)options->backend, RAP_BACKEND_GPU));
+    RAP_TRY(rap_check_enum(ctx, "log_level", (int)options->log_level, RAP_LOG_TRACE));
+    RAP_TRY(rap_check_range(ctx, "threads", options->threads, 0, MAX_THREADS));
+    if (!options->allocate != !options->release)
+        return RAP_FAIL(ctx, RAP_ERROR_NULL_POINTER, "give both allocate and release, or neither");
+    const int threads = options->threads ? options->threads : omp_get_max_threads();
+    ctx->queue.threads = threads < MAX_THREADS ? threads : MAX_THREADS;
+    ctx->queue.stream = options->stream;
+    return RAP_SUCCESS;
+}
+
+static rap_status open_backend(rap_context *ctx)
+{
+    const rap_backend wanted = ctx->options.backend;
+    const char *refusal = wanted == RAP_BACKEND_CPU ? NULL : rap_gpu_runtime.open(&ctx->queue);
+    if (refusal && wanted == RAP_BACKEND_GPU)
+        return RAP_FAIL(ctx, RAP_ERROR_NO_DEVICE, "no usable GPU: %s", refusal);
+    if (refusal)
+        rap_log(ctx, RAP_LOG_INFO, "using the CPU, as there is no usable GPU: %s", refusal);
+    ctx->on_gpu = wanted != RAP_BACKEND_CPU && !refusal;
+    ctx->memory = ctx->on_gpu ? RAP_MEMORY_DEVICE : RAP_MEMORY_HOST;
+    ctx->runtime = ctx->on_gpu ? &rap_gpu_runtime : &rap_cpu_runtime;
+    if (ctx->on_gpu)
+        rap_log(ctx, RAP_LOG_INFO, "using the GPU: %s", ctx->queue.name);
+    else
+        (void)rap_cpu_runtime.open(&ctx->queue);
+    return RAP_SUCCESS;
+}
+
+static size_t scratch_bytes(const rap_context *ctx)
+{
+    return RAP_CELL_COUNT * sizeof *ctx->cells + (ctx->on_gpu ? PARTIALS_BYTES : 0);
+}
+
+static void close_backend(rap_context *ctx)
+{
+    rap_release_block(ctx, ctx->cells, scratch_bytes(ctx), ctx->memory);
+    ctx->runtime->close(&ctx->queue);
+}
+
+rap_status rap_context_create_with(const rap_context_options *options, rap_context **ctx)
+{
+    if (!ctx)
+        return RAP_ERROR_NULL_POINTER;
+    *ctx = NULL;
+    /* The context comes from its own allocator, so it starts on the stack. */
+    rap_context made = {0};
+    RAP_TRY(read_options(&made, options));
+    RAP_TRY(open_backend(&made));
+    made.cells = rap_allocate_block(&made, scratch_bytes(&made), made.memory);
+    *ctx = made.cells ? rap_new(&made, sizeof made) : NULL;
+    if (!*ctx) {
+        close_backend(&made);
+        return rap_finish(&made, RAP_ERROR_OUT_OF_MEMORY);
+    }
+    made.queue.partials = made.cells + RAP_CELL_COUNT;
+    **ctx = made;
+    return RAP_SUCCESS;
+}
+
+rap_status rap_context_create(rap_backend backend, rap_context **ctx)
+{
+    const rap_context_options options = {.struct_size = sizeof options, .backend = backend};
+    return rap_context_create_with(&options, ctx);
+}
+
+void rap_context_destroy(rap_context *ctx)
+{
+    if (!ctx)
+        return;
+    rap_context last = *ctx;
+    rap_delete(&last, ctx, sizeof *ctx);
+    close_backend(&last);
+}
+
+const char *rap_context_message(const rap_context *ctx)
+{
+    return ctx ? ctx->message : "the context is NULL";
+}
+
+rap_status rap_context_get_report(rap_context *ctx, rap_context_report *report)
+{
+    if (!ctx)
+        return RAP_ERROR_NULL_HANDLE;
+    const rap_context_report filled = {
+        .backend = ctx->on_gpu ? RAP_BACKEND_GPU : RAP_BACKEND_CPU,
+        .threads = ctx->queue.threads,
+        .memory = ctx->memory,
+        .device_name = ctx->queue.name,
+        .bytes = ctx->bytes,
+        .peak_bytes = ctx->peak_bytes,
+        .allocations = ctx->allocations,
+        .symbolic_passes = ctx->symbolic_passes,
+    };
+    return rap_write_struct(ctx, "report", &filled, sizeof filled, report);
+}
+
+rap_status rap_context_synchronize(rap_context *ctx)
+{
+    if (!ctx)
+        return RAP_ERROR_NULL_HANDLE;
+    ctx->runtime->synchronize(&ctx->queue);
+    return rap_finish(ctx, RAP_SUCCESS);
+}

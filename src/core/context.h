@@ -1,0 +1,45 @@
+/* The context's insides: errors, logging and the back end. */
+#ifndef RAP_CORE_CONTEXT_H
+#define RAP_CORE_CONTEXT_H
+
+#include "backend/backend.h"
+
+#include <rapamg/context.h>
+
+enum { RAP_MESSAGE_BYTES = 1024, RAP_CELL_COUNT = 64 };
+
+struct rap_context {
+    rap_context_options options;
+    bool on_gpu;
+    rap_memory memory; /* the back end's */
+    const rap_runtime *runtime;
+    rap_queue queue;
+    uint64_t *cells; /* RAP_CELL_COUNT words of the back end's memory, for kernels to report in */
+    int64_t bytes, peak_bytes, allocations, symbolic_passes;
+    char message[RAP_MESSAGE_BYTES];
+};
+
+#define RAP_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+
+/* Returns from the calling function if `call` fails. */
+#define RAP_TRY(call)                                                                              \
+    do {                                                                                           \
+        const rap_status tried_ = (call);                                                          \
+        if (tried_ != RAP_SUCCESS)                                                                 \
+            return tried_;                                                                         \
+    } while (0)
+
+/* Sets the message and has the value `status`, in a form that static analysis can follow. */
+#define RAP_FAIL(ctx, status, ...) (rap_set_message(ctx, __VA_ARGS__), (rap_status)(status))
+
+void rap_set_message(rap_context *ctx, const char *format, ...) RAP_PRINTF(2);
+void rap_log(rap_context *ctx, rap_log_level level, const char *format, ...) RAP_PRINTF(3);
+
+/* RAP_ERROR_DEVICE if the GPU has failed, else `status`. Every public call that queues work ends
+ * with this: what follows a device failure can look like any other error. */
+rap_status rap_finish(rap_context *ctx, rap_status status);
+
+/* Waits for the queue, and reads a monotonic clock. */
+double rap_seconds(rap_context *ctx);
+
+#endif

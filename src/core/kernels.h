@@ -1,0 +1,53 @@
+/* The core's kernels. Arrays are in the back end's memory, with the types of the table. */
+#ifndef RAP_CORE_KERNELS_H
+#define RAP_CORE_KERNELS_H
+
+#include "backend/backend.h"
+
+/* The cells of inspect_rows. A row is reported as rows - row, so that the greatest is the first and
+ * 0 is none. */
+enum { RAP_CELL_BAD_ROW, RAP_CELL_UNSORTED, RAP_CELL_MAY_REPEAT, RAP_INSPECTION_CELLS };
+
+typedef struct rap_core_pattern_kernels {
+    /* Reports the first row that does not lie in order within [base, nnz + base]. */
+    void (*check_offsets)(rap_queue *queue, rap_view a, int base, uint64_t *cells);
+    /* Reports the first row with a column out of range, and the rows' order. Returns a hash of the
+     * pattern that does not depend on the base. */
+    uint64_t (*inspect_rows)(rap_queue *queue, rap_view a, int base, uint64_t *cells);
+    /* Adds `shift` to n row offsets, or column indices. */
+    void (*shift_offsets)(rap_queue *queue, void *offsets, int64_t n, int shift);
+    void (*shift_columns)(rap_queue *queue, void *columns, int64_t n, int shift);
+    /* Writes t's pattern, and for each of its entries the offset of the same entry in a. */
+    void (*transpose)(rap_queue *queue, rap_view a, rap_view t, void *sources, void *scratch);
+    size_t (*transpose_bytes)(rap_queue *queue, rap_view a);
+} rap_core_pattern_kernels;
+
+/* Element (i, j) of a dense matrix is values[i * row_stride + j * col_stride]. */
+typedef struct rap_strided {
+    int64_t rows, cols, row_stride, col_stride;
+    void *values;
+} rap_strided;
+
+typedef struct rap_core_value_kernels {
+    /* to[k] = from[sources[k]], conjugated if asked. */
+    void (*gather)(rap_queue *queue, int64_t n, const void *from, const void *sources,
+                   bool conjugated, void *to);
+    /* to = alpha * x + beta * y. `to` may be x or y; with y NULL that term is absent. */
+    void (*combine)(rap_queue *queue, int64_t n, rap_scalar alpha, const void *x, rap_scalar beta,
+                    const void *y, void *to);
+    /* The sum of conj(x) * y, and of |scale * x|^2, both in double precision. */
+    rap_scalar (*dot)(rap_queue *queue, int64_t n, const void *x, const void *y);
+    double (*sum_of_squares)(rap_queue *queue, int64_t n, const void *x, double scale);
+    /* to = alpha * A * x + beta * y. `to` may be y; with beta = 0, y is not read. */
+    void (*spmv)(rap_queue *queue, rap_view a, rap_scalar alpha, const void *x, rap_scalar beta,
+                 const void *y, void *to);
+    void (*spmm)(rap_queue *queue, rap_view a, rap_scalar alpha, rap_strided b, bool conjugate_b,
+                 rap_scalar beta, rap_strided c);
+} rap_core_value_kernels;
+
+/* By back end (CPU, GPU), value type and index type; NULL for what the build leaves out. */
+extern const rap_core_pattern_kernels *const rap_core_pattern_tables[2][RAP_INDEX_TYPES];
+extern const rap_core_value_kernels
+    *const rap_core_value_tables[2][RAP_VALUE_TYPES][RAP_INDEX_TYPES];
+
+#endif

@@ -1,0 +1,165 @@
+/* Makes matrices from the caller's arrays, and validates their structure. */
+#include "core/matrix.h"
+
+rap_status rap_read_csr(rap_context *ctx, const rap_csr *given, rap_csr *csr)
+{
+    RAP_TRY(rap_read_struct(ctx, "csr", given, csr, sizeof *csr));
+    RAP_TRY(rap_check_size(ctx, "rows", csr->rows));
+    RAP_TRY(rap_check_size(ctx, "cols", csr->cols));
+    RAP_TRY(rap_check_enum(ctx, "value_type", (int)csr->value_type, RAP_VALUE_COMPLEX_FLOAT));
+    RAP_TRY(rap_check_enum(ctx, "index_type", (int)csr->index_type, RAP_INDEX_64));
+    RAP_TRY(rap_check_enum(ctx, "memory", (int)csr->memory, RAP_MEMORY_DEVICE));
+    RAP_TRY(rap_check_range(ctx, "base", csr->base, 0, 1));
+    if (!rap_core_values(ctx, rap_view_of_csr(csr)))
+        return RAP_FAIL(ctx, RAP_ERROR_UNSUPPORTED, "this build leaves out %s values with %s",
+                        rap_value_name(csr->value_type), rap_index_name(csr->index_type));
+    return RAP_SUCCESS;
+}
+
+rap_view rap_view_of_csr(const rap_csr *csr)
+{
+    return (rap_view){.rows = csr->rows,
+                      .cols = csr->cols,
+                      .nnz = csr->nnz,
+                      .value_type = csr->value_type,
+                      .index_type = csr->index_type};
+}
+
+static rap_status check_arrays(rap_context *ctx, const rap_csr *csr)
+{
+    RAP_TRY(rap_check_size(ctx, "nnz", csr->nnz));
+    RAP_TRY(rap_check_fits(ctx, "the matrix", rap_view_of_csr(csr), csr->base));
+    RAP_TRY(rap_check_array(ctx, "row_offsets", csr->row_offsets, csr->rows + 1, csr->memory));
+    RAP_TRY(rap_check_array(ctx, "columns", csr->columns, csr->nnz, csr->memory));
+    return rap_check_array(ctx, "values", csr->values, csr->nnz, csr->memory);
+}
+
+static int64_t read_index(rap_context *ctx, const void *array, int64_t i, size_t width)
+{
+    int32_t narrow = 0;
+    int64_t wide = 0;
+    void *to = width == sizeof wide ? (void *)&wide : (void *)&narrow;
+    rap_download(ctx, to, (const char *)array + (size_t)i * width, width);
+    return wide + narrow;
+}
+
+static rap_status validate_offsets(rap_context *ctx, rap_view a, int base)
+{
+    const size_t width = rap_offset_size(a.index_type);
+    const int64_t first = read_index(ctx, a.offsets, 0, width);
+    const int64_t last = read_index(ctx, a.offsets, a.rows, width);
+    if (first != base || last != a.nnz + base)
+        return RAP_FAIL(ctx, RAP_ERROR_INVALID_STRUCTURE,
+                        "row_offsets run from %" PRId64 " to %" PRId64
+                        ", but base %d and nnz %" PRId64 " need %d to %" PRId64,
+                        first, last, base, a.nnz, base, a.nnz + base);
+    uint64_t bad_row = 0;
+    rap_core_pattern(ctx, a)->check_offsets(&ctx->queue, a, base, rap_clear_cells(ctx));
+    rap_read_cells(ctx, &bad_row, 1);
+    if (bad_row)
+        return RAP_FAIL(ctx, RAP_ERROR_INVALID_STRUCTURE,
+                        "row_offsets decrease or pass nnz at row %" PRId64 " (counting from 0)",
+                        a.rows - (int64_t)bad_row);
+    return RAP_SUCCESS;
+}
+
+/* Returns the first row with a column out of range, or a->rows. */
+static int64_t inspect(rap_context *ctx, rap_view *a, int base, rap_pattern_id *id)
+{
+    uint64_t cells[RAP_INSPECTION_CELLS];
+    const uint64_t hash =
+        rap_core_pattern(ctx, *a)->inspect_rows(&ctx->queue, *a, base, rap_clear_cells(ctx));
+    rap_read_cells(ctx, cells, RAP_INSPECTION_CELLS);
+    ctx->symbolic_passes++;
+    a->sorted = !cells[RAP_CELL_UNSORTED];
+    a->may_repeat = cells[RAP_CELL_MAY_REPEAT];
+    *id = (rap_pattern_id){a->rows, a->cols, a->nnz, hash, a->value_type, a->index_type};
+    return a->rows - (int64_t)cells[RAP_CELL_BAD_ROW];
+}
+
+rap_pattern_id rap_identify(rap_context *ctx, rap_view *a)
+{
+    rap_pattern_id id;
+    (void)inspect(ctx, a, 0, &id);
+    return id;
+}
+
+static rap_status validate(rap_matrix *matrix, int base)
+{
+    RAP_TRY(validate_offsets(matrix->ctx, matrix->view, base));
+    const int64_t row = inspect(matrix->ctx, &matrix->view, base, &matrix->id);
+    if (row == matrix->view.rows)
+        return RAP_SUCCESS;
+    return RAP_FAIL(matrix->ctx, RAP_ERROR_INVALID_STRUCTURE,
+                    "row %" PRId64 " (counting from 0) has a column outside %d to %" PRId64, row,
+                    base, matrix->view.cols - 1 + base);
+}
+
+static void *copy_in(rap_arena *arena, const void *array, rap_memory memory, size_t bytes)
+{
+    void *copy = rap_allocate(arena, (int64_t)bytes, 1);
+    if (copy)
+        rap_copy(arena->ctx, copy, arena->ctx->memory, array, memory, bytes);
+    return copy;
+}
+
+static rap_status take_arrays(rap_matrix *matrix, const rap_csr *csr, bool borrow)
+{
+    rap_context *ctx = matrix->ctx;
+    rap_arena *arena = &matrix->arena;
+    rap_view a = rap_view_of_csr(csr);
+    const bool share_values = borrow && csr->memory == ctx->memory;
+    const bool share_pattern = share_values && csr->base == 0;
+    a.offsets = share_pattern ? csr->row_offsets
+                              : copy_in(arena, csr->row_offsets, csr->memory, rap_offsets_bytes(a));
+    a.columns = share_pattern ? csr->columns
+                              : copy_in(arena, csr->columns, csr->memory, rap_columns_bytes(a));
+    if (share_values)
+        a.values = csr->values;
+    else if (borrow)
+        a.values = rap_allocate(arena, a.nnz, rap_value_size(a.value_type));
+    else
+        a.values = copy_in(arena, csr->values, csr->memory, rap_values_bytes(a));
+    RAP_TRY(arena->status);
+    matrix->view = a;
+    RAP_TRY(validate(matrix, csr->base));
+    if (csr->base) {
+        rap_core_pattern(ctx, a)->shift_offsets(&ctx->queue, a.offsets, a.rows + 1, -1);
+        rap_core_pattern(ctx, a)->shift_columns(&ctx->queue, a.columns, a.nnz, -1);
+    }
+    if (borrow)
+        rap_matrix_set_borrowed(matrix, csr);
+    return RAP_SUCCESS;
+}
+
+static rap_status import(rap_context *ctx, const rap_csr *given, bool borrow, rap_matrix **result)
+{
+    if (result)
+        *result = NULL;
+    if (!ctx)
+        return RAP_ERROR_NULL_HANDLE;
+    rap_csr csr;
+    RAP_TRY(rap_check_pointer(ctx, "matrix", result));
+    RAP_TRY(rap_read_csr(ctx, given, &csr));
+    RAP_TRY(check_arrays(ctx, &csr));
+    rap_matrix *matrix = rap_new(ctx, sizeof *matrix);
+    if (!matrix)
+        return RAP_ERROR_OUT_OF_MEMORY;
+    matrix->ctx = matrix->arena.ctx = ctx;
+    const rap_status status = rap_finish(ctx, take_arrays(matrix, &csr, borrow));
+    if (status == RAP_SUCCESS)
+        *result = matrix;
+    else
+        rap_matrix_destroy(matrix);
+    return status;
+}
+
+rap_status rap_matrix_wrap(rap_context *ctx, const rap_csr *csr, rap_matrix **matrix)
+{
+    return import(ctx, csr, true, matrix);
+}
+
+rap_status rap_matrix_copy(rap_context *ctx, const rap_csr *csr, rap_matrix **matrix)
+{
+    return import(ctx, csr, false, matrix);
+}

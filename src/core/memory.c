@@ -1,0 +1,197 @@
+#include "core/memory.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+typedef struct rap_arena_block {
+    struct rap_arena_block *next;
+    void *data;
+    size_t bytes;
+    rap_memory memory;
+} arena_block;
+
+static const rap_runtime *runtime_of(rap_memory memory)
+{
+    return memory == RAP_MEMORY_HOST ? &rap_cpu_runtime : &rap_gpu_runtime;
+}
+
+void *rap_allocate_block(rap_context *ctx, size_t bytes, rap_memory memory)
+{
+    const rap_context_options *hooks = &ctx->options;
+    void *block = hooks->allocate ? hooks->allocate(hooks->allocator_user, bytes, memory)
+                                  : runtime_of(memory)->allocate(&ctx->queue, bytes);
+    if (!block) {
+        rap_set_message(ctx, "out of %s memory: %zu bytes were needed, with %" PRId64 " held",
+                        memory == RAP_MEMORY_HOST ? "host" : "device", bytes, ctx->bytes);
+        return NULL;
+    }
+    ctx->allocations++;
+    ctx->bytes += (int64_t)bytes;
+    if (ctx->bytes > ctx->peak_bytes)
+        ctx->peak_bytes = ctx->bytes;
+    return block;
+}
+
+void rap_release_block(rap_context *ctx, void *block, size_t bytes, rap_memory memory)
+{
+    if (!block)
+        return;
+    ctx->bytes -= (int64_t)bytes;
+    if (ctx->options.release)
+        ctx->options.release(ctx->options.allocator_user, block, bytes, memory);
+    else
+        runtime_of(memory)->release(&ctx->queue, block);
+}
+
+void *rap_new(rap_context *ctx, size_t bytes)
+{
+    void *object = rap_allocate_block(ctx, bytes, RAP_MEMORY_HOST);
+    return object ? memset(object, 0, bytes) : NULL;
+}
+
+void rap_delete(rap_context *ctx, void *object, size_t bytes)
+{
+    rap_release_block(ctx, object, bytes, RAP_MEMORY_HOST);
+}
+
+static void link_block(rap_arena *arena, arena_block *block)
+{
+    block->next = arena->blocks;
+    arena->blocks = block;
+    arena->bytes += (int64_t)block->bytes;
+}
+
+static arena_block *unlink_block(rap_arena *arena, const void *data)
+{
+    arena_block **link = &arena->blocks;
+    while (*link && (*link)->data != data)
+        link = &(*link)->next;
+    arena_block *block = *link;
+    if (block) {
+        *link = block->next;
+        arena->bytes -= (int64_t)block->bytes;
+    }
+    return block;
+}
+
+static void *allocate_in(rap_arena *arena, int64_t count, size_t size, rap_memory memory)
+{
+    rap_context *ctx = arena->ctx;
+    if (arena->status != RAP_SUCCESS)
+        return NULL;
+    arena->status = RAP_ERROR_OUT_OF_MEMORY;
+    int64_t wanted = 0;
+    if (count < 0 || __builtin_mul_overflow(count, size, &wanted)) {
+        rap_set_message(ctx, "out of memory: %" PRId64 " items of %zu bytes", count, size);
+        return NULL;
+    }
+    const size_t bytes = wanted ? (size_t)wanted : 1;
+    arena_block *block = rap_new(ctx, sizeof *block);
+    void *data = block ? rap_allocate_block(ctx, bytes, memory) : NULL;
+    if (!data) {
+        rap_delete(ctx, block, sizeof *block);
+        return NULL;
+    }
+    *block = (arena_block){.data = data, .bytes = bytes, .memory = memory};
+    link_block(arena, block);
+    arena->status = RAP_SUCCESS;
+    return data;
+}
+
+void *rap_allocate(rap_arena *arena, int64_t count, size_t size)
+{
+    return allocate_in(arena, count, size, arena->ctx->memory);
+}
+
+void *rap_allocate_host(rap_arena *arena, int64_t count, size_t size)
+{
+    return allocate_in(arena, count, size, RAP_MEMORY_HOST);
+}
+
+void *rap_allocate_zeros(rap_arena *arena, int64_t count, size_t size)
+{
+    void *data = rap_allocate(arena, count, size);
+    if (data)
+        rap_fill(arena->ctx, data, 0, (size_t)count * size);
+    return data;
+}
+
+void rap_release(rap_arena *arena, void *block)
+{
+    arena_block *found = unlink_block(arena, block);
+    if (!found)
+        return;
+    rap_release_block(arena->ctx, found->data, found->bytes, found->memory);
+    rap_delete(arena->ctx, found, sizeof *found);
+}
+
+void rap_release_all(rap_arena *arena)
+{
+    while (arena->blocks)
+        rap_release(arena, arena->blocks->data);
+    arena->status = RAP_SUCCESS;
+}
+
+void rap_move_block(rap_arena *from, void *block, rap_arena *to)
+{
+    arena_block *found = unlink_block(from, block);
+    if (found)
+        link_block(to, found);
+}
+
+void rap_move_all(rap_arena *from, rap_arena *to)
+{
+    while (from->blocks)
+        rap_move_block(from, from->blocks->data, to);
+}
+
+void rap_copy(rap_context *ctx, void *to, rap_memory to_memory, const void *from,
+              rap_memory from_memory, size_t bytes)
+{
+    if (bytes && to != from)
+        ctx->runtime->copy(&ctx->queue, to, to_memory, from, from_memory,
+                           (rap_copy_shape){1, bytes, bytes, bytes});
+}
+
+void rap_copy_within(rap_context *ctx, void *to, const void *from, size_t bytes)
+{
+    rap_copy(ctx, to, ctx->memory, from, ctx->memory, bytes);
+}
+
+void rap_upload(rap_context *ctx, void *to, const void *from, size_t bytes)
+{
+    rap_copy(ctx, to, ctx->memory, from, RAP_MEMORY_HOST, bytes);
+}
+
+void rap_download(rap_context *ctx, void *to, const void *from, size_t bytes)
+{
+    rap_copy(ctx, to, RAP_MEMORY_HOST, from, ctx->memory, bytes);
+}
+
+void rap_fill(rap_context *ctx, void *to, int byte, size_t bytes)
+{
+    if (bytes)
+        ctx->runtime->fill(&ctx->queue, to, byte, bytes);
+}
+
+uint64_t *rap_clear_cells(rap_context *ctx)
+{
+    rap_fill(ctx, ctx->cells, 0, RAP_CELL_COUNT * sizeof *ctx->cells);
+    return ctx->cells;
+}
+
+void rap_read_cells(rap_context *ctx, uint64_t *cells, size_t count)
+{
+    rap_download(ctx, cells, ctx->cells, count * sizeof *cells);
+}
+
+rap_status rap_scan(rap_context *ctx, void *counts, int64_t n, size_t width, int64_t *total)
+{
+    const size_t bytes = ctx->runtime->scan_bytes(&ctx->queue, n);
+    void *scratch = rap_allocate_block(ctx, bytes, ctx->memory);
+    if (!scratch)
+        return RAP_ERROR_OUT_OF_MEMORY;
+    *total = ctx->runtime->scan(&ctx->queue, counts, n, width, scratch);
+    rap_release_block(ctx, scratch, bytes, ctx->memory);
+    return rap_finish(ctx, RAP_SUCCESS);
+}

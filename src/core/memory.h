@@ -1,0 +1,57 @@
+/* Allocation through the context's hooks, and copies between memory spaces. */
+#ifndef RAP_CORE_MEMORY_H
+#define RAP_CORE_MEMORY_H
+
+#include "core/context.h"
+
+/* On failure these set the message and return NULL. rap_new gives zeroed host memory. */
+void *rap_allocate_block(rap_context *ctx, size_t bytes, rap_memory memory);
+void rap_release_block(rap_context *ctx, void *block, size_t bytes, rap_memory memory);
+void *rap_new(rap_context *ctx, size_t bytes);
+void rap_delete(rap_context *ctx, void *object, size_t bytes);
+
+/* Owns blocks that are released together, so that a function which fails half-way needs no cleanup
+ * of its own. Start one as `rap_arena arena = {.ctx = ctx}`. After a failure `status` stays set and
+ * further allocations give NULL: allocate several arrays, then RAP_TRY(arena.status) once. */
+typedef struct rap_arena {
+    rap_context *ctx;
+    struct rap_arena_block *blocks;
+    int64_t bytes;
+    rap_status status;
+} rap_arena;
+
+/* Room for `count` (0 is allowed) elements, not cleared: in the back end's memory, or the host's.
+ */
+void *rap_allocate(rap_arena *arena, int64_t count, size_t size);
+void *rap_allocate_host(rap_arena *arena, int64_t count, size_t size);
+void *rap_allocate_zeros(rap_arena *arena, int64_t count, size_t size);
+
+/* Releases one block early; accepts NULL. */
+void rap_release(rap_arena *arena, void *block);
+
+/* Releases all blocks. The arena can be used again. */
+void rap_release_all(rap_arena *arena);
+
+/* Hands one block, or all of them, to another arena. */
+void rap_move_block(rap_arena *from, void *block, rap_arena *to);
+void rap_move_all(rap_arena *from, rap_arena *to);
+
+void rap_copy(rap_context *ctx, void *to, rap_memory to_memory, const void *from,
+              rap_memory from_memory, size_t bytes);
+
+/* Within the back end's memory, into it from the host, and out of it to the host. */
+void rap_copy_within(rap_context *ctx, void *to, const void *from, size_t bytes);
+void rap_upload(rap_context *ctx, void *to, const void *from, size_t bytes);
+void rap_download(rap_context *ctx, void *to, const void *from, size_t bytes);
+
+void rap_fill(rap_context *ctx, void *to, int byte, size_t bytes);
+
+/* The context's cells, zeroed for a kernel to report in; and the first `count` of them afterwards.
+ */
+uint64_t *rap_clear_cells(rap_context *ctx);
+void rap_read_cells(rap_context *ctx, uint64_t *cells, size_t count);
+
+/* Turns n counts of `width` bytes into n + 1 offsets in place, and gives their 64-bit sum. */
+rap_status rap_scan(rap_context *ctx, void *counts, int64_t n, size_t width, int64_t *total);
+
+#endif

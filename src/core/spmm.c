@@ -1,0 +1,216 @@
+/* The public SpMV and SpMM. A transposed A is stored, so that its sums have a fixed order too. */
+#include "core/dense.h"
+#include "core/matrix.h"
+
+#include <rapamg/spmm.h>
+
+struct rap_spmm_info {
+    rap_context *ctx;
+    rap_arena arena;
+    bool preprocessed;
+    rap_pattern_id a;
+    rap_op op_a;
+    rap_transpose transpose;
+};
+
+static bool may_be_nonzero(rap_scalar scalar)
+{
+    return scalar.on_device || scalar.re != 0 || scalar.im != 0;
+}
+
+static rap_strided output_of(rap_dense *dense, rap_scalar beta)
+{
+    return may_be_nonzero(beta) ? rap_dense_fetch(dense) : rap_dense_strided(dense);
+}
+
+rap_status rap_spmv(const rap_matrix *a, const void *alpha, const rap_vector *x, const void *beta,
+                    rap_vector *y)
+{
+    if (!a)
+        return RAP_ERROR_NULL_HANDLE;
+    rap_context *ctx = a->ctx;
+    const rap_value_type type = a->view.value_type;
+    rap_scalar scalars[2];
+    RAP_TRY(rap_read_scalar(ctx, "alpha", alpha, type, RAP_MEMORY_HOST, &scalars[0]));
+    RAP_TRY(rap_read_scalar(ctx, "beta", beta, type, RAP_MEMORY_HOST, &scalars[1]));
+    RAP_TRY(rap_check_vector(ctx, "x", x, a->view.cols, type));
+    RAP_TRY(rap_check_vector(ctx, "y", y, a->view.rows, type));
+    RAP_TRY(rap_check_distinct("y", y, "x", x));
+    rap_log(ctx, RAP_LOG_TRACE, "rap_spmv(a=%" PRId64 "x%" PRId64 ", alpha=%g%+gi, beta=%g%+gi)",
+            a->view.rows, a->view.cols, scalars[0].re, scalars[0].im, scalars[1].re, scalars[1].im);
+    void *result = output_of(y, scalars[1]).values;
+    rap_core_values(ctx, a->view)
+        ->spmv(&ctx->queue, rap_matrix_fetch(a), scalars[0], rap_dense_fetch(x).values, scalars[1],
+               result, result);
+    rap_dense_publish(y);
+    return rap_finish(ctx, RAP_SUCCESS);
+}
+
+rap_status rap_spmm_info_create(rap_context *ctx, rap_spmm_info **info)
+{
+    if (info)
+        *info = NULL;
+    if (!ctx)
+        return RAP_ERROR_NULL_HANDLE;
+    RAP_TRY(rap_check_pointer(ctx, "info", info));
+    *info = rap_new(ctx, sizeof **info);
+    if (!*info)
+        return RAP_ERROR_OUT_OF_MEMORY;
+    (*info)->ctx = (*info)->arena.ctx = ctx;
+    return RAP_SUCCESS;
+}
+
+void rap_spmm_info_destroy(rap_spmm_info *info)
+{
+    if (!info)
+        return;
+    rap_release_all(&info->arena);
+    rap_delete(info->ctx, info, sizeof *info);
+}
+
+/* Checks what every stage needs: A and the enums. */
+static rap_status read_terms(const rap_spmm_info *info, const char *call,
+                             const rap_spmm_terms *given, rap_spmm_terms *terms)
+{
+    if (!info)
+        return RAP_ERROR_NULL_HANDLE;
+    rap_context *ctx = info->ctx;
+    RAP_TRY(rap_read_struct(ctx, "terms", given, terms, sizeof *terms));
+    RAP_TRY(rap_check_enum(ctx, "op_a", (int)terms->op_a, RAP_OP_CONJUGATE_TRANSPOSE));
+    RAP_TRY(rap_check_enum(ctx, "op_b", (int)terms->op_b, RAP_OP_CONJUGATE_TRANSPOSE));
+    RAP_TRY(rap_check_enum(ctx, "scalar_memory", (int)terms->scalar_memory, RAP_MEMORY_DEVICE));
+    RAP_TRY(rap_check_handle(ctx, "A", terms->a));
+    const rap_view a = terms->a->view;
+    rap_log(ctx, RAP_LOG_TRACE,
+            "%s(A=%" PRId64 "x%" PRId64 " nnz %" PRId64 " %s %s, op_a=%s, B=%p, op_b=%s, "
+            "alpha=%p, beta=%p)",
+            call, a.rows, a.cols, a.nnz, rap_value_name(a.value_type), rap_index_name(a.index_type),
+            rap_op_name(terms->op_a), (const void *)terms->b, rap_op_name(terms->op_b),
+            terms->alpha, terms->beta);
+    return RAP_SUCCESS;
+}
+
+static rap_view transposed_shape(rap_view a)
+{
+    rap_view t = rap_view_like(a, a.cols, a.rows);
+    t.nnz = a.nnz;
+    return t;
+}
+
+static size_t sources_bytes(rap_view t)
+{
+    return (size_t)t.nnz * rap_offset_size(t.index_type);
+}
+
+static int64_t workspace_bytes(const rap_spmm_terms *terms)
+{
+    const rap_view t = transposed_shape(terms->a->view);
+    if (terms->op_a == RAP_OP_NONE)
+        return 0;
+    return (int64_t)(rap_padded(rap_offsets_bytes(t)) + rap_padded(rap_columns_bytes(t)) +
+                     rap_padded(rap_values_bytes(t)) + rap_padded(sources_bytes(t)));
+}
+
+rap_status rap_spmm_buffer_size(rap_spmm_info *info, const rap_spmm_terms *terms, int64_t *bytes)
+{
+    rap_spmm_terms checked;
+    RAP_TRY(read_terms(info, __func__, terms, &checked));
+    RAP_TRY(rap_check_pointer(info->ctx, "bytes", bytes));
+    *bytes = workspace_bytes(&checked);
+    return RAP_SUCCESS;
+}
+
+static rap_status store_transpose(rap_spmm_info *info, const rap_spmm_terms *terms, char *workspace)
+{
+    if (workspace)
+        RAP_TRY(rap_check_array(info->ctx, "workspace", workspace, 1, info->ctx->memory));
+    else
+        workspace = rap_allocate(&info->arena, workspace_bytes(terms), 1);
+    RAP_TRY(info->arena.status);
+    rap_view t = transposed_shape(terms->a->view);
+    t.offsets = rap_cut(&workspace, rap_offsets_bytes(t));
+    t.columns = rap_cut(&workspace, rap_columns_bytes(t));
+    t.values = rap_cut(&workspace, rap_values_bytes(t));
+    info->transpose = (rap_transpose){t, rap_cut(&workspace, sources_bytes(t))};
+    return rap_transpose_into(info->ctx, terms->a->view, &info->transpose);
+}
+
+rap_status rap_spmm_preprocess(rap_spmm_info *info, const rap_spmm_terms *terms, void *workspace)
+{
+    rap_spmm_terms checked;
+    RAP_TRY(read_terms(info, __func__, terms, &checked));
+    rap_release_all(&info->arena);
+    rap_status status = RAP_SUCCESS;
+    if (checked.op_a != RAP_OP_NONE)
+        status = rap_finish(info->ctx, store_transpose(info, &checked, workspace));
+    info->a = checked.a->id;
+    info->op_a = checked.op_a;
+    info->preprocessed = status == RAP_SUCCESS;
+    return status;
+}
+
+static rap_strided apply_op(rap_strided b, rap_op op)
+{
+    return op == RAP_OP_NONE ? b
+                             : (rap_strided){b.cols, b.rows, b.col_stride, b.row_stride, b.values};
+}
+
+static rap_status check_dense_operands(rap_context *ctx, rap_view a, const rap_spmm_terms *terms,
+                                       const rap_dense *c)
+{
+    RAP_TRY(rap_check_handle(ctx, "B", terms->b));
+    RAP_TRY(rap_check_handle(ctx, "C", c));
+    RAP_TRY(rap_check_value_type(ctx, "B", terms->b->array.value_type, a.value_type));
+    RAP_TRY(rap_check_value_type(ctx, "C", c->array.value_type, a.value_type));
+    const rap_strided b = apply_op(rap_dense_strided(terms->b), terms->op_b);
+    if (a.cols != b.rows || a.rows != c->array.rows || b.cols != c->array.cols)
+        return RAP_FAIL(ctx, RAP_ERROR_SHAPE_MISMATCH,
+                        "the shapes do not match: op(A) is %" PRId64 " x %" PRId64
+                        ", op(B) is %" PRId64 " x %" PRId64 " and C is %" PRId64 " x %" PRId64,
+                        a.rows, a.cols, b.rows, b.cols, c->array.rows, c->array.cols);
+    return rap_check_distinct("C", c, "B", terms->b);
+}
+
+static rap_status check_plan(const rap_spmm_info *info, const rap_spmm_terms *terms)
+{
+    if (!info->preprocessed)
+        return RAP_FAIL(info->ctx, RAP_ERROR_STAGE_ORDER,
+                        "rap_spmm_compute needs rap_spmm_preprocess first");
+    if (terms->op_a != info->op_a)
+        return RAP_FAIL(info->ctx, RAP_ERROR_PATTERN_MISMATCH, "op_a is %s, but the plan's is %s",
+                        rap_op_name(terms->op_a), rap_op_name(info->op_a));
+    return rap_check_pattern("A", terms->a, info->a);
+}
+
+rap_status rap_spmm_compute(rap_spmm_info *info, const rap_spmm_terms *terms, rap_dense *c)
+{
+    rap_spmm_terms t;
+    RAP_TRY(read_terms(info, __func__, terms, &t));
+    RAP_TRY(check_plan(info, &t));
+    rap_context *ctx = info->ctx;
+    const rap_view a = t.op_a == RAP_OP_NONE ? t.a->view : info->transpose.view;
+    rap_scalar alpha;
+    rap_scalar beta;
+    RAP_TRY(check_dense_operands(ctx, a, &t, c));
+    RAP_TRY(rap_read_scalar(ctx, "alpha", t.alpha, a.value_type, t.scalar_memory, &alpha));
+    RAP_TRY(rap_read_scalar(ctx, "beta", t.beta, a.value_type, t.scalar_memory, &beta));
+    const void *values = rap_matrix_fetch(t.a).values;
+    if (t.op_a != RAP_OP_NONE)
+        rap_transpose_values(ctx, &info->transpose, values, t.op_a == RAP_OP_CONJUGATE_TRANSPOSE);
+    rap_core_values(ctx, a)->spmm(&ctx->queue, a, alpha, apply_op(rap_dense_fetch(t.b), t.op_b),
+                                  t.op_b == RAP_OP_CONJUGATE_TRANSPOSE, beta, output_of(c, beta));
+    rap_dense_publish(c);
+    return rap_finish(ctx, RAP_SUCCESS);
+}
+
+rap_status rap_spmm(rap_context *ctx, const rap_spmm_terms *terms, rap_dense *c)
+{
+    if (!ctx)
+        return RAP_ERROR_NULL_HANDLE;
+    rap_spmm_info info = {.ctx = ctx, .arena = {.ctx = ctx}};
+    rap_status status = rap_spmm_preprocess(&info, terms, NULL);
+    if (status == RAP_SUCCESS)
+        status = rap_spmm_compute(&info, terms, c);
+    rap_release_all(&info.arena);
+    return status;
+}

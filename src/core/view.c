@@ -1,0 +1,93 @@
+#include "core/view.h"
+
+#include <inttypes.h>
+
+rap_view rap_view_like(rap_view like, int64_t rows, int64_t cols)
+{
+    return (rap_view){
+        .rows = rows, .cols = cols, .value_type = like.value_type, .index_type = like.index_type};
+}
+
+rap_status rap_check_fits(rap_context *ctx, const char *name, rap_view a, int base)
+{
+    if (a.index_type != RAP_INDEX_64 && (a.rows > INT32_MAX || a.cols > INT32_MAX))
+        return RAP_FAIL(ctx, RAP_ERROR_OVERFLOW,
+                        "%s is %" PRId64 " x %" PRId64
+                        ", too large for 32-bit indices; use RAP_INDEX_64 (--index 64)",
+                        name, a.rows, a.cols);
+    if (a.index_type == RAP_INDEX_32 && a.nnz > INT32_MAX - base)
+        return RAP_FAIL(ctx, RAP_ERROR_OVERFLOW,
+                        "%s has %" PRId64 " entries, too many for 32-bit row offsets; use the "
+                        "64-bit ones of RAP_INDEX_MIXED (--index mixed)",
+                        name, a.nnz);
+    return RAP_SUCCESS;
+}
+
+rap_status rap_allocate_offsets(rap_arena *arena, rap_view *a)
+{
+    a->offsets = rap_allocate(arena, a->rows + 1, rap_offset_size(a->index_type));
+    return arena->status;
+}
+
+rap_status rap_scan_offsets(rap_context *ctx, const char *name, rap_view *a)
+{
+    RAP_TRY(rap_scan(ctx, a->offsets, a->rows, rap_offset_size(a->index_type), &a->nnz));
+    return rap_check_fits(ctx, name, *a, 0);
+}
+
+rap_status rap_allocate_entries(rap_arena *arena, rap_view *a)
+{
+    a->columns = rap_allocate(arena, a->nnz, rap_column_size(a->index_type));
+    a->values = rap_allocate(arena, a->nnz, rap_value_size(a->value_type));
+    return arena->status;
+}
+
+void rap_release_view(rap_arena *arena, rap_view *a)
+{
+    rap_release(arena, a->offsets);
+    rap_release(arena, a->columns);
+    rap_release(arena, a->values);
+    a->offsets = a->columns = a->values = NULL;
+}
+
+rap_status rap_copy_view(rap_arena *arena, rap_view a, rap_view *copy)
+{
+    *copy = a;
+    RAP_TRY(rap_allocate_offsets(arena, copy));
+    RAP_TRY(rap_allocate_entries(arena, copy));
+    rap_copy_within(arena->ctx, copy->offsets, a.offsets, rap_offsets_bytes(a));
+    rap_copy_within(arena->ctx, copy->columns, a.columns, rap_columns_bytes(a));
+    rap_copy_within(arena->ctx, copy->values, a.values, rap_values_bytes(a));
+    return RAP_SUCCESS;
+}
+
+rap_status rap_transpose_into(rap_context *ctx, rap_view a, rap_transpose *t)
+{
+    const rap_core_pattern_kernels *kernels = rap_core_pattern(ctx, a);
+    rap_arena scratch = {.ctx = ctx};
+    void *space = rap_allocate(&scratch, (int64_t)kernels->transpose_bytes(&ctx->queue, a), 1);
+    RAP_TRY(scratch.status);
+    ctx->symbolic_passes++;
+    kernels->transpose(&ctx->queue, a, t->view, t->sources, space);
+    t->view.sorted = !a.may_repeat;
+    t->view.may_repeat = a.may_repeat;
+    rap_release_all(&scratch);
+    return RAP_SUCCESS;
+}
+
+rap_status rap_transpose_pattern(rap_arena *arena, rap_view a, rap_transpose *t)
+{
+    t->view = rap_view_like(a, a.cols, a.rows);
+    t->view.nnz = a.nnz;
+    t->sources = rap_allocate(arena, a.nnz, rap_offset_size(a.index_type));
+    RAP_TRY(rap_allocate_offsets(arena, &t->view));
+    RAP_TRY(rap_allocate_entries(arena, &t->view));
+    return rap_transpose_into(arena->ctx, a, t);
+}
+
+void rap_transpose_values(rap_context *ctx, const rap_transpose *t, const void *values,
+                          bool conjugated)
+{
+    rap_core_values(ctx, t->view)
+        ->gather(&ctx->queue, t->view.nnz, values, t->sources, conjugated, t->view.values);
+}
