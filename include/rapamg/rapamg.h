@@ -9,7 +9,9 @@
 #include <rapamg/csrgemm.h>
 #include <rapamg/dense.h>
 #include <rapamg/galerkin.h>
+#include <rapamg/io.h>
 #include <rapamg/matrix.h>
+#include <rapamg/problems.h>
 #include <rapamg/solve.h>
 #include <rapamg/spmm.h>
 
