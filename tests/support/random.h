@@ -1,0 +1,35 @@
+/* Seeded random test data. */
+#ifndef RAP_TEST_RANDOM_H
+#define RAP_TEST_RANDOM_H
+
+#include "support/host_matrix.h"
+
+typedef struct generator {
+    uint64_t state; /* any seed */
+    rap_value_type type;
+    /* Default: integers from -3 to 3, whose sums are exact in any order and often cancel. With
+     * this, full mantissas, so that the order of a sum shows in its bits. */
+    bool inexact;
+} generator;
+
+typedef enum row_order {
+    ROWS_SORTED,   /* increasing columns */
+    ROWS_SHUFFLED, /* distinct columns */
+    ROWS_REPEATING,
+    ROW_ORDERS
+} row_order;
+
+/* From 0 to limit - 1. */
+int64_t random_below(generator *random, int64_t limit);
+number random_number(generator *random);
+number *random_numbers(generator *random, int64_t count);
+
+/* Appends a row. Unless columns may repeat, `length` is at most a->cols. */
+void add_random_row(generator *random, host_matrix *a, int64_t length, row_order order);
+
+/* Rows of 0 to `longest` entries. */
+host_matrix random_matrix(generator *random, int64_t rows, int64_t cols, int64_t longest,
+                          row_order order);
+host_matrix with_random_values(generator *random, host_matrix a);
+
+#endif
