@@ -1,8 +1,11 @@
 cmake_minimum_required(VERSION 3.22)
-project(rapamg VERSION 0.1.0 LANGUAGES C)
+project(rapamg VERSION 0.1.0 LANGUAGES C
+  DESCRIPTION "Algebraic multigrid whose setup is reused when only the values change")
 
-set(RAP_GPU auto CACHE STRING "GPU back end: auto, off, hip or cuda")
+set(RAP_GPU auto CACHE STRING "GPU back end: auto, off, hip, cuda or (for tests) emulated")
 set(RAP_TYPES all CACHE STRING "Types to compile: all, or a list such as d_32;z_64")
+set(RAP_SANITIZE "" CACHE STRING "Sanitizers for host code, such as address,undefined")
+option(RAP_WERROR "Make warnings errors" OFF)
 option(RAP_BUILD_TESTS "Build the tests (needs Check)" OFF)
 option(RAP_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(RAP_BUILD_BENCH "Build the benchmark" OFF)
@@ -14,14 +17,17 @@ endif()
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ${PROJECT_IS_TOP_LEVEL})
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+# bin and lib can be copied together to another machine.
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 
-add_compile_options(
-  "$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wconversion;-Wvla;-Wformat=2;-Wstrict-prototypes;-Wmissing-prototypes>")
-
+include(GNUInstallDirs)
+include(cmake/Warnings.cmake)
 include(cmake/Gpu.cmake)
 include(cmake/Kernels.cmake)
 add_subdirectory(src)

@@ -12,13 +12,22 @@ set(rap_defines_32 "RAP_OFFSET_BITS 32" "RAP_COLUMN_BITS 32")
 set(rap_defines_mixed "RAP_OFFSET_BITS 64" "RAP_COLUMN_BITS 32")
 set(rap_defines_64 "RAP_OFFSET_BITS 64" "RAP_COLUMN_BITS 64")
 
+if(NOT "${RAP_TYPES};" MATCHES "^(all;|([dszc]_(32|mixed|64);)+)$")
+  message(FATAL_ERROR "RAP_TYPES is \"${RAP_TYPES}\"; it must be all, or a list of types such as "
+    "d_32;z_64, each a value (d, s, z or c) and an index width (32, mixed or 64)")
+endif()
+
 # Adds generated/<name> to the target: the remaining arguments as #defines, then `source`.
 function(rap_add_generated_source target name source)
   list(TRANSFORM ARGN PREPEND "#define ")
   list(JOIN ARGN "\n" defines)
   set(path ${PROJECT_BINARY_DIR}/generated/${name})
   file(CONFIGURE OUTPUT ${path} CONTENT "${defines}\n#include \"${source}\"\n" @ONLY)
-  target_sources(${target} PRIVATE ${path})
+  if(name MATCHES "[.]hip$")
+    set_property(TARGET ${target} APPEND PROPERTY RAP_HIP_SOURCES ${path})
+  else()
+    target_sources(${target} PRIVATE ${path})
+  endif()
 endfunction()
 
 # Sets `result` to the initialiser for one back end and value type (none for a pattern table), and

@@ -1,0 +1,32 @@
+# The GPU back end under nvcc, with the CUDA runtime linked statically.
+
+set(RAP_GPU_EXTENSION cu)
+if(NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})
+  if(NOT RAP_NVCC)
+    message(FATAL_ERROR "RAP_GPU=cuda needs nvcc; put it on PATH or set CMAKE_CUDA_COMPILER")
+  endif()
+  set(CMAKE_CUDA_COMPILER ${RAP_NVCC})
+endif()
+if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+  set(architectures 90)
+  if(rap_nvidia_devices)
+    set(architectures ${rap_nvidia_devices})
+  endif()
+  set(CMAKE_CUDA_ARCHITECTURES ${architectures} CACHE STRING "NVIDIA architectures")
+endif()
+set(CMAKE_CUDA_STANDARD 17)
+enable_language(CXX CUDA)
+find_package(CUDAToolkit REQUIRED)
+set(rap_gpu_architectures ${CMAKE_CUDA_ARCHITECTURES})
+
+# 177: a kernel file need not use every function of the headers that it includes.
+list(JOIN rap_warnings "," host_warnings)
+set(flags --extended-lambda --fmad=false --diag-suppress=177 -Xcompiler=${host_warnings})
+if(RAP_WERROR)
+  list(APPEND flags --Werror=all-warnings)
+endif()
+add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:${flags}>")
+
+target_compile_definitions(rapamg_gpu_runtime INTERFACE RAP_GPU_CUDA)
+set(rap_gpu_libraries CUDA::cudart_static stdc++)
+target_link_libraries(rapamg_gpu_runtime INTERFACE CUDA::cudart_static)

@@ -1,0 +1,83 @@
+/* The part of HIP's runtime that the library and its tests use, for a device that is emulated on
+ * the host. Work is done at once, so every stream is always idle. A call that a real device would
+ * refuse, or that would corrupt it, returns an error and says why on stderr. */
+#ifndef RAP_EMULATOR_EMULATED_RUNTIME_H
+#define RAP_EMULATOR_EMULATED_RUNTIME_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum hipError_t {
+    hipSuccess,
+    hipErrorOutOfMemory,
+    hipErrorInvalidValue,
+    hipErrorInvalidConfiguration,
+    hipErrorLaunchFailure
+} hipError_t;
+
+typedef enum hipMemcpyKind {
+    hipMemcpyHostToHost,
+    hipMemcpyHostToDevice,
+    hipMemcpyDeviceToHost,
+    hipMemcpyDeviceToDevice
+} hipMemcpyKind;
+
+enum { hipMemAllocationTypePinned = 1, hipMemLocationTypeDevice, hipMemPoolAttrReleaseThreshold };
+
+typedef struct emulated_stream *hipStream_t;
+typedef struct emulated_pool *hipMemPool_t;
+
+typedef struct hipDeviceProp_t {
+    char name[256];
+    int multiProcessorCount;
+} hipDeviceProp_t;
+
+typedef struct hipFuncAttributes {
+    int maxThreadsPerBlock;
+} hipFuncAttributes;
+
+typedef struct hipMemPoolProps {
+    int allocType;
+    struct {
+        int type, id;
+    } location;
+} hipMemPoolProps;
+
+hipError_t hipGetDeviceCount(int *count);
+hipError_t hipGetDevice(int *device);
+hipError_t hipGetDeviceProperties(hipDeviceProp_t *properties, int device);
+hipError_t hipFuncGetAttributes(hipFuncAttributes *attributes, const void *kernel);
+hipError_t hipGetLastError(void);
+const char *hipGetErrorString(hipError_t error);
+
+hipError_t hipStreamCreate(hipStream_t *stream);
+hipError_t hipStreamDestroy(hipStream_t stream);
+hipError_t hipStreamSynchronize(hipStream_t stream);
+
+hipError_t hipMemPoolCreate(hipMemPool_t *pool, const hipMemPoolProps *properties);
+hipError_t hipMemPoolSetAttribute(hipMemPool_t pool, int attribute, void *value);
+hipError_t hipMemPoolDestroy(hipMemPool_t pool);
+
+hipError_t hipMalloc(void **block, size_t bytes);
+hipError_t hipFree(void *block);
+hipError_t hipMallocFromPoolAsync(void **block, size_t bytes, hipMemPool_t pool, hipStream_t on);
+hipError_t hipFreeAsync(void *block, hipStream_t on);
+
+hipError_t hipMemcpy(void *to, const void *from, size_t bytes, hipMemcpyKind kind);
+hipError_t hipMemcpyAsync(void *to, const void *from, size_t bytes, hipMemcpyKind kind,
+                          hipStream_t on);
+hipError_t hipMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_t from_pitch,
+                            size_t bytes, size_t lines, hipMemcpyKind kind, hipStream_t on);
+hipError_t hipMemsetAsync(void *to, int byte, size_t bytes, hipStream_t on);
+
+/* Not HIP's: how often this thread has waited for the device. */
+int64_t emulated_synchronizations(void);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,175 @@
+/* Device memory: heap blocks of the exact size, so that AddressSanitizer checks kernels' accesses,
+ * in a register that tells the two memory spaces apart. */
+#include "emulator/device.hpp"
+
+#include <sanitizer/asan_interface.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+#include <iterator>
+#include <map>
+#include <mutex>
+
+namespace
+{
+constexpr size_t DEVICE_BYTES = size_t(8) << 30;
+constexpr size_t DEVICE_ALIGNMENT = 256;
+
+struct device_heap {
+    std::mutex mutex;
+    std::map<const char *, size_t> blocks;
+    size_t bytes = 0;
+    int accesses = 0; /* live device_access objects, on all threads */
+};
+
+/* It is destroyed before LeakSanitizer looks, so it hides no leak. */
+device_heap &heap()
+{
+    static device_heap instance;
+    return instance;
+}
+
+bool is_guarded()
+{
+    static const char *const setting = getenv("RAP_EMULATED_GUARD");
+    return setting && strcmp(setting, "1") == 0;
+}
+
+/* Counts an access that begins (+1) or ends (-1). */
+void count_access(int change)
+{
+    if (!is_guarded())
+        return;
+    const std::lock_guard lock(heap().mutex);
+    heap().accesses += change;
+    for (const auto &[start, bytes] : heap().blocks) {
+        if (heap().accesses > 0)
+            ASAN_UNPOISON_MEMORY_REGION(start, bytes);
+        else
+            ASAN_POISON_MEMORY_REGION(start, bytes);
+    }
+}
+
+bool is_in_space(const void *pointer, size_t bytes, bool on_device)
+{
+    return on_device ? emulator::is_on_device(pointer, bytes) : !emulator::is_on_device(pointer, 1);
+}
+} // namespace
+
+emulator::device_access::device_access()
+{
+    count_access(+1);
+}
+
+emulator::device_access::~device_access()
+{
+    count_access(-1);
+}
+
+bool emulator::is_on_device(const void *pointer, size_t bytes)
+{
+    const std::lock_guard lock(heap().mutex);
+    const auto after = heap().blocks.upper_bound(static_cast<const char *>(pointer));
+    if (after == heap().blocks.begin())
+        return false;
+    const auto &[start, size] = *std::prev(after);
+    return bytes <= size && uintptr_t(pointer) - uintptr_t(start) <= size - bytes;
+}
+
+void emulator::fill_with_garbage(void *block, size_t bytes)
+{
+    const uint32_t pattern = 0x7ff5a5a5;
+    char *start = static_cast<char *>(block);
+    memcpy(start, &pattern, std::min(bytes, sizeof pattern));
+    for (size_t done = sizeof pattern; done < bytes; done *= 2)
+        memcpy(start + done, start, std::min(done, bytes - done));
+}
+
+hipError_t hipMalloc(void **block, size_t bytes)
+{
+    *block = nullptr;
+    if (bytes == 0)
+        return hipSuccess;
+    const emulator::device_access access;
+    const std::lock_guard lock(heap().mutex);
+    if (bytes > DEVICE_BYTES - heap().bytes || posix_memalign(block, DEVICE_ALIGNMENT, bytes) != 0)
+        return emulator::report(hipErrorOutOfMemory, "out of memory");
+    emulator::fill_with_garbage(*block, bytes);
+    heap().blocks[static_cast<char *>(*block)] = bytes;
+    heap().bytes += bytes;
+    return hipSuccess;
+}
+
+hipError_t hipFree(void *block)
+{
+    if (!block)
+        return hipSuccess;
+    const emulator::device_access access;
+    const std::lock_guard lock(heap().mutex);
+    const auto found = heap().blocks.find(static_cast<char *>(block));
+    if (found == heap().blocks.end())
+        return emulator::report(hipErrorInvalidValue, "a freed pointer is not a device block");
+    heap().bytes -= found->second;
+    heap().blocks.erase(found);
+    free(block);
+    return hipSuccess;
+}
+
+hipError_t hipMallocFromPoolAsync(void **block, size_t bytes, hipMemPool_t pool, hipStream_t /*on*/)
+{
+    if (!pool)
+        return emulator::report(hipErrorInvalidValue, "an allocation names no pool");
+    return hipMalloc(block, bytes);
+}
+
+hipError_t hipFreeAsync(void *block, hipStream_t /*on*/)
+{
+    return hipFree(block);
+}
+
+hipError_t hipMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_t from_pitch,
+                            size_t bytes, size_t lines, hipMemcpyKind kind, hipStream_t /*on*/)
+{
+    if (bytes == 0 || lines == 0)
+        return hipSuccess;
+    if (to_pitch < bytes || from_pitch < bytes)
+        return emulator::report(hipErrorInvalidValue, "a copy's pitch is less than its width");
+    const bool to_device = kind == hipMemcpyHostToDevice || kind == hipMemcpyDeviceToDevice;
+    const bool from_device = kind == hipMemcpyDeviceToHost || kind == hipMemcpyDeviceToDevice;
+    if (!is_in_space(to, (lines - 1) * to_pitch + bytes, to_device))
+        return emulator::report(hipErrorInvalidValue,
+                                "a copy's target is short or in the other memory space");
+    if (!is_in_space(from, (lines - 1) * from_pitch + bytes, from_device))
+        return emulator::report(hipErrorInvalidValue,
+                                "a copy's source is short or in the other memory space");
+    const emulator::device_access access;
+    for (size_t line = 0; line < lines; line++)
+        memcpy(static_cast<char *>(to) + line * to_pitch,
+               static_cast<const char *>(from) + line * from_pitch, bytes);
+    return hipSuccess;
+}
+
+hipError_t hipMemcpyAsync(void *to, const void *from, size_t bytes, hipMemcpyKind kind,
+                          hipStream_t on)
+{
+    return hipMemcpy2DAsync(to, bytes, from, bytes, bytes, 1, kind, on);
+}
+
+hipError_t hipMemcpy(void *to, const void *from, size_t bytes, hipMemcpyKind kind)
+{
+    const hipError_t result = hipMemcpyAsync(to, from, bytes, kind, nullptr);
+    return result == hipSuccess ? hipStreamSynchronize(nullptr) : result;
+}
+
+hipError_t hipMemsetAsync(void *to, int byte, size_t bytes, hipStream_t /*on*/)
+{
+    if (bytes == 0)
+        return hipSuccess;
+    if (!emulator::is_on_device(to, bytes))
+        return emulator::report(hipErrorInvalidValue,
+                                "a fill's target is short or not device memory");
+    const emulator::device_access access;
+    memset(to, byte, bytes);
+    return hipSuccess;
+}
