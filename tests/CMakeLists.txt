@@ -6,6 +6,8 @@ function(rap_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "CPU_ONLY" "" "SOURCES;LABELS;LIBRARIES")
   add_executable(test_${name} ${arg_SOURCES})
   target_link_libraries(test_${name} PRIVATE rap_test_support ${arg_LIBRARIES})
+  # So that bin and lib can be copied to another machine.
+  set_target_properties(test_${name} PROPERTIES BUILD_RPATH_USE_ORIGIN ON)
 
   set(backends cpu)
   if(NOT arg_CPU_ONLY)

@@ -138,6 +138,11 @@ rap_context *new_context(void)
     return new_context_with((rap_context_options){0});
 }
 
+rap_context *new_threaded_context(int threads)
+{
+    return new_context_with((rap_context_options){.threads = threads});
+}
+
 rap_context_report context_report(rap_context *ctx)
 {
     rap_context_report report = {.struct_size = sizeof report};

@@ -25,6 +25,9 @@
 void check_status(const rap_context *ctx, rap_status status, rap_status expected, const char *text,
                   const char *call, const char *file, int line);
 
+/* Results must have the same bits at each of these. */
+static const int THREAD_COUNTS[] = {1, 2, 5};
+
 /* Defined by each program. */
 Suite *test_suite(void);
 
@@ -53,6 +56,7 @@ void *new_array(int64_t count, size_t size);
 /* A context on the back end under test. On release it must hold no more than it did at first. */
 rap_context *new_context(void);
 rap_context *new_context_with(rap_context_options options);
+rap_context *new_threaded_context(int threads);
 rap_context_report context_report(rap_context *ctx);
 
 /* Fails if the context has allocated or worked on a pattern since `before`. */

@@ -50,6 +50,13 @@ host_matrix scaled_matrix(host_matrix a, number factor)
     return a;
 }
 
+host_matrix with_moved_entry(host_matrix a, int64_t entry)
+{
+    a.columns = unpack_indices(a.columns, a.nnz, sizeof *a.columns, 0);
+    a.columns[entry] = (a.columns[entry] + 1) % a.cols;
+    return a;
+}
+
 static bool is_nan(number value)
 {
     return isnan(creal(value)) || isnan(cimag(value));

@@ -24,6 +24,9 @@ host_matrix identity_matrix(int64_t rows);
 /* The same pattern arrays, with values of its own. */
 host_matrix scaled_matrix(host_matrix a, number factor);
 
+/* The same shape and nnz, with one entry in another column. */
+host_matrix with_moved_entry(host_matrix a, int64_t entry);
+
 /* Each value may differ by `tolerance` times the largest expected one. NaN matches NaN. */
 void assert_values_near(const number *found, const number *expected, int64_t count,
                         double tolerance);

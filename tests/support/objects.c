@@ -160,3 +160,11 @@ const void *new_scalar(number value, rap_value_type type, rap_memory memory)
 {
     return new_values(&value, 1, type, memory);
 }
+
+int64_t array_index(rap_array array, int64_t row, int64_t col)
+{
+    const bool by_column = array.layout == RAP_LAYOUT_COLUMN_MAJOR;
+    const int64_t packed = by_column ? array.rows : array.cols;
+    const int64_t stride = array.leading_dimension ? array.leading_dimension : packed;
+    return by_column ? row + col * stride : row * stride + col;
+}

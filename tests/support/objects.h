@@ -43,6 +43,7 @@ rap_array array_of(const rap_dense *dense);
 /* The number of values in the array, padding included, and those values. */
 int64_t array_extent(rap_array array);
 number *read_dense(const rap_dense *dense);
+int64_t array_index(rap_array array, int64_t row, int64_t col);
 
 const void *new_scalar(number value, rap_value_type type, rap_memory memory);
 

@@ -34,6 +34,27 @@ number *random_numbers(generator *random, int64_t count)
     return values;
 }
 
+rap_op random_op(generator *random)
+{
+    return (rap_op)random_below(random, RAP_OP_CONJUGATE_TRANSPOSE + 1);
+}
+
+row_order random_order(generator *random)
+{
+    return (row_order)random_below(random, ROW_ORDERS);
+}
+
+placement random_placement(generator *random)
+{
+    return (placement)random_below(random, PLACEMENTS);
+}
+
+matrix_form random_form(generator *random, test_type type)
+{
+    const placement place = random_placement(random);
+    return (matrix_form){type, place, (int)random_below(random, 2)};
+}
+
 static void shuffle(generator *random, int64_t *columns, int64_t length)
 {
     for (int64_t i = length - 1; i > 0; i--) {
@@ -70,6 +91,14 @@ host_matrix random_matrix(generator *random, int64_t rows, int64_t cols, int64_t
     for (int64_t i = 0; i < rows; i++)
         add_random_row(random, &a, random_below(random, longest + 1), order);
     return a;
+}
+
+host_matrix random_operand(generator *random, rap_op op, int64_t rows, int64_t cols,
+                           int64_t longest)
+{
+    const bool swap = op != RAP_OP_NONE;
+    return random_matrix(random, swap ? cols : rows, swap ? rows : cols, longest,
+                         random_order(random));
 }
 
 host_matrix with_random_values(generator *random, host_matrix a)

@@ -50,6 +50,16 @@ test_type type_at(int i)
     return count ? types[i % count] : DOUBLE_32;
 }
 
+int spread_type_count(void)
+{
+    return test_size(type_count(), type_count() > 1 ? 2 : 1);
+}
+
+test_type spread_type_at(int i)
+{
+    return type_at(test_size(i, i * (type_count() - 1)));
+}
+
 bool is_complex(rap_value_type type)
 {
     return type == RAP_VALUE_COMPLEX_DOUBLE || type == RAP_VALUE_COMPLEX_FLOAT;
