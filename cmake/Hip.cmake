@@ -27,10 +27,12 @@ target_link_libraries(rapamg_gpu_runtime INTERFACE ${RAP_HIP_LIBRARY})
 function(rap_compile_hip_sources target result)
   separate_arguments(flags UNIX_COMMAND "${RAP_HIP_FLAGS}")
   list(TRANSFORM RAP_HIP_ARCHITECTURES PREPEND --offload-arch= OUTPUT_VARIABLE offload)
-  # A kernel file need not use every function of the headers that it includes.
+  # A kernel file need not use every function of the headers that it includes, and __ffs and
+  # __popc are unsigned in HIP but signed in CUDA.
   list(APPEND flags ${offload} -std=c++17 -fPIC -fvisibility=hidden -ffp-contract=off
-    ${rap_warnings} -Wno-unused-function -Wno-unused-command-line-argument
-    -I${PROJECT_SOURCE_DIR}/include -I${PROJECT_SOURCE_DIR}/src -idirafter ${RAP_ROCPRIM_INCLUDE_DIR})
+    ${rap_warnings} -Wno-unused-function -Wno-sign-conversion -Wno-unused-command-line-argument
+    -I${PROJECT_SOURCE_DIR}/include -I${PROJECT_SOURCE_DIR}/src
+    -idirafter ${RAP_ROCPRIM_INCLUDE_DIR})
   get_target_property(sources ${target} RAP_HIP_SOURCES)
   set(objects "")
   foreach(source IN LISTS sources)

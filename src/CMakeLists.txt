@@ -1,6 +1,3 @@
-find_package(OpenMP REQUIRED COMPONENTS C)
-find_package(LAPACK REQUIRED)
-find_package(ZLIB REQUIRED)
 set(dependencies OpenMP::OpenMP_C LAPACK::LAPACK ZLIB::ZLIB m ${rap_gpu_libraries})
 
 # Compiled once, for both libraries. Each layer's folder adds its sources.

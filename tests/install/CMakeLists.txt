@@ -1,0 +1,12 @@
+# A sanitized library cannot be linked by an ordinary program, and the emulator is never installed.
+if(NOT RAP_INSTALL OR RAP_SANITIZE OR RAP_GPU_VENDOR STREQUAL "emulated")
+  return()
+endif()
+
+foreach(case find_package pkg_config deb tarball fetch_content headers symbols without_gpu)
+  add_test(NAME install.${case} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/check.sh ${case}
+    ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR} ${CMAKE_INSTALL_LIBDIR})
+  # Installing and packing write to the build folder.
+  set_tests_properties(install.${case} PROPERTIES LABELS "cpu;install" SKIP_RETURN_CODE 77
+    ENVIRONMENT "CC=${CMAKE_C_COMPILER};CMAKE_GENERATOR=${CMAKE_GENERATOR}" RESOURCE_LOCK install)
+endforeach()

@@ -1,0 +1,16 @@
+# `cpack` makes a tarball and a .deb. They leave out the PETSc plug-in, which would make every user
+# install PETSc and MPI.
+set(CPACK_GENERATOR TGZ DEB)
+set(CPACK_INSTALL_CMAKE_PROJECTS ${PROJECT_BINARY_DIR} rapamg rapamg /)
+set(CPACK_PACKAGE_VENDOR "The rapamg project")
+set(CPACK_PACKAGE_CONTACT "The rapamg project")
+set(CPACK_PACKAGE_DESCRIPTION "The rapamg libraries, their headers and the rapamg command.")
+set(CPACK_PACKAGE_FILE_NAME rapamg-${PROJECT_VERSION}-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION math)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
+include(CPack)

@@ -1,0 +1,54 @@
+# Sourced by the scripts: moves to the top of the checkout, and defines what they share.
+# shellcheck shell=bash
+
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+cores=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
+export CMAKE_BUILD_PARALLEL_LEVEL=$cores
+
+die() {
+    echo "$0: $*" >&2
+    exit 2
+}
+
+# Installs those of the named Debian or Ubuntu packages that are missing.
+need_packages() {
+    if ! command -v apt-get >/dev/null; then
+        echo "$0: there is no apt here; assuming that you have the equivalents of: $*" >&2
+        return
+    fi
+    local package missing=() as_root=()
+    for package in "$@"; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    if ((EUID != 0)); then
+        command -v sudo >/dev/null || die "as root, run: apt-get install ${missing[*]}"
+        as_root=(sudo)
+    fi
+    echo "Installing ${missing[*]}"
+    # One unreachable repository fails the update, and need not be the one that has our packages.
+    "${as_root[@]}" apt-get update -qq || true
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -qq -y --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+need_library_packages() {
+    need_packages cmake ninja-build gcc g++ libc6-dev liblapack-dev zlib1g-dev "$@"
+}
+
+need_test_packages() {
+    need_library_packages check libsubunit-dev libhypre-dev pkg-config git dpkg-dev file "$@"
+}
+
+# configure FOLDER [CMAKE OPTION]...
+configure() {
+    cmake -S . -G Ninja --log-level=NOTICE -B "$@"
+}
+
+# run_tests FOLDER [CTEST OPTION]...
+run_tests() {
+    ctest --output-on-failure --no-tests=error --parallel "$cores" --test-dir "$@"
+}

@@ -1,0 +1,126 @@
+#!/usr/bin/env bash
+# check.sh CASE SOURCE BUILD LIBDIR: uses rapamg as a user would, in a folder outside the checkout.
+set -euxo pipefail
+case=$1 source=$2 build=$3 libdir=$4
+
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+cp -r "$source/tests/install/consumer" .
+prefix=$work/prefix
+
+skip_without() {
+    command -v "$1" || exit 77
+}
+
+# Every case runs from a prefix that was moved after installation.
+install_and_move() {
+    cmake --install "$build" --prefix "$work/installed" --component rapamg
+    mv installed "$prefix"
+}
+
+build_consumer() {
+    cmake -S consumer -B out -DCMAKE_PREFIX_PATH="$prefix" "$@"
+    cmake --build out
+}
+
+use_prefix() {
+    build_consumer
+    out/consumer
+    "$prefix/bin/rapamg" solve poisson7:10
+}
+
+check_find_package() {
+    install_and_move
+    # The shared library must need no other development package.
+    build_consumer -DCMAKE_DISABLE_FIND_PACKAGE_{OpenMP,LAPACK,ZLIB,CUDAToolkit}=ON
+    out/consumer
+    rm -r out
+    build_consumer -DRAPAMG_COMPONENTS=static
+    rm -r "$prefix"
+    out/consumer_static
+}
+
+check_pkg_config() {
+    install_and_move
+    export PKG_CONFIG_PATH=$prefix/$libdir/pkgconfig
+    pkg-config --cflags --libs rapamg | xargs "$CC" -o shared consumer/consumer.c
+    LD_LIBRARY_PATH=$prefix/$libdir ./shared
+    rm "$prefix/$libdir"/librapamg.so*
+    pkg-config --static --cflags --libs rapamg | xargs "$CC" -o static consumer/consumer.c
+    ./static
+}
+
+check_deb() {
+    skip_without dpkg-shlibdeps
+    cpack --config "$build/CPackConfig.cmake" -G DEB -B "$work"
+    dpkg-deb --field rapamg_*.deb Depends >depends
+    grep libc6 depends
+    if grep -Ei 'hypre|mpi|petsc|check|subunit' depends; then exit 1; fi
+    dpkg-deb --extract rapamg_*.deb root
+    mv root/usr "$prefix"
+    use_prefix
+}
+
+check_tarball() {
+    cpack --config "$build/CPackConfig.cmake" -G TGZ -B "$work"
+    mkdir "$prefix"
+    tar -xf rapamg-*.tar.gz -C "$prefix" --strip-components=1
+    use_prefix
+}
+
+# The repository is made from the working tree, so that uncommitted changes are tested too.
+check_fetch_content() {
+    git init --quiet --initial-branch=main repository
+    cp -r "$source"/{CMakeLists.txt,LICENSE,cmake,include,src,tools} repository
+    git -C repository add .
+    git -C repository -c user.name=test -c user.email= -c commit.gpgsign=false commit --quiet -m copy
+    build_consumer -DRAPAMG_URL="file://$work/repository" -DRAP_GPU=off -DRAP_TYPES=d_32
+    out/consumer
+    out/consumer_static
+}
+
+# Each header stands alone and can be included twice, and C++ reaches the functions by their C names.
+check_headers() {
+    install_and_move
+    local header flags=(-Wall -Wextra -Werror -pedantic-errors -I"$prefix/include")
+    for header in "$prefix"/include/rapamg/*.h; do
+        printf '#include <rapamg/%s>\n' "${header##*/}"{,} >unit
+        "$CC" -x c -std=c11 -Wstrict-prototypes "${flags[@]}" -fsyntax-only unit
+        c++ -x c++ -std=c++11 "${flags[@]}" -fsyntax-only unit
+    done
+    {
+        echo '#include <rapamg/rapamg.h>'
+        declared_functions | sed 's/.*/auto *use_& = \&&;/'
+        echo 'int main() {}'
+    } >all.cpp
+    c++ -std=c++17 "${flags[@]}" all.cpp -L"$prefix/$libdir" -lrapamg
+}
+
+declared_functions() {
+    cat "$prefix"/include/rapamg/*.h | grep -Pzo '\nRAP_API [^(]*\b\Krap_\w+(?=\()' |
+        tr '\0' '\n' | sort
+}
+
+# The shared library exports what the headers declare, and the static one's C symbols are prefixed.
+check_symbols() {
+    install_and_move
+    local library=$prefix/$libdir/librapamg
+    readelf --dynamic "$library.so" | grep -F 'soname: [librapamg.so.0]'
+    nm --dynamic --defined-only --format=just-symbols "$library.so" | sort >exported
+    declared_functions | diff - exported
+    nm --extern-only --defined-only --demangle "$library.a" | awk '$2 ~ /^[BDRT]$/ {print $3}' >strong
+    grep -q '^rap_' strong
+    if grep -v '^rap_' strong; then exit 1; fi
+}
+
+check_without_gpu() {
+    install_and_move
+    build_consumer
+    export CUDA_VISIBLE_DEVICES=-1 HIP_VISIBLE_DEVICES=-1
+    out/consumer | grep 'using the CPU, as there is no usable GPU: .'
+    if out/consumer gpu >log; then exit 1; fi
+    grep '^no usable GPU: .' log
+}
+
+"check_$case"
