@@ -7,6 +7,11 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 cores=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 export CMAKE_BUILD_PARALLEL_LEVEL=$cores
 
+library_packages=(cmake ninja-build gcc g++ libc6-dev liblapack-dev zlib1g-dev)
+# shellcheck disable=SC2034 # for the scripts that source this one
+test_packages=("${library_packages[@]}" check libsubunit-dev libhypre-dev pkg-config git dpkg-dev
+    file)
+
 die() {
     echo "$0: $*" >&2
     exit 2
@@ -33,14 +38,6 @@ need_packages() {
     "${as_root[@]}" apt-get update -qq || true
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get install -qq -y --no-install-recommends "${missing[@]}" >/dev/null
-}
-
-need_library_packages() {
-    need_packages cmake ninja-build gcc g++ libc6-dev liblapack-dev zlib1g-dev "$@"
-}
-
-need_test_packages() {
-    need_library_packages check libsubunit-dev libhypre-dev pkg-config git dpkg-dev file "$@"
 }
 
 # configure FOLDER [CMAKE OPTION]...

@@ -39,6 +39,7 @@ template <typename... Parameters, typename... Arguments>
 static void launch(void (*kernel)(Parameters...), unsigned blocks, unsigned threads,
                    size_t shared_bytes, hipStream_t /*on*/, Arguments... arguments)
 {
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): a parameter may be a pointer */
     static_assert((sizeof(Parameters) + ... + 0) <= emulator::MAX_ARGUMENT_BYTES,
                   "a kernel's arguments are too large");
     const auto call = [&] { kernel(arguments...); };

@@ -44,7 +44,7 @@ void count_access(int change)
     const std::lock_guard lock(heap().mutex);
     heap().accesses += change;
     for (const auto &[start, bytes] : heap().blocks) {
-        if (heap().accesses > 0)
+        if (heap().accesses > 0) /* NOLINT(bugprone-branch-clone): both are empty without ASan */
             ASAN_UNPOISON_MEMORY_REGION(start, bytes);
         else
             ASAN_POISON_MEMORY_REGION(start, bytes);
