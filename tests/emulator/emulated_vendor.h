@@ -14,6 +14,8 @@ using emulator::ballot;
 using emulator::group_barrier;
 using emulator::shuffle;
 
+constexpr uint64_t POOL_KEPT_BYTES = 0;
+
 inline int wave_size()
 {
     return emulator::wave_size;

@@ -19,8 +19,8 @@ static hipError_t describe_device(rap_queue *queue, int device)
     return hipFuncGetAttributes(&attributes, reinterpret_cast<const void *>(probe_kernel));
 }
 
-/* The pool keeps what is released until the context ends, so that a rebuild asks the driver for
- * nothing. It is our own, so that the program's default pool keeps its settings. */
+/* Where it can, the pool keeps what is released, so that a rebuild asks the driver for nothing. It
+ * is our own, so that the program's default pool keeps its settings. */
 static hipError_t create_pool(rap_queue *queue, int device)
 {
     hipMemPoolProps properties = {};
@@ -31,8 +31,8 @@ static hipError_t create_pool(rap_queue *queue, int device)
     hipError_t result = hipMemPoolCreate(&pool, &properties);
     if (result != hipSuccess)
         return result;
-    uint64_t keep_all = UINT64_MAX;
-    result = hipMemPoolSetAttribute(pool, hipMemPoolAttrReleaseThreshold, &keep_all);
+    uint64_t kept = vendor::POOL_KEPT_BYTES;
+    result = hipMemPoolSetAttribute(pool, hipMemPoolAttrReleaseThreshold, &kept);
     if (result == hipSuccess)
         queue->pool = pool;
     else

@@ -2,7 +2,9 @@
  * map to the CUDA runtime under nvcc (HIP 5's own NVIDIA headers do not compile with CUDA 13).
  *
  * Under RAP_WITH_PRIMITIVES it also brings scan, reduce and sort, from rocPRIM or CUB. Those follow
- * both libraries' rule: with a null `scratch` they only set `bytes`. */
+ * both libraries' rule: with a null `scratch` they only set `bytes`. Both libraries check their
+ * launches through the thread's last error, which under CUDA and from ROCm 7 outlives the call that
+ * set it, so it is cleared first. */
 #ifndef RAP_BACKEND_GPU_VENDOR_HIP
 #define RAP_BACKEND_GPU_VENDOR_HIP
 
@@ -22,6 +24,7 @@
 
 #define hipDeviceProp_t cudaDeviceProp
 #define hipError_t cudaError_t
+#define hipErrorNotSupported cudaErrorNotSupported
 #define hipErrorOutOfMemory cudaErrorMemoryAllocation
 #define hipFreeAsync cudaFreeAsync
 #define hipFuncAttributes cudaFuncAttributes
@@ -54,6 +57,9 @@
 
 namespace vendor
 {
+/* Released bytes that a memory pool should keep. CUDA's pools split and merge what they hold. */
+constexpr uint64_t POOL_KEPT_BYTES = UINT64_MAX;
+
 /* Lanes of a wavefront, which holds one or two lane groups. */
 static __device__ inline int wave_size()
 {
@@ -90,6 +96,9 @@ static inline bool is_known_pointer(const void *pointer)
 }
 
 #ifdef RAP_WITH_PRIMITIVES
+/* Older releases take a scan's count as an int. */
+constexpr size_t MAX_SCAN_ITEMS = CUB_VERSION >= 200800 ? SIZE_MAX : INT32_MAX;
+
 struct add_wide {
     __device__ uint64_t operator()(uint64_t a, uint64_t b) const
     {
@@ -100,6 +109,9 @@ struct add_wide {
 template <typename T>
 static hipError_t exclusive_scan(void *scratch, size_t &bytes, T *data, size_t n, hipStream_t on)
 {
+    if (n > MAX_SCAN_ITEMS)
+        return hipErrorNotSupported;
+    (void)hipGetLastError();
     return cub::DeviceScan::ExclusiveSum(scratch, bytes, data, data, n, on);
 }
 
@@ -107,6 +119,7 @@ template <typename T>
 static hipError_t reduce(void *scratch, size_t &bytes, const T *data, uint64_t *sum, size_t n,
                          hipStream_t on)
 {
+    (void)hipGetLastError();
     return cub::DeviceReduce::Reduce(scratch, bytes, data, sum, n, add_wide(), uint64_t(0), on);
 }
 
@@ -114,6 +127,7 @@ template <typename K, typename V>
 static hipError_t sort_pairs(void *scratch, size_t &bytes, const K *keys, K *sorted_keys,
                              const V *values, V *sorted_values, size_t n, int bits, hipStream_t on)
 {
+    (void)hipGetLastError();
     return cub::DeviceRadixSort::SortPairs(scratch, bytes, keys, sorted_keys, values, sorted_values,
                                            n, 0, bits, on);
 }
@@ -130,6 +144,10 @@ static hipError_t sort_pairs(void *scratch, size_t &bytes, const K *keys, K *sor
 
 namespace vendor
 {
+/* HIP's pools give a large block whole to a small request, and do not let go of free blocks when
+ * memory runs out, so what they kept could crowd out what is needed. */
+constexpr uint64_t POOL_KEPT_BYTES = 0;
+
 static __device__ inline int wave_size()
 {
     return warpSize;
@@ -179,9 +197,16 @@ static inline bool is_known_pointer(const void *pointer)
 }
 
 #ifdef RAP_WITH_PRIMITIVES
+/* Just below 2^32 items a scan takes a second launch, which reads input that the first has
+ * overwritten if the scan is in place. */
+constexpr size_t MAX_SCAN_ITEMS = UINT32_MAX - (1 << 20);
+
 template <typename T>
 static hipError_t exclusive_scan(void *scratch, size_t &bytes, T *data, size_t n, hipStream_t on)
 {
+    if (n > MAX_SCAN_ITEMS)
+        return hipErrorNotSupported;
+    (void)hipGetLastError();
     return rocprim::exclusive_scan(scratch, bytes, data, data, T(0), n, rocprim::plus<T>(), on);
 }
 
@@ -189,6 +214,7 @@ template <typename T>
 static hipError_t reduce(void *scratch, size_t &bytes, const T *data, uint64_t *sum, size_t n,
                          hipStream_t on)
 {
+    (void)hipGetLastError();
     return rocprim::reduce(scratch, bytes, data, sum, uint64_t(0), n, rocprim::plus<uint64_t>(),
                            on);
 }
@@ -197,6 +223,7 @@ template <typename K, typename V>
 static hipError_t sort_pairs(void *scratch, size_t &bytes, const K *keys, K *sorted_keys,
                              const V *values, V *sorted_values, size_t n, int bits, hipStream_t on)
 {
+    (void)hipGetLastError();
     return rocprim::radix_sort_pairs(scratch, bytes, keys, sorted_keys, values, sorted_values, n,
                                      0U, unsigned(bits), on);
 }
