@@ -1,7 +1,8 @@
 /* Matrices in files, and the comparison of two matrices.
  *
  * Files are Matrix Market or CSR text, plain or compressed with gzip; docs/formats.md defines both.
- * Numbers are read and written the same way in every locale. */
+ * Numbers are read and written the same way in every locale. zlib's buffers, under 1 MB for an open
+ * file, come from malloc and not from the context's allocator. */
 #ifndef RAPAMG_IO_H
 #define RAPAMG_IO_H
 
@@ -31,7 +32,7 @@ typedef struct rap_file_options {
 RAP_API rap_status rap_matrix_read(rap_context *ctx, const char *path,
                                    const rap_file_options *options, rap_matrix **matrix);
 
-/* From Matrix Market, in array or coordinate form. */
+/* Matrix Market in array or coordinate form, or the vector of CSR text. */
 RAP_API rap_status rap_dense_read(rap_context *ctx, const char *path,
                                   const rap_file_options *options, rap_dense **dense);
 

@@ -6,7 +6,7 @@
  *   poisson7     3D grid points                                   Laplacian, 7 points
  *   poisson27    3D grid points                                   Laplacian, 27 points
  *   diffusion2d  2D grid points  time=0 contrast=1000 seed=1      a rough coefficient that moves
- *   diffusion3d  3D grid points  time=0 contrast=1000 seed=1      with time, on a fixed pattern
+ *   diffusion3d  3D grid points  features=8 (both have all four)  with time, on a fixed pattern
  *   elasticity   3D cells        poisson=0.3                      hexahedra, clamped on one face
  *   mesh         3D nodes        seed=1                           Laplacian, irregular row lengths
  *   random       rows x columns  density=0.01 seed=1              uniform pattern and values

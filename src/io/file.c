@@ -1,0 +1,200 @@
+/* The public calls that read: choose the format, run its reader, and make the handles. */
+#include "io/formats.h"
+#include "io/path.h"
+
+#include <rapamg/io.h>
+
+struct rap_file {
+    rap_context *ctx;
+    rap_format format;
+    bool format_is_guess;
+    rap_market_header header;
+    rap_scanner scanner; /* closed once the file is read */
+};
+
+static rap_status open_file(rap_file *file, const char *path, rap_format format)
+{
+    rap_scanner *scanner = &file->scanner;
+    RAP_TRY(rap_scanner_open(file->ctx, path, scanner));
+    if (!*scanner->next)
+        return RAP_REFUSE(scanner, RAP_ERROR_FORMAT, "the file is empty");
+    file->format = format;
+    if (format == RAP_FORMAT_AUTO) {
+        file->format_is_guess = !rap_has_market_banner(scanner->next) &&
+                                !rap_has_suffix(path, ".mtx") && !rap_has_suffix(path, ".mtx.gz");
+        file->format = file->format_is_guess ? RAP_FORMAT_CSR_TEXT : RAP_FORMAT_MATRIX_MARKET;
+    }
+    if (file->format == RAP_FORMAT_CSR_TEXT)
+        return RAP_SUCCESS;
+    return rap_read_market_header(scanner, &file->header);
+}
+
+rap_status rap_file_open(rap_context *ctx, const char *path, rap_format format, rap_file **file)
+{
+    if (file)
+        *file = NULL;
+    if (!ctx)
+        return RAP_ERROR_NULL_HANDLE;
+    RAP_TRY(rap_check_pointer(ctx, "path", path));
+    RAP_TRY(rap_check_pointer(ctx, "file", file));
+    RAP_TRY(rap_check_enum(ctx, "format", (int)format, RAP_FORMAT_CSR_TEXT));
+    rap_file *opened = rap_new(ctx, sizeof *opened);
+    if (!opened)
+        return RAP_ERROR_OUT_OF_MEMORY;
+    opened->ctx = ctx;
+    const rap_status status = open_file(opened, path, format);
+    if (status == RAP_SUCCESS)
+        *file = opened;
+    else
+        rap_file_destroy(opened);
+    return status;
+}
+
+void rap_file_destroy(rap_file *file)
+{
+    if (!file)
+        return;
+    rap_scanner_close(&file->scanner);
+    rap_delete(file->ctx, file, sizeof *file);
+}
+
+static bool is_complex(const rap_file *file)
+{
+    return file->header.field == RAP_FIELD_COMPLEX;
+}
+
+rap_status rap_file_get_report(const rap_file *file, rap_file_report *report)
+{
+    if (!file)
+        return RAP_ERROR_NULL_HANDLE;
+    const rap_file_report filled = {.format = file->format, .is_complex = is_complex(file)};
+    return rap_write_struct(file->ctx, "report", &filled, sizeof filled, report);
+}
+
+static rap_status read_options(const rap_file *file, const rap_file_options *given,
+                               rap_file_options *options)
+{
+    rap_context *ctx = file->ctx;
+    RAP_TRY(rap_read_options(ctx, given, options, sizeof *options));
+    RAP_TRY(rap_check_enum(ctx, "value_type", (int)options->value_type, RAP_VALUE_COMPLEX_FLOAT));
+    RAP_TRY(rap_check_size(ctx, "cols", options->cols == RAP_NONE ? 0 : options->cols));
+    if (!file->scanner.stream)
+        return RAP_FAIL(ctx, RAP_ERROR_STAGE_ORDER, "%s has been read already; open it again",
+                        file->scanner.path);
+    if (is_complex(file) && !rap_is_complex(options->value_type))
+        return RAP_FAIL(ctx, RAP_ERROR_TYPE_MISMATCH, "%s is complex, and cannot be read as %s",
+                        file->scanner.path, rap_value_name(options->value_type));
+    return RAP_SUCCESS;
+}
+
+/* What a file holds, on the host. */
+typedef struct contents {
+    rap_triplets triplets;
+    rap_list vector;
+} contents;
+
+static rap_status read_contents(rap_arena *arena, rap_file *file, const rap_file_options *options,
+                                bool for_dense, contents *read)
+{
+    const rap_view types = {.value_type = options->value_type, .index_type = options->index_type};
+    read->triplets = rap_no_triplets(arena, types);
+    read->vector = (rap_list){.item_size = rap_value_size(options->value_type)};
+    rap_scanner *scanner = &file->scanner;
+    const rap_status status =
+        file->format == RAP_FORMAT_CSR_TEXT
+            ? rap_read_csr_text(scanner, options->cols, &read->triplets, &read->vector)
+            : rap_read_market_entries(scanner, &file->header, for_dense, &read->triplets);
+    rap_scanner_close(scanner);
+    if (status == RAP_ERROR_FORMAT && file->format_is_guess && scanner->status == RAP_SUCCESS)
+        rap_set_message(file->ctx, "%s (read as CSR text, as there is no Matrix Market banner)",
+                        file->ctx->message);
+    return status;
+}
+
+static rap_status make_vector(const contents *read, rap_vector **vector)
+{
+    return rap_dense_from_host(read->triplets.arena->ctx, read->triplets.shape.value_type,
+                               read->vector.count, 1, read->vector.items, vector);
+}
+
+static rap_status read_matrix(rap_arena *arena, rap_file *file, const rap_file_options *options,
+                              rap_matrix **matrix, rap_vector **vector)
+{
+    contents read;
+    rap_view a;
+    RAP_TRY(rap_check_matrix_types(file->ctx, options->value_type, options->index_type));
+    RAP_TRY(read_contents(arena, file, options, false, &read));
+    RAP_TRY(rap_assemble_sparse(&read.triplets, file->scanner.path, &a));
+    RAP_TRY(rap_matrix_from_host(arena, a, matrix));
+    return vector && read.vector.count > 0 ? make_vector(&read, vector) : RAP_SUCCESS;
+}
+
+rap_status rap_file_read_matrix(rap_file *file, const rap_file_options *options,
+                                rap_matrix **matrix, rap_vector **vector)
+{
+    if (matrix)
+        *matrix = NULL;
+    if (vector)
+        *vector = NULL;
+    if (!file)
+        return RAP_ERROR_NULL_HANDLE;
+    rap_file_options chosen;
+    RAP_TRY(rap_check_pointer(file->ctx, "matrix", matrix));
+    RAP_TRY(read_options(file, options, &chosen));
+    rap_arena arena = {.ctx = file->ctx};
+    const rap_status status = read_matrix(&arena, file, &chosen, matrix, vector);
+    rap_release_all(&arena);
+    if (status != RAP_SUCCESS) {
+        rap_matrix_destroy(*matrix);
+        *matrix = NULL;
+    }
+    return status;
+}
+
+static rap_status read_dense(rap_arena *arena, rap_file *file, rap_file_options options,
+                             rap_dense **dense)
+{
+    contents read;
+    options.index_type = RAP_INDEX_64;
+    RAP_TRY(read_contents(arena, file, &options, true, &read));
+    if (file->format == RAP_FORMAT_MATRIX_MARKET)
+        return rap_assemble_dense(&read.triplets, dense);
+    if (read.vector.count == 0)
+        return RAP_REFUSE(&file->scanner, RAP_ERROR_FORMAT, "the CSR text ends without a vector");
+    return make_vector(&read, dense);
+}
+
+rap_status rap_file_read_dense(rap_file *file, const rap_file_options *options, rap_dense **dense)
+{
+    if (dense)
+        *dense = NULL;
+    if (!file)
+        return RAP_ERROR_NULL_HANDLE;
+    rap_file_options chosen;
+    RAP_TRY(rap_check_pointer(file->ctx, "dense", dense));
+    RAP_TRY(read_options(file, options, &chosen));
+    rap_arena arena = {.ctx = file->ctx};
+    const rap_status status = read_dense(&arena, file, chosen, dense);
+    rap_release_all(&arena);
+    return status;
+}
+
+rap_status rap_matrix_read(rap_context *ctx, const char *path, const rap_file_options *options,
+                           rap_matrix **matrix)
+{
+    rap_file *file = NULL;
+    const rap_status opened = rap_file_open(ctx, path, RAP_FORMAT_AUTO, &file);
+    const rap_status read = rap_file_read_matrix(file, options, matrix, NULL);
+    rap_file_destroy(file);
+    return rap_first_failure(opened, read);
+}
+
+rap_status rap_dense_read(rap_context *ctx, const char *path, const rap_file_options *options,
+                          rap_dense **dense)
+{
+    rap_file *file = NULL;
+    const rap_status opened = rap_file_open(ctx, path, RAP_FORMAT_AUTO, &file);
+    const rap_status read = rap_file_read_dense(file, options, dense);
+    rap_file_destroy(file);
+    return rap_first_failure(opened, read);
+}

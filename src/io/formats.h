@@ -1,0 +1,44 @@
+/* The readers of the two formats. Each reads to the end of the file, into triplets that already
+ * have their types. */
+#ifndef RAP_IO_FORMATS_H
+#define RAP_IO_FORMATS_H
+
+#include "io/scanner.h"
+#include "io/triplets.h"
+
+typedef enum rap_field {
+    RAP_FIELD_REAL, /* integers too */
+    RAP_FIELD_COMPLEX,
+    RAP_FIELD_PATTERN
+} rap_field;
+
+typedef enum rap_symmetry {
+    RAP_SYMMETRY_GENERAL,
+    RAP_SYMMETRY_SYMMETRIC,
+    RAP_SYMMETRY_SKEW,
+    RAP_SYMMETRY_HERMITIAN
+} rap_symmetry;
+
+typedef struct rap_market_header {
+    bool is_array;
+    rap_field field;
+    rap_symmetry symmetry;
+    int64_t rows, cols;
+    int64_t entries; /* in the file, before symmetry adds more */
+} rap_market_header;
+
+/* Whether the text starts, after white space, with %%MatrixMarket. */
+bool rap_has_market_banner(const char *text);
+
+/* Leaves the scanner on the size line. */
+rap_status rap_read_market_header(rap_scanner *scanner, rap_market_header *header);
+
+/* Refuses sizes beyond the limits before it reads an entry. */
+rap_status rap_read_market_entries(rap_scanner *scanner, const rap_market_header *header,
+                                   bool for_dense, rap_triplets *triplets);
+
+/* `cols` is as in rap_file_options. `vector` stays empty if the file has none. */
+rap_status rap_read_csr_text(rap_scanner *scanner, int64_t cols, rap_triplets *triplets,
+                             rap_list *vector);
+
+#endif

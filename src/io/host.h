@@ -1,0 +1,97 @@
+/* Files and generators work on host arrays of any type. This is how they reach the elements, and
+ * how the arrays get to and from the back end. A rap_view here is in host memory. */
+#ifndef RAP_IO_HOST_H
+#define RAP_IO_HOST_H
+
+#include "core/dense.h"
+#include "core/matrix.h"
+
+/* A value of any type, widened. */
+typedef struct rap_number {
+    double re, im;
+} rap_number;
+
+static inline int64_t rap_index_at(const void *indices, size_t width, int64_t i)
+{
+    return width == sizeof(int32_t) ? ((const int32_t *)indices)[i] : ((const int64_t *)indices)[i];
+}
+
+static inline void rap_set_index(void *indices, size_t width, int64_t i, int64_t index)
+{
+    if (width == sizeof(int32_t))
+        ((int32_t *)indices)[i] = (int32_t)index;
+    else
+        ((int64_t *)indices)[i] = index;
+}
+
+static inline int64_t rap_offset_at(const rap_view *a, int64_t row)
+{
+    return rap_index_at(a->offsets, rap_offset_size(a->index_type), row);
+}
+
+static inline int64_t rap_column_at(const rap_view *a, int64_t entry)
+{
+    return rap_index_at(a->columns, rap_column_size(a->index_type), entry);
+}
+
+static inline rap_number rap_value_at(const void *values, rap_value_type type, int64_t i)
+{
+    const double *wide = values;
+    const float *narrow = values;
+    if (rap_is_complex(type))
+        return rap_is_single(type) ? (rap_number){narrow[2 * i], narrow[2 * i + 1]}
+                                   : (rap_number){wide[2 * i], wide[2 * i + 1]};
+    return (rap_number){rap_is_single(type) ? (double)narrow[i] : wide[i], 0};
+}
+
+static inline void rap_set_part(void *values, rap_value_type type, int64_t i, double part)
+{
+    if (rap_is_single(type))
+        ((float *)values)[i] = (float)part;
+    else
+        ((double *)values)[i] = part;
+}
+
+static inline void rap_set_value(void *values, rap_value_type type, int64_t i, rap_number value)
+{
+    if (rap_is_complex(type)) {
+        rap_set_part(values, type, 2 * i, value.re);
+        rap_set_part(values, type, 2 * i + 1, value.im);
+    } else {
+        rap_set_part(values, type, i, value.re);
+    }
+}
+
+static inline rap_number rap_number_sum(rap_number a, rap_number b)
+{
+    return (rap_number){a.re + b.re, a.im + b.im};
+}
+
+/* Whether the types exist, and this build has matrices of them. */
+rap_status rap_check_matrix_types(rap_context *ctx, rap_value_type value_type,
+                                  rap_index_type index_type);
+
+/* Refuses more bytes than the host has. The system would grant them, and later end the process. */
+rap_status rap_check_room(rap_context *ctx, const char *name, double bytes);
+
+double rap_matrix_bytes(rap_view a);
+
+/* A matrix is built in steps: allocate the offsets, write each row's count into them, and then turn
+ * the counts into offsets and allocate the entries. */
+rap_status rap_allocate_host_offsets(rap_arena *arena, rap_view *a);
+rap_status rap_allocate_counted_entries(rap_arena *arena, const char *name, rap_view *a);
+
+/* Makes a handle for arrays that `arena` owns. On the CPU it takes them over without a copy. */
+rap_status rap_matrix_from_host(rap_arena *arena, rap_view a, rap_matrix **matrix);
+
+/* The matrix's current arrays, or on the GPU a copy of them in `arena`. */
+rap_status rap_matrix_to_host(rap_arena *arena, const rap_matrix *matrix, rap_view *a);
+
+/* `values` is packed and column-major. */
+rap_status rap_dense_from_host(rap_context *ctx, rap_value_type type, int64_t rows, int64_t cols,
+                               void *values, rap_dense **dense);
+
+/* A packed copy in `arena`, in the object's layout. */
+rap_status rap_dense_to_host(rap_arena *arena, const rap_dense *dense, void **values);
+
+#endif

@@ -1,0 +1,291 @@
+/* Reads the Matrix Market exchange format (Boisvert, Pozo and Remington, NISTIR 5935). */
+#include "io/formats.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+enum { ENTRIES_PER_PROGRESS = 1 << 20 };
+
+/* Rows, or dense values, cost memory whether or not the file has entries for them. This bounds what
+ * a damaged size line can take. */
+enum { MAX_EMPTY_BITS = 27 };
+
+/* The limit of every size in the library. */
+static const double MAX_COUNT = 0x1p56;
+
+static const char BANNER[] = "MatrixMarket";
+
+typedef struct keyword {
+    const char *word;
+    int meaning;
+} keyword;
+
+static const keyword objects[] = {{"matrix", 0}, {0}};
+static const keyword formats[] = {{"coordinate", false}, {"array", true}, {0}};
+static const keyword fields[] = {{"real", RAP_FIELD_REAL},
+                                 {"double", RAP_FIELD_REAL},
+                                 {"integer", RAP_FIELD_REAL},
+                                 {"unsigned-integer", RAP_FIELD_REAL},
+                                 {"complex", RAP_FIELD_COMPLEX},
+                                 {"pattern", RAP_FIELD_PATTERN},
+                                 {0}};
+static const keyword symmetries[] = {{"general", RAP_SYMMETRY_GENERAL},
+                                     {"symmetric", RAP_SYMMETRY_SYMMETRIC},
+                                     {"skew-symmetric", RAP_SYMMETRY_SKEW},
+                                     {"hermitian", RAP_SYMMETRY_HERMITIAN},
+                                     {0}};
+
+bool rap_has_market_banner(const char *text)
+{
+    text += strspn(text, " \t\r\n");
+    const size_t percents = strspn(text, "%");
+    return percents > 0 && strncasecmp(text + percents, BANNER, strlen(BANNER)) == 0;
+}
+
+static rap_status need_word(rap_scanner *scanner, const char *what)
+{
+    return rap_next_word(scanner) ? RAP_SUCCESS
+                                  : RAP_REFUSE(scanner, RAP_ERROR_FORMAT, "%s is missing", what);
+}
+
+/* A comment may follow. */
+static rap_status need_end_of_line(rap_scanner *scanner, const char *what)
+{
+    if (rap_peek(scanner) == '%' || !rap_next_word(scanner))
+        return RAP_SUCCESS;
+    return RAP_REFUSE(scanner, RAP_ERROR_FORMAT, "%s has the extra word '%.60s'", what,
+                      scanner->word);
+}
+
+/* Moves on to the next line that is neither blank nor a comment. */
+static bool next_data_line(rap_scanner *scanner)
+{
+    while (rap_next_line(scanner)) {
+        const char first = rap_peek(scanner);
+        if (first && first != '\n' && first != '%')
+            return true;
+    }
+    return false;
+}
+
+/* In the C locale, as a Turkish one has another lower case for the I of MATRIX. */
+static rap_status read_keyword(rap_scanner *scanner, const char *what, const keyword *known,
+                               const char *choices, int *meaning)
+{
+    RAP_TRY(need_word(scanner, what));
+    for (; known->word; known++)
+        if (strcasecmp_l(scanner->word, known->word, scanner->locale) == 0) {
+            *meaning = known->meaning;
+            return RAP_SUCCESS;
+        }
+    return RAP_REFUSE(scanner, RAP_ERROR_FORMAT, "%s is '%.60s'; it must be %s", what,
+                      scanner->word, choices);
+}
+
+static rap_status read_banner(rap_scanner *scanner, rap_market_header *header)
+{
+    while (rap_peek(scanner) == '\n' && rap_next_line(scanner)) {
+    }
+    if (!rap_next_word(scanner) || !rap_has_market_banner(scanner->word))
+        return RAP_REFUSE(scanner, RAP_ERROR_FORMAT,
+                          "the banner is missing; the file must start with a line such as "
+                          "'%%%%MatrixMarket matrix coordinate real general'");
+    int object = 0;
+    int is_array = 0;
+    int field = 0;
+    int symmetry = 0;
+    RAP_TRY(read_keyword(scanner, "the banner's object", objects, "matrix", &object));
+    RAP_TRY(
+        read_keyword(scanner, "the banner's format", formats, "coordinate or array", &is_array));
+    RAP_TRY(read_keyword(scanner, "the banner's field", fields, "real, integer, complex or pattern",
+                         &field));
+    RAP_TRY(read_keyword(scanner, "the banner's symmetry", symmetries,
+                         "general, symmetric, skew-symmetric or hermitian", &symmetry));
+    if (is_array && field == RAP_FIELD_PATTERN)
+        return RAP_REFUSE(scanner, RAP_ERROR_FORMAT, "an array cannot have the field pattern");
+    *header = (rap_market_header){
+        .is_array = is_array, .field = (rap_field)field, .symmetry = (rap_symmetry)symmetry};
+    return need_end_of_line(scanner, "the banner");
+}
+
+static rap_status read_count(rap_scanner *scanner, const char *what, int64_t *count)
+{
+    RAP_TRY(need_word(scanner, what));
+    RAP_TRY(rap_word_as_integer(scanner, what, count));
+    if (*count < 0)
+        return RAP_REFUSE(scanner, RAP_ERROR_FORMAT, "%s is negative", what);
+    if ((double)*count > MAX_COUNT)
+        return RAP_REFUSE(scanner, RAP_ERROR_OVERFLOW, "%s is above the limit of 2^56", what);
+    return RAP_SUCCESS;
+}
+
+static rap_status count_array_entries(rap_scanner *scanner, rap_market_header *header)
+{
+    if ((double)header->rows * (double)header->cols > MAX_COUNT)
+        return RAP_REFUSE(scanner, RAP_ERROR_OVERFLOW, "the array has more than 2^56 values");
+    const int64_t all = header->rows * header->cols;
+    const int64_t diagonal = header->symmetry == RAP_SYMMETRY_SKEW ? 0 : header->rows;
+    header->entries =
+        header->symmetry == RAP_SYMMETRY_GENERAL ? all : (all - header->rows) / 2 + diagonal;
+    return RAP_SUCCESS;
+}
+
+static rap_status read_size_line(rap_scanner *scanner, rap_market_header *header)
+{
+    if (!next_data_line(scanner))
+        return RAP_REFUSE(scanner, RAP_ERROR_FORMAT, "the file ends before its size line");
+    RAP_TRY(read_count(scanner, "the number of rows", &header->rows));
+    RAP_TRY(read_count(scanner, "the number of columns", &header->cols));
+    if (header->symmetry != RAP_SYMMETRY_GENERAL && header->rows != header->cols)
+        return RAP_REFUSE(scanner, RAP_ERROR_FORMAT,
+                          "a matrix with symmetry must be square, not %" PRId64 " x %" PRId64,
+                          header->rows, header->cols);
+    RAP_TRY(header->is_array ? count_array_entries(scanner, header)
+                             : read_count(scanner, "the number of entries", &header->entries));
+    return need_end_of_line(scanner, header->is_array ? "an array's size line" : "the size line");
+}
+
+rap_status rap_read_market_header(rap_scanner *scanner, rap_market_header *header)
+{
+    RAP_TRY(read_banner(scanner, header));
+    RAP_TRY(read_size_line(scanner, header));
+    /* No entry is shorter than a digit and an end of line. */
+    if (2 * (double)header->entries > scanner->max_bytes)
+        return RAP_REFUSE(scanner, RAP_ERROR_FORMAT,
+                          "%" PRId64
+                          " entries are declared, more than a file of this size can hold",
+                          header->entries);
+    return scanner->status;
+}
+
+static rap_status check_limits(rap_scanner *scanner, const rap_market_header *header,
+                               bool for_dense, rap_view a)
+{
+    char name[RAP_MESSAGE_BYTES];
+    (void)snprintf(name, sizeof name, "%s: line %" PRId64 ": the matrix", scanner->path,
+                   scanner->line);
+    const bool has_mirror = header->symmetry != RAP_SYMMETRY_GENERAL && header->entries > a.rows;
+    a.nnz = has_mirror ? 2 * header->entries - a.rows : header->entries; /* at least */
+    RAP_TRY(rap_check_fits(scanner->ctx, name, a, 0));
+    const double places = (double)a.rows * (for_dense ? (double)a.cols : 1);
+    if (places - 2 * (double)header->entries > 1 << MAX_EMPTY_BITS)
+        return RAP_REFUSE(scanner, RAP_ERROR_UNSUPPORTED,
+                          "%" PRId64 " x %" PRId64 " with %" PRId64
+                          " entries passes the limit of 2^%d %s without an entry",
+                          a.rows, a.cols, header->entries, MAX_EMPTY_BITS,
+                          for_dense ? "values" : "rows");
+    if (for_dense)
+        a.rows = 0; /* it has no offsets */
+    return rap_check_room(scanner->ctx, name, rap_assembly_bytes(a));
+}
+
+typedef struct entry_reader {
+    rap_scanner *scanner;
+    const rap_market_header *header;
+    rap_triplets *triplets;
+    int64_t row, col;
+    int64_t triangle_lines[2]; /* the latest with an entry below, and above, the diagonal */
+} entry_reader;
+
+static rap_status read_index(rap_scanner *scanner, const char *what, int64_t count, int64_t *index)
+{
+    RAP_TRY(need_word(scanner, what));
+    RAP_TRY(rap_word_as_integer(scanner, what, index));
+    if (*index < 1 || *index > count)
+        return RAP_REFUSE(scanner, RAP_ERROR_FORMAT, "%s %" PRId64 " is outside 1 to %" PRId64,
+                          what, *index, count);
+    --*index;
+    return RAP_SUCCESS;
+}
+
+static rap_status read_part(const entry_reader *reader, const char *what, double *part)
+{
+    RAP_TRY(need_word(reader->scanner, what));
+    return rap_word_as_real(reader->scanner, what,
+                            rap_is_single(reader->triplets->shape.value_type), part);
+}
+
+static rap_status read_value(const entry_reader *reader, rap_number *value)
+{
+    *value = (rap_number){1, 0};
+    if (reader->header->field != RAP_FIELD_PATTERN)
+        RAP_TRY(read_part(reader, "the value", &value->re));
+    if (reader->header->field == RAP_FIELD_COMPLEX)
+        RAP_TRY(read_part(reader, "the imaginary part", &value->im));
+    return need_end_of_line(reader->scanner, "the entry");
+}
+
+/* Either triangle will do. With both, mirroring would silently double the values. */
+static rap_status check_triangle(entry_reader *reader)
+{
+    const bool above = reader->col > reader->row;
+    reader->triangle_lines[above] = reader->scanner->line;
+    if (!reader->triangle_lines[!above])
+        return RAP_SUCCESS;
+    return RAP_REFUSE(reader->scanner, RAP_ERROR_FORMAT,
+                      "this entry and that of line %" PRId64 " are on opposite sides of the "
+                      "diagonal; give one triangle, or make the banner's symmetry general",
+                      reader->triangle_lines[!above]);
+}
+
+static rap_status add_mirror_image(entry_reader *reader, rap_number value)
+{
+    const rap_symmetry symmetry = reader->header->symmetry;
+    if (reader->row == reader->col) {
+        if (symmetry == RAP_SYMMETRY_SKEW && (value.re != 0 || value.im != 0))
+            return RAP_REFUSE(reader->scanner, RAP_ERROR_FORMAT,
+                              "the diagonal of a skew-symmetric matrix must be zero");
+        return RAP_SUCCESS;
+    }
+    RAP_TRY(check_triangle(reader));
+    const rap_number image = {symmetry == RAP_SYMMETRY_SKEW ? -value.re : value.re,
+                              symmetry == RAP_SYMMETRY_SYMMETRIC ? value.im : -value.im};
+    return rap_add_triplet(reader->triplets, reader->col, reader->row, image);
+}
+
+/* An array goes down each column; with symmetry, from the diagonal or just below it. */
+static int64_t first_row_of(const rap_market_header *header, int64_t col)
+{
+    if (header->symmetry == RAP_SYMMETRY_GENERAL)
+        return 0;
+    return col + (header->symmetry == RAP_SYMMETRY_SKEW);
+}
+
+static rap_status read_entry(entry_reader *reader)
+{
+    const rap_market_header *header = reader->header;
+    if (!header->is_array) {
+        RAP_TRY(read_index(reader->scanner, "the row index", header->rows, &reader->row));
+        RAP_TRY(read_index(reader->scanner, "the column index", header->cols, &reader->col));
+    } else if (++reader->row == header->rows) {
+        reader->row = first_row_of(header, ++reader->col);
+    }
+    rap_number value;
+    RAP_TRY(read_value(reader, &value));
+    RAP_TRY(rap_add_triplet(reader->triplets, reader->row, reader->col, value));
+    return header->symmetry == RAP_SYMMETRY_GENERAL ? RAP_SUCCESS : add_mirror_image(reader, value);
+}
+
+rap_status rap_read_market_entries(rap_scanner *scanner, const rap_market_header *header,
+                                   bool for_dense, rap_triplets *triplets)
+{
+    triplets->shape = rap_view_like(triplets->shape, header->rows, header->cols);
+    RAP_TRY(check_limits(scanner, header, for_dense, triplets->shape));
+    entry_reader reader = {scanner, header, triplets, .row = first_row_of(header, 0) - 1};
+    for (int64_t done = 0; done < header->entries; done++) {
+        if (done % ENTRIES_PER_PROGRESS == 0)
+            rap_log(scanner->ctx, RAP_LOG_PROGRESS, "reading %s: %.0f%%", scanner->path,
+                    100 * (double)done / (double)header->entries);
+        if (!next_data_line(scanner))
+            return RAP_REFUSE(scanner, RAP_ERROR_FORMAT,
+                              "the file ends after %" PRId64 " of its %" PRId64 " entries", done,
+                              header->entries);
+        RAP_TRY(read_entry(&reader));
+    }
+    if (next_data_line(scanner))
+        return RAP_REFUSE(scanner, RAP_ERROR_FORMAT,
+                          "there are more entries than the %" PRId64 " of the size line",
+                          header->entries);
+    return scanner->status;
+}

@@ -1,0 +1,59 @@
+#include "io/numbers.h"
+
+#include <errno.h>
+#include <float.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+rap_status rap_open_c_locale(rap_context *ctx, locale_t *locale)
+{
+    *locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    return *locale ? RAP_SUCCESS
+                   : RAP_FAIL(ctx, RAP_ERROR_OUT_OF_MEMORY, "out of memory for the C locale");
+}
+
+rap_status rap_parse_integer(locale_t locale, const char *word, int64_t *value)
+{
+    char *end = NULL;
+    errno = 0;
+    *value = strtoll_l(word, &end, 10, locale);
+    if (end == word || *end)
+        return RAP_ERROR_FORMAT;
+    return errno == ERANGE ? RAP_ERROR_OVERFLOW : RAP_SUCCESS;
+}
+
+/* A float is rounded once, straight from the text. */
+static double to_real(locale_t locale, const char *word, bool single, char **end)
+{
+    return single ? (double)strtof_l(word, end, locale) : strtod_l(word, end, locale);
+}
+
+rap_status rap_parse_real(locale_t locale, char *word, bool single, double *value)
+{
+    char *end = NULL;
+    errno = 0;
+    *value = to_real(locale, word, single, &end);
+    if (*end == 'D' || *end == 'd') {
+        char *exponent = end;
+        const char letter = *exponent;
+        *exponent = 'e';
+        errno = 0;
+        *value = to_real(locale, word, single, &end);
+        *exponent = letter;
+    }
+    if (end == word || *end)
+        return RAP_ERROR_FORMAT;
+    return errno == ERANGE && isinf(*value) ? RAP_ERROR_OVERFLOW : RAP_SUCCESS;
+}
+
+void rap_format_real(locale_t locale, double value, bool single, char text[RAP_REAL_TEXT_BYTES])
+{
+    locale_t callers = uselocale(locale);
+    /* Fewer digits keep 0.1 from becoming 0.10000000000000001. */
+    (void)snprintf(text, RAP_REAL_TEXT_BYTES, "%.*g", single ? FLT_DIG : DBL_DIG, value);
+    if (to_real(locale, text, single, NULL) != value)
+        (void)snprintf(text, RAP_REAL_TEXT_BYTES, "%.*g",
+                       single ? FLT_DECIMAL_DIG : DBL_DECIMAL_DIG, value);
+    (void)uselocale(callers);
+}

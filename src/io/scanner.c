@@ -1,0 +1,185 @@
+#include "io/scanner.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* No deflate stream expands by more than this. */
+enum { MAX_GZIP_RATIO = 1032 };
+
+static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
+
+void rap_set_scanner_message(rap_scanner *scanner, const char *format, ...)
+{
+    if (scanner->status != RAP_SUCCESS)
+        return;
+    char cause[RAP_MESSAGE_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    rap_set_message(scanner->ctx, "%s: line %" PRId64 ": %s", scanner->path, scanner->line, cause);
+}
+
+static rap_status check_chunk(rap_scanner *scanner, int bytes)
+{
+    rap_context *ctx = scanner->ctx;
+    int error = Z_OK;
+    (void)gzerror(scanner->stream, &error);
+    if (error == Z_ERRNO)
+        return RAP_FAIL(ctx, RAP_ERROR_FILE, "cannot read %s: %s", scanner->path, strerror(errno));
+    if (error == Z_MEM_ERROR)
+        return RAP_FAIL(ctx, RAP_ERROR_OUT_OF_MEMORY, "out of memory for reading %s",
+                        scanner->path);
+    if (error != Z_OK)
+        return RAP_FAIL(ctx, RAP_ERROR_FORMAT, "%s: the gzip data is %s", scanner->path,
+                        error == Z_BUF_ERROR ? "truncated" : "corrupt");
+    if (memchr(scanner->chunk, 0, (size_t)bytes))
+        return RAP_FAIL(ctx, RAP_ERROR_FORMAT,
+                        "%s holds zero bytes, so it is not plain text; binary files, archives "
+                        "and UTF-16 are not read",
+                        scanner->path);
+    return RAP_SUCCESS;
+}
+
+static void read_chunk(rap_scanner *scanner)
+{
+    int bytes = 0;
+    if (scanner->status == RAP_SUCCESS) {
+        bytes = gzread(scanner->stream, scanner->chunk, RAP_CHUNK_BYTES);
+        scanner->status = check_chunk(scanner, bytes);
+    }
+    scanner->chunk[scanner->status == RAP_SUCCESS ? bytes : 0] = 0;
+    scanner->next = scanner->chunk;
+}
+
+/* The next character, not yet taken. */
+static inline char current(rap_scanner *scanner)
+{
+    if (!*scanner->next)
+        read_chunk(scanner);
+    return *scanner->next;
+}
+
+static double max_text_bytes(const char *path, gzFile stream)
+{
+    struct stat facts;
+    if (stat(path, &facts) != 0 || !S_ISREG(facts.st_mode))
+        return INFINITY;
+    return (double)facts.st_size * (gzdirect(stream) ? 1 : MAX_GZIP_RATIO);
+}
+
+/* Of a long path, the end says most. */
+static void remember_path(rap_scanner *scanner, const char *path)
+{
+    const size_t length = strlen(path);
+    const size_t skipped = length < RAP_PATH_BYTES ? 0 : length - RAP_PATH_BYTES + sizeof "...";
+    (void)snprintf(scanner->path, RAP_PATH_BYTES, "%s%s", skipped ? "..." : "", path + skipped);
+}
+
+rap_status rap_scanner_open(rap_context *ctx, const char *path, rap_scanner *scanner)
+{
+    scanner->ctx = ctx;
+    scanner->line = 1;
+    remember_path(scanner, path);
+    RAP_TRY(rap_open_c_locale(ctx, &scanner->locale));
+    scanner->stream = gzopen(path, "rbe");
+    if (!scanner->stream)
+        return RAP_FAIL(ctx, errno == ENOMEM ? RAP_ERROR_OUT_OF_MEMORY : RAP_ERROR_FILE,
+                        "cannot open %s: %s", scanner->path, strerror(errno));
+    read_chunk(scanner);
+    scanner->max_bytes = max_text_bytes(path, scanner->stream);
+    if (strncmp(scanner->next, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
+        scanner->next += strlen(BYTE_ORDER_MARK);
+    return scanner->status;
+}
+
+void rap_scanner_close(rap_scanner *scanner)
+{
+    if (scanner->stream)
+        (void)gzclose(scanner->stream);
+    if (scanner->locale)
+        freelocale(scanner->locale);
+    scanner->stream = NULL;
+    scanner->locale = (locale_t)0;
+}
+
+static bool is_blank(char c)
+{
+    return c == ' ' || c == '\t' || c == '\f' || c == '\v';
+}
+
+static bool ends_line(char c)
+{
+    return c == '\n' || c == '\r' || c == 0;
+}
+
+char rap_peek(rap_scanner *scanner)
+{
+    char c = 0;
+    while (is_blank(c = current(scanner)))
+        scanner->next++;
+    if (c == '\r')
+        return '\n';
+    return c;
+}
+
+bool rap_next_word(rap_scanner *scanner)
+{
+    size_t length = 0;
+    for (char c = rap_peek(scanner); !ends_line(c) && !is_blank(c); c = current(scanner)) {
+        if (length == RAP_WORD_BYTES - 1) {
+            scanner->status = RAP_REFUSE(scanner, RAP_ERROR_FORMAT,
+                                         "more than %zu characters come without a space", length);
+            read_chunk(scanner);
+            break;
+        }
+        scanner->word[length++] = c;
+        scanner->next++;
+    }
+    scanner->word[length] = 0;
+    return length > 0;
+}
+
+bool rap_next_line(rap_scanner *scanner)
+{
+    char end = 0;
+    while (!ends_line(end = current(scanner)))
+        scanner->next++;
+    if (!end)
+        return false;
+    scanner->next++;
+    if (end == '\r' && current(scanner) == '\n')
+        scanner->next++;
+    if (!current(scanner))
+        return false;
+    scanner->line++;
+    return true;
+}
+
+rap_status rap_word_as_integer(rap_scanner *scanner, const char *what, int64_t *value)
+{
+    const rap_status status = rap_parse_integer(scanner->locale, scanner->word, value);
+    if (status == RAP_SUCCESS)
+        return status;
+    return RAP_REFUSE(scanner, status, "%s '%.60s' is %s", what, scanner->word,
+                      status == RAP_ERROR_FORMAT ? "not a whole number" : "too large for 64 bits");
+}
+
+rap_status rap_word_as_real(rap_scanner *scanner, const char *what, bool single, double *value)
+{
+    const rap_status status = rap_parse_real(scanner->locale, scanner->word, single, value);
+    if (status == RAP_SUCCESS)
+        return status;
+    if (status == RAP_ERROR_OVERFLOW)
+        return RAP_REFUSE(scanner, status, "%s '%.60s' is too large for %s precision", what,
+                          scanner->word, single ? "single" : "double");
+    return RAP_REFUSE(scanner, status, "%s '%.60s' is not a number%s", what, scanner->word,
+                      strchr(scanner->word, ',')
+                          ? "; numbers have a decimal point, and spaces between them"
+                          : "");
+}

@@ -1,0 +1,198 @@
+#include "io/triplets.h"
+
+#include "backend/cpu/loops.h"
+
+#include <string.h>
+
+rap_status rap_list_reserve(rap_arena *arena, rap_list *list, int64_t capacity)
+{
+    void *items = rap_allocate_host(arena, capacity, list->item_size);
+    RAP_TRY(arena->status);
+    if (list->count)
+        memcpy(items, list->items, (size_t)list->count * list->item_size);
+    rap_release(arena, list->items);
+    list->items = items;
+    list->capacity = capacity;
+    return RAP_SUCCESS;
+}
+
+rap_status rap_list_add_index(rap_arena *arena, rap_list *list, int64_t index)
+{
+    RAP_TRY(rap_list_grow(arena, list));
+    rap_set_index(list->items, list->item_size, list->count - 1, index);
+    return RAP_SUCCESS;
+}
+
+rap_status rap_list_add_value(rap_arena *arena, rap_list *list, rap_value_type type,
+                              rap_number value)
+{
+    RAP_TRY(rap_list_grow(arena, list));
+    rap_set_value(list->items, type, list->count - 1, value);
+    return RAP_SUCCESS;
+}
+
+static int64_t index_in(const rap_list *list, int64_t i)
+{
+    return rap_index_at(list->items, list->item_size, i);
+}
+
+static rap_number value_of(const rap_triplets *triplets, int64_t i)
+{
+    return rap_value_at(triplets->values.items, triplets->shape.value_type, i);
+}
+
+rap_triplets rap_no_triplets(rap_arena *arena, rap_view shape)
+{
+    const rap_list indices = {.item_size = rap_column_size(shape.index_type)};
+    return (rap_triplets){.arena = arena,
+                          .shape = rap_view_like(shape, shape.rows, shape.cols),
+                          .rows = indices,
+                          .columns = indices,
+                          .values = {.item_size = rap_value_size(shape.value_type)}};
+}
+
+rap_status rap_add_triplet(rap_triplets *triplets, int64_t row, int64_t col, rap_number value)
+{
+    RAP_TRY(rap_list_add_index(triplets->arena, &triplets->rows, row));
+    RAP_TRY(rap_list_add_index(triplets->arena, &triplets->columns, col));
+    return rap_list_add_value(triplets->arena, &triplets->values, triplets->shape.value_type,
+                              value);
+}
+
+rap_status rap_expand_rows(rap_triplets *triplets, const void *offsets, size_t width)
+{
+    rap_list *rows = &triplets->rows;
+    RAP_TRY(rap_list_reserve(triplets->arena, rows, triplets->columns.count));
+    for (int64_t row = 0; row < triplets->shape.rows; row++)
+        while (rows->count < rap_index_at(offsets, width, row + 1))
+            rap_set_index(rows->items, rows->item_size, rows->count++, row);
+    return RAP_SUCCESS;
+}
+
+double rap_assembly_bytes(rap_view a)
+{
+    return 2 * rap_matrix_bytes(a) + (double)sizeof(int64_t) * ((double)a.rows + (double)a.nnz);
+}
+
+/* The triplets' numbers, grouped by row. */
+typedef struct row_groups {
+    const rap_triplets *triplets;
+    int64_t *starts, *numbers;
+} row_groups;
+
+static rap_status group_by_row(const rap_triplets *triplets, row_groups *groups)
+{
+    const int64_t rows = triplets->shape.rows;
+    const int64_t count = triplets->rows.count;
+    int64_t *starts = rap_allocate_host(triplets->arena, rows + 1, sizeof *starts);
+    int64_t *numbers = rap_allocate_host(triplets->arena, count, sizeof *numbers);
+    RAP_TRY(triplets->arena->status);
+    memset(starts, 0, (size_t)(rows + 1) * sizeof *starts);
+    for (int64_t i = 0; i < count; i++)
+        starts[index_in(&triplets->rows, i)]++;
+    for (int64_t row = 0; row < rows; row++)
+        starts[row + 1] += starts[row];
+    for (int64_t i = count - 1; i >= 0; i--)
+        numbers[--starts[index_in(&triplets->rows, i)]] = i;
+    *groups = (row_groups){triplets, starts, numbers};
+    return RAP_SUCCESS;
+}
+
+/* Ties go by number, which fixes the order in which duplicates are summed. */
+static bool precedes(const rap_list *columns, int64_t a, int64_t b)
+{
+    const int64_t column_a = index_in(columns, a);
+    const int64_t column_b = index_in(columns, b);
+    return column_a < column_b || (column_a == column_b && a < b);
+}
+
+/* Puts `number` into a heap whose element `at` is free. */
+static void sift_down(const rap_list *columns, int64_t *heap, int64_t n, int64_t at, int64_t number)
+{
+    for (int64_t child = 2 * at + 1; child < n; at = child, child = 2 * at + 1) {
+        child += child + 1 < n && precedes(columns, heap[child], heap[child + 1]);
+        if (!precedes(columns, number, heap[child]))
+            break;
+        heap[at] = heap[child];
+    }
+    heap[at] = number;
+}
+
+/* Heapsort, as qsort may allocate. Most files are in order already. */
+static void sort_by_column(const rap_list *columns, int64_t *numbers, int64_t n)
+{
+    int64_t in_order = 1;
+    while (in_order < n && precedes(columns, numbers[in_order - 1], numbers[in_order]))
+        in_order++;
+    if (in_order >= n)
+        return;
+    for (int64_t at = n / 2 - 1; at >= 0; at--)
+        sift_down(columns, numbers, n, at, numbers[at]);
+    for (int64_t last = n - 1; last > 0; last--) {
+        const int64_t displaced = numbers[last];
+        numbers[last] = numbers[0];
+        sift_down(columns, numbers, last, 0, displaced);
+    }
+}
+
+static void sort_and_count(const row_groups *groups, int64_t row, const rap_view *a)
+{
+    const rap_list *columns = &groups->triplets->columns;
+    int64_t *numbers = groups->numbers + groups->starts[row];
+    const int64_t n = groups->starts[row + 1] - groups->starts[row];
+    sort_by_column(columns, numbers, n);
+    int64_t distinct = n > 0;
+    for (int64_t i = 1; i < n; i++)
+        distinct += index_in(columns, numbers[i]) != index_in(columns, numbers[i - 1]);
+    rap_set_index(a->offsets, rap_offset_size(a->index_type), row, distinct);
+}
+
+static void fill_row(const row_groups *groups, int64_t row, const rap_view *a)
+{
+    const rap_triplets *triplets = groups->triplets;
+    const int64_t *next = groups->numbers + groups->starts[row];
+    const int64_t *end = groups->numbers + groups->starts[row + 1];
+    for (int64_t entry = rap_offset_at(a, row); next < end; entry++) {
+        const int64_t column = index_in(&triplets->columns, *next);
+        rap_number sum = value_of(triplets, *next++);
+        while (next < end && index_in(&triplets->columns, *next) == column)
+            sum = rap_number_sum(sum, value_of(triplets, *next++));
+        rap_set_index(a->columns, triplets->columns.item_size, entry, column);
+        rap_set_value(a->values, a->value_type, entry, sum);
+    }
+}
+
+rap_status rap_assemble_sparse(rap_triplets *triplets, const char *name, rap_view *a)
+{
+    rap_arena *arena = triplets->arena;
+    row_groups groups;
+    RAP_TRY(group_by_row(triplets, &groups));
+    rap_release(arena, triplets->rows.items);
+    *a = triplets->shape;
+    RAP_TRY(rap_allocate_host_offsets(arena, a));
+    RAP_FOR_EACH(&arena->ctx->queue, row, a->rows, sort_and_count(&groups, row, a));
+    RAP_TRY(rap_allocate_counted_entries(arena, name, a));
+    RAP_FOR_EACH(&arena->ctx->queue, row, a->rows, fill_row(&groups, row, a));
+    rap_release(arena, groups.starts);
+    rap_release(arena, groups.numbers);
+    rap_release(arena, triplets->columns.items);
+    rap_release(arena, triplets->values.items);
+    return RAP_SUCCESS;
+}
+
+rap_status rap_assemble_dense(const rap_triplets *triplets, rap_dense **dense)
+{
+    const rap_view a = triplets->shape;
+    void *values = rap_allocate_host(triplets->arena, a.rows * a.cols, triplets->values.item_size);
+    RAP_TRY(triplets->arena->status);
+    memset(values, 0, (size_t)(a.rows * a.cols) * triplets->values.item_size);
+    for (int64_t i = 0; i < triplets->values.count; i++) {
+        const int64_t at = index_in(&triplets->rows, i) + index_in(&triplets->columns, i) * a.rows;
+        const rap_number before = rap_value_at(values, a.value_type, at);
+        /* Adding to zero would lose the sign of -0. */
+        const bool is_first = before.re == 0 && before.im == 0;
+        const rap_number value = value_of(triplets, i);
+        rap_set_value(values, a.value_type, at, is_first ? value : rap_number_sum(before, value));
+    }
+    return rap_dense_from_host(triplets->arena->ctx, a.value_type, a.rows, a.cols, values, dense);
+}
