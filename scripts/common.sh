@@ -42,7 +42,7 @@ need_packages() {
 
 # configure FOLDER [CMAKE OPTION]...
 configure() {
-    cmake -S . -G Ninja --log-level=NOTICE -B "$@"
+    CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja} cmake -S . --log-level=NOTICE -B "$@"
 }
 
 # run_tests FOLDER [CTEST OPTION]...

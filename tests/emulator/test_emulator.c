@@ -133,13 +133,24 @@ START_TEST(a_primitive_needs_the_scratch_it_asked_for)
 END_TEST
 
 #ifdef __SANITIZE_ADDRESS__
+static int increment_on_device(uint32_t *out, int shift)
+{
+    return run_increment(BLOCKS, PLANTED_THREADS, 0, shift, out) != hipSuccess;
+}
+
+static int increment_on_host(uint32_t *out, int at)
+{
+    out[at]++;
+    return 0;
+}
+
 /* Runs in a child, whose report is not shown. */
-static bool increment_survives(int shift, uint32_t *out)
+static bool survives(int (*access)(uint32_t *, int), uint32_t *out, int argument)
 {
     const pid_t child = fork();
     if (child == 0) {
         close(STDERR_FILENO);
-        _exit(run_increment(BLOCKS, PLANTED_THREADS, 0, shift, out) != hipSuccess);
+        _exit(access(out, argument));
     }
     int status = 0;
     ck_assert_int_eq(waitpid(child, &status, 0), child);
@@ -149,15 +160,23 @@ static bool increment_survives(int shift, uint32_t *out)
 START_TEST(a_lane_that_leaves_its_array_is_stopped)
 {
     uint32_t *out = device_zeros(BYTES);
-    ck_assert(increment_survives(0, out));
-    ck_assert(!increment_survives(1, out));
-    ck_assert(!increment_survives(-1, out));
+    ck_assert(survives(increment_on_device, out, 0));
+    ck_assert(!survives(increment_on_device, out, 1));
+    ck_assert(!survives(increment_on_device, out, -1));
+}
+END_TEST
+
+START_TEST(host_code_that_touches_device_memory_is_stopped)
+{
+    ck_assert(survives(increment_on_host, new_array(ITEMS, sizeof(uint32_t)), 7));
+    ck_assert(!survives(increment_on_host, device_zeros(BYTES), 7));
 }
 END_TEST
 #endif
 
 Suite *test_suite(void)
 {
+    setenv("RAP_EMULATED_GUARD", "1", 1);
     Suite *suite = suite_create("emulator");
     TCase *tests = add_case(suite, "emulator");
     tcase_add_loop_test(tests, a_planted_fault_shows_and_its_repair_passes, 0, PLANTED_KERNELS);
@@ -168,6 +187,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_primitive_needs_the_scratch_it_asked_for);
 #ifdef __SANITIZE_ADDRESS__
     tcase_add_test(tests, a_lane_that_leaves_its_array_is_stopped);
+    tcase_add_test(tests, host_code_that_touches_device_memory_is_stopped);
 #endif
     return suite;
 }
