@@ -10,6 +10,15 @@
 #define RAP_HOST_FN RAP_FN
 #define RAP_KERNEL_TABLE(type) const type RAP_TABLE_NAME
 
+/* Compiles a function for AVX2 too, and picks when the program loads. ThreadSanitizer is not ready
+ * that early, and Clang's support is uneven. */
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) &&                            \
+    !defined(__SANITIZE_THREAD__)
+#define RAP_VECTORISED __attribute__((target_clones("avx2", "default")))
+#else
+#define RAP_VECTORISED
+#endif
+
 /* Lanes that share a row in kernels that can spread one. */
 enum { RAP_ROW_LANES = 1 };
 

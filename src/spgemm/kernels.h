@@ -1,0 +1,65 @@
+/* The kernels of C = alpha * A * B + beta * D. The back ends share the plan's form and its driver;
+ * how they find C's columns and what their schedules hold is their own. */
+#ifndef RAP_SPGEMM_KERNELS_H
+#define RAP_SPGEMM_KERNELS_H
+
+#include "backend/backend.h"
+
+/* An absent term's views have no offsets. */
+typedef struct rap_operands {
+    rap_view a, b, d;
+} rap_operands;
+
+/* Consecutive rows that one thread or lane group computes together. A tile ends where the next
+ * begins. A step is one product, or on the GPU also an entry of A whose row of B is empty. */
+typedef struct rap_tile {
+    int64_t row, a_entry, c_entry, step;
+} rap_tile;
+
+typedef struct rap_product_layout {
+    int64_t products, steps;
+    int64_t *steps_before; /* for each row and the end; kept only until the plan is complete */
+    rap_tile *tiles;       /* tile_count of them, and one that marks the end */
+    int64_t tile_count;
+    int64_t largest_tile; /* in entries of C, without the long rows */
+    bool has_long_rows;   /* rows too long for a schedule, each a tile of its own */
+    bool any_order;       /* the caller does not need C's rows sorted */
+    void *schedule;       /* may be NULL */
+    void *lookup;         /* scratch of the numeric stage where there is no schedule */
+} rap_product_layout;
+
+/* The cells of cut_tiles. */
+enum { RAP_CELL_LARGEST_TILE, RAP_CELL_LONG_ROWS, RAP_TILE_CELLS };
+
+typedef struct rap_spgemm_pattern_kernels {
+    size_t (*workspace_bytes)(rap_queue *queue, const rap_operands *in, rap_view c);
+    size_t (*schedule_bytes)(const rap_operands *in, const rap_product_layout *layout);
+    size_t (*lookup_bytes)(rap_queue *queue, const rap_operands *in, rap_view c);
+    /* Writes each row's steps, and returns the number of products. */
+    int64_t (*count_steps)(rap_queue *queue, const rap_operands *in, int64_t rows, int64_t *steps);
+    /* Writes each row's length into c.offsets. */
+    void (*count_rows)(rap_queue *queue, const rap_operands *in, const rap_product_layout *layout,
+                       rap_view c, void *workspace);
+    /* Tiles are cut within chunks of this many rows. With layout->tiles NULL, cut_tiles writes each
+     * chunk's count to `chunks`; else it reads their prefix sums there, and writes the tiles. */
+    int64_t chunk_rows;
+    void (*cut_tiles)(rap_queue *queue, const rap_operands *in, const rap_product_layout *layout,
+                      rap_view c, int64_t *chunks, uint64_t *cells);
+    /* Writes c.columns and, if there is room for one, the schedule. Returns whether c is sorted. */
+    bool (*fill_rows)(rap_queue *queue, const rap_operands *in, const rap_product_layout *layout,
+                      rap_view c, void *workspace);
+} rap_spgemm_pattern_kernels;
+
+typedef struct rap_spgemm_value_kernels {
+    /* c = alpha * A * B, with zeros where only D has entries. */
+    void (*multiply)(rap_queue *queue, const rap_operands *in, const rap_product_layout *layout,
+                     rap_scalar alpha, rap_view c);
+    /* c += beta * d, for a sorted c whose pattern includes d's. */
+    void (*add)(rap_queue *queue, rap_scalar beta, rap_view d, rap_view c);
+} rap_spgemm_value_kernels;
+
+extern const rap_spgemm_pattern_kernels *const rap_spgemm_pattern_tables[2][RAP_INDEX_TYPES];
+extern const rap_spgemm_value_kernels
+    *const rap_spgemm_value_tables[2][RAP_VALUE_TYPES][RAP_INDEX_TYPES];
+
+#endif

@@ -1,0 +1,138 @@
+/* The columns of rows of any length: a block marks one window of columns at a time in a bitmap in
+ * shared memory, which also sorts them. Windows without a column are skipped. */
+#ifndef RAP_SPGEMM_KERNELS_GPU_LONG_ROWS_HIP
+#define RAP_SPGEMM_KERNELS_GPU_LONG_ROWS_HIP
+
+#include "spgemm/kernels/gpu/bins.hip"
+#include "spgemm/kernels/gpu/row_columns.hip"
+
+constexpr int BLOCK_BITS = 8;
+static_assert(1 << BLOCK_BITS == BLOCK_THREADS, "a block is one team");
+constexpr int MAX_WORDS_PER_THREAD = 32;
+constexpr counter NO_WINDOW = ~counter(0);
+
+struct bitmap {
+    counter *next_window;
+    int *group_counts;
+    unsigned *words;
+    int words_per_thread;
+};
+
+/* A thread reads consecutive words; a gap after every 32 keeps the threads on different banks. */
+RAP_HOST_FN int spaced(int word)
+{
+    return word + word / 32;
+}
+
+RAP_FN unsigned &word_of_thread(const bitmap &map, int k)
+{
+    return map.words[spaced(int(threadIdx.x) * map.words_per_thread + k)];
+}
+
+RAP_FN void mark_window(const operands &in, int64_t i, team t, const bitmap &map, int64_t window)
+{
+    const int64_t width = int64_t(map.words_per_thread) * BLOCK_THREADS * 32;
+    counter next = NO_WINDOW;
+    visit_rows(in, i, t,
+               [&](const rap_index *columns, rap_offset length, int from, int stride, bool sorted) {
+                   const int64_t skipped =
+                       sorted && window > 0 ? lower_bound(columns, 0, length, window) : 0;
+                   for (int64_t j = skipped + from; j < length; j += stride) {
+                       const int64_t bit = columns[j] - window;
+                       if (bit >= 0 && bit < width)
+                           atomicOr(&map.words[spaced(int(bit / 32))], 1U << bit % 32);
+                       if (bit >= width && counter(columns[j]) < next)
+                           next = counter(columns[j]);
+                       if (bit >= width && sorted)
+                           break;
+                   }
+               });
+    if (next != NO_WINDOW)
+        atomicMin(map.next_window, next);
+}
+
+/* Counts the marks: returns those of the threads before this one, and sets the block's total. */
+RAP_FN int marks_before(const bitmap &map, int &total)
+{
+    int mine = 0;
+    for (int k = 0; k < map.words_per_thread; k++)
+        mine += __popc(word_of_thread(map, k));
+    int before = group_inclusive_scan(mine);
+    if (lane_in_group() == GROUP_LANES - 1)
+        map.group_counts[group_in_block()] = before;
+    __syncthreads();
+    total = 0;
+    for (int group = 0; group < BLOCK_THREADS / GROUP_LANES; group++) {
+        before += group < group_in_block() ? map.group_counts[group] : 0;
+        total += map.group_counts[group];
+    }
+    return before - mine;
+}
+
+RAP_FN void write_marks(const bitmap &map, int64_t window, rap_index *columns)
+{
+    for (int k = 0; k < map.words_per_thread; k++) {
+        const int64_t first = window + (int64_t(threadIdx.x) * map.words_per_thread + k) * 32;
+        for (unsigned word = word_of_thread(map, k); word; word &= word - 1)
+            *columns++ = rap_index(first + __ffs(int(word)) - 1);
+    }
+}
+
+template <bool FILL>
+RAP_FN int64_t scan_windows(const operands &in, csr c, int64_t i, team t, const bitmap &map)
+{
+    int64_t length = 0;
+    for (counter window = 0; window != NO_WINDOW;) {
+        for (int k = 0; k < map.words_per_thread; k++)
+            word_of_thread(map, k) = 0;
+        if (threadIdx.x == 0)
+            *map.next_window = NO_WINDOW;
+        __syncthreads();
+        mark_window(in, i, t, map, int64_t(window));
+        __syncthreads();
+        int total = 0;
+        const int before = marks_before(map, total);
+        if (FILL)
+            write_marks(map, int64_t(window), c.columns + c.offsets[i] + length + before);
+        length += total;
+        window = *map.next_window;
+        __syncthreads();
+    }
+    return length;
+}
+
+constexpr size_t BITMAP_HEAD_BYTES = sizeof(counter) + BLOCK_THREADS / GROUP_LANES * sizeof(int);
+
+/* With FILL writes the rows' columns, else their lengths. */
+template <bool FILL>
+static __global__ void __launch_bounds__(BLOCK_THREADS)
+    long_rows_kernel(operands in, csr c, binned_rows bin, const int64_t *steps_before,
+                     int words_per_thread)
+{
+    char *shared = vendor::shared_memory();
+    const bitmap map = {reinterpret_cast<counter *>(shared),
+                        reinterpret_cast<int *>(shared + sizeof(counter)),
+                        reinterpret_cast<unsigned *>(shared + BITMAP_HEAD_BYTES), words_per_thread};
+    for (int64_t k = blockIdx.x; k < bin.count; k += gridDim.x) {
+        const int64_t i = row_in_bin(bin, k);
+        const int b_bits = bits_for_b(steps_before[i + 1] - steps_before[i],
+                                      start_of(in.a, i + 1) - start_of(in.a, i), BLOCK_BITS);
+        const int64_t length =
+            scan_windows<FILL>(in, c, i, {int(threadIdx.x), BLOCK_BITS, b_bits}, map);
+        if (!FILL && threadIdx.x == 0)
+            c.offsets[i] = rap_offset(length);
+    }
+}
+
+template <bool FILL>
+static void launch_long_rows(rap_queue *queue, const operands &in, const int64_t *steps_before,
+                             csr c, binned_rows bin)
+{
+    const int words = int(min64(MAX_WORDS_PER_THREAD, divide_up(c.cols, BLOCK_THREADS * 32)));
+    const size_t bytes =
+        BITMAP_HEAD_BYTES + size_t(spaced(words * BLOCK_THREADS)) * sizeof(unsigned);
+    launch(queue, long_rows_kernel<FILL>, {bin.count, BLOCK_THREADS, bytes}, in, c, bin,
+           steps_before, words);
+}
+
+#endif

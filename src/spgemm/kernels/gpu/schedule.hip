@@ -1,0 +1,92 @@
+/* The GPU's schedule.
+ *
+ * A lane group owns a tile and keeps its entries of C in shared memory. It takes the tile's steps
+ * in order, 32 at a time, so that all lanes work however short B's rows are and their loads are
+ * independent. Lanes that meet in one entry of C add in turn, earlier steps first: there are no
+ * atomics, and the sum is the serial one.
+ *
+ * Each step has a 16-bit code: its entry of C within the tile, its turn, and whether it is the
+ * first step of an entry of A. Counting those first steps gives the entry of A, and that entry's
+ * `shift` turns the step's number into its index in B. */
+#ifndef RAP_SPGEMM_KERNELS_GPU_SCHEDULE_HIP
+#define RAP_SPGEMM_KERNELS_GPU_SCHEDULE_HIP
+
+#include <stdlib.h>
+#include <type_traits>
+static inline int tune(const char *name, int value)
+{
+    const char *s = getenv(name);
+    return s ? atoi(s) : value;
+}
+
+constexpr int SLOT_BITS = 10;
+constexpr int TURN_BITS = 5;
+constexpr int NO_SLOT = (1 << SLOT_BITS) - 1;
+constexpr int OPENS_ENTRY = 1 << (SLOT_BITS + TURN_BITS);
+
+constexpr int MAX_SCHEDULED_ROW = NO_SLOT;
+/* 2 KiB of doubles for each group leaves a multiprocessor all its threads, and room for its cache.
+ */
+constexpr int TILE_ENTRIES = 256;
+constexpr int CHUNK_ROWS = 256;
+constexpr int STEPS_FOR_EMPTY_ROW = 1;
+
+/* Arithmetic on steps and shifts wraps around, and ends in range. */
+using wrapping = std::make_unsigned_t<rap_offset>;
+
+struct schedule {
+    wrapping *shifts;
+    uint16_t *codes;
+};
+
+static inline size_t shifts_bytes(const rap_operands *in)
+{
+    return rap_padded(size_t(in->a.nnz) * sizeof(wrapping));
+}
+
+static inline schedule schedule_of(const rap_operands *in, const rap_product_layout *layout)
+{
+    char *memory = static_cast<char *>(layout->schedule);
+    return {reinterpret_cast<wrapping *>(memory),
+            reinterpret_cast<uint16_t *>(memory + shifts_bytes(in))};
+}
+
+/* A tile's codes start on a multiple of 32; one spare round for each tile makes room for that. */
+RAP_HOST_FN int64_t first_code(int64_t steps_before, int64_t tiles_before)
+{
+    return (steps_before / GROUP_LANES + tiles_before) * GROUP_LANES;
+}
+
+RAP_FN int64_t group_in_grid()
+{
+    return thread_in_grid() / GROUP_LANES;
+}
+
+RAP_FN int64_t groups_in_grid()
+{
+    return threads_in_grid() / GROUP_LANES;
+}
+
+constexpr size_t MAX_SHARED_BYTES = size_t(48) << 10;
+constexpr int GROUPS_PER_BLOCK = 4;
+
+static inline size_t aligned_16(size_t bytes)
+{
+    return (bytes + 15) / 16 * 16;
+}
+
+/* One group for each item, with `bytes` (a multiple of 16) of shared memory each. */
+static inline grid grid_of_groups(int64_t items, size_t bytes)
+{
+    int groups = tune("T_GROUPS", GROUPS_PER_BLOCK);
+    while (size_t(groups) * bytes > MAX_SHARED_BYTES)
+        groups /= 2;
+    return {divide_up(items, groups), groups * GROUP_LANES, size_t(groups) * bytes};
+}
+
+RAP_FN char *shared_of_group(size_t bytes)
+{
+    return vendor::shared_memory() + size_t(group_in_block()) * bytes;
+}
+
+#endif

@@ -1,0 +1,123 @@
+/* C's pattern and the schedule on the GPU. */
+#include "spgemm/kernels/gpu/long_rows.hip"
+#include "spgemm/kernels/gpu/short_rows.hip"
+#include "spgemm/kernels/gpu/walk.hip"
+
+/* Filling sorts a table's keys in quadratic time, so it turns to the bitmap sooner. */
+constexpr int MAX_COUNT_TABLE_BITS = 12;
+constexpr int MAX_FILL_TABLE_BITS = 10;
+static_assert(MAX_COUNT_TABLE_BITS - MIN_TABLE_BITS < LONG_BIN, "each table size has a bin");
+
+constexpr int MIN_TILE_STEPS = 128;
+constexpr int MAX_TILE_STEPS = 2048;
+constexpr int TILES_PER_PROCESSOR = 256;
+
+/* Small products get small tiles, so that they too fill the GPU. */
+static int64_t steps_per_tile(const rap_queue *queue, int64_t steps)
+{
+    const int64_t share = steps / (int64_t(TILES_PER_PROCESSOR) * queue->processors);
+    return max64(MIN_TILE_STEPS, min64(tune("T_STEPS", MAX_TILE_STEPS), share));
+}
+
+static size_t schedule_bytes(const rap_operands *in, const rap_product_layout *layout)
+{
+    return shifts_bytes(in) +
+           size_t(first_code(layout->steps, layout->tile_count)) * sizeof(uint16_t);
+}
+
+static size_t lookup_bytes(rap_queue *, const rap_operands *, rap_view)
+{
+    return 0;
+}
+
+static size_t workspace_bytes(rap_queue *, const rap_operands *, rap_view c)
+{
+    return size_t(c.rows) * sizeof(rap_index);
+}
+
+template <bool FILL, typename BinOf>
+static void find_columns(rap_queue *queue, const operands &in, const rap_product_layout *layout,
+                         csr c, BinOf bin_of, void *workspace)
+{
+    binned_rows bins[BINS];
+    bin_rows(queue, c.rows, bin_of, static_cast<rap_index *>(workspace), bins);
+    launch_long_rows<FILL>(queue, in, layout->steps_before, c, bins[LONG_BIN]);
+    for (int bin = 0; bin < LONG_BIN; bin++)
+        launch_short_rows<FILL>(queue, in, layout->products, c, bins[bin], bin + MIN_TABLE_BITS);
+}
+
+/* A table is at most four fifths full. */
+RAP_FN int bin_for_count(csr d, int64_t cols, const int64_t *steps_before, int64_t i)
+{
+    const int64_t d_entries = start_of(d, i + 1) - start_of(d, i);
+    const int64_t bound = min64(cols, steps_before[i + 1] - steps_before[i] + d_entries);
+    return bin_for(bound + bound / 4, MAX_COUNT_TABLE_BITS);
+}
+
+static void count_rows(rap_queue *queue, const rap_operands *in, const rap_product_layout *layout,
+                       rap_view c, void *workspace)
+{
+    const csr d = typed(in->d);
+    const int64_t cols = c.cols;
+    const int64_t *steps_before = layout->steps_before;
+    find_columns<false>(
+        queue, typed_operands(in), layout, typed(c),
+        [=] __device__(int64_t i) -> int { return bin_for_count(d, cols, steps_before, i); },
+        workspace);
+}
+
+struct code_writer {
+    static constexpr int MIN_STEPS = STEPS_FOR_EMPTY_ROW;
+    schedule to; /* codes: this lane's first */
+    int entries;
+    int64_t round_start = 0;
+    int code = NO_SLOT;
+
+    __device__ void see_entry(rap_offset a_entry, wrapping shift) const
+    {
+        to.shifts[a_entry] = shift - wrapping(round_start);
+    }
+
+    __device__ void see_step(rap_offset, rap_offset, bool is_first, int slot)
+    {
+        code = is_first ? slot | OPENS_ENTRY : slot;
+    }
+
+    __device__ void end_round()
+    {
+        to.codes[round_start] = uint16_t(code | turn_of(code & NO_SLOT, entries) << SLOT_BITS);
+        round_start += GROUP_LANES;
+        code = NO_SLOT;
+    }
+};
+
+static __global__ void schedule_kernel(operands in, csr c, const rap_tile *tiles, int64_t count,
+                                       schedule to, size_t shared_bytes)
+{
+    rap_index *columns = reinterpret_cast<rap_index *>(shared_of_group(shared_bytes));
+    for (int64_t t = group_in_grid(); t < count; t += groups_in_grid()) {
+        const piece p = piece_of(&tiles[t]);
+        code_writer writer = {
+            {to.shifts, to.codes + first_code(tiles[t].step, t) + lane_in_group()}, p.entries};
+        if (p.entries <= MAX_SCHEDULED_ROW)
+            walk(in, c, p, columns, writer);
+    }
+}
+
+static bool fill_rows(rap_queue *queue, const rap_operands *in, const rap_product_layout *layout,
+                      rap_view result, void *workspace)
+{
+    const csr c = typed(result);
+    find_columns<true>(
+        queue, typed_operands(in), layout, c,
+        [=] __device__(int64_t i) -> int {
+            return bin_for(2 * int64_t(row_length(c, i)), MAX_FILL_TABLE_BITS);
+        },
+        workspace);
+    const size_t bytes = aligned_16(size_t(layout->largest_tile) * sizeof(rap_index));
+    if (layout->schedule)
+        launch(queue, schedule_kernel, grid_of_groups(layout->tile_count, bytes),
+               typed_operands(in), c, layout->tiles, layout->tile_count, schedule_of(in, layout),
+               bytes);
+    return true;
+}

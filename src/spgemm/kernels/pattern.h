@@ -1,0 +1,97 @@
+/* Counts the work in each row and cuts the rows into tiles; exports the product's pattern table. */
+#include "spgemm/kernels/operands.h"
+
+#ifdef __cplusplus
+#include "spgemm/kernels/gpu/symbolic.hip"
+#else
+#include "spgemm/kernels/cpu/symbolic.h"
+#endif
+
+RAP_FN int64_t count_row_steps(csr a, csr b, int64_t *steps, int64_t i)
+{
+    int64_t products = 0;
+    int64_t empty_rows = 0;
+    const rap_offset end = start_of(a, i + 1);
+    for (rap_offset k = start_of(a, i); k < end; k++) {
+        const rap_offset length = row_length(b, a.columns[k]);
+        products += length;
+        empty_rows += length == 0;
+    }
+    steps[i] = products + STEPS_FOR_EMPTY_ROW * empty_rows;
+    return products;
+}
+
+static int64_t count_steps(rap_queue *queue, const rap_operands *in, int64_t rows, int64_t *steps)
+{
+    const operands op = typed_operands(in);
+    int64_t products;
+    RAP_SUM(queue, int64_t, products, i, rows, count_row_steps(op.a, op.b, steps, i));
+    return products;
+}
+
+/* Takes rows while they fit, and always one. */
+RAP_FN int64_t end_of_tile(csr c, const int64_t *steps_before, int64_t max_steps, int64_t first,
+                           int64_t limit)
+{
+    int64_t fits = first + 1;
+    while (fits < limit) {
+        const int64_t middle = limit - (limit - fits) / 2;
+        if (c.offsets[middle] - c.offsets[first] <= TILE_ENTRIES &&
+            steps_before[middle] - steps_before[first] <= max_steps)
+            fits = middle;
+        else
+            limit = middle - 1;
+    }
+    return fits;
+}
+
+RAP_FN rap_tile tile_at(csr a, csr c, const int64_t *steps_before, int64_t row)
+{
+    const rap_tile tile = {row, start_of(a, row), c.offsets[row], steps_before[row]};
+    return tile;
+}
+
+RAP_FN void cut_chunk(csr a, csr c, rap_product_layout layout, int64_t max_steps, int64_t *chunks,
+                      uint64_t *cells, int64_t chunk)
+{
+    const int64_t limit = min64((chunk + 1) * CHUNK_ROWS, c.rows);
+    int64_t count = 0;
+    int64_t largest = 0;
+    for (int64_t row = chunk * CHUNK_ROWS; row < limit; count++) {
+        const int64_t end = end_of_tile(c, layout.steps_before, max_steps, row, limit);
+        const int64_t entries = c.offsets[end] - c.offsets[row];
+        if (entries > MAX_SCHEDULED_ROW)
+            atomic_raise(&cells[RAP_CELL_LONG_ROWS], 1);
+        else
+            largest = max64(largest, entries);
+        if (layout.tiles)
+            layout.tiles[chunks[chunk] + count] = tile_at(a, c, layout.steps_before, row);
+        row = end;
+    }
+    atomic_raise(&cells[RAP_CELL_LARGEST_TILE], (uint64_t)largest);
+    if (!layout.tiles)
+        chunks[chunk] = count;
+    else if (limit == c.rows)
+        layout.tiles[layout.tile_count] = tile_at(a, c, layout.steps_before, limit);
+}
+
+static void cut_tiles(rap_queue *queue, const rap_operands *in, const rap_product_layout *layout,
+                      rap_view c, int64_t *chunks, uint64_t *cells)
+{
+    const csr a = typed(in->a);
+    const rap_product_layout cut = *layout;
+    const int64_t max_steps = steps_per_tile(queue, layout->steps);
+    RAP_FOR_EACH(queue, chunk, (c.rows + CHUNK_ROWS - 1) / CHUNK_ROWS,
+                 cut_chunk(a, typed(c), cut, max_steps, chunks, cells, chunk));
+}
+
+RAP_KERNEL_TABLE(rap_spgemm_pattern_kernels) = {
+    .workspace_bytes = workspace_bytes,
+    .schedule_bytes = schedule_bytes,
+    .lookup_bytes = lookup_bytes,
+    .count_steps = count_steps,
+    .count_rows = count_rows,
+    .chunk_rows = CHUNK_ROWS,
+    .cut_tiles = cut_tiles,
+    .fill_rows = fill_rows,
+};

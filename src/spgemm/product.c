@@ -1,0 +1,161 @@
+#include "spgemm/product.h"
+
+#include "core/arguments.h"
+
+static const rap_spgemm_pattern_kernels *pattern_kernels(const rap_context *ctx, rap_view c)
+{
+    return RAP_PATTERN_KERNELS(rap_spgemm_pattern_tables, ctx, c);
+}
+
+rap_status rap_read_budget(rap_context *ctx, const rap_csrgemm_options *options, int64_t *bytes)
+{
+    rap_csrgemm_options checked;
+    RAP_TRY(rap_read_options(ctx, options, &checked, sizeof checked));
+    if (checked.plan_budget < RAP_NONE)
+        return RAP_FAIL(ctx, RAP_ERROR_INVALID_SIZE,
+                        "plan_budget is %" PRId64 "; it must be a number of bytes or RAP_NONE",
+                        checked.plan_budget);
+    *bytes = checked.plan_budget == 0 ? INT64_MAX : checked.plan_budget;
+    return RAP_SUCCESS;
+}
+
+void rap_product_reset(rap_context *ctx, rap_product *plan)
+{
+    rap_release_all(&plan->arena);
+    *plan = (rap_product){.arena = {.ctx = ctx}};
+}
+
+size_t rap_product_workspace_bytes(rap_context *ctx, const rap_operands *in, rap_view c)
+{
+    return pattern_kernels(ctx, c)->workspace_bytes(&ctx->queue, in, c);
+}
+
+/* The caller's workspace, or one from the plan's arena; rap_release passes over the former. */
+static void *workspace_or_own(rap_product *plan, const rap_operands *in, rap_view c, void *given)
+{
+    if (given)
+        return given;
+    return rap_allocate(&plan->arena, (int64_t)rap_product_workspace_bytes(plan->arena.ctx, in, c),
+                        1);
+}
+
+rap_status rap_product_count(rap_product *plan, const rap_operands *in, void *workspace,
+                             rap_view *c)
+{
+    rap_context *ctx = plan->arena.ctx;
+    const rap_spgemm_pattern_kernels *kernels = pattern_kernels(ctx, *c);
+    rap_product_layout *layout = &plan->layout;
+    layout->steps_before = rap_allocate(&plan->arena, c->rows + 1, sizeof(int64_t));
+    workspace = workspace_or_own(plan, in, *c, workspace);
+    RAP_TRY(plan->arena.status);
+    ctx->symbolic_passes++;
+    layout->products = kernels->count_steps(&ctx->queue, in, c->rows, layout->steps_before);
+    RAP_TRY(rap_scan(ctx, layout->steps_before, c->rows, sizeof(int64_t), &layout->steps));
+    kernels->count_rows(&ctx->queue, in, layout, *c, workspace);
+    rap_release(&plan->arena, workspace);
+    return rap_scan_offsets(ctx, "the product", c);
+}
+
+static rap_status cut_tiles(rap_product *plan, const rap_operands *in, rap_view c)
+{
+    rap_context *ctx = plan->arena.ctx;
+    const rap_spgemm_pattern_kernels *kernels = pattern_kernels(ctx, c);
+    rap_product_layout *layout = &plan->layout;
+    const int64_t chunk_count = (c.rows + kernels->chunk_rows - 1) / kernels->chunk_rows;
+    int64_t *chunks = rap_allocate(&plan->arena, chunk_count + 1, sizeof *chunks);
+    RAP_TRY(plan->arena.status);
+    kernels->cut_tiles(&ctx->queue, in, layout, c, chunks, rap_clear_cells(ctx));
+    RAP_TRY(rap_scan(ctx, chunks, chunk_count, sizeof *chunks, &layout->tile_count));
+    uint64_t cells[RAP_TILE_CELLS];
+    rap_read_cells(ctx, cells, RAP_TILE_CELLS);
+    layout->largest_tile = (int64_t)cells[RAP_CELL_LARGEST_TILE];
+    layout->has_long_rows = cells[RAP_CELL_LONG_ROWS];
+    layout->tiles = rap_allocate(&plan->arena, layout->tile_count + 1, sizeof *layout->tiles);
+    RAP_TRY(plan->arena.status);
+    kernels->cut_tiles(&ctx->queue, in, layout, c, chunks, ctx->cells);
+    rap_release(&plan->arena, chunks);
+    return RAP_SUCCESS;
+}
+
+static rap_status allocate_schedule_or_lookup(rap_product *plan, const rap_operands *in, rap_view c,
+                                              int64_t budget)
+{
+    rap_context *ctx = plan->arena.ctx;
+    const rap_spgemm_pattern_kernels *kernels = pattern_kernels(ctx, c);
+    rap_product_layout *layout = &plan->layout;
+    if (layout->products == 0)
+        return RAP_SUCCESS;
+    const int64_t tile_bytes = (layout->tile_count + 1) * (int64_t)sizeof *layout->tiles;
+    const int64_t schedule_bytes = (int64_t)kernels->schedule_bytes(in, layout);
+    const int64_t lookup_bytes = (int64_t)kernels->lookup_bytes(&ctx->queue, in, c);
+    if (layout->largest_tile > 0 && tile_bytes + schedule_bytes <= budget) {
+        layout->schedule = rap_allocate(&plan->arena, schedule_bytes, 1);
+        plan->schedule_bytes = schedule_bytes;
+    } else if (lookup_bytes > 0) {
+        layout->lookup = rap_allocate(&plan->arena, lookup_bytes, 1);
+    }
+    return plan->arena.status;
+}
+
+rap_status rap_product_symbolic(rap_product *plan, const rap_operands *in, void *workspace,
+                                int64_t budget, rap_view *c)
+{
+    rap_context *ctx = plan->arena.ctx;
+    RAP_TRY(cut_tiles(plan, in, *c));
+    RAP_TRY(allocate_schedule_or_lookup(plan, in, *c, budget));
+    workspace = workspace_or_own(plan, in, *c, workspace);
+    RAP_TRY(plan->arena.status);
+    ctx->symbolic_passes++;
+    c->sorted = pattern_kernels(ctx, *c)->fill_rows(&ctx->queue, in, &plan->layout, *c, workspace);
+    c->may_repeat = false;
+    rap_release(&plan->arena, workspace);
+    rap_release(&plan->arena, plan->layout.steps_before);
+    plan->layout.steps_before = NULL;
+    return rap_finish(ctx, RAP_SUCCESS);
+}
+
+void rap_product_numeric(const rap_product *plan, const rap_operands *in, rap_scalar alpha,
+                         rap_scalar beta, rap_view c)
+{
+    rap_context *ctx = plan->arena.ctx;
+    const rap_spgemm_value_kernels *kernels = RAP_VALUE_KERNELS(rap_spgemm_value_tables, ctx, c);
+    if (plan->layout.products > 0)
+        kernels->multiply(&ctx->queue, in, &plan->layout, alpha, c);
+    else
+        rap_fill(ctx, c.values, 0, rap_values_bytes(c));
+    if (in->d.nnz > 0)
+        kernels->add(&ctx->queue, beta, in->d, c);
+}
+
+rap_status rap_product_plan(rap_product *plan, rap_view a, rap_view b, rap_row_order order,
+                            int64_t *budget, rap_arena *arena, rap_view *c)
+{
+    const rap_operands in = {.a = a, .b = b};
+    rap_product_reset(arena->ctx, plan);
+    plan->layout.any_order = order == RAP_ANY_ORDER;
+    *c = rap_view_like(a, a.rows, b.cols);
+    RAP_TRY(rap_allocate_offsets(arena, c));
+    RAP_TRY(rap_product_count(plan, &in, NULL, c));
+    RAP_TRY(rap_allocate_entries(arena, c));
+    RAP_TRY(rap_product_symbolic(plan, &in, NULL, *budget, c));
+    *budget -= plan->schedule_bytes;
+    return RAP_SUCCESS;
+}
+
+void rap_product_compute(const rap_product *plan, rap_view a, rap_view b, rap_view c)
+{
+    const rap_operands in = {.a = a, .b = b};
+    rap_product_numeric(plan, &in, rap_real_scalar(1), rap_real_scalar(0), c);
+}
+
+rap_status rap_multiply_once(rap_arena *arena, rap_view a, rap_view b, rap_row_order order,
+                             rap_view *c)
+{
+    rap_product plan = {0};
+    int64_t budget = RAP_NONE;
+    const rap_status status = rap_product_plan(&plan, a, b, order, &budget, arena, c);
+    if (status == RAP_SUCCESS)
+        rap_product_compute(&plan, a, b, *c);
+    rap_release_all(&plan.arena);
+    return status;
+}

@@ -1,0 +1,33 @@
+/* Checks the public description of a product. */
+#ifndef RAP_SPGEMM_TERMS_H
+#define RAP_SPGEMM_TERMS_H
+
+#include "core/matrix.h"
+
+#include <rapamg/csrgemm.h>
+
+typedef struct rap_checked_terms {
+    const rap_matrix *a, *b, *d; /* NULL if their term is absent */
+    rap_op op_a, op_b;
+    rap_scalar alpha, beta;
+    rap_memory scalar_memory;
+    rap_view c;     /* shape and types alone */
+    bool has_shape; /* false if no matrix at all was given */
+} rap_checked_terms;
+
+/* Also logs `call` with its arguments. */
+rap_status rap_read_terms(rap_context *ctx, const char *call, const rap_csrgemm_terms *given,
+                          rap_checked_terms *terms);
+
+/* The sizes of op(A), without arrays. */
+rap_view rap_shape_after(rap_view a, rap_op op);
+
+/* The inner sizes agree, and the types. */
+rap_status rap_check_factors(rap_context *ctx, const char *left_name, rap_view left,
+                             const char *right_name, rap_view right);
+
+/* `input` may be NULL. */
+rap_status rap_check_values_distinct(const char *output_name, const rap_matrix *output,
+                                     const char *input_name, const rap_matrix *input);
+
+#endif
