@@ -5,7 +5,8 @@
  *   RAP_FOR_EACH(queue, i, n, call)           `call` for each i in [0, n), in any order
  *   RAP_SUM(queue, type, total, i, n, term)   total = the sum of the terms, in an order that
  *                                             depends on n alone; waits for the result
- *   RAP_FOR_EACH_PRODUCT(queue, a, x, i, ax, call)   `call` for each row i, with ax = (A x)_i
+ *   RAP_FOR_EACH_ROW_SUM(queue, kind, a, x, i, sum, call)
+ *                                             `call` for each row i of a, with the sum of its terms
  *   RAP_KERNEL_TABLE(type)                    the head of the table that a kernel file exports
  *
  * `call` and `term` see local variables by value. */
@@ -79,14 +80,20 @@ RAP_FN rap_offset row_length(csr a, int64_t i)
 /* The first place in [begin, end) of a sorted array that holds `column` or more. */
 RAP_FN int64_t lower_bound(const rap_index *columns, int64_t begin, int64_t end, int64_t column)
 {
-    while (begin < end) {
-        const int64_t middle = begin + (end - begin) / 2;
-        if (columns[middle] < column)
-            begin = middle + 1;
-        else
-            end = middle;
-    }
-    return begin;
+    int64_t count = end - begin;
+    for (; count > 1; count -= count / 2)
+        begin += columns[begin + count / 2 - 1] < column ? count / 2 : 0;
+    return begin + (count == 1 && columns[begin] < column);
+}
+
+/* The offset of entry (i, column), or -1. */
+RAP_FN int64_t find_entry(csr a, bool sorted, int64_t i, int64_t column)
+{
+    const int64_t end = a.offsets[i + 1];
+    int64_t k = sorted ? lower_bound(a.columns, a.offsets[i], end, column) : a.offsets[i];
+    while (!sorted && k < end && a.columns[k] != column)
+        k++;
+    return k < end && a.columns[k] == column ? k : -1;
 }
 
 /* A bijection whose output looks random, for tie-breaks and fingerprints. The constants are those
@@ -100,10 +107,21 @@ RAP_FN uint64_t scramble(uint64_t x)
 }
 
 #ifdef RAP_REAL_BITS
+/* The terms of a row sum: a_ij x_j, |a_ij| x_j, or |a_ij|. */
+enum { TERM_PRODUCT, TERM_WEIGHTED_SIZE, TERM_SIZE };
+
+RAP_FN rap_value row_term(int kind, rap_value entry, const rap_value *x, rap_index column)
+{
+    if (kind == TERM_PRODUCT)
+        return entry * x[column];
+    const rap_real size = (rap_real)magnitude(widen(entry));
+    return kind == TERM_SIZE ? from_real((double)size) : size * x[column];
+}
+
 #ifdef __cplusplus
-#include "backend/gpu/row_products.hip"
+#include "backend/gpu/row_sums.hip"
 #else
-#include "backend/cpu/row_products.h"
+#include "backend/cpu/row_sums.h"
 #endif
 #endif
 

@@ -76,23 +76,22 @@ bool rap_overlap(const void *a, size_t a_bytes, const void *b, size_t b_bytes)
            (uintptr_t)b < (uintptr_t)a + a_bytes;
 }
 
-static rap_status read_struct_size(rap_context *ctx, const char *name, const void *given,
-                                   size_t *size)
+rap_status rap_check_struct(rap_context *ctx, const char *name, const void *given)
 {
     RAP_TRY(rap_check_pointer(ctx, name, given));
-    *size = *(const size_t *)given;
-    if (*size > sizeof(size_t) && *size <= MAX_STRUCT_BYTES && *size % sizeof(size_t) == 0)
+    const size_t size = *(const size_t *)given;
+    if (size > sizeof(size_t) && size <= MAX_STRUCT_BYTES && size % sizeof(size_t) == 0)
         return RAP_SUCCESS;
     return RAP_FAIL(ctx, RAP_ERROR_INVALID_SIZE,
-                    "%s->struct_size is %zu; set it to the struct's sizeof", name, *size);
+                    "%s->struct_size is %zu; set it to the struct's sizeof", name, size);
 }
 
 rap_status rap_read_struct(rap_context *ctx, const char *name, const void *given, void *ours,
                            size_t size)
 {
-    size_t given_size = 0;
     memset(ours, 0, size);
-    RAP_TRY(read_struct_size(ctx, name, given, &given_size));
+    RAP_TRY(rap_check_struct(ctx, name, given));
+    const size_t given_size = *(const size_t *)given;
     for (size_t i = size; i < given_size; i++)
         if (((const char *)given)[i])
             return RAP_FAIL(ctx, RAP_ERROR_UNSUPPORTED,
@@ -114,8 +113,8 @@ rap_status rap_read_options(rap_context *ctx, const void *given, void *ours, siz
 rap_status rap_write_struct(rap_context *ctx, const char *name, const void *ours, size_t size,
                             void *given)
 {
-    size_t given_size = 0;
-    RAP_TRY(read_struct_size(ctx, name, given, &given_size));
+    RAP_TRY(rap_check_struct(ctx, name, given));
+    const size_t given_size = *(const size_t *)given;
     memset(given, 0, given_size);
     memcpy(given, ours, given_size < size ? given_size : size);
     *(size_t *)given = given_size;
@@ -129,12 +128,9 @@ rap_status rap_read_scalar(rap_context *ctx, const char *name, const void *value
     *scalar = (rap_scalar){0};
     if (memory == RAP_MEMORY_DEVICE) {
         scalar->on_device = value;
-    } else if (rap_is_single(type)) {
-        scalar->re = (double)((const float *)value)[0];
-        scalar->im = rap_is_complex(type) ? (double)((const float *)value)[1] : 0;
     } else {
-        scalar->re = ((const double *)value)[0];
-        scalar->im = rap_is_complex(type) ? ((const double *)value)[1] : 0;
+        scalar->re = rap_get_real(value, 0, type);
+        scalar->im = rap_is_complex(type) ? rap_get_real(value, 1, type) : 0;
     }
     return RAP_SUCCESS;
 }

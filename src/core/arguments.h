@@ -35,6 +35,8 @@ rap_status rap_check_value_type(rap_context *ctx, const char *name, rap_value_ty
 
 bool rap_overlap(const void *a, size_t a_bytes, const void *b, size_t b_bytes);
 
+rap_status rap_check_struct(rap_context *ctx, const char *name, const void *given);
+
 /* Copy between the caller's version of a struct that starts with struct_size and this library's,
  * which has `size` bytes. Fields that the caller's lacks are zero. Options may be NULL. */
 rap_status rap_read_struct(rap_context *ctx, const char *name, const void *given, void *ours,

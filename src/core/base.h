@@ -22,4 +22,32 @@ static inline bool rap_is_single(rap_value_type type)
     return type == RAP_VALUE_FLOAT || type == RAP_VALUE_COMPLEX_FLOAT;
 }
 
+/* Element i of a host array of 4- or 8-byte integers. */
+static inline int64_t rap_get_integer(const void *array, int64_t i, size_t width)
+{
+    return width == sizeof(int32_t) ? ((const int32_t *)array)[i] : ((const int64_t *)array)[i];
+}
+
+static inline void rap_set_integer(void *array, int64_t i, size_t width, int64_t value)
+{
+    if (width == sizeof(int32_t))
+        ((int32_t *)array)[i] = (int32_t)value;
+    else
+        ((int64_t *)array)[i] = value;
+}
+
+/* Real number i of a host array of values; a complex value counts as two. */
+static inline double rap_get_real(const void *array, int64_t i, rap_value_type type)
+{
+    return rap_is_single(type) ? (double)((const float *)array)[i] : ((const double *)array)[i];
+}
+
+static inline void rap_set_real(void *array, int64_t i, rap_value_type type, double value)
+{
+    if (rap_is_single(type))
+        ((float *)array)[i] = (float)value;
+    else
+        ((double *)array)[i] = value;
+}
+
 #endif

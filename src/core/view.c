@@ -42,6 +42,19 @@ rap_status rap_allocate_entries(rap_arena *arena, rap_view *a)
     return arena->status;
 }
 
+rap_status rap_complete_offsets(rap_arena *arena, const char *name, rap_view *a)
+{
+    RAP_TRY(rap_scan_offsets(arena->ctx, name, a));
+    return rap_allocate_entries(arena, a);
+}
+
+void rap_move_view(rap_arena *from, rap_view a, rap_arena *to)
+{
+    rap_move_block(from, a.offsets, to);
+    rap_move_block(from, a.columns, to);
+    rap_move_block(from, a.values, to);
+}
+
 void rap_release_view(rap_arena *arena, rap_view *a)
 {
     rap_release(arena, a->offsets);

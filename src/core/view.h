@@ -42,13 +42,15 @@ rap_view rap_view_like(rap_view like, int64_t rows, int64_t cols);
 rap_status rap_check_fits(rap_context *ctx, const char *name, rap_view a, int base);
 
 /* A matrix is built in steps: allocate the offsets, write each row's count into them, scan them
- * (which sets nnz), and allocate the entries. */
+ * (which sets nnz), and allocate the entries. rap_complete_offsets takes the last two steps. */
 rap_status rap_allocate_offsets(rap_arena *arena, rap_view *a);
 rap_status rap_scan_offsets(rap_context *ctx, const char *name, rap_view *a);
 rap_status rap_allocate_entries(rap_arena *arena, rap_view *a);
+rap_status rap_complete_offsets(rap_arena *arena, const char *name, rap_view *a);
 
-/* Releases those of a's arrays that the arena owns. */
+/* Release, or hand on, those of a's arrays that the arena owns. */
 void rap_release_view(rap_arena *arena, rap_view *a);
+void rap_move_view(rap_arena *from, rap_view a, rap_arena *to);
 
 rap_status rap_copy_view(rap_arena *arena, rap_view a, rap_view *copy);
 

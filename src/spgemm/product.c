@@ -127,19 +127,38 @@ void rap_product_numeric(const rap_product *plan, const rap_operands *in, rap_sc
         kernels->add(&ctx->queue, beta, in->d, c);
 }
 
+static rap_status plan_into(rap_product *plan, const rap_operands *in, rap_row_order order,
+                            int64_t budget, rap_arena *arena, rap_view *c)
+{
+    rap_product_reset(arena->ctx, plan);
+    plan->layout.any_order = order == RAP_ANY_ORDER;
+    RAP_TRY(rap_allocate_offsets(arena, c));
+    RAP_TRY(rap_product_count(plan, in, NULL, c));
+    RAP_TRY(rap_allocate_entries(arena, c));
+    return rap_product_symbolic(plan, in, NULL, budget, c);
+}
+
 rap_status rap_product_plan(rap_product *plan, rap_view a, rap_view b, rap_row_order order,
                             int64_t *budget, rap_arena *arena, rap_view *c)
 {
     const rap_operands in = {.a = a, .b = b};
-    rap_product_reset(arena->ctx, plan);
-    plan->layout.any_order = order == RAP_ANY_ORDER;
     *c = rap_view_like(a, a.rows, b.cols);
-    RAP_TRY(rap_allocate_offsets(arena, c));
-    RAP_TRY(rap_product_count(plan, &in, NULL, c));
-    RAP_TRY(rap_allocate_entries(arena, c));
-    RAP_TRY(rap_product_symbolic(plan, &in, NULL, *budget, c));
+    RAP_TRY(plan_into(plan, &in, order, *budget, arena, c));
     *budget -= plan->schedule_bytes;
     return RAP_SUCCESS;
+}
+
+rap_status rap_plan_merge(rap_product *plan, rap_view a, rap_arena *arena, rap_view *c)
+{
+    const rap_operands in = {.d = a};
+    *c = rap_view_like(a, a.rows, a.cols);
+    return plan_into(plan, &in, RAP_SORTED_ROWS, RAP_NONE, arena, c);
+}
+
+void rap_merge_values(const rap_product *plan, rap_view a, rap_view c)
+{
+    const rap_operands in = {.d = a};
+    rap_product_numeric(plan, &in, rap_real_scalar(0), rap_real_scalar(1), c);
 }
 
 void rap_product_compute(const rap_product *plan, rap_view a, rap_view b, rap_view c)

@@ -41,6 +41,10 @@ rap_status rap_product_plan(rap_product *plan, rap_view a, rap_view b, rap_row_o
 
 void rap_product_compute(const rap_product *plan, rap_view a, rap_view b, rap_view c);
 
+/* C = A with its rows sorted and its duplicates added up: the product with a D term alone. */
+rap_status rap_plan_merge(rap_product *plan, rap_view a, rap_arena *arena, rap_view *c);
+void rap_merge_values(const rap_product *plan, rap_view a, rap_view c);
+
 /* C = A * B, keeping no plan. */
 rap_status rap_multiply_once(rap_arena *arena, rap_view a, rap_view b, rap_row_order order,
                              rap_view *c);

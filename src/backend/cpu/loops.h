@@ -96,6 +96,17 @@ RAP_FN void atomic_raise(uint64_t *cell, uint64_t value)
     }
 }
 
+/* For a word that one item writes while others read it. */
+RAP_FN uint32_t atomic_read(const uint32_t *cell)
+{
+    return __atomic_load_n(cell, __ATOMIC_RELAXED);
+}
+
+RAP_FN void atomic_write(uint32_t *cell, uint32_t value)
+{
+    __atomic_store_n(cell, value, __ATOMIC_RELAXED);
+}
+
 /* For a byte that several items may set, all to the same value. */
 RAP_FN void atomic_set(uint8_t *cell, uint8_t value)
 {

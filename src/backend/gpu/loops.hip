@@ -139,6 +139,17 @@ RAP_FN void atomic_raise(uint64_t *cell, uint64_t value)
         atomicMax(reinterpret_cast<unsigned long long *>(cell), (unsigned long long)value);
 }
 
+/* An aligned word is read and written whole, and no caller minds an old value. */
+RAP_FN uint32_t atomic_read(const uint32_t *cell)
+{
+    return *cell;
+}
+
+RAP_FN void atomic_write(uint32_t *cell, uint32_t value)
+{
+    *cell = value;
+}
+
 RAP_FN void atomic_set(uint8_t *cell, uint8_t value)
 {
     *cell = value;

@@ -64,7 +64,7 @@ static void spmv(rap_queue *queue, rap_view a, rap_scalar alpha, const void *x, 
 {
     const rap_value *ys = (const rap_value *)y;
     rap_value *result = (rap_value *)to;
-    RAP_FOR_EACH_PRODUCT(queue, a, (const rap_value *)x, i, ax,
+    RAP_FOR_EACH_ROW_SUM(queue, TERM_PRODUCT, a, (const rap_value *)x, i, ax,
                          result[i] = blend(load_scalar(alpha), ax, load_scalar(beta), ys, i));
 }
 

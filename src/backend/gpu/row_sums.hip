@@ -1,13 +1,14 @@
-/* RAP_FOR_EACH_PRODUCT on the GPU. A few lanes share each row, and a row far longer than the mean
+/* RAP_FOR_EACH_ROW_SUM on the GPU. A few lanes share each row, and a row far longer than the mean
  * is taken by the whole group. */
-#ifndef RAP_BACKEND_GPU_ROW_PRODUCTS_HIP
-#define RAP_BACKEND_GPU_ROW_PRODUCTS_HIP
+#ifndef RAP_BACKEND_GPU_ROW_SUMS_HIP
+#define RAP_BACKEND_GPU_ROW_SUMS_HIP
 
 /* Entries that a lane loads before it uses the first, to cover the latency of memory. */
 constexpr int LOADS_IN_FLIGHT = 4;
 constexpr int MAX_ENTRIES_PER_LANE = 64;
 
-RAP_FN rap_value strided_dot(csr a, const rap_value *__restrict__ x, int64_t begin, int64_t end,
+template <int KIND>
+RAP_FN rap_value strided_sum(csr a, const rap_value *__restrict__ x, int64_t begin, int64_t end,
                              int stride)
 {
     const rap_index *__restrict__ columns = a.columns + begin;
@@ -18,21 +19,21 @@ RAP_FN rap_value strided_dot(csr a, const rap_value *__restrict__ x, int64_t beg
         rap_value value[LOADS_IN_FLIGHT];
 #pragma unroll
         for (int u = 0; u < LOADS_IN_FLIGHT; u++) {
-            column[u] = u * stride < left ? columns[u * stride] : -1;
+            column[u] = u * stride < left ? columns[u * stride] : 0;
             value[u] = u * stride < left ? values[u * stride] : rap_value();
         }
 #pragma unroll
         for (int u = 0; u < LOADS_IN_FLIGHT; u++)
-            sum += value[u] * (column[u] >= 0 ? x[column[u]] : rap_value());
+            sum += u * stride < left ? row_term(KIND, value[u], x, column[u]) : rap_value();
         columns += LOADS_IN_FLIGHT * stride;
         values += LOADS_IN_FLIGHT * stride;
     }
     return sum;
 }
 
-template <typename Body>
+template <int KIND, typename Body>
 static __global__ void __launch_bounds__(BLOCK_THREADS)
-    row_products_kernel(csr a, const rap_value *x, int lane_bits, Body body)
+    row_sums_kernel(csr a, const rap_value *x, int lane_bits, Body body)
 {
     const int lanes = 1 << lane_bits;
     const int lane = lane_in_group();
@@ -44,13 +45,13 @@ static __global__ void __launch_bounds__(BLOCK_THREADS)
         const rap_offset end = i < a.rows ? a.offsets[i + 1] : 0;
         const bool is_long = end - begin > MAX_ENTRIES_PER_LANE * lanes;
         rap_value sum =
-            strided_dot(a, x, int64_t(begin) + lane_in_row, is_long ? begin : end, lanes);
+            strided_sum<KIND>(a, x, int64_t(begin) + lane_in_row, is_long ? begin : end, lanes);
         sum = group_sum(sum, lanes);
         for (uint32_t todo = group_ballot(is_long && lane_in_row == 0); todo; todo &= todo - 1) {
             const int owner = __ffs(int(todo)) - 1;
             const rap_value whole =
-                group_sum(strided_dot(a, x, int64_t(group_shuffle(begin, owner)) + lane,
-                                      group_shuffle(end, owner), GROUP_LANES));
+                group_sum(strided_sum<KIND>(a, x, int64_t(group_shuffle(begin, owner)) + lane,
+                                            group_shuffle(end, owner), GROUP_LANES));
             if (lane == owner)
                 sum = whole;
         }
@@ -59,20 +60,20 @@ static __global__ void __launch_bounds__(BLOCK_THREADS)
     }
 }
 
-template <typename Body>
-static void for_each_product(rap_queue *queue, csr a, const rap_value *x, Body body)
+template <int KIND, typename Body>
+static void for_each_row_sum(rap_queue *queue, csr a, const rap_value *x, Body body)
 {
     int lane_bits = 0;
     while (lane_bits < 5 && (a.rows * LOADS_IN_FLIGHT << lane_bits) < a.nnz)
         lane_bits++;
-    launch(queue, row_products_kernel<Body>,
+    launch(queue, row_sums_kernel<KIND, Body>,
            {divide_up(a.rows << lane_bits, BLOCK_THREADS), BLOCK_THREADS, 0}, a, x, lane_bits,
            body);
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declared names and statements */
-#define RAP_FOR_EACH_PRODUCT(queue, a, x, i, ax, call)                                             \
-    for_each_product(queue, typed(a), x, [=] __device__(int64_t i, rap_value ax) { call; })
+#define RAP_FOR_EACH_ROW_SUM(queue, kind, a, x, i, sum, call)                                      \
+    for_each_row_sum<kind>(queue, typed(a), x, [=] __device__(int64_t i, rap_value sum) { call; })
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif

@@ -1,0 +1,138 @@
+#include "amg/coarsest.h"
+
+#include "amg/smoother.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+/* Least squares by QR with column pivoting. Complex arrays are passed as pairs of doubles. */
+void dgelsy_(const int *m, const int *n, const int *nrhs, double *a, const int *lda, double *b,
+             const int *ldb, int *pivots, const double *rcond, int *rank, double *work,
+             const int *lwork, int *info);
+void zgelsy_(const int *m, const int *n, const int *nrhs, double *a, const int *lda, double *b,
+             const int *ldb, int *pivots, const double *rcond, int *rank, double *work,
+             const int *lwork, double *rwork, int *info);
+
+/* LAPACK needs 4 n + 1 values of workspace, and uses more for blocking. */
+enum { WORK_PER_ROW = 40 };
+
+static int64_t parts_of(rap_view a)
+{
+    return rap_is_complex(a.value_type) ? 2 : 1;
+}
+
+/* The inverse is a full CSR matrix, so that SpMV applies it. */
+static void upload_full_pattern(rap_context *ctx, rap_view inverse, void *staged)
+{
+    for (int64_t i = 0; i <= inverse.rows; i++)
+        rap_set_integer(staged, i, rap_offset_size(inverse.index_type), i * inverse.cols);
+    rap_upload(ctx, inverse.offsets, staged, rap_offsets_bytes(inverse));
+    for (int64_t k = 0; k < inverse.nnz; k++)
+        rap_set_integer(staged, k, rap_column_size(inverse.index_type), k % inverse.cols);
+    rap_upload(ctx, inverse.columns, staged, rap_columns_bytes(inverse));
+}
+
+rap_status rap_coarsest_setup(rap_level *level, rap_coarsest *coarsest)
+{
+    rap_arena *arena = &level->arena;
+    const rap_view a = level->a;
+    const int64_t n = a.rows;
+    const size_t wide = (size_t)parts_of(a) * sizeof(double);
+    coarsest->pattern = a;
+    coarsest->pattern.offsets = rap_allocate_host(arena, (int64_t)rap_offsets_bytes(a), 1);
+    coarsest->pattern.columns = rap_allocate_host(arena, (int64_t)rap_columns_bytes(a), 1);
+    coarsest->staged = rap_allocate_host(arena, n * n + 1, wide);
+    coarsest->scales = rap_allocate_host(arena, n, sizeof(double));
+    coarsest->matrix = rap_allocate_host(arena, n * n, wide);
+    coarsest->solution = rap_allocate_host(arena, n * n, wide);
+    coarsest->work = rap_allocate_host(arena, n * (WORK_PER_ROW + 1), wide);
+    coarsest->pivots = rap_allocate_host(arena, n, sizeof(int));
+    coarsest->inverse = rap_view_like(a, n, n);
+    coarsest->inverse.nnz = n * n;
+    RAP_TRY(rap_allocate_offsets(arena, &coarsest->inverse));
+    RAP_TRY(rap_allocate_entries(arena, &coarsest->inverse));
+    rap_download(arena->ctx, coarsest->pattern.offsets, a.offsets, rap_offsets_bytes(a));
+    rap_download(arena->ctx, coarsest->pattern.columns, a.columns, rap_columns_bytes(a));
+    upload_full_pattern(arena->ctx, coarsest->inverse, coarsest->staged);
+    return RAP_SUCCESS;
+}
+
+/* Scaling both sides by the root of the smoother's diagonal makes the rank decision independent of
+ * the rows' sizes, and zeroes the rows that the smoother found to be rounding error. */
+static void read_scales(const rap_level *level, rap_coarsest *coarsest)
+{
+    const rap_view a = level->a;
+    rap_download(level->arena.ctx, coarsest->staged, level->inverse_diagonal, rap_vector_bytes(a));
+    for (int64_t i = 0; i < a.rows; i++) {
+        double size = 0;
+        for (int64_t part = 0; part < parts_of(a); part++)
+            size += fabs(rap_get_real(coarsest->staged, i * parts_of(a) + part, a.value_type));
+        coarsest->scales[i] = sqrt(size);
+    }
+}
+
+static void read_scaled_matrix(const rap_level *level, rap_coarsest *coarsest)
+{
+    const rap_view a = coarsest->pattern;
+    const int64_t parts = parts_of(a);
+    rap_download(level->arena.ctx, coarsest->staged, level->a.values, rap_values_bytes(a));
+    memset(coarsest->matrix, 0, (size_t)(a.rows * a.rows * parts) * sizeof(double));
+    for (int64_t i = 0, k = 0; i < a.rows; i++) {
+        for (; k < rap_get_integer(a.offsets, i + 1, rap_offset_size(a.index_type)); k++) {
+            const int64_t j = rap_get_integer(a.columns, k, rap_column_size(a.index_type));
+            for (int64_t part = 0; part < parts; part++)
+                coarsest->matrix[(j * a.rows + i) * parts + part] =
+                    coarsest->scales[i] * coarsest->scales[j] *
+                    rap_get_real(coarsest->staged, k * parts + part, a.value_type);
+        }
+    }
+}
+
+/* These routines fail only on invalid arguments. */
+static void pseudo_invert(rap_coarsest *coarsest, double tolerance)
+{
+    const int n = (int)coarsest->pattern.rows;
+    const int work_size = n * WORK_PER_ROW;
+    const int64_t parts = parts_of(coarsest->pattern);
+    int rank = 0;
+    int info = 0;
+    memset(coarsest->pivots, 0, (size_t)n * sizeof(int));
+    memset(coarsest->solution, 0, (size_t)(parts * n * n) * sizeof(double));
+    for (int64_t i = 0; i < n; i++)
+        coarsest->solution[(i * n + i) * parts] = 1;
+    if (parts == 1)
+        dgelsy_(&n, &n, &n, coarsest->matrix, &n, coarsest->solution, &n, coarsest->pivots,
+                &tolerance, &rank, coarsest->work, &work_size, &info);
+    else
+        zgelsy_(&n, &n, &n, coarsest->matrix, &n, coarsest->solution, &n, coarsest->pivots,
+                &tolerance, &rank, coarsest->work, &work_size, coarsest->work + parts * work_size,
+                &info);
+}
+
+static void write_inverse(rap_context *ctx, rap_coarsest *coarsest)
+{
+    const rap_view inverse = coarsest->inverse;
+    const int64_t n = inverse.rows;
+    const int64_t parts = parts_of(inverse);
+    for (int64_t i = 0; i < n; i++)
+        for (int64_t j = 0; j < n; j++)
+            for (int64_t part = 0; part < parts; part++)
+                rap_set_real(coarsest->staged, (i * n + j) * parts + part, inverse.value_type,
+                             coarsest->scales[i] * coarsest->scales[j] *
+                                 coarsest->solution[(j * n + i) * parts + part]);
+    rap_upload(ctx, inverse.values, coarsest->staged, rap_values_bytes(inverse));
+}
+
+void rap_coarsest_update(const rap_level *level, bool is_only_level, rap_coarsest *coarsest)
+{
+    const rap_view a = level->a;
+    const double epsilon = rap_is_single(a.value_type) ? (double)FLT_EPSILON : DBL_EPSILON;
+    if (coarsest->inverse.rows == 0)
+        return;
+    read_scales(level, coarsest);
+    read_scaled_matrix(level, coarsest);
+    pseudo_invert(coarsest,
+                  is_only_level ? (double)a.rows * epsilon : rap_null_tolerance(a.value_type));
+    write_inverse(level->arena.ctx, coarsest);
+}

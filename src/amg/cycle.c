@@ -1,0 +1,57 @@
+/* V-, W- and F-cycles. */
+#include "amg/hierarchy.h"
+#include "amg/smoother.h"
+#include "core/dense.h"
+
+/* to = alpha * A * x + beta * y */
+static void spmv(rap_context *ctx, rap_view a, double alpha, const void *x, double beta,
+                 const void *y, void *to)
+{
+    rap_core_values(ctx, a)->spmv(&ctx->queue, a, rap_real_scalar(alpha), x, rap_real_scalar(beta),
+                                  y, to);
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as the hierarchy */
+static void cycle(const rap_amg *amg, int number, rap_cycle shape, const void *b, bool from_zero,
+                  void *x)
+{
+    rap_context *ctx = amg->ctx;
+    const rap_level *level = &amg->levels[number];
+    const int levels_below = amg->level_count - 1 - number;
+    if (levels_below == 0 && amg->coarsest.inverse.offsets) {
+        spmv(ctx, amg->coarsest.inverse, 1, b, 0, NULL, x);
+        return;
+    }
+    rap_iterate iterate = {x, level->spare};
+    rap_smooth(level, &amg->options, b, from_zero, &iterate);
+    if (levels_below > 0) {
+        const rap_level *coarser = level + 1;
+        spmv(ctx, level->a, -1, iterate.x, 1, b, iterate.spare);
+        spmv(ctx, rap_restriction(level), 1, iterate.spare, 0, NULL, coarser->b);
+        cycle(amg, number + 1, shape, coarser->b, true, coarser->x);
+        if (shape != RAP_CYCLE_V && levels_below > 1)
+            cycle(amg, number + 1, shape == RAP_CYCLE_W ? RAP_CYCLE_W : RAP_CYCLE_V, coarser->b,
+                  false, coarser->x);
+        spmv(ctx, level->p, 1, coarser->x, 1, iterate.x, iterate.x);
+    }
+    rap_smooth(level, &amg->options, b, false, &iterate);
+}
+
+void rap_apply_cycle(const rap_amg *amg, const void *r, void *z)
+{
+    cycle(amg, 0, amg->options.cycle, r, true, z);
+}
+
+rap_status rap_amg_apply(rap_amg *amg, const rap_vector *r, rap_vector *z)
+{
+    RAP_TRY(rap_check_current(amg));
+    rap_context *ctx = amg->ctx;
+    const rap_view a = amg->levels[0].a;
+    RAP_TRY(rap_check_vector(ctx, "r", r, a.rows, a.value_type));
+    RAP_TRY(rap_check_vector(ctx, "z", z, a.rows, a.value_type));
+    RAP_TRY(rap_check_distinct("z", z, "r", r));
+    rap_log(ctx, RAP_LOG_TRACE, "rap_amg_apply(rows=%" PRId64 ")", a.rows);
+    rap_apply_cycle(amg, rap_dense_fetch(r).values, rap_dense_strided(z).values);
+    rap_dense_publish(z);
+    return rap_finish(ctx, RAP_SUCCESS);
+}

@@ -1,0 +1,19 @@
+/* The state of a point while an independent set is chosen: out, in, or undecided with a priority
+ * between the two. */
+#ifndef RAP_AMG_KERNELS_KEYS_H
+#define RAP_AMG_KERNELS_KEYS_H
+
+#define KEY_OUT 0U
+#define KEY_IN UINT32_MAX
+
+RAP_FN bool is_undecided(uint32_t key)
+{
+    return key + 1 > 1;
+}
+
+static void mark_coarse(rap_queue *queue, int64_t n, const uint32_t *keys, void *counts)
+{
+    RAP_FOR_EACH(queue, i, n, ((rap_offset *)counts)[i] = keys[i] == KEY_IN);
+}
+
+#endif

@@ -1,0 +1,72 @@
+/* PMIS coarsening (De Sterck, Yang and Heys, 2006). A point's priority is the number of points that
+ * depend on it, then a hash. One that beats all undecided neighbours becomes coarse, and those that
+ * depend on it become fine. */
+#include "amg/kernels/keys.h"
+
+enum { HASH_BITS = 22, MAX_DEPENDANTS = (1 << (32 - HASH_BITS)) - 2 };
+
+/* A point that needs no one is left to the smoother; one that no one needs is never worth keeping.
+ */
+RAP_FN uint32_t first_key(csr graph, uint32_t dependants, int64_t i)
+{
+    if (dependants == 0 || row_length(graph, i) == 0)
+        return KEY_OUT;
+    return (uint32_t)min64(dependants, MAX_DEPENDANTS) << HASH_BITS |
+           (uint32_t)(scramble((uint64_t)i) >> (64 - HASH_BITS));
+}
+
+static void start_splitting(rap_queue *queue, rap_view graph, uint32_t *keys, uint8_t *beaten)
+{
+    RAP_FOR_EACH(queue, i, graph.rows,
+                 (keys[i] = first_key(typed(graph), keys[i], i), beaten[i] = 0));
+}
+
+/* An edge may exist in one direction only, so its owner marks whichever end loses. A point that is
+ * decided can be marked too, as no one looks; no undecided point has a coarse one in its row. */
+RAP_FN void compete(csr graph, const uint32_t *keys, uint8_t *beaten, int64_t i)
+{
+    const uint32_t mine = keys[i];
+    if (!is_undecided(mine))
+        return;
+    const rap_offset end = graph.offsets[i + 1];
+    for (rap_offset k = graph.offsets[i]; k < end; k++) {
+        const int64_t j = graph.columns[k];
+        const bool wins = mine + (i > j) > keys[j];
+        atomic_set(&beaten[wins ? j : i], 1);
+    }
+}
+
+RAP_FN void promote(uint32_t *keys, uint8_t *beaten, int64_t i)
+{
+    keys[i] = is_undecided(keys[i]) && !beaten[i] ? KEY_IN : keys[i];
+    beaten[i] = 0;
+}
+
+/* Returns whether the point is still undecided. */
+RAP_FN bool demote(csr graph, uint32_t *keys, int64_t i)
+{
+    if (!is_undecided(keys[i]))
+        return false;
+    const rap_offset end = graph.offsets[i + 1];
+    for (rap_offset k = graph.offsets[i]; k < end; k++) {
+        if (atomic_read(&keys[graph.columns[k]]) == KEY_IN) {
+            atomic_write(&keys[i], KEY_OUT);
+            return false;
+        }
+    }
+    return true;
+}
+
+static int64_t split_round(rap_queue *queue, rap_view graph, uint32_t *keys, uint8_t *beaten)
+{
+    int64_t undecided;
+    RAP_FOR_EACH(queue, i, graph.rows, compete(typed(graph), keys, beaten, i));
+    RAP_FOR_EACH(queue, i, graph.rows, promote(keys, beaten, i));
+    RAP_SUM(queue, int64_t, undecided, i, graph.rows, demote(typed(graph), keys, i));
+    return undecided;
+}
+
+static void mark_given(rap_queue *queue, int64_t n, const uint8_t *is_coarse, void *counts)
+{
+    RAP_FOR_EACH(queue, i, n, ((rap_offset *)counts)[i] = is_coarse[i] != 0);
+}

@@ -1,0 +1,72 @@
+/* Classical strength of connection (Ruge and Stueben, 1987). With s the sign of a_ii, row i depends
+ * strongly on j if -s a_ij > threshold * max_k(-s a_ik). The graph keeps the values a_ij. */
+
+RAP_FN rap_value opposing_sign(csr a, const rap_offset *positions, int64_t i)
+{
+    return positions[i] >= 0 && a.values[positions[i]] < 0 ? 1 : -1;
+}
+
+/* The diagonal has the other sign, so it needs no test of its own here or below. */
+RAP_FN rap_offset count_strong_row(csr a, const rap_offset *positions, double threshold,
+                                   double max_row_sum, rap_value *cutoffs, int64_t i)
+{
+    const rap_value sign = opposing_sign(a, positions, i);
+    const rap_offset end = a.offsets[i + 1];
+    rap_value strongest = 0;
+    rap_value sum = 0;
+    for (rap_offset k = a.offsets[i]; k < end; k++) {
+        strongest = sign * a.values[k] > strongest ? sign * a.values[k] : strongest;
+        sum += a.values[k];
+    }
+    const bool dominant =
+        max_row_sum < 1 &&
+        magnitude(widen(sum)) > max_row_sum * magnitude(diagonal_of(a, positions, i));
+    const rap_value cutoff = dominant ? strongest : (rap_value)threshold * strongest;
+    rap_offset count = 0;
+    for (rap_offset k = a.offsets[i]; k < end; k++)
+        count += sign * a.values[k] > cutoff;
+    cutoffs[i] = cutoff;
+    return count;
+}
+
+static void count_strong(rap_queue *queue, rap_view a, const void *positions, double threshold,
+                         double max_row_sum, void *cutoffs, rap_view graph)
+{
+    RAP_FOR_EACH(queue, i, a.rows,
+                 typed(graph).offsets[i] =
+                     count_strong_row(typed(a), (const rap_offset *)positions, threshold,
+                                      max_row_sum, (rap_value *)cutoffs, i));
+}
+
+/* Every entry is written and only a strong one kept, which is faster than a branch on each. */
+RAP_FN rap_value fill_strong_row(csr a, rap_value sign, rap_value cutoff, csr graph,
+                                 uint32_t *dependants, int64_t i)
+{
+    const rap_offset end = graph.offsets[i + 1];
+    rap_offset next = graph.offsets[i];
+    rap_offset k = a.offsets[i];
+    rap_value weak_sum = 0;
+    for (; next < end; k++) {
+        const rap_value value = a.values[k];
+        const int strong = sign * value > cutoff;
+        graph.columns[next] = a.columns[k];
+        graph.values[next] = value;
+        weak_sum += (rap_value)(1 - strong) * value;
+        next += strong;
+    }
+    for (; k < a.offsets[i + 1]; k++)
+        weak_sum += a.values[k];
+    for (next = graph.offsets[i]; next < end; next++)
+        atomic_increment(&dependants[graph.columns[next]]);
+    return weak_sum;
+}
+
+static void fill_strong(rap_queue *queue, rap_view a, const void *positions, const void *cutoffs,
+                        rap_view graph, void *weak_sums, uint32_t *dependants)
+{
+    const rap_offset *at = (const rap_offset *)positions;
+    RAP_FOR_EACH(queue, i, a.rows,
+                 ((rap_value *)weak_sums)[i] =
+                     fill_strong_row(typed(a), opposing_sign(typed(a), at, i),
+                                     ((const rap_value *)cutoffs)[i], typed(graph), dependants, i));
+}

@@ -1,0 +1,129 @@
+#include "amg/options.h"
+
+#include "amg/level.h"
+#include "core/dense.h"
+#include "spgemm/product.h"
+
+enum {
+    DEFAULT_COARSE_ROWS = 32,
+    MAX_COARSE_ROWS = 1024,
+    DEFAULT_INTERPOLATION_ENTRIES = 4,
+    MAX_INTERPOLATION_ENTRIES = 1024,
+    MAX_BLOCK_SIZE = 1024,
+    CLASSICAL_DEGREE = 2,
+    AGGREGATION_DEGREE = 3
+};
+
+static const double CLASSICAL_THRESHOLD = 0.25;
+static const double AGGREGATION_THRESHOLD = 0.1;
+static const double DEFAULT_MAX_ROW_SUM = 0.9;
+
+rap_status rap_check_square(rap_context *ctx, rap_view a)
+{
+    if (a.rows == a.cols)
+        return RAP_SUCCESS;
+    return RAP_FAIL(ctx, RAP_ERROR_SHAPE_MISMATCH,
+                    "the matrix is not square: it is %" PRId64 " x %" PRId64, a.rows, a.cols);
+}
+
+static rap_status check_shares(rap_context *ctx, const rap_amg_options *o)
+{
+    if (!(o->strength_threshold >= 0 && o->strength_threshold < 1) &&
+        o->strength_threshold != RAP_NONE)
+        return RAP_FAIL(ctx, RAP_ERROR_INVALID_ARGUMENT,
+                        "strength_threshold is %g; it must be from 0 to below 1",
+                        o->strength_threshold);
+    if (!(o->max_row_sum >= 0 && o->max_row_sum <= 1))
+        return RAP_FAIL(ctx, RAP_ERROR_INVALID_ARGUMENT,
+                        "max_row_sum is %g; it must be from 0 to 1", o->max_row_sum);
+    return RAP_SUCCESS;
+}
+
+static rap_status check_ranges(rap_context *ctx, const rap_amg_options *o)
+{
+    RAP_TRY(rap_check_enum(ctx, "method", (int)o->method, RAP_METHOD_PLAIN_AGGREGATION));
+    RAP_TRY(rap_check_enum(ctx, "smoother", (int)o->smoother, RAP_SMOOTHER_GAUSS_SEIDEL));
+    RAP_TRY(rap_check_enum(ctx, "cycle", (int)o->cycle, RAP_CYCLE_F));
+    RAP_TRY(rap_check_range(ctx, "sweeps", o->sweeps, 0, RAP_MAX_SWEEPS));
+    RAP_TRY(rap_check_range(ctx, "max_levels", o->max_levels, 0, RAP_MAX_LEVELS));
+    RAP_TRY(rap_check_range(ctx, "coarse_rows", o->coarse_rows, 0, MAX_COARSE_ROWS));
+    RAP_TRY(rap_check_range(ctx, "interpolation_entries", o->interpolation_entries, RAP_NONE,
+                            MAX_INTERPOLATION_ENTRIES));
+    RAP_TRY(rap_check_range(ctx, "block_size", o->block_size, 0, MAX_BLOCK_SIZE));
+    RAP_TRY(rap_check_size(ctx, "prolongator_count", o->prolongator_count));
+    RAP_TRY(rap_check_range(ctx, "prolongator_count", o->prolongator_count, 0, RAP_MAX_LEVELS - 1));
+    return check_shares(ctx, o);
+}
+
+static rap_status choose_method(rap_context *ctx, rap_view a, rap_amg_options *o)
+{
+    const bool is_system = o->block_size > 1 || o->near_nullspace;
+    if (o->method == RAP_METHOD_AUTO)
+        o->method = is_system || rap_is_complex(a.value_type) ? RAP_METHOD_AGGREGATION
+                                                              : RAP_METHOD_CLASSICAL;
+    if (o->method != RAP_METHOD_CLASSICAL)
+        return RAP_SUCCESS;
+    if (rap_is_complex(a.value_type))
+        return RAP_FAIL(ctx, RAP_ERROR_UNSUPPORTED,
+                        "classical AMG needs a real matrix; use aggregation for a complex one");
+    if (is_system)
+        return RAP_FAIL(ctx, RAP_ERROR_UNSUPPORTED,
+                        "classical AMG uses no block size or near-nullspace; use aggregation");
+    return RAP_SUCCESS;
+}
+
+static int32_t or_default(int32_t value, int32_t fallback)
+{
+    return value ? value : fallback;
+}
+
+static void fill_defaults(rap_amg_options *o)
+{
+    const bool classical = o->method == RAP_METHOD_CLASSICAL;
+    if (o->smoother == RAP_SMOOTHER_AUTO)
+        o->smoother = RAP_SMOOTHER_CHEBYSHEV;
+    const int32_t degree = classical ? CLASSICAL_DEGREE : AGGREGATION_DEGREE;
+    o->sweeps = or_default(o->sweeps, o->smoother == RAP_SMOOTHER_CHEBYSHEV ? degree : 1);
+    o->max_levels = or_default(o->max_levels, RAP_MAX_LEVELS);
+    o->coarse_rows = or_default(o->coarse_rows, DEFAULT_COARSE_ROWS);
+    o->block_size = or_default(o->block_size, 1);
+    o->interpolation_entries = or_default(o->interpolation_entries, DEFAULT_INTERPOLATION_ENTRIES);
+    if (o->interpolation_entries == RAP_NONE)
+        o->interpolation_entries = INT32_MAX;
+    if (o->strength_threshold == 0)
+        o->strength_threshold = classical ? CLASSICAL_THRESHOLD : AGGREGATION_THRESHOLD;
+    if (o->strength_threshold == RAP_NONE)
+        o->strength_threshold = 0;
+    if (o->max_row_sum == 0)
+        o->max_row_sum = DEFAULT_MAX_ROW_SUM;
+}
+
+static rap_status check_operands(rap_context *ctx, rap_view a, const rap_amg_options *o)
+{
+    if (o->near_nullspace) {
+        RAP_TRY(rap_check_handle(ctx, "near_nullspace", o->near_nullspace));
+        const rap_array *modes = &o->near_nullspace->array;
+        RAP_TRY(rap_check_value_type(ctx, "near_nullspace", modes->value_type, a.value_type));
+        if (modes->cols == 0)
+            return RAP_FAIL(ctx, RAP_ERROR_INVALID_SIZE, "near_nullspace has no columns");
+    }
+    if (o->prolongator_count > 0)
+        RAP_TRY(rap_check_pointer(ctx, "prolongators", o->prolongators));
+    for (int64_t l = 0; l < o->prolongator_count; l++) {
+        RAP_TRY(rap_check_handle(ctx, "a prolongator", o->prolongators[l]));
+        RAP_TRY(rap_check_types(ctx, "a prolongator", o->prolongators[l]->view, a));
+    }
+    return RAP_SUCCESS;
+}
+
+rap_status rap_read_amg_options(rap_context *ctx, const rap_amg_options *given, rap_view a,
+                                rap_amg_options *options)
+{
+    RAP_TRY(rap_read_options(ctx, given, options, sizeof *options));
+    RAP_TRY(check_ranges(ctx, options));
+    RAP_TRY(choose_method(ctx, a, options));
+    RAP_TRY(check_operands(ctx, a, options));
+    fill_defaults(options);
+    const rap_csrgemm_options budget = {sizeof budget, options->plan_budget};
+    return rap_read_budget(ctx, &budget, &options->plan_budget);
+}

@@ -1,0 +1,17 @@
+#ifndef RAP_AMG_OPTIONS_H
+#define RAP_AMG_OPTIONS_H
+
+#include "core/matrix.h"
+
+#include <rapamg/amg.h>
+
+enum { RAP_MAX_LEVELS = 32, RAP_MAX_SWEEPS = 16 };
+
+/* Checks the options against a matrix, and replaces every AUTO, default and RAP_NONE by its plain
+ * value. */
+rap_status rap_read_amg_options(rap_context *ctx, const rap_amg_options *given, rap_view a,
+                                rap_amg_options *options);
+
+rap_status rap_check_square(rap_context *ctx, rap_view a);
+
+#endif

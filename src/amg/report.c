@@ -1,0 +1,74 @@
+/* What the caller can learn of a hierarchy. */
+#include "amg/hierarchy.h"
+
+static int64_t level_bytes(const rap_level *level)
+{
+    return level->arena.bytes + level->smoothed.plan.arena.bytes +
+           rap_triple_report(&level->galerkin).plan_bytes;
+}
+
+static double ratio(int64_t total, int64_t finest)
+{
+    return finest ? (double)total / (double)finest : 1;
+}
+
+rap_status rap_amg_get_report(const rap_amg *amg, rap_amg_report *report)
+{
+    RAP_TRY(rap_check_current(amg));
+    rap_amg_report filled = {
+        .levels = amg->level_count,
+        .method = amg->options.method,
+        .smoother = amg->options.smoother,
+        .reuse = amg->last_depth,
+        .bytes = (int64_t)sizeof *amg + amg->arena.bytes + amg->merge.arena.bytes +
+                 amg->solver.arena.bytes,
+        .coarsening_seconds = amg->seconds[RAP_PHASE_COARSENING],
+        .interpolation_seconds = amg->seconds[RAP_PHASE_INTERPOLATION],
+        .symbolic_seconds = amg->seconds[RAP_PHASE_SYMBOLIC],
+        .numeric_seconds = amg->seconds[RAP_PHASE_NUMERIC],
+        .smoother_seconds = amg->seconds[RAP_PHASE_SMOOTHER],
+        .coarsest_seconds = amg->seconds[RAP_PHASE_COARSEST],
+    };
+    int64_t rows = 0;
+    int64_t nnz = 0;
+    for (int number = 0; number < amg->level_count; number++) {
+        const rap_level *level = &amg->levels[number];
+        rows += level->a.rows;
+        nnz += level->a.nnz;
+        filled.bytes += level_bytes(level);
+        filled.schedule_bytes += rap_triple_report(&level->galerkin).schedule_bytes +
+                                 level->smoothed.plan.schedule_bytes;
+    }
+    filled.operator_complexity = ratio(nnz, amg->levels[0].a.nnz);
+    filled.grid_complexity = ratio(rows, amg->levels[0].a.rows);
+    return rap_write_struct(amg->ctx, "report", &filled, sizeof filled, report);
+}
+
+/* A handle needs its pattern's hash, which setup would spend time on for nothing. */
+static const rap_matrix *show(rap_context *ctx, rap_view view, rap_matrix *handle)
+{
+    if (!handle->ctx) {
+        *handle = (rap_matrix){.ctx = ctx, .view = view};
+        handle->id = rap_identify(ctx, &handle->view);
+    }
+    return handle;
+}
+
+rap_status rap_amg_get_level(const rap_amg *amg, int32_t level, rap_level_report *report)
+{
+    RAP_TRY(rap_check_current(amg));
+    rap_context *ctx = amg->ctx;
+    RAP_TRY(rap_check_range(ctx, "level", level, 0, amg->level_count - 1));
+    rap_level *shown = &amg->levels[level];
+    const bool coarsest = level == amg->level_count - 1;
+    const rap_level_report filled = {
+        .a = level == 0 ? amg->a : show(ctx, shown->a, &shown->shown_a),
+        .p = coarsest ? NULL : show(ctx, shown->p, &shown->shown_p),
+        .r = coarsest ? NULL : show(ctx, rap_restriction(shown), &shown->shown_r),
+        .rows = shown->a.rows,
+        .nnz = shown->a.nnz,
+        .products = rap_triple_report(&shown->galerkin).products,
+        .bytes = level_bytes(shown),
+    };
+    return rap_finish(ctx, rap_write_struct(ctx, "report", &filled, sizeof filled, report));
+}

@@ -1,0 +1,36 @@
+/* The smoothers: l1-Jacobi, Chebyshev over the l1 diagonal, and multicolour Gauss-Seidel. */
+#ifndef RAP_AMG_SMOOTHER_H
+#define RAP_AMG_SMOOTHER_H
+
+#include "amg/level.h"
+
+/* The work on the pattern, which updates keep. */
+rap_status rap_smoother_setup(rap_level *level, const rap_amg_options *options);
+
+/* How a coarse level tells a row that is only rounding error; see rap_diagonal_job. */
+typedef struct rap_null_test {
+    const rap_level *finer; /* NULL on the finest level */
+    int64_t max_row;
+} rap_null_test;
+
+/* The work on the values. Bad ones are reported in *fault, which is in the back end's memory. */
+void rap_smoother_update(const rap_level *level, const rap_amg_options *options, rap_null_test test,
+                         uint64_t *fault);
+
+/* Turns a fault that was read back into an error. */
+rap_status rap_check_fault(const rap_level *level, int number, uint64_t fault);
+
+/* Values smaller than this, beside those they were computed from, are taken for rounding error. */
+double rap_null_tolerance(rap_value_type type);
+
+/* An iterate, and a vector that a smoother may overwrite and exchange with it. */
+typedef struct rap_iterate {
+    void *x, *spare;
+} rap_iterate;
+
+/* The same operator before and after the coarse correction, which makes the cycle symmetric. Two
+ * calls exchange the vectors an even number of times. */
+void rap_smooth(const rap_level *level, const rap_amg_options *options, const void *b,
+                bool from_zero, rap_iterate *iterate);
+
+#endif
