@@ -54,9 +54,14 @@ rap_memory test_memory(void)
     return test_backend() == RAP_BACKEND_GPU ? RAP_MEMORY_DEVICE : RAP_MEMORY_HOST;
 }
 
+bool test_is_small(void)
+{
+    return variable_is("RAP_TEST_SMALL", "1");
+}
+
 int test_size(int full, int small)
 {
-    return variable_is("RAP_TEST_SMALL", "1") ? small : full;
+    return test_is_small() ? small : full;
 }
 
 const char *shared_path(const char *relative)

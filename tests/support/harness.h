@@ -37,6 +37,7 @@ TCase *add_case(Suite *suite, const char *name);
 rap_backend test_backend(void);
 /* Where the back end under test computes. */
 rap_memory test_memory(void);
+bool test_is_small(void);
 /* `small` under RAP_TEST_SMALL, else `full`. */
 int test_size(int full, int small);
 

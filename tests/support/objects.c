@@ -168,3 +168,24 @@ int64_t array_index(rap_array array, int64_t row, int64_t col)
     const int64_t stride = array.leading_dimension ? array.leading_dimension : packed;
     return by_column ? row + col * stride : row * stride + col;
 }
+
+/* FNV-1a */
+static uint64_t hash_bytes(uint64_t hash, const void *bytes, int64_t count, size_t size)
+{
+    for (size_t i = 0; i < (size_t)count * size; i++)
+        hash = (hash ^ ((const unsigned char *)bytes)[i]) * UINT64_C(0x100000001b3);
+    return hash;
+}
+
+uint64_t hash_values(uint64_t hash, const number *values, int64_t count)
+{
+    return hash_bytes(hash, values, count, sizeof *values);
+}
+
+uint64_t hash_matrix(uint64_t hash, const rap_matrix *matrix)
+{
+    const host_matrix a = matrix ? read_matrix(matrix) : empty_matrix(0, 0);
+    hash = hash_bytes(hash, a.offsets, a.rows + 1, sizeof *a.offsets);
+    hash = hash_bytes(hash, a.columns, a.nnz, sizeof *a.columns);
+    return hash_values(hash, a.values, a.nnz);
+}

@@ -47,6 +47,10 @@ int64_t array_index(rap_array array, int64_t row, int64_t col);
 
 const void *new_scalar(number value, rap_value_type type, rap_memory memory);
 
+/* These fold all bits into `hash`. `matrix` may be NULL. */
+uint64_t hash_values(uint64_t hash, const number *values, int64_t count);
+uint64_t hash_matrix(uint64_t hash, const rap_matrix *matrix);
+
 rap_matrix *keep_matrix(rap_matrix *matrix);
 rap_dense *keep_dense(rap_dense *dense);
 

@@ -147,3 +147,15 @@ double reference_residual(host_matrix a, const number *x, const number *b)
         r[i] = b[i] - r[i];
     return sqrt(creal(reference_dot(r, r, a.rows)) / creal(reference_dot(b, b, a.rows)));
 }
+
+bool is_positive_definite(number *m, int n)
+{
+    for (int k = 0; k < n; k++) {
+        if (!(creal(m[k * n + k]) > 0))
+            return false;
+        for (int i = k + 1; i < n; i++)
+            for (int j = k + 1; j < n; j++)
+                m[i * n + j] -= m[i * n + k] * m[k * n + j] / m[k * n + k];
+    }
+    return true;
+}

@@ -28,4 +28,7 @@ number reference_dot(const number *x, const number *y, int64_t length);
 /* |b - A x| / |b| */
 double reference_residual(host_matrix a, const number *x, const number *b);
 
+/* For a dense Hermitian n x n matrix, which the elimination overwrites. */
+bool is_positive_definite(number *m, int n);
+
 #endif

@@ -1,0 +1,1 @@
+rap_add_test(large SOURCES products.c LABELS large)

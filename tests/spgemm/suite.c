@@ -1,0 +1,12 @@
+#include "spgemm/suite.h"
+
+Suite *test_suite(void)
+{
+    Suite *suite = suite_create("spgemm");
+    add_property_tests(add_case(suite, "property"));
+    add_row_shape_tests(add_case(suite, "row_shape"));
+    add_plan_tests(add_case(suite, "plan"));
+    add_error_tests(add_case(suite, "error"));
+    add_galerkin_tests(add_case(suite, "galerkin"));
+    return suite;
+}

@@ -1,0 +1,12 @@
+#ifndef RAP_TEST_SPGEMM_SUITE_H
+#define RAP_TEST_SPGEMM_SUITE_H
+
+#include "support/harness.h"
+
+void add_property_tests(TCase *tests);
+void add_row_shape_tests(TCase *tests);
+void add_plan_tests(TCase *tests);
+void add_error_tests(TCase *tests);
+void add_galerkin_tests(TCase *tests);
+
+#endif
