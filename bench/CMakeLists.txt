@@ -1,0 +1,59 @@
+set(RAP_BENCH_PEERS "cusparse;hypre;petsc" CACHE STRING
+  "Peers that the benchmark includes, where they are found")
+
+find_package(OpenMP REQUIRED COMPONENTS C)
+add_executable(rapamg-bench main.c bench.c options.c part_products.c part_spmm.c report_json.c
+  report_table.c results.c timer.c verify.c verify_dense.c
+  own/own.c own/hierarchy.c own/products.c own/spmm.c)
+target_include_directories(rapamg-bench PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(rapamg-bench PRIVATE _GNU_SOURCE)
+target_link_libraries(rapamg-bench PRIVATE rapamg::rapamg OpenMP::OpenMP_C m)
+
+set(peers "")
+function(rap_add_peer name)
+  cmake_parse_arguments(peer "" "" "SOURCES;LIBRARIES" ${ARGN})
+  string(TOUPPER ${name} macro)
+  target_compile_definitions(rapamg-bench PRIVATE BENCH_WITH_${macro})
+  target_sources(rapamg-bench PRIVATE ${peer_SOURCES})
+  target_link_libraries(rapamg-bench PRIVATE ${peer_LIBRARIES})
+  set(peers ${peers} ${name} PARENT_SCOPE)
+endfunction()
+
+if(RAP_GPU_VENDOR STREQUAL "cuda")
+  find_package(CUDAToolkit REQUIRED)
+  target_sources(rapamg-bench PRIVATE cuda/pool.c)
+  target_link_libraries(rapamg-bench PRIVATE rapamg_gpu_runtime)
+endif()
+
+if("cusparse" IN_LIST RAP_BENCH_PEERS AND RAP_GPU_VENDOR STREQUAL "cuda" AND TARGET CUDA::cusparse)
+  rap_add_peer(cusparse SOURCES cuda/peer.c cuda/products.c cuda/spgemm.c cuda/spmm.c
+    LIBRARIES CUDA::cusparse)
+  # Newer releases deprecate SpGEMMreuse, and may drop it.
+  include(CheckSymbolExists)
+  set(CMAKE_REQUIRED_LIBRARIES CUDA::cusparse)
+  check_symbol_exists(cusparseSpGEMMreuse_compute cusparse.h RAP_HAVE_SPGEMM_REUSE)
+  unset(CMAKE_REQUIRED_LIBRARIES)
+  target_compile_definitions(rapamg-bench PRIVATE DISABLE_CUSPARSE_DEPRECATED)
+  if(RAP_HAVE_SPGEMM_REUSE)
+    rap_add_peer(spgemm_reuse SOURCES cuda/spgemm_reuse.c)
+  endif()
+endif()
+
+if("hypre" IN_LIST RAP_BENCH_PEERS)
+  include(hypre/Hypre.cmake)
+  if(TARGET rapamg_hypre_bridge)
+    if(RAP_HYPRE_CONFIG MATCHES "HYPRE_USING_CUDA " AND NOT RAP_GPU_VENDOR STREQUAL "cuda")
+      message(FATAL_ERROR "${RAP_HYPRE_LIBRARY} is built for CUDA, which needs -DRAP_GPU=cuda")
+    endif()
+    rap_add_peer(hypre SOURCES hypre/jobs.c hypre/peer.c hypre/ranks.c
+      LIBRARIES rapamg_hypre_bridge)
+  endif()
+endif()
+
+if("petsc" IN_LIST RAP_BENCH_PEERS)
+  include(${PROJECT_SOURCE_DIR}/integrations/petsc/Petsc.cmake)
+  if(TARGET rapamg_petsc_dependency)
+    rap_add_peer(petsc SOURCES petsc.c LIBRARIES rapamg_petsc_dependency)
+  endif()
+endif()
+message(STATUS "rapamg-bench peers: ${peers}")

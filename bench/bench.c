@@ -1,0 +1,105 @@
+/* The libraries of this build, and short forms of rapamg's calls. */
+#include "bench.h"
+
+extern const bench_library bench_rapamg, bench_cusparse, bench_hypre, bench_petsc;
+
+const bench_library *const bench_libraries[] = {&bench_rapamg,
+#ifdef BENCH_WITH_CUSPARSE
+                                                &bench_cusparse,
+#endif
+#ifdef BENCH_WITH_HYPRE
+                                                &bench_hypre,
+#endif
+#ifdef BENCH_WITH_PETSC
+                                                &bench_petsc,
+#endif
+                                                NULL};
+
+static const double one = 1, zero = 0;
+
+static bool is_selected(const bench_run *run, const bench_library *library)
+{
+    return library == &bench_rapamg || bench_wants_peer(run->options, library->name);
+}
+
+const char *bench_obstacle(const bench_run *run, const bench_library *library)
+{
+    return is_selected(run, library) && library->obstacle ? library->obstacle(run) : NULL;
+}
+
+bool bench_takes_part(const bench_run *run, const bench_library *library)
+{
+    return is_selected(run, library) && !bench_obstacle(run, library);
+}
+
+rap_status bench_open_context(const bench_run *run, rap_context **ctx)
+{
+    const rap_context_options options = {.struct_size = sizeof options,
+                                         .backend = run->context.backend,
+                                         .threads = run->context.threads};
+    return rap_context_create_with(&options, ctx);
+}
+
+int64_t bench_peak_bytes(rap_context *ctx)
+{
+    rap_context_report report = {.struct_size = sizeof report};
+    (void)rap_context_get_report(ctx, &report);
+    return report.peak_bytes;
+}
+
+const char *bench_failure(const rap_context *ctx, rap_status status)
+{
+    if (status == RAP_SUCCESS)
+        return NULL;
+    return ctx && *rap_context_message(ctx) ? rap_context_message(ctx) : rap_status_string(status);
+}
+
+rap_csr bench_csr_of(const rap_matrix *matrix)
+{
+    rap_csr csr = {.struct_size = sizeof csr};
+    (void)rap_matrix_get_csr(matrix, &csr);
+    return csr;
+}
+
+rap_array bench_array_of(const rap_dense *dense)
+{
+    rap_array array = {.struct_size = sizeof array};
+    (void)rap_dense_get_array(dense, &array);
+    return array;
+}
+
+rap_csrgemm_terms bench_product_terms(const rap_matrix *a, const rap_matrix *b)
+{
+    return (rap_csrgemm_terms){
+        .struct_size = sizeof(rap_csrgemm_terms), .alpha = &one, .a = a, .b = b};
+}
+
+rap_spmm_terms bench_spmm_terms(const rap_matrix *a, const rap_dense *b)
+{
+    return (rap_spmm_terms){
+        .struct_size = sizeof(rap_spmm_terms), .alpha = &one, .a = a, .b = b, .beta = &zero};
+}
+
+rap_status bench_multiply_dense(rap_context *ctx, const rap_matrix *a, const rap_dense *b,
+                                rap_dense *c)
+{
+    const rap_spmm_terms terms = bench_spmm_terms(a, b);
+    return rap_spmm(ctx, &terms, c);
+}
+
+rap_status bench_set_up(const bench_run *run, rap_context *ctx, const rap_matrix *a,
+                        int64_t plan_budget, rap_amg **amg)
+{
+    rap_amg_options options = run->options->amg;
+    rap_dense *modes = NULL;
+    options.plan_budget = plan_budget;
+    if (options.method != RAP_METHOD_CLASSICAL) {
+        if (run->near_nullspace.values)
+            BENCH_TRY(rap_dense_wrap(ctx, &run->near_nullspace, &modes));
+        options.block_size = run->block_size;
+        options.near_nullspace = modes;
+    }
+    const rap_status status = rap_amg_setup(ctx, a, &options, amg);
+    rap_dense_destroy(modes);
+    return status;
+}

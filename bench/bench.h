@@ -1,0 +1,98 @@
+/* What the parts of the benchmark and the libraries under test share. Everything is timed with
+ * double values and 32-bit indices, which every peer supports. */
+#ifndef BENCH_BENCH_H
+#define BENCH_BENCH_H
+
+#include "options.h"
+#include "results.h"
+#include "verify.h"
+
+/* Returns a status that is not zero, which is success for rapamg, CUDA and cuSPARSE alike. */
+#define BENCH_TRY(call)                                                                            \
+    do {                                                                                           \
+        const __typeof__(call) tried = (call);                                                     \
+        if (tried)                                                                                 \
+            return tried;                                                                          \
+    } while (0)
+
+/* One problem at one thread count. */
+typedef struct bench_run {
+    const bench_options *options;
+    const char *problem;
+    rap_context *ctx; /* holds the matrix, and does the verifying */
+    rap_context_report context;
+    double bandwidth;         /* of a copy, in bytes read and written per second */
+    rap_csr a;                /* like every rap_csr here: base 0, in the back end's memory */
+    int32_t block_size;       /* consecutive unknowns of a node */
+    rap_array near_nullspace; /* without values if there is none */
+    rap_krylov krylov;        /* what rapamg solved with, for the peers to do likewise */
+    bench_verifier verifier;
+    bench_results results;
+} bench_run;
+
+/* C = A * B, and the digest that C must have. */
+typedef struct bench_product {
+    rap_csr a;
+    rap_csr b;
+    int64_t multiplications;
+    int64_t nnz;
+    bench_digest expected;
+} bench_product;
+
+/* Products that are timed as a whole. */
+typedef struct bench_products {
+    const bench_product *items;
+    int count;
+    bool are_galerkin; /* they come in pairs: A * P, then R * (A * P) with R the transpose of P */
+} bench_products;
+
+/* C = A * B for the run's A. B and C are packed, and have the same layout. */
+typedef struct bench_spmm {
+    rap_array b;
+    rap_array c;
+    rap_dense *result; /* the owner of c */
+    bench_dense_check check;
+} bench_spmm;
+
+/* A library under test. Each function may be NULL. One that measures passes what it finds, failures
+ * included, to bench_record. */
+typedef struct bench_library {
+    const char *name; /* as --peers spells it */
+    /* Returns the number of MPI ranks, or 0 in a process that has served as a further rank. */
+    int (*open)(void);
+    void (*close)(void);
+    /* Why the library cannot take part in this run; NULL if it can. */
+    const char *(*obstacle)(const bench_run *run);
+    void (*hierarchy)(bench_run *run);
+    void (*products)(bench_run *run, const bench_products *products);
+    void (*spmm)(bench_run *run, const bench_spmm *spmm);
+} bench_library;
+
+/* rapamg, then the peers of this build, then NULL. */
+extern const bench_library *const bench_libraries[];
+
+/* Why a selected library cannot take part; otherwise NULL. */
+const char *bench_obstacle(const bench_run *run, const bench_library *library);
+bool bench_takes_part(const bench_run *run, const bench_library *library);
+
+/* A further context like the run's, so that its peak is that of one measurement. */
+rap_status bench_open_context(const bench_run *run, rap_context **ctx);
+int64_t bench_peak_bytes(rap_context *ctx);
+
+/* Why `status` was returned, or NULL for success. `ctx` may be NULL. */
+const char *bench_failure(const rap_context *ctx, rap_status status);
+
+rap_csr bench_csr_of(const rap_matrix *matrix);
+rap_array bench_array_of(const rap_dense *dense);
+rap_csrgemm_terms bench_product_terms(const rap_matrix *a, const rap_matrix *b);
+
+/* C = A * B, in one call. */
+rap_status bench_multiply_dense(rap_context *ctx, const rap_matrix *a, const rap_dense *b,
+                                rap_dense *c);
+rap_spmm_terms bench_spmm_terms(const rap_matrix *a, const rap_dense *b);
+
+/* Sets up the hierarchy of `a` with the run's options, but for the budget. */
+rap_status bench_set_up(const bench_run *run, rap_context *ctx, const rap_matrix *a,
+                        int64_t plan_budget, rap_amg **amg);
+
+#endif

@@ -1,0 +1,68 @@
+/* cuSPARSE as a peer. Its times leave out allocation, which is the caller's job in its API. */
+#ifndef BENCH_CUDA_PEER_H
+#define BENCH_CUDA_PEER_H
+
+#include "bench.h"
+#include "cuda/pool.h"
+#include "timer.h"
+
+#include <cusparse.h>
+
+/* One measurement, on the null stream. */
+typedef struct peer_session {
+    bench_run *run;
+    cusparseHandle_t handle;
+    double start; /* of the current timing, moved on by the time that allocation takes */
+} peer_session;
+
+/* Close it even after a failure. Closing records the measurements, or the failure of each. */
+cusparseStatus_t peer_open(peer_session *session, bench_run *run);
+void peer_close(peer_session *session, cusparseStatus_t status, bench_measurement *measured,
+                int count);
+
+void peer_start(peer_session *session);
+cusparseStatus_t peer_stop(const peer_session *session, bench_timer *timer);
+
+/* These stop the clock while they work. A buffer of 0 bytes is not NULL, which cuSPARSE would take
+ * for a question about its size. */
+cusparseStatus_t peer_allocate(peer_session *session, size_t bytes, void **buffer);
+void peer_release(peer_session *session, void **buffers, int count);
+
+cusparseStatus_t peer_describe(const rap_csr *csr, cusparseSpMatDescr_t *matrix);
+
+/* One sparse product, of either kind. */
+enum { PEER_BUFFERS = 5 };
+typedef struct peer_product {
+    const bench_product *problem;
+    cusparseSpGEMMAlg_t algorithm;
+    cusparseSpGEMMDescr_t plan;
+    cusparseSpMatDescr_t a;
+    cusparseSpMatDescr_t b;
+    cusparseSpMatDescr_t c;
+    rap_csr result;
+    void *buffers[PEER_BUFFERS]; /* numbered as in cuSPARSE's manual, less one */
+    size_t bytes[PEER_BUFFERS];
+} peer_product;
+
+/* Makes the descriptors and C's row offsets, dropping any that there were. */
+cusparseStatus_t peer_product_reset(peer_session *session, peer_product *product);
+cusparseStatus_t peer_allocate_buffer(peer_session *session, peer_product *product, int index);
+
+/* Once cuSPARSE knows C's number of entries: its columns, and values of zero. */
+cusparseStatus_t peer_allocate_entries(peer_session *session, peer_product *product);
+
+double peer_products_error(const peer_session *session, const peer_product *products, int count);
+
+/* Each fills the measurements of its tasks. */
+cusparseStatus_t peer_time_spgemm(peer_session *session, peer_product *products, int count,
+                                  bench_measurement *scratch);
+cusparseStatus_t peer_time_reuse(peer_session *session, peer_product *products, int count,
+                                 bench_measurement *plan_and_numeric);
+
+void peer_products(bench_run *run, const bench_products *products);
+void peer_spmm(bench_run *run, const bench_spmm *spmm);
+
+#define PEER_AS_IS CUSPARSE_OPERATION_NON_TRANSPOSE
+extern const double peer_one, peer_zero;
+
+#endif

@@ -1,0 +1,52 @@
+/* rapamg's matrices in hypre, and BoomerAMG under a Krylov method. The tests against hypre use
+ * this too. All ranks of the communicator make each call; errors go to hypre's global flag. */
+#ifndef BENCH_HYPRE_BRIDGE_H
+#define BENCH_HYPRE_BRIDGE_H
+
+#include <_hypre_parcsr_ls.h>
+#include <rapamg/matrix.h>
+#include <stdbool.h>
+
+_Static_assert(sizeof(HYPRE_BigInt) == sizeof(int32_t) && sizeof(HYPRE_Complex) == sizeof(double) &&
+                   sizeof(HYPRE_Real) == sizeof(double),
+               "hypre must be built for double values and 32-bit indices");
+
+/* A copy, split evenly by rows and with each diagonal entry first. Only rank 0's `csr` is read. It
+ * has base 0 and no duplicates, and may be in device memory if there is one rank. */
+hypre_ParCSRMatrix *bridge_matrix(MPI_Comm comm, const rap_csr *csr);
+
+/* A vector with a value for each row of `a`, or each column, and in the same memory. */
+hypre_ParVector *bridge_row_vector(hypre_ParCSRMatrix *a, double (*value_of)(int64_t));
+hypre_ParVector *bridge_column_vector(hypre_ParCSRMatrix *a, double (*value_of)(int64_t));
+
+typedef struct bridge_settings {
+    /* PMIS, strength 0.25, extended+i with 4 entries, l1-Jacobi; otherwise hypre's defaults. */
+    bool is_matched;
+    bool uses_gmres; /* otherwise CG */
+    int32_t block_size;
+    double tolerance;
+} bridge_settings;
+
+/* For A x = b with b all ones. It borrows A. `amg` takes further settings until the setup. */
+typedef struct bridge_solver {
+    bool uses_gmres;
+    hypre_ParCSRMatrix *a;
+    hypre_ParVector *b;
+    hypre_ParVector *x;
+    HYPRE_Solver amg;
+    HYPRE_Solver krylov;
+} bridge_solver;
+
+bridge_solver bridge_solver_create(hypre_ParCSRMatrix *a, bridge_settings settings);
+void bridge_solver_destroy(const bridge_solver *solver);
+void bridge_set_up(const bridge_solver *solver);
+
+/* From x = 0. Returns the iterations; not to converge is no error. */
+int bridge_solve(const bridge_solver *solver);
+
+/* The true |b - A x| / |b|. */
+double bridge_residual(const bridge_solver *solver);
+
+double bridge_operator_complexity(const bridge_solver *solver);
+
+#endif

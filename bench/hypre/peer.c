@@ -1,0 +1,128 @@
+/* hypre as a peer: on the CPU with a rank for each of rapamg's threads, and on the GPU with device
+ * memory, its own SpGEMM and a stream-ordered pool. Its setup is verified by its solve. */
+#include "hypre/jobs.h"
+
+#ifdef HYPRE_USING_CUDA
+#include "cuda/pool.h"
+#endif
+
+static bool is_on_gpu(const bench_run *run)
+{
+    return run->context.backend == RAP_BACKEND_GPU;
+}
+
+static int world_size(void)
+{
+    HYPRE_Int ranks = 1;
+    hypre_MPI_Comm_size(hypre_MPI_COMM_WORLD, &ranks);
+    return ranks;
+}
+
+static void use_memory(bool of_gpu)
+{
+    HYPRE_SetMemoryLocation(of_gpu ? HYPRE_MEMORY_DEVICE : HYPRE_MEMORY_HOST);
+    HYPRE_SetExecutionPolicy(of_gpu ? HYPRE_EXEC_DEVICE : HYPRE_EXEC_HOST);
+}
+
+static int open_hypre(void)
+{
+    hypre_MPI_Init(NULL, NULL);
+    HYPRE_Init();
+    use_memory(false);
+#ifdef HYPRE_USING_CUDA
+    hypre_SetUserDeviceMalloc(pool_allocate);
+    hypre_SetUserDeviceMfree(pool_release);
+    HYPRE_SetSpGemmUseVendor(0);
+#endif
+    HYPRE_Int rank = 0;
+    hypre_MPI_Comm_rank(hypre_MPI_COMM_WORLD, &rank);
+    if (rank == 0)
+        return world_size();
+    job_serve();
+    return 0;
+}
+
+static void close_hypre(void)
+{
+    HYPRE_Int rank = 0;
+    hypre_MPI_Comm_rank(hypre_MPI_COMM_WORLD, &rank);
+    if (rank == 0)
+        job_run((job){.kind = JOB_QUIT}, NULL);
+    HYPRE_Finalize();
+    hypre_MPI_Finalize();
+}
+
+static const char *obstacle(const bench_run *run)
+{
+#ifndef HYPRE_USING_CUDA
+    if (is_on_gpu(run))
+        return "it was built without CUDA";
+#endif
+    if (!is_on_gpu(run) && run->context.threads > world_size())
+        return "it needs as many MPI ranks as there are threads";
+    return NULL;
+}
+
+/* Returns the peak bytes, where they are known. */
+static int64_t run_in_memory(const bench_run *run, job order, job_data *data)
+{
+    use_memory(is_on_gpu(run));
+#ifdef HYPRE_USING_CUDA
+    if (is_on_gpu(run)) {
+        pool_begin();
+        HYPRE_DeviceInitialize();
+        job_run(order, data);
+        return pool_end();
+    }
+#endif
+    job_run(order, data);
+    return 0;
+}
+
+static void measure(bench_run *run, const char *library, job order, job_data *data)
+{
+    order.ranks = is_on_gpu(run) ? 1 : run->context.threads;
+    order.repeats = run->options->repeats;
+    const int64_t peak = run_in_memory(run, order, data);
+    char description[BENCH_TEXT_BYTES] = "";
+    HYPRE_DescribeError(HYPRE_GetError(), description);
+    bench_measurement *measured[] = {&data->first, &data->solve};
+    for (int i = 0; i < (order.kind == JOB_SOLVE ? 2 : 1); i++) {
+        measured[i]->library = library;
+        measured[i]->peak_bytes = peak;
+        measured[i]->failure = HYPRE_GetError() ? description : NULL;
+        bench_record(run, *measured[i]);
+    }
+}
+
+static void measure_solver(bench_run *run, const char *library, bool is_matched)
+{
+    const bridge_settings settings = {.is_matched = is_matched,
+                                      .uses_gmres = run->krylov != RAP_KRYLOV_CG,
+                                      .block_size = run->block_size,
+                                      .tolerance = BENCH_TOLERANCE};
+    job_data data = {.a = &run->a, .first.task = BENCH_SETUP, .solve.task = BENCH_SOLVE};
+    measure(run, library, (job){.kind = JOB_SOLVE, .settings = settings}, &data);
+    bench_add_figure(&run->results, data.operator_complexity, "operator complexity of %s", library);
+}
+
+static void hierarchy(bench_run *run)
+{
+    /* On the GPU its defaults are the matched settings. */
+    if (!is_on_gpu(run))
+        measure_solver(run, "hypre default", false);
+    measure_solver(run, "hypre matched", true);
+}
+
+static void multiply(bench_run *run, const bench_products *products)
+{
+    job_data data = {.products = products->items, .first.task = BENCH_SCRATCH};
+    measure(run, "hypre", (job){.kind = JOB_MULTIPLY, .product_count = products->count}, &data);
+}
+
+const bench_library bench_hypre = {.name = "hypre",
+                                   .open = open_hypre,
+                                   .close = close_hypre,
+                                   .obstacle = obstacle,
+                                   .hierarchy = hierarchy,
+                                   .products = multiply};

@@ -1,0 +1,215 @@
+/* rapamg-bench: a run for each problem and thread count. */
+#include "parts.h"
+#include "report.h"
+#include "timer.h"
+
+#include <errno.h>
+#include <omp.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { EXIT_BAD_INPUT = 2 };
+
+/* What lasts from one run to the next. */
+typedef struct session {
+    bench_options options;
+    FILE *json;
+    int runs;
+    double bandwidths[BENCH_MAX_LIST]; /* by thread count; 0 until measured */
+    double serial_update;              /* of the current problem; 0 until measured */
+} session;
+
+/* What a run owns beside its context. */
+typedef struct problem {
+    rap_matrix *a;
+    rap_dense *modes;
+} problem;
+
+static rap_status time_copies(rap_context *ctx, rap_vector *to, const rap_vector *from,
+                              double *bandwidth)
+{
+    enum { COPIES = 2 };
+    const rap_array source = bench_array_of(from);
+    bench_timer timer = {.repeats = 3};
+    while (bench_timer_wants_more(&timer)) {
+        const double start = bench_now();
+        for (int i = 0; i < COPIES; i++)
+            BENCH_TRY(rap_dense_set_values(to, source.values, source.memory));
+        BENCH_TRY(bench_timer_stop(&timer, ctx, start));
+    }
+    *bandwidth = COPIES * 2 * sizeof(double) * (double)source.rows / bench_timer_median(&timer);
+    return RAP_SUCCESS;
+}
+
+static rap_status measure_bandwidth(rap_context *ctx, double *bandwidth)
+{
+    enum { BEYOND_CACHES = 1 << 26 };
+    rap_vector *from = NULL, *to = NULL;
+    rap_status status = rap_vector_create(ctx, RAP_VALUE_DOUBLE, BEYOND_CACHES, &from);
+    if (status == RAP_SUCCESS)
+        status = rap_vector_create(ctx, RAP_VALUE_DOUBLE, BEYOND_CACHES, &to);
+    if (status == RAP_SUCCESS)
+        status = time_copies(ctx, to, from, bandwidth);
+    rap_vector_destroy(to);
+    rap_vector_destroy(from);
+    return status;
+}
+
+static rap_status generate(bench_run *run, problem *loaded)
+{
+    rap_problem_report report = {.struct_size = sizeof report};
+    BENCH_TRY(rap_problem_get_report(run->ctx, run->problem, &report));
+    BENCH_TRY(rap_problem_generate(run->ctx, run->problem, NULL, &loaded->a));
+    if (report.block_size == 1)
+        return RAP_SUCCESS;
+    run->block_size = report.block_size;
+    rap_dense *coordinates = NULL;
+    BENCH_TRY(rap_problem_coordinates(run->ctx, run->problem, NULL, &coordinates));
+    const rap_status status = rap_rigid_body_modes(coordinates, &loaded->modes);
+    rap_dense_destroy(coordinates);
+    run->near_nullspace = bench_array_of(loaded->modes);
+    return status;
+}
+
+static void print_error(void *user, rap_log_level level, const char *message)
+{
+    (void)user;
+    (void)level;
+    (void)fprintf(stderr, "rapamg-bench: %s\n", message);
+}
+
+static rap_status prepare(session *all, int thread_index, bench_run *run, problem *loaded)
+{
+    const rap_context_options options = {.struct_size = sizeof options,
+                                         .backend = all->options.backend,
+                                         .threads = all->options.threads.items[thread_index],
+                                         .log = print_error};
+    BENCH_TRY(rap_context_create_with(&options, &run->ctx));
+    run->context.struct_size = sizeof run->context;
+    BENCH_TRY(rap_context_get_report(run->ctx, &run->context));
+    run->block_size = 1;
+    BENCH_TRY(rap_is_problem(run->problem)
+                  ? generate(run, loaded)
+                  : rap_matrix_read(run->ctx, run->problem, NULL, &loaded->a));
+    if (all->options.amg.block_size)
+        run->block_size = all->options.amg.block_size;
+    run->a = bench_csr_of(loaded->a);
+    if (all->bandwidths[thread_index] == 0)
+        BENCH_TRY(measure_bandwidth(run->ctx, &all->bandwidths[thread_index]));
+    run->bandwidth = all->bandwidths[thread_index];
+    return bench_verifier_open(&run->verifier, run->ctx,
+                               run->a.rows > run->a.cols ? run->a.rows : run->a.cols);
+}
+
+static int measure(session *all, bench_run *run)
+{
+    bench_print_heading(run);
+    bench_run_multigrid(run);
+    bench_run_square(run);
+    bench_run_spmm(run);
+    bench_derive_figures(run, all->serial_update);
+    if (run->context.threads == 1 && run->context.backend == RAP_BACKEND_CPU)
+        all->serial_update = bench_hierarchy_seconds(&run->results, BENCH_UPDATE);
+    bench_print_figures(&run->results);
+    if (all->json)
+        bench_json_add_run(all->json, run, all->runs++ == 0);
+    return run->results.rapamg_failed ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
+static int run_once(session *all, const char *name, int thread_index)
+{
+    bench_run *run = calloc(1, sizeof *run);
+    if (!run) {
+        perror("rapamg-bench");
+        return EXIT_FAILURE;
+    }
+    run->options = &all->options;
+    run->problem = name;
+    problem loaded = {0};
+    const rap_status status = prepare(all, thread_index, run, &loaded);
+    if (status != RAP_SUCCESS)
+        (void)fprintf(stderr, "rapamg-bench: %s is left out: %s\n", name,
+                      rap_status_string(status));
+    const int exit_status = status == RAP_SUCCESS ? measure(all, run) : EXIT_BAD_INPUT;
+    bench_verifier_close(&run->verifier);
+    rap_dense_destroy(loaded.modes);
+    rap_matrix_destroy(loaded.a);
+    rap_context_destroy(run->ctx);
+    free(run);
+    return exit_status;
+}
+
+static int run_all(session *all)
+{
+    int worst = EXIT_SUCCESS;
+    for (int i = 0; i < all->options.problem_count; i++) {
+        all->serial_update = 0;
+        for (int t = 0; t < all->options.threads.count; t++) {
+            const int exit_status = run_once(all, all->options.problems[i], t);
+            worst = exit_status > worst ? exit_status : worst;
+        }
+    }
+    return worst;
+}
+
+static int compare_counts(const void *left, const void *right)
+{
+    return *(const int32_t *)left - *(const int32_t *)right;
+}
+
+/* In rising order, so that the run on one thread is there for the others to be compared with. */
+static bool choose_threads(bench_list *threads, int ranks)
+{
+    if (threads->count == 0)
+        *threads = (bench_list){{ranks > 1 ? ranks : omp_get_max_threads()}, 1};
+    qsort(threads->items, (size_t)threads->count, sizeof *threads->items, compare_counts);
+    const int most = threads->items[threads->count - 1];
+    if (most <= omp_get_num_procs())
+        return true;
+    (void)fprintf(stderr,
+                  "rapamg-bench: %d threads would share %d processor(s); under mpirun, pass it "
+                  "--bind-to none\n",
+                  most, omp_get_num_procs());
+    return false;
+}
+
+static int refuse_json(const char *path)
+{
+    (void)fprintf(stderr, "rapamg-bench: cannot write %s: %s\n", path, strerror(errno));
+    return EXIT_BAD_INPUT;
+}
+
+static int run_command(int argc, char **argv, int ranks)
+{
+    session all = {0};
+    const bench_request request = bench_parse_options(argc, argv, &all.options);
+    if (request == BENCH_ANSWERED)
+        return EXIT_SUCCESS;
+    if (request == BENCH_BAD_USAGE || !choose_threads(&all.options.threads, ranks))
+        return EXIT_BAD_INPUT;
+    if (!all.options.json_path)
+        return run_all(&all);
+    all.json = fopen(all.options.json_path, "w");
+    if (!all.json)
+        return refuse_json(all.options.json_path);
+    bench_json_begin(all.json);
+    const int exit_status = run_all(&all);
+    bench_json_end(all.json);
+    const bool is_cut = ferror(all.json);
+    return fclose(all.json) != 0 || is_cut ? refuse_json(all.options.json_path) : exit_status;
+}
+
+int main(int argc, char **argv)
+{
+    /* A peer that aborts must not take the rows before it along. */
+    (void)setvbuf(stdout, NULL, _IOLBF, 0);
+    int ranks = 1, opened = 0;
+    for (; bench_libraries[opened] && ranks > 0; opened++)
+        if (bench_libraries[opened]->open)
+            ranks = bench_libraries[opened]->open();
+    const int exit_status = ranks > 0 ? run_command(argc, argv, ranks) : EXIT_SUCCESS;
+    while (opened-- > 0)
+        if (bench_libraries[opened]->close)
+            bench_libraries[opened]->close();
+    return exit_status;
+}

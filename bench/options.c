@@ -1,0 +1,203 @@
+#include "options.h"
+
+#include <errno.h>
+#include <getopt.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char usage[] =
+    "usage: [mpirun -n RANKS --bind-to none] rapamg-bench [OPTION]... MATRIX...\n"
+    "Times rapamg and its peers on each MATRIX, a file or a problem such as poisson7:100,\n"
+    "and verifies every result.\n\n"
+    "  --parts LIST         default: all but levels\n"
+    "                         hierarchy  setup, solve and each depth of update\n"
+    "                         rap        A*P and R*(A*P) of all levels, as a whole\n"
+    "                         levels     each of those products alone\n"
+    "                         square     A*A\n"
+    "                         spmm       A times a dense matrix, in both layouts\n"
+    "  --peers LIST         of cusparse, hypre and petsc, or none; default: all in this build\n"
+    "  --backend NAME       auto, cpu or gpu\n"
+    "  --threads LIST       a run for each; default: RANKS, else OpenMP's. On the CPU hypre\n"
+    "                       gets as many ranks, and PETSc joins the run with one thread\n"
+    "  --repeats N          the least number of timed runs after the warm-up; default 3\n"
+    "  --columns LIST       of the dense matrices; default 4,16,64\n"
+    "  --method NAME        auto, classical, aggregation or plain-aggregation\n"
+    "  --smoother NAME      auto, l1-jacobi, chebyshev or gauss-seidel\n"
+    "  --sweeps N           for Chebyshev, the degree\n"
+    "  --block-size N       default: the generated problem's, else 1\n"
+    "  --plan-budget BYTES  for schedules; 0 for none. Default: no limit\n"
+    "  --json FILE          write the results there too\n"
+    "  --help, --version\n\n"
+    "Exit status: 0 done, 1 rapamg failed or was wrong, 2 bad usage or input.\n";
+
+static const struct option flags[] = {{"parts", required_argument, NULL, 'p'},
+                                      {"peers", required_argument, NULL, 'e'},
+                                      {"backend", required_argument, NULL, 'b'},
+                                      {"threads", required_argument, NULL, 't'},
+                                      {"repeats", required_argument, NULL, 'r'},
+                                      {"columns", required_argument, NULL, 'c'},
+                                      {"method", required_argument, NULL, 'm'},
+                                      {"smoother", required_argument, NULL, 's'},
+                                      {"sweeps", required_argument, NULL, 'w'},
+                                      {"block-size", required_argument, NULL, 'k'},
+                                      {"plan-budget", required_argument, NULL, 'u'},
+                                      {"json", required_argument, NULL, 'j'},
+                                      {"help", no_argument, NULL, 'h'},
+                                      {"version", no_argument, NULL, 'v'},
+                                      {NULL, 0, NULL, 0}};
+
+/* Each in the order of its enum. */
+static const char *const parts[] = {"hierarchy", "rap", "levels", "square", "spmm", NULL};
+static const char *const peers[] = {"cusparse", "hypre", "petsc", "none", NULL};
+static const char *const backends[] = {"auto", "cpu", "gpu", NULL};
+static const char *const methods[] = {"auto", "classical", "aggregation", "plain-aggregation",
+                                      NULL};
+static const char *const smoothers[] = {"auto", "l1-jacobi", "chebyshev", "gauss-seidel", NULL};
+
+enum { MAX_THREADS = 1024, MAX_COLUMNS = 1024, MAX_SWEEPS = 16, MAX_BLOCK_SIZE = 1024 };
+
+/* The value of one flag. After a bad one, parsing goes on with harmless values. */
+typedef struct argument {
+    const char *flag;
+    char *text;
+    bool is_bad;
+} argument;
+
+static int find_name(const char *const *names, const char *text)
+{
+    for (int i = 0; names[i]; i++)
+        if (strcmp(names[i], text) == 0)
+            return i;
+    return -1;
+}
+
+static int parse_name(argument *from, const char *text, const char *const *names)
+{
+    const int found = find_name(names, text);
+    if (found >= 0)
+        return found;
+    (void)fprintf(stderr, "rapamg-bench: --%s: '%s' is not one of", from->flag, text);
+    for (int i = 0; names[i]; i++)
+        (void)fprintf(stderr, " %s%s", names[i], names[i + 1] ? "," : "\n");
+    from->is_bad = true;
+    return 0;
+}
+
+static int64_t parse_number(argument *from, const char *text, int64_t least, int64_t most)
+{
+    char *end = NULL;
+    errno = 0;
+    const int64_t number = strtoll(text, &end, 10);
+    if (end != text && !*end && !errno && number >= least && number <= most)
+        return number;
+    (void)fprintf(stderr,
+                  "rapamg-bench: --%s: '%s' is not an integer from %" PRId64 " to %" PRId64 "\n",
+                  from->flag, text, least, most);
+    from->is_bad = true;
+    return least;
+}
+
+static int32_t parse_count(argument *from, int32_t most)
+{
+    return (int32_t)parse_number(from, from->text, 1, most);
+}
+
+static unsigned parse_set(argument *from, const char *const *names)
+{
+    unsigned set = 0;
+    while (from->text)
+        set |= 1U << parse_name(from, strsep(&from->text, ","), names);
+    return set;
+}
+
+static bench_list parse_list(argument *from, int32_t most)
+{
+    bench_list list = {0};
+    while (from->text && list.count < BENCH_MAX_LIST)
+        list.items[list.count++] = (int32_t)parse_number(from, strsep(&from->text, ","), 1, most);
+    if (from->text) {
+        (void)fprintf(stderr, "rapamg-bench: --%s takes at most %d numbers\n", from->flag,
+                      BENCH_MAX_LIST);
+        from->is_bad = true;
+    }
+    return list;
+}
+
+static void parse_amg_flag(int code, argument *from, rap_amg_options *amg)
+{
+    if (code == 'm')
+        amg->method = (rap_method)parse_name(from, from->text, methods);
+    else if (code == 's')
+        amg->smoother = (rap_smoother)parse_name(from, from->text, smoothers);
+    else if (code == 'w')
+        amg->sweeps = parse_count(from, MAX_SWEEPS);
+    else if (code == 'k')
+        amg->block_size = parse_count(from, MAX_BLOCK_SIZE);
+    else {
+        const int64_t bytes = parse_number(from, from->text, 0, INT64_MAX);
+        amg->plan_budget = bytes ? bytes : RAP_NONE;
+    }
+}
+
+static void parse_flag(int code, argument *from, bench_options *options)
+{
+    if (code == 'p')
+        options->parts = parse_set(from, parts);
+    else if (code == 'e')
+        options->peers = parse_set(from, peers);
+    else if (code == 'b')
+        options->backend = (rap_backend)parse_name(from, from->text, backends);
+    else if (code == 't')
+        options->threads = parse_list(from, MAX_THREADS);
+    else if (code == 'r')
+        options->repeats = parse_count(from, BENCH_MAX_REPEATS);
+    else if (code == 'c')
+        options->columns = parse_list(from, MAX_COLUMNS);
+    else if (code == 'j')
+        options->json_path = from->text;
+    else
+        parse_amg_flag(code, from, &options->amg);
+}
+
+static bench_request answer(int code)
+{
+    if (code == 'h')
+        (void)fputs(usage, stdout);
+    else
+        (void)printf("rapamg-bench %s\n", rap_version());
+    return BENCH_ANSWERED;
+}
+
+bench_request bench_parse_options(int argc, char **argv, bench_options *options)
+{
+    *options = (bench_options){.parts = ~(unsigned)BENCH_PART_LEVELS,
+                               .peers = ~0U,
+                               .columns = {{4, 16, 64}, 3},
+                               .repeats = 3,
+                               .amg = {.struct_size = sizeof options->amg}};
+    int code = 0, index = 0;
+    while ((code = getopt_long(argc, argv, "", flags, &index)) != -1) {
+        if (code == '?')
+            return BENCH_BAD_USAGE;
+        if (code == 'h' || code == 'v')
+            return answer(code);
+        argument from = {flags[index].name, optarg, false};
+        parse_flag(code, &from, options);
+        if (from.is_bad)
+            return BENCH_BAD_USAGE;
+    }
+    options->problems = argv + optind;
+    options->problem_count = argc - optind;
+    if (options->problem_count > 0)
+        return BENCH_RUN;
+    (void)fputs("rapamg-bench: no matrix was given; try --help\n", stderr);
+    return BENCH_BAD_USAGE;
+}
+
+bool bench_wants_peer(const bench_options *options, const char *name)
+{
+    const int index = find_name(peers, name);
+    return index >= 0 && (options->peers >> index & 1U);
+}

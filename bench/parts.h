@@ -1,0 +1,16 @@
+/* The parts prepare operands and hand them to each library. Each runs what the options select. */
+#ifndef BENCH_PARTS_H
+#define BENCH_PARTS_H
+
+#include "bench.h"
+
+/* hierarchy, rap and levels */
+void bench_run_multigrid(bench_run *run);
+void bench_run_square(bench_run *run);
+void bench_run_spmm(bench_run *run);
+
+/* Records that a part's operands could not be made. Does nothing for RAP_SUCCESS. */
+void bench_record_unprepared(bench_run *run, const char *part, const rap_context *ctx,
+                             rap_status status);
+
+#endif

@@ -1,0 +1,94 @@
+/* What a run has measured, and the ratios that follow from it. */
+#ifndef BENCH_RESULTS_H
+#define BENCH_RESULTS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct bench_run;
+
+/* On |b - A x| / |b|. */
+#define BENCH_TOLERANCE 1e-8
+
+typedef enum bench_task {
+    BENCH_SETUP,
+    BENCH_SOLVE,
+    BENCH_SETUP_AND_SOLVE, /* recorded with each solve */
+    BENCH_UPDATE,
+    BENCH_WEIGHTS,
+    BENCH_REBUILD,
+    BENCH_SCRATCH, /* a product that is used once */
+    BENCH_NNZ,
+    BENCH_SYMBOLIC,
+    BENCH_PLAN, /* the two stages above */
+    BENCH_NUMERIC
+} bench_task;
+
+/* Counts that are not known are 0. */
+typedef struct bench_measurement {
+    const char *library; /* a constant */
+    bench_task task;
+    double seconds;
+    double error; /* relative; of a solve, its true residual */
+    int64_t peak_bytes;
+    int64_t plan_bytes;
+    int64_t iterations;
+    const char *failure; /* NULL if there was none; it is copied */
+} bench_measurement;
+
+/* What a numeric product must do at the least. */
+typedef struct bench_work {
+    double flops;
+    double bytes;
+} bench_work;
+
+enum { BENCH_NAME_BYTES = 48, BENCH_TEXT_BYTES = 256 };
+
+typedef struct bench_row {
+    char part[BENCH_NAME_BYTES];
+    bench_measurement measured;     /* without its failure */
+    char failure[BENCH_TEXT_BYTES]; /* "" if the result is verified */
+    double gflops;
+    double gbytes_per_second; /* of the least bytes */
+    double floor_share;       /* that over the bandwidth of a copy */
+    double ratio;             /* these seconds over rapamg's for the same task */
+} bench_row;
+
+/* A ratio is the other's cost over rapamg's, so that more than 1 is a win. */
+typedef struct bench_figure {
+    char name[2 * BENCH_NAME_BYTES];
+    double value;
+    bool is_ratio;
+} bench_figure;
+
+/* 32 levels of two products with eight rows each leave room for every other part. */
+enum { BENCH_MAX_ROWS = 1024, BENCH_MAX_FIGURES = 1024 };
+
+typedef struct bench_results {
+    char part[BENCH_NAME_BYTES];
+    bench_work work;
+    bool rapamg_failed;
+    int row_count;
+    int figure_count;
+    bench_row rows[BENCH_MAX_ROWS];
+    bench_figure figures[BENCH_MAX_FIGURES];
+} bench_results;
+
+const char *bench_task_name(bench_task task);
+
+/* What is recorded from now on belongs to this part. */
+void bench_begin_part(struct bench_run *run, const char *name, bench_work work);
+
+/* Judges the error, keeps the measurement and prints its row. */
+void bench_record(struct bench_run *run, bench_measurement measured);
+
+__attribute__((format(printf, 3, 4))) void bench_add_figure(bench_results *results, double value,
+                                                            const char *format, ...);
+
+/* rapamg's verified seconds for a task of the hierarchy; 0 if there are none. */
+double bench_hierarchy_seconds(const bench_results *results, bench_task task);
+
+/* Adds what follows from all rows. `serial_update` is the update's seconds on one thread, or 0. */
+void bench_derive_figures(struct bench_run *run, double serial_update);
+
+#endif
