@@ -1,0 +1,10 @@
+include(${PROJECT_SOURCE_DIR}/bench/hypre/Hypre.cmake)
+if(NOT TARGET rapamg_hypre_bridge)
+  add_test(NAME hypre COMMAND ${CMAKE_COMMAND} -E echo "skipped: hypre was not found")
+  set_tests_properties(hypre PROPERTIES SKIP_REGULAR_EXPRESSION skipped LABELS hypre)
+  return()
+endif()
+
+rap_add_test(hypre SOURCES boomer.c test_hypre.c LABELS hypre LIBRARIES rapamg_hypre_bridge)
+include(${PROJECT_SOURCE_DIR}/bench/hypre/MpiEnvironment.cmake)
+set_property(TEST hypre.cpu hypre.gpu APPEND PROPERTY ENVIRONMENT ${rap_mpi_environment})
