@@ -1,0 +1,160 @@
+/* The -pc_rapamg_ options, and what -ksp_view shows. */
+#include "plugin.h"
+
+/* Each in the order of its enum. */
+static const char *const backends[] = {"auto", "cpu", "gpu"};
+static const char *const methods[] = {"auto", "classical", "aggregation", "plain-aggregation"};
+static const char *const smoothers[] = {"auto", "l1-jacobi", "chebyshev", "gauss-seidel"};
+static const char *const cycles[] = {"v", "w", "f"};
+static const char *const depths[] = {"galerkin", "weights", "rebuild", "auto"};
+
+#define NAMES(array) (array), (PetscInt)PETSC_STATIC_ARRAY_LENGTH(array)
+
+/* PETSc's macros need this name for the items. */
+static PetscErrorCode read_choice(option_items PetscOptionsObject, const char *name,
+                                  const char *help, const char *const *names, PetscInt count,
+                                  PetscInt *choice)
+{
+    PetscFunctionBegin;
+    PetscCall(PetscOptionsEList(name, help, "", names, count, names[*choice], choice, NULL));
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+static PetscErrorCode read_choices(option_items items, plugin_options *options)
+{
+    PetscInt backend = (PetscInt)options->backend, reuse = (PetscInt)options->reuse;
+    PetscInt method = (PetscInt)options->amg.method, cycle = (PetscInt)options->amg.cycle;
+    PetscInt smoother = (PetscInt)options->amg.smoother;
+    PetscFunctionBegin;
+    PetscCall(read_choice(items, "-pc_rapamg_backend", "Where it runs", NAMES(backends), &backend));
+    PetscCall(read_choice(items, "-pc_rapamg_reuse", "Depth of an update", NAMES(depths), &reuse));
+    PetscCall(read_choice(items, "-pc_rapamg_method", "Coarsening", NAMES(methods), &method));
+    PetscCall(read_choice(items, "-pc_rapamg_smoother", "Smoother", NAMES(smoothers), &smoother));
+    PetscCall(read_choice(items, "-pc_rapamg_cycle", "Cycle", NAMES(cycles), &cycle));
+    options->backend = (rap_backend)backend;
+    options->reuse = (rap_reuse)reuse;
+    options->amg.method = (rap_method)method;
+    options->amg.smoother = (rap_smoother)smoother;
+    options->amg.cycle = (rap_cycle)cycle;
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+/* rapamg checks the ranges, at setup. */
+static PetscErrorCode read_counts(option_items PetscOptionsObject, plugin_options *options)
+{
+    rap_amg_options *amg = &options->amg;
+    const struct {
+        const char *name;
+        const char *help;
+        int32_t *value;
+    } counts[] = {
+        {"-pc_rapamg_threads", "CPU threads (0: OpenMP's)", &options->threads},
+        {"-pc_rapamg_sweeps", "Sweeps, or Chebyshev's degree (0: default)", &amg->sweeps},
+        {"-pc_rapamg_max_levels", "Most levels (0: default)", &amg->max_levels},
+        {"-pc_rapamg_coarse_rows", "Rows to stop coarsening at (0: default)", &amg->coarse_rows},
+        {"-pc_rapamg_interpolation_entries", "Entries in a row of P (0: default, -1: all)",
+         &amg->interpolation_entries}};
+    PetscFunctionBegin;
+    for (size_t i = 0; i < PETSC_STATIC_ARRAY_LENGTH(counts); i++) {
+        PetscInt value = *counts[i].value;
+        PetscCall(PetscOptionsRangeInt(counts[i].name, counts[i].help, "", value, &value, NULL,
+                                       RAP_NONE, INT32_MAX));
+        *counts[i].value = (int32_t)value;
+    }
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+static PetscErrorCode read_real(option_items PetscOptionsObject, const char *name, const char *help,
+                                double *value)
+{
+    PetscReal given = (PetscReal)*value;
+    PetscFunctionBegin;
+    PetscCall(PetscOptionsReal(name, help, "", given, &given, NULL));
+    *value = given;
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+/* The budget is read as a real number because a PetscInt may end at 2 GB. */
+static PetscErrorCode read_reals(option_items items, rap_amg_options *amg)
+{
+    double budget = (double)amg->plan_budget;
+    PetscFunctionBegin;
+    PetscCall(read_real(items, "-pc_rapamg_strength_threshold",
+                        "Least share of a strong connection (0: default, -1: zero)",
+                        &amg->strength_threshold));
+    PetscCall(read_real(items, "-pc_rapamg_max_row_sum",
+                        "Row sum over diagonal from which a row is only smoothed (0: default)",
+                        &amg->max_row_sum));
+    PetscCall(read_real(items, "-pc_rapamg_plan_budget",
+                        "Bytes for the products' schedules (0: no limit, -1: none)", &budget));
+    PetscCheck(budget >= RAP_NONE && budget < 0x1p63, PETSC_COMM_SELF, PETSC_ERR_ARG_OUTOFRANGE,
+               "-pc_rapamg_plan_budget is %g; it must be a number of bytes, 0 or -1", budget);
+    amg->plan_budget = (int64_t)budget;
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+PetscErrorCode plugin_set_from_options(PC pc, option_items PetscOptionsObject)
+{
+    plugin *self = pc->data;
+    plugin_options before;
+    PetscBool is_same = PETSC_FALSE;
+    PetscFunctionBegin;
+    PetscCall(PetscMemcpy(&before, &self->options, sizeof before));
+    PetscOptionsHeadBegin(PetscOptionsObject, "rapamg options");
+    PetscCall(read_choices(PetscOptionsObject, &self->options));
+    PetscCall(read_counts(PetscOptionsObject, &self->options));
+    PetscCall(read_reals(PetscOptionsObject, &self->options.amg));
+    PetscCall(PetscMemcmp(&before, &self->options, sizeof before, &is_same));
+    if (!is_same) {
+        PetscCall(plugin_reset(pc));
+        pc->setupcalled = 0;
+    }
+    /* This may return. */
+    PetscOptionsHeadEnd();
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+static PetscErrorCode view_hierarchy(PC pc, PetscViewer viewer)
+{
+    const plugin *self = pc->data;
+    rap_context_report context = {.struct_size = sizeof context};
+    rap_amg_report amg = {.struct_size = sizeof amg};
+    PetscFunctionBegin;
+    PetscCall(plugin_check(pc, rap_context_get_report(self->ctx, &context)));
+    PetscCall(plugin_check(pc, rap_amg_get_report(self->amg, &amg)));
+    PetscCall(PetscViewerASCIIPrintf(viewer, "  on %s\n", context.device_name));
+    PetscCall(PetscViewerASCIIPrintf(viewer, "  method %s, smoother %s, cycle %s\n",
+                                     methods[amg.method], smoothers[amg.smoother],
+                                     cycles[self->options.amg.cycle]));
+    PetscCall(PetscViewerASCIIPrintf(
+        viewer, "  block size %" PetscInt_FMT ", near-nullspace vectors %" PetscInt_FMT "\n",
+        self->stamp.block_size, self->modes));
+    PetscCall(PetscViewerASCIIPrintf(viewer, "  operator complexity %.2f, %.1f MB, matrix %s\n",
+                                     amg.operator_complexity, 1e-6 * (double)amg.bytes,
+                                     self->copies_matrix ? "copied" : "borrowed"));
+    for (int32_t i = 0; i < amg.levels; i++) {
+        rap_level_report level = {.struct_size = sizeof level};
+        PetscCall(plugin_check(pc, rap_amg_get_level(self->amg, i, &level)));
+        PetscCall(PetscViewerASCIIPrintf(viewer, "  level %d: %lld rows, %lld nonzeros\n", i,
+                                         (long long)level.rows, (long long)level.nnz));
+    }
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+PetscErrorCode plugin_view(PC pc, PetscViewer viewer)
+{
+    const plugin *self = pc->data;
+    PetscBool is_text = PETSC_FALSE;
+    PetscFunctionBegin;
+    PetscCall(PetscObjectTypeCompare((PetscObject)viewer, PETSCVIEWERASCII, &is_text));
+    if (!is_text)
+        PetscFunctionReturn(PETSC_SUCCESS);
+    PetscCall(PetscViewerASCIIPrintf(
+        viewer, "  rapamg %s, reuse %s: setups %" PetscInt_FMT ", updates %" PetscInt_FMT "\n",
+        rap_version(), depths[self->options.reuse], self->setups, self->updates));
+    if (*self->failure)
+        PetscCall(PetscViewerASCIIPrintf(viewer, "  setup failed: %s\n", self->failure));
+    else if (self->amg)
+        PetscCall(view_hierarchy(pc, viewer));
+    PetscFunctionReturn(PETSC_SUCCESS);
+}

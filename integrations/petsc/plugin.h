@@ -1,0 +1,85 @@
+/* rapamg as the PETSc preconditioner type "rapamg". docs/petsc.md is its manual. */
+#ifndef RAPAMG_PETSC_PLUGIN_H
+#define RAPAMG_PETSC_PLUGIN_H
+
+#include <petsc/private/pcimpl.h>
+#include <petscksp.h>
+#include <rapamg/rapamg.h>
+
+#if PETSC_VERSION_LT(3, 19, 0)
+#define PETSC_SUCCESS 0
+#endif
+
+#if PETSC_VERSION_LT(3, 23, 0)
+typedef PetscOptionItems *option_items;
+#else
+typedef PetscOptionItems option_items;
+#endif
+
+#if defined(PETSC_USE_REAL_DOUBLE) && defined(PETSC_USE_COMPLEX)
+#define SCALAR_TYPE RAP_VALUE_COMPLEX_DOUBLE
+#elif defined(PETSC_USE_REAL_DOUBLE)
+#define SCALAR_TYPE RAP_VALUE_DOUBLE
+#elif defined(PETSC_USE_REAL_SINGLE) && defined(PETSC_USE_COMPLEX)
+#define SCALAR_TYPE RAP_VALUE_COMPLEX_FLOAT
+#elif defined(PETSC_USE_REAL_SINGLE)
+#define SCALAR_TYPE RAP_VALUE_FLOAT
+#else
+#error "rapamg needs a PETSc in single or double precision"
+#endif
+
+#define INDEX_TYPE (sizeof(PetscInt) == sizeof(int32_t) ? RAP_INDEX_32 : RAP_INDEX_64)
+
+typedef struct plugin_options {
+    rap_backend backend;
+    int32_t threads;
+    rap_reuse reuse;
+    rap_amg_options amg;
+} plugin_options;
+
+/* What PETSc said of the matrix at the latest setup. */
+typedef struct matrix_stamp {
+    PetscObjectId id;
+    PetscObjectState values;
+    PetscObjectState pattern;
+    PetscObjectId near_nullspace; /* 0 without one */
+    PetscInt block_size;
+} matrix_stamp;
+
+typedef struct plugin {
+    plugin_options options;
+    rap_context *ctx;
+    rap_matrix *a;
+    rap_amg *amg;
+    matrix_stamp stamp;
+    PetscBool copies_matrix; /* because the program changes it without a new setup */
+    PetscInt modes;          /* of the near-nullspace that was passed on */
+    PetscInt setups;
+    PetscInt updates;
+    PetscInt applications; /* that the hierarchy has not been told of */
+    char failure[256];     /* of the latest setup; "" if it succeeded */
+} plugin;
+
+/* Turns a failed status into a PETSc error with rapamg's message. */
+PetscErrorCode plugin_check(PC pc, rap_status status);
+
+PetscErrorCode plugin_set_up(PC pc);
+PetscErrorCode plugin_reset(PC pc);
+
+/* Sets up again if the borrowed arrays have changed since the latest setup. */
+PetscErrorCode plugin_keep_current(PC pc);
+
+/* Counts the applications so far as one solve, for RAP_REUSE_AUTO. */
+PetscErrorCode plugin_record_solve(PC pc);
+
+PetscErrorCode plugin_set_from_options(PC pc, option_items PetscOptionsObject);
+PetscErrorCode plugin_view(PC pc, PetscViewer viewer);
+
+/* The matrix's own arrays; an error unless it is AIJ and on one rank. */
+PetscErrorCode plugin_describe_matrix(Mat matrix, rap_csr *csr);
+PetscErrorCode plugin_stamp_matrix(Mat matrix, matrix_stamp *stamp);
+
+/* Column-major, and without columns if the matrix has none. Free its values with PetscFree. */
+PetscErrorCode plugin_gather_near_nullspace(Mat matrix, rap_array *modes);
+
+#endif

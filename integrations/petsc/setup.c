@@ -1,0 +1,160 @@
+/* Keeps the hierarchy in step with the matrix: an update for new values, a setup for the rest. */
+#include "plugin.h"
+
+static void drop_hierarchy(plugin *self)
+{
+    rap_amg_destroy(self->amg);
+    rap_matrix_destroy(self->a);
+    self->amg = NULL;
+    self->a = NULL;
+    self->applications = 0;
+}
+
+PetscErrorCode plugin_reset(PC pc)
+{
+    plugin *self = pc->data;
+    PetscFunctionBegin;
+    drop_hierarchy(self);
+    rap_context_destroy(self->ctx);
+    *self = (plugin){.options = self->options};
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+static rap_status take_matrix(const plugin *self, const rap_csr *csr, rap_matrix **a)
+{
+    return (self->copies_matrix ? rap_matrix_copy : rap_matrix_wrap)(self->ctx, csr, a);
+}
+
+static rap_status build(plugin *self, const rap_csr *csr, const rap_array *modes)
+{
+    rap_amg_options options = self->options.amg;
+    rap_dense *near_nullspace = NULL;
+    rap_status status = take_matrix(self, csr, &self->a);
+    if (options.method != RAP_METHOD_CLASSICAL) {
+        if (status == RAP_SUCCESS && modes->cols > 0)
+            status = rap_dense_wrap(self->ctx, modes, &near_nullspace);
+        options.near_nullspace = near_nullspace;
+        options.block_size = (int32_t)self->stamp.block_size;
+    }
+    self->modes = near_nullspace ? (PetscInt)modes->cols : 0;
+    if (status == RAP_SUCCESS)
+        status = rap_amg_setup(self->ctx, self->a, &options, &self->amg);
+    rap_dense_destroy(near_nullspace);
+    self->setups++;
+    return status;
+}
+
+static PetscErrorCode set_up_afresh(PC pc, const rap_csr *csr, rap_status *status)
+{
+    plugin *self = pc->data;
+    const rap_context_options options = {.struct_size = sizeof options,
+                                         .backend = self->options.backend,
+                                         .threads = self->options.threads};
+    rap_array modes;
+    PetscFunctionBegin;
+    PetscCall(PetscInfo(pc, "Building the hierarchy\n"));
+    drop_hierarchy(self);
+    if (!self->ctx)
+        PetscCall(plugin_check(pc, rap_context_create_with(&options, &self->ctx)));
+    PetscCall(plugin_gather_near_nullspace(pc->pmat, &modes));
+    *status = build(self, csr, &modes);
+    PetscCall(PetscFree(modes.values));
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+static PetscBool is_borrowing(const plugin *self, const rap_csr *csr)
+{
+    rap_csr held = {.struct_size = sizeof held};
+    return rap_matrix_get_csr(self->a, &held) == RAP_SUCCESS &&
+           held.row_offsets == csr->row_offsets && held.columns == csr->columns &&
+           held.values == csr->values && !self->copies_matrix;
+}
+
+static rap_status update(plugin *self, const rap_csr *csr)
+{
+    rap_matrix *old = NULL;
+    if (!is_borrowing(self, csr)) {
+        rap_matrix *taken = NULL;
+        const rap_status status = take_matrix(self, csr, &taken);
+        if (status != RAP_SUCCESS)
+            return status;
+        old = self->a;
+        self->a = taken;
+    }
+    const rap_status status = rap_amg_update(self->amg, self->a, self->options.reuse);
+    rap_matrix_destroy(old);
+    self->updates++;
+    return status;
+}
+
+/* Bad values are PETSc's "failed reason", from which a time stepper can recover. */
+static PetscErrorCode report_outcome(PC pc, rap_status status)
+{
+    plugin *self = pc->data;
+    PetscFunctionBegin;
+    *self->failure = '\0';
+    PetscCall(PCSetFailedReason(pc, PC_NOERROR));
+    if (status == RAP_SUCCESS)
+        PetscFunctionReturn(PETSC_SUCCESS);
+    PetscCall(PetscStrncpy(self->failure, rap_context_message(self->ctx), sizeof self->failure));
+    PetscCall(PetscInfo(pc, "Setup failed: %s\n", self->failure));
+    PetscCall(PCSetFailedReason(pc, status == RAP_ERROR_ZERO_DIAGONAL ? PC_FACTOR_NUMERIC_ZEROPIVOT
+                                                                      : PC_FACTOR_OTHER));
+    if (pc->erroriffailure || (status != RAP_ERROR_ZERO_DIAGONAL && status != RAP_ERROR_NOT_FINITE))
+        PetscCall(plugin_check(pc, status));
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+static PetscBool has_only_new_values(const matrix_stamp *now, const matrix_stamp *before)
+{
+    return now->id == before->id && now->pattern == before->pattern &&
+           now->block_size == before->block_size && now->near_nullspace == before->near_nullspace;
+}
+
+PetscErrorCode plugin_set_up(PC pc)
+{
+    plugin *self = pc->data;
+    const matrix_stamp before = self->stamp;
+    rap_csr csr;
+    rap_status status = RAP_ERROR_PATTERN_MISMATCH;
+    PetscFunctionBegin;
+    PetscCall(plugin_describe_matrix(pc->pmat, &csr));
+    PetscCall(plugin_stamp_matrix(pc->pmat, &self->stamp));
+    if (pc->reusepreconditioner)
+        self->copies_matrix = PETSC_TRUE;
+    if (self->amg && has_only_new_values(&self->stamp, &before)) {
+        PetscCall(PetscInfo(pc, "Updating the hierarchy\n"));
+        PetscCall(plugin_record_solve(pc));
+        status = update(self, &csr);
+    }
+    if (status == RAP_ERROR_PATTERN_MISMATCH)
+        PetscCall(set_up_afresh(pc, &csr, &status));
+    PetscCall(report_outcome(pc, status));
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+/* A lagged preconditioner outlives the values, and perhaps the arrays, that it was made from. The
+ * first time it has to follow them; from then on it has a copy, and lags as it is asked to. */
+PetscErrorCode plugin_keep_current(PC pc)
+{
+    plugin *self = pc->data;
+    matrix_stamp now;
+    PetscFunctionBegin;
+    PetscCall(plugin_stamp_matrix(pc->pmat, &now));
+    if (!self->copies_matrix && (now.id != self->stamp.id || now.values != self->stamp.values ||
+                                 now.pattern != self->stamp.pattern)) {
+        self->copies_matrix = PETSC_TRUE;
+        PetscCall(plugin_set_up(pc));
+    }
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+PetscErrorCode plugin_record_solve(PC pc)
+{
+    plugin *self = pc->data;
+    PetscFunctionBegin;
+    if (self->applications > 0 && !*self->failure)
+        PetscCall(plugin_check(pc, rap_amg_record_solve(self->amg, self->applications)));
+    self->applications = 0;
+    PetscFunctionReturn(PETSC_SUCCESS);
+}

@@ -1,0 +1,14 @@
+# The programs are plain PETSc, and neither includes nor links rapamg.
+foreach(program newton steps)
+  add_executable(petsc_${program} ${program}.c)
+  target_compile_definitions(petsc_${program} PRIVATE _GNU_SOURCE)
+  target_link_libraries(petsc_${program} PRIVATE rapamg_petsc_dependency m)
+  add_dependencies(petsc_${program} rapamg_petsc)
+endforeach()
+
+include(${PROJECT_SOURCE_DIR}/bench/hypre/MpiEnvironment.cmake)
+foreach(case one_rank two_ranks options refusals reuse lagging near_nullspace recovery)
+  add_test(NAME petsc.${case} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run.sh ${case}
+    $<TARGET_FILE:rapamg_petsc> $<TARGET_FILE_DIR:petsc_newton> ${MPIEXEC_EXECUTABLE})
+  set_tests_properties(petsc.${case} PROPERTIES LABELS petsc ENVIRONMENT "${rap_mpi_environment}")
+endforeach()

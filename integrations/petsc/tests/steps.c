@@ -1,0 +1,142 @@
+/* Solves with a Laplacian of -block_size unknowns a node, then again after each of -steps a,b,...
+ * Prints each step's name and why its solve stopped.
+ *
+ *   values   adds to the diagonal          nan      spoils a diagonal entry
+ *   pattern  adds an entry                 zero     clears it
+ *   matrix   replaces the matrix           mend     restores it
+ *   modes    attaches rigid-body modes     lag      keeps the preconditioner from now on
+ *   reset    calls KSPReset                options  asks for aggregation, through the options */
+#include <petscksp.h>
+#include <string.h>
+
+enum { SIDE = 24, MOST_STEPS = 16 };
+
+static PetscErrorCode add_row(Mat a, PetscInt row, PetscInt block_size)
+{
+    const PetscInt x = row / block_size % SIDE, y = row / block_size / SIDE;
+    /* PETSc skips negative columns. */
+    const PetscInt columns[] = {
+        row, x > 0 ? row - block_size : -1, x < SIDE - 1 ? row + block_size : -1,
+        y > 0 ? row - SIDE * block_size : -1, y < SIDE - 1 ? row + SIDE * block_size : -1};
+    const PetscScalar values[] = {4, -1, -1, -1, -1};
+    return MatSetValues(a, 1, &row, 5, columns, values, INSERT_VALUES);
+}
+
+static PetscErrorCode assemble(Mat a)
+{
+    PetscFunctionBegin;
+    PetscCall(MatAssemblyBegin(a, MAT_FINAL_ASSEMBLY));
+    PetscCall(MatAssemblyEnd(a, MAT_FINAL_ASSEMBLY));
+    PetscFunctionReturn(0);
+}
+
+static PetscErrorCode replace_matrix(Mat *a)
+{
+    PetscInt block_size = 1;
+    PetscFunctionBegin;
+    PetscCall(PetscOptionsGetInt(NULL, NULL, "-block_size", &block_size, NULL));
+    const PetscInt rows = SIDE * SIDE * block_size;
+    PetscCall(MatDestroy(a));
+    PetscCall(MatCreate(PETSC_COMM_SELF, a));
+    PetscCall(MatSetSizes(*a, rows, rows, rows, rows));
+    PetscCall(MatSetBlockSize(*a, block_size));
+    PetscCall(MatSetFromOptions(*a));
+    PetscCall(MatSetUp(*a));
+    for (PetscInt row = 0; row < rows; row++)
+        PetscCall(add_row(*a, row, block_size));
+    PetscCall(assemble(*a));
+    PetscFunctionReturn(0);
+}
+
+static PetscErrorCode set_in_first_row(Mat a, PetscInt column, PetscScalar value)
+{
+    PetscFunctionBegin;
+    PetscCall(MatSetValue(a, 0, column, value, INSERT_VALUES));
+    PetscCall(assemble(a));
+    PetscFunctionReturn(0);
+}
+
+static PetscErrorCode attach_modes(Mat a)
+{
+    Vec coordinates = NULL;
+    MatNullSpace modes = NULL;
+    PetscScalar *xy = NULL;
+    PetscFunctionBegin;
+    PetscCall(MatCreateVecs(a, &coordinates, NULL));
+    PetscCall(VecGetArray(coordinates, &xy));
+    for (PetscInt y = 0; y < SIDE; y++)
+        for (PetscInt x = 0; x < SIDE; x++) {
+            xy[2 * (y * SIDE + x)] = x;
+            xy[2 * (y * SIDE + x) + 1] = y;
+        }
+    PetscCall(VecRestoreArray(coordinates, &xy));
+    PetscCall(MatNullSpaceCreateRigidBody(coordinates, &modes));
+    PetscCall(MatSetNearNullSpace(a, modes));
+    PetscCall(MatNullSpaceDestroy(&modes));
+    PetscCall(VecDestroy(&coordinates));
+    return MatShift(a, 0.01);
+}
+
+static PetscErrorCode change(const char *step, KSP ksp, Mat *a)
+{
+    if (strcmp(step, "values") == 0)
+        return MatShift(*a, 0.01);
+    if (strcmp(step, "pattern") == 0)
+        return set_in_first_row(*a, SIDE / 2, -0.01);
+    if (strcmp(step, "matrix") == 0)
+        return replace_matrix(a);
+    if (strcmp(step, "modes") == 0)
+        return attach_modes(*a);
+    if (strcmp(step, "reset") == 0)
+        return KSPReset(ksp);
+    if (strcmp(step, "nan") == 0)
+        return set_in_first_row(*a, 0, NAN);
+    if (strcmp(step, "zero") == 0)
+        return set_in_first_row(*a, 0, 0);
+    if (strcmp(step, "mend") == 0)
+        return set_in_first_row(*a, 0, 4);
+    if (strcmp(step, "lag") == 0)
+        return KSPSetReusePreconditioner(ksp, PETSC_TRUE);
+    PetscCheck(strcmp(step, "options") == 0, PETSC_COMM_SELF, PETSC_ERR_USER, "no step %s", step);
+    return PetscOptionsSetValue(NULL, "-pc_rapamg_method", "aggregation");
+}
+
+static PetscErrorCode solve(const char *step, KSP ksp, Mat a)
+{
+    Vec x = NULL, b = NULL;
+    KSPConvergedReason reason = KSP_CONVERGED_ITERATING;
+    PetscFunctionBegin;
+    PetscCall(MatCreateVecs(a, &x, &b));
+    PetscCall(VecSet(b, 1));
+    PetscCall(KSPSetOperators(ksp, a, a));
+    PetscCall(KSPSetFromOptions(ksp));
+    PetscCall(KSPSolve(ksp, b, x));
+    PetscCall(KSPGetConvergedReason(ksp, &reason));
+    PetscCall(PetscPrintf(PETSC_COMM_SELF, "%s %s\n", step, KSPConvergedReasons[reason]));
+    PetscCall(VecDestroy(&b));
+    PetscCall(VecDestroy(&x));
+    PetscFunctionReturn(0);
+}
+
+int main(int argc, char **argv)
+{
+    char *steps[MOST_STEPS];
+    PetscInt count = MOST_STEPS;
+    Mat a = NULL;
+    KSP ksp = NULL;
+    PetscCall(PetscInitialize(&argc, &argv, NULL, NULL));
+    PetscCall(PetscOptionsGetStringArray(NULL, NULL, "-steps", steps, &count, NULL));
+    PetscCall(replace_matrix(&a));
+    PetscCall(KSPCreate(PETSC_COMM_SELF, &ksp));
+    PetscCall(solve("first", ksp, a));
+    for (PetscInt i = 0; i < count; i++) {
+        PetscCall(change(steps[i], ksp, &a));
+        PetscCall(solve(steps[i], ksp, a));
+        PetscCall(PetscFree(steps[i]));
+    }
+    PetscCall(KSPView(ksp, PETSC_VIEWER_STDOUT_SELF));
+    PetscCall(KSPDestroy(&ksp));
+    PetscCall(MatDestroy(&a));
+    PetscCall(PetscFinalize());
+    return 0;
+}
