@@ -23,7 +23,7 @@ static void cycle(const rap_amg *amg, int number, rap_cycle shape, const void *b
         return;
     }
     rap_iterate iterate = {x, level->spare};
-    rap_smooth(level, &amg->options, b, from_zero, &iterate);
+    rap_smooth(level, amg->smoothing, b, from_zero, &iterate);
     if (levels_below > 0) {
         const rap_level *coarser = level + 1;
         spmv(ctx, level->a, -1, iterate.x, 1, b, iterate.spare);
@@ -34,7 +34,15 @@ static void cycle(const rap_amg *amg, int number, rap_cycle shape, const void *b
                   false, coarser->x);
         spmv(ctx, level->p, 1, coarser->x, 1, iterate.x, iterate.x);
     }
-    rap_smooth(level, &amg->options, b, false, &iterate);
+    rap_smooth(level, amg->smoothing, b, false, &iterate);
+}
+
+void rap_prepare_cycle(rap_amg *amg, void *scratch)
+{
+    const rap_amg_options *options = &amg->options;
+    const bool needs_to_know = options->smoother == RAP_SMOOTHER_CHEBYSHEV && options->sweeps > 1;
+    amg->smoothing = (rap_smoothing){options->smoother, options->sweeps,
+                                     needs_to_know && rap_is_hermitian(amg, scratch)};
 }
 
 void rap_apply_cycle(const rap_amg *amg, const void *r, void *z)
@@ -51,6 +59,7 @@ rap_status rap_amg_apply(rap_amg *amg, const rap_vector *r, rap_vector *z)
     RAP_TRY(rap_check_vector(ctx, "z", z, a.rows, a.value_type));
     RAP_TRY(rap_check_distinct("z", z, "r", r));
     rap_log(ctx, RAP_LOG_TRACE, "rap_amg_apply(rows=%" PRId64 ")", a.rows);
+    rap_prepare_cycle(amg, rap_dense_strided(z).values);
     rap_apply_cycle(amg, rap_dense_fetch(r).values, rap_dense_strided(z).values);
     rap_dense_publish(z);
     return rap_finish(ctx, RAP_SUCCESS);

@@ -6,6 +6,7 @@
 #include "amg/level.h"
 #include "amg/options.h"
 #include "amg/reuse_policy.h"
+#include "amg/smoother.h"
 
 typedef enum rap_phase {
     RAP_PHASE_COARSENING,
@@ -45,6 +46,7 @@ struct rap_amg {
     rap_coarsest coarsest;
     bool current;
     rap_symmetry symmetry;
+    rap_smoothing smoothing;
     rap_solver_memory solver;
 
     rap_reuse_policy policy;
@@ -69,7 +71,11 @@ void rap_update_smoother(const rap_amg *amg, int number);
 /* The `galerkin` or `weights` update. */
 rap_status rap_update_levels(rap_amg *amg, rap_reuse depth);
 
-/* z = one cycle on r, from zero. */
+/* `scratch` is a vector of the finest level, which these two may overwrite. */
+bool rap_is_hermitian(rap_amg *amg, void *scratch);
+void rap_prepare_cycle(rap_amg *amg, void *scratch);
+
+/* z = one cycle on r, from zero, once the cycle is prepared. */
 void rap_apply_cycle(const rap_amg *amg, const void *r, void *z);
 
 /* RAP_ERROR_STAGE_ORDER after a failed update. */

@@ -114,16 +114,20 @@ static void gauss_seidel(const rap_level *level, int sweeps, const void *b, void
     }
 }
 
-/* The polynomial is small on [lower, 1], and the l1 diagonal puts the whole spectrum below 1. */
-static double chebyshev_lower_end(int degree)
+/* The polynomial is small on [lower, 1]; the l1 diagonal puts the whole spectrum below 1. For a
+ * real spectrum, lower is a fit (to 10% up to degree 8) to the value that minimises the V-cycle's
+ * error bound, max x p(x)^2 / (1 - p(x)^2). Otherwise the spectrum of a diagonally dominant A fills
+ * the disc through 0 and 1, and 1/3 is the least value with which no degree amplifies near its edge
+ * at 0. */
+static double chebyshev_lower_end(rap_smoothing how)
 {
-    return tune("T_LOW", 1) / (1 + 1.6 * pow(degree, 1.45));
+    return how.real_spectrum ? 1 / (1 + 1.9 * pow(how.sweeps, 1.32)) : 1.0 / 3;
 }
 
 /* Step `k` of Chebyshev's three-term recurrence, whose state is `rho`. */
-static rap_relaxation chebyshev_step(int degree, int k, double *rho)
+static rap_relaxation chebyshev_step(rap_smoothing how, int k, double *rho)
 {
-    const double lower = chebyshev_lower_end(degree);
+    const double lower = chebyshev_lower_end(how);
     const double centre = (1 + lower) / 2;
     const double radius = (1 - lower) / 2;
     if (k == 0) {
@@ -136,15 +140,15 @@ static rap_relaxation chebyshev_step(int degree, int k, double *rho)
     return (rap_relaxation){.keep = 1 + momentum, .recall = -momentum, .step = 2 * next / radius};
 }
 
-static void polynomial(const rap_level *level, const rap_amg_options *options, const void *b,
-                       bool from_zero, rap_iterate *iterate)
+static void polynomial(const rap_level *level, rap_smoothing how, const void *b, bool from_zero,
+                       rap_iterate *iterate)
 {
     rap_context *ctx = level->arena.ctx;
     const rap_amg_value_kernels *kernels = rap_amg_values(ctx, level->a);
     double rho = 0;
-    for (int k = 0; k < options->sweeps; k++) {
-        rap_relaxation by = options->smoother == RAP_SMOOTHER_CHEBYSHEV
-                                ? chebyshev_step(options->sweeps, k, &rho)
+    for (int k = 0; k < how.sweeps; k++) {
+        rap_relaxation by = how.kind == RAP_SMOOTHER_CHEBYSHEV
+                                ? chebyshev_step(how, k, &rho)
                                 : (rap_relaxation){.keep = 1, .step = 1};
         if (from_zero && k == 1)
             by.recall = 0;
@@ -158,14 +162,14 @@ static void polynomial(const rap_level *level, const rap_amg_options *options, c
     }
 }
 
-void rap_smooth(const rap_level *level, const rap_amg_options *options, const void *b,
-                bool from_zero, rap_iterate *iterate)
+void rap_smooth(const rap_level *level, rap_smoothing how, const void *b, bool from_zero,
+                rap_iterate *iterate)
 {
-    if (options->smoother != RAP_SMOOTHER_GAUSS_SEIDEL) {
-        polynomial(level, options, b, from_zero, iterate);
+    if (how.kind != RAP_SMOOTHER_GAUSS_SEIDEL) {
+        polynomial(level, how, b, from_zero, iterate);
         return;
     }
     if (from_zero)
         rap_fill(level->arena.ctx, iterate->x, 0, rap_vector_bytes(level->a));
-    gauss_seidel(level, options->sweeps, b, iterate->x);
+    gauss_seidel(level, how.sweeps, b, iterate->x);
 }

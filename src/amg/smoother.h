@@ -23,6 +23,12 @@ rap_status rap_check_fault(const rap_level *level, int number, uint64_t fault);
 /* Values smaller than this, beside those they were computed from, are taken for rounding error. */
 double rap_null_tolerance(rap_value_type type);
 
+typedef struct rap_smoothing {
+    rap_smoother kind;
+    int sweeps;
+    bool real_spectrum;
+} rap_smoothing;
+
 /* An iterate, and a vector that a smoother may overwrite and exchange with it. */
 typedef struct rap_iterate {
     void *x, *spare;
@@ -30,7 +36,7 @@ typedef struct rap_iterate {
 
 /* The same operator before and after the coarse correction, which makes the cycle symmetric. Two
  * calls exchange the vectors an even number of times. */
-void rap_smooth(const rap_level *level, const rap_amg_options *options, const void *b,
-                bool from_zero, rap_iterate *iterate);
+void rap_smooth(const rap_level *level, rap_smoothing how, const void *b, bool from_zero,
+                rap_iterate *iterate);
 
 #endif

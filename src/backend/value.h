@@ -90,8 +90,7 @@ RAP_FN double magnitude(rap_wide v)
 RAP_FN double squared_magnitude(rap_wide v)
 {
     const double re = real_part(v);
-    const double im = imaginary_part(v);
-    return RAP_COMPLEX ? re * re + im * im : re * re;
+    return RAP_COMPLEX ? re * re + imaginary_part(v) * imaginary_part(v) : re * re;
 }
 
 RAP_FN bool is_zero(rap_value v)

@@ -102,36 +102,16 @@ static rap_status use_method(solve *s, rap_krylov krylov)
                            method->scalar_bytes ? method->scalar_bytes(s->options) : 0);
 }
 
-/* Compares y^H A x with x^H A y for two hashed vectors, scaled so that every row counts alike. The
- * difference of a Hermitian A is rounding error, which grows as the root of the rows. */
-static bool is_hermitian(const rap_amg *amg)
-{
-    rap_context *ctx = amg->ctx;
-    const rap_level *finest = &amg->levels[0];
-    const double tolerance = rap_is_single(finest->a.value_type) ? 1e-6 : 1e-10;
-    void *const *v = amg->solver.vectors;
-    double complex forms[2];
-    for (int k = 0; k < 2; k++)
-        rap_amg_values(ctx, finest->a)
-            ->fill_noise(&ctx->queue, finest->a.rows, (uint64_t)k, finest->inverse_diagonal, v[k]);
-    for (int k = 0; k < 2; k++) {
-        rap_multiply(amg, v[k], v[2]);
-        forms[k] = rap_dot(amg, v[1 - k], v[2]);
-    }
-    return cabs(forms[0] - conj(forms[1])) <= tolerance * sqrt((double)finest->a.rows);
-}
-
 static rap_status choose_method(solve *s)
 {
     rap_amg *amg = s->amg;
+    RAP_TRY(reserve_vectors(amg, SHARED_VECTORS));
+    rap_prepare_cycle(amg, amg->solver.vectors[RESIDUAL]);
     if (s->options->krylov != RAP_KRYLOV_AUTO)
         return use_method(s, s->options->krylov);
-    if (amg->options.cycle == RAP_CYCLE_F)
-        return use_method(s, RAP_KRYLOV_GMRES);
-    RAP_TRY(reserve_vectors(amg, SHARED_VECTORS));
-    if (amg->symmetry == RAP_SYMMETRY_UNKNOWN)
-        amg->symmetry = is_hermitian(amg) ? RAP_HERMITIAN : RAP_NOT_HERMITIAN;
-    return use_method(s, amg->symmetry == RAP_HERMITIAN ? RAP_KRYLOV_CG : RAP_KRYLOV_GMRES);
+    const bool suits_cg =
+        amg->options.cycle != RAP_CYCLE_F && rap_is_hermitian(amg, amg->solver.vectors[RESIDUAL]);
+    return use_method(s, suits_cg ? RAP_KRYLOV_CG : RAP_KRYLOV_GMRES);
 }
 
 /* Writes b - A x to the residual vector, and returns its norm. */
