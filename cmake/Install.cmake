@@ -35,3 +35,13 @@ install(FILES ${PROJECT_BINARY_DIR}/rapamg.pc DESTINATION ${CMAKE_INSTALL_LIBDIR
 
 # A GPU runtime outside the system's folders must still be found after installation.
 set_target_properties(rapamg PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+
+if(TARGET rapamg_command)
+  file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+  set_target_properties(rapamg_command PROPERTIES INSTALL_RPATH $ORIGIN/${bin_to_lib})
+  install(TARGETS rapamg_command)
+endif()
+
+if(RAP_BUILD_PETSC)
+  install(TARGETS rapamg_petsc LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR} COMPONENT petsc)
+endif()
