@@ -20,7 +20,7 @@ static rap_status open_file(rap_file *file, const char *path, rap_format format)
         return RAP_REFUSE(scanner, RAP_ERROR_FORMAT, "the file is empty");
     file->format = format;
     if (format == RAP_FORMAT_AUTO) {
-        file->format_is_guess = !rap_has_market_banner(scanner->next) &&
+        file->format_is_guess = !rap_has_market_banner(scanner->locale, scanner->next) &&
                                 !rap_has_suffix(path, ".mtx") && !rap_has_suffix(path, ".mtx.gz");
         file->format = file->format_is_guess ? RAP_FORMAT_CSR_TEXT : RAP_FORMAT_MATRIX_MARKET;
     }

@@ -28,7 +28,7 @@ typedef struct rap_market_header {
 } rap_market_header;
 
 /* Whether the text starts, after white space, with %%MatrixMarket. */
-bool rap_has_market_banner(const char *text);
+bool rap_has_market_banner(locale_t locale, const char *text);
 
 /* Leaves the scanner on the size line. */
 rap_status rap_read_market_header(rap_scanner *scanner, rap_market_header *header);

@@ -36,11 +36,12 @@ static const keyword symmetries[] = {{"general", RAP_SYMMETRY_GENERAL},
                                      {"hermitian", RAP_SYMMETRY_HERMITIAN},
                                      {0}};
 
-bool rap_has_market_banner(const char *text)
+/* Keywords are compared in the C locale: a Turkish one has another lower case for I. */
+bool rap_has_market_banner(locale_t locale, const char *text)
 {
     text += strspn(text, " \t\r\n");
     const size_t percents = strspn(text, "%");
-    return percents > 0 && strncasecmp(text + percents, BANNER, strlen(BANNER)) == 0;
+    return percents > 0 && strncasecmp_l(text + percents, BANNER, strlen(BANNER), locale) == 0;
 }
 
 static rap_status need_word(rap_scanner *scanner, const char *what)
@@ -69,7 +70,6 @@ static bool next_data_line(rap_scanner *scanner)
     return false;
 }
 
-/* In the C locale, as a Turkish one has another lower case for the I of MATRIX. */
 static rap_status read_keyword(rap_scanner *scanner, const char *what, const keyword *known,
                                const char *choices, int *meaning)
 {
@@ -87,7 +87,7 @@ static rap_status read_banner(rap_scanner *scanner, rap_market_header *header)
 {
     while (rap_peek(scanner) == '\n' && rap_next_line(scanner)) {
     }
-    if (!rap_next_word(scanner) || !rap_has_market_banner(scanner->word))
+    if (!rap_next_word(scanner) || !rap_has_market_banner(scanner->locale, scanner->word))
         return RAP_REFUSE(scanner, RAP_ERROR_FORMAT,
                           "the banner is missing; the file must start with a line such as "
                           "'%%%%MatrixMarket matrix coordinate real general'");
