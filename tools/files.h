@@ -1,0 +1,48 @@
+/* The command's inputs and outputs. All inputs are opened before any is loaded, since one complex
+ * file makes the whole run complex. */
+#ifndef RAP_TOOLS_FILES_H
+#define RAP_TOOLS_FILES_H
+
+#include "session.h"
+
+/* Starts zeroed. Loading or closing one without a name does nothing. */
+typedef struct input {
+    const char *name;
+    rap_file *file;             /* NULL for a generated problem */
+    rap_problem_report problem; /* zero for a file */
+} input;
+
+/* `name` may be NULL. */
+rap_status open_sparse(session *s, const char *name, input *source);
+rap_status open_dense(session *s, const char *name, input *source);
+void close_input(input *source);
+
+/* Opens and closes matrices that are loaded later, to find errors and complex values early. */
+rap_status preview_matrices(session *s, name_list matrices);
+
+/* These close the input. `vector` is as in rap_file_read_matrix. */
+rap_status load_sparse(session *s, input *source, rap_matrix **matrix, rap_vector **vector);
+rap_status load_dense(input *source, rap_value_type type, rap_dense **dense);
+/* One column or one row of `length` values. `what` names it in messages. */
+rap_status load_vector(session *s, input *source, const char *what, int64_t length,
+                       rap_vector **vector);
+
+rap_status open_and_load(session *s, const char *name, input *source, rap_matrix **matrix);
+rap_status load_coordinates_of(session *s, const char *spec, rap_dense **coordinates);
+
+bool is_standard_output(const char *name);
+
+/* Refuses outputs that plainly cannot be written, before the work is done, and chooses where the
+ * report goes. */
+rap_status check_outputs(session *s);
+
+/* The format of -o. */
+rap_format output_format(const session *s);
+
+/* Writes -o and reports its size. `vector`, which may be NULL, goes along in CSR text. */
+rap_status write_result(session *s, const rap_matrix *matrix, const rap_vector *vector);
+
+/* Does nothing if `name` is NULL. */
+rap_status write_dense(session *s, const rap_dense *dense, const char *name);
+
+#endif

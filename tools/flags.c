@@ -1,0 +1,112 @@
+#include "flags.h"
+
+#include <string.h>
+
+const char *const backend_names[] = {"auto", "cpu", "gpu", NULL};
+const char *const precision_names[] = {"double", "single", NULL};
+const char *const index_names[] = {"32", "mixed", "64", NULL};
+const char *const format_names[] = {"auto", "matrix-market", "csr-text", NULL};
+const char *const reuse_names[] = {"galerkin", "weights", "rebuild", "auto", NULL};
+const char *const method_names[] = {"auto", "classical", "aggregation", "plain-aggregation", NULL};
+const char *const smoother_names[] = {"auto", "l1-jacobi", "chebyshev", "gauss-seidel", NULL};
+const char *const cycle_names[] = {"v", "w", "f", NULL};
+const char *const krylov_names[] = {"auto", "cg", "gmres", "bicgstab", "none", NULL};
+
+const command commands[] = {
+    {"solve", SOLVE, 1, "MATRIX", "solve A x = b, then again for each --update", run_solve},
+    {"multiply", MULTIPLY, 2, "A B -o C.mtx", "C = alpha * op(A) * op(B) + beta * D", run_multiply},
+    {"galerkin", GALERKIN, 2, "A P -o AC.mtx", "AC = R * A * P", run_galerkin},
+    {"convert", CONVERT, 1, "IN -o OUT.mtx", "write a file or a generated problem", run_convert},
+    {0}};
+
+#define SETS(flag_kind, member) .kind = FLAG_##flag_kind, .field = offsetof(settings, member)
+
+const flag flags[] = {
+    {"rhs", SOLVE, SETS(NAME, rhs), "FILE", .help = "the right side (ones)"},
+    {"update", SOLVE, SETS(NAMES, updates), "MATRIX", .help = "one more step; may be repeated"},
+    {"reuse", SOLVE, SETS(CHOICE, reuse), .choices = reuse_names, .help = "an update's depth"},
+    {"method", SOLVE, SETS(CHOICE, amg.method), .choices = method_names, .help = "the coarsening"},
+    {"smoother", SOLVE, SETS(CHOICE, amg.smoother), .choices = smoother_names, .help = ""},
+    {"cycle", SOLVE, SETS(CHOICE, amg.cycle), .choices = cycle_names, .help = ""},
+    {"krylov", SOLVE, SETS(CHOICE, solve.krylov), .choices = krylov_names, .help = ""},
+    {"tol", SOLVE, SETS(REAL, solve.tolerance), "X", .zero = ZERO_IS_NONE,
+     .help = "stop at this |b - Ax| / |b| (1e-8)"},
+    {"absolute-tol", SOLVE, SETS(REAL, solve.absolute_tolerance), "X", .zero = ZERO_IS_KEPT,
+     .help = "or at this |b - Ax| (0)"},
+    {"max-iterations", SOLVE, SETS(INT64, solve.max_iterations), "N", .zero = ZERO_IS_NONE,
+     .help = "of each step (1000)"},
+    {"restart", SOLVE, SETS(INT64, solve.restart), "N", .help = "of GMRES"},
+    {"initial-guess", SOLVE, SETS(NAME, initial_guess), "FILE",
+     .help = "where each step starts (zero)"},
+    {"warm-start", SOLVE, SETS(SWITCH, warm_start),
+     .help = "start an update from the last solution"},
+    {"sweeps", SOLVE, SETS(INT32, amg.sweeps), "N", .help = "of the smoother; Chebyshev's degree"},
+    {"strength", SOLVE, SETS(REAL, amg.strength_threshold), "X", .zero = ZERO_IS_NONE,
+     .help = "threshold of a strong connection, 0 to 1"},
+    {"max-levels", SOLVE, SETS(INT32, amg.max_levels), "N", .help = "stop at this many levels"},
+    {"coarse-rows", SOLVE, SETS(INT32, amg.coarse_rows), "N", .help = "stop at a level this small"},
+    {"max-row-sum", SOLVE, SETS(REAL, amg.max_row_sum), "X",
+     .help = "classical: leave rows above it to the smoother"},
+    {"interpolation-entries", SOLVE, SETS(INT32, amg.interpolation_entries), "N",
+     .zero = ZERO_IS_NONE, .help = "classical: kept in a row of P; 0 keeps all"},
+    {"block-size", SOLVE, SETS(INT32, amg.block_size), "N",
+     .help = "aggregation: unknowns of a node"},
+    {"near-nullspace", SOLVE, SETS(NAME, near_nullspace), "FILE",
+     .help = "aggregation: one vector a column"},
+    {"add-translations", SOLVE, SETS(SWITCH, add_translations),
+     .help = "add a constant for each unknown of a node"},
+    {"coordinates", SOLVE, SETS(NAME, coordinates), "FILE",
+     .help = "aggregation: nodes, for rigid-body modes"},
+    {"prolongator", SOLVE, SETS(NAMES, prolongators), "MATRIX",
+     .help = "your own P; repeat for further levels"},
+    {"plan-budget", SOLVE, SETS(BYTES, amg.plan_budget), "BYTES", .zero = ZERO_IS_NONE,
+     .help = "for the products' plans, such as 500M (no limit)"},
+    {"write-levels", SOLVE, SETS(NAME, levels_folder), "FOLDER",
+     .help = "write A0.mtx, P0.mtx, A1.mtx, ..."},
+    {"history", SOLVE, SETS(NAME, history), "FILE", .help = "write the residuals as CSV"},
+
+    {"transpose-a", MULTIPLY, SETS(SWITCH, transpose_a), .help = ""},
+    {"transpose-b", MULTIPLY, SETS(SWITCH, transpose_b), .help = ""},
+    {"conjugate-transpose-a", MULTIPLY, SETS(SWITCH, conjugate_transpose_a), .help = ""},
+    {"conjugate-transpose-b", MULTIPLY, SETS(SWITCH, conjugate_transpose_b), .help = ""},
+    {"alpha", MULTIPLY, SETS(SCALAR, alpha), "X", .help = "such as -2 or 1+0.5i (1)"},
+    {"add", MULTIPLY, SETS(NAME, add), "D", .help = "the matrix to add"},
+    {"beta", MULTIPLY, SETS(SCALAR, beta), "Y", .help = "its factor (1)"},
+
+    {"restriction", GALERKIN, SETS(NAME, restriction), "R",
+     .help = "(the conjugate transpose of P)"},
+
+    {"write-vector", CONVERT, SETS(NAME, vector_output), "FILE", .help = "the vector of CSR text"},
+    {"write-coordinates", CONVERT, SETS(NAME, coordinates_output), "FILE",
+     .help = "the nodes of a generated problem"},
+
+    {"output", ALL_COMMANDS, SETS(NAME, output), "FILE", .letter = 'o',
+     .help = "the result; compressed if named *.gz"},
+    {"backend", ALL_COMMANDS, SETS(CHOICE, backend), .choices = backend_names, .help = ""},
+    {"threads", ALL_COMMANDS, SETS(INT32, threads), "N", .help = "on the CPU (OpenMP's default)"},
+    {"precision", ALL_COMMANDS, SETS(CHOICE, precision), .choices = precision_names, .help = ""},
+    {"index", ALL_COMMANDS, SETS(CHOICE, index_type), .choices = index_names,
+     .help = "bits; mixed has 64 for row offsets alone"},
+    {"format", ALL_COMMANDS, SETS(CHOICE, format), .choices = format_names,
+     .help = "of sparse input files"},
+    {"cols", ALL_COMMANDS, SETS(INT64, cols), "N", .zero = ZERO_IS_NONE,
+     .help = "of sparse input in CSR text"},
+    {"output-format", MULTIPLY | GALERKIN | CONVERT, SETS(CHOICE, output_format),
+     .choices = format_names, .help = "auto writes *.csr as CSR text"},
+    {"json", ALL_COMMANDS, SETS(SWITCH, json), .help = "print one JSON object"},
+    {"verbose", ALL_COMMANDS, SETS(SWITCH, verbose), .help = "log the library's choices"},
+    {"trace", ALL_COMMANDS, SETS(SWITCH, trace), .help = "log each call of the library too"},
+    {"help", ALL_COMMANDS, SETS(SWITCH, help), .letter = 'h', .help = ""},
+    {"version", ALL_COMMANDS, SETS(SWITCH, version), .help = ""},
+    {0}};
+
+_Static_assert(COUNT(flags) <= MAX_FLAGS, "raise MAX_FLAGS");
+
+void join_choices(const flag *option, char text[CHOICES_BYTES])
+{
+    text[0] = 0;
+    for (const char *const *choice = option->choices; *choice; choice++) {
+        const size_t used = strlen(text);
+        (void)snprintf(text + used, CHOICES_BYTES - used, "%s%s", used ? "|" : "", *choice);
+    }
+}

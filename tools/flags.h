@@ -1,0 +1,67 @@
+/* The tables of commands and flags, from which parsing and help both work. */
+#ifndef RAP_TOOLS_FLAGS_H
+#define RAP_TOOLS_FLAGS_H
+
+#include "session.h"
+
+enum { SOLVE = 1, MULTIPLY = 2, GALERKIN = 4, CONVERT = 8, ALL_COMMANDS = 15 };
+
+typedef struct command {
+    const char *name;
+    unsigned bit;
+    int operands;
+    const char *usage;
+    const char *summary;
+    rap_status (*run)(session *s);
+} command;
+
+/* By the type of the field that a flag sets. */
+typedef enum flag_kind {
+    FLAG_SWITCH, /* bool */
+    FLAG_NAME,   /* const char * */
+    FLAG_NAMES,  /* name_list; may be repeated */
+    FLAG_CHOICE, /* an enum */
+    FLAG_INT32,
+    FLAG_INT64,
+    FLAG_BYTES, /* int64_t, with an optional K, M, G or T */
+    FLAG_REAL,  /* double */
+    FLAG_SCALAR
+} flag_kind;
+
+/* What a number of 0 becomes. The library would take it for "default". */
+typedef enum zero_rule { ZERO_IS_REFUSED, ZERO_IS_NONE, ZERO_IS_KEPT } zero_rule;
+
+typedef struct flag {
+    const char *name;
+    unsigned commands;
+    flag_kind kind;
+    size_t field; /* its offset in settings */
+    const char *placeholder;
+    const char *help;
+    const char *const *choices;
+    zero_rule zero;
+    char letter;
+} flag;
+
+enum { MAX_FLAGS = 64, CHOICES_BYTES = 128 };
+
+/* Each ends with an element that has no name. */
+extern const command commands[];
+extern const flag flags[];
+
+/* The flag's choices as "a|b|c". */
+void join_choices(const flag *option, char text[CHOICES_BYTES]);
+
+/* Fills s->given. It goes on after an error, so that --json and --help count wherever they are. */
+rap_status parse_arguments(session *s, int argc, char **argv);
+void release_arguments(settings *given);
+
+/* For one command, or for all if that is NULL. */
+void print_help(const command *chosen);
+
+rap_status run_solve(session *s);
+rap_status run_multiply(session *s);
+rap_status run_galerkin(session *s);
+rap_status run_convert(session *s);
+
+#endif

@@ -1,0 +1,151 @@
+#include "files.h"
+
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool is_standard_input(const char *name)
+{
+    return strcmp(name, "-") == 0;
+}
+
+static rap_status open_file(session *s, const char *name, rap_format format, input *source)
+{
+    rap_file_report report = {.struct_size = sizeof report};
+    source->name = name;
+    TRY(rap_file_open(s->ctx, is_standard_input(name) ? "/dev/stdin" : name, format,
+                      &source->file));
+    TRY(rap_file_get_report(source->file, &report));
+    s->is_complex = s->is_complex || report.is_complex;
+    return RAP_SUCCESS;
+}
+
+/* A mistyped problem should get the list of problems, not only "no such file". */
+static bool is_meant_as_problem(const char *name)
+{
+    return rap_is_problem(name) || (name[strcspn(name, ":/.")] == ':' && access(name, F_OK) != 0);
+}
+
+rap_status open_sparse(session *s, const char *name, input *source)
+{
+    if (!name)
+        return RAP_SUCCESS;
+    if (!is_meant_as_problem(name))
+        return open_file(s, name, s->given.format, source);
+    *source = (input){.name = name, .problem = {.struct_size = sizeof source->problem}};
+    const rap_status status = rap_problem_get_report(s->ctx, name, &source->problem);
+    if (rap_is_problem(name))
+        return status;
+    return FAIL(s, status, "there is no such file, and %s", rap_context_message(s->ctx));
+}
+
+rap_status open_dense(session *s, const char *name, input *source)
+{
+    return name ? open_file(s, name, RAP_FORMAT_AUTO, source) : RAP_SUCCESS;
+}
+
+void close_input(input *source)
+{
+    rap_file_destroy(source->file);
+    source->file = NULL;
+}
+
+static bool can_be_read_only_once(const char *name)
+{
+    struct stat facts;
+    return is_standard_input(name) ||
+           (stat(name, &facts) == 0 && !S_ISREG(facts.st_mode) && !S_ISDIR(facts.st_mode));
+}
+
+rap_status preview_matrices(session *s, name_list matrices)
+{
+    for (int i = 0; i < matrices.count; i++) {
+        if (can_be_read_only_once(matrices.names[i]))
+            continue;
+        input source = {0};
+        const rap_status status = open_sparse(s, matrices.names[i], &source);
+        close_input(&source);
+        TRY(status);
+    }
+    return RAP_SUCCESS;
+}
+
+static rap_problem_options problem_options(const session *s)
+{
+    return (rap_problem_options){.struct_size = sizeof(rap_problem_options),
+                                 .value_type = value_type(s),
+                                 .index_type = s->given.index_type};
+}
+
+rap_status load_sparse(session *s, input *source, rap_matrix **matrix, rap_vector **vector)
+{
+    if (!source->name)
+        return RAP_SUCCESS;
+    if (!source->file) {
+        const rap_problem_options options = problem_options(s);
+        return rap_problem_generate(s->ctx, source->name, &options, matrix);
+    }
+    const rap_file_options options = {.struct_size = sizeof options,
+                                      .value_type = value_type(s),
+                                      .index_type = s->given.index_type,
+                                      .cols = s->given.cols};
+    const rap_status status = rap_file_read_matrix(source->file, &options, matrix, vector);
+    close_input(source);
+    return status;
+}
+
+rap_status open_and_load(session *s, const char *name, input *source, rap_matrix **matrix)
+{
+    *source = (input){0};
+    const bool was_complex = s->is_complex;
+    const rap_status status = open_sparse(s, name, source);
+    /* The run has its type by now, and the reader refuses a file that does not fit it. */
+    s->is_complex = was_complex;
+    return status == RAP_SUCCESS ? load_sparse(s, source, matrix, NULL) : status;
+}
+
+rap_status load_coordinates_of(session *s, const char *spec, rap_dense **coordinates)
+{
+    const rap_problem_options options = problem_options(s);
+    return rap_problem_coordinates(s->ctx, spec, &options, coordinates);
+}
+
+rap_status load_dense(input *source, rap_value_type type, rap_dense **dense)
+{
+    if (!source->name)
+        return RAP_SUCCESS;
+    const rap_file_options options = {.struct_size = sizeof options, .value_type = type};
+    const rap_status status = rap_file_read_dense(source->file, &options, dense);
+    close_input(source);
+    return status;
+}
+
+static rap_status copy_as_vector(session *s, const rap_dense *dense, const char *what,
+                                 const char *name, int64_t length, rap_vector **vector)
+{
+    rap_array array = {.struct_size = sizeof array};
+    TRY(rap_dense_get_array(dense, &array));
+    if (array.rows != 1 && array.cols != 1)
+        return FAIL(s, RAP_ERROR_SHAPE_MISMATCH,
+                    "%s %s is %" PRId64 " x %" PRId64 "; it must be a vector of length %" PRId64,
+                    what, name, array.rows, array.cols, length);
+    if (array.rows * array.cols != length)
+        return FAIL(s, RAP_ERROR_SHAPE_MISMATCH,
+                    "%s %s has length %" PRId64 ", but the matrix has %" PRId64 " rows", what, name,
+                    array.rows * array.cols, length);
+    array.rows = array.leading_dimension = length;
+    array.cols = 1;
+    return rap_dense_copy(s->ctx, &array, vector);
+}
+
+rap_status load_vector(session *s, input *source, const char *what, int64_t length,
+                       rap_vector **vector)
+{
+    if (!source->name)
+        return RAP_SUCCESS;
+    rap_dense *dense = NULL;
+    TRY(load_dense(source, value_type(s), &dense));
+    const rap_status status = copy_as_vector(s, dense, what, source->name, length, vector);
+    rap_dense_destroy(dense);
+    return status;
+}

@@ -1,0 +1,70 @@
+/* The rapamg command. docs/command.md is its manual. */
+#include "files.h"
+#include "flags.h"
+
+#include <signal.h>
+
+enum { EXIT_DONE, EXIT_NOT_CONVERGED, EXIT_BAD_INPUT, EXIT_NO_RESOURCES };
+
+static int exit_status_of(rap_status status)
+{
+    switch (status) {
+    case RAP_SUCCESS:
+        return EXIT_DONE;
+    case RAP_ERROR_NOT_CONVERGED:
+        return EXIT_NOT_CONVERGED;
+    case RAP_ERROR_OUT_OF_MEMORY:
+    case RAP_ERROR_NO_DEVICE:
+    case RAP_ERROR_DEVICE:
+        return EXIT_NO_RESOURCES;
+    default:
+        return EXIT_BAD_INPUT;
+    }
+}
+
+static rap_status run(session *s, int argc, char **argv)
+{
+    const rap_status parsed = parse_arguments(s, argc, argv);
+    if (s->given.help && parsed == RAP_SUCCESS) {
+        print_help(s->given.command);
+        return RAP_SUCCESS;
+    }
+    if (s->given.json && !json_start(&s->json))
+        return FAIL(s, RAP_ERROR_OUT_OF_MEMORY, "out of memory");
+    TRY(parsed);
+    TRY(check_outputs(s));
+    if (!s->given.version)
+        return s->given.command->run(s);
+    say(s, "rapamg %s", rap_version());
+    json_text(&s->json, "version", rap_version());
+    return RAP_SUCCESS;
+}
+
+static rap_status finish(session *s, rap_status status)
+{
+    clear_progress(s);
+    if (status != RAP_SUCCESS) {
+        set_error(s, "%s", rap_context_message(s->ctx));
+        warn(s, s->error);
+        json_text(&s->json, "error", s->error);
+    }
+    if (!json_print(&s->json)) {
+        warn(s, "out of memory");
+        return RAP_ERROR_OUT_OF_MEMORY;
+    }
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return status;
+    warn(s, "cannot write to standard output");
+    return exit_status_of(status) == EXIT_NO_RESOURCES ? status : RAP_ERROR_FILE;
+}
+
+int main(int argc, char **argv)
+{
+    /* A limit on file sizes then fails the write, which cleans up after itself. */
+    (void)signal(SIGXFSZ, SIG_IGN);
+    session s = {0};
+    const rap_status status = finish(&s, run(&s, argc, argv));
+    rap_context_destroy(s.ctx);
+    release_arguments(&s.given);
+    return exit_status_of(status);
+}

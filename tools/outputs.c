@@ -1,0 +1,98 @@
+#include "files.h"
+
+#include <errno.h>
+#include <fnmatch.h>
+#include <libgen.h>
+#include <limits.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool is_standard_output(const char *name)
+{
+    static const char *const names[] = {"-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"};
+    for (size_t i = 0; i < COUNT(names); i++)
+        if (name && strcmp(name, names[i]) == 0)
+            return true;
+    return false;
+}
+
+/* Returns 0 or an errno. */
+static int obstacle_to(const char *name, bool is_folder)
+{
+    struct stat facts;
+    if (stat(name, &facts) == 0) {
+        if ((bool)S_ISDIR(facts.st_mode) != is_folder)
+            return is_folder ? ENOTDIR : EISDIR;
+        return access(name, W_OK) == 0 ? 0 : errno;
+    }
+    if (errno != ENOENT || !*name)
+        return errno;
+    char path[PATH_MAX];
+    (void)snprintf(path, sizeof path, "%s", name);
+    return access(dirname(path), W_OK) == 0 ? 0 : errno;
+}
+
+static rap_status check_writable(session *s, const char *name, bool is_folder)
+{
+    const int error = name && !is_standard_output(name) ? obstacle_to(name, is_folder) : 0;
+    return error ? FAIL(s, RAP_ERROR_FILE, "cannot write %s: %s", name, strerror(error))
+                 : RAP_SUCCESS;
+}
+
+rap_status check_outputs(session *s)
+{
+    const settings *given = &s->given;
+    const char *const files[] = {given->output, given->history, given->vector_output,
+                                 given->coordinates_output};
+    int on_standard_output = given->json;
+    for (size_t i = 0; i < COUNT(files); i++) {
+        TRY(check_writable(s, files[i], false));
+        on_standard_output += is_standard_output(files[i]);
+    }
+    if (on_standard_output > 1)
+        return BAD_USAGE(s, "standard output can take only one file, or --json");
+    if (!given->json)
+        s->report = on_standard_output ? stderr : stdout;
+    return check_writable(s, given->levels_folder, true);
+}
+
+/* On standard output, progress would be mixed into the file wherever both reach a terminal. */
+static const char *start_writing(session *s, const char *name)
+{
+    if (!is_standard_output(name))
+        return name;
+    clear_progress(s);
+    s->on_terminal = false;
+    return "/dev/stdout";
+}
+
+rap_format output_format(const session *s)
+{
+    if (s->given.output_format != RAP_FORMAT_AUTO)
+        return s->given.output_format;
+    const bool is_csr = fnmatch("*.csr", s->given.output, FNM_CASEFOLD) == 0 ||
+                        fnmatch("*.csr.gz", s->given.output, FNM_CASEFOLD) == 0;
+    return is_csr ? RAP_FORMAT_CSR_TEXT : RAP_FORMAT_MATRIX_MARKET;
+}
+
+rap_status write_result(session *s, const rap_matrix *matrix, const rap_vector *vector)
+{
+    rap_csr csr = {.struct_size = sizeof csr};
+    TRY(rap_matrix_get_csr(matrix, &csr));
+    const char *path = start_writing(s, s->given.output);
+    TRY(output_format(s) == RAP_FORMAT_CSR_TEXT ? rap_matrix_write_csr_text(matrix, vector, path)
+                                                : rap_matrix_write(matrix, path));
+    say(s, "wrote %s: %" PRId64 " x %" PRId64 " with %" PRId64 " entries", path, csr.rows, csr.cols,
+        csr.nnz);
+    json_text(&s->json, "output", s->given.output);
+    json_integer(&s->json, "rows", csr.rows);
+    json_integer(&s->json, "cols", csr.cols);
+    json_integer(&s->json, "nnz", csr.nnz);
+    return RAP_SUCCESS;
+}
+
+rap_status write_dense(session *s, const rap_dense *dense, const char *name)
+{
+    return name ? rap_dense_write(dense, start_writing(s, name)) : RAP_SUCCESS;
+}

@@ -1,0 +1,147 @@
+#include "session.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { DEFAULT_TERMINAL_WIDTH = 80 };
+
+static const char ERASE_LINE[] = "\r\033[K";
+
+void set_error(session *s, const char *format, ...)
+{
+    if (*s->error)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(s->error, sizeof s->error, format, arguments);
+    va_end(arguments);
+}
+
+/* A file's name or contents must not steer the terminal. */
+static void escape(const char *text, char *escaped, size_t bytes)
+{
+    size_t used = 0;
+    for (; *text && used + sizeof "\\x00" <= bytes; text++) {
+        const unsigned char c = (unsigned char)*text;
+        used += (size_t)snprintf(escaped + used, bytes - used,
+                                 c < ' ' || c == 0x7F ? "\\x%02x" : "%c", c);
+    }
+    escaped[used] = 0;
+}
+
+static void print_line(session *s, FILE *stream, const char *prefix, const char *text)
+{
+    char escaped[MESSAGE_BYTES];
+    escape(text, escaped, sizeof escaped);
+    clear_progress(s);
+    (void)fprintf(stream, "%s%s\n", prefix, escaped);
+    (void)fflush(stream);
+}
+
+void say(session *s, const char *format, ...)
+{
+    if (!s->report)
+        return;
+    char text[MESSAGE_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    print_line(s, s->report, "", text);
+}
+
+void warn(session *s, const char *text)
+{
+    print_line(s, stderr, "rapamg: ", text);
+}
+
+void show_progress(session *s, const char *text)
+{
+    if (!s->on_terminal)
+        return;
+    struct winsize window = {0};
+    (void)ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
+    char escaped[MESSAGE_BYTES];
+    escape(text, escaped, sizeof escaped);
+    /* A line that wraps could not be erased. */
+    const int width = (window.ws_col ? window.ws_col : DEFAULT_TERMINAL_WIDTH) - 1;
+    (void)fprintf(stderr, "%s%.*s", ERASE_LINE, width, escaped);
+    s->shows_progress = true;
+}
+
+void clear_progress(session *s)
+{
+    if (s->shows_progress)
+        (void)fputs(ERASE_LINE, stderr);
+    s->shows_progress = false;
+}
+
+static void on_log(void *user, rap_log_level level, const char *message)
+{
+    session *s = user;
+    if (!s->ctx)
+        (void)snprintf(s->note, sizeof s->note, "%s", message);
+    else if (level == RAP_LOG_PROGRESS)
+        show_progress(s, message);
+    else if (level != RAP_LOG_ERROR && (s->given.verbose || s->given.trace))
+        warn(s, message);
+}
+
+static rap_status report_backend(session *s)
+{
+    rap_context_report report = {.struct_size = sizeof report};
+    TRY(rap_context_get_report(s->ctx, &report));
+    if (report.backend == RAP_BACKEND_CPU && *s->note)
+        say(s, "%s", s->note);
+    say(s, "backend: %s (%s)", backend_names[report.backend], report.device_name);
+    json_text(&s->json, "backend", backend_names[report.backend]);
+    json_text(&s->json, "device", report.device_name);
+    json_integer(&s->json, "threads", report.threads);
+    return RAP_SUCCESS;
+}
+
+rap_status open_session(session *s, rap_backend backend)
+{
+    const char *terminal = getenv("TERM");
+    s->on_terminal = isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
+    const rap_context_options options = {
+        .struct_size = sizeof options,
+        .backend = backend,
+        .threads = s->given.threads,
+        .log = on_log,
+        .log_user = s,
+        .log_level = s->given.trace ? RAP_LOG_TRACE : RAP_LOG_PROGRESS,
+    };
+    rap_context *ctx = NULL;
+    const rap_status status = rap_context_create_with(&options, &ctx);
+    if (status != RAP_SUCCESS)
+        return FAIL(s, status, "%s", *s->note ? s->note : rap_status_string(status));
+    s->ctx = ctx;
+    return report_backend(s);
+}
+
+rap_value_type value_type(const session *s)
+{
+    if (!s->is_complex)
+        return s->given.precision;
+    return s->given.precision == RAP_VALUE_FLOAT ? RAP_VALUE_COMPLEX_FLOAT
+                                                 : RAP_VALUE_COMPLEX_DOUBLE;
+}
+
+double clock_seconds(void)
+{
+    struct timespec now;
+    (void)clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+double seconds(const session *s)
+{
+    /* A failure is permanent, so the next call reports it. */
+    (void)rap_context_synchronize(s->ctx);
+    return clock_seconds();
+}

@@ -1,0 +1,69 @@
+/* One run of the command: its settings, its context, and how it speaks to the user. */
+#ifndef RAP_TOOLS_SESSION_H
+#define RAP_TOOLS_SESSION_H
+
+#include "json.h"
+#include "settings.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+enum { MESSAGE_BYTES = 8192 };
+
+typedef struct session {
+    settings given;
+    rap_context *ctx;
+    bool is_complex; /* an input is, so all are read as complex */
+    json json;
+    FILE *report;              /* for people; NULL under --json */
+    bool on_terminal;          /* standard error is one */
+    bool shows_progress;       /* a line of it is there now */
+    char note[MESSAGE_BYTES];  /* what the library logged while it made the context */
+    char error[MESSAGE_BYTES]; /* the first failure; if empty, the context's message is */
+} session;
+
+#define PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+
+/* Returns from the calling function if `call` fails. */
+#define TRY(call)                                                                                  \
+    do {                                                                                           \
+        const rap_status tried_ = (call);                                                          \
+        if (tried_ != RAP_SUCCESS)                                                                 \
+            return tried_;                                                                         \
+    } while (0)
+
+#define FAIL(s, status, ...) (set_error(s, __VA_ARGS__), (rap_status)(status))
+#define BAD_USAGE(s, ...) FAIL(s, RAP_ERROR_INVALID_ARGUMENT, __VA_ARGS__)
+
+void set_error(session *s, const char *format, ...) PRINTF(2);
+
+static inline rap_status first_failure(rap_status first, rap_status second)
+{
+    return first != RAP_SUCCESS ? first : second;
+}
+
+/* If the library's call has failed, says which input it was about. */
+static inline rap_status about(session *s, const char *name, rap_status status)
+{
+    if (status != RAP_SUCCESS)
+        set_error(s, "%s: %s", name, rap_context_message(s->ctx));
+    return status;
+}
+
+/* Makes the context, and reports its back end. */
+rap_status open_session(session *s, rap_backend backend);
+
+rap_value_type value_type(const session *s);
+
+/* A monotonic clock; and the same once the back end has finished its work. */
+double clock_seconds(void);
+double seconds(const session *s);
+
+/* Each prints a line, with control characters escaped: of the report; on standard error; and, on a
+ * terminal, one that the next replaces. */
+void say(session *s, const char *format, ...) PRINTF(2);
+void warn(session *s, const char *text);
+void show_progress(session *s, const char *text);
+void clear_progress(session *s);
+
+#endif

@@ -1,0 +1,62 @@
+/* What the command line asks for. A field that is zero was not given, or has its default. */
+#ifndef RAP_TOOLS_SETTINGS_H
+#define RAP_TOOLS_SETTINGS_H
+
+#include <rapamg/rapamg.h>
+
+#include <stdbool.h>
+
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+
+typedef struct name_list {
+    const char **names;
+    int count;
+} name_list;
+
+typedef struct scalar {
+    bool given;
+    double re, im;
+} scalar;
+
+typedef struct settings {
+    const struct command *command;
+    name_list operands;
+    const char *output;
+    bool json, verbose, trace, help, version;
+    rap_backend backend;
+    int32_t threads;
+    rap_value_type precision; /* a real type */
+    rap_index_type index_type;
+    rap_format format, output_format;
+    int64_t cols;
+
+    /* solve */
+    const char *rhs, *initial_guess, *near_nullspace, *coordinates, *levels_folder, *history;
+    name_list updates, prolongators;
+    bool warm_start, add_translations;
+    rap_reuse reuse;
+    rap_amg_options amg;
+    rap_solve_options solve;
+
+    /* multiply */
+    bool transpose_a, transpose_b, conjugate_transpose_a, conjugate_transpose_b;
+    scalar alpha, beta;
+    const char *add;
+
+    /* galerkin */
+    const char *restriction;
+
+    /* convert */
+    const char *vector_output, *coordinates_output;
+} settings;
+
+/* The words for each enum, in the order of its values and ended by NULL. */
+extern const char *const backend_names[],
+    *const precision_names[], *const index_names[], *const format_names[],
+                                                        *const reuse_names[],
+                                                            *const method_names[],
+                                                                *const smoother_names[],
+                                                                    *const cycle_names[],
+                                                                        *const krylov_names[];
+
+#endif

@@ -1,0 +1,225 @@
+/* rapamg solve: a setup and a solve, then an update and a solve for each --update. */
+#include "solve.h"
+#include "flags.h"
+
+#include <stdlib.h>
+
+/* All that is made for one size of matrix. */
+typedef struct solver {
+    input rhs_source, guess_source;
+    mode_inputs mode_sources;
+    int64_t rows;
+    rap_vector *b, *x, *guess;
+    rap_dense *modes;
+    rap_matrix **prolongators;
+    rap_amg *amg;
+} solver;
+
+typedef struct run {
+    solver system;
+    input source;
+    rap_matrix *a;    /* which the hierarchy borrows */
+    rap_matrix *next; /* until it has taken the place of a */
+    monitor watch;
+    step *steps;
+    int steps_done;
+} run;
+
+static void release_solver(const session *s, solver *system)
+{
+    rap_amg_destroy(system->amg);
+    for (int i = 0; system->prolongators && i < s->given.prolongators.count; i++)
+        rap_matrix_destroy(system->prolongators[i]);
+    free((void *)system->prolongators);
+    rap_dense_destroy(system->modes);
+    rap_vector_destroy(system->guess);
+    rap_vector_destroy(system->x);
+    rap_vector_destroy(system->b);
+    close_input(&system->rhs_source);
+    close_input(&system->guess_source);
+    close_input(&system->mode_sources.near_nullspace);
+    close_input(&system->mode_sources.coordinates);
+    *system = (solver){0};
+}
+
+static rap_status open_vectors(session *s, solver *system)
+{
+    const settings *given = &s->given;
+    TRY(open_dense(s, given->rhs, &system->rhs_source));
+    TRY(open_dense(s, given->initial_guess, &system->guess_source));
+    TRY(open_dense(s, given->near_nullspace, &system->mode_sources.near_nullspace));
+    return open_dense(s, given->coordinates, &system->mode_sources.coordinates);
+}
+
+static rap_status load_vectors(session *s, solver *system)
+{
+    if (!s->given.rhs)
+        TRY(make_constants(s, system->rows, 1, NULL, &system->b));
+    TRY(load_vector(s, &system->rhs_source, "the right side", system->rows, &system->b));
+    TRY(load_vector(s, &system->guess_source, "the initial guess", system->rows, &system->guess));
+    return rap_vector_create(s->ctx, value_type(s), system->rows, &system->x);
+}
+
+static rap_status load_prolongators(session *s, solver *system, rap_amg_options *options)
+{
+    const name_list names = s->given.prolongators;
+    system->prolongators = calloc((size_t)names.count + 1, sizeof(rap_matrix *));
+    if (!system->prolongators)
+        return FAIL(s, RAP_ERROR_OUT_OF_MEMORY, "out of memory");
+    input source;
+    for (int i = 0; i < names.count; i++)
+        TRY(open_and_load(s, names.names[i], &source, &system->prolongators[i]));
+    options->prolongators = (const rap_matrix *const *)system->prolongators;
+    options->prolongator_count = names.count;
+    return RAP_SUCCESS;
+}
+
+static int64_t rows_of(const rap_matrix *matrix)
+{
+    rap_csr csr = {.struct_size = sizeof csr};
+    (void)rap_matrix_get_csr(matrix, &csr);
+    return csr.rows;
+}
+
+static rap_status set_up(session *s, run *work, step *current)
+{
+    solver *system = &work->system;
+    rap_amg_options options = s->given.amg;
+    options.struct_size = sizeof options;
+    system->rows = rows_of(work->next);
+    TRY(load_vectors(s, system));
+    TRY(load_modes(s, &system->mode_sources, &work->source, system->rows, &options.block_size,
+                   &system->modes));
+    options.near_nullspace = system->modes;
+    TRY(load_prolongators(s, system, &options));
+    const double start = seconds(s);
+    TRY(about(s, current->matrix, rap_amg_setup(s->ctx, work->next, &options, &system->amg)));
+    current->prepare_seconds = seconds(s) - start;
+    return RAP_SUCCESS;
+}
+
+static rap_status prepare_first(session *s, run *work, step *current)
+{
+    *current = (step){.matrix = s->given.operands.names[0], .kind = "setup"};
+    TRY(open_sparse(s, current->matrix, &work->source));
+    TRY(open_vectors(s, &work->system));
+    TRY(preview_matrices(s, s->given.updates));
+    TRY(preview_matrices(s, s->given.prolongators));
+    TRY(load_sparse(s, &work->source, &work->next, NULL));
+    TRY(set_up(s, work, current));
+    TRY(print_levels(s, work->system.amg));
+    return open_history(&work->watch);
+}
+
+/* Another size needs other vectors and modes too. */
+static rap_status start_afresh(session *s, run *work, step *current)
+{
+    release_solver(s, &work->system);
+    TRY(open_vectors(s, &work->system));
+    current->kind = reuse_names[RAP_REUSE_REBUILD];
+    return set_up(s, work, current);
+}
+
+static rap_status prepare_update(session *s, run *work, step *current)
+{
+    rap_amg *amg = work->system.amg;
+    *current = (step){.matrix = s->given.updates.names[work->steps_done - 1]};
+    TRY(open_and_load(s, current->matrix, &work->source, &work->next));
+    if (s->given.reuse == RAP_REUSE_REBUILD && rows_of(work->next) != work->system.rows)
+        return start_afresh(s, work, current);
+    const double start = seconds(s);
+    const rap_status status = rap_amg_update(amg, work->next, s->given.reuse);
+    if (status == RAP_ERROR_PATTERN_MISMATCH)
+        return FAIL(s, status, "%s: %s; only --reuse rebuild takes another pattern",
+                    current->matrix, rap_context_message(s->ctx));
+    TRY(about(s, current->matrix, status));
+    current->prepare_seconds = seconds(s) - start;
+    rap_amg_report report = {.struct_size = sizeof report};
+    TRY(rap_amg_get_report(amg, &report));
+    current->kind = reuse_names[report.reuse];
+    return RAP_SUCCESS;
+}
+
+static rap_status choose_start(const session *s, run *work, rap_solve_options *options)
+{
+    const bool from_last = s->given.warm_start && work->steps_done > 0;
+    options->use_initial_guess = from_last || work->system.guess;
+    if (from_last || !work->system.guess)
+        return RAP_SUCCESS;
+    rap_array guess = {.struct_size = sizeof guess};
+    TRY(rap_dense_get_array(work->system.guess, &guess));
+    return rap_dense_set_values(work->system.x, guess.values, guess.memory);
+}
+
+/* A step that does not converge is no failure yet: the later ones still run. */
+static rap_status solve_step(session *s, run *work, step *current)
+{
+    const solver *system = &work->system;
+    rap_solve_options options = s->given.solve;
+    options.struct_size = sizeof options;
+    options.monitor = work->watch.history || s->on_terminal ? on_iteration : NULL;
+    options.monitor_user = &work->watch;
+    work->watch.step = work->steps_done;
+    TRY(choose_start(s, work, &options));
+    current->solve.struct_size = sizeof current->solve;
+    const double start = seconds(s);
+    const rap_status status =
+        rap_amg_solve(system->amg, system->b, system->x, &options, &current->solve);
+    current->solve_seconds = seconds(s) - start;
+    if (status == RAP_SUCCESS || status == RAP_ERROR_NOT_CONVERGED ||
+        status == RAP_ERROR_INDEFINITE)
+        print_step(s, work->steps_done++, current);
+    return status == RAP_ERROR_NOT_CONVERGED ? RAP_SUCCESS : about(s, current->matrix, status);
+}
+
+static rap_status check_convergence(session *s, const run *work)
+{
+    for (int i = 0; i < work->steps_done; i++) {
+        const rap_solve_report *solve = &work->steps[i].solve;
+        if (solve->stop != RAP_STOP_CONVERGED)
+            return FAIL(s, RAP_ERROR_NOT_CONVERGED,
+                        "not converged: step %d has the true residual %.3g after %" PRId64
+                        " iterations; %s",
+                        i, solve->residual, solve->iterations, rap_stop_string(solve->stop));
+    }
+    return RAP_SUCCESS;
+}
+
+static rap_status run_steps(session *s, run *work)
+{
+    TRY(open_session(s, s->given.backend));
+    for (int i = 0; i <= s->given.updates.count; i++) {
+        step *current = &work->steps[i];
+        TRY(i == 0 ? prepare_first(s, work, current) : prepare_update(s, work, current));
+        rap_matrix_destroy(work->a);
+        work->a = work->next;
+        work->next = NULL;
+        TRY(solve_step(s, work, current));
+    }
+    TRY(json_levels(s, work->system.amg));
+    TRY(write_dense(s, work->system.x, s->given.output));
+    TRY(write_levels(s, work->system.amg));
+    TRY(close_history(&work->watch));
+    return check_convergence(s, work);
+}
+
+rap_status run_solve(session *s)
+{
+    if (s->given.near_nullspace && s->given.coordinates)
+        return BAD_USAGE(s, "give --near-nullspace or --coordinates, not both");
+    if (s->given.add_translations && !s->given.near_nullspace)
+        return BAD_USAGE(s, "--add-translations needs --near-nullspace");
+    run work = {.watch = {.s = s},
+                .steps = calloc((size_t)s->given.updates.count + 1, sizeof *work.steps)};
+    if (!work.steps)
+        return FAIL(s, RAP_ERROR_OUT_OF_MEMORY, "out of memory");
+    const rap_status status = run_steps(s, &work);
+    json_steps(s, work.steps, work.steps_done);
+    (void)close_history(&work.watch);
+    release_solver(s, &work.system);
+    close_input(&work.source);
+    rap_matrix_destroy(work.a);
+    rap_matrix_destroy(work.next);
+    free(work.steps);
+    return status;
+}

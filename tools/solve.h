@@ -1,0 +1,52 @@
+/* The parts of rapamg solve. */
+#ifndef RAP_TOOLS_SOLVE_H
+#define RAP_TOOLS_SOLVE_H
+
+#include "files.h"
+
+/* modes.c */
+
+typedef struct mode_inputs {
+    input near_nullspace, coordinates;
+} mode_inputs;
+
+/* Makes the near-nullspace, which may be NULL, from the flags or from the generated problem
+ * `matrix`, and settles the block size. */
+rap_status load_modes(session *s, mode_inputs *inputs, const input *matrix, int64_t rows,
+                      int32_t *block_size, rap_dense **modes);
+
+/* `count` vectors, each with ones at another of `count` consecutive unknowns, and then the columns
+ * of `more`, which may be NULL or real. */
+rap_status make_constants(session *s, int64_t rows, int32_t count, const rap_dense *more,
+                          rap_dense **result);
+
+/* solve_report.c */
+
+typedef struct step {
+    const char *matrix;
+    const char *kind;
+    double prepare_seconds, solve_seconds;
+    rap_solve_report solve;
+} step;
+
+rap_status print_levels(session *s, const rap_amg *amg);
+void print_step(session *s, int number, const step *done);
+
+rap_status json_levels(session *s, const rap_amg *amg);
+void json_steps(session *s, const step *steps, int count);
+
+rap_status write_levels(session *s, const rap_amg *amg);
+
+/* Watches the iterations, for the terminal and for --history. */
+typedef struct monitor {
+    session *s;
+    int step;
+    double shown_at;
+    FILE *history;
+} monitor;
+
+rap_status open_history(monitor *watch);
+rap_status close_history(monitor *watch);
+int on_iteration(void *user, int64_t iteration, double residual);
+
+#endif

@@ -1,0 +1,156 @@
+/* What solve tells: tables for people, JSON, and the files of levels and residuals. */
+#include "solve.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static const double MIB = 1024.0 * 1024.0;
+static const double PROGRESS_SECONDS = 0.1;
+static const mode_t NEW_FOLDER_MODE = 0777;
+
+rap_status print_levels(session *s, const rap_amg *amg)
+{
+    rap_amg_report report = {.struct_size = sizeof report};
+    TRY(rap_amg_get_report(amg, &report));
+    say(s, "method: %s; smoother: %s", method_names[report.method],
+        smoother_names[report.smoother]);
+    say(s, "%s", "");
+    say(s, "%5s %12s %14s %8s", "level", "rows", "entries", "per row");
+    for (int32_t i = 0; i < report.levels; i++) {
+        rap_level_report level = {.struct_size = sizeof level};
+        TRY(rap_amg_get_level(amg, i, &level));
+        say(s, "%5" PRId32 " %12" PRId64 " %14" PRId64 " %8.1f", i, level.rows, level.nnz,
+            level.rows ? (double)level.nnz / (double)level.rows : 0);
+    }
+    say(s, "operator complexity %.2f, grid complexity %.2f, %.1f MiB", report.operator_complexity,
+        report.grid_complexity, (double)report.bytes / MIB);
+    say(s, "%s", "");
+    say(s, "%4s  %-8s %10s %10s  %-8s %10s %9s", "step", "kind", "prepare s", "solve s", "krylov",
+        "iterations", "residual");
+    return RAP_SUCCESS;
+}
+
+void print_step(session *s, int number, const step *done)
+{
+    const rap_solve_report *solve = &done->solve;
+    say(s, "%4d  %-8s %10.4f %10.4f  %-8s %10" PRId64 " %9.2e  %s", number, done->kind,
+        done->prepare_seconds, done->solve_seconds, krylov_names[solve->krylov], solve->iterations,
+        solve->residual, solve->stop == RAP_STOP_CONVERGED ? "converged" : "not converged");
+}
+
+rap_status json_levels(session *s, const rap_amg *amg)
+{
+    json *out = &s->json;
+    rap_amg_report report = {.struct_size = sizeof report};
+    TRY(rap_amg_get_report(amg, &report));
+    json_text(out, "method", method_names[report.method]);
+    json_text(out, "smoother", smoother_names[report.smoother]);
+    json_open(out, "levels", '[');
+    rap_level_report level = {.struct_size = sizeof level};
+    for (int32_t i = 0; i < report.levels && rap_amg_get_level(amg, i, &level) == RAP_SUCCESS;
+         i++) {
+        json_open(out, NULL, '{');
+        json_integer(out, "rows", level.rows);
+        json_integer(out, "nnz", level.nnz);
+        json_close(out, '}');
+    }
+    json_close(out, ']');
+    json_real(out, "operator_complexity", report.operator_complexity);
+    json_real(out, "grid_complexity", report.grid_complexity);
+    json_integer(out, "hierarchy_bytes", report.bytes);
+    rap_context_report context = {.struct_size = sizeof context};
+    TRY(rap_context_get_report(s->ctx, &context));
+    json_integer(out, "peak_bytes", context.peak_bytes);
+    return RAP_SUCCESS;
+}
+
+void json_steps(session *s, const step *steps, int count)
+{
+    json *out = &s->json;
+    json_open(out, "steps", '[');
+    for (const step *done = steps; done < steps + count; done++) {
+        json_open(out, NULL, '{');
+        json_text(out, "kind", done->kind);
+        json_real(out, "prepare_seconds", done->prepare_seconds);
+        json_real(out, "solve_seconds", done->solve_seconds);
+        json_integer(out, "iterations", done->solve.iterations);
+        json_real(out, "residual", done->solve.residual);
+        json_bool(out, "converged", done->solve.stop == RAP_STOP_CONVERGED);
+        json_text(out, "krylov", krylov_names[done->solve.krylov]);
+        json_text(out, "matrix", done->matrix);
+        json_close(out, '}');
+    }
+    json_close(out, ']');
+}
+
+static rap_status write_level_matrix(session *s, const rap_matrix *matrix, char letter,
+                                     int32_t level)
+{
+    char path[PATH_MAX + NAME_MAX];
+    (void)snprintf(path, sizeof path, "%s/%c%" PRId32 ".mtx", s->given.levels_folder, letter,
+                   level);
+    return matrix ? rap_matrix_write(matrix, path) : RAP_SUCCESS;
+}
+
+rap_status write_levels(session *s, const rap_amg *amg)
+{
+    const char *folder = s->given.levels_folder;
+    if (!folder)
+        return RAP_SUCCESS;
+    if (mkdir(folder, NEW_FOLDER_MODE) != 0 && errno != EEXIST)
+        return FAIL(s, RAP_ERROR_FILE, "cannot make %s: %s", folder, strerror(errno));
+    rap_amg_report report = {.struct_size = sizeof report};
+    TRY(rap_amg_get_report(amg, &report));
+    for (int32_t i = 0; i < report.levels; i++) {
+        rap_level_report level = {.struct_size = sizeof level};
+        TRY(rap_amg_get_level(amg, i, &level));
+        TRY(write_level_matrix(s, level.a, 'A', i));
+        TRY(write_level_matrix(s, level.p, 'P', i));
+    }
+    return RAP_SUCCESS;
+}
+
+static rap_status refuse_history(session *s)
+{
+    return FAIL(s, RAP_ERROR_FILE, "cannot write %s: %s", s->given.history, strerror(errno));
+}
+
+rap_status open_history(monitor *watch)
+{
+    const char *name = watch->s->given.history;
+    if (!name)
+        return RAP_SUCCESS;
+    watch->history = is_standard_output(name) ? stdout : fopen(name, "we");
+    if (!watch->history || fputs("step,iteration,residual\n", watch->history) == EOF ||
+        fflush(watch->history) != 0)
+        return refuse_history(watch->s);
+    return RAP_SUCCESS;
+}
+
+rap_status close_history(monitor *watch)
+{
+    FILE *history = watch->history;
+    watch->history = NULL;
+    if (!history || history == stdout)
+        return RAP_SUCCESS;
+    const bool failed = ferror(history);
+    return fclose(history) != 0 || failed ? refuse_history(watch->s) : RAP_SUCCESS;
+}
+
+int on_iteration(void *user, int64_t iteration, double residual)
+{
+    monitor *watch = user;
+    if (watch->history)
+        (void)fprintf(watch->history, "%d,%" PRId64 ",%.17g\n", watch->step, iteration, residual);
+    if (watch->s->on_terminal && watch->history != stdout &&
+        clock_seconds() > watch->shown_at + PROGRESS_SECONDS) {
+        char text[MESSAGE_BYTES];
+        (void)snprintf(text, sizeof text, "step %d: iteration %" PRId64 ", residual %.2e",
+                       watch->step, iteration, residual);
+        show_progress(watch->s, text);
+        watch->shown_at = clock_seconds();
+    }
+    return 0;
+}
