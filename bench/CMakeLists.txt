@@ -2,12 +2,14 @@ set(RAP_BENCH_PEERS "cusparse;hypre;petsc" CACHE STRING
   "Peers that the benchmark includes, where they are found")
 
 find_package(OpenMP REQUIRED COMPONENTS C)
-add_executable(rapamg-bench main.c bench.c options.c part_products.c part_spmm.c report_json.c
-  report_table.c results.c timer.c verify.c verify_dense.c
-  own/own.c own/hierarchy.c own/products.c own/spmm.c)
-target_include_directories(rapamg-bench PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_compile_definitions(rapamg-bench PRIVATE _GNU_SOURCE)
-target_link_libraries(rapamg-bench PRIVATE rapamg::rapamg OpenMP::OpenMP_C m)
+add_library(rapamg_bench_verify STATIC calls.c verify.c verify_dense.c)
+target_include_directories(rapamg_bench_verify PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(rapamg_bench_verify PUBLIC _GNU_SOURCE)
+target_link_libraries(rapamg_bench_verify PUBLIC rapamg::rapamg OpenMP::OpenMP_C m)
+
+add_executable(rapamg-bench main.c libraries.c options.c part_products.c part_spmm.c report_json.c
+  report_table.c results.c timer.c own/own.c own/hierarchy.c own/products.c own/spmm.c)
+target_link_libraries(rapamg-bench PRIVATE rapamg_bench_verify)
 
 set(peers "")
 function(rap_add_peer name)
@@ -57,3 +59,7 @@ if("petsc" IN_LIST RAP_BENCH_PEERS)
   endif()
 endif()
 message(STATUS "rapamg-bench peers: ${peers}")
+
+if(RAP_BUILD_TESTS)
+  add_subdirectory(tests)
+endif()

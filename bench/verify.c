@@ -87,6 +87,7 @@ bench_digest bench_digest_of(const bench_verifier *verifier, const rap_csr *fact
     if (bench_apply_to_probe(verifier, factors, count) != RAP_SUCCESS)
         return (bench_digest){NAN, NAN};
     double value = 0, squares = 0;
+#pragma omp parallel for reduction(+ : value, squares)
     for (int64_t i = 0; i < factors[0].rows; i++) {
         value += bench_left_probe(i) * verifier->host[i];
         squares += verifier->host[i] * verifier->host[i];

@@ -23,6 +23,7 @@ static rap_status make_matrix(rap_context *ctx, int64_t nnz, int64_t row_length,
     if (offsets && columns && values) {
         for (int64_t row = 1; row <= rows; row++)
             offsets[row] = (int32_t)(row < rows ? row * row_length : nnz);
+#pragma omp parallel for
         for (int64_t i = 0; i < nnz; i++) {
             columns[i] = (int32_t)(i % cols);
             values[i] = value_of(i);

@@ -1,0 +1,14 @@
+rap_add_test(bench_verify SOURCES test_verify.c LABELS bench LIBRARIES rapamg_bench_verify)
+
+include(../hypre/MpiEnvironment.cmake)
+set(mpiexec "")
+if("hypre" IN_LIST peers AND NOT RAP_HYPRE_CONFIG MATCHES "HYPRE_SEQUENTIAL ")
+  set(mpiexec ${MPIEXEC_EXECUTABLE})
+endif()
+list(JOIN peers " " peer_names)
+foreach(case results ranks refusals)
+  add_test(NAME bench.${case} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run.sh ${case}
+    $<TARGET_FILE:rapamg-bench> "${peer_names}" "${mpiexec}")
+  set_tests_properties(bench.${case} PROPERTIES LABELS bench SKIP_RETURN_CODE 77
+    ENVIRONMENT "${rap_mpi_environment}")
+endforeach()
