@@ -1,0 +1,21 @@
+# rap_add_example(<name> <cpu or gpu> [argument for the test]...)
+function(rap_add_example name backend)
+  add_executable(${name} ${name}.c)
+  target_link_libraries(${name} PRIVATE rapamg::rapamg m)
+  if(RAP_BUILD_TESTS)
+    add_test(NAME example.${name} COMMAND ${name} ${ARGN})
+    set_tests_properties(example.${name} PROPERTIES LABELS "example;${backend}"
+      SKIP_RETURN_CODE 77 ENVIRONMENT OMP_WAIT_POLICY=passive)
+  endif()
+endfunction()
+
+rap_add_example(repeated_spgemm cpu)
+rap_add_example(galerkin_product cpu)
+rap_add_example(time_stepping cpu 8 4)
+rap_add_example(own_krylov_loop cpu)
+rap_add_example(elasticity cpu)
+
+if(RAP_GPU_VENDOR MATCHES "^(cuda|hip)$")
+  rap_add_example(gpu_stream gpu)
+  target_link_libraries(gpu_stream PRIVATE rapamg_gpu_runtime)
+endif()
