@@ -29,7 +29,7 @@ static rap_status read_columns(rap_scanner *scanner, rap_triplets *triplets)
     while (rap_next_word(scanner)) {
         int64_t column = 0;
         RAP_TRY(rap_word_as_integer(scanner, "the column index", &column));
-        if (column < 0 || column >= INT64_C(1) << 56)
+        if (column < 0 || column >= RAP_MAX_FILE_COUNT)
             return RAP_REFUSE(scanner, RAP_ERROR_FORMAT,
                               "the column index %" PRId64 " is outside 0 to 2^56 - 1", column);
         shape->cols = column < shape->cols ? shape->cols : column + 1;

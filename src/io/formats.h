@@ -6,6 +6,9 @@
 #include "io/scanner.h"
 #include "io/triplets.h"
 
+/* The limit of every size in the library. */
+#define RAP_MAX_FILE_COUNT (INT64_C(1) << 56)
+
 typedef enum rap_field {
     RAP_FIELD_REAL, /* integers too */
     RAP_FIELD_COMPLEX,

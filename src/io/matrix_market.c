@@ -5,14 +5,9 @@
 #include <string.h>
 #include <strings.h>
 
-enum { ENTRIES_PER_PROGRESS = 1 << 20 };
-
 /* Rows, or dense values, cost memory whether or not the file has entries for them. This bounds what
  * a damaged size line can take. */
 enum { MAX_EMPTY_BITS = 27 };
-
-/* The limit of every size in the library. */
-static const double MAX_COUNT = 0x1p56;
 
 static const char BANNER[] = "MatrixMarket";
 
@@ -87,7 +82,8 @@ static rap_status read_banner(rap_scanner *scanner, rap_market_header *header)
 {
     while (rap_peek(scanner) == '\n' && rap_next_line(scanner)) {
     }
-    if (!rap_next_word(scanner) || !rap_has_market_banner(scanner->locale, scanner->word))
+    if (!rap_next_word(scanner) || !rap_has_market_banner(scanner->locale, scanner->word) ||
+        strlen(scanner->word) != strspn(scanner->word, "%") + strlen(BANNER))
         return RAP_REFUSE(scanner, RAP_ERROR_FORMAT,
                           "the banner is missing; the file must start with a line such as "
                           "'%%%%MatrixMarket matrix coordinate real general'");
@@ -115,14 +111,14 @@ static rap_status read_count(rap_scanner *scanner, const char *what, int64_t *co
     RAP_TRY(rap_word_as_integer(scanner, what, count));
     if (*count < 0)
         return RAP_REFUSE(scanner, RAP_ERROR_FORMAT, "%s is negative", what);
-    if ((double)*count > MAX_COUNT)
+    if (*count > RAP_MAX_FILE_COUNT)
         return RAP_REFUSE(scanner, RAP_ERROR_OVERFLOW, "%s is above the limit of 2^56", what);
     return RAP_SUCCESS;
 }
 
 static rap_status count_array_entries(rap_scanner *scanner, rap_market_header *header)
 {
-    if ((double)header->rows * (double)header->cols > MAX_COUNT)
+    if ((double)header->rows * (double)header->cols > (double)RAP_MAX_FILE_COUNT)
         return RAP_REFUSE(scanner, RAP_ERROR_OVERFLOW, "the array has more than 2^56 values");
     const int64_t all = header->rows * header->cols;
     const int64_t diagonal = header->symmetry == RAP_SYMMETRY_SKEW ? 0 : header->rows;
@@ -274,9 +270,7 @@ rap_status rap_read_market_entries(rap_scanner *scanner, const rap_market_header
     RAP_TRY(check_limits(scanner, header, for_dense, triplets->shape));
     entry_reader reader = {scanner, header, triplets, .row = first_row_of(header, 0) - 1};
     for (int64_t done = 0; done < header->entries; done++) {
-        if (done % ENTRIES_PER_PROGRESS == 0)
-            rap_log(scanner->ctx, RAP_LOG_PROGRESS, "reading %s: %.0f%%", scanner->path,
-                    100 * (double)done / (double)header->entries);
+        rap_log_entries(scanner->ctx, "reading", scanner->path, done, header->entries);
         if (!next_data_line(scanner))
             return RAP_REFUSE(scanner, RAP_ERROR_FORMAT,
                               "the file ends after %" PRId64 " of its %" PRId64 " entries", done,

@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 rap_status rap_open_c_locale(rap_context *ctx, locale_t *locale)
 {
@@ -47,13 +48,21 @@ rap_status rap_parse_real(locale_t locale, char *word, bool single, double *valu
     return errno == ERANGE && isinf(*value) ? RAP_ERROR_OVERFLOW : RAP_SUCCESS;
 }
 
+static void print_digits(double value, int digits, char text[RAP_REAL_TEXT_BYTES])
+{
+    (void)snprintf(text, RAP_REAL_TEXT_BYTES, "%.*g", digits, value);
+}
+
 void rap_format_real(locale_t locale, double value, bool single, char text[RAP_REAL_TEXT_BYTES])
 {
     locale_t callers = uselocale(locale);
-    /* Fewer digits keep 0.1 from becoming 0.10000000000000001. */
-    (void)snprintf(text, RAP_REAL_TEXT_BYTES, "%.*g", single ? FLT_DIG : DBL_DIG, value);
-    if (to_real(locale, text, single, NULL) != value)
-        (void)snprintf(text, RAP_REAL_TEXT_BYTES, "%.*g",
-                       single ? FLT_DECIMAL_DIG : DBL_DECIMAL_DIG, value);
+    print_digits(value, single ? FLT_DECIMAL_DIG : DBL_DECIMAL_DIG, text);
+    /* Such a run suggests a short decimal: 0.1 should not become 0.10000000000000001. */
+    if (strstr(text, "000") || strstr(text, "999")) {
+        char shorter[RAP_REAL_TEXT_BYTES];
+        print_digits(value, single ? FLT_DIG : DBL_DIG, shorter);
+        if (to_real(locale, shorter, single, NULL) == value)
+            memcpy(text, shorter, strlen(shorter) + 1);
+    }
     (void)uselocale(callers);
 }

@@ -12,6 +12,7 @@
 enum { MAX_GZIP_RATIO = 1032 };
 
 static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
+static const char NO_BREAK_SPACE[] = "\xC2\xA0";
 
 void rap_set_scanner_message(rap_scanner *scanner, const char *format, ...)
 {
@@ -22,7 +23,10 @@ void rap_set_scanner_message(rap_scanner *scanner, const char *format, ...)
     va_start(arguments, format);
     (void)vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
-    rap_set_message(scanner->ctx, "%s: line %" PRId64 ": %s", scanner->path, scanner->line, cause);
+    /* Text that was copied from a web page has these, and they cannot be seen in a message. */
+    const bool has_hard_space = strstr(scanner->word, NO_BREAK_SPACE);
+    rap_set_message(scanner->ctx, "%s: line %" PRId64 ": %s%s", scanner->path, scanner->line, cause,
+                    has_hard_space ? "; a no-break space does not separate words" : "");
 }
 
 static rap_status check_chunk(rap_scanner *scanner, int bytes)

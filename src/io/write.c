@@ -4,20 +4,11 @@
 
 #include <rapamg/io.h>
 
-enum { ENTRIES_PER_PROGRESS = 1 << 20 };
-
 /* What is written, on the host: a sparse matrix, a dense one, or both. */
 typedef struct subject {
     rap_view sparse;
     rap_array dense;
 } subject;
-
-static void log_progress(const rap_output *output, int64_t done, int64_t all)
-{
-    if (done > 0 && done % ENTRIES_PER_PROGRESS == 0)
-        rap_log(output->ctx, RAP_LOG_PROGRESS, "writing %s: %.0f%%", output->path,
-                100 * (double)done / (double)all);
-}
 
 static void print_value(rap_output *output, const char *before, const void *values,
                         rap_value_type type, int64_t i)
@@ -48,7 +39,7 @@ static void print_coordinates(rap_output *output, const void *what)
     for (int64_t entry = 0; entry < a->nnz && !output->error; entry++) {
         while (entry == rap_offset_at(a, row + 1))
             row++;
-        log_progress(output, entry, a->nnz);
+        rap_log_entries(output->ctx, "writing", output->path, entry, a->nnz);
         rap_print_integer(output, "\n", row + 1);
         rap_print_integer(output, " ", rap_column_at(a, entry) + 1);
         print_value(output, " ", a->values, a->value_type, entry);
@@ -63,7 +54,7 @@ static void print_array(rap_output *output, const void *what)
     print_header(output, "array", a->value_type, a->rows, a->cols);
     for (int64_t i = 0; i < count && !output->error; i++) {
         const bool by_row = a->layout == RAP_LAYOUT_ROW_MAJOR;
-        log_progress(output, i, count);
+        rap_log_entries(output->ctx, "writing", output->path, i, count);
         print_value(output, "\n", a->values, a->value_type,
                     by_row ? i % a->rows * a->cols + i / a->rows : i);
     }

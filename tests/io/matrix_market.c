@@ -115,6 +115,7 @@ static const struct {
     {COORDINATE "2 2 1\r\n\r\n1 3 1\r\n", RAP_ERROR_FORMAT,
      "line 4: the column index 3 is outside"},
     {COORDINATE "2 2 1\n1.5 1 1\n", RAP_ERROR_FORMAT, "line 3: the row index '1.5' is not a whole"},
+    {"%%MatrixMarket\xC2\xA0matrix array real general\n", RAP_ERROR_FORMAT, "no-break space"},
     {COORDINATE "2 2 1\n1 1\n", RAP_ERROR_FORMAT, "line 3: the value is missing"},
     {COORDINATE "2 2 1\n1 1 1,5\n", RAP_ERROR_FORMAT,
      "'1,5' is not a number; numbers have a decimal"},

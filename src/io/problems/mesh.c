@@ -15,8 +15,8 @@ static const double MAX_SHIFT = 0.35;
 /* A radius is LEAST_RADIUS + RADIUS_RANGE * u^RADIUS_POWER for a uniform u: most are small. */
 static const double LEAST_RADIUS = 0.6, RADIUS_RANGE = 1.2, RADIUS_POWER = 8;
 
-/* Along one direction, the mean row length is about this many points, less at the ends. */
-static const double MEAN_SPAN = 2.5;
+/* Along one direction, the mean row length is a little over this many points. */
+static const double MEAN_SPAN = 2.56;
 
 typedef struct ball {
     double centre[3], radius;
