@@ -11,5 +11,7 @@ add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:${rap_warnings}>"
 if(RAP_SANITIZE)
   set(flags -fsanitize=${RAP_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:${flags}>")
+  # Instrumented loops cannot be vectorised, whatever `omp simd` asks.
+  add_compile_options($<$<COMPILE_LANG_AND_ID:C,Clang>:-Wno-pass-failed>)
   add_link_options(-fsanitize=${RAP_SANITIZE})
 endif()

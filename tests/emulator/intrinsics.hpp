@@ -86,7 +86,8 @@ template <typename T> T exchange(T *cell, T value)
 
 template <typename T> T atomicAdd(T *cell, emulator::operand<T> value)
 {
-    return emulator::exchange(cell, T(uint64_t(*cell) + uint64_t(value)));
+    const uint64_t wrapped = uint64_t(*cell) + uint64_t(value);
+    return emulator::exchange(cell, T(wrapped));
 }
 
 template <typename T> T atomicMin(T *cell, emulator::operand<T> value)
