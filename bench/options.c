@@ -107,16 +107,16 @@ static int32_t parse_count(argument *from, int32_t most)
 static unsigned parse_set(argument *from, const char *const *names)
 {
     unsigned set = 0;
-    while (from->text)
-        set |= 1U << parse_name(from, strsep(&from->text, ","), names);
+    for (const char *item = NULL; (item = strsep(&from->text, ","));)
+        set |= 1U << parse_name(from, item, names);
     return set;
 }
 
 static bench_list parse_list(argument *from, int32_t most)
 {
     bench_list list = {0};
-    while (from->text && list.count < BENCH_MAX_LIST)
-        list.items[list.count++] = (int32_t)parse_number(from, strsep(&from->text, ","), 1, most);
+    for (const char *item = NULL; list.count < BENCH_MAX_LIST && (item = strsep(&from->text, ","));)
+        list.items[list.count++] = (int32_t)parse_number(from, item, 1, most);
     if (from->text) {
         (void)fprintf(stderr, "rapamg-bench: --%s takes at most %d numbers\n", from->flag,
                       BENCH_MAX_LIST);
@@ -181,7 +181,7 @@ bench_request bench_parse_options(int argc, char **argv, bench_options *options)
     while ((code = getopt_long(argc, argv, "", flags, &index)) != -1) {
         if (code == '?')
             return BENCH_BAD_USAGE;
-        if (code == 'h' || code == 'v')
+        if (!optarg)
             return answer(code);
         argument from = {flags[index].name, optarg, false};
         parse_flag(code, &from, options);

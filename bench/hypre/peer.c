@@ -86,12 +86,12 @@ static void measure(bench_run *run, const char *library, job order, job_data *da
     const int64_t peak = run_in_memory(run, order, data);
     char description[BENCH_TEXT_BYTES] = "";
     HYPRE_DescribeError(HYPRE_GetError(), description);
-    bench_measurement *measured[] = {&data->first, &data->solve};
+    bench_measurement measured[] = {data->first, data->solve};
     for (int i = 0; i < (order.kind == JOB_SOLVE ? 2 : 1); i++) {
-        measured[i]->library = library;
-        measured[i]->peak_bytes = peak;
-        measured[i]->failure = HYPRE_GetError() ? description : NULL;
-        bench_record(run, *measured[i]);
+        measured[i].library = library;
+        measured[i].peak_bytes = peak;
+        measured[i].failure = HYPRE_GetError() ? description : NULL;
+        bench_record(run, measured[i]);
     }
 }
 

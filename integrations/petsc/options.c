@@ -152,8 +152,8 @@ PetscErrorCode plugin_view(PC pc, PetscViewer viewer)
     PetscCall(PetscViewerASCIIPrintf(
         viewer, "  rapamg %s, reuse %s: setups %" PetscInt_FMT ", updates %" PetscInt_FMT "\n",
         rap_version(), depths[self->options.reuse], self->setups, self->updates));
-    if (*self->failure)
-        PetscCall(PetscViewerASCIIPrintf(viewer, "  setup failed: %s\n", self->failure));
+    if (self->has_failed)
+        PetscCall(PetscViewerASCIIPrintf(viewer, "  setup failed: %s\n", self->message));
     else if (self->amg)
         PetscCall(view_hierarchy(pc, viewer));
     PetscFunctionReturn(PETSC_SUCCESS);

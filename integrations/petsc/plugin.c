@@ -18,7 +18,7 @@ PetscErrorCode plugin_check(PC pc, rap_status status)
     const plugin *self = pc->data;
     PetscFunctionBegin;
     PetscCheck(status == RAP_SUCCESS, PETSC_COMM_SELF, get_error_code(status), "rapamg: %s",
-               self->ctx ? rap_context_message(self->ctx) : rap_status_string(status));
+               *self->message ? self->message : rap_status_string(status));
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
@@ -49,7 +49,7 @@ static PetscErrorCode apply(PC pc, Vec x, Vec y)
     PetscCall(VecGetLocalSize(x, &rows));
     PetscCall(VecGetArrayRead(x, &from));
     PetscCall(VecGetArrayWrite(y, &to));
-    if (*self->failure) {
+    if (self->has_failed) {
         /* This is how the Krylov methods of all ranks learn that one setup has failed. */
         for (PetscInt i = 0; i < rows; i++)
             to[i] = INFINITY;

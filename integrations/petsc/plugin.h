@@ -57,7 +57,8 @@ typedef struct plugin {
     PetscInt setups;
     PetscInt updates;
     PetscInt applications; /* that the hierarchy has not been told of */
-    char failure[256];     /* of the latest setup; "" if it succeeded */
+    PetscBool has_failed;  /* the latest setup */
+    char message[512];     /* of rapamg's latest failure, which may be the making of the context */
 } plugin;
 
 /* Turns a failed status into a PETSc error with rapamg's message. */

@@ -44,12 +44,21 @@ static rap_status build(plugin *self, const rap_csr *csr, const rap_array *modes
     return status;
 }
 
+static void keep_message(void *user, rap_log_level level, const char *message)
+{
+    plugin *self = user;
+    (void)level;
+    (void)snprintf(self->message, sizeof self->message, "%s", message);
+}
+
 static PetscErrorCode set_up_afresh(PC pc, const rap_csr *csr, rap_status *status)
 {
     plugin *self = pc->data;
     const rap_context_options options = {.struct_size = sizeof options,
                                          .backend = self->options.backend,
-                                         .threads = self->options.threads};
+                                         .threads = self->options.threads,
+                                         .log = keep_message,
+                                         .log_user = self};
     rap_array modes;
     PetscFunctionBegin;
     PetscCall(PetscInfo(pc, "Building the hierarchy\n"));
@@ -92,12 +101,11 @@ static PetscErrorCode report_outcome(PC pc, rap_status status)
 {
     plugin *self = pc->data;
     PetscFunctionBegin;
-    *self->failure = '\0';
+    self->has_failed = status != RAP_SUCCESS;
     PetscCall(PCSetFailedReason(pc, PC_NOERROR));
     if (status == RAP_SUCCESS)
         PetscFunctionReturn(PETSC_SUCCESS);
-    PetscCall(PetscStrncpy(self->failure, rap_context_message(self->ctx), sizeof self->failure));
-    PetscCall(PetscInfo(pc, "Setup failed: %s\n", self->failure));
+    PetscCall(PetscInfo(pc, "Setup failed: %s\n", self->message));
     PetscCall(PCSetFailedReason(pc, status == RAP_ERROR_ZERO_DIAGONAL ? PC_FACTOR_NUMERIC_ZEROPIVOT
                                                                       : PC_FACTOR_OTHER));
     if (pc->erroriffailure || (status != RAP_ERROR_ZERO_DIAGONAL && status != RAP_ERROR_NOT_FINITE))
@@ -153,7 +161,7 @@ PetscErrorCode plugin_record_solve(PC pc)
 {
     plugin *self = pc->data;
     PetscFunctionBegin;
-    if (self->applications > 0 && !*self->failure)
+    if (self->applications > 0 && !self->has_failed)
         PetscCall(plugin_check(pc, rap_amg_record_solve(self->amg, self->applications)));
     self->applications = 0;
     PetscFunctionReturn(PETSC_SUCCESS);

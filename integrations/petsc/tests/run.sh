@@ -94,6 +94,7 @@ test_refusals() {
     refused "-pc_type bjacobi -sub_pc_type rapamg" 2 newton -pc_type rapamg
     refused "needs an AIJ matrix, and this one is seqbaij" 1 steps -pc_type rapamg -mat_type baij
     refused "rapamg: sweeps" 1 steps -pc_type rapamg -pc_rapamg_sweeps 99
+    refused "rapamg: threads" 1 steps -pc_type rapamg -pc_rapamg_threads 5000
     refused "Unknown option" 1 steps -pc_type rapamg -pc_rapamg_method best
     refused "aggregation" 1 steps -pc_type rapamg -pc_rapamg_reuse weights -steps values
 }
