@@ -29,16 +29,16 @@ static void fill_row(const rap_problem *problem, int64_t row, const rap_view *a)
 static rap_status make_by_rows(rap_arena *arena, rap_problem *problem, rap_view *a)
 {
     const rap_generator *generator = problem->generator;
-    const rap_queue *queue = &arena->ctx->queue;
+    rap_context *ctx = arena->ctx;
     const double node_bytes = (double)node_count(problem) * (double)generator->node_bytes;
-    RAP_TRY(rap_check_room(arena->ctx, problem->spec, rap_matrix_bytes(*a) + node_bytes));
+    RAP_TRY(rap_check_room(ctx, problem->spec, rap_matrix_bytes(*a) + node_bytes));
     problem->nodes = rap_allocate_host(arena, node_count(problem), generator->node_bytes);
     RAP_TRY(rap_allocate_host_offsets(arena, a));
     if (generator->make_node)
-        RAP_FOR_EACH(queue, node, node_count(problem), generator->make_node(problem, node));
-    RAP_FOR_EACH(queue, row, a->rows, count_row(problem, row, a));
+        RAP_FOR_EACH(&ctx->queue, node, node_count(problem), generator->make_node(problem, node));
+    RAP_FOR_EACH(&ctx->queue, row, a->rows, count_row(problem, row, a));
     RAP_TRY(rap_allocate_counted_entries(arena, problem->spec, a));
-    RAP_FOR_EACH(queue, row, a->rows, fill_row(problem, row, a));
+    RAP_FOR_EACH(&ctx->queue, row, a->rows, fill_row(problem, row, a));
     return RAP_SUCCESS;
 }
 

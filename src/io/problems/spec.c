@@ -15,7 +15,7 @@ static const double MAX_COUNT = 0x1p53;
 
 static const rap_generator *const generators[] = {
     &rap_poisson5,   &rap_poisson7, &rap_poisson27, &rap_diffusion2d, &rap_diffusion3d,
-    &rap_elasticity, &rap_mesh,     &rap_random,    &rap_powerlaw};
+    &rap_elasticity, &rap_mesh,     &rap_random,    &rap_powerlaw,    NULL};
 
 static const struct key_rule {
     const char *name;
@@ -39,7 +39,7 @@ typedef struct spec_parser {
 
 static const rap_generator *find_generator(const char *text)
 {
-    for (size_t i = 0; i < RAP_COUNT(generators); i++) {
+    for (size_t i = 0; generators[i]; i++) {
         const size_t length = strlen(generators[i]->name);
         if (strncmp(text, generators[i]->name, length) == 0 && text[length] == ':')
             return generators[i];
@@ -61,7 +61,7 @@ static void add_to_list(char list[LIST_BYTES], const char *name)
 static rap_status refuse_name(rap_context *ctx, const char *spec)
 {
     char names[LIST_BYTES] = "";
-    for (size_t i = 0; i < RAP_COUNT(generators); i++)
+    for (size_t i = 0; generators[i]; i++)
         add_to_list(names, generators[i]->name);
     return RAP_FAIL(ctx, RAP_ERROR_INVALID_ARGUMENT,
                     "'%s' is not a problem; write NAME:SIZE, where NAME is one of %s", spec, names);
