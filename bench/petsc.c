@@ -75,12 +75,15 @@ static PetscErrorCode time_levels(const bench_run *run, const bench_products *pr
     return 0;
 }
 
-/* Only on this rank, as the others are asleep. */
+/* If hypre has started MPI, then only on this rank, as the others are asleep. */
 static PetscErrorCode start_petsc(void)
 {
     if (PetscInitializeCalled)
         return 0;
-    PETSC_COMM_WORLD = MPI_COMM_SELF;
+    int has_mpi_started = 0;
+    (void)MPI_Initialized(&has_mpi_started);
+    if (has_mpi_started)
+        PETSC_COMM_WORLD = MPI_COMM_SELF;
     BENCH_TRY(PetscInitializeNoArguments());
     return PetscPopSignalHandler();
 }
