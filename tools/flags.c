@@ -42,7 +42,7 @@ const flag flags[] = {
      .help = "start an update from the last solution"},
     {"sweeps", SOLVE, SETS(INT32, amg.sweeps), "N", .help = "of the smoother; Chebyshev's degree"},
     {"strength", SOLVE, SETS(REAL, amg.strength_threshold), "X", .zero = ZERO_IS_NONE,
-     .help = "threshold of a strong connection, 0 to 1"},
+     .help = "threshold of a strong connection, below 1"},
     {"max-levels", SOLVE, SETS(INT32, amg.max_levels), "N", .help = "stop at this many levels"},
     {"coarse-rows", SOLVE, SETS(INT32, amg.coarse_rows), "N", .help = "stop at a level this small"},
     {"max-row-sum", SOLVE, SETS(REAL, amg.max_row_sum), "X",

@@ -169,7 +169,7 @@ static rap_status solve_step(session *s, run *work, step *current)
     if (status == RAP_SUCCESS || status == RAP_ERROR_NOT_CONVERGED ||
         status == RAP_ERROR_INDEFINITE)
         print_step(s, work->steps_done++, current);
-    return status == RAP_ERROR_NOT_CONVERGED ? RAP_SUCCESS : about(s, current->matrix, status);
+    return status == RAP_ERROR_NOT_CONVERGED ? RAP_SUCCESS : status;
 }
 
 static rap_status check_convergence(session *s, const run *work)

@@ -4,6 +4,9 @@
 
 #include <rapamg/io.h>
 
+static const char LIST_ADVICE[] = "; a plain list of N numbers needs two lines before it: "
+                                  "'%%MatrixMarket matrix array real general' and 'N 1'";
+
 struct rap_file {
     rap_context *ctx;
     rap_format format;
@@ -106,8 +109,8 @@ static rap_status read_contents(rap_arena *arena, rap_file *file, const rap_file
             : rap_read_market_entries(scanner, &file->header, for_dense, &read->triplets);
     rap_scanner_close(scanner);
     if (status == RAP_ERROR_FORMAT && file->format_is_guess && scanner->status == RAP_SUCCESS)
-        rap_set_message(file->ctx, "%s (read as CSR text, as there is no Matrix Market banner)",
-                        file->ctx->message);
+        rap_set_message(file->ctx, "%s (read as CSR text, as there is no Matrix Market banner%s)",
+                        file->ctx->message, for_dense ? LIST_ADVICE : "");
     return status;
 }
 

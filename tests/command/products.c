@@ -28,9 +28,9 @@ START_TEST(multiply_follows_its_flags)
     test_type type = DOUBLE_32;
     if (cimag(products[_i].alpha + products[_i].beta) != 0 && !find_complex_type(&type))
         return;
-    const char *json =
-        run(DONE, text_of("rapamg multiply " A " " B " -o c.mtx --json %s", products[_i].flags))
-            .out;
+    const char *json = run(DONE, text_of("rapamg multiply " A " " B " -o c.mtx --json %s %s",
+                                         products[_i].flags, type_flags(type)))
+                           .out;
     const host_matrix expected = reference_csrgemm((reference_terms){
         .type = type.value,
         .alpha = &products[_i].alpha,

@@ -40,6 +40,7 @@ static const char *const refusals[][2] = {
     {"solve poisson7:700", "--index mixed"},
     {"solve three.mtx", "square"},
     {"solve poisson5:2 --rhs three.mtx", "has length 3, but the matrix has 4 rows"},
+    {"solve poisson5:2 --rhs list.txt", "a plain list of N numbers needs two lines"},
     {"solve poisson5:2 --rhs hollow.mtx", "is 2 x 2; it must be a vector"},
     {"solve poisson5:2 --near-nullspace three.mtx", "must have the matrix's 4 rows"},
     {"solve poisson5:3 --coordinates hollow.mtx", "2 nodes with 2 coordinates"},
@@ -61,6 +62,7 @@ static void write_bad_inputs(void)
     size_t count = 0;
     const char *whole = file_contents(scratch_file("whole.mtx.gz", ARRAY "1 1\n1\n"), &count);
     scratch_bytes("cut.mtx.gz", whole, count - 4);
+    scratch_file("list.txt", "1\n2\n3\n4\n");
     scratch_file("three.mtx", ARRAY "3 1\n1\n2\n3\n");
     scratch_file("hollow.mtx", COORDINATE "2 2 2\n1 1 1\n2 1 1\n");
     scratch_file("nan.mtx", ARRAY "2 2\n4\n1\nnan\n4\n");

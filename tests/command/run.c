@@ -30,6 +30,13 @@ outcome run(int status, const char *line)
     return result;
 }
 
+const char *type_flags(test_type type)
+{
+    const char *const widths[] = {"32", "mixed", "64"};
+    return text_of("--precision %s --index %s", is_single(type.value) ? "single" : "double",
+                   widths[type.index]);
+}
+
 host_matrix matrix_named(const char *name, test_type type)
 {
     rap_context *ctx = new_context();

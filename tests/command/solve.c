@@ -165,23 +165,22 @@ START_TEST(one_complex_file_makes_the_run_complex)
                                    {"poisson5:2x1 --rhs zb.mtx", "poisson5:2x1", "zb.mtx"},
                                    {"poisson5:2x1 --update z.mtx --rhs b.mtx", "z.mtx", "b.mtx"}};
     for (int i = 0; i < COUNT(runs); i++) {
-        solve_json(runs[i][0]);
+        solve_json(text_of("%s %s", runs[i][0], type_flags(type)));
         ck_assert_double_le(residual_of_x(matrix_named(runs[i][1], type), vector_named(runs[i][2])),
                             1e-8);
     }
-    assert_contains(run(BAD_INPUT, "rapamg solve z.mtx --method classical").err, "complex");
+    const char *line = text_of("rapamg solve z.mtx --method classical %s", type_flags(type));
+    assert_contains(run(BAD_INPUT, line).err, "aggregation");
 }
 
 START_TEST(precision_and_index_choose_the_type)
 {
     const test_type type = type_at(_i);
-    const char *const widths[] = {"32", "mixed", "64"};
     scratch_file("b.mtx",
                  is_complex(type.value)
                      ? "%%MatrixMarket matrix coordinate complex general\n192 1 1\n192 1 1 1\n"
                      : COORDINATE "192 1 1\n192 1 1\n");
-    solve_json(text_of("elasticity:4x3x3 --rhs b.mtx --tol 1e-4 --precision %s --index %s",
-                       is_single(type.value) ? "single" : "double", widths[type.index]));
+    solve_json(text_of("elasticity:4x3x3 --rhs b.mtx --tol 1e-4 %s", type_flags(type)));
     ck_assert_double_le(
         residual_of_x(matrix_named("elasticity:4x3x3", DOUBLE_32), vector_named("b.mtx")), 1.1e-4);
 }

@@ -14,6 +14,9 @@ typedef struct outcome {
  * test, and asserts its exit status. */
 outcome run(int status, const char *line);
 
+/* --precision and --index. */
+const char *type_flags(test_type type);
+
 /* These assert that `text` is one valid JSON object. A path is like "steps.1.kind"; the value comes
  * as it is written, or NULL if there is none. */
 const char *json_at(const char *text, const char *path);
