@@ -44,12 +44,13 @@ typedef struct rap_amg_options {
     rap_smoother smoother;
     rap_cycle cycle;
     /* Sweeps before and after the coarse correction; for Chebyshev, the degree. At most 16.
-     * Default: 1, and for Chebyshev 2 (classical) or 3 (aggregation). */
+     * Default: 1, and for Chebyshev 2 (classical) or 3 (aggregation), less one on the largest
+     * levels of a diagonally dominant matrix. */
     int32_t sweeps;
     int32_t max_levels;  /* at most 32, the default */
     int32_t coarse_rows; /* stop at a level this small, and solve it densely; 32, at most 1024 */
-    /* A connection is strong from this share of its row's strongest, in (0, 1]; default 0.25.
-     * RAP_NONE: from 0. */
+    /* A connection is strong above this share of its row's strongest, in (0, 1). Default 0.25
+     * (classical) or 0.1 (aggregation). RAP_NONE: above 0. */
     double strength_threshold;
     /* Classical: a row whose sum exceeds this share of its diagonal is left to the smoother;
      * default 0.9, and 1 turns the rule off. */
@@ -59,7 +60,8 @@ typedef struct rap_amg_options {
     /* Aggregation: one vector a column, copied. Default: a constant for each unknown of a node. */
     const rap_dense *near_nullspace;
     /* The caller's own P for the first levels, finest first, copied; no update changes them.
-     * Coarsening goes on below them unless max_levels or coarse_rows stops it. */
+     * Coarsening goes on below them, as for a scalar problem, unless max_levels or coarse_rows
+     * stops it. */
     const rap_matrix *const *prolongators;
     int64_t prolongator_count;
     int64_t plan_budget; /* as in rap_csrgemm_options, for all levels together */
@@ -106,11 +108,14 @@ RAP_API void rap_amg_destroy(rap_amg *amg);
  * values, or another with the same pattern. Only REBUILD accepts another pattern. GALERKIN and
  * WEIGHTS do no symbolic work and allocate nothing.
  *
- * After a failure the hierarchy answers RAP_ERROR_STAGE_ORDER until an update succeeds. A failed
- * rebuild may leave nothing to reuse; the next update then rebuilds, whatever depth it asks for. */
+ * After a failure the hierarchy answers RAP_ERROR_STAGE_ORDER until an update succeeds. If the
+ * failure spoilt P or the patterns, that update goes as deep as the failed one, whatever it asks.
+ */
 RAP_API rap_status rap_amg_update(rap_amg *amg, const rap_matrix *a, rap_reuse reuse);
 
-/* One cycle from a zero guess: z is about inverse(A) * r. Allocates nothing. z is not r. */
+/* One cycle from a zero guess: z is about inverse(A) * r. Allocates nothing. z is not r. With
+ * Chebyshev smoothing the first one after an update waits for the GPU, to learn whether A is
+ * Hermitian. */
 RAP_API rap_status rap_amg_apply(rap_amg *amg, const rap_vector *r, rap_vector *z);
 
 /* Tells RAP_REUSE_AUTO that the caller's own Krylov loop has finished a solve. rap_amg_solve does
@@ -122,8 +127,8 @@ RAP_API rap_status rap_amg_get_report(const rap_amg *amg, rap_amg_report *report
 /* Level 0 is the finest. */
 RAP_API rap_status rap_amg_get_level(const rap_amg *amg, int32_t level, rap_level_report *report);
 
-/* Extended+i interpolation for the caller's own splitting: `is_coarse` is a host array with a
- * nonzero byte for each row that is a coarse point. */
+/* Extended+i interpolation, in its matrix-matrix form, for the caller's own splitting: `is_coarse`
+ * is a host array with a nonzero byte for each row that is a coarse point. */
 RAP_API rap_status rap_classical_prolongator(const rap_matrix *a, const uint8_t *is_coarse,
                                              const rap_amg_options *options, rap_matrix **p);
 

@@ -4,11 +4,14 @@
 #include "amg/hierarchy.h"
 #include "amg/smoother.h"
 
-/* A level that keeps more of its rows than this is not worth its cost. */
+/* A level that keeps more of its points than this is not worth its cost. */
 static const double STALLED_SHARE = 0.9;
 
 /* Where coarsening stalls, a level up to this size is still solved densely. */
 enum { MAX_STALLED_DENSE_ROWS = 128 };
+
+/* Chebyshev's default degrees, and the entries below which a level is too cheap to economise on. */
+enum { CLASSICAL_DEGREE = 2, AGGREGATION_DEGREE = 3, MIN_LARGE_LEVEL = 1 << 16 };
 
 typedef struct builder {
     rap_amg *amg;
@@ -17,9 +20,9 @@ typedef struct builder {
     int64_t budget;
 } builder;
 
-static bool is_worthwhile(const rap_level *level, int64_t coarse_rows)
+static bool is_worthwhile(int64_t points, int64_t coarse_points)
 {
-    return coarse_rows > 0 && (double)coarse_rows <= STALLED_SHARE * (double)level->a.rows;
+    return coarse_points > 0 && (double)coarse_points <= STALLED_SHARE * (double)points;
 }
 
 /* These three leave level->p without columns if the level is to be the coarsest. */
@@ -41,7 +44,7 @@ static rap_status make_classical_p(builder *b, rap_level *level)
     int64_t coarse_rows = 0;
     RAP_TRY(rap_split(&b->scratch, level, &b->amg->options, NULL, &splitting, &coarse_rows));
     rap_end_phase(b->amg, RAP_PHASE_COARSENING);
-    if (!is_worthwhile(level, coarse_rows))
+    if (!is_worthwhile(level->a.rows, coarse_rows))
         return RAP_SUCCESS;
     return rap_interpolate(&b->scratch, level, &b->amg->options, splitting, coarse_rows);
 }
@@ -58,9 +61,10 @@ static rap_status make_aggregation_p(builder *b, rap_level *level)
     RAP_TRY(
         rap_aggregate(&b->scratch, level, &nodes, amg->options.strength_threshold, &aggregates));
     rap_end_phase(b->amg, RAP_PHASE_COARSENING);
+    /* Aggregates with no more rows than modes keep every row, but the next ones are larger. */
+    if (!is_worthwhile(nodes.count, aggregates.count))
+        return RAP_SUCCESS;
     RAP_TRY(rap_tentative_prolongator(&b->scratch, level, &nodes, &aggregates, &b->nodes));
-    if (!is_worthwhile(level, level->p.cols))
-        level->p = (rap_view){0};
     if (level->p.cols == 0 || amg->options.method == RAP_METHOD_PLAIN_AGGREGATION)
         return RAP_SUCCESS;
     return rap_smooth_prolongator(&b->scratch, level, &nodes, &aggregates, &b->budget);
@@ -139,6 +143,21 @@ static rap_status add_levels(builder *b)
     }
 }
 
+/* Where the finest matrix is a discrete diffusion, the largest levels gain little from a higher
+ * degree: at one less, poisson5, poisson7 and diffusion3d take an iteration or two more, each of
+ * about half the cost. The same saving on the small levels would cost a third more iterations. */
+static void choose_sweeps(rap_amg *amg)
+{
+    const rap_level *finest = &amg->levels[0];
+    const int degree =
+        amg->options.method == RAP_METHOD_CLASSICAL ? CLASSICAL_DEGREE : AGGREGATION_DEGREE;
+    const bool lighten = amg->options.sweeps == 0 && rap_is_diagonally_dominant(finest);
+    for (rap_level *level = amg->levels; level < amg->levels + amg->level_count; level++) {
+        const bool is_large = 2 * level->a.nnz >= finest->a.nnz && level->a.nnz >= MIN_LARGE_LEVEL;
+        level->sweeps = amg->options.sweeps ? amg->options.sweeps : degree - (lighten && is_large);
+    }
+}
+
 static rap_status add_cycle_vectors(rap_amg *amg)
 {
     for (int number = 0; number < amg->level_count; number++) {
@@ -187,6 +206,7 @@ rap_status rap_build_levels(rap_amg *amg)
     const rap_status status = add_levels(&b);
     rap_release_all(&b.scratch);
     RAP_TRY(status);
+    choose_sweeps(amg);
     RAP_TRY(add_cycle_vectors(amg));
     return add_coarsest_solve(amg);
 }

@@ -22,8 +22,9 @@ static void cycle(const rap_amg *amg, int number, rap_cycle shape, const void *b
         spmv(ctx, amg->coarsest.inverse, 1, b, 0, NULL, x);
         return;
     }
+    const rap_smoothing how = {amg->options.smoother, level->sweeps, amg->real_spectrum};
     rap_iterate iterate = {x, level->spare};
-    rap_smooth(level, amg->smoothing, b, from_zero, &iterate);
+    rap_smooth(level, how, b, from_zero, &iterate);
     if (levels_below > 0) {
         const rap_level *coarser = level + 1;
         spmv(ctx, level->a, -1, iterate.x, 1, b, iterate.spare);
@@ -34,15 +35,13 @@ static void cycle(const rap_amg *amg, int number, rap_cycle shape, const void *b
                   false, coarser->x);
         spmv(ctx, level->p, 1, coarser->x, 1, iterate.x, iterate.x);
     }
-    rap_smooth(level, amg->smoothing, b, false, &iterate);
+    rap_smooth(level, how, b, false, &iterate);
 }
 
 void rap_prepare_cycle(rap_amg *amg, void *scratch)
 {
-    const rap_amg_options *options = &amg->options;
-    const bool needs_to_know = options->smoother == RAP_SMOOTHER_CHEBYSHEV && options->sweeps > 1;
-    amg->smoothing = (rap_smoothing){options->smoother, options->sweeps,
-                                     needs_to_know && rap_is_hermitian(amg, scratch)};
+    amg->real_spectrum = amg->options.smoother == RAP_SMOOTHER_CHEBYSHEV &&
+                         amg->options.sweeps != 1 && rap_is_hermitian(amg, scratch);
 }
 
 void rap_apply_cycle(const rap_amg *amg, const void *r, void *z)

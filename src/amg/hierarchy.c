@@ -49,12 +49,14 @@ static rap_status make_current(rap_amg *amg, const rap_matrix *a, rap_reuse dept
     amg->a = a;
     amg->symmetry = RAP_SYMMETRY_UNKNOWN;
     amg->last_depth = depth;
+    amg->p_spoilt = depth == RAP_REUSE_WEIGHTS;
     memset(amg->seconds, 0, sizeof amg->seconds);
     amg->phase_start = rap_seconds(amg->ctx);
     RAP_TRY(depth == RAP_REUSE_REBUILD ? rebuild(amg)
                                        : rap_finish(amg->ctx, rap_update_levels(amg, depth)));
     rap_policy_note_update(&amg->policy, depth);
     amg->current = true;
+    amg->p_spoilt = false;
     return RAP_SUCCESS;
 }
 
@@ -157,6 +159,8 @@ rap_status rap_amg_update(rap_amg *amg, const rap_matrix *a, rap_reuse reuse)
     rap_log(amg->ctx, RAP_LOG_TRACE, "rap_amg_update(rows=%" PRId64 ", reuse=%s)", a->view.rows,
             names[reuse]);
     rap_reuse depth = reuse == RAP_REUSE_AUTO ? rap_policy_choose(&amg->policy) : reuse;
+    if (depth == RAP_REUSE_GALERKIN && amg->p_spoilt)
+        depth = RAP_REUSE_WEIGHTS;
     if (amg->level_count == 0)
         depth = RAP_REUSE_REBUILD;
     if (depth != reuse)

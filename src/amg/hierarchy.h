@@ -45,8 +45,9 @@ struct rap_amg {
     int level_count; /* 0 if there is no structure to reuse */
     rap_coarsest coarsest;
     bool current;
+    bool p_spoilt; /* by a `weights` update that failed */
     rap_symmetry symmetry;
-    rap_smoothing smoothing;
+    bool real_spectrum; /* as far as the smoother needs to know */
     rap_solver_memory solver;
 
     rap_reuse_policy policy;

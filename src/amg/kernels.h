@@ -88,6 +88,9 @@ typedef struct rap_amg_value_kernels {
     /* 1 / sqrt(|a_ii|), or 0. */
     void (*diagonal_weights)(rap_queue *queue, rap_view a, const void *positions, void *weights);
     void (*invert_diagonal)(rap_queue *queue, rap_diagonal_job job);
+    /* The sum, over all entries, of their row's l1 diagonal over its own. */
+    double (*sum_l1_ratios)(rap_queue *queue, rap_view a, const void *positions,
+                            const void *inverse);
     void (*relax_from_zero)(rap_queue *queue, int64_t n, const void *inverse, double step,
                             const void *b, void *x);
     void (*relax)(rap_queue *queue, rap_view a, const void *inverse, rap_relaxation by,

@@ -35,6 +35,7 @@ typedef struct rap_level {
     rap_view a, p;
     rap_triple_product galerkin; /* makes the next level's A, and holds R */
     rap_smoothed_prolongator smoothed;
+    int sweeps;
     void *diagonal_positions;
     void *weights; /* of the l1 diagonal; NULL for ones */
     void *inverse_diagonal;

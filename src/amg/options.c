@@ -9,9 +9,7 @@ enum {
     MAX_COARSE_ROWS = 1024,
     DEFAULT_INTERPOLATION_ENTRIES = 4,
     MAX_INTERPOLATION_ENTRIES = 1024,
-    MAX_BLOCK_SIZE = 1024,
-    CLASSICAL_DEGREE = 2,
-    AGGREGATION_DEGREE = 3
+    MAX_BLOCK_SIZE = 1024
 };
 
 static const double CLASSICAL_THRESHOLD = 0.25;
@@ -82,8 +80,8 @@ static void fill_defaults(rap_amg_options *o)
     const bool classical = o->method == RAP_METHOD_CLASSICAL;
     if (o->smoother == RAP_SMOOTHER_AUTO)
         o->smoother = RAP_SMOOTHER_CHEBYSHEV;
-    const int32_t degree = classical ? CLASSICAL_DEGREE : AGGREGATION_DEGREE;
-    o->sweeps = or_default(o->sweeps, o->smoother == RAP_SMOOTHER_CHEBYSHEV ? degree : 1);
+    if (o->smoother != RAP_SMOOTHER_CHEBYSHEV)
+        o->sweeps = or_default(o->sweeps, 1);
     o->max_levels = or_default(o->max_levels, RAP_MAX_LEVELS);
     o->coarse_rows = or_default(o->coarse_rows, DEFAULT_COARSE_ROWS);
     o->block_size = or_default(o->block_size, 1);

@@ -89,6 +89,16 @@ rap_status rap_check_fault(const rap_level *level, int number, uint64_t fault)
                     level->a.rows - (int64_t)(fault / RAP_FAULT_KINDS), number);
 }
 
+bool rap_is_diagonally_dominant(const rap_level *level)
+{
+    /* A dominant row's l1 sum is at most twice its diagonal. */
+    const double bound = 2.1;
+    rap_context *ctx = level->arena.ctx;
+    return rap_amg_values(ctx, level->a)
+               ->sum_l1_ratios(&ctx->queue, level->a, level->diagonal_positions,
+                               level->inverse_diagonal) <= bound * (double)level->a.nnz;
+}
+
 static void relax_colour(const rap_level *level, int64_t colour, const void *b, void *x)
 {
     rap_context *ctx = level->arena.ctx;

@@ -20,6 +20,9 @@ void rap_smoother_update(const rap_level *level, const rap_amg_options *options,
 /* Turns a fault that was read back into an error. */
 rap_status rap_check_fault(const rap_level *level, int number, uint64_t fault);
 
+/* On the whole, judged by the l1 diagonal after an update. */
+bool rap_is_diagonally_dominant(const rap_level *level);
+
 /* Values smaller than this, beside those they were computed from, are taken for rounding error. */
 double rap_null_tolerance(rap_value_type type);
 

@@ -10,14 +10,15 @@ static const double WEIGHTS_WORK_PER_ENTRY = 6;
 static double iteration_work(const rap_amg *amg)
 {
     const rap_amg_options *options = &amg->options;
-    const int passes =
-        2 * options->sweeps * (options->smoother == RAP_SMOOTHER_GAUSS_SEIDEL ? 2 : 1);
+    const int64_t passes_per_sweep = options->smoother == RAP_SMOOTHER_GAUSS_SEIDEL ? 4 : 2;
     double work =
         (double)amg->levels[0].a.nnz + VECTOR_WORK_PER_ROW * (double)amg->levels[0].a.rows;
     double visits = 1;
     for (int number = 0; number < amg->level_count; number++) {
         const rap_level *level = &amg->levels[number];
-        work += visits * (double)(passes * (level->a.nnz + level->a.rows) + 2 * level->p.nnz);
+        work +=
+            visits * (double)(passes_per_sweep * level->sweeps * (level->a.nnz + level->a.rows) +
+                              2 * level->p.nnz);
         visits += options->cycle == RAP_CYCLE_W ? visits : options->cycle == RAP_CYCLE_F;
     }
     return work;

@@ -107,6 +107,17 @@ RAP_FN uint64_t scramble(uint64_t x)
 }
 
 #ifdef RAP_REAL_BITS
+/* Stores an entry at `next` if it is `kept` (0 or 1), and returns the offset after it. There must
+ * be room at `next` either way. */
+RAP_FN rap_offset append_if(int kept, csr a, rap_offset next, int64_t column, rap_value value)
+{
+    if (RAP_STORE_AHEAD || kept) {
+        a.columns[next] = (rap_index)column;
+        a.values[next] = value;
+    }
+    return next + kept;
+}
+
 /* The terms of a row sum: a_ij x_j, |a_ij| x_j, or |a_ij|. */
 enum { TERM_PRODUCT, TERM_WEIGHTED_SIZE, TERM_SIZE };
 

@@ -119,7 +119,7 @@ static rap_operands operands_of(const rap_csrgemm_info *info, const rap_checked_
                           view_of(terms->d, &info->d)};
 }
 
-static void fetch_values(const rap_matrix *matrix, const planned_operand *planned)
+static void fetch_operand(const rap_matrix *matrix, const planned_operand *planned)
 {
     if (!matrix)
         return;
@@ -127,6 +127,14 @@ static void fetch_values(const rap_matrix *matrix, const planned_operand *planne
     if (planned->op != RAP_OP_NONE)
         rap_transpose_values(matrix->ctx, &planned->transpose, values,
                              planned->op == RAP_OP_CONJUGATE_TRANSPOSE);
+}
+
+static rap_operands fetch_operands(const rap_csrgemm_info *info, const rap_checked_terms *terms)
+{
+    fetch_operand(terms->a, &info->a);
+    fetch_operand(terms->b, &info->b);
+    fetch_operand(terms->d, &info->d);
+    return operands_of(info, terms);
 }
 
 static rap_status count(rap_csrgemm_info *info, const rap_checked_terms *terms, void *workspace)
@@ -187,10 +195,7 @@ static rap_status numeric(const rap_csrgemm_info *info, const rap_checked_terms 
     RAP_TRY(rap_check_values_distinct("C", c, "A", terms->a));
     RAP_TRY(rap_check_values_distinct("C", c, "B", terms->b));
     RAP_TRY(rap_check_values_distinct("C", c, "D", terms->d));
-    fetch_values(terms->a, &info->a);
-    fetch_values(terms->b, &info->b);
-    fetch_values(terms->d, &info->d);
-    const rap_operands in = operands_of(info, terms);
+    const rap_operands in = fetch_operands(info, terms);
     rap_product_numeric(&info->product, &in, terms->alpha, terms->beta, c->view);
     rap_matrix_publish(c);
     return rap_finish(info->ctx, RAP_SUCCESS);
@@ -337,6 +342,16 @@ static rap_status all_stages(rap_csrgemm_info *info, const rap_checked_terms *te
     return compute_or_destroy(info, terms, c);
 }
 
+static rap_status multiply_once(rap_csrgemm_info *info, const rap_checked_terms *terms,
+                                rap_matrix **c)
+{
+    RAP_TRY(count(info, terms, NULL));
+    RAP_TRY(place_result(info, NULL));
+    const rap_operands in = fetch_operands(info, terms);
+    RAP_TRY(rap_product_finish_once(&info->product, &in, terms->alpha, terms->beta, &info->c));
+    return rap_matrix_adopt(&info->result, info->c, c);
+}
+
 rap_status rap_csrgemm(rap_context *ctx, const rap_csrgemm_terms *terms, rap_csrgemm_info *info,
                        rap_matrix **c)
 {
@@ -351,8 +366,8 @@ rap_status rap_csrgemm(rap_context *ctx, const rap_csrgemm_terms *terms, rap_csr
         RAP_TRY(rap_check_handle(ctx, "info", info));
         return all_stages(info, &t, c);
     }
-    rap_csrgemm_info once = {.ctx = ctx, .budget = RAP_NONE};
-    const rap_status status = all_stages(&once, &t, c);
+    rap_csrgemm_info once = {.ctx = ctx};
+    const rap_status status = rap_finish(ctx, multiply_once(&once, &t, c));
     reset(&once);
     return status;
 }

@@ -42,7 +42,7 @@ typedef struct rap_spgemm_pattern_kernels {
                        rap_view c, void *workspace);
     /* Tiles are cut within chunks of this many rows. With layout->tiles NULL, cut_tiles writes each
      * chunk's count to `chunks`; else it reads their prefix sums there, and writes the tiles. */
-    int64_t chunk_rows;
+    int64_t (*chunk_rows)(rap_queue *queue, const rap_product_layout *layout, rap_view c);
     void (*cut_tiles)(rap_queue *queue, const rap_operands *in, const rap_product_layout *layout,
                       rap_view c, int64_t *chunks, uint64_t *cells);
     /* Writes c.columns and, if there is room for one, the schedule. Returns whether c is sorted. */
@@ -54,6 +54,11 @@ typedef struct rap_spgemm_value_kernels {
     /* c = alpha * A * B, with zeros where only D has entries. */
     void (*multiply)(rap_queue *queue, const rap_operands *in, const rap_product_layout *layout,
                      rap_scalar alpha, rap_view c);
+    /* After count_rows, with no D: writes c's columns and values at once, and sets c->sorted.
+     * Returns false, having written nothing, for a product that needs the separate stages. */
+    bool (*fill_and_multiply)(rap_queue *queue, const rap_operands *in,
+                              const rap_product_layout *layout, rap_scalar alpha, rap_view *c,
+                              void *workspace);
     /* c += beta * d, for a sorted c whose pattern includes d's. */
     void (*add)(rap_queue *queue, rap_scalar beta, rap_view d, rap_view c);
 } rap_spgemm_value_kernels;

@@ -61,7 +61,8 @@ static rap_status cut_tiles(rap_product *plan, const rap_operands *in, rap_view 
     rap_context *ctx = plan->arena.ctx;
     const rap_spgemm_pattern_kernels *kernels = pattern_kernels(ctx, c);
     rap_product_layout *layout = &plan->layout;
-    const int64_t chunk_count = (c.rows + kernels->chunk_rows - 1) / kernels->chunk_rows;
+    const int64_t chunk_rows = kernels->chunk_rows(&ctx->queue, layout, c);
+    const int64_t chunk_count = (c.rows + chunk_rows - 1) / chunk_rows;
     int64_t *chunks = rap_allocate(&plan->arena, chunk_count + 1, sizeof *chunks);
     RAP_TRY(plan->arena.status);
     kernels->cut_tiles(&ctx->queue, in, layout, c, chunks, rap_clear_cells(ctx));
@@ -127,23 +128,39 @@ void rap_product_numeric(const rap_product *plan, const rap_operands *in, rap_sc
         kernels->add(&ctx->queue, beta, in->d, c);
 }
 
-static rap_status plan_into(rap_product *plan, const rap_operands *in, rap_row_order order,
-                            int64_t budget, rap_arena *arena, rap_view *c)
+rap_status rap_product_finish_once(rap_product *plan, const rap_operands *in, rap_scalar alpha,
+                                   rap_scalar beta, rap_view *c)
 {
+    rap_context *ctx = plan->arena.ctx;
+    const rap_spgemm_value_kernels *kernels = RAP_VALUE_KERNELS(rap_spgemm_value_tables, ctx, *c);
+    void *workspace = workspace_or_own(plan, in, *c, NULL);
+    RAP_TRY(plan->arena.status);
+    if (plan->layout.products > 0 && in->d.nnz == 0 &&
+        kernels->fill_and_multiply(&ctx->queue, in, &plan->layout, alpha, c, workspace))
+        return rap_finish(ctx, RAP_SUCCESS);
+    RAP_TRY(rap_product_symbolic(plan, in, workspace, RAP_NONE, c));
+    rap_product_numeric(plan, in, alpha, beta, *c);
+    return RAP_SUCCESS;
+}
+
+static rap_status count_into(rap_product *plan, const rap_operands *in, rap_row_order order,
+                             rap_arena *arena, rap_view *c)
+{
+    const rap_view like = in->a.offsets ? in->a : in->d;
+    *c = rap_view_like(like, like.rows, in->a.offsets ? in->b.cols : like.cols);
     rap_product_reset(arena->ctx, plan);
     plan->layout.any_order = order == RAP_ANY_ORDER;
     RAP_TRY(rap_allocate_offsets(arena, c));
     RAP_TRY(rap_product_count(plan, in, NULL, c));
-    RAP_TRY(rap_allocate_entries(arena, c));
-    return rap_product_symbolic(plan, in, NULL, budget, c);
+    return rap_allocate_entries(arena, c);
 }
 
 rap_status rap_product_plan(rap_product *plan, rap_view a, rap_view b, rap_row_order order,
                             int64_t *budget, rap_arena *arena, rap_view *c)
 {
     const rap_operands in = {.a = a, .b = b};
-    *c = rap_view_like(a, a.rows, b.cols);
-    RAP_TRY(plan_into(plan, &in, order, *budget, arena, c));
+    RAP_TRY(count_into(plan, &in, order, arena, c));
+    RAP_TRY(rap_product_symbolic(plan, &in, NULL, *budget, c));
     *budget -= plan->schedule_bytes;
     return RAP_SUCCESS;
 }
@@ -151,8 +168,8 @@ rap_status rap_product_plan(rap_product *plan, rap_view a, rap_view b, rap_row_o
 rap_status rap_plan_merge(rap_product *plan, rap_view a, rap_arena *arena, rap_view *c)
 {
     const rap_operands in = {.d = a};
-    *c = rap_view_like(a, a.rows, a.cols);
-    return plan_into(plan, &in, RAP_SORTED_ROWS, RAP_NONE, arena, c);
+    RAP_TRY(count_into(plan, &in, RAP_SORTED_ROWS, arena, c));
+    return rap_product_symbolic(plan, &in, NULL, RAP_NONE, c);
 }
 
 void rap_merge_values(const rap_product *plan, rap_view a, rap_view c)
@@ -171,10 +188,10 @@ rap_status rap_multiply_once(rap_arena *arena, rap_view a, rap_view b, rap_row_o
                              rap_view *c)
 {
     rap_product plan = {0};
-    int64_t budget = RAP_NONE;
-    const rap_status status = rap_product_plan(&plan, a, b, order, &budget, arena, c);
+    const rap_operands in = {.a = a, .b = b};
+    rap_status status = count_into(&plan, &in, order, arena, c);
     if (status == RAP_SUCCESS)
-        rap_product_compute(&plan, a, b, *c);
+        status = rap_product_finish_once(&plan, &in, rap_real_scalar(1), rap_real_scalar(0), c);
     rap_release_all(&plan.arena);
     return status;
 }

@@ -32,6 +32,10 @@ rap_status rap_product_symbolic(rap_product *plan, const rap_operands *in, void 
 void rap_product_numeric(const rap_product *plan, const rap_operands *in, rap_scalar alpha,
                          rap_scalar beta, rap_view c);
 
+/* In place of the symbolic and numeric stages, for a product that is used once. */
+rap_status rap_product_finish_once(rap_product *plan, const rap_operands *in, rap_scalar alpha,
+                                   rap_scalar beta, rap_view *c);
+
 typedef enum rap_row_order { RAP_SORTED_ROWS, RAP_ANY_ORDER } rap_row_order;
 
 /* Both planning stages for A * B, with C's arrays allocated in `arena`. The schedule's bytes come

@@ -85,4 +85,15 @@ static void invert_diagonal(rap_queue *queue, rap_diagonal_job job)
     }
 }
 
+static double sum_l1_ratios(rap_queue *queue, rap_view a, const void *positions,
+                            const void *inverse)
+{
+    double sum;
+    RAP_SUM(queue, double, sum, i, a.rows,
+            (double)row_length(typed(a), i) /
+                magnitude(widen(((const rap_value *)inverse)[i]) *
+                          diagonal_of(typed(a), (const rap_offset *)positions, i)));
+    return sum;
+}
+
 #endif

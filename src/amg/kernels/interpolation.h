@@ -46,10 +46,8 @@ RAP_FN rap_value fill_direct_row(csr graph, const rap_offset *coarse, csr direct
     rap_value sum = 0;
     for (rap_offset k = graph.offsets[i]; next < end; k++) {
         const int kept = is_coarse(coarse, graph.columns[k]);
-        direct.columns[next] = (rap_index)coarse[graph.columns[k]];
-        direct.values[next] = graph.values[k];
         sum += (rap_value)kept * graph.values[k];
-        next += kept;
+        next = append_if(kept, direct, next, coarse[graph.columns[k]], graph.values[k]);
     }
     return sum;
 }

@@ -3,7 +3,7 @@
 
 typedef struct filtered_row {
     rap_offset diagonal_at;
-    rap_value diagonal;
+    rap_wide diagonal;
     double off_diagonal_sum; /* weighted, as in the l1 diagonal */
 } filtered_row;
 
@@ -14,7 +14,7 @@ RAP_FN filtered_row filter_row(rap_jacobi_job job, int64_t i)
     const csr s = typed(job.s);
     const rap_value *mode = (const rap_value *)job.mode;
     const rap_value *weights = (const rap_value *)job.weights;
-    filtered_row row = {-1, from_real(0), 0};
+    filtered_row row = {-1, make_wide(0, 0), 0};
     rap_value dropped = from_real(0);
     rap_offset next = s.offsets[i];
     for (rap_offset k = a.offsets[i]; k < a.offsets[i + 1]; k++) {
@@ -31,10 +31,10 @@ RAP_FN filtered_row filter_row(rap_jacobi_job job, int64_t i)
         s.values[next++] = a.values[k];
     }
     if (row.diagonal_at >= 0)
-        row.diagonal = s.values[row.diagonal_at];
+        row.diagonal = widen(s.values[row.diagonal_at]);
     if (!is_zero(dropped) && !is_zero(mode[i]))
         row.diagonal +=
-            dropped * narrow(inverse_with_phase(widen(mode[i]), magnitude(widen(mode[i]))));
+            widen(dropped) * inverse_with_phase(widen(mode[i]), magnitude(widen(mode[i])));
     return row;
 }
 
@@ -47,13 +47,13 @@ RAP_FN void jacobi_row(rap_jacobi_job job, int64_t i)
     /* The phase is that of the diagonal before lumping, which may have emptied it. */
     const rap_wide phase = widen(s.values[row.diagonal_at]);
     const double unweight = job.weights ? sqrt(magnitude(phase)) : 1;
-    const double l1 = magnitude(widen(row.diagonal)) + row.off_diagonal_sum * unweight;
+    const double l1 = magnitude(row.diagonal) + row.off_diagonal_sum * unweight;
     const rap_value scale = l1 > 0 && magnitude(phase) > 0
                                 ? narrow(-job.damping * inverse_with_phase(phase, l1))
                                 : from_real(0);
     for (rap_offset k = s.offsets[i]; k < s.offsets[i + 1]; k++)
         s.values[k] = scale * s.values[k];
-    s.values[row.diagonal_at] = from_real(1) + scale * row.diagonal;
+    s.values[row.diagonal_at] = from_real(1) + scale * narrow(row.diagonal);
 }
 
 static void jacobi_matrix(rap_queue *queue, rap_jacobi_job job)

@@ -38,7 +38,6 @@ static void count_strong(rap_queue *queue, rap_view a, const void *positions, do
                                       max_row_sum, (rap_value *)cutoffs, i));
 }
 
-/* Every entry is written and only a strong one kept, which is faster than a branch on each. */
 RAP_FN rap_value fill_strong_row(csr a, rap_value sign, rap_value cutoff, csr graph,
                                  uint32_t *dependants, int64_t i)
 {
@@ -49,10 +48,8 @@ RAP_FN rap_value fill_strong_row(csr a, rap_value sign, rap_value cutoff, csr gr
     for (; next < end; k++) {
         const rap_value value = a.values[k];
         const int strong = sign * value > cutoff;
-        graph.columns[next] = a.columns[k];
-        graph.values[next] = value;
         weak_sum += (rap_value)(1 - strong) * value;
-        next += strong;
+        next = append_if(strong, graph, next, a.columns[k], value);
     }
     for (; k < a.offsets[i + 1]; k++)
         weak_sum += a.values[k];

@@ -73,11 +73,9 @@ RAP_FN void truncate_row(const rap_offset *coarse, csr full, csr p, int64_t i)
     rap_offset k = full.offsets[i];
     for (; next < end; k++) {
         const int kept = rank_of(full, k, i) >= least;
-        p.columns[next] = full.columns[k];
-        p.values[next] = full.values[k];
         kept_sum += (rap_value)kept * full.values[k];
         sum += full.values[k];
-        next += kept;
+        next = append_if(kept, p, next, full.columns[k], full.values[k]);
     }
     for (; k < full.offsets[i + 1]; k++)
         sum += full.values[k];

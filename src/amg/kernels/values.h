@@ -70,6 +70,7 @@ static void fill_labels(rap_queue *queue, const void *labels, rap_view result)
 RAP_KERNEL_TABLE(rap_amg_value_kernels) = {
     .diagonal_weights = diagonal_weights,
     .invert_diagonal = invert_diagonal,
+    .sum_l1_ratios = sum_l1_ratios,
     .relax_from_zero = relax_from_zero,
     .relax = relax,
     .relax_rows = relax_rows,

@@ -40,6 +40,11 @@ RAP_FN uint32_t group_ballot(bool vote)
     return uint32_t(vendor::ballot(vote) >> first_lane_in_wave());
 }
 
+RAP_FN bool group_any(bool vote)
+{
+    return group_ballot(vote) != 0;
+}
+
 RAP_FN uint32_t lanes_before()
 {
     return (1U << lane_in_group()) - 1;

@@ -51,14 +51,28 @@ RAP_FN rap_tile tile_at(csr a, csr c, const int64_t *steps_before, int64_t row)
     return tile;
 }
 
-RAP_FN void cut_chunk(csr a, csr c, rap_product_layout layout, int64_t max_steps, int64_t *chunks,
+/* One thread cuts a chunk, tile after tile, and its last tile is part empty. */
+enum { TILES_PER_CHUNK = 12 };
+
+static int64_t chunk_rows(rap_queue *queue, const rap_product_layout *layout, rap_view c)
+{
+    const int64_t tiles =
+        max64(c.nnz / TILE_ENTRIES, layout->steps / steps_per_tile(queue, layout->steps));
+    return TILES_PER_CHUNK * min64(c.rows / (tiles + 1) + 1, TILE_ENTRIES);
+}
+
+typedef struct cut_sizes {
+    int64_t chunk_rows, tile_steps;
+} cut_sizes;
+
+RAP_FN void cut_chunk(csr a, csr c, rap_product_layout layout, cut_sizes sizes, int64_t *chunks,
                       uint64_t *cells, int64_t chunk)
 {
-    const int64_t limit = min64((chunk + 1) * CHUNK_ROWS, c.rows);
+    const int64_t limit = min64((chunk + 1) * sizes.chunk_rows, c.rows);
     int64_t count = 0;
     int64_t largest = 0;
-    for (int64_t row = chunk * CHUNK_ROWS; row < limit; count++) {
-        const int64_t end = end_of_tile(c, layout.steps_before, max_steps, row, limit);
+    for (int64_t row = chunk * sizes.chunk_rows; row < limit; count++) {
+        const int64_t end = end_of_tile(c, layout.steps_before, sizes.tile_steps, row, limit);
         const int64_t entries = c.offsets[end] - c.offsets[row];
         if (entries > MAX_SCHEDULED_ROW)
             atomic_raise(&cells[RAP_CELL_LONG_ROWS], 1);
@@ -80,9 +94,9 @@ static void cut_tiles(rap_queue *queue, const rap_operands *in, const rap_produc
 {
     const csr a = typed(in->a);
     const rap_product_layout cut = *layout;
-    const int64_t max_steps = steps_per_tile(queue, layout->steps);
-    RAP_FOR_EACH(queue, chunk, (c.rows + CHUNK_ROWS - 1) / CHUNK_ROWS,
-                 cut_chunk(a, typed(c), cut, max_steps, chunks, cells, chunk));
+    const cut_sizes sizes = {chunk_rows(queue, layout, c), steps_per_tile(queue, layout->steps)};
+    RAP_FOR_EACH(queue, chunk, (c.rows + sizes.chunk_rows - 1) / sizes.chunk_rows,
+                 cut_chunk(a, typed(c), cut, sizes, chunks, cells, chunk));
 }
 
 RAP_KERNEL_TABLE(rap_spgemm_pattern_kernels) = {
@@ -91,7 +105,7 @@ RAP_KERNEL_TABLE(rap_spgemm_pattern_kernels) = {
     .lookup_bytes = lookup_bytes,
     .count_steps = count_steps,
     .count_rows = count_rows,
-    .chunk_rows = CHUNK_ROWS,
+    .chunk_rows = chunk_rows,
     .cut_tiles = cut_tiles,
     .fill_rows = fill_rows,
 };

@@ -55,4 +55,15 @@ RAP_FN rap_offset *mark_of(column_set set, rap_index column, rap_offset floor)
     return &set.marks[at];
 }
 
+/* The place in C of a column with this mark: the one it has, or the next, at *end. Arithmetic
+ * stands in for a branch that would be a coin toss. */
+RAP_FN rap_offset place_of(rap_offset *mark, rap_offset row_begin, rap_offset *end)
+{
+    const rap_offset is_new = *mark < row_begin;
+    const rap_offset place = (*mark & (is_new - 1)) | (*end & -is_new);
+    *mark = place;
+    *end += is_new;
+    return place;
+}
+
 #endif

@@ -1,5 +1,8 @@
 /* C's values on OpenMP. With or without a schedule, each entry adds its products in the same order.
  */
+#ifndef RAP_SPGEMM_KERNELS_CPU_NUMERIC_H
+#define RAP_SPGEMM_KERNELS_CPU_NUMERIC_H
+
 #include "spgemm/kernels/cpu/schedule.h"
 
 /* The narrow width suits a prolongator, whose rows have four entries at most. */
@@ -78,6 +81,12 @@ RAP_FN void multiply_row(csr a, csr b, csr c, rap_offset *lookup, int64_t i)
     }
 }
 
+RAP_FN void scale_values(rap_value alpha, rap_value *values, int64_t count)
+{
+    for (int64_t k = 0; alpha != 1 && k < count; k++)
+        values[k] = alpha * values[k];
+}
+
 static void multiply_tile(const operands *in, const rap_product_layout *layout,
                           const rap_tile *tile, rap_value alpha, csr c, rap_offset *lookup)
 {
@@ -91,8 +100,7 @@ static void multiply_tile(const operands *in, const rap_product_layout *layout,
     else
         for (int64_t i = tile->row; i < tile[1].row; i++)
             multiply_row(in->a, in->b, c, lookup, i);
-    for (int64_t k = 0; alpha != 1 && k < entries; k++)
-        values[k] = alpha * values[k];
+    scale_values(alpha, values, entries);
 }
 
 static void multiply(rap_queue *queue, const rap_operands *in, const rap_product_layout *layout,
@@ -109,3 +117,5 @@ static void multiply(rap_queue *queue, const rap_operands *in, const rap_product
                           lookup);
     }
 }
+
+#endif

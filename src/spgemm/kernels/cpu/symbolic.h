@@ -2,11 +2,7 @@
 #include "spgemm/kernels/cpu/column_set.h"
 #include "spgemm/kernels/cpu/sort_row.h"
 
-enum {
-    COLUMN_WIDTH = 16,
-    PARTS_PER_THREAD = 16, /* enough pieces of work to even out threads that run unevenly */
-    MAX_TILE_STEPS = 16384
-};
+enum { COLUMN_WIDTH = 16, MAX_TILE_STEPS = 16384 };
 
 static int64_t steps_per_tile(const rap_queue *queue, int64_t steps)
 {
@@ -75,11 +71,7 @@ RAP_FN run next_run(csr a, csr b, rap_offset *next, rap_offset end, rap_index *b
             ++*next;
             return (run){length ? b.columns + begin : buffer, length};
         }
-        int64_t k = 0;
-        do {
-            memcpy(buffer + count + k, b.columns + begin + k, COLUMN_WIDTH * sizeof *buffer);
-            k += COLUMN_WIDTH;
-        } while (k < length);
+        expand_columns(b.columns + begin, length, COLUMN_WIDTH, buffer + count);
         count += length;
     }
     return (run){buffer, count};
@@ -114,20 +106,6 @@ RAP_VECTORISED static void count_span(worker *self, span rows)
     }
 }
 
-/* The first row that has at least `work` before it, counting one for each row and step. */
-static int64_t row_at_work(const int64_t *steps_before, int64_t rows, int64_t work)
-{
-    int64_t begin = 0;
-    while (begin < rows) {
-        const int64_t middle = begin + (rows - begin) / 2;
-        if (steps_before[middle] + middle < work)
-            begin = middle + 1;
-        else
-            rows = middle;
-    }
-    return begin;
-}
-
 static void count_rows(rap_queue *queue, const rap_operands *in, const rap_product_layout *layout,
                        rap_view c, void *workspace)
 {
@@ -138,11 +116,8 @@ static void count_rows(rap_queue *queue, const rap_operands *in, const rap_produ
         worker self;
         start_worker(&self, in, c, workspace);
 #pragma omp for schedule(monotonic : dynamic)
-        for (int part = 0; part < parts; part++) {
-            const span work = split_evenly(layout->steps + c.rows, part, parts);
-            count_span(&self, (span){row_at_work(layout->steps_before, c.rows, work.begin),
-                                     row_at_work(layout->steps_before, c.rows, work.end)});
-        }
+        for (int part = 0; part < parts; part++)
+            count_span(&self, rows_of_part(layout, c.rows, part, parts));
     }
 }
 
@@ -158,13 +133,8 @@ RAP_FN void place_columns(column_set set, run columns, rap_index *c_columns, ope
     rap_offset end = row->end;
     for (int64_t k = 0; k < columns.count; k++) {
         const rap_index column = columns.columns[k];
-        rap_offset *mark = mark_of(set, column, row->begin);
-        /* Arithmetic in place of a branch, which would be a coin toss. */
-        const rap_offset is_new = *mark < row->begin;
-        const rap_offset place = (*mark & (is_new - 1)) | (end & -is_new);
-        *mark = place;
+        const rap_offset place = place_of(mark_of(set, column, row->begin), row->begin, &end);
         c_columns[place] = column;
-        end += is_new;
         if (record)
             row->slots[k] = (slot)(place - row->tile_begin);
     }

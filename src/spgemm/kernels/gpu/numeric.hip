@@ -4,76 +4,79 @@
 
 RAP_FN void clear_sums(rap_value *sums, int entries)
 {
+#pragma unroll 1
     for (int k = lane_in_group(); k < entries; k += GROUP_LANES)
         sums[k] = rap_value();
     group_barrier();
 }
 
-/* `turn` is negative in a lane without a product. */
+/* A round of a Galerkin product takes two to six turns, so a vote on each would cost more than the
+ * idle turns that it saves. */
+template <int TURNS_PER_VOTE = 3>
 RAP_FN void add_in_turns(rap_value *sums, int slot, int turn, rap_value product)
 {
+    turn = slot == NO_SLOT ? -1 : turn;
     do {
-        if (turn == 0)
-            sums[slot] += product;
-        group_barrier();
-    } while (group_ballot(--turn >= 0));
+#pragma unroll
+        for (int now = 0; now < TURNS_PER_VOTE; now++) {
+            if (turn == now)
+                sums[slot] += product;
+            group_barrier();
+        }
+        turn -= TURNS_PER_VOTE;
+    } while (group_any(turn >= 0));
 }
 
 RAP_FN void store_sums(const rap_value *sums, int entries, rap_value alpha, rap_value *to)
 {
+#pragma unroll 1
     for (int k = lane_in_group(); k < entries; k += GROUP_LANES)
         to[k] = alpha * sums[k];
 }
 
 /* Three dependent loads lead to a product, so ROUNDS rounds are loaded together, and the codes of
  * the next ones meanwhile. */
-template <int ROUNDS>
+template <int ROUNDS, int TURNS>
 RAP_FN void follow_schedule(const rap_value *__restrict__ a, const wrapping *__restrict__ shifts,
                             const rap_value *__restrict__ b, const uint16_t *__restrict__ codes,
-                            int rounds, rap_value *sums)
+                            wrapping a_entry, int rounds, rap_value *sums)
 {
     const uint32_t up_to_this_lane = lanes_before() * 2 + 1;
     wrapping step = wrapping(lane_in_group());
-    rap_offset opened = -1;
+    wrapping opened = a_entry - 1;
     int next_code[ROUNDS];
 #pragma unroll
     for (int u = 0; u < ROUNDS; u++)
-        next_code[u] = u < rounds ? codes[u * GROUP_LANES] : NO_SLOT;
+        next_code[u] = u < rounds ? codes[u * GROUP_LANES] : IDLE_CODE;
     for (; rounds > 0; rounds -= ROUNDS, step += ROUNDS * GROUP_LANES) {
         int code[ROUNDS];
-        wrapping shift[ROUNDS];
+        wrapping b_entry[ROUNDS];
         rap_value product[ROUNDS];
-        rap_value factor[ROUNDS];
         codes += ROUNDS * GROUP_LANES;
 #pragma unroll
         for (int u = 0; u < ROUNDS; u++) {
             code[u] = next_code[u];
-            next_code[u] = ROUNDS + u < rounds ? codes[u * GROUP_LANES] : NO_SLOT;
-            const uint32_t opening = group_ballot(code[u] & OPENS_ENTRY);
-            const rap_offset entry = opened + __popc(opening & up_to_this_lane);
-            opened += __popc(opening);
-            shift[u] = shifts[entry];
-            factor[u] = a[entry];
+            next_code[u] = ROUNDS + u < rounds ? codes[u * GROUP_LANES] : IDLE_CODE;
+            const uint32_t opening = group_ballot(opens_entry_in(code[u]));
+            const wrapping entry = opened + wrapping(__popc(opening & up_to_this_lane));
+            opened += wrapping(__popc(opening));
+            b_entry[u] = shifts[entry] + step + wrapping(u * GROUP_LANES);
+            product[u] = a[entry];
         }
 #pragma unroll
         for (int u = 0; u < ROUNDS; u++)
-            product[u] = (code[u] & NO_SLOT) != NO_SLOT
-                             ? b[wrapping(shift[u] + step + wrapping(u * GROUP_LANES))]
-                             : rap_value();
+            product[u] = product[u] * b[slot_in(code[u]) == NO_SLOT ? 0 : b_entry[u]];
 #pragma unroll
-        for (int u = 0; u < ROUNDS; u++) {
-            const int slot = code[u] & NO_SLOT;
-            const int turn = (code[u] & ~OPENS_ENTRY) >> SLOT_BITS;
-            if (u < rounds)
-                add_in_turns(sums, slot, slot == NO_SLOT ? -1 : turn, factor[u] * product[u]);
-        }
+        for (int u = 0; u < ROUNDS; u++)
+            add_in_turns<TURNS>(sums, slot_in(code[u]), turn_in(code[u]), product[u]);
     }
 }
 
-template <int ROUNDS>
-static __global__ void scheduled_kernel(const rap_value *a, const rap_value *b, rap_scalar alpha,
-                                        rap_value *c, const rap_tile *__restrict__ tiles,
-                                        int64_t count, schedule from, size_t shared_bytes)
+template <int ROUNDS, int BLOCKS, int TURNS>
+static __global__ void __launch_bounds__(GROUPS_PER_BLOCK *GROUP_LANES, BLOCKS)
+    scheduled_kernel(const rap_value *a, const rap_value *b, rap_scalar alpha, rap_value *c,
+                     const rap_tile *__restrict__ tiles, int64_t count, schedule from,
+                     size_t shared_bytes)
 {
     rap_value *sums = reinterpret_cast<rap_value *>(shared_of_group(shared_bytes));
     for (int64_t t = group_in_grid(); t < count; t += groups_in_grid()) {
@@ -82,9 +85,10 @@ static __global__ void scheduled_kernel(const rap_value *a, const rap_value *b, 
         if (entries > MAX_SCHEDULED_ROW)
             continue;
         clear_sums(sums, entries);
-        follow_schedule<ROUNDS>(a + tile.a_entry, from.shifts + tile.a_entry, b,
-                                from.codes + first_code(tile.step, t) + lane_in_group(),
-                                int(divide_up(tiles[t + 1].step - tile.step, GROUP_LANES)), sums);
+        follow_schedule<ROUNDS, TURNS>(
+            a, from.shifts, b, from.codes + first_code(tile.step, t) + lane_in_group(),
+            wrapping(tile.a_entry), int(divide_up(tiles[t + 1].step - tile.step, GROUP_LANES)),
+            sums);
         store_sums(sums, entries, load_scalar(alpha), c + tile.c_entry);
     }
 }
@@ -107,8 +111,7 @@ struct product_adder {
 
     __device__ void end_round()
     {
-        const int turn = turn_of(slot, entries);
-        add_in_turns(sums, slot, slot == NO_SLOT ? -1 : turn, product);
+        add_in_turns(sums, slot, turn_of(slot, entries), product);
         slot = NO_SLOT;
     }
 };
@@ -187,10 +190,14 @@ static void multiply(rap_queue *queue, const rap_operands *given, const rap_prod
         const size_t bytes = sums_bytes(layout->largest_tile);
         const int r = tune("T_ROUNDS", 4);
         launch(queue,
-               r == 2   ? scheduled_kernel<2>
-               : r == 3 ? scheduled_kernel<3>
-               : r == 6 ? scheduled_kernel<6>
-                        : scheduled_kernel<4>,
+               r == 2   ? scheduled_kernel<2, 32, 3>
+               : r == 3 ? scheduled_kernel<3, 32, 3>
+               : r == 5 ? scheduled_kernel<4, 20, 3>
+               : r == 6 ? scheduled_kernel<6, 20, 3>
+               : r == 7 ? scheduled_kernel<4, 24, 2>
+               : r == 8 ? scheduled_kernel<4, 24, 1>
+               : r == 9 ? scheduled_kernel<3, 24, 2>
+                        : scheduled_kernel<4, 24, 3>,
                grid_of_groups(tiles, bytes), in.a.values, in.b.values, alpha, c.values,
                layout->tiles, tiles, schedule_of(given, layout), bytes);
     } else {

@@ -20,15 +20,33 @@ static inline int tune(const char *name, int value)
 }
 
 constexpr int SLOT_BITS = 10;
-constexpr int TURN_BITS = 5;
 constexpr int NO_SLOT = (1 << SLOT_BITS) - 1;
-constexpr int OPENS_ENTRY = 1 << (SLOT_BITS + TURN_BITS);
+constexpr int IDLE_CODE = NO_SLOT << 1;
+
+RAP_FN int encode(int slot, int turn, bool opens_entry)
+{
+    return (turn << SLOT_BITS | slot) << 1 | int(opens_entry);
+}
+
+RAP_FN int slot_in(int code)
+{
+    return code >> 1 & NO_SLOT;
+}
+
+RAP_FN int turn_in(int code)
+{
+    return code >> (SLOT_BITS + 1);
+}
+
+RAP_FN bool opens_entry_in(int code)
+{
+    return code & 1;
+}
 
 constexpr int MAX_SCHEDULED_ROW = NO_SLOT;
 /* 2 KiB of doubles for each group leaves a multiprocessor all its threads, and room for its cache.
  */
 constexpr int TILE_ENTRIES = 256;
-constexpr int CHUNK_ROWS = 256;
 constexpr int STEPS_FOR_EMPTY_ROW = 1;
 
 /* Arithmetic on steps and shifts wraps around, and ends in range. */
@@ -57,9 +75,16 @@ RAP_HOST_FN int64_t first_code(int64_t steps_before, int64_t tiles_before)
     return (steps_before / GROUP_LANES + tiles_before) * GROUP_LANES;
 }
 
+/* Passing it through a shuffle tells the compiler that all lanes agree, which spares every later
+ * vote and barrier a test for divergence. */
+RAP_FN int uniform_group_in_block()
+{
+    return group_shuffle(group_in_block(), 0);
+}
+
 RAP_FN int64_t group_in_grid()
 {
-    return thread_in_grid() / GROUP_LANES;
+    return int64_t(blockIdx.x) * (blockDim.x / GROUP_LANES) + uniform_group_in_block();
 }
 
 RAP_FN int64_t groups_in_grid()
@@ -68,7 +93,7 @@ RAP_FN int64_t groups_in_grid()
 }
 
 constexpr size_t MAX_SHARED_BYTES = size_t(48) << 10;
-constexpr int GROUPS_PER_BLOCK = 4;
+constexpr int GROUPS_PER_BLOCK = 2;
 
 static inline size_t aligned_16(size_t bytes)
 {
@@ -78,7 +103,7 @@ static inline size_t aligned_16(size_t bytes)
 /* One group for each item, with `bytes` (a multiple of 16) of shared memory each. */
 static inline grid grid_of_groups(int64_t items, size_t bytes)
 {
-    int groups = tune("T_GROUPS", GROUPS_PER_BLOCK);
+    int groups = GROUPS_PER_BLOCK;
     while (size_t(groups) * bytes > MAX_SHARED_BYTES)
         groups /= 2;
     return {divide_up(items, groups), groups * GROUP_LANES, size_t(groups) * bytes};
@@ -86,7 +111,7 @@ static inline grid grid_of_groups(int64_t items, size_t bytes)
 
 RAP_FN char *shared_of_group(size_t bytes)
 {
-    return vendor::shared_memory() + size_t(group_in_block()) * bytes;
+    return vendor::shared_memory() + size_t(uniform_group_in_block()) * bytes;
 }
 
 #endif

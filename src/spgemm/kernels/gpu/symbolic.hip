@@ -3,11 +3,6 @@
 #include "spgemm/kernels/gpu/short_rows.hip"
 #include "spgemm/kernels/gpu/walk.hip"
 
-/* Filling sorts a table's keys in quadratic time, so it turns to the bitmap sooner. */
-constexpr int MAX_COUNT_TABLE_BITS = 12;
-constexpr int MAX_FILL_TABLE_BITS = 10;
-static_assert(MAX_COUNT_TABLE_BITS - MIN_TABLE_BITS < LONG_BIN, "each table size has a bin");
-
 constexpr int MIN_TILE_STEPS = 128;
 constexpr int MAX_TILE_STEPS = 2048;
 constexpr int TILES_PER_PROCESSOR = 256;
@@ -16,7 +11,7 @@ constexpr int TILES_PER_PROCESSOR = 256;
 static int64_t steps_per_tile(const rap_queue *queue, int64_t steps)
 {
     const int64_t share = steps / (int64_t(TILES_PER_PROCESSOR) * queue->processors);
-    return max64(MIN_TILE_STEPS, min64(tune("T_STEPS", MAX_TILE_STEPS), share));
+    return max64(MIN_TILE_STEPS, min64(MAX_TILE_STEPS, share));
 }
 
 static size_t schedule_bytes(const rap_operands *in, const rap_product_layout *layout)
@@ -71,23 +66,26 @@ struct code_writer {
     schedule to; /* codes: this lane's first */
     int entries;
     int64_t round_start = 0;
-    int code = NO_SLOT;
+    int slot = NO_SLOT;
+    bool opens_entry = false;
 
     __device__ void see_entry(rap_offset a_entry, wrapping shift) const
     {
         to.shifts[a_entry] = shift - wrapping(round_start);
     }
 
-    __device__ void see_step(rap_offset, rap_offset, bool is_first, int slot)
+    __device__ void see_step(rap_offset, rap_offset, bool is_first, int its_slot)
     {
-        code = is_first ? slot | OPENS_ENTRY : slot;
+        slot = its_slot;
+        opens_entry = is_first;
     }
 
     __device__ void end_round()
     {
-        to.codes[round_start] = uint16_t(code | turn_of(code & NO_SLOT, entries) << SLOT_BITS);
+        to.codes[round_start] = uint16_t(encode(slot, turn_of(slot, entries), opens_entry));
         round_start += GROUP_LANES;
-        code = NO_SLOT;
+        slot = NO_SLOT;
+        opens_entry = false;
     }
 };
 
@@ -110,10 +108,7 @@ static bool fill_rows(rap_queue *queue, const rap_operands *in, const rap_produc
     const csr c = typed(result);
     find_columns<true>(
         queue, typed_operands(in), layout, c,
-        [=] __device__(int64_t i) -> int {
-            return bin_for(2 * int64_t(row_length(c, i)), MAX_FILL_TABLE_BITS);
-        },
-        workspace);
+        [=] __device__(int64_t i) -> int { return bin_for_fill(c, i); }, workspace);
     const size_t bytes = aligned_16(size_t(layout->largest_tile) * sizeof(rap_index));
     if (layout->schedule)
         launch(queue, schedule_kernel, grid_of_groups(layout->tile_count, bytes),

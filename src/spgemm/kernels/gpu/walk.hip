@@ -150,7 +150,7 @@ RAP_FN void walk(const operands &in, csr c, const piece &p, rap_index *columns, 
         contribution mine = {};
         if (lane < width)
             mine = contribution_of(in, c, p, columns, batch + lane);
-        if (group_ballot(mine.length > MAX_BATCHED_ROW))
+        if (group_any(mine.length > MAX_BATCHED_ROW))
             width = 1;
         mine.length = lane < width ? wrapping(max64(int64_t(mine.length), Visitor::MIN_STEPS)) : 0;
         filled = walk_batch(in, columns, batch, lane < width, mine, filled, visitor) % GROUP_LANES;
