@@ -1,7 +1,10 @@
-/* Products past 2^31. The largest result takes 17 GB, and its plan comes on top. */
+/* Products at size, most past 2^31. The largest result takes 17 GB, and its plan comes on top. */
 #include "support/buffers.h"
 #include "support/objects.h"
 #include "support/plans.h"
+#include "support/problems.h"
+#include "support/random.h"
+#include "support/reference.h"
 
 #include <inttypes.h>
 
@@ -113,6 +116,28 @@ START_TEST(more_than_2_31_entries_with_32_bit_offsets_name_the_wider_type)
                   RAP_ERROR_OVERFLOW, "RAP_INDEX_MIXED");
 }
 
+/* Enough short rows for the largest tiles. The reference checks C through C * x = A * (A * x). */
+START_TEST(millions_of_short_rows_with_and_without_a_schedule)
+{
+    rap_context *ctx = new_context();
+    generator random = {.state = 1, .inexact = true};
+    const host_matrix pattern =
+        _i ? generated("mesh:%d", test_size(80, 6)) : generated("poisson7:%d", test_size(140, 6));
+    const host_matrix a = with_random_values(&random, pattern);
+    const number *x = random_numbers(&random, a.cols);
+    const number *expected = reference_spmv(a, reference_spmv(a, x));
+    const rap_matrix *matrix = new_plain_matrix(ctx, a);
+    const rap_csrgemm_terms terms = plain_terms(matrix, matrix);
+    host_matrix results[COUNT(BUDGETS)];
+    for (int i = 0; i < COUNT(BUDGETS); i++) {
+        rap_matrix *c = NULL;
+        ASSERT_OK(ctx, rap_csrgemm(ctx, &terms, new_plan(ctx, BUDGETS[i]), &c));
+        results[i] = read_matrix(keep_matrix(c));
+    }
+    assert_matrix_near(results[1], results[0], 0);
+    assert_values_near(reference_spmv(results[0], x), expected, a.rows, 1e-13);
+}
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("large");
@@ -122,6 +147,8 @@ Suite *test_suite(void)
     if (has_type(FLOAT_MIXED))
         tcase_add_loop_test(add_case(suite, "entries"), more_than_2_31_entries_with_64_bit_offsets,
                             0, COUNT(BUDGETS));
+    tcase_add_loop_test(add_case(suite, "tiles"),
+                        millions_of_short_rows_with_and_without_a_schedule, 0, 2);
     if (!test_is_small())
         tcase_add_test(add_case(suite, "overflow"),
                        more_than_2_31_entries_with_32_bit_offsets_name_the_wider_type);

@@ -1,6 +1,7 @@
 /* Random products over all types, terms and ops. */
 #include "spgemm/product.h"
 #include "spgemm/suite.h"
+#include "support/problems.h"
 
 #include <math.h>
 
@@ -81,6 +82,32 @@ START_TEST(b_may_have_a_single_column)
     }
 }
 
+/* transpose(A) * A */
+static void check_normal_product(host_matrix a)
+{
+    generator random = {.state = (uint64_t)a.nnz, .inexact = true};
+    product p = product_of(&random, DOUBLE_32, a, a);
+    p.op_a = RAP_OP_TRANSPOSE;
+    p.d.rows = a.cols;
+    check_product(new_context(), &random, p);
+}
+
+START_TEST(graphs_and_meshes_match_the_reference)
+{
+    check_normal_product(generated("powerlaw:%d", test_size(4000, 200)));
+    check_normal_product(generated("mesh:%d", test_size(16, 4)));
+    check_normal_product(generated("elasticity:%d", test_size(5, 1)));
+}
+
+START_TEST(real_matrices_match_the_reference)
+{
+    static const char *const names[] = {"ca-GrQc", "Franz6_aug", "vt2010", "hypre_maxwell_grad"};
+    host_matrix a;
+    for (int i = 0; i < COUNT(names); i++)
+        if (read_shared(names[i], DOUBLE_32, &a))
+            check_normal_product(a);
+}
+
 START_TEST(cancelled_entries_keep_their_place)
 {
     rap_context *ctx = new_context();
@@ -135,6 +162,9 @@ void add_property_tests(TCase *tests)
     tcase_add_loop_test(tests, random_products_match_the_reference, 0, type_count());
     tcase_add_loop_test(tests, every_empty_shape_gives_a_valid_result, 0, some_types);
     tcase_add_loop_test(tests, b_may_have_a_single_column, 0, some_types);
+    tcase_add_test(tests, graphs_and_meshes_match_the_reference);
+    if (!test_is_small())
+        tcase_add_test(tests, real_matrices_match_the_reference);
     tcase_add_loop_test(tests, cancelled_entries_keep_their_place, 0, COUNT(BUDGETS));
     tcase_add_loop_test(tests, nan_and_infinity_reach_only_their_own_entries, 0, some_types);
     tcase_add_loop_test(tests, thread_count_does_not_change_the_bits, 0, some_types);

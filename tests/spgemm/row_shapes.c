@@ -76,13 +76,16 @@ static void check_edge_with_d(rap_context *ctx, generator *random, test_type typ
     check_product(ctx, random, with_d(random, p, d));
 }
 
+/* The type changes with each size, so that a few rounds already use them all. */
 START_TEST(rows_at_each_edge)
 {
     rap_context *ctx = new_context();
-    const test_type type = spread_type_at(_i);
-    generator random = {(uint64_t)_i, type.value, true};
+    generator random = {.state = (uint64_t)_i, .inexact = true};
+    int turn = test_size(_i, 7 * _i);
     for (int64_t edge = FIRST_EDGE; edge <= LAST_EDGE; edge *= 2)
         for (int64_t n = edge - 1; n <= edge + 1; n++) {
+            const test_type type = type_at(turn++);
+            random.type = type.value;
             check_edge(ctx, &random, type, n);
             check_edge_with_d(ctx, &random, type, n);
         }
@@ -131,6 +134,9 @@ START_TEST(rows_of_more_than_100000_entries)
     const test_type type = spread_type_at(_i);
     generator random = {(uint64_t)_i, type.value, true};
     check_rows(new_context(), &random, type, rows, COUNT(rows));
+    const row_shape always_long = {2, 100103, 100003};
+    if (_i == 0)
+        check_product(new_context(), &random, shaped_product(&random, type, &always_long, 1, 1));
 }
 
 /* Spreads the long row of C over all columns, with entries on both sides of a window's edge. */
@@ -177,7 +183,9 @@ void add_row_shape_tests(TCase *tests)
     tcase_add_loop_test(tests, rows_at_each_edge, 0, some_types);
     tcase_add_loop_test(tests, rows_of_all_sizes_in_one_product, 0, some_types);
     tcase_add_loop_test(tests, long_runs_of_rows_with_few_products, 0, 4);
-    tcase_add_loop_test(tests, rows_around_the_limit_of_16_bit_slots, test_size(-2, 1), 2);
+    /* The limit is the CPU's, and such rows take an emulated GPU long. */
+    if (!test_is_small() || test_backend() == RAP_BACKEND_CPU)
+        tcase_add_loop_test(tests, rows_around_the_limit_of_16_bit_slots, -2, 2);
     tcase_add_loop_test(tests, rows_of_more_than_100000_entries, 0, some_types);
     tcase_add_loop_test(tests, long_rows_across_column_windows, 0, test_size(9, 4));
     tcase_add_loop_test(tests, hypersparse_columns_reach_the_end_of_the_index_type, 0,

@@ -19,7 +19,7 @@ static const test_type DOUBLE_32 = {RAP_VALUE_DOUBLE, RAP_INDEX_32};
 /* False only for a type that RAP_TYPES leaves out. */
 bool has_type(test_type type);
 
-/* The types of this build, for loop tests. */
+/* The types of this build, for loop tests. type_at wraps around. */
 int type_count(void);
 test_type type_at(int i);
 
