@@ -1,0 +1,15 @@
+#include "amg/suite.h"
+
+Suite *test_suite(void)
+{
+    Suite *suite = suite_create("amg");
+    add_level_tests(add_case(suite, "level"));
+    add_cycle_tests(add_case(suite, "cycle"));
+    add_solve_tests(add_case(suite, "solve"));
+    add_update_tests(add_case(suite, "update"));
+    add_drift_tests(add_case(suite, "drift"));
+    add_input_tests(add_case(suite, "input"));
+    add_error_tests(add_case(suite, "error"));
+    add_quality_tests(add_case(suite, "quality"));
+    return suite;
+}

@@ -1,0 +1,15 @@
+#ifndef RAP_TEST_AMG_SUITE_H
+#define RAP_TEST_AMG_SUITE_H
+
+#include "support/harness.h"
+
+void add_level_tests(TCase *tests);
+void add_cycle_tests(TCase *tests);
+void add_solve_tests(TCase *tests);
+void add_update_tests(TCase *tests);
+void add_drift_tests(TCase *tests);
+void add_input_tests(TCase *tests);
+void add_error_tests(TCase *tests);
+void add_quality_tests(TCase *tests);
+
+#endif
