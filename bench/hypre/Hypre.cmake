@@ -34,9 +34,14 @@ if(config MATCHES "HYPRE_USING_CUDA ")
   list(APPEND hypre_dependencies rapamg_gpu_runtime stdc++)
 endif()
 
+# As a target, a static hypre comes before its dependencies on the link line.
+add_library(rapamg_hypre UNKNOWN IMPORTED GLOBAL)
+set_target_properties(rapamg_hypre PROPERTIES IMPORTED_LOCATION ${RAP_HYPRE_LIBRARY}
+  INTERFACE_INCLUDE_DIRECTORIES ${RAP_HYPRE_INCLUDE_DIR}
+  INTERFACE_LINK_LIBRARIES "${hypre_dependencies}")
+
 add_library(rapamg_hypre_bridge STATIC
   ${CMAKE_CURRENT_LIST_DIR}/bridge_matrix.c ${CMAKE_CURRENT_LIST_DIR}/bridge_solver.c)
 target_include_directories(rapamg_hypre_bridge PUBLIC ${CMAKE_CURRENT_LIST_DIR}/..
   PRIVATE ${PROJECT_SOURCE_DIR}/include)
-target_include_directories(rapamg_hypre_bridge SYSTEM PUBLIC ${RAP_HYPRE_INCLUDE_DIR})
-target_link_libraries(rapamg_hypre_bridge PUBLIC ${RAP_HYPRE_LIBRARY} ${hypre_dependencies})
+target_link_libraries(rapamg_hypre_bridge PUBLIC rapamg_hypre)
