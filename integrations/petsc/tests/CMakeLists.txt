@@ -4,11 +4,17 @@ foreach(program newton steps)
   target_compile_definitions(petsc_${program} PRIVATE _GNU_SOURCE)
   target_link_libraries(petsc_${program} PRIVATE rapamg_petsc_dependency m)
   add_dependencies(petsc_${program} rapamg_petsc)
+  if(RAP_GPU_VENDOR STREQUAL "emulated")
+    # The emulator's thread-local storage must be there from the start, so dlopen cannot bring it.
+    target_link_options(petsc_${program} PRIVATE LINKER:--no-as-needed)
+    target_link_libraries(petsc_${program} PRIVATE rapamg_emulator)
+  endif()
 endforeach()
 
 include(${PROJECT_SOURCE_DIR}/bench/hypre/MpiEnvironment.cmake)
-foreach(case one_rank two_ranks options refusals reuse lagging near_nullspace recovery)
+foreach(case one_rank two_ranks options refusals reuse lagging near_nullspace recovery gpu)
   add_test(NAME petsc.${case} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run.sh ${case}
     $<TARGET_FILE:rapamg_petsc> $<TARGET_FILE_DIR:petsc_newton> ${MPIEXEC_EXECUTABLE})
-  set_tests_properties(petsc.${case} PROPERTIES LABELS petsc ENVIRONMENT "${rap_mpi_environment}")
+  set_tests_properties(petsc.${case} PROPERTIES LABELS petsc SKIP_RETURN_CODE 77
+    ENVIRONMENT "${rap_mpi_environment}")
 endforeach()

@@ -137,4 +137,18 @@ test_recovery() {
     refused "diagonal" 1 steps -pc_type rapamg -steps zero -ksp_error_if_not_converged
 }
 
+test_gpu() {
+    local options=(-da_grid_x 16 -da_grid_y 16 -pc_type rapamg) norm
+    launch 1 steps -pc_type rapamg -pc_rapamg_backend gpu || true
+    if [[ $output == *"no usable GPU"* ]]; then
+        echo "skipped: there is no usable GPU"
+        exit 77
+    fi
+    newton 1 "${options[@]}"
+    norm=$(value_of norm)
+    newton 1 "${options[@]}" -pc_rapamg_backend gpu
+    expect "norm $norm" "setups 1, "
+    [[ $output != *"on CPU"* ]] || fail "it ran on the CPU"
+}
+
 "test_$case"
