@@ -82,6 +82,11 @@ static void check_full_product(test_type type, int64_t side, int64_t inner, int6
     rap_csrgemm_terms terms = full_terms(ctx, type, side, inner);
     rap_csrgemm_info *info = new_plan(ctx, budget);
     rap_matrix *c = NULL;
+    if (budget == RAP_NONE) {
+        ASSERT_OK(ctx, rap_csrgemm(ctx, &terms, NULL, &c));
+        assert_full_product(c, side, inner, 1);
+        rap_matrix_destroy(c);
+    }
     ASSERT_OK(ctx, rap_csrgemm(ctx, &terms, info, &c));
     keep_matrix(c);
     ck_assert_int_eq(plan_report(info).products, side * side * inner);

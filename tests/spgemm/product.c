@@ -119,13 +119,13 @@ static product with_new_values(generator *random, product p)
     return p;
 }
 
-static void assert_both_equal(rap_matrix *const c[], host_matrix expected)
+static void assert_both_equal(const rap_matrix *one, const rap_matrix *other, host_matrix expected)
 {
-    const host_matrix scheduled = read_matrix(c[0]);
-    const host_matrix lean = read_matrix(c[1]);
-    assert_matrix_near(scheduled, expected, 0);
-    assert_matrix_near(lean, expected, 0);
-    assert_same_bits(lean.values, scheduled.values, expected.nnz);
+    const host_matrix first = read_matrix(one);
+    const host_matrix second = read_matrix(other);
+    assert_matrix_near(first, expected, 0);
+    assert_matrix_near(second, expected, 0);
+    assert_same_bits(second.values, first.values, expected.nnz);
 }
 
 void check_product(rap_context *ctx, generator *random, product p)
@@ -140,7 +140,9 @@ void check_product(rap_context *ctx, generator *random, product p)
         c[i] = take_route(ctx, random, &p, plans[i], (route)random_below(random, ROUTES));
         ck_assert_int_eq(plan_report(plans[i]).products, products);
     }
-    assert_both_equal(c, expected_c(&p));
+    const host_matrix expected = expected_c(&p);
+    assert_both_equal(c[0], c[1], expected);
+    assert_both_equal(c[0], take_route(ctx, random, &p, NULL, ROUTE_ONE_CALL), expected);
 
     p = with_new_values(random, p);
     const rap_csrgemm_terms terms = new_terms(ctx, random, &p);
@@ -148,6 +150,6 @@ void check_product(rap_context *ctx, generator *random, product p)
     for (int i = 0; i < COUNT(BUDGETS); i++)
         ASSERT_OK(ctx, rap_csrgemm_numeric(plans[i], &terms, c[i]));
     assert_only_numeric_work(ctx, before);
-    assert_both_equal(c, expected_c(&p));
+    assert_both_equal(c[0], c[1], expected_c(&p));
     release_to(mark);
 }

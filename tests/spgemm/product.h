@@ -36,8 +36,8 @@ rap_csrgemm_terms new_terms(rap_context *ctx, generator *random, const product *
 rap_matrix *take_route(rap_context *ctx, generator *random, const product *p,
                        rap_csrgemm_info *info, route way);
 
-/* Computes C with a schedule and without, by random routes, and then again from new values. Both
- * must equal the reference exactly and have the same bits. */
+/* Computes C with a schedule and without, by random routes, and with no plan at all; then again
+ * from new values. All must equal the reference exactly and have the same bits. */
 void check_product(rap_context *ctx, generator *random, product p);
 
 #endif

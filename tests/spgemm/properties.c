@@ -145,9 +145,10 @@ START_TEST(thread_count_does_not_change_the_bits)
         const product p = random_product(&random, type, (shape){n, n, n, 14, 14, 3}, BOTH_TERMS);
         if (i == 0)
             first = expected_c(&p);
-        for (int j = 0; j < COUNT(BUDGETS); j++) {
+        for (int j = 0; j <= COUNT(BUDGETS); j++) {
+            rap_csrgemm_info *info = j < COUNT(BUDGETS) ? new_plan(ctx, BUDGETS[j]) : NULL;
             const host_matrix c =
-                read_matrix(take_route(ctx, &random, &p, new_plan(ctx, BUDGETS[j]), (route)i));
+                read_matrix(take_route(ctx, &random, &p, info, info ? (route)i : ROUTE_ONE_CALL));
             assert_matrix_near(c, first, 0);
             if (i + j == 0)
                 first = c;
