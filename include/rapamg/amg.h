@@ -44,8 +44,7 @@ typedef struct rap_amg_options {
     rap_smoother smoother;
     rap_cycle cycle;
     /* Sweeps before and after the coarse correction; for Chebyshev, the degree. At most 16.
-     * Default: 1, and for Chebyshev 2 (classical) or 3 (aggregation), less one on the largest
-     * levels of a diagonally dominant matrix. */
+     * Default: 1, and for Chebyshev from 1 to 4, chosen for each level. */
     int32_t sweeps;
     int32_t max_levels;  /* at most 32, the default */
     int32_t coarse_rows; /* stop at a level this small, and solve it densely; 32, at most 1024 */

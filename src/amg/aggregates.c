@@ -100,11 +100,7 @@ rap_status rap_aggregate(rap_arena *scratch, const rap_level *level, const rap_n
     RAP_TRY(make_graph(scratch, level, nodes, threshold, &graph));
     rap_fill(ctx, labels, 0xff, (size_t)nodes->count * rap_column_size(a.index_type));
     RAP_TRY(add_aggregates(scratch, graph, NEIGHBOURS_OF_FIRST_ROOTS, labels, &count));
-    RAP_TRY(
-        add_aggregates(scratch, graph,
-                       (int)tune("T_SECOND", NEIGHBOURS_OF_SECOND_ROOTS) +
-                           (int)(tune("T_SHARE", 0) * (double)graph.nnz / (double)(graph.rows + 1)),
-                       labels, &count));
+    RAP_TRY(add_aggregates(scratch, graph, NEIGHBOURS_OF_SECOND_ROOTS, labels, &count));
     rap_amg_values(ctx, a)->join_aggregates(&ctx->queue, graph, labels, joined);
     if (nodes->of_row)
         rap_amg_pattern(ctx, a)->compose_labels(&ctx->queue, a.rows, joined, nodes->of_row, of_row);

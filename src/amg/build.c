@@ -10,8 +10,8 @@ static const double STALLED_SHARE = 0.9;
 /* Where coarsening stalls, a level up to this size is still solved densely. */
 enum { MAX_STALLED_DENSE_ROWS = 128 };
 
-/* Chebyshev's default degrees, and the entries below which a level is too cheap to economise on. */
-enum { CLASSICAL_DEGREE = 2, AGGREGATION_DEGREE = 3, MIN_LARGE_LEVEL = 1 << 16 };
+/* A level with fewer entries is too cheap to economise on. */
+enum { MIN_LIGHTENED_LEVEL = 1 << 16 };
 
 typedef struct builder {
     rap_amg *amg;
@@ -143,19 +143,24 @@ static rap_status add_levels(builder *b)
     }
 }
 
-/* Where the finest matrix is a discrete diffusion, the largest levels gain little from a higher
- * degree: at one less, poisson5, poisson7 and diffusion3d take an iteration or two more, each of
- * about half the cost. The same saving on the small levels would cost a third more iterations. */
+/* Smoothing pays best on the small levels, where it is cheap: it keeps the iterations from growing
+ * with the number of levels. On a diffusion problem, classical AMG's large levels need the least:
+ * poisson5, poisson7 and diffusion3d take an iteration or two more at degree 1, for half the cost.
+ */
+static int default_degree(const rap_amg *amg, const rap_level *level, bool is_dominant)
+{
+    const bool is_large = 2 * level->a.nnz >= amg->levels[0].a.nnz;
+    if (amg->options.method != RAP_METHOD_CLASSICAL)
+        return is_large ? 3 : 4;
+    return is_dominant && is_large && level->a.nnz >= MIN_LIGHTENED_LEVEL ? 1 : 2;
+}
+
 static void choose_sweeps(rap_amg *amg)
 {
-    const rap_level *finest = &amg->levels[0];
-    const int degree =
-        amg->options.method == RAP_METHOD_CLASSICAL ? CLASSICAL_DEGREE : AGGREGATION_DEGREE;
-    const bool lighten = amg->options.sweeps == 0 && rap_is_diagonally_dominant(finest);
-    for (rap_level *level = amg->levels; level < amg->levels + amg->level_count; level++) {
-        const bool is_large = 2 * level->a.nnz >= finest->a.nnz && level->a.nnz >= MIN_LARGE_LEVEL;
-        level->sweeps = amg->options.sweeps ? amg->options.sweeps : degree - (lighten && is_large);
-    }
+    const int sweeps = amg->options.sweeps;
+    const bool is_dominant = sweeps == 0 && rap_is_diagonally_dominant(amg->levels);
+    for (rap_level *level = amg->levels; level < amg->levels + amg->level_count; level++)
+        level->sweeps = sweeps ? sweeps : default_degree(amg, level, is_dominant);
 }
 
 static rap_status add_cycle_vectors(rap_amg *amg)

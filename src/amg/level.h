@@ -7,12 +7,6 @@
 #include "spgemm/triple_product.h"
 
 #include <rapamg/amg.h>
-#include <stdlib.h>
-static inline double tune(const char *name, double value)
-{
-    const char *s = getenv(name);
-    return s ? atof(s) : value;
-}
 
 /* Rows by colour, for Gauss-Seidel. */
 typedef struct rap_colouring {

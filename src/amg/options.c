@@ -1,6 +1,5 @@
 #include "amg/options.h"
 
-#include "amg/level.h"
 #include "core/dense.h"
 #include "spgemm/product.h"
 

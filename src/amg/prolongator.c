@@ -1,5 +1,5 @@
 /* Aggregation's P = (I - w inverse(D) A) T, where T reproduces the near-nullspace on each
- * aggregate, D is the l1 diagonal and w = 4 / (3 rho(inverse(D) A)).
+ * aggregate, D is the l1 diagonal and w = 3 / (2 rho(inverse(D) A)).
  *
  * With that D, rho is at most 1 and moves little when the coefficients do. So it is estimated once,
  * and renewing P takes one pass over A and one numeric product. */
@@ -10,8 +10,9 @@
 
 enum { POWER_STEPS = 8 };
 
-/* So few steps end this much short of the spectral radius on 2D and 3D Laplacians. */
-static const double POWER_SHORTFALL = 1.1;
+/* Over the estimate of rho. On Poisson and elasticity this takes an iteration less than the usual
+ * 4/3. */
+static const double DAMPING = 1.5;
 static const double MIN_RADIUS = 0.25;
 
 static rap_status coarse_nodes(rap_level *level, const rap_aggregates *aggregates, int64_t modes,
@@ -67,9 +68,8 @@ static rap_view smoothing_matrix(const rap_level *level)
 static void fill_smoothing_matrix(const rap_level *level, double damping)
 {
     rap_context *ctx = level->arena.ctx;
-    const rap_jacobi_job job = {level->a, smoothing_matrix(level),
-                                tune("T_PW", 1) ? level->weights : NULL, level->smoothed.mode,
-                                damping};
+    const rap_jacobi_job job = {level->a, smoothing_matrix(level), level->weights,
+                                level->smoothed.mode, damping};
     rap_amg_values(ctx, level->a)->jacobi_matrix(&ctx->queue, job);
 }
 
@@ -88,9 +88,7 @@ static rap_status estimate_radius(rap_arena *scratch, const rap_level *level, do
                       x[step % 2], x[1 - step % 2]);
     const double last = kernels->sum_of_squares(&ctx->queue, s.rows, x[POWER_STEPS % 2], 1);
     const double before = kernels->sum_of_squares(&ctx->queue, s.rows, x[1 - POWER_STEPS % 2], 1);
-    *radius = before > 0 ? fmax(MIN_RADIUS,
-                                fmin(1, tune("T_SHORT", POWER_SHORTFALL) * sqrt(last / before)))
-                         : 1;
+    *radius = before > 0 ? fmax(MIN_RADIUS, fmin(1, sqrt(last / before))) : 1;
     return RAP_SUCCESS;
 }
 
@@ -109,7 +107,7 @@ rap_status rap_smooth_prolongator(rap_arena *scratch, rap_level *level, const ra
     }
     double radius = 1;
     RAP_TRY(estimate_radius(scratch, level, &radius));
-    smoothed->damping = tune("T_OMEGA", 4.0 / 3) / radius;
+    smoothed->damping = DAMPING / radius;
     smoothed->t = level->p;
     RAP_TRY(rap_product_plan(&smoothed->plan, smoothing_matrix(level), smoothed->t, RAP_SORTED_ROWS,
                              budget, &level->arena, &level->p));

@@ -39,7 +39,7 @@ rap_status rap_smoother_setup(rap_level *level, const rap_amg_options *options)
     level->inverse_diagonal = rap_allocate_values(arena, a, a.rows);
     /* The unknowns of a system can differ in scale by orders of magnitude. Weights make the l1
      * diagonal blind to that, but loosen it on the M-matrices that classical AMG is for. */
-    if (options->method != RAP_METHOD_CLASSICAL || tune("T_CW", 0))
+    if (options->method != RAP_METHOD_CLASSICAL)
         level->weights = rap_allocate_values(arena, a, a.rows);
     RAP_TRY(arena->status);
     rap_amg_pattern(ctx, a)->find_diagonal(&ctx->queue, a, level->diagonal_positions);
@@ -63,7 +63,7 @@ void rap_smoother_update(const rap_level *level, const rap_amg_options *options,
     const rap_amg_value_kernels *kernels = rap_amg_values(ctx, level->a);
     rap_diagonal_job job = {.a = level->a,
                             .positions = level->diagonal_positions,
-                            .weights = tune("T_SW", 1) ? level->weights : NULL,
+                            .weights = level->weights,
                             .plain = options->smoother == RAP_SMOOTHER_GAUSS_SEIDEL,
                             .max_null_row = test.max_row,
                             .null_tolerance = rap_null_tolerance(level->a.value_type),

@@ -7,6 +7,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <time.h>
+#include <unistd.h>
 
 enum { MAX_THREADS = 1024, PARTIALS_BYTES = RAP_MAX_PARTIALS * RAP_PARTIAL_BYTES };
 
@@ -62,6 +63,7 @@ static rap_status read_options(rap_context *ctx, const rap_context_options *give
     const int threads = options->threads ? options->threads : omp_get_max_threads();
     ctx->queue.threads = threads < MAX_THREADS ? threads : MAX_THREADS;
     ctx->queue.stream = options->stream;
+    ctx->physical_bytes = (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
     return RAP_SUCCESS;
 }
 

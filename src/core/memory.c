@@ -15,11 +15,19 @@ static const rap_runtime *runtime_of(rap_memory memory)
     return memory == RAP_MEMORY_HOST ? &rap_cpu_runtime : &rap_gpu_runtime;
 }
 
+/* The system would grant more host memory than it has, and kill the program once that is used. */
+static void *allocate_by_default(rap_context *ctx, size_t bytes, rap_memory memory)
+{
+    if (memory == RAP_MEMORY_HOST && bytes > (size_t)(ctx->physical_bytes - ctx->host_bytes))
+        return NULL;
+    return runtime_of(memory)->allocate(&ctx->queue, bytes);
+}
+
 void *rap_allocate_block(rap_context *ctx, size_t bytes, rap_memory memory)
 {
     const rap_context_options *hooks = &ctx->options;
     void *block = hooks->allocate ? hooks->allocate(hooks->allocator_user, bytes, memory)
-                                  : runtime_of(memory)->allocate(&ctx->queue, bytes);
+                                  : allocate_by_default(ctx, bytes, memory);
     if (!block) {
         rap_set_message(ctx, "out of %s memory: %zu bytes were needed, with %" PRId64 " held",
                         memory == RAP_MEMORY_HOST ? "host" : "device", bytes, ctx->bytes);
@@ -27,6 +35,7 @@ void *rap_allocate_block(rap_context *ctx, size_t bytes, rap_memory memory)
     }
     ctx->allocations++;
     ctx->bytes += (int64_t)bytes;
+    ctx->host_bytes += memory == RAP_MEMORY_HOST ? (int64_t)bytes : 0;
     if (ctx->bytes > ctx->peak_bytes)
         ctx->peak_bytes = ctx->bytes;
     return block;
@@ -37,6 +46,7 @@ void rap_release_block(rap_context *ctx, void *block, size_t bytes, rap_memory m
     if (!block)
         return;
     ctx->bytes -= (int64_t)bytes;
+    ctx->host_bytes -= memory == RAP_MEMORY_HOST ? (int64_t)bytes : 0;
     if (ctx->options.release)
         ctx->options.release(ctx->options.allocator_user, block, bytes, memory);
     else

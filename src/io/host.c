@@ -1,6 +1,5 @@
 #include "io/host.h"
 
-#include <unistd.h>
 
 static const double GIB = 1024.0 * 1024.0 * 1024.0;
 
@@ -15,7 +14,7 @@ rap_status rap_check_matrix_types(rap_context *ctx, rap_value_type value_type,
 
 rap_status rap_check_room(rap_context *ctx, const char *name, double bytes)
 {
-    const double physical = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    const double physical = (double)ctx->physical_bytes;
     if (bytes <= physical)
         return RAP_SUCCESS;
     return RAP_FAIL(ctx, RAP_ERROR_OUT_OF_MEMORY,

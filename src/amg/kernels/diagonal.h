@@ -74,15 +74,20 @@ RAP_FN void invert_row(rap_diagonal_job job, double row_sum, int64_t i)
     }
 }
 
+static void invert_weighted(rap_queue *queue, rap_diagonal_job job)
+{
+    RAP_FOR_EACH_ROW_SUM(queue, TERM_WEIGHTED_SIZE, job.a, (const rap_value *)job.weights, i, sum,
+                         invert_row(job, real_part(widen(sum)), i));
+}
+
 static void invert_diagonal(rap_queue *queue, rap_diagonal_job job)
 {
     if (job.weights) {
-        RAP_FOR_EACH_ROW_SUM(queue, TERM_WEIGHTED_SIZE, job.a, (const rap_value *)job.weights, i,
-                             sum, invert_row(job, real_part(widen(sum)), i));
-    } else {
-        RAP_FOR_EACH_ROW_SUM(queue, TERM_SIZE, job.a, NULL, i, sum,
-                             invert_row(job, real_part(widen(sum)), i));
+        invert_weighted(queue, job);
+        return;
     }
+    RAP_FOR_EACH_ROW_SUM(queue, TERM_SIZE, job.a, NULL, i, sum,
+                         invert_row(job, real_part(widen(sum)), i));
 }
 
 static double sum_l1_ratios(rap_queue *queue, rap_view a, const void *positions,

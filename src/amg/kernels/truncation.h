@@ -12,18 +12,12 @@ static void count_truncated(rap_queue *queue, const void *coarse, rap_view full,
 
 /* Orders a row's entries by size, as single precision sees it, and then by column. Weights that
  * differ by rounding alone thus mostly tie, and both back ends keep the same ones. */
-RAP_FN uint64_t rank_of(csr full, rap_offset k, int64_t i)
+RAP_FN uint64_t rank_of(csr full, rap_offset k)
 {
     const float size = (float)magnitude(widen(full.values[k]));
     uint32_t bits;
     __builtin_memcpy(&bits, &size, sizeof bits);
-#ifdef T_HASH
-    return (uint64_t)bits << 32 |
-           (uint32_t)(((uint32_t)full.columns[k] + (uint32_t)i * T_HASH) * 0x9e3779b1U);
-#else
-    (void)i;
     return (uint64_t)bits << 32 | (uint32_t)~full.columns[k];
-#endif
 }
 
 RAP_FN uint64_t least_kept_rank(csr full, int64_t i, rap_offset kept)
@@ -32,7 +26,7 @@ RAP_FN uint64_t least_kept_rank(csr full, int64_t i, rap_offset kept)
     for (rap_offset n = 0; n < kept; n++) {
         uint64_t best = 0;
         for (rap_offset k = full.offsets[i]; k < full.offsets[i + 1]; k++) {
-            const uint64_t rank = rank_of(full, k, i);
+            const uint64_t rank = rank_of(full, k);
             const uint64_t candidate = rank < above ? rank : 0;
             best = candidate > best ? candidate : best;
         }
@@ -72,7 +66,7 @@ RAP_FN void truncate_row(const rap_offset *coarse, csr full, csr p, int64_t i)
     rap_value sum = 0;
     rap_offset k = full.offsets[i];
     for (; next < end; k++) {
-        const int kept = rank_of(full, k, i) >= least;
+        const int kept = rank_of(full, k) >= least;
         kept_sum += (rap_value)kept * full.values[k];
         sum += full.values[k];
         next = append_if(kept, p, next, full.columns[k], full.values[k]);

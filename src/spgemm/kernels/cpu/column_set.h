@@ -60,10 +60,26 @@ RAP_FN rap_offset *mark_of(column_set set, rap_index column, rap_offset floor)
 RAP_FN rap_offset place_of(rap_offset *mark, rap_offset row_begin, rap_offset *end)
 {
     const rap_offset is_new = *mark < row_begin;
-    const rap_offset place = (*mark & (is_new - 1)) | (*end & -is_new);
+    const rap_offset place = *mark ^ ((*mark ^ *end) & -is_new);
     *mark = place;
     *end += is_new;
     return place;
+}
+
+/* Finds the places of `count` columns in the row [begin, end) as it fills, and returns its new end.
+ * The stores to those places belong in a loop of their own: here each would hold up the next load
+ * of a mark, which the processor has learnt may depend on an earlier store. */
+RAP_FN rap_offset find_places(column_set set, const rap_index *columns, int64_t count,
+                              rap_offset begin, rap_offset end, rap_offset *places)
+{
+    if (set.keys) {
+        for (int64_t k = 0; k < count; k++)
+            places[k] = place_of(mark_of(set, columns[k], begin), begin, &end);
+    } else {
+        for (int64_t k = 0; k < count; k++)
+            places[k] = place_of(&set.marks[columns[k]], begin, &end);
+    }
+    return end;
 }
 
 #endif

@@ -32,7 +32,7 @@ RAP_FN void expand(rap_value factor, const rap_value *restrict row, int64_t leng
 RAP_FN void follow_schedule(csr a, csr b, const rap_tile *tile, const slot *slots, rap_value *c,
                             int width)
 {
-    rap_value products[EXPANDED + MAX_EXPANDED_ROW + WIDE_WIDTH];
+    rap_value products[BUFFER];
     int64_t count = 0;
     const int64_t end = tile[1].a_entry;
     for (int64_t entry = tile->a_entry; entry < end; entry++) {

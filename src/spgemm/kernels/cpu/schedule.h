@@ -16,7 +16,9 @@ enum {
     STEPS_FOR_EMPTY_ROW = 0,
     PARTS_PER_THREAD = 16, /* enough pieces of work to even out threads that run unevenly */
     EXPANDED = 512,        /* the buffer is emptied once it holds this many */
-    MAX_EXPANDED_ROW = 64  /* longer rows of B are used where they lie */
+    MAX_EXPANDED_ROW = 64, /* longer rows of B are used where they lie */
+    MAX_WIDTH = 16,
+    BUFFER = EXPANDED + MAX_EXPANDED_ROW + MAX_WIDTH
 };
 
 /* Whether a row of B can be expanded in steps of `width` without reading past B's arrays. */

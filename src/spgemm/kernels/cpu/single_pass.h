@@ -3,8 +3,6 @@
 #include "spgemm/kernels/cpu/numeric.h"
 #include "spgemm/kernels/cpu/sort_row.h"
 
-enum { BUFFER = EXPANDED + MAX_EXPANDED_ROW + WIDE_WIDTH };
-
 typedef struct filling_row {
     rap_offset begin, end;
 } filling_row;
@@ -13,13 +11,13 @@ typedef struct filling_row {
 RAP_FN void add_products(rap_offset *marks, const rap_index *columns, const rap_value *products,
                          int64_t count, csr c, filling_row *row)
 {
-    rap_offset end = row->end;
+    rap_offset places[BUFFER];
+    row->end =
+        find_places((column_set){.marks = marks}, columns, count, row->begin, row->end, places);
     for (int64_t k = 0; k < count; k++) {
-        const rap_offset place = place_of(&marks[columns[k]], row->begin, &end);
-        c.columns[place] = columns[k];
-        c.values[place] += products[k];
+        c.columns[places[k]] = columns[k];
+        c.values[places[k]] += products[k];
     }
-    row->end = end;
 }
 
 RAP_FN void multiply_and_fill_row(csr a, csr b, csr c, rap_offset *marks, int64_t i, int width)

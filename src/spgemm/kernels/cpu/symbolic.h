@@ -2,7 +2,7 @@
 #include "spgemm/kernels/cpu/column_set.h"
 #include "spgemm/kernels/cpu/sort_row.h"
 
-enum { COLUMN_WIDTH = 16, MAX_TILE_STEPS = 16384 };
+enum { MAX_TILE_STEPS = 16384 };
 
 static int64_t steps_per_tile(const rap_queue *queue, int64_t steps)
 {
@@ -41,7 +41,7 @@ typedef struct worker {
     csr c;
     column_set set;
     slot *places;
-    rap_index buffer[EXPANDED + MAX_EXPANDED_ROW + COLUMN_WIDTH];
+    rap_index buffer[BUFFER];
 } worker;
 
 static void start_worker(worker *self, const rap_operands *in, rap_view c, char *workspace)
@@ -65,13 +65,13 @@ RAP_FN run next_run(csr a, csr b, rap_offset *next, rap_offset end, rap_index *b
     for (; *next < end && count < EXPANDED; ++*next) {
         const int64_t begin = b.offsets[a.columns[*next]];
         const int64_t length = b.offsets[a.columns[*next] + 1] - begin;
-        if (!can_expand(b, begin, length, COLUMN_WIDTH)) {
+        if (!can_expand(b, begin, length, MAX_WIDTH)) {
             if (count > 0)
                 break;
             ++*next;
             return (run){length ? b.columns + begin : buffer, length};
         }
-        expand_columns(b.columns + begin, length, COLUMN_WIDTH, buffer + count);
+        expand_columns(b.columns + begin, length, MAX_WIDTH, buffer + count);
         count += length;
     }
     return (run){buffer, count};
@@ -130,17 +130,23 @@ typedef struct open_row {
 RAP_FN void place_columns(column_set set, run columns, rap_index *c_columns, open_row *row,
                           bool record)
 {
-    rap_offset end = row->end;
-    for (int64_t k = 0; k < columns.count; k++) {
-        const rap_index column = columns.columns[k];
-        const rap_offset place = place_of(mark_of(set, column, row->begin), row->begin, &end);
-        c_columns[place] = column;
-        if (record)
+    rap_offset places[BUFFER];
+    for (int64_t done = 0; done < columns.count; done += BUFFER) {
+        const rap_index *next = columns.columns + done;
+        const int64_t count = min64(BUFFER, columns.count - done);
+        row->end = find_places(set, next, count, row->begin, row->end, places);
+        if (!record) {
+            for (int64_t k = 0; k < count; k++)
+                c_columns[places[k]] = next[k];
+            continue;
+        }
+        for (int64_t k = 0; k < count; k++) {
+            const rap_offset place = places[k];
+            c_columns[place] = next[k];
             row->slots[k] = (slot)(place - row->tile_begin);
+        }
+        row->slots += count;
     }
-    row->end = end;
-    if (record)
-        row->slots += columns.count;
 }
 
 RAP_FN void sort_open_row(worker *self, const open_row *row, slot *first_slot)

@@ -36,8 +36,14 @@ RAP_FN table_place insert(table_key *table, int table_bits, table_key column)
     }
 }
 
-/* Moves the keys to the table's front, with their payloads if there are any. Returns their number.
- */
+constexpr int KEYS_PER_LOAD = 4;
+
+struct alignas(16) key_run {
+    table_key keys[KEYS_PER_LOAD];
+};
+
+/* Moves the keys to the table's front, with their payloads if there are any, and ends them with a
+ * run of NO_KEY. Returns their number. */
 template <typename Payload>
 RAP_FN int compact(table_key *table, Payload *payloads, int table_bits, team t)
 {
@@ -56,6 +62,8 @@ RAP_FN int compact(table_key *table, Payload *payloads, int table_bits, team t)
             payloads[to] = payload;
         count += __popc(used);
     }
+    if (t.member < KEYS_PER_LOAD)
+        table[count + t.member] = NO_KEY;
     group_barrier();
     return count;
 }
@@ -64,9 +72,13 @@ RAP_FN int compact(table_key *table, Payload *payloads, int table_bits, team t)
 RAP_FN int rank_among(const table_key *keys, int count, table_key key)
 {
     int rank = 0;
-#pragma unroll 4
-    for (int other = 0; other < count; other++)
-        rank += keys[other] < key;
+    for (int first = 0; first < count; first += KEYS_PER_LOAD) {
+        key_run run;
+        __builtin_memcpy(&run, __builtin_assume_aligned(keys + first, alignof(key_run)),
+                         sizeof run);
+        for (const table_key other : run.keys)
+            rank += other < key;
+    }
     return rank;
 }
 
@@ -81,10 +93,17 @@ template <typename Work> RAP_FN void for_rows_of_teams(binned_rows bin, int team
     }
 }
 
-static inline grid grid_of_teams(int64_t rows, int team_bits, size_t table_bytes)
+/* A gap after each table puts the teams of a group on different banks. */
+RAP_HOST_FN int places_per_team(int table_bits, int team_bits)
+{
+    return (1 << table_bits) + (1 << team_bits);
+}
+
+static inline grid grid_of_teams(int64_t rows, int table_bits, int team_bits, size_t place_bytes)
 {
     const int teams_per_group = GROUP_LANES >> team_bits;
-    return grid_of_groups(divide_up(rows, teams_per_group), size_t(teams_per_group) * table_bytes);
+    const int places = teams_per_group * places_per_team(table_bits, team_bits);
+    return grid_of_groups(divide_up(rows, teams_per_group), size_t(places) * place_bytes);
 }
 
 #endif

@@ -10,9 +10,11 @@ RAP_FN void clear_sums(rap_value *sums, int entries)
     group_barrier();
 }
 
-/* A round of a Galerkin product takes two to six turns, so a vote on each would cost more than the
- * idle turns that it saves. */
-template <int TURNS_PER_VOTE = 3>
+/* Rounds loaded together, and turns taken between two votes on whether more are needed. On an H200,
+ * any of 2 to 6 rounds and 1 to 3 turns is within 7% of these on Galerkin products. */
+constexpr int ROUNDS = 3;
+constexpr int TURNS_PER_VOTE = 2;
+
 RAP_FN void add_in_turns(rap_value *sums, int slot, int turn, rap_value product)
 {
     turn = slot == NO_SLOT ? -1 : turn;
@@ -36,7 +38,6 @@ RAP_FN void store_sums(const rap_value *sums, int entries, rap_value alpha, rap_
 
 /* Three dependent loads lead to a product, so ROUNDS rounds are loaded together, and the codes of
  * the next ones meanwhile. */
-template <int ROUNDS, int TURNS>
 RAP_FN void follow_schedule(const rap_value *__restrict__ a, const wrapping *__restrict__ shifts,
                             const rap_value *__restrict__ b, const uint16_t *__restrict__ codes,
                             wrapping a_entry, int rounds, rap_value *sums)
@@ -60,7 +61,7 @@ RAP_FN void follow_schedule(const rap_value *__restrict__ a, const wrapping *__r
             const uint32_t opening = group_ballot(opens_entry_in(code[u]));
             const wrapping entry = opened + wrapping(__popc(opening & up_to_this_lane));
             opened += wrapping(__popc(opening));
-            b_entry[u] = shifts[entry] + step + wrapping(u * GROUP_LANES);
+            b_entry[u] = shifts[entry] + step + wrapping(u) * GROUP_LANES;
             product[u] = a[entry];
         }
 #pragma unroll
@@ -68,12 +69,11 @@ RAP_FN void follow_schedule(const rap_value *__restrict__ a, const wrapping *__r
             product[u] = product[u] * b[slot_in(code[u]) == NO_SLOT ? 0 : b_entry[u]];
 #pragma unroll
         for (int u = 0; u < ROUNDS; u++)
-            add_in_turns<TURNS>(sums, slot_in(code[u]), turn_in(code[u]), product[u]);
+            add_in_turns(sums, slot_in(code[u]), turn_in(code[u]), product[u]);
     }
 }
 
-template <int ROUNDS, int BLOCKS, int TURNS>
-static __global__ void __launch_bounds__(GROUPS_PER_BLOCK *GROUP_LANES, BLOCKS)
+static __global__ void __launch_bounds__(GROUPS_PER_BLOCK *GROUP_LANES)
     scheduled_kernel(const rap_value *a, const rap_value *b, rap_scalar alpha, rap_value *c,
                      const rap_tile *__restrict__ tiles, int64_t count, schedule from,
                      size_t shared_bytes)
@@ -85,10 +85,9 @@ static __global__ void __launch_bounds__(GROUPS_PER_BLOCK *GROUP_LANES, BLOCKS)
         if (entries > MAX_SCHEDULED_ROW)
             continue;
         clear_sums(sums, entries);
-        follow_schedule<ROUNDS, TURNS>(
-            a, from.shifts, b, from.codes + first_code(tile.step, t) + lane_in_group(),
-            wrapping(tile.a_entry), int(divide_up(tiles[t + 1].step - tile.step, GROUP_LANES)),
-            sums);
+        follow_schedule(a, from.shifts, b, from.codes + first_code(tile.step, t) + lane_in_group(),
+                        wrapping(tile.a_entry),
+                        int(divide_up(tiles[t + 1].step - tile.step, GROUP_LANES)), sums);
         store_sums(sums, entries, load_scalar(alpha), c + tile.c_entry);
     }
 }
@@ -188,18 +187,8 @@ static void multiply(rap_queue *queue, const rap_operands *given, const rap_prod
     const int64_t tiles = layout->tile_count;
     if (layout->schedule) {
         const size_t bytes = sums_bytes(layout->largest_tile);
-        const int r = tune("T_ROUNDS", 4);
-        launch(queue,
-               r == 2   ? scheduled_kernel<2, 32, 3>
-               : r == 3 ? scheduled_kernel<3, 32, 3>
-               : r == 5 ? scheduled_kernel<4, 20, 3>
-               : r == 6 ? scheduled_kernel<6, 20, 3>
-               : r == 7 ? scheduled_kernel<4, 24, 2>
-               : r == 8 ? scheduled_kernel<4, 24, 1>
-               : r == 9 ? scheduled_kernel<3, 24, 2>
-                        : scheduled_kernel<4, 24, 3>,
-               grid_of_groups(tiles, bytes), in.a.values, in.b.values, alpha, c.values,
-               layout->tiles, tiles, schedule_of(given, layout), bytes);
+        launch(queue, scheduled_kernel, grid_of_groups(tiles, bytes), in.a.values, in.b.values,
+               alpha, c.values, layout->tiles, tiles, schedule_of(given, layout), bytes);
     } else {
         const piece_memory memory = memory_for(layout->largest_tile);
         launch(queue, unscheduled_kernel, grid_of_groups(tiles, memory.bytes), in, alpha, c,

@@ -11,13 +11,7 @@
 #ifndef RAP_SPGEMM_KERNELS_GPU_SCHEDULE_HIP
 #define RAP_SPGEMM_KERNELS_GPU_SCHEDULE_HIP
 
-#include <stdlib.h>
 #include <type_traits>
-static inline int tune(const char *name, int value)
-{
-    const char *s = getenv(name);
-    return s ? atoi(s) : value;
-}
 
 constexpr int SLOT_BITS = 10;
 constexpr int NO_SLOT = (1 << SLOT_BITS) - 1;

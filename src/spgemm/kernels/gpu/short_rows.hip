@@ -24,7 +24,7 @@ static __global__ void short_rows_kernel(operands in, csr c, binned_rows bin, in
     const int lanes = 1 << team_bits;
     const team t = {lane_in_group() & (lanes - 1), team_bits, b_bits};
     table_key *table = reinterpret_cast<table_key *>(vendor::shared_memory()) +
-                       (threadIdx.x >> team_bits << table_bits);
+                       int(threadIdx.x >> team_bits) * places_per_team(table_bits, team_bits);
     for_rows_of_teams(bin, team_bits, [&](int64_t i) {
         for (int at = t.member; at < 1 << table_bits; at += lanes)
             table[at] = NO_KEY;
@@ -46,7 +46,7 @@ static void launch_short_rows(rap_queue *queue, const operands &in, int64_t prod
     /* A lane for every 8 places of a table that is filled, or 16 of one that only counts. */
     const int team_bits = int(min64(5, max64(2, table_bits - (FILL ? 3 : 4))));
     launch(queue, short_rows_kernel<FILL>,
-           grid_of_teams(bin.count, team_bits, sizeof(table_key) << table_bits), in, c, bin,
+           grid_of_teams(bin.count, table_bits, team_bits, sizeof(table_key)), in, c, bin,
            table_bits, team_bits, bits_for_b(products, in.a.nnz, team_bits));
 }
 

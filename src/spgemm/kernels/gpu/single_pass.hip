@@ -70,10 +70,12 @@ static __global__ void single_pass_kernel(operands in, rap_scalar alpha, csr c, 
 {
     const int lanes = 1 << team_bits;
     const team t = {lane_in_group() & (lanes - 1), team_bits, team_bits};
-    rap_value *sums = reinterpret_cast<rap_value *>(
-        vendor::shared_memory() + (threadIdx.x >> team_bits << table_bits) * BYTES_PER_PLACE);
-    const row_table table = {sums, reinterpret_cast<table_key *>(sums + (1 << table_bits)),
-                             table_bits};
+    /* All teams' sums, then all their keys. */
+    const int places = places_per_team(table_bits, team_bits);
+    const int first = int(threadIdx.x >> team_bits) * places;
+    rap_value *sums = reinterpret_cast<rap_value *>(vendor::shared_memory());
+    table_key *keys = reinterpret_cast<table_key *>(sums + int(blockDim.x >> team_bits) * places);
+    const row_table table = {sums + first, keys + first, table_bits};
     for_rows_of_teams(bin, team_bits, [&](int64_t i) {
         for (int at = t.member; at < 1 << table_bits; at += lanes) {
             table.keys[at] = NO_KEY;
@@ -94,8 +96,8 @@ static __global__ void single_pass_kernel(operands in, rap_scalar alpha, csr c, 
  */
 static int team_bits_for(int64_t products, int64_t a_entries, int table_bits)
 {
-    int bits = int(min64(5, max64(2, table_bits - tune("T_SP", 4))));
-    while (bits < 5 && (tune("T_SB", 4) * a_entries << bits) < 4 * products && bits < table_bits)
+    int bits = int(min64(5, max64(2, table_bits - 4)));
+    while (bits < 5 && (a_entries << bits) < products && bits < table_bits)
         bits++;
     return bits;
 }
@@ -118,8 +120,8 @@ static bool fill_and_multiply(rap_queue *queue, const rap_operands *given,
         const binned_rows bin = bins[bits - MIN_TABLE_BITS];
         const int team_bits = team_bits_for(layout->products, in.a.nnz, bits);
         launch(queue, single_pass_kernel,
-               grid_of_teams(bin.count, team_bits, BYTES_PER_PLACE << bits), in, alpha, c, bin,
-               bits, team_bits);
+               grid_of_teams(bin.count, bits, team_bits, BYTES_PER_PLACE), in, alpha, c, bin, bits,
+               team_bits);
     }
     result->sorted = true;
     return true;
