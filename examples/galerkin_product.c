@@ -79,7 +79,7 @@ int main(void)
     rap_galerkin *galerkin = NULL;
     rap_matrix *ac = NULL;
     check(ctx, rap_galerkin_create(ctx, NULL, &galerkin));
-    check(ctx, rap_galerkin_compute(galerkin, NULL, a, p, &ac));
+    check(ctx, rap_galerkin_setup(galerkin, NULL, a, p, &ac));
     verify(ctx, ac, 1);
 
     for (int32_t k = 0; k < a_arrays.nnz; k++)

@@ -63,8 +63,8 @@ static rap_status galerkin(session *s, product *work)
                                            .plan_budget = RAP_NONE};
     rap_galerkin *plan = NULL;
     TRY(rap_galerkin_create(s->ctx, &used_once, &plan));
-    const rap_status status = rap_galerkin_compute(
-        plan, work->operands[THIRD], work->operands[FIRST], work->operands[SECOND], &work->result);
+    const rap_status status = rap_galerkin_setup(plan, work->operands[THIRD], work->operands[FIRST],
+                                                 work->operands[SECOND], &work->result);
     rap_galerkin_destroy(plan);
     return status;
 }

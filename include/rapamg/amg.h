@@ -85,14 +85,15 @@ typedef struct rap_amg_report {
     double coarsest_seconds;
 } rap_amg_report;
 
-/* The matrices belong to the hierarchy, and live until it is rebuilt or destroyed. */
+/* The finest `a` is the caller's. The other matrices belong to the hierarchy, and live until it is
+ * rebuilt or destroyed. */
 typedef struct rap_level_report {
     size_t struct_size;
     const rap_matrix *a;
     const rap_matrix *p; /* from the next coarser level to this one; NULL on the coarsest */
     const rap_matrix *r; /* likewise, the other way */
     int64_t rows;
-    int64_t nnz;
+    int64_t nnz;      /* with duplicates added up */
     int64_t products; /* multiplications in R * A * P */
     int64_t bytes;
 } rap_level_report;

@@ -87,8 +87,9 @@ RAP_API rap_status rap_csrgemm_numeric(rap_csrgemm_info *info, const rap_csrgemm
                                        rap_matrix *c);
 
 /* Stages 3 and 4 in one call. */
-RAP_API rap_status rap_csrgemm_compute(rap_csrgemm_info *info, const rap_csrgemm_terms *terms,
-                                       void *workspace, const rap_csr *csr, rap_matrix **c);
+RAP_API rap_status rap_csrgemm_symbolic_numeric(rap_csrgemm_info *info,
+                                                const rap_csrgemm_terms *terms, void *workspace,
+                                                const rap_csr *csr, rap_matrix **c);
 
 #ifdef __cplusplus
 }

@@ -19,8 +19,8 @@ RAP_API rap_status rap_galerkin_create(rap_context *ctx, const rap_csrgemm_optio
 RAP_API void rap_galerkin_destroy(rap_galerkin *galerkin);
 
 /* Plans the product afresh and computes it into a new matrix, which the caller destroys. */
-RAP_API rap_status rap_galerkin_compute(rap_galerkin *galerkin, const rap_matrix *r,
-                                        const rap_matrix *a, const rap_matrix *p, rap_matrix **ac);
+RAP_API rap_status rap_galerkin_setup(rap_galerkin *galerkin, const rap_matrix *r,
+                                      const rap_matrix *a, const rap_matrix *p, rap_matrix **ac);
 
 /* Recomputes the values of `ac` from matrices with the planned patterns, under the guarantees of
  * rap_csrgemm_numeric. `r` is NULL exactly if it was when planning. */

@@ -3,6 +3,7 @@
 #include "amg/classical.h"
 #include "amg/hierarchy.h"
 #include "amg/smoother.h"
+#include "amg/symmetry.h"
 
 /* A level that keeps more of its points than this is not worth its cost. */
 static const double STALLED_SHARE = 0.9;
@@ -49,6 +50,18 @@ static rap_status make_classical_p(builder *b, rap_level *level)
     return rap_interpolate(&b->scratch, level, &b->amg->options, splitting, coarse_rows);
 }
 
+/* The transpose of a P that is smoothed upwind restricts from the wrong side, and the cycle
+ * diverges. Convection gains on diffusion from level to level, so each is asked. */
+static rap_status smooth_unless_skew(builder *b, rap_level *level, const rap_nodes *nodes,
+                                     const rap_aggregates *aggregates)
+{
+    void *scratch = rap_allocate_values(&b->scratch, level->a, b->amg->levels[0].a.rows);
+    RAP_TRY(b->scratch.status);
+    if (!rap_is_hermitian(b->amg, scratch) && rap_level_is_skew(level, scratch))
+        return RAP_SUCCESS;
+    return rap_smooth_prolongator(&b->scratch, level, nodes, aggregates, &b->budget);
+}
+
 static rap_status make_aggregation_p(builder *b, rap_level *level)
 {
     const rap_amg *amg = b->amg;
@@ -67,7 +80,7 @@ static rap_status make_aggregation_p(builder *b, rap_level *level)
     RAP_TRY(rap_tentative_prolongator(&b->scratch, level, &nodes, &aggregates, &b->nodes));
     if (level->p.cols == 0 || amg->options.method == RAP_METHOD_PLAIN_AGGREGATION)
         return RAP_SUCCESS;
-    return rap_smooth_prolongator(&b->scratch, level, &nodes, &aggregates, &b->budget);
+    return smooth_unless_skew(b, level, &nodes, &aggregates);
 }
 
 static rap_status make_p(builder *b, int number)
@@ -112,6 +125,17 @@ static rap_status add_coarser_level(builder *b, rap_level *finer)
     return RAP_SUCCESS;
 }
 
+static rap_status add_cycle_vectors(rap_level *level, bool is_finest)
+{
+    const int64_t rows = level->a.rows;
+    level->spare = rap_allocate_values(&level->arena, level->a, rows);
+    if (!is_finest) {
+        level->b = rap_allocate_values(&level->arena, level->a, rows);
+        level->x = rap_allocate_values(&level->arena, level->a, rows);
+    }
+    return level->arena.status;
+}
+
 /* This checks the level's values too, before coarsening relies on them. */
 static rap_status add_smoother(rap_amg *amg, int number)
 {
@@ -133,6 +157,7 @@ static rap_status add_levels(builder *b)
         rap_level *level = &amg->levels[number];
         rap_log(amg->ctx, RAP_LOG_PROGRESS, "level %d: %" PRId64 " rows, %" PRId64 " entries",
                 number, level->a.rows, level->a.nnz);
+        RAP_TRY(add_cycle_vectors(level, number == 0));
         RAP_TRY(add_smoother(amg, number));
         RAP_TRY(make_p(b, number));
         rap_release_all(&b->scratch);
@@ -161,19 +186,6 @@ static void choose_sweeps(rap_amg *amg)
     const bool is_dominant = sweeps == 0 && rap_is_diagonally_dominant(amg->levels);
     for (rap_level *level = amg->levels; level < amg->levels + amg->level_count; level++)
         level->sweeps = sweeps ? sweeps : default_degree(amg, level, is_dominant);
-}
-
-static rap_status add_cycle_vectors(rap_amg *amg)
-{
-    for (int number = 0; number < amg->level_count; number++) {
-        rap_level *level = &amg->levels[number];
-        const int64_t rows = level->a.rows;
-        level->spare = rap_allocate_values(&level->arena, level->a, rows);
-        level->b = rap_allocate_values(&level->arena, level->a, number ? rows : 0);
-        level->x = rap_allocate_values(&level->arena, level->a, number ? rows : 0);
-        RAP_TRY(level->arena.status);
-    }
-    return RAP_SUCCESS;
 }
 
 static rap_status add_coarsest_solve(rap_amg *amg)
@@ -212,7 +224,6 @@ rap_status rap_build_levels(rap_amg *amg)
     rap_release_all(&b.scratch);
     RAP_TRY(status);
     choose_sweeps(amg);
-    RAP_TRY(add_cycle_vectors(amg));
     return add_coarsest_solve(amg);
 }
 

@@ -58,18 +58,21 @@ rap_status rap_coarsest_setup(rap_level *level, rap_coarsest *coarsest)
     return RAP_SUCCESS;
 }
 
-/* Scaling both sides by the root of the smoother's diagonal makes the rank decision independent of
- * the rows' sizes, and zeroes the rows that the smoother found to be rounding error. */
+/* Dividing both sides by the root of the rows' full sizes makes rounding error the same size in
+ * every entry. The rows that the smoother found to hold nothing else are zeroed. */
 static void read_scales(const rap_level *level, rap_coarsest *coarsest)
 {
     const rap_view a = level->a;
+    const size_t size = rap_value_size(a.value_type);
+    const char zero[2 * sizeof(double)] = {0};
+    rap_download(level->arena.ctx, coarsest->staged, level->full_sizes, rap_vector_bytes(a));
+    for (int64_t i = 0; i < a.rows; i++)
+        coarsest->scales[i] =
+            1 / sqrt(fmin(DBL_MAX, rap_get_real(coarsest->staged, i * parts_of(a), a.value_type)));
     rap_download(level->arena.ctx, coarsest->staged, level->inverse_diagonal, rap_vector_bytes(a));
-    for (int64_t i = 0; i < a.rows; i++) {
-        double size = 0;
-        for (int64_t part = 0; part < parts_of(a); part++)
-            size += fabs(rap_get_real(coarsest->staged, i * parts_of(a) + part, a.value_type));
-        coarsest->scales[i] = sqrt(size);
-    }
+    for (int64_t i = 0; i < a.rows; i++)
+        if (memcmp((char *)coarsest->staged + (size_t)i * size, zero, size) == 0)
+            coarsest->scales[i] = 0;
 }
 
 static void read_scaled_matrix(const rap_level *level, rap_coarsest *coarsest)
@@ -87,6 +90,15 @@ static void read_scaled_matrix(const rap_level *level, rap_coarsest *coarsest)
                     rap_get_real(coarsest->staged, k * parts + part, a.value_type);
         }
     }
+}
+
+static double largest_entry(const rap_coarsest *coarsest)
+{
+    const rap_view a = coarsest->pattern;
+    double largest = DBL_MIN;
+    for (int64_t k = 0; k < a.rows * a.rows * parts_of(a); k++)
+        largest = fmax(largest, fabs(coarsest->matrix[k]));
+    return largest;
 }
 
 /* These routines fail only on invalid arguments. */
@@ -127,12 +139,12 @@ static void write_inverse(rap_context *ctx, rap_coarsest *coarsest)
 void rap_coarsest_update(const rap_level *level, bool is_only_level, rap_coarsest *coarsest)
 {
     const rap_view a = level->a;
-    const double epsilon = rap_is_single(a.value_type) ? (double)FLT_EPSILON : DBL_EPSILON;
+    const double noise = is_only_level ? (double)a.rows * rap_epsilon(a.value_type)
+                                       : rap_null_tolerance(a.value_type);
     if (coarsest->inverse.rows == 0)
         return;
     read_scales(level, coarsest);
     read_scaled_matrix(level, coarsest);
-    pseudo_invert(coarsest,
-                  is_only_level ? (double)a.rows * epsilon : rap_null_tolerance(a.value_type));
+    pseudo_invert(coarsest, fmin(0.5, noise / largest_entry(coarsest)));
     write_inverse(level->arena.ctx, coarsest);
 }

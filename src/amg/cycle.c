@@ -1,6 +1,7 @@
 /* V-, W- and F-cycles. */
 #include "amg/hierarchy.h"
 #include "amg/smoother.h"
+#include "amg/symmetry.h"
 #include "core/dense.h"
 
 /* to = alpha * A * x + beta * y */
@@ -36,6 +37,14 @@ static void cycle(const rap_amg *amg, int number, rap_cycle shape, const void *b
         spmv(ctx, level->p, 1, coarser->x, 1, iterate.x, iterate.x);
     }
     rap_smooth(level, how, b, false, &iterate);
+}
+
+bool rap_is_hermitian(rap_amg *amg, void *scratch)
+{
+    if (amg->symmetry == RAP_SYMMETRY_UNKNOWN)
+        amg->symmetry =
+            rap_level_is_hermitian(amg->levels, scratch) ? RAP_HERMITIAN : RAP_NOT_HERMITIAN;
+    return amg->symmetry == RAP_HERMITIAN;
 }
 
 void rap_prepare_cycle(rap_amg *amg, void *scratch)

@@ -21,7 +21,7 @@ static rap_status interpolate(rap_arena *scratch, rap_level *level, const rap_am
     }
     RAP_TRY(rap_smoother_setup(level, options));
     rap_move_all(&level->arena, scratch);
-    rap_smoother_update(level, options, (rap_null_test){0}, rap_clear_cells(ctx));
+    rap_smoother_update(level, NULL, options, rap_clear_cells(ctx));
     rap_read_cells(ctx, &fault, 1);
     RAP_TRY(rap_check_fault(level, 0, fault));
     RAP_TRY(rap_split(scratch, level, options, is_coarse, &splitting, &coarse_rows));

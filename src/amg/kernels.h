@@ -31,6 +31,10 @@ typedef struct rap_amg_pattern_kernels {
                             uint64_t *greatest);
     void (*label_colours)(rap_queue *queue, int64_t n, const uint32_t *colours, void *labels);
 
+    /* a's pattern, with only the diagonal left of each row that is longer than `limit`. */
+    void (*count_thinned)(rap_queue *queue, rap_view a, int64_t limit, rap_view thinned);
+    void (*fill_thinned)(rap_queue *queue, rap_view a, rap_view thinned);
+
     /* to[i] = i / block_size; and to[i] = labels[through[i]]. */
     void (*label_blocks)(rap_queue *queue, int64_t n, int64_t block_size, void *to);
     void (*compose_labels)(rap_queue *queue, int64_t n, const void *labels, const void *through,
@@ -45,13 +49,12 @@ typedef struct rap_diagonal_job {
     const void *positions;
     const void *weights; /* for the l1 sum, or NULL for ones */
     bool plain;          /* invert the diagonal itself, not the l1 sum */
-    /* A short row of a coarse level can stand for a whole singular part of the problem, and then
-     * holds only rounding error. It is left alone if it is that small beside the rows it came from.
-     */
-    int64_t max_null_row;
+    /* For each row, the size that its entries would have if nothing had cancelled on the way from
+     * the finest level: written there, and read on the others. A coarse row can stand for a whole
+     * singular part of the problem; it then holds only rounding error, and is left alone. */
+    void *full_sizes;
+    bool is_finest;
     double null_tolerance;
-    rap_view r;
-    const void *finer_inverse;
     void *inverse;
     uint64_t *fault;
 } rap_diagonal_job;
@@ -85,8 +88,9 @@ typedef struct rap_jacobi_job {
 /* Kernels come in pairs where a matrix is built: count_ writes row lengths into its offsets, and
  * fill_ its entries. The classical ones are NULL for complex values. */
 typedef struct rap_amg_value_kernels {
-    /* 1 / sqrt(|a_ii|), or 0. */
+    /* 1 / sqrt(|a_ii|); 0 for a row that fixes its unknown. */
     void (*diagonal_weights)(rap_queue *queue, rap_view a, const void *positions, void *weights);
+    void (*restrict_sizes)(rap_queue *queue, rap_view r, const void *finer_sizes, void *sizes);
     void (*invert_diagonal)(rap_queue *queue, rap_diagonal_job job);
     /* The sum, over all entries, of their row's l1 diagonal over its own. */
     double (*sum_l1_ratios)(rap_queue *queue, rap_view a, const void *positions,
@@ -102,8 +106,9 @@ typedef struct rap_amg_value_kernels {
     /* x += step * p and r -= step * q; returns |r|^2. */
     double (*advance)(rap_queue *queue, int64_t n, rap_scalar step, const void *p, const void *q,
                       void *x, void *r);
-    /* Hashed values in [-1, 1], times sqrt(|scales|) if that is not NULL. */
-    void (*fill_noise)(rap_queue *queue, int64_t n, uint64_t seed, const void *scales, void *x);
+    /* Hashed values in [-1, 1], times sqrt(|scales|), and 0 where `mask` is. Both may be NULL. */
+    void (*fill_noise)(rap_queue *queue, int64_t n, uint64_t seed, const void *scales,
+                       const void *mask, void *x);
 
     /* A one in column labels[i] of each row i whose label is not -1. */
     void (*count_labels)(rap_queue *queue, const void *labels, rap_view result);

@@ -17,8 +17,7 @@ typedef struct rap_colouring {
 
 /* Smoothed aggregation's P = S * T. All but the values of S stay fixed in a `weights` update. */
 typedef struct rap_smoothed_prolongator {
-    rap_view s; /* without a pattern of its own if it has A's */
-    rap_view t; /* without arrays if the level's P is not made this way */
+    rap_view s, t; /* without arrays if the level's P is not made this way */
     const void *mode;
     double damping;
     rap_product plan;
@@ -33,6 +32,7 @@ typedef struct rap_level {
     void *diagonal_positions;
     void *weights; /* of the l1 diagonal; NULL for ones */
     void *inverse_diagonal;
+    void *full_sizes; /* see rap_diagonal_job */
     rap_colouring colouring;
     void *b, *x, *spare;                  /* the finest level has only the last */
     rap_matrix shown_a, shown_p, shown_r; /* handles, made when the caller first asks for them */

@@ -10,6 +10,10 @@
 
 enum { POWER_STEPS = 8 };
 
+/* A row this many times the mean, and this long, is not smoothed: it would reach every aggregate,
+ * and make the coarse operator dense. */
+enum { DENSE_ROW_FACTOR = 16, MIN_DENSE_ROW = 256 };
+
 /* Over the estimate of rho. On Poisson and elasticity this takes an iteration less than the usual
  * 4/3. */
 static const double DAMPING = 1.5;
@@ -55,21 +59,11 @@ rap_status rap_tentative_prolongator(rap_arena *scratch, rap_level *level, const
     return coarse_nodes(level, aggregates, modes, starts, factors, coarse);
 }
 
-/* An update may bring the finest A in other arrays. */
-static rap_view smoothing_matrix(const rap_level *level)
-{
-    if (level->smoothed.s.offsets)
-        return level->smoothed.s;
-    rap_view s = level->a;
-    s.values = level->smoothed.s.values;
-    return s;
-}
-
 static void fill_smoothing_matrix(const rap_level *level, double damping)
 {
     rap_context *ctx = level->arena.ctx;
-    const rap_jacobi_job job = {level->a, smoothing_matrix(level), level->weights,
-                                level->smoothed.mode, damping};
+    const rap_jacobi_job job = {level->a, level->smoothed.s, level->weights, level->smoothed.mode,
+                                damping};
     rap_amg_values(ctx, level->a)->jacobi_matrix(&ctx->queue, job);
 }
 
@@ -77,12 +71,12 @@ static void fill_smoothing_matrix(const rap_level *level, double damping)
 static rap_status estimate_radius(rap_arena *scratch, const rap_level *level, double *radius)
 {
     rap_context *ctx = scratch->ctx;
-    const rap_view s = smoothing_matrix(level);
+    const rap_view s = level->smoothed.s;
     const rap_core_value_kernels *kernels = rap_core_values(ctx, s);
     void *x[2] = {rap_allocate_values(scratch, s, s.rows), rap_allocate_values(scratch, s, s.rows)};
     RAP_TRY(scratch->status);
     fill_smoothing_matrix(level, 1);
-    rap_amg_values(ctx, s)->fill_noise(&ctx->queue, s.rows, 0, NULL, x[0]);
+    rap_amg_values(ctx, s)->fill_noise(&ctx->queue, s.rows, 0, NULL, NULL, x[0]);
     for (int step = 0; step < POWER_STEPS; step++)
         kernels->spmv(&ctx->queue, s, rap_real_scalar(-1), x[step % 2], rap_real_scalar(1),
                       x[step % 2], x[1 - step % 2]);
@@ -92,24 +86,34 @@ static rap_status estimate_radius(rap_arena *scratch, const rap_level *level, do
     return RAP_SUCCESS;
 }
 
+/* S has the pattern of `full`, less its dense rows. */
+static rap_status shape_smoothing_matrix(rap_level *level, rap_view full)
+{
+    rap_arena *arena = &level->arena;
+    const rap_amg_pattern_kernels *kernels = rap_amg_pattern(arena->ctx, full);
+    rap_view *s = &level->smoothed.s;
+    *s = rap_view_like(full, full.rows, full.cols);
+    RAP_TRY(rap_allocate_offsets(arena, s));
+    kernels->count_thinned(&arena->ctx->queue, full,
+                           MIN_DENSE_ROW + DENSE_ROW_FACTOR * full.nnz / full.rows, *s);
+    RAP_TRY(rap_complete_offsets(arena, "the smoothing of P", s));
+    kernels->fill_thinned(&arena->ctx->queue, full, *s);
+    return RAP_SUCCESS;
+}
+
 rap_status rap_smooth_prolongator(rap_arena *scratch, rap_level *level, const rap_nodes *nodes,
                                   const rap_aggregates *aggregates, int64_t *budget)
 {
     rap_smoothed_prolongator *smoothed = &level->smoothed;
     /* Lumping can preserve one mode, so only a scalar problem drops its weak entries. */
-    if (!nodes->of_row && nodes->modes.count == 1) {
-        smoothed->s = aggregates->graph;
-        smoothed->mode = nodes->modes.values;
-        rap_move_view(scratch, smoothed->s, &level->arena);
-    } else {
-        smoothed->s.values = rap_allocate_values(&level->arena, level->a, level->a.nnz);
-        RAP_TRY(level->arena.status);
-    }
+    const bool is_scalar = !nodes->of_row && nodes->modes.count == 1;
+    smoothed->mode = is_scalar ? nodes->modes.values : NULL;
+    RAP_TRY(shape_smoothing_matrix(level, is_scalar ? aggregates->graph : level->a));
     double radius = 1;
     RAP_TRY(estimate_radius(scratch, level, &radius));
     smoothed->damping = DAMPING / radius;
     smoothed->t = level->p;
-    RAP_TRY(rap_product_plan(&smoothed->plan, smoothing_matrix(level), smoothed->t, RAP_SORTED_ROWS,
+    RAP_TRY(rap_product_plan(&smoothed->plan, level->smoothed.s, smoothed->t, RAP_SORTED_ROWS,
                              budget, &level->arena, &level->p));
     rap_renew_prolongator(level);
     return RAP_SUCCESS;
@@ -118,6 +122,5 @@ rap_status rap_smooth_prolongator(rap_arena *scratch, rap_level *level, const ra
 void rap_renew_prolongator(const rap_level *level)
 {
     fill_smoothing_matrix(level, level->smoothed.damping);
-    rap_product_compute(&level->smoothed.plan, smoothing_matrix(level), level->smoothed.t,
-                        level->p);
+    rap_product_compute(&level->smoothed.plan, level->smoothed.s, level->smoothed.t, level->p);
 }

@@ -2,7 +2,6 @@
 
 #include "amg/labels.h"
 
-#include <float.h>
 #include <math.h>
 
 static rap_status colour_rows(rap_arena *scratch, rap_level *level)
@@ -37,6 +36,7 @@ rap_status rap_smoother_setup(rap_level *level, const rap_amg_options *options)
     const rap_view a = level->a;
     level->diagonal_positions = rap_allocate_counts(arena, a, a.rows);
     level->inverse_diagonal = rap_allocate_values(arena, a, a.rows);
+    level->full_sizes = rap_allocate_values(arena, a, a.rows);
     /* The unknowns of a system can differ in scale by orders of magnitude. Weights make the l1
      * diagonal blind to that, but loosen it on the M-matrices that classical AMG is for. */
     if (options->method != RAP_METHOD_CLASSICAL)
@@ -51,13 +51,15 @@ rap_status rap_smoother_setup(rap_level *level, const rap_amg_options *options)
     return status;
 }
 
+/* Single precision has no room for a margin: the lowest mode of a 1000 x 1000 grid is near 20 eps.
+ */
 double rap_null_tolerance(rap_value_type type)
 {
-    return pow(rap_is_single(type) ? (double)FLT_EPSILON : DBL_EPSILON, 0.75);
+    return (rap_is_single(type) ? 2 : 256) * rap_epsilon(type);
 }
 
-void rap_smoother_update(const rap_level *level, const rap_amg_options *options, rap_null_test test,
-                         uint64_t *fault)
+void rap_smoother_update(const rap_level *level, const rap_level *finer,
+                         const rap_amg_options *options, uint64_t *fault)
 {
     rap_context *ctx = level->arena.ctx;
     const rap_amg_value_kernels *kernels = rap_amg_values(ctx, level->a);
@@ -65,14 +67,14 @@ void rap_smoother_update(const rap_level *level, const rap_amg_options *options,
                             .positions = level->diagonal_positions,
                             .weights = level->weights,
                             .plain = options->smoother == RAP_SMOOTHER_GAUSS_SEIDEL,
-                            .max_null_row = test.max_row,
+                            .full_sizes = level->full_sizes,
+                            .is_finest = !finer,
                             .null_tolerance = rap_null_tolerance(level->a.value_type),
                             .inverse = level->inverse_diagonal};
     job.fault = fault;
-    if (test.finer) {
-        job.r = rap_restriction(test.finer);
-        job.finer_inverse = test.finer->inverse_diagonal;
-    }
+    if (finer)
+        kernels->restrict_sizes(&ctx->queue, rap_restriction(finer), finer->full_sizes,
+                                level->full_sizes);
     if (level->weights)
         kernels->diagonal_weights(&ctx->queue, level->a, level->diagonal_positions, level->weights);
     kernels->invert_diagonal(&ctx->queue, job);

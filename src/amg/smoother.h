@@ -7,15 +7,10 @@
 /* The work on the pattern, which updates keep. */
 rap_status rap_smoother_setup(rap_level *level, const rap_amg_options *options);
 
-/* How a coarse level tells a row that is only rounding error; see rap_diagonal_job. */
-typedef struct rap_null_test {
-    const rap_level *finer; /* NULL on the finest level */
-    int64_t max_row;
-} rap_null_test;
-
-/* The work on the values. Bad ones are reported in *fault, which is in the back end's memory. */
-void rap_smoother_update(const rap_level *level, const rap_amg_options *options, rap_null_test test,
-                         uint64_t *fault);
+/* The work on the values, after the finer level's if there is one. Bad values are reported in
+ * *fault, which is in the back end's memory. */
+void rap_smoother_update(const rap_level *level, const rap_level *finer,
+                         const rap_amg_options *options, uint64_t *fault);
 
 /* Turns a fault that was read back into an error. */
 rap_status rap_check_fault(const rap_level *level, int number, uint64_t fault);
@@ -23,7 +18,7 @@ rap_status rap_check_fault(const rap_level *level, int number, uint64_t fault);
 /* On the whole, judged by the l1 diagonal after an update. */
 bool rap_is_diagonally_dominant(const rap_level *level);
 
-/* Values smaller than this, beside those they were computed from, are taken for rounding error. */
+/* Coarse values smaller than this, beside their full sizes, are taken for rounding error. */
 double rap_null_tolerance(rap_value_type type);
 
 typedef struct rap_smoothing {

@@ -1,37 +1,47 @@
-/* Finds out whether A is Hermitian, once after each update and only if something asks. */
-#include "amg/hierarchy.h"
+#include "amg/symmetry.h"
 
 #include <math.h>
 
-/* Entries that differ from their mirror images by this share, on the whole, count as equal. */
+/* Shares by which entries differ from their mirror images, on the whole. */
 static const double DOUBLE_TOLERANCE = 1e-10;
 static const double SINGLE_TOLERANCE = 1e-6;
+/* Upwind convection alone gives about 0.17, so this is a cell Peclet number near 1/2. */
+static const double SKEW_SHARE = 0.04;
+enum { SKEW_SAMPLES = 4 };
 
 /* y^H A x for the hashed vectors of two seeds, scaled so that every row counts alike. */
-static rap_scalar hashed_form(const rap_level *level, uint64_t left, uint64_t right, void *scratch)
+static rap_scalar hashed_form(const rap_level *level, uint64_t left, uint64_t right,
+                              const void *mask, void *scratch)
 {
     rap_context *ctx = level->arena.ctx;
     const rap_view a = level->a;
     const rap_amg_value_kernels *kernels = rap_amg_values(ctx, a);
-    kernels->fill_noise(&ctx->queue, a.rows, right, level->inverse_diagonal, scratch);
+    kernels->fill_noise(&ctx->queue, a.rows, right, level->inverse_diagonal, mask, scratch);
     rap_core_values(ctx, a)->spmv(&ctx->queue, a, rap_real_scalar(1), scratch, rap_real_scalar(0),
                                   NULL, level->spare);
-    kernels->fill_noise(&ctx->queue, a.rows, left, level->inverse_diagonal, scratch);
+    kernels->fill_noise(&ctx->queue, a.rows, left, level->inverse_diagonal, mask, scratch);
     return rap_core_values(ctx, a)->dot(&ctx->queue, a.rows, scratch, level->spare);
 }
 
-bool rap_is_hermitian(rap_amg *amg, void *scratch)
+/* One sample of that share. Differences of random sign add up as the root of their number. */
+static double asymmetry(const rap_level *level, uint64_t sample, const void *mask, void *scratch)
 {
-    if (amg->symmetry == RAP_SYMMETRY_UNKNOWN) {
-        const rap_level *finest = &amg->levels[0];
-        const rap_scalar form = hashed_form(finest, 0, 1, scratch);
-        const rap_scalar mirrored = hashed_form(finest, 1, 0, scratch);
-        const double tolerance =
-            rap_is_single(finest->a.value_type) ? SINGLE_TOLERANCE : DOUBLE_TOLERANCE;
-        /* Differences of random sign add up as the root of their number. */
-        const bool equal = hypot(form.re - mirrored.re, form.im + mirrored.im) <=
-                           tolerance * sqrt((double)finest->a.rows);
-        amg->symmetry = equal ? RAP_HERMITIAN : RAP_NOT_HERMITIAN;
-    }
-    return amg->symmetry == RAP_HERMITIAN;
+    const rap_scalar form = hashed_form(level, 2 * sample, 2 * sample + 1, mask, scratch);
+    const rap_scalar mirrored = hashed_form(level, 2 * sample + 1, 2 * sample, mask, scratch);
+    return hypot(form.re - mirrored.re, form.im + mirrored.im) /
+           sqrt(fmax(1, (double)level->a.rows));
+}
+
+bool rap_level_is_hermitian(const rap_level *level, void *scratch)
+{
+    return asymmetry(level, 0, NULL, scratch) <=
+           (rap_is_single(level->a.value_type) ? SINGLE_TOLERANCE : DOUBLE_TOLERANCE);
+}
+
+bool rap_level_is_skew(const rap_level *level, void *scratch)
+{
+    double squares = 0;
+    for (uint64_t sample = 0; sample < SKEW_SAMPLES; sample++)
+        squares += pow(asymmetry(level, sample, level->weights, scratch), 2);
+    return squares > SKEW_SAMPLES * SKEW_SHARE * SKEW_SHARE;
 }

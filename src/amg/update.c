@@ -16,11 +16,8 @@ void rap_fetch_finest(rap_amg *amg)
 
 void rap_update_smoother(const rap_amg *amg, int number)
 {
-    /* A part of the problem that has shrunk to one node has a row no longer than its modes. */
-    const int64_t modes =
-        amg->given_modes.values ? amg->given_modes.count : amg->options.block_size;
-    const rap_null_test test = {number > 0 ? &amg->levels[number - 1] : NULL, modes};
-    rap_smoother_update(&amg->levels[number], &amg->options, test, &amg->ctx->cells[number]);
+    rap_smoother_update(&amg->levels[number], number > 0 ? &amg->levels[number - 1] : NULL,
+                        &amg->options, &amg->ctx->cells[number]);
 }
 
 static void update_operator(rap_amg *amg, int number)

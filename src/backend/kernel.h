@@ -118,14 +118,16 @@ RAP_FN rap_offset append_if(int kept, csr a, rap_offset next, int64_t column, ra
     return next + kept;
 }
 
-/* The terms of a row sum: a_ij x_j, |a_ij| x_j, or |a_ij|. */
-enum { TERM_PRODUCT, TERM_WEIGHTED_SIZE, TERM_SIZE };
+/* The terms of a row sum: a_ij x_j, |a_ij| x_j, |a_ij|^2 x_j, or |a_ij|. */
+enum { TERM_PRODUCT, TERM_WEIGHTED_SIZE, TERM_WEIGHTED_SQUARE, TERM_SIZE };
 
 RAP_FN rap_value row_term(int kind, rap_value entry, const rap_value *x, rap_index column)
 {
     if (kind == TERM_PRODUCT)
         return entry * x[column];
     const rap_real size = (rap_real)magnitude(widen(entry));
+    if (kind == TERM_WEIGHTED_SQUARE)
+        return size * size * x[column];
     return kind == TERM_SIZE ? from_real((double)size) : size * x[column];
 }
 

@@ -45,6 +45,18 @@ rap_status rap_check_range(rap_context *ctx, const char *name, int64_t value, in
                     least, most);
 }
 
+rap_status rap_check_reserved(rap_context *ctx, int32_t reserved)
+{
+    return rap_check_range(ctx, "the reserved field", reserved, 0, 0);
+}
+
+rap_status rap_check_workspace(rap_context *ctx, const void *workspace)
+{
+    if ((uintptr_t)workspace % 16 != 0)
+        return RAP_FAIL(ctx, RAP_ERROR_INVALID_ARGUMENT, "workspace is not aligned to 16 bytes");
+    return rap_check_array(ctx, "workspace", workspace, workspace != NULL, ctx->memory);
+}
+
 rap_status rap_check_array(rap_context *ctx, const char *name, const void *array, int64_t count,
                            rap_memory memory)
 {

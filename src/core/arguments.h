@@ -26,6 +26,12 @@ rap_status rap_check_size(rap_context *ctx, const char *name, int64_t size);
 rap_status rap_check_range(rap_context *ctx, const char *name, int64_t value, int64_t least,
                            int64_t most);
 
+/* Refusing other values today lets a later release give the field a meaning. */
+rap_status rap_check_reserved(rap_context *ctx, int32_t reserved);
+
+/* NULL, or in the back end's memory and aligned. */
+rap_status rap_check_workspace(rap_context *ctx, const void *workspace);
+
 /* `count` elements at `array` must exist and be usable as `memory` by this context. */
 rap_status rap_check_array(rap_context *ctx, const char *name, const void *array, int64_t count,
                            rap_memory memory);

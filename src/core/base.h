@@ -4,6 +4,7 @@
 
 #include <rapamg/base.h>
 
+#include <float.h>
 #include <stdbool.h>
 
 #define RAP_COUNT(array) (sizeof(array) / sizeof *(array))
@@ -20,6 +21,11 @@ static inline bool rap_is_complex(rap_value_type type)
 static inline bool rap_is_single(rap_value_type type)
 {
     return type == RAP_VALUE_FLOAT || type == RAP_VALUE_COMPLEX_FLOAT;
+}
+
+static inline double rap_epsilon(rap_value_type type)
+{
+    return rap_is_single(type) ? (double)FLT_EPSILON : DBL_EPSILON;
 }
 
 /* Element i of a host array of 4- or 8-byte integers. */

@@ -55,6 +55,7 @@ static rap_status read_options(rap_context *ctx, const rap_context_options *give
 {
     rap_context_options *options = &ctx->options;
     RAP_TRY(rap_read_options(ctx, given, options, sizeof *options));
+    RAP_TRY(rap_check_reserved(ctx, options->reserved));
     RAP_TRY(rap_check_enum(ctx, "backend", (int)options->backend, RAP_BACKEND_GPU));
     RAP_TRY(rap_check_enum(ctx, "log_level", (int)options->log_level, RAP_LOG_TRACE));
     RAP_TRY(rap_check_range(ctx, "threads", options->threads, 0, MAX_THREADS));

@@ -37,6 +37,7 @@ static void copy_array(rap_context *ctx, const rap_array *to, const rap_array *f
 static rap_status read_array(rap_context *ctx, const rap_array *given, rap_array *array)
 {
     RAP_TRY(rap_read_struct(ctx, "array", given, array, sizeof *array));
+    RAP_TRY(rap_check_reserved(ctx, array->reserved));
     RAP_TRY(rap_check_size(ctx, "rows", array->rows));
     RAP_TRY(rap_check_size(ctx, "cols", array->cols));
     RAP_TRY(rap_check_size(ctx, "leading_dimension", array->leading_dimension));

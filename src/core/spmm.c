@@ -76,6 +76,7 @@ static rap_status read_terms(const rap_spmm_info *info, const char *call,
         return RAP_ERROR_NULL_HANDLE;
     rap_context *ctx = info->ctx;
     RAP_TRY(rap_read_struct(ctx, "terms", given, terms, sizeof *terms));
+    RAP_TRY(rap_check_reserved(ctx, terms->reserved));
     RAP_TRY(rap_check_enum(ctx, "op_a", (int)terms->op_a, RAP_OP_CONJUGATE_TRANSPOSE));
     RAP_TRY(rap_check_enum(ctx, "op_b", (int)terms->op_b, RAP_OP_CONJUGATE_TRANSPOSE));
     RAP_TRY(rap_check_enum(ctx, "scalar_memory", (int)terms->scalar_memory, RAP_MEMORY_DEVICE));
@@ -122,9 +123,8 @@ rap_status rap_spmm_buffer_size(rap_spmm_info *info, const rap_spmm_terms *terms
 
 static rap_status store_transpose(rap_spmm_info *info, const rap_spmm_terms *terms, char *workspace)
 {
-    if (workspace)
-        RAP_TRY(rap_check_array(info->ctx, "workspace", workspace, 1, info->ctx->memory));
-    else
+    RAP_TRY(rap_check_workspace(info->ctx, workspace));
+    if (!workspace)
         workspace = rap_allocate(&info->arena, workspace_bytes(terms), 1);
     RAP_TRY(info->arena.status);
     rap_view t = transposed_shape(terms->a->view);

@@ -48,13 +48,6 @@ rap_status rap_complete_offsets(rap_arena *arena, const char *name, rap_view *a)
     return rap_allocate_entries(arena, a);
 }
 
-void rap_move_view(rap_arena *from, rap_view a, rap_arena *to)
-{
-    rap_move_block(from, a.offsets, to);
-    rap_move_block(from, a.columns, to);
-    rap_move_block(from, a.values, to);
-}
-
 void rap_release_view(rap_arena *arena, rap_view *a)
 {
     rap_release(arena, a->offsets);

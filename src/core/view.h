@@ -48,9 +48,8 @@ rap_status rap_scan_offsets(rap_context *ctx, const char *name, rap_view *a);
 rap_status rap_allocate_entries(rap_arena *arena, rap_view *a);
 rap_status rap_complete_offsets(rap_arena *arena, const char *name, rap_view *a);
 
-/* Release, or hand on, those of a's arrays that the arena owns. */
+/* Releases those of a's arrays that the arena owns. */
 void rap_release_view(rap_arena *arena, rap_view *a);
-void rap_move_view(rap_arena *from, rap_view a, rap_arena *to);
 
 rap_status rap_copy_view(rap_arena *arena, rap_view a, rap_view *copy);
 

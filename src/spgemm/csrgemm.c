@@ -236,9 +236,7 @@ static rap_status check_workspace(rap_context *ctx, const rap_checked_terms *ter
 {
     if (!terms->a && !terms->d)
         *workspace = NULL;
-    if ((uintptr_t)*workspace % 16 != 0)
-        return RAP_FAIL(ctx, RAP_ERROR_INVALID_ARGUMENT, "workspace is not aligned to 16 bytes");
-    return rap_check_array(ctx, "workspace", *workspace, *workspace != NULL, ctx->memory);
+    return rap_check_workspace(ctx, *workspace);
 }
 
 static rap_status check_result(rap_context *ctx, const rap_csr *csr, rap_view c)
@@ -301,8 +299,8 @@ rap_status rap_csrgemm_symbolic(rap_csrgemm_info *info, const rap_csrgemm_terms 
     return checked_symbolic(info, &t, workspace, csr, c);
 }
 
-rap_status rap_csrgemm_compute(rap_csrgemm_info *info, const rap_csrgemm_terms *terms,
-                               void *workspace, const rap_csr *csr, rap_matrix **c)
+rap_status rap_csrgemm_symbolic_numeric(rap_csrgemm_info *info, const rap_csrgemm_terms *terms,
+                                        void *workspace, const rap_csr *csr, rap_matrix **c)
 {
     rap_checked_terms t;
     if (c)

@@ -95,8 +95,8 @@ static rap_status plan_and_compute(rap_galerkin *galerkin, const rap_matrix *r, 
     return RAP_SUCCESS;
 }
 
-rap_status rap_galerkin_compute(rap_galerkin *galerkin, const rap_matrix *r, const rap_matrix *a,
-                                const rap_matrix *p, rap_matrix **ac)
+rap_status rap_galerkin_setup(rap_galerkin *galerkin, const rap_matrix *r, const rap_matrix *a,
+                              const rap_matrix *p, rap_matrix **ac)
 {
     if (ac)
         *ac = NULL;
@@ -120,7 +120,7 @@ static rap_status check_planned(const rap_galerkin *galerkin)
 {
     if (galerkin->planned)
         return RAP_SUCCESS;
-    return RAP_FAIL(galerkin->ctx, RAP_ERROR_STAGE_ORDER, "this needs rap_galerkin_compute first");
+    return RAP_FAIL(galerkin->ctx, RAP_ERROR_STAGE_ORDER, "this needs rap_galerkin_setup first");
 }
 
 static rap_status check_patterns(const rap_galerkin *galerkin, const rap_matrix *r,

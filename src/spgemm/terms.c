@@ -117,6 +117,7 @@ rap_status rap_read_terms(rap_context *ctx, const char *call, const rap_csrgemm_
 {
     rap_csrgemm_terms t;
     RAP_TRY(rap_read_struct(ctx, "terms", given, &t, sizeof t));
+    RAP_TRY(rap_check_reserved(ctx, t.reserved));
     RAP_TRY(rap_check_enum(ctx, "op_a", (int)t.op_a, RAP_OP_CONJUGATE_TRANSPOSE));
     RAP_TRY(rap_check_enum(ctx, "op_b", (int)t.op_b, RAP_OP_CONJUGATE_TRANSPOSE));
     RAP_TRY(rap_check_enum(ctx, "scalar_memory", (int)t.scalar_memory, RAP_MEMORY_DEVICE));

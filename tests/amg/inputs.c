@@ -4,6 +4,8 @@
 #include "support/random.h"
 #include "support/reference.h"
 
+#include <math.h>
+
 static host_matrix identity(int rows)
 {
     return identity_matrix(rows);
@@ -29,6 +31,68 @@ static host_matrix tiny_grid(int rows)
     return scaled_matrix(grid(rows), 1e-30);
 }
 
+/* Rows that fix their unknown keep their 1 beside coefficients the size of a Young's modulus. */
+static host_matrix stiff_dirichlet_grid(int rows)
+{
+    const host_matrix a = bare_dirichlet_grid(rows);
+    for (int64_t i = 0; i < a.rows; i++)
+        for (int64_t k = a.offsets[i]; a.offsets[i + 1] - a.offsets[i] > 1 && k < a.offsets[i + 1];
+             k++)
+            a.values[k] *= 1e11;
+    return a;
+}
+
+/* A chain of varying conductance with free ends, which stored zeros cut every `length` rows. */
+static host_matrix floating_parts(int rows, int length)
+{
+    const host_matrix a = scaled_matrix(chain(rows), 0);
+    for (int i = 0; i + 1 < rows; i++) {
+        const double conductance = (i + 1) % length ? 1.1 + sin(0.1 * i) : 0;
+        number *edge = a.values + a.offsets[i + 1];
+        edge[-2] += conductance;
+        edge[-1] = edge[0] = -conductance;
+        edge[1] = conductance;
+    }
+    return a;
+}
+
+static host_matrix floating_chain(int rows)
+{
+    return floating_parts(rows, rows);
+}
+
+static host_matrix floating_pieces(int rows)
+{
+    return floating_parts(rows, 10);
+}
+
+/* A grid, and one more unknown that is tied to all of it. */
+static host_matrix grid_with_hub(int rows)
+{
+    const host_matrix g = shifted_grid(rows, 1);
+    host_matrix a = start_matrix(g.rows + 1, g.rows + 1, g.nnz + 2 * g.rows + 1);
+    for (int64_t i = 0; i < g.rows; i++) {
+        for (int64_t k = g.offsets[i]; k < g.offsets[i + 1]; k++)
+            add_entry(&a, g.columns[k], g.values[k]);
+        add_entry(&a, g.rows, -1);
+        end_row(&a);
+    }
+    for (int64_t j = 0; j <= g.rows; j++)
+        add_entry(&a, j, j < g.rows ? -1 : (double)g.rows);
+    end_row(&a);
+    return a;
+}
+
+/* Upwind transport along both axes, with a thousandth of it in diffusion. */
+static host_matrix upwind_grid(int rows)
+{
+    const host_matrix a = scaled_matrix(grid(rows), 1e-3);
+    for (int64_t i = 0; i < a.rows; i++)
+        for (int64_t k = a.offsets[i]; k < a.offsets[i + 1] && a.columns[k] <= i; k++)
+            a.values[k] += a.columns[k] == i ? 2 : -1;
+    return a;
+}
+
 /* Where nothing coarsens, even the small size is above the limit of a dense solve. */
 static const struct {
     const char *name;
@@ -46,6 +110,10 @@ static const struct {
     {"times 1e-30", tiny_grid, 10000, 100, 25},
     {"star", star, 9000, 1100, 15},
     {"Neumann", neumann_grid, 10000, 100, 25},
+    {"Dirichlet rows beside large ones", stiff_dirichlet_grid, 10000, 144, 25},
+    {"floating pieces", floating_pieces, 5000, 400, 15},
+    {"grid with a hub", grid_with_hub, 10000, 400, 25},
+    {"upwind", upwind_grid, 10000, 144, 40},
     {"Neumann, on one level", neumann_grid, 16, 16, 3},
 };
 
@@ -84,6 +152,17 @@ START_TEST(awkward_input_solves_before_and_after_an_update)
         ASSERT_OK(h.ctx, update_values(&h, scaled_matrix(a, 3), reuse));
         assert_solves(&h, INPUTS[input].name, most);
     }
+}
+
+/* The coarsest operator's null vector is rounding error from every level above it. */
+START_TEST(a_deep_singular_hierarchy_stays_definite)
+{
+    const host_matrix a = floating_chain(test_size(30000, 300));
+    const hierarchy h = new_plain_hierarchy(a, (rap_amg_options){.method = METHODS[_i]});
+    number *b = new_array(a.rows, sizeof *b);
+    for (int64_t i = 0; i < a.rows; i++)
+        b[i] = i % 2 ? 1 : -1;
+    ASSERT_OK(h.ctx, try_solve(&h, b, NULL, (rap_solve_options){.krylov = RAP_KRYLOV_CG}).status);
 }
 
 START_TEST(one_level_works_in_every_call)
@@ -160,6 +239,7 @@ void add_input_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, awkward_input_solves_before_and_after_an_update, 0,
                         COUNT(INPUTS) * MAIN_METHODS);
+    tcase_add_loop_test(tests, a_deep_singular_hierarchy_stays_definite, 0, MAIN_METHODS);
     tcase_add_loop_test(tests, one_level_works_in_every_call, 0, 2 * MAIN_METHODS);
     tcase_add_loop_test(tests, an_empty_matrix_is_solved, 0, MAIN_METHODS);
     tcase_add_loop_test(tests, order_duplicates_and_zeros_do_not_matter, 0, test_size(6, 3));

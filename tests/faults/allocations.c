@@ -52,12 +52,12 @@ static rap_status multiply_in_stages(job *j)
     const rap_matrix *a = j->h.matrix;
     const rap_csrgemm_terms terms = {sizeof terms, &ONE, a, j->identity, &ONE, a, .op_b = 1};
     const rap_status status = rap_csrgemm_nnz(j->info, &terms, NULL, &j->c, &j->c.nnz);
-    return status ? status : rap_csrgemm_compute(j->info, &terms, NULL, &j->c, &j->matrix);
+    return status ? status : rap_csrgemm_symbolic_numeric(j->info, &terms, NULL, &j->c, &j->matrix);
 }
 
 static rap_status triple_product(job *j)
 {
-    return rap_galerkin_compute(j->galerkin, NULL, j->h.matrix, j->h.matrix, &j->matrix);
+    return rap_galerkin_setup(j->galerkin, NULL, j->h.matrix, j->h.matrix, &j->matrix);
 }
 
 static rap_status make_modes(job *j)

@@ -109,7 +109,7 @@ START_TEST(null_handles_are_refused)
         rap_csrgemm_buffer_size(NULL, &f.terms, &count),
         rap_csrgemm_nnz(NULL, &f.terms, NULL, &f.csr, &count),
         rap_csrgemm_symbolic(NULL, &f.terms, NULL, &f.csr, &c),
-        rap_csrgemm_compute(NULL, &f.terms, NULL, &f.csr, &c),
+        rap_csrgemm_symbolic_numeric(NULL, &f.terms, NULL, &f.csr, &c),
         rap_csrgemm_numeric(NULL, &f.terms, c),
     };
     for (int i = 0; i < COUNT(statuses); i++)
@@ -176,7 +176,8 @@ START_TEST(stages_run_in_order)
     rap_matrix *c = NULL;
     ASSERT_STATUS(ctx, rap_csrgemm_get_report(f.info, &report), order, "nnz");
     ASSERT_STATUS(ctx, rap_csrgemm_symbolic(f.info, &f.terms, NULL, &f.csr, &c), order, "nnz");
-    ASSERT_STATUS(ctx, rap_csrgemm_compute(f.info, &f.terms, NULL, &f.csr, &c), order, "nnz");
+    ASSERT_STATUS(ctx, rap_csrgemm_symbolic_numeric(f.info, &f.terms, NULL, &f.csr, &c), order,
+                  "nnz");
     ASSERT_STATUS(ctx, rap_csrgemm_numeric(f.info, &f.terms, identity), order, "symbolic");
     for (int round = 0; round < 2; round++) {
         ASSERT_OK(ctx, run_nnz(&f, &f.terms, &f.csr));

@@ -41,7 +41,7 @@ static rap_matrix *compute(rap_context *ctx, rap_galerkin *galerkin, const tripl
 {
     rap_matrix *ac = NULL;
     ASSERT_OK(ctx,
-              rap_galerkin_compute(galerkin, t->matrices[R], t->matrices[A], t->matrices[P], &ac));
+              rap_galerkin_setup(galerkin, t->matrices[R], t->matrices[A], t->matrices[P], &ac));
     assert_is_product(keep_matrix(ac), t);
     return ac;
 }
@@ -125,12 +125,11 @@ START_TEST(compute_refuses_bad_arguments)
     };
     for (int i = 0; i < COUNT(cases); i++) {
         rap_matrix *ac = (void *)ctx;
-        ASSERT_STATUS(ctx, rap_galerkin_compute(galerkin, cases[i].r, cases[i].a, cases[i].p, &ac),
+        ASSERT_STATUS(ctx, rap_galerkin_setup(galerkin, cases[i].r, cases[i].a, cases[i].p, &ac),
                       cases[i].status, cases[i].cause);
         ck_assert_ptr_null(ac);
     }
-    ASSERT_STATUS(ctx, rap_galerkin_compute(galerkin, NULL, a, a, NULL), RAP_ERROR_NULL_POINTER,
-                  "");
+    ASSERT_STATUS(ctx, rap_galerkin_setup(galerkin, NULL, a, a, NULL), RAP_ERROR_NULL_POINTER, "");
     ASSERT_STATUS(NULL, rap_galerkin_numeric(NULL, NULL, a, a, NULL), RAP_ERROR_NULL_HANDLE, "");
     rap_galerkin_destroy(NULL);
 }
@@ -145,7 +144,7 @@ START_TEST(numeric_needs_the_plan_and_its_patterns)
     ASSERT_STATUS(ctx, recompute(galerkin, t.matrices, new_plain_matrix(ctx, identity_matrix(10))),
                   RAP_ERROR_STAGE_ORDER, "compute");
     rap_matrix *ac = compute(ctx, galerkin, &t);
-    assert_logged(log, "rap_galerkin_compute(");
+    assert_logged(log, "rap_galerkin_setup(");
 
     triple other = t;
     other.matrices[R] = t.has_r ? NULL : new_plain_matrix(ctx, restriction(&t));

@@ -148,7 +148,7 @@ START_TEST(without_terms_or_matrices_the_shape_comes_from_the_csr_or_is_empty)
 
     rap_csr csr = new_csr(identity_matrix(4), (matrix_form){.base = 1});
     ASSERT_OK(ctx, rap_csrgemm_nnz(info, &nothing, NULL, &csr, &csr.nnz));
-    ASSERT_OK(ctx, rap_csrgemm_compute(info, &nothing, NULL, &csr, &c));
+    ASSERT_OK(ctx, rap_csrgemm_symbolic_numeric(info, &nothing, NULL, &csr, &c));
     assert_same_pattern(read_matrix(keep_matrix(c)), empty_matrix(4, 4));
 }
 

@@ -99,8 +99,9 @@ rap_matrix *take_route(rap_context *ctx, generator *random, const product *p,
     const rap_csr csr = count_entries(ctx, info, &terms, workspace, random_description(random, p));
     /* A workspace holds nothing between calls. */
     scramble_buffer(workspace, (size_t)bytes, test_memory());
-    ASSERT_OK(ctx, way == ROUTE_STAGES ? rap_csrgemm_symbolic(info, &terms, workspace, &csr, &c)
-                                       : rap_csrgemm_compute(info, &terms, workspace, &csr, &c));
+    ASSERT_OK(ctx, way == ROUTE_STAGES
+                       ? rap_csrgemm_symbolic(info, &terms, workspace, &csr, &c)
+                       : rap_csrgemm_symbolic_numeric(info, &terms, workspace, &csr, &c));
     keep_matrix(c);
     scramble_buffer(workspace, (size_t)bytes, test_memory());
     if (way == ROUTE_STAGES)

@@ -22,7 +22,7 @@ START_TEST(numeric_stages_do_not_wait_for_the_device)
     rap_matrix *c = NULL;
     rap_matrix *ac = NULL;
     ASSERT_OK(ctx, rap_csrgemm(ctx, &terms, info, &c));
-    ASSERT_OK(ctx, rap_galerkin_compute(galerkin, NULL, a, p, &ac));
+    ASSERT_OK(ctx, rap_galerkin_setup(galerkin, NULL, a, p, &ac));
     const int64_t waits = emulated_synchronizations();
     ck_assert_int_gt(waits, 0);
     ASSERT_OK(ctx, rap_csrgemm_numeric(info, &terms, keep_matrix(c)));

@@ -15,17 +15,26 @@ RAP_FN bool is_finite(double size)
     return size <= RAP_REAL_MAX;
 }
 
-/* A bad diagonal gets 0, so that the fault shows in its own row alone. */
-RAP_FN rap_value weight_for(double size)
+RAP_FN bool is_coupled(csr a, int64_t i)
 {
-    return from_real(size > 0 && is_finite(size) ? 1 / sqrt(size) : 0);
+    rap_offset k = a.offsets[i];
+    while (k < a.offsets[i + 1] && (a.columns[k] == i || is_zero(a.values[k])))
+        k++;
+    return k < a.offsets[i + 1];
+}
+
+/* The diagonal of a Dirichlet row is arbitrary, so it must not weigh on the rows that refer to it.
+ * A bad diagonal gets 0 too, so that the fault shows in its own row alone. */
+RAP_FN rap_value weight_of(csr a, const rap_offset *positions, int64_t i)
+{
+    const double size = magnitude(diagonal_of(a, positions, i));
+    return from_real(size > 0 && is_finite(size) && is_coupled(a, i) ? 1 / sqrt(size) : 0);
 }
 
 static void diagonal_weights(rap_queue *queue, rap_view a, const void *positions, void *weights)
 {
-    const rap_offset *at = (const rap_offset *)positions;
     RAP_FOR_EACH(queue, i, a.rows,
-                 ((rap_value *)weights)[i] = weight_for(magnitude(diagonal_of(typed(a), at, i))));
+                 ((rap_value *)weights)[i] = weight_of(typed(a), (const rap_offset *)positions, i));
 }
 
 /* The reciprocal of `size`, turned against the phase of `diagonal`. */
@@ -36,42 +45,38 @@ RAP_FN rap_wide inverse_with_phase(rap_wide diagonal, double size)
     return make_wide(real_part(diagonal), -imaginary_part(diagonal)) / magnitude(diagonal) / size;
 }
 
-/* What a coarse diagonal entry would be if nothing had cancelled in it. */
-RAP_FN double size_before_cancelling(csr r, const rap_value *finer_inverse, int64_t i)
+/* The squares of overlapping hat functions cover about two thirds of what the functions do. */
+static void restrict_sizes(rap_queue *queue, rap_view r, const void *finer_sizes, void *sizes)
 {
-    double sum = 0;
-    for (rap_offset k = r.offsets[i]; k < r.offsets[i + 1]; k++) {
-        const double inverse = magnitude(widen(finer_inverse[r.columns[k]]));
-        sum += inverse > 0 ? squared_magnitude(widen(r.values[k])) / inverse : 0;
-    }
-    return sum;
+    RAP_FOR_EACH_ROW_SUM(queue, TERM_WEIGHTED_SQUARE, r, (const rap_value *)finer_sizes, i, sum,
+                         ((rap_value *)sizes)[i] = (rap_real)1.5 * sum);
 }
 
-RAP_FN bool is_null_row(rap_diagonal_job job, double diagonal, int64_t i)
+RAP_FN bool is_null_row(rap_diagonal_job job, double l1, int64_t i)
 {
-    if (!job.finer_inverse || row_length(typed(job.a), i) > job.max_null_row)
-        return false;
-    const double before =
-        size_before_cancelling(typed(job.r), (const rap_value *)job.finer_inverse, i);
-    return before > 0 && diagonal <= job.null_tolerance * before;
+    const double full_size = real_part(widen(((const rap_value *)job.full_sizes)[i]));
+    return full_size > 0 && is_finite(full_size) && l1 <= job.null_tolerance * full_size;
 }
 
 RAP_FN void invert_row(rap_diagonal_job job, double row_sum, int64_t i)
 {
     const rap_wide diagonal = diagonal_of(typed(job.a), (const rap_offset *)job.positions, i);
     const double size = magnitude(diagonal);
+    const double sum = job.weights ? row_sum * sqrt(size) : row_sum;
+    const double l1 = sum > size ? sum : size;
     const uint64_t fault = (uint64_t)(job.a.rows - i) * RAP_FAULT_KINDS;
-    rap_value *inverse = (rap_value *)job.inverse + i;
-    *inverse = from_real(0);
+    rap_value inverse = from_real(0);
+    if (job.is_finest)
+        ((rap_value *)job.full_sizes)[i] = from_real(l1);
     if (!is_finite(row_sum) || !is_finite(size)) {
         atomic_raise(job.fault, fault + RAP_FAULT_NOT_FINITE);
-    } else if (!is_null_row(job, size, i)) {
-        const double l1 = job.weights ? row_sum * sqrt(size) : row_sum;
+    } else if (job.is_finest || !is_null_row(job, l1, i)) {
         if (size == 0)
             atomic_raise(job.fault, fault + RAP_FAULT_NO_DIAGONAL);
         else
-            *inverse = narrow(inverse_with_phase(diagonal, job.plain ? size : l1));
+            inverse = narrow(inverse_with_phase(diagonal, job.plain ? size : l1));
     }
+    ((rap_value *)job.inverse)[i] = inverse;
 }
 
 static void invert_weighted(rap_queue *queue, rap_diagonal_job job)

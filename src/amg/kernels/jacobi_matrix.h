@@ -20,14 +20,14 @@ RAP_FN filtered_row filter_row(rap_jacobi_job job, int64_t i)
     for (rap_offset k = a.offsets[i]; k < a.offsets[i + 1]; k++) {
         const rap_index j = a.columns[k];
         if (next == s.offsets[i + 1] || s.columns[next] != j) {
-            dropped += a.values[k] * mode[j];
+            if (!is_zero(weights[j])) /* a fixed unknown has no error to interpolate */
+                dropped += a.values[k] * mode[j];
             continue;
         }
         if (j == i)
             row.diagonal_at = next;
         else
-            row.off_diagonal_sum +=
-                magnitude(widen(a.values[k])) * (weights ? real_part(widen(weights[j])) : 1);
+            row.off_diagonal_sum += magnitude(widen(a.values[k])) * real_part(widen(weights[j]));
         s.values[next++] = a.values[k];
     }
     if (row.diagonal_at >= 0)
@@ -41,12 +41,16 @@ RAP_FN filtered_row filter_row(rap_jacobi_job job, int64_t i)
 RAP_FN void jacobi_row(rap_jacobi_job job, int64_t i)
 {
     const csr s = typed(job.s);
+    if (row_length(s, i) == 1) {
+        s.values[s.offsets[i]] = from_real(1);
+        return;
+    }
     const filtered_row row = filter_row(job, i);
     if (row.diagonal_at < 0)
         return;
     /* The phase is that of the diagonal before lumping, which may have emptied it. */
     const rap_wide phase = widen(s.values[row.diagonal_at]);
-    const double unweight = job.weights ? sqrt(magnitude(phase)) : 1;
+    const double unweight = sqrt(magnitude(phase));
     const double l1 = magnitude(row.diagonal) + row.off_diagonal_sum * unweight;
     const rap_value scale = l1 > 0 && magnitude(phase) > 0
                                 ? narrow(-job.damping * inverse_with_phase(phase, l1))

@@ -12,6 +12,29 @@ static void find_diagonal(rap_queue *queue, rap_view a, void *positions)
                  ((rap_offset *)positions)[i] = (rap_offset)find_entry(typed(a), a.sorted, i, i));
 }
 
+RAP_FN rap_offset thinned_length(csr a, int64_t limit, int64_t i)
+{
+    return row_length(a, i) > limit ? 1 : row_length(a, i);
+}
+
+static void count_thinned(rap_queue *queue, rap_view a, int64_t limit, rap_view thinned)
+{
+    RAP_FOR_EACH(queue, i, a.rows, typed(thinned).offsets[i] = thinned_length(typed(a), limit, i));
+}
+
+RAP_FN void fill_thinned_row(csr a, csr thinned, int64_t i)
+{
+    const bool whole = row_length(thinned, i) == row_length(a, i);
+    for (rap_offset n = 0; n < row_length(thinned, i); n++)
+        thinned.columns[thinned.offsets[i] + n] =
+            whole ? a.columns[a.offsets[i] + n] : (rap_index)i;
+}
+
+static void fill_thinned(rap_queue *queue, rap_view a, rap_view thinned)
+{
+    RAP_FOR_EACH(queue, i, a.rows, fill_thinned_row(typed(a), typed(thinned), i));
+}
+
 static void label_blocks(rap_queue *queue, int64_t n, int64_t block_size, void *to)
 {
     RAP_FOR_EACH(queue, i, n, ((rap_index *)to)[i] = (rap_index)(i / block_size));
@@ -35,6 +58,8 @@ RAP_KERNEL_TABLE(rap_amg_pattern_kernels) = {
     .label_roots = label_roots,
     .colour_round = colour_round,
     .label_colours = label_colours,
+    .count_thinned = count_thinned,
+    .fill_thinned = fill_thinned,
     .label_blocks = label_blocks,
     .compose_labels = compose_labels,
 };

@@ -36,16 +36,20 @@ static double advance(rap_queue *queue, int64_t n, rap_scalar step, const void *
     return sum;
 }
 
-RAP_FN rap_value noise(uint64_t seed, const rap_value *scales, int64_t i)
+RAP_FN rap_value noise(uint64_t seed, const rap_value *scales, const rap_value *mask, int64_t i)
 {
+    if (mask && is_zero(mask[i]))
+        return from_real(0);
     const double unit = (double)(scramble(seed + (uint64_t)i) >> 40) / (1 << 23) - 1;
     return from_real(scales ? unit * sqrt(magnitude(widen(scales[i]))) : unit);
 }
 
-static void fill_noise(rap_queue *queue, int64_t n, uint64_t seed, const void *scales, void *x)
+static void fill_noise(rap_queue *queue, int64_t n, uint64_t seed, const void *scales,
+                       const void *mask, void *x)
 {
     RAP_FOR_EACH(queue, i, n,
-                 ((rap_value *)x)[i] = noise(seed << 56, (const rap_value *)scales, i));
+                 ((rap_value *)x)[i] =
+                     noise(seed << 56, (const rap_value *)scales, (const rap_value *)mask, i));
 }
 
 static void count_labels(rap_queue *queue, const void *labels, rap_view result)
@@ -69,6 +73,7 @@ static void fill_labels(rap_queue *queue, const void *labels, rap_view result)
 
 RAP_KERNEL_TABLE(rap_amg_value_kernels) = {
     .diagonal_weights = diagonal_weights,
+    .restrict_sizes = restrict_sizes,
     .invert_diagonal = invert_diagonal,
     .sum_l1_ratios = sum_l1_ratios,
     .relax_from_zero = relax_from_zero,

@@ -1,7 +1,6 @@
 /* The rounds of a solve (see krylov.h), and the choice of method. */
 #include "amg/krylov/rounds.h"
 
-#include <float.h>
 #include <math.h>
 
 enum { SOLUTION, RESIDUAL, CORRECTION, SHARED_VECTORS };
@@ -130,7 +129,7 @@ static rap_round start_round(const solve *s, double scale)
     const rap_amg *amg = s->amg;
     const rap_view a = amg->levels[0].a;
     void *const *v = amg->solver.vectors;
-    const double epsilon = rap_is_single(a.value_type) ? (double)FLT_EPSILON : DBL_EPSILON;
+    const double epsilon = rap_epsilon(a.value_type);
     /* A later round follows a near miss, so it leaves a margin. */
     const double target = s->report.iterations > 0 && s->report.krylov != RAP_KRYLOV_GMRES
                               ? STAGNATION * s->target
@@ -160,7 +159,9 @@ static bool has_stagnated(const solve *s, const rap_round *round, double norm)
 static void run_round(solve *s)
 {
     void **v = s->amg->solver.vectors;
-    const double scale = ldexp(1, ilogb(s->norm));
+    /* The scale and its reciprocal must both be numbers of the value type. */
+    const double limit = rap_is_single(s->amg->levels[0].a.value_type) ? 0x1p+126 : 0x1p+1022;
+    const double scale = fmax(1 / limit, fmin(limit, ldexp(1, ilogb(s->norm))));
     rap_round round = start_round(s, scale);
     rap_method_of(s->report.krylov)->run(&round);
     rap_combine(s->amg, 1, v[SOLUTION], scale, round.e, round.e);
@@ -225,7 +226,8 @@ rap_status rap_solve_in_rounds(rap_amg *amg, const rap_solve_options *options, c
 {
     solve s = {.amg = amg, .options = options, .b = b, .b_norm = rap_norm(amg, b)};
     if (!isfinite(s.b_norm))
-        return RAP_FAIL(amg->ctx, RAP_ERROR_NOT_FINITE, "the right side holds NaN or infinity");
+        return RAP_FAIL(amg->ctx, RAP_ERROR_NOT_FINITE,
+                        "the right side holds NaN or infinity, or its norm overflows");
     s.target = fmax(options->tolerance * s.b_norm, options->absolute_tolerance);
     RAP_TRY(choose_method(&s));
     RAP_TRY(start_from(&s, x));
