@@ -8,6 +8,12 @@ void rap_triple_reset(rap_context *ctx, rap_triple_product *plan)
     *plan = (rap_triple_product){.arena = {.ctx = ctx}};
 }
 
+/* Whether the numeric stage looks at the columns of B and C. */
+static bool reads_columns(const rap_product *product)
+{
+    return !product->layout.schedule || product->layout.has_long_rows;
+}
+
 rap_status rap_triple_plan(rap_triple_product *plan, const rap_view *r, rap_view a, rap_view p,
                            int64_t *budget, rap_arena *arena, rap_view *ac)
 {
@@ -16,8 +22,13 @@ rap_status rap_triple_plan(rap_triple_product *plan, const rap_view *r, rap_view
         RAP_TRY(rap_transpose_pattern(&plan->arena, p, &plan->p_transposed));
     /* No row of A * P holds a column twice, so its order does not change any sum. */
     RAP_TRY(rap_product_plan(&plan->first, a, p, RAP_ANY_ORDER, budget, &plan->arena, &plan->ap));
-    return rap_product_plan(&plan->second, r ? *r : plan->p_transposed.view, plan->ap,
-                            RAP_SORTED_ROWS, budget, arena, ac);
+    RAP_TRY(rap_product_plan(&plan->second, r ? *r : plan->p_transposed.view, plan->ap,
+                             RAP_SORTED_ROWS, budget, arena, ac));
+    if (!reads_columns(&plan->first) && !reads_columns(&plan->second)) {
+        rap_release(&plan->arena, plan->ap.columns);
+        plan->ap.columns = NULL;
+    }
+    return RAP_SUCCESS;
 }
 
 void rap_triple_transpose_values(const rap_triple_product *plan, rap_view p)
