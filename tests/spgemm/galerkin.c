@@ -142,7 +142,7 @@ START_TEST(numeric_needs_the_plan_and_its_patterns)
     rap_galerkin *galerkin = new_galerkin(ctx, 0);
     const triple t = new_triple(ctx, &random, DOUBLE_32, _i, 30, 10);
     ASSERT_STATUS(ctx, recompute(galerkin, t.matrices, new_plain_matrix(ctx, identity_matrix(10))),
-                  RAP_ERROR_STAGE_ORDER, "compute");
+                  RAP_ERROR_STAGE_ORDER, "setup");
     rap_matrix *ac = compute(ctx, galerkin, &t);
     assert_logged(log, "rap_galerkin_setup(");
 
