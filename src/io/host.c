@@ -1,6 +1,5 @@
 #include "io/host.h"
 
-
 static const double GIB = 1024.0 * 1024.0 * 1024.0;
 
 rap_status rap_check_matrix_types(rap_context *ctx, rap_value_type value_type,

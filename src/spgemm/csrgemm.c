@@ -1,44 +1,12 @@
-/* The public product: the order of its stages, its transposes, and the caller's arrays. */
-#include "spgemm/product.h"
-#include "spgemm/terms.h"
-
-typedef enum stage { STAGE_EMPTY, STAGE_COUNTED, STAGE_PLANNED } stage;
-
-typedef struct planned_operand {
-    bool present;
-    rap_op op;
-    rap_pattern_id id;
-    rap_transpose transpose;
-} planned_operand;
-
-struct rap_csrgemm_info {
-    rap_context *ctx;
-    int64_t budget;
-    stage stage;
-    planned_operand a, b, d;
-    rap_arena transposes;
-    rap_product product;
-    /* C's offsets, from the nnz stage until the symbolic one hands them on. */
-    rap_arena result;
-    rap_view c;
-    rap_pattern_id c_id;
-};
-
-static void reset(rap_csrgemm_info *info)
-{
-    rap_release_all(&info->transposes);
-    rap_release_all(&info->result);
-    rap_product_reset(info->ctx, &info->product);
-    info->transposes.ctx = info->result.ctx = info->ctx;
-    info->stage = STAGE_EMPTY;
-}
+/* The public product's calls: the checks of the caller's arguments and arrays. */
+#include "spgemm/plan.h"
 
 /* A stage that fails half-way leaves an empty plan. */
 static rap_status end_stage(rap_csrgemm_info *info, rap_status status)
 {
     status = rap_finish(info->ctx, status);
     if (status != RAP_SUCCESS)
-        reset(info);
+        rap_plan_reset(info);
     return status;
 }
 
@@ -64,147 +32,14 @@ void rap_csrgemm_info_destroy(rap_csrgemm_info *info)
 {
     if (!info)
         return;
-    reset(info);
+    rap_plan_reset(info);
     rap_delete(info->ctx, info, sizeof *info);
-}
-
-static rap_status plan_operand(rap_arena *arena, const rap_matrix *matrix, rap_op op,
-                               planned_operand *planned)
-{
-    *planned = (planned_operand){.present = matrix != NULL, .op = op};
-    if (!matrix)
-        return RAP_SUCCESS;
-    planned->id = matrix->id;
-    return op == RAP_OP_NONE ? RAP_SUCCESS
-                             : rap_transpose_pattern(arena, matrix->view, &planned->transpose);
-}
-
-static rap_status check_operand(rap_context *ctx, const char *name, const rap_matrix *matrix,
-                                rap_op op, const planned_operand *planned)
-{
-    if (planned->present != (matrix != NULL))
-        return RAP_FAIL(ctx, RAP_ERROR_PATTERN_MISMATCH, "the plan's pattern is for terms %s %s",
-                        planned->present ? "with" : "without", name);
-    if (op != planned->op)
-        return RAP_FAIL(ctx, RAP_ERROR_PATTERN_MISMATCH,
-                        "the op of %s is %s, but the plan's pattern is for %s", name,
-                        rap_op_name(op), rap_op_name(planned->op));
-    return matrix ? rap_check_pattern(name, matrix, planned->id) : RAP_SUCCESS;
-}
-
-static rap_status check_stage(const rap_csrgemm_info *info, const rap_checked_terms *terms,
-                              stage needed)
-{
-    rap_context *ctx = info->ctx;
-    if (info->stage != needed)
-        return RAP_FAIL(ctx, RAP_ERROR_STAGE_ORDER, "%s",
-                        needed == STAGE_PLANNED
-                            ? "the numeric stage needs the nnz and symbolic stages first"
-                            : "the symbolic stage runs once after each nnz stage");
-    RAP_TRY(check_operand(ctx, "A", terms->a, terms->op_a, &info->a));
-    RAP_TRY(check_operand(ctx, "B", terms->b, terms->op_b, &info->b));
-    return check_operand(ctx, "D", terms->d, RAP_OP_NONE, &info->d);
-}
-
-static rap_view view_of(const rap_matrix *matrix, const planned_operand *planned)
-{
-    if (!matrix)
-        return (rap_view){0};
-    return planned->op == RAP_OP_NONE ? matrix->view : planned->transpose.view;
-}
-
-static rap_operands operands_of(const rap_csrgemm_info *info, const rap_checked_terms *terms)
-{
-    return (rap_operands){view_of(terms->a, &info->a), view_of(terms->b, &info->b),
-                          view_of(terms->d, &info->d)};
-}
-
-static void fetch_operand(const rap_matrix *matrix, const planned_operand *planned)
-{
-    if (!matrix)
-        return;
-    const void *values = rap_matrix_fetch(matrix).values;
-    if (planned->op != RAP_OP_NONE)
-        rap_transpose_values(matrix->ctx, &planned->transpose, values,
-                             planned->op == RAP_OP_CONJUGATE_TRANSPOSE);
-}
-
-static rap_operands fetch_operands(const rap_csrgemm_info *info, const rap_checked_terms *terms)
-{
-    fetch_operand(terms->a, &info->a);
-    fetch_operand(terms->b, &info->b);
-    fetch_operand(terms->d, &info->d);
-    return operands_of(info, terms);
-}
-
-static rap_status count(rap_csrgemm_info *info, const rap_checked_terms *terms, void *workspace)
-{
-    reset(info);
-    info->c = terms->c;
-    if (!rap_core_values(info->ctx, info->c))
-        return RAP_FAIL(info->ctx, RAP_ERROR_UNSUPPORTED, "this build leaves out C's types");
-    RAP_TRY(plan_operand(&info->transposes, terms->a, terms->op_a, &info->a));
-    RAP_TRY(plan_operand(&info->transposes, terms->b, terms->op_b, &info->b));
-    RAP_TRY(plan_operand(&info->transposes, terms->d, RAP_OP_NONE, &info->d));
-    RAP_TRY(rap_allocate_offsets(&info->result, &info->c));
-    const rap_operands in = operands_of(info, terms);
-    RAP_TRY(rap_product_count(&info->product, &in, workspace, &info->c));
-    info->stage = STAGE_COUNTED;
-    return RAP_SUCCESS;
-}
-
-/* Uses the caller's arrays where kernels can write them as they are, and else its own. */
-static rap_status place_result(rap_csrgemm_info *info, const rap_csr *csr)
-{
-    rap_view *c = &info->c;
-    const bool share_values = csr && csr->memory == info->ctx->memory;
-    const bool share_pattern = share_values && csr->base == 0;
-    if (share_pattern) {
-        rap_copy_within(info->ctx, csr->row_offsets, c->offsets, rap_offsets_bytes(*c));
-        rap_release(&info->result, c->offsets);
-        c->offsets = csr->row_offsets;
-    }
-    c->columns = share_pattern ? csr->columns
-                               : rap_allocate(&info->result, (int64_t)rap_columns_bytes(*c), 1);
-    c->values =
-        share_values ? csr->values : rap_allocate(&info->result, (int64_t)rap_values_bytes(*c), 1);
-    return info->result.status;
-}
-
-/* `csr` is NULL if C is to own its arrays. */
-static rap_status symbolic(rap_csrgemm_info *info, const rap_checked_terms *terms, void *workspace,
-                           const rap_csr *csr, rap_matrix **c)
-{
-    const rap_operands in = operands_of(info, terms);
-    RAP_TRY(place_result(info, csr));
-    RAP_TRY(rap_product_symbolic(&info->product, &in, workspace,
-                                 info->budget - info->transposes.bytes, &info->c));
-    if (csr)
-        RAP_TRY(rap_export_pattern(info->ctx, info->c, csr));
-    RAP_TRY(rap_matrix_adopt(&info->result, info->c, c));
-    if (csr)
-        rap_matrix_set_borrowed(*c, csr);
-    info->c_id = (*c)->id;
-    info->stage = STAGE_PLANNED;
-    return RAP_SUCCESS;
-}
-
-static rap_status numeric(const rap_csrgemm_info *info, const rap_checked_terms *terms,
-                          rap_matrix *c)
-{
-    RAP_TRY(rap_check_values_distinct("C", c, "A", terms->a));
-    RAP_TRY(rap_check_values_distinct("C", c, "B", terms->b));
-    RAP_TRY(rap_check_values_distinct("C", c, "D", terms->d));
-    const rap_operands in = fetch_operands(info, terms);
-    rap_product_numeric(&info->product, &in, terms->alpha, terms->beta, c->view);
-    rap_matrix_publish(c);
-    return rap_finish(info->ctx, RAP_SUCCESS);
 }
 
 static rap_status compute_or_destroy(const rap_csrgemm_info *info, const rap_checked_terms *terms,
                                      rap_matrix **c)
 {
-    const rap_status status = numeric(info, terms, *c);
+    const rap_status status = rap_plan_numeric(info, terms, *c);
     if (status != RAP_SUCCESS) {
         rap_matrix_destroy(*c);
         *c = NULL;
@@ -263,7 +98,7 @@ rap_status rap_csrgemm_nnz(rap_csrgemm_info *info, const rap_csrgemm_terms *term
     RAP_TRY(check_result(ctx, &c, t.c));
     RAP_TRY(check_workspace(ctx, &t, &workspace));
     RAP_TRY(rap_check_array(ctx, "nnz", nnz, 1, t.scalar_memory));
-    RAP_TRY(end_stage(info, count(info, &t, workspace)));
+    RAP_TRY(end_stage(info, rap_plan_count(info, &t, workspace)));
     c.columns = NULL;
     RAP_TRY(end_stage(info, rap_export_pattern(ctx, info->c, &c)));
     rap_copy(ctx, nnz, t.scalar_memory, &info->c.nnz, RAP_MEMORY_HOST, sizeof *nnz);
@@ -276,7 +111,7 @@ static rap_status checked_symbolic(rap_csrgemm_info *info, const rap_checked_ter
     rap_context *ctx = info->ctx;
     rap_csr csr;
     RAP_TRY(rap_check_pointer(ctx, "c", c));
-    RAP_TRY(check_stage(info, terms, STAGE_COUNTED));
+    RAP_TRY(rap_plan_check(info, terms, RAP_STAGE_COUNTED));
     RAP_TRY(rap_read_csr(ctx, given, &csr));
     RAP_TRY(check_result(ctx, &csr, info->c));
     if (csr.nnz != info->c.nnz)
@@ -286,7 +121,7 @@ static rap_status checked_symbolic(rap_csrgemm_info *info, const rap_checked_ter
     RAP_TRY(rap_check_array(ctx, "columns", csr.columns, csr.nnz, csr.memory));
     RAP_TRY(rap_check_array(ctx, "values", csr.values, csr.nnz, csr.memory));
     RAP_TRY(check_workspace(ctx, terms, &workspace));
-    return end_stage(info, symbolic(info, terms, workspace, &csr, c));
+    return end_stage(info, rap_plan_symbolic(info, terms, workspace, &csr, c));
 }
 
 rap_status rap_csrgemm_symbolic(rap_csrgemm_info *info, const rap_csrgemm_terms *terms,
@@ -328,26 +163,16 @@ rap_status rap_csrgemm_numeric(rap_csrgemm_info *info, const rap_csrgemm_terms *
     RAP_TRY(rap_check_handle(info->ctx, "C", c));
     if (!t.a && t.d == c)
         return scale_in_place(t.beta, c);
-    RAP_TRY(check_stage(info, &t, STAGE_PLANNED));
+    RAP_TRY(rap_plan_check(info, &t, RAP_STAGE_PLANNED));
     RAP_TRY(rap_check_pattern("C", c, info->c_id));
-    return numeric(info, &t, c);
+    return rap_plan_numeric(info, &t, c);
 }
 
 static rap_status all_stages(rap_csrgemm_info *info, const rap_checked_terms *terms, rap_matrix **c)
 {
-    RAP_TRY(end_stage(info, count(info, terms, NULL)));
-    RAP_TRY(end_stage(info, symbolic(info, terms, NULL, NULL, c)));
+    RAP_TRY(end_stage(info, rap_plan_count(info, terms, NULL)));
+    RAP_TRY(end_stage(info, rap_plan_symbolic(info, terms, NULL, NULL, c)));
     return compute_or_destroy(info, terms, c);
-}
-
-static rap_status multiply_once(rap_csrgemm_info *info, const rap_checked_terms *terms,
-                                rap_matrix **c)
-{
-    RAP_TRY(count(info, terms, NULL));
-    RAP_TRY(place_result(info, NULL));
-    const rap_operands in = fetch_operands(info, terms);
-    RAP_TRY(rap_product_finish_once(&info->product, &in, terms->alpha, terms->beta, &info->c));
-    return rap_matrix_adopt(&info->result, info->c, c);
 }
 
 rap_status rap_csrgemm(rap_context *ctx, const rap_csrgemm_terms *terms, rap_csrgemm_info *info,
@@ -365,8 +190,8 @@ rap_status rap_csrgemm(rap_context *ctx, const rap_csrgemm_terms *terms, rap_csr
         return all_stages(info, &t, c);
     }
     rap_csrgemm_info once = {.ctx = ctx};
-    const rap_status status = rap_finish(ctx, multiply_once(&once, &t, c));
-    reset(&once);
+    const rap_status status = rap_finish(ctx, rap_plan_multiply_once(&once, &t, c));
+    rap_plan_reset(&once);
     return status;
 }
 
@@ -374,7 +199,7 @@ rap_status rap_csrgemm_get_report(const rap_csrgemm_info *info, rap_csrgemm_repo
 {
     if (!info)
         return RAP_ERROR_NULL_HANDLE;
-    if (info->stage == STAGE_EMPTY)
+    if (info->stage == RAP_STAGE_EMPTY)
         return RAP_FAIL(info->ctx, RAP_ERROR_STAGE_ORDER, "a report needs the nnz stage first");
     const rap_csrgemm_report filled = {
         .products = info->product.layout.products,
