@@ -119,6 +119,8 @@ static rap_status add_coarser_level(builder *b, rap_level *finer)
     RAP_TRY(rap_triple_plan(&finer->galerkin, NULL, finer->a, finer->p, &b->budget, &level->arena,
                             &level->a));
     rap_triple_transpose_values(&finer->galerkin, finer->p);
+    if (!finer->smoothed.t.offsets)
+        rap_triple_fix_p(&finer->galerkin);
     rap_end_phase(b->amg, RAP_PHASE_SYMBOLIC);
     rap_triple_compute(&finer->galerkin, NULL, finer->a, finer->p, level->a);
     rap_end_phase(b->amg, RAP_PHASE_NUMERIC);

@@ -9,15 +9,15 @@ static rap_status find_strong(rap_arena *scratch, const rap_level *level,
     const rap_amg_value_kernels *kernels = rap_amg_values(ctx, a);
     rap_view graph = rap_view_like(a, a.rows, a.cols);
     graph.sorted = a.sorted;
-    /* Each row's cutoff, until its weak sum takes that place. */
-    void *per_row = rap_allocate_values(scratch, a, a.rows);
+    void *cutoffs = rap_allocate_values(scratch, a, a.rows);
+    void *weak_sums = rap_allocate_values(scratch, a, a.rows);
     RAP_TRY(rap_allocate_offsets(scratch, &graph));
     kernels->count_strong(&ctx->queue, a, level->diagonal_positions, options->strength_threshold,
-                          options->max_row_sum, per_row, graph);
+                          options->max_row_sum, cutoffs, weak_sums, graph);
     RAP_TRY(rap_complete_offsets(scratch, "the strength graph", &graph));
-    kernels->fill_strong(&ctx->queue, a, level->diagonal_positions, per_row, graph, per_row,
-                         dependants);
-    *splitting = (rap_splitting){.graph = graph, .weak_sums = per_row};
+    kernels->fill_strong(&ctx->queue, a, level->diagonal_positions, cutoffs, graph, dependants);
+    rap_release(scratch, cutoffs);
+    *splitting = (rap_splitting){.graph = graph, .weak_sums = weak_sums};
     return RAP_SUCCESS;
 }
 

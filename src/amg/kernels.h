@@ -115,9 +115,9 @@ typedef struct rap_amg_value_kernels {
     void (*fill_labels)(rap_queue *queue, const void *labels, rap_view result);
 
     void (*count_strong)(rap_queue *queue, rap_view a, const void *positions, double threshold,
-                         double max_row_sum, void *cutoffs, rap_view graph);
+                         double max_row_sum, void *cutoffs, void *weak_sums, rap_view graph);
     void (*fill_strong)(rap_queue *queue, rap_view a, const void *positions, const void *cutoffs,
-                        rap_view graph, void *weak_sums, uint32_t *dependants);
+                        rap_view graph, uint32_t *dependants);
     void (*count_factors)(rap_queue *queue, rap_splitting in, rap_view spread, rap_view direct);
     void (*fill_direct)(rap_queue *queue, rap_splitting in, rap_view direct, void *direct_sums);
     void (*fill_spread)(rap_queue *queue, rap_splitting in, const void *direct_sums,

@@ -5,9 +5,10 @@
  *   RAP_FOR_EACH(queue, i, n, call)           `call` for each i in [0, n), in any order
  *   RAP_SUM(queue, type, total, i, n, term)   total = the sum of the terms, in an order that
  *                                             depends on n alone; waits for the result
- *   RAP_FOR_EACH_ROW_SUM(queue, kind, a, x, i, sum, call)
- *                                             `call` for each row i of a, with the sum of its terms
- *   RAP_KERNEL_TABLE(type)                    the head of the table that a kernel file exports
+ *   RAP_FOR_EACH_ROW(queue, a, i, c, call)    `call` for each row i of a, in each member of a crew
+ * c RAP_FOR_EACH_ROW_SUM(queue, kind, a, x, i, sum, call) `call` for each row i of a, with the sum
+ * of its terms RAP_KERNEL_TABLE(type)                    the head of the table that a kernel file
+ * exports
  *
  * `call` and `term` see local variables by value. */
 #ifndef RAP_BACKEND_KERNEL_H
@@ -107,15 +108,23 @@ RAP_FN uint64_t scramble(uint64_t x)
 }
 
 #ifdef RAP_REAL_BITS
-/* Stores an entry at `next` if it is `kept` (0 or 1), and returns the offset after it. There must
- * be room at `next` either way. */
-RAP_FN rap_offset append_if(int kept, csr a, rap_offset next, int64_t column, rap_value value)
+/* The threads that share a row; each takes every size-th entry, from its member number on. They
+ * make these calls together:
+ *
+ *   crew_goes_on(c, has_more)   the condition of a loop that holds one of the others
+ *   crew_sum(c, value)
+ *   append_if(c, kept, a, next, column, value)
+ *       stores the members' entries that are kept (0 or 1) from offset `next` on, and returns the
+ *       offset after them. There must be room at `next` either way. */
+typedef struct crew {
+    int64_t member;
+    int size;
+} crew;
+
+RAP_FN crew alone(void)
 {
-    if (RAP_STORE_AHEAD || kept) {
-        a.columns[next] = (rap_index)column;
-        a.values[next] = value;
-    }
-    return next + kept;
+    const crew c = {0, 1};
+    return c;
 }
 
 /* The terms of a row sum: a_ij x_j, |a_ij| x_j, |a_ij|^2 x_j, or |a_ij|. */
@@ -132,8 +141,10 @@ RAP_FN rap_value row_term(int kind, rap_value entry, const rap_value *x, rap_ind
 }
 
 #ifdef __cplusplus
+#include "backend/gpu/crews.hip"
 #include "backend/gpu/row_sums.hip"
 #else
+#include "backend/cpu/crews.h"
 #include "backend/cpu/row_sums.h"
 #endif
 #endif

@@ -67,8 +67,8 @@ RAP_FN void fill_row_edges(csr strengths, const rap_real *cutoffs, csr graph, in
     const rap_offset end = graph.offsets[i + 1];
     rap_offset k = strengths.offsets[i];
     for (rap_offset next = graph.offsets[i]; next < end; k++)
-        next = append_if(is_edge(strengths, cutoffs, i, k), graph, next, strengths.columns[k],
-                         strengths.values[k]);
+        next = append_if(alone(), is_edge(strengths, cutoffs, i, k), graph, next,
+                         strengths.columns[k], strengths.values[k]);
 }
 
 static void fill_edges(rap_queue *queue, rap_view strengths, const void *cutoffs, rap_view graph)

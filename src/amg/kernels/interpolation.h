@@ -34,39 +34,47 @@ static void count_factors(rap_queue *queue, rap_splitting in, rap_view spread, r
                                    typed(direct), i));
 }
 
-RAP_FN rap_value fill_direct_row(csr graph, const rap_offset *coarse, csr direct, int64_t i)
+/* Also writes the row's sum. */
+RAP_FN void fill_direct_row(csr graph, const rap_offset *coarse, csr direct, rap_value *sums,
+                            int64_t i, crew c)
 {
-    const rap_offset end = direct.offsets[i + 1];
+    const rap_offset end = is_coarse(coarse, i) ? 0 : graph.offsets[i + 1];
+    const rap_offset direct_end = direct.offsets[i + 1];
     rap_offset next = direct.offsets[i];
-    if (is_coarse(coarse, i)) {
-        direct.columns[next] = (rap_index)coarse[i];
-        direct.values[next] = 1;
-        return 1;
-    }
     rap_value sum = 0;
-    for (rap_offset k = graph.offsets[i]; next < end; k++) {
-        const int kept = is_coarse(coarse, graph.columns[k]);
-        sum += (rap_value)kept * graph.values[k];
-        next = append_if(kept, direct, next, coarse[graph.columns[k]], graph.values[k]);
+    for (int64_t k = graph.offsets[i] + c.member; crew_goes_on(c, k < end && next < direct_end);
+         k += c.size) {
+        const rap_index j = k < end ? graph.columns[k] : 0;
+        const rap_value value = k < end ? graph.values[k] : 0;
+        const int kept = (int)(k < end) & is_coarse(coarse, j);
+        sum += (rap_value)kept * value;
+        next = append_if(c, kept, direct, next, coarse[j], value);
     }
-    return sum;
+    sum = crew_sum(c, sum);
+    if (c.member == 0 && is_coarse(coarse, i)) {
+        direct.columns[next] = (rap_index)coarse[i];
+        direct.values[next] = sum = 1;
+    }
+    if (c.member == 0)
+        sums[i] = sum;
 }
 
 static void fill_direct(rap_queue *queue, rap_splitting in, rap_view direct, void *direct_sums)
 {
-    RAP_FOR_EACH(queue, i, direct.rows,
-                 ((rap_value *)direct_sums)[i] = fill_direct_row(
-                     typed(in.graph), (const rap_offset *)in.coarse, typed(direct), i));
+    RAP_FOR_EACH_ROW(queue, in.graph, i, c,
+                     fill_direct_row(typed(in.graph), (const rap_offset *)in.coarse, typed(direct),
+                                     (rap_value *)direct_sums, i, c));
 }
 
 /* A fine k that leads to no coarse point and not back to i has q = 0, and is left out. */
-RAP_FN void fill_spread_row(rap_splitting in, const rap_value *direct_sums, csr spread, int64_t i)
+RAP_FN void fill_spread_row(rap_splitting in, const rap_value *direct_sums, csr spread, int64_t i,
+                            crew c)
 {
     const csr graph = typed(in.graph);
     const rap_offset begin = spread.offsets[i];
     const rap_offset length = spread.offsets[i + 1] - begin;
-    rap_value diagonal = ((const rap_value *)in.weak_sums)[i];
-    for (rap_offset n = 0; n < length; n++) {
+    rap_value returned = 0;
+    for (int64_t n = c.member; n < length; n += c.size) {
         const rap_index k = graph.columns[graph.offsets[i] + n];
         const int64_t back = is_coarse((const rap_offset *)in.coarse, k)
                                  ? -1
@@ -74,20 +82,21 @@ RAP_FN void fill_spread_row(rap_splitting in, const rap_value *direct_sums, csr 
         const rap_value a_ki = back < 0 ? 0 : graph.values[back];
         const rap_value q = direct_sums[k] + a_ki;
         const rap_value share = q == 0 ? 0 : graph.values[graph.offsets[i] + n] / q;
-        diagonal += share * a_ki;
+        returned += share * a_ki;
         spread.columns[begin + n] = k;
         spread.values[begin + n] = share;
     }
+    const rap_value diagonal = ((const rap_value *)in.weak_sums)[i] + crew_sum(c, returned);
     const rap_value scale = diagonal == 0 ? 0 : -1 / diagonal;
-    for (rap_offset n = 0; n < length; n++)
+    for (int64_t n = c.member; n < length; n += c.size)
         spread.values[begin + n] *= scale;
 }
 
 static void fill_spread(rap_queue *queue, rap_splitting in, const void *direct_sums,
                         rap_view spread)
 {
-    RAP_FOR_EACH(queue, i, spread.rows,
-                 fill_spread_row(in, (const rap_value *)direct_sums, typed(spread), i));
+    RAP_FOR_EACH_ROW(queue, spread, i, c,
+                     fill_spread_row(in, (const rap_value *)direct_sums, typed(spread), i, c));
 }
 
 #endif

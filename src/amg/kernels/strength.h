@@ -8,7 +8,8 @@ RAP_FN rap_value opposing_sign(csr a, const rap_offset *positions, int64_t i)
 
 /* The diagonal has the other sign, so it needs no test of its own here or below. */
 RAP_FN rap_offset count_strong_row(csr a, const rap_offset *positions, double threshold,
-                                   double max_row_sum, rap_value *cutoffs, int64_t i)
+                                   double max_row_sum, rap_value *cutoffs, rap_value *weak_sums,
+                                   int64_t i)
 {
     const rap_value sign = opposing_sign(a, positions, i);
     const rap_offset end = a.offsets[i + 1];
@@ -23,47 +24,44 @@ RAP_FN rap_offset count_strong_row(csr a, const rap_offset *positions, double th
         magnitude(widen(sum)) > max_row_sum * magnitude(diagonal_of(a, positions, i));
     const rap_value cutoff = dominant ? strongest : (rap_value)threshold * strongest;
     rap_offset count = 0;
-    for (rap_offset k = a.offsets[i]; k < end; k++)
-        count += sign * a.values[k] > cutoff;
+    rap_value weak_sum = 0;
+    for (rap_offset k = a.offsets[i]; k < end; k++) {
+        const int strong = sign * a.values[k] > cutoff;
+        count += strong;
+        weak_sum += (rap_value)(1 - strong) * a.values[k];
+    }
+    weak_sums[i] = weak_sum;
     cutoffs[i] = cutoff;
     return count;
 }
 
 static void count_strong(rap_queue *queue, rap_view a, const void *positions, double threshold,
-                         double max_row_sum, void *cutoffs, rap_view graph)
+                         double max_row_sum, void *cutoffs, void *weak_sums, rap_view graph)
 {
     RAP_FOR_EACH(queue, i, a.rows,
-                 typed(graph).offsets[i] =
-                     count_strong_row(typed(a), (const rap_offset *)positions, threshold,
-                                      max_row_sum, (rap_value *)cutoffs, i));
+                 typed(graph).offsets[i] = count_strong_row(
+                     typed(a), (const rap_offset *)positions, threshold, max_row_sum,
+                     (rap_value *)cutoffs, (rap_value *)weak_sums, i));
 }
 
-RAP_FN rap_value fill_strong_row(csr a, rap_value sign, rap_value cutoff, csr graph,
-                                 uint32_t *dependants, int64_t i)
+RAP_FN void fill_strong_row(csr a, rap_value sign, rap_value cutoff, csr graph, int64_t i, crew c)
 {
-    const rap_offset end = graph.offsets[i + 1];
+    const rap_offset end = a.offsets[i + 1];
+    const rap_offset graph_end = graph.offsets[i + 1];
     rap_offset next = graph.offsets[i];
-    rap_offset k = a.offsets[i];
-    rap_value weak_sum = 0;
-    for (; next < end; k++) {
-        const rap_value value = a.values[k];
-        const int strong = sign * value > cutoff;
-        weak_sum += (rap_value)(1 - strong) * value;
-        next = append_if(strong, graph, next, a.columns[k], value);
+    for (int64_t k = a.offsets[i] + c.member; crew_goes_on(c, k < end && next < graph_end);
+         k += c.size) {
+        const rap_value value = k < end ? a.values[k] : 0;
+        next = append_if(c, sign * value > cutoff, graph, next, k < end ? a.columns[k] : 0, value);
     }
-    for (; k < a.offsets[i + 1]; k++)
-        weak_sum += a.values[k];
-    for (next = graph.offsets[i]; next < end; next++)
-        atomic_increment(&dependants[graph.columns[next]]);
-    return weak_sum;
 }
 
 static void fill_strong(rap_queue *queue, rap_view a, const void *positions, const void *cutoffs,
-                        rap_view graph, void *weak_sums, uint32_t *dependants)
+                        rap_view graph, uint32_t *dependants)
 {
     const rap_offset *at = (const rap_offset *)positions;
-    RAP_FOR_EACH(queue, i, a.rows,
-                 ((rap_value *)weak_sums)[i] =
+    RAP_FOR_EACH_ROW(queue, a, i, c,
                      fill_strong_row(typed(a), opposing_sign(typed(a), at, i),
-                                     ((const rap_value *)cutoffs)[i], typed(graph), dependants, i));
+                                     ((const rap_value *)cutoffs)[i], typed(graph), i, c));
+    RAP_FOR_EACH(queue, k, graph.nnz, atomic_increment(&dependants[typed(graph).columns[k]]));
 }

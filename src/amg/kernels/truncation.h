@@ -69,7 +69,7 @@ RAP_FN void truncate_row(const rap_offset *coarse, csr full, csr p, int64_t i)
         const int kept = rank_of(full, k) >= least;
         kept_sum += (rap_value)kept * full.values[k];
         sum += full.values[k];
-        next = append_if(kept, p, next, full.columns[k], full.values[k]);
+        next = append_if(alone(), kept, p, next, full.columns[k], full.values[k]);
     }
     for (; k < full.offsets[i + 1]; k++)
         sum += full.values[k];

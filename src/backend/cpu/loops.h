@@ -22,10 +22,6 @@
 /* Lanes that share a row in kernels that can spread one. */
 enum { RAP_ROW_LANES = 1 };
 
-/* Whether a filter should store every entry, and overwrite those it does not keep: a store is
- * cheaper here than a branch that cannot be predicted. */
-enum { RAP_STORE_AHEAD = 1 };
-
 /* Starting a team takes a microsecond or two, which fewer items than this do not repay. */
 enum { RAP_MIN_PARALLEL_ITEMS = 1024 };
 

@@ -13,7 +13,6 @@
 #endif
 
 constexpr int RAP_ROW_LANES = GROUP_LANES;
-constexpr bool RAP_STORE_AHEAD = false;
 constexpr int BLOCK_THREADS = 256;
 
 /* Kernels stride over their work, since HIP allows fewer than 2^32 threads in a grid. */

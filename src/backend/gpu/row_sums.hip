@@ -3,6 +3,8 @@
 #ifndef RAP_BACKEND_GPU_ROW_SUMS_HIP
 #define RAP_BACKEND_GPU_ROW_SUMS_HIP
 
+#include "backend/gpu/crews.hip"
+
 /* Entries that a lane loads before it uses the first, to cover the latency of memory. */
 constexpr int LOADS_IN_FLIGHT = 4;
 constexpr int MAX_ENTRIES_PER_LANE = 64;
@@ -61,19 +63,17 @@ static __global__ void __launch_bounds__(BLOCK_THREADS)
 }
 
 template <int KIND, typename Body>
-static void for_each_row_sum(rap_queue *queue, csr a, const rap_value *x, Body body)
+static void for_each_row_sum(rap_queue *queue, rap_view a, const rap_value *x, Body body)
 {
-    int lane_bits = 0;
-    while (lane_bits < 5 && (a.rows * LOADS_IN_FLIGHT << lane_bits) < a.nnz)
-        lane_bits++;
+    const int lane_bits = lane_bits_for(a, LOADS_IN_FLIGHT);
     launch(queue, row_sums_kernel<KIND, Body>,
-           {divide_up(a.rows << lane_bits, BLOCK_THREADS), BLOCK_THREADS, 0}, a, x, lane_bits,
-           body);
+           {divide_up(a.rows << lane_bits, BLOCK_THREADS), BLOCK_THREADS, 0}, typed(a), x,
+           lane_bits, body);
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declared names and statements */
 #define RAP_FOR_EACH_ROW_SUM(queue, kind, a, x, i, sum, call)                                      \
-    for_each_row_sum<kind>(queue, typed(a), x, [=] __device__(int64_t i, rap_value sum) { call; })
+    for_each_row_sum<kind>(queue, a, x, [=] __device__(int64_t i, rap_value sum) { call; })
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif

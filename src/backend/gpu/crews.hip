@@ -1,0 +1,72 @@
+/* RAP_FOR_EACH_ROW on the GPU: a few lanes share each row, so that they read and write it in runs.
+ */
+#ifndef RAP_BACKEND_GPU_CREWS_HIP
+#define RAP_BACKEND_GPU_CREWS_HIP
+
+/* The crews of a group make their collective calls together. One without a row repeats the last row
+ * with this member number, and so takes none of its entries. */
+constexpr int64_t IDLE_MEMBER = int64_t(1) << 62;
+
+RAP_FN bool crew_goes_on(crew c, bool has_more)
+{
+    return c.size == 1 ? has_more : group_any(has_more);
+}
+
+RAP_FN rap_value crew_sum(crew c, rap_value value)
+{
+    return group_sum(value, c.size);
+}
+
+/* Bit m is member m's vote. */
+RAP_FN uint32_t crew_ballot(crew c, bool vote)
+{
+    return group_ballot(vote) >> (lane_in_group() & -c.size) & ~0U >> (GROUP_LANES - c.size);
+}
+
+RAP_FN rap_offset append_if(crew c, int kept, csr a, rap_offset next, int64_t column,
+                            rap_value value)
+{
+    const uint32_t keeping = c.size == 1 ? uint32_t(kept) : crew_ballot(c, kept);
+    if (kept) {
+        const rap_offset at = next + __popc(keeping & ((1U << c.member) - 1));
+        a.columns[at] = rap_index(column);
+        a.values[at] = value;
+    }
+    return next + __popc(keeping);
+}
+
+/* The logarithm of the lanes, up to 32, that leave each so many entries of a row of mean length. */
+static inline int lane_bits_for(rap_view a, int entries_per_lane)
+{
+    int bits = 0;
+    while (bits < 5 && (a.rows * entries_per_lane << bits) < a.nnz)
+        bits++;
+    return bits;
+}
+
+template <typename Body>
+static __global__ void __launch_bounds__(BLOCK_THREADS)
+    rows_kernel(int64_t rows, int lane_bits, Body body)
+{
+    const int size = 1 << lane_bits;
+    for (int64_t first = thread_in_grid() - lane_in_group(); (first >> lane_bits) < rows;
+         first += threads_in_grid()) {
+        const int64_t i = (first + lane_in_group()) >> lane_bits;
+        body(min64(i, rows - 1), crew{i < rows ? lane_in_group() & (size - 1) : IDLE_MEMBER, size});
+    }
+}
+
+template <typename Body> static void for_each_row(rap_queue *queue, rap_view a, Body body)
+{
+    const int lane_bits = lane_bits_for(a, 2);
+    launch(queue, rows_kernel<Body>,
+           {divide_up(a.rows << lane_bits, BLOCK_THREADS), BLOCK_THREADS, 0}, a.rows, lane_bits,
+           body);
+}
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declared names and statements */
+#define RAP_FOR_EACH_ROW(queue, a, i, c, call)                                                     \
+    for_each_row(queue, a, [=] __device__(int64_t i, crew c) { call; })
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+#endif
