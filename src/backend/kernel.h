@@ -10,7 +10,8 @@
  * of its terms RAP_KERNEL_TABLE(type)                    the head of the table that a kernel file
  * exports
  *
- * `call` and `term` see local variables by value. */
+ * `call` and `term` see local variables by value. Functions are static, and a struct with member
+ * functions goes in an unnamed namespace, or the linker would keep one type's code for all. */
 #ifndef RAP_BACKEND_KERNEL_H
 #define RAP_BACKEND_KERNEL_H
 

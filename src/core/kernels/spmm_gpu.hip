@@ -2,7 +2,12 @@
  * threads of a row sit side by side across the columns; for a column-major B neighbours take
  * neighbouring rows. Either way a group reads B in runs. */
 
-constexpr int COLUMNS_PER_THREAD = 4;
+/* Neighbours that take neighbouring rows read A in scattered sectors, once for each pass over the
+ * columns. From about 10 entries a row, that costs more than the registers of fewer, wider passes.
+ */
+constexpr int FEW_COLUMNS = 4;
+constexpr int MANY_COLUMNS = 16;
+constexpr int LONG_ROW = 10;
 
 struct spmm_operands {
     csr a;
@@ -11,6 +16,7 @@ struct spmm_operands {
     bool conjugate_b;
 };
 
+template <int COLUMNS_PER_THREAD>
 RAP_FN void multiply_columns(const spmm_operands &op, int64_t i, int64_t first, int lanes)
 {
     const rap_value *__restrict__ b = static_cast<const rap_value *>(op.b.values);
@@ -38,11 +44,12 @@ RAP_FN void multiply_columns(const spmm_operands &op, int64_t i, int64_t first, 
     }
 }
 
+template <int COLUMNS_PER_THREAD>
 RAP_FN void multiply_row(const spmm_operands &op, int lane_bits, int64_t thread)
 {
     const int lanes = 1 << lane_bits;
     for (int64_t j = thread & (lanes - 1); j < op.c.cols; j += int64_t(COLUMNS_PER_THREAD) * lanes)
-        multiply_columns(op, thread >> lane_bits, j, lanes);
+        multiply_columns<COLUMNS_PER_THREAD>(op, thread >> lane_bits, j, lanes);
 }
 
 static void spmm(rap_queue *queue, rap_view a, rap_scalar alpha, rap_strided b, bool conjugate_b,
@@ -50,7 +57,11 @@ static void spmm(rap_queue *queue, rap_view a, rap_scalar alpha, rap_strided b, 
 {
     const spmm_operands op = {typed(a), b, c, alpha, beta, conjugate_b};
     int lane_bits = 0;
-    while (b.col_stride == 1 && lane_bits < 5 && (COLUMNS_PER_THREAD << lane_bits) < c.cols)
+    while (b.col_stride == 1 && lane_bits < 5 && (FEW_COLUMNS << lane_bits) < c.cols)
         lane_bits++;
-    RAP_FOR_EACH(queue, thread, a.rows << lane_bits, multiply_row(op, lane_bits, thread));
+    if (b.col_stride != 1 && c.cols > MANY_COLUMNS / 2 && a.nnz > LONG_ROW * a.rows)
+        RAP_FOR_EACH(queue, i, a.rows, multiply_row<MANY_COLUMNS>(op, 0, i));
+    else
+        RAP_FOR_EACH(queue, thread, a.rows << lane_bits,
+                     multiply_row<FEW_COLUMNS>(op, lane_bits, thread));
 }

@@ -92,6 +92,8 @@ static __global__ void __launch_bounds__(GROUPS_PER_BLOCK *GROUP_LANES)
     }
 }
 
+namespace
+{
 struct product_adder {
     static constexpr int MIN_STEPS = 0;
     const rap_value *a, *b;
@@ -114,6 +116,7 @@ struct product_adder {
         slot = NO_SLOT;
     }
 };
+} // namespace
 
 static size_t sums_bytes(int64_t entries)
 {

@@ -61,6 +61,8 @@ static void count_rows(rap_queue *queue, const rap_operands *in, const rap_produ
         workspace);
 }
 
+namespace
+{
 struct code_writer {
     static constexpr int MIN_STEPS = STEPS_FOR_EMPTY_ROW;
     schedule to; /* codes: this lane's first */
@@ -88,6 +90,7 @@ struct code_writer {
         opens_entry = false;
     }
 };
+} // namespace
 
 static __global__ void schedule_kernel(operands in, csr c, const rap_tile *tiles, int64_t count,
                                        schedule to, size_t shared_bytes)
