@@ -1,7 +1,7 @@
 /* A model of the hierarchy's costs. The unit is one matrix entry in an SpMV. */
 #include "amg/work.h"
 
-/* Fitted to diffusion problems of a million rows, on two EPYC cores and on an H100. */
+/* Rough ratios of the phases' times on Poisson problems. */
 static const double VECTOR_WORK_PER_ROW = 8;
 static const double SYMBOLIC_WORK_PER_PRODUCT = 5;
 static const double COARSENING_WORK_PER_ENTRY = 25;
