@@ -1,14 +1,18 @@
 /* The language of kernels, which compile as C for the CPU and as device code for the GPU, once for
  * each type. cmake/Kernels.cmake sets the types.
  *
- *   RAP_FN                                    a function that kernels call
- *   RAP_FOR_EACH(queue, i, n, call)           `call` for each i in [0, n), in any order
- *   RAP_SUM(queue, type, total, i, n, term)   total = the sum of the terms, in an order that
- *                                             depends on n alone; waits for the result
- *   RAP_FOR_EACH_ROW(queue, a, i, c, call)    `call` for each row i of a, in each member of a crew
- * c RAP_FOR_EACH_ROW_SUM(queue, kind, a, x, i, sum, call) `call` for each row i of a, with the sum
- * of its terms RAP_KERNEL_TABLE(type)                    the head of the table that a kernel file
- * exports
+ *   RAP_FN
+ *       a function that kernels call
+ *   RAP_FOR_EACH(queue, i, n, call)
+ *       `call` for each i in [0, n), in any order
+ *   RAP_SUM(queue, type, total, i, n, term)
+ *       total = the sum of the terms, in an order that depends on n alone; waits for the result
+ *   RAP_FOR_EACH_ROW(queue, a, i, c, call)
+ *       `call` for each row i of a, in each member of a crew c
+ *   RAP_FOR_EACH_ROW_SUM(queue, kind, a, x, i, sum, call)
+ *       `call` for each row i of a, with the sum of its terms
+ *   RAP_KERNEL_TABLE(type)
+ *       the head of the table that a kernel file exports
  *
  * `call` and `term` see local variables by value. Functions are static, and a struct with member
  * functions goes in an unnamed namespace, or the linker would keep one type's code for all. */

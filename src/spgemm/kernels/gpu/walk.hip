@@ -133,10 +133,14 @@ RAP_FN wrapping walk_batch(const operands &in, const rap_index *columns, rap_off
 constexpr wrapping MAX_BATCHED_ROW = 1 << 26;
 
 /* `columns` is shared memory for the piece's columns. The visitor has:
- *   MIN_STEPS                                   for each entry of A
- *   see_entry(a_entry, shift)                   shift + a step's place from the current round =
- * b_entry see_step(a_entry, b_entry, is_first, slot)  in the lane that the step falls to
- *   end_round()                                 in all lanes together */
+ *   MIN_STEPS
+ *       for each entry of A
+ *   see_entry(a_entry, shift)
+ *       where shift + a step's place from the start of the current round = its b_entry
+ *   see_step(a_entry, b_entry, is_first, slot)
+ *       called in the lane that the step falls to
+ *   end_round()
+ *       called in all lanes together */
 template <typename Visitor>
 RAP_FN void walk(const operands &in, csr c, const piece &p, rap_index *columns, Visitor &visitor)
 {
