@@ -2,6 +2,8 @@
 #ifndef RAP_CORE_BASE_H
 #define RAP_CORE_BASE_H
 
+#include "backend/host_integers.h"
+
 #include <rapamg/base.h>
 
 #include <float.h>
@@ -26,20 +28,6 @@ static inline bool rap_is_single(rap_value_type type)
 static inline double rap_epsilon(rap_value_type type)
 {
     return rap_is_single(type) ? (double)FLT_EPSILON : DBL_EPSILON;
-}
-
-/* Element i of a host array of 4- or 8-byte integers. */
-static inline int64_t rap_get_integer(const void *array, int64_t i, size_t width)
-{
-    return width == sizeof(int32_t) ? ((const int32_t *)array)[i] : ((const int64_t *)array)[i];
-}
-
-static inline void rap_set_integer(void *array, int64_t i, size_t width, int64_t value)
-{
-    if (width == sizeof(int32_t))
-        ((int32_t *)array)[i] = (int32_t)value;
-    else
-        ((int64_t *)array)[i] = value;
 }
 
 /* Real number i of a host array of values; a complex value counts as two. */

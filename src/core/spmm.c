@@ -91,13 +91,6 @@ static rap_status read_terms(const rap_spmm_info *info, const char *call,
     return RAP_SUCCESS;
 }
 
-static rap_view transposed_shape(rap_view a)
-{
-    rap_view t = rap_view_like(a, a.cols, a.rows);
-    t.nnz = a.nnz;
-    return t;
-}
-
 static size_t sources_bytes(rap_view t)
 {
     return (size_t)t.nnz * rap_offset_size(t.index_type);
@@ -105,7 +98,7 @@ static size_t sources_bytes(rap_view t)
 
 static int64_t workspace_bytes(const rap_spmm_terms *terms)
 {
-    const rap_view t = transposed_shape(terms->a->view);
+    const rap_view t = rap_shape_after(terms->a->view, RAP_OP_TRANSPOSE);
     if (terms->op_a == RAP_OP_NONE)
         return 0;
     return (int64_t)(rap_padded(rap_offsets_bytes(t)) + rap_padded(rap_columns_bytes(t)) +
@@ -127,7 +120,7 @@ static rap_status store_transpose(rap_spmm_info *info, const rap_spmm_terms *ter
     if (!workspace)
         workspace = rap_allocate(&info->arena, workspace_bytes(terms), 1);
     RAP_TRY(info->arena.status);
-    rap_view t = transposed_shape(terms->a->view);
+    rap_view t = rap_shape_after(terms->a->view, RAP_OP_TRANSPOSE);
     t.offsets = rap_cut(&workspace, rap_offsets_bytes(t));
     t.columns = rap_cut(&workspace, rap_columns_bytes(t));
     t.values = rap_cut(&workspace, rap_values_bytes(t));

@@ -8,6 +8,14 @@ rap_view rap_view_like(rap_view like, int64_t rows, int64_t cols)
         .rows = rows, .cols = cols, .value_type = like.value_type, .index_type = like.index_type};
 }
 
+rap_view rap_shape_after(rap_view a, rap_op op)
+{
+    rap_view shape =
+        op == RAP_OP_NONE ? rap_view_like(a, a.rows, a.cols) : rap_view_like(a, a.cols, a.rows);
+    shape.nnz = a.nnz;
+    return shape;
+}
+
 rap_status rap_check_fits(rap_context *ctx, const char *name, rap_view a, int base)
 {
     if (a.index_type != RAP_INDEX_64 && (a.rows > INT32_MAX || a.cols > INT32_MAX))
@@ -83,8 +91,7 @@ rap_status rap_transpose_into(rap_context *ctx, rap_view a, rap_transpose *t)
 
 rap_status rap_transpose_pattern(rap_arena *arena, rap_view a, rap_transpose *t)
 {
-    t->view = rap_view_like(a, a.cols, a.rows);
-    t->view.nnz = a.nnz;
+    t->view = rap_shape_after(a, RAP_OP_TRANSPOSE);
     t->sources = rap_allocate(arena, a.nnz, rap_offset_size(a.index_type));
     RAP_TRY(rap_allocate_offsets(arena, &t->view));
     RAP_TRY(rap_allocate_entries(arena, &t->view));

@@ -38,6 +38,9 @@ static inline size_t rap_values_bytes(rap_view a)
 /* A view of this shape with the types of `like`, and no arrays yet. */
 rap_view rap_view_like(rap_view like, int64_t rows, int64_t cols);
 
+/* The sizes of op(A), without arrays. */
+rap_view rap_shape_after(rap_view a, rap_op op);
+
 /* RAP_ERROR_OVERFLOW, naming the type that is needed, if the sizes do not fit with this base. */
 rap_status rap_check_fits(rap_context *ctx, const char *name, rap_view a, int base);
 

@@ -11,27 +11,14 @@ typedef struct rap_number {
     double re, im;
 } rap_number;
 
-static inline int64_t rap_index_at(const void *indices, size_t width, int64_t i)
-{
-    return width == sizeof(int32_t) ? ((const int32_t *)indices)[i] : ((const int64_t *)indices)[i];
-}
-
-static inline void rap_set_index(void *indices, size_t width, int64_t i, int64_t index)
-{
-    if (width == sizeof(int32_t))
-        ((int32_t *)indices)[i] = (int32_t)index;
-    else
-        ((int64_t *)indices)[i] = index;
-}
-
 static inline int64_t rap_offset_at(const rap_view *a, int64_t row)
 {
-    return rap_index_at(a->offsets, rap_offset_size(a->index_type), row);
+    return rap_get_integer(a->offsets, row, rap_offset_size(a->index_type));
 }
 
 static inline int64_t rap_column_at(const rap_view *a, int64_t entry)
 {
-    return rap_index_at(a->columns, rap_column_size(a->index_type), entry);
+    return rap_get_integer(a->columns, entry, rap_column_size(a->index_type));
 }
 
 static inline rap_number rap_value_at(const void *values, rap_value_type type, int64_t i)
@@ -44,21 +31,13 @@ static inline rap_number rap_value_at(const void *values, rap_value_type type, i
     return (rap_number){rap_is_single(type) ? (double)narrow[i] : wide[i], 0};
 }
 
-static inline void rap_set_part(void *values, rap_value_type type, int64_t i, double part)
-{
-    if (rap_is_single(type))
-        ((float *)values)[i] = (float)part;
-    else
-        ((double *)values)[i] = part;
-}
-
 static inline void rap_set_value(void *values, rap_value_type type, int64_t i, rap_number value)
 {
     if (rap_is_complex(type)) {
-        rap_set_part(values, type, 2 * i, value.re);
-        rap_set_part(values, type, 2 * i + 1, value.im);
+        rap_set_real(values, 2 * i, type, value.re);
+        rap_set_real(values, 2 * i + 1, type, value.im);
     } else {
-        rap_set_part(values, type, i, value.re);
+        rap_set_real(values, i, type, value.re);
     }
 }
 

@@ -19,7 +19,7 @@ rap_status rap_list_reserve(rap_arena *arena, rap_list *list, int64_t capacity)
 rap_status rap_list_add_index(rap_arena *arena, rap_list *list, int64_t index)
 {
     RAP_TRY(rap_list_grow(arena, list));
-    rap_set_index(list->items, list->item_size, list->count - 1, index);
+    rap_set_integer(list->items, list->count - 1, list->item_size, index);
     return RAP_SUCCESS;
 }
 
@@ -33,7 +33,7 @@ rap_status rap_list_add_value(rap_arena *arena, rap_list *list, rap_value_type t
 
 static int64_t index_in(const rap_list *list, int64_t i)
 {
-    return rap_index_at(list->items, list->item_size, i);
+    return rap_get_integer(list->items, i, list->item_size);
 }
 
 static rap_number value_of(const rap_triplets *triplets, int64_t i)
@@ -64,8 +64,8 @@ rap_status rap_expand_rows(rap_triplets *triplets, const void *offsets, size_t w
     rap_list *rows = &triplets->rows;
     RAP_TRY(rap_list_reserve(triplets->arena, rows, triplets->columns.count));
     for (int64_t row = 0; row < triplets->shape.rows; row++)
-        while (rows->count < rap_index_at(offsets, width, row + 1))
-            rap_set_index(rows->items, rows->item_size, rows->count++, row);
+        while (rows->count < rap_get_integer(offsets, row + 1, width))
+            rap_set_integer(rows->items, rows->count++, rows->item_size, row);
     return RAP_SUCCESS;
 }
 
@@ -144,7 +144,7 @@ static void sort_and_count(const row_groups *groups, int64_t row, const rap_view
     int64_t distinct = n > 0;
     for (int64_t i = 1; i < n; i++)
         distinct += index_in(columns, numbers[i]) != index_in(columns, numbers[i - 1]);
-    rap_set_index(a->offsets, rap_offset_size(a->index_type), row, distinct);
+    rap_set_integer(a->offsets, row, rap_offset_size(a->index_type), distinct);
 }
 
 static void fill_row(const row_groups *groups, int64_t row, const rap_view *a)
@@ -157,7 +157,7 @@ static void fill_row(const row_groups *groups, int64_t row, const rap_view *a)
         rap_number sum = value_of(triplets, *next++);
         while (next < end && index_in(&triplets->columns, *next) == column)
             sum = rap_number_sum(sum, value_of(triplets, *next++));
-        rap_set_index(a->columns, triplets->columns.item_size, entry, column);
+        rap_set_integer(a->columns, entry, triplets->columns.item_size, column);
         rap_set_value(a->values, a->value_type, entry, sum);
     }
 }

@@ -74,7 +74,7 @@ static void print_line_of_indices(rap_output *output, const void *indices, size_
 {
     rap_print_text(output, "\n");
     for (int64_t i = 0; i < count && !output->error; i++)
-        rap_print_integer(output, i ? " " : "", rap_index_at(indices, width, i));
+        rap_print_integer(output, i ? " " : "", rap_get_integer(indices, i, width));
 }
 
 static void print_csr_text(rap_output *output, const void *what)

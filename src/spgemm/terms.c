@@ -4,14 +4,6 @@
 
 enum { DESCRIPTION_BYTES = 128 };
 
-rap_view rap_shape_after(rap_view a, rap_op op)
-{
-    rap_view shape =
-        op == RAP_OP_NONE ? rap_view_like(a, a.rows, a.cols) : rap_view_like(a, a.cols, a.rows);
-    shape.nnz = a.nnz;
-    return shape;
-}
-
 rap_status rap_check_factors(rap_context *ctx, const char *left_name, rap_view left,
                              const char *right_name, rap_view right)
 {

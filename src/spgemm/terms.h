@@ -19,9 +19,6 @@ typedef struct rap_checked_terms {
 rap_status rap_read_terms(rap_context *ctx, const char *call, const rap_csrgemm_terms *given,
                           rap_checked_terms *terms);
 
-/* The sizes of op(A), without arrays. */
-rap_view rap_shape_after(rap_view a, rap_op op);
-
 /* The inner sizes agree, and the types. */
 rap_status rap_check_factors(rap_context *ctx, const char *left_name, rap_view left,
                              const char *right_name, rap_view right);

@@ -1,5 +1,6 @@
 /* The CPU back end's memory, copies and prefix sums. */
 #include "backend/cpu/loops.h"
+#include "backend/host_integers.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -88,32 +89,19 @@ static void fill(rap_queue *queue, void *to, int byte, size_t bytes)
     }
 }
 
-static int64_t count_at(const void *counts, int64_t i, size_t width)
-{
-    return width == 4 ? ((const int32_t *)counts)[i] : ((const int64_t *)counts)[i];
-}
-
-static void set_offset(void *offsets, int64_t i, size_t width, int64_t offset)
-{
-    if (width == 4)
-        ((uint32_t *)offsets)[i] = (uint32_t)offset;
-    else
-        ((int64_t *)offsets)[i] = offset;
-}
-
 static int64_t sum_counts(const void *counts, span piece, size_t width)
 {
     int64_t sum = 0;
     for (int64_t i = piece.begin; i < piece.end; i++)
-        sum += count_at(counts, i, width);
+        sum += rap_get_integer(counts, i, width);
     return sum;
 }
 
 static int64_t scan_piece(void *counts, span piece, size_t width, int64_t offset)
 {
     for (int64_t i = piece.begin; i < piece.end; i++) {
-        const int64_t count = count_at(counts, i, width);
-        set_offset(counts, i, width, offset);
+        const int64_t count = rap_get_integer(counts, i, width);
+        rap_set_integer(counts, i, width, offset);
         offset += count;
     }
     return offset;
@@ -130,7 +118,7 @@ static int64_t scan(rap_queue *queue, void *counts, int64_t n, size_t width, voi
 #pragma omp parallel for num_threads(parts)
     for (int part = 0; part < parts; part++)
         (void)scan_piece(counts, split_evenly(n, part, parts), width, starts[part]);
-    set_offset(counts, n, width, total);
+    rap_set_integer(counts, n, width, total);
     return total;
 }
 

@@ -13,7 +13,7 @@ static void count_row(const rap_problem *problem, int64_t row, const rap_view *a
 {
     rap_row_cursor counter = {0};
     problem->generator->make_row(problem, row, &counter);
-    rap_set_index(a->offsets, rap_offset_size(a->index_type), row, counter.next);
+    rap_set_integer(a->offsets, row, rap_offset_size(a->index_type), counter.next);
 }
 
 static void fill_row(const rap_problem *problem, int64_t row, const rap_view *a)
@@ -81,7 +81,7 @@ static void locate_node(const rap_problem *problem, int64_t node, rap_value_type
     double position[3];
     problem->generator->locate(problem, node, position);
     for (int d = 0; d < problem->generator->dimensions; d++)
-        rap_set_part(values, type, node + d * node_count(problem), position[d]);
+        rap_set_real(values, node + d * node_count(problem), type, position[d]);
 }
 
 static rap_status locate_nodes(rap_arena *arena, const rap_problem *problem, rap_value_type type,

@@ -63,7 +63,7 @@ rap_status rap_parse_spec(rap_context *ctx, const char *spec, rap_problem *probl
 static inline void rap_put_number(rap_row_cursor *cursor, int64_t column, rap_number value)
 {
     if (cursor->columns) {
-        rap_set_index(cursor->columns, cursor->column_size, cursor->next, column);
+        rap_set_integer(cursor->columns, cursor->next, cursor->column_size, column);
         rap_set_value(cursor->values, cursor->value_type, cursor->next, value);
     }
     cursor->next++;
