@@ -185,7 +185,8 @@ static int default_degree(const rap_amg *amg, const rap_level *level, bool is_do
 static void choose_sweeps(rap_amg *amg)
 {
     const int sweeps = amg->options.sweeps;
-    const bool is_dominant = sweeps == 0 && rap_is_diagonally_dominant(amg->levels);
+    const bool is_dominant = sweeps == 0 && amg->options.method == RAP_METHOD_CLASSICAL &&
+                             rap_is_diagonally_dominant(amg->levels);
     for (rap_level *level = amg->levels; level < amg->levels + amg->level_count; level++)
         level->sweeps = sweeps ? sweeps : default_degree(amg, level, is_dominant);
 }

@@ -4,14 +4,6 @@
 #include "amg/symmetry.h"
 #include "core/dense.h"
 
-/* to = alpha * A * x + beta * y */
-static void spmv(rap_context *ctx, rap_view a, double alpha, const void *x, double beta,
-                 const void *y, void *to)
-{
-    rap_core_values(ctx, a)->spmv(&ctx->queue, a, rap_real_scalar(alpha), x, rap_real_scalar(beta),
-                                  y, to);
-}
-
 /* NOLINTNEXTLINE(misc-no-recursion): as deep as the hierarchy */
 static void cycle(const rap_amg *amg, int number, rap_cycle shape, const void *b, bool from_zero,
                   void *x)
@@ -20,7 +12,7 @@ static void cycle(const rap_amg *amg, int number, rap_cycle shape, const void *b
     const rap_level *level = &amg->levels[number];
     const int levels_below = amg->level_count - 1 - number;
     if (levels_below == 0 && amg->coarsest.inverse.offsets) {
-        spmv(ctx, amg->coarsest.inverse, 1, b, 0, NULL, x);
+        rap_multiply_add(ctx, amg->coarsest.inverse, 1, b, 0, NULL, x);
         return;
     }
     const rap_smoothing how = {amg->options.smoother, level->sweeps, amg->real_spectrum};
@@ -28,13 +20,13 @@ static void cycle(const rap_amg *amg, int number, rap_cycle shape, const void *b
     rap_smooth(level, how, b, from_zero, &iterate);
     if (levels_below > 0) {
         const rap_level *coarser = level + 1;
-        spmv(ctx, level->a, -1, iterate.x, 1, b, iterate.spare);
-        spmv(ctx, rap_restriction(level), 1, iterate.spare, 0, NULL, coarser->b);
+        rap_multiply_add(ctx, level->a, -1, iterate.x, 1, b, iterate.spare);
+        rap_multiply_add(ctx, rap_restriction(level), 1, iterate.spare, 0, NULL, coarser->b);
         cycle(amg, number + 1, shape, coarser->b, true, coarser->x);
         if (shape != RAP_CYCLE_V && levels_below > 1)
             cycle(amg, number + 1, shape == RAP_CYCLE_W ? RAP_CYCLE_W : RAP_CYCLE_V, coarser->b,
                   false, coarser->x);
-        spmv(ctx, level->p, 1, coarser->x, 1, iterate.x, iterate.x);
+        rap_multiply_add(ctx, level->p, 1, coarser->x, 1, iterate.x, iterate.x);
     }
     rap_smooth(level, how, b, false, &iterate);
 }

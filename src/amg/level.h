@@ -53,6 +53,14 @@ static inline const rap_amg_value_kernels *rap_amg_values(const rap_context *ctx
     return RAP_VALUE_KERNELS(rap_amg_value_tables, ctx, a);
 }
 
+/* to = alpha * A * x + beta * y */
+static inline void rap_multiply_add(rap_context *ctx, rap_view a, double alpha, const void *x,
+                                    double beta, const void *y, void *to)
+{
+    rap_core_values(ctx, a)->spmv(&ctx->queue, a, rap_real_scalar(alpha), x, rap_real_scalar(beta),
+                                  y, to);
+}
+
 /* Arrays in the types of a view. */
 static inline void *rap_allocate_values(rap_arena *arena, rap_view like, int64_t count)
 {

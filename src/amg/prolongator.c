@@ -78,8 +78,7 @@ static rap_status estimate_radius(rap_arena *scratch, const rap_level *level, do
     fill_smoothing_matrix(level, 1);
     rap_amg_values(ctx, s)->fill_noise(&ctx->queue, s.rows, 0, NULL, NULL, x[0]);
     for (int step = 0; step < POWER_STEPS; step++)
-        kernels->spmv(&ctx->queue, s, rap_real_scalar(-1), x[step % 2], rap_real_scalar(1),
-                      x[step % 2], x[1 - step % 2]);
+        rap_multiply_add(ctx, s, -1, x[step % 2], 1, x[step % 2], x[1 - step % 2]);
     const double last = kernels->sum_of_squares(&ctx->queue, s.rows, x[POWER_STEPS % 2], 1);
     const double before = kernels->sum_of_squares(&ctx->queue, s.rows, x[1 - POWER_STEPS % 2], 1);
     *radius = before > 0 ? fmax(MIN_RADIUS, fmin(1, sqrt(last / before))) : 1;

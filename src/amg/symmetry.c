@@ -17,8 +17,7 @@ static rap_scalar hashed_form(const rap_level *level, uint64_t left, uint64_t ri
     const rap_view a = level->a;
     const rap_amg_value_kernels *kernels = rap_amg_values(ctx, a);
     kernels->fill_noise(&ctx->queue, a.rows, right, level->inverse_diagonal, mask, scratch);
-    rap_core_values(ctx, a)->spmv(&ctx->queue, a, rap_real_scalar(1), scratch, rap_real_scalar(0),
-                                  NULL, level->spare);
+    rap_multiply_add(ctx, a, 1, scratch, 0, NULL, level->spare);
     kernels->fill_noise(&ctx->queue, a.rows, left, level->inverse_diagonal, mask, scratch);
     return rap_core_values(ctx, a)->dot(&ctx->queue, a.rows, scratch, level->spare);
 }

@@ -119,8 +119,7 @@ static double true_residual(const solve *s, const void *x)
     rap_context *ctx = s->amg->ctx;
     const rap_view a = s->amg->levels[0].a;
     void *r = s->amg->solver.vectors[RESIDUAL];
-    rap_core_values(ctx, a)->spmv(&ctx->queue, a, rap_real_scalar(-1), x, rap_real_scalar(1), s->b,
-                                  r);
+    rap_multiply_add(ctx, a, -1, x, 1, s->b, r);
     return rap_norm(s->amg, r);
 }
 

@@ -39,8 +39,7 @@ void rap_combine(const rap_amg *amg, double complex alpha, const void *x, double
 
 void rap_multiply(const rap_amg *amg, const void *x, void *to)
 {
-    kernels_of(amg)->spmv(&amg->ctx->queue, amg->levels[0].a, scalar_of(1), x, scalar_of(0), NULL,
-                          to);
+    rap_multiply_add(amg->ctx, amg->levels[0].a, 1, x, 0, NULL, to);
 }
 
 double rap_advance(const rap_round *round, double complex step, const void *p, const void *q)
