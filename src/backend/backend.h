@@ -51,6 +51,10 @@ typedef struct rap_copy_shape {
     size_t lines, bytes, to_pitch, from_pitch;
 } rap_copy_shape;
 
+typedef struct rap_tally {
+    int64_t total, largest;
+} rap_tally;
+
 typedef struct rap_runtime {
     /* Returns NULL, or why the back end cannot be used. */
     const char *(*open)(rap_queue *queue);
@@ -64,9 +68,9 @@ typedef struct rap_runtime {
                  rap_memory from_memory, rap_copy_shape shape);
     void (*fill)(rap_queue *queue, void *to, int byte, size_t bytes);
     void (*synchronize)(rap_queue *queue);
-    /* Turns n counts of `width` 4 or 8 into n + 1 offsets, in place. Returns their 64-bit sum; if
-     * that does not fit the width, the offsets are meaningless. */
-    int64_t (*scan)(rap_queue *queue, void *counts, int64_t n, size_t width, void *scratch);
+    /* Turns n counts of `width` 4 or 8 into n + 1 offsets, in place. If their total does not fit
+     * the width, the offsets are meaningless. */
+    rap_tally (*scan)(rap_queue *queue, void *counts, int64_t n, size_t width, void *scratch);
     size_t (*scan_bytes)(rap_queue *queue, int64_t n);
 } rap_runtime;
 

@@ -195,13 +195,22 @@ void rap_read_cells(rap_context *ctx, uint64_t *cells, size_t count)
     rap_download(ctx, cells, ctx->cells, count * sizeof *cells);
 }
 
-rap_status rap_scan(rap_context *ctx, void *counts, int64_t n, size_t width, int64_t *total)
+rap_status rap_scan_and_tally(rap_context *ctx, void *counts, int64_t n, size_t width,
+                              rap_tally *tally)
 {
     const size_t bytes = ctx->runtime->scan_bytes(&ctx->queue, n);
-    void *scratch = rap_allocate_block(ctx, bytes, ctx->memory);
-    if (!scratch)
+    void *scratch = bytes ? rap_allocate_block(ctx, bytes, ctx->memory) : NULL;
+    if (bytes && !scratch)
         return RAP_ERROR_OUT_OF_MEMORY;
-    *total = ctx->runtime->scan(&ctx->queue, counts, n, width, scratch);
+    *tally = ctx->runtime->scan(&ctx->queue, counts, n, width, scratch);
     rap_release_block(ctx, scratch, bytes, ctx->memory);
     return rap_finish(ctx, RAP_SUCCESS);
+}
+
+rap_status rap_scan(rap_context *ctx, void *counts, int64_t n, size_t width, int64_t *total)
+{
+    rap_tally tally = {0};
+    const rap_status status = rap_scan_and_tally(ctx, counts, n, width, &tally);
+    *total = tally.total;
+    return status;
 }

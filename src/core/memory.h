@@ -53,5 +53,7 @@ void rap_read_cells(rap_context *ctx, uint64_t *cells, size_t count);
 
 /* Turns n counts of `width` bytes into n + 1 offsets in place, and gives their 64-bit sum. */
 rap_status rap_scan(rap_context *ctx, void *counts, int64_t n, size_t width, int64_t *total);
+rap_status rap_scan_and_tally(rap_context *ctx, void *counts, int64_t n, size_t width,
+                              rap_tally *tally);
 
 #endif

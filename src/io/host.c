@@ -39,7 +39,8 @@ rap_status rap_allocate_counted_entries(rap_arena *arena, const char *name, rap_
     void *scratch = rap_allocate_host(arena, 1, rap_cpu_runtime.scan_bytes(queue, a->rows));
     RAP_TRY(arena->status);
     a->nnz =
-        rap_cpu_runtime.scan(queue, a->offsets, a->rows, rap_offset_size(a->index_type), scratch);
+        rap_cpu_runtime.scan(queue, a->offsets, a->rows, rap_offset_size(a->index_type), scratch)
+            .total;
     rap_release(arena, scratch);
     RAP_TRY(rap_check_fits(arena->ctx, name, *a, 0));
     a->columns = rap_allocate_host(arena, a->nnz, rap_column_size(a->index_type));

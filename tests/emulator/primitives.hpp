@@ -1,4 +1,4 @@
-/* Serial scan, reduce and sort, which hold their callers to the rules of rocPRIM and CUB. */
+/* Serial scan and sort, which hold their callers to the rules of rocPRIM and CUB. */
 #ifndef RAP_EMULATOR_PRIMITIVES_HPP
 #define RAP_EMULATOR_PRIMITIVES_HPP
 
@@ -50,15 +50,6 @@ static hipError_t exclusive_scan(void *scratch, size_t &bytes, T *data, size_t n
     return emulator::run_primitive(scratch, bytes, emulator::tile_state_bytes(n),
                                    emulator::are_on_device(n, data),
                                    [=] { std::exclusive_scan(data, data + n, data, T(0)); });
-}
-
-template <typename T>
-static hipError_t reduce(void *scratch, size_t &bytes, const T *data, uint64_t *sum, size_t n,
-                         hipStream_t /*on*/)
-{
-    const bool valid = emulator::are_on_device(n, data) && emulator::are_on_device(1, sum);
-    return emulator::run_primitive(scratch, bytes, emulator::tile_state_bytes(n), valid,
-                                   [=] { *sum = std::accumulate(data, data + n, uint64_t(0)); });
 }
 
 template <typename K, typename V>

@@ -89,12 +89,15 @@ static void fill(rap_queue *queue, void *to, int byte, size_t bytes)
     }
 }
 
-static int64_t sum_counts(const void *counts, span piece, size_t width)
+static rap_tally tally_counts(const void *counts, span piece, size_t width)
 {
-    int64_t sum = 0;
-    for (int64_t i = piece.begin; i < piece.end; i++)
-        sum += rap_get_integer(counts, i, width);
-    return sum;
+    rap_tally tally = {0};
+    for (int64_t i = piece.begin; i < piece.end; i++) {
+        const int64_t count = rap_get_integer(counts, i, width);
+        tally.total += count;
+        tally.largest = count > tally.largest ? count : tally.largest;
+    }
+    return tally;
 }
 
 static int64_t scan_piece(void *counts, span piece, size_t width, int64_t offset)
@@ -107,25 +110,29 @@ static int64_t scan_piece(void *counts, span piece, size_t width, int64_t offset
     return offset;
 }
 
-static int64_t scan(rap_queue *queue, void *counts, int64_t n, size_t width, void *scratch)
+static rap_tally scan(rap_queue *queue, void *counts, int64_t n, size_t width, void *scratch)
 {
-    int64_t *starts = scratch;
     const int parts = team_size(queue, n);
+    int64_t *starts = scratch;
+    int64_t *largest = starts + parts;
 #pragma omp parallel for num_threads(parts)
-    for (int part = 0; part < parts; part++)
-        starts[part] = sum_counts(counts, split_evenly(n, part, parts), width);
+    for (int part = 0; part < parts; part++) {
+        const rap_tally tally = tally_counts(counts, split_evenly(n, part, parts), width);
+        starts[part] = tally.total;
+        largest[part] = tally.largest;
+    }
     const int64_t total = scan_piece(starts, (span){0, parts}, sizeof *starts, 0);
 #pragma omp parallel for num_threads(parts)
     for (int part = 0; part < parts; part++)
         (void)scan_piece(counts, split_evenly(n, part, parts), width, starts[part]);
     rap_set_integer(counts, n, width, total);
-    return total;
+    return (rap_tally){total, tally_counts(largest, (span){0, parts}, sizeof *largest).largest};
 }
 
 static size_t scan_bytes(rap_queue *queue, int64_t n)
 {
     (void)n;
-    return (size_t)queue->threads * sizeof(int64_t);
+    return 2 * (size_t)queue->threads * sizeof(int64_t);
 }
 
 const rap_runtime rap_cpu_runtime = {

@@ -11,7 +11,8 @@
 #define RAP_FN static __device__ __forceinline__
 #define RAP_HOST_FN static __host__ __device__ __forceinline__
 
-constexpr int GROUP_LANES = 32;
+constexpr int GROUP_BITS = 5;
+constexpr int GROUP_LANES = 1 << GROUP_BITS;
 
 RAP_FN int lane_in_group()
 {
@@ -76,7 +77,7 @@ template <typename T> RAP_FN T group_inclusive_scan(T value)
     for (int step = 1; step < GROUP_LANES; step *= 2) {
         const T earlier = group_shuffle(value, lane_in_group() - step);
         if (lane_in_group() >= step)
-            value += earlier;
+            value = value + earlier;
     }
     return value;
 }

@@ -1,43 +1,50 @@
 #define RAP_WITH_PRIMITIVES
 #include "backend/gpu/loops.hip"
 #include "backend/gpu/primitives.hpp"
+#include "backend/gpu/short_scan.hip"
 
 #include <algorithm>
 
 size_t rap_gpu_scan_bytes(rap_queue *queue, int64_t n)
 {
+    if (n <= MAX_SHORT_SCAN)
+        return 0;
     const size_t items = size_t(n) + 1;
     const hipStream_t on = stream_of(queue);
     size_t narrow = 0;
     size_t wide = 0;
-    size_t sum = 0;
     note_result(queue, vendor::exclusive_scan<uint32_t>(nullptr, narrow, nullptr, items, on));
     note_result(queue, vendor::exclusive_scan<uint64_t>(nullptr, wide, nullptr, items, on));
-    note_result(queue, vendor::reduce<uint32_t>(nullptr, sum, nullptr, nullptr, items, on));
-    return std::max({narrow, wide, sum, size_t(1)});
+    return std::max({narrow, wide, size_t(1)});
 }
 
-int64_t rap_gpu_scan(rap_queue *queue, void *counts, int64_t n, size_t width, void *scratch)
+/* Also clears the place after the counts, which the scan reads. */
+template <typename T> RAP_FN rap_tally tally_item(T *counts, int64_t n, int64_t i)
 {
-    const size_t items = size_t(n) + 1;
-    const hipStream_t on = stream_of(queue);
+    if (i == n)
+        counts[i] = 0;
+    return {int64_t(counts[i]), int64_t(counts[i])};
+}
+
+/* The tally comes first, so that the host goes on while the scan runs. */
+template <typename T>
+static rap_tally scan_as(rap_queue *queue, T *counts, int64_t n, void *scratch)
+{
+    if (n <= MAX_SHORT_SCAN)
+        return short_scan(queue, counts, n);
     size_t bytes = rap_gpu_scan_bytes(queue, n);
-    rap_gpu_runtime.fill(queue, static_cast<char *>(counts) + size_t(n) * width, 0, width);
-    if (queue->failure)
-        return 0;
-    uint64_t *total = static_cast<uint64_t *>(queue->partials);
-    if (width == sizeof(uint32_t)) {
-        uint32_t *data = static_cast<uint32_t *>(counts);
-        note_result(queue, vendor::reduce(scratch, bytes, data, total, items, on));
-        note_result(queue, vendor::exclusive_scan(scratch, bytes, data, items, on));
-    } else {
-        uint64_t *data = static_cast<uint64_t *>(counts);
-        note_result(queue, vendor::exclusive_scan(scratch, bytes, data, items, on));
-        total = data + n;
-    }
-    uint64_t result = 0;
-    read_back(queue, &result, total, 1);
-    return int64_t(result);
+    rap_tally tally;
+    RAP_SUM(queue, rap_tally, tally, i, n + 1, tally_item(counts, n, i));
+    if (!queue->failure)
+        note_result(
+            queue, vendor::exclusive_scan(scratch, bytes, counts, size_t(n) + 1, stream_of(queue)));
+    return tally;
+}
+
+rap_tally rap_gpu_scan(rap_queue *queue, void *counts, int64_t n, size_t width, void *scratch)
+{
+    return width == sizeof(uint32_t) ? scan_as(queue, static_cast<uint32_t *>(counts), n, scratch)
+                                     : scan_as(queue, static_cast<uint64_t *>(counts), n, scratch);
 }
 
 template <typename K, typename V>

@@ -5,7 +5,7 @@
 #include "backend/backend.h"
 
 /* As in rap_runtime. */
-int64_t rap_gpu_scan(rap_queue *queue, void *counts, int64_t n, size_t width, void *scratch);
+rap_tally rap_gpu_scan(rap_queue *queue, void *counts, int64_t n, size_t width, void *scratch);
 size_t rap_gpu_scan_bytes(rap_queue *queue, int64_t n);
 
 /* A stable sort of n (column, offset) pairs by column, which are below `cols`. */

@@ -1,7 +1,7 @@
 /* The only file that names the GPU vendor. Everything else is written against HIP's names, which
  * map to the CUDA runtime under nvcc (HIP 5's own NVIDIA headers do not compile with CUDA 13).
  *
- * Under RAP_WITH_PRIMITIVES it also brings scan, reduce and sort, from rocPRIM or CUB. Those follow
+ * Under RAP_WITH_PRIMITIVES it also brings scan and sort, from rocPRIM or CUB. Those follow
  * both libraries' rule: with a null `scratch` they only set `bytes`. Both libraries check their
  * launches through the thread's last error, which under CUDA and from ROCm 7 outlives the call that
  * set it, so it is cleared first. */
@@ -18,7 +18,6 @@
 #include <cuda_runtime.h>
 #ifdef RAP_WITH_PRIMITIVES
 #include <cub/device/device_radix_sort.cuh>
-#include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>
 #endif
 
@@ -99,13 +98,6 @@ static inline bool is_known_pointer(const void *pointer)
 /* Older releases take a scan's count as an int. */
 constexpr size_t MAX_SCAN_ITEMS = CUB_VERSION >= 200800 ? SIZE_MAX : INT32_MAX;
 
-struct add_wide {
-    __device__ uint64_t operator()(uint64_t a, uint64_t b) const
-    {
-        return a + b;
-    }
-};
-
 template <typename T>
 static hipError_t exclusive_scan(void *scratch, size_t &bytes, T *data, size_t n, hipStream_t on)
 {
@@ -113,14 +105,6 @@ static hipError_t exclusive_scan(void *scratch, size_t &bytes, T *data, size_t n
         return hipErrorNotSupported;
     (void)hipGetLastError();
     return cub::DeviceScan::ExclusiveSum(scratch, bytes, data, data, n, on);
-}
-
-template <typename T>
-static hipError_t reduce(void *scratch, size_t &bytes, const T *data, uint64_t *sum, size_t n,
-                         hipStream_t on)
-{
-    (void)hipGetLastError();
-    return cub::DeviceReduce::Reduce(scratch, bytes, data, sum, n, add_wide(), uint64_t(0), on);
 }
 
 template <typename K, typename V>
@@ -138,7 +122,6 @@ static hipError_t sort_pairs(void *scratch, size_t &bytes, const K *keys, K *sor
 #include <hip/hip_runtime.h>
 #ifdef RAP_WITH_PRIMITIVES
 #include <rocprim/device/device_radix_sort.hpp>
-#include <rocprim/device/device_reduce.hpp>
 #include <rocprim/device/device_scan.hpp>
 #endif
 
@@ -208,15 +191,6 @@ static hipError_t exclusive_scan(void *scratch, size_t &bytes, T *data, size_t n
         return hipErrorNotSupported;
     (void)hipGetLastError();
     return rocprim::exclusive_scan(scratch, bytes, data, data, T(0), n, rocprim::plus<T>(), on);
-}
-
-template <typename T>
-static hipError_t reduce(void *scratch, size_t &bytes, const T *data, uint64_t *sum, size_t n,
-                         hipStream_t on)
-{
-    (void)hipGetLastError();
-    return rocprim::reduce(scratch, bytes, data, sum, uint64_t(0), n, rocprim::plus<uint64_t>(),
-                           on);
 }
 
 template <typename K, typename V>
