@@ -11,13 +11,15 @@ typedef struct rap_operands {
 } rap_operands;
 
 /* Consecutive rows that one thread or lane group computes together. A tile ends where the next
- * begins. A step is one product, or on the GPU also an entry of A whose row of B is empty. */
+ * begins. A step is one product, or on the CPU up to four with the same entry of A. An entry of A
+ * takes at least one. */
 typedef struct rap_tile {
     int64_t row, a_entry, c_entry, step;
 } rap_tile;
 
 typedef struct rap_product_layout {
     int64_t products, steps;
+    int64_t most_steps, longest_row; /* of any one row of C */
     int64_t *steps_before; /* for each row and the end; kept only until the plan is complete */
     rap_tile *tiles;       /* tile_count of them, and one that marks the end */
     int64_t tile_count;
@@ -25,13 +27,16 @@ typedef struct rap_product_layout {
     bool has_long_rows;   /* rows too long for a schedule, each a tile of its own */
     bool any_order;       /* the caller does not need C's rows sorted */
     void *schedule;       /* may be NULL */
-    void *lookup;         /* scratch of the numeric stage where there is no schedule */
+    void *early_schedule; /* the same memory, if count_rows has it */
+    void *lookup;         /* scratch of the numeric stage for rows without a schedule */
 } rap_product_layout;
 
 /* The cells of cut_tiles. */
 enum { RAP_CELL_LARGEST_TILE, RAP_CELL_LONG_ROWS, RAP_TILE_CELLS };
 
 typedef struct rap_spgemm_pattern_kernels {
+    /* Whether count_rows can save fill_rows work, given the schedule's memory. */
+    bool counts_into_schedule;
     size_t (*workspace_bytes)(rap_queue *queue, const rap_operands *in, rap_view c);
     size_t (*schedule_bytes)(const rap_operands *in, const rap_product_layout *layout);
     size_t (*lookup_bytes)(rap_queue *queue, const rap_operands *in, rap_view c);

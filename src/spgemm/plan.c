@@ -89,7 +89,8 @@ rap_status rap_plan_count(rap_csrgemm_info *info, const rap_checked_terms *terms
     RAP_TRY(plan_operand(&info->transposes, terms->d, RAP_OP_NONE, &info->d));
     RAP_TRY(rap_allocate_offsets(&info->result, &info->c));
     const rap_operands in = operands_of(info, terms);
-    RAP_TRY(rap_product_count(&info->product, &in, workspace, &info->c));
+    RAP_TRY(rap_product_count(&info->product, &in, workspace, info->budget - info->transposes.bytes,
+                              &info->c));
     info->stage = RAP_STAGE_COUNTED;
     return RAP_SUCCESS;
 }

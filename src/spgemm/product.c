@@ -39,8 +39,23 @@ static void *workspace_or_own(rap_product *plan, const rap_operands *in, rap_vie
                         1);
 }
 
+/* Not for a product that could overflow: it is to hear that, and not run out of memory first. */
+static rap_status allocate_schedule_early(rap_product *plan, const rap_operands *in, rap_view c,
+                                          int64_t budget)
+{
+    const rap_spgemm_pattern_kernels *kernels = pattern_kernels(plan->arena.ctx, c);
+    rap_product_layout *layout = &plan->layout;
+    if (!kernels->counts_into_schedule || layout->products == 0 ||
+        layout->products + in->d.nnz >= INT32_MAX)
+        return RAP_SUCCESS;
+    const int64_t bytes = (int64_t)kernels->schedule_bytes(in, layout);
+    if (bytes <= budget)
+        layout->early_schedule = rap_allocate(&plan->arena, bytes, 1);
+    return plan->arena.status;
+}
+
 rap_status rap_product_count(rap_product *plan, const rap_operands *in, void *workspace,
-                             rap_view *c)
+                             int64_t budget, rap_view *c)
 {
     rap_context *ctx = plan->arena.ctx;
     const rap_spgemm_pattern_kernels *kernels = pattern_kernels(ctx, *c);
@@ -50,10 +65,17 @@ rap_status rap_product_count(rap_product *plan, const rap_operands *in, void *wo
     RAP_TRY(plan->arena.status);
     ctx->symbolic_passes++;
     layout->products = kernels->count_steps(&ctx->queue, in, c->rows, layout->steps_before);
-    RAP_TRY(rap_scan(ctx, layout->steps_before, c->rows, sizeof(int64_t), &layout->steps));
+    rap_tally tally;
+    RAP_TRY(rap_scan_and_tally(ctx, layout->steps_before, c->rows, sizeof(int64_t), &tally));
+    layout->steps = tally.total;
+    layout->most_steps = tally.largest;
+    RAP_TRY(allocate_schedule_early(plan, in, *c, budget));
     kernels->count_rows(&ctx->queue, in, layout, *c, workspace);
     rap_release(&plan->arena, workspace);
-    return rap_scan_offsets(ctx, "the product", c);
+    RAP_TRY(rap_scan_and_tally(ctx, c->offsets, c->rows, rap_offset_size(c->index_type), &tally));
+    c->nnz = tally.total;
+    layout->longest_row = tally.largest;
+    return rap_check_fits(ctx, "the product", *c, 0);
 }
 
 static rap_status cut_tiles(rap_product *plan, const rap_operands *in, rap_view c)
@@ -89,12 +111,17 @@ static rap_status allocate_schedule_or_lookup(rap_product *plan, const rap_opera
     const int64_t tile_bytes = (layout->tile_count + 1) * (int64_t)sizeof *layout->tiles;
     const int64_t schedule_bytes = (int64_t)kernels->schedule_bytes(in, layout);
     const int64_t lookup_bytes = (int64_t)kernels->lookup_bytes(&ctx->queue, in, c);
-    if (layout->largest_tile > 0 && tile_bytes + schedule_bytes <= budget) {
-        layout->schedule = rap_allocate(&plan->arena, schedule_bytes, 1);
+    const int64_t other_bytes = tile_bytes + (layout->has_long_rows ? lookup_bytes : 0);
+    if (layout->largest_tile > 0 && other_bytes + schedule_bytes <= budget) {
+        layout->schedule = layout->early_schedule ? layout->early_schedule
+                                                  : rap_allocate(&plan->arena, schedule_bytes, 1);
         plan->schedule_bytes = schedule_bytes;
-    } else if (lookup_bytes > 0) {
-        layout->lookup = rap_allocate(&plan->arena, lookup_bytes, 1);
+    } else {
+        rap_release(&plan->arena, layout->early_schedule);
+        layout->early_schedule = NULL;
     }
+    if (lookup_bytes > 0 && (!layout->schedule || layout->has_long_rows))
+        layout->lookup = rap_allocate(&plan->arena, lookup_bytes, 1);
     return plan->arena.status;
 }
 
@@ -144,14 +171,14 @@ rap_status rap_product_finish_once(rap_product *plan, const rap_operands *in, ra
 }
 
 static rap_status count_into(rap_product *plan, const rap_operands *in, rap_row_order order,
-                             rap_arena *arena, rap_view *c)
+                             int64_t budget, rap_arena *arena, rap_view *c)
 {
     const rap_view like = in->a.offsets ? in->a : in->d;
     *c = rap_view_like(like, like.rows, in->a.offsets ? in->b.cols : like.cols);
     rap_product_reset(arena->ctx, plan);
     plan->layout.any_order = order == RAP_ANY_ORDER;
     RAP_TRY(rap_allocate_offsets(arena, c));
-    RAP_TRY(rap_product_count(plan, in, NULL, c));
+    RAP_TRY(rap_product_count(plan, in, NULL, budget, c));
     return rap_allocate_entries(arena, c);
 }
 
@@ -159,7 +186,7 @@ rap_status rap_product_plan(rap_product *plan, rap_view a, rap_view b, rap_row_o
                             int64_t *budget, rap_arena *arena, rap_view *c)
 {
     const rap_operands in = {.a = a, .b = b};
-    RAP_TRY(count_into(plan, &in, order, arena, c));
+    RAP_TRY(count_into(plan, &in, order, *budget, arena, c));
     RAP_TRY(rap_product_symbolic(plan, &in, NULL, *budget, c));
     *budget -= plan->schedule_bytes;
     return RAP_SUCCESS;
@@ -168,7 +195,7 @@ rap_status rap_product_plan(rap_product *plan, rap_view a, rap_view b, rap_row_o
 rap_status rap_plan_merge(rap_product *plan, rap_view a, rap_arena *arena, rap_view *c)
 {
     const rap_operands in = {.d = a};
-    RAP_TRY(count_into(plan, &in, RAP_SORTED_ROWS, arena, c));
+    RAP_TRY(count_into(plan, &in, RAP_SORTED_ROWS, RAP_NONE, arena, c));
     return rap_product_symbolic(plan, &in, NULL, RAP_NONE, c);
 }
 
@@ -189,7 +216,7 @@ rap_status rap_multiply_once(rap_arena *arena, rap_view a, rap_view b, rap_row_o
 {
     rap_product plan = {0};
     const rap_operands in = {.a = a, .b = b};
-    rap_status status = count_into(&plan, &in, order, arena, c);
+    rap_status status = count_into(&plan, &in, order, RAP_NONE, arena, c);
     if (status == RAP_SUCCESS)
         status = rap_product_finish_once(&plan, &in, rap_real_scalar(1), rap_real_scalar(0), c);
     rap_release_all(&plan.arena);

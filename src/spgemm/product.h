@@ -21,9 +21,10 @@ void rap_product_reset(rap_context *ctx, rap_product *plan);
 
 size_t rap_product_workspace_bytes(rap_context *ctx, const rap_operands *in, rap_view c);
 
-/* Fills c->offsets and sets c->nnz. Here and below, `workspace` may be NULL. */
+/* Fills c->offsets and sets c->nnz. Here and below, `workspace` may be NULL, and `budget` is the
+ * same in both stages. */
 rap_status rap_product_count(rap_product *plan, const rap_operands *in, void *workspace,
-                             rap_view *c);
+                             int64_t budget, rap_view *c);
 
 /* Fills c->columns and completes the plan, with a schedule if the plan then fits in `budget`. */
 rap_status rap_product_symbolic(rap_product *plan, const rap_operands *in, void *workspace,

@@ -118,6 +118,35 @@ START_TEST(long_runs_of_rows_with_few_products)
     check_rows(new_context(), &random, DOUBLE_32, rows, count);
 }
 
+/* Given enough rows to fill the GPU, each of these gets another team of lanes. An outlier among
+ * them has the rows binned by size. */
+START_TEST(many_rows_of_one_shape)
+{
+    static const row_shape shapes[] = {{3, 3, 2},   {5, 15, 7},  {7, 26, 17}, {9, 33, 30},
+                                       {9, 34, 60}, {3, 20, 11}, {3, 23, 23}, {4, 44, 25},
+                                       {2, 45, 40}, {3, 110, 50}};
+    const int count = test_size(36000, 520);
+    const test_type type = type_at(_i);
+    generator random = {(uint64_t)_i, type.value, true};
+    row_shape *rows = new_array(count, sizeof *rows);
+    for (int i = 0; i < count; i++)
+        rows[i] = shapes[_i];
+    if (_i % 2)
+        rows[count / 2] = (row_shape){40, 900, 400};
+    check_rows(new_context(), &random, type, rows, count);
+}
+
+/* The GPU scans row lengths with one lane group, one block in one or two passes, or a library. */
+START_TEST(row_counts_at_each_edge_of_the_scan)
+{
+    static const int counts[] = {255, 256, 8191, 8192, 16384, 16385};
+    generator random = {.state = (uint64_t)_i, .inexact = true};
+    row_shape *rows = new_array(counts[_i], sizeof *rows);
+    for (int i = counts[_i] - 1; i >= 0; i -= test_size(1, 101))
+        rows[i] = (row_shape){1, 1 + i % 3, 2};
+    check_rows(new_context(), &random, type_at(_i), rows, counts[_i]);
+}
+
 START_TEST(rows_around_the_limit_of_16_bit_slots)
 {
     const int64_t n = SLOT_EDGE + _i;
@@ -183,7 +212,9 @@ void add_row_shape_tests(TCase *tests)
     tcase_add_loop_test(tests, rows_at_each_edge, 0, some_types);
     tcase_add_loop_test(tests, rows_of_all_sizes_in_one_product, 0, some_types);
     tcase_add_loop_test(tests, long_runs_of_rows_with_few_products, 0, 4);
-    /* The limit is the CPU's, and such rows take an emulated GPU long. */
+    tcase_add_loop_test(tests, many_rows_of_one_shape, 0, 10);
+    tcase_add_loop_test(tests, row_counts_at_each_edge_of_the_scan, test_size(0, 4), 6);
+    /* Such rows take an emulated GPU long. */
     if (!test_is_small() || test_backend() == RAP_BACKEND_CPU)
         tcase_add_loop_test(tests, rows_around_the_limit_of_16_bit_slots, -2, 2);
     tcase_add_loop_test(tests, rows_of_more_than_100000_entries, 0, some_types);

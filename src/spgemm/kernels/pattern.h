@@ -7,25 +7,26 @@
 #include "spgemm/kernels/cpu/symbolic.h"
 #endif
 
-RAP_FN int64_t count_row_steps(csr a, csr b, int64_t *steps, int64_t i)
+RAP_FN int64_t count_row_steps(csr a, csr b, int bits, int64_t *steps, int64_t i)
 {
     int64_t products = 0;
-    int64_t empty_rows = 0;
+    int64_t count = 0;
     const rap_offset end = start_of(a, i + 1);
     for (rap_offset k = start_of(a, i); k < end; k++) {
-        const rap_offset length = row_length(b, a.columns[k]);
+        const int64_t length = row_length(b, a.columns[k]);
         products += length;
-        empty_rows += length == 0;
+        count += ((length - (length > 0)) >> bits) + 1;
     }
-    steps[i] = products + STEPS_FOR_EMPTY_ROW * empty_rows;
+    steps[i] = count;
     return products;
 }
 
 static int64_t count_steps(rap_queue *queue, const rap_operands *in, int64_t rows, int64_t *steps)
 {
     const operands op = typed_operands(in);
+    const int bits = step_bits(in);
     int64_t products;
-    RAP_SUM(queue, int64_t, products, i, rows, count_row_steps(op.a, op.b, steps, i));
+    RAP_SUM(queue, int64_t, products, i, rows, count_row_steps(op.a, op.b, bits, steps, i));
     return products;
 }
 
@@ -51,14 +52,17 @@ RAP_FN rap_tile tile_at(csr a, csr c, const int64_t *steps_before, int64_t row)
     return tile;
 }
 
-/* One thread cuts a chunk, tile after tile, and its last tile is part empty. */
-enum { TILES_PER_CHUNK = 12 };
+/* One thread cuts a chunk, tile after tile, and its last tile is part empty. A small product waits
+ * longer for the cutting than for the tiles that short chunks add. */
+enum { MIN_TILES_PER_CHUNK = 3, MAX_TILES_PER_CHUNK = 12, STEPS_PER_CHUNK_TILE = 4 << 20 };
 
 static int64_t chunk_rows(rap_queue *queue, const rap_product_layout *layout, rap_view c)
 {
     const int64_t tiles =
         max64(c.nnz / TILE_ENTRIES, layout->steps / steps_per_tile(queue, layout->steps));
-    return TILES_PER_CHUNK * min64(c.rows / (tiles + 1) + 1, TILE_ENTRIES);
+    const int64_t per_chunk =
+        min64(MAX_TILES_PER_CHUNK, MIN_TILES_PER_CHUNK + layout->steps / STEPS_PER_CHUNK_TILE);
+    return per_chunk * min64(c.rows / (tiles + 1) + 1, TILE_ENTRIES);
 }
 
 typedef struct cut_sizes {
@@ -100,6 +104,7 @@ static void cut_tiles(rap_queue *queue, const rap_operands *in, const rap_produc
 }
 
 RAP_KERNEL_TABLE(rap_spgemm_pattern_kernels) = {
+    .counts_into_schedule = COUNTS_INTO_SCHEDULE,
     .workspace_bytes = workspace_bytes,
     .schedule_bytes = schedule_bytes,
     .lookup_bytes = lookup_bytes,

@@ -11,6 +11,7 @@ enum { ALWAYS_DIRECT_COLUMNS = 1 << 16, COLUMNS_PER_ENTRY = 4 };
 typedef struct column_set {
     rap_offset *marks;
     rap_index *keys; /* NULL if the marks are indexed by column, else a hash table's */
+    slot *slots;     /* beside the marks, for writing a schedule */
     int64_t size;
 } column_set;
 
@@ -31,15 +32,21 @@ static int64_t set_size(const rap_operands *in, int64_t cols)
 
 static size_t set_bytes(const rap_operands *in, int64_t cols)
 {
-    return column_array_bytes(set_size(in, cols)) * (is_direct(in, cols) ? 1 : 2);
+    const int64_t size = set_size(in, cols);
+    return rap_padded((size_t)size * sizeof(slot)) +
+           column_array_bytes(size) * (is_direct(in, cols) ? 1 : 2);
 }
 
-static column_set empty_set(const rap_operands *in, int64_t cols, char *memory)
+/* It starts empty. */
+static column_set set_of_this_thread(const rap_operands *in, int64_t cols, void *workspace)
 {
+    char *memory = (char *)workspace + (size_t)omp_get_thread_num() * set_bytes(in, cols);
     const int64_t size = set_size(in, cols);
     rap_offset *marks = rap_cut(&memory, column_array_bytes(size));
+    slot *slots = rap_cut(&memory, (size_t)size * sizeof *slots);
+    memset(slots, 0, (size_t)size * sizeof *slots);
     memset(marks, 0xff, (size_t)size * sizeof *marks);
-    return (column_set){marks, is_direct(in, cols) ? NULL : (void *)memory, size};
+    return (column_set){marks, is_direct(in, cols) ? NULL : (void *)memory, slots, size};
 }
 
 /* The column's mark, which is below `floor` if the column is new in this row. */
@@ -55,31 +62,20 @@ RAP_FN rap_offset *mark_of(column_set set, rap_index column, rap_offset floor)
     return &set.marks[at];
 }
 
-/* The place in C of a column with this mark: the one it has, or the next, at *end. Arithmetic
- * stands in for a branch that would be a coin toss. */
-RAP_FN rap_offset place_of(rap_offset *mark, rap_offset row_begin, rap_offset *end)
+/* Tells the compiler that there are no keys. */
+RAP_FN column_set as_direct(column_set set)
 {
-    const rap_offset is_new = *mark < row_begin;
-    const rap_offset place = *mark ^ ((*mark ^ *end) & -is_new);
-    *mark = place;
-    *end += is_new;
-    return place;
+    set.keys = NULL;
+    return set;
 }
 
-/* Finds the places of `count` columns in the row [begin, end) as it fills, and returns its new end.
- * The stores to those places belong in a loop of their own: here each would hold up the next load
- * of a mark, which the processor has learnt may depend on an earlier store. */
-RAP_FN rap_offset find_places(column_set set, const rap_index *columns, int64_t count,
-                              rap_offset begin, rap_offset end, rap_offset *places)
+RAP_FN slot *slot_of_column(column_set set, rap_index column, rap_offset floor)
 {
-    if (set.keys) {
-        for (int64_t k = 0; k < count; k++)
-            places[k] = place_of(mark_of(set, columns[k], begin), begin, &end);
-    } else {
-        for (int64_t k = 0; k < count; k++)
-            places[k] = place_of(&set.marks[columns[k]], begin, &end);
-    }
-    return end;
+    if (!set.keys)
+        return &set.slots[column];
+    rap_offset *mark = mark_of(set, column, floor);
+    *mark = floor;
+    return &set.slots[mark - set.marks];
 }
 
 #endif

@@ -3,64 +3,53 @@
 #ifndef RAP_SPGEMM_KERNELS_CPU_NUMERIC_H
 #define RAP_SPGEMM_KERNELS_CPU_NUMERIC_H
 
+#include "spgemm/kernels/cpu/parts.h"
 #include "spgemm/kernels/cpu/schedule.h"
 
-/* The narrow width suits a prolongator, whose rows have four entries at most. */
-enum { NARROW_WIDTH = 4, WIDE_WIDTH = 12 };
+/* Steps whose entries of B are on their way from memory. On an AMD Zen 3, 48 to 128 are alike. */
+enum { STEPS_AHEAD = 64 };
 
-RAP_FN const slot *scatter(const rap_value *restrict products, int64_t count, const slot *slots,
-                           rap_value *restrict c)
+/* Returns the entry of A, which was `entry` for the step before. */
+RAP_FN int64_t take_step(const rap_value *a, const rap_value *b, const char *step, int64_t entry,
+                         rap_value *restrict sums, int width)
 {
+    const source from = source_of(step);
+    entry += (int64_t)(from & 1);
 #pragma GCC unroll 4
-    for (int64_t k = 0; k < count; k++)
-        c[slots[k]] += products[k];
-    return slots + count;
+    for (int lane = 0; lane < width; lane++)
+        sums[slot_of(step, lane)] += a[entry] * (b + (from >> 1))[lane];
+    return entry;
 }
 
-RAP_FN void expand(rap_value factor, const rap_value *restrict row, int64_t length, int width,
-                   rap_value *restrict products)
+RAP_FN void follow_schedule(const operands *in, const rap_tile *tile, const char *schedule,
+                            rap_value *restrict sums, int width)
 {
-    int64_t k = 0;
-    do {
-#pragma omp simd
-        for (int lane = 0; lane < width; lane++)
-            products[k + lane] = factor * row[k + lane];
-        k += width;
-    } while (k < length);
-}
-
-RAP_FN void follow_schedule(csr a, csr b, const rap_tile *tile, const slot *slots, rap_value *c,
-                            int width)
-{
-    rap_value products[BUFFER];
-    int64_t count = 0;
-    const int64_t end = tile[1].a_entry;
-    for (int64_t entry = tile->a_entry; entry < end; entry++) {
-        const int64_t begin = b.offsets[a.columns[entry]];
-        const int64_t length = b.offsets[a.columns[entry] + 1] - begin;
-        const bool fits = can_expand(b, begin, length, width);
-        if (!fits || count >= EXPANDED) {
-            slots = scatter(products, count, slots, c);
-            count = 0;
-        }
-        if (fits) {
-            expand(a.values[entry], b.values + begin, length, width, products + count);
-            count += length;
-        } else {
-            for (int64_t k = 0; k < length; k++)
-                c[*slots++] += a.values[entry] * b.values[begin + k];
-        }
+    const rap_value *a = in->a.values;
+    const rap_value *b = in->b.values;
+    const int64_t size = step_bytes(width);
+    const char *step = schedule + tile->step * size;
+    const char *last_to_look_ahead = schedule + max64(0, tile[1].step - STEPS_AHEAD) * size;
+    const char *end = schedule + tile[1].step * size;
+    int64_t entry = tile->a_entry - 1;
+    for (; step < last_to_look_ahead; step += size) {
+        __builtin_prefetch(b + (source_of(step + STEPS_AHEAD * size) >> 1) + width - 1);
+        entry = take_step(a, b, step, entry, sums, width);
     }
-    (void)scatter(products, count, slots, c);
+    for (; step < end; step += size)
+        entry = take_step(a, b, step, entry, sums, width);
 }
 
 RAP_VECTORISED static void multiply_scheduled(const operands *in, const rap_tile *tile,
-                                              const slot *schedule, rap_value *c)
+                                              const char *schedule, int width, rap_value *c)
 {
-    if (tile[1].step - tile->step <= NARROW_WIDTH * (tile[1].a_entry - tile->a_entry))
-        follow_schedule(in->a, in->b, tile, schedule + tile->step, c, NARROW_WIDTH);
+    rap_value sums[SPARE_SLOTS + MAX_SCHEDULED_ROW];
+    const size_t entries = (size_t)(tile[1].c_entry - tile->c_entry);
+    memset(sums, 0, (SPARE_SLOTS + entries) * sizeof *sums);
+    if (width == WIDE_STEP)
+        follow_schedule(in, tile, schedule, sums, WIDE_STEP);
     else
-        follow_schedule(in->a, in->b, tile, schedule + tile->step, c, WIDE_WIDTH);
+        follow_schedule(in, tile, schedule, sums, 1);
+    memcpy(c, sums + SPARE_SLOTS, entries * sizeof *sums);
 }
 
 /* Finds each product's place through `lookup`, or with NULL by searching the row. */
@@ -88,18 +77,20 @@ RAP_FN void scale_values(rap_value alpha, rap_value *values, int64_t count)
 }
 
 static void multiply_tile(const operands *in, const rap_product_layout *layout,
-                          const rap_tile *tile, rap_value alpha, csr c, rap_offset *lookup)
+                          const rap_tile *tile, int width, rap_value alpha, csr c,
+                          rap_offset *lookup)
 {
     const int64_t entries = tile[1].c_entry - tile->c_entry;
     if (entries == 0)
         return;
     rap_value *values = c.values + tile->c_entry;
-    memset(values, 0, (size_t)entries * sizeof *values);
-    if (layout->schedule && !is_long_row(tile))
-        multiply_scheduled(in, tile, layout->schedule, values);
-    else
+    if (layout->schedule && !is_long_row(tile)) {
+        multiply_scheduled(in, tile, layout->schedule, width, values);
+    } else {
+        memset(values, 0, (size_t)entries * sizeof *values);
         for (int64_t i = tile->row; i < tile[1].row; i++)
             multiply_row(in->a, in->b, c, lookup, i);
+    }
     scale_values(alpha, values, entries);
 }
 
@@ -113,8 +104,8 @@ static void multiply(rap_queue *queue, const rap_operands *in, const rap_product
         void *lookup = layout->lookup ? (char *)layout->lookup + mine : NULL;
 #pragma omp for schedule(guided)
         for (int64_t t = 0; t < layout->tile_count; t++)
-            multiply_tile(&typed_in, layout, &layout->tiles[t], load_scalar(alpha), typed(c),
-                          lookup);
+            multiply_tile(&typed_in, layout, &layout->tiles[t], 1 << step_bits(in),
+                          load_scalar(alpha), typed(c), lookup);
     }
 }
 

@@ -1,8 +1,9 @@
-/* The CPU's schedule: for each product, in order, the place of its entry of C within the tile.
+/* The CPU's schedule: a list of steps, which the numeric stage follows without a branch.
  *
- * Rows of B are short and of unpredictable length, so a loop over one mispredicts about as often as
- * it runs. Both stages therefore first expand many rows of B into a buffer, a fixed width at a time
- * and ignoring what spills past each row's end, and then run one flat loop over the buffer. */
+ * A step multiplies an entry of A with `width` consecutive entries of B. It holds where those
+ * start, whether it is the first step of its entry of A, and for each product a slot in the tile's
+ * sums. Products from beyond the row of B go to spare slots, which take turns so that the additions
+ * to them do not wait for each other. */
 #ifndef RAP_SPGEMM_KERNELS_CPU_SCHEDULE_H
 #define RAP_SPGEMM_KERNELS_CPU_SCHEDULE_H
 
@@ -10,57 +11,52 @@
 
 typedef uint16_t slot;
 
+#if RAP_OFFSET_BITS == 32
+typedef uint32_t source;
+#else
+typedef uint64_t source;
+#endif
+
 enum {
-    MAX_SCHEDULED_ROW = UINT16_MAX,
-    TILE_ENTRIES = 2048, /* a tile's values stay in the L1 cache */
-    STEPS_FOR_EMPTY_ROW = 0,
-    PARTS_PER_THREAD = 16, /* enough pieces of work to even out threads that run unevenly */
-    EXPANDED = 512,        /* the buffer is emptied once it holds this many */
-    MAX_EXPANDED_ROW = 64, /* longer rows of B are used where they lie */
-    MAX_WIDTH = 16,
-    BUFFER = EXPANDED + MAX_EXPANDED_ROW + MAX_WIDTH
+    TILE_ENTRIES = 2048,      /* a tile's sums stay in the L1 cache */
+    MAX_SCHEDULED_ROW = 4096, /* and on the stack */
+    SPARE_SLOTS = 64,
+    WIDE_STEP_BITS = 2,
+    WIDE_STEP = 1 << WIDE_STEP_BITS
 };
 
-/* Whether a row of B can be expanded in steps of `width` without reading past B's arrays. */
-RAP_FN bool can_expand(csr b, int64_t begin, int64_t length, int width)
+/* The logarithm of a step's width. Where most rows of B have one entry, wide steps are mostly
+ * waste. */
+static inline int step_bits(const rap_operands *in)
 {
-    return length <= MAX_EXPANDED_ROW && begin + length + width <= b.nnz;
+    return in->b.nnz >= WIDE_STEP && in->b.nnz - in->b.rows > in->b.rows / 2 ? WIDE_STEP_BITS : 0;
 }
 
-RAP_FN void expand_columns(const rap_index *row, int64_t length, int width, rap_index *columns)
+RAP_FN int64_t step_bytes(int width)
 {
-    int64_t k = 0;
-    do {
-        memcpy(columns + k, row + k, (size_t)width * sizeof *columns);
-        k += width;
-    } while (k < length);
+    return (int64_t)(sizeof(source) + (size_t)width * sizeof(slot));
 }
 
-static inline int team_for_steps(const rap_queue *queue, const rap_product_layout *layout,
-                                 int64_t rows)
+RAP_FN char *write_step(char *step, int64_t b_entry, bool opens_entry, const void *slots, int width)
 {
-    return team_size(queue, layout->steps / 8 + rows);
+    const source from = (source)b_entry << 1 | opens_entry;
+    memcpy(step, &from, sizeof from);
+    memcpy(step + sizeof from, slots, (size_t)width * sizeof(slot));
+    return step + step_bytes(width);
 }
 
-/* The first row that has at least `work` before it, counting one for each row and step. */
-static inline int64_t row_at_steps(const int64_t *steps_before, int64_t rows, int64_t work)
+RAP_FN source source_of(const char *step)
 {
-    int64_t begin = 0;
-    while (begin < rows) {
-        const int64_t middle = begin + (rows - begin) / 2;
-        if (steps_before[middle] + middle < work)
-            begin = middle + 1;
-        else
-            rows = middle;
-    }
-    return begin;
+    source from;
+    memcpy(&from, step, sizeof from);
+    return from;
 }
 
-static inline span rows_of_part(const rap_product_layout *layout, int64_t rows, int part, int parts)
+RAP_FN size_t slot_of(const char *step, int lane)
 {
-    const span work = split_evenly(layout->steps + rows, part, parts);
-    return (span){row_at_steps(layout->steps_before, rows, work.begin),
-                  row_at_steps(layout->steps_before, rows, work.end)};
+    slot at;
+    memcpy(&at, step + sizeof(source) + (size_t)lane * sizeof at, sizeof at);
+    return at;
 }
 
 static inline bool is_long_row(const rap_tile *tile)

@@ -1,19 +1,46 @@
 /* C's columns and values in one pass, for a product that is used once. */
 #include "spgemm/kernels/cpu/column_set.h"
+#include "spgemm/kernels/cpu/expansion.h"
 #include "spgemm/kernels/cpu/numeric.h"
 #include "spgemm/kernels/cpu/sort_row.h"
+
+enum { WIDE_WIDTH = 12 };
+
+RAP_FN void expand(rap_value factor, const rap_value *restrict row, int64_t length, int width,
+                   rap_value *restrict products)
+{
+    int64_t k = 0;
+    do {
+#pragma omp simd
+        for (int lane = 0; lane < width; lane++)
+            products[k + lane] = factor * row[k + lane];
+        k += width;
+    } while (k < length);
+}
+
+/* The place in C of a column with this mark: the one it has, or the next, at *end. Arithmetic
+ * stands in for a branch that would be a coin toss. */
+RAP_FN rap_offset place_of(rap_offset *mark, rap_offset row_begin, rap_offset *end)
+{
+    const rap_offset is_new = *mark < row_begin;
+    const rap_offset place = *mark ^ ((*mark ^ *end) & -is_new);
+    *mark = place;
+    *end += is_new;
+    return place;
+}
 
 typedef struct filling_row {
     rap_offset begin, end;
 } filling_row;
 
-/* The row's values start as zeros. */
+/* The row's values start as zeros. The stores to C have a loop of their own: each would hold up the
+ * next load of a mark, which the processor has learnt may depend on an earlier store. */
 RAP_FN void add_products(rap_offset *marks, const rap_index *columns, const rap_value *products,
                          int64_t count, csr c, filling_row *row)
 {
     rap_offset places[BUFFER];
-    row->end =
-        find_places((column_set){.marks = marks}, columns, count, row->begin, row->end, places);
+    for (int64_t k = 0; k < count; k++)
+        places[k] = place_of(&marks[columns[k]], row->begin, &row->end);
     for (int64_t k = 0; k < count; k++) {
         c.columns[places[k]] = columns[k];
         c.values[places[k]] += products[k];
@@ -53,7 +80,7 @@ RAP_FN void sort_with_values(csr c, rap_offset *marks, int64_t i)
 {
     const rap_offset begin = c.offsets[i];
     const rap_offset end = c.offsets[i + 1];
-    sort_row(c.columns + begin, end - begin);
+    sort_row(c.columns + begin, end - begin, c.columns + begin);
     if (end - begin <= BUFFER) {
         rap_value values[BUFFER];
         memcpy(values, c.values + begin, (size_t)(end - begin) * sizeof *values);
@@ -76,7 +103,7 @@ RAP_FN void sort_with_values(csr c, rap_offset *marks, int64_t i)
 RAP_VECTORISED static void multiply_and_fill(const operands *in, const rap_product_layout *layout,
                                              rap_value alpha, csr c, rap_offset *marks, span rows)
 {
-    const bool narrow_rows = layout->products <= NARROW_WIDTH * in->a.nnz;
+    const bool narrow_rows = has_narrow_rows(in->a, layout);
     for (int64_t i = rows.begin; i < rows.end; i++) {
         if (row_length(c, i) == 0)
             continue;
@@ -103,8 +130,7 @@ static bool fill_and_multiply(rap_queue *queue, const rap_operands *in,
     const int parts = team * PARTS_PER_THREAD;
 #pragma omp parallel num_threads(team)
     {
-        char *memory = (char *)workspace + (size_t)omp_get_thread_num() * set_bytes(in, c->cols);
-        const column_set set = empty_set(in, c->cols, memory);
+        const column_set set = set_of_this_thread(in, c->cols, workspace);
 #pragma omp for schedule(monotonic : dynamic)
         for (int part = 0; part < parts; part++)
             multiply_and_fill(&typed_in, layout, load_scalar(alpha), typed(*c), set.marks,

@@ -10,10 +10,10 @@ typedef rap_index column_vector __attribute__((vector_size(32)));
 /* Counting the smaller columns is quadratic, but has no branch to mispredict. */
 enum { VECTOR_COLUMNS = sizeof(column_vector) / sizeof(rap_index), MAX_RANKED_ROW = 512 };
 
-RAP_FN void sort_by_rank(rap_index *columns, int64_t n)
+RAP_FN void sort_by_rank(const void *from, int64_t n, rap_index *columns)
 {
     rap_index keys[MAX_RANKED_ROW + VECTOR_COLUMNS];
-    memcpy(keys, columns, (size_t)n * sizeof *keys);
+    memcpy(keys, from, (size_t)n * sizeof *keys);
     memset(keys + n, 0, sizeof(column_vector));
     for (int64_t first = 0; first < n; first += VECTOR_COLUMNS) {
         column_vector these;
@@ -33,12 +33,14 @@ static int compare_columns(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-RAP_FN void sort_row(rap_index *columns, int64_t n)
+/* `from` may have any alignment, and may be `columns`. */
+RAP_FN void sort_row(const void *from, int64_t n, rap_index *columns)
 {
     if (n <= MAX_RANKED_ROW)
-        sort_by_rank(columns, n);
+        sort_by_rank(from, n, columns);
     else
-        qsort(columns, (size_t)n, sizeof *columns, compare_columns);
+        qsort(memmove(columns, from, (size_t)n * sizeof *columns), (size_t)n, sizeof *columns,
+              compare_columns);
 }
 
 #endif

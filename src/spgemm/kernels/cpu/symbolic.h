@@ -1,18 +1,23 @@
-/* C's pattern and the schedule on OpenMP, by Gustavson's method. */
-#include "spgemm/kernels/cpu/column_set.h"
+/* C's pattern and the schedule on OpenMP.
+ *
+ * Counting a row finds its columns too. Where there is to be a schedule, they wait in the row's
+ * part of it, which usually has room, so that filling need not find them again. */
+#include "spgemm/kernels/cpu/parts.h"
+#include "spgemm/kernels/cpu/row_columns.h"
+#include "spgemm/kernels/cpu/row_steps.h"
 #include "spgemm/kernels/cpu/sort_row.h"
 
-enum { MAX_TILE_STEPS = 16384 };
+enum { COUNTS_INTO_SCHEDULE = true, MIN_TILE_STEPS = 128, MAX_TILE_STEPS = 8192 };
 
 static int64_t steps_per_tile(const rap_queue *queue, int64_t steps)
 {
-    return min64(MAX_TILE_STEPS, steps / ((int64_t)PARTS_PER_THREAD * queue->threads) + EXPANDED);
+    return min64(MAX_TILE_STEPS,
+                 steps / ((int64_t)PARTS_PER_THREAD * queue->threads) + MIN_TILE_STEPS);
 }
 
 static size_t schedule_bytes(const rap_operands *in, const rap_product_layout *layout)
 {
-    (void)in;
-    return (size_t)layout->steps * sizeof(slot);
+    return (size_t)(layout->steps * step_bytes(1 << step_bits(in)));
 }
 
 static size_t lookup_bytes(rap_queue *queue, const rap_operands *in, rap_view c)
@@ -20,90 +25,60 @@ static size_t lookup_bytes(rap_queue *queue, const rap_operands *in, rap_view c)
     return is_direct(in, c.cols) ? (size_t)queue->threads * column_array_bytes(c.cols) : 0;
 }
 
-/* A thread's workspace: the new place of each entry of a row that was sorted, then its set. */
-static size_t places_bytes(rap_view c)
-{
-    return rap_padded((size_t)min64(c.cols, MAX_SCHEDULED_ROW) * sizeof(slot));
-}
-
-static size_t bytes_per_thread(const rap_operands *in, rap_view c)
-{
-    return places_bytes(c) + set_bytes(in, c.cols);
-}
-
 static size_t workspace_bytes(rap_queue *queue, const rap_operands *in, rap_view c)
 {
-    return (size_t)queue->threads * bytes_per_thread(in, c);
+    return (size_t)queue->threads * set_bytes(in, c.cols);
 }
 
 typedef struct worker {
     operands in;
     csr c;
     column_set set;
-    slot *places;
-    rap_index buffer[BUFFER];
+    char *schedule, *early_schedule;
+    const int64_t *steps_before;
+    int width;
+    bool narrow_rows;
 } worker;
 
-static void start_worker(worker *self, const rap_operands *in, rap_view c, char *workspace)
+static worker start_worker(const rap_operands *in, const rap_product_layout *layout, rap_view c,
+                           void *workspace)
 {
-    char *memory = workspace + (size_t)omp_get_thread_num() * bytes_per_thread(in, c);
-    self->in = typed_operands(in);
-    self->c = typed(c);
-    self->places = rap_cut(&memory, places_bytes(c));
-    self->set = empty_set(in, c.cols, memory);
+    return (worker){typed_operands(in),
+                    typed(c),
+                    set_of_this_thread(in, c.cols, workspace),
+                    layout->schedule,
+                    layout->early_schedule,
+                    layout->steps_before,
+                    1 << step_bits(in),
+                    has_narrow_rows(typed(in->a), layout)};
 }
 
-typedef struct run {
-    const rap_index *columns;
-    int64_t count;
-} run;
-
-/* The columns of the next few products, from A's entries in [*next, end), which is not empty. */
-RAP_FN run next_run(csr a, csr b, rap_offset *next, rap_offset end, rap_index *buffer)
+RAP_FN column_list waiting_list(const worker *self, int64_t i)
 {
-    int64_t count = 0;
-    for (; *next < end && count < EXPANDED; ++*next) {
-        const int64_t begin = b.offsets[a.columns[*next]];
-        const int64_t length = b.offsets[a.columns[*next] + 1] - begin;
-        if (!can_expand(b, begin, length, MAX_WIDTH)) {
-            if (count > 0)
-                break;
-            ++*next;
-            return (run){length ? b.columns + begin : buffer, length};
-        }
-        expand_columns(b.columns + begin, length, MAX_WIDTH, buffer + count);
-        count += length;
-    }
-    return (run){buffer, count};
+    if (!self->early_schedule)
+        return (column_list){0};
+    const int64_t size = step_bytes(self->width);
+    const size_t bytes = (size_t)((self->steps_before[i + 1] - self->steps_before[i]) * size);
+    return (column_list){self->early_schedule + self->steps_before[i] * size,
+                         (int64_t)(bytes / sizeof(rap_index)), 0};
 }
 
-RAP_FN run row_of_d(csr d, int64_t i)
+RAP_FN void count_with(const worker *self, column_set set, int width, span rows)
 {
-    return d.nnz ? (run){d.columns + d.offsets[i], row_length(d, i)} : (run){NULL, 0};
+    for (int64_t i = rows.begin; i < rows.end; i++)
+        self->c.offsets[i] =
+            (rap_offset)list_row(&self->in, set, i, (rap_offset)i, width, waiting_list(self, i));
 }
 
-RAP_FN rap_offset count_new(column_set set, run columns, rap_offset row)
+RAP_VECTORISED static void count_span(const worker *shared, span rows)
 {
-    rap_offset count = 0;
-    for (int64_t k = 0; k < columns.count; k++) {
-        rap_offset *mark = mark_of(set, columns.columns[k], row);
-        count += *mark != row;
-        *mark = row;
-    }
-    return count;
-}
-
-RAP_VECTORISED static void count_span(worker *self, span rows)
-{
-    const operands in = self->in;
-    const column_set set = self->set;
-    for (rap_offset i = (rap_offset)rows.begin; i < rows.end; i++) {
-        rap_offset length = count_new(set, row_of_d(in.d, i), i);
-        const rap_offset end = start_of(in.a, i + 1);
-        for (rap_offset next = start_of(in.a, i); next < end;)
-            length += count_new(set, next_run(in.a, in.b, &next, end, self->buffer), i);
-        self->c.offsets[i] = length;
-    }
+    const worker self = *shared;
+    if (self.set.keys)
+        count_with(&self, self.set, MAX_WIDTH, rows);
+    else if (self.narrow_rows)
+        count_with(&self, as_direct(self.set), NARROW_WIDTH, rows);
+    else
+        count_with(&self, as_direct(self.set), MAX_WIDTH, rows);
 }
 
 static void count_rows(rap_queue *queue, const rap_operands *in, const rap_product_layout *layout,
@@ -113,89 +88,80 @@ static void count_rows(rap_queue *queue, const rap_operands *in, const rap_produ
     const int parts = team * PARTS_PER_THREAD;
 #pragma omp parallel num_threads(team)
     {
-        worker self;
-        start_worker(&self, in, c, workspace);
+        const worker self = start_worker(in, layout, c, workspace);
 #pragma omp for schedule(monotonic : dynamic)
         for (int part = 0; part < parts; part++)
             count_span(&self, rows_of_part(layout, c.rows, part, parts));
     }
 }
 
-/* A row of C as it fills, in the order in which its columns first appear. */
-typedef struct open_row {
-    rap_offset tile_begin, begin, end;
-    slot *slots; /* of the next product; NULL if there is no schedule */
-} open_row;
-
-RAP_FN void place_columns(column_set set, run columns, rap_index *c_columns, open_row *row,
-                          bool record)
+/* Finds them again, in C, if they are not waiting. */
+RAP_FN const char *columns_of_row(const worker *self, column_set set, int64_t i)
 {
-    rap_offset places[BUFFER];
-    for (int64_t done = 0; done < columns.count; done += BUFFER) {
-        const rap_index *next = columns.columns + done;
-        const int64_t count = min64(BUFFER, columns.count - done);
-        row->end = find_places(set, next, count, row->begin, row->end, places);
-        if (!record) {
-            for (int64_t k = 0; k < count; k++)
-                c_columns[places[k]] = next[k];
-            continue;
-        }
-        for (int64_t k = 0; k < count; k++) {
-            const rap_offset place = places[k];
-            c_columns[place] = next[k];
-            row->slots[k] = (slot)(place - row->tile_begin);
-        }
-        row->slots += count;
-    }
+    const column_list waiting = waiting_list(self, i);
+    const column_list in_c = {(char *)(self->c.columns + self->c.offsets[i]),
+                              row_length(self->c, i), 0};
+    if (in_c.capacity <= waiting.capacity)
+        return waiting.memory;
+    (void)list_row(&self->in, set, i, self->c.offsets[i], MAX_WIDTH, in_c);
+    return in_c.memory;
 }
 
-RAP_FN void sort_open_row(worker *self, const open_row *row, slot *first_slot)
+/* Also gives each column its slot. */
+RAP_FN void fill_columns(const worker *self, column_set set, const rap_tile *tile, int64_t i,
+                         bool sorted)
 {
-    rap_index *columns = self->c.columns;
-    sort_row(columns + row->begin, row->end - row->begin);
-    if (!first_slot)
+    const rap_offset begin = self->c.offsets[i];
+    const int64_t length = row_length(self->c, i);
+    if (length <= 0)
         return;
-    for (rap_offset k = row->begin; k < row->end; k++)
-        self->places[*mark_of(self->set, columns[k], row->begin) - row->begin] =
-            (slot)(k - row->tile_begin);
-    const rap_offset row_slot = row->begin - row->tile_begin;
-    for (slot *product = first_slot; product < row->slots; product++)
-        *product = self->places[*product - row_slot];
+    rap_index *columns = self->c.columns + begin;
+    const char *found = columns_of_row(self, set, i);
+    if (sorted) {
+        sort_row(found, length, columns);
+        found = (const char *)columns;
+    }
+    const int64_t first_slot = SPARE_SLOTS + begin - tile->c_entry;
+    for (int64_t k = 0; k < length; k++) {
+        const rap_index column = columns[k] = listed_column(found, k);
+        *slot_of_column(set, column, begin) = (slot)(first_slot + k);
+    }
 }
 
-RAP_VECTORISED static void fill_tile(worker *self, const rap_tile *tile, slot *schedule,
-                                     bool sorted)
+RAP_FN void fill_with(const worker *self, column_set set, rap_tile tile, const rap_tile *next,
+                      bool sorted, bool scheduled)
 {
-    const operands in = self->in;
-    const column_set set = self->set;
-    const rap_offset first = (rap_offset)tile->c_entry;
-    open_row row = {first, first, first, schedule ? schedule + tile->step : NULL};
-    for (int64_t i = tile->row; i < tile[1].row; i++, row.begin = row.end) {
-        slot *first_slot = row.slots;
-        place_columns(set, row_of_d(in.d, i), self->c.columns, &row, false);
-        const rap_offset end = start_of(in.a, i + 1);
-        for (rap_offset next = start_of(in.a, i); next < end;)
-            place_columns(set, next_run(in.a, in.b, &next, end, self->buffer), self->c.columns,
-                          &row, schedule != NULL);
-        if (sorted && row.end - row.begin > 1)
-            sort_open_row(self, &row, first_slot);
+    step_writer steps = {NULL, self->width, !self->narrow_rows, {0, 1, 2, 3}};
+    if (scheduled)
+        steps.next = self->schedule + tile.step * step_bytes(self->width);
+    for (int64_t i = tile.row; i < next->row; i++) {
+        fill_columns(self, set, &tile, i, sorted);
+        if (scheduled)
+            write_row_steps(&steps, self->in.a, self->in.b, set, i, self->c.offsets[i]);
     }
+}
+
+RAP_VECTORISED static void fill_tile(const worker *shared, const rap_tile *tile, bool sorted)
+{
+    const worker self = *shared;
+    const bool scheduled = self.schedule && !is_long_row(tile);
+    if (self.set.keys)
+        fill_with(&self, self.set, *tile, tile + 1, sorted, scheduled);
+    else
+        fill_with(&self, as_direct(self.set), *tile, tile + 1, sorted, scheduled);
 }
 
 static bool fill_rows(rap_queue *queue, const rap_operands *in, const rap_product_layout *layout,
                       rap_view c, void *workspace)
 {
-    /* The numeric stage searches the rows that neither a schedule nor a lookup array serves. */
-    const bool sorted = !layout->any_order || !is_direct(in, c.cols) || layout->has_long_rows;
+    /* Without a lookup array, the numeric stage searches the rows that have no schedule. */
+    const bool sorted = !layout->any_order || !is_direct(in, c.cols);
 #pragma omp parallel num_threads(team_for_steps(queue, layout, c.rows))
     {
-        worker self;
-        start_worker(&self, in, c, workspace);
+        const worker self = start_worker(in, layout, c, workspace);
 #pragma omp for schedule(monotonic : dynamic, 4)
-        for (int64_t t = 0; t < layout->tile_count; t++) {
-            const rap_tile *tile = &layout->tiles[t];
-            fill_tile(&self, tile, is_long_row(tile) ? NULL : layout->schedule, sorted);
-        }
+        for (int64_t t = 0; t < layout->tile_count; t++)
+            fill_tile(&self, &layout->tiles[t], sorted);
     }
     return sorted;
 }

@@ -20,12 +20,25 @@ RAP_FN int64_t row_in_bin(binned_rows bin, int64_t k)
     return bin.rows ? bin.rows[k] : k;
 }
 
-RAP_FN int bin_for(int64_t table_size, int max_table_bits)
+RAP_HOST_FN int bin_for(int64_t table_size, int max_table_bits)
 {
     int bits = MIN_TABLE_BITS;
     while (bits <= max_table_bits && (int64_t(1) << bits) < table_size)
         bits++;
     return bits > max_table_bits ? LONG_BIN : bits - MIN_TABLE_BITS;
+}
+
+/* Threads that keep a multiprocessor busy, and the largest row over the mean at which one table
+ * size still serves. On an H100, half of either changes Galerkin products by 1%. */
+constexpr int64_t BUSY_THREADS = 1024;
+constexpr int MAX_ALIKE_RATIO = 8;
+
+/* Whether all rows may as well have the largest one's table, which saves the binning and a launch
+ * for each bin: they are alike, or too few to fill the GPU. */
+static inline bool can_share_bin(const rap_queue *queue, int64_t rows, rap_tally sizes)
+{
+    return rows <= queue->processors * BUSY_THREADS / GROUP_LANES ||
+           sizes.largest / MAX_ALIKE_RATIO <= sizes.total / rows;
 }
 
 /* Adds each bin's rows to `totals`. With `order`, where the totals started as the bins' offsets,

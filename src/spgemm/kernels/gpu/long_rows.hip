@@ -33,20 +33,22 @@ RAP_FN void mark_window(const operands &in, int64_t i, team t, const bitmap &map
 {
     const int64_t width = int64_t(map.words_per_thread) * BLOCK_THREADS * 32;
     counter next = NO_WINDOW;
-    visit_rows(in, i, t,
-               [&](const rap_index *columns, rap_offset length, int from, int stride, bool sorted) {
-                   const int64_t skipped =
-                       sorted && window > 0 ? lower_bound(columns, 0, length, window) : 0;
-                   for (int64_t j = skipped + from; j < length; j += stride) {
-                       const int64_t bit = columns[j] - window;
-                       if (bit >= 0 && bit < width)
-                           atomicOr(&map.words[spaced(int(bit / 32))], 1U << bit % 32);
-                       if (bit >= width && counter(columns[j]) < next)
-                           next = counter(columns[j]);
-                       if (bit >= width && sorted)
-                           break;
-                   }
-               });
+    visit_rows(in, i, t, [&](row_share share) {
+        const int64_t end = int64_t(share.end);
+        const int64_t stride = int64_t(share.stride); /* a power of two */
+        int64_t k = int64_t(share.first);
+        if (share.sorted && window > 0 && k < end)
+            k += (lower_bound(share.columns, k, end, window) - k + stride - 1) & -stride;
+        for (; k < end; k += stride) {
+            const int64_t bit = share.columns[k] - window;
+            if (bit >= 0 && bit < width)
+                atomicOr(&map.words[spaced(int(bit / 32))], 1U << bit % 32);
+            if (bit >= width && counter(share.columns[k]) < next)
+                next = counter(share.columns[k]);
+            if (bit >= width && share.sorted)
+                break;
+        }
+    });
     if (next != NO_WINDOW)
         atomicMin(map.next_window, next);
 }
@@ -116,7 +118,7 @@ static __global__ void __launch_bounds__(BLOCK_THREADS)
     for (int64_t k = blockIdx.x; k < bin.count; k += gridDim.x) {
         const int64_t i = row_in_bin(bin, k);
         const int b_bits = bits_for_b(steps_before[i + 1] - steps_before[i],
-                                      start_of(in.a, i + 1) - start_of(in.a, i), BLOCK_BITS);
+                                      start_of(in.a, i + 1) - start_of(in.a, i), 4, BLOCK_BITS);
         const int64_t length =
             scan_windows<FILL>(in, c, i, {int(threadIdx.x), BLOCK_BITS, b_bits}, map);
         if (!FILL && threadIdx.x == 0)

@@ -2,33 +2,46 @@
 #ifndef RAP_SPGEMM_KERNELS_GPU_ROW_COLUMNS_HIP
 #define RAP_SPGEMM_KERNELS_GPU_ROW_COLUMNS_HIP
 
+#include "spgemm/kernels/gpu/schedule.hip"
+
 /* A thread's place among the 2^bits that share a row of C. Of those, 2^b_bits share a row of B. */
 struct team {
     int member, bits, b_bits;
 };
 
-/* Two entries of a typical row of B for each thread. */
-RAP_HOST_FN int bits_for_b(int64_t products, int64_t a_entries, int team_bits)
+/* Enough threads, up to 2^most_bits, to leave each `share` entries of a typical row of B. */
+RAP_HOST_FN int bits_for_b(int64_t products, int64_t a_entries, int share, int most_bits)
 {
     int bits = 0;
-    while (bits < team_bits && (4 * a_entries << bits) < products)
+    while (bits < most_bits && (share * a_entries << bits) < products)
         bits++;
     return bits;
 }
 
-/* Calls visit(columns, length, first, stride, sorted) with this thread's share of each row. */
+/* A thread's share of a row of B or D: every stride-th of columns[first] to columns[end - 1]. */
+struct row_share {
+    const rap_index *columns;
+    wrapping first, end, stride;
+    bool sorted;
+};
+
 template <typename Visit> RAP_FN void visit_rows(const operands &in, int64_t i, team t, Visit visit)
 {
-    const int b_lanes = 1 << t.b_bits;
-    const int64_t end = start_of(in.a, i + 1);
-    for (int64_t entry = int64_t(start_of(in.a, i)) + (t.member >> t.b_bits); entry < end;
-         entry += 1 << (t.bits - t.b_bits)) {
-        const rap_offset *row = in.b.offsets + in.a.columns[entry];
-        visit(in.b.columns + row[0], row[1] - row[0], t.member & (b_lanes - 1), b_lanes,
-              in.b_sorted);
+    const wrapping member = wrapping(t.member);
+    const wrapping b_lanes = wrapping(1) << t.b_bits;
+    if (in.a.offsets) {
+        const wrapping end = wrapping(in.a.offsets[i + 1]);
+#pragma unroll 1
+        for (wrapping entry = wrapping(in.a.offsets[i]) + (member >> t.b_bits); entry < end;
+             entry += wrapping(1) << (t.bits - t.b_bits)) {
+            const rap_offset *row = in.b.offsets + in.a.columns[entry];
+            visit(row_share{in.b.columns, wrapping(row[0]) + (member & (b_lanes - 1)),
+                            wrapping(row[1]), b_lanes, in.b_sorted});
+        }
     }
     if (in.d.nnz)
-        visit(in.d.columns + in.d.offsets[i], row_length(in.d, i), t.member, 1 << t.bits, false);
+        visit(row_share{in.d.columns, wrapping(in.d.offsets[i]) + member,
+                        wrapping(in.d.offsets[i + 1]), wrapping(1) << t.bits, false});
 }
 
 #endif

@@ -41,7 +41,6 @@ constexpr int MAX_SCHEDULED_ROW = NO_SLOT;
 /* 2 KiB of doubles for each group leaves a multiprocessor all its threads, and room for its cache.
  */
 constexpr int TILE_ENTRIES = 256;
-constexpr int STEPS_FOR_EMPTY_ROW = 1;
 
 /* Arithmetic on steps and shifts wraps around, and ends in range. */
 using wrapping = std::make_unsigned_t<rap_offset>;

@@ -1,106 +1,172 @@
-/* C's columns and values in one pass, for a product that is used once. A team takes the entries of
- * its row of A in order and spreads over each row of B, whose columns are distinct. So its lanes
- * never meet in a sum, and the sums are those of the other methods. */
+/* C's columns and values in one pass, for a product that is used once.
+ *
+ * A team splits into squads. At each step the squads take consecutive entries of the team's row of
+ * A and spread over their rows of B, whose columns are distinct. They find their places together,
+ * but add in turn, so the sums are those of the other methods. */
 #include "spgemm/kernels/gpu/hash_table.hip"
 
+/* An entry of A with its row of B. */
+struct alignas(16) scaled_row {
+    rap_value factor;
+    wrapping begin, end;
+};
+
 struct row_table {
+    scaled_row *batch; /* one for each lane of the team */
     rap_value *sums;
     table_key *keys;
     int bits;
 };
 
-/* An entry of A with its row of B; and this lane's first entry of that row, loaded ahead. */
-struct scaled_row {
-    rap_value factor;
-    rap_offset begin, length;
-};
-
-struct b_entry {
-    rap_index column;
+struct product {
+    table_key column; /* NO_KEY if there is none */
     rap_value value;
 };
 
-RAP_FN b_entry entry_of(csr b, scaled_row row, rap_offset j)
+/* Past the row's end it loads B's first entry, so that no load waits behind a branch. */
+RAP_FN product product_at(csr b, scaled_row row, wrapping k)
 {
-    return j < row.length ? b_entry{b.columns[row.begin + j], b.values[row.begin + j]} : b_entry();
+    const wrapping safe = k < row.end ? k : 0;
+    return {table_key(b.columns[safe]) | (k < row.end ? 0 : NO_KEY), row.factor * b.values[safe]};
 }
 
-RAP_FN void add_scaled_row(csr b, scaled_row row, b_entry entry, team t, row_table table)
+/* For rows of B that are longer than a squad: the whole team takes each in turn. */
+RAP_FN void add_long_rows(csr b, const scaled_row *rows, int count, team t, row_table table)
 {
-    for (rap_offset j = t.member; j < row.length; j += 1 << t.bits, entry = entry_of(b, row, j))
-        table.sums[insert(table.keys, table.bits, table_key(entry.column)).at] +=
-            row.factor * entry.value;
-    group_barrier();
-}
-
-/* Each lane has loaded one entry of A; the team works through `count` of them. */
-RAP_FN void add_batch(csr b, scaled_row mine, int count, team t, row_table table)
-{
-    const int first_lane = lane_in_group() - t.member;
-    scaled_row next = group_shuffle(mine, first_lane);
-    b_entry ahead = entry_of(b, next, t.member);
-    for (int n = 1; group_any(n <= count); n++) {
-        const scaled_row row = next;
-        const b_entry entry = ahead;
-        next = group_shuffle(mine, first_lane + n);
-        next.length = n < count ? next.length : 0;
-        ahead = entry_of(b, next, t.member);
-        add_scaled_row(b, row, entry, t, table);
-    }
-}
-
-RAP_FN void add_products(const operands &in, int64_t i, team t, row_table table)
-{
-    const int lanes = 1 << t.bits;
-    const int64_t end = i < 0 ? 0 : in.a.offsets[i + 1];
-    for (int64_t batch = i < 0 ? 0 : in.a.offsets[i]; group_any(batch < end); batch += lanes) {
-        scaled_row mine = {};
-        if (batch + t.member < end) {
-            const rap_index k = in.a.columns[batch + t.member];
-            mine = {in.a.values[batch + t.member], in.b.offsets[k], row_length(in.b, k)};
-        }
-        add_batch(in.b, mine, int(max64(0, min64(lanes, end - batch))), t, table);
-    }
-}
-
-constexpr size_t BYTES_PER_PLACE = sizeof(rap_value) + sizeof(table_key);
-
-static __global__ void single_pass_kernel(operands in, rap_scalar alpha, csr c, binned_rows bin,
-                                          int table_bits, int team_bits)
-{
-    const int lanes = 1 << team_bits;
-    const team t = {lane_in_group() & (lanes - 1), team_bits, team_bits};
-    /* All teams' sums, then all their keys. */
-    const int places = places_per_team(table_bits, team_bits);
-    const int first = int(threadIdx.x >> team_bits) * places;
-    rap_value *sums = reinterpret_cast<rap_value *>(vendor::shared_memory());
-    table_key *keys = reinterpret_cast<table_key *>(sums + int(blockDim.x >> team_bits) * places);
-    const row_table table = {sums + first, keys + first, table_bits};
-    for_rows_of_teams(bin, team_bits, [&](int64_t i) {
-        for (int at = t.member; at < 1 << table_bits; at += lanes) {
-            table.keys[at] = NO_KEY;
-            table.sums[at] = rap_value();
+    const wrapping lanes = wrapping(1) << t.bits;
+#pragma unroll 1
+    for (int n = 0; n < count; n++) {
+        const scaled_row row = rows[n];
+#pragma unroll 1
+        for (wrapping k = row.begin + wrapping(t.member); k < row.end; k += 2 * lanes) {
+            const product pair[] = {product_at(b, row, k), product_at(b, row, k + lanes)};
+            for (const product one : pair)
+                if (one.column != NO_KEY)
+                    table.sums[place_key(table.keys, table.bits, one.column)] += one.value;
         }
         group_barrier();
+    }
+}
+
+RAP_FN void add_step(product mine, int squad, int squads, row_table table)
+{
+    const int my_turn = mine.column == NO_KEY ? -1 : squad;
+    rap_value *sum = table.sums;
+    if (mine.column != NO_KEY)
+        sum += place_key(table.keys, table.bits, mine.column);
+    if (my_turn == 0)
+        *sum += mine.value;
+    group_barrier();
+#pragma unroll 1
+    for (int turn = 1; turn < squads; turn++) {
+        if (my_turn == turn)
+            *sum += mine.value;
+        group_barrier();
+    }
+}
+
+/* A run of steps, loaded together. */
+RAP_FN void add_short_rows(csr b, const scaled_row *rows, team t, row_table table)
+{
+    const int squads = 1 << (t.bits - t.b_bits);
+    const int squad = t.member >> t.b_bits;
+    product products[RUN];
+#pragma unroll
+    for (int u = 0; u < RUN; u++) {
+        const scaled_row row = rows[u * squads + squad];
+        products[u] = product_at(b, row, row.begin + wrapping(t.member & ((1 << t.b_bits) - 1)));
+    }
+#pragma unroll
+    for (const product mine : products)
+        add_step(mine, squad, squads, table);
+}
+
+/* `mine` is this lane's part of the batch, and `left` counts A's entries from the batch's first on.
+ */
+RAP_FN void add_batch(csr b, scaled_row mine, rap_offset left, team t, row_table table)
+{
+    const int run_bits = RUN_BITS + t.bits - t.b_bits;
+    const int needs_team =
+        mine.end - mine.begin > wrapping(1) << t.b_bits ? t.member >> run_bits : -1;
+    table.batch[t.member] = mine;
+    group_barrier();
+    int run = 0;
+#pragma unroll 1
+    do {
+        if (group_any(needs_team == run))
+            add_long_rows(b, table.batch + (run << run_bits), 1 << run_bits, t, table);
+        else
+            add_short_rows(b, table.batch + (run << run_bits), t, table);
+    } while (++run < 1 << (t.b_bits - RUN_BITS) && group_any(run << run_bits < left));
+}
+
+RAP_FN scaled_row scaled_row_at(const operands &in, wrapping entry)
+{
+    const rap_offset *row = in.b.offsets + in.a.columns[entry];
+    return {in.a.values[entry], wrapping(row[0]), wrapping(row[1])};
+}
+
+RAP_FN void add_products(const operands &in, rap_index i, team t, row_table table)
+{
+    wrapping entry = i < 0 ? 0 : wrapping(in.a.offsets[i]) + wrapping(t.member);
+    rap_offset left = i < 0 ? 0 : row_length(in.a, i);
+#pragma unroll 1
+    while (group_any(left > 0)) {
+        add_batch(in.b, t.member < left ? scaled_row_at(in, entry) : scaled_row(), left, t, table);
+        entry += wrapping(1) << t.bits;
+        left -= 1 << t.bits;
+    }
+}
+
+RAP_FN void write_row(row_table table, team t, rap_value alpha, csr c, rap_index i)
+{
+    const int count = compact(
+        table.keys, table.bits, t, [&](int from) { return table.sums[from]; },
+        [&](int to, rap_value sum) { table.sums[to] = sum; });
+    const rap_offset begin = count ? c.offsets[i] : 0;
+#pragma unroll 1
+    for (int k = t.member; k < count; k += 1 << t.bits) {
+        const table_key key = table.keys[k];
+        const rap_offset at = begin + rank_among(table.keys, count, key);
+        c.columns[at] = rap_index(key);
+        c.values[at] = alpha * table.sums[k];
+    }
+}
+
+/* A gap after each batch puts the squads of a group on different banks. */
+RAP_HOST_FN int batch_places(team_shape shape)
+{
+    return (1 << shape.team_bits) + (1 << (shape.team_bits - shape.b_bits));
+}
+
+/* A block's shared memory holds all teams' batches, then their sums, then their keys. */
+RAP_FN row_table table_of_team(team_shape shape)
+{
+    const int teams = int(blockDim.x >> shape.team_bits);
+    scaled_row *batches = reinterpret_cast<scaled_row *>(vendor::shared_memory());
+    rap_value *sums = reinterpret_cast<rap_value *>(batches + teams * batch_places(shape));
+    table_key *keys = reinterpret_cast<table_key *>(sums + teams * places_per_team(shape));
+    const int first = team_in_block(shape) * places_per_team(shape);
+    return {batches + team_in_block(shape) * batch_places(shape), sums + first, keys + first,
+            shape.table_bits};
+}
+
+static __global__ void single_pass_kernel(operands in, rap_scalar alpha, csr c, binned_rows bin,
+                                          team_shape shape)
+{
+    const team t = team_of_lane(shape);
+    const row_table table = table_of_team(shape);
+    for_rows_of_teams(bin, t.bits, [&](rap_index i) {
+        fill_table(table.keys, table.bits, t, NO_KEY);
+        fill_table(table.sums, table.bits, t, rap_value());
+        group_barrier();
         add_products(in, i, t, table);
-        const int count = compact(table.keys, table.sums, table_bits, t);
-        for (int k = t.member; k < count; k += lanes) {
-            const rap_offset at = c.offsets[i] + rank_among(table.keys, count, table.keys[k]);
-            c.columns[at] = rap_index(table.keys[k]);
-            c.values[at] = load_scalar(alpha) * table.sums[k];
-        }
+        write_row(table, t, load_scalar(alpha), c, i);
     });
 }
 
-/* A lane for each entry of a typical row of B, and enough of them that a group's tables stay small.
- */
-static int team_bits_for(int64_t products, int64_t a_entries, int table_bits)
-{
-    int bits = int(min64(5, max64(2, table_bits - 4)));
-    while (bits < 5 && (a_entries << bits) < products && bits < table_bits)
-        bits++;
-    return bits;
-}
+/* The logarithm of a table's places for each lane. On an H100, 2 and 4 are up to 7% slower. */
+constexpr int SUM_PLACE_BITS = 3;
 
 static bool fill_and_multiply(rap_queue *queue, const rap_operands *given,
                               const rap_product_layout *layout, rap_scalar alpha, rap_view *result,
@@ -108,20 +174,18 @@ static bool fill_and_multiply(rap_queue *queue, const rap_operands *given,
 {
     const operands in = typed_operands(given);
     const csr c = typed(*result);
-    if (given->b.may_repeat)
+    if (given->b.may_repeat || bin_for_fill(layout->longest_row) == LONG_BIN)
         return false;
-    binned_rows bins[BINS];
-    bin_rows(
-        queue, c.rows, [=] __device__(int64_t i) -> int { return bin_for_fill(c, i); },
-        static_cast<rap_index *>(workspace), bins);
-    if (bins[LONG_BIN].count > 0)
-        return false;
+    binned_rows bins[BINS] = {};
+    bin_rows_to_fill(queue, c, layout->longest_row, workspace, bins);
+    const int b_bits = int(max64(RUN_BITS, bits_for_b(layout->products, in.a.nnz, 1, GROUP_BITS)));
     for (int bits = MIN_TABLE_BITS; bits <= MAX_FILL_TABLE_BITS; bits++) {
         const binned_rows bin = bins[bits - MIN_TABLE_BITS];
-        const int team_bits = team_bits_for(layout->products, in.a.nnz, bits);
+        const team_shape shape = shape_for(queue, bin.count, bits, SUM_PLACE_BITS, b_bits);
         launch(queue, single_pass_kernel,
-               grid_of_teams(bin.count, bits, team_bits, BYTES_PER_PLACE), in, alpha, c, bin, bits,
-               team_bits);
+               grid_of_teams(bin.count, shape, sizeof(rap_value) + sizeof(table_key),
+                             size_t(batch_places(shape)) * sizeof(scaled_row)),
+               in, alpha, c, bin, shape);
     }
     result->sorted = true;
     return true;

@@ -1,8 +1,9 @@
 /* C's pattern and the schedule on the GPU. */
 #include "spgemm/kernels/gpu/long_rows.hip"
-#include "spgemm/kernels/gpu/short_rows.hip"
+#include "spgemm/kernels/gpu/medium_rows.hip"
 #include "spgemm/kernels/gpu/walk.hip"
 
+constexpr bool COUNTS_INTO_SCHEDULE = false;
 constexpr int MIN_TILE_STEPS = 128;
 constexpr int MAX_TILE_STEPS = 2048;
 constexpr int TILES_PER_PROCESSOR = 256;
@@ -12,6 +13,11 @@ static int64_t steps_per_tile(const rap_queue *queue, int64_t steps)
 {
     const int64_t share = steps / (int64_t(TILES_PER_PROCESSOR) * queue->processors);
     return max64(MIN_TILE_STEPS, min64(MAX_TILE_STEPS, share));
+}
+
+static int step_bits(const rap_operands *)
+{
+    return 0;
 }
 
 static size_t schedule_bytes(const rap_operands *in, const rap_product_layout *layout)
@@ -30,23 +36,30 @@ static size_t workspace_bytes(rap_queue *, const rap_operands *, rap_view c)
     return size_t(c.rows) * sizeof(rap_index);
 }
 
-template <bool FILL, typename BinOf>
-static void find_columns(rap_queue *queue, const operands &in, const rap_product_layout *layout,
-                         csr c, BinOf bin_of, void *workspace)
+/* Probes that go to the next place grow long in a table that is well filled. So a table that is
+ * small, or is sized by its columns and not by all its products, is made twice as large. */
+constexpr int MAX_DOUBLED_COUNT_BITS = 6;
+
+static void count_bin(rap_queue *queue, const operands &in, int64_t products, csr c,
+                      binned_rows bin, int table_bits)
 {
-    binned_rows bins[BINS];
-    bin_rows(queue, c.rows, bin_of, static_cast<rap_index *>(workspace), bins);
-    launch_long_rows<FILL>(queue, in, layout->steps_before, c, bins[LONG_BIN]);
-    for (int bin = 0; bin < LONG_BIN; bin++)
-        launch_short_rows<FILL>(queue, in, layout->products, c, bins[bin], bin + MIN_TABLE_BITS);
+    if (table_bits > MAX_GROUP_TABLE_BITS)
+        count_medium_rows(queue, in, products, c, bin, table_bits);
+    else
+        launch_short_rows<false>(queue, in, products, c, bin,
+                                 table_bits + int(table_bits <= MAX_DOUBLED_COUNT_BITS));
 }
 
 /* A table is at most four fifths full. */
-RAP_FN int bin_for_count(csr d, int64_t cols, const int64_t *steps_before, int64_t i)
+RAP_HOST_FN int bin_for_count(int64_t cols, int64_t terms)
 {
-    const int64_t d_entries = start_of(d, i + 1) - start_of(d, i);
-    const int64_t bound = min64(cols, steps_before[i + 1] - steps_before[i] + d_entries);
+    const int64_t bound = min64(cols, terms);
     return bin_for(bound + bound / 4, MAX_COUNT_TABLE_BITS);
+}
+
+RAP_FN int64_t terms_in_row(csr d, const int64_t *steps_before, int64_t i)
+{
+    return steps_before[i + 1] - steps_before[i] + (start_of(d, i + 1) - start_of(d, i));
 }
 
 static void count_rows(rap_queue *queue, const rap_operands *in, const rap_product_layout *layout,
@@ -55,16 +68,28 @@ static void count_rows(rap_queue *queue, const rap_operands *in, const rap_produ
     const csr d = typed(in->d);
     const int64_t cols = c.cols;
     const int64_t *steps_before = layout->steps_before;
-    find_columns<false>(
-        queue, typed_operands(in), layout, typed(c),
-        [=] __device__(int64_t i) -> int { return bin_for_count(d, cols, steps_before, i); },
-        workspace);
+    const int last_bin = bin_for_count(cols, layout->most_steps);
+    binned_rows bins[BINS] = {};
+    if (d.nnz == 0 && last_bin != LONG_BIN &&
+        can_share_bin(queue, c.rows, {layout->steps, layout->most_steps}))
+        bins[last_bin].count = c.rows;
+    else
+        bin_rows(
+            queue, c.rows,
+            [=] __device__(int64_t i) -> int {
+                return bin_for_count(cols, terms_in_row(d, steps_before, i));
+            },
+            static_cast<rap_index *>(workspace), bins);
+    launch_long_rows<false>(queue, typed_operands(in), steps_before, typed(c), bins[LONG_BIN]);
+    for (int bin = 0; bin < LONG_BIN; bin++)
+        count_bin(queue, typed_operands(in), layout->products, typed(c), bins[bin],
+                  bin + MIN_TABLE_BITS);
 }
 
 namespace
 {
 struct code_writer {
-    static constexpr int MIN_STEPS = STEPS_FOR_EMPTY_ROW;
+    static constexpr int MIN_STEPS = 1;
     schedule to; /* codes: this lane's first */
     int entries;
     int64_t round_start = 0;
@@ -109,9 +134,12 @@ static bool fill_rows(rap_queue *queue, const rap_operands *in, const rap_produc
                       rap_view result, void *workspace)
 {
     const csr c = typed(result);
-    find_columns<true>(
-        queue, typed_operands(in), layout, c,
-        [=] __device__(int64_t i) -> int { return bin_for_fill(c, i); }, workspace);
+    binned_rows bins[BINS] = {};
+    bin_rows_to_fill(queue, c, layout->longest_row, workspace, bins);
+    launch_long_rows<true>(queue, typed_operands(in), layout->steps_before, c, bins[LONG_BIN]);
+    for (int bin = 0; bin < LONG_BIN; bin++)
+        launch_short_rows<true>(queue, typed_operands(in), layout->products, c, bins[bin],
+                                bin + MIN_TABLE_BITS + 1);
     const size_t bytes = aligned_16(size_t(layout->largest_tile) * sizeof(rap_index));
     if (layout->schedule)
         launch(queue, schedule_kernel, grid_of_groups(layout->tile_count, bytes),

@@ -1,0 +1,35 @@
+/* Shares the rows of a product out among threads, by their work. */
+#ifndef RAP_SPGEMM_KERNELS_CPU_PARTS_H
+#define RAP_SPGEMM_KERNELS_CPU_PARTS_H
+
+/* Enough pieces of work to even out threads that run unevenly. */
+enum { PARTS_PER_THREAD = 16 };
+
+static inline int team_for_steps(const rap_queue *queue, const rap_product_layout *layout,
+                                 int64_t rows)
+{
+    return team_size(queue, layout->products / 8 + rows);
+}
+
+/* The first row that has at least `work` before it, counting one for each row and step. */
+static inline int64_t row_at_steps(const int64_t *steps_before, int64_t rows, int64_t work)
+{
+    int64_t begin = 0;
+    while (begin < rows) {
+        const int64_t middle = begin + (rows - begin) / 2;
+        if (steps_before[middle] + middle < work)
+            begin = middle + 1;
+        else
+            rows = middle;
+    }
+    return begin;
+}
+
+static inline span rows_of_part(const rap_product_layout *layout, int64_t rows, int part, int parts)
+{
+    const span work = split_evenly(layout->steps + rows, part, parts);
+    return (span){row_at_steps(layout->steps_before, rows, work.begin),
+                  row_at_steps(layout->steps_before, rows, work.end)};
+}
+
+#endif
