@@ -213,11 +213,49 @@ START_TEST(thread_count_does_not_change_the_bits)
     }
 }
 
+/* Runs of rows of one length, each followed by some of any length. */
+static host_matrix partly_regular_matrix(generator *random, int runs)
+{
+    enum { RUN_ROWS = 130, REGULAR_ROWS = 90, LONGEST = 13, COLS = 400 };
+    host_matrix a = start_matrix(runs * RUN_ROWS, COLS, runs * RUN_ROWS * LONGEST);
+    for (int i = 0; i < runs * RUN_ROWS; i++)
+        add_random_row(random, &a,
+                       i % RUN_ROWS < REGULAR_ROWS ? i / RUN_ROWS % LONGEST
+                                                   : random_below(random, LONGEST),
+                       ROWS_SHUFFLED);
+    return a;
+}
+
+/* The CPU sums such runs in another order, and reads on past the end of the other rows. */
+START_TEST(regular_rows_keep_their_bits_and_their_nans_at_any_thread_count)
+{
+    const test_type type = spread_type_at(_i);
+    generator random = {(uint64_t)_i, type.value, true};
+    const host_matrix a = partly_regular_matrix(&random, 27);
+    for (int64_t k = 0; k < a.nnz; k += 97)
+        a.values[k] = NAN;
+    const number *x = random_numbers(&random, a.cols);
+    const number *first = NULL;
+    for (int i = 0; i < COUNT(THREAD_COUNTS); i++) {
+        rap_context *ctx = new_threaded_context(THREAD_COUNTS[i]);
+        rap_vector *y = new_vector(ctx, type.value, a.rows, NULL, COPY_HOST);
+        ASSERT_OK(ctx, rap_spmv(new_matrix(ctx, a, (matrix_form){.type = type}),
+                                new_scalar(1, type.value, RAP_MEMORY_HOST),
+                                new_vector(ctx, type.value, a.cols, x, COPY_HOST),
+                                new_scalar(0, type.value, RAP_MEMORY_HOST), y));
+        first = first ? first : read_dense(y);
+        assert_same_bits(read_dense(y), first, a.rows);
+    }
+    assert_values_near(first, reference_spmv(a, x), a.rows, 1e-5);
+}
+
 void add_spmm_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, spmv_matches_the_reference, 0, type_count());
     tcase_add_loop_test(tests, spmm_matches_the_reference, 0, type_count());
     tcase_add_loop_test(tests, spmm_takes_every_empty_shape, 0, spread_type_count());
     tcase_add_loop_test(tests, nan_reaches_only_the_rows_that_use_it, 0, 2);
+    tcase_add_loop_test(tests, regular_rows_keep_their_bits_and_their_nans_at_any_thread_count, 0,
+                        spread_type_count());
     tcase_add_loop_test(tests, thread_count_does_not_change_the_bits, 0, test_size(12, 3));
 }

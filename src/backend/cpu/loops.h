@@ -49,34 +49,42 @@ static inline int64_t partial_count(int64_t n)
     return count < RAP_MAX_PARTIALS ? count : RAP_MAX_PARTIALS;
 }
 
-#define RAP_PRAGMA(text) _Pragma(#text)
+#define RAP_PRAGMA(text) RAP_EXPANDED_PRAGMA(text)
+#define RAP_EXPANDED_PRAGMA(text) _Pragma(#text)
+
+/* A shared struct is read again after every store. The clause is from OpenMP 5.1. */
+#if __GNUC__ >= 12
+#define RAP_BY_VALUE default(firstprivate)
+#else
+#define RAP_BY_VALUE
+#endif
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declared names, types and statements
  */
-#define RAP_FOR_EACH(queue, i, n, call)                                                            \
-    do {                                                                                           \
-        const int64_t items_ = (n);                                                                \
-        RAP_PRAGMA(omp parallel for schedule(static) num_threads(team_size(queue, items_)))        \
-        for (int64_t i = 0; i < items_; i++)                                                       \
-            call;                                                                                  \
+#define RAP_FOR_EACH(queue, i, n, call)                                                                  \
+    do {                                                                                                 \
+        const int64_t items_ = (n);                                                                      \
+        RAP_PRAGMA(omp parallel for schedule(static) num_threads(team_size(queue, items_)) RAP_BY_VALUE) \
+        for (int64_t i = 0; i < items_; i++)                                                             \
+            call;                                                                                        \
     } while (0)
 
-#define RAP_SUM(queue, type, total, i, n, term)                                                    \
-    do {                                                                                           \
-        const int64_t items_ = (n);                                                                \
-        const int64_t parts_ = partial_count(items_);                                              \
-        type partials_[RAP_MAX_PARTIALS];                                                          \
-        RAP_PRAGMA(omp parallel for schedule(static) num_threads(team_size(queue, items_)))        \
-        for (int64_t part_ = 0; part_ < parts_; part_++) {                                         \
-            const span piece_ = split_evenly(items_, part_, parts_);                               \
-            type sum_ = 0;                                                                         \
-            for (int64_t i = piece_.begin; i < piece_.end; i++)                                    \
-                sum_ += (term);                                                                    \
-            partials_[part_] = sum_;                                                               \
-        }                                                                                          \
-        total = 0;                                                                                 \
-        for (int64_t part_ = 0; part_ < parts_; part_++)                                           \
-            total += partials_[part_];                                                             \
+#define RAP_SUM(queue, type, total, i, n, term)                                                                            \
+    do {                                                                                                                   \
+        const int64_t items_ = (n);                                                                                        \
+        const int64_t parts_ = partial_count(items_);                                                                      \
+        type partials_[RAP_MAX_PARTIALS];                                                                                  \
+        RAP_PRAGMA(omp parallel for schedule(static) num_threads(team_size(queue, items_)) RAP_BY_VALUE shared(partials_)) \
+        for (int64_t part_ = 0; part_ < parts_; part_++) {                                                                 \
+            const span piece_ = split_evenly(items_, part_, parts_);                                                       \
+            type sum_ = 0;                                                                                                 \
+            for (int64_t i = piece_.begin; i < piece_.end; i++)                                                            \
+                sum_ += (term);                                                                                            \
+            partials_[part_] = sum_;                                                                                       \
+        }                                                                                                                  \
+        total = 0;                                                                                                         \
+        for (int64_t part_ = 0; part_ < parts_; part_++)                                                                   \
+            total += partials_[part_];                                                                                     \
     } while (0)
 /* NOLINTEND(bugprone-macro-parentheses) */
 

@@ -23,31 +23,113 @@ static inline span rows_of_this_thread(csr a)
     return (span){row_at_work(a, work.begin), row_at_work(a, work.end)};
 }
 
-/* Two running sums halve the chain of dependent additions. */
-RAP_FN rap_value row_sum(int kind, csr a, const rap_value *x, int64_t i)
+RAP_FN rap_value term_at(int kind, csr a, const rap_value *x, int64_t k)
 {
+    return row_term(kind, a.values[k], x, a.columns[k]);
+}
+
+RAP_FN rap_value plain_sum(int kind, csr a, const rap_value *x, int64_t i)
+{
+    rap_value sum = 0;
+    for (int64_t k = a.offsets[i]; k < a.offsets[i + 1]; k++)
+        sum += term_at(kind, a, x, k);
+    return sum;
+}
+
+/* Rows are short, so their loops cost as much as their terms. Blocks of rows decide how to avoid
+ * that, and lie in the same places whatever the threads, so that the bits do too. */
+enum { SUM_BLOCK_ROWS = 32, TERMS_AT_ONCE = 4 };
+
+RAP_FN bool have_one_length(csr a, span rows)
+{
+    const rap_offset length = row_length(a, rows.begin);
+    if (a.offsets[rows.end] - a.offsets[rows.begin] != (rows.end - rows.begin) * length)
+        return false;
+    rap_offset differences = 0;
+    for (int64_t i = rows.begin; i < rows.end; i++)
+        differences |= row_length(a, i) ^ length;
+    return differences == 0;
+}
+
+/* The plain sums of rows of one length, which share their loop. */
+RAP_FN void sum_side_by_side(int kind, csr a, const rap_value *x, int64_t i, rap_value *sums)
+{
+    const int64_t length = row_length(a, i);
+    rap_value running[TERMS_AT_ONCE] = {0};
+    for (int64_t k = a.offsets[i]; k < a.offsets[i + 1]; k++)
+        for (int row = 0; row < TERMS_AT_ONCE; row++)
+            running[row] += term_at(kind, a, x, k + row * length);
+    for (int row = 0; row < TERMS_AT_ONCE; row++)
+        sums[row] = running[row];
+}
+
+#if RAP_COMPLEX
+#define masked_sum plain_sum
+#else
+typedef rap_real term_pair __attribute__((vector_size(2 * sizeof(rap_real))));
+typedef __typeof__((term_pair){0} < 0) pair_mask;
+
+RAP_FN term_pair two_terms(int kind, csr a, const rap_value *x, int64_t k)
+{
+    if (kind == TERM_PRODUCT)
+        return (term_pair){a.values[k], a.values[k + 1]} *
+               (term_pair){x[a.columns[k]], x[a.columns[k + 1]]};
+    return (term_pair){term_at(kind, a, x, k), term_at(kind, a, x, k + 1)};
+}
+
+/* Reads on past the row's end, and masks that out, to have no branch on the number of last terms.
+ */
+RAP_FN rap_value masked_sum(int kind, csr a, const rap_value *x, int64_t i)
+{
+    static const pair_mask masks[TERMS_AT_ONCE + 1][2] = {
+        {{0}}, {{-1, 0}}, {{-1, -1}}, {{-1, -1}, {-1, 0}}, {{-1, -1}, {-1, -1}}};
     const int64_t end = a.offsets[i + 1];
     int64_t k = a.offsets[i];
-    rap_value even = 0;
-    rap_value odd = 0;
-    for (; k + 1 < end; k += 2) {
-        even += row_term(kind, a.values[k], x, a.columns[k]);
-        odd += row_term(kind, a.values[k + 1], x, a.columns[k + 1]);
+    term_pair low = {0};
+    term_pair high = {0};
+    for (; k + TERMS_AT_ONCE < end; k += TERMS_AT_ONCE) {
+        low += two_terms(kind, a, x, k);
+        high += two_terms(kind, a, x, k + 2);
     }
-    if (k < end)
-        even += row_term(kind, a.values[k], x, a.columns[k]);
-    return even + odd;
+    low += (term_pair)((pair_mask)two_terms(kind, a, x, k) & masks[end - k][0]);
+    high += (term_pair)((pair_mask)two_terms(kind, a, x, k + 2) & masks[end - k][1]);
+    low += high;
+    return low[0] + low[1];
+}
+#endif
+
+/* Sums the rows from `i` to the end of its block or of the thread's rows, and returns that end. */
+RAP_FN int64_t sum_block(int kind, csr a, const rap_value *x, int64_t i, int64_t limit,
+                         rap_value *restrict sums)
+{
+    const int64_t first = i - i % SUM_BLOCK_ROWS;
+    const span block = {first, min64(first + SUM_BLOCK_ROWS, a.rows)};
+    const int64_t end = min64(block.end, limit);
+    if (have_one_length(a, block)) {
+        for (; i + TERMS_AT_ONCE <= end; i += TERMS_AT_ONCE, sums += TERMS_AT_ONCE)
+            sum_side_by_side(kind, a, x, i, sums);
+    } else if (a.offsets[block.end] <= a.nnz - TERMS_AT_ONCE) {
+        for (; i < end; i++)
+            *sums++ = masked_sum(kind, a, x, i);
+    }
+    for (; i < end; i++)
+        *sums++ = plain_sum(kind, a, x, i);
+    return end;
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declared names and statements */
 #define RAP_FOR_EACH_ROW_SUM(queue, kind, a, x, i, sum, call)                                      \
-    RAP_PRAGMA(omp parallel num_threads(team_size(queue, (a).nnz / 8)))                            \
+    RAP_PRAGMA(omp parallel num_threads(team_size(queue, (a).nnz / 8)) RAP_BY_VALUE)               \
     {                                                                                              \
         const csr matrix_ = typed(a);                                                              \
         const span rows_ = rows_of_this_thread(matrix_);                                           \
-        for (int64_t i = rows_.begin; i < rows_.end; i++) {                                        \
-            const rap_value sum = row_sum(kind, matrix_, x, i);                                    \
-            call;                                                                                  \
+        for (int64_t i = rows_.begin; i < rows_.end;) {                                            \
+            rap_value sums_[SUM_BLOCK_ROWS];                                                       \
+            const int64_t end_ = sum_block(kind, matrix_, x, i, rows_.end, sums_);                 \
+            for (const rap_value *next_ = sums_; i < end_; i++) {                                  \
+                const rap_value sum = *next_++;                                                    \
+                call;                                                                              \
+            }                                                                                      \
         }                                                                                          \
     }
 /* NOLINTEND(bugprone-macro-parentheses) */
