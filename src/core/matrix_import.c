@@ -63,22 +63,29 @@ static rap_status validate_offsets(rap_context *ctx, rap_view a, int base)
     return RAP_SUCCESS;
 }
 
+static rap_pattern_id hash_pattern(rap_context *ctx, rap_view a, int base, uint64_t *cells)
+{
+    const uint64_t hash = rap_core_pattern(ctx, a)->inspect_rows(&ctx->queue, a, base, cells);
+    ctx->symbolic_passes++;
+    return (rap_pattern_id){a.rows, a.cols, a.nnz, hash, a.value_type, a.index_type};
+}
+
 /* Returns the first row with a column out of range, or a->rows. */
 static int64_t inspect(rap_context *ctx, rap_view *a, int base, rap_pattern_id *id)
 {
     uint64_t cells[RAP_INSPECTION_CELLS];
-    const uint64_t hash =
-        rap_core_pattern(ctx, *a)->inspect_rows(&ctx->queue, *a, base, rap_clear_cells(ctx));
+    *id = hash_pattern(ctx, *a, base, rap_clear_cells(ctx));
     rap_read_cells(ctx, cells, RAP_INSPECTION_CELLS);
-    ctx->symbolic_passes++;
     a->sorted = !cells[RAP_CELL_UNSORTED];
     a->may_repeat = cells[RAP_CELL_MAY_REPEAT];
-    *id = (rap_pattern_id){a->rows, a->cols, a->nnz, hash, a->value_type, a->index_type};
     return a->rows - (int64_t)cells[RAP_CELL_BAD_ROW];
 }
 
 rap_pattern_id rap_identify(rap_context *ctx, rap_view *a)
 {
+    /* A sorted pattern leaves nothing in the cells that is worth a wait. */
+    if (a->sorted && !a->may_repeat)
+        return hash_pattern(ctx, *a, 0, ctx->cells);
     rap_pattern_id id;
     (void)inspect(ctx, a, 0, &id);
     return id;
