@@ -26,6 +26,18 @@ static bool is_worthwhile(int64_t points, int64_t coarse_points)
     return coarse_points > 0 && (double)coarse_points <= STALLED_SHARE * (double)points;
 }
 
+static rap_status learn_symmetry(builder *b)
+{
+    if (b->amg->symmetry != RAP_SYMMETRY_UNKNOWN)
+        return RAP_SUCCESS;
+    const rap_view a = b->amg->levels[0].a;
+    void *scratch = rap_allocate_values(&b->scratch, a, a.rows);
+    RAP_TRY(b->scratch.status);
+    (void)rap_is_hermitian(b->amg, scratch);
+    rap_release(&b->scratch, scratch);
+    return RAP_SUCCESS;
+}
+
 /* These three leave level->p without columns if the level is to be the coarsest. */
 
 static rap_status take_given_p(const rap_amg *amg, int number)
@@ -47,6 +59,8 @@ static rap_status make_classical_p(builder *b, rap_level *level)
     rap_end_phase(b->amg, RAP_PHASE_COARSENING);
     if (!is_worthwhile(level->a.rows, coarse_rows))
         return RAP_SUCCESS;
+    RAP_TRY(learn_symmetry(b));
+    splitting.is_symmetric = b->amg->symmetry == RAP_HERMITIAN;
     return rap_interpolate(&b->scratch, level, &b->amg->options, splitting, coarse_rows);
 }
 
@@ -55,10 +69,13 @@ static rap_status make_classical_p(builder *b, rap_level *level)
 static rap_status smooth_unless_skew(builder *b, rap_level *level, const rap_nodes *nodes,
                                      const rap_aggregates *aggregates)
 {
-    void *scratch = rap_allocate_values(&b->scratch, level->a, b->amg->levels[0].a.rows);
-    RAP_TRY(b->scratch.status);
-    if (!rap_is_hermitian(b->amg, scratch) && rap_level_is_skew(level, scratch))
-        return RAP_SUCCESS;
+    RAP_TRY(learn_symmetry(b));
+    if (b->amg->symmetry != RAP_HERMITIAN) {
+        void *scratch = rap_allocate_values(&b->scratch, level->a, level->a.rows);
+        RAP_TRY(b->scratch.status);
+        if (rap_level_is_skew(level, scratch))
+            return RAP_SUCCESS;
+    }
     return rap_smooth_prolongator(&b->scratch, level, nodes, aggregates, &b->budget);
 }
 

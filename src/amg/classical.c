@@ -15,9 +15,8 @@ static rap_status find_strong(rap_arena *scratch, const rap_level *level,
     kernels->count_strong(&ctx->queue, a, level->diagonal_positions, options->strength_threshold,
                           options->max_row_sum, cutoffs, weak_sums, graph);
     RAP_TRY(rap_complete_offsets(scratch, "the strength graph", &graph));
-    kernels->fill_strong(&ctx->queue, a, level->diagonal_positions, cutoffs, graph, dependants);
-    rap_release(scratch, cutoffs);
-    *splitting = (rap_splitting){.graph = graph, .weak_sums = weak_sums};
+    kernels->fill_strong(&ctx->queue, a, cutoffs, graph, dependants);
+    *splitting = (rap_splitting){.graph = graph, .weak_sums = weak_sums, .cutoffs = cutoffs};
     return RAP_SUCCESS;
 }
 
@@ -36,8 +35,9 @@ rap_status rap_split(rap_arena *scratch, const rap_level *level, const rap_amg_o
         kernels->mark_given(&ctx->queue, a.rows, flags, coarse);
     } else {
         kernels->start_splitting(&ctx->queue, splitting->graph, keys, flags);
-        while (kernels->split_round(&ctx->queue, splitting->graph, keys, flags) > 0) {
-        }
+        int64_t round = 0;
+        while (kernels->split_round(&ctx->queue, splitting->graph, round, keys, flags) > 0)
+            round++;
         kernels->mark_coarse(&ctx->queue, a.rows, keys, coarse);
     }
     splitting->coarse = coarse;

@@ -10,10 +10,12 @@ typedef struct rap_amg_pattern_kernels {
     /* Each row's diagonal entry, or -1. */
     void (*find_diagonal)(rap_queue *queue, rap_view a, void *positions);
 
-    /* PMIS. `keys` starts as the number of points that depend on each. A round returns how many
-     * points are still undecided; mark_coarse then writes 1 for a coarse point and 0 for a fine. */
+    /* PMIS. `keys` starts as the number of points that depend on each. A round, from 0 on, returns
+     * how many points are still undecided; mark_coarse then writes 1 for a coarse point and 0 for a
+     * fine. */
     void (*start_splitting)(rap_queue *queue, rap_view graph, uint32_t *keys, uint8_t *beaten);
-    int64_t (*split_round)(rap_queue *queue, rap_view graph, uint32_t *keys, uint8_t *beaten);
+    int64_t (*split_round)(rap_queue *queue, rap_view graph, int64_t round, uint32_t *keys,
+                           uint8_t *beaten);
     void (*mark_coarse)(rap_queue *queue, int64_t n, const uint32_t *keys, void *counts);
     void (*mark_given)(rap_queue *queue, int64_t n, const uint8_t *is_coarse, void *counts);
 
@@ -69,6 +71,8 @@ typedef struct rap_splitting {
     rap_view graph;
     const void *coarse;
     const void *weak_sums; /* each row's diagonal and weak entries */
+    const void *cutoffs;   /* as is_strong takes them */
+    bool is_symmetric;     /* A is, up to rounding */
 } rap_splitting;
 
 /* A near-nullspace: `count` values for each row, side by side. */
@@ -116,8 +120,8 @@ typedef struct rap_amg_value_kernels {
 
     void (*count_strong)(rap_queue *queue, rap_view a, const void *positions, double threshold,
                          double max_row_sum, void *cutoffs, void *weak_sums, rap_view graph);
-    void (*fill_strong)(rap_queue *queue, rap_view a, const void *positions, const void *cutoffs,
-                        rap_view graph, uint32_t *dependants);
+    void (*fill_strong)(rap_queue *queue, rap_view a, const void *cutoffs, rap_view graph,
+                        uint32_t *dependants);
     void (*count_factors)(rap_queue *queue, rap_splitting in, rap_view spread, rap_view direct);
     void (*fill_direct)(rap_queue *queue, rap_splitting in, rap_view direct, void *direct_sums);
     void (*fill_spread)(rap_queue *queue, rap_splitting in, const void *direct_sums,

@@ -1,2 +1,3 @@
 rap_add_test(amg SOURCES
-  cycles.c drift.c errors.c inputs.c levels.c matrices.c quality.c solves.c suite.c updates.c)
+  cycles.c drift.c errors.c inputs.c interpolation.c levels.c matrices.c quality.c solves.c suite.c
+  updates.c)

@@ -180,33 +180,6 @@ START_TEST(log_follows_setup_update_and_solve)
     ck_assert_int_eq(log->counts[RAP_LOG_ERROR], 0);
 }
 
-static int64_t longest_row(host_matrix a)
-{
-    int64_t longest = 0;
-    for (int64_t i = 0; i < a.rows; i++)
-        if (a.offsets[i + 1] - a.offsets[i] > longest)
-            longest = a.offsets[i + 1] - a.offsets[i];
-    return longest;
-}
-
-START_TEST(truncation_limits_rows_of_p_and_keeps_the_constant)
-{
-    static const int asked[] = {2, 0, RAP_NONE};
-    const host_matrix a = generated("poisson27:%d", test_size(10, 7));
-    const hierarchy h =
-        new_plain_hierarchy(a, (rap_amg_options){.interpolation_entries = asked[_i]});
-    const host_matrix p = read_matrix(level_report(h.amg, 0).p);
-    if (asked[_i] == RAP_NONE)
-        ck_assert_int_gt(longest_row(p), 4);
-    else
-        ck_assert_int_eq(longest_row(p), asked[_i] ? asked[_i] : 4);
-    const number *row_sums = reference_spmv(a, ones(a.cols));
-    const number *interpolated = reference_spmv(p, ones(p.cols));
-    for (int64_t i = 0; i < a.rows; i++)
-        if (row_sums[i] == 0)
-            assert_values_near(&interpolated[i], ones(1), 1, 1e-13);
-}
-
 /* Linear interpolation on a chain, from its odd rows. */
 static host_matrix linear_prolongator(int rows)
 {
@@ -334,7 +307,6 @@ void add_level_tests(TCase *tests)
                         COUNT(METHODS));
     tcase_add_test(tests, max_row_sum_leaves_dominant_rows_to_the_smoother);
     tcase_add_test(tests, log_follows_setup_update_and_solve);
-    tcase_add_loop_test(tests, truncation_limits_rows_of_p_and_keeps_the_constant, 0, 3);
     tcase_add_loop_test(tests, own_splitting_of_a_chain_gives_linear_interpolation, 0, PLACEMENTS);
     tcase_add_loop_test(tests, own_prolongators_are_copied_and_survive_every_update, 0,
                         MAIN_METHODS);

@@ -4,6 +4,7 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("amg");
     add_level_tests(add_case(suite, "level"));
+    add_interpolation_tests(add_case(suite, "interpolation"));
     add_cycle_tests(add_case(suite, "cycle"));
     add_solve_tests(add_case(suite, "solve"));
     add_update_tests(add_case(suite, "update"));

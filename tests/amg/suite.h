@@ -4,6 +4,7 @@
 #include "support/harness.h"
 
 void add_level_tests(TCase *tests);
+void add_interpolation_tests(TCase *tests);
 void add_cycle_tests(TCase *tests);
 void add_solve_tests(TCase *tests);
 void add_update_tests(TCase *tests);

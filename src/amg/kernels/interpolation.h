@@ -10,6 +10,8 @@
 #ifndef RAP_AMG_KERNELS_INTERPOLATION_H
 #define RAP_AMG_KERNELS_INTERPOLATION_H
 
+#include "amg/kernels/strength.h"
+
 RAP_FN int is_coarse(const rap_offset *coarse, int64_t i)
 {
     return (int)(coarse[i + 1] - coarse[i]);
@@ -66,6 +68,16 @@ static void fill_direct(rap_queue *queue, rap_splitting in, rap_view direct, voi
                                      (rap_value *)direct_sums, i, c));
 }
 
+/* The graph's a_ki for a fine k, or 0. Symmetry saves the search for it. */
+RAP_FN rap_value strong_mirror(rap_splitting in, int64_t i, int64_t k, rap_value a_ik)
+{
+    const int is_fine = 1 - is_coarse((const rap_offset *)in.coarse, k);
+    if (in.is_symmetric)
+        return (rap_value)(is_fine & is_strong(a_ik, ((const rap_value *)in.cutoffs)[k])) * a_ik;
+    const int64_t at = is_fine ? find_entry(typed(in.graph), in.graph.sorted, k, i) : -1;
+    return at < 0 ? 0 : typed(in.graph).values[at];
+}
+
 /* A fine k that leads to no coarse point and not back to i has q = 0, and is left out. */
 RAP_FN void fill_spread_row(rap_splitting in, const rap_value *direct_sums, csr spread, int64_t i,
                             crew c)
@@ -76,12 +88,10 @@ RAP_FN void fill_spread_row(rap_splitting in, const rap_value *direct_sums, csr 
     rap_value returned = 0;
     for (int64_t n = c.member; n < length; n += c.size) {
         const rap_index k = graph.columns[graph.offsets[i] + n];
-        const int64_t back = is_coarse((const rap_offset *)in.coarse, k)
-                                 ? -1
-                                 : find_entry(graph, in.graph.sorted, k, i);
-        const rap_value a_ki = back < 0 ? 0 : graph.values[back];
+        const rap_value a_ik = graph.values[graph.offsets[i] + n];
+        const rap_value a_ki = strong_mirror(in, i, k, a_ik);
         const rap_value q = direct_sums[k] + a_ki;
-        const rap_value share = q == 0 ? 0 : graph.values[graph.offsets[i] + n] / q;
+        const rap_value share = q == 0 ? 0 : a_ik / q;
         returned += share * a_ki;
         spread.columns[begin + n] = k;
         spread.values[begin + n] = share;

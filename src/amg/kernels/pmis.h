@@ -22,8 +22,8 @@ static void start_splitting(rap_queue *queue, rap_view graph, uint32_t *keys, ui
 }
 
 /* An edge may exist in one direction only, so its owner marks whichever end loses. A point that is
- * decided can be marked too, as no one looks; no undecided point has a coarse one in its row. */
-RAP_FN void compete(csr graph, const uint32_t *keys, uint8_t *beaten, int64_t i)
+ * undecided was beaten in the round before, so marks that alternate need no clearing. */
+RAP_FN void compete(csr graph, const uint32_t *keys, uint8_t *beaten, uint8_t mark, int64_t i)
 {
     const uint32_t mine = keys[i];
     if (!is_undecided(mine))
@@ -31,38 +31,38 @@ RAP_FN void compete(csr graph, const uint32_t *keys, uint8_t *beaten, int64_t i)
     const rap_offset end = graph.offsets[i + 1];
     for (rap_offset k = graph.offsets[i]; k < end; k++) {
         const int64_t j = graph.columns[k];
-        const bool wins = mine + (i > j) > keys[j];
-        atomic_set(&beaten[wins ? j : i], 1);
+        const int64_t wins = mine + (i > j) > keys[j];
+        atomic_set(&beaten[i + wins * (j - i)], mark); /* a branch would be a coin toss */
     }
 }
 
-RAP_FN void promote(uint32_t *keys, uint8_t *beaten, int64_t i)
-{
-    keys[i] = is_undecided(keys[i]) && !beaten[i] ? KEY_IN : keys[i];
-    beaten[i] = 0;
-}
-
-/* Returns whether the point is still undecided. */
-RAP_FN bool demote(csr graph, uint32_t *keys, int64_t i)
+/* Returns whether the point is still undecided. It has beaten all fine points in its row, and has
+ * no coarse ones there from earlier rounds, so an unbeaten one is becoming coarse. */
+RAP_FN bool settle(csr graph, uint32_t *keys, const uint8_t *beaten, uint8_t mark, int64_t i)
 {
     if (!is_undecided(keys[i]))
         return false;
+    if (beaten[i] != mark) {
+        keys[i] = KEY_IN;
+        return false;
+    }
     const rap_offset end = graph.offsets[i + 1];
     for (rap_offset k = graph.offsets[i]; k < end; k++) {
-        if (atomic_read(&keys[graph.columns[k]]) == KEY_IN) {
-            atomic_write(&keys[i], KEY_OUT);
+        if (beaten[graph.columns[k]] != mark) {
+            keys[i] = KEY_OUT;
             return false;
         }
     }
     return true;
 }
 
-static int64_t split_round(rap_queue *queue, rap_view graph, uint32_t *keys, uint8_t *beaten)
+static int64_t split_round(rap_queue *queue, rap_view graph, int64_t round, uint32_t *keys,
+                           uint8_t *beaten)
 {
+    const uint8_t mark = round % 2 == 0;
     int64_t undecided;
-    RAP_FOR_EACH(queue, i, graph.rows, compete(typed(graph), keys, beaten, i));
-    RAP_FOR_EACH(queue, i, graph.rows, promote(keys, beaten, i));
-    RAP_SUM(queue, int64_t, undecided, i, graph.rows, demote(typed(graph), keys, i));
+    RAP_FOR_EACH(queue, i, graph.rows, compete(typed(graph), keys, beaten, mark, i));
+    RAP_SUM(queue, int64_t, undecided, i, graph.rows, settle(typed(graph), keys, beaten, mark, i));
     return undecided;
 }
 

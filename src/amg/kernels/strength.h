@@ -1,5 +1,14 @@
 /* Classical strength of connection (Ruge and Stueben, 1987). With s the sign of a_ii, row i depends
  * strongly on j if -s a_ij > threshold * max_k(-s a_ik). The graph keeps the values a_ij. */
+#ifndef RAP_AMG_KERNELS_STRENGTH_H
+#define RAP_AMG_KERNELS_STRENGTH_H
+
+/* An entry is strong if it lies beyond its row's cutoff, seen from a zero of the same sign. */
+RAP_FN int is_strong(rap_value entry, rap_value cutoff)
+{
+    const double sign = copysign(1.0, (double)cutoff);
+    return sign * (double)entry > sign * (double)cutoff;
+}
 
 RAP_FN rap_value opposing_sign(csr a, const rap_offset *positions, int64_t i)
 {
@@ -31,7 +40,9 @@ RAP_FN rap_offset count_strong_row(csr a, const rap_offset *positions, double th
         weak_sum += (rap_value)(1 - strong) * a.values[k];
     }
     weak_sums[i] = weak_sum;
-    cutoffs[i] = cutoff;
+    /* A penalised row passes for symmetric without being so, and has no strong entries: its cutoff
+     * must keep the mirror images of its column out too. */
+    cutoffs[i] = sign * (count > 0 ? cutoff : (rap_value)RAP_REAL_MAX);
     return count;
 }
 
@@ -44,7 +55,7 @@ static void count_strong(rap_queue *queue, rap_view a, const void *positions, do
                      (rap_value *)cutoffs, (rap_value *)weak_sums, i));
 }
 
-RAP_FN void fill_strong_row(csr a, rap_value sign, rap_value cutoff, csr graph, int64_t i, crew c)
+RAP_FN void fill_strong_row(csr a, rap_value cutoff, csr graph, int64_t i, crew c)
 {
     const rap_offset end = a.offsets[i + 1];
     const rap_offset graph_end = graph.offsets[i + 1];
@@ -52,16 +63,18 @@ RAP_FN void fill_strong_row(csr a, rap_value sign, rap_value cutoff, csr graph, 
     for (int64_t k = a.offsets[i] + c.member; crew_goes_on(c, k < end && next < graph_end);
          k += c.size) {
         const rap_value value = k < end ? a.values[k] : 0;
-        next = append_if(c, sign * value > cutoff, graph, next, k < end ? a.columns[k] : 0, value);
+        next =
+            append_if(c, is_strong(value, cutoff), graph, next, k < end ? a.columns[k] : 0, value);
     }
 }
 
-static void fill_strong(rap_queue *queue, rap_view a, const void *positions, const void *cutoffs,
-                        rap_view graph, uint32_t *dependants)
+static void fill_strong(rap_queue *queue, rap_view a, const void *cutoffs, rap_view graph,
+                        uint32_t *dependants)
 {
-    const rap_offset *at = (const rap_offset *)positions;
-    RAP_FOR_EACH_ROW(queue, a, i, c,
-                     fill_strong_row(typed(a), opposing_sign(typed(a), at, i),
-                                     ((const rap_value *)cutoffs)[i], typed(graph), i, c));
+    RAP_FOR_EACH_ROW(
+        queue, a, i, c,
+        fill_strong_row(typed(a), ((const rap_value *)cutoffs)[i], typed(graph), i, c));
     RAP_FOR_EACH(queue, k, graph.nnz, atomic_increment(&dependants[typed(graph).columns[k]]));
 }
+
+#endif

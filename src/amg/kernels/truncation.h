@@ -20,17 +20,29 @@ RAP_FN uint64_t rank_of(csr full, rap_offset k)
     return (uint64_t)bits << 32 | (uint32_t)~full.columns[k];
 }
 
+/* Each pass over the row finds the next few ranks, in descending order. */
+enum { RANKS_PER_PASS = 4 };
+
+RAP_FN void insert_rank(uint64_t *greatest, uint64_t rank)
+{
+    for (int n = 0; n < RANKS_PER_PASS; n++) {
+        const uint64_t old = greatest[n];
+        greatest[n] = rank > old ? rank : old;
+        rank = rank > old ? old : rank;
+    }
+}
+
 RAP_FN uint64_t least_kept_rank(csr full, int64_t i, rap_offset kept)
 {
     uint64_t above = UINT64_MAX;
-    for (rap_offset n = 0; n < kept; n++) {
-        uint64_t best = 0;
+    for (; kept > 0; kept -= RANKS_PER_PASS) {
+        uint64_t greatest[RANKS_PER_PASS] = {0};
         for (rap_offset k = full.offsets[i]; k < full.offsets[i + 1]; k++) {
             const uint64_t rank = rank_of(full, k);
-            const uint64_t candidate = rank < above ? rank : 0;
-            best = candidate > best ? candidate : best;
+            insert_rank(greatest, rank < above ? rank : 0);
         }
-        above = best;
+        for (int n = 0; n < RANKS_PER_PASS; n++)
+            above = n < kept ? greatest[n] : above;
     }
     return above;
 }
