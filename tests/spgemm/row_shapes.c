@@ -140,7 +140,7 @@ START_TEST(many_rows_of_one_shape)
 START_TEST(row_counts_at_each_edge_of_the_scan)
 {
     static const int counts[] = {255, 256, 8191, 8192, 16384, 16385};
-    generator random = {.state = (uint64_t)_i, .inexact = true};
+    generator random = {(uint64_t)_i, type_at(_i).value, true};
     row_shape *rows = new_array(counts[_i], sizeof *rows);
     for (int i = counts[_i] - 1; i >= 0; i -= test_size(1, 101))
         rows[i] = (row_shape){1, 1 + i % 3, 2};

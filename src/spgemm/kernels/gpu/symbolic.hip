@@ -137,9 +137,9 @@ static bool fill_rows(rap_queue *queue, const rap_operands *in, const rap_produc
     binned_rows bins[BINS] = {};
     bin_rows_to_fill(queue, c, layout->longest_row, workspace, bins);
     launch_long_rows<true>(queue, typed_operands(in), layout->steps_before, c, bins[LONG_BIN]);
-    for (int bin = 0; bin < LONG_BIN; bin++)
-        launch_short_rows<true>(queue, typed_operands(in), layout->products, c, bins[bin],
-                                bin + MIN_TABLE_BITS + 1);
+    for (int bits = MIN_TABLE_BITS; bits <= MAX_FILL_TABLE_BITS; bits++)
+        launch_short_rows<true>(queue, typed_operands(in), layout->products, c,
+                                bins[bits - MIN_TABLE_BITS], bits + 1);
     const size_t bytes = aligned_16(size_t(layout->largest_tile) * sizeof(rap_index));
     if (layout->schedule)
         launch(queue, schedule_kernel, grid_of_groups(layout->tile_count, bytes),
