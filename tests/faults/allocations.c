@@ -251,9 +251,23 @@ START_TEST(a_hierarchy_recovers_from_a_byte_limit)
     ASSERT_OK(ctx, rap_amg_update(h.amg, large, RAP_REUSE_REBUILD));
 }
 
+static int first_update(void)
+{
+    int first = 0;
+    while (OPERATIONS[first].run != update)
+        first++;
+    return first;
+}
+
+/* These set up a hierarchy for each allocation, which is most of the suite's time on a GPU. */
+void add_hierarchy_allocation_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, each_allocation_may_fail, first_update(), COUNT(OPERATIONS));
+}
+
 void add_allocation_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, each_allocation_may_fail, 0, COUNT(OPERATIONS));
+    tcase_add_loop_test(tests, each_allocation_may_fail, 0, first_update());
     tcase_add_test(tests, a_context_may_fail_to_be_made);
     tcase_add_loop_test(tests, a_hierarchy_recovers_from_a_byte_limit, 0, MAIN_METHODS);
 }

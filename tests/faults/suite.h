@@ -4,6 +4,7 @@
 #include "support/harness.h"
 
 void add_allocation_tests(TCase *tests);
+void add_hierarchy_allocation_tests(TCase *tests);
 void add_endurance_tests(TCase *tests);
 
 #endif
