@@ -15,14 +15,22 @@ RAP_FN int64_t take_step(const rap_value *a, const rap_value *b, const char *ste
 {
     const source from = source_of(step);
     entry += (int64_t)(from & 1);
-#pragma GCC unroll 4
+    const rap_value *row = b + (from >> 1);
+    rap_value products[WIDE_STEP];
+    size_t slots[WIDE_STEP];
+#pragma omp simd
     for (int lane = 0; lane < width; lane++)
-        sums[slot_of(step, lane)] += a[entry] * (b + (from >> 1))[lane];
+        products[lane] = a[entry] * row[lane];
+    for (int lane = 0; lane < width; lane++)
+        slots[lane] = slot_of(step, lane);
+    for (int lane = 0; lane < width; lane++)
+        sums[slots[lane]] += products[lane];
     return entry;
 }
 
+/* Meanwhile fetches `c`, where the sums are to go. */
 RAP_FN void follow_schedule(const operands *in, const rap_tile *tile, const char *schedule,
-                            rap_value *restrict sums, int width)
+                            rap_value *restrict sums, const char *c, int width)
 {
     const rap_value *a = in->a.values;
     const rap_value *b = in->b.values;
@@ -30,8 +38,11 @@ RAP_FN void follow_schedule(const operands *in, const rap_tile *tile, const char
     const char *step = schedule + tile->step * size;
     const char *last_to_look_ahead = schedule + max64(0, tile[1].step - STEPS_AHEAD) * size;
     const char *end = schedule + tile[1].step * size;
+    const int64_t c_pace = (tile[1].c_entry - tile->c_entry) * (int64_t)sizeof *sums /
+                           max64(1, tile[1].step - tile->step - STEPS_AHEAD);
     int64_t entry = tile->a_entry - 1;
-    for (; step < last_to_look_ahead; step += size) {
+    for (; step < last_to_look_ahead; step += size, c += c_pace) {
+        __builtin_prefetch(c, 1, 2);
         __builtin_prefetch(b + (source_of(step + STEPS_AHEAD * size) >> 1) + width - 1);
         entry = take_step(a, b, step, entry, sums, width);
     }
@@ -46,9 +57,9 @@ RAP_VECTORISED static void multiply_scheduled(const operands *in, const rap_tile
     const size_t entries = (size_t)(tile[1].c_entry - tile->c_entry);
     memset(sums, 0, (SPARE_SLOTS + entries) * sizeof *sums);
     if (width == WIDE_STEP)
-        follow_schedule(in, tile, schedule, sums, WIDE_STEP);
+        follow_schedule(in, tile, schedule, sums, (const char *)c, WIDE_STEP);
     else
-        follow_schedule(in, tile, schedule, sums, 1);
+        follow_schedule(in, tile, schedule, sums, (const char *)c, 1);
     memcpy(c, sums + SPARE_SLOTS, entries * sizeof *sums);
 }
 
