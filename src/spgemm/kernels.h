@@ -28,7 +28,7 @@ typedef struct rap_product_layout {
     bool any_order;       /* the caller does not need C's rows sorted */
     void *schedule;       /* may be NULL */
     void *early_schedule; /* the same memory, if count_rows has it */
-    void *lookup;         /* scratch of the numeric stage for rows without a schedule */
+    void *scratch;        /* of the numeric stage */
 } rap_product_layout;
 
 /* The cells of cut_tiles. */
@@ -39,7 +39,8 @@ typedef struct rap_spgemm_pattern_kernels {
     bool counts_into_schedule;
     size_t (*workspace_bytes)(rap_queue *queue, const rap_operands *in, rap_view c);
     size_t (*schedule_bytes)(const rap_operands *in, const rap_product_layout *layout);
-    size_t (*lookup_bytes)(rap_queue *queue, const rap_operands *in, rap_view c);
+    size_t (*scratch_bytes)(rap_queue *queue, const rap_operands *in,
+                            const rap_product_layout *layout, rap_view c, bool scheduled);
     /* Writes each row's steps, and returns the number of products. */
     int64_t (*count_steps)(rap_queue *queue, const rap_operands *in, int64_t rows, int64_t *steps);
     /* Writes each row's length into c.offsets. */

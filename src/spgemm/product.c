@@ -100,28 +100,39 @@ static rap_status cut_tiles(rap_product *plan, const rap_operands *in, rap_view 
     return RAP_SUCCESS;
 }
 
-static rap_status allocate_schedule_or_lookup(rap_product *plan, const rap_operands *in, rap_view c,
-                                              int64_t budget)
+static bool schedule_fits(const rap_product *plan, const rap_operands *in, rap_view c,
+                          int64_t budget)
+{
+    rap_context *ctx = plan->arena.ctx;
+    const rap_spgemm_pattern_kernels *kernels = pattern_kernels(ctx, c);
+    const rap_product_layout *layout = &plan->layout;
+    const size_t bytes = (size_t)(layout->tile_count + 1) * sizeof *layout->tiles +
+                         kernels->schedule_bytes(in, layout) +
+                         kernels->scratch_bytes(&ctx->queue, in, layout, c, true);
+    return layout->largest_tile > 0 && (int64_t)bytes <= budget;
+}
+
+static rap_status allocate_for_numeric(rap_product *plan, const rap_operands *in, rap_view c,
+                                       int64_t budget)
 {
     rap_context *ctx = plan->arena.ctx;
     const rap_spgemm_pattern_kernels *kernels = pattern_kernels(ctx, c);
     rap_product_layout *layout = &plan->layout;
     if (layout->products == 0)
         return RAP_SUCCESS;
-    const int64_t tile_bytes = (layout->tile_count + 1) * (int64_t)sizeof *layout->tiles;
-    const int64_t schedule_bytes = (int64_t)kernels->schedule_bytes(in, layout);
-    const int64_t lookup_bytes = (int64_t)kernels->lookup_bytes(&ctx->queue, in, c);
-    const int64_t other_bytes = tile_bytes + (layout->has_long_rows ? lookup_bytes : 0);
-    if (layout->largest_tile > 0 && other_bytes + schedule_bytes <= budget) {
-        layout->schedule = layout->early_schedule ? layout->early_schedule
-                                                  : rap_allocate(&plan->arena, schedule_bytes, 1);
-        plan->schedule_bytes = schedule_bytes;
+    const bool scheduled = schedule_fits(plan, in, c, budget);
+    if (scheduled) {
+        plan->schedule_bytes = (int64_t)kernels->schedule_bytes(in, layout);
+        layout->schedule = layout->early_schedule
+                               ? layout->early_schedule
+                               : rap_allocate(&plan->arena, plan->schedule_bytes, 1);
     } else {
         rap_release(&plan->arena, layout->early_schedule);
         layout->early_schedule = NULL;
     }
-    if (lookup_bytes > 0 && (!layout->schedule || layout->has_long_rows))
-        layout->lookup = rap_allocate(&plan->arena, lookup_bytes, 1);
+    const size_t scratch_bytes = kernels->scratch_bytes(&ctx->queue, in, layout, c, scheduled);
+    if (scratch_bytes > 0)
+        layout->scratch = rap_allocate(&plan->arena, (int64_t)scratch_bytes, 1);
     return plan->arena.status;
 }
 
@@ -130,7 +141,7 @@ rap_status rap_product_symbolic(rap_product *plan, const rap_operands *in, void 
 {
     rap_context *ctx = plan->arena.ctx;
     RAP_TRY(cut_tiles(plan, in, *c));
-    RAP_TRY(allocate_schedule_or_lookup(plan, in, *c, budget));
+    RAP_TRY(allocate_for_numeric(plan, in, *c, budget));
     workspace = workspace_or_own(plan, in, *c, workspace);
     RAP_TRY(plan->arena.status);
     ctx->symbolic_passes++;

@@ -2,7 +2,7 @@
 #include "spgemm/product.h"
 #include "spgemm/suite.h"
 
-enum { FIRST_EDGE = 8, LAST_EDGE = 4096, SLOT_EDGE = 65536, WINDOW_COLUMNS = 262144 };
+enum { FIRST_EDGE = 8, LAST_EDGE = 4096, SLOT_EDGE = 65472, WINDOW_COLUMNS = 262144 };
 
 /* A row of A whose entries share `products` evenly, which fall on `entries` columns of C. */
 typedef struct row_shape {
@@ -214,7 +214,7 @@ void add_row_shape_tests(TCase *tests)
     tcase_add_loop_test(tests, long_runs_of_rows_with_few_products, 0, 4);
     tcase_add_loop_test(tests, many_rows_of_one_shape, 0, 10);
     tcase_add_loop_test(tests, row_counts_at_each_edge_of_the_scan, test_size(0, 4), 6);
-    /* Such rows take an emulated GPU long. */
+    /* The limit is the CPU's, and such rows take an emulated GPU long. */
     if (!test_is_small() || test_backend() == RAP_BACKEND_CPU)
         tcase_add_loop_test(tests, rows_around_the_limit_of_16_bit_slots, -2, 2);
     tcase_add_loop_test(tests, rows_of_more_than_100000_entries, 0, some_types);

@@ -3,8 +3,8 @@
 #ifndef RAP_SPGEMM_KERNELS_CPU_NUMERIC_H
 #define RAP_SPGEMM_KERNELS_CPU_NUMERIC_H
 
+#include "spgemm/kernels/cpu/column_set.h"
 #include "spgemm/kernels/cpu/parts.h"
-#include "spgemm/kernels/cpu/schedule.h"
 
 /* Steps whose entries of B are on their way from memory. On an AMD Zen 3, 48 to 128 are alike. */
 enum { STEPS_AHEAD = 64 };
@@ -51,10 +51,12 @@ RAP_FN void follow_schedule(const operands *in, const rap_tile *tile, const char
 }
 
 RAP_VECTORISED static void multiply_scheduled(const operands *in, const rap_tile *tile,
-                                              const char *schedule, int width, rap_value *c)
+                                              const char *schedule, int width, rap_value *scratch,
+                                              rap_value *c)
 {
-    rap_value sums[SPARE_SLOTS + MAX_SCHEDULED_ROW];
+    rap_value on_stack[SPARE_SLOTS + TILE_ENTRIES];
     const size_t entries = (size_t)(tile[1].c_entry - tile->c_entry);
+    rap_value *sums = entries <= TILE_ENTRIES ? on_stack : scratch;
     memset(sums, 0, (SPARE_SLOTS + entries) * sizeof *sums);
     if (width == WIDE_STEP)
         follow_schedule(in, tile, schedule, sums, (const char *)c, WIDE_STEP);
@@ -87,20 +89,26 @@ RAP_FN void scale_values(rap_value alpha, rap_value *values, int64_t count)
         values[k] = alpha * values[k];
 }
 
+/* The same memory. */
+typedef struct numeric_scratch {
+    rap_value *sums;
+    rap_offset *lookup;
+} numeric_scratch;
+
 static void multiply_tile(const operands *in, const rap_product_layout *layout,
                           const rap_tile *tile, int width, rap_value alpha, csr c,
-                          rap_offset *lookup)
+                          numeric_scratch scratch)
 {
     const int64_t entries = tile[1].c_entry - tile->c_entry;
     if (entries == 0)
         return;
     rap_value *values = c.values + tile->c_entry;
     if (layout->schedule && !is_long_row(tile)) {
-        multiply_scheduled(in, tile, layout->schedule, width, values);
+        multiply_scheduled(in, tile, layout->schedule, width, scratch.sums, values);
     } else {
         memset(values, 0, (size_t)entries * sizeof *values);
         for (int64_t i = tile->row; i < tile[1].row; i++)
-            multiply_row(in->a, in->b, c, lookup, i);
+            multiply_row(in->a, in->b, c, scratch.lookup, i);
     }
     scale_values(alpha, values, entries);
 }
@@ -109,14 +117,15 @@ static void multiply(rap_queue *queue, const rap_operands *in, const rap_product
                      rap_scalar alpha, rap_view c)
 {
     const operands typed_in = typed_operands(in);
+    const size_t bytes = numeric_scratch_bytes(in, layout, c, layout->schedule != NULL);
 #pragma omp parallel num_threads(team_for_steps(queue, layout, c.rows))
     {
-        const size_t mine = (size_t)omp_get_thread_num() * column_array_bytes(c.cols);
-        void *lookup = layout->lookup ? (char *)layout->lookup + mine : NULL;
+        void *mine = bytes ? (char *)layout->scratch + (size_t)omp_get_thread_num() * bytes : NULL;
+        const numeric_scratch scratch = {mine, is_direct(in, c.cols) ? mine : NULL};
 #pragma omp for schedule(guided)
         for (int64_t t = 0; t < layout->tile_count; t++)
             multiply_tile(&typed_in, layout, &layout->tiles[t], 1 << step_bits(in),
-                          load_scalar(alpha), typed(c), lookup);
+                          load_scalar(alpha), typed(c), scratch);
     }
 }
 

@@ -18,9 +18,9 @@ typedef uint64_t source;
 #endif
 
 enum {
-    TILE_ENTRIES = 2048,      /* a tile's sums stay in the L1 cache */
-    MAX_SCHEDULED_ROW = 4096, /* and on the stack */
+    TILE_ENTRIES = 2048, /* a tile's sums stay in the L1 cache, unless it is one long row */
     SPARE_SLOTS = 64,
+    MAX_SCHEDULED_ROW = UINT16_MAX + 1 - SPARE_SLOTS,
     WIDE_STEP_BITS = 2,
     WIDE_STEP = 1 << WIDE_STEP_BITS
 };

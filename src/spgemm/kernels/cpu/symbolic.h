@@ -20,9 +20,10 @@ static size_t schedule_bytes(const rap_operands *in, const rap_product_layout *l
     return (size_t)(layout->steps * step_bytes(1 << step_bits(in)));
 }
 
-static size_t lookup_bytes(rap_queue *queue, const rap_operands *in, rap_view c)
+static size_t scratch_bytes(rap_queue *queue, const rap_operands *in,
+                            const rap_product_layout *layout, rap_view c, bool scheduled)
 {
-    return is_direct(in, c.cols) ? (size_t)queue->threads * column_array_bytes(c.cols) : 0;
+    return (size_t)queue->threads * numeric_scratch_bytes(in, layout, c, scheduled);
 }
 
 static size_t workspace_bytes(rap_queue *queue, const rap_operands *in, rap_view c)

@@ -26,7 +26,8 @@ static size_t schedule_bytes(const rap_operands *in, const rap_product_layout *l
            size_t(first_code(layout->steps, layout->tile_count)) * sizeof(uint16_t);
 }
 
-static size_t lookup_bytes(rap_queue *, const rap_operands *, rap_view)
+static size_t scratch_bytes(rap_queue *, const rap_operands *, const rap_product_layout *, rap_view,
+                            bool)
 {
     return 0;
 }
