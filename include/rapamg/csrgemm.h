@@ -33,8 +33,7 @@ typedef struct rap_csrgemm_options {
     size_t struct_size;
     /* A schedule, usually of 3 to 4 bytes a product, makes the numeric stage fast. It is stored if
      * the plan then stays within this many bytes; without it the numeric stage gives the same bits
-     * more slowly. Default: no limit. RAP_NONE: no schedule, which is best for a product used once.
-     */
+     * more slowly. Default: no limit. RAP_NONE: no schedule, as suits a product used once. */
     int64_t plan_budget;
 } rap_csrgemm_options;
 

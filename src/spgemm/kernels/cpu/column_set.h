@@ -20,20 +20,6 @@ static bool is_direct(const rap_operands *in, int64_t cols)
     return cols <= ALWAYS_DIRECT_COLUMNS + COLUMNS_PER_ENTRY * (in->b.nnz + in->d.nnz);
 }
 
-/* A thread's scratch in the numeric stage: a lookup array for rows without a schedule, or the sums
- * of a tile that is too large for the stack. */
-static size_t numeric_scratch_bytes(const rap_operands *in, const rap_product_layout *layout,
-                                    rap_view c, bool scheduled)
-{
-    const bool looks_up = is_direct(in, c.cols) && (!scheduled || layout->has_long_rows);
-    const bool has_large_tile = scheduled && layout->largest_tile > TILE_ENTRIES;
-    const size_t lookup = looks_up ? column_array_bytes(c.cols) : 0;
-    const size_t sums = has_large_tile ? rap_padded((size_t)(SPARE_SLOTS + layout->largest_tile) *
-                                                    rap_value_size(c.value_type))
-                                       : 0;
-    return lookup > sums ? lookup : sums;
-}
-
 static int64_t set_size(const rap_operands *in, int64_t cols)
 {
     if (is_direct(in, cols))

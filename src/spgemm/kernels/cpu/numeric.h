@@ -3,7 +3,7 @@
 #ifndef RAP_SPGEMM_KERNELS_CPU_NUMERIC_H
 #define RAP_SPGEMM_KERNELS_CPU_NUMERIC_H
 
-#include "spgemm/kernels/cpu/column_set.h"
+#include "spgemm/kernels/cpu/numeric_scratch.h"
 #include "spgemm/kernels/cpu/parts.h"
 
 /* Steps whose entries of B are on their way from memory. On an AMD Zen 3, 48 to 128 are alike. */
@@ -88,12 +88,6 @@ RAP_FN void scale_values(rap_value alpha, rap_value *values, int64_t count)
     for (int64_t k = 0; alpha != 1 && k < count; k++)
         values[k] = alpha * values[k];
 }
-
-/* The same memory. */
-typedef struct numeric_scratch {
-    rap_value *sums;
-    rap_offset *lookup;
-} numeric_scratch;
 
 static void multiply_tile(const operands *in, const rap_product_layout *layout,
                           const rap_tile *tile, int width, rap_value alpha, csr c,

@@ -2,6 +2,7 @@
  *
  * Counting a row finds its columns too. Where there is to be a schedule, they wait in the row's
  * part of it, which usually has room, so that filling need not find them again. */
+#include "spgemm/kernels/cpu/numeric_scratch.h"
 #include "spgemm/kernels/cpu/parts.h"
 #include "spgemm/kernels/cpu/row_columns.h"
 #include "spgemm/kernels/cpu/row_steps.h"

@@ -29,7 +29,7 @@ RAP_HOST_FN int bin_for(int64_t table_size, int max_table_bits)
 }
 
 /* Threads that keep a multiprocessor busy, and the largest row over the mean at which one table
- * size still serves. On an H100, half of either changes Galerkin products by 1%. */
+ * size still serves. On an H100, 256 threads or a ratio of 4 change Galerkin products by 1%. */
 constexpr int64_t BUSY_THREADS = 1024;
 constexpr int MAX_ALIKE_RATIO = 8;
 

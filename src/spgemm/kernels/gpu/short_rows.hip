@@ -2,7 +2,7 @@
 #ifndef RAP_SPGEMM_KERNELS_GPU_SHORT_ROWS_HIP
 #define RAP_SPGEMM_KERNELS_GPU_SHORT_ROWS_HIP
 
-#include "spgemm/kernels/gpu/hash_table.hip"
+#include "spgemm/kernels/gpu/teams.hip"
 
 /* The logarithm of a table's places for each thread. On an H100, 3 and 5 are up to 4% slower. */
 constexpr int KEY_PLACE_BITS = 4;

@@ -3,7 +3,7 @@
  * A team splits into squads. At each step the squads take consecutive entries of the team's row of
  * A and spread over their rows of B, whose columns are distinct. They find their places together,
  * but add in turn, so the sums are those of the other methods. */
-#include "spgemm/kernels/gpu/hash_table.hip"
+#include "spgemm/kernels/gpu/teams.hip"
 
 /* An entry of A with its row of B. */
 struct alignas(16) scaled_row {
@@ -81,8 +81,7 @@ RAP_FN void add_short_rows(csr b, const scaled_row *rows, team t, row_table tabl
         add_step(mine, squad, squads, table);
 }
 
-/* `mine` is this lane's part of the batch, and `left` counts A's entries from the batch's first on.
- */
+/* `mine` is this lane's part of the batch; `left` counts A's entries from the batch on. */
 RAP_FN void add_batch(csr b, scaled_row mine, rap_offset left, team t, row_table table)
 {
     const int run_bits = RUN_BITS + t.bits - t.b_bits;

@@ -1,0 +1,89 @@
+/* Chooses the rows' table sizes and teams of 4 to 32 lanes, and lays those over a grid. */
+#ifndef RAP_SPGEMM_KERNELS_GPU_TEAMS_HIP
+#define RAP_SPGEMM_KERNELS_GPU_TEAMS_HIP
+
+#include "spgemm/kernels/gpu/bins.hip"
+#include "spgemm/kernels/gpu/hash_table.hip"
+
+/* Counting sizes its tables by the products. Filling needs room for the columns alone, but sorts
+ * them in quadratic time, so it turns to the bitmap sooner. */
+constexpr int MAX_COUNT_TABLE_BITS = 12;
+constexpr int MAX_FILL_TABLE_BITS = 10;
+static_assert(MAX_COUNT_TABLE_BITS - MIN_TABLE_BITS < LONG_BIN, "each table size has a bin");
+
+RAP_HOST_FN int bin_for_fill(int64_t length)
+{
+    return bin_for(2 * length, MAX_FILL_TABLE_BITS);
+}
+
+/* In a shared bin, a typical row fills at most two fifths of its table, and the longest three
+ * quarters. */
+static inline void bin_rows_to_fill(rap_queue *queue, csr c, int64_t longest, void *workspace,
+                                    binned_rows (&bins)[BINS])
+{
+    if (bin_for_fill(longest) != LONG_BIN && can_share_bin(queue, c.rows, {c.nnz, longest})) {
+        const int64_t typical = min64(longest, divide_up(c.nnz + c.nnz / 4, max64(1, c.rows)));
+        bins[max64(bin_for_fill(typical), bin_for(divide_up(4 * longest, 3), MAX_FILL_TABLE_BITS))]
+            .count = c.rows;
+        return;
+    }
+    bin_rows(
+        queue, c.rows, [=] __device__(int64_t i) -> int { return bin_for_fill(row_length(c, i)); },
+        static_cast<rap_index *>(workspace), bins);
+}
+
+/* Calls work(row) in every lane, with the row of its team or -1. */
+template <typename Work> RAP_FN void for_rows_of_teams(binned_rows bin, int team_bits, Work work)
+{
+    const int teams = GROUP_LANES >> team_bits;
+#pragma unroll 1
+    for (int64_t first = group_in_grid() * teams; first < bin.count;
+         first += groups_in_grid() * teams) {
+        const int64_t k = first + (lane_in_group() >> team_bits);
+        work(rap_index(k < bin.count ? row_in_bin(bin, k) : -1));
+        group_barrier();
+    }
+}
+
+/* The logarithms of a table's places, its team's lanes, and those of them that share a row of B. */
+struct team_shape {
+    int table_bits, team_bits, b_bits;
+};
+
+/* Teams are as small as the lanes for B and the places for each lane allow, unless that leaves the
+ * GPU idle. */
+static inline team_shape shape_for(const rap_queue *queue, int64_t rows, int table_bits,
+                                   int lane_place_bits, int b_bits)
+{
+    int bits = int(min64(GROUP_BITS, max64(max64(RUN_BITS, b_bits), table_bits - lane_place_bits)));
+    while (bits < GROUP_BITS && rows << bits < queue->processors * BUSY_THREADS)
+        bits++;
+    return {int(max64(table_bits, bits + RUN_BITS)), bits, b_bits};
+}
+
+RAP_FN team team_of_lane(team_shape shape)
+{
+    return {lane_in_group() & ((1 << shape.team_bits) - 1), shape.team_bits, shape.b_bits};
+}
+
+/* A gap after each table puts the teams of a group on different banks. */
+RAP_HOST_FN int places_per_team(team_shape shape)
+{
+    return (1 << shape.table_bits) + (1 << shape.team_bits);
+}
+
+RAP_FN int team_in_block(team_shape shape)
+{
+    return int(threadIdx.x >> shape.team_bits);
+}
+
+static inline grid grid_of_teams(int64_t rows, team_shape shape, size_t place_bytes,
+                                 size_t team_bytes)
+{
+    const int teams = GROUP_LANES >> shape.team_bits;
+    return grid_of_groups(divide_up(rows, teams),
+                          size_t(teams) *
+                              (size_t(places_per_team(shape)) * place_bytes + team_bytes));
+}
+
+#endif
