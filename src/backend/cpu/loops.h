@@ -52,6 +52,13 @@ static inline int64_t partial_count(int64_t n)
 #define RAP_PRAGMA(text) RAP_EXPANDED_PRAGMA(text)
 #define RAP_EXPANDED_PRAGMA(text) _Pragma(#text)
 
+/* Before a short loop over values. Clang warns that it cannot vectorise complex ones. */
+#if defined(RAP_COMPLEX) && RAP_COMPLEX
+#define RAP_SIMD
+#else
+#define RAP_SIMD RAP_PRAGMA(omp simd)
+#endif
+
 /* A shared struct is read again after every store. The clause is from OpenMP 5.1. */
 #if __GNUC__ >= 12
 #define RAP_BY_VALUE default(firstprivate)

@@ -18,7 +18,7 @@ RAP_FN int64_t take_step(const rap_value *a, const rap_value *b, const char *ste
     const rap_value *row = b + (from >> 1);
     rap_value products[WIDE_STEP];
     size_t slots[WIDE_STEP];
-#pragma omp simd
+    RAP_SIMD
     for (int lane = 0; lane < width; lane++)
         products[lane] = a[entry] * row[lane];
     for (int lane = 0; lane < width; lane++)

@@ -11,7 +11,7 @@ RAP_FN void expand(rap_value factor, const rap_value *restrict row, int64_t leng
 {
     int64_t k = 0;
     do {
-#pragma omp simd
+        RAP_SIMD
         for (int lane = 0; lane < width; lane++)
             products[k + lane] = factor * row[k + lane];
         k += width;
