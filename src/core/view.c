@@ -37,9 +37,12 @@ rap_status rap_allocate_offsets(rap_arena *arena, rap_view *a)
     return arena->status;
 }
 
-rap_status rap_scan_offsets(rap_context *ctx, const char *name, rap_view *a)
+rap_status rap_scan_offsets(rap_context *ctx, const char *name, rap_view *a, int64_t *longest_row)
 {
-    RAP_TRY(rap_scan(ctx, a->offsets, a->rows, rap_offset_size(a->index_type), &a->nnz));
+    rap_tally tally;
+    RAP_TRY(rap_scan_and_tally(ctx, a->offsets, a->rows, rap_offset_size(a->index_type), &tally));
+    a->nnz = tally.total;
+    *longest_row = tally.largest;
     return rap_check_fits(ctx, name, *a, 0);
 }
 
@@ -52,7 +55,8 @@ rap_status rap_allocate_entries(rap_arena *arena, rap_view *a)
 
 rap_status rap_complete_offsets(rap_arena *arena, const char *name, rap_view *a)
 {
-    RAP_TRY(rap_scan_offsets(arena->ctx, name, a));
+    int64_t longest_row = 0;
+    RAP_TRY(rap_scan_offsets(arena->ctx, name, a, &longest_row));
     return rap_allocate_entries(arena, a);
 }
 

@@ -47,7 +47,7 @@ rap_status rap_check_fits(rap_context *ctx, const char *name, rap_view a, int ba
 /* A matrix is built in steps: allocate the offsets, write each row's count into them, scan them
  * (which sets nnz), and allocate the entries. rap_complete_offsets takes the last two steps. */
 rap_status rap_allocate_offsets(rap_arena *arena, rap_view *a);
-rap_status rap_scan_offsets(rap_context *ctx, const char *name, rap_view *a);
+rap_status rap_scan_offsets(rap_context *ctx, const char *name, rap_view *a, int64_t *longest_row);
 rap_status rap_allocate_entries(rap_arena *arena, rap_view *a);
 rap_status rap_complete_offsets(rap_arena *arena, const char *name, rap_view *a);
 

@@ -72,10 +72,7 @@ rap_status rap_product_count(rap_product *plan, const rap_operands *in, void *wo
     RAP_TRY(allocate_schedule_early(plan, in, *c, budget));
     kernels->count_rows(&ctx->queue, in, layout, *c, workspace);
     rap_release(&plan->arena, workspace);
-    RAP_TRY(rap_scan_and_tally(ctx, c->offsets, c->rows, rap_offset_size(c->index_type), &tally));
-    c->nnz = tally.total;
-    layout->longest_row = tally.largest;
-    return rap_check_fits(ctx, "the product", *c, 0);
+    return rap_scan_offsets(ctx, "the product", c, &layout->longest_row);
 }
 
 static rap_status cut_tiles(rap_product *plan, const rap_operands *in, rap_view c)

@@ -11,15 +11,6 @@ static host_matrix first_p(host_matrix a, int entries)
     return read_matrix(level_report(new_plain_hierarchy(a, options).amg, 0).p);
 }
 
-static int64_t longest_row(host_matrix a)
-{
-    int64_t longest = 0;
-    for (int64_t i = 0; i < a.rows; i++)
-        if (a.offsets[i + 1] - a.offsets[i] > longest)
-            longest = a.offsets[i + 1] - a.offsets[i];
-    return longest;
-}
-
 START_TEST(truncation_limits_rows_of_p_and_keeps_the_constant)
 {
     static const int asked[] = {2, 0, RAP_NONE};

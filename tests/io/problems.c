@@ -21,15 +21,6 @@ static const number *coordinates_of(const char *spec)
     return read_dense(keep_dense(coordinates));
 }
 
-static int64_t longest_row(host_matrix a)
-{
-    int64_t longest = 0;
-    for (int64_t row = 0; row < a.rows; row++)
-        if (a.offsets[row + 1] - a.offsets[row] > longest)
-            longest = a.offsets[row + 1] - a.offsets[row];
-    return longest;
-}
-
 static const struct {
     const char *spec;
     int rows, dimensions;

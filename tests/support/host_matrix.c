@@ -41,6 +41,15 @@ host_matrix identity_matrix(int64_t rows)
     return a;
 }
 
+int64_t longest_row(host_matrix a)
+{
+    int64_t longest = 0;
+    for (int64_t row = 0; row < a.rows; row++)
+        if (a.offsets[row + 1] - a.offsets[row] > longest)
+            longest = a.offsets[row + 1] - a.offsets[row];
+    return longest;
+}
+
 host_matrix scaled_matrix(host_matrix a, number factor)
 {
     number *values = new_array(a.nnz, sizeof *values);

@@ -21,6 +21,8 @@ void end_row(host_matrix *a);
 host_matrix empty_matrix(int64_t rows, int64_t cols);
 host_matrix identity_matrix(int64_t rows);
 
+int64_t longest_row(host_matrix a);
+
 /* The same pattern arrays, with values of its own. */
 host_matrix scaled_matrix(host_matrix a, number factor);
 

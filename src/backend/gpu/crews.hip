@@ -35,15 +35,6 @@ RAP_FN rap_offset append_if(crew c, int kept, csr a, rap_offset next, int64_t co
     return next + __popc(keeping);
 }
 
-/* The logarithm of the lanes, up to 32, that leave each so many entries of a row of mean length. */
-static inline int lane_bits_for(rap_view a, int entries_per_lane)
-{
-    int bits = 0;
-    while (bits < 5 && (a.rows * entries_per_lane << bits) < a.nnz)
-        bits++;
-    return bits;
-}
-
 template <typename Body>
 static __global__ void __launch_bounds__(BLOCK_THREADS)
     rows_kernel(int64_t rows, int lane_bits, Body body)
@@ -58,7 +49,7 @@ static __global__ void __launch_bounds__(BLOCK_THREADS)
 
 template <typename Body> static void for_each_row(rap_queue *queue, rap_view a, Body body)
 {
-    const int lane_bits = lane_bits_for(a, 2);
+    const int lane_bits = lane_bits_for(a.nnz, a.rows, 2, GROUP_BITS);
     launch(queue, rows_kernel<Body>,
            {divide_up(a.rows << lane_bits, BLOCK_THREADS), BLOCK_THREADS, 0}, a.rows, lane_bits,
            body);

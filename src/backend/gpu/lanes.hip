@@ -14,6 +14,15 @@
 constexpr int GROUP_BITS = 5;
 constexpr int GROUP_LANES = 1 << GROUP_BITS;
 
+/* The logarithm, up to most_bits, of the lanes that leave each `share` entries of a mean row. */
+RAP_HOST_FN int lane_bits_for(int64_t entries, int64_t rows, int share, int most_bits)
+{
+    int bits = 0;
+    while (bits < most_bits && (share * rows << bits) < entries)
+        bits++;
+    return bits;
+}
+
 RAP_FN int lane_in_group()
 {
     return int(threadIdx.x % GROUP_LANES);

@@ -3,8 +3,6 @@
 #ifndef RAP_BACKEND_GPU_ROW_SUMS_HIP
 #define RAP_BACKEND_GPU_ROW_SUMS_HIP
 
-#include "backend/gpu/crews.hip"
-
 /* Entries that a lane loads before it uses the first, to cover the latency of memory. */
 constexpr int LOADS_IN_FLIGHT = 4;
 constexpr int MAX_ENTRIES_PER_LANE = 64;
@@ -65,7 +63,7 @@ static __global__ void __launch_bounds__(BLOCK_THREADS)
 template <int KIND, typename Body>
 static void for_each_row_sum(rap_queue *queue, rap_view a, const rap_value *x, Body body)
 {
-    const int lane_bits = lane_bits_for(a, LOADS_IN_FLIGHT);
+    const int lane_bits = lane_bits_for(a.nnz, a.rows, LOADS_IN_FLIGHT, GROUP_BITS);
     launch(queue, row_sums_kernel<KIND, Body>,
            {divide_up(a.rows << lane_bits, BLOCK_THREADS), BLOCK_THREADS, 0}, typed(a), x,
            lane_bits, body);

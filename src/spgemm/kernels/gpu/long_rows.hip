@@ -117,8 +117,8 @@ static __global__ void __launch_bounds__(BLOCK_THREADS)
                         reinterpret_cast<unsigned *>(shared + BITMAP_HEAD_BYTES), words_per_thread};
     for (int64_t k = blockIdx.x; k < bin.count; k += gridDim.x) {
         const int64_t i = row_in_bin(bin, k);
-        const int b_bits = bits_for_b(steps_before[i + 1] - steps_before[i],
-                                      start_of(in.a, i + 1) - start_of(in.a, i), 4, BLOCK_BITS);
+        const int b_bits = lane_bits_for(steps_before[i + 1] - steps_before[i],
+                                         start_of(in.a, i + 1) - start_of(in.a, i), 4, BLOCK_BITS);
         const int64_t length =
             scan_windows<FILL>(in, c, i, {int(threadIdx.x), BLOCK_BITS, b_bits}, map);
         if (!FILL && threadIdx.x == 0)

@@ -36,7 +36,7 @@ static void count_medium_rows(rap_queue *queue, const operands &in, int64_t prod
     const grid blocks = {bin.count, 1 << team_bits,
                          (sizeof(table_key) << table_bits) + sizeof(int)};
     launch(queue, medium_rows_kernel, blocks, in, c, bin,
-           team_shape{table_bits, team_bits, bits_for_b(products, in.a.nnz, RUN, team_bits)});
+           team_shape{table_bits, team_bits, lane_bits_for(products, in.a.nnz, RUN, team_bits)});
 }
 
 #endif

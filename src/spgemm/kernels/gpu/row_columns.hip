@@ -9,15 +9,6 @@ struct team {
     int member, bits, b_bits;
 };
 
-/* Enough threads, up to 2^most_bits, to leave each `share` entries of a typical row of B. */
-RAP_HOST_FN int bits_for_b(int64_t products, int64_t a_entries, int share, int most_bits)
-{
-    int bits = 0;
-    while (bits < most_bits && (share * a_entries << bits) < products)
-        bits++;
-    return bits;
-}
-
 /* A thread's share of a row of B or D: every stride-th of columns[first] to columns[end - 1]. */
 struct row_share {
     const rap_index *columns;

@@ -70,7 +70,7 @@ static void launch_short_rows(rap_queue *queue, const operands &in, int64_t prod
                               binned_rows bin, int table_bits)
 {
     const team_shape shape = shape_for(queue, bin.count, table_bits, KEY_PLACE_BITS,
-                                       bits_for_b(products, in.a.nnz, RUN, GROUP_BITS));
+                                       lane_bits_for(products, in.a.nnz, RUN, GROUP_BITS));
     launch(queue, short_rows_kernel<FILL>, grid_of_teams(bin.count, shape, sizeof(table_key), 0),
            in, c, bin, shape);
 }

@@ -177,7 +177,8 @@ static bool fill_and_multiply(rap_queue *queue, const rap_operands *given,
         return false;
     binned_rows bins[BINS] = {};
     bin_rows_to_fill(queue, c, layout->longest_row, workspace, bins);
-    const int b_bits = int(max64(RUN_BITS, bits_for_b(layout->products, in.a.nnz, 1, GROUP_BITS)));
+    const int b_bits =
+        int(max64(RUN_BITS, lane_bits_for(layout->products, in.a.nnz, 1, GROUP_BITS)));
     for (int bits = MIN_TABLE_BITS; bits <= MAX_FILL_TABLE_BITS; bits++) {
         const binned_rows bin = bins[bits - MIN_TABLE_BITS];
         const team_shape shape = shape_for(queue, bin.count, bits, SUM_PLACE_BITS, b_bits);
