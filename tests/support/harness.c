@@ -69,6 +69,8 @@ const char *shared_path(const char *relative)
     const char *set = getenv("RAP_SHARED_DIR");
     const char *folder = set ? set : RAP_TEST_SHARED_DIR;
     if (access(folder, F_OK) != 0) {
+        ck_assert_msg(!variable_is("CI", "true"), "CI needs %s, but there is no folder %s",
+                      relative, folder);
         printf("skipped %s: there is no folder %s\n", relative, folder);
         return NULL;
     }

@@ -4,6 +4,7 @@
  *   RAP_TEST_BACKEND  cpu (the default) or gpu; without a GPU the program exits 77
  *   RAP_TEST_SMALL    1 shrinks sizes and repetitions, for emulators and sanitizers
  *   RAP_SHARED_DIR    the folder of test data; default: ../shared beside the source tree
+ *   CI                true makes a test fail, not skip, if that folder is missing
  *   CK_RUN_CASE       Check's own: run one case alone
  *
  * Whatever a support function returns is kept: it is released, newest first, when the test ends. */
@@ -41,8 +42,8 @@ bool test_is_small(void);
 /* `small` under RAP_TEST_SMALL, else `full`. */
 int test_size(int full, int small);
 
-/* The path of a file or folder in the test data. Prints a skip and returns NULL without that data.
- */
+/* The path of a file or folder in the test data. Without that data it prints a skip and returns
+ * NULL, or in CI fails the test. */
 const char *shared_path(const char *relative);
 
 /* Each thread has its own list of kept objects. */
