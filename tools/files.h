@@ -5,6 +5,8 @@
 
 #include "session.h"
 
+#include <limits.h>
+
 /* Starts zeroed. Loading or closing one without a name does nothing. */
 typedef struct input {
     const char *name;
@@ -30,11 +32,22 @@ rap_status load_vector(session *s, input *source, const char *what, int64_t leng
 rap_status open_and_load(session *s, const char *name, input *source, rap_matrix **matrix);
 rap_status load_coordinates_of(session *s, const char *spec, rap_dense **coordinates);
 
+bool is_standard_input(const char *name);
 bool is_standard_output(const char *name);
 
 /* Refuses outputs that plainly cannot be written, before the work is done, and chooses where the
  * report goes. */
 rap_status check_outputs(session *s);
+
+/* Refuses outputs that would overwrite an input or each other. It follows check_outputs. */
+rap_status refuse_overwrites(session *s);
+
+typedef struct path_text {
+    char text[PATH_MAX + NAME_MAX];
+} path_text;
+
+/* A file of --write-levels. `letter` is A or P. */
+path_text level_path(const char *folder, char letter, int32_t level);
 
 /* The format of -o. */
 rap_format output_format(const session *s);

@@ -22,8 +22,10 @@ const command commands[] = {
 #define SETS(flag_kind, member) .kind = FLAG_##flag_kind, .field = offsetof(settings, member)
 
 const flag flags[] = {
-    {"rhs", SOLVE, SETS(NAME, rhs), "FILE", .help = "the right side (ones)"},
-    {"update", SOLVE, SETS(NAMES, updates), "MATRIX", .help = "one more step; may be repeated"},
+    {"rhs", SOLVE, SETS(NAME, rhs), "FILE", .use = READS_DENSE, .in_place = true,
+     .help = "the right side (ones)"},
+    {"update", SOLVE, SETS(NAMES, updates), "MATRIX", .use = READS_MATRIX,
+     .help = "one more step; may be repeated"},
     {"reuse", SOLVE, SETS(CHOICE, reuse), .choices = reuse_names, .help = "an update's depth"},
     {"method", SOLVE, SETS(CHOICE, amg.method), .choices = method_names, .help = "the coarsening"},
     {"smoother", SOLVE, SETS(CHOICE, amg.smoother), .choices = smoother_names, .help = ""},
@@ -36,8 +38,8 @@ const flag flags[] = {
     {"max-iterations", SOLVE, SETS(INT64, solve.max_iterations), "N", .zero = ZERO_IS_NONE,
      .help = "of each step (1000)"},
     {"restart", SOLVE, SETS(INT64, solve.restart), "N", .help = "of GMRES"},
-    {"initial-guess", SOLVE, SETS(NAME, initial_guess), "FILE",
-     .help = "where each step starts (zero)"},
+    {"initial-guess", SOLVE, SETS(NAME, initial_guess), "FILE", .use = READS_DENSE,
+     .in_place = true, .help = "where each step starts (zero)"},
     {"warm-start", SOLVE, SETS(SWITCH, warm_start),
      .help = "start an update from the last solution"},
     {"sweeps", SOLVE, SETS(INT32, amg.sweeps), "N", .help = "of the smoother; Chebyshev's degree"},
@@ -51,37 +53,40 @@ const flag flags[] = {
      .zero = ZERO_IS_NONE, .help = "classical: kept in a row of P; 0 keeps all"},
     {"block-size", SOLVE, SETS(INT32, amg.block_size), "N",
      .help = "aggregation: unknowns of a node"},
-    {"near-nullspace", SOLVE, SETS(NAME, near_nullspace), "FILE",
+    {"near-nullspace", SOLVE, SETS(NAME, near_nullspace), "FILE", .use = READS_DENSE,
      .help = "aggregation: one vector a column"},
     {"add-translations", SOLVE, SETS(SWITCH, add_translations),
      .help = "add a constant for each unknown of a node"},
-    {"coordinates", SOLVE, SETS(NAME, coordinates), "FILE",
+    {"coordinates", SOLVE, SETS(NAME, coordinates), "FILE", .use = READS_DENSE,
      .help = "aggregation: nodes, for rigid-body modes"},
-    {"prolongator", SOLVE, SETS(NAMES, prolongators), "MATRIX",
+    {"prolongator", SOLVE, SETS(NAMES, prolongators), "MATRIX", .use = READS_MATRIX,
      .help = "your own P; repeat for further levels"},
     {"plan-budget", SOLVE, SETS(BYTES, amg.plan_budget), "BYTES", .zero = ZERO_IS_NONE,
      .help = "for the products' plans, such as 500M (no limit)"},
-    {"write-levels", SOLVE, SETS(NAME, levels_folder), "FOLDER",
+    {"write-levels", SOLVE, SETS(NAME, levels_folder), "FOLDER", .use = WRITES_LEVELS,
      .help = "write A0.mtx, P0.mtx, A1.mtx, ..."},
-    {"history", SOLVE, SETS(NAME, history), "FILE", .help = "write the residuals as CSV"},
+    {"history", SOLVE, SETS(NAME, history), "FILE", .use = WRITES_FILE,
+     .help = "write the residuals as CSV"},
 
     {"transpose-a", MULTIPLY, SETS(SWITCH, transpose_a), .help = ""},
     {"transpose-b", MULTIPLY, SETS(SWITCH, transpose_b), .help = ""},
     {"conjugate-transpose-a", MULTIPLY, SETS(SWITCH, conjugate_transpose_a), .help = ""},
     {"conjugate-transpose-b", MULTIPLY, SETS(SWITCH, conjugate_transpose_b), .help = ""},
     {"alpha", MULTIPLY, SETS(SCALAR, alpha), "X", .help = "such as -2 or 1+0.5i (1)"},
-    {"add", MULTIPLY, SETS(NAME, add), "D", .help = "the matrix to add"},
+    {"add", MULTIPLY, SETS(NAME, add), "D", .use = READS_MATRIX, .in_place = true,
+     .help = "the matrix to add"},
     {"beta", MULTIPLY, SETS(SCALAR, beta), "Y", .help = "its factor (1)"},
 
-    {"restriction", GALERKIN, SETS(NAME, restriction), "R",
+    {"restriction", GALERKIN, SETS(NAME, restriction), "R", .use = READS_MATRIX, .in_place = true,
      .help = "(the conjugate transpose of P)"},
 
-    {"write-vector", CONVERT, SETS(NAME, vector_output), "FILE", .help = "the vector of CSR text"},
-    {"write-coordinates", CONVERT, SETS(NAME, coordinates_output), "FILE",
+    {"write-vector", CONVERT, SETS(NAME, vector_output), "FILE", .use = WRITES_FILE,
+     .help = "the vector of CSR text"},
+    {"write-coordinates", CONVERT, SETS(NAME, coordinates_output), "FILE", .use = WRITES_FILE,
      .help = "the nodes of a generated problem"},
 
-    {"output", ALL_COMMANDS, SETS(NAME, output), "FILE", .letter = 'o',
-     .help = "the result; compressed if named *.gz"},
+    {"output", ALL_COMMANDS, SETS(NAME, output), "FILE", .use = WRITES_FILE, .in_place = true,
+     .letter = 'o', .help = "the result; compressed if named *.gz"},
     {"backend", ALL_COMMANDS, SETS(CHOICE, backend), .choices = backend_names, .help = ""},
     {"threads", ALL_COMMANDS, SETS(INT32, threads), "N", .help = "on the CPU (OpenMP's default)"},
     {"precision", ALL_COMMANDS, SETS(CHOICE, precision), .choices = precision_names, .help = ""},
@@ -109,4 +114,13 @@ void join_choices(const flag *option, char text[CHOICES_BYTES])
         const size_t used = strlen(text);
         (void)snprintf(text + used, CHOICES_BYTES - used, "%s%s", used ? "|" : "", *choice);
     }
+}
+
+name_list names_given(settings *given, const flag *option)
+{
+    void *field = (char *)given + option->field;
+    if (option->kind == FLAG_NAMES)
+        return *(name_list *)field;
+    const char **name = field;
+    return (name_list){name, *name != NULL};
 }

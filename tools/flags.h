@@ -31,6 +31,15 @@ typedef enum flag_kind {
 /* What a number of 0 becomes. The library would take it for "default". */
 typedef enum zero_rule { ZERO_IS_REFUSED, ZERO_IS_NONE, ZERO_IS_KEPT } zero_rule;
 
+/* What is done with the names that a flag gives. No output may overwrite a file that is used. */
+typedef enum file_use {
+    NO_FILE,
+    READS_MATRIX, /* a file, or a generated problem */
+    READS_DENSE,
+    WRITES_FILE,
+    WRITES_LEVELS
+} file_use;
+
 typedef struct flag {
     const char *name;
     unsigned commands;
@@ -40,6 +49,8 @@ typedef struct flag {
     const char *help;
     const char *const *choices;
     zero_rule zero;
+    file_use use;
+    bool in_place; /* this is -o, or an input of the result's kind, which -o may replace */
     char letter;
 } flag;
 
@@ -51,6 +62,9 @@ extern const flag flags[];
 
 /* The flag's choices as "a|b|c". */
 void join_choices(const flag *option, char text[CHOICES_BYTES]);
+
+/* What the command line gave for a FLAG_NAME or FLAG_NAMES. */
+name_list names_given(settings *given, const flag *option);
 
 /* Fills s->given. It goes on after an error, so that --json and --help count wherever they are. */
 rap_status parse_arguments(session *s, int argc, char **argv);

@@ -1,10 +1,11 @@
+#include "descriptors.h"
 #include "files.h"
 
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool is_standard_input(const char *name)
+bool is_standard_input(const char *name)
 {
     return strcmp(name, "-") == 0;
 }
@@ -13,6 +14,8 @@ static rap_status open_file(session *s, const char *name, rap_format format, inp
 {
     rap_file_report report = {.struct_size = sizeof report};
     source->name = name;
+    if (is_standard_input(name) && !is_open_for_reading(STDIN_FILENO))
+        return FAIL(s, RAP_ERROR_FILE, "cannot read -: standard input is closed");
     TRY(rap_file_open(s->ctx, is_standard_input(name) ? "/dev/stdin" : name, format,
                       &source->file));
     TRY(rap_file_get_report(source->file, &report));

@@ -1,8 +1,10 @@
 /* The rapamg command. docs/command.md is its manual. */
+#include "descriptors.h"
 #include "files.h"
 #include "flags.h"
 
 #include <signal.h>
+#include <stdlib.h>
 
 enum { EXIT_DONE, EXIT_NOT_CONVERGED, EXIT_BAD_INPUT, EXIT_NO_RESOURCES };
 
@@ -32,12 +34,16 @@ static rap_status run(session *s, int argc, char **argv)
     if (s->given.json && !json_start(&s->json))
         return FAIL(s, RAP_ERROR_OUT_OF_MEMORY, "out of memory");
     TRY(parsed);
+    if (!reserve_standard_descriptors())
+        return FAIL(s, RAP_ERROR_FILE, "standard input, output or error is closed");
     TRY(check_outputs(s));
-    if (!s->given.version)
-        return s->given.command->run(s);
-    say(s, "rapamg %s", rap_version());
-    json_text(&s->json, "version", rap_version());
-    return RAP_SUCCESS;
+    if (s->given.version) {
+        say(s, "rapamg %s", rap_version());
+        json_text(&s->json, "version", rap_version());
+        return RAP_SUCCESS;
+    }
+    TRY(refuse_overwrites(s));
+    return s->given.command->run(s);
 }
 
 static rap_status finish(session *s, rap_status status)
@@ -58,12 +64,28 @@ static rap_status finish(session *s, rap_status status)
     return exit_status_of(status) == EXIT_NO_RESOURCES ? status : RAP_ERROR_FILE;
 }
 
+/* NULL once main has its own exit status. */
+static session *unfinished;
+
+/* libgomp calls exit(1) when it cannot start a thread, and 1 would read as "not converged". */
+static void finish_after_forced_exit(void)
+{
+    if (!unfinished)
+        return;
+    set_error(unfinished, "cannot start threads: the OpenMP runtime ended the run; try fewer with "
+                          "--threads, or raise the limits on processes and memory");
+    _Exit(exit_status_of(finish(unfinished, RAP_ERROR_OUT_OF_MEMORY)));
+}
+
 int main(int argc, char **argv)
 {
     /* A limit on file sizes then fails the write, which cleans up after itself. */
     (void)signal(SIGXFSZ, SIG_IGN);
     session s = {0};
+    unfinished = &s;
+    (void)atexit(finish_after_forced_exit);
     const rap_status status = finish(&s, run(&s, argc, argv));
+    unfinished = NULL;
     rap_context_destroy(s.ctx);
     release_arguments(&s.given);
     return exit_status_of(status);

@@ -1,25 +1,26 @@
+#include "descriptors.h"
 #include "files.h"
+#include "flags.h"
+#include "places.h"
 
 #include <errno.h>
 #include <fnmatch.h>
 #include <libgen.h>
-#include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 bool is_standard_output(const char *name)
 {
-    static const char *const names[] = {"-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"};
-    for (size_t i = 0; i < COUNT(names); i++)
-        if (name && strcmp(name, names[i]) == 0)
-            return true;
-    return false;
+    return name && descriptor_of_output(name) == STDOUT_FILENO;
 }
 
 /* Returns 0 or an errno. */
 static int obstacle_to(const char *name, bool is_folder)
 {
+    const int descriptor = is_folder ? -1 : descriptor_of_output(name);
+    if (descriptor >= 0)
+        return is_open_for_writing(descriptor) ? 0 : EBADF;
     struct stat facts;
     if (stat(name, &facts) == 0) {
         if ((bool)S_ISDIR(facts.st_mode) != is_folder)
@@ -29,32 +30,41 @@ static int obstacle_to(const char *name, bool is_folder)
     if (errno != ENOENT || !*name)
         return errno;
     char path[PATH_MAX];
-    (void)snprintf(path, sizeof path, "%s", name);
+    follow_dangling_links(name, path);
     return access(dirname(path), W_OK) == 0 ? 0 : errno;
 }
 
 static rap_status check_writable(session *s, const char *name, bool is_folder)
 {
-    const int error = name && !is_standard_output(name) ? obstacle_to(name, is_folder) : 0;
+    const int error = obstacle_to(name, is_folder);
     return error ? FAIL(s, RAP_ERROR_FILE, "cannot write %s: %s", name, strerror(error))
                  : RAP_SUCCESS;
 }
 
 rap_status check_outputs(session *s)
 {
-    const settings *given = &s->given;
-    const char *const files[] = {given->output, given->history, given->vector_output,
-                                 given->coordinates_output};
-    int on_standard_output = given->json;
-    for (size_t i = 0; i < COUNT(files); i++) {
-        TRY(check_writable(s, files[i], false));
-        on_standard_output += is_standard_output(files[i]);
+    int on_standard_output = s->given.json;
+    for (const flag *option = flags; option->name; option++) {
+        if (option->use != WRITES_FILE && option->use != WRITES_LEVELS)
+            continue;
+        const name_list given = names_given(&s->given, option);
+        for (int i = 0; i < given.count; i++) {
+            TRY(check_writable(s, given.names[i], option->use == WRITES_LEVELS));
+            on_standard_output += option->use == WRITES_FILE && is_standard_output(given.names[i]);
+        }
     }
     if (on_standard_output > 1)
         return BAD_USAGE(s, "standard output can take only one file, or --json");
-    if (!given->json)
+    if (!s->given.json)
         s->report = on_standard_output ? stderr : stdout;
-    return check_writable(s, given->levels_folder, true);
+    return RAP_SUCCESS;
+}
+
+path_text level_path(const char *folder, char letter, int32_t level)
+{
+    path_text path;
+    (void)snprintf(path.text, sizeof path.text, "%s/%c%" PRId32 ".mtx", folder, letter, level);
+    return path;
 }
 
 /* On standard output, progress would be mixed into the file wherever both reach a terminal. */

@@ -1,10 +1,11 @@
 /* What solve tells: tables for people, JSON, and the files of levels and residuals. */
+#include "descriptors.h"
 #include "solve.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 static const double MIB = 1024.0 * 1024.0;
 static const double PROGRESS_SECONDS = 0.1;
@@ -85,15 +86,6 @@ void json_steps(session *s, const step *steps, int count)
     json_close(out, ']');
 }
 
-static rap_status write_level_matrix(session *s, const rap_matrix *matrix, char letter,
-                                     int32_t level)
-{
-    char path[PATH_MAX + NAME_MAX];
-    (void)snprintf(path, sizeof path, "%s/%c%" PRId32 ".mtx", s->given.levels_folder, letter,
-                   level);
-    return matrix ? rap_matrix_write(matrix, path) : RAP_SUCCESS;
-}
-
 rap_status write_levels(session *s, const rap_amg *amg)
 {
     const char *folder = s->given.levels_folder;
@@ -106,8 +98,9 @@ rap_status write_levels(session *s, const rap_amg *amg)
     for (int32_t i = 0; i < report.levels; i++) {
         rap_level_report level = {.struct_size = sizeof level};
         TRY(rap_amg_get_level(amg, i, &level));
-        TRY(write_level_matrix(s, level.a, 'A', i));
-        TRY(write_level_matrix(s, level.p, 'P', i));
+        TRY(rap_matrix_write(level.a, level_path(folder, 'A', i).text));
+        if (level.p)
+            TRY(rap_matrix_write(level.p, level_path(folder, 'P', i).text));
     }
     return RAP_SUCCESS;
 }
@@ -117,12 +110,21 @@ static rap_status refuse_history(session *s)
     return FAIL(s, RAP_ERROR_FILE, "cannot write %s: %s", s->given.history, strerror(errno));
 }
 
+/* To open a descriptor's name again would empty the file that it leads to. */
+static FILE *open_stream(const char *name)
+{
+    const int descriptor = descriptor_of_output(name);
+    if (descriptor < 0)
+        return fopen(name, "we");
+    return descriptor == STDOUT_FILENO ? stdout : fdopen(dup(descriptor), "w");
+}
+
 rap_status open_history(monitor *watch)
 {
     const char *name = watch->s->given.history;
     if (!name)
         return RAP_SUCCESS;
-    watch->history = is_standard_output(name) ? stdout : fopen(name, "we");
+    watch->history = open_stream(name);
     if (!watch->history || fputs("step,iteration,residual\n", watch->history) == EOF ||
         fflush(watch->history) != 0)
         return refuse_history(watch->s);

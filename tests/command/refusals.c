@@ -40,7 +40,7 @@ static const char *const refusals[][2] = {
     {"solve poisson7:700", "--index mixed"},
     {"solve three.mtx", "square"},
     {"solve poisson5:2 --rhs three.mtx", "has length 3, but the matrix has 4 rows"},
-    {"solve poisson5:2 --rhs list.txt", "a plain list of N numbers needs two lines"},
+    {"solve poisson5:2 --rhs list.txt", "list.txt: line 2: the value 'two' is not a number"},
     {"solve poisson5:2 --rhs hollow.mtx", "is 2 x 2; it must be a vector"},
     {"solve poisson5:2 --near-nullspace three.mtx", "must have the matrix's 4 rows"},
     {"solve poisson5:3 --coordinates hollow.mtx", "2 nodes with 2 coordinates"},
@@ -62,7 +62,7 @@ static void write_bad_inputs(void)
     size_t count = 0;
     const char *whole = file_contents(scratch_file("whole.mtx.gz", ARRAY "1 1\n1\n"), &count);
     scratch_bytes("cut.mtx.gz", whole, count - 4);
-    scratch_file("list.txt", "1\n2\n3\n4\n");
+    scratch_file("list.txt", "1\ntwo\n3\n4\n");
     scratch_file("three.mtx", ARRAY "3 1\n1\n2\n3\n");
     scratch_file("hollow.mtx", COORDINATE "2 2 2\n1 1 1\n2 1 1\n");
     scratch_file("nan.mtx", ARRAY "2 2\n4\n1\nnan\n4\n");
@@ -95,6 +95,21 @@ START_TEST(missing_memory_or_gpu_exits_3)
     if (status != RAP_SUCCESS)
         assert_refused(NO_RESOURCES, "solve poisson5:2 --backend gpu", "no usable GPU");
 }
+
+/* LLVM's OpenMP runtime aborts instead, which leaves no status to choose. */
+#ifndef __clang__
+START_TEST(threads_that_cannot_start_exit_3)
+{
+    static const char line[] =
+        "export OMP_STACKSIZE=1000000000G; rapamg %s --backend cpu --threads %d %s";
+    const char *const work[] = {"solve poisson5:300", "multiply poisson5:300 poisson5:300"};
+    const outcome result = run(NO_RESOURCES, text_of(line, work[_i], 2, "--json -o x.mtx"));
+    assert_contains(result.err, "rapamg: cannot start threads");
+    assert_contains(json_at(result.out, "error"), "try fewer with --threads");
+    ck_assert_int_eq(scratch_file_count(), 2); /* the two captured streams */
+    run(DONE, text_of(line, work[_i], 1, "-o /dev/null"));
+}
+#endif
 
 START_TEST(a_full_disk_leaves_the_old_output)
 {
@@ -138,6 +153,9 @@ void add_refusal_tests(Suite *suite)
     TCase *tests = add_case(suite, "refusals");
     tcase_add_loop_test(tests, bad_input_exits_2_with_one_line_and_valid_json, 0, COUNT(refusals));
     tcase_add_test(tests, missing_memory_or_gpu_exits_3);
+#ifndef __clang__
+    tcase_add_loop_test(tests, threads_that_cannot_start_exit_3, 0, 2);
+#endif
     tcase_add_test(tests, a_full_disk_leaves_the_old_output);
     tcase_add_test(tests, any_file_name_stays_text);
     tcase_add_test(tests, help_and_version_need_nothing_else);

@@ -7,5 +7,6 @@ Suite *test_suite(void)
     add_real_matrix_tests(suite);
     add_product_tests(suite);
     add_refusal_tests(suite);
+    add_overwrite_tests(suite);
     return suite;
 }

@@ -34,5 +34,6 @@ void add_solve_tests(Suite *suite);
 void add_real_matrix_tests(Suite *suite);
 void add_product_tests(Suite *suite);
 void add_refusal_tests(Suite *suite);
+void add_overwrite_tests(Suite *suite);
 
 #endif
