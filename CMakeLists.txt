@@ -33,7 +33,6 @@ include(cmake/Gpu.cmake)
 include(cmake/Kernels.cmake)
 
 find_package(OpenMP REQUIRED COMPONENTS C)
-find_package(LAPACK REQUIRED)
 find_package(ZLIB REQUIRED)
 
 add_subdirectory(src)

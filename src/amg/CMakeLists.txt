@@ -6,3 +6,4 @@ target_sources(rapamg_objects PRIVATE
   krylov/vectors.c)
 rap_add_kernels(rapamg_objects amg pattern amg/kernels/pattern.h)
 rap_add_kernels(rapamg_objects amg value amg/kernels/values.h)
+target_sources(rapamg_objects PRIVATE pseudo_inverse.c)

@@ -6,17 +6,6 @@
 #include <math.h>
 #include <string.h>
 
-/* Least squares by QR with column pivoting. Complex arrays are passed as pairs of doubles. */
-void dgelsy_(const int *m, const int *n, const int *nrhs, double *a, const int *lda, double *b,
-             const int *ldb, int *pivots, const double *rcond, int *rank, double *work,
-             const int *lwork, int *info);
-void zgelsy_(const int *m, const int *n, const int *nrhs, double *a, const int *lda, double *b,
-             const int *ldb, int *pivots, const double *rcond, int *rank, double *work,
-             const int *lwork, double *rwork, int *info);
-
-/* LAPACK needs 4 n + 1 values of workspace, and uses more for blocking. */
-enum { WORK_PER_ROW = 40 };
-
 static int64_t parts_of(rap_view a)
 {
     return rap_is_complex(a.value_type) ? 2 : 1;
@@ -44,10 +33,11 @@ rap_status rap_coarsest_setup(rap_level *level, rap_coarsest *coarsest)
     coarsest->pattern.columns = rap_allocate_host(arena, (int64_t)rap_columns_bytes(a), 1);
     coarsest->staged = rap_allocate_host(arena, n * n + 1, wide);
     coarsest->scales = rap_allocate_host(arena, n, sizeof(double));
-    coarsest->matrix = rap_allocate_host(arena, n * n, wide);
-    coarsest->solution = rap_allocate_host(arena, n * n, wide);
-    coarsest->work = rap_allocate_host(arena, n * (WORK_PER_ROW + 1), wide);
-    coarsest->pivots = rap_allocate_host(arena, n, sizeof(int));
+    coarsest->dense = (rap_inversion){.rows = n, .parts = parts_of(a)};
+    coarsest->dense.matrix = rap_allocate_host(arena, n * n, wide);
+    coarsest->dense.inverse = rap_allocate_host(arena, n * n, wide);
+    coarsest->dense.work = rap_allocate_host(arena, n * RAP_INVERSION_WORK, wide);
+    coarsest->dense.pivots = rap_allocate_host(arena, n, sizeof(int64_t));
     coarsest->inverse = rap_view_like(a, n, n);
     coarsest->inverse.nnz = n * n;
     RAP_TRY(rap_allocate_offsets(arena, &coarsest->inverse));
@@ -80,71 +70,58 @@ static void read_scaled_matrix(const rap_level *level, rap_coarsest *coarsest)
     const rap_view a = coarsest->pattern;
     const int64_t parts = parts_of(a);
     rap_download(level->arena.ctx, coarsest->staged, level->a.values, rap_values_bytes(a));
-    memset(coarsest->matrix, 0, (size_t)(a.rows * a.rows * parts) * sizeof(double));
+    memset(coarsest->dense.matrix, 0, (size_t)(a.rows * a.rows * parts) * sizeof(double));
     for (int64_t i = 0, k = 0; i < a.rows; i++) {
         for (; k < rap_get_integer(a.offsets, i + 1, rap_offset_size(a.index_type)); k++) {
             const int64_t j = rap_get_integer(a.columns, k, rap_column_size(a.index_type));
             for (int64_t part = 0; part < parts; part++)
-                coarsest->matrix[(j * a.rows + i) * parts + part] =
+                coarsest->dense.matrix[(j * a.rows + i) * parts + part] =
                     coarsest->scales[i] * coarsest->scales[j] *
                     rap_get_real(coarsest->staged, k * parts + part, a.value_type);
         }
     }
 }
 
-static double largest_entry(const rap_coarsest *coarsest)
-{
-    const rap_view a = coarsest->pattern;
-    double largest = DBL_MIN;
-    for (int64_t k = 0; k < a.rows * a.rows * parts_of(a); k++)
-        largest = fmax(largest, fabs(coarsest->matrix[k]));
-    return largest;
-}
-
-/* These routines fail only on invalid arguments. */
-static void pseudo_invert(rap_coarsest *coarsest, double tolerance)
-{
-    const int n = (int)coarsest->pattern.rows;
-    const int work_size = n * WORK_PER_ROW;
-    const int64_t parts = parts_of(coarsest->pattern);
-    int rank = 0;
-    int info = 0;
-    memset(coarsest->pivots, 0, (size_t)n * sizeof(int));
-    memset(coarsest->solution, 0, (size_t)(parts * n * n) * sizeof(double));
-    for (int64_t i = 0; i < n; i++)
-        coarsest->solution[(i * n + i) * parts] = 1;
-    if (parts == 1)
-        dgelsy_(&n, &n, &n, coarsest->matrix, &n, coarsest->solution, &n, coarsest->pivots,
-                &tolerance, &rank, coarsest->work, &work_size, &info);
-    else
-        zgelsy_(&n, &n, &n, coarsest->matrix, &n, coarsest->solution, &n, coarsest->pivots,
-                &tolerance, &rank, coarsest->work, &work_size, coarsest->work + parts * work_size,
-                &info);
-}
-
-static void write_inverse(rap_context *ctx, rap_coarsest *coarsest)
+/* False if a value is not finite, which can be because it does not fit the matrix's type. */
+static bool stage_inverse(rap_coarsest *coarsest)
 {
     const rap_view inverse = coarsest->inverse;
     const int64_t n = inverse.rows;
     const int64_t parts = parts_of(inverse);
-    for (int64_t i = 0; i < n; i++)
-        for (int64_t j = 0; j < n; j++)
-            for (int64_t part = 0; part < parts; part++)
-                rap_set_real(coarsest->staged, (i * n + j) * parts + part, inverse.value_type,
+    bool is_finite = true;
+    for (int64_t i = 0; i < n; i++) {
+        for (int64_t j = 0; j < n; j++) {
+            for (int64_t part = 0; part < parts; part++) {
+                const int64_t at = (i * n + j) * parts + part;
+                rap_set_real(coarsest->staged, at, inverse.value_type,
                              coarsest->scales[i] * coarsest->scales[j] *
-                                 coarsest->solution[(j * n + i) * parts + part]);
-    rap_upload(ctx, inverse.values, coarsest->staged, rap_values_bytes(inverse));
+                                 coarsest->dense.inverse[(j * n + i) * parts + part]);
+                if (!isfinite(rap_get_real(coarsest->staged, at, inverse.value_type)))
+                    is_finite = false;
+            }
+        }
+    }
+    return is_finite;
 }
 
-void rap_coarsest_update(const rap_level *level, bool is_only_level, rap_coarsest *coarsest)
+rap_status rap_coarsest_update(const rap_level *level, bool is_only_level, rap_coarsest *coarsest)
 {
+    rap_context *ctx = level->arena.ctx;
     const rap_view a = level->a;
     const double noise = is_only_level ? (double)a.rows * rap_epsilon(a.value_type)
                                        : rap_null_tolerance(a.value_type);
     if (coarsest->inverse.rows == 0)
-        return;
+        return RAP_SUCCESS;
     read_scales(level, coarsest);
     read_scaled_matrix(level, coarsest);
-    pseudo_invert(coarsest, fmin(0.5, noise / largest_entry(coarsest)));
-    write_inverse(level->arena.ctx, coarsest);
+    (void)rap_pseudo_invert(coarsest->dense, noise);
+    const bool is_finite = stage_inverse(coarsest);
+    rap_upload(ctx, coarsest->inverse.values, coarsest->staged,
+               rap_values_bytes(coarsest->inverse));
+    if (!is_finite)
+        return RAP_FAIL(
+            ctx, RAP_ERROR_NOT_FINITE,
+            "the inverse of the coarsest operator overflows %s values: scale the matrix",
+            rap_value_name(a.value_type));
+    return RAP_SUCCESS;
 }
