@@ -61,7 +61,11 @@ RAP_API rap_status rap_csrgemm_get_report(const rap_csrgemm_info *info, rap_csrg
 RAP_API rap_status rap_csrgemm(rap_context *ctx, const rap_csrgemm_terms *terms,
                                rap_csrgemm_info *info, rap_matrix **c);
 
-/* The stages, for callers who own C's arrays. */
+/* The stages, for callers who own C's arrays.
+ *
+ * No stage changes an operand: an output or a workspace that overlaps one is
+ * RAP_ERROR_INVALID_ARGUMENT. The exception is that C may use an operand's row offsets or columns
+ * if they already hold C's, as those of a sorted D with C's pattern do. */
 
 /* Stage 1, optional: the bytes of workspace for stages 2 and 3. A workspace is in the back end's
  * memory, aligned to 16, and holds nothing between calls. With NULL a stage allocates its own. */
@@ -81,8 +85,8 @@ RAP_API rap_status rap_csrgemm_symbolic(rap_csrgemm_info *info, const rap_csrgem
 /* Stage 4, as often as needed: writes the values of c, which is any matrix with C's pattern. It
  * does no symbolic work and allocates nothing, and with device arrays it does not wait for the GPU.
  *
- * c shares no values with an operand, except that C = beta * D runs in place when c is d. That
- * needs no earlier stage, and leaves the order of D's entries as it is. */
+ * c's values overlap no array of an operand, except that C = beta * D runs in place when c is d.
+ * That needs no earlier stage, and leaves the order of D's entries as it is. */
 RAP_API rap_status rap_csrgemm_numeric(rap_csrgemm_info *info, const rap_csrgemm_terms *terms,
                                        rap_matrix *c);
 

@@ -1,5 +1,6 @@
 /* A sparse matrix times a vector or a dense matrix. Scalars have the matrices' value type. With
- * beta = 0 the output is not read. The output shares no memory with an input. */
+ * beta = 0 the output is not read. An output or a workspace that shares an element with an input
+ * is RAP_ERROR_INVALID_ARGUMENT; padded arrays may interleave. */
 #ifndef RAPAMG_SPMM_H
 #define RAPAMG_SPMM_H
 

@@ -82,10 +82,50 @@ rap_status rap_check_value_type(rap_context *ctx, const char *name, rap_value_ty
                     rap_value_name(type), rap_value_name(expected));
 }
 
-bool rap_overlap(const void *a, size_t a_bytes, const void *b, size_t b_bytes)
+/* Walks those lines of `a` that reach into the extent of `b`. Whether one meets a line of `b`
+ * depends only on its position within b's pitch, so the walk ends once that position repeats: with
+ * equal pitches, after two lines. */
+bool rap_overlap(rap_region a, rap_region b)
 {
-    return a_bytes && b_bytes && (uintptr_t)a < (uintptr_t)b + b_bytes &&
-           (uintptr_t)b < (uintptr_t)a + a_bytes;
+    if (!a.lines || !a.bytes || !b.lines || !b.bytes)
+        return false;
+    const uintptr_t a_start = (uintptr_t)a.start;
+    const uintptr_t b_start = (uintptr_t)b.start;
+    const uintptr_t b_end = b_start + (b.lines - 1) * b.pitch + b.bytes;
+    const size_t first =
+        a_start + a.bytes > b_start ? 0 : (b_start - a_start - a.bytes) / a.pitch + 1;
+    for (size_t line = first; line < a.lines && a_start + line * a.pitch < b_end; line++) {
+        const uintptr_t begin = a_start + line * a.pitch;
+        if (begin < b_start)
+            return true;
+        const size_t position = (begin - b_start) % b.pitch;
+        if (position < b.bytes || position + a.bytes > b.pitch)
+            return true;
+        if (line > first && (line - first) * a.pitch % b.pitch == 0)
+            break;
+    }
+    return false;
+}
+
+rap_status rap_refuse_overlap(rap_context *ctx, rap_region output, rap_region input,
+                              const char *more)
+{
+    return RAP_FAIL(ctx, RAP_ERROR_INVALID_ARGUMENT, "%s%s shares memory with %s%s%s", output.name,
+                    output.member ? output.member : "", input.name,
+                    input.member ? input.member : "", more);
+}
+
+rap_status rap_check_apart(rap_context *ctx, rap_region output, rap_region input)
+{
+    return rap_overlap(output, input) ? rap_refuse_overlap(ctx, output, input, "") : RAP_SUCCESS;
+}
+
+rap_status rap_check_apart_from_scalars(rap_context *ctx, rap_region output, rap_value_type type,
+                                        rap_scalar alpha, rap_scalar beta)
+{
+    const size_t bytes = rap_value_size(type);
+    RAP_TRY(rap_check_apart(ctx, output, rap_region_at("alpha", alpha.on_device, bytes)));
+    return rap_check_apart(ctx, output, rap_region_at("beta", beta.on_device, bytes));
 }
 
 rap_status rap_check_struct(rap_context *ctx, const char *name, const void *given)

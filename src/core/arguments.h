@@ -39,7 +39,33 @@ rap_status rap_check_array(rap_context *ctx, const char *name, const void *array
 rap_status rap_check_value_type(rap_context *ctx, const char *name, rap_value_type type,
                                 rap_value_type expected);
 
-bool rap_overlap(const void *a, size_t a_bytes, const void *b, size_t b_bytes);
+/* The memory of an array: `lines` runs of `bytes`, each `pitch` after the last. All zeros is empty.
+ * Messages call it by `name`, followed by `member`, such as ".values", unless that is NULL. */
+typedef struct rap_region {
+    const char *name, *member;
+    const void *start;
+    size_t lines, bytes, pitch;
+} rap_region;
+
+/* Empty if `start` is NULL. */
+static inline rap_region rap_region_at(const char *name, const void *start, size_t bytes)
+{
+    return (rap_region){
+        .name = name, .start = start, .lines = start != NULL, .bytes = bytes, .pitch = bytes};
+}
+
+/* Whether they have a byte in common. Padded arrays may interleave without that. */
+bool rap_overlap(rap_region a, rap_region b);
+
+rap_status rap_check_apart(rap_context *ctx, rap_region output, rap_region input);
+
+/* Fails, saying that the two share memory. `more` ends the message. */
+rap_status rap_refuse_overlap(rap_context *ctx, rap_region output, rap_region input,
+                              const char *more);
+
+/* Kernels read a scalar in device memory while they write; one on the host has been read before. */
+rap_status rap_check_apart_from_scalars(rap_context *ctx, rap_region output, rap_value_type type,
+                                        rap_scalar alpha, rap_scalar beta);
 
 rap_status rap_check_struct(rap_context *ctx, const char *name, const void *given);
 

@@ -19,6 +19,16 @@ static rap_array packed(const rap_array *like, void *values, rap_memory memory)
     return array;
 }
 
+static rap_region region_of(const char *name, const rap_array *array)
+{
+    const size_t size = rap_value_size(array->value_type);
+    return (rap_region){.name = name,
+                        .start = array->values,
+                        .lines = (size_t)line_count(array),
+                        .bytes = (size_t)line_length(array) * size,
+                        .pitch = (size_t)array->leading_dimension * size};
+}
+
 static void copy_array(rap_context *ctx, const rap_array *to, const rap_array *from)
 {
     const size_t size = rap_value_size(to->value_type);
@@ -155,8 +165,13 @@ static rap_status check_values(const rap_dense *dense, const void *values, rap_m
 {
     if (!dense)
         return RAP_ERROR_NULL_HANDLE;
-    return rap_check_array(dense->ctx, "values", values, dense->array.rows * dense->array.cols,
-                           memory);
+    const rap_array *own = &dense->array;
+    const rap_array other = packed(own, (void *)values, memory);
+    RAP_TRY(rap_check_array(dense->ctx, "values", values, own->rows * own->cols, memory));
+    const bool is_packed = own->leading_dimension == other.leading_dimension || line_count(own) < 2;
+    if (values == own->values && is_packed)
+        return RAP_SUCCESS;
+    return rap_check_apart(dense->ctx, region_of("values", &other), region_of("dense", own));
 }
 
 rap_status rap_dense_get_values(const rap_dense *dense, void *values, rap_memory memory)
@@ -214,20 +229,14 @@ rap_status rap_check_vector(rap_context *ctx, const char *name, const rap_vector
     return rap_check_value_type(ctx, name, array->value_type, type);
 }
 
-/* Padded arrays may interleave without sharing an element, so only their first lines count. */
-static size_t contiguous_bytes(const rap_array *array)
+rap_region rap_dense_region(const char *name, const rap_dense *dense)
 {
-    const bool is_packed = array->leading_dimension == line_length(array);
-    const int64_t lines = is_packed ? line_count(array) : line_count(array) > 0;
-    return (size_t)(lines * line_length(array)) * rap_value_size(array->value_type);
+    return region_of(name, &dense->array);
 }
 
 rap_status rap_check_distinct(const char *output_name, const rap_dense *output,
                               const char *input_name, const rap_dense *input)
 {
-    if (!rap_overlap(output->array.values, contiguous_bytes(&output->array), input->array.values,
-                     contiguous_bytes(&input->array)))
-        return RAP_SUCCESS;
-    return RAP_FAIL(output->ctx, RAP_ERROR_INVALID_ARGUMENT, "%s shares memory with %s",
-                    output_name, input_name);
+    return rap_check_apart(output->ctx, rap_dense_region(output_name, output),
+                           rap_dense_region(input_name, input));
 }

@@ -25,6 +25,9 @@ void rap_dense_publish(rap_dense *dense);
 rap_status rap_check_vector(rap_context *ctx, const char *name, const rap_vector *vector,
                             int64_t length, rap_value_type type);
 
+/* The caller's array, without its padding. */
+rap_region rap_dense_region(const char *name, const rap_dense *dense);
+
 rap_status rap_check_distinct(const char *output_name, const rap_dense *output,
                               const char *input_name, const rap_dense *input);
 

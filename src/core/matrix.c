@@ -1,6 +1,8 @@
 /* The matrix handle: its life, its values and the way back to the caller's arrays. */
 #include "core/matrix.h"
 
+#include <string.h>
+
 rap_status rap_check_types(rap_context *ctx, const char *name, rap_view a, rap_view expected)
 {
     RAP_TRY(rap_check_value_type(ctx, name, a.value_type, expected.value_type));
@@ -120,6 +122,129 @@ rap_status rap_export_pattern(rap_context *ctx, rap_view a, const rap_csr *csr)
                           kernels->shift_columns, csr, csr->columns);
 }
 
+rap_footprint rap_csr_footprint(const char *name, const rap_csr *csr)
+{
+    const rap_view a = rap_view_of_csr(csr);
+    rap_footprint footprint = {{rap_region_at(name, csr->row_offsets, rap_offsets_bytes(a)),
+                                rap_region_at(name, csr->columns, rap_columns_bytes(a)),
+                                rap_region_at(name, csr->values, rap_values_bytes(a))},
+                               csr->memory};
+    footprint.arrays[RAP_OFFSETS].member = ".row_offsets";
+    footprint.arrays[RAP_COLUMNS].member = ".columns";
+    footprint.arrays[RAP_VALUES].member = ".values";
+    return footprint;
+}
+
+rap_footprint rap_matrix_footprint(const char *name, const rap_matrix *matrix)
+{
+    const rap_csr csr = matrix ? describe(matrix) : (rap_csr){0};
+    return rap_csr_footprint(name, &csr);
+}
+
+rap_status rap_check_outside(rap_context *ctx, rap_region output, const rap_footprint *inputs,
+                             int count)
+{
+    for (int i = 0; i < count; i++)
+        for (int array = 0; array < RAP_CSR_ARRAYS; array++)
+            RAP_TRY(rap_check_apart(ctx, output, inputs[i].arrays[array]));
+    return RAP_SUCCESS;
+}
+
+rap_status rap_check_values_outside(rap_context *ctx, const rap_footprint *output,
+                                    const rap_footprint *inputs, int count)
+{
+    const rap_region values = output->arrays[RAP_VALUES];
+    RAP_TRY(rap_check_outside(ctx, values, inputs, count));
+    RAP_TRY(rap_check_apart(ctx, values, output->arrays[RAP_OFFSETS]));
+    return rap_check_apart(ctx, values, output->arrays[RAP_COLUMNS]);
+}
+
+bool rap_shares_indices(const rap_footprint *output, const rap_footprint *inputs, int count)
+{
+    const rap_region offsets = output->arrays[RAP_OFFSETS];
+    const rap_region columns = output->arrays[RAP_COLUMNS];
+    for (int i = 0; i < count; i++)
+        for (int array = 0; array < RAP_CSR_ARRAYS; array++)
+            if (rap_overlap(offsets, inputs[i].arrays[array]) ||
+                rap_overlap(columns, inputs[i].arrays[array]))
+                return true;
+    return rap_overlap(offsets, columns);
+}
+
+/* An index array, and a host copy of what it holds or is about to hold; NULL if it is skipped. */
+typedef struct indices {
+    rap_region where;
+    const char *contents;
+} indices;
+
+static rap_status check_agreement(rap_context *ctx, indices output, indices input)
+{
+    if (!output.contents || !input.contents || !rap_overlap(output.where, input.where))
+        return RAP_SUCCESS;
+    const uintptr_t output_start = (uintptr_t)output.where.start;
+    const uintptr_t input_start = (uintptr_t)input.where.start;
+    const size_t in_output = input_start > output_start ? input_start - output_start : 0;
+    const size_t in_input = output_start > input_start ? output_start - input_start : 0;
+    const size_t output_rest = output.where.bytes - in_output;
+    const size_t input_rest = input.where.bytes - in_input;
+    if (memcmp(output.contents + in_output, input.contents + in_input,
+               output_rest < input_rest ? output_rest : input_rest) == 0)
+        return RAP_SUCCESS;
+    return rap_refuse_overlap(ctx, output.where, input.where,
+                              ", and would change the indices there");
+}
+
+static rap_status check_unchanged(rap_arena *scratch, indices offsets, indices columns,
+                                  rap_region input, rap_memory memory)
+{
+    rap_context *ctx = scratch->ctx;
+    if (!rap_overlap(offsets.where, input) && !rap_overlap(columns.where, input))
+        return RAP_SUCCESS;
+    char *contents = rap_allocate_host(scratch, (int64_t)input.bytes, 1);
+    RAP_TRY(scratch->status);
+    rap_copy(ctx, contents, RAP_MEMORY_HOST, input.start, memory, input.bytes);
+    RAP_TRY(rap_finish(ctx, RAP_SUCCESS));
+    RAP_TRY(check_agreement(ctx, offsets, (indices){input, contents}));
+    return check_agreement(ctx, columns, (indices){input, contents});
+}
+
+/* Exports to scratch arrays, and compares those with what the real ones would overwrite. */
+static rap_status rehearse_export(rap_arena *scratch, rap_view a, rap_csr csr,
+                                  const rap_footprint *output, const rap_footprint *inputs,
+                                  int count)
+{
+    csr.memory = RAP_MEMORY_HOST;
+    if (csr.row_offsets)
+        csr.row_offsets = rap_allocate_host(scratch, (int64_t)rap_offsets_bytes(a), 1);
+    if (csr.columns)
+        csr.columns = rap_allocate_host(scratch, (int64_t)rap_columns_bytes(a), 1);
+    RAP_TRY(scratch->status);
+    RAP_TRY(rap_export_pattern(scratch->ctx, a, &csr));
+    const indices offsets = {output->arrays[RAP_OFFSETS], csr.row_offsets};
+    const indices columns = {output->arrays[RAP_COLUMNS], csr.columns};
+    for (int i = 0; i < count; i++)
+        for (int array = RAP_OFFSETS; array <= RAP_COLUMNS; array++)
+            RAP_TRY(check_unchanged(scratch, offsets, columns, inputs[i].arrays[array],
+                                    inputs[i].memory));
+    return check_agreement(scratch->ctx, columns, offsets);
+}
+
+rap_status rap_export_pattern_beside(rap_context *ctx, rap_view a, const char *name,
+                                     const rap_csr *csr, const rap_footprint *inputs, int count)
+{
+    const rap_footprint output = rap_csr_footprint(name, csr);
+    for (int i = 0; i < count; i++)
+        for (int array = RAP_OFFSETS; array <= RAP_COLUMNS; array++)
+            RAP_TRY(rap_check_apart(ctx, output.arrays[array], inputs[i].arrays[RAP_VALUES]));
+    if (rap_shares_indices(&output, inputs, count)) {
+        rap_arena scratch = {.ctx = ctx};
+        const rap_status status = rehearse_export(&scratch, a, *csr, &output, inputs, count);
+        rap_release_all(&scratch);
+        RAP_TRY(status);
+    }
+    return rap_export_pattern(ctx, a, csr);
+}
+
 rap_status rap_matrix_export(const rap_matrix *matrix, const rap_csr *csr)
 {
     if (!matrix)
@@ -134,7 +259,11 @@ rap_status rap_matrix_export(const rap_matrix *matrix, const rap_csr *csr)
                         "csr must be %" PRId64 " x %" PRId64 " with %" PRId64 " entries", from.rows,
                         from.cols, from.nnz);
     RAP_TRY(rap_check_array(ctx, "values", to.values, to.values ? to.nnz : 0, to.memory));
-    RAP_TRY(rap_export_pattern(ctx, matrix->view, &to));
+    const rap_footprint source = rap_matrix_footprint("matrix", matrix);
+    const rap_footprint target = rap_csr_footprint("csr", &to);
+    if (to.values != from.values)
+        RAP_TRY(rap_check_values_outside(ctx, &target, &source, 1));
+    RAP_TRY(rap_export_pattern_beside(ctx, matrix->view, "csr", &to, &source, 1));
     if (to.values)
         rap_copy(ctx, to.values, to.memory, from.values, from.memory,
                  rap_values_bytes(matrix->view));
@@ -147,6 +276,9 @@ rap_status rap_matrix_set_values(rap_matrix *matrix, const void *values, rap_mem
         return RAP_ERROR_NULL_HANDLE;
     const rap_csr to = describe(matrix);
     RAP_TRY(rap_check_array(matrix->ctx, "values", values, to.nnz, memory));
+    if (values != to.values)
+        RAP_TRY(rap_check_apart(matrix->ctx, rap_csr_footprint("matrix", &to).arrays[RAP_VALUES],
+                                rap_region_at("values", values, rap_values_bytes(matrix->view))));
     rap_copy(matrix->ctx, to.values, to.memory, values, memory, rap_values_bytes(matrix->view));
     return rap_finish(matrix->ctx, RAP_SUCCESS);
 }

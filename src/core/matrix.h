@@ -47,6 +47,35 @@ void rap_matrix_set_borrowed(rap_matrix *matrix, const rap_csr *csr);
 /* Copies a view's offsets and columns out with the descriptor's base, skipping NULL arrays. */
 rap_status rap_export_pattern(rap_context *ctx, rap_view a, const rap_csr *csr);
 
+/* Where the three arrays of a matrix lie, as the caller sees them. The two of indices come first.
+ */
+enum { RAP_OFFSETS, RAP_COLUMNS, RAP_VALUES, RAP_CSR_ARRAYS };
+
+typedef struct rap_footprint {
+    rap_region arrays[RAP_CSR_ARRAYS];
+    rap_memory memory;
+} rap_footprint;
+
+/* A NULL array is empty, as are all of a NULL matrix. */
+rap_footprint rap_csr_footprint(const char *name, const rap_csr *csr);
+rap_footprint rap_matrix_footprint(const char *name, const rap_matrix *matrix);
+
+/* `output` overlaps no array of the `count` inputs. */
+rap_status rap_check_outside(rap_context *ctx, rap_region output, const rap_footprint *inputs,
+                             int count);
+
+/* The same for the values of `output`, which also stay clear of its own indices. */
+rap_status rap_check_values_outside(rap_context *ctx, const rap_footprint *output,
+                                    const rap_footprint *inputs, int count);
+
+/* Whether an index array of `output` overlaps the other, or any array of an input. */
+bool rap_shares_indices(const rap_footprint *output, const rap_footprint *inputs, int count);
+
+/* As rap_export_pattern, unless that would change an input. Index arrays may be shared where they
+ * hold the right indices already. `name` is the descriptor's. */
+rap_status rap_export_pattern_beside(rap_context *ctx, rap_view a, const char *name,
+                                     const rap_csr *csr, const rap_footprint *inputs, int count);
+
 /* The view with the caller's current values; and the reverse, after writing into the view. */
 rap_view rap_matrix_fetch(const rap_matrix *matrix);
 void rap_matrix_publish(rap_matrix *matrix);

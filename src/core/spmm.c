@@ -11,6 +11,7 @@ struct rap_spmm_info {
     rap_pattern_id a;
     rap_op op_a;
     rap_transpose transpose;
+    rap_region workspace; /* the caller's, if it holds the transpose */
 };
 
 static bool may_be_nonzero(rap_scalar scalar)
@@ -21,6 +22,12 @@ static bool may_be_nonzero(rap_scalar scalar)
 static rap_strided output_of(rap_dense *dense, rap_scalar beta)
 {
     return may_be_nonzero(beta) ? rap_dense_fetch(dense) : rap_dense_strided(dense);
+}
+
+static rap_status check_outside_a(rap_region output, const rap_matrix *a)
+{
+    const rap_footprint footprint = rap_matrix_footprint("A", a);
+    return rap_check_outside(a->ctx, output, &footprint, 1);
 }
 
 rap_status rap_spmv(const rap_matrix *a, const void *alpha, const rap_vector *x, const void *beta,
@@ -36,6 +43,7 @@ rap_status rap_spmv(const rap_matrix *a, const void *alpha, const rap_vector *x,
     RAP_TRY(rap_check_vector(ctx, "x", x, a->view.cols, type));
     RAP_TRY(rap_check_vector(ctx, "y", y, a->view.rows, type));
     RAP_TRY(rap_check_distinct("y", y, "x", x));
+    RAP_TRY(check_outside_a(rap_dense_region("y", y), a));
     rap_log(ctx, RAP_LOG_TRACE, "rap_spmv(a=%" PRId64 "x%" PRId64 ", alpha=%g%+gi, beta=%g%+gi)",
             a->view.rows, a->view.cols, scalars[0].re, scalars[0].im, scalars[1].re, scalars[1].im);
     void *result = output_of(y, scalars[1]).values;
@@ -117,6 +125,8 @@ rap_status rap_spmm_buffer_size(rap_spmm_info *info, const rap_spmm_terms *terms
 static rap_status store_transpose(rap_spmm_info *info, const rap_spmm_terms *terms, char *workspace)
 {
     RAP_TRY(rap_check_workspace(info->ctx, workspace));
+    info->workspace = rap_region_at("workspace", workspace, (size_t)workspace_bytes(terms));
+    RAP_TRY(check_outside_a(info->workspace, terms->a));
     if (!workspace)
         workspace = rap_allocate(&info->arena, workspace_bytes(terms), 1);
     RAP_TRY(info->arena.status);
@@ -133,6 +143,7 @@ rap_status rap_spmm_preprocess(rap_spmm_info *info, const rap_spmm_terms *terms,
     rap_spmm_terms checked;
     RAP_TRY(read_terms(info, __func__, terms, &checked));
     rap_release_all(&info->arena);
+    info->workspace = (rap_region){0};
     rap_status status = RAP_SUCCESS;
     if (checked.op_a != RAP_OP_NONE)
         status = rap_finish(info->ctx, store_transpose(info, &checked, workspace));
@@ -161,7 +172,21 @@ static rap_status check_dense_operands(rap_context *ctx, rap_view a, const rap_s
                         "the shapes do not match: op(A) is %" PRId64 " x %" PRId64
                         ", op(B) is %" PRId64 " x %" PRId64 " and C is %" PRId64 " x %" PRId64,
                         a.rows, a.cols, b.rows, b.cols, c->array.rows, c->array.cols);
-    return rap_check_distinct("C", c, "B", terms->b);
+    return RAP_SUCCESS;
+}
+
+/* The workspace is written too: it takes the transpose's values. */
+static rap_status check_outputs(const rap_spmm_info *info, const rap_spmm_terms *terms,
+                                rap_scalar alpha, rap_scalar beta, const rap_dense *c)
+{
+    rap_context *ctx = info->ctx;
+    const rap_region outputs[] = {rap_dense_region("C", c), info->workspace};
+    for (size_t i = 0; i < RAP_COUNT(outputs); i++) {
+        RAP_TRY(rap_check_apart(ctx, outputs[i], rap_dense_region("B", terms->b)));
+        RAP_TRY(check_outside_a(outputs[i], terms->a));
+        RAP_TRY(rap_check_apart_from_scalars(ctx, outputs[i], c->array.value_type, alpha, beta));
+    }
+    return rap_check_apart(ctx, outputs[0], outputs[1]);
 }
 
 static rap_status check_plan(const rap_spmm_info *info, const rap_spmm_terms *terms)
@@ -187,6 +212,7 @@ rap_status rap_spmm_compute(rap_spmm_info *info, const rap_spmm_terms *terms, ra
     RAP_TRY(check_dense_operands(ctx, a, &t, c));
     RAP_TRY(rap_read_scalar(ctx, "alpha", t.alpha, a.value_type, t.scalar_memory, &alpha));
     RAP_TRY(rap_read_scalar(ctx, "beta", t.beta, a.value_type, t.scalar_memory, &beta));
+    RAP_TRY(check_outputs(info, &t, alpha, beta, c));
     const void *values = rap_matrix_fetch(t.a).values;
     if (t.op_a != RAP_OP_NONE)
         rap_transpose_values(ctx, &info->transpose, values, t.op_a == RAP_OP_CONJUGATE_TRANSPOSE);

@@ -53,16 +53,27 @@ static rap_status read_terms(const rap_csrgemm_info *info, const char *call,
     return info ? rap_read_terms(info->ctx, call, given, terms) : RAP_ERROR_NULL_HANDLE;
 }
 
+static size_t workspace_bytes(rap_context *ctx, const rap_checked_terms *t)
+{
+    const rap_operands sizes = {.b = t->b ? t->b->view : (rap_view){0},
+                                .d = t->d ? t->d->view : (rap_view){0}};
+    return t->a || t->d ? rap_product_workspace_bytes(ctx, &sizes, t->c) : 0;
+}
+
 rap_status rap_csrgemm_buffer_size(rap_csrgemm_info *info, const rap_csrgemm_terms *terms,
                                    int64_t *bytes)
 {
     rap_checked_terms t;
     RAP_TRY(read_terms(info, __func__, terms, &t));
     RAP_TRY(rap_check_pointer(info->ctx, "bytes", bytes));
-    const rap_operands sizes = {.b = t.b ? t.b->view : (rap_view){0},
-                                .d = t.d ? t.d->view : (rap_view){0}};
-    *bytes = t.a || t.d ? (int64_t)rap_product_workspace_bytes(info->ctx, &sizes, t.c) : 0;
+    *bytes = (int64_t)workspace_bytes(info->ctx, &t);
     return RAP_SUCCESS;
+}
+
+static rap_region workspace_region(rap_context *ctx, const rap_checked_terms *terms,
+                                   const void *workspace)
+{
+    return rap_region_at("workspace", workspace, workspace_bytes(ctx, terms));
 }
 
 /* With both terms absent the workspace has no bytes, and is not used. */
@@ -71,7 +82,9 @@ static rap_status check_workspace(rap_context *ctx, const rap_checked_terms *ter
 {
     if (!terms->a && !terms->d)
         *workspace = NULL;
-    return rap_check_workspace(ctx, *workspace);
+    RAP_TRY(rap_check_workspace(ctx, *workspace));
+    return rap_check_outside(ctx, workspace_region(ctx, terms, *workspace), terms->footprints,
+                             RAP_OPERANDS);
 }
 
 static rap_status check_result(rap_context *ctx, const rap_csr *csr, rap_view c)
@@ -98,58 +111,80 @@ rap_status rap_csrgemm_nnz(rap_csrgemm_info *info, const rap_csrgemm_terms *term
     RAP_TRY(check_result(ctx, &c, t.c));
     RAP_TRY(check_workspace(ctx, &t, &workspace));
     RAP_TRY(rap_check_array(ctx, "nnz", nnz, 1, t.scalar_memory));
+    RAP_TRY(
+        rap_check_outside(ctx, rap_region_at("nnz", nnz, sizeof *nnz), t.footprints, RAP_OPERANDS));
     RAP_TRY(end_stage(info, rap_plan_count(info, &t, workspace)));
-    c.columns = NULL;
-    RAP_TRY(end_stage(info, rap_export_pattern(ctx, info->c, &c)));
+    c.columns = c.values = NULL;
+    RAP_TRY(end_stage(
+        info, rap_export_pattern_beside(ctx, info->c, "C", &c, t.footprints, RAP_OPERANDS)));
     rap_copy(ctx, nnz, t.scalar_memory, &info->c.nnz, RAP_MEMORY_HOST, sizeof *nnz);
     return end_stage(info, RAP_SUCCESS);
 }
 
-static rap_status checked_symbolic(rap_csrgemm_info *info, const rap_checked_terms *terms,
-                                   void *workspace, const rap_csr *given, rap_matrix **c)
+/* Reads the description of C with all its arrays. */
+static rap_status read_result(const rap_csrgemm_info *info, const rap_checked_terms *terms,
+                              const rap_csr *given, rap_csr *csr)
 {
     rap_context *ctx = info->ctx;
-    rap_csr csr;
-    RAP_TRY(rap_check_pointer(ctx, "c", c));
     RAP_TRY(rap_plan_check(info, terms, RAP_STAGE_COUNTED));
-    RAP_TRY(rap_read_csr(ctx, given, &csr));
-    RAP_TRY(check_result(ctx, &csr, info->c));
-    if (csr.nnz != info->c.nnz)
-        return RAP_FAIL(ctx, csr.nnz < 0 ? RAP_ERROR_INVALID_SIZE : RAP_ERROR_SHAPE_MISMATCH,
-                        "csr->nnz is %" PRId64 ", but the nnz stage gave %" PRId64, csr.nnz,
+    RAP_TRY(rap_read_csr(ctx, given, csr));
+    RAP_TRY(check_result(ctx, csr, info->c));
+    if (csr->nnz != info->c.nnz)
+        return RAP_FAIL(ctx, csr->nnz < 0 ? RAP_ERROR_INVALID_SIZE : RAP_ERROR_SHAPE_MISMATCH,
+                        "csr->nnz is %" PRId64 ", but the nnz stage gave %" PRId64, csr->nnz,
                         info->c.nnz);
-    RAP_TRY(rap_check_array(ctx, "columns", csr.columns, csr.nnz, csr.memory));
-    RAP_TRY(rap_check_array(ctx, "values", csr.values, csr.nnz, csr.memory));
+    RAP_TRY(rap_check_array(ctx, "columns", csr->columns, csr->nnz, csr->memory));
+    return rap_check_array(ctx, "values", csr->values, csr->nnz, csr->memory);
+}
+
+/* C's values are not written yet, so they may serve as the workspace. */
+static rap_status run_symbolic(rap_csrgemm_info *info, const rap_checked_terms *terms,
+                               void *workspace, const rap_csr *csr, rap_matrix **c)
+{
+    rap_context *ctx = info->ctx;
     RAP_TRY(check_workspace(ctx, terms, &workspace));
-    return end_stage(info, rap_plan_symbolic(info, terms, workspace, &csr, c));
+    const rap_region scratch = workspace_region(ctx, terms, workspace);
+    const rap_footprint result = rap_csr_footprint("C", csr);
+    RAP_TRY(rap_check_apart(ctx, scratch, result.arrays[RAP_OFFSETS]));
+    RAP_TRY(rap_check_apart(ctx, scratch, result.arrays[RAP_COLUMNS]));
+    return end_stage(info, rap_plan_symbolic(info, terms, workspace, csr, c));
 }
 
 rap_status rap_csrgemm_symbolic(rap_csrgemm_info *info, const rap_csrgemm_terms *terms,
                                 void *workspace, const rap_csr *csr, rap_matrix **c)
 {
     rap_checked_terms t;
+    rap_csr result;
     if (c)
         *c = NULL;
     RAP_TRY(read_terms(info, __func__, terms, &t));
-    return checked_symbolic(info, &t, workspace, csr, c);
+    RAP_TRY(rap_check_pointer(info->ctx, "c", c));
+    RAP_TRY(read_result(info, &t, csr, &result));
+    return run_symbolic(info, &t, workspace, &result, c);
 }
 
 rap_status rap_csrgemm_symbolic_numeric(rap_csrgemm_info *info, const rap_csrgemm_terms *terms,
                                         void *workspace, const rap_csr *csr, rap_matrix **c)
 {
     rap_checked_terms t;
+    rap_csr result;
     if (c)
         *c = NULL;
     RAP_TRY(read_terms(info, __func__, terms, &t));
-    RAP_TRY(checked_symbolic(info, &t, workspace, csr, c));
+    RAP_TRY(rap_check_pointer(info->ctx, "c", c));
+    RAP_TRY(read_result(info, &t, csr, &result));
+    RAP_TRY(rap_check_result_values(info->ctx, &t, rap_csr_footprint("C", &result)));
+    RAP_TRY(run_symbolic(info, &t, workspace, &result, c));
     return compute_or_destroy(info, &t, c);
 }
 
-static rap_status scale_in_place(rap_scalar beta, rap_matrix *c)
+static rap_status scale_in_place(const rap_checked_terms *terms, rap_matrix *c)
 {
     rap_context *ctx = c->ctx;
+    RAP_TRY(rap_check_apart_from_scalars(ctx, rap_matrix_footprint("C", c).arrays[RAP_VALUES],
+                                         terms->c.value_type, terms->alpha, terms->beta));
     const rap_view view = rap_matrix_fetch(c);
-    rap_core_values(ctx, view)->combine(&ctx->queue, view.nnz, beta, view.values,
+    rap_core_values(ctx, view)->combine(&ctx->queue, view.nnz, terms->beta, view.values,
                                         rap_real_scalar(0), NULL, view.values);
     rap_matrix_publish(c);
     return rap_finish(ctx, RAP_SUCCESS);
@@ -162,9 +197,10 @@ rap_status rap_csrgemm_numeric(rap_csrgemm_info *info, const rap_csrgemm_terms *
     RAP_TRY(read_terms(info, __func__, terms, &t));
     RAP_TRY(rap_check_handle(info->ctx, "C", c));
     if (!t.a && t.d == c)
-        return scale_in_place(t.beta, c);
+        return scale_in_place(&t, c);
     RAP_TRY(rap_plan_check(info, &t, RAP_STAGE_PLANNED));
     RAP_TRY(rap_check_pattern("C", c, info->c_id));
+    RAP_TRY(rap_check_result_values(info->ctx, &t, rap_matrix_footprint("C", c)));
     return rap_plan_numeric(info, &t, c);
 }
 

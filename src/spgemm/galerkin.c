@@ -143,9 +143,10 @@ rap_status rap_galerkin_numeric(rap_galerkin *galerkin, const rap_matrix *r, con
     RAP_TRY(rap_check_handle(galerkin->ctx, "Ac", ac));
     RAP_TRY(check_planned(galerkin));
     RAP_TRY(check_patterns(galerkin, r, a, p, ac));
-    RAP_TRY(rap_check_values_distinct("Ac", ac, "R", r));
-    RAP_TRY(rap_check_values_distinct("Ac", ac, "A", a));
-    RAP_TRY(rap_check_values_distinct("Ac", ac, "P", p));
+    const rap_footprint result = rap_matrix_footprint("Ac", ac);
+    const rap_footprint factors[] = {rap_matrix_footprint("R", r), rap_matrix_footprint("A", a),
+                                     rap_matrix_footprint("P", p)};
+    RAP_TRY(rap_check_values_outside(galerkin->ctx, &result, factors, (int)RAP_COUNT(factors)));
     compute(galerkin, r, a, p, ac->view);
     rap_matrix_publish(ac);
     return rap_finish(galerkin->ctx, RAP_SUCCESS);

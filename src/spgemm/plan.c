@@ -95,12 +95,20 @@ rap_status rap_plan_count(rap_csrgemm_info *info, const rap_checked_terms *terms
     return RAP_SUCCESS;
 }
 
+/* Not over an operand's arrays: whether that changes them is known only once C's indices are. */
+static bool can_fill_in_place(const rap_checked_terms *terms, const rap_csr *csr)
+{
+    const rap_footprint c = rap_csr_footprint("C", csr);
+    return csr->base == 0 && !rap_shares_indices(&c, terms->footprints, RAP_OPERANDS);
+}
+
 /* Uses the caller's arrays where kernels can write them as they are, and else its own. */
-static rap_status place_result(rap_csrgemm_info *info, const rap_csr *csr)
+static rap_status place_result(rap_csrgemm_info *info, const rap_checked_terms *terms,
+                               const rap_csr *csr)
 {
     rap_view *c = &info->c;
     const bool share_values = csr && csr->memory == info->ctx->memory;
-    const bool share_pattern = share_values && csr->base == 0;
+    const bool share_pattern = share_values && can_fill_in_place(terms, csr);
     if (share_pattern) {
         rap_copy_within(info->ctx, csr->row_offsets, c->offsets, rap_offsets_bytes(*c));
         rap_release(&info->result, c->offsets);
@@ -117,11 +125,12 @@ rap_status rap_plan_symbolic(rap_csrgemm_info *info, const rap_checked_terms *te
                              void *workspace, const rap_csr *csr, rap_matrix **c)
 {
     const rap_operands in = operands_of(info, terms);
-    RAP_TRY(place_result(info, csr));
+    RAP_TRY(place_result(info, terms, csr));
     RAP_TRY(rap_product_symbolic(&info->product, &in, workspace,
                                  info->budget - info->transposes.bytes, &info->c));
     if (csr)
-        RAP_TRY(rap_export_pattern(info->ctx, info->c, csr));
+        RAP_TRY(rap_export_pattern_beside(info->ctx, info->c, "C", csr, terms->footprints,
+                                          RAP_OPERANDS));
     RAP_TRY(rap_matrix_adopt(&info->result, info->c, c));
     if (csr)
         rap_matrix_set_borrowed(*c, csr);
@@ -133,9 +142,6 @@ rap_status rap_plan_symbolic(rap_csrgemm_info *info, const rap_checked_terms *te
 rap_status rap_plan_numeric(const rap_csrgemm_info *info, const rap_checked_terms *terms,
                             rap_matrix *c)
 {
-    RAP_TRY(rap_check_values_distinct("C", c, "A", terms->a));
-    RAP_TRY(rap_check_values_distinct("C", c, "B", terms->b));
-    RAP_TRY(rap_check_values_distinct("C", c, "D", terms->d));
     const rap_operands in = fetch_operands(info, terms);
     rap_product_numeric(&info->product, &in, terms->alpha, terms->beta, c->view);
     rap_matrix_publish(c);
@@ -146,7 +152,7 @@ rap_status rap_plan_multiply_once(rap_csrgemm_info *info, const rap_checked_term
                                   rap_matrix **c)
 {
     RAP_TRY(rap_plan_count(info, terms, NULL));
-    RAP_TRY(place_result(info, NULL));
+    RAP_TRY(place_result(info, terms, NULL));
     const rap_operands in = fetch_operands(info, terms);
     RAP_TRY(rap_product_finish_once(&info->product, &in, terms->alpha, terms->beta, &info->c));
     return rap_matrix_adopt(&info->result, info->c, c);

@@ -16,19 +16,12 @@ rap_status rap_check_factors(rap_context *ctx, const char *left_name, rap_view l
                     left_name, left.rows, left.cols, right_name, right.rows, right.cols);
 }
 
-static const void *callers_values(const rap_matrix *matrix)
+rap_status rap_check_result_values(rap_context *ctx, const rap_checked_terms *terms,
+                                   rap_footprint c)
 {
-    return matrix->mirrored ? matrix->borrowed.values : matrix->view.values;
-}
-
-rap_status rap_check_values_distinct(const char *output_name, const rap_matrix *output,
-                                     const char *input_name, const rap_matrix *input)
-{
-    if (!input || !rap_overlap(callers_values(output), rap_values_bytes(output->view),
-                               callers_values(input), rap_values_bytes(input->view)))
-        return RAP_SUCCESS;
-    return RAP_FAIL(output->ctx, RAP_ERROR_INVALID_ARGUMENT, "%s shares its values with %s",
-                    output_name, input_name);
+    RAP_TRY(rap_check_values_outside(ctx, &c, terms->footprints, RAP_OPERANDS));
+    return rap_check_apart_from_scalars(ctx, c.arrays[RAP_VALUES], terms->c.value_type,
+                                        terms->alpha, terms->beta);
 }
 
 static rap_status shape_from_product(rap_context *ctx, const rap_csrgemm_terms *given,
@@ -124,6 +117,9 @@ rap_status rap_read_terms(rap_context *ctx, const char *call, const rap_csrgemm_
     if (t.beta || (!terms->has_shape && t.d))
         RAP_TRY(shape_from_d(ctx, t.d, terms));
     RAP_TRY(read_scalars(ctx, &t, terms));
+    terms->footprints[0] = rap_matrix_footprint("A", terms->a);
+    terms->footprints[1] = rap_matrix_footprint("B", terms->b);
+    terms->footprints[2] = rap_matrix_footprint("D", terms->d);
     trace(ctx, call, terms);
     return RAP_SUCCESS;
 }

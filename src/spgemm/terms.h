@@ -6,8 +6,11 @@
 
 #include <rapamg/csrgemm.h>
 
+enum { RAP_OPERANDS = 3 };
+
 typedef struct rap_checked_terms {
     const rap_matrix *a, *b, *d; /* NULL if their term is absent */
+    rap_footprint footprints[RAP_OPERANDS];
     rap_op op_a, op_b;
     rap_scalar alpha, beta;
     rap_memory scalar_memory;
@@ -23,8 +26,8 @@ rap_status rap_read_terms(rap_context *ctx, const char *call, const rap_csrgemm_
 rap_status rap_check_factors(rap_context *ctx, const char *left_name, rap_view left,
                              const char *right_name, rap_view right);
 
-/* `input` may be NULL. */
-rap_status rap_check_values_distinct(const char *output_name, const rap_matrix *output,
-                                     const char *input_name, const rap_matrix *input);
+/* The numeric stage can write these values without touching anything that it reads. */
+rap_status rap_check_result_values(rap_context *ctx, const rap_checked_terms *terms,
+                                   rap_footprint c);
 
 #endif

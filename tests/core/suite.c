@@ -9,5 +9,6 @@ Suite *test_suite(void)
     add_dense_tests(add_case(suite, "dense"));
     add_spmm_tests(add_case(suite, "spmm"));
     add_spmm_error_tests(add_case(suite, "spmm_error"));
+    add_overlap_tests(add_case(suite, "overlap"));
     return suite;
 }

@@ -9,5 +9,6 @@ void add_matrix_tests(TCase *tests);
 void add_dense_tests(TCase *tests);
 void add_spmm_tests(TCase *tests);
 void add_spmm_error_tests(TCase *tests);
+void add_overlap_tests(TCase *tests);
 
 #endif

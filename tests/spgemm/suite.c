@@ -7,6 +7,7 @@ Suite *test_suite(void)
     add_row_shape_tests(add_case(suite, "row_shape"));
     add_plan_tests(add_case(suite, "plan"));
     add_error_tests(add_case(suite, "error"));
+    add_overlap_tests(add_case(suite, "overlap"));
     add_galerkin_tests(add_case(suite, "galerkin"));
     return suite;
 }
