@@ -1,18 +1,57 @@
-# Finds PETSc through pkg-config, first under the environment's PETSC_DIR and PETSC_ARCH. Defines the
-# target rapamg_petsc_dependency if there is one.
+# Finds PETSc through pkg-config, first under the environment's PETSC_DIR and PETSC_ARCH. If there is
+# one, defines the target rapamg_petsc_dependency, and RAP_PETSC_MPIEXEC, which launches its programs.
 include_guard(GLOBAL)
 
+# Defines the target rapamg_petsc_mpi if PETSc names its MPI: by the full path of the compiler wrapper
+# that built it, or by having that wrapper in its own prefix. FindMPI cannot serve here, because it
+# finds one MPI for the whole build, and hypre may need another.
+function(rap_find_own_mpi_of_petsc)
+  pkg_get_variable(compiler PETSc ccompiler)
+  pkg_get_variable(prefix PETSc prefix)
+  cmake_path(ABSOLUTE_PATH compiler BASE_DIRECTORY ${prefix}/bin)
+  execute_process(COMMAND ${compiler} -show OUTPUT_VARIABLE command RESULT_VARIABLE status
+    ERROR_QUIET)
+  if(NOT status EQUAL 0)
+    return()
+  endif()
+  separate_arguments(words UNIX_COMMAND "${command}")
+  add_library(rapamg_petsc_mpi INTERFACE)
+  foreach(word IN LISTS words)
+    if(word MATCHES "^-I(.+)")
+      target_include_directories(rapamg_petsc_mpi SYSTEM INTERFACE ${CMAKE_MATCH_1})
+    elseif(word MATCHES "^-L(.+)")
+      target_link_directories(rapamg_petsc_mpi INTERFACE ${CMAKE_MATCH_1})
+    elseif(word MATCHES "^-l.")
+      target_link_libraries(rapamg_petsc_mpi INTERFACE ${word})
+    endif()
+  endforeach()
+  cmake_path(REPLACE_FILENAME compiler mpiexec OUTPUT_VARIABLE launcher)
+  set(RAP_PETSC_MPIEXEC ${launcher} CACHE INTERNAL "")
+endfunction()
+
 find_package(PkgConfig)
-find_package(MPI COMPONENTS C)
-if(NOT PKG_CONFIG_FOUND OR NOT MPI_C_FOUND)
+if(NOT PKG_CONFIG_FOUND)
   return()
 endif()
 if(DEFINED ENV{PETSC_DIR})
   list(PREPEND CMAKE_PREFIX_PATH $ENV{PETSC_DIR}/$ENV{PETSC_ARCH})
 endif()
 pkg_check_modules(RAP_PETSC PETSc>=3.18)
-if(RAP_PETSC_FOUND)
-  add_library(rapamg_petsc_dependency INTERFACE)
-  target_include_directories(rapamg_petsc_dependency SYSTEM INTERFACE ${RAP_PETSC_INCLUDE_DIRS})
-  target_link_libraries(rapamg_petsc_dependency INTERFACE ${RAP_PETSC_LINK_LIBRARIES} MPI::MPI_C)
+if(NOT RAP_PETSC_FOUND)
+  return()
 endif()
+
+rap_find_own_mpi_of_petsc()
+set(mpi rapamg_petsc_mpi)
+if(NOT TARGET rapamg_petsc_mpi)
+  find_package(MPI COMPONENTS C)
+  if(NOT MPI_C_FOUND)
+    return()
+  endif()
+  set(mpi MPI::MPI_C)
+  set(RAP_PETSC_MPIEXEC ${MPIEXEC_EXECUTABLE} CACHE INTERNAL "")
+endif()
+
+add_library(rapamg_petsc_dependency INTERFACE)
+target_include_directories(rapamg_petsc_dependency SYSTEM INTERFACE ${RAP_PETSC_INCLUDE_DIRS})
+target_link_libraries(rapamg_petsc_dependency INTERFACE ${RAP_PETSC_LINK_LIBRARIES} ${mpi})

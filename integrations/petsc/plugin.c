@@ -74,6 +74,10 @@ static PetscErrorCode finish_solve(PC pc, KSP ksp, Vec b, Vec x)
     PetscCall(PetscObjectTypeCompare((PetscObject)ksp, KSPPREONLY, &is_one_application));
     if (!is_one_application)
         PetscCall(plugin_record_solve(pc));
+    /* The next solve reads the failed reason before it applies anything. Only a setup clears that,
+     * and PETSc would skip it for a lagged preconditioner. */
+    if (pc->failedreason != PC_NOERROR)
+        pc->setupcalled = 0;
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
@@ -93,11 +97,14 @@ static PetscErrorCode create(PC pc)
     PetscCallMPI(MPI_Comm_size(PETSC_COMM_WORLD, &ranks));
     PetscCall(PetscNew(&self));
     self->options.backend = RAP_BACKEND_CPU;
+    self->options.reuse = RAP_REUSE_AUTO;
     /* Several ranks have usually taken the cores already. */
     self->options.threads = ranks > 1 ? 1 : 0;
     self->options.amg.struct_size = sizeof self->options.amg;
     pc->data = self;
     pc->ops->setup = plugin_set_up;
+    /* Unlike the setup, this is also reached if the program has not set the operators again. */
+    pc->ops->setuponblocks = PCSetUp;
     pc->ops->apply = apply;
     pc->ops->postsolve = finish_solve;
     pc->ops->reset = plugin_reset;

@@ -67,7 +67,7 @@ PetscErrorCode plugin_check(PC pc, rap_status status);
 PetscErrorCode plugin_set_up(PC pc);
 PetscErrorCode plugin_reset(PC pc);
 
-/* Sets up again if the borrowed arrays have changed since the latest setup. */
+/* Sets up again if the matrix has changed since a setup that borrowed its arrays, or failed. */
 PetscErrorCode plugin_keep_current(PC pc);
 
 /* Counts the applications so far as one solve, for RAP_REUSE_AUTO. */

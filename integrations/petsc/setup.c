@@ -96,18 +96,33 @@ static rap_status update(plugin *self, const rap_csr *csr)
     return status;
 }
 
-/* Bad values are PETSc's "failed reason", from which a time stepper can recover. */
+/* Block Jacobi and the Schwarz methods end their subdomains' prefix with this. */
+static PetscErrorCode find_if_subdomain(PC pc, PetscBool *is_subdomain)
+{
+    const char *prefix = NULL;
+    PetscFunctionBegin;
+    PetscCall(PCGetOptionsPrefix(pc, &prefix));
+    PetscCall(PetscStrendswith(prefix ? prefix : "", "sub_", is_subdomain));
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+/* Bad values are PETSc's "failed reason", from which a time stepper can recover. A subdomain gives
+ * none, because the outer preconditioner would take it over and never clear it. There the
+ * infinities that an application returns end the solve. */
 static PetscErrorCode report_outcome(PC pc, rap_status status)
 {
     plugin *self = pc->data;
+    PetscBool is_subdomain = PETSC_FALSE;
     PetscFunctionBegin;
     self->has_failed = status != RAP_SUCCESS;
     PetscCall(PCSetFailedReason(pc, PC_NOERROR));
     if (status == RAP_SUCCESS)
         PetscFunctionReturn(PETSC_SUCCESS);
     PetscCall(PetscInfo(pc, "Setup failed: %s\n", self->message));
-    PetscCall(PCSetFailedReason(pc, status == RAP_ERROR_ZERO_DIAGONAL ? PC_FACTOR_NUMERIC_ZEROPIVOT
-                                                                      : PC_FACTOR_OTHER));
+    PetscCall(find_if_subdomain(pc, &is_subdomain));
+    if (!is_subdomain)
+        PetscCall(PCSetFailedReason(
+            pc, status == RAP_ERROR_ZERO_DIAGONAL ? PC_FACTOR_NUMERIC_ZEROPIVOT : PC_FACTOR_OTHER));
     if (pc->erroriffailure || (status != RAP_ERROR_ZERO_DIAGONAL && status != RAP_ERROR_NOT_FINITE))
         PetscCall(plugin_check(pc, status));
     PetscFunctionReturn(PETSC_SUCCESS);
@@ -142,15 +157,17 @@ PetscErrorCode plugin_set_up(PC pc)
 }
 
 /* A lagged preconditioner outlives the values, and perhaps the arrays, that it was made from. The
- * first time it has to follow them; from then on it has a copy, and lags as it is asked to. */
+ * first time it has to follow them; from then on it has a copy, and lags as it is asked to.
+ * One whose setup failed has nothing to keep, and tries each new matrix. */
 PetscErrorCode plugin_keep_current(PC pc)
 {
     plugin *self = pc->data;
     matrix_stamp now;
     PetscFunctionBegin;
     PetscCall(plugin_stamp_matrix(pc->pmat, &now));
-    if (!self->copies_matrix && (now.id != self->stamp.id || now.values != self->stamp.values ||
-                                 now.pattern != self->stamp.pattern)) {
+    const PetscBool has_changed = now.id != self->stamp.id || now.values != self->stamp.values ||
+                                  now.pattern != self->stamp.pattern;
+    if (has_changed && (!self->copies_matrix || self->has_failed)) {
         self->copies_matrix = PETSC_TRUE;
         PetscCall(plugin_set_up(pc));
     }

@@ -1,5 +1,5 @@
 # The programs are plain PETSc, and neither includes nor links rapamg.
-foreach(program newton steps)
+foreach(program growing_step newton steps)
   add_executable(petsc_${program} ${program}.c)
   target_compile_definitions(petsc_${program} PRIVATE _GNU_SOURCE)
   target_link_libraries(petsc_${program} PRIVATE rapamg_petsc_dependency m)
@@ -12,9 +12,11 @@ foreach(program newton steps)
 endforeach()
 
 include(${PROJECT_SOURCE_DIR}/bench/hypre/MpiEnvironment.cmake)
-foreach(case one_rank two_ranks options refusals reuse lagging near_nullspace recovery gpu)
+foreach(case one_rank two_ranks options refusals reuse lagging near_nullspace recovery
+    subdomain_recovery lagged_recovery growing_step gpu)
   add_test(NAME petsc.${case} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run.sh ${case}
-    $<TARGET_FILE:rapamg_petsc> $<TARGET_FILE_DIR:petsc_newton> ${MPIEXEC_EXECUTABLE})
+    $<TARGET_FILE:rapamg_petsc> $<TARGET_FILE_DIR:petsc_newton> ${RAP_PETSC_MPIEXEC})
   set_tests_properties(petsc.${case} PROPERTIES LABELS petsc SKIP_RETURN_CODE 77
     ENVIRONMENT "${rap_mpi_environment}")
 endforeach()
+set_tests_properties(petsc.growing_step PROPERTIES DISABLED ON)

@@ -67,14 +67,14 @@ compare() {
 test_one_rank() {
     compare 1 ""
     newton 1 -pc_type rapamg -dm_mat_type mpiaij
-    expect "level 0: 4096 rows, 20224 nonzeros"
+    expect "level 0: 4096 rows, 20224 nonzeros" "reuse auto"
 }
 
 test_two_ranks() {
     compare 2 sub_ -pc_type bjacobi
     compare 2 sub_ -pc_type asm
-    newton 2 -pc_type bjacobi -sub_pc_type rapamg -sub_pc_rapamg_reuse auto
-    expect "reuse auto" "CPU, 1 thread"
+    newton 2 -pc_type bjacobi -sub_pc_type rapamg -sub_pc_rapamg_reuse galerkin
+    expect "reuse galerkin" "CPU, 1 thread"
 }
 
 test_options() {
@@ -100,7 +100,7 @@ test_refusals() {
 }
 
 test_reuse() {
-    steps -steps values,values
+    steps -steps values,values -pc_rapamg_reuse galerkin
     expect "setups 1, updates 2"
     steps -steps pattern,values,matrix,values
     expect "setups 3, updates 2"
@@ -134,7 +134,42 @@ test_recovery() {
     run 1 steps -pc_type rapamg -steps nan,mend,zero,mend,zero
     expect $'nan DIVERGED_PC_FAILED\nmend CONVERGED_RTOL\nzero DIVERGED_PC_FAILED\nmend CONVERGED' \
         "setup failed: "
+    run 1 steps -pc_type rapamg -steps nan,mend -operators_once
+    expect $'nan DIVERGED_PC_FAILED\nmend CONVERGED'
     refused "diagonal" 1 steps -pc_type rapamg -steps zero -ksp_error_if_not_converged
+}
+
+# The bad entry is in one subdomain alone.
+test_subdomain_recovery() {
+    local outer ranks
+    for outer in bjacobi asm; do
+        for ranks in 1 2; do
+            run $ranks steps -pc_type $outer -sub_pc_type rapamg -steps nan,mend,zero,mend
+            expect $'nan DIVERGED_NANORINF\nmend CONVERGED_RTOL\nzero DIVERGED_NANORINF\nmend CONVERGED'
+        done
+    done
+    refused "diagonal" 1 steps -pc_type asm -sub_pc_type rapamg -steps zero -ksp_error_if_not_converged
+}
+
+# The first change of a lagged matrix is a setup, which here fails.
+test_lagged_recovery() {
+    local krylov
+    for krylov in gmres fgmres cg bcgs richardson preonly; do
+        run 1 steps -pc_type rapamg -ksp_type $krylov -steps lag,nan,nan,mend,values
+        expect $'nan DIVERGED_PC_FAILED\nmend CONVERGED' "values CONVERGED" "updates 3"
+    done
+    run 1 steps -pc_type rapamg -steps lag,nan,mend -operators_once
+    expect $'nan DIVERGED_PC_FAILED\nmend CONVERGED'
+    run 1 steps -pc_type rapamg -steps nan,lag,mend
+    expect $'lag DIVERGED_PC_FAILED\nmend CONVERGED'
+    run 2 steps -pc_type bjacobi -sub_pc_type rapamg -steps lag,nan,mend
+    expect $'nan DIVERGED_NANORINF\nmend CONVERGED'
+}
+
+# The first matrix is nearly the identity, and needs no coarse level; the last is a Laplacian.
+test_growing_step() {
+    run 1 growing_step -pc_type rapamg -ksp_max_it 30 -ksp_error_if_not_converged -ksp_view_pre
+    expect "reuse auto" "level 2: "
 }
 
 test_gpu() {

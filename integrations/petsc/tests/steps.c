@@ -1,5 +1,6 @@
 /* Solves with a Laplacian of -block_size unknowns a node, then again after each of -steps a,b,...
- * Prints each step's name and why its solve stopped.
+ * Prints each step's name and why its solve stopped. With -operators_once, only the first solve
+ * calls KSPSetOperators.
  *
  *   values   adds to the diagonal          nan      spoils a diagonal entry
  *   pattern  adds an entry                 zero     clears it
@@ -32,17 +33,18 @@ static PetscErrorCode assemble(Mat a)
 
 static PetscErrorCode replace_matrix(Mat *a)
 {
-    PetscInt block_size = 1;
+    PetscInt block_size = 1, first = 0, end = 0;
     PetscFunctionBegin;
     PetscCall(PetscOptionsGetInt(NULL, NULL, "-block_size", &block_size, NULL));
     const PetscInt rows = SIDE * SIDE * block_size;
     PetscCall(MatDestroy(a));
-    PetscCall(MatCreate(PETSC_COMM_SELF, a));
-    PetscCall(MatSetSizes(*a, rows, rows, rows, rows));
+    PetscCall(MatCreate(PETSC_COMM_WORLD, a));
+    PetscCall(MatSetSizes(*a, PETSC_DECIDE, PETSC_DECIDE, rows, rows));
     PetscCall(MatSetBlockSize(*a, block_size));
     PetscCall(MatSetFromOptions(*a));
     PetscCall(MatSetUp(*a));
-    for (PetscInt row = 0; row < rows; row++)
+    PetscCall(MatGetOwnershipRange(*a, &first, &end));
+    for (PetscInt row = first; row < end; row++)
         PetscCall(add_row(*a, row, block_size));
     PetscCall(assemble(*a));
     PetscFunctionReturn(0);
@@ -105,14 +107,17 @@ static PetscErrorCode solve(const char *step, KSP ksp, Mat a)
 {
     Vec x = NULL, b = NULL;
     KSPConvergedReason reason = KSP_CONVERGED_ITERATING;
+    PetscBool is_once = PETSC_FALSE;
     PetscFunctionBegin;
+    PetscCall(PetscOptionsHasName(NULL, NULL, "-operators_once", &is_once));
     PetscCall(MatCreateVecs(a, &x, &b));
     PetscCall(VecSet(b, 1));
-    PetscCall(KSPSetOperators(ksp, a, a));
+    if (!is_once || strcmp(step, "first") == 0)
+        PetscCall(KSPSetOperators(ksp, a, a));
     PetscCall(KSPSetFromOptions(ksp));
     PetscCall(KSPSolve(ksp, b, x));
     PetscCall(KSPGetConvergedReason(ksp, &reason));
-    PetscCall(PetscPrintf(PETSC_COMM_SELF, "%s %s\n", step, KSPConvergedReasons[reason]));
+    PetscCall(PetscPrintf(PETSC_COMM_WORLD, "%s %s\n", step, KSPConvergedReasons[reason]));
     PetscCall(VecDestroy(&b));
     PetscCall(VecDestroy(&x));
     PetscFunctionReturn(0);
@@ -127,14 +132,14 @@ int main(int argc, char **argv)
     PetscCall(PetscInitialize(&argc, &argv, NULL, NULL));
     PetscCall(PetscOptionsGetStringArray(NULL, NULL, "-steps", steps, &count, NULL));
     PetscCall(replace_matrix(&a));
-    PetscCall(KSPCreate(PETSC_COMM_SELF, &ksp));
+    PetscCall(KSPCreate(PETSC_COMM_WORLD, &ksp));
     PetscCall(solve("first", ksp, a));
     for (PetscInt i = 0; i < count; i++) {
         PetscCall(change(steps[i], ksp, &a));
         PetscCall(solve(steps[i], ksp, a));
         PetscCall(PetscFree(steps[i]));
     }
-    PetscCall(KSPView(ksp, PETSC_VIEWER_STDOUT_SELF));
+    PetscCall(KSPView(ksp, PETSC_VIEWER_STDOUT_WORLD));
     PetscCall(KSPDestroy(&ksp));
     PetscCall(MatDestroy(&a));
     PetscCall(PetscFinalize());
