@@ -41,7 +41,7 @@ typedef struct hipFuncAttributes {
 } hipFuncAttributes;
 
 typedef struct hipMemPoolProps {
-    int allocType;
+    int allocType, handleTypes;
     struct {
         int type, id;
     } location;

@@ -15,6 +15,7 @@ using emulator::group_barrier;
 using emulator::shuffle;
 
 constexpr uint64_t POOL_KEPT_BYTES = 0;
+constexpr int POOL_HANDLE_TYPE = 0;
 
 inline int wave_size()
 {

@@ -25,6 +25,7 @@ static hipError_t create_pool(rap_queue *queue, int device)
 {
     hipMemPoolProps properties = {};
     properties.allocType = hipMemAllocationTypePinned;
+    properties.handleTypes = vendor::POOL_HANDLE_TYPE;
     properties.location.type = hipMemLocationTypeDevice;
     properties.location.id = device;
     hipMemPool_t pool = nullptr;

@@ -58,6 +58,7 @@ namespace vendor
 {
 /* Released bytes that a memory pool should keep. CUDA's pools split and merge what they hold. */
 constexpr uint64_t POOL_KEPT_BYTES = UINT64_MAX;
+constexpr auto POOL_HANDLE_TYPE = cudaMemHandleTypeNone;
 
 /* Lanes of a wavefront, which holds one or two lane groups. */
 static __device__ inline int wave_size()
@@ -130,6 +131,11 @@ namespace vendor
 /* HIP's pools give a large block whole to a small request, and do not let go of free blocks when
  * memory runs out, so what they kept could crowd out what is needed. */
 constexpr uint64_t POOL_KEPT_BYTES = 0;
+
+/* ROCm 7 puts a pool on a virtual-memory heap, for which crashes in hipMemPoolDestroy and lost data
+ * are reported, unless the pool can be exported. Ours never is, so it opens no file. */
+constexpr auto POOL_HANDLE_TYPE =
+    HIP_VERSION_MAJOR >= 7 ? hipMemHandleTypePosixFileDescriptor : hipMemHandleTypeNone;
 
 static __device__ inline int wave_size()
 {

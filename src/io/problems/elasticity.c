@@ -24,7 +24,7 @@ static rap_extent measure(const rap_problem *problem)
 {
     int64_t nodes[3];
     count_nodes(problem, nodes);
-    const double rows = COMPONENTS * rap_grid_points(nodes);
+    const double rows = (double)COMPONENTS * rap_grid_points(nodes);
     return (rap_extent){rows, rows, COMPONENTS * COMPONENTS * rap_touching_pairs(nodes)};
 }
 
