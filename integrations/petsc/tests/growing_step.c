@@ -1,10 +1,10 @@
 /* Solves du/dt = div grad u + 1 on the unit square, with u = 0 around it, by backward Euler steps
- * that triple from 1e-9 to about 1, as an adaptive time stepper's do. Prints each step's
+ * that grow thirtyfold from 1e-9 to about 1. Prints each step's
  * iterations. */
 #include <petscdmda.h>
 #include <petscksp.h>
 
-enum { SIDE = 150, STEPS = 20 };
+enum { SIDE = 150, STEPS = 7 };
 
 /* A = I - step * Laplacian */
 static PetscErrorCode fill_matrix(Mat a, PetscReal step)
@@ -57,7 +57,7 @@ int main(int argc, char **argv)
     PetscCall(KSPCreate(PETSC_COMM_SELF, &ksp));
     PetscCall(KSPSetFromOptions(ksp));
     for (PetscInt i = 0; i < STEPS; i++)
-        PetscCall(take_step(ksp, a, u, 1e-9 * PetscPowRealInt(3, i)));
+        PetscCall(take_step(ksp, a, u, 1e-9 * PetscPowRealInt(30, i)));
     PetscCall(KSPDestroy(&ksp));
     PetscCall(VecDestroy(&u));
     PetscCall(MatDestroy(&a));
