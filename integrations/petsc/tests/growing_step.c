@@ -1,10 +1,9 @@
 /* Solves du/dt = div grad u + 1 on the unit square, with u = 0 around it, by backward Euler steps
- * that grow thirtyfold from 1e-9 to about 1. Prints each step's
- * iterations. */
+ * that grow from 1e-9 to 1, too fast for one step's iterations to warn of the next. Prints them. */
 #include <petscdmda.h>
 #include <petscksp.h>
 
-enum { SIDE = 150, STEPS = 7 };
+enum { SIDE = 150, STEPS = 4 };
 
 /* A = I - step * Laplacian */
 static PetscErrorCode fill_matrix(Mat a, PetscReal step)
@@ -57,7 +56,7 @@ int main(int argc, char **argv)
     PetscCall(KSPCreate(PETSC_COMM_SELF, &ksp));
     PetscCall(KSPSetFromOptions(ksp));
     for (PetscInt i = 0; i < STEPS; i++)
-        PetscCall(take_step(ksp, a, u, 1e-9 * PetscPowRealInt(30, i)));
+        PetscCall(take_step(ksp, a, u, 1e-9 * PetscPowRealInt(1000, i)));
     PetscCall(KSPDestroy(&ksp));
     PetscCall(VecDestroy(&u));
     PetscCall(MatDestroy(&a));

@@ -168,7 +168,7 @@ test_lagged_recovery() {
 
 # The first matrix is nearly the identity, and needs no coarse level; the last is a Laplacian.
 test_growing_step() {
-    run 1 growing_step -pc_type rapamg -ksp_max_it 30 -ksp_error_if_not_converged -ksp_view_pre
+    run 1 growing_step -pc_type rapamg -ksp_max_it 30 -ksp_error_if_not_converged -ksp_view
     expect "reuse auto" "level 2: "
 }
 
