@@ -1,6 +1,7 @@
 /* Matrices in files, and the comparison of two matrices.
  *
- * Files are Matrix Market or CSR text, plain or compressed with gzip; docs/formats.md defines both.
+ * Files are Matrix Market, CSR text or, for a vector, a plain list of numbers. Each may be
+ * compressed with gzip; docs/formats.md defines them.
  * Numbers are read and written the same way in every locale. zlib's buffers, under 1 MB for an open
  * file, come from malloc and not from the context's allocator. */
 #ifndef RAPAMG_IO_H
@@ -32,7 +33,7 @@ typedef struct rap_file_options {
 RAP_API rap_status rap_matrix_read(rap_context *ctx, const char *path,
                                    const rap_file_options *options, rap_matrix **matrix);
 
-/* Matrix Market in array or coordinate form, or the vector of CSR text. */
+/* Matrix Market in array or coordinate form, the vector of CSR text, or a plain list. */
 RAP_API rap_status rap_dense_read(rap_context *ctx, const char *path,
                                   const rap_file_options *options, rap_dense **dense);
 
@@ -41,7 +42,8 @@ RAP_API rap_status rap_dense_read(rap_context *ctx, const char *path,
 typedef struct rap_file rap_file;
 
 typedef enum rap_format {
-    /* Matrix Market if the file starts with that banner or is named *.mtx[.gz]; else CSR text. */
+    /* Matrix Market if the file starts with that banner or is named *.mtx[.gz]; else CSR text.
+     * A plain list is reported as one of these too, and rap_file_read_dense reads it. */
     RAP_FORMAT_AUTO = 0,
     RAP_FORMAT_MATRIX_MARKET = 1,
     RAP_FORMAT_CSR_TEXT = 2

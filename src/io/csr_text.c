@@ -13,12 +13,9 @@ static rap_status need_line(rap_scanner *scanner, const char *what)
 
 static rap_status read_values(rap_scanner *scanner, const rap_triplets *triplets, rap_list *values)
 {
-    const rap_value_type type = triplets->shape.value_type;
-    while (rap_next_word(scanner)) {
-        rap_number value = {0, 0};
-        RAP_TRY(rap_word_as_real(scanner, "the value", rap_is_single(type), &value.re));
-        RAP_TRY(rap_list_add_value(triplets->arena, values, type, value));
-    }
+    while (rap_next_word(scanner))
+        RAP_TRY(
+            rap_add_word_as_value(scanner, triplets->arena, triplets->shape.value_type, values));
     return RAP_SUCCESS;
 }
 

@@ -1,19 +1,47 @@
 /* The public calls that read: choose the format, run its reader, and make the handles. */
 #include "io/formats.h"
+#include "io/guess.h"
 #include "io/path.h"
 
 #include <rapamg/io.h>
 
-static const char LIST_ADVICE[] = "; a plain list of N numbers needs two lines before it: "
-                                  "'%%MatrixMarket matrix array real general' and 'N 1'";
+static const char LIST_ADVICE[] =
+    "; a plain list has one number a line, or all on its first line, and several columns need a "
+    "Matrix Market array";
 
 struct rap_file {
     rap_context *ctx;
     rap_format format;
-    bool format_is_guess;
+    bool format_is_guess; /* CSR text, for want of a sign of anything else */
+    bool is_list;         /* when read as dense */
+    rap_guess guess;
     rap_market_header header;
     rap_scanner scanner; /* closed once the file is read */
 };
+
+/* Adds to a reader's refusal what the file was taken for, and what it seems to be. */
+static rap_status explain(const rap_file *file, bool for_dense, rap_status status)
+{
+    rap_context *ctx = file->ctx;
+    if (status != RAP_ERROR_FORMAT || file->scanner.status != RAP_SUCCESS)
+        return status;
+    if (file->format_is_guess)
+        rap_set_message(ctx, "%s (read as CSR text, as there is no Matrix Market banner%s)",
+                        ctx->message, for_dense && !file->guess.advice ? LIST_ADVICE : "");
+    if (file->guess.advice)
+        rap_set_message(ctx, "%s; the file looks like %s", ctx->message, file->guess.advice);
+    return status;
+}
+
+static rap_status read_market_header(rap_file *file)
+{
+    for (int line = 0; line < file->guess.lines_to_skip; line++)
+        (void)rap_next_line(&file->scanner);
+    RAP_TRY(rap_read_market_header(&file->scanner, &file->header));
+    if (file->guess.counts_from_zero)
+        return RAP_REFUSE(&file->scanner, RAP_ERROR_FORMAT, "the header says base0");
+    return RAP_SUCCESS;
+}
 
 static rap_status open_file(rap_file *file, const char *path, rap_format format)
 {
@@ -21,15 +49,17 @@ static rap_status open_file(rap_file *file, const char *path, rap_format format)
     RAP_TRY(rap_scanner_open(file->ctx, path, scanner));
     if (!*scanner->next)
         return RAP_REFUSE(scanner, RAP_ERROR_FORMAT, "the file is empty");
+    file->guess = rap_guess_format(scanner->locale, scanner->next);
     file->format = format;
     if (format == RAP_FORMAT_AUTO) {
-        file->format_is_guess = !rap_has_market_banner(scanner->locale, scanner->next) &&
-                                !rap_has_suffix(path, ".mtx") && !rap_has_suffix(path, ".mtx.gz");
+        file->is_list = file->guess.is_list;
+        file->format_is_guess = !file->guess.has_banner && !rap_has_suffix(path, ".mtx") &&
+                                !rap_has_suffix(path, ".mtx.gz");
         file->format = file->format_is_guess ? RAP_FORMAT_CSR_TEXT : RAP_FORMAT_MATRIX_MARKET;
     }
-    if (file->format == RAP_FORMAT_CSR_TEXT)
+    if (file->format == RAP_FORMAT_CSR_TEXT || file->is_list)
         return RAP_SUCCESS;
-    return rap_read_market_header(scanner, &file->header);
+    return explain(file, false, read_market_header(file));
 }
 
 rap_status rap_file_open(rap_context *ctx, const char *path, rap_format format, rap_file **file)
@@ -96,21 +126,28 @@ typedef struct contents {
     rap_list vector;
 } contents;
 
+static rap_status read_format(rap_file *file, int64_t cols, bool for_dense, contents *read)
+{
+    rap_scanner *scanner = &file->scanner;
+    if (file->format == RAP_FORMAT_CSR_TEXT)
+        return rap_read_csr_text(scanner, cols, &read->triplets, &read->vector);
+    /* Opening let this pass, in case it was wanted as a vector. */
+    if (file->is_list)
+        RAP_TRY(read_market_header(file));
+    return rap_read_market_entries(scanner, &file->header, for_dense, &read->triplets);
+}
+
 static rap_status read_contents(rap_arena *arena, rap_file *file, const rap_file_options *options,
                                 bool for_dense, contents *read)
 {
     const rap_view types = {.value_type = options->value_type, .index_type = options->index_type};
     read->triplets = rap_no_triplets(arena, types);
     read->vector = (rap_list){.item_size = rap_value_size(options->value_type)};
-    rap_scanner *scanner = &file->scanner;
     const rap_status status =
-        file->format == RAP_FORMAT_CSR_TEXT
-            ? rap_read_csr_text(scanner, options->cols, &read->triplets, &read->vector)
-            : rap_read_market_entries(scanner, &file->header, for_dense, &read->triplets);
-    rap_scanner_close(scanner);
-    if (status == RAP_ERROR_FORMAT && file->format_is_guess && scanner->status == RAP_SUCCESS)
-        rap_set_message(file->ctx, "%s (read as CSR text, as there is no Matrix Market banner%s)",
-                        file->ctx->message, for_dense ? LIST_ADVICE : "");
+        for_dense && file->is_list
+            ? rap_read_list(&file->scanner, arena, options->value_type, &read->vector)
+            : explain(file, for_dense, read_format(file, options->cols, for_dense, read));
+    rap_scanner_close(&file->scanner);
     return status;
 }
 
@@ -160,7 +197,7 @@ static rap_status read_dense(rap_arena *arena, rap_file *file, rap_file_options 
     contents read;
     options.index_type = RAP_INDEX_64;
     RAP_TRY(read_contents(arena, file, &options, true, &read));
-    if (file->format == RAP_FORMAT_MATRIX_MARKET)
+    if (file->format == RAP_FORMAT_MATRIX_MARKET && !file->is_list)
         return rap_assemble_dense(&read.triplets, dense);
     if (read.vector.count == 0)
         return RAP_REFUSE(&file->scanner, RAP_ERROR_FORMAT, "the CSR text ends without a vector");

@@ -1,5 +1,5 @@
-/* The readers of the two formats. Each reads to the end of the file, into triplets that already
- * have their types. */
+/* The readers of the formats. Each reads to the end of the file, into triplets or a list that
+ * already have their types. */
 #ifndef RAP_IO_FORMATS_H
 #define RAP_IO_FORMATS_H
 
@@ -43,5 +43,15 @@ rap_status rap_read_market_entries(rap_scanner *scanner, const rap_market_header
 /* `cols` is as in rap_file_options. `vector` stays empty if the file has none. */
 rap_status rap_read_csr_text(rap_scanner *scanner, int64_t cols, rap_triplets *triplets,
                              rap_list *vector);
+
+/* Each of these characters starts a comment in a plain list. */
+#define RAP_LIST_COMMENTS "#%"
+
+rap_status rap_read_list(rap_scanner *scanner, rap_arena *arena, rap_value_type type,
+                         rap_list *vector);
+
+/* Appends scanner->word, which is a real number. */
+rap_status rap_add_word_as_value(rap_scanner *scanner, rap_arena *arena, rap_value_type type,
+                                 rap_list *values);
 
 #endif

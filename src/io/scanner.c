@@ -170,8 +170,16 @@ rap_status rap_word_as_integer(rap_scanner *scanner, const char *what, int64_t *
     const rap_status status = rap_parse_integer(scanner->locale, scanner->word, value);
     if (status == RAP_SUCCESS)
         return status;
-    return RAP_REFUSE(scanner, status, "%s '%.60s' is %s", what, scanner->word,
-                      status == RAP_ERROR_FORMAT ? "not a whole number" : "too large for 64 bits");
+    if (status == RAP_ERROR_OVERFLOW)
+        return RAP_REFUSE(scanner, status, "%s '%.60s' is too large for 64 bits", what,
+                          scanner->word);
+    const rap_wholeness found = rap_parse_whole_real(scanner->locale, scanner->word, value);
+    if (found == RAP_WHOLE)
+        return RAP_SUCCESS;
+    return RAP_REFUSE(scanner, status, "%s '%.60s' %s", what, scanner->word,
+                      found == RAP_NOT_WHOLE
+                          ? "is not a whole number"
+                          : "may have been rounded; write it as an integer, with all its digits");
 }
 
 rap_status rap_word_as_real(rap_scanner *scanner, const char *what, bool single, double *value)

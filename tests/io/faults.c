@@ -5,7 +5,7 @@
 typedef struct results {
     rap_file *file;
     rap_matrix *generated, *graph, *from_text, *from_market;
-    rap_dense *coordinates, *vector, *dense;
+    rap_dense *coordinates, *vector, *dense, *list;
 } results;
 
 #define TRY(call)                                                                                  \
@@ -27,6 +27,7 @@ static rap_status use_everything(rap_context *ctx, const char *text, const char 
     TRY(rap_matrix_write_csr_text(made->from_text, made->vector, copy));
     TRY(rap_dense_write(made->coordinates, copy));
     TRY(rap_dense_read(ctx, copy, NULL, &made->dense));
+    TRY(rap_dense_read(ctx, scratch_file("copy", "1\n2\n"), NULL, &made->list));
     TRY(rap_matrix_write(made->generated, copy));
     TRY(rap_matrix_read(ctx, copy, NULL, &made->from_market));
     TRY(rap_matrix_compare(made->generated, made->from_market, NULL, &report));
@@ -44,6 +45,7 @@ static void release_results(const results *made)
     rap_dense_destroy(made->coordinates);
     rap_dense_destroy(made->vector);
     rap_dense_destroy(made->dense);
+    rap_dense_destroy(made->list);
 }
 
 START_TEST(any_allocation_may_fail)

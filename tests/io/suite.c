@@ -6,6 +6,8 @@ Suite *test_suite(void)
     add_matrix_market_tests(suite);
     add_sample_tests(suite);
     add_csr_text_tests(suite);
+    add_list_tests(suite);
+    add_other_tool_tests(suite);
     add_writing_tests(suite);
     add_locale_tests(suite);
     add_compare_tests(suite);
