@@ -7,8 +7,9 @@ target_include_directories(rapamg_bench_verify PUBLIC ${CMAKE_CURRENT_SOURCE_DIR
 target_compile_definitions(rapamg_bench_verify PUBLIC _GNU_SOURCE)
 target_link_libraries(rapamg_bench_verify PUBLIC rapamg::rapamg OpenMP::OpenMP_C m)
 
-add_executable(rapamg-bench main.c libraries.c options.c part_products.c part_spmm.c report_json.c
-  report_table.c results.c timer.c own/own.c own/hierarchy.c own/products.c own/spmm.c)
+add_executable(rapamg-bench main.c best.c libraries.c options.c part_products.c part_sequence.c
+  part_spmm.c report_json.c report_table.c results.c timer.c own/own.c own/hierarchy.c
+  own/products.c own/sequence.c own/solver.c own/spmm.c)
 target_link_libraries(rapamg-bench PRIVATE rapamg_bench_verify)
 
 set(peers "")
@@ -47,8 +48,8 @@ if("hypre" IN_LIST RAP_BENCH_PEERS)
     if(RAP_HYPRE_CONFIG MATCHES "HYPRE_USING_CUDA " AND NOT RAP_GPU_VENDOR STREQUAL "cuda")
       message(FATAL_ERROR "${RAP_HYPRE_LIBRARY} is built for CUDA, which needs -DRAP_GPU=cuda")
     endif()
-    rap_add_peer(hypre SOURCES hypre/jobs.c hypre/peer.c hypre/ranks.c
-      LIBRARIES rapamg_hypre_bridge)
+    rap_add_peer(hypre SOURCES hypre/jobs.c hypre/peer.c hypre/ranks.c hypre/sequence.c
+      hypre/settings.c resident.c LIBRARIES rapamg_hypre_bridge)
   endif()
 endif()
 

@@ -54,6 +54,12 @@ typedef struct bench_spmm {
     bench_dense_check check;
 } bench_spmm;
 
+/* The matrices of consecutive time steps, which have one pattern. */
+typedef struct bench_sequence {
+    const rap_csr *matrices;
+    int32_t steps;
+} bench_sequence;
+
 /* A library under test. Each function may be NULL. One that measures passes what it finds, failures
  * included, to bench_record. */
 typedef struct bench_library {
@@ -64,6 +70,7 @@ typedef struct bench_library {
     /* Why the library cannot take part in this run; NULL if it can. */
     const char *(*obstacle)(const bench_run *run);
     void (*hierarchy)(bench_run *run);
+    void (*sequence)(bench_run *run, const bench_sequence *sequence);
     void (*products)(bench_run *run, const bench_products *products);
     void (*spmm)(bench_run *run, const bench_spmm *spmm);
 } bench_library;

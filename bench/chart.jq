@@ -2,9 +2,9 @@
 
 def pitch: 20;
 def top: 56;
-def axis_left: 330;
+def axis_left: 400;
 def axis_width: 380;
-def width: 770;
+def width: 840;
 
 def tenths: . * 10 | round / 10;
 def figure: if . >= 10 then tenths else . * 100 | round / 100 end;
@@ -12,10 +12,16 @@ def figure: if . >= 10 then tenths else . * 100 | round / 100 end;
 def text($x; $y; $style):
   "<text x=\"\($x | tenths)\" y=\"\($y)\" \($style)>\(@html)</text>";
 
+# What follows the name of a ratio to a peer's best setting.
+def setting:
+  if . then " (\(.setting | sub("^[^ ]* "; ""))\(if .lag then ", lag \(.lag)" else "" end))" else "" end;
+
 # The lines of the chart: {heading} or {name, ratio}.
 def lines:
   [.[].runs[]
-   | [.ratios | to_entries[] | select(.key | test($pattern)) | {name: .key, ratio: .value}] as $bars
+   | .best as $best
+   | [.ratios | to_entries[] | select(.key | test($pattern))
+      | {name: (.key + ($best[.key] | setting)), ratio: .value}] as $bars
    | select($bars != [])
    | {heading: "\(.problem) on \(.device)"}, $bars[]];
 

@@ -3,7 +3,8 @@
 #
 #   bench/chart.sh PATTERN FILE...
 #
-# PATTERN is a regular expression that selects ratios by name, such as 'hypre default|cuSPARSE'.
+# PATTERN is a regular expression that selects ratios by name, such as 'hypre best|cuSPARSE'.
+# A ratio to hypre's best names the setting.
 set -euo pipefail
 if (($# < 2)); then
     echo "usage: $0 PATTERN FILE..." >&2

@@ -105,9 +105,11 @@ static int measure(session *all, bench_run *run)
 {
     bench_print_heading(run);
     bench_run_multigrid(run);
+    bench_run_sequences(run);
     bench_run_square(run);
     bench_run_spmm(run);
     bench_derive_figures(run, all->serial_update);
+    bench_compare_with_best(&run->results);
     if (run->context.threads == 1 && run->context.backend == RAP_BACKEND_CPU)
         all->serial_update = bench_hierarchy_seconds(&run->results, BENCH_UPDATE);
     bench_print_figures(&run->results);

@@ -11,8 +11,10 @@ static const char usage[] =
     "usage: [mpirun -n RANKS --bind-to none] rapamg-bench [OPTION]... MATRIX...\n"
     "Times rapamg and its peers on each MATRIX, a file or a problem such as poisson7:100,\n"
     "and verifies every result.\n\n"
-    "  --parts LIST         default: all but levels\n"
-    "                         hierarchy  setup, solve and each depth of update\n"
+    "  --parts LIST         default: all but levels and sequence\n"
+    "                         hierarchy  setup, solve, each depth of update, and a time step\n"
+    "                         sequence   time steps of diffusion2d or diffusion3d, whose\n"
+    "                                    coefficient moves\n"
     "                         rap        A*P and R*(A*P) of all levels, as a whole\n"
     "                         levels     each of those products alone\n"
     "                         square     A*A\n"
@@ -23,6 +25,8 @@ static const char usage[] =
     "                       gets as many ranks, and PETSc joins the run with one thread\n"
     "  --repeats N          the least number of timed runs after the warm-up; default 3\n"
     "  --columns LIST       of the dense matrices; default 4,16,64\n"
+    "  --steps N            in a sequence; default 12\n"
+    "  --time-steps LIST    a sequence for each; default 0.002,0.02\n"
     "  --method NAME        auto, classical, aggregation or plain-aggregation\n"
     "  --smoother NAME      auto, l1-jacobi, chebyshev or gauss-seidel\n"
     "  --sweeps N           for Chebyshev, the degree\n"
@@ -38,6 +42,8 @@ static const struct option flags[] = {{"parts", required_argument, NULL, 'p'},
                                       {"threads", required_argument, NULL, 't'},
                                       {"repeats", required_argument, NULL, 'r'},
                                       {"columns", required_argument, NULL, 'c'},
+                                      {"steps", required_argument, NULL, 'n'},
+                                      {"time-steps", required_argument, NULL, 'd'},
                                       {"method", required_argument, NULL, 'm'},
                                       {"smoother", required_argument, NULL, 's'},
                                       {"sweeps", required_argument, NULL, 'w'},
@@ -49,7 +55,8 @@ static const struct option flags[] = {{"parts", required_argument, NULL, 'p'},
                                       {NULL, 0, NULL, 0}};
 
 /* Each in the order of its enum. */
-static const char *const parts[] = {"hierarchy", "rap", "levels", "square", "spmm", NULL};
+static const char *const parts[] = {"hierarchy", "rap",      "levels", "square",
+                                    "spmm",      "sequence", NULL};
 static const char *const peers[] = {"cusparse", "hypre", "petsc", "none", NULL};
 static const char *const backends[] = {"auto", "cpu", "gpu", NULL};
 static const char *const methods[] = {"auto", "classical", "aggregation", "plain-aggregation",
@@ -112,16 +119,43 @@ static unsigned parse_set(argument *from, const char *const *names)
     return set;
 }
 
+/* For a list that is full, or has ended. */
+static void refuse_further_items(argument *from)
+{
+    if (!from->text)
+        return;
+    (void)fprintf(stderr, "rapamg-bench: --%s takes at most %d numbers\n", from->flag,
+                  BENCH_MAX_LIST);
+    from->is_bad = true;
+}
+
 static bench_list parse_list(argument *from, int32_t most)
 {
     bench_list list = {0};
     for (const char *item = NULL; list.count < BENCH_MAX_LIST && (item = strsep(&from->text, ","));)
         list.items[list.count++] = (int32_t)parse_number(from, item, 1, most);
-    if (from->text) {
-        (void)fprintf(stderr, "rapamg-bench: --%s takes at most %d numbers\n", from->flag,
-                      BENCH_MAX_LIST);
-        from->is_bad = true;
-    }
+    refuse_further_items(from);
+    return list;
+}
+
+static double parse_time_step(argument *from, const char *text)
+{
+    char *end = NULL;
+    const double number = strtod(text, &end);
+    if (end != text && !*end && number >= 0 && number <= 1)
+        return number;
+    (void)fprintf(stderr, "rapamg-bench: --%s: '%s' is not a number from 0 to 1\n", from->flag,
+                  text);
+    from->is_bad = true;
+    return 0;
+}
+
+static bench_real_list parse_time_steps(argument *from)
+{
+    bench_real_list list = {0};
+    for (const char *item = NULL; list.count < BENCH_MAX_LIST && (item = strsep(&from->text, ","));)
+        list.items[list.count++] = parse_time_step(from, item);
+    refuse_further_items(from);
     return list;
 }
 
@@ -155,6 +189,10 @@ static void parse_flag(int code, argument *from, bench_options *options)
         options->repeats = parse_count(from, BENCH_MAX_REPEATS);
     else if (code == 'c')
         options->columns = parse_list(from, MAX_COLUMNS);
+    else if (code == 'n')
+        options->steps = parse_count(from, BENCH_MAX_STEPS);
+    else if (code == 'd')
+        options->time_steps = parse_time_steps(from);
     else if (code == 'j')
         options->json_path = from->text;
     else
@@ -172,9 +210,11 @@ static bench_request answer(int code)
 
 bench_request bench_parse_options(int argc, char **argv, bench_options *options)
 {
-    *options = (bench_options){.parts = ~(unsigned)BENCH_PART_LEVELS,
+    *options = (bench_options){.parts = ~(unsigned)(BENCH_PART_LEVELS | BENCH_PART_SEQUENCE),
                                .peers = ~0U,
                                .columns = {{4, 16, 64}, 3},
+                               .time_steps = {{0.002, 0.02}, 2},
+                               .steps = 12,
                                .repeats = 3,
                                .amg = {.struct_size = sizeof options->amg}};
     int code = 0, index = 0;

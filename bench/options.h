@@ -5,20 +5,26 @@
 #include <rapamg/rapamg.h>
 #include <stdbool.h>
 
-enum { BENCH_MAX_LIST = 16, BENCH_MAX_REPEATS = 1000 };
+enum { BENCH_MAX_LIST = 16, BENCH_MAX_REPEATS = 1000, BENCH_MAX_STEPS = 1000 };
 
 typedef enum bench_part {
     BENCH_PART_HIERARCHY = 1 << 0,
     BENCH_PART_RAP = 1 << 1,
     BENCH_PART_LEVELS = 1 << 2,
     BENCH_PART_SQUARE = 1 << 3,
-    BENCH_PART_SPMM = 1 << 4
+    BENCH_PART_SPMM = 1 << 4,
+    BENCH_PART_SEQUENCE = 1 << 5
 } bench_part;
 
 typedef struct bench_list {
     int32_t items[BENCH_MAX_LIST];
     int count;
 } bench_list;
+
+typedef struct bench_real_list {
+    double items[BENCH_MAX_LIST];
+    int count;
+} bench_real_list;
 
 typedef struct bench_options {
     char *const *problems;
@@ -28,6 +34,8 @@ typedef struct bench_options {
     rap_backend backend;
     bench_list threads; /* empty if not given */
     bench_list columns;
+    bench_real_list time_steps; /* a sequence for each */
+    int32_t steps;
     int32_t repeats;
     rap_amg_options amg;
     const char *json_path; /* may be NULL */

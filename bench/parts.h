@@ -6,6 +6,7 @@
 
 /* hierarchy, rap and levels */
 void bench_run_multigrid(bench_run *run);
+void bench_run_sequences(bench_run *run);
 void bench_run_square(bench_run *run);
 void bench_run_spmm(bench_run *run);
 

@@ -38,6 +38,13 @@ static void write_if_known(FILE *file, const char *key, double value)
     write_number(file, value);
 }
 
+static void write_lag(FILE *file, bench_lag lag)
+{
+    write_if_known(file, "lag", lag.steps);
+    if (lag.keeps_old_matrix)
+        (void)fputs(", \"keeps_old_matrix\": true", file);
+}
+
 static void write_row(FILE *file, const bench_row *row)
 {
     const bench_measurement *measured = &row->measured;
@@ -57,6 +64,7 @@ static void write_row(FILE *file, const bench_row *row)
     write_if_known(file, "peak_bytes", (double)measured->peak_bytes);
     write_if_known(file, "plan_bytes", (double)measured->plan_bytes);
     write_if_known(file, "iterations", (double)measured->iterations);
+    write_lag(file, measured->lag);
     (void)fprintf(file, ", \"error\": %.3g}", measured->error);
 }
 
@@ -69,6 +77,25 @@ static void write_figures(FILE *file, const bench_results *results, bool of_rati
             continue;
         (void)fprintf(file, "%s\n    \"%s\": ", separator, results->figures[i].name);
         write_number(file, results->figures[i].value);
+        separator = ",";
+    }
+    (void)fputc('}', file);
+}
+
+static void write_best(FILE *file, const bench_results *results)
+{
+    const char *separator = "";
+    (void)fputs(",\n   \"best\": {", file);
+    for (int i = 0; i < results->figure_count; i++) {
+        const bench_best *best = &results->figures[i].best;
+        if (!best->setting)
+            continue;
+        (void)fprintf(file, "%s\n    \"%s\": ", separator, results->figures[i].name);
+        write_text(file, "{", "setting", best->setting);
+        write_lag(file, best->lag);
+        write_if_known(file, "peer", best->theirs);
+        write_if_known(file, "rapamg", best->ours);
+        (void)fputc('}', file);
         separator = ",";
     }
     (void)fputc('}', file);
@@ -98,6 +125,7 @@ void bench_json_add_run(FILE *file, const bench_run *run, bool is_first)
     (void)fputc(']', file);
     write_figures(file, &run->results, false);
     write_figures(file, &run->results, true);
+    write_best(file, &run->results);
     (void)fputc('}', file);
     (void)fflush(file);
 }

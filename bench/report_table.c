@@ -10,7 +10,7 @@ void bench_print_heading(const bench_run *run)
     for (const bench_library *const *library = bench_libraries; *library; library++)
         if (bench_obstacle(run, *library))
             (void)printf("%s is left out: %s\n", (*library)->name, bench_obstacle(run, *library));
-    (void)printf("  %-12s%-15s%10s%7s%9s%8s%8s%9s%9s%6s%9s\n", "task", "library", "ms", "ratio",
+    (void)printf("  %-12s%-21s%10s%7s%9s%8s%8s%9s%9s%6s%9s\n", "task", "library", "ms", "ratio",
                  "GFlop/s", "GB/s", "floor%", "peak MB", "plan MB", "iter", "error");
 }
 
@@ -31,10 +31,17 @@ static void print_cell(int width, int decimals, double value)
         (void)printf("%*s", width, "");
 }
 
+static void end_line_with_lag(bench_lag lag)
+{
+    if (lag.steps)
+        (void)printf(", lag %d%s", lag.steps, lag.keeps_old_matrix ? " with the old matrix" : "");
+    (void)putchar('\n');
+}
+
 void bench_print_row(const bench_row *row)
 {
     const bench_measurement *measured = &row->measured;
-    (void)printf("  %-12s%-15s", bench_task_name(measured->task), measured->library);
+    (void)printf("  %-12s%-21s", bench_task_name(measured->task), measured->library);
     if (*row->failure) {
         (void)printf("FAILED: %s\n", row->failure);
         return;
@@ -47,16 +54,34 @@ void bench_print_row(const bench_row *row)
     print_cell(9, 1, 1e-6 * (double)measured->peak_bytes);
     print_cell(9, 1, 1e-6 * (double)measured->plan_bytes);
     print_cell(6, 0, (double)measured->iterations);
-    (void)printf("%9.1e\n", measured->error);
+    (void)printf("%9.1e", measured->error);
+    end_line_with_lag(measured->lag);
 }
 
 static void print_group(const bench_results *results, bool of_ratios, const char *heading)
 {
     for (int i = 0; i < results->figure_count; i++) {
         const bench_figure *figure = &results->figures[i];
-        if (figure->is_ratio != of_ratios)
+        if (figure->is_ratio != of_ratios || figure->best.setting)
             continue;
         (void)printf("%s  %-56s%10.4g\n", heading, figure->name, figure->value);
+        heading = "";
+    }
+}
+
+static void print_best(const bench_results *results)
+{
+    const char *heading = "against the best setting: rapamg's cost, the peer's, and their ratio:\n";
+    for (int i = 0; i < results->figure_count; i++) {
+        const bench_figure *figure = &results->figures[i];
+        const bench_best *best = &figure->best;
+        if (!best->setting)
+            continue;
+        const double scale = best->is_in_bytes ? 1e-6 : 1e3;
+        (void)printf("%s  %-40s%10.2f%10.2f %s%7.2f  %s", heading, figure->name, scale * best->ours,
+                     scale * best->theirs, best->is_in_bytes ? "MB" : "ms", figure->value,
+                     best->setting);
+        end_line_with_lag(best->lag);
         heading = "";
     }
 }
@@ -65,4 +90,5 @@ void bench_print_figures(const bench_results *results)
 {
     print_group(results, false, "figures:\n");
     print_group(results, true, "ratios, the other's cost over rapamg's:\n");
+    print_best(results);
 }

@@ -12,9 +12,9 @@ static const double residual_limit = 2 * BENCH_TOLERANCE;
 
 const char *bench_task_name(bench_task task)
 {
-    static const char *const names[] = {"setup",    "solve",   "setup+solve", "update",
-                                        "weights",  "rebuild", "scratch",     "nnz",
-                                        "symbolic", "plan",    "numeric"};
+    static const char *const names[] = {"setup",  "solve",    "setup+solve", "step",
+                                        "update", "weights",  "rebuild",     "scratch",
+                                        "nnz",    "symbolic", "plan",        "numeric"};
     return names[task];
 }
 
@@ -30,9 +30,8 @@ static bool is_ours(const bench_row *row)
     return strcmp(row->measured.library, "rapamg") == 0;
 }
 
-/* What was verified of that, or all zeros. */
-static bench_measurement find(const bench_results *results, const char *part, const char *library,
-                              bench_task task)
+bench_measurement bench_find(const bench_results *results, const char *part, const char *library,
+                             bench_task task)
 {
     for (const bench_row *row = results->rows; row < results->rows + results->row_count; row++)
         if (row->measured.task == task && !*row->failure && strcmp(row->part, part) == 0 &&
@@ -41,10 +40,16 @@ static bench_measurement find(const bench_results *results, const char *part, co
     return (bench_measurement){0};
 }
 
+bool bench_is_solved(double residual)
+{
+    return residual <= residual_limit;
+}
+
 static void judge(bench_row *row, const char *failure)
 {
     const bench_task task = row->measured.task;
-    const bool is_solve = task == BENCH_SOLVE || task == BENCH_SETUP_AND_SOLVE;
+    const bool is_solve =
+        task == BENCH_SOLVE || task == BENCH_SETUP_AND_SOLVE || task == BENCH_STEP;
     if (failure)
         (void)snprintf(row->failure, sizeof row->failure, "%s", failure);
     else if (!(row->measured.error <= (is_solve ? residual_limit : product_error_limit)))
@@ -57,7 +62,7 @@ static void add_rates(const bench_run *run, bench_row *row)
     const bench_results *results = &run->results;
     const bench_task task = row->measured.task;
     const double seconds = row->measured.seconds;
-    const double ours = find(results, row->part, "rapamg", task).seconds;
+    const double ours = bench_find(results, row->part, "rapamg", task).seconds;
     if (ours > 0)
         row->ratio = seconds / ours;
     if (task != BENCH_NUMERIC && task != BENCH_SCRATCH && task != BENCH_UPDATE)
@@ -89,10 +94,15 @@ void bench_record(bench_run *run, bench_measurement measured)
     if (!add_row(run, measured) || measured.task != BENCH_SOLVE)
         return;
     const double setup =
-        find(&run->results, run->results.part, measured.library, BENCH_SETUP).seconds;
+        bench_find(&run->results, run->results.part, measured.library, BENCH_SETUP).seconds;
     measured.task = BENCH_SETUP_AND_SOLVE;
     measured.seconds += setup;
-    if (setup > 0)
+    if (setup == 0)
+        return;
+    (void)add_row(run, measured);
+    /* A peer's only way to a current hierarchy is a new setup. */
+    measured.task = BENCH_STEP;
+    if (measured.peer)
         (void)add_row(run, measured);
 }
 
@@ -110,32 +120,34 @@ void bench_add_figure(bench_results *results, double value, const char *format, 
 
 double bench_hierarchy_seconds(const bench_results *results, bench_task task)
 {
-    return find(results, "hierarchy", "rapamg", task).seconds;
+    return bench_find(results, "hierarchy", "rapamg", task).seconds;
 }
 
-static void add_ratio(bench_results *results, const char *part, const char *what,
-                      const char *against, double theirs, double ours)
+bench_figure *bench_add_ratio(bench_results *results, const char *part, const char *what,
+                              const char *against, double theirs, double ours)
 {
     if (theirs <= 0 || ours <= 0 || results->figure_count == BENCH_MAX_FIGURES)
-        return;
+        return NULL;
     bench_add_figure(results, theirs / ours, "%s %s vs %s", part, what, against);
-    results->figures[results->figure_count - 1].is_ratio = true;
+    bench_figure *ratio = &results->figures[results->figure_count - 1];
+    ratio->is_ratio = true;
+    return ratio;
 }
 
 static void compare_with_peer(bench_results *results, const bench_row *row)
 {
     const bench_measurement *theirs = &row->measured;
-    const bench_measurement ours = find(results, row->part, "rapamg", theirs->task);
-    add_ratio(results, row->part, bench_task_name(theirs->task), theirs->library, theirs->seconds,
-              ours.seconds);
-    add_ratio(results, row->part, "plan bytes", theirs->library, (double)theirs->plan_bytes,
-              (double)ours.plan_bytes);
+    const bench_measurement ours = bench_find(results, row->part, "rapamg", theirs->task);
+    bench_add_ratio(results, row->part, bench_task_name(theirs->task), theirs->library,
+                    theirs->seconds, ours.seconds);
+    bench_add_ratio(results, row->part, "plan bytes", theirs->library, (double)theirs->plan_bytes,
+                    (double)ours.plan_bytes);
     if (theirs->task != BENCH_SETUP)
         return;
     char their_setup[BENCH_NAME_BYTES];
     (void)snprintf(their_setup, sizeof their_setup, "%s setup", theirs->library);
-    add_ratio(results, row->part, "update", their_setup, theirs->seconds,
-              bench_hierarchy_seconds(results, BENCH_UPDATE));
+    bench_add_ratio(results, row->part, "update", their_setup, theirs->seconds,
+                    bench_hierarchy_seconds(results, BENCH_UPDATE));
 }
 
 /* These stay level as a problem grows, if the method scales. */
@@ -150,7 +162,7 @@ static void add_costs_per_nonzero(bench_run *run)
             bench_add_figure(results, 1e9 * seconds / nnz, "%s ns per nonzero",
                              bench_task_name(tasks[i]));
     }
-    const double peak = (double)find(results, "hierarchy", "rapamg", BENCH_UPDATE).peak_bytes;
+    const double peak = (double)bench_find(results, "hierarchy", "rapamg", BENCH_UPDATE).peak_bytes;
     if (peak > 0) {
         bench_add_figure(results, peak / nnz, "peak bytes per nonzero");
         bench_add_figure(results, peak / (12 * nnz + 4 * (double)(run->a.rows + 1)),
@@ -167,8 +179,8 @@ void bench_derive_figures(bench_run *run, double serial_update)
             compare_with_peer(results, row);
     const double rebuild = bench_hierarchy_seconds(results, BENCH_REBUILD);
     const double update = bench_hierarchy_seconds(results, BENCH_UPDATE);
-    add_ratio(results, "hierarchy", "update", "rebuild", rebuild, update);
-    add_ratio(results, "hierarchy", "weights", "rebuild", rebuild,
-              bench_hierarchy_seconds(results, BENCH_WEIGHTS));
-    add_ratio(results, "hierarchy", "update", "one thread", serial_update, update);
+    bench_add_ratio(results, "hierarchy", "update", "rebuild", rebuild, update);
+    bench_add_ratio(results, "hierarchy", "weights", "rebuild", rebuild,
+                    bench_hierarchy_seconds(results, BENCH_WEIGHTS));
+    bench_add_ratio(results, "hierarchy", "update", "one thread", serial_update, update);
 }

@@ -14,6 +14,7 @@ typedef enum bench_task {
     BENCH_SETUP,
     BENCH_SOLVE,
     BENCH_SETUP_AND_SOLVE, /* recorded with each solve */
+    BENCH_STEP,            /* the cheapest way to a hierarchy for new values, plus a solve */
     BENCH_UPDATE,
     BENCH_WEIGHTS,
     BENCH_REBUILD,
@@ -24,15 +25,23 @@ typedef enum bench_task {
     BENCH_NUMERIC
 } bench_task;
 
+/* How a peer went through a sequence. */
+typedef struct bench_lag {
+    int32_t steps;         /* that each hierarchy served; 0 outside a peer's sequence */
+    bool keeps_old_matrix; /* on the finest level too */
+} bench_lag;
+
 /* Counts that are not known are 0. */
 typedef struct bench_measurement {
     const char *library; /* a constant */
+    const char *peer;    /* a constant: whose setting `library` names; NULL for rapamg */
     bench_task task;
     double seconds;
     double error; /* relative; of a solve, its true residual */
     int64_t peak_bytes;
     int64_t plan_bytes;
-    int64_t iterations;
+    int64_t iterations; /* in a sequence, of all steps */
+    bench_lag lag;
     const char *failure; /* NULL if there was none; it is copied */
 } bench_measurement;
 
@@ -54,11 +63,21 @@ typedef struct bench_row {
     double ratio;             /* these seconds over rapamg's for the same task */
 } bench_row;
 
+/* What a ratio to a peer's best setting is made of, in seconds or in bytes. */
+typedef struct bench_best {
+    const char *setting;
+    bench_lag lag;
+    bool is_in_bytes;
+    double theirs;
+    double ours;
+} bench_best;
+
 /* A ratio is the other's cost over rapamg's, so that more than 1 is a win. */
 typedef struct bench_figure {
     char name[2 * BENCH_NAME_BYTES];
     double value;
     bool is_ratio;
+    bench_best best; /* without a setting in any other figure */
 } bench_figure;
 
 /* 32 levels of two products with eight rows each leave room for every other part. */
@@ -85,10 +104,24 @@ void bench_record(struct bench_run *run, bench_measurement measured);
 __attribute__((format(printf, 3, 4))) void bench_add_figure(bench_results *results, double value,
                                                             const char *format, ...);
 
+/* Returns the new figure; NULL if a cost is not known, or there is no room. */
+bench_figure *bench_add_ratio(bench_results *results, const char *part, const char *what,
+                              const char *against, double theirs, double ours);
+
+/* Whether a true residual passes. */
+bool bench_is_solved(double residual);
+
+/* What was verified of that, or all zeros. */
+bench_measurement bench_find(const bench_results *results, const char *part, const char *library,
+                             bench_task task);
+
 /* rapamg's verified seconds for a task of the hierarchy; 0 if there are none. */
 double bench_hierarchy_seconds(const bench_results *results, bench_task task);
 
 /* Adds what follows from all rows. `serial_update` is the update's seconds on one thread, or 0. */
 void bench_derive_figures(struct bench_run *run, double serial_update);
+
+/* Adds, for each figure of a hierarchy or a sequence, the ratio to hypre's best setting for it. */
+void bench_compare_with_best(bench_results *results);
 
 #endif

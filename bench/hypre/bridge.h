@@ -19,15 +19,44 @@ hypre_ParCSRMatrix *bridge_matrix(MPI_Comm comm, const rap_csr *csr);
 hypre_ParVector *bridge_row_vector(hypre_ParCSRMatrix *a, double (*value_of)(int64_t));
 hypre_ParVector *bridge_column_vector(hypre_ParCSRMatrix *a, double (*value_of)(int64_t));
 
+/* Each member goes to the HYPRE_BoomerAMGSet function of its name, unless it is 0. */
+typedef struct bridge_tuning {
+    int coarsen_type;
+    int interp_type;
+    int agg_num_levels;
+    int agg_interp_type;
+    int agg_p12_max_elmts;
+    int agg_p_max_elmts;
+    int relax_type;
+    double relax_wt;
+} bridge_tuning;
+
+/* hypre's numbers for its methods. "By products" is what it calls the matrix-matrix form. */
+enum {
+    BRIDGE_COARSEN_PMIS = 8,
+    BRIDGE_INTERP_EXTENDED_I = 6,
+    BRIDGE_INTERP_EXTENDED_E = 18,
+    BRIDGE_AGG_MULTIPASS = 4,
+    BRIDGE_AGG_TWO_STAGE_EXTENDED_E = 7,
+    BRIDGE_AGG_MULTIPASS_BY_PRODUCTS = 8,
+    BRIDGE_RELAX_JACOBI = 7,
+    BRIDGE_RELAX_L1_JACOBI = 18
+};
+
 typedef struct bridge_settings {
     /* PMIS, strength 0.25, extended+i with 4 entries, l1-Jacobi; otherwise hypre's defaults. */
     bool is_matched;
-    bool uses_gmres; /* otherwise CG */
+    bridge_tuning tuning; /* on top of that */
+    bool uses_gmres;      /* otherwise CG */
+    /* Whether the cycle's finest level stays the A of the setup once A is replaced. If not, it is
+     * the new A with the old one's smoother, which often takes fewer iterations but may fail. */
+    bool keeps_old_matrix;
     int32_t block_size;
     double tolerance;
 } bridge_settings;
 
-/* For A x = b with b all ones. It borrows A. `amg` takes further settings until the setup. */
+/* For A x = b with b all ones. It borrows A. `amg` takes further settings until the setup. After
+ * that, `a` may be replaced by a matrix of the same size, which the old hierarchy then serves. */
 typedef struct bridge_solver {
     bool uses_gmres;
     hypre_ParCSRMatrix *a;

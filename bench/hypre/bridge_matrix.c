@@ -97,6 +97,9 @@ static hypre_ParCSRMatrix *assemble(MPI_Comm comm, const slab *part, const HYPRE
     hypre_ParCSRMatrix *a = hypre_IJMatrixObject(ij);
     hypre_IJMatrixObject(ij) = NULL;
     HYPRE_IJMatrixDestroy(ij);
+    /* Otherwise the first timed call would make it. */
+    if (!a->comm_pkg)
+        hypre_MatvecCommPkgCreate(a);
     return a;
 }
 

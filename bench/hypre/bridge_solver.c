@@ -3,15 +3,34 @@
 
 #include <math.h>
 
-enum { COARSEN_PMIS = 8, INTERPOLATE_EXTENDED_I = 6, RELAX_L1_JACOBI = 18 };
-
 /* As rapamg's defaults. */
 enum { MAX_ITERATIONS = 1000, RESTART = 30 };
 
-static double one(int64_t i)
+static hypre_ParVector *create_ones(hypre_ParCSRMatrix *a)
 {
-    (void)i;
-    return 1;
+    hypre_ParVector *ones = hypre_ParVectorCreate(a->comm, a->global_num_rows, a->row_starts);
+    hypre_ParVectorInitialize_v2(ones, hypre_ParCSRMatrixMemoryLocation(a));
+    hypre_ParVectorSetConstantValues(ones, 1);
+    return ones;
+}
+
+static void set_if_given(HYPRE_Int (*set)(HYPRE_Solver, HYPRE_Int), HYPRE_Solver amg, int value)
+{
+    if (value)
+        set(amg, value);
+}
+
+static void tune(HYPRE_Solver amg, bridge_tuning tuning)
+{
+    set_if_given(HYPRE_BoomerAMGSetCoarsenType, amg, tuning.coarsen_type);
+    set_if_given(HYPRE_BoomerAMGSetInterpType, amg, tuning.interp_type);
+    set_if_given(HYPRE_BoomerAMGSetAggNumLevels, amg, tuning.agg_num_levels);
+    set_if_given(HYPRE_BoomerAMGSetAggInterpType, amg, tuning.agg_interp_type);
+    set_if_given(HYPRE_BoomerAMGSetAggP12MaxElmts, amg, tuning.agg_p12_max_elmts);
+    set_if_given(HYPRE_BoomerAMGSetAggPMaxElmts, amg, tuning.agg_p_max_elmts);
+    set_if_given(HYPRE_BoomerAMGSetRelaxType, amg, tuning.relax_type);
+    if (tuning.relax_wt > 0)
+        HYPRE_BoomerAMGSetRelaxWt(amg, tuning.relax_wt);
 }
 
 static HYPRE_Solver create_amg(bridge_settings settings)
@@ -23,35 +42,49 @@ static HYPRE_Solver create_amg(bridge_settings settings)
     if (settings.block_size > 1)
         HYPRE_BoomerAMGSetNumFunctions(amg, settings.block_size);
     if (settings.is_matched) {
-        HYPRE_BoomerAMGSetCoarsenType(amg, COARSEN_PMIS);
+        HYPRE_BoomerAMGSetCoarsenType(amg, BRIDGE_COARSEN_PMIS);
         HYPRE_BoomerAMGSetStrongThreshold(amg, 0.25);
         HYPRE_BoomerAMGSetMaxRowSum(amg, 0.9);
-        HYPRE_BoomerAMGSetInterpType(amg, INTERPOLATE_EXTENDED_I);
+        HYPRE_BoomerAMGSetInterpType(amg, BRIDGE_INTERP_EXTENDED_I);
         HYPRE_BoomerAMGSetPMaxElmts(amg, 4);
-        HYPRE_BoomerAMGSetRelaxType(amg, RELAX_L1_JACOBI);
+        HYPRE_BoomerAMGSetRelaxType(amg, BRIDGE_RELAX_L1_JACOBI);
     }
+    tune(amg, settings.tuning);
     return amg;
 }
 
-static HYPRE_Solver create_cg(MPI_Comm comm, HYPRE_Solver amg, double tolerance)
+/* HYPRE_BoomerAMGSolve makes the matrix that it is given the finest level. */
+static HYPRE_Int cycle_with_old_matrix(HYPRE_Solver amg, HYPRE_ParCSRMatrix current,
+                                       HYPRE_ParVector r, HYPRE_ParVector z)
+{
+    (void)current;
+    return HYPRE_BoomerAMGSolve(amg, ((hypre_ParAMGData *)amg)->A_array[0], r, z);
+}
+
+static HYPRE_PtrToParSolverFcn cycle_of(bridge_settings settings)
+{
+    return settings.keeps_old_matrix ? cycle_with_old_matrix : HYPRE_BoomerAMGSolve;
+}
+
+static HYPRE_Solver create_cg(MPI_Comm comm, HYPRE_Solver amg, bridge_settings settings)
 {
     HYPRE_Solver cg = NULL;
     HYPRE_ParCSRPCGCreate(comm, &cg);
     HYPRE_ParCSRPCGSetTwoNorm(cg, 1);
-    HYPRE_ParCSRPCGSetTol(cg, tolerance);
+    HYPRE_ParCSRPCGSetTol(cg, settings.tolerance);
     HYPRE_ParCSRPCGSetMaxIter(cg, MAX_ITERATIONS);
-    HYPRE_ParCSRPCGSetPrecond(cg, HYPRE_BoomerAMGSolve, HYPRE_BoomerAMGSetup, amg);
+    HYPRE_ParCSRPCGSetPrecond(cg, cycle_of(settings), HYPRE_BoomerAMGSetup, amg);
     return cg;
 }
 
-static HYPRE_Solver create_gmres(MPI_Comm comm, HYPRE_Solver amg, double tolerance)
+static HYPRE_Solver create_gmres(MPI_Comm comm, HYPRE_Solver amg, bridge_settings settings)
 {
     HYPRE_Solver gmres = NULL;
     HYPRE_ParCSRGMRESCreate(comm, &gmres);
     HYPRE_ParCSRGMRESSetKDim(gmres, RESTART);
-    HYPRE_ParCSRGMRESSetTol(gmres, tolerance);
+    HYPRE_ParCSRGMRESSetTol(gmres, settings.tolerance);
     HYPRE_ParCSRGMRESSetMaxIter(gmres, MAX_ITERATIONS);
-    HYPRE_ParCSRGMRESSetPrecond(gmres, HYPRE_BoomerAMGSolve, HYPRE_BoomerAMGSetup, amg);
+    HYPRE_ParCSRGMRESSetPrecond(gmres, cycle_of(settings), HYPRE_BoomerAMGSetup, amg);
     return gmres;
 }
 
@@ -59,11 +92,11 @@ bridge_solver bridge_solver_create(hypre_ParCSRMatrix *a, bridge_settings settin
 {
     bridge_solver solver = {.uses_gmres = settings.uses_gmres,
                             .a = a,
-                            .b = bridge_row_vector(a, one),
-                            .x = bridge_column_vector(a, one),
+                            .b = create_ones(a),
+                            .x = create_ones(a),
                             .amg = create_amg(settings)};
-    solver.krylov = (settings.uses_gmres ? create_gmres : create_cg)(
-        hypre_ParCSRMatrixComm(a), solver.amg, settings.tolerance);
+    solver.krylov = (settings.uses_gmres ? create_gmres : create_cg)(hypre_ParCSRMatrixComm(a),
+                                                                     solver.amg, settings);
     return solver;
 }
 
@@ -98,7 +131,7 @@ int bridge_solve(const bridge_solver *solver)
 
 double bridge_residual(const bridge_solver *solver)
 {
-    hypre_ParVector *r = bridge_row_vector(solver->a, one);
+    hypre_ParVector *r = create_ones(solver->a);
     hypre_ParCSRMatrixMatvec(-1, solver->a, solver->x, 1, r);
     const double squares = hypre_ParVectorInnerProd(r, r);
     hypre_ParVectorDestroy(r);

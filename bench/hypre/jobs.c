@@ -1,6 +1,7 @@
 /* hypre's timed work, as every rank of a team does it. Its times include allocation. */
 #include "hypre/jobs.h"
 
+#include "resident.h"
 #include "timer.h"
 
 #include <math.h>
@@ -9,8 +10,7 @@
 #include <cuda_runtime_api.h>
 #endif
 
-/* Rank 0's clock once all are done. All ranks see the same times, and so repeat equally often. */
-static double now_when_done(MPI_Comm team)
+double job_now_when_done(MPI_Comm team)
 {
 #ifdef HYPRE_USING_CUDA
     (void)cudaDeviceSynchronize();
@@ -21,32 +21,55 @@ static double now_when_done(MPI_Comm team)
     return now;
 }
 
+/* Does not repeat a solve that fails, which may have run to the iteration limit. */
 static void time_solves(MPI_Comm team, const job *order, const bridge_solver *solver,
                         bench_measurement *solve)
 {
     bench_timer timer = {.repeats = order->repeats};
-    while (bench_timer_wants_more(&timer)) {
-        const double start = now_when_done(team);
+    do {
+        const double start = job_now_when_done(team);
         solve->iterations = bridge_solve(solver);
-        bench_timer_add(&timer, now_when_done(team) - start);
-    }
+        bench_timer_add(&timer, job_now_when_done(team) - start);
+        solve->error = bridge_residual(solver);
+    } while (bench_timer_wants_more(&timer) && bench_is_solved(solve->error));
     solve->seconds = bench_timer_median(&timer);
-    solve->error = bridge_residual(solver);
 }
 
+/* The sum over the team; 0 if a rank does not know its own. */
+static int64_t total_bytes(MPI_Comm team, double own)
+{
+    double total = 0;
+    hypre_MPI_Allreduce(&own, &total, 1, HYPRE_MPI_REAL, hypre_MPI_SUM, team);
+    return total > 0 ? (int64_t)total : 0;
+}
+
+bridge_solver job_set_up(MPI_Comm team, hypre_ParCSRMatrix *a, bridge_settings settings,
+                         double *seconds)
+{
+    const bridge_solver solver = bridge_solver_create(a, settings);
+    const double start = job_now_when_done(team);
+    bridge_set_up(&solver);
+    *seconds = job_now_when_done(team) - start;
+    return solver;
+}
+
+/* The solves use the warm-up's hierarchy, so that the host's peak leaves out the fragments that
+ * repeated setups make. It includes A, but not the scratch of A's assembly. */
 void job_solve(MPI_Comm team, const job *order, job_data *data)
 {
+    const double bytes_before = resident_reset_peak();
     hypre_ParCSRMatrix *a = bridge_matrix(team, data->a);
+    (void)resident_reset_peak();
     bench_timer timer = {.repeats = order->repeats};
     while (bench_timer_wants_more(&timer)) {
-        const bridge_solver solver = bridge_solver_create(a, order->settings);
-        const double start = now_when_done(team);
-        bridge_set_up(&solver);
-        bench_timer_add(&timer, now_when_done(team) - start);
-        if (!bench_timer_wants_more(&timer)) {
+        double seconds = 0;
+        const bridge_solver solver = job_set_up(team, a, order->settings, &seconds);
+        if (!timer.is_warm) {
             time_solves(team, order, &solver, &data->solve);
             data->operator_complexity = bridge_operator_complexity(&solver);
+            data->host_peak_bytes = total_bytes(team, resident_peak_bytes() - bytes_before);
         }
+        bench_timer_add(&timer, seconds);
         bridge_solver_destroy(&solver);
     }
     data->first.seconds = bench_timer_median(&timer);
@@ -78,10 +101,10 @@ static double time_products(MPI_Comm team, const job *order, product *products)
     while (bench_timer_wants_more(&timer)) {
         for (product *p = products; p < products + order->product_count; p++)
             hypre_ParCSRMatrixDestroy(p->c);
-        const double start = now_when_done(team);
+        const double start = job_now_when_done(team);
         for (product *p = products; p < products + order->product_count; p++)
             p->c = hypre_ParCSRMatMat(p->a, p->b);
-        bench_timer_add(&timer, now_when_done(team) - start);
+        bench_timer_add(&timer, job_now_when_done(team) - start);
     }
     return bench_timer_median(&timer);
 }

@@ -1,6 +1,7 @@
 /* hypre as a peer: on the CPU with a rank for each of rapamg's threads, and on the GPU with device
  * memory, its own SpGEMM and a stream-ordered pool. Its setup is verified by its solve. */
 #include "hypre/jobs.h"
+#include "hypre/settings.h"
 
 #ifdef HYPRE_USING_CUDA
 #include "cuda/pool.h"
@@ -76,7 +77,7 @@ static int64_t run_in_memory(const bench_run *run, job order, job_data *data)
     }
 #endif
     job_run(order, data);
-    return 0;
+    return data->host_peak_bytes;
 }
 
 static void measure(bench_run *run, const char *library, job order, job_data *data)
@@ -89,29 +90,46 @@ static void measure(bench_run *run, const char *library, job order, job_data *da
     bench_measurement measured[] = {data->first, data->solve};
     for (int i = 0; i < (order.kind == JOB_SOLVE ? 2 : 1); i++) {
         measured[i].library = library;
-        measured[i].peak_bytes = peak;
+        measured[i].peer = "hypre";
+        /* A sequence holds the matrices of all its steps, which no application does. */
+        measured[i].peak_bytes = order.kind == JOB_SEQUENCE ? 0 : peak;
         measured[i].failure = HYPRE_GetError() ? description : NULL;
         bench_record(run, measured[i]);
     }
 }
 
-static void measure_solver(bench_run *run, const char *library, bool is_matched)
+static const named_setting *settings_of(const bench_run *run)
 {
-    const bridge_settings settings = {.is_matched = is_matched,
-                                      .uses_gmres = run->krylov != RAP_KRYLOV_CG,
-                                      .block_size = run->block_size,
-                                      .tolerance = BENCH_TOLERANCE};
-    job_data data = {.a = &run->a, .first.task = BENCH_SETUP, .solve.task = BENCH_SOLVE};
-    measure(run, library, (job){.kind = JOB_SOLVE, .settings = settings}, &data);
-    bench_add_figure(&run->results, data.operator_complexity, "operator complexity of %s", library);
+    return is_on_gpu(run) ? settings_for_gpu : settings_for_cpu;
+}
+
+static job solver_job(const bench_run *run, job_kind kind, const named_setting *setting)
+{
+    return (job){.kind = kind,
+                 .settings = {.is_matched = setting->is_matched,
+                              .tuning = setting->tuning,
+                              .uses_gmres = run->krylov != RAP_KRYLOV_CG,
+                              .block_size = run->block_size,
+                              .tolerance = BENCH_TOLERANCE}};
 }
 
 static void hierarchy(bench_run *run)
 {
-    /* On the GPU its defaults are the matched settings. */
-    if (!is_on_gpu(run))
-        measure_solver(run, "hypre default", false);
-    measure_solver(run, "hypre matched", true);
+    for (const named_setting *setting = settings_of(run); setting->name; setting++) {
+        job_data data = {.a = &run->a, .first.task = BENCH_SETUP, .solve.task = BENCH_SOLVE};
+        measure(run, setting->name, solver_job(run, JOB_SOLVE, setting), &data);
+        bench_add_figure(&run->results, data.operator_complexity, "operator complexity of %s",
+                         setting->name);
+    }
+}
+
+static void follow(bench_run *run, const bench_sequence *sequence)
+{
+    for (const named_setting *setting = settings_of(run); setting->name; setting++) {
+        job order = solver_job(run, JOB_SEQUENCE, setting);
+        order.steps = sequence->steps;
+        measure(run, setting->name, order, &(job_data){.a = sequence->matrices});
+    }
 }
 
 static void multiply(bench_run *run, const bench_products *products)
@@ -125,4 +143,5 @@ const bench_library bench_hypre = {.name = "hypre",
                                    .close = close_hypre,
                                    .obstacle = obstacle,
                                    .hierarchy = hierarchy,
+                                   .sequence = follow,
                                    .products = multiply};

@@ -6,6 +6,9 @@
 
 enum { JOB_TAG = 1, NAP_NANOSECONDS = 10000000 };
 
+static void (*const workers[])(MPI_Comm, const job *, job_data *) = {
+    [JOB_SOLVE] = job_solve, [JOB_MULTIPLY] = job_multiply, [JOB_SEQUENCE] = job_sequence};
+
 static void take_part(const job *order, job_data *data)
 {
     HYPRE_Int rank = 0;
@@ -14,7 +17,7 @@ static void take_part(const job *order, job_data *data)
     hypre_MPI_Comm_split(hypre_MPI_COMM_WORLD, rank < order->ranks, rank, &team);
     HYPRE_ClearAllErrors();
     if (rank < order->ranks)
-        (order->kind == JOB_SOLVE ? job_solve : job_multiply)(team, order, data);
+        workers[order->kind](team, order, data);
     hypre_MPI_Comm_free(&team);
 }
 

@@ -1,16 +1,7 @@
-/* rapamg's setup, solve and updates. The context holds a copy of A, so its peak includes A. */
-#include "own/own.h"
+/* rapamg's setup, solve, updates and step. */
+#include "own/solver.h"
 
 #include <math.h>
-
-typedef struct solver {
-    bench_run *run;
-    rap_context *ctx;
-    rap_matrix *a;
-    rap_amg *amg;
-    rap_vector *b;
-    rap_vector *x;
-} solver;
 
 /* The worst over the levels of how far the next operator is from R * A * P. */
 static double galerkin_error(const solver *own)
@@ -32,17 +23,10 @@ static double galerkin_error(const solver *own)
     return error;
 }
 
-static rap_amg_report report_of(const solver *own)
-{
-    rap_amg_report report = {.struct_size = sizeof report};
-    (void)rap_amg_get_report(own->amg, &report);
-    return report;
-}
-
 static void add_setup_figures(const solver *own)
 {
     bench_results *results = &own->run->results;
-    const rap_amg_report report = report_of(own);
+    const rap_amg_report report = solver_report(own);
     bench_add_figure(results, report.levels, "levels");
     bench_add_figure(results, report.operator_complexity, "operator complexity");
     bench_add_figure(results, 1e3 * report.coarsening_seconds, "setup ms, coarsening");
@@ -55,53 +39,33 @@ static void add_setup_figures(const solver *own)
 
 static rap_status time_setup(solver *own, bench_measurement *measured)
 {
-    const bench_run *run = own->run;
-    BENCH_TRY(bench_open_context(run, &own->ctx));
-    BENCH_TRY(rap_matrix_copy(own->ctx, &run->a, &own->a));
-    bench_timer timer = {.repeats = run->options->repeats};
+    bench_timer timer = {.repeats = own->run->options->repeats};
     while (bench_timer_wants_more(&timer)) {
-        rap_amg_destroy(own->amg);
-        own->amg = NULL;
-        BENCH_TRY(rap_context_synchronize(own->ctx));
-        const double start = bench_now();
-        BENCH_TRY(bench_set_up(run, own->ctx, own->a, run->options->amg.plan_budget, &own->amg));
-        BENCH_TRY(bench_timer_stop(&timer, own->ctx, start));
+        double seconds = 0;
+        BENCH_TRY(solver_set_up(own, &seconds));
+        bench_timer_add(&timer, seconds);
     }
     measured->seconds = bench_timer_median(&timer);
     measured->error = galerkin_error(own);
-    measured->plan_bytes = report_of(own).schedule_bytes;
+    measured->plan_bytes = solver_report(own).schedule_bytes;
     add_setup_figures(own);
     return RAP_SUCCESS;
 }
 
-static rap_status make_vectors(solver *own)
+/* A step times an update with each solve, so that work which an update defers is counted too. */
+static rap_status time_solve(const solver *own, bench_measurement *measured)
 {
-    const int64_t rows = own->run->a.rows;
-    double *ones = own->run->verifier.host;
-    BENCH_TRY(rap_vector_create(own->ctx, RAP_VALUE_DOUBLE, rows, &own->b));
-    BENCH_TRY(rap_vector_create(own->ctx, RAP_VALUE_DOUBLE, rows, &own->x));
-    for (int64_t i = 0; i < rows; i++)
-        ones[i] = 1;
-    return rap_dense_set_values(own->b, ones, RAP_MEMORY_HOST);
-}
-
-static rap_status time_solve(solver *own, bench_measurement *measured)
-{
-    const rap_solve_options options = {.struct_size = sizeof options, .tolerance = BENCH_TOLERANCE};
-    rap_solve_report report = {.struct_size = sizeof report};
-    BENCH_TRY(make_vectors(own));
     bench_timer timer = {.repeats = own->run->options->repeats};
     while (bench_timer_wants_more(&timer)) {
         const double start = bench_now();
-        const rap_status status = rap_amg_solve(own->amg, own->b, own->x, &options, &report);
-        own->run->krylov = report.krylov;
-        BENCH_TRY(status);
+        if (measured->task == BENCH_STEP)
+            BENCH_TRY(rap_amg_update(own->amg, own->a, RAP_REUSE_GALERKIN));
+        BENCH_TRY(solver_solve(own, &measured->iterations));
         BENCH_TRY(bench_timer_stop(&timer, own->ctx, start));
     }
-    const rap_array x = bench_array_of(own->x);
+    const rap_csr current = bench_csr_of(own->a);
     measured->seconds = bench_timer_median(&timer);
-    measured->iterations = report.iterations;
-    measured->error = bench_residual(&own->run->verifier, &own->run->a, &x);
+    measured->error = solver_residual(own, &current);
     return RAP_SUCCESS;
 }
 
@@ -138,28 +102,34 @@ static void measure_update(const solver *own, bench_task task, rap_reuse reuse)
     own_record(own->run, own->ctx, status, measured);
 }
 
+/* `prepared` is the status of what had to come first. */
+static void measure_solve(const solver *own, bench_task task, rap_status prepared)
+{
+    bench_measurement measured = {.task = task};
+    const rap_status status = prepared == RAP_SUCCESS ? time_solve(own, &measured) : prepared;
+    own_record(own->run, own->ctx, status, measured);
+}
+
 static void measure_uses(solver *own)
 {
-    bench_measurement solve = {.task = BENCH_SOLVE};
-    const rap_status status = time_solve(own, &solve);
-    own_record(own->run, own->ctx, status, solve);
+    measure_solve(own, BENCH_SOLVE, solver_make_vectors(own));
     measure_update(own, BENCH_UPDATE, RAP_REUSE_GALERKIN);
-    if (report_of(own).method != RAP_METHOD_CLASSICAL)
+    if (bench_hierarchy_seconds(&own->run->results, BENCH_SOLVE) > 0)
+        measure_solve(own, BENCH_STEP, double_values(own));
+    if (solver_report(own).method != RAP_METHOD_CLASSICAL)
         measure_update(own, BENCH_WEIGHTS, RAP_REUSE_WEIGHTS);
     measure_update(own, BENCH_REBUILD, RAP_REUSE_REBUILD);
 }
 
 void own_hierarchy(bench_run *run)
 {
-    solver own = {.run = run};
+    solver own;
     bench_measurement setup = {.task = BENCH_SETUP};
-    const rap_status status = time_setup(&own, &setup);
+    rap_status status = solver_open(run, &own);
+    if (status == RAP_SUCCESS)
+        status = time_setup(&own, &setup);
     own_record(run, own.ctx, status, setup);
     if (status == RAP_SUCCESS)
         measure_uses(&own);
-    rap_vector_destroy(own.x);
-    rap_vector_destroy(own.b);
-    rap_amg_destroy(own.amg);
-    rap_matrix_destroy(own.a);
-    rap_context_destroy(own.ctx);
+    solver_close(&own);
 }

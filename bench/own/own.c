@@ -8,5 +8,8 @@ void own_record(bench_run *run, rap_context *ctx, rap_status status, bench_measu
     bench_record(run, measured);
 }
 
-const bench_library bench_rapamg = {
-    .name = "rapamg", .hierarchy = own_hierarchy, .products = own_products, .spmm = own_spmm};
+const bench_library bench_rapamg = {.name = "rapamg",
+                                    .hierarchy = own_hierarchy,
+                                    .sequence = own_sequence,
+                                    .products = own_products,
+                                    .spmm = own_spmm};

@@ -6,6 +6,7 @@
 #include "timer.h"
 
 void own_hierarchy(bench_run *run);
+void own_sequence(bench_run *run, const bench_sequence *sequence);
 void own_products(bench_run *run, const bench_products *products);
 void own_spmm(bench_run *run, const bench_spmm *spmm);
 

@@ -5,8 +5,13 @@ set(mpiexec "")
 if("hypre" IN_LIST peers AND NOT RAP_HYPRE_CONFIG MATCHES "HYPRE_SEQUENTIAL ")
   set(mpiexec ${MPIEXEC_EXECUTABLE})
 endif()
+if("hypre" IN_LIST peers)
+  rap_add_test(bench_hypre CPU_ONLY SOURCES test_hypre.c ../hypre/settings.c LABELS bench
+    LIBRARIES rapamg_bench_verify rapamg_hypre_bridge)
+  set_property(TEST bench_hypre.cpu APPEND PROPERTY ENVIRONMENT ${rap_mpi_environment})
+endif()
 list(JOIN peers " " peer_names)
-foreach(case results ranks refusals)
+foreach(case results best unsolved sequence ranks refusals)
   add_test(NAME bench.${case} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run.sh ${case}
     $<TARGET_FILE:rapamg-bench> "${peer_names}" "${mpiexec}")
   set_tests_properties(bench.${case} PROPERTIES LABELS bench SKIP_RETURN_CODE 77

@@ -33,6 +33,19 @@ all_verified() {
     holds '[.runs[].measurements[]] | length > 0 and all(.seconds > 0 and .error < 2e-8)'
 }
 
+# is_best PART FIGURE TASK MEMBER: the ratio is to the least MEMBER of any setting, and names it.
+is_best() {
+    # shellcheck disable=SC2016
+    holds --arg part "$1" --arg name "$1 $2 vs hypre best" --arg task "$3" --arg member "$4" '
+        .runs[-1] | .best[$name] as $best | .ratios[$name] as $ratio
+        | [.measurements[] | select(.part == $part and .task == $task)]
+        | (.[] | select(.library == "rapamg")[$member]) as $ours
+        | map(select(.library != "rapamg")) | (map(.[$member] // empty) | min) as $least
+        | length >= 5 and $best.peer == $least and $best.rapamg == $ours
+            and any(.library == $best.setting and .[$member] == $least and .lag == $best.lag)
+            and ($ratio * $ours / $least - 1 | fabs) < 1e-12'
+}
+
 # ends_with STATUS TEXT OPTION...
 ends_with() {
     local output status=0
@@ -53,18 +66,68 @@ test_results() {
     [[ $("$chart" weights "$json" | grep -c 'weights vs rebuild') == 2 ]] || fail "the chart's bars"
 }
 
+test_best() {
+    [[ $peers == *hypre* ]] || skip "this needs hypre"
+    "$bench" "${quick[@]}" --threads 1 --parts hierarchy poisson7:20
+    all_verified
+    local task
+    for task in step solve setup+solve setup; do
+        is_best hierarchy $task $task seconds
+    done
+    # Not every kernel lets a process reset its peak.
+    [[ ! -w /proc/self/clear_refs ]] || is_best hierarchy "peak bytes" step peak_bytes
+    has_ratios "hierarchy update vs hypre best setup"
+    holds '.runs[0].best | keys_unsorted[0] == "hierarchy step vs hypre best"'
+    # The settings reach hypre.
+    holds '.runs[0].figures
+        | .["operator complexity of hypre multipass"] < .["operator complexity of hypre default"] / 2'
+    local setting
+    setting=$(jq --raw-output '.runs[0].best["hierarchy step vs hypre best"].setting' "$json")
+    [[ $("$chart" 'hypre best' "$json") == *"step vs hypre best (${setting#hypre })"* ]] ||
+        fail "the chart does not name the setting"
+}
+
+# No setting reaches the tolerance on a singular matrix whose range lacks b.
+test_unsolved() {
+    [[ $peers == *hypre* ]] || skip "this needs hypre"
+    printf '%s\n' '%%MatrixMarket matrix coordinate real symmetric' '2 2 3' \
+        '1 1 1' '2 1 -1' '2 2 1' >"$folder/singular.mtx"
+    ends_with 1 FAILED "${quick[@]}" --threads 1 --parts hierarchy "$folder/singular.mtx"
+    holds '.runs[0] | .best == {} and any(.measurements[]; .library == "hypre default")
+        and all(.measurements[] | select(.task == "solve" or .task == "step"); .failure)'
+}
+
+test_sequence() {
+    "$bench" "${quick[@]}" --threads 1 --parts sequence --steps 4 --time-steps 0,0.2 \
+        poisson5:9 diffusion3d:10,time=0.5
+    all_verified
+    holds '.runs[0].measurements == []'
+    holds '[.runs[1].measurements[] | select(.library == "rapamg")]
+        | map(.part) == ["sequence 0", "sequence 0.2"] and .[1].iterations > .[0].iterations'
+    holds '.runs[1].figures["sequence 0 setups"] == 1'
+    [[ $peers == *hypre* ]] || return 0
+    is_best "sequence 0" step step seconds
+    is_best "sequence 0.2" step step seconds
+    holds 'all(.runs[1].measurements[] | select(.library != "rapamg"); .lag | IN(1, 2, 4))'
+}
+
 test_ranks() {
     [[ $mpiexec && $(nproc) -gt 1 ]] || skip "this needs hypre with MPI, and two processors"
     "$mpiexec" -n 2 "$bench" "${quick[@]}" --threads 2,1 --parts hierarchy,rap poisson7:12
     all_verified
     holds '[.runs[].threads] == [1, 2]'
     has_ratios "hierarchy update vs hypre default setup" "hierarchy update vs one thread" \
-        "hierarchy setup+solve vs hypre default" "rap scratch vs hypre"
+        "hierarchy setup+solve vs hypre default" "rap scratch vs hypre" "hierarchy step vs hypre best"
+    "$mpiexec" -n 2 "$bench" "${quick[@]}" --parts sequence --steps 3 diffusion2d:20
+    all_verified
+    has_ratios "sequence 0.002 step vs hypre best" "sequence 0.02 step vs hypre best"
 }
 
 test_refusals() {
     ends_with 2 "'all' is not one of hierarchy" --parts rap,all poisson5:9
     ends_with 2 "'0' is not an integer from 1" --repeats 0 poisson5:9
+    ends_with 2 "'0' is not an integer from 1" --steps 0 diffusion2d:9
+    ends_with 2 "'nan' is not a number from 0 to 1" --time-steps 0.1,nan diffusion2d:9
     ends_with 2 "no matrix"
     ends_with 2 "cannot write" --json "$folder" poisson5:9
     ends_with 2 "absent.mtx" "${quick[@]}" --threads 1 "$folder/absent.mtx"

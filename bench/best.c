@@ -1,0 +1,76 @@
+/* Compares rapamg with a peer's best setting, which is chosen anew for each figure. */
+#include "results.h"
+
+#include <stdio.h>
+#include <string.h>
+
+typedef struct comparison {
+    const char *what;
+    const char *against; /* after the peer's name */
+    bench_task our_task;
+    bench_task their_task;
+    bool is_of_peak;
+} comparison;
+
+/* The step comes first, as the headline. A sequence has no other figure. */
+static const comparison comparisons[] = {
+    {"step", "best", BENCH_STEP, BENCH_STEP, false},
+    {"solve", "best", BENCH_SOLVE, BENCH_SOLVE, false},
+    {"setup+solve", "best", BENCH_SETUP_AND_SOLVE, BENCH_SETUP_AND_SOLVE, false},
+    {"setup", "best", BENCH_SETUP, BENCH_SETUP, false},
+    {"update", "best setup", BENCH_UPDATE, BENCH_SETUP, false},
+    {"peak bytes", "best", BENCH_STEP, BENCH_STEP, true}};
+
+static double cost_of(bench_measurement measured, const comparison *figure)
+{
+    return figure->is_of_peak ? (double)measured.peak_bytes : measured.seconds;
+}
+
+/* A setting competes only if its step is verified, since a quick setup may be a useless one. */
+static bool competes(const bench_row *row, const char *part)
+{
+    return row->measured.peer && row->measured.task == BENCH_STEP && !*row->failure &&
+           strcmp(row->part, part) == 0;
+}
+
+/* All zeros if no setting has this figure. */
+static bench_measurement find_best(const bench_results *results, const char *part,
+                                   const comparison *figure)
+{
+    bench_measurement best = {0};
+    for (const bench_row *row = results->rows; row < results->rows + results->row_count; row++) {
+        if (!competes(row, part))
+            continue;
+        const bench_measurement tried =
+            bench_find(results, part, row->measured.library, figure->their_task);
+        const double cost = cost_of(tried, figure);
+        if (cost > 0 && (!best.peer || cost < cost_of(best, figure)))
+            best = tried;
+    }
+    return best;
+}
+
+static void compare(bench_results *results, const char *part, const comparison *figure)
+{
+    const bench_measurement best = find_best(results, part, figure);
+    if (!best.peer)
+        return;
+    const double theirs = cost_of(best, figure);
+    const double ours = cost_of(bench_find(results, part, "rapamg", figure->our_task), figure);
+    char against[BENCH_NAME_BYTES];
+    (void)snprintf(against, sizeof against, "%s %s", best.peer, figure->against);
+    bench_figure *ratio = bench_add_ratio(results, part, figure->what, against, theirs, ours);
+    if (ratio)
+        ratio->best = (bench_best){best.library, best.lag, figure->is_of_peak, theirs, ours};
+}
+
+void bench_compare_with_best(bench_results *results)
+{
+    for (int i = 0; i < results->row_count; i++) {
+        const char *part = results->rows[i].part;
+        if (i > 0 && strcmp(part, results->rows[i - 1].part) == 0)
+            continue;
+        for (size_t j = 0; j < sizeof comparisons / sizeof *comparisons; j++)
+            compare(results, part, &comparisons[j]);
+    }
+}

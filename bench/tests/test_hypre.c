@@ -1,0 +1,88 @@
+/* hypre's side of the benchmark, on the host: the GPU's settings, and hierarchies that lag. */
+#include "bench.h"
+#include "hypre/settings.h"
+#include "support/harness.h"
+#include "support/objects.h"
+
+static void start_on_host(void)
+{
+    hypre_MPI_Init(NULL, NULL);
+    HYPRE_Init();
+    HYPRE_SetMemoryLocation(HYPRE_MEMORY_HOST);
+    HYPRE_SetExecutionPolicy(HYPRE_EXEC_HOST);
+}
+
+static void stop(void)
+{
+    HYPRE_Finalize();
+    hypre_MPI_Finalize();
+}
+
+/* The caller destroys it. */
+static hypre_ParCSRMatrix *generate_in_hypre(const char *spec)
+{
+    rap_context *ctx = new_context();
+    rap_matrix *a = NULL;
+    ASSERT_OK(ctx, rap_problem_generate(ctx, spec, NULL, &a));
+    const rap_csr csr = bench_csr_of(keep_matrix(a));
+    return bridge_matrix(hypre_MPI_COMM_WORLD, &csr);
+}
+
+static int solve_and_verify(const bridge_solver *solver)
+{
+    const int iterations = bridge_solve(solver);
+    ck_assert_int_eq(HYPRE_GetError(), 0);
+    ck_assert_double_le(bridge_residual(solver), 2 * BENCH_TOLERANCE);
+    return iterations;
+}
+
+START_TEST(the_settings_for_the_gpu_solve_and_take_effect)
+{
+    hypre_ParCSRMatrix *a = generate_in_hypre("poisson7:20");
+    int matched_iterations = 0;
+    for (const named_setting *setting = settings_for_gpu; setting->name; setting++) {
+        const bridge_solver solver =
+            bridge_solver_create(a, (bridge_settings){.is_matched = setting->is_matched,
+                                                      .tuning = setting->tuning,
+                                                      .tolerance = BENCH_TOLERANCE});
+        bridge_set_up(&solver);
+        const int iterations = solve_and_verify(&solver);
+        if (setting == settings_for_gpu)
+            matched_iterations = iterations;
+        else if (setting->tuning.agg_num_levels)
+            ck_assert_double_lt(bridge_operator_complexity(&solver), 2);
+        else
+            ck_assert_int_lt(iterations, matched_iterations);
+        bridge_solver_destroy(&solver);
+    }
+    hypre_ParCSRMatrixDestroy(a);
+}
+END_TEST
+
+START_TEST(an_old_hierarchy_solves_for_the_current_matrix)
+{
+    hypre_ParCSRMatrix *old = generate_in_hypre("diffusion3d:12");
+    hypre_ParCSRMatrix *current = generate_in_hypre("diffusion3d:12,time=0.001");
+    bridge_solver solver = bridge_solver_create(
+        old, (bridge_settings){.keeps_old_matrix = _i, .tolerance = BENCH_TOLERANCE});
+    bridge_set_up(&solver);
+    (void)solve_and_verify(&solver);
+    solver.a = current;
+    ck_assert_double_gt(bridge_residual(&solver), 1e-3);
+    (void)solve_and_verify(&solver);
+    ck_assert_ptr_eq(((hypre_ParAMGData *)solver.amg)->A_array[0], _i ? old : current);
+    bridge_solver_destroy(&solver);
+    hypre_ParCSRMatrixDestroy(current);
+    hypre_ParCSRMatrixDestroy(old);
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    Suite *suite = suite_create("bench_hypre");
+    TCase *solves = add_case(suite, "solves");
+    tcase_add_unchecked_fixture(solves, start_on_host, stop);
+    tcase_add_test(solves, the_settings_for_the_gpu_solve_and_take_effect);
+    tcase_add_loop_test(solves, an_old_hierarchy_solves_for_the_current_matrix, 0, 2);
+    return suite;
+}
