@@ -16,6 +16,7 @@ target_link_libraries(rapamg_objects PRIVATE ${dependencies} rapamg_gpu_runtime)
 add_subdirectory(backend)
 add_subdirectory(core)
 add_subdirectory(spgemm)
+add_subdirectory(krylov)
 add_subdirectory(amg)
 add_subdirectory(io)
 

@@ -28,6 +28,9 @@ rap_status load_dense(input *source, rap_value_type type, rap_dense **dense);
 /* One column or one row of `length` values. `what` names it in messages. */
 rap_status load_vector(session *s, input *source, const char *what, int64_t length,
                        rap_vector **vector);
+/* One or more columns of `rows` values. The caller destroys them, also after a failure. */
+rap_status load_columns(session *s, input *source, const char *what, int64_t rows,
+                        rap_dense **columns);
 
 rap_status open_and_load(session *s, const char *name, input *source, rap_matrix **matrix);
 rap_status load_coordinates_of(session *s, const char *spec, rap_dense **coordinates);

@@ -11,6 +11,8 @@ const char *const method_names[] = {"auto", "classical", "aggregation", "plain-a
 const char *const smoother_names[] = {"auto", "l1-jacobi", "chebyshev", "gauss-seidel", NULL};
 const char *const cycle_names[] = {"v", "w", "f", NULL};
 const char *const krylov_names[] = {"auto", "cg", "gmres", "bicgstab", "none", NULL};
+const char *const norm_names[] = {"auto", "plain", "scaled", "preconditioned", NULL};
+const char *const baseline_names[] = {"right-side", "first-residual", NULL};
 
 const command commands[] = {
     {"solve", SOLVE, 1, "MATRIX", "solve A x = b, then again for each --update", run_solve},
@@ -32,9 +34,13 @@ const flag flags[] = {
     {"cycle", SOLVE, SETS(CHOICE, amg.cycle), .choices = cycle_names, .help = ""},
     {"krylov", SOLVE, SETS(CHOICE, solve.krylov), .choices = krylov_names, .help = ""},
     {"tol", SOLVE, SETS(REAL, solve.tolerance), "X", .zero = ZERO_IS_NONE,
-     .help = "stop at this |b - Ax| / |b| (1e-8)"},
+     .help = "stop at this relative residual (1e-8)"},
     {"absolute-tol", SOLVE, SETS(REAL, solve.absolute_tolerance), "X", .zero = ZERO_IS_KEPT,
-     .help = "or at this |b - Ax| (0)"},
+     .help = "or at this absolute one (0)"},
+    {"norm", SOLVE, SETS(CHOICE, solve.norm), .choices = norm_names, .help = "of the residual"},
+    {"relative-to", SOLVE, SETS(CHOICE, solve.relative_to), .choices = baseline_names, .help = ""},
+    {"null-space", SOLVE, SETS(NAME, null_space), "constant|FILE", .use = READS_DENSE,
+     .help = "of a singular matrix; one vector a column"},
     {"max-iterations", SOLVE, SETS(INT64, solve.max_iterations), "N", .zero = ZERO_IS_NONE,
      .help = "of each step (1000)"},
     {"restart", SOLVE, SETS(INT64, solve.restart), "N", .help = "of GMRES"},

@@ -141,6 +141,22 @@ static rap_status copy_as_vector(session *s, const rap_dense *dense, const char 
     return rap_dense_copy(s->ctx, &array, vector);
 }
 
+rap_status load_columns(session *s, input *source, const char *what, int64_t rows,
+                        rap_dense **columns)
+{
+    if (!source->name)
+        return RAP_SUCCESS;
+    rap_array array = {.struct_size = sizeof array};
+    TRY(load_dense(source, value_type(s), columns));
+    TRY(rap_dense_get_array(*columns, &array));
+    if (array.rows == rows && array.cols > 0)
+        return RAP_SUCCESS;
+    return FAIL(s, RAP_ERROR_SHAPE_MISMATCH,
+                "%s %s is %" PRId64 " x %" PRId64 "; it must have the matrix's %" PRId64
+                " rows, and a column for each vector",
+                what, source->name, array.rows, array.cols, rows);
+}
+
 rap_status load_vector(session *s, input *source, const char *what, int64_t length,
                        rap_vector **vector)
 {

@@ -75,19 +75,6 @@ static rap_status load_rigid_body_modes(session *s, input *file, const input *ma
     return status;
 }
 
-static rap_status load_near_nullspace(session *s, input *file, int64_t rows, rap_dense **modes)
-{
-    rap_array array = {.struct_size = sizeof array};
-    TRY(load_dense(file, value_type(s), modes));
-    TRY(rap_dense_get_array(*modes, &array));
-    if (array.rows == rows && array.cols > 0)
-        return RAP_SUCCESS;
-    return FAIL(s, RAP_ERROR_SHAPE_MISMATCH,
-                "the near-nullspace %s is %" PRId64 " x %" PRId64
-                "; it must have the matrix's %" PRId64 " rows, and a column for each vector",
-                file->name, array.rows, array.cols, rows);
-}
-
 rap_status load_modes(session *s, mode_inputs *inputs, const input *matrix, int64_t rows,
                       int32_t *block_size, rap_dense **modes)
 {
@@ -101,7 +88,7 @@ rap_status load_modes(session *s, mode_inputs *inputs, const input *matrix, int6
     rap_dense *loaded = NULL;
     rap_status status = RAP_SUCCESS;
     if (inputs->near_nullspace.name)
-        status = load_near_nullspace(s, &inputs->near_nullspace, rows, &loaded);
+        status = load_columns(s, &inputs->near_nullspace, "the near-nullspace", rows, &loaded);
     else if (inputs->coordinates.name || is_elasticity)
         status = load_rigid_body_modes(s, &inputs->coordinates, matrix, rows, block_size, &loaded);
     /* This also makes real modes complex. */

@@ -31,7 +31,8 @@ typedef struct settings {
     int64_t cols;
 
     /* solve */
-    const char *rhs, *initial_guess, *near_nullspace, *coordinates, *levels_folder, *history;
+    const char *rhs, *initial_guess, *null_space, *near_nullspace, *coordinates;
+    const char *levels_folder, *history;
     name_list updates, prolongators;
     bool warm_start, add_translations;
     rap_reuse reuse;
@@ -51,12 +52,16 @@ typedef struct settings {
 } settings;
 
 /* The words for each enum, in the order of its values and ended by NULL. */
-extern const char *const backend_names[],
-    *const precision_names[], *const index_names[], *const format_names[],
-                                                        *const reuse_names[],
-                                                            *const method_names[],
-                                                                *const smoother_names[],
-                                                                    *const cycle_names[],
-                                                                        *const krylov_names[];
+extern const char *const backend_names[];
+extern const char *const precision_names[];
+extern const char *const index_names[];
+extern const char *const format_names[];
+extern const char *const reuse_names[];
+extern const char *const method_names[];
+extern const char *const smoother_names[];
+extern const char *const cycle_names[];
+extern const char *const krylov_names[];
+extern const char *const norm_names[];
+extern const char *const baseline_names[];
 
 #endif

@@ -3,14 +3,15 @@
 #include "flags.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* All that is made for one size of matrix. */
 typedef struct solver {
-    input rhs_source, guess_source;
+    input rhs_source, guess_source, null_source;
     mode_inputs mode_sources;
     int64_t rows;
     rap_vector *b, *x, *guess;
-    rap_dense *modes;
+    rap_dense *modes, *null_space;
     rap_matrix **prolongators;
     rap_amg *amg;
 } solver;
@@ -32,14 +33,21 @@ static void release_solver(const session *s, solver *system)
         rap_matrix_destroy(system->prolongators[i]);
     free((void *)system->prolongators);
     rap_dense_destroy(system->modes);
+    rap_dense_destroy(system->null_space);
     rap_vector_destroy(system->guess);
     rap_vector_destroy(system->x);
     rap_vector_destroy(system->b);
     close_input(&system->rhs_source);
     close_input(&system->guess_source);
+    close_input(&system->null_source);
     close_input(&system->mode_sources.near_nullspace);
     close_input(&system->mode_sources.coordinates);
     *system = (solver){0};
+}
+
+static bool has_constant_null_space(const session *s)
+{
+    return s->given.null_space && strcmp(s->given.null_space, "constant") == 0;
 }
 
 static rap_status open_vectors(session *s, solver *system)
@@ -47,6 +55,8 @@ static rap_status open_vectors(session *s, solver *system)
     const settings *given = &s->given;
     TRY(open_dense(s, given->rhs, &system->rhs_source));
     TRY(open_dense(s, given->initial_guess, &system->guess_source));
+    if (!has_constant_null_space(s))
+        TRY(open_dense(s, given->null_space, &system->null_source));
     TRY(open_dense(s, given->near_nullspace, &system->mode_sources.near_nullspace));
     return open_dense(s, given->coordinates, &system->mode_sources.coordinates);
 }
@@ -57,6 +67,7 @@ static rap_status load_vectors(session *s, solver *system)
         TRY(make_constants(s, system->rows, 1, NULL, &system->b));
     TRY(load_vector(s, &system->rhs_source, "the right side", system->rows, &system->b));
     TRY(load_vector(s, &system->guess_source, "the initial guess", system->rows, &system->guess));
+    TRY(load_columns(s, &system->null_source, "the null space", system->rows, &system->null_space));
     return rap_vector_create(s->ctx, value_type(s), system->rows, &system->x);
 }
 
@@ -125,12 +136,14 @@ static rap_status prepare_update(session *s, run *work, step *current)
     rap_amg *amg = work->system.amg;
     *current = (step){.matrix = s->given.updates.names[work->steps_done - 1]};
     TRY(open_and_load(s, current->matrix, &work->source, &work->next));
-    if (s->given.reuse == RAP_REUSE_REBUILD && rows_of(work->next) != work->system.rows)
+    const bool may_rebuild =
+        s->given.reuse == RAP_REUSE_REBUILD || s->given.reuse == RAP_REUSE_AUTO;
+    if (may_rebuild && rows_of(work->next) != work->system.rows)
         return start_afresh(s, work, current);
     const double start = seconds(s);
     const rap_status status = rap_amg_update(amg, work->next, s->given.reuse);
     if (status == RAP_ERROR_PATTERN_MISMATCH)
-        return FAIL(s, status, "%s: %s; only --reuse rebuild takes another pattern",
+        return FAIL(s, status, "%s: %s; only --reuse rebuild or auto takes another pattern",
                     current->matrix, rap_context_message(s->ctx));
     TRY(about(s, current->matrix, status));
     current->prepare_seconds = seconds(s) - start;
@@ -157,6 +170,8 @@ static rap_status solve_step(session *s, run *work, step *current)
     const solver *system = &work->system;
     rap_solve_options options = s->given.solve;
     options.struct_size = sizeof options;
+    options.null_space = system->null_space;
+    options.constant_null_space = has_constant_null_space(s);
     options.monitor = work->watch.history || s->on_terminal ? on_iteration : NULL;
     options.monitor_user = &work->watch;
     work->watch.step = work->steps_done;
@@ -172,16 +187,21 @@ static rap_status solve_step(session *s, run *work, step *current)
     return status == RAP_ERROR_NOT_CONVERGED ? RAP_SUCCESS : status;
 }
 
+static rap_status refuse_step(session *s, int number, const rap_solve_report *solve)
+{
+    return FAIL(s, RAP_ERROR_NOT_CONVERGED,
+                "not converged: step %d has the true residual %.3g (scaled, %.3g) after %" PRId64
+                " iterations; %s; %s%s",
+                number, solve->residual, solve->scaled_residual, solve->iterations,
+                rap_stop_string(solve->stop), solve->advice,
+                solve->stop == RAP_STOP_INCONSISTENT ? " (--null-space constant|FILE)" : "");
+}
+
 static rap_status check_convergence(session *s, const run *work)
 {
-    for (int i = 0; i < work->steps_done; i++) {
-        const rap_solve_report *solve = &work->steps[i].solve;
-        if (solve->stop != RAP_STOP_CONVERGED)
-            return FAIL(s, RAP_ERROR_NOT_CONVERGED,
-                        "not converged: step %d has the true residual %.3g after %" PRId64
-                        " iterations; %s",
-                        i, solve->residual, solve->iterations, rap_stop_string(solve->stop));
-    }
+    for (int i = 0; i < work->steps_done; i++)
+        if (work->steps[i].solve.stop != RAP_STOP_CONVERGED)
+            return refuse_step(s, i, &work->steps[i].solve);
     return RAP_SUCCESS;
 }
 

@@ -28,17 +28,20 @@ rap_status print_levels(session *s, const rap_amg *amg)
     say(s, "operator complexity %.2f, grid complexity %.2f, %.1f MiB", report.operator_complexity,
         report.grid_complexity, (double)report.bytes / MIB);
     say(s, "%s", "");
-    say(s, "%4s  %-8s %10s %10s  %-8s %10s %9s", "step", "kind", "prepare s", "solve s", "krylov",
-        "iterations", "residual");
+    say(s, "%4s  %-8s %10s %10s  %-8s %10s %9s %9s", "step", "kind", "prepare s", "solve s",
+        "krylov", "iterations", "residual", "scaled");
     return RAP_SUCCESS;
 }
 
 void print_step(session *s, int number, const step *done)
 {
     const rap_solve_report *solve = &done->solve;
-    say(s, "%4d  %-8s %10.4f %10.4f  %-8s %10" PRId64 " %9.2e  %s", number, done->kind,
+    say(s, "%4d  %-8s %10.4f %10.4f  %-8s %10" PRId64 " %9.2e %9.2e  %s", number, done->kind,
         done->prepare_seconds, done->solve_seconds, krylov_names[solve->krylov], solve->iterations,
-        solve->residual, solve->stop == RAP_STOP_CONVERGED ? "converged" : "not converged");
+        solve->residual, solve->scaled_residual,
+        solve->stop == RAP_STOP_CONVERGED ? "converged" : "not converged");
+    if (s->given.null_space)
+        say(s, "      the null space removed %.2e of the right side", solve->removed_share);
 }
 
 rap_status json_levels(session *s, const rap_amg *amg)
@@ -78,6 +81,9 @@ void json_steps(session *s, const step *steps, int count)
         json_real(out, "solve_seconds", done->solve_seconds);
         json_integer(out, "iterations", done->solve.iterations);
         json_real(out, "residual", done->solve.residual);
+        json_real(out, "scaled_residual", done->solve.scaled_residual);
+        json_real(out, "tested_residual", done->solve.tested_residual);
+        json_real(out, "removed_share", done->solve.removed_share);
         json_bool(out, "converged", done->solve.stop == RAP_STOP_CONVERGED);
         json_text(out, "krylov", krylov_names[done->solve.krylov]);
         json_text(out, "matrix", done->matrix);

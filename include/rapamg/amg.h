@@ -99,7 +99,7 @@ typedef struct rap_level_report {
 } rap_level_report;
 
 /* Builds the hierarchy of a square matrix with a nonzero diagonal. The hierarchy borrows `a`: until
- * the next update, `a` must exist and keep its values whenever the hierarchy is used. */
+ * the next update, `a` must exist whenever the hierarchy is used. */
 RAP_API rap_status rap_amg_setup(rap_context *ctx, const rap_matrix *a,
                                  const rap_amg_options *options, rap_amg **amg);
 RAP_API void rap_amg_destroy(rap_amg *amg);

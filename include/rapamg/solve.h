@@ -24,23 +24,52 @@ typedef enum rap_stop {
     RAP_STOP_DIVERGED = 3,
     RAP_STOP_BREAKDOWN = 4,
     RAP_STOP_INDEFINITE = 5,
-    RAP_STOP_MONITOR = 6
+    RAP_STOP_MONITOR = 6,
+    /* A is singular, and part of b has no solution. x solves for the rest; see `null_space`. */
+    RAP_STOP_INCONSISTENT = 7
 } rap_stop;
 
-/* Called with iteration 0 and after each iteration, with the method's own estimate of
- * |b - A x| / |b|. A nonzero return stops the solve. */
+/* How the residual r = b - A x is measured. |.| is the 2-norm, and D is A's diagonal, with an entry
+ * below a thousandth of its row's sum of sizes raised to that. */
+typedef enum rap_residual_norm {
+    /* The plain norm must meet the tolerance t. The scaled one must too, where b lies mostly in
+     * rows that fix their unknown (penalties and identity rows); elsewhere it may be as large as
+     * the lesser of 1000 t and sqrt(t). */
+    RAP_NORM_AUTO = 0,
+    RAP_NORM_PLAIN = 1,         /* |r|, which is blind to rows that are small beside the others */
+    RAP_NORM_SCALED = 2,        /* |inverse(D) r| */
+    RAP_NORM_PRECONDITIONED = 3 /* |one cycle on r|, which is close to the error in x */
+} rap_residual_norm;
+
+/* What the tolerance is relative to, in the same norm. */
+typedef enum rap_baseline {
+    RAP_BASELINE_RIGHT_SIDE = 0,
+    RAP_BASELINE_FIRST_RESIDUAL = 1 /* that of the initial guess */
+} rap_baseline;
+
+/* Called with iteration 0 and after each iteration, with the method's own estimate of the relative
+ * residual. Under RAP_NORM_AUTO that is the plain one, until only the scaled one is still too
+ * large. A nonzero return stops the solve. */
 typedef int (*rap_monitor_fn)(void *user, int64_t iteration, double residual);
 
 typedef struct rap_solve_options {
     size_t struct_size;
     rap_krylov krylov;
     int32_t use_initial_guess; /* nonzero: start from x; default: from 0, and x is not read */
-    double tolerance;          /* on |b - A x| / |b| in the 2-norm; 1e-8. RAP_NONE: 0 */
-    double absolute_tolerance; /* |b - A x| at or below this is converged too; default 0 */
+    double tolerance;          /* on the relative residual; 1e-8. RAP_NONE: 0 */
+    double absolute_tolerance; /* a norm (AUTO: the plain one) this small is enough too; 0 */
     int64_t max_iterations;    /* default 1000. RAP_NONE: 0 */
     int64_t restart;           /* GMRES; default 30, at most 1000 */
     rap_monitor_fn monitor;
     void *monitor_user;
+    rap_residual_norm norm;
+    rap_baseline relative_to;
+    /* For a singular A: up to 256 vectors that it maps to zero, one a column, in any scale; and
+     * whether the constant is one. x comes out orthogonal to them, and b loses the combination of
+     * them that has no solution. Vectors that are not null, to about four digits, are refused. */
+    const rap_dense *null_space;
+    int32_t constant_null_space;
+    int32_t reserved; /* zero */
 } rap_solve_options;
 
 typedef struct rap_solve_report {
@@ -50,12 +79,23 @@ typedef struct rap_solve_report {
     int64_t iterations;
     double residual; /* the true |b - A x| / |b|, computed from the returned x; 0 if b is 0 */
     double seconds;
+    double scaled_residual; /* the true |inverse(D) (b - A x)| / |inverse(D) b| */
+    double tested_residual; /* in the options' norm (AUTO: the plain one), over their baseline */
+    /* The part of b that the null space removed, over |b|. The residuals are for the rest of b. */
+    double removed_share;
+    const char *advice; /* a constant text on what to try; "" after success */
 } rap_solve_report;
 
-/* Solves A x = b for the hierarchy's matrix. RAP_SUCCESS means that the true residual meets the
- * tolerance. With RAP_ERROR_NOT_CONVERGED or RAP_ERROR_INDEFINITE, x and the report hold what was
- * reached; other errors leave x as it was. `report` may be NULL. x is not b. The first solve with a
- * method allocates work vectors, which the hierarchy keeps. */
+/* Solves A x = b for the current values of the hierarchy's matrix. If they have changed since the
+ * last update, the coarse levels lag behind, which costs iterations but not accuracy.
+ *
+ * RAP_SUCCESS means that the true residual meets the tolerance, and that rounding cannot be the
+ * reason. With RAP_ERROR_NOT_CONVERGED or RAP_ERROR_INDEFINITE, x and the report hold the best that
+ * was reached and the message suggests what to try; other errors leave x as it was. Where a row and
+ * its column are wholly zero, x is 0 and b must be (RAP_ERROR_ZERO_DIAGONAL).
+ *
+ * `report` may be NULL. x is not b. The first solve with a method allocates work vectors, which the
+ * hierarchy keeps. */
 RAP_API rap_status rap_amg_solve(rap_amg *amg, const rap_vector *b, rap_vector *x,
                                  const rap_solve_options *options, rap_solve_report *report);
 

@@ -217,7 +217,7 @@ static rap_status add_coarsest_solve(rap_amg *amg)
         return RAP_SUCCESS;
     }
     RAP_TRY(rap_coarsest_setup(level, &amg->coarsest));
-    rap_coarsest_update(level, amg->level_count == 1, &amg->coarsest);
+    RAP_TRY(rap_coarsest_update(level, amg->level_count == 1, &amg->coarsest));
     rap_end_phase(amg, RAP_PHASE_COARSEST);
     return RAP_SUCCESS;
 }

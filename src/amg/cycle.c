@@ -58,6 +58,7 @@ rap_status rap_amg_apply(rap_amg *amg, const rap_vector *r, rap_vector *z)
     RAP_TRY(rap_check_vector(ctx, "r", r, a.rows, a.value_type));
     RAP_TRY(rap_check_vector(ctx, "z", z, a.rows, a.value_type));
     RAP_TRY(rap_check_distinct("z", z, "r", r));
+    RAP_TRY(rap_check_outside_matrix(amg, "z", z));
     rap_log(ctx, RAP_LOG_TRACE, "rap_amg_apply(rows=%" PRId64 ")", a.rows);
     rap_prepare_cycle(amg, rap_dense_strided(z).values);
     rap_apply_cycle(amg, rap_dense_fetch(r).values, rap_dense_strided(z).values);

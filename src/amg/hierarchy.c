@@ -23,10 +23,10 @@ rap_status rap_check_current(const rap_amg *amg)
                     "the last update failed; the hierarchy cannot be used until one succeeds");
 }
 
-static void release_solver_memory(rap_amg *amg)
+rap_status rap_check_outside_matrix(const rap_amg *amg, const char *name, const rap_vector *output)
 {
-    rap_release_all(&amg->solver.arena);
-    amg->solver = (rap_solver_memory){.arena = {.ctx = amg->ctx}};
+    const rap_footprint a = rap_matrix_footprint("A", amg->a);
+    return rap_check_outside(amg->ctx, rap_dense_region(name, output), &a, 1);
 }
 
 /* The old levels go first, so that a rebuild needs no more memory than a setup. */
@@ -34,7 +34,7 @@ static rap_status rebuild(rap_amg *amg)
 {
     rap_release_levels(amg);
     if (amg->a->id.rows != amg->pattern.rows)
-        release_solver_memory(amg);
+        rap_workspace_reset(amg->ctx, &amg->system.workspace);
     amg->pattern = amg->a->id;
     const rap_status status = rap_finish(amg->ctx, rap_build_levels(amg));
     if (status == RAP_SUCCESS)
@@ -54,6 +54,8 @@ static rap_status make_current(rap_amg *amg, const rap_matrix *a, rap_reuse dept
     amg->phase_start = rap_seconds(amg->ctx);
     RAP_TRY(depth == RAP_REUSE_REBUILD ? rebuild(amg)
                                        : rap_finish(amg->ctx, rap_update_levels(amg, depth)));
+    amg->values_hash = rap_hash_finest(amg);
+    amg->system_is_current = false;
     rap_policy_note_update(&amg->policy, depth);
     amg->current = true;
     amg->p_spoilt = false;
@@ -73,7 +75,7 @@ static rap_status copy_modes(rap_amg *amg, rap_view like, const rap_dense *given
     amg->given_mode_rows = from.rows;
     /* Times zero, only NaN and infinity leave anything. */
     if (rap_core_values(ctx, like)->sum_of_squares(&ctx->queue, from.rows * from.cols, modes.values,
-                                                   0) != 0)
+                                                   (rap_row_weights){0}, 0) != 0)
         return RAP_FAIL(ctx, RAP_ERROR_NOT_FINITE, "the near-nullspace holds NaN or infinity");
     return RAP_SUCCESS;
 }
@@ -112,7 +114,7 @@ rap_status rap_amg_setup(rap_context *ctx, const rap_matrix *a, const rap_amg_op
     rap_amg *made = rap_new(ctx, sizeof *made);
     if (!made)
         return RAP_ERROR_OUT_OF_MEMORY;
-    made->ctx = made->arena.ctx = made->solver.arena.ctx = ctx;
+    made->ctx = made->arena.ctx = made->system.ctx = made->system.workspace.arena.ctx = ctx;
     made->options = o;
     const rap_status status = rap_finish(ctx, set_up(made, a));
     if (status == RAP_SUCCESS)
@@ -127,7 +129,7 @@ void rap_amg_destroy(rap_amg *amg)
     if (!amg)
         return;
     rap_release_levels(amg);
-    release_solver_memory(amg);
+    rap_workspace_reset(amg->ctx, &amg->system.workspace);
     rap_release_all(&amg->arena);
     rap_delete(amg->ctx, amg, sizeof *amg);
 }

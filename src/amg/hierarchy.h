@@ -7,6 +7,7 @@
 #include "amg/options.h"
 #include "amg/reuse_policy.h"
 #include "amg/smoother.h"
+#include "krylov/system.h"
 
 typedef enum rap_phase {
     RAP_PHASE_COARSENING,
@@ -19,15 +20,6 @@ typedef enum rap_phase {
 } rap_phase;
 
 typedef enum rap_symmetry { RAP_SYMMETRY_UNKNOWN, RAP_HERMITIAN, RAP_NOT_HERMITIAN } rap_symmetry;
-
-/* What the Krylov methods keep between solves. */
-typedef struct rap_solver_memory {
-    rap_arena arena;
-    void **vectors;
-    int64_t vector_count;
-    void *scalars; /* host */
-    size_t scalar_bytes;
-} rap_solver_memory;
 
 struct rap_amg {
     rap_context *ctx;
@@ -47,8 +39,10 @@ struct rap_amg {
     bool current;
     bool p_spoilt; /* by a `weights` update that failed */
     rap_symmetry symmetry;
-    bool real_spectrum; /* as far as the smoother needs to know */
-    rap_solver_memory solver;
+    bool real_spectrum;   /* as far as the smoother needs to know */
+    uint64_t values_hash; /* of the values that the finest smoother is for */
+    rap_system system;
+    bool system_is_current; /* for those values */
 
     rap_reuse_policy policy;
     rap_reuse last_depth;
@@ -66,6 +60,8 @@ void rap_release_levels(rap_amg *amg);
 /* Points the finest level at amg->a's current values. */
 void rap_fetch_finest(rap_amg *amg);
 
+uint64_t rap_hash_finest(const rap_amg *amg);
+
 /* Queues the smoother's update, with faults reported in the context's cell `number`. */
 void rap_update_smoother(const rap_amg *amg, int number);
 
@@ -78,6 +74,8 @@ void rap_prepare_cycle(rap_amg *amg, void *scratch);
 
 /* z = one cycle on r, from zero, once the cycle is prepared. */
 void rap_apply_cycle(const rap_amg *amg, const void *r, void *z);
+
+rap_status rap_check_outside_matrix(const rap_amg *amg, const char *name, const rap_vector *output);
 
 /* RAP_ERROR_STAGE_ORDER after a failed update. */
 rap_status rap_check_current(const rap_amg *amg);

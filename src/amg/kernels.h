@@ -107,13 +107,6 @@ typedef struct rap_amg_value_kernels {
     void (*relax_rows)(rap_queue *queue, rap_view a, const void *inverse, const void *rows,
                        int64_t n, const void *b, void *x);
 
-    /* x += step * p and r -= step * q; returns |r|^2. */
-    double (*advance)(rap_queue *queue, int64_t n, rap_scalar step, const void *p, const void *q,
-                      void *x, void *r);
-    /* Hashed values in [-1, 1], times sqrt(|scales|), and 0 where `mask` is. Both may be NULL. */
-    void (*fill_noise)(rap_queue *queue, int64_t n, uint64_t seed, const void *scales,
-                       const void *mask, void *x);
-
     /* A one in column labels[i] of each row i whose label is not -1. */
     void (*count_labels)(rap_queue *queue, const void *labels, rap_view result);
     void (*fill_labels)(rap_queue *queue, const void *labels, rap_view result);

@@ -76,11 +76,13 @@ static rap_status estimate_radius(rap_arena *scratch, const rap_level *level, do
     void *x[2] = {rap_allocate_values(scratch, s, s.rows), rap_allocate_values(scratch, s, s.rows)};
     RAP_TRY(scratch->status);
     fill_smoothing_matrix(level, 1);
-    rap_amg_values(ctx, s)->fill_noise(&ctx->queue, s.rows, 0, NULL, NULL, x[0]);
+    kernels->fill_noise(&ctx->queue, s.rows, 0, NULL, NULL, x[0]);
     for (int step = 0; step < POWER_STEPS; step++)
         rap_multiply_add(ctx, s, -1, x[step % 2], 1, x[step % 2], x[1 - step % 2]);
-    const double last = kernels->sum_of_squares(&ctx->queue, s.rows, x[POWER_STEPS % 2], 1);
-    const double before = kernels->sum_of_squares(&ctx->queue, s.rows, x[1 - POWER_STEPS % 2], 1);
+    const double last =
+        kernels->sum_of_squares(&ctx->queue, s.rows, x[POWER_STEPS % 2], (rap_row_weights){0}, 1);
+    const double before = kernels->sum_of_squares(&ctx->queue, s.rows, x[1 - POWER_STEPS % 2],
+                                                  (rap_row_weights){0}, 1);
     *radius = before > 0 ? fmax(MIN_RADIUS, fmin(1, sqrt(last / before))) : 1;
     return RAP_SUCCESS;
 }

@@ -21,7 +21,7 @@ rap_status rap_amg_get_report(const rap_amg *amg, rap_amg_report *report)
         .smoother = amg->options.smoother,
         .reuse = amg->last_depth,
         .bytes = (int64_t)sizeof *amg + amg->arena.bytes + amg->merge.arena.bytes +
-                 amg->solver.arena.bytes,
+                 amg->system.workspace.arena.bytes,
         .coarsening_seconds = amg->seconds[RAP_PHASE_COARSENING],
         .interpolation_seconds = amg->seconds[RAP_PHASE_INTERPOLATION],
         .symbolic_seconds = amg->seconds[RAP_PHASE_SYMBOLIC],

@@ -15,11 +15,11 @@ static rap_scalar hashed_form(const rap_level *level, uint64_t left, uint64_t ri
 {
     rap_context *ctx = level->arena.ctx;
     const rap_view a = level->a;
-    const rap_amg_value_kernels *kernels = rap_amg_values(ctx, a);
+    const rap_core_value_kernels *kernels = rap_core_values(ctx, a);
     kernels->fill_noise(&ctx->queue, a.rows, right, level->inverse_diagonal, mask, scratch);
     rap_multiply_add(ctx, a, 1, scratch, 0, NULL, level->spare);
     kernels->fill_noise(&ctx->queue, a.rows, left, level->inverse_diagonal, mask, scratch);
-    return rap_core_values(ctx, a)->dot(&ctx->queue, a.rows, scratch, level->spare);
+    return kernels->dot(&ctx->queue, a.rows, scratch, level->spare);
 }
 
 /* One sample of that share. Differences of random sign add up as the root of their number. */
@@ -42,5 +42,5 @@ bool rap_level_is_skew(const rap_level *level, void *scratch)
     double squares = 0;
     for (uint64_t sample = 0; sample < SKEW_SAMPLES; sample++)
         squares += pow(asymmetry(level, sample, level->weights, scratch), 2);
-    return squares > SKEW_SAMPLES * SKEW_SHARE * SKEW_SHARE;
+    return squares > (double)SKEW_SAMPLES * SKEW_SHARE * SKEW_SHARE;
 }

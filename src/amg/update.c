@@ -14,6 +14,12 @@ void rap_fetch_finest(rap_amg *amg)
         amg->levels[0].a = a;
 }
 
+uint64_t rap_hash_finest(const rap_amg *amg)
+{
+    const rap_view a = amg->levels[0].a;
+    return rap_core_values(amg->ctx, a)->hash_values(&amg->ctx->queue, a.nnz, a.values);
+}
+
 void rap_update_smoother(const rap_amg *amg, int number)
 {
     rap_smoother_update(&amg->levels[number], number > 0 ? &amg->levels[number - 1] : NULL,
@@ -67,7 +73,8 @@ rap_status rap_update_levels(rap_amg *amg, rap_reuse depth)
     rap_end_phase(amg, RAP_PHASE_SMOOTHER);
     for (int number = 0; number < amg->level_count; number++)
         RAP_TRY(rap_check_fault(&amg->levels[number], number, faults[number]));
-    rap_coarsest_update(&amg->levels[amg->level_count - 1], amg->level_count == 1, &amg->coarsest);
+    RAP_TRY(rap_coarsest_update(&amg->levels[amg->level_count - 1], amg->level_count == 1,
+                                &amg->coarsest));
     rap_end_phase(amg, RAP_PHASE_COARSEST);
     return RAP_SUCCESS;
 }

@@ -46,6 +46,13 @@ typedef struct rap_scalar {
     const void *on_device;
 } rap_scalar;
 
+/* Row i weighs max(least, scales[i]), where `scales` are real numbers in the value type. Without
+ * them every row weighs 1. */
+typedef struct rap_row_weights {
+    const void *scales;
+    double least;
+} rap_row_weights;
+
 /* `lines` runs of `bytes`, each a pitch after the one before. */
 typedef struct rap_copy_shape {
     size_t lines, bytes, to_pitch, from_pitch;

@@ -132,13 +132,30 @@ RAP_FN crew alone(void)
     return c;
 }
 
-/* The terms of a row sum: a_ij x_j, |a_ij| x_j, |a_ij|^2 x_j, or |a_ij|. */
-enum { TERM_PRODUCT, TERM_WEIGHTED_SIZE, TERM_WEIGHTED_SQUARE, TERM_SIZE };
+/* `positions` has the offset of each row's diagonal entry, or -1. */
+RAP_FN rap_wide diagonal_of(csr a, const rap_offset *positions, int64_t i)
+{
+    return positions[i] < 0 ? make_wide(0, 0) : widen(a.values[positions[i]]);
+}
+
+/* The terms of a row sum. */
+enum {
+    TERM_PRODUCT,         /* a_ij x_j */
+    TERM_PRODUCT_SIZE,    /* |a_ij x_j| */
+    TERM_WEIGHTED_SIZE,   /* |a_ij| x_j */
+    TERM_WEIGHTED_SQUARE, /* |a_ij|^2 x_j */
+    TERM_SIZE,            /* |a_ij| */
+    TERM_ENTRY            /* a_ij */
+};
 
 RAP_FN rap_value row_term(int kind, rap_value entry, const rap_value *x, rap_index column)
 {
     if (kind == TERM_PRODUCT)
         return entry * x[column];
+    if (kind == TERM_PRODUCT_SIZE)
+        return from_real(magnitude(widen(entry * x[column])));
+    if (kind == TERM_ENTRY)
+        return entry;
     const rap_real size = (rap_real)magnitude(widen(entry));
     if (kind == TERM_WEIGHTED_SQUARE)
         return size * size * x[column];

@@ -77,6 +77,11 @@ RAP_FN rap_value from_real(double re)
     return narrow(make_wide(re, 0));
 }
 
+RAP_FN double real_of(rap_value v)
+{
+    return real_part(widen(v));
+}
+
 RAP_FN rap_value conjugate(rap_value v)
 {
     return narrow(make_wide(real_part(widen(v)), -imaginary_part(widen(v))));
@@ -96,6 +101,17 @@ RAP_FN double squared_magnitude(rap_wide v)
 RAP_FN bool is_zero(rap_value v)
 {
     return real_part(widen(v)) == 0 && imaginary_part(widen(v)) == 0;
+}
+
+RAP_FN double row_weight(rap_row_weights weights, int64_t i)
+{
+    const double scale = real_of(((const rap_value *)weights.scales)[i]);
+    return scale > weights.least ? scale : weights.least;
+}
+
+RAP_FN rap_wide weighted(rap_row_weights weights, rap_wide v, int64_t i)
+{
+    return weights.scales ? row_weight(weights, i) * v : v;
 }
 
 RAP_FN rap_value load_scalar(rap_scalar scalar)

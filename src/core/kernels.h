@@ -35,9 +35,15 @@ typedef struct rap_core_value_kernels {
     /* to = alpha * x + beta * y. `to` may be x or y; with y NULL that term is absent. */
     void (*combine)(rap_queue *queue, int64_t n, rap_scalar alpha, const void *x, rap_scalar beta,
                     const void *y, void *to);
-    /* The sum of conj(x) * y, and of |scale * x|^2, both in double precision. */
+    /* The sum of conj(x) * y, and of |scale * weight * x|^2, both in double precision. */
     rap_scalar (*dot)(rap_queue *queue, int64_t n, const void *x, const void *y);
-    double (*sum_of_squares)(rap_queue *queue, int64_t n, const void *x, double scale);
+    double (*sum_of_squares)(rap_queue *queue, int64_t n, const void *x, rap_row_weights weights,
+                             double scale);
+    /* Hashed values in [-1, 1], times sqrt(|scales|), and 0 where `mask` is. Both may be NULL. */
+    void (*fill_noise)(rap_queue *queue, int64_t n, uint64_t seed, const void *scales,
+                       const void *mask, void *x);
+    /* Changes when any of the values does, but for a chance of about 2^-64. */
+    uint64_t (*hash_values)(rap_queue *queue, int64_t n, const void *x);
     /* to = alpha * A * x + beta * y. `to` may be y; with beta = 0, y is not read. */
     void (*spmv)(rap_queue *queue, rap_view a, rap_scalar alpha, const void *x, rap_scalar beta,
                  const void *y, void *to);

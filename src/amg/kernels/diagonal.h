@@ -5,11 +5,6 @@
 #ifndef RAP_AMG_KERNELS_DIAGONAL_H
 #define RAP_AMG_KERNELS_DIAGONAL_H
 
-RAP_FN rap_wide diagonal_of(csr a, const rap_offset *positions, int64_t i)
-{
-    return positions[i] < 0 ? make_wide(0, 0) : widen(a.values[positions[i]]);
-}
-
 RAP_FN bool is_finite(double size)
 {
     return size <= RAP_REAL_MAX;

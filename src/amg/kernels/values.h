@@ -17,41 +17,6 @@
 #include "amg/kernels/truncation.h"
 #endif
 
-RAP_FN double advance_entry(rap_value step, const rap_value *p, const rap_value *q, rap_value *x,
-                            rap_value *r, int64_t i)
-{
-    const rap_value residual = r[i] - step * q[i];
-    x[i] += step * p[i];
-    r[i] = residual;
-    return squared_magnitude(widen(residual));
-}
-
-static double advance(rap_queue *queue, int64_t n, rap_scalar step, const void *p, const void *q,
-                      void *x, void *r)
-{
-    double sum;
-    RAP_SUM(queue, double, sum, i, n,
-            advance_entry(load_scalar(step), (const rap_value *)p, (const rap_value *)q,
-                          (rap_value *)x, (rap_value *)r, i));
-    return sum;
-}
-
-RAP_FN rap_value noise(uint64_t seed, const rap_value *scales, const rap_value *mask, int64_t i)
-{
-    if (mask && is_zero(mask[i]))
-        return from_real(0);
-    const double unit = (double)(scramble(seed + (uint64_t)i) >> 40) / (1 << 23) - 1;
-    return from_real(scales ? unit * sqrt(magnitude(widen(scales[i]))) : unit);
-}
-
-static void fill_noise(rap_queue *queue, int64_t n, uint64_t seed, const void *scales,
-                       const void *mask, void *x)
-{
-    RAP_FOR_EACH(queue, i, n,
-                 ((rap_value *)x)[i] =
-                     noise(seed << 56, (const rap_value *)scales, (const rap_value *)mask, i));
-}
-
 static void count_labels(rap_queue *queue, const void *labels, rap_view result)
 {
     RAP_FOR_EACH(queue, i, result.rows,
@@ -79,8 +44,6 @@ RAP_KERNEL_TABLE(rap_amg_value_kernels) = {
     .relax_from_zero = relax_from_zero,
     .relax = relax,
     .relax_rows = relax_rows,
-    .advance = advance,
-    .fill_noise = fill_noise,
     .count_labels = count_labels,
     .fill_labels = fill_labels,
     .count_strong = REAL_ONLY(count_strong),

@@ -51,12 +51,49 @@ static rap_scalar dot(rap_queue *queue, int64_t n, const void *x, const void *y)
     return result;
 }
 
-static double sum_of_squares(rap_queue *queue, int64_t n, const void *x, double scale)
+static double sum_of_squares(rap_queue *queue, int64_t n, const void *x, rap_row_weights weights,
+                             double scale)
 {
     const rap_value *xs = (const rap_value *)x;
     double sum;
-    RAP_SUM(queue, double, sum, i, n, squared_magnitude(scale * widen(xs[i])));
+    RAP_SUM(queue, double, sum, i, n,
+            squared_magnitude(scale * weighted(weights, widen(xs[i]), i)));
     return sum;
+}
+
+RAP_FN rap_value noise(uint64_t seed, const rap_value *scales, const rap_value *mask, int64_t i)
+{
+    if (mask && is_zero(mask[i]))
+        return from_real(0);
+    const double unit = (double)(scramble(seed + (uint64_t)i) >> 40) / (1 << 23) - 1;
+    return from_real(scales ? unit * sqrt(magnitude(widen(scales[i]))) : unit);
+}
+
+static void fill_noise(rap_queue *queue, int64_t n, uint64_t seed, const void *scales,
+                       const void *mask, void *x)
+{
+    RAP_FOR_EACH(queue, i, n,
+                 ((rap_value *)x)[i] =
+                     noise(seed << 56, (const rap_value *)scales, (const rap_value *)mask, i));
+}
+
+/* One multiplication keeps up with memory. Folding the halves lets signs and exponents reach the
+ * low bits, which an odd factor cannot lose. */
+RAP_FN uint64_t hash_part(double part, int64_t place)
+{
+    uint64_t bits;
+    __builtin_memcpy(&bits, &part, sizeof bits);
+    const uint64_t mixed = (bits ^ bits >> 32) * (2 * (uint64_t)place * 0x9e3779b97f4a7c15U + 1);
+    return mixed ^ mixed >> 29;
+}
+
+static uint64_t hash_values(rap_queue *queue, int64_t n, const void *x)
+{
+    const rap_value *xs = (const rap_value *)x;
+    uint64_t hash;
+    RAP_SUM(queue, uint64_t, hash, i, n,
+            hash_part(real_of(xs[i]), 2 * i) + hash_part(imaginary_part(widen(xs[i])), 2 * i + 1));
+    return hash;
 }
 
 static void spmv(rap_queue *queue, rap_view a, rap_scalar alpha, const void *x, rap_scalar beta,
@@ -73,6 +110,8 @@ RAP_KERNEL_TABLE(rap_core_value_kernels) = {
     .combine = combine,
     .dot = dot,
     .sum_of_squares = sum_of_squares,
+    .fill_noise = fill_noise,
+    .hash_values = hash_values,
     .spmv = spmv,
     .spmm = spmm,
 };

@@ -1,6 +1,6 @@
 /* Flexible GMRES (Saad, 1993), with modified Gram-Schmidt and Givens rotations. A round is one
  * restart cycle. */
-#include "amg/krylov/krylov.h"
+#include "krylov/round.h"
 
 #include <math.h>
 
@@ -22,12 +22,12 @@ static size_t scalar_bytes(const rap_solve_options *options)
     return (size_t)(options->restart * (options->restart + 3) + 1) * sizeof(double complex);
 }
 
-static void *basis(const rap_round *round, int64_t k)
+static rap_vec basis(const rap_round *round, int64_t k)
 {
     return k == 0 ? round->r : round->work[2 * k - 1];
 }
 
-static void *direction(const rap_round *round, int64_t k)
+static rap_vec direction(const rap_round *round, int64_t k)
 {
     return round->work[2 * k];
 }
@@ -35,15 +35,15 @@ static void *direction(const rap_round *round, int64_t k)
 /* Makes basis vector k + 1, not yet normalised, and column k. Returns the vector's norm. */
 static double extend_basis(const rap_round *round, int64_t k, double complex *column)
 {
-    const rap_amg *amg = round->amg;
-    void *next = basis(round, k + 1);
-    rap_apply_cycle(amg, basis(round, k), direction(round, k));
-    rap_multiply(amg, direction(round, k), next);
+    rap_context *ctx = round->ctx;
+    const rap_vec next = basis(round, k + 1);
+    rap_round_precondition(round, basis(round, k), direction(round, k));
+    rap_round_multiply(round, direction(round, k), next);
     for (int64_t i = 0; i <= k; i++) {
-        column[i] = rap_dot(amg, basis(round, i), next);
-        rap_combine(amg, 1, next, -column[i], basis(round, i), next);
+        column[i] = rap_dot(ctx, basis(round, i), next);
+        rap_combine(ctx, 1, next, -column[i], basis(round, i), next);
     }
-    return rap_norm(amg, next);
+    return rap_norm(ctx, next);
 }
 
 /* Brings column k, with `below` under it, into the triangle. Returns false on a breakdown. */
@@ -73,7 +73,7 @@ static void add_solution(const rap_round *round, const arnoldi *state, int64_t s
         const double complex weight = state->rotated[k] / creal(column[k]);
         for (int64_t i = 0; i < k; i++)
             state->rotated[i] -= weight * column[i];
-        rap_combine(round->amg, 1, round->e, weight, direction(round, k), round->e);
+        rap_combine(round->ctx, 1, round->e, weight, direction(round, k), round->e);
     }
 }
 
@@ -87,7 +87,7 @@ static void run(rap_round *round)
     state.rotated[0] = norm;
     int64_t steps = 0;
     do {
-        rap_combine(round->amg, 1 / norm, basis(round, steps), 0, NULL, basis(round, steps));
+        rap_scale(round->ctx, 1 / norm, basis(round, steps), basis(round, steps));
         norm = extend_basis(round, steps, state.triangle + steps * m);
         if (!rotate(round, &state, steps, norm))
             break;
@@ -96,4 +96,8 @@ static void run(rap_round *round)
     add_solution(round, &state, steps);
 }
 
-const rap_krylov_method rap_gmres = {"GMRES", vector_count, scalar_bytes, run};
+const rap_krylov_method rap_gmres = {.name = "GMRES",
+                                     .restarts = true,
+                                     .vector_count = vector_count,
+                                     .scalar_bytes = scalar_bytes,
+                                     .run = run};

@@ -1,5 +1,5 @@
 /* Preconditioned conjugate gradients. A and the cycle may both be negative definite. */
-#include "amg/krylov/krylov.h"
+#include "krylov/round.h"
 
 #include <math.h>
 
@@ -21,23 +21,24 @@ static bool is_definite(rap_round *round, double form, double sign)
 
 static void run(rap_round *round)
 {
-    const rap_amg *amg = round->amg;
-    void *p = round->work[0];
-    void *z = round->work[1]; /* the preconditioned residual, then A p */
-    rap_apply_cycle(amg, round->r, p);
-    double rz = creal(rap_dot(amg, round->r, p));
+    rap_context *ctx = round->ctx;
+    const rap_vec p = round->work[0];
+    const rap_vec z = round->work[1]; /* the preconditioned residual, then A p */
+    rap_round_precondition(round, round->r, p);
+    double rz = creal(rap_dot(ctx, round->r, p));
     const double sign = rz < 0 ? -1 : 1;
     while (is_definite(round, rz, sign)) {
-        rap_multiply(amg, p, z);
-        const double curvature = creal(rap_dot(amg, p, z));
+        rap_round_multiply(round, p, z);
+        const double curvature = creal(rap_dot(ctx, p, z));
         if (!is_definite(round, curvature, sign) ||
             !rap_next_iteration(round, rap_advance(round, rz / curvature, p, z)))
             return;
         const double previous = rz;
-        rap_apply_cycle(amg, round->r, z);
-        rz = creal(rap_dot(amg, round->r, z));
-        rap_combine(amg, 1, z, rz / previous, p, p);
+        rap_precondition_advanced(round, z);
+        rz = creal(rap_dot(ctx, round->r, z));
+        rap_combine(ctx, 1, z, rz / previous, p, p);
     }
 }
 
-const rap_krylov_method rap_cg = {"CG", vector_count, NULL, run};
+const rap_krylov_method rap_cg = {
+    .name = "CG", .needs_symmetry = true, .vector_count = vector_count, .run = run};

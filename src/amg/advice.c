@@ -1,0 +1,44 @@
+#include "amg/advice.h"
+
+/* A scaled residual this far below the plain one shows that the rows' sizes decide. */
+static const double ROW_SIZES_MATTER = 1e-4;
+
+/* When nothing is wrong but the preconditioner. */
+static const char *advise_on_hierarchy(const rap_amg *amg)
+{
+    if (amg->last_depth != RAP_REUSE_REBUILD)
+        return "rebuild the hierarchy, or let updates choose their depth";
+    if (amg->symmetry == RAP_NOT_HERMITIAN)
+        return "try more iterations, a longer restart or the Gauss-Seidel smoother; convection may "
+               "need an upwind or stabilised discretisation";
+    if (amg->options.method == RAP_METHOD_CLASSICAL)
+        return "try more iterations or more sweeps, a higher strength threshold for anisotropy, or "
+               "aggregation with a block size and a near-nullspace for a system of equations";
+    return "try more iterations or more sweeps, a higher strength threshold for anisotropy, or a "
+           "block size and a near-nullspace for a system of equations";
+}
+
+const char *rap_advise(const rap_amg *amg, const rap_outcome *outcome)
+{
+    const rap_solve_report *report = &outcome->report;
+    if (report->stop == RAP_STOP_CONVERGED || report->stop == RAP_STOP_MONITOR)
+        return "";
+    if (report->stop == RAP_STOP_INCONSISTENT)
+        return "give the null space, so that the part without a solution is removed, or check the "
+               "sources and boundary conditions";
+    if (report->stop == RAP_STOP_INDEFINITE)
+        return "use GMRES";
+    if (outcome->is_at_rounding && report->scaled_residual < ROW_SIZES_MATTER * report->residual)
+        return "rounding in the largest rows holds the plain residual up: use the scaled norm";
+    if (outcome->is_at_rounding && rap_is_single(amg->pattern.value_type))
+        return "rounding allows no better: raise the tolerance, or use double precision";
+    if (outcome->is_at_rounding)
+        return "rounding allows no better: raise the tolerance, or see whether the matrix is "
+               "nearly "
+               "singular";
+    if (report->krylov != RAP_KRYLOV_GMRES && report->stop != RAP_STOP_MAX_ITERATIONS)
+        return "try GMRES";
+    if (report->krylov == RAP_KRYLOV_CG && amg->symmetry == RAP_NOT_HERMITIAN)
+        return "the matrix is not symmetric: use GMRES";
+    return advise_on_hierarchy(amg);
+}

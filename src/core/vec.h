@@ -1,0 +1,60 @@
+/* Work on rap_vec, the form in which the library's layers pass vectors to each other. */
+#ifndef RAP_CORE_VEC_H
+#define RAP_CORE_VEC_H
+
+#include "core/base.h"
+#include "core/view.h"
+
+#include <complex.h>
+
+/* Values in the back end's memory. It owns nothing. Without `values` it stands for no vector. */
+typedef struct rap_vec {
+    void *values;
+    int64_t length;
+    rap_value_type type;
+} rap_vec;
+
+/* `values` as a vector with a value for each row of `a`. */
+static inline rap_vec rap_vec_for(rap_view a, void *values)
+{
+    return (rap_vec){values, a.rows, a.value_type};
+}
+
+/* Such a vector, not cleared. */
+rap_vec rap_new_vec(rap_arena *arena, rap_view a);
+
+static inline size_t rap_vec_bytes(rap_vec x)
+{
+    return (size_t)x.length * rap_value_size(x.type);
+}
+
+void rap_zero(rap_context *ctx, rap_vec x);
+void rap_assign(rap_context *ctx, rap_vec x, rap_vec to);
+
+/* Hashed values in [-1, 1], which depend on the seed and the row alone. */
+void rap_fill_noise(rap_context *ctx, uint64_t seed, rap_vec x);
+
+/* to = alpha * x, and to = alpha * x + beta * y. `to` may be x or y. */
+void rap_scale(rap_context *ctx, double complex alpha, rap_vec x, rap_vec to);
+void rap_combine(rap_context *ctx, double complex alpha, rap_vec x, double complex beta, rap_vec y,
+                 rap_vec to);
+
+/* The sum of conj(x) * y. */
+double complex rap_dot(rap_context *ctx, rap_vec x, rap_vec y);
+
+/* The 2-norm of x, and of x times its rows' weights. They do not overflow or underflow on the way.
+ */
+double rap_norm(rap_context *ctx, rap_vec x);
+double rap_weighted_norm(rap_context *ctx, rap_row_weights weights, rap_vec x);
+
+/* to = A x;  y += A x;  r = b - A x, where r may be b. */
+void rap_apply_matrix(rap_context *ctx, rap_view a, rap_vec x, rap_vec to);
+void rap_add_applied(rap_context *ctx, rap_view a, rap_vec x, rap_vec y);
+void rap_residual(rap_context *ctx, rap_view a, rap_vec x, rap_vec b, rap_vec r);
+
+static inline rap_scalar rap_complex_scalar(double complex value)
+{
+    return (rap_scalar){.re = creal(value), .im = cimag(value)};
+}
+
+#endif

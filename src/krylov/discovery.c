@@ -1,0 +1,77 @@
+/* For any v, A e = A v has a solution, and v - e is a null vector. For a v of noise that has a norm
+ * near 1 if there is a null space, and vanishes if there is none. */
+#include "krylov/discovery.h"
+
+#include <math.h>
+
+/* For one vector. A preconditioner that needs more is the likelier cause of the trouble. */
+enum { MAX_ITERATIONS = 200 };
+
+static const double VANISHED = 1e-3;
+
+/* A round that leaves more than this of A v ends the search. */
+static const double LEAST_PROGRESS = 0.1;
+
+typedef struct search {
+    const rap_system *system;
+    const rap_krylov_method *method;
+    rap_solve_options options; /* without the caller's monitor */
+    rap_gauge gauge;           /* the scaled norm, in which A v compares with v */
+    rap_basis known;
+    int64_t iterations;
+} search;
+
+/* v -= e, where A e is about A v, which is in the residual vector with the norm `image`. */
+static void refine(search *s, double image, double target, rap_vec v)
+{
+    double scale = 1;
+    rap_round round = rap_start_round(s->system, s->method, s->gauge, image, &scale);
+    round.options = &s->options;
+    round.target = target / scale;
+    round.to_relative = scale;
+    round.iterations = s->iterations;
+    s->method->run(&round);
+    s->iterations = round.iterations;
+    rap_combine(round.ctx, 1, v, -scale, rap_round_result(&round), v);
+}
+
+static bool becomes_null_vector(search *s, rap_vec v)
+{
+    const rap_system *system = s->system;
+    const rap_vec residual = system->workspace.shared.items[RAP_RESIDUAL];
+    const double tolerance = pow(rap_epsilon(v.type), 2.0 / 3);
+    s->iterations = 0;
+    for (double previous = INFINITY;;) {
+        rap_clear_zero_rows(system, v);
+        (void)rap_project_out(system, s->known, v);
+        rap_apply_matrix(system->ctx, system->a, v, residual);
+        const double size = rap_norm(system->ctx, v);
+        const double image = rap_measure(system, s->gauge, residual);
+        if (size > VANISHED && image <= tolerance * size)
+            return true;
+        if (!(size > VANISHED && image < LEAST_PROGRESS * previous) ||
+            s->iterations >= MAX_ITERATIONS)
+            return false;
+        previous = image;
+        refine(s, image, tolerance * fmin(size, 1) / 4, v);
+    }
+}
+
+rap_status rap_discover_null_space(rap_system *system, const rap_krylov_method *method,
+                                   const rap_solve_options *options, rap_basis *basis)
+{
+    search s = {.system = system,
+                .method = method,
+                .options = {.max_iterations = MAX_ITERATIONS, .restart = options->restart}};
+    RAP_TRY(rap_make_gauge(system, rap_scaling(system), &s.gauge));
+    for (uint64_t seed = 0; seed < RAP_MAX_DISCOVERED; seed++) {
+        rap_vec v;
+        RAP_TRY(rap_reserve_candidate(system, *basis, &v));
+        rap_fill_noise(system->ctx, seed, v);
+        s.known = *basis;
+        if (!becomes_null_vector(&s, v))
+            break;
+        rap_add_candidate(system, basis);
+    }
+    return RAP_SUCCESS;
+}

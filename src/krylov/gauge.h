@@ -1,0 +1,32 @@
+/* A gauge measures a residual r as the 2-norm of L r, where L is the identity, a weight for each
+ * row, or the preconditioner. */
+#ifndef RAP_KRYLOV_GAUGE_H
+#define RAP_KRYLOV_GAUGE_H
+
+#include "krylov/system.h"
+
+/* All zeros is the plain 2-norm. */
+typedef struct rap_gauge {
+    bool is_preconditioned;
+    rap_row_weights weights;
+    rap_vec gauged; /* work space, for any gauge but the plain one */
+} rap_gauge;
+
+static inline bool rap_is_plain(rap_gauge gauge)
+{
+    return !gauge.gauged.values;
+}
+
+/* With weights, or else with the preconditioner. */
+rap_status rap_make_gauge(rap_system *system, rap_row_weights weights, rap_gauge *gauge);
+
+/* r = L r */
+void rap_apply_gauge(const rap_system *system, rap_gauge gauge, rap_vec r);
+
+/* |L r|. The preconditioned gauge leaves M r in gauge.gauged. */
+double rap_measure(const rap_system *system, rap_gauge gauge, rap_vec r);
+
+/* z = M inverse(L) r, for an r that is already gauged. */
+void rap_precondition_gauged(const rap_system *system, rap_gauge gauge, rap_vec r, rap_vec z);
+
+#endif

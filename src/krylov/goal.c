@@ -1,0 +1,138 @@
+#include "krylov/goal.h"
+
+#include <math.h>
+
+/* When the plain residual reaches the tolerance, the scaled one of a structural matrix can be some
+ * hundreds of times larger, with nothing amiss: 710 at most on the matrices of docs/choosing.md. */
+static const double SCALED_ALLOWANCE = 1000;
+
+/* Fixed rows that hold this share of |b| set the plain norm's scale for all the others. */
+static const double RULING_SHARE = 0.7;
+
+static bool is_auto(const rap_goal *goal)
+{
+    return goal->options->norm == RAP_NORM_AUTO;
+}
+
+rap_status rap_choose_gauge(rap_goal *goal)
+{
+    const rap_residual_norm norm = goal->options->norm;
+    goal->gauge = (rap_gauge){0};
+    if (norm == RAP_NORM_AUTO || norm == RAP_NORM_PLAIN)
+        return RAP_SUCCESS;
+    const rap_row_weights weights =
+        norm == RAP_NORM_SCALED ? rap_scaling(goal->system) : (rap_row_weights){0};
+    return rap_make_gauge(goal->system, weights, &goal->gauge);
+}
+
+rap_norms rap_norms_of(const rap_goal *goal, rap_vec r)
+{
+    const rap_system *system = goal->system;
+    const double plain = rap_norm(system->ctx, r);
+    return (rap_norms){
+        .plain = plain,
+        .scaled = rap_weighted_norm(system->ctx, rap_scaling(system), r),
+        .gauged = rap_is_plain(goal->gauge) ? plain : rap_measure(system, goal->gauge, r),
+    };
+}
+
+void rap_aim(rap_goal *goal, rap_norms baseline)
+{
+    const double tolerance = goal->options->tolerance;
+    const double allowed = fmax(tolerance, fmin(SCALED_ALLOWANCE * tolerance, sqrt(tolerance)));
+    goal->baseline = baseline;
+    goal->target = fmax(tolerance * baseline.gauged, goal->options->absolute_tolerance);
+    goal->scaled_target = allowed * baseline.scaled;
+}
+
+bool rap_is_met(const rap_goal *goal, rap_norms norms)
+{
+    if (!is_auto(goal))
+        return norms.gauged <= goal->target;
+    return norms.plain <= goal->options->absolute_tolerance ||
+           (norms.plain <= goal->options->tolerance * goal->baseline.plain &&
+            norms.scaled <= goal->scaled_target);
+}
+
+static rap_norms shifted(rap_norms norms, double sign, rap_norms by)
+{
+    return (rap_norms){norms.plain + sign * by.plain, norms.scaled + sign * by.scaled,
+                       norms.gauged + sign * by.gauged};
+}
+
+static void take_norms(const rap_goal *goal, rap_vec r, rap_assessment *assessment)
+{
+    assessment->removed = rap_project_out(goal->system, goal->null_space, r);
+    assessment->norms = rap_norms_of(goal, r);
+}
+
+/* What M makes of rounding error is not known, so a preconditioned residual is always confirmed. */
+static bool is_in_doubt(const rap_goal *goal, rap_norms norms, rap_norms rounding)
+{
+    return goal->gauge.is_preconditioned || (rap_is_met(goal, shifted(norms, -1, rounding)) &&
+                                             !rap_is_met(goal, shifted(norms, +1, rounding)));
+}
+
+rap_assessment rap_assess(const rap_goal *goal, rap_vec x, rap_vec scratch, rap_vec r)
+{
+    const rap_system *system = goal->system;
+    const rap_krylov_value_kernels *kernels = rap_krylov_kernels(system);
+    rap_queue *queue = &system->ctx->queue;
+    rap_assessment assessment = {0};
+    rap_norms rounding = {0};
+    if (!goal->gauge.is_preconditioned) {
+        rap_residual(system->ctx, system->a, x, goal->b, r);
+        take_norms(goal, r, &assessment);
+        kernels->bound_rounding(queue, system->a, x.values, goal->b.values, scratch.values);
+        rounding = rap_norms_of(goal, scratch);
+    }
+    if (is_in_doubt(goal, assessment.norms, rounding)) {
+        kernels->precise_residual(queue, system->a, x.values, goal->b.values, r.values);
+        take_norms(goal, r, &assessment);
+    }
+    assessment.is_at_rounding = assessment.norms.gauged <= rounding.gauged;
+    return assessment;
+}
+
+/* As penalties and identity rows do, when they impose boundary values. */
+static bool fixed_rows_rule_b(const rap_goal *goal, rap_vec scratch)
+{
+    const rap_system *system = goal->system;
+    rap_krylov_kernels(system)->keep_fixed_rows(
+        &system->ctx->queue, system->a, system->scales.values, goal->b.values, scratch.values);
+    return rap_norm(system->ctx, scratch) > RULING_SHARE * rap_norm(system->ctx, goal->b);
+}
+
+/* Each row gets the larger of its weights in the two norms, so that a residual which is small in
+ * the new gauge is small in both. */
+static rap_status steer_by_both_norms(rap_goal *goal, double scaled_target)
+{
+    rap_row_weights weights = rap_scaling(goal->system);
+    weights.least = scaled_target / goal->target;
+    goal->target = scaled_target;
+    goal->baseline.gauged = goal->baseline.scaled;
+    return rap_make_gauge(goal->system, weights, &goal->gauge);
+}
+
+rap_status rap_review_goal(rap_goal *goal, rap_vec r, rap_vec scratch, rap_norms *norms)
+{
+    const double strict_target = goal->options->tolerance * goal->baseline.scaled;
+    if (!is_auto(goal) || !rap_is_plain(goal->gauge) || norms->plain > goal->target ||
+        norms->plain <= goal->options->absolute_tolerance || norms->scaled <= strict_target)
+        return RAP_SUCCESS;
+    if (fixed_rows_rule_b(goal, scratch))
+        goal->scaled_target = strict_target;
+    if (rap_is_met(goal, *norms))
+        return RAP_SUCCESS;
+    rap_log(goal->system->ctx, RAP_LOG_INFO,
+            "the residual is small only in the largest rows; going on until it is in all");
+    RAP_TRY(steer_by_both_norms(goal, strict_target));
+    norms->gauged = rap_measure(goal->system, goal->gauge, r);
+    return RAP_SUCCESS;
+}
+
+double rap_tested_residual(const rap_goal *goal, rap_norms norms)
+{
+    const double norm = is_auto(goal) ? norms.plain : norms.gauged;
+    return norm == 0 ? 0 : norm / (is_auto(goal) ? goal->baseline.plain : goal->baseline.gauged);
+}

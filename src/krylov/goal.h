@@ -1,0 +1,54 @@
+/* What counts as solved. A solve steers by one gauge at a time, and is judged on true residuals. */
+#ifndef RAP_KRYLOV_GOAL_H
+#define RAP_KRYLOV_GOAL_H
+
+#include "krylov/gauge.h"
+#include "krylov/null_space.h"
+
+/* The norms of one residual. */
+typedef struct rap_norms {
+    double plain, scaled;
+    double gauged; /* by the goal's gauge */
+} rap_norms;
+
+typedef struct rap_goal {
+    rap_system *system;
+    const rap_solve_options *options;
+    rap_vec b;
+    rap_basis null_space; /* the caller's, whose part of a residual does not count */
+    rap_gauge gauge;
+    rap_norms baseline; /* what the tolerance is relative to */
+    double target;      /* for the gauged norm */
+    /* RAP_NORM_AUTO: for the scaled norm, once the plain one is within the tolerance. */
+    double scaled_target;
+} rap_goal;
+
+typedef struct rap_assessment {
+    rap_norms norms;
+    double removed; /* the norm of the part in the caller's null space */
+    /* Whether the gauged norm is no more than rounding x alone can cause. */
+    bool is_at_rounding;
+} rap_assessment;
+
+/* Sets the gauge from the options. The first four fields are set. */
+rap_status rap_choose_gauge(rap_goal *goal);
+
+rap_norms rap_norms_of(const rap_goal *goal, rap_vec r);
+
+/* Sets the targets. */
+void rap_aim(rap_goal *goal, rap_norms baseline);
+
+/* Writes the true residual of x to r. Overwrites `scratch`. */
+rap_assessment rap_assess(const rap_goal *goal, rap_vec x, rap_vec scratch, rap_vec r);
+
+bool rap_is_met(const rap_goal *goal, rap_norms norms);
+
+/* Call this before rap_is_met, with each new residual r and its norms. Under RAP_NORM_AUTO it may
+ * find that the plain norm overlooks some rows, and change the gauge, the targets and those norms.
+ * Overwrites `scratch`. */
+rap_status rap_review_goal(rap_goal *goal, rap_vec r, rap_vec scratch, rap_norms *norms);
+
+/* The figure that the tolerance is held against. */
+double rap_tested_residual(const rap_goal *goal, rap_norms norms);
+
+#endif

@@ -1,0 +1,48 @@
+/* The solver's kernels. Arrays have the value type. `scales` holds the reciprocal of each row's
+ * diagonal, as a size; it is 0 exactly in the rows that are wholly zero. */
+#ifndef RAP_KRYLOV_KERNELS_H
+#define RAP_KRYLOV_KERNELS_H
+
+#include "backend/backend.h"
+
+typedef enum rap_weighing {
+    RAP_TIMES_WEIGHTS,
+    RAP_OVER_WEIGHTS,  /* 0 where the weight is */
+    RAP_WHERE_WEIGHTED /* the value itself, but 0 where the weight is */
+} rap_weighing;
+
+/* A kernel that looks for a row reports rows - row in `cell`, so that the greatest is the first
+ * and 0 is none. */
+typedef struct rap_krylov_value_kernels {
+    /* x += step * p and r -= step * q; returns the square of r's weighted norm. */
+    double (*advance)(rap_queue *queue, int64_t n, rap_scalar step, const void *p, const void *q,
+                      rap_row_weights weights, void *x, void *r);
+    void (*weigh)(rap_queue *queue, int64_t n, rap_weighing how, rap_row_weights weights,
+                  const void *x, void *to);
+    void (*fill_ones)(rap_queue *queue, int64_t n, void *x);
+    void (*copy_strided)(rap_queue *queue, int64_t n, const void *from, int64_t stride, void *to);
+
+    /* `diagonal` has the offset of each row's diagonal entry, or -1. Looks for a zero row. */
+    void (*find_scales)(rap_queue *queue, rap_view a, const void *diagonal, void *scales,
+                        uint64_t *cell);
+    /* Looks for a zero row in which b is not zero. */
+    void (*find_lost_row)(rap_queue *queue, int64_t n, const void *scales, const void *b,
+                          uint64_t *cell);
+    /* Looks for a row with |image| * scale > tolerance * (|x| + typical). */
+    void (*find_large_row)(rap_queue *queue, int64_t n, const void *scales, const void *image,
+                           const void *x, double typical, double tolerance, uint64_t *cell);
+    /* b in the rows that fix their unknown, because their diagonal dwarfs the rest; else 0. */
+    void (*keep_fixed_rows)(rap_queue *queue, rap_view a, const void *scales, const void *b,
+                            void *to);
+
+    /* About the most that rounding changes each row of b - A x by. */
+    void (*bound_rounding)(rap_queue *queue, rap_view a, const void *x, const void *b,
+                           void *bounds);
+    /* b - A x, summed in twice double precision. */
+    void (*precise_residual)(rap_queue *queue, rap_view a, const void *x, const void *b, void *r);
+} rap_krylov_value_kernels;
+
+extern const rap_krylov_value_kernels
+    *const rap_krylov_value_tables[2][RAP_VALUE_TYPES][RAP_INDEX_TYPES];
+
+#endif

@@ -1,0 +1,71 @@
+/* The sizes of the rows, which the scaled norm divides by. */
+#ifndef RAP_KRYLOV_KERNELS_SCALES_H
+#define RAP_KRYLOV_KERNELS_SCALES_H
+
+#include "backend/kernel.h"
+
+/* A diagonal below this share of its row's sum of sizes counts as that share. Dividing by less
+ * would magnify the row's rounding error past any tolerance. */
+#define LEAST_DIAGONAL_SHARE 1e-3
+
+/* A row fixes its unknown if its other entries add up to less than this share of its diagonal. */
+#define FIXED_ROW_SHARE 1e-2
+
+RAP_FN rap_value scale_of_row(csr a, const rap_offset *diagonal, double sum, uint64_t *cell,
+                              int64_t i)
+{
+    if (sum == 0) {
+        atomic_raise(cell, (uint64_t)(a.rows - i));
+        return from_real(0);
+    }
+    const double size = magnitude(diagonal_of(a, diagonal, i));
+    return from_real(fmin(RAP_REAL_MAX, 1 / fmax(size, LEAST_DIAGONAL_SHARE * sum)));
+}
+
+static void find_scales(rap_queue *queue, rap_view a, const void *diagonal, void *scales,
+                        uint64_t *cell)
+{
+    RAP_FOR_EACH_ROW_SUM(queue, TERM_SIZE, a, NULL, i, sum,
+                         ((rap_value *)scales)[i] = scale_of_row(
+                             typed(a), (const rap_offset *)diagonal, real_of(sum), cell, i));
+}
+
+RAP_FN void report_row_if(bool found, int64_t n, uint64_t *cell, int64_t i)
+{
+    if (found)
+        atomic_raise(cell, (uint64_t)(n - i));
+}
+
+static void find_lost_row(rap_queue *queue, int64_t n, const void *scales, const void *b,
+                          uint64_t *cell)
+{
+    const rap_value *scale = (const rap_value *)scales;
+    RAP_FOR_EACH(
+        queue, i, n,
+        report_row_if(is_zero(scale[i]) && !is_zero(((const rap_value *)b)[i]), n, cell, i));
+}
+
+static void find_large_row(rap_queue *queue, int64_t n, const void *scales, const void *image,
+                           const void *x, double typical, double tolerance, uint64_t *cell)
+{
+    const rap_value *scale = (const rap_value *)scales;
+    const rap_value *images = (const rap_value *)image;
+    const rap_value *xs = (const rap_value *)x;
+    RAP_FOR_EACH(queue, i, n,
+                 report_row_if(magnitude(widen(images[i])) * real_of(scale[i]) >
+                                   tolerance * (magnitude(widen(xs[i])) + typical),
+                               n, cell, i));
+}
+
+static void keep_fixed_rows(rap_queue *queue, rap_view a, const void *scales, const void *b,
+                            void *to)
+{
+    const rap_value *scale = (const rap_value *)scales;
+    RAP_FOR_EACH_ROW_SUM(queue, TERM_SIZE, a, NULL, i, sum,
+                         ((rap_value *)to)[i] =
+                             real_of(sum) * real_of(scale[i]) < 1 + FIXED_ROW_SHARE
+                                 ? ((const rap_value *)b)[i]
+                                 : from_real(0));
+}
+
+#endif

@@ -1,0 +1,106 @@
+#include "krylov/null_space.h"
+
+#include "core/dense.h"
+
+#include <math.h>
+
+/* How far from zero a row of A v may be, beside its diagonal times v. It lets vectors and matrices
+ * through that were saved with six digits. */
+static const double NULL_TOLERANCE = 1e-4;
+
+static rap_vec basis_vector(const rap_system *system, int64_t k)
+{
+    return system->workspace.null_space.items[k];
+}
+
+double rap_project_out(const rap_system *system, rap_basis basis, rap_vec x)
+{
+    double removed = 0;
+    for (int64_t k = 0; k < basis.count; k++) {
+        const double complex overlap = rap_dot(system->ctx, basis_vector(system, k), x);
+        rap_combine(system->ctx, 1, x, -overlap, basis_vector(system, k), x);
+        removed = hypot(removed, cabs(overlap));
+    }
+    return removed;
+}
+
+rap_status rap_reserve_candidate(rap_system *system, rap_basis basis, rap_vec *candidate)
+{
+    RAP_TRY(rap_reserve(system, basis.count + 1, &system->workspace.null_space));
+    *candidate = basis_vector(system, basis.count);
+    return RAP_SUCCESS;
+}
+
+/* Projecting twice gives orthogonality to rounding. */
+void rap_add_candidate(const rap_system *system, rap_basis *basis)
+{
+    rap_context *ctx = system->ctx;
+    const rap_vec v = basis_vector(system, basis->count);
+    const double before = rap_norm(ctx, v);
+    (void)rap_project_out(system, *basis, v);
+    (void)rap_project_out(system, *basis, v);
+    const double after = rap_norm(ctx, v);
+    if (!(after > sqrt(rap_epsilon(v.type)) * before))
+        return;
+    rap_scale(ctx, 1 / after, v, v);
+    basis->count++;
+}
+
+/* Row by row, since a norm would miss one fixed row among millions. `column` is -1 for the
+ * constant. */
+static rap_status check_is_null(rap_system *system, rap_vec v, int64_t column)
+{
+    rap_context *ctx = system->ctx;
+    const double typical = rap_norm(ctx, v) / sqrt(fmax(1, (double)v.length));
+    if (!isfinite(typical))
+        return RAP_FAIL(ctx, RAP_ERROR_NOT_FINITE, "the null space holds NaN or infinity");
+    rap_vec image;
+    RAP_TRY(rap_system_scratch(system, &image));
+    rap_apply_matrix(ctx, system->a, v, image);
+    rap_krylov_kernels(system)->find_large_row(&ctx->queue, v.length, system->scales.values,
+                                               image.values, v.values, typical, NULL_TOLERANCE,
+                                               rap_clear_cells(ctx));
+    const int64_t row = rap_reported_row(system);
+    if (row < 0)
+        return RAP_SUCCESS;
+    if (column < 0)
+        return RAP_FAIL(ctx, RAP_ERROR_INVALID_ARGUMENT,
+                        "the constant is not in the matrix's null space: row %" PRId64
+                        " (counting from 0) does not add up to zero",
+                        row);
+    return RAP_FAIL(ctx, RAP_ERROR_INVALID_ARGUMENT,
+                    "vector %" PRId64 " of the null space is not a null vector: the matrix times "
+                    "it is not zero in row %" PRId64 " (both counting from 0)",
+                    column, row);
+}
+
+static rap_status add_given(rap_system *system, rap_strided given, int64_t column, rap_basis *basis)
+{
+    const rap_krylov_value_kernels *kernels = rap_krylov_kernels(system);
+    rap_queue *queue = &system->ctx->queue;
+    rap_vec v;
+    RAP_TRY(rap_reserve_candidate(system, *basis, &v));
+    if (column < 0) {
+        kernels->fill_ones(queue, v.length, v.values);
+    } else {
+        const size_t skipped = (size_t)(column * given.col_stride) * rap_value_size(v.type);
+        kernels->copy_strided(queue, v.length, (char *)given.values + skipped, given.row_stride,
+                              v.values);
+    }
+    rap_clear_zero_rows(system, v);
+    RAP_TRY(check_is_null(system, v, column));
+    rap_add_candidate(system, basis);
+    return RAP_SUCCESS;
+}
+
+rap_status rap_read_null_space(rap_system *system, const rap_solve_options *options,
+                               rap_basis *basis)
+{
+    const rap_strided given =
+        options->null_space ? rap_dense_fetch(options->null_space) : (rap_strided){0};
+    *basis = (rap_basis){0};
+    for (int64_t column = options->constant_null_space ? -1 : 0;
+         column < given.cols && system->a.rows > 0; column++)
+        RAP_TRY(add_given(system, given, column, basis));
+    return RAP_SUCCESS;
+}

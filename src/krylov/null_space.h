@@ -1,0 +1,29 @@
+/* An orthonormal basis V of vectors that A maps to zero.
+ *
+ * With Q = I - V V^H, the solver works on Q A x = Q b. For a Hermitian A that removes the part of b
+ * which has no solution. For any other it removes the multiple of V that makes b consistent, and so
+ * needs no left null space and leaves a consistent b alone. */
+#ifndef RAP_KRYLOV_NULL_SPACE_H
+#define RAP_KRYLOV_NULL_SPACE_H
+
+#include "krylov/system.h"
+
+#include <rapamg/solve.h>
+
+/* The first `count` vectors of the system's workspace.null_space. */
+typedef struct rap_basis {
+    int64_t count;
+} rap_basis;
+
+/* The caller's null space, which may be empty. Refuses vectors that are not null vectors. */
+rap_status rap_read_null_space(rap_system *system, const rap_solve_options *options,
+                               rap_basis *basis);
+
+/* The vector after the basis; and its joining the basis, unless it depends on the others. */
+rap_status rap_reserve_candidate(rap_system *system, rap_basis basis, rap_vec *candidate);
+void rap_add_candidate(const rap_system *system, rap_basis *basis);
+
+/* x = Q x. Returns the norm of what that removed. */
+double rap_project_out(const rap_system *system, rap_basis basis, rap_vec x);
+
+#endif

@@ -1,0 +1,57 @@
+#include "core/dense.h"
+#include "krylov/krylov.h"
+
+#include <math.h>
+
+enum { DEFAULT_MAX_ITERATIONS = 1000, DEFAULT_RESTART = 30, MAX_RESTART = 1000 };
+
+/* Each vector costs two passes in every iteration, and orthogonalising them their square. */
+enum { MAX_NULL_VECTORS = 256 };
+
+static const double DEFAULT_TOLERANCE = 1e-8;
+
+static rap_status check_tolerance(rap_context *ctx, const char *name, double value)
+{
+    if (isfinite(value) && (value >= 0 || value == RAP_NONE))
+        return RAP_SUCCESS;
+    return RAP_FAIL(ctx, RAP_ERROR_INVALID_ARGUMENT, "%s is %g; it must be finite and not negative",
+                    name, value);
+}
+
+static rap_status check_null_space(rap_context *ctx, const rap_dense *null_space, rap_view a)
+{
+    RAP_TRY(rap_check_handle(ctx, "null_space", null_space));
+    const rap_array *vectors = &null_space->array;
+    RAP_TRY(rap_check_value_type(ctx, "null_space", vectors->value_type, a.value_type));
+    if (vectors->rows != a.rows)
+        return RAP_FAIL(ctx, RAP_ERROR_SHAPE_MISMATCH,
+                        "the null space is %" PRId64 " x %" PRId64
+                        "; it must have the matrix's %" PRId64
+                        " rows, and a column for each vector",
+                        vectors->rows, vectors->cols, a.rows);
+    return rap_check_range(ctx, "the number of null vectors", vectors->cols, 0, MAX_NULL_VECTORS);
+}
+
+rap_status rap_read_solve_options(rap_context *ctx, const rap_solve_options *given, rap_view a,
+                                  rap_solve_options *options)
+{
+    rap_solve_options *o = options;
+    RAP_TRY(rap_read_options(ctx, given, o, sizeof *o));
+    RAP_TRY(rap_check_enum(ctx, "krylov", (int)o->krylov, RAP_KRYLOV_NONE));
+    RAP_TRY(rap_check_enum(ctx, "norm", (int)o->norm, RAP_NORM_PRECONDITIONED));
+    RAP_TRY(rap_check_enum(ctx, "relative_to", (int)o->relative_to, RAP_BASELINE_FIRST_RESIDUAL));
+    RAP_TRY(check_tolerance(ctx, "tolerance", o->tolerance));
+    RAP_TRY(check_tolerance(ctx, "absolute_tolerance", o->absolute_tolerance));
+    RAP_TRY(rap_check_range(ctx, "max_iterations", o->max_iterations, RAP_NONE, INT64_MAX));
+    RAP_TRY(rap_check_range(ctx, "restart", o->restart, 0, MAX_RESTART));
+    RAP_TRY(rap_check_reserved(ctx, o->reserved));
+    if (o->null_space)
+        RAP_TRY(check_null_space(ctx, o->null_space, a));
+    o->tolerance = o->tolerance == 0 ? DEFAULT_TOLERANCE : fmax(o->tolerance, 0);
+    o->absolute_tolerance = fmax(o->absolute_tolerance, 0);
+    if (o->max_iterations == 0)
+        o->max_iterations = DEFAULT_MAX_ITERATIONS;
+    if (o->restart == 0)
+        o->restart = DEFAULT_RESTART;
+    return RAP_SUCCESS;
+}
