@@ -31,6 +31,7 @@ include(GNUInstallDirs)
 include(cmake/Warnings.cmake)
 include(cmake/Gpu.cmake)
 include(cmake/Kernels.cmake)
+include(cmake/Lapack.cmake)
 
 find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(ZLIB REQUIRED)

@@ -23,7 +23,7 @@ install(FILES ${PROJECT_BINARY_DIR}/rapamgConfig.cmake
   ${PROJECT_BINARY_DIR}/rapamgConfigVersion.cmake DESTINATION ${package_dir})
 
 file(RELATIVE_PATH lib_to_include ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-set(private_libraries ${OpenMP_C_LIBRARIES} ${ZLIB_LIBRARIES} -lm)
+set(private_libraries ${OpenMP_C_LIBRARIES} ${LAPACK_LIBRARIES} ${ZLIB_LIBRARIES} -lm)
 if(RAP_GPU_VENDOR STREQUAL "hip")
   list(APPEND private_libraries ${RAP_HIP_LIBRARY} -lstdc++)
 elseif(RAP_GPU_VENDOR STREQUAL "cuda")

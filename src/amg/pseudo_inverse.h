@@ -11,13 +11,16 @@ typedef struct rap_inversion {
     double *matrix;  /* the input, which is overwritten */
     double *inverse; /* the output */
     double *work;    /* RAP_INVERSION_WORK * rows values */
-    int64_t *pivots; /* workspace of `rows` integers */
+    int64_t *pivots; /* not used */
 } rap_inversion;
 
-enum { RAP_INVERSION_WORK = 2 };
+enum { RAP_INVERSION_WORK = 7 };
 
 /* `noise` is the rounding error in an entry: directions in which the matrix is no larger than that
- * count as null. Returns the rank. */
+ * count as null. Projections off the null spaces are right to about 1e-12 * rows.
+ *
+ * Returns the rank, or -1 with an inverse full of NaN if an entry is not finite or LAPACK fails.
+ * LAPACK can fail where the pattern alone is singular, as with an empty row whose column is not. */
 int64_t rap_pseudo_invert(rap_inversion job, double noise);
 
 #endif

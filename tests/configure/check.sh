@@ -26,6 +26,12 @@ mock_hipcc_without() {
     mock hipcc "case \"\$*\" in *--offload-arch=$1*) exit 1 ;; esac"
 }
 
+# mock_lapack INTEGER_TYPE
+mock_lapack() {
+    echo "void ilaver_($1 *a, $1 *b, $1 *c) { *a = 3; *b = *c = 0; }" |
+        "${CC:-cc}" -x c -shared -fPIC -o liblapack.so -
+}
+
 # CMake folds its messages, so the log is made one line.
 configure() {
     rm -rf build
@@ -99,6 +105,16 @@ check_petsc_mpi() {
         -DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON
     expect build/compile_commands.json "-isystem $mocks/own_mpi"
     expect build/CMakeCache.txt "RAP_PETSC_MPIEXEC:INTERNAL=$mocks/bin/mpiexec"
+}
+
+check_lapack_integers() {
+    local options=(-DRAP_GPU=off -DLAPACK_LIBRARIES="$mocks/liblapack.so")
+    mock_lapack int
+    configure "${options[@]}"
+    expect log "Found LAPACK: $mocks/liblapack.so" "Build files have been written"
+    mock_lapack 'long long'
+    configure "${options[@]}" || true
+    expect log "This LAPACK has 64-bit integers (ILP64): $mocks/liblapack.so" "Configuring incomplete"
 }
 
 # The machine's own cards must not count.

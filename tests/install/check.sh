@@ -33,7 +33,7 @@ use_prefix() {
 check_find_package() {
     install_and_move
     # The shared library must need no other development package.
-    build_consumer -DCMAKE_DISABLE_FIND_PACKAGE_{OpenMP,ZLIB,CUDAToolkit}=ON
+    build_consumer -DCMAKE_DISABLE_FIND_PACKAGE_{OpenMP,LAPACK,ZLIB,CUDAToolkit}=ON
     out/consumer
     rm -r out
     build_consumer -DRAPAMG_COMPONENTS=static
@@ -56,7 +56,7 @@ check_deb() {
     cpack --config "$build/CPackConfig.cmake" -G DEB -B "$work"
     dpkg-deb --field rapamg_*.deb Depends >depends
     grep libc6 depends
-    if grep -Ei 'blas|lapack|hypre|mpi|petsc|check|subunit' depends; then exit 1; fi
+    if grep -Ei 'hypre|mpi|petsc|check|subunit' depends; then exit 1; fi
     dpkg-deb --extract rapamg_*.deb root
     mv root/usr "$prefix"
     use_prefix
