@@ -57,9 +57,11 @@ function(rap_add_kernel_row target table source backend value result)
 endfunction()
 
 # `kind` is pattern (one table for each index type) or value (one for each of the twelve types).
-# <layer>/kernels.h declares rap_<layer>_<kind>_kernels and rap_<layer>_<kind>_tables.
+# <layer>/kernels.h declares rap_<name>_<kind>_kernels and rap_<name>_<kind>_tables, where <name> is
+# the last part of the folder <layer>.
 function(rap_add_kernels target layer kind source)
-  set(table ${layer}_${kind})
+  cmake_path(GET layer FILENAME name)
+  set(table ${name}_${kind})
   set(declarations "")
   set(rows "")
   foreach(backend cpu gpu)

@@ -1,7 +1,15 @@
 target_sources(rapamg_objects PRIVATE
-  aggregates.c build.c classical.c coarsest.c cycle.c given_splitting.c hierarchy.c labels.c
-  options.c prolongator.c report.c reuse_policy.c rigid_body_modes.c smoother.c symmetry.c
-  advice.c solve.c update.c work.c)
-rap_add_kernels(rapamg_objects amg pattern amg/kernels/pattern.h)
-rap_add_kernels(rapamg_objects amg value amg/kernels/values.h)
-target_sources(rapamg_objects PRIVATE pseudo_inverse.c)
+  advice.c amg.c build.c cycle.c diagonal.c hierarchy.c labels.c options.c report.c solve.c
+  symmetry.c update.c
+  coarse/coarsest.c coarse/pseudo_inverse.c
+  coarsen/aggregates.c coarsen/splitting.c coarsen/strength.c
+  reuse/policy.c reuse/work.c
+  smooth/gauss_seidel.c smooth/polynomial.c smooth/smoothers.c
+  transfer/aggregation.c transfer/classical.c transfer/given_splitting.c transfer/interpolation.c
+  transfer/methods.c transfer/rigid_body_modes.c transfer/smoothing.c transfer/tentative.c)
+foreach(folder amg amg/coarsen amg/smooth)
+  rap_add_kernels(rapamg_objects ${folder} pattern ${folder}/kernels/pattern.h)
+endforeach()
+foreach(folder amg amg/coarsen amg/smooth amg/transfer)
+  rap_add_kernels(rapamg_objects ${folder} value ${folder}/kernels/values.h)
+endforeach()

@@ -6,16 +6,14 @@ static const double ROW_SIZES_MATTER = 1e-4;
 /* When nothing is wrong but the preconditioner. */
 static const char *advise_on_hierarchy(const rap_amg *amg)
 {
+    if (amg->is_lagging)
+        return "the values have changed since the last update: update the hierarchy";
     if (amg->last_depth != RAP_REUSE_REBUILD)
         return "rebuild the hierarchy, or let updates choose their depth";
-    if (amg->symmetry == RAP_NOT_HERMITIAN)
+    if (amg->h.hermiticity == RAP_NOT_HERMITIAN)
         return "try more iterations, a longer restart or the Gauss-Seidel smoother; convection may "
                "need an upwind or stabilised discretisation";
-    if (amg->options.method == RAP_METHOD_CLASSICAL)
-        return "try more iterations or more sweeps, a higher strength threshold for anisotropy, or "
-               "aggregation with a block size and a near-nullspace for a system of equations";
-    return "try more iterations or more sweeps, a higher strength threshold for anisotropy, or a "
-           "block size and a near-nullspace for a system of equations";
+    return amg->h.method->advice;
 }
 
 const char *rap_advise(const rap_amg *amg, const rap_outcome *outcome)
@@ -38,7 +36,7 @@ const char *rap_advise(const rap_amg *amg, const rap_outcome *outcome)
                "singular";
     if (report->krylov != RAP_KRYLOV_GMRES && report->stop != RAP_STOP_MAX_ITERATIONS)
         return "try GMRES";
-    if (report->krylov == RAP_KRYLOV_CG && amg->symmetry == RAP_NOT_HERMITIAN)
+    if (report->krylov == RAP_KRYLOV_CG && amg->h.hermiticity == RAP_NOT_HERMITIAN)
         return "the matrix is not symmetric: use GMRES";
     return advise_on_hierarchy(amg);
 }

@@ -1,7 +1,7 @@
 #ifndef RAP_AMG_ADVICE_H
 #define RAP_AMG_ADVICE_H
 
-#include "amg/hierarchy.h"
+#include "amg/amg.h"
 #include "krylov/krylov.h"
 
 /* A constant text on what to try after a solve, which is empty if there is nothing to mend. */

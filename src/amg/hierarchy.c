@@ -1,179 +1,42 @@
-/* The hierarchy's life: setup, updates and their failures. */
 #include "amg/hierarchy.h"
 
-#include "amg/work.h"
-#include "core/dense.h"
+#include "amg/symmetry.h"
 
-#include <string.h>
-
-void rap_end_phase(rap_amg *amg, rap_phase phase)
+bool rap_fetch_finest(rap_hierarchy *h)
 {
-    const double now = rap_seconds(amg->ctx);
-    amg->seconds[phase] += now - amg->phase_start;
-    amg->phase_start = now;
-}
-
-rap_status rap_check_current(const rap_amg *amg)
-{
-    if (!amg)
-        return RAP_ERROR_NULL_HANDLE;
-    if (amg->current)
-        return RAP_SUCCESS;
-    return RAP_FAIL(amg->ctx, RAP_ERROR_STAGE_ORDER,
-                    "the last update failed; the hierarchy cannot be used until one succeeds");
-}
-
-rap_status rap_check_outside_matrix(const rap_amg *amg, const char *name, const rap_vector *output)
-{
-    const rap_footprint a = rap_matrix_footprint("A", amg->a);
-    return rap_check_outside(amg->ctx, rap_dense_region(name, output), &a, 1);
-}
-
-/* The old levels go first, so that a rebuild needs no more memory than a setup. */
-static rap_status rebuild(rap_amg *amg)
-{
-    rap_release_levels(amg);
-    if (amg->a->id.rows != amg->pattern.rows)
-        rap_workspace_reset(amg->ctx, &amg->system.workspace);
-    amg->pattern = amg->a->id;
-    const rap_status status = rap_finish(amg->ctx, rap_build_levels(amg));
-    if (status == RAP_SUCCESS)
-        rap_price_updates(amg);
+    const rap_view given = rap_matrix_fetch(h->a);
+    rap_view *a = &h->levels[0].a;
+    if (given.may_repeat)
+        rap_merge_values(&h->merge, given, *a);
     else
-        rap_release_levels(amg);
-    return status;
+        *a = given;
+    const uint64_t hash =
+        rap_core_values(h->ctx, *a)->hash_values(&h->ctx->queue, a->nnz, a->values);
+    if (hash == h->values_hash)
+        return false;
+    h->values_hash = hash;
+    h->hermiticity = RAP_HERMITICITY_UNKNOWN;
+    h->is_tuned = false;
+    return true;
 }
 
-static rap_status make_current(rap_amg *amg, const rap_matrix *a, rap_reuse depth)
+bool rap_is_hermitian(rap_hierarchy *h, rap_vec scratch)
 {
-    amg->a = a;
-    amg->symmetry = RAP_SYMMETRY_UNKNOWN;
-    amg->last_depth = depth;
-    amg->p_spoilt = depth == RAP_REUSE_WEIGHTS;
-    memset(amg->seconds, 0, sizeof amg->seconds);
-    amg->phase_start = rap_seconds(amg->ctx);
-    RAP_TRY(depth == RAP_REUSE_REBUILD ? rebuild(amg)
-                                       : rap_finish(amg->ctx, rap_update_levels(amg, depth)));
-    amg->values_hash = rap_hash_finest(amg);
-    amg->system_is_current = false;
-    rap_policy_note_update(&amg->policy, depth);
-    amg->current = true;
-    amg->p_spoilt = false;
-    return RAP_SUCCESS;
+    if (h->hermiticity == RAP_HERMITICITY_UNKNOWN)
+        h->hermiticity =
+            rap_level_is_hermitian(h->levels, scratch) ? RAP_HERMITIAN : RAP_NOT_HERMITIAN;
+    return h->hermiticity == RAP_HERMITIAN;
 }
 
-static rap_status copy_modes(rap_amg *amg, rap_view like, const rap_dense *given)
+void rap_release_levels(rap_hierarchy *h)
 {
-    rap_context *ctx = amg->ctx;
-    const rap_strided from = rap_dense_fetch(given);
-    const rap_modes modes = {from.cols,
-                             rap_allocate_values(&amg->arena, like, from.rows * from.cols)};
-    RAP_TRY(amg->arena.status);
-    rap_amg_values(ctx, like)->copy_modes(&ctx->queue, from.rows, from.values, from.row_stride,
-                                          from.col_stride, modes);
-    amg->given_modes = modes;
-    amg->given_mode_rows = from.rows;
-    /* Times zero, only NaN and infinity leave anything. */
-    if (rap_core_values(ctx, like)->sum_of_squares(&ctx->queue, from.rows * from.cols, modes.values,
-                                                   (rap_row_weights){0}, 0) != 0)
-        return RAP_FAIL(ctx, RAP_ERROR_NOT_FINITE, "the near-nullspace holds NaN or infinity");
-    return RAP_SUCCESS;
-}
-
-static rap_status set_up(rap_amg *amg, const rap_matrix *a)
-{
-    rap_amg_options *options = &amg->options;
-    amg->levels = rap_allocate_host(&amg->arena, options->max_levels, sizeof *amg->levels);
-    RAP_TRY(amg->arena.status);
-    if (options->near_nullspace)
-        RAP_TRY(copy_modes(amg, a->view, options->near_nullspace));
-    for (int64_t l = 0; l < options->prolongator_count; l++)
-        RAP_TRY(rap_copy_view(&amg->arena, rap_matrix_fetch(options->prolongators[l]),
-                              &amg->given_p[l]));
-    options->near_nullspace = NULL;
-    options->prolongators = NULL;
-    return make_current(amg, a, RAP_REUSE_REBUILD);
-}
-
-rap_status rap_amg_setup(rap_context *ctx, const rap_matrix *a, const rap_amg_options *options,
-                         rap_amg **amg)
-{
-    if (amg)
-        *amg = NULL;
-    if (!ctx)
-        return RAP_ERROR_NULL_HANDLE;
-    rap_amg_options o;
-    RAP_TRY(rap_check_pointer(ctx, "amg", amg));
-    RAP_TRY(rap_check_handle(ctx, "A", a));
-    RAP_TRY(rap_check_square(ctx, a->view));
-    RAP_TRY(rap_read_amg_options(ctx, options, a->view, &o));
-    rap_log(ctx, RAP_LOG_TRACE,
-            "rap_amg_setup(rows=%" PRId64 ", nnz=%" PRId64
-            ", method=%d, smoother=%d, sweeps=%d, cycle=%d)",
-            a->view.rows, a->view.nnz, (int)o.method, (int)o.smoother, (int)o.sweeps, (int)o.cycle);
-    rap_amg *made = rap_new(ctx, sizeof *made);
-    if (!made)
-        return RAP_ERROR_OUT_OF_MEMORY;
-    made->ctx = made->arena.ctx = made->system.ctx = made->system.workspace.arena.ctx = ctx;
-    made->options = o;
-    const rap_status status = rap_finish(ctx, set_up(made, a));
-    if (status == RAP_SUCCESS)
-        *amg = made;
-    else
-        rap_amg_destroy(made);
-    return status;
-}
-
-void rap_amg_destroy(rap_amg *amg)
-{
-    if (!amg)
-        return;
-    rap_release_levels(amg);
-    rap_workspace_reset(amg->ctx, &amg->system.workspace);
-    rap_release_all(&amg->arena);
-    rap_delete(amg->ctx, amg, sizeof *amg);
-}
-
-static rap_status check_update(const rap_amg *amg, const rap_matrix *a, rap_reuse reuse)
-{
-    rap_context *ctx = amg->ctx;
-    const rap_view types = {.value_type = amg->pattern.value_type,
-                            .index_type = amg->pattern.index_type};
-    RAP_TRY(rap_check_handle(ctx, "A", a));
-    RAP_TRY(rap_check_enum(ctx, "reuse", (int)reuse, RAP_REUSE_AUTO));
-    RAP_TRY(rap_check_types(ctx, "A", a->view, types));
-    if (reuse == RAP_REUSE_WEIGHTS && amg->options.method == RAP_METHOD_CLASSICAL)
-        return RAP_FAIL(ctx, RAP_ERROR_UNSUPPORTED,
-                        "a classical hierarchy has no weights update; use galerkin, rebuild or "
-                        "auto, or the aggregation method");
-    if (reuse != RAP_REUSE_REBUILD && amg->level_count > 0)
-        RAP_TRY(rap_check_pattern("the matrix", a, amg->pattern));
-    return rap_check_square(ctx, a->view);
-}
-
-rap_status rap_amg_update(rap_amg *amg, const rap_matrix *a, rap_reuse reuse)
-{
-    static const char *const names[] = {"galerkin", "weights", "rebuild", "auto"};
-    if (!amg)
-        return RAP_ERROR_NULL_HANDLE;
-    amg->current = false;
-    RAP_TRY(check_update(amg, a, reuse));
-    rap_log(amg->ctx, RAP_LOG_TRACE, "rap_amg_update(rows=%" PRId64 ", reuse=%s)", a->view.rows,
-            names[reuse]);
-    rap_reuse depth = reuse == RAP_REUSE_AUTO ? rap_policy_choose(&amg->policy) : reuse;
-    if (depth == RAP_REUSE_GALERKIN && amg->p_spoilt)
-        depth = RAP_REUSE_WEIGHTS;
-    if (amg->level_count == 0)
-        depth = RAP_REUSE_REBUILD;
-    if (depth != reuse)
-        rap_log(amg->ctx, RAP_LOG_INFO, "the update's depth is %s", names[depth]);
-    return make_current(amg, a, depth);
-}
-
-rap_status rap_amg_record_solve(rap_amg *amg, int64_t iterations)
-{
-    RAP_TRY(rap_check_current(amg));
-    RAP_TRY(rap_check_size(amg->ctx, "iterations", iterations));
-    rap_policy_note_solve(&amg->policy, iterations);
-    return RAP_SUCCESS;
+    for (; h->count > 0; h->count--) {
+        rap_level *level = &h->levels[h->count - 1];
+        rap_triple_reset(h->ctx, &level->galerkin);
+        rap_release_all(&level->arena);
+    }
+    rap_product_reset(h->ctx, &h->merge);
+    h->coarsest = (rap_coarsest){0};
+    h->hermiticity = RAP_HERMITICITY_UNKNOWN;
+    h->is_tuned = false;
 }

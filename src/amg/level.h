@@ -1,47 +1,38 @@
-/* One level of the hierarchy, and what each method keeps in it. */
+/* One level of the hierarchy. Its transfer method and its smoother keep their state in its arena.
+ */
 #ifndef RAP_AMG_LEVEL_H
 #define RAP_AMG_LEVEL_H
 
 #include "amg/kernels.h"
 #include "core/matrix.h"
+#include "core/vec.h"
 #include "spgemm/triple_product.h"
 
 #include <rapamg/amg.h>
 
-/* Rows by colour, for Gauss-Seidel. */
-typedef struct rap_colouring {
-    int64_t count;
-    void *starts; /* host offsets into `rows` */
-    void *rows;
-} rap_colouring;
+enum { RAP_MAX_LEVELS = 32, RAP_MAX_SWEEPS = 16 };
 
-/* Smoothed aggregation's P = S * T. All but the values of S stay fixed in a `weights` update. */
-typedef struct rap_smoothed_prolongator {
-    rap_view s, t; /* without arrays if the level's P is not made this way */
-    const void *mode;
-    double damping;
-    rap_product plan;
-} rap_smoothed_prolongator;
+/* What a transfer method makes for a level. */
+typedef struct rap_transfer {
+    rap_view p;           /* without columns on the coarsest level */
+    const void *renewal;  /* the method's state, if P's values follow A's; else NULL */
+    const void *handover; /* what the method passes to the next level; may be NULL */
+    /* The products of one renewal, and the bytes of their schedule. */
+    int64_t products, schedule_bytes;
+} rap_transfer;
 
 typedef struct rap_level {
     rap_arena arena;
-    rap_view a, p;
-    rap_triple_product galerkin; /* makes the next level's A, and holds R */
-    rap_smoothed_prolongator smoothed;
+    rap_view a;
+    rap_diagonal diagonal;
+    rap_transfer transfer;
+    rap_transpose r;             /* the conjugate transpose of P */
+    rap_triple_product galerkin; /* makes the next level's A */
+    void *smoother;              /* its state; may be NULL */
     int sweeps;
-    void *diagonal_positions;
-    void *weights; /* of the l1 diagonal; NULL for ones */
-    void *inverse_diagonal;
-    void *full_sizes; /* see rap_diagonal_job */
-    rap_colouring colouring;
-    void *b, *x, *spare;                  /* the finest level has only the last */
+    rap_vec b, x, spare;                  /* the finest level has only the last */
     rap_matrix shown_a, shown_p, shown_r; /* handles, made when the caller first asks for them */
 } rap_level;
-
-static inline rap_view rap_restriction(const rap_level *level)
-{
-    return level->galerkin.p_transposed.view;
-}
 
 static inline const rap_amg_pattern_kernels *rap_amg_pattern(const rap_context *ctx, rap_view a)
 {
@@ -51,14 +42,6 @@ static inline const rap_amg_pattern_kernels *rap_amg_pattern(const rap_context *
 static inline const rap_amg_value_kernels *rap_amg_values(const rap_context *ctx, rap_view a)
 {
     return RAP_VALUE_KERNELS(rap_amg_value_tables, ctx, a);
-}
-
-/* to = alpha * A * x + beta * y */
-static inline void rap_multiply_add(rap_context *ctx, rap_view a, double alpha, const void *x,
-                                    double beta, const void *y, void *to)
-{
-    rap_core_values(ctx, a)->spmv(&ctx->queue, a, rap_real_scalar(alpha), x, rap_real_scalar(beta),
-                                  y, to);
 }
 
 /* Arrays in the types of a view. */

@@ -1,5 +1,7 @@
 #include "amg/options.h"
 
+#include "amg/smooth/smoother.h"
+#include "amg/transfer/transfer.h"
 #include "core/dense.h"
 #include "spgemm/product.h"
 
@@ -11,8 +13,6 @@ enum {
     MAX_BLOCK_SIZE = 1024
 };
 
-static const double CLASSICAL_THRESHOLD = 0.25;
-static const double AGGREGATION_THRESHOLD = 0.1;
 static const double DEFAULT_MAX_ROW_SUM = 0.9;
 
 rap_status rap_check_square(rap_context *ctx, rap_view a)
@@ -36,10 +36,16 @@ static rap_status check_shares(rap_context *ctx, const rap_amg_options *o)
     return RAP_SUCCESS;
 }
 
+/* AUTO is 0, and the other values are those that have a table. */
+static rap_status check_choice(rap_context *ctx, const char *name, int value, const void *table)
+{
+    return rap_check_enum(ctx, name, value, table ? value : 0);
+}
+
 static rap_status check_ranges(rap_context *ctx, const rap_amg_options *o)
 {
-    RAP_TRY(rap_check_enum(ctx, "method", (int)o->method, RAP_METHOD_PLAIN_AGGREGATION));
-    RAP_TRY(rap_check_enum(ctx, "smoother", (int)o->smoother, RAP_SMOOTHER_GAUSS_SEIDEL));
+    RAP_TRY(check_choice(ctx, "method", (int)o->method, rap_transfer_method_of(o->method)));
+    RAP_TRY(check_choice(ctx, "smoother", (int)o->smoother, rap_smoother_method_of(o->smoother)));
     RAP_TRY(rap_check_enum(ctx, "cycle", (int)o->cycle, RAP_CYCLE_F));
     RAP_TRY(rap_check_range(ctx, "sweeps", o->sweeps, 0, RAP_MAX_SWEEPS));
     RAP_TRY(rap_check_range(ctx, "max_levels", o->max_levels, 0, RAP_MAX_LEVELS));
@@ -58,14 +64,13 @@ static rap_status choose_method(rap_context *ctx, rap_view a, rap_amg_options *o
     if (o->method == RAP_METHOD_AUTO)
         o->method = is_system || rap_is_complex(a.value_type) ? RAP_METHOD_AGGREGATION
                                                               : RAP_METHOD_CLASSICAL;
-    if (o->method != RAP_METHOD_CLASSICAL)
-        return RAP_SUCCESS;
-    if (rap_is_complex(a.value_type))
+    const rap_transfer_method *method = rap_transfer_method_of(o->method);
+    if (rap_is_complex(a.value_type) && !method->takes_complex)
         return RAP_FAIL(ctx, RAP_ERROR_UNSUPPORTED,
-                        "classical AMG needs a real matrix; use aggregation for a complex one");
-    if (is_system)
+                        "%s needs a real matrix; use aggregation for a complex one", method->name);
+    if (is_system && !method->takes_systems)
         return RAP_FAIL(ctx, RAP_ERROR_UNSUPPORTED,
-                        "classical AMG uses no block size or near-nullspace; use aggregation");
+                        "%s uses no block size or near-nullspace; use aggregation", method->name);
     return RAP_SUCCESS;
 }
 
@@ -76,10 +81,9 @@ static int32_t or_default(int32_t value, int32_t fallback)
 
 static void fill_defaults(rap_amg_options *o)
 {
-    const bool classical = o->method == RAP_METHOD_CLASSICAL;
     if (o->smoother == RAP_SMOOTHER_AUTO)
         o->smoother = RAP_SMOOTHER_CHEBYSHEV;
-    if (o->smoother != RAP_SMOOTHER_CHEBYSHEV)
+    if (!rap_smoother_method_of(o->smoother)->has_degree)
         o->sweeps = or_default(o->sweeps, 1);
     o->max_levels = or_default(o->max_levels, RAP_MAX_LEVELS);
     o->coarse_rows = or_default(o->coarse_rows, DEFAULT_COARSE_ROWS);
@@ -88,7 +92,7 @@ static void fill_defaults(rap_amg_options *o)
     if (o->interpolation_entries == RAP_NONE)
         o->interpolation_entries = INT32_MAX;
     if (o->strength_threshold == 0)
-        o->strength_threshold = classical ? CLASSICAL_THRESHOLD : AGGREGATION_THRESHOLD;
+        o->strength_threshold = rap_transfer_method_of(o->method)->default_threshold;
     if (o->strength_threshold == RAP_NONE)
         o->strength_threshold = 0;
     if (o->max_row_sum == 0)

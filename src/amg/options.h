@@ -5,8 +5,6 @@
 
 #include <rapamg/amg.h>
 
-enum { RAP_MAX_LEVELS = 32, RAP_MAX_SWEEPS = 16 };
-
 /* Checks the options against a matrix, and replaces every AUTO, default and RAP_NONE by its plain
  * value, but for Chebyshev's degree, which is chosen level by level. */
 rap_status rap_read_amg_options(rap_context *ctx, const rap_amg_options *given, rap_view a,

@@ -1,10 +1,9 @@
 /* What the caller can learn of a hierarchy. */
-#include "amg/hierarchy.h"
+#include "amg/amg.h"
 
 static int64_t level_bytes(const rap_level *level)
 {
-    return level->arena.bytes + level->smoothed.plan.arena.bytes +
-           rap_triple_report(&level->galerkin).plan_bytes;
+    return level->arena.bytes + rap_triple_report(&level->galerkin).plan_bytes;
 }
 
 static double ratio(int64_t total, int64_t finest)
@@ -16,31 +15,31 @@ rap_status rap_amg_get_report(const rap_amg *amg, rap_amg_report *report)
 {
     RAP_TRY(rap_check_current(amg));
     rap_amg_report filled = {
-        .levels = amg->level_count,
-        .method = amg->options.method,
-        .smoother = amg->options.smoother,
+        .levels = amg->h.count,
+        .method = amg->h.options.method,
+        .smoother = amg->h.options.smoother,
         .reuse = amg->last_depth,
-        .bytes = (int64_t)sizeof *amg + amg->arena.bytes + amg->merge.arena.bytes +
+        .bytes = (int64_t)sizeof *amg + amg->arena.bytes + amg->h.merge.arena.bytes +
                  amg->system.workspace.arena.bytes,
-        .coarsening_seconds = amg->seconds[RAP_PHASE_COARSENING],
-        .interpolation_seconds = amg->seconds[RAP_PHASE_INTERPOLATION],
-        .symbolic_seconds = amg->seconds[RAP_PHASE_SYMBOLIC],
-        .numeric_seconds = amg->seconds[RAP_PHASE_NUMERIC],
-        .smoother_seconds = amg->seconds[RAP_PHASE_SMOOTHER],
-        .coarsest_seconds = amg->seconds[RAP_PHASE_COARSEST],
+        .coarsening_seconds = amg->h.watch.seconds[RAP_PHASE_COARSENING],
+        .interpolation_seconds = amg->h.watch.seconds[RAP_PHASE_INTERPOLATION],
+        .symbolic_seconds = amg->h.watch.seconds[RAP_PHASE_SYMBOLIC],
+        .numeric_seconds = amg->h.watch.seconds[RAP_PHASE_NUMERIC],
+        .smoother_seconds = amg->h.watch.seconds[RAP_PHASE_SMOOTHER],
+        .coarsest_seconds = amg->h.watch.seconds[RAP_PHASE_COARSEST],
     };
     int64_t rows = 0;
     int64_t nnz = 0;
-    for (int number = 0; number < amg->level_count; number++) {
-        const rap_level *level = &amg->levels[number];
+    for (int number = 0; number < amg->h.count; number++) {
+        const rap_level *level = &amg->h.levels[number];
         rows += level->a.rows;
         nnz += level->a.nnz;
         filled.bytes += level_bytes(level);
-        filled.schedule_bytes += rap_triple_report(&level->galerkin).schedule_bytes +
-                                 level->smoothed.plan.schedule_bytes;
+        filled.schedule_bytes +=
+            rap_triple_report(&level->galerkin).schedule_bytes + level->transfer.schedule_bytes;
     }
-    filled.operator_complexity = ratio(nnz, amg->levels[0].a.nnz);
-    filled.grid_complexity = ratio(rows, amg->levels[0].a.rows);
+    filled.operator_complexity = ratio(nnz, amg->h.levels[0].a.nnz);
+    filled.grid_complexity = ratio(rows, amg->h.levels[0].a.rows);
     return rap_write_struct(amg->ctx, "report", &filled, sizeof filled, report);
 }
 
@@ -58,13 +57,13 @@ rap_status rap_amg_get_level(const rap_amg *amg, int32_t level, rap_level_report
 {
     RAP_TRY(rap_check_current(amg));
     rap_context *ctx = amg->ctx;
-    RAP_TRY(rap_check_range(ctx, "level", level, 0, amg->level_count - 1));
-    rap_level *shown = &amg->levels[level];
-    const bool coarsest = level == amg->level_count - 1;
+    RAP_TRY(rap_check_range(ctx, "level", level, 0, amg->h.count - 1));
+    rap_level *shown = &amg->h.levels[level];
+    const bool coarsest = level == amg->h.count - 1;
     const rap_level_report filled = {
-        .a = level == 0 ? amg->a : show(ctx, shown->a, &shown->shown_a),
-        .p = coarsest ? NULL : show(ctx, shown->p, &shown->shown_p),
-        .r = coarsest ? NULL : show(ctx, rap_restriction(shown), &shown->shown_r),
+        .a = level == 0 ? amg->h.a : show(ctx, shown->a, &shown->shown_a),
+        .p = coarsest ? NULL : show(ctx, shown->transfer.p, &shown->shown_p),
+        .r = coarsest ? NULL : show(ctx, shown->r.view, &shown->shown_r),
         .rows = shown->a.rows,
         .nnz = shown->a.nnz,
         .products = rap_triple_report(&shown->galerkin).products,

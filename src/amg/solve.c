@@ -1,6 +1,9 @@
-/* The public solve: a Krylov solver on the finest level, with the cycle as its preconditioner. */
+/* The public uses of a hierarchy: one cycle, and a Krylov solve with the cycle as preconditioner.
+ */
 #include "amg/advice.h"
-#include "amg/hierarchy.h"
+#include "amg/amg.h"
+#include "amg/cycle.h"
+#include "amg/update.h"
 #include "core/dense.h"
 #include "krylov/krylov.h"
 
@@ -21,28 +24,52 @@ const char *rap_stop_string(rap_stop stop)
     return (size_t)stop < RAP_COUNT(descriptions) ? descriptions[stop] : "unknown reason";
 }
 
-static void apply_cycle(const void *amg, rap_vec r, rap_vec z)
+/* An input and an output of the finest level's size. */
+static rap_status check_vectors(const rap_amg *amg, const char *input_name, const rap_vector *input,
+                                const char *output_name, const rap_vector *output)
 {
-    rap_apply_cycle(amg, r.values, z.values);
+    RAP_TRY(rap_check_current(amg));
+    const rap_view a = amg->h.levels[0].a;
+    const rap_footprint matrix = rap_matrix_footprint("A", amg->h.a);
+    RAP_TRY(rap_check_vector(amg->ctx, input_name, input, a.rows, a.value_type));
+    RAP_TRY(rap_check_vector(amg->ctx, output_name, output, a.rows, a.value_type));
+    RAP_TRY(rap_check_distinct(output_name, output, input_name, input));
+    return rap_check_outside(amg->ctx, rap_dense_region(output_name, output), &matrix, 1);
+}
+
+rap_status rap_amg_apply(rap_amg *amg, const rap_vector *r, rap_vector *z)
+{
+    RAP_TRY(check_vectors(amg, "r", r, "z", z));
+    const rap_view a = amg->h.levels[0].a;
+    const rap_vec result = rap_vec_for(a, rap_dense_strided(z).values);
+    rap_log(amg->ctx, RAP_LOG_TRACE, "rap_amg_apply(rows=%" PRId64 ")", a.rows);
+    rap_prepare_cycle(&amg->h, result);
+    rap_apply_cycle(&amg->h, rap_vec_for(a, rap_dense_fetch(r).values), result);
+    rap_dense_publish(z);
+    return rap_finish(amg->ctx, RAP_SUCCESS);
+}
+
+static void apply_cycle(const void *hierarchy, rap_vec r, rap_vec z)
+{
+    rap_apply_cycle(hierarchy, r, z);
 }
 
 /* Coarse levels may lag behind A, but a smoother for other values can diverge. */
 static rap_status follow_values(rap_amg *amg)
 {
-    rap_fetch_finest(amg);
-    const uint64_t hash = rap_hash_finest(amg);
-    if (hash == amg->values_hash)
+    rap_hierarchy *h = &amg->h;
+    if (rap_fetch_finest(h)) {
+        rap_log(amg->ctx, RAP_LOG_INFO, "the values have changed since the last update");
+        amg->is_lagging = true;
+        amg->system_is_current = false;
+    }
+    if (amg->system_is_current)
         return RAP_SUCCESS;
-    rap_log(amg->ctx, RAP_LOG_INFO, "the values have changed since the last update");
-    uint64_t fault = 0;
-    amg->symmetry = RAP_SYMMETRY_UNKNOWN;
-    amg->system_is_current = false;
-    (void)rap_clear_cells(amg->ctx);
-    rap_update_smoother(amg, 0);
-    rap_read_cells(amg->ctx, &fault, 1);
-    /* After a fault, no values may pass for checked. */
-    amg->values_hash = fault ? ~hash : hash;
-    return rap_check_fault(amg->levels, 0, fault);
+    if (amg->is_lagging)
+        RAP_TRY(rap_update_finest(h));
+    RAP_TRY(rap_system_set(&amg->system, h->levels[0].a, h->levels[0].diagonal.positions));
+    amg->system_is_current = true;
+    return RAP_SUCCESS;
 }
 
 static rap_status prepare_system(rap_amg *amg, rap_krylov krylov)
@@ -50,14 +77,10 @@ static rap_status prepare_system(rap_amg *amg, rap_krylov krylov)
     rap_system *system = &amg->system;
     rap_vec scratch;
     RAP_TRY(follow_values(amg));
-    if (!amg->system_is_current)
-        RAP_TRY(rap_system_set(system, amg->levels[0].a, amg->levels[0].diagonal_positions));
-    amg->system_is_current = true;
     RAP_TRY(rap_system_scratch(system, &scratch));
-    rap_prepare_cycle(amg, scratch.values);
-    system->m = (rap_preconditioner){apply_cycle, amg};
-    system->is_hermitian = krylov == RAP_KRYLOV_AUTO && amg->options.cycle != RAP_CYCLE_F &&
-                           rap_is_hermitian(amg, scratch.values);
+    rap_prepare_cycle(&amg->h, scratch);
+    system->m = (rap_preconditioner){apply_cycle, &amg->h};
+    system->is_hermitian = krylov == RAP_KRYLOV_AUTO && rap_cycle_is_hermitian(&amg->h, scratch);
     return RAP_SUCCESS;
 }
 
@@ -96,15 +119,11 @@ static rap_status verdict(rap_context *ctx, const rap_solve_options *options,
 rap_status rap_amg_solve(rap_amg *amg, const rap_vector *b, rap_vector *x,
                          const rap_solve_options *options, rap_solve_report *report)
 {
-    RAP_TRY(rap_check_current(amg));
+    RAP_TRY(check_vectors(amg, "the right side", b, "x", x));
     rap_context *ctx = amg->ctx;
-    const rap_view a = amg->levels[0].a;
+    const rap_view a = amg->h.levels[0].a;
     rap_solve_options o;
     rap_outcome outcome;
-    RAP_TRY(rap_check_vector(ctx, "the right side", b, a.rows, a.value_type));
-    RAP_TRY(rap_check_vector(ctx, "x", x, a.rows, a.value_type));
-    RAP_TRY(rap_check_distinct("x", x, "the right side", b));
-    RAP_TRY(rap_check_outside_matrix(amg, "x", x));
     RAP_TRY(rap_read_solve_options(ctx, options, a, &o));
     if (report)
         RAP_TRY(rap_check_struct(ctx, "report", report));

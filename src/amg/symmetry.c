@@ -10,37 +10,36 @@ static const double SKEW_SHARE = 0.04;
 enum { SKEW_SAMPLES = 4 };
 
 /* y^H A x for the hashed vectors of two seeds, scaled so that every row counts alike. */
-static rap_scalar hashed_form(const rap_level *level, uint64_t left, uint64_t right,
-                              const void *mask, void *scratch)
+static double complex hashed_form(const rap_level *level, uint64_t left, uint64_t right,
+                                  const void *mask, rap_vec scratch)
 {
     rap_context *ctx = level->arena.ctx;
     const rap_view a = level->a;
     const rap_core_value_kernels *kernels = rap_core_values(ctx, a);
-    kernels->fill_noise(&ctx->queue, a.rows, right, level->inverse_diagonal, mask, scratch);
-    rap_multiply_add(ctx, a, 1, scratch, 0, NULL, level->spare);
-    kernels->fill_noise(&ctx->queue, a.rows, left, level->inverse_diagonal, mask, scratch);
-    return kernels->dot(&ctx->queue, a.rows, scratch, level->spare);
+    kernels->fill_noise(&ctx->queue, a.rows, right, level->diagonal.inverse, mask, scratch.values);
+    rap_apply_matrix(ctx, a, scratch, level->spare);
+    kernels->fill_noise(&ctx->queue, a.rows, left, level->diagonal.inverse, mask, scratch.values);
+    return rap_dot(ctx, scratch, level->spare);
 }
 
 /* One sample of that share. Differences of random sign add up as the root of their number. */
-static double asymmetry(const rap_level *level, uint64_t sample, const void *mask, void *scratch)
+static double asymmetry(const rap_level *level, uint64_t sample, const void *mask, rap_vec scratch)
 {
-    const rap_scalar form = hashed_form(level, 2 * sample, 2 * sample + 1, mask, scratch);
-    const rap_scalar mirrored = hashed_form(level, 2 * sample + 1, 2 * sample, mask, scratch);
-    return hypot(form.re - mirrored.re, form.im + mirrored.im) /
-           sqrt(fmax(1, (double)level->a.rows));
+    const double complex form = hashed_form(level, 2 * sample, 2 * sample + 1, mask, scratch);
+    const double complex mirrored = hashed_form(level, 2 * sample + 1, 2 * sample, mask, scratch);
+    return cabs(form - conj(mirrored)) / sqrt(fmax(1, (double)level->a.rows));
 }
 
-bool rap_level_is_hermitian(const rap_level *level, void *scratch)
+bool rap_level_is_hermitian(const rap_level *level, rap_vec scratch)
 {
     return asymmetry(level, 0, NULL, scratch) <=
            (rap_is_single(level->a.value_type) ? SINGLE_TOLERANCE : DOUBLE_TOLERANCE);
 }
 
-bool rap_level_is_skew(const rap_level *level, void *scratch)
+bool rap_level_is_skew(const rap_level *level, rap_vec scratch)
 {
     double squares = 0;
     for (uint64_t sample = 0; sample < SKEW_SAMPLES; sample++)
-        squares += pow(asymmetry(level, sample, level->weights, scratch), 2);
+        squares += pow(asymmetry(level, sample, level->diagonal.balance, scratch), 2);
     return squares > (double)SKEW_SAMPLES * SKEW_SHARE * SKEW_SHARE;
 }

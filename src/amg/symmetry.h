@@ -6,9 +6,10 @@
 #include "amg/level.h"
 
 /* To rounding. */
-bool rap_level_is_hermitian(const rap_level *level, void *scratch);
+bool rap_level_is_hermitian(const rap_level *level, rap_vec scratch);
 
-/* As far from it as convection makes a matrix, Dirichlet rows aside. For a level with weights. */
-bool rap_level_is_skew(const rap_level *level, void *scratch);
+/* As far from it as convection makes a matrix, Dirichlet rows aside. For a level whose diagonal is
+ * balanced. */
+bool rap_level_is_skew(const rap_level *level, rap_vec scratch);
 
 #endif

@@ -31,6 +31,13 @@ typedef double _Complex rap_value;
 typedef double _Complex rap_wide;
 #endif
 
+/* In a table, for a kernel that is compiled for real values alone. */
+#if RAP_COMPLEX
+#define RAP_REAL_ONLY(kernel) NULL
+#else
+#define RAP_REAL_ONLY(kernel) kernel
+#endif
+
 /* C and C++ agree on the layout of a complex number, but not on how to reach its parts. */
 typedef union wide_parts {
     rap_wide whole;
@@ -96,6 +103,14 @@ RAP_FN double squared_magnitude(rap_wide v)
 {
     const double re = real_part(v);
     return RAP_COMPLEX ? re * re + imaginary_part(v) * imaginary_part(v) : re * re;
+}
+
+/* The reciprocal of `size`, turned against the phase of `diagonal`. */
+RAP_FN rap_wide inverse_with_phase(rap_wide diagonal, double size)
+{
+    if (!RAP_COMPLEX)
+        return make_wide((real_part(diagonal) < 0 ? -1 : 1) / size, 0);
+    return make_wide(real_part(diagonal), -imaginary_part(diagonal)) / magnitude(diagonal) / size;
 }
 
 RAP_FN bool is_zero(rap_value v)

@@ -49,6 +49,12 @@ double complex rap_dot(rap_context *ctx, rap_vec x, rap_vec y)
     return sum.re + sum.im * (double complex)I;
 }
 
+double rap_squared_norm(rap_context *ctx, rap_vec x)
+{
+    return kernels_for(ctx, x)->sum_of_squares(&ctx->queue, x.length, x.values,
+                                               (rap_row_weights){0}, 1);
+}
+
 double rap_weighted_norm(rap_context *ctx, rap_row_weights weights, rap_vec x)
 {
     const rap_core_value_kernels *kernels = kernels_for(ctx, x);

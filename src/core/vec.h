@@ -42,6 +42,9 @@ void rap_combine(rap_context *ctx, double complex alpha, rap_vec x, double compl
 /* The sum of conj(x) * y. */
 double complex rap_dot(rap_context *ctx, rap_vec x, rap_vec y);
 
+/* For a vector whose size is near 1. */
+double rap_squared_norm(rap_context *ctx, rap_vec x);
+
 /* The 2-norm of x, and of x times its rows' weights. They do not overflow or underflow on the way.
  */
 double rap_norm(rap_context *ctx, rap_vec x);

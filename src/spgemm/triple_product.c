@@ -36,12 +36,6 @@ void rap_triple_transpose_values(const rap_triple_product *plan, rap_view p)
     rap_transpose_values(plan->arena.ctx, &plan->p_transposed, p.values, true);
 }
 
-void rap_triple_fix_p(rap_triple_product *plan)
-{
-    rap_release(&plan->arena, plan->p_transposed.sources);
-    plan->p_transposed.sources = NULL;
-}
-
 void rap_triple_compute(const rap_triple_product *plan, const rap_view *r, rap_view a, rap_view p,
                         rap_view ac)
 {

@@ -22,9 +22,6 @@ rap_status rap_triple_plan(rap_triple_product *plan, const rap_view *r, rap_view
 /* Where R is P's transpose: call this before computing, whenever P's values are new. */
 void rap_triple_transpose_values(const rap_triple_product *plan, rap_view p);
 
-/* Releases what that call needs, for a P whose values will not change again. */
-void rap_triple_fix_p(rap_triple_product *plan);
-
 void rap_triple_compute(const rap_triple_product *plan, const rap_view *r, rap_view a, rap_view p,
                         rap_view ac);
 

@@ -1,4 +1,4 @@
-#include "amg/pseudo_inverse.h"
+#include "amg/coarse/pseudo_inverse.h"
 #include "support/hierarchy.h"
 #include "support/problems.h"
 #include "support/random.h"
@@ -56,8 +56,7 @@ static square pseudo_inverse(square a, rap_value_type type, double noise, int64_
                                .parts = parts,
                                .matrix = pack_values(a.values, n * n, type),
                                .inverse = new_array(n * n * parts, sizeof(double)),
-                               .work = new_array(n * RAP_INVERSION_WORK * parts, sizeof(double)),
-                               .pivots = new_array(n, sizeof(int64_t))};
+                               .work = new_array(n * RAP_INVERSION_WORK * parts, sizeof(double))};
     ck_assert_int_eq(rap_pseudo_invert(job, noise), expected_rank);
     return (square){n, unpack_values(job.inverse, n * n, type)};
 }

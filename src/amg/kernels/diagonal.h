@@ -1,9 +1,9 @@
-/* The smoothers' diagonal, and the check of a level's values that comes with it.
- *
- * For any positive weights w, the l1 diagonal d_i = sum_j |a_ij| w_j / w_i bounds A, so that the
- * spectrum of inverse(D) A lies in (0, 1]. It takes the sign, or phase, of a_ii. */
+/* A level's diagonal, and the check of its values that comes with it. */
 #ifndef RAP_AMG_KERNELS_DIAGONAL_H
 #define RAP_AMG_KERNELS_DIAGONAL_H
+
+#include "amg/kernels.h"
+#include "backend/kernel.h"
 
 RAP_FN bool is_finite(double size)
 {
@@ -20,24 +20,17 @@ RAP_FN bool is_coupled(csr a, int64_t i)
 
 /* The diagonal of a Dirichlet row is arbitrary, so it must not weigh on the rows that refer to it.
  * A bad diagonal gets 0 too, so that the fault shows in its own row alone. */
-RAP_FN rap_value weight_of(csr a, const rap_offset *positions, int64_t i)
+RAP_FN rap_value balance_of(csr a, const rap_offset *positions, int64_t i)
 {
     const double size = magnitude(diagonal_of(a, positions, i));
     return from_real(size > 0 && is_finite(size) && is_coupled(a, i) ? 1 / sqrt(size) : 0);
 }
 
-static void diagonal_weights(rap_queue *queue, rap_view a, const void *positions, void *weights)
+static void find_balance(rap_queue *queue, rap_view a, const void *positions, void *balance)
 {
     RAP_FOR_EACH(queue, i, a.rows,
-                 ((rap_value *)weights)[i] = weight_of(typed(a), (const rap_offset *)positions, i));
-}
-
-/* The reciprocal of `size`, turned against the phase of `diagonal`. */
-RAP_FN rap_wide inverse_with_phase(rap_wide diagonal, double size)
-{
-    if (!RAP_COMPLEX)
-        return make_wide((real_part(diagonal) < 0 ? -1 : 1) / size, 0);
-    return make_wide(real_part(diagonal), -imaginary_part(diagonal)) / magnitude(diagonal) / size;
+                 ((rap_value *)balance)[i] =
+                     balance_of(typed(a), (const rap_offset *)positions, i));
 }
 
 /* The squares of overlapping hat functions cover about two thirds of what the functions do. */
@@ -49,41 +42,42 @@ static void restrict_sizes(rap_queue *queue, rap_view r, const void *finer_sizes
 
 RAP_FN bool is_null_row(rap_diagonal_job job, double l1, int64_t i)
 {
-    const double full_size = real_part(widen(((const rap_value *)job.full_sizes)[i]));
+    const double full_size = real_part(widen(((const rap_value *)job.diagonal.full_sizes)[i]));
     return full_size > 0 && is_finite(full_size) && l1 <= job.null_tolerance * full_size;
 }
 
 RAP_FN void invert_row(rap_diagonal_job job, double row_sum, int64_t i)
 {
-    const rap_wide diagonal = diagonal_of(typed(job.a), (const rap_offset *)job.positions, i);
+    const rap_wide diagonal =
+        diagonal_of(typed(job.a), (const rap_offset *)job.diagonal.positions, i);
     const double size = magnitude(diagonal);
-    const double sum = job.weights ? row_sum * sqrt(size) : row_sum;
+    const double sum = job.diagonal.balance ? row_sum * sqrt(size) : row_sum;
     const double l1 = sum > size ? sum : size;
     const uint64_t fault = (uint64_t)(job.a.rows - i) * RAP_FAULT_KINDS;
     rap_value inverse = from_real(0);
     if (job.is_finest)
-        ((rap_value *)job.full_sizes)[i] = from_real(l1);
+        ((rap_value *)job.diagonal.full_sizes)[i] = from_real(l1);
     if (!is_finite(row_sum) || !is_finite(size)) {
         atomic_raise(job.fault, fault + RAP_FAULT_NOT_FINITE);
     } else if (job.is_finest || !is_null_row(job, l1, i)) {
         if (size == 0)
             atomic_raise(job.fault, fault + RAP_FAULT_NO_DIAGONAL);
         else
-            inverse = narrow(inverse_with_phase(diagonal, job.plain ? size : l1));
+            inverse = narrow(inverse_with_phase(diagonal, l1));
     }
-    ((rap_value *)job.inverse)[i] = inverse;
+    ((rap_value *)job.diagonal.inverse)[i] = inverse;
 }
 
-static void invert_weighted(rap_queue *queue, rap_diagonal_job job)
+static void invert_balanced(rap_queue *queue, rap_diagonal_job job)
 {
-    RAP_FOR_EACH_ROW_SUM(queue, TERM_WEIGHTED_SIZE, job.a, (const rap_value *)job.weights, i, sum,
-                         invert_row(job, real_part(widen(sum)), i));
+    RAP_FOR_EACH_ROW_SUM(queue, TERM_WEIGHTED_SIZE, job.a, (const rap_value *)job.diagonal.balance,
+                         i, sum, invert_row(job, real_part(widen(sum)), i));
 }
 
 static void invert_diagonal(rap_queue *queue, rap_diagonal_job job)
 {
-    if (job.weights) {
-        invert_weighted(queue, job);
+    if (job.diagonal.balance) {
+        invert_balanced(queue, job);
         return;
     }
     RAP_FOR_EACH_ROW_SUM(queue, TERM_SIZE, job.a, NULL, i, sum,

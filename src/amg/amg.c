@@ -1,0 +1,172 @@
+/* The handle's life: setup, updates and their failures. */
+#include "amg/amg.h"
+
+#include "amg/build.h"
+#include "amg/options.h"
+#include "amg/reuse/work.h"
+#include "amg/update.h"
+#include "core/dense.h"
+
+rap_status rap_check_current(const rap_amg *amg)
+{
+    if (!amg)
+        return RAP_ERROR_NULL_HANDLE;
+    if (amg->is_current)
+        return RAP_SUCCESS;
+    return RAP_FAIL(amg->ctx, RAP_ERROR_STAGE_ORDER,
+                    "the last update failed; the hierarchy cannot be used until one succeeds");
+}
+
+/* The old levels go first, so that a rebuild needs no more memory than a setup. */
+static rap_status rebuild(rap_amg *amg)
+{
+    rap_release_levels(&amg->h);
+    if (amg->h.a->id.rows != amg->pattern.rows)
+        rap_workspace_reset(amg->ctx, &amg->system.workspace);
+    amg->pattern = amg->h.a->id;
+    const rap_status status = rap_finish(amg->ctx, rap_build_levels(&amg->h));
+    if (status == RAP_SUCCESS)
+        rap_price_updates(&amg->h, &amg->policy);
+    else
+        rap_release_levels(&amg->h);
+    return status;
+}
+
+static rap_status make_current(rap_amg *amg, const rap_matrix *a, rap_reuse depth)
+{
+    amg->h.a = a;
+    amg->h.watch = rap_start_stopwatch(amg->ctx);
+    amg->last_depth = depth;
+    amg->p_spoilt = depth == RAP_REUSE_WEIGHTS;
+    amg->system_is_current = amg->is_lagging = false;
+    if (depth == RAP_REUSE_REBUILD) {
+        RAP_TRY(rebuild(amg));
+    } else {
+        (void)rap_fetch_finest(&amg->h);
+        RAP_TRY(rap_finish(amg->ctx, rap_update_levels(&amg->h, depth)));
+    }
+    rap_policy_note_update(&amg->policy, depth);
+    amg->is_current = true;
+    amg->p_spoilt = false;
+    return RAP_SUCCESS;
+}
+
+static rap_status copy_modes(rap_amg *amg, rap_view like, const rap_dense *given)
+{
+    rap_context *ctx = amg->ctx;
+    const rap_strided from = rap_dense_fetch(given);
+    const rap_modes modes = {from.cols,
+                             rap_allocate_values(&amg->arena, like, from.rows * from.cols)};
+    RAP_TRY(amg->arena.status);
+    rap_transfer_values(ctx, like)->copy_modes(&ctx->queue, from.rows, from.values, from.row_stride,
+                                               from.col_stride, modes);
+    amg->h.given_modes = modes;
+    amg->h.given_mode_rows = from.rows;
+    /* Times zero, only NaN and infinity leave anything. */
+    if (rap_core_values(ctx, like)->sum_of_squares(&ctx->queue, from.rows * from.cols, modes.values,
+                                                   (rap_row_weights){0}, 0) != 0)
+        return RAP_FAIL(ctx, RAP_ERROR_NOT_FINITE, "the near-nullspace holds NaN or infinity");
+    return RAP_SUCCESS;
+}
+
+static rap_status set_up(rap_amg *amg, const rap_matrix *a)
+{
+    rap_amg_options *options = &amg->h.options;
+    amg->h.levels = rap_allocate_host(&amg->arena, options->max_levels, sizeof *amg->h.levels);
+    RAP_TRY(amg->arena.status);
+    if (options->near_nullspace)
+        RAP_TRY(copy_modes(amg, a->view, options->near_nullspace));
+    for (int64_t l = 0; l < options->prolongator_count; l++)
+        RAP_TRY(rap_copy_view(&amg->arena, rap_matrix_fetch(options->prolongators[l]),
+                              &amg->h.given_p[l]));
+    options->near_nullspace = NULL;
+    options->prolongators = NULL;
+    return make_current(amg, a, RAP_REUSE_REBUILD);
+}
+
+rap_status rap_amg_setup(rap_context *ctx, const rap_matrix *a, const rap_amg_options *options,
+                         rap_amg **amg)
+{
+    if (amg)
+        *amg = NULL;
+    if (!ctx)
+        return RAP_ERROR_NULL_HANDLE;
+    rap_amg_options o;
+    RAP_TRY(rap_check_pointer(ctx, "amg", amg));
+    RAP_TRY(rap_check_handle(ctx, "A", a));
+    RAP_TRY(rap_check_square(ctx, a->view));
+    RAP_TRY(rap_read_amg_options(ctx, options, a->view, &o));
+    rap_log(ctx, RAP_LOG_TRACE,
+            "rap_amg_setup(rows=%" PRId64 ", nnz=%" PRId64
+            ", method=%d, smoother=%d, sweeps=%d, cycle=%d)",
+            a->view.rows, a->view.nnz, (int)o.method, (int)o.smoother, (int)o.sweeps, (int)o.cycle);
+    rap_amg *made = rap_new(ctx, sizeof *made);
+    if (!made)
+        return RAP_ERROR_OUT_OF_MEMORY;
+    made->ctx = made->arena.ctx = made->system.ctx = made->system.workspace.arena.ctx = ctx;
+    made->h = (rap_hierarchy){.ctx = ctx,
+                              .options = o,
+                              .method = rap_transfer_method_of(o.method),
+                              .smoother = rap_smoother_method_of(o.smoother)};
+    const rap_status status = rap_finish(ctx, set_up(made, a));
+    if (status == RAP_SUCCESS)
+        *amg = made;
+    else
+        rap_amg_destroy(made);
+    return status;
+}
+
+void rap_amg_destroy(rap_amg *amg)
+{
+    if (!amg)
+        return;
+    rap_release_levels(&amg->h);
+    rap_workspace_reset(amg->ctx, &amg->system.workspace);
+    rap_release_all(&amg->arena);
+    rap_delete(amg->ctx, amg, sizeof *amg);
+}
+
+static rap_status check_update(const rap_amg *amg, const rap_matrix *a, rap_reuse reuse)
+{
+    rap_context *ctx = amg->ctx;
+    const rap_view types = {.value_type = amg->pattern.value_type,
+                            .index_type = amg->pattern.index_type};
+    RAP_TRY(rap_check_handle(ctx, "A", a));
+    RAP_TRY(rap_check_enum(ctx, "reuse", (int)reuse, RAP_REUSE_AUTO));
+    RAP_TRY(rap_check_types(ctx, "A", a->view, types));
+    if (reuse == RAP_REUSE_WEIGHTS && !amg->h.method->takes_weights_update)
+        return RAP_FAIL(
+            ctx, RAP_ERROR_UNSUPPORTED,
+            "%s has no weights update; use galerkin, rebuild or auto, or the aggregation method",
+            amg->h.method->name);
+    if (reuse != RAP_REUSE_REBUILD && amg->h.count > 0)
+        RAP_TRY(rap_check_pattern("the matrix", a, amg->pattern));
+    return rap_check_square(ctx, a->view);
+}
+
+rap_status rap_amg_update(rap_amg *amg, const rap_matrix *a, rap_reuse reuse)
+{
+    static const char *const names[] = {"galerkin", "weights", "rebuild", "auto"};
+    if (!amg)
+        return RAP_ERROR_NULL_HANDLE;
+    amg->is_current = false;
+    RAP_TRY(check_update(amg, a, reuse));
+    rap_log(amg->ctx, RAP_LOG_TRACE, "rap_amg_update(rows=%" PRId64 ", reuse=%s)", a->view.rows,
+            names[reuse]);
+    rap_reuse depth = reuse == RAP_REUSE_AUTO ? rap_policy_choose(&amg->policy) : reuse;
+    if (depth == RAP_REUSE_GALERKIN && amg->p_spoilt)
+        depth = RAP_REUSE_WEIGHTS;
+    if (amg->h.count == 0)
+        depth = RAP_REUSE_REBUILD;
+    if (depth != reuse)
+        rap_log(amg->ctx, RAP_LOG_INFO, "the update's depth is %s", names[depth]);
+    return make_current(amg, a, depth);
+}
+
+rap_status rap_amg_record_solve(rap_amg *amg, int64_t iterations)
+{
+    RAP_TRY(rap_check_current(amg));
+    RAP_TRY(rap_check_size(amg->ctx, "iterations", iterations));
+    rap_policy_note_solve(&amg->policy, iterations);
+    return RAP_SUCCESS;
+}

@@ -1,0 +1,28 @@
+/* The public handle's insides: a hierarchy, and what its updates and solves remember. */
+#ifndef RAP_AMG_AMG_H
+#define RAP_AMG_AMG_H
+
+#include "amg/hierarchy.h"
+#include "amg/reuse/policy.h"
+#include "krylov/system.h"
+
+struct rap_amg {
+    rap_context *ctx;
+    rap_arena arena; /* the level array, and copies of the caller's modes and P */
+    rap_hierarchy h;
+    rap_pattern_id pattern;
+
+    bool is_current; /* the latest update succeeded */
+    bool p_spoilt;   /* by a `weights` update that failed */
+    rap_reuse last_depth;
+    rap_reuse_policy policy;
+
+    rap_system system;
+    bool system_is_current; /* for the hierarchy's values */
+    bool is_lagging;        /* those are not the values of the latest update */
+};
+
+/* RAP_ERROR_STAGE_ORDER after a failed update. */
+rap_status rap_check_current(const rap_amg *amg);
+
+#endif

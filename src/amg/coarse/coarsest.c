@@ -1,0 +1,130 @@
+#include "amg/coarse/coarsest.h"
+
+#include "amg/diagonal.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+static int64_t parts_of(rap_view a)
+{
+    return rap_is_complex(a.value_type) ? 2 : 1;
+}
+
+/* The inverse is a full CSR matrix, so that SpMV applies it. */
+static void upload_full_pattern(rap_context *ctx, rap_view inverse, void *staged)
+{
+    for (int64_t i = 0; i <= inverse.rows; i++)
+        rap_set_integer(staged, i, rap_offset_size(inverse.index_type), i * inverse.cols);
+    rap_upload(ctx, inverse.offsets, staged, rap_offsets_bytes(inverse));
+    for (int64_t k = 0; k < inverse.nnz; k++)
+        rap_set_integer(staged, k, rap_column_size(inverse.index_type), k % inverse.cols);
+    rap_upload(ctx, inverse.columns, staged, rap_columns_bytes(inverse));
+}
+
+rap_status rap_coarsest_setup(rap_level *level, rap_coarsest *coarsest)
+{
+    rap_arena *arena = &level->arena;
+    const rap_view a = level->a;
+    const int64_t n = a.rows;
+    const size_t wide = (size_t)parts_of(a) * sizeof(double);
+    coarsest->pattern = a;
+    coarsest->pattern.offsets = rap_allocate_host(arena, (int64_t)rap_offsets_bytes(a), 1);
+    coarsest->pattern.columns = rap_allocate_host(arena, (int64_t)rap_columns_bytes(a), 1);
+    coarsest->staged = rap_allocate_host(arena, n * n + 1, wide);
+    coarsest->scales = rap_allocate_host(arena, n, sizeof(double));
+    coarsest->dense = (rap_inversion){.rows = n, .parts = parts_of(a)};
+    coarsest->dense.matrix = rap_allocate_host(arena, n * n, wide);
+    coarsest->dense.inverse = rap_allocate_host(arena, n * n, wide);
+    coarsest->dense.work = rap_allocate_host(arena, n * RAP_INVERSION_WORK, wide);
+    coarsest->inverse = rap_view_like(a, n, n);
+    coarsest->inverse.nnz = n * n;
+    RAP_TRY(rap_allocate_offsets(arena, &coarsest->inverse));
+    RAP_TRY(rap_allocate_entries(arena, &coarsest->inverse));
+    rap_download(arena->ctx, coarsest->pattern.offsets, a.offsets, rap_offsets_bytes(a));
+    rap_download(arena->ctx, coarsest->pattern.columns, a.columns, rap_columns_bytes(a));
+    upload_full_pattern(arena->ctx, coarsest->inverse, coarsest->staged);
+    return RAP_SUCCESS;
+}
+
+/* Dividing both sides by the root of the rows' full sizes makes rounding error the same size in
+ * every entry. The rows that were found to hold nothing else are zeroed. */
+static void read_scales(const rap_level *level, rap_coarsest *coarsest)
+{
+    const rap_view a = level->a;
+    const size_t size = rap_value_size(a.value_type);
+    const char zero[2 * sizeof(double)] = {0};
+    rap_download(level->arena.ctx, coarsest->staged, level->diagonal.full_sizes,
+                 rap_vector_bytes(a));
+    for (int64_t i = 0; i < a.rows; i++)
+        coarsest->scales[i] =
+            1 / sqrt(fmin(DBL_MAX, rap_get_real(coarsest->staged, i * parts_of(a), a.value_type)));
+    rap_download(level->arena.ctx, coarsest->staged, level->diagonal.inverse, rap_vector_bytes(a));
+    for (int64_t i = 0; i < a.rows; i++)
+        if (memcmp((char *)coarsest->staged + (size_t)i * size, zero, size) == 0)
+            coarsest->scales[i] = 0;
+}
+
+static void read_scaled_matrix(const rap_level *level, rap_coarsest *coarsest)
+{
+    const rap_view a = coarsest->pattern;
+    const int64_t parts = parts_of(a);
+    rap_download(level->arena.ctx, coarsest->staged, level->a.values, rap_values_bytes(a));
+    memset(coarsest->dense.matrix, 0, (size_t)(a.rows * a.rows * parts) * sizeof(double));
+    for (int64_t i = 0, k = 0; i < a.rows; i++) {
+        for (; k < rap_get_integer(a.offsets, i + 1, rap_offset_size(a.index_type)); k++) {
+            const int64_t j = rap_get_integer(a.columns, k, rap_column_size(a.index_type));
+            for (int64_t part = 0; part < parts; part++)
+                coarsest->dense.matrix[(j * a.rows + i) * parts + part] =
+                    coarsest->scales[i] * coarsest->scales[j] *
+                    rap_get_real(coarsest->staged, k * parts + part, a.value_type);
+        }
+    }
+}
+
+/* False if a value is not finite, which can be because it does not fit the matrix's type. */
+static bool stage_inverse(rap_coarsest *coarsest)
+{
+    const rap_view inverse = coarsest->inverse;
+    const int64_t n = inverse.rows;
+    const int64_t parts = parts_of(inverse);
+    bool is_finite = true;
+    for (int64_t i = 0; i < n; i++) {
+        for (int64_t j = 0; j < n; j++) {
+            for (int64_t part = 0; part < parts; part++) {
+                const int64_t at = (i * n + j) * parts + part;
+                rap_set_real(coarsest->staged, at, inverse.value_type,
+                             coarsest->scales[i] * coarsest->scales[j] *
+                                 coarsest->dense.inverse[(j * n + i) * parts + part]);
+                if (!isfinite(rap_get_real(coarsest->staged, at, inverse.value_type)))
+                    is_finite = false;
+            }
+        }
+    }
+    return is_finite;
+}
+
+rap_status rap_coarsest_update(const rap_level *level, bool is_only_level, rap_coarsest *coarsest)
+{
+    rap_context *ctx = level->arena.ctx;
+    const rap_view a = level->a;
+    const double noise = is_only_level ? (double)a.rows * rap_epsilon(a.value_type)
+                                       : rap_null_tolerance(a.value_type);
+    if (coarsest->inverse.rows == 0)
+        return RAP_SUCCESS;
+    read_scales(level, coarsest);
+    read_scaled_matrix(level, coarsest);
+    if (rap_pseudo_invert(coarsest->dense, noise) < 0)
+        return RAP_FAIL(ctx, RAP_ERROR_NOT_FINITE,
+                        "LAPACK could not invert the coarsest operator, of %" PRId64 " rows",
+                        a.rows);
+    const bool is_finite = stage_inverse(coarsest);
+    rap_upload(ctx, coarsest->inverse.values, coarsest->staged,
+               rap_values_bytes(coarsest->inverse));
+    if (!is_finite)
+        return RAP_FAIL(
+            ctx, RAP_ERROR_NOT_FINITE,
+            "the inverse of the coarsest operator overflows %s values: scale the matrix",
+            rap_value_name(a.value_type));
+    return RAP_SUCCESS;
+}

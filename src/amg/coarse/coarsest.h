@@ -1,0 +1,25 @@
+/* The coarsest solve: a pseudo-inverse computed on the host, applied as a matrix in the back
+ * end's memory. It serves singular problems too. */
+#ifndef RAP_AMG_COARSE_COARSEST_H
+#define RAP_AMG_COARSE_COARSEST_H
+
+#include "amg/coarse/pseudo_inverse.h"
+#include "amg/level.h"
+
+typedef struct rap_coarsest {
+    rap_view inverse; /* without arrays if the level is too large, and only smoothed */
+    /* The rest is host memory. */
+    rap_view pattern; /* the level's */
+    void *staged;     /* values on their way to or from the back end */
+    double *scales;
+    rap_inversion dense;
+} rap_coarsest;
+
+/* Allocates in the level's arena all that updates need. */
+rap_status rap_coarsest_setup(rap_level *level, rap_coarsest *coarsest);
+
+/* `is_only_level` says that the values are exact, with no rounding error to tell from zero.
+ * RAP_ERROR_NOT_FINITE if the inverse overflows. */
+rap_status rap_coarsest_update(const rap_level *level, bool is_only_level, rap_coarsest *coarsest);
+
+#endif

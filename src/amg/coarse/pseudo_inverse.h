@@ -1,0 +1,25 @@
+/* The Moore-Penrose inverse of a small dense matrix, on the host. */
+#ifndef RAP_AMG_COARSE_PSEUDO_INVERSE_H
+#define RAP_AMG_COARSE_PSEUDO_INVERSE_H
+
+#include <stdint.h>
+
+/* Square arrays are stored by columns, and a complex value is a pair of doubles. */
+typedef struct rap_inversion {
+    int64_t rows;
+    int64_t parts;   /* doubles in a value: 1 or 2 */
+    double *matrix;  /* the input, which is overwritten */
+    double *inverse; /* the output */
+    double *work;    /* RAP_INVERSION_WORK * rows values */
+} rap_inversion;
+
+enum { RAP_INVERSION_WORK = 7 };
+
+/* `noise` is the rounding error in an entry: directions in which the matrix is no larger than that
+ * count as null. Projections off the null spaces are right to about 1e-12 * rows.
+ *
+ * Returns the rank, or -1 with an inverse full of NaN if an entry is not finite or LAPACK fails.
+ * LAPACK can fail where the pattern alone is singular, as with an empty row whose column is not. */
+int64_t rap_pseudo_invert(rap_inversion job, double noise);
+
+#endif

@@ -1,0 +1,67 @@
+/* The steps that choose a coarser level's unknowns. Each allocates its result in `arena`. */
+#ifndef RAP_AMG_COARSEN_COARSEN_H
+#define RAP_AMG_COARSEN_COARSEN_H
+
+#include "amg/coarsen/kernels.h"
+#include "amg/level.h"
+
+rap_status rap_find_strength(rap_arena *arena, const rap_level *level, double threshold,
+                             double max_row_sum, rap_strength *strength);
+
+/* A count for each point: 1 if it is coarse and 0 if it is fine. */
+typedef struct rap_splitting {
+    void *marks;
+} rap_splitting;
+
+rap_status rap_split_by_pmis(rap_arena *arena, rap_view graph, rap_splitting *splitting);
+
+/* `is_coarse` is in host memory. */
+rap_status rap_split_as_given(rap_arena *arena, rap_view graph, const uint8_t *is_coarse,
+                              rap_splitting *splitting);
+
+/* Point i is coarse if numbers[i + 1] > numbers[i], and is then coarse point numbers[i]. */
+typedef struct rap_numbering {
+    const void *numbers;
+    int64_t count;
+} rap_numbering;
+
+/* Uses the splitting's memory up. */
+rap_status rap_number_coarse_points(rap_context *ctx, rap_view graph, rap_splitting splitting,
+                                    rap_numbering *numbering);
+
+/* The rows that aggregation keeps together. */
+typedef struct rap_nodes {
+    int64_t count;
+    const void *of_row; /* labels; NULL if each row is a node */
+} rap_nodes;
+
+typedef struct rap_aggregates {
+    int64_t count;
+    const void *of_row; /* labels; -1 for a row left to the smoother */
+    rap_view graph;     /* of the nodes, each with an edge to itself */
+} rap_aggregates;
+
+/* For a level whose diagonal is balanced. */
+rap_status rap_aggregate(rap_arena *arena, const rap_level *level, rap_nodes nodes,
+                         double threshold, rap_aggregates *aggregates);
+
+/* Whether a coarser level would be worth its cost. */
+static inline bool rap_is_worthwhile(int64_t points, int64_t coarse_points)
+{
+    const double stalled_share = 0.9;
+    return coarse_points > 0 && (double)coarse_points <= stalled_share * (double)points;
+}
+
+static inline const rap_coarsen_pattern_kernels *rap_coarsen_pattern(const rap_context *ctx,
+                                                                     rap_view a)
+{
+    return RAP_PATTERN_KERNELS(rap_coarsen_pattern_tables, ctx, a);
+}
+
+static inline const rap_coarsen_value_kernels *rap_coarsen_values(const rap_context *ctx,
+                                                                  rap_view a)
+{
+    return RAP_VALUE_KERNELS(rap_coarsen_value_tables, ctx, a);
+}
+
+#endif

@@ -1,0 +1,56 @@
+/* The kernels that choose coarse points and aggregates. A `graph` is a view whose entries are the
+ * strong connections. */
+#ifndef RAP_AMG_COARSEN_KERNELS_H
+#define RAP_AMG_COARSEN_KERNELS_H
+
+#include "backend/backend.h"
+
+typedef struct rap_coarsen_pattern_kernels {
+    /* Adds to each point's count the points that depend on it. */
+    void (*count_dependants)(rap_queue *queue, rap_view graph, uint32_t *counts);
+
+    /* PMIS. `keys` starts as those counts. A round, from 0 on, returns how many points are still
+     * undecided; mark_chosen then writes 1 for a coarse point and 0 for a fine. */
+    void (*start_splitting)(rap_queue *queue, rap_view graph, uint32_t *keys, uint8_t *beaten);
+    int64_t (*split_round)(rap_queue *queue, rap_view graph, int64_t round, uint32_t *keys,
+                           uint8_t *beaten);
+    void (*mark_chosen)(rap_queue *queue, int64_t n, const uint32_t *keys, void *counts);
+    void (*mark_given)(rap_queue *queue, int64_t n, const uint8_t *is_coarse, void *counts);
+
+    /* A distance-2 independent set among the nodes that `labels` leaves at -1; likewise in rounds.
+     * label_roots gives each root and its free neighbours the label first + its number. */
+    void (*start_roots)(rap_queue *queue, rap_view graph, const void *labels, int min_neighbours,
+                        uint32_t *keys);
+    int64_t (*root_round)(rap_queue *queue, rap_view graph, const void *labels, uint32_t *keys,
+                          uint32_t *nearby);
+    void (*label_roots)(rap_queue *queue, rap_view graph, const void *numbers, int64_t first,
+                        void *labels);
+} rap_coarsen_pattern_kernels;
+
+/* Classical strength of connection. */
+typedef struct rap_strength {
+    rap_view graph;  /* keeps A's values */
+    void *weak_sums; /* each row's diagonal and weak entries */
+    void *cutoffs;   /* as is_strong takes them */
+} rap_strength;
+
+typedef struct rap_coarsen_value_kernels {
+    /* These two are NULL for complex values. */
+    void (*count_strong)(rap_queue *queue, rap_view a, const void *positions, double threshold,
+                         double max_row_sum, rap_strength strength);
+    void (*fill_strong)(rap_queue *queue, rap_view a, rap_strength strength);
+
+    /* |a_ij|^2 / |a_ii a_jj| on a's pattern. */
+    void (*edge_strengths)(rap_queue *queue, rap_view a, const void *balance, void *strengths);
+    void (*find_cutoffs)(rap_queue *queue, rap_view strengths, double threshold, void *cutoffs);
+    void (*count_edges)(rap_queue *queue, rap_view strengths, const void *cutoffs, rap_view graph);
+    void (*fill_edges)(rap_queue *queue, rap_view strengths, const void *cutoffs, rap_view graph);
+    /* A node without a label takes that of the neighbours it is most strongly tied to. */
+    void (*join_aggregates)(rap_queue *queue, rap_view graph, const void *labels, void *joined);
+} rap_coarsen_value_kernels;
+
+extern const rap_coarsen_pattern_kernels *const rap_coarsen_pattern_tables[2][RAP_INDEX_TYPES];
+extern const rap_coarsen_value_kernels
+    *const rap_coarsen_value_tables[2][RAP_VALUE_TYPES][RAP_INDEX_TYPES];
+
+#endif

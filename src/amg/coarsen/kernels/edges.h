@@ -1,0 +1,122 @@
+/* The graph that aggregation works on. Strengths are squared, so that those of a node's unknowns
+ * add up. An edge is strong if it is so beside the strongest edge at either of its ends. */
+#ifndef RAP_AMG_COARSEN_KERNELS_EDGES_H
+#define RAP_AMG_COARSEN_KERNELS_EDGES_H
+
+#include "backend/kernel.h"
+
+/* Below this, |a_ij| / sqrt(|a_ii a_jj|) is weak whatever else there is: it ties a node to a
+ * penalised boundary value, or belongs to a row that the smoother solves alone. */
+#define WEAKEST_EDGE 1e-3
+
+RAP_FN double strength_at(csr strengths, rap_offset k)
+{
+    return real_part(widen(strengths.values[k]));
+}
+
+RAP_FN void row_strengths(csr a, const rap_value *balance, rap_value *strengths, int64_t i)
+{
+    for (rap_offset k = a.offsets[i]; k < a.offsets[i + 1]; k++) {
+        const double scale = real_part(widen(balance[i])) * real_part(widen(balance[a.columns[k]]));
+        strengths[k] = from_real(squared_magnitude(scale * widen(a.values[k])));
+    }
+}
+
+static void edge_strengths(rap_queue *queue, rap_view a, const void *balance, void *strengths)
+{
+    RAP_FOR_EACH(queue, i, a.rows,
+                 row_strengths(typed(a), (const rap_value *)balance, (rap_value *)strengths, i));
+}
+
+RAP_FN rap_real cutoff_of_row(csr strengths, double threshold, int64_t i)
+{
+    double strongest = 0;
+    for (rap_offset k = strengths.offsets[i]; k < strengths.offsets[i + 1]; k++)
+        if (strengths.columns[k] != i && strength_at(strengths, k) > strongest)
+            strongest = strength_at(strengths, k);
+    const double cutoff = threshold * threshold * strongest;
+    return (rap_real)(cutoff > WEAKEST_EDGE * WEAKEST_EDGE ? cutoff : WEAKEST_EDGE * WEAKEST_EDGE);
+}
+
+static void find_cutoffs(rap_queue *queue, rap_view strengths, double threshold, void *cutoffs)
+{
+    RAP_FOR_EACH(queue, i, strengths.rows,
+                 ((rap_real *)cutoffs)[i] = cutoff_of_row(typed(strengths), threshold, i));
+}
+
+RAP_FN int is_edge(csr strengths, const rap_real *cutoffs, int64_t i, rap_offset k)
+{
+    const rap_index j = strengths.columns[k];
+    const rap_real cutoff = cutoffs[i] < cutoffs[j] ? cutoffs[i] : cutoffs[j];
+    return (int)(j == i) | (int)(strength_at(strengths, k) > (double)cutoff);
+}
+
+RAP_FN rap_offset count_row_edges(csr strengths, const rap_real *cutoffs, int64_t i)
+{
+    rap_offset count = 0;
+    for (rap_offset k = strengths.offsets[i]; k < strengths.offsets[i + 1]; k++)
+        count += is_edge(strengths, cutoffs, i, k);
+    return count;
+}
+
+static void count_edges(rap_queue *queue, rap_view strengths, const void *cutoffs, rap_view graph)
+{
+    RAP_FOR_EACH(queue, i, graph.rows,
+                 typed(graph).offsets[i] =
+                     count_row_edges(typed(strengths), (const rap_real *)cutoffs, i));
+}
+
+RAP_FN void fill_row_edges(csr strengths, const rap_real *cutoffs, csr graph, int64_t i)
+{
+    const rap_offset end = graph.offsets[i + 1];
+    rap_offset k = strengths.offsets[i];
+    for (rap_offset next = graph.offsets[i]; next < end; k++)
+        next = append_if(alone(), is_edge(strengths, cutoffs, i, k), graph, next,
+                         strengths.columns[k], strengths.values[k]);
+}
+
+static void fill_edges(rap_queue *queue, rap_view strengths, const void *cutoffs, rap_view graph)
+{
+    RAP_FOR_EACH(queue, i, graph.rows,
+                 fill_row_edges(typed(strengths), (const rap_real *)cutoffs, typed(graph), i));
+}
+
+/* Comparing aggregates takes time quadratic in the neighbours, so only this many are looked at. */
+enum { MAX_COMPARED_EDGES = 128 };
+
+RAP_FN double tie_to(csr graph, const rap_index *labels, rap_index label, int64_t begin,
+                     int64_t end)
+{
+    double sum = 0;
+    for (int64_t k = begin; k < end; k++)
+        sum += labels[graph.columns[k]] == label ? strength_at(graph, (rap_offset)k) : 0;
+    return sum;
+}
+
+RAP_FN rap_index closest_aggregate(csr graph, const rap_index *labels, int64_t i)
+{
+    rap_index closest = labels[i];
+    double strongest = 0;
+    int64_t end = graph.offsets[i + 1];
+    for (int64_t k = graph.offsets[i]; labels[i] < 0 && k < end; k++) {
+        const rap_index label = labels[graph.columns[k]];
+        if (label < 0 || label == closest)
+            continue;
+        end = min64(end, k + MAX_COMPARED_EDGES);
+        const double tie = tie_to(graph, labels, label, k, end);
+        if (tie > strongest) {
+            strongest = tie;
+            closest = label;
+        }
+    }
+    return closest;
+}
+
+static void join_aggregates(rap_queue *queue, rap_view graph, const void *labels, void *joined)
+{
+    RAP_FOR_EACH(queue, i, graph.rows,
+                 ((rap_index *)joined)[i] =
+                     closest_aggregate(typed(graph), (const rap_index *)labels, i));
+}
+
+#endif

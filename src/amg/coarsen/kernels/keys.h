@@ -1,0 +1,21 @@
+/* The state of a point while an independent set is chosen: out, in, or undecided with a priority
+ * between the two. */
+#ifndef RAP_AMG_COARSEN_KERNELS_KEYS_H
+#define RAP_AMG_COARSEN_KERNELS_KEYS_H
+
+#include "backend/kernel.h"
+
+#define KEY_OUT 0U
+#define KEY_IN UINT32_MAX
+
+RAP_FN bool is_undecided(uint32_t key)
+{
+    return key + 1 > 1;
+}
+
+static void mark_chosen(rap_queue *queue, int64_t n, const uint32_t *keys, void *counts)
+{
+    RAP_FOR_EACH(queue, i, n, ((rap_offset *)counts)[i] = keys[i] == KEY_IN);
+}
+
+#endif

@@ -1,0 +1,94 @@
+/* The roots of aggregates: a distance-2 independent set (Bell, Dalton and Olson, 2012) among the
+ * nodes that have no aggregate yet. A node becomes a root if it has the highest key within two
+ * steps, and drops out if a root is that near. The graph's rows include the node itself. */
+#ifndef RAP_AMG_COARSEN_KERNELS_ROOTS_H
+#define RAP_AMG_COARSEN_KERNELS_ROOTS_H
+
+#include "amg/coarsen/kernels/keys.h"
+#include "backend/kernel.h"
+
+/* A bijection on 32 bits, so that no two nodes tie; the constants are MurmurHash3's. */
+RAP_FN uint32_t priority_of(int64_t node)
+{
+    uint32_t x = (uint32_t)node + 1;
+    x = (x ^ x >> 16) * 0x85ebca6bU;
+    x = (x ^ x >> 13) * 0xc2b2ae35U;
+    x ^= x >> 16;
+    return is_undecided(x) ? x : 1;
+}
+
+RAP_FN uint32_t first_root_key(csr graph, const rap_index *labels, int min_neighbours, int64_t i)
+{
+    if (labels[i] >= 0)
+        return KEY_OUT;
+    int64_t free_nodes = 0;
+    for (rap_offset k = graph.offsets[i]; k < graph.offsets[i + 1]; k++)
+        free_nodes += labels[graph.columns[k]] < 0;
+    return free_nodes > min_neighbours ? priority_of(i) : KEY_OUT;
+}
+
+static void start_roots(rap_queue *queue, rap_view graph, const void *labels, int min_neighbours,
+                        uint32_t *keys)
+{
+    RAP_FOR_EACH(queue, i, graph.rows,
+                 keys[i] =
+                     first_root_key(typed(graph), (const rap_index *)labels, min_neighbours, i));
+}
+
+RAP_FN uint32_t greatest_in_row(csr graph, const uint32_t *keys, int64_t i)
+{
+    uint32_t greatest = KEY_OUT;
+    for (rap_offset k = graph.offsets[i]; k < graph.offsets[i + 1]; k++)
+        greatest = keys[graph.columns[k]] > greatest ? keys[graph.columns[k]] : greatest;
+    return greatest;
+}
+
+/* `nearby` starts undecided, and once it is decided it stays so. */
+RAP_FN void look_around(csr graph, const rap_index *labels, const uint32_t *keys, uint32_t *nearby,
+                        int64_t i)
+{
+    if (is_undecided(nearby[i]))
+        nearby[i] = labels[i] < 0 ? greatest_in_row(graph, keys, i) : KEY_OUT;
+}
+
+/* Returns whether the node is still undecided. */
+RAP_FN bool decide_root(csr graph, uint32_t *keys, const uint32_t *nearby, int64_t i)
+{
+    if (!is_undecided(keys[i]))
+        return false;
+    const uint32_t greatest = greatest_in_row(graph, nearby, i);
+    if (greatest == keys[i] || greatest == KEY_IN)
+        keys[i] = greatest == KEY_IN ? KEY_OUT : KEY_IN;
+    return is_undecided(keys[i]);
+}
+
+static int64_t root_round(rap_queue *queue, rap_view graph, const void *labels, uint32_t *keys,
+                          uint32_t *nearby)
+{
+    int64_t undecided;
+    RAP_FOR_EACH(queue, i, graph.rows,
+                 look_around(typed(graph), (const rap_index *)labels, keys, nearby, i));
+    RAP_SUM(queue, int64_t, undecided, i, graph.rows, decide_root(typed(graph), keys, nearby, i));
+    return undecided;
+}
+
+RAP_FN void label_by_root(csr graph, const rap_offset *numbers, int64_t first, rap_index *labels,
+                          int64_t i)
+{
+    int64_t root = i;
+    for (rap_offset k = graph.offsets[i];
+         k < graph.offsets[i + 1] && numbers[root] == numbers[root + 1]; k++)
+        root = graph.columns[k];
+    if (labels[i] < 0 && numbers[root] != numbers[root + 1])
+        labels[i] = (rap_index)(first + numbers[root]);
+}
+
+static void label_roots(rap_queue *queue, rap_view graph, const void *numbers, int64_t first,
+                        void *labels)
+{
+    RAP_FOR_EACH(
+        queue, i, graph.rows,
+        label_by_root(typed(graph), (const rap_offset *)numbers, first, (rap_index *)labels, i));
+}
+
+#endif

@@ -1,0 +1,18 @@
+/* Exports the value table of coarsening. */
+#include "amg/coarsen/kernels.h"
+
+#include "amg/coarsen/kernels/edges.h"
+
+#if !RAP_COMPLEX
+#include "amg/coarsen/kernels/strength.h"
+#endif
+
+RAP_KERNEL_TABLE(rap_coarsen_value_kernels) = {
+    .count_strong = RAP_REAL_ONLY(count_strong),
+    .fill_strong = RAP_REAL_ONLY(fill_strong),
+    .edge_strengths = edge_strengths,
+    .find_cutoffs = find_cutoffs,
+    .count_edges = count_edges,
+    .fill_edges = fill_edges,
+    .join_aggregates = join_aggregates,
+};

@@ -1,0 +1,20 @@
+/* Classical strength of connection; kernels/strength.h has its definition. */
+#include "amg/coarsen/coarsen.h"
+
+rap_status rap_find_strength(rap_arena *arena, const rap_level *level, double threshold,
+                             double max_row_sum, rap_strength *strength)
+{
+    rap_context *ctx = arena->ctx;
+    const rap_view a = level->a;
+    const rap_coarsen_value_kernels *kernels = rap_coarsen_values(ctx, a);
+    strength->graph = rap_view_like(a, a.rows, a.cols);
+    strength->graph.sorted = a.sorted;
+    strength->cutoffs = rap_allocate_values(arena, a, a.rows);
+    strength->weak_sums = rap_allocate_values(arena, a, a.rows);
+    RAP_TRY(rap_allocate_offsets(arena, &strength->graph));
+    kernels->count_strong(&ctx->queue, a, level->diagonal.positions, threshold, max_row_sum,
+                          *strength);
+    RAP_TRY(rap_complete_offsets(arena, "the strength graph", &strength->graph));
+    kernels->fill_strong(&ctx->queue, a, *strength);
+    return RAP_SUCCESS;
+}

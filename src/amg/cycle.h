@@ -1,0 +1,16 @@
+/* V-, W- and F-cycles. `scratch` is a vector of the finest level, which may be overwritten. */
+#ifndef RAP_AMG_CYCLE_H
+#define RAP_AMG_CYCLE_H
+
+#include "amg/hierarchy.h"
+
+/* Call this before applying cycles. It has work to do only on new values. */
+void rap_prepare_cycle(rap_hierarchy *h, rap_vec scratch);
+
+/* z = one cycle on r, from zero. */
+void rap_apply_cycle(const rap_hierarchy *h, rap_vec r, rap_vec z);
+
+/* Whether both A and the cycle are. */
+bool rap_cycle_is_hermitian(rap_hierarchy *h, rap_vec scratch);
+
+#endif

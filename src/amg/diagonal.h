@@ -1,0 +1,24 @@
+/* A level's diagonal (see rap_diagonal), and the check of its values that comes with it. */
+#ifndef RAP_AMG_DIAGONAL_H
+#define RAP_AMG_DIAGONAL_H
+
+#include "amg/level.h"
+
+/* The work on the pattern. */
+rap_status rap_diagonal_setup(rap_arena *arena, rap_view a, bool is_balanced,
+                              rap_diagonal *diagonal);
+
+/* Queues the work on the values of level `number`, after that of the finer level if there is one.
+ * Bad values are reported in the context's cells, which the caller clears first. */
+void rap_diagonal_update(const rap_level *levels, int number);
+
+/* Waits for the reports on the first `count` levels, and turns the first fault into an error. */
+rap_status rap_check_diagonals(const rap_level *levels, int count);
+
+/* On the whole, judged by the l1 diagonal. */
+bool rap_is_diagonally_dominant(const rap_level *level);
+
+/* Coarse values smaller than this, beside their full sizes, are taken for rounding error. */
+double rap_null_tolerance(rap_value_type type);
+
+#endif

@@ -1,0 +1,41 @@
+/* A model of the hierarchy's costs. The unit is one matrix entry in an SpMV. */
+#include "amg/reuse/work.h"
+
+/* Rough ratios of the phases' times on Poisson problems. */
+static const double VECTOR_WORK_PER_ROW = 8;
+static const double SYMBOLIC_WORK_PER_PRODUCT = 5;
+static const double COARSENING_WORK_PER_ENTRY = 25;
+static const double WEIGHTS_WORK_PER_ENTRY = 6;
+
+static double iteration_work(const rap_hierarchy *h)
+{
+    const rap_amg_options *options = &h->options;
+    const int64_t passes_per_sweep = 2 * (int64_t)h->smoother->passes;
+    double work = (double)h->levels[0].a.nnz + VECTOR_WORK_PER_ROW * (double)h->levels[0].a.rows;
+    double visits = 1;
+    for (int number = 0; number < h->count; number++) {
+        const rap_level *level = &h->levels[number];
+        work +=
+            visits * (double)(passes_per_sweep * level->sweeps * (level->a.nnz + level->a.rows) +
+                              2 * level->transfer.p.nnz);
+        visits += options->cycle == RAP_CYCLE_W ? visits : options->cycle == RAP_CYCLE_F;
+    }
+    return work;
+}
+
+void rap_price_updates(const rap_hierarchy *h, rap_reuse_policy *policy)
+{
+    double entries = 0;
+    double products = 0;
+    for (int number = 0; number < h->count; number++) {
+        const rap_level *level = &h->levels[number];
+        entries += (double)level->a.nnz;
+        products +=
+            (double)(rap_triple_report(&level->galerkin).products + level->transfer.products);
+    }
+    const double iteration = iteration_work(h) + 1;
+    policy->has_weights = h->method->renew != NULL;
+    policy->weights.price = WEIGHTS_WORK_PER_ENTRY * entries / iteration;
+    policy->rebuild.price =
+        (SYMBOLIC_WORK_PER_PRODUCT * products + COARSENING_WORK_PER_ENTRY * entries) / iteration;
+}

@@ -1,0 +1,10 @@
+#ifndef RAP_AMG_REUSE_WORK_H
+#define RAP_AMG_REUSE_WORK_H
+
+#include "amg/hierarchy.h"
+#include "amg/reuse/policy.h"
+
+/* Tells the reuse policy what the deeper updates of these levels cost, in iterations. */
+void rap_price_updates(const rap_hierarchy *h, rap_reuse_policy *policy);
+
+#endif

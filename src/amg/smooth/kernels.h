@@ -1,0 +1,37 @@
+/* The smoothers' kernels. */
+#ifndef RAP_AMG_SMOOTH_KERNELS_H
+#define RAP_AMG_SMOOTH_KERNELS_H
+
+#include "backend/backend.h"
+
+typedef struct rap_smooth_pattern_kernels {
+    /* Colours from 1; 0 is none yet. A round returns how many rows are left. */
+    int64_t (*colour_round)(rap_queue *queue, rap_view a, rap_view transposed, uint32_t *colours,
+                            uint64_t *greatest);
+    void (*label_colours)(rap_queue *queue, int64_t n, const uint32_t *colours, void *labels);
+} rap_smooth_pattern_kernels;
+
+/* next = keep * x + recall * next + step * inverse * (b - A x); with recall 0, next is not read. */
+typedef struct rap_relaxation {
+    double keep, recall, step;
+} rap_relaxation;
+
+typedef struct rap_smooth_value_kernels {
+    void (*relax_from_zero)(rap_queue *queue, int64_t n, const void *inverse, double step,
+                            const void *b, void *x);
+    void (*relax)(rap_queue *queue, rap_view a, const void *inverse, rap_relaxation by,
+                  const void *b, const void *x, void *next);
+
+    /* 1 / a_ii, and 0 where the inverse of the l1 diagonal is. */
+    void (*invert_plain_diagonal)(rap_queue *queue, rap_view a, const void *positions,
+                                  const void *l1_inverse, void *inverse);
+    /* Gauss-Seidel on n rows that do not touch each other. */
+    void (*relax_rows)(rap_queue *queue, rap_view a, const void *inverse, const void *rows,
+                       int64_t n, const void *b, void *x);
+} rap_smooth_value_kernels;
+
+extern const rap_smooth_pattern_kernels *const rap_smooth_pattern_tables[2][RAP_INDEX_TYPES];
+extern const rap_smooth_value_kernels
+    *const rap_smooth_value_tables[2][RAP_VALUE_TYPES][RAP_INDEX_TYPES];
+
+#endif

@@ -1,0 +1,9 @@
+/* Exports the pattern table of the smoothers. */
+#include "amg/smooth/kernels.h"
+
+#include "amg/smooth/kernels/colouring.h"
+
+RAP_KERNEL_TABLE(rap_smooth_pattern_kernels) = {
+    .colour_round = colour_round,
+    .label_colours = label_colours,
+};

@@ -1,0 +1,66 @@
+/* The smoothers' steps. */
+#ifndef RAP_AMG_SMOOTH_KERNELS_RELAX_H
+#define RAP_AMG_SMOOTH_KERNELS_RELAX_H
+
+#include "amg/smooth/kernels.h"
+#include "backend/kernel.h"
+
+static void relax_from_zero(rap_queue *queue, int64_t n, const void *inverse, double step,
+                            const void *b, void *x)
+{
+    const rap_value *inverses = (const rap_value *)inverse;
+    RAP_FOR_EACH(queue, i, n,
+                 ((rap_value *)x)[i] = (rap_real)step * (inverses[i] * ((const rap_value *)b)[i]));
+}
+
+RAP_FN rap_value relaxed(rap_relaxation by, rap_value x, rap_value correction,
+                         const rap_value *previous)
+{
+    const rap_value next = (rap_real)by.keep * x + (rap_real)by.step * correction;
+    return by.recall == 0 ? next : next + (rap_real)by.recall * *previous;
+}
+
+static void relax(rap_queue *queue, rap_view a, const void *inverse, rap_relaxation by,
+                  const void *b, const void *x, void *next)
+{
+    const rap_value *inverses = (const rap_value *)inverse;
+    const rap_value *bs = (const rap_value *)b;
+    const rap_value *xs = (const rap_value *)x;
+    rap_value *result = (rap_value *)next;
+    RAP_FOR_EACH_ROW_SUM(queue, TERM_PRODUCT, a, xs, i, ax,
+                         result[i] = relaxed(by, xs[i], inverses[i] * (bs[i] - ax), &result[i]));
+}
+
+RAP_FN rap_value plain_inverse(rap_wide diagonal, rap_value l1_inverse)
+{
+    return is_zero(l1_inverse) ? l1_inverse
+                               : narrow(inverse_with_phase(diagonal, magnitude(diagonal)));
+}
+
+static void invert_plain_diagonal(rap_queue *queue, rap_view a, const void *positions,
+                                  const void *l1_inverse, void *inverse)
+{
+    RAP_FOR_EACH(queue, i, a.rows,
+                 ((rap_value *)inverse)[i] =
+                     plain_inverse(diagonal_of(typed(a), (const rap_offset *)positions, i),
+                                   ((const rap_value *)l1_inverse)[i]));
+}
+
+RAP_FN void relax_row(csr a, const rap_value *inverse, const rap_value *b, rap_value *x, int64_t i)
+{
+    rap_value residual = b[i];
+    const rap_offset end = a.offsets[i + 1];
+    for (rap_offset k = a.offsets[i]; k < end; k++)
+        residual = residual - a.values[k] * x[a.columns[k]];
+    x[i] += inverse[i] * residual;
+}
+
+static void relax_rows(rap_queue *queue, rap_view a, const void *inverse, const void *rows,
+                       int64_t n, const void *b, void *x)
+{
+    RAP_FOR_EACH(queue, k, n,
+                 relax_row(typed(a), (const rap_value *)inverse, (const rap_value *)b,
+                           (rap_value *)x, ((const rap_index *)rows)[k]));
+}
+
+#endif

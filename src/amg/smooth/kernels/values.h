@@ -1,0 +1,11 @@
+/* Exports the value table of the smoothers. */
+#include "amg/smooth/kernels.h"
+
+#include "amg/smooth/kernels/relax.h"
+
+RAP_KERNEL_TABLE(rap_smooth_value_kernels) = {
+    .relax_from_zero = relax_from_zero,
+    .relax = relax,
+    .invert_plain_diagonal = invert_plain_diagonal,
+    .relax_rows = relax_rows,
+};

@@ -1,0 +1,91 @@
+/* Smoothed and plain aggregation. */
+#include "amg/transfer/aggregation.h"
+
+#include "amg/symmetry.h"
+
+/* Nodes of the job's block size, with its modes or else a constant for each unknown of a node. */
+static rap_status first_unknowns(const rap_transfer_job *job, rap_unknowns *unknowns)
+{
+    rap_context *ctx = job->kept->ctx;
+    const rap_view a = job->level->a;
+    const int64_t size = job->block_size;
+    void *of_row = size > 1 ? rap_allocate_labels(job->scratch, a, a.rows) : NULL;
+    *unknowns = (rap_unknowns){{a.rows / size, of_row}, job->modes};
+    if (!job->modes.values)
+        unknowns->modes = (rap_modes){size, rap_allocate_values(job->kept, a, a.rows * size)};
+    RAP_TRY(job->scratch->status);
+    RAP_TRY(job->kept->status);
+    if (of_row)
+        rap_amg_pattern(ctx, a)->label_blocks(&ctx->queue, a.rows, size, of_row);
+    if (!job->modes.values)
+        rap_transfer_values(ctx, a)->constant_modes(&ctx->queue, a.rows, unknowns->modes);
+    return RAP_SUCCESS;
+}
+
+static rap_status build_tentative(const rap_transfer_job *job, rap_unknowns *unknowns,
+                                  rap_aggregates *aggregates, rap_transfer *transfer)
+{
+    if (job->handover)
+        *unknowns = *(const rap_unknowns *)job->handover;
+    else
+        RAP_TRY(first_unknowns(job, unknowns));
+    RAP_TRY(rap_aggregate(job->scratch, job->level, unknowns->nodes,
+                          job->options->strength_threshold, aggregates));
+    rap_end_phase(job->watch, RAP_PHASE_COARSENING);
+    /* Aggregates with no more rows than modes keep every row, but the next ones are larger. */
+    if (!rap_is_worthwhile(unknowns->nodes.count, aggregates->count))
+        return RAP_SUCCESS;
+    return rap_tentative_transfer(job, unknowns->modes, aggregates, transfer);
+}
+
+static rap_status build_plain(const rap_transfer_job *job, rap_transfer *transfer)
+{
+    rap_unknowns unknowns;
+    rap_aggregates aggregates;
+    return build_tentative(job, &unknowns, &aggregates, transfer);
+}
+
+/* The transpose of a P that is smoothed upwind restricts from the wrong side, and the cycle
+ * diverges. Convection gains on diffusion from level to level, so each is asked. */
+static rap_status build_smoothed(const rap_transfer_job *job, rap_transfer *transfer)
+{
+    rap_unknowns unknowns;
+    rap_aggregates aggregates;
+    RAP_TRY(build_tentative(job, &unknowns, &aggregates, transfer));
+    if (transfer->p.cols == 0)
+        return RAP_SUCCESS;
+    if (!job->is_hermitian) {
+        const rap_vec scratch = rap_new_vec(job->scratch, job->level->a);
+        RAP_TRY(job->scratch->status);
+        if (rap_level_is_skew(job->level, scratch))
+            return RAP_SUCCESS;
+    }
+    return rap_smooth_transfer(job, &unknowns, &aggregates, transfer);
+}
+
+const rap_transfer_method rap_smoothed_aggregation = {
+    .name = "smoothed aggregation",
+    .takes_complex = true,
+    .takes_systems = true,
+    .takes_weights_update = true,
+    .balances_diagonal = true,
+    .default_threshold = 0.1,
+    .degrees = {.small = 4, .large = 3, .large_dominant = 3},
+    .advice =
+        "try more iterations or more sweeps, a higher strength threshold for anisotropy, or a "
+        "block size and a near-nullspace for a system of equations",
+    .build = build_smoothed,
+    .renew = rap_renew_smoothed_p,
+};
+
+const rap_transfer_method rap_plain_aggregation = {
+    .name = "plain aggregation",
+    .takes_complex = true,
+    .takes_systems = true,
+    .takes_weights_update = true,
+    .balances_diagonal = true,
+    .default_threshold = 0.1,
+    .degrees = {.small = 4, .large = 3, .large_dominant = 3},
+    .advice = "try smoothed aggregation, or more iterations",
+    .build = build_plain,
+};

@@ -1,0 +1,66 @@
+/* Classical interpolation for the caller's own splitting. */
+#include "amg/diagonal.h"
+#include "amg/options.h"
+#include "amg/transfer/interpolation.h"
+
+static rap_status merge_duplicates(rap_level *level)
+{
+    rap_product merge = {0};
+    const rap_view a = level->a;
+    const rap_status status = rap_plan_merge(&merge, a, &level->arena, &level->a);
+    if (status == RAP_SUCCESS)
+        rap_merge_values(&merge, a, level->a);
+    rap_product_reset(level->arena.ctx, &merge);
+    return status;
+}
+
+/* The level's arena is the job's scratch. */
+static rap_status interpolate(const rap_transfer_job *job, rap_level *level,
+                              const uint8_t *is_coarse, rap_matrix **result)
+{
+    rap_context *ctx = level->arena.ctx;
+    const rap_amg_options *options = job->options;
+    rap_strength strength;
+    rap_splitting splitting;
+    rap_numbering numbering;
+    rap_view p;
+    if (level->a.may_repeat)
+        RAP_TRY(merge_duplicates(level));
+    RAP_TRY(rap_diagonal_setup(job->scratch, level->a, false, &level->diagonal));
+    (void)rap_clear_cells(ctx);
+    rap_diagonal_update(level, 0);
+    RAP_TRY(rap_check_diagonals(level, 1));
+    RAP_TRY(rap_find_strength(job->scratch, level, options->strength_threshold,
+                              options->max_row_sum, &strength));
+    RAP_TRY(rap_split_as_given(job->scratch, strength.graph, is_coarse, &splitting));
+    RAP_TRY(rap_number_coarse_points(ctx, strength.graph, splitting, &numbering));
+    RAP_TRY(rap_interpolate(job, strength, numbering, options->interpolation_entries, &p));
+    return rap_matrix_adopt(job->kept, p, result);
+}
+
+rap_status rap_classical_prolongator(const rap_matrix *a, const uint8_t *is_coarse,
+                                     const rap_amg_options *options, rap_matrix **p)
+{
+    if (p)
+        *p = NULL;
+    if (!a)
+        return RAP_ERROR_NULL_HANDLE;
+    rap_context *ctx = a->ctx;
+    rap_amg_options given;
+    rap_amg_options checked;
+    RAP_TRY(rap_check_pointer(ctx, "p", p));
+    RAP_TRY(rap_check_square(ctx, a->view));
+    RAP_TRY(rap_check_array(ctx, "is_coarse", is_coarse, a->view.rows, RAP_MEMORY_HOST));
+    RAP_TRY(rap_read_options(ctx, options, &given, sizeof given));
+    given.method = RAP_METHOD_CLASSICAL;
+    given.smoother = RAP_SMOOTHER_AUTO;
+    RAP_TRY(rap_read_amg_options(ctx, &given, a->view, &checked));
+    rap_arena kept = {.ctx = ctx};
+    rap_level level = {.arena = {.ctx = ctx}, .a = rap_matrix_fetch(a)};
+    const rap_transfer_job job = {
+        .kept = &kept, .scratch = &level.arena, .level = &level, .options = &checked};
+    const rap_status status = interpolate(&job, &level, is_coarse, p);
+    rap_release_all(&kept);
+    rap_release_all(&level.arena);
+    return rap_finish(ctx, status);
+}

@@ -1,0 +1,65 @@
+/* The kernels that make P. */
+#ifndef RAP_AMG_TRANSFER_KERNELS_H
+#define RAP_AMG_TRANSFER_KERNELS_H
+
+#include "amg/coarsen/kernels.h"
+
+/* What classical interpolation reads. `coarse` holds prefix sums of the coarse points' marks. */
+typedef struct rap_interpolation_job {
+    rap_strength strength;
+    const void *coarse;
+    bool is_symmetric; /* A is, up to rounding */
+} rap_interpolation_job;
+
+/* A near-nullspace: `count` values for each row, side by side. */
+typedef struct rap_modes {
+    int64_t count;
+    void *values;
+} rap_modes;
+
+typedef struct rap_jacobi_job {
+    rap_view a;
+    rap_view s; /* its rows are subsequences of a's, with the diagonal */
+    const void *balance;
+    const void *mode; /* what the lumping of dropped entries preserves */
+    double damping;
+} rap_jacobi_job;
+
+typedef struct rap_transfer_value_kernels {
+    /* Classical; NULL for complex values. */
+    void (*count_factors)(rap_queue *queue, rap_interpolation_job in, rap_view spread,
+                          rap_view direct);
+    void (*fill_direct)(rap_queue *queue, rap_interpolation_job in, rap_view direct,
+                        void *direct_sums);
+    void (*fill_spread)(rap_queue *queue, rap_interpolation_job in, const void *direct_sums,
+                        rap_view spread);
+    void (*count_truncated)(rap_queue *queue, const void *coarse, rap_view full, int64_t limit,
+                            rap_view p);
+    void (*fill_truncated)(rap_queue *queue, const void *coarse, rap_view full, rap_view p);
+
+    /* The tentative prolongator. */
+    void (*constant_modes)(rap_queue *queue, int64_t n, rap_modes modes);
+    void (*copy_modes)(rap_queue *queue, int64_t n, const void *from, int64_t row_stride,
+                       int64_t col_stride, rap_modes to);
+    /* QR of each aggregate's rows of `q`, in place. Dependent columns are dropped: `ranks` gets how
+     * many are left, and `factors` a square R for each aggregate. */
+    void (*orthonormalise)(rap_queue *queue, rap_view members, rap_modes q, void *factors,
+                           void *ranks);
+    void (*count_tentative)(rap_queue *queue, const void *labels, const void *starts, rap_view t);
+    void (*fill_tentative)(rap_queue *queue, const void *labels, const void *starts, rap_modes q,
+                           rap_view t);
+    void (*coarsen_modes)(rap_queue *queue, int64_t aggregates, const void *starts,
+                          const void *factors, rap_modes coarse, void *coarse_nodes);
+
+    /* Its smoothing. `thinned` gets a's pattern, with only the diagonal left of each row that is
+     * longer than `limit`. */
+    void (*count_thinned)(rap_queue *queue, rap_view a, int64_t limit, rap_view thinned);
+    void (*fill_thinned)(rap_queue *queue, rap_view a, rap_view thinned);
+    /* s = I - damping * inverse(l1 diagonal) * (a, with the entries that s lacks lumped). */
+    void (*jacobi_matrix)(rap_queue *queue, rap_jacobi_job job);
+} rap_transfer_value_kernels;
+
+extern const rap_transfer_value_kernels
+    *const rap_transfer_value_tables[2][RAP_VALUE_TYPES][RAP_INDEX_TYPES];
+
+#endif

@@ -1,0 +1,119 @@
+/* Extended+i interpolation as a product of two matrices (Li, Sjoegreen and Yang, 2021), so that the
+ * sparse product does its heavy part. With all entries taken from the strength graph:
+ *
+ *   direct_kj = a_kj for a fine k and a coarse j, and the identity for a coarse k
+ *   spread_ik = -a_ik / (d_i q_ik) for a fine i, where
+ *       q_ik = 1 for a coarse k, else a_ki + the sum of direct's row k
+ *       d_i  = a_ii + the weak entries + the sum over fine k of a_ik a_ki / q_ik
+ *
+ * and the fine rows of P are those of spread * direct. */
+#ifndef RAP_AMG_TRANSFER_KERNELS_INTERPOLATION_H
+#define RAP_AMG_TRANSFER_KERNELS_INTERPOLATION_H
+
+#include "amg/coarsen/kernels/cutoff.h"
+#include "amg/transfer/kernels.h"
+#include "backend/kernel.h"
+
+RAP_FN int is_coarse(const rap_offset *coarse, int64_t i)
+{
+    return (int)(coarse[i + 1] - coarse[i]);
+}
+
+RAP_FN void count_factor_rows(csr graph, const rap_offset *coarse, csr spread, csr direct,
+                              int64_t i)
+{
+    const rap_offset begin = graph.offsets[i];
+    const rap_offset end = is_coarse(coarse, i) ? begin : graph.offsets[i + 1];
+    rap_offset count = is_coarse(coarse, i);
+    for (rap_offset k = begin; k < end; k++)
+        count += is_coarse(coarse, graph.columns[k]);
+    direct.offsets[i] = count;
+    spread.offsets[i] = end - begin;
+}
+
+static void count_factors(rap_queue *queue, rap_interpolation_job in, rap_view spread,
+                          rap_view direct)
+{
+    RAP_FOR_EACH(queue, i, in.strength.graph.rows,
+                 count_factor_rows(typed(in.strength.graph), (const rap_offset *)in.coarse,
+                                   typed(spread), typed(direct), i));
+}
+
+/* Also writes the row's sum. */
+RAP_FN void fill_direct_row(csr graph, const rap_offset *coarse, csr direct, rap_value *sums,
+                            int64_t i, crew c)
+{
+    const rap_offset end = is_coarse(coarse, i) ? 0 : graph.offsets[i + 1];
+    const rap_offset direct_end = direct.offsets[i + 1];
+    rap_offset next = direct.offsets[i];
+    rap_value sum = 0;
+    for (int64_t k = graph.offsets[i] + c.member; crew_goes_on(c, k < end && next < direct_end);
+         k += c.size) {
+        const rap_index j = k < end ? graph.columns[k] : 0;
+        const rap_value value = k < end ? graph.values[k] : 0;
+        const int kept = (int)(k < end) & is_coarse(coarse, j);
+        sum += (rap_value)kept * value;
+        next = append_if(c, kept, direct, next, coarse[j], value);
+    }
+    sum = crew_sum(c, sum);
+    if (c.member == 0 && is_coarse(coarse, i)) {
+        direct.columns[next] = (rap_index)coarse[i];
+        direct.values[next] = sum = 1;
+    }
+    if (c.member == 0)
+        sums[i] = sum;
+}
+
+static void fill_direct(rap_queue *queue, rap_interpolation_job in, rap_view direct,
+                        void *direct_sums)
+{
+    RAP_FOR_EACH_ROW(queue, in.strength.graph, i, c,
+                     fill_direct_row(typed(in.strength.graph), (const rap_offset *)in.coarse,
+                                     typed(direct), (rap_value *)direct_sums, i, c));
+}
+
+/* The graph's a_ki for a fine k, or 0. Symmetry saves the search for it. */
+RAP_FN rap_value strong_mirror(rap_interpolation_job in, int64_t i, int64_t k, rap_value a_ik)
+{
+    const int is_fine = 1 - is_coarse((const rap_offset *)in.coarse, k);
+    if (in.is_symmetric)
+        return (rap_value)(is_fine & is_strong(a_ik, ((const rap_value *)in.strength.cutoffs)[k])) *
+               a_ik;
+    const int64_t at =
+        is_fine ? find_entry(typed(in.strength.graph), in.strength.graph.sorted, k, i) : -1;
+    return at < 0 ? 0 : typed(in.strength.graph).values[at];
+}
+
+/* A fine k that leads to no coarse point and not back to i has q = 0, and is left out. */
+RAP_FN void fill_spread_row(rap_interpolation_job in, const rap_value *direct_sums, csr spread,
+                            int64_t i, crew c)
+{
+    const csr graph = typed(in.strength.graph);
+    const rap_offset begin = spread.offsets[i];
+    const rap_offset length = spread.offsets[i + 1] - begin;
+    rap_value returned = 0;
+    for (int64_t n = c.member; n < length; n += c.size) {
+        const rap_index k = graph.columns[graph.offsets[i] + n];
+        const rap_value a_ik = graph.values[graph.offsets[i] + n];
+        const rap_value a_ki = strong_mirror(in, i, k, a_ik);
+        const rap_value q = direct_sums[k] + a_ki;
+        const rap_value share = q == 0 ? 0 : a_ik / q;
+        returned += share * a_ki;
+        spread.columns[begin + n] = k;
+        spread.values[begin + n] = share;
+    }
+    const rap_value diagonal =
+        ((const rap_value *)in.strength.weak_sums)[i] + crew_sum(c, returned);
+    const rap_value scale = diagonal == 0 ? 0 : -1 / diagonal;
+    for (int64_t n = c.member; n < length; n += c.size)
+        spread.values[begin + n] *= scale;
+}
+
+static void fill_spread(rap_queue *queue, rap_interpolation_job in, const void *direct_sums,
+                        rap_view spread)
+{
+    RAP_FOR_EACH_ROW(queue, spread, i, c,
+                     fill_spread_row(in, (const rap_value *)direct_sums, typed(spread), i, c));
+}
+
+#endif

@@ -1,0 +1,27 @@
+/* Exports the value table of the transfer methods. */
+#include "amg/transfer/kernels.h"
+
+#include "amg/transfer/kernels/jacobi_matrix.h"
+#include "amg/transfer/kernels/tentative.h"
+
+#if !RAP_COMPLEX
+#include "amg/transfer/kernels/interpolation.h"
+#include "amg/transfer/kernels/truncation.h"
+#endif
+
+RAP_KERNEL_TABLE(rap_transfer_value_kernels) = {
+    .count_factors = RAP_REAL_ONLY(count_factors),
+    .fill_direct = RAP_REAL_ONLY(fill_direct),
+    .fill_spread = RAP_REAL_ONLY(fill_spread),
+    .count_truncated = RAP_REAL_ONLY(count_truncated),
+    .fill_truncated = RAP_REAL_ONLY(fill_truncated),
+    .constant_modes = constant_modes,
+    .copy_modes = copy_modes,
+    .orthonormalise = orthonormalise,
+    .count_tentative = count_tentative,
+    .fill_tentative = fill_tentative,
+    .coarsen_modes = coarsen_modes,
+    .count_thinned = count_thinned,
+    .fill_thinned = fill_thinned,
+    .jacobi_matrix = jacobi_matrix,
+};

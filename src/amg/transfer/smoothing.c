@@ -1,0 +1,103 @@
+/* Smoothed aggregation's P = S T. T is the tentative prolongator, and S = I - w inverse(D) A, where
+ * D is the l1 diagonal and w = 3 / (2 rho(inverse(D) A)).
+ *
+ * With that D, rho is at most 1 and moves little when the coefficients do. So it is estimated once,
+ * and renewing P takes one pass over A and one numeric product. */
+#include "amg/transfer/aggregation.h"
+
+#include <math.h>
+
+enum { POWER_STEPS = 8 };
+
+/* A row this many times the mean, and this long, is not smoothed: it would reach every aggregate,
+ * and make the coarse operator dense. */
+enum { DENSE_ROW_FACTOR = 16, MIN_DENSE_ROW = 256 };
+
+/* Over the estimate of rho. On Poisson and elasticity this takes an iteration less than the usual
+ * 4/3. */
+static const double DAMPING = 1.5;
+static const double MIN_RADIUS = 0.25;
+
+/* All but the values of S stay fixed. */
+typedef struct renewal {
+    rap_view s, t;
+    const void *mode;
+    double damping;
+    rap_product plan;
+} renewal;
+
+static void fill_s(const rap_level *level, const renewal *state, double damping)
+{
+    rap_context *ctx = level->arena.ctx;
+    const rap_jacobi_job job = {level->a, state->s, level->diagonal.balance, state->mode, damping};
+    rap_transfer_values(ctx, level->a)->jacobi_matrix(&ctx->queue, job);
+}
+
+/* Power iteration on inverse(D) A = I - S, with norms taken in A's own scaling. */
+static rap_status estimate_radius(const rap_transfer_job *job, const renewal *state, double *radius)
+{
+    rap_context *ctx = job->scratch->ctx;
+    const rap_vec x[2] = {rap_new_vec(job->scratch, state->s), rap_new_vec(job->scratch, state->s)};
+    RAP_TRY(job->scratch->status);
+    fill_s(job->level, state, 1);
+    rap_fill_noise(ctx, 0, x[0]);
+    for (int step = 0; step < POWER_STEPS; step++)
+        rap_residual(ctx, state->s, x[step % 2], x[step % 2], x[1 - step % 2]);
+    const double last = rap_squared_norm(ctx, x[POWER_STEPS % 2]);
+    const double before = rap_squared_norm(ctx, x[1 - POWER_STEPS % 2]);
+    *radius = before > 0 ? fmax(MIN_RADIUS, fmin(1, sqrt(last / before))) : 1;
+    return RAP_SUCCESS;
+}
+
+/* S has the pattern of `full`, less its dense rows. */
+static rap_status shape_s(rap_arena *arena, rap_view full, rap_view *s)
+{
+    const rap_transfer_value_kernels *kernels = rap_transfer_values(arena->ctx, full);
+    *s = rap_view_like(full, full.rows, full.cols);
+    RAP_TRY(rap_allocate_offsets(arena, s));
+    kernels->count_thinned(&arena->ctx->queue, full,
+                           MIN_DENSE_ROW + DENSE_ROW_FACTOR * full.nnz / full.rows, *s);
+    RAP_TRY(rap_complete_offsets(arena, "the smoothing of P", s));
+    kernels->fill_thinned(&arena->ctx->queue, full, *s);
+    return RAP_SUCCESS;
+}
+
+static void compute_p(const rap_level *level, const renewal *state, rap_view p)
+{
+    fill_s(level, state, state->damping);
+    rap_product_compute(&state->plan, state->s, state->t, p);
+}
+
+/* The level's arena takes the plan's memory over, so that the plan needs no release of its own. */
+static rap_status plan_p(const rap_transfer_job *job, renewal *state, rap_transfer *transfer)
+{
+    const rap_status status = rap_product_plan(&state->plan, state->s, state->t, RAP_SORTED_ROWS,
+                                               job->budget, job->kept, &transfer->p);
+    rap_move_all(&state->plan.arena, job->kept);
+    transfer->renewal = state;
+    transfer->products = state->plan.layout.products;
+    transfer->schedule_bytes = state->plan.schedule_bytes;
+    return status;
+}
+
+rap_status rap_smooth_transfer(const rap_transfer_job *job, const rap_unknowns *unknowns,
+                               const rap_aggregates *aggregates, rap_transfer *transfer)
+{
+    renewal *state = rap_allocate_host(job->kept, 1, sizeof *state);
+    RAP_TRY(job->kept->status);
+    /* Lumping can preserve one mode, so only a scalar problem drops its weak entries. */
+    const bool is_scalar = !unknowns->nodes.of_row && unknowns->modes.count == 1;
+    *state = (renewal){.t = transfer->p, .mode = is_scalar ? unknowns->modes.values : NULL};
+    double radius = 1;
+    RAP_TRY(shape_s(job->kept, is_scalar ? aggregates->graph : job->level->a, &state->s));
+    RAP_TRY(estimate_radius(job, state, &radius));
+    state->damping = DAMPING / radius;
+    RAP_TRY(plan_p(job, state, transfer));
+    compute_p(job->level, state, transfer->p);
+    return RAP_SUCCESS;
+}
+
+void rap_renew_smoothed_p(const rap_level *level)
+{
+    compute_p(level, level->transfer.renewal, level->transfer.p);
+}

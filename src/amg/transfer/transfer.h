@@ -1,0 +1,58 @@
+/* A transfer method makes the P of each level. Nothing outside it asks which one is in use. */
+#ifndef RAP_AMG_TRANSFER_TRANSFER_H
+#define RAP_AMG_TRANSFER_TRANSFER_H
+
+#include "amg/level.h"
+#include "amg/stopwatch.h"
+#include "amg/transfer/kernels.h"
+
+typedef struct rap_transfer_job {
+    rap_arena *kept, *scratch; /* for what the level keeps, and for the rest */
+    const rap_level *level;    /* with its A, its diagonal and its spare vector */
+    const rap_amg_options *options;
+    bool is_hermitian; /* the finest A is */
+    /* The finer level's handover. Without one, the unknowns are described by the next two. */
+    const void *handover;
+    int64_t block_size;
+    rap_modes modes; /* may have no values */
+    int64_t *budget; /* as in rap_product_plan */
+    rap_stopwatch *watch;
+} rap_transfer_job;
+
+/* The degree of Chebyshev smoothing that suits a method's levels. Smoothing pays best on the small
+ * ones, where it is cheap: it keeps the iterations from growing with the number of levels. */
+typedef struct rap_degrees {
+    int small, large;
+    int large_dominant; /* if A is diagonally dominant too */
+} rap_degrees;
+
+typedef struct rap_transfer_method {
+    const char *name;
+    bool takes_complex, takes_systems; /* the latter have a block size or a near-nullspace */
+    bool takes_weights_update;
+    /* The unknowns of a system can differ in scale by orders of magnitude. Balancing makes the l1
+     * diagonal blind to that, but loosens it on M-matrices. */
+    bool balances_diagonal;
+    double default_threshold;
+    rap_degrees degrees;
+    const char *advice; /* for a solve that needs too many iterations */
+
+    /* Leaves *transfer zeroed, or P without columns, if the level is to be the coarsest. */
+    rap_status (*build)(const rap_transfer_job *job, rap_transfer *transfer);
+    /* Recomputes P's values, after the diagonal's, on a level whose transfer has a renewal. It does
+     * not allocate. NULL if no level gets one. */
+    void (*renew)(const rap_level *level);
+} rap_transfer_method;
+
+extern const rap_transfer_method rap_classical, rap_smoothed_aggregation, rap_plain_aggregation;
+
+/* NULL for a value that is not a method. */
+const rap_transfer_method *rap_transfer_method_of(rap_method method);
+
+static inline const rap_transfer_value_kernels *rap_transfer_values(const rap_context *ctx,
+                                                                    rap_view a)
+{
+    return RAP_VALUE_KERNELS(rap_transfer_value_tables, ctx, a);
+}
+
+#endif

@@ -1,0 +1,13 @@
+/* New values on the levels' patterns. Each call follows rap_fetch_finest, and allocates nothing. */
+#ifndef RAP_AMG_UPDATE_H
+#define RAP_AMG_UPDATE_H
+
+#include "amg/hierarchy.h"
+
+/* The `galerkin` or `weights` update. */
+rap_status rap_update_levels(rap_hierarchy *h, rap_reuse depth);
+
+/* The finest level's diagonal and smoother alone. */
+rap_status rap_update_finest(rap_hierarchy *h);
+
+#endif
