@@ -13,6 +13,9 @@ const char *const cycle_names[] = {"v", "w", "f", NULL};
 const char *const krylov_names[] = {"auto", "cg", "gmres", "bicgstab", "none", NULL};
 const char *const norm_names[] = {"auto", "plain", "scaled", "preconditioned", NULL};
 const char *const baseline_names[] = {"right-side", "first-residual", NULL};
+const char *const note_names[] = {
+    "rebuild-due",   "unsmoothed-p", "lean-p",    "smoothed-last-level",
+    "mild-smoother", "fewer-visits", "zero-rows", NULL};
 
 const command commands[] = {
     {"solve", SOLVE, 1, "MATRIX", "solve A x = b, then again for each --update", run_solve},

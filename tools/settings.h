@@ -63,5 +63,6 @@ extern const char *const cycle_names[];
 extern const char *const krylov_names[];
 extern const char *const norm_names[];
 extern const char *const baseline_names[];
+extern const char *const note_names[]; /* by bit */
 
 #endif

@@ -181,9 +181,13 @@ static rap_status solve_step(session *s, run *work, step *current)
     const rap_status status =
         rap_amg_solve(system->amg, system->b, system->x, &options, &current->solve);
     current->solve_seconds = seconds(s) - start;
-    if (status == RAP_SUCCESS || status == RAP_ERROR_NOT_CONVERGED ||
-        status == RAP_ERROR_INDEFINITE)
-        print_step(s, work->steps_done++, current);
+    if (status != RAP_SUCCESS && status != RAP_ERROR_NOT_CONVERGED &&
+        status != RAP_ERROR_INDEFINITE)
+        return status;
+    rap_amg_report report = {.struct_size = sizeof report};
+    TRY(rap_amg_get_report(system->amg, &report));
+    current->notes = report.notes;
+    print_step(s, work->steps_done++, current);
     return status == RAP_ERROR_NOT_CONVERGED ? RAP_SUCCESS : status;
 }
 

@@ -27,9 +27,11 @@ typedef struct step {
     const char *kind;
     double prepare_seconds, solve_seconds;
     rap_solve_report solve;
+    uint32_t notes; /* rap_note bits */
 } step;
 
 rap_status print_levels(session *s, const rap_amg *amg);
+/* `done` is steps[number]. */
 void print_step(session *s, int number, const step *done);
 
 rap_status json_levels(session *s, const rap_amg *amg);

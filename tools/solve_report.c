@@ -33,6 +33,15 @@ rap_status print_levels(session *s, const rap_amg *amg)
     return RAP_SUCCESS;
 }
 
+/* A note is said when it first applies. That a rebuild is due is said for as long as it is. */
+static void print_notes(session *s, int number, const step *done)
+{
+    const uint32_t known = number > 0 ? done[-1].notes & ~(uint32_t)RAP_NOTE_REBUILD_DUE : 0;
+    for (int bit = 0; note_names[bit]; bit++)
+        if (done->notes & ~known & 1U << bit)
+            say(s, "      note: %s", rap_note_string((rap_note)(1U << bit)));
+}
+
 void print_step(session *s, int number, const step *done)
 {
     const rap_solve_report *solve = &done->solve;
@@ -42,6 +51,7 @@ void print_step(session *s, int number, const step *done)
         solve->stop == RAP_STOP_CONVERGED ? "converged" : "not converged");
     if (s->given.null_space)
         say(s, "      the null space removed %.2e of the right side", solve->removed_share);
+    print_notes(s, number, done);
 }
 
 rap_status json_levels(session *s, const rap_amg *amg)
@@ -70,6 +80,16 @@ rap_status json_levels(session *s, const rap_amg *amg)
     return RAP_SUCCESS;
 }
 
+static void json_notes(json *out, uint32_t notes)
+{
+    json_open(out, "notes", '[');
+    for (int bit = 0; note_names[bit]; bit++)
+        if (notes & 1U << bit)
+            json_text(out, NULL, note_names[bit]);
+    json_close(out, ']');
+    json_bool(out, "rebuild_due", notes & RAP_NOTE_REBUILD_DUE);
+}
+
 void json_steps(session *s, const step *steps, int count)
 {
     json *out = &s->json;
@@ -87,6 +107,7 @@ void json_steps(session *s, const step *steps, int count)
         json_bool(out, "converged", done->solve.stop == RAP_STOP_CONVERGED);
         json_text(out, "krylov", krylov_names[done->solve.krylov]);
         json_text(out, "matrix", done->matrix);
+        json_notes(out, done->notes);
         json_close(out, '}');
     }
     json_close(out, ']');

@@ -35,8 +35,25 @@ typedef enum rap_reuse {
     RAP_REUSE_GALERKIN = 0, /* keep P; recompute coarse operators, smoothers and coarsest solve */
     RAP_REUSE_WEIGHTS = 1,  /* aggregation only: keep every pattern, recompute P's values too */
     RAP_REUSE_REBUILD = 2,  /* keep nothing but the options */
-    RAP_REUSE_AUTO = 3 /* the cheapest, until extra iterations have cost more than going deeper */
+    /* The cheapest that serves. It rebuilds for another pattern and where RAP_NOTE_REBUILD_DUE
+     * would apply, and goes deeper after a failed solve or once extra iterations have cost as much.
+     */
+    RAP_REUSE_AUTO = 3
 } rap_reuse;
+
+/* Where a hierarchy is less than its options suggest. Each note is one bit, and goes to the log at
+ * RAP_LOG_INFO too. */
+typedef enum rap_note {
+    /* Since the last rebuild, rows have been fixed or freed, or have lost much of their diagonal
+     * dominance, as with a longer time step. Solves are slow until the next. */
+    RAP_NOTE_REBUILD_DUE = 1,
+    RAP_NOTE_UNSMOOTHED_P = 2, /* aggregation: on a level that convection rules, or in dense rows */
+    RAP_NOTE_LEAN_P = 4,       /* P has fewer entries, to keep memory proportional to A */
+    RAP_NOTE_SMOOTHED_LAST_LEVEL = 8, /* it is too large for a dense solve */
+    RAP_NOTE_MILD_SMOOTHER = 16,      /* in place of Chebyshev, where that would diverge */
+    RAP_NOTE_FEWER_VISITS = 32,       /* of a W- or F-cycle, where the levels shrink slowly */
+    RAP_NOTE_ZERO_ROWS = 64           /* which are left out */
+} rap_note;
 
 typedef struct rap_amg_options {
     size_t struct_size;
@@ -46,9 +63,11 @@ typedef struct rap_amg_options {
     /* Sweeps before and after the coarse correction; for Chebyshev, the degree. At most 16.
      * Default: 1, and for Chebyshev from 1 to 4, chosen for each level. */
     int32_t sweeps;
-    int32_t max_levels;  /* at most 32, the default */
-    int32_t coarse_rows; /* stop at a level this small, and solve it densely; 32, at most 1024 */
-    /* A connection is strong above this share of its row's strongest, in (0, 1). Default 0.25
+    int32_t max_levels; /* at most 32, the default */
+    /* Stop at a level this small, and invert it; 32. At most 1024, which costs seconds an update.
+     */
+    int32_t coarse_rows;
+    /* A connection is strong above this share of its row's strongest, in (0, 1). Default 0.27
      * (classical) or 0.1 (aggregation). RAP_NONE: above 0. */
     double strength_threshold;
     /* Classical: a row whose sum exceeds this share of its diagonal is left to the smoother;
@@ -83,6 +102,10 @@ typedef struct rap_amg_report {
     double numeric_seconds;       /* the values of R * A * P */
     double smoother_seconds;
     double coarsest_seconds;
+    /* The rap_note bits of all levels. RAP_NOTE_MILD_SMOOTHER follows an update only with the first
+     * cycle or solve. */
+    uint32_t notes;
+    int32_t reserved; /* zero */
 } rap_amg_report;
 
 /* The finest `a` is the caller's. The other matrices belong to the hierarchy, and live until it is
@@ -96,33 +119,41 @@ typedef struct rap_level_report {
     int64_t nnz;      /* with duplicates added up */
     int64_t products; /* multiplications in R * A * P */
     int64_t bytes;
+    uint32_t notes;   /* rap_note bits */
+    int32_t reserved; /* zero */
 } rap_level_report;
 
-/* Builds the hierarchy of a square matrix with a nonzero diagonal. The hierarchy borrows `a`: until
- * the next update, `a` must exist whenever the hierarchy is used. */
+/* Builds the hierarchy of a square matrix. Its diagonal is nonzero, but for rows that are wholly
+ * zero along with their columns. The hierarchy borrows `a`: until the next update, `a` must exist
+ * whenever the hierarchy is used. */
 RAP_API rap_status rap_amg_setup(rap_context *ctx, const rap_matrix *a,
                                  const rap_amg_options *options, rap_amg **amg);
 RAP_API void rap_amg_destroy(rap_amg *amg);
 
 /* Makes the hierarchy current for `a`, which it borrows from now on: the same matrix with new
- * values, or another with the same pattern. Only REBUILD accepts another pattern. GALERKIN and
- * WEIGHTS do no symbolic work and allocate nothing.
+ * values, or another with the same pattern. Only REBUILD and AUTO accept another pattern. GALERKIN
+ * and WEIGHTS do no symbolic work and allocate nothing. `a` is none of the hierarchy's own
+ * matrices.
  *
  * After a failure the hierarchy answers RAP_ERROR_STAGE_ORDER until an update succeeds. If the
  * failure spoilt P or the patterns, that update goes as deep as the failed one, whatever it asks.
  */
 RAP_API rap_status rap_amg_update(rap_amg *amg, const rap_matrix *a, rap_reuse reuse);
 
-/* One cycle from a zero guess: z is about inverse(A) * r. Allocates nothing. z is not r. With
- * Chebyshev smoothing the first one after an update waits for the GPU, to learn whether A is
- * Hermitian. */
+/* One cycle from a zero guess: z is about inverse(A) * r. Allocates nothing. z is not r. `a` has
+ * the values of the latest update or solve. With Chebyshev smoothing the first cycle after an
+ * update waits for the GPU, to learn whether A is Hermitian. */
 RAP_API rap_status rap_amg_apply(rap_amg *amg, const rap_vector *r, rap_vector *z);
 
-/* Tells RAP_REUSE_AUTO that the caller's own Krylov loop has finished a solve. rap_amg_solve does
- * this itself. */
+/* Tell RAP_REUSE_AUTO that the caller's own Krylov loop has finished a solve, or has given one up.
+ * rap_amg_solve does this itself. */
 RAP_API rap_status rap_amg_record_solve(rap_amg *amg, int64_t iterations);
+RAP_API rap_status rap_amg_record_failure(rap_amg *amg);
 
 RAP_API rap_status rap_amg_get_report(const rap_amg *amg, rap_amg_report *report);
+
+/* A constant description of one note. */
+RAP_API const char *rap_note_string(rap_note note);
 
 /* Level 0 is the finest. */
 RAP_API rap_status rap_amg_get_level(const rap_amg *amg, int32_t level, rap_level_report *report);

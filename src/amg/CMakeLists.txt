@@ -1,9 +1,9 @@
 target_sources(rapamg_objects PRIVATE
-  advice.c amg.c build.c cycle.c diagonal.c hierarchy.c labels.c options.c report.c solve.c
-  symmetry.c update.c
+  advice.c amg.c build.c coarser.c cycle.c diagonal.c hierarchy.c labels.c notes.c options.c
+  report.c solve.c symmetry.c update.c
   coarse/coarsest.c coarse/pseudo_inverse.c
   coarsen/aggregates.c coarsen/splitting.c coarsen/strength.c
-  reuse/policy.c reuse/work.c
+  reuse/anchoring.c reuse/policy.c reuse/work.c
   smooth/gauss_seidel.c smooth/polynomial.c smooth/smoothers.c
   transfer/aggregation.c transfer/classical.c transfer/given_splitting.c transfer/interpolation.c
   transfer/methods.c transfer/rigid_body_modes.c transfer/smoothing.c transfer/tentative.c)

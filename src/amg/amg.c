@@ -3,6 +3,7 @@
 
 #include "amg/build.h"
 #include "amg/options.h"
+#include "amg/reuse/anchoring.h"
 #include "amg/reuse/work.h"
 #include "amg/update.h"
 #include "core/dense.h"
@@ -17,6 +18,15 @@ rap_status rap_check_current(const rap_amg *amg)
                     "the last update failed; the hierarchy cannot be used until one succeeds");
 }
 
+static const char *const DEPTH_NAMES[] = {"galerkin", "weights", "rebuild", "auto"};
+
+static rap_status build(rap_amg *amg)
+{
+    RAP_TRY(rap_build_levels(&amg->h));
+    rap_price_updates(&amg->h, &amg->policy);
+    return rap_record_anchoring(&amg->h, &amg->anchoring);
+}
+
 /* The old levels go first, so that a rebuild needs no more memory than a setup. */
 static rap_status rebuild(rap_amg *amg)
 {
@@ -24,28 +34,49 @@ static rap_status rebuild(rap_amg *amg)
     if (amg->h.a->id.rows != amg->pattern.rows)
         rap_workspace_reset(amg->ctx, &amg->system.workspace);
     amg->pattern = amg->h.a->id;
-    const rap_status status = rap_finish(amg->ctx, rap_build_levels(&amg->h));
-    if (status == RAP_SUCCESS)
-        rap_price_updates(&amg->h, &amg->policy);
-    else
+    const rap_status status = rap_finish(amg->ctx, build(amg));
+    if (status != RAP_SUCCESS)
         rap_release_levels(&amg->h);
     return status;
 }
 
-static rap_status make_current(rap_amg *amg, const rap_matrix *a, rap_reuse depth)
+static rap_status update_values(rap_amg *amg, rap_reuse depth, bool is_spent)
 {
+    amg->p_spoilt = depth == RAP_REUSE_WEIGHTS;
+    RAP_TRY(rap_finish(amg->ctx, rap_update_levels(&amg->h, depth)));
+    rap_set_note(amg->h.levels, RAP_NOTE_REBUILD_DUE, is_spent);
+    return RAP_SUCCESS;
+}
+
+/* For levels that have the matrix's pattern. */
+static rap_reuse choose_depth(const rap_amg *amg, rap_reuse asked, bool is_spent)
+{
+    if (asked == RAP_REUSE_AUTO && is_spent) {
+        rap_log(amg->ctx, RAP_LOG_INFO, "%s", rap_note_string(RAP_NOTE_REBUILD_DUE));
+        return RAP_REUSE_REBUILD;
+    }
+    const rap_reuse depth = asked == RAP_REUSE_AUTO ? rap_policy_choose(&amg->policy) : asked;
+    return depth == RAP_REUSE_GALERKIN && amg->p_spoilt ? RAP_REUSE_WEIGHTS : depth;
+}
+
+static rap_status make_current(rap_amg *amg, const rap_matrix *a, rap_reuse asked)
+{
+    rap_reuse depth = RAP_REUSE_REBUILD;
+    bool is_spent = false;
     amg->h.a = a;
     amg->h.watch = rap_start_stopwatch(amg->ctx);
-    amg->last_depth = depth;
-    amg->p_spoilt = depth == RAP_REUSE_WEIGHTS;
     amg->system_is_current = amg->is_lagging = false;
-    if (depth == RAP_REUSE_REBUILD) {
-        RAP_TRY(rebuild(amg));
-    } else {
+    if (asked != RAP_REUSE_REBUILD && amg->h.count > 0 && rap_same_pattern(a->id, amg->pattern)) {
         (void)rap_fetch_finest(&amg->h);
-        RAP_TRY(rap_finish(amg->ctx, rap_update_levels(&amg->h, depth)));
+        is_spent = rap_is_spent(&amg->h, amg->anchoring);
+        depth = choose_depth(amg, asked, is_spent);
+        rap_end_phase(&amg->h.watch, RAP_PHASE_SMOOTHER);
     }
+    if (depth != asked)
+        rap_log(amg->ctx, RAP_LOG_INFO, "the update's depth is %s", DEPTH_NAMES[depth]);
+    RAP_TRY(depth == RAP_REUSE_REBUILD ? rebuild(amg) : update_values(amg, depth, is_spent));
     rap_policy_note_update(&amg->policy, depth);
+    amg->last_depth = depth;
     amg->is_current = true;
     amg->p_spoilt = false;
     return RAP_SUCCESS;
@@ -139,28 +170,24 @@ static rap_status check_update(const rap_amg *amg, const rap_matrix *a, rap_reus
             ctx, RAP_ERROR_UNSUPPORTED,
             "%s has no weights update; use galerkin, rebuild or auto, or the aggregation method",
             amg->h.method->name);
-    if (reuse != RAP_REUSE_REBUILD && amg->h.count > 0)
+    if (rap_holds_arrays_of(&amg->h, a->view))
+        return RAP_FAIL(
+            ctx, RAP_ERROR_INVALID_ARGUMENT,
+            "A is one of the hierarchy's own matrices, which an update overwrites; give a copy");
+    if (reuse != RAP_REUSE_REBUILD && reuse != RAP_REUSE_AUTO && amg->h.count > 0)
         RAP_TRY(rap_check_pattern("the matrix", a, amg->pattern));
     return rap_check_square(ctx, a->view);
 }
 
 rap_status rap_amg_update(rap_amg *amg, const rap_matrix *a, rap_reuse reuse)
 {
-    static const char *const names[] = {"galerkin", "weights", "rebuild", "auto"};
     if (!amg)
         return RAP_ERROR_NULL_HANDLE;
     amg->is_current = false;
     RAP_TRY(check_update(amg, a, reuse));
     rap_log(amg->ctx, RAP_LOG_TRACE, "rap_amg_update(rows=%" PRId64 ", reuse=%s)", a->view.rows,
-            names[reuse]);
-    rap_reuse depth = reuse == RAP_REUSE_AUTO ? rap_policy_choose(&amg->policy) : reuse;
-    if (depth == RAP_REUSE_GALERKIN && amg->p_spoilt)
-        depth = RAP_REUSE_WEIGHTS;
-    if (amg->h.count == 0)
-        depth = RAP_REUSE_REBUILD;
-    if (depth != reuse)
-        rap_log(amg->ctx, RAP_LOG_INFO, "the update's depth is %s", names[depth]);
-    return make_current(amg, a, depth);
+            DEPTH_NAMES[reuse]);
+    return make_current(amg, a, reuse);
 }
 
 rap_status rap_amg_record_solve(rap_amg *amg, int64_t iterations)
@@ -168,5 +195,12 @@ rap_status rap_amg_record_solve(rap_amg *amg, int64_t iterations)
     RAP_TRY(rap_check_current(amg));
     RAP_TRY(rap_check_size(amg->ctx, "iterations", iterations));
     rap_policy_note_solve(&amg->policy, iterations);
+    return RAP_SUCCESS;
+}
+
+rap_status rap_amg_record_failure(rap_amg *amg)
+{
+    RAP_TRY(rap_check_current(amg));
+    rap_policy_note_failure(&amg->policy);
     return RAP_SUCCESS;
 }

@@ -1,5 +1,32 @@
 #include "amg/cycle.h"
 
+/* A W-cycle's work is superlinear where levels shrink by less than half. So all visits to a level
+ * may cost at most this many times one to the finest, less by the second factor on each further
+ * level. That adds up to 20 times at most, and leaves the W-cycle of 2D and 3D Poisson whole. */
+static const double FIRST_WORK_BOUND = 4;
+static const double WORK_BOUND_DECAY = 0.8;
+
+static double work_of(const rap_level *level)
+{
+    return (double)(level->a.nnz + level->a.rows);
+}
+
+void rap_plan_visits(rap_hierarchy *h)
+{
+    const rap_cycle shape = h->options.cycle;
+    double bound = FIRST_WORK_BOUND * work_of(h->levels);
+    h->levels[0].visits = 1;
+    for (rap_level *level = h->levels; level + 1 < h->levels + h->count; level++) {
+        rap_level *coarser = level + 1;
+        const bool is_asked = shape != RAP_CYCLE_V && coarser->number + 1 < h->count;
+        const double more_visits = level->visits + (shape == RAP_CYCLE_W ? level->visits : 1);
+        level->revisits_coarser = is_asked && more_visits * work_of(coarser) <= bound;
+        coarser->visits = level->revisits_coarser ? more_visits : level->visits;
+        rap_set_note(level, RAP_NOTE_FEWER_VISITS, is_asked && !level->revisits_coarser);
+        bound *= WORK_BOUND_DECAY;
+    }
+}
+
 static void cycle(const rap_hierarchy *h, int number, rap_cycle shape, rap_vec b, bool from_zero,
                   rap_vec x)
 {
@@ -17,7 +44,7 @@ static void cycle(const rap_hierarchy *h, int number, rap_cycle shape, rap_vec b
         rap_residual(ctx, level->a, iterate.x, b, iterate.spare);
         rap_apply_matrix(ctx, level->r.view, iterate.spare, coarser->b);
         cycle(h, number + 1, shape, coarser->b, true, coarser->x);
-        if (shape != RAP_CYCLE_V && levels_below > 1)
+        if (shape != RAP_CYCLE_V && level->revisits_coarser)
             cycle(h, number + 1, shape == RAP_CYCLE_W ? RAP_CYCLE_W : RAP_CYCLE_V, coarser->b,
                   false, coarser->x);
         rap_add_applied(ctx, level->transfer.p, coarser->x, iterate.x);
@@ -35,8 +62,9 @@ void rap_prepare_cycle(rap_hierarchy *h, rap_vec scratch)
     if (h->is_tuned || !h->smoother->tune || h->options.sweeps == 1)
         return;
     const bool is_hermitian = rap_is_hermitian(h, scratch);
-    for (rap_level *level = h->levels; level < h->levels + h->count; level++)
-        h->smoother->tune(level, is_hermitian, level == h->levels ? scratch : level->x);
+    const int smoothed_levels = h->count - (h->coarsest.inverse.offsets != NULL);
+    for (rap_level *level = h->levels; level < h->levels + smoothed_levels; level++)
+        h->smoother->tune(level, is_hermitian);
     h->is_tuned = true;
 }
 

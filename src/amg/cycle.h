@@ -4,6 +4,9 @@
 
 #include "amg/hierarchy.h"
 
+/* Decides, after a build, which levels a W- or F-cycle visits again. */
+void rap_plan_visits(rap_hierarchy *h);
+
 /* Call this before applying cycles. It has work to do only on new values. */
 void rap_prepare_cycle(rap_hierarchy *h, rap_vec scratch);
 

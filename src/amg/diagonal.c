@@ -1,6 +1,8 @@
 #include "amg/diagonal.h"
 
-_Static_assert((int)RAP_MAX_LEVELS <= (int)RAP_CELL_COUNT, "each level has a cell for its fault");
+/* The context's cells: one for each level's fault, and then this. */
+enum { ZERO_ROWS_CELL = RAP_MAX_LEVELS };
+_Static_assert((int)ZERO_ROWS_CELL < (int)RAP_CELL_COUNT, "the context has too few cells");
 
 rap_status rap_diagonal_setup(rap_arena *arena, rap_view a, bool is_balanced,
                               rap_diagonal *diagonal)
@@ -21,9 +23,9 @@ double rap_null_tolerance(rap_value_type type)
     return (rap_is_single(type) ? 2 : 256) * rap_epsilon(type);
 }
 
-void rap_diagonal_update(const rap_level *levels, int number)
+void rap_diagonal_update(const rap_level *level)
 {
-    const rap_level *level = &levels[number];
+    const int number = level->number;
     const rap_diagonal diagonal = level->diagonal;
     rap_context *ctx = level->arena.ctx;
     const rap_amg_value_kernels *kernels = rap_amg_values(ctx, level->a);
@@ -31,7 +33,8 @@ void rap_diagonal_update(const rap_level *levels, int number)
                                   .diagonal = diagonal,
                                   .is_finest = number == 0,
                                   .null_tolerance = rap_null_tolerance(level->a.value_type),
-                                  .fault = &ctx->cells[number]};
+                                  .fault = &ctx->cells[number],
+                                  .has_zero_rows = &ctx->cells[ZERO_ROWS_CELL]};
     if (number > 0)
         kernels->restrict_sizes(&ctx->queue, level[-1].r.view, level[-1].diagonal.full_sizes,
                                 diagonal.full_sizes);
@@ -40,7 +43,7 @@ void rap_diagonal_update(const rap_level *levels, int number)
     kernels->invert_diagonal(&ctx->queue, job);
 }
 
-static rap_status check_fault(const rap_level *level, int number, uint64_t fault)
+static rap_status check_fault(const rap_level *level, uint64_t fault)
 {
     if (!fault)
         return RAP_SUCCESS;
@@ -48,15 +51,34 @@ static rap_status check_fault(const rap_level *level, int number, uint64_t fault
     return RAP_FAIL(level->arena.ctx, finite ? RAP_ERROR_ZERO_DIAGONAL : RAP_ERROR_NOT_FINITE,
                     "%s in row %" PRId64 " (counting from 0) on level %d",
                     finite ? "zero or missing diagonal" : "not finite: NaN or infinity",
-                    level->a.rows - (int64_t)(fault / RAP_FAULT_KINDS), number);
+                    level->a.rows - (int64_t)(fault / RAP_FAULT_KINDS), level->number);
 }
 
-rap_status rap_check_diagonals(const rap_level *levels, int count)
+/* A matrix that is all zeros has more likely not been assembled than been meant. */
+static rap_status check_zero_rows(const rap_level *level)
+{
+    rap_context *ctx = level->arena.ctx;
+    uint64_t fault = 0;
+    rap_amg_values(ctx, level->a)
+        ->check_zero_columns(&ctx->queue, level->a, level->diagonal.inverse, rap_clear_cells(ctx));
+    rap_read_cells(ctx, &fault, 1);
+    if (rap_norm(ctx, rap_vec_for(level->a, level->diagonal.inverse)) == 0)
+        fault = (uint64_t)level->a.rows * RAP_FAULT_KINDS + RAP_FAULT_NO_DIAGONAL;
+    return check_fault(level, fault);
+}
+
+rap_status rap_check_diagonals(rap_level *first, int count)
 {
     uint64_t cells[RAP_CELL_COUNT];
-    rap_read_cells(levels->arena.ctx, cells, RAP_CELL_COUNT);
-    for (int number = 0; number < count; number++)
-        RAP_TRY(check_fault(&levels[number], number, cells[number]));
+    rap_read_cells(first->arena.ctx, cells, RAP_CELL_COUNT);
+    for (rap_level *level = first; level < first + count; level++) {
+        RAP_TRY(check_fault(level, cells[level->number]));
+        if (level->number > 0)
+            continue;
+        if (cells[ZERO_ROWS_CELL])
+            RAP_TRY(check_zero_rows(level));
+        rap_set_note(level, RAP_NOTE_ZERO_ROWS, cells[ZERO_ROWS_CELL]);
+    }
     return RAP_SUCCESS;
 }
 

@@ -8,12 +8,12 @@
 rap_status rap_diagonal_setup(rap_arena *arena, rap_view a, bool is_balanced,
                               rap_diagonal *diagonal);
 
-/* Queues the work on the values of level `number`, after that of the finer level if there is one.
- * Bad values are reported in the context's cells, which the caller clears first. */
-void rap_diagonal_update(const rap_level *levels, int number);
+/* Queues the work on the values, after that of the finer level, which comes before it in their
+ * array. Bad values are reported in the context's cells, which the caller clears first. */
+void rap_diagonal_update(const rap_level *level);
 
-/* Waits for the reports on the first `count` levels, and turns the first fault into an error. */
-rap_status rap_check_diagonals(const rap_level *levels, int count);
+/* Waits for the reports on `count` levels, and turns the first fault into an error. */
+rap_status rap_check_diagonals(rap_level *first, int count);
 
 /* On the whole, judged by the l1 diagonal. */
 bool rap_is_diagonally_dominant(const rap_level *level);

@@ -28,6 +28,22 @@ bool rap_is_hermitian(rap_hierarchy *h, rap_vec scratch)
     return h->hermiticity == RAP_HERMITIAN;
 }
 
+bool rap_holds_arrays_of(const rap_hierarchy *h, rap_view a)
+{
+    for (const rap_level *level = h->levels; level < h->levels + h->count; level++)
+        if (rap_arena_holds(&level->arena, a.offsets) ||
+            rap_arena_holds(&level->arena, a.columns) || rap_arena_holds(&level->arena, a.values))
+            return true;
+    return false;
+}
+
+rap_level *rap_add_level(rap_hierarchy *h)
+{
+    rap_level *level = &h->levels[h->count];
+    *level = (rap_level){.arena = {.ctx = h->ctx}, .number = h->count++};
+    return level;
+}
+
 void rap_release_levels(rap_hierarchy *h)
 {
     for (; h->count > 0; h->count--) {

@@ -43,6 +43,12 @@ bool rap_fetch_finest(rap_hierarchy *h);
 /* `scratch` is a vector of the finest level, which this may overwrite. */
 bool rap_is_hermitian(rap_hierarchy *h, rap_vec scratch);
 
+/* Whether any of the view's arrays is the levels' own, or a part of one. */
+bool rap_holds_arrays_of(const rap_hierarchy *h, rap_view a);
+
+/* The next level, empty. */
+rap_level *rap_add_level(rap_hierarchy *h);
+
 void rap_release_levels(rap_hierarchy *h);
 
 #endif

@@ -40,15 +40,22 @@ typedef struct rap_diagonal_job {
     bool is_finest;
     double null_tolerance;
     uint64_t *fault;
+    uint64_t *has_zero_rows; /* set to 1, on the finest level */
 } rap_diagonal_job;
 
 typedef struct rap_amg_value_kernels {
     void (*find_balance)(rap_queue *queue, rap_view a, const void *positions, void *balance);
     void (*restrict_sizes)(rap_queue *queue, rap_view r, const void *finer_sizes, void *sizes);
     void (*invert_diagonal)(rap_queue *queue, rap_diagonal_job job);
+    /* Reports a nonzero entry in the column of a zero row as that row's missing diagonal. */
+    void (*check_zero_columns)(rap_queue *queue, rap_view a, const void *inverse, uint64_t *fault);
     /* The sum, over all entries, of their row's l1 diagonal over its own. */
     double (*sum_l1_ratios)(rap_queue *queue, rap_view a, const void *positions,
                             const void *inverse);
+
+    /* See reuse/anchoring.h. */
+    void (*find_anchoring)(rap_queue *queue, rap_view a, const void *positions, void *anchoring);
+    double (*sum_lost_anchoring)(rap_queue *queue, int64_t n, const void *before, const void *now);
 
     /* A one in column labels[i] of each row i whose label is not -1. */
     void (*count_labels)(rap_queue *queue, const void *labels, rap_view result);

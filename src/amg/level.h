@@ -19,10 +19,13 @@ typedef struct rap_transfer {
     const void *handover; /* what the method passes to the next level; may be NULL */
     /* The products of one renewal, and the bytes of their schedule. */
     int64_t products, schedule_bytes;
+    rap_note note; /* may be 0 */
 } rap_transfer;
 
 typedef struct rap_level {
     rap_arena arena;
+    int number; /* 0 for the finest */
+    uint32_t notes;
     rap_view a;
     rap_diagonal diagonal;
     rap_transfer transfer;
@@ -30,9 +33,14 @@ typedef struct rap_level {
     rap_triple_product galerkin; /* makes the next level's A */
     void *smoother;              /* its state; may be NULL */
     int sweeps;
+    double visits;                        /* in one cycle */
+    bool revisits_coarser;                /* in a W- or F-cycle */
     rap_vec b, x, spare;                  /* the finest level has only the last */
     rap_matrix shown_a, shown_p, shown_r; /* handles, made when the caller first asks for them */
 } rap_level;
+
+/* Sets or clears one of the level's notes, and logs one that is set. */
+void rap_set_note(rap_level *level, rap_note note, bool applies);
 
 static inline const rap_amg_pattern_kernels *rap_amg_pattern(const rap_context *ctx, rap_view a)
 {

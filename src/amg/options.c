@@ -8,7 +8,6 @@
 enum {
     DEFAULT_COARSE_ROWS = 32,
     MAX_COARSE_ROWS = 1024,
-    DEFAULT_INTERPOLATION_ENTRIES = 4,
     MAX_INTERPOLATION_ENTRIES = 1024,
     MAX_BLOCK_SIZE = 1024
 };
@@ -88,7 +87,8 @@ static void fill_defaults(rap_amg_options *o)
     o->max_levels = or_default(o->max_levels, RAP_MAX_LEVELS);
     o->coarse_rows = or_default(o->coarse_rows, DEFAULT_COARSE_ROWS);
     o->block_size = or_default(o->block_size, 1);
-    o->interpolation_entries = or_default(o->interpolation_entries, DEFAULT_INTERPOLATION_ENTRIES);
+    o->interpolation_entries =
+        or_default(o->interpolation_entries, RAP_DEFAULT_INTERPOLATION_ENTRIES);
     if (o->interpolation_entries == RAP_NONE)
         o->interpolation_entries = INT32_MAX;
     if (o->strength_threshold == 0)

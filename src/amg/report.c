@@ -32,6 +32,7 @@ rap_status rap_amg_get_report(const rap_amg *amg, rap_amg_report *report)
     int64_t nnz = 0;
     for (int number = 0; number < amg->h.count; number++) {
         const rap_level *level = &amg->h.levels[number];
+        filled.notes |= level->notes;
         rows += level->a.rows;
         nnz += level->a.nnz;
         filled.bytes += level_bytes(level);
@@ -68,6 +69,7 @@ rap_status rap_amg_get_level(const rap_amg *amg, int32_t level, rap_level_report
         .nnz = shown->a.nnz,
         .products = rap_triple_report(&shown->galerkin).products,
         .bytes = level_bytes(shown),
+        .notes = shown->notes,
     };
     return rap_finish(ctx, rap_write_struct(ctx, "report", &filled, sizeof filled, report));
 }

@@ -100,6 +100,15 @@ static rap_status solve(rap_amg *amg, const rap_solve_options *options, const ra
     return RAP_SUCCESS;
 }
 
+/* Without a tolerance, the caller wants a fixed number of iterations. */
+static bool blames_hierarchy(const rap_solve_options *options, const rap_outcome *outcome)
+{
+    const rap_stop stop = outcome->report.stop;
+    return stop != RAP_STOP_CONVERGED && stop != RAP_STOP_MONITOR &&
+           stop != RAP_STOP_INCONSISTENT && !outcome->is_at_rounding &&
+           options->tolerance + options->absolute_tolerance > 0;
+}
+
 static rap_status verdict(rap_context *ctx, const rap_solve_options *options,
                           const rap_solve_report *report)
 {
@@ -131,6 +140,8 @@ rap_status rap_amg_solve(rap_amg *amg, const rap_vector *b, rap_vector *x,
             (int)o.krylov, o.tolerance);
     RAP_TRY(rap_finish(ctx, solve(amg, &o, b, x, &outcome)));
     rap_policy_note_solve(&amg->policy, outcome.report.iterations);
+    if (blames_hierarchy(&o, &outcome))
+        rap_policy_note_failure(&amg->policy);
     if (report)
         RAP_TRY(rap_write_struct(ctx, "report", &outcome.report, sizeof outcome.report, report));
     return rap_finish(ctx, verdict(ctx, &o, &outcome.report));

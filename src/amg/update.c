@@ -4,7 +4,7 @@
 
 static void update_smoother(const rap_hierarchy *h, int number)
 {
-    rap_diagonal_update(h->levels, number);
+    rap_diagonal_update(&h->levels[number]);
     if (h->smoother->update)
         h->smoother->update(&h->levels[number]);
 }

@@ -35,6 +35,12 @@ rap_status rap_check_types(rap_context *ctx, const char *name, rap_view a, rap_v
 /* Hashes a valid pattern, and sets the view's order flags. */
 rap_pattern_id rap_identify(rap_context *ctx, rap_view *a);
 
+/* For matrices of the same types. */
+static inline bool rap_same_pattern(rap_pattern_id a, rap_pattern_id b)
+{
+    return a.rows == b.rows && a.cols == b.cols && a.nnz == b.nnz && a.hash == b.hash;
+}
+
 /* `matrix` is a checked handle. */
 rap_status rap_check_pattern(const char *name, const rap_matrix *matrix, rap_pattern_id planned);
 

@@ -142,6 +142,14 @@ void rap_release_all(rap_arena *arena)
     arena->status = RAP_SUCCESS;
 }
 
+bool rap_arena_holds(const rap_arena *arena, const void *address)
+{
+    const arena_block *block = arena->blocks;
+    while (block && (uintptr_t)address - (uintptr_t)block->data >= block->bytes)
+        block = block->next;
+    return block != NULL;
+}
+
 void rap_move_block(rap_arena *from, void *block, rap_arena *to)
 {
     arena_block *found = unlink_block(from, block);

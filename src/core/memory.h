@@ -32,6 +32,9 @@ void rap_release(rap_arena *arena, void *block);
 /* Releases all blocks. The arena can be used again. */
 void rap_release_all(rap_arena *arena);
 
+/* Whether the address lies in one of the arena's blocks. */
+bool rap_arena_holds(const rap_arena *arena, const void *address);
+
 /* Hands one block, or all of them, to another arena. */
 void rap_move_block(rap_arena *from, void *block, rap_arena *to);
 void rap_move_all(rap_arena *from, rap_arena *to);

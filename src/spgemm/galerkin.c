@@ -4,6 +4,8 @@
 
 #include <rapamg/galerkin.h>
 
+#include <math.h>
+
 struct rap_galerkin {
     rap_context *ctx;
     int64_t budget;
@@ -70,14 +72,14 @@ static void compute(const rap_galerkin *galerkin, const rap_matrix *r, const rap
 static rap_status plan_within_budget(rap_galerkin *galerkin, const rap_view *r, rap_view a,
                                      rap_view p, rap_arena *arena, rap_view *ac)
 {
-    int64_t budget = galerkin->budget;
-    RAP_TRY(rap_triple_plan(&galerkin->plan, r, a, p, &budget, arena, ac));
+    rap_allowance allowance = {galerkin->budget, INFINITY};
+    RAP_TRY(rap_triple_plan(&galerkin->plan, r, a, p, &allowance, arena, ac));
     const rap_csrgemm_report report = rap_triple_report(&galerkin->plan);
     if (report.schedule_bytes == 0 || report.plan_bytes <= galerkin->budget)
         return RAP_SUCCESS;
-    budget = galerkin->budget - (report.plan_bytes - report.schedule_bytes);
+    allowance.schedule_bytes = galerkin->budget - (report.plan_bytes - report.schedule_bytes);
     rap_release_all(arena);
-    return rap_triple_plan(&galerkin->plan, r, a, p, &budget, arena, ac);
+    return rap_triple_plan(&galerkin->plan, r, a, p, &allowance, arena, ac);
 }
 
 static rap_status plan_and_compute(rap_galerkin *galerkin, const rap_matrix *r, const rap_matrix *a,

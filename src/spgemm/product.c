@@ -2,6 +2,8 @@
 
 #include "core/arguments.h"
 
+#include <math.h>
+
 static const rap_spgemm_pattern_kernels *pattern_kernels(const rap_context *ctx, rap_view c)
 {
     return RAP_PATTERN_KERNELS(rap_spgemm_pattern_tables, ctx, c);
@@ -54,8 +56,8 @@ static rap_status allocate_schedule_early(rap_product *plan, const rap_operands 
     return plan->arena.status;
 }
 
-rap_status rap_product_count(rap_product *plan, const rap_operands *in, void *workspace,
-                             int64_t budget, rap_view *c)
+static rap_status count_within(rap_product *plan, const rap_operands *in, void *workspace,
+                               rap_allowance *allowance, rap_view *c)
 {
     rap_context *ctx = plan->arena.ctx;
     const rap_spgemm_pattern_kernels *kernels = pattern_kernels(ctx, *c);
@@ -65,14 +67,22 @@ rap_status rap_product_count(rap_product *plan, const rap_operands *in, void *wo
     RAP_TRY(plan->arena.status);
     ctx->symbolic_passes++;
     layout->products = kernels->count_steps(&ctx->queue, in, c->rows, layout->steps_before);
+    RAP_TRY(rap_spend(allowance, (double)layout->products / 3));
     rap_tally tally;
     RAP_TRY(rap_scan_and_tally(ctx, layout->steps_before, c->rows, sizeof(int64_t), &tally));
     layout->steps = tally.total;
     layout->most_steps = tally.largest;
-    RAP_TRY(allocate_schedule_early(plan, in, *c, budget));
+    RAP_TRY(allocate_schedule_early(plan, in, *c, allowance->schedule_bytes));
     kernels->count_rows(&ctx->queue, in, layout, *c, workspace);
     rap_release(&plan->arena, workspace);
-    return rap_scan_offsets(ctx, "the product", c, &layout->longest_row);
+    RAP_TRY(rap_scan_offsets(ctx, "the product", c, &layout->longest_row));
+    return rap_spend(allowance, (double)c->nnz);
+}
+
+rap_status rap_product_count(rap_product *plan, const rap_operands *in, void *workspace,
+                             int64_t budget, rap_view *c)
+{
+    return count_within(plan, in, workspace, &(rap_allowance){budget, INFINITY}, c);
 }
 
 static rap_status cut_tiles(rap_product *plan, const rap_operands *in, rap_view c)
@@ -179,31 +189,31 @@ rap_status rap_product_finish_once(rap_product *plan, const rap_operands *in, ra
 }
 
 static rap_status count_into(rap_product *plan, const rap_operands *in, rap_row_order order,
-                             int64_t budget, rap_arena *arena, rap_view *c)
+                             rap_allowance *allowance, rap_arena *arena, rap_view *c)
 {
     const rap_view like = in->a.offsets ? in->a : in->d;
     *c = rap_view_like(like, like.rows, in->a.offsets ? in->b.cols : like.cols);
     rap_product_reset(arena->ctx, plan);
     plan->layout.any_order = order == RAP_ANY_ORDER;
     RAP_TRY(rap_allocate_offsets(arena, c));
-    RAP_TRY(rap_product_count(plan, in, NULL, budget, c));
+    RAP_TRY(count_within(plan, in, NULL, allowance, c));
     return rap_allocate_entries(arena, c);
 }
 
 rap_status rap_product_plan(rap_product *plan, rap_view a, rap_view b, rap_row_order order,
-                            int64_t *budget, rap_arena *arena, rap_view *c)
+                            rap_allowance *allowance, rap_arena *arena, rap_view *c)
 {
     const rap_operands in = {.a = a, .b = b};
-    RAP_TRY(count_into(plan, &in, order, *budget, arena, c));
-    RAP_TRY(rap_product_symbolic(plan, &in, NULL, *budget, c));
-    *budget -= plan->schedule_bytes;
+    RAP_TRY(count_into(plan, &in, order, allowance, arena, c));
+    RAP_TRY(rap_product_symbolic(plan, &in, NULL, allowance->schedule_bytes, c));
+    allowance->schedule_bytes -= plan->schedule_bytes;
     return RAP_SUCCESS;
 }
 
 rap_status rap_plan_merge(rap_product *plan, rap_view a, rap_arena *arena, rap_view *c)
 {
     const rap_operands in = {.d = a};
-    RAP_TRY(count_into(plan, &in, RAP_SORTED_ROWS, RAP_NONE, arena, c));
+    RAP_TRY(count_into(plan, &in, RAP_SORTED_ROWS, &(rap_allowance){RAP_NONE, INFINITY}, arena, c));
     return rap_product_symbolic(plan, &in, NULL, RAP_NONE, c);
 }
 
@@ -224,7 +234,8 @@ rap_status rap_multiply_once(rap_arena *arena, rap_view a, rap_view b, rap_row_o
 {
     rap_product plan = {0};
     const rap_operands in = {.a = a, .b = b};
-    rap_status status = count_into(&plan, &in, order, RAP_NONE, arena, c);
+    rap_status status =
+        count_into(&plan, &in, order, &(rap_allowance){RAP_NONE, INFINITY}, arena, c);
     if (status == RAP_SUCCESS)
         status = rap_product_finish_once(&plan, &in, rap_real_scalar(1), rap_real_scalar(0), c);
     rap_release_all(&plan.arena);

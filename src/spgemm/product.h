@@ -39,10 +39,24 @@ rap_status rap_product_finish_once(rap_product *plan, const rap_operands *in, ra
 
 typedef enum rap_row_order { RAP_SORTED_ROWS, RAP_ANY_ORDER } rap_row_order;
 
-/* Both planning stages for A * B, with C's arrays allocated in `arena`. The schedule's bytes come
- * off *budget. */
+/* What plans may still take; each takes its part off. */
+typedef struct rap_allowance {
+    int64_t schedule_bytes; /* a plan over this goes without a schedule */
+    /* Entries of the results, with a product counting for a third of one, which is about its share
+     * of a schedule. It may be infinite. A plan over it stops before it takes the memory: that is
+     * RAP_ERROR_OVERFLOW without a message, and leaves this negative. */
+    double entries;
+} rap_allowance;
+
+/* Both planning stages for A * B, with C's arrays allocated in `arena`. */
 rap_status rap_product_plan(rap_product *plan, rap_view a, rap_view b, rap_row_order order,
-                            int64_t *budget, rap_arena *arena, rap_view *c);
+                            rap_allowance *allowance, rap_arena *arena, rap_view *c);
+
+static inline rap_status rap_spend(rap_allowance *allowance, double entries)
+{
+    allowance->entries -= entries;
+    return allowance->entries >= 0 ? RAP_SUCCESS : RAP_ERROR_OVERFLOW;
+}
 
 void rap_product_compute(const rap_product *plan, rap_view a, rap_view b, rap_view c);
 

@@ -15,15 +15,16 @@ static bool reads_columns(const rap_product *product)
 }
 
 rap_status rap_triple_plan(rap_triple_product *plan, const rap_view *r, rap_view a, rap_view p,
-                           int64_t *budget, rap_arena *arena, rap_view *ac)
+                           rap_allowance *allowance, rap_arena *arena, rap_view *ac)
 {
     rap_triple_reset(arena->ctx, plan);
     if (!r)
         RAP_TRY(rap_transpose_pattern(&plan->arena, p, &plan->p_transposed));
     /* No row of A * P holds a column twice, so its order does not change any sum. */
-    RAP_TRY(rap_product_plan(&plan->first, a, p, RAP_ANY_ORDER, budget, &plan->arena, &plan->ap));
+    RAP_TRY(
+        rap_product_plan(&plan->first, a, p, RAP_ANY_ORDER, allowance, &plan->arena, &plan->ap));
     RAP_TRY(rap_product_plan(&plan->second, r ? *r : plan->p_transposed.view, plan->ap,
-                             RAP_SORTED_ROWS, budget, arena, ac));
+                             RAP_SORTED_ROWS, allowance, arena, ac));
     if (!reads_columns(&plan->first) && !reads_columns(&plan->second)) {
         rap_release(&plan->arena, plan->ap.columns);
         plan->ap.columns = NULL;

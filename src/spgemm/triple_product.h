@@ -15,9 +15,9 @@ typedef struct rap_triple_product {
 void rap_triple_reset(rap_context *ctx, rap_triple_product *plan);
 
 /* Plans the product, and allocates Ac with its pattern in `arena`. With `r` NULL, R is the
- * conjugate transpose of P. The schedules' bytes come off *budget. */
+ * conjugate transpose of P. */
 rap_status rap_triple_plan(rap_triple_product *plan, const rap_view *r, rap_view a, rap_view p,
-                           int64_t *budget, rap_arena *arena, rap_view *ac);
+                           rap_allowance *allowance, rap_arena *arena, rap_view *ac);
 
 /* Where R is P's transpose: call this before computing, whenever P's values are new. */
 void rap_triple_transpose_values(const rap_triple_product *plan, rap_view p);

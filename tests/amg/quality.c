@@ -102,8 +102,9 @@ START_TEST(a_problem_that_is_too_hard_says_not_converged)
     const hierarchy h =
         new_plain_hierarchy(a, (rap_amg_options){.method = METHODS[_i % MAIN_METHODS]});
     const solution s = try_solve(&h, ones(a.rows), NULL, (rap_solve_options){0});
-    if (s.status != RAP_SUCCESS)
-        ASSERT_STATUS(h.ctx, s.status, RAP_ERROR_NOT_CONVERGED, "not converged");
+    ASSERT_STATUS(h.ctx, s.status, RAP_ERROR_NOT_CONVERGED, "not converged");
+    ck_assert_double_gt(s.report.residual, 1e-8);
+    ck_assert_str_ne(s.report.advice, "");
 }
 
 START_TEST(poisson_iterations_grow_by_at_most_half_at_64_times_the_size)

@@ -186,7 +186,7 @@ START_TEST(plain_cycling_stops_when_it_diverges)
 
 START_TEST(each_stop_has_its_own_text)
 {
-    for (int i = 0; i <= RAP_STOP_MONITOR + 1; i++)
+    for (int i = 0; i <= RAP_STOP_INCONSISTENT + 1; i++)
         for (int j = 0; j < i; j++)
             ck_assert_str_ne(rap_stop_string((rap_stop)i), rap_stop_string((rap_stop)j));
 }

@@ -150,7 +150,7 @@ START_TEST(another_pattern_is_refused)
     const host_matrix others[] = {with_moved_entry(h.a, 1), grid(25)};
     for (int i = 0; i < COUNT(others); i++) {
         const rap_matrix *other = new_plain_matrix(h.ctx, others[i]);
-        ASSERT_STATUS(h.ctx, rap_amg_update(h.amg, other, i ? RAP_REUSE_AUTO : CASES[_i].reuse),
+        ASSERT_STATUS(h.ctx, rap_amg_update(h.amg, other, CASES[_i].reuse),
                       RAP_ERROR_PATTERN_MISMATCH, "pattern");
         assert_unusable(&h);
         ASSERT_OK(h.ctx, rap_amg_update(h.amg, h.matrix, CASES[_i].reuse));

@@ -19,4 +19,3 @@ foreach(case one_rank two_ranks options refusals reuse lagging near_nullspace re
   set_tests_properties(petsc.${case} PROPERTIES LABELS petsc SKIP_RETURN_CODE 77
     ENVIRONMENT "${rap_mpi_environment}")
 endforeach()
-set_tests_properties(petsc.growing_step PROPERTIES DISABLED ON)

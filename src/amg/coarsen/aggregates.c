@@ -2,6 +2,8 @@
 #include "amg/coarsen/coarsen.h"
 #include "amg/labels.h"
 
+#include <math.h>
+
 /* Roots chosen in hashed order leave wide gaps, and aggregates that swallowed those would be large
  * and ragged. A node in a gap with this many free neighbours starts an aggregate of its own. */
 enum { NEIGHBOURS_OF_FIRST_ROOTS = 1, NEIGHBOURS_OF_SECOND_ROOTS = 3 };
@@ -12,7 +14,7 @@ static rap_status sum_over_nodes(rap_arena *arena, rap_nodes nodes, rap_view *st
     rap_view of_row;
     RAP_TRY(rap_label_matrix(arena, *strengths, nodes.of_row, nodes.count, &of_row));
     rap_triple_product plan = {0};
-    int64_t no_schedule = RAP_NONE;
+    rap_allowance no_schedule = {RAP_NONE, INFINITY};
     rap_view summed;
     const rap_status status =
         rap_triple_plan(&plan, NULL, *strengths, of_row, &no_schedule, arena, &summed);
@@ -37,7 +39,7 @@ static rap_status make_graph(rap_arena *arena, const rap_level *level, rap_nodes
     void *cutoffs = rap_allocate_values(arena, a, nodes.count);
     *graph = rap_view_like(a, nodes.count, nodes.count);
     RAP_TRY(rap_allocate_offsets(arena, graph));
-    kernels->edge_strengths(&ctx->queue, a, level->diagonal.balance, strengths.values);
+    kernels->edge_strengths(&ctx->queue, a, level->diagonal, nodes.mode, strengths.values);
     if (nodes.of_row)
         RAP_TRY(sum_over_nodes(arena, nodes, &strengths));
     kernels->find_cutoffs(&ctx->queue, strengths, threshold, cutoffs);

@@ -33,6 +33,7 @@ rap_status rap_number_coarse_points(rap_context *ctx, rap_view graph, rap_splitt
 typedef struct rap_nodes {
     int64_t count;
     const void *of_row; /* labels; NULL if each row is a node */
+    const void *mode;   /* the one near-null vector of a scalar problem; else NULL */
 } rap_nodes;
 
 typedef struct rap_aggregates {
@@ -44,6 +45,16 @@ typedef struct rap_aggregates {
 /* For a level whose diagonal is balanced. */
 rap_status rap_aggregate(rap_arena *arena, const rap_level *level, rap_nodes nodes,
                          double threshold, rap_aggregates *aggregates);
+
+/* A point with more links than this is a hub, such as a well or a circuit's ground. Interpolating
+ * it would link all of its neighbours to several points instead of one, and again on each level. So
+ * it stays an unknown of its own. */
+static inline int64_t rap_hub_limit(rap_view graph)
+{
+    const int64_t least = 16;
+    const int64_t times_the_mean = 4;
+    return least + times_the_mean * graph.nnz / (graph.rows + 1);
+}
 
 /* Whether a coarser level would be worth its cost. */
 static inline bool rap_is_worthwhile(int64_t points, int64_t coarse_points)

@@ -3,18 +3,22 @@
 #ifndef RAP_AMG_COARSEN_KERNELS_H
 #define RAP_AMG_COARSEN_KERNELS_H
 
-#include "backend/backend.h"
+#include "amg/kernels.h"
 
 typedef struct rap_coarsen_pattern_kernels {
     /* Adds to each point's count the points that depend on it. */
     void (*count_dependants)(rap_queue *queue, rap_view graph, uint32_t *counts);
 
-    /* PMIS. `keys` starts as those counts. A round, from 0 on, returns how many points are still
+    /* PMIS. A round, from 0 on, returns how many points are still
      * undecided; mark_chosen then writes 1 for a coarse point and 0 for a fine. */
-    void (*start_splitting)(rap_queue *queue, rap_view graph, uint32_t *keys, uint8_t *beaten);
+    void (*start_splitting)(rap_queue *queue, rap_view graph, const uint32_t *dependants,
+                            uint32_t *keys, uint8_t *beaten);
     int64_t (*split_round)(rap_queue *queue, rap_view graph, int64_t round, uint32_t *keys,
                            uint8_t *beaten);
     void (*mark_chosen)(rap_queue *queue, int64_t n, const uint32_t *keys, void *counts);
+    /* Makes the points coarse that have more than `limit` dependants or strong connections. */
+    void (*mark_hubs)(rap_queue *queue, rap_view graph, const uint32_t *dependants, int64_t limit,
+                      void *counts);
     void (*mark_given)(rap_queue *queue, int64_t n, const uint8_t *is_coarse, void *counts);
 
     /* A distance-2 independent set among the nodes that `labels` leaves at -1; likewise in rounds.
@@ -40,8 +44,9 @@ typedef struct rap_coarsen_value_kernels {
                          double max_row_sum, rap_strength strength);
     void (*fill_strong)(rap_queue *queue, rap_view a, rap_strength strength);
 
-    /* |a_ij|^2 / |a_ii a_jj| on a's pattern. */
-    void (*edge_strengths)(rap_queue *queue, rap_view a, const void *balance, void *strengths);
+    /* |a_ij|^2 / |a_ii a_jj| on a's pattern. `mode` may be NULL; see rap_nodes. */
+    void (*edge_strengths)(rap_queue *queue, rap_view a, rap_diagonal diagonal, const void *mode,
+                           void *strengths);
     void (*find_cutoffs)(rap_queue *queue, rap_view strengths, double threshold, void *cutoffs);
     void (*count_edges)(rap_queue *queue, rap_view strengths, const void *cutoffs, rap_view graph);
     void (*fill_edges)(rap_queue *queue, rap_view strengths, const void *cutoffs, rap_view graph);

@@ -5,16 +5,18 @@ rap_status rap_split_by_pmis(rap_arena *arena, rap_view graph, rap_splitting *sp
 {
     rap_queue *queue = &arena->ctx->queue;
     const rap_coarsen_pattern_kernels *kernels = rap_coarsen_pattern(arena->ctx, graph);
-    uint32_t *keys = rap_allocate_zeros(arena, graph.rows, sizeof *keys);
+    uint32_t *dependants = rap_allocate_zeros(arena, graph.rows, sizeof *dependants);
+    uint32_t *keys = rap_allocate(arena, graph.rows, sizeof *keys);
     uint8_t *beaten = rap_allocate(arena, graph.rows, sizeof *beaten);
     splitting->marks = rap_allocate_counts(arena, graph, graph.rows);
     RAP_TRY(arena->status);
-    kernels->count_dependants(queue, graph, keys);
-    kernels->start_splitting(queue, graph, keys, beaten);
+    kernels->count_dependants(queue, graph, dependants);
+    kernels->start_splitting(queue, graph, dependants, keys, beaten);
     int64_t round = 0;
     while (kernels->split_round(queue, graph, round, keys, beaten) > 0)
         round++;
     kernels->mark_chosen(queue, graph.rows, keys, splitting->marks);
+    kernels->mark_hubs(queue, graph, dependants, rap_hub_limit(graph), splitting->marks);
     return RAP_SUCCESS;
 }
 

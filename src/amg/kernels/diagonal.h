@@ -60,10 +60,12 @@ RAP_FN void invert_row(rap_diagonal_job job, double row_sum, int64_t i)
     if (!is_finite(row_sum) || !is_finite(size)) {
         atomic_raise(job.fault, fault + RAP_FAULT_NOT_FINITE);
     } else if (job.is_finest || !is_null_row(job, l1, i)) {
-        if (size == 0)
-            atomic_raise(job.fault, fault + RAP_FAULT_NO_DIAGONAL);
-        else
+        if (size > 0)
             inverse = narrow(inverse_with_phase(diagonal, l1));
+        else if (is_coupled(typed(job.a), i))
+            atomic_raise(job.fault, fault + RAP_FAULT_NO_DIAGONAL);
+        else if (job.is_finest)
+            atomic_raise(job.has_zero_rows, 1);
     }
     ((rap_value *)job.diagonal.inverse)[i] = inverse;
 }
@@ -84,14 +86,34 @@ static void invert_diagonal(rap_queue *queue, rap_diagonal_job job)
                          invert_row(job, real_part(widen(sum)), i));
 }
 
+RAP_FN void check_row_columns(csr a, const rap_value *inverse, uint64_t *fault, int64_t i)
+{
+    for (rap_offset k = a.offsets[i]; k < a.offsets[i + 1]; k++)
+        if (is_zero(inverse[a.columns[k]]) && !is_zero(a.values[k]))
+            atomic_raise(fault, (uint64_t)(a.rows - a.columns[k]) * RAP_FAULT_KINDS +
+                                    RAP_FAULT_NO_DIAGONAL);
+}
+
+static void check_zero_columns(rap_queue *queue, rap_view a, const void *inverse, uint64_t *fault)
+{
+    RAP_FOR_EACH(queue, i, a.rows,
+                 check_row_columns(typed(a), (const rap_value *)inverse, fault, i));
+}
+
+RAP_FN double l1_ratios_of_row(csr a, const rap_offset *positions, rap_value inverse, int64_t i)
+{
+    return is_zero(inverse) ? 0
+                            : (double)row_length(a, i) /
+                                  magnitude(widen(inverse) * diagonal_of(a, positions, i));
+}
+
 static double sum_l1_ratios(rap_queue *queue, rap_view a, const void *positions,
                             const void *inverse)
 {
     double sum;
     RAP_SUM(queue, double, sum, i, a.rows,
-            (double)row_length(typed(a), i) /
-                magnitude(widen(((const rap_value *)inverse)[i]) *
-                          diagonal_of(typed(a), (const rap_offset *)positions, i)));
+            l1_ratios_of_row(typed(a), (const rap_offset *)positions,
+                             ((const rap_value *)inverse)[i], i));
     return sum;
 }
 

@@ -1,5 +1,6 @@
 /* The value kernels that every method shares; exports their table. */
 #include "amg/kernels.h"
+#include "amg/kernels/anchoring.h"
 #include "amg/kernels/diagonal.h"
 
 static void count_labels(rap_queue *queue, const void *labels, rap_view result)
@@ -25,7 +26,10 @@ RAP_KERNEL_TABLE(rap_amg_value_kernels) = {
     .find_balance = find_balance,
     .restrict_sizes = restrict_sizes,
     .invert_diagonal = invert_diagonal,
+    .check_zero_columns = check_zero_columns,
     .sum_l1_ratios = sum_l1_ratios,
+    .find_anchoring = find_anchoring,
+    .sum_lost_anchoring = sum_lost_anchoring,
     .count_labels = count_labels,
     .fill_labels = fill_labels,
 };

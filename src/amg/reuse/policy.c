@@ -4,7 +4,7 @@ enum { FIRST_REPEATS = 4, MAX_REPEATS = 64 };
 
 static bool is_overdrawn(const rap_reuse_account *account)
 {
-    return account->debt > 0 && (double)account->debt >= account->price;
+    return account->has_failed || (account->debt > 0 && (double)account->debt >= account->price);
 }
 
 static bool is_due(const rap_reuse_account *account)
@@ -34,6 +34,7 @@ static void note_update(rap_reuse_account *account, bool ran)
     } else {
         account->next_repeats = 0;
     }
+    account->has_failed = false;
     account->baseline = account->debt = account->age = 0;
 }
 
@@ -61,4 +62,10 @@ void rap_policy_note_solve(rap_reuse_policy *policy, int64_t iterations)
     const int64_t after_weights = policy->weights.baseline;
     note_solve(&policy->rebuild,
                policy->has_weights && after_weights < iterations ? after_weights : iterations);
+}
+
+void rap_policy_note_failure(rap_reuse_policy *policy)
+{
+    const bool weights_may_help = policy->has_weights && policy->weights.age > 0;
+    (weights_may_help ? &policy->weights : &policy->rebuild)->has_failed = true;
 }

@@ -12,7 +12,8 @@ typedef struct rap_reuse_account {
     double price;     /* in iterations, beyond that of the next shallower update */
     int64_t baseline; /* iterations of the first solve after it ran; 0 until then */
     int64_t debt;
-    int64_t age; /* updates since it ran */
+    bool has_failed; /* a solve has, which it is to answer for */
+    int64_t age;     /* updates since it ran */
     /* If one shallow update already costs the price, the values move too fast for trying that at
      * every other step. The deep one is then repeated, for twice as long each time. */
     int64_t repeats_left, next_repeats;
@@ -28,5 +29,8 @@ rap_reuse rap_policy_choose(const rap_reuse_policy *policy);
 /* Call after each update, whoever chose its depth. */
 void rap_policy_note_update(rap_reuse_policy *policy, rap_reuse depth);
 void rap_policy_note_solve(rap_reuse_policy *policy, int64_t iterations);
+
+/* Makes the next update deeper than the last. */
+void rap_policy_note_failure(rap_reuse_policy *policy);
 
 #endif

@@ -9,16 +9,13 @@ static const double WEIGHTS_WORK_PER_ENTRY = 6;
 
 static double iteration_work(const rap_hierarchy *h)
 {
-    const rap_amg_options *options = &h->options;
     const int64_t passes_per_sweep = 2 * (int64_t)h->smoother->passes;
     double work = (double)h->levels[0].a.nnz + VECTOR_WORK_PER_ROW * (double)h->levels[0].a.rows;
-    double visits = 1;
     for (int number = 0; number < h->count; number++) {
         const rap_level *level = &h->levels[number];
-        work +=
-            visits * (double)(passes_per_sweep * level->sweeps * (level->a.nnz + level->a.rows) +
-                              2 * level->transfer.p.nnz);
-        visits += options->cycle == RAP_CYCLE_W ? visits : options->cycle == RAP_CYCLE_F;
+        work += level->visits *
+                (double)(passes_per_sweep * level->sweeps * (level->a.nnz + level->a.rows) +
+                         2 * level->transfer.p.nnz);
     }
     return work;
 }

@@ -2,7 +2,7 @@
 #ifndef RAP_AMG_SMOOTH_KERNELS_H
 #define RAP_AMG_SMOOTH_KERNELS_H
 
-#include "backend/backend.h"
+#include "amg/kernels.h"
 
 typedef struct rap_smooth_pattern_kernels {
     /* Colours from 1; 0 is none yet. A round returns how many rows are left. */
@@ -21,6 +21,10 @@ typedef struct rap_smooth_value_kernels {
                             const void *b, void *x);
     void (*relax)(rap_queue *queue, rap_view a, const void *inverse, rap_relaxation by,
                   const void *b, const void *x, void *next);
+
+    /* The number of rows whose rotation exceeds `limit`; see kernels/rotation.h. */
+    int64_t (*count_rotating_rows)(rap_queue *queue, rap_view a, rap_diagonal diagonal,
+                                   double limit);
 
     /* 1 / a_ii, and 0 where the inverse of the l1 diagonal is. */
     void (*invert_plain_diagonal)(rap_queue *queue, rap_view a, const void *positions,

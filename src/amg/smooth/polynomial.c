@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+_Static_assert(RAP_MAX_SWEEPS % 4 == 0, "for_half_disc rounds the degree up to a multiple of 4");
+
 /* The steps of one smoothing. */
 typedef struct polynomial {
     int degree;
@@ -47,6 +49,29 @@ static polynomial for_real_spectrum(int degree)
 static polynomial for_dominant_rows(int degree)
 {
     return chebyshev(degree, 1.0 / 3);
+}
+
+/* The factor (1 - z / root)(1 - z / conj(root)) for z = scale * inverse(D) A, in two steps. */
+static void add_conjugate_roots(polynomial *how, double complex root, double scale)
+{
+    const double sum = 2 * creal(root);
+    const double product = creal(root * conj(root));
+    how->steps[how->degree++] = (rap_relaxation){.keep = 1, .step = scale / sum};
+    how->steps[how->degree++] = (rap_relaxation){.recall = 1, .step = scale * sum / product};
+}
+
+/* 1 - z + z^2/2 - z^3/6 + z^4/24, the classical Runge-Kutta step, as often as the degree needs. It
+ * is at most 1 in size on the right half of the disc of radius 2.6, and so amplifies nothing if A's
+ * Hermitian part is definite. */
+static polynomial for_half_disc(int degree)
+{
+    const double radius = 2.6;
+    polynomial result = {0};
+    while (result.degree < degree) {
+        add_conjugate_roots(&result, 1.72944423 + 0.88897438 * (double complex)I, radius);
+        add_conjugate_roots(&result, 0.27055577 + 2.50477590 * (double complex)I, radius);
+    }
+    return result;
 }
 
 static void apply(const rap_level *level, const polynomial *how, rap_vec b, bool from_zero,
@@ -98,11 +123,25 @@ static rap_status set_up_chebyshev(rap_level *level)
     return keep_polynomial(level, for_dominant_rows(level->sweeps));
 }
 
-static void tune_chebyshev(rap_level *level, bool is_hermitian, rap_vec scratch)
+/* Chebyshev amplifies near the imaginary axis, and the more so the higher its degree. Up to degree
+ * 4 it is the better smoother below this rotation, measured on central differences with uniform
+ * winds and with jets. */
+static bool chebyshev_diverges(const rap_level *level)
 {
-    (void)scratch;
+    const double limit = 0.4 * fmin(1, 4.0 / level->sweeps);
+    return rap_smooth_values(level)->count_rotating_rows(&level->arena.ctx->queue, level->a,
+                                                         level->diagonal, limit) > 0;
+}
+
+static void tune_chebyshev(rap_level *level, bool is_hermitian)
+{
     polynomial *how = level->smoother;
-    *how = is_hermitian ? for_real_spectrum(level->sweeps) : for_dominant_rows(level->sweeps);
+    const bool diverges = !is_hermitian && chebyshev_diverges(level);
+    if (is_hermitian)
+        *how = for_real_spectrum(level->sweeps);
+    else
+        *how = diverges ? for_half_disc(level->sweeps) : for_dominant_rows(level->sweeps);
+    rap_set_note(level, RAP_NOTE_MILD_SMOOTHER, diverges);
 }
 
 const rap_smoother_method rap_l1_jacobi = {

@@ -22,8 +22,8 @@ typedef struct rap_smoother_method {
     rap_status (*setup)(rap_level *level);
     void (*update)(const rap_level *level);
     /* Runs before the first cycle on new values, unless one sweep was asked for. It may wait for
-     * the GPU, and overwrite the level's spare vector and `scratch`. May be NULL. */
-    void (*tune)(rap_level *level, bool is_hermitian, rap_vec scratch);
+     * the GPU. May be NULL. */
+    void (*tune)(rap_level *level, bool is_hermitian);
 
     /* Between them, these two exchange the iterate's vectors an even number of times. */
     void (*before)(const rap_level *level, rap_vec b, bool from_zero, rap_iterate *iterate);

@@ -3,6 +3,8 @@
 
 #include "amg/symmetry.h"
 
+#include <math.h>
+
 /* Nodes of the job's block size, with its modes or else a constant for each unknown of a node. */
 static rap_status first_unknowns(const rap_transfer_job *job, rap_unknowns *unknowns)
 {
@@ -10,7 +12,7 @@ static rap_status first_unknowns(const rap_transfer_job *job, rap_unknowns *unkn
     const rap_view a = job->level->a;
     const int64_t size = job->block_size;
     void *of_row = size > 1 ? rap_allocate_labels(job->scratch, a, a.rows) : NULL;
-    *unknowns = (rap_unknowns){{a.rows / size, of_row}, job->modes};
+    *unknowns = (rap_unknowns){{a.rows / size, of_row, NULL}, job->modes};
     if (!job->modes.values)
         unknowns->modes = (rap_modes){size, rap_allocate_values(job->kept, a, a.rows * size)};
     RAP_TRY(job->scratch->status);
@@ -29,6 +31,8 @@ static rap_status build_tentative(const rap_transfer_job *job, rap_unknowns *unk
         *unknowns = *(const rap_unknowns *)job->handover;
     else
         RAP_TRY(first_unknowns(job, unknowns));
+    if (!unknowns->nodes.of_row && unknowns->modes.count == 1)
+        unknowns->nodes.mode = unknowns->modes.values;
     RAP_TRY(rap_aggregate(job->scratch, job->level, unknowns->nodes,
                           job->options->strength_threshold, aggregates));
     rap_end_phase(job->watch, RAP_PHASE_COARSENING);
@@ -54,13 +58,26 @@ static rap_status build_smoothed(const rap_transfer_job *job, rap_transfer *tran
     RAP_TRY(build_tentative(job, &unknowns, &aggregates, transfer));
     if (transfer->p.cols == 0)
         return RAP_SUCCESS;
+    if (job->leanness > 0) {
+        transfer->note = RAP_NOTE_LEAN_P;
+        return RAP_SUCCESS;
+    }
     if (!job->is_hermitian) {
         const rap_vec scratch = rap_new_vec(job->scratch, job->level->a);
         RAP_TRY(job->scratch->status);
-        if (rap_level_is_skew(job->level, scratch))
+        if (rap_level_is_skew(job->level, scratch)) {
+            transfer->note = RAP_NOTE_UNSMOOTHED_P;
             return RAP_SUCCESS;
+        }
     }
     return rap_smooth_transfer(job, &unknowns, &aggregates, transfer);
+}
+
+/* A row of P has an entry for each mode. Where they outnumber a node's unknowns, the coarse blocks
+ * are larger than A's too. */
+static double relative_cost(const rap_amg_options *options, int64_t modes)
+{
+    return (double)modes * fmax(1, (double)modes / options->block_size);
 }
 
 const rap_transfer_method rap_smoothed_aggregation = {
@@ -74,6 +91,8 @@ const rap_transfer_method rap_smoothed_aggregation = {
     .advice =
         "try more iterations or more sweeps, a higher strength threshold for anisotropy, or a "
         "block size and a near-nullspace for a system of equations",
+    .leanest = 1,
+    .relative_cost = relative_cost,
     .build = build_smoothed,
     .renew = rap_renew_smoothed_p,
 };
@@ -87,5 +106,6 @@ const rap_transfer_method rap_plain_aggregation = {
     .default_threshold = 0.1,
     .degrees = {.small = 4, .large = 3, .large_dominant = 3},
     .advice = "try smoothed aggregation, or more iterations",
+    .relative_cost = relative_cost,
     .build = build_plain,
 };

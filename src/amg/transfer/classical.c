@@ -1,6 +1,12 @@
 /* Classical AMG: strength, PMIS, and extended+i interpolation with truncation. */
 #include "amg/transfer/interpolation.h"
 
+#include <math.h>
+
+/* The most entries in a row of P, by leanness. With one, no level has more entries than the last.
+ */
+static const int32_t MOST_ENTRIES[] = {INT32_MAX, 2, 1};
+
 static rap_status build(const rap_transfer_job *job, rap_transfer *transfer)
 {
     const rap_amg_options *options = job->options;
@@ -14,16 +20,33 @@ static rap_status build(const rap_transfer_job *job, rap_transfer *transfer)
     rap_end_phase(job->watch, RAP_PHASE_COARSENING);
     if (!rap_is_worthwhile(job->level->a.rows, numbering.count))
         return RAP_SUCCESS;
-    return rap_interpolate(job, strength, numbering, options->interpolation_entries, &transfer->p);
+    int32_t entries = options->interpolation_entries;
+    if (entries > MOST_ENTRIES[job->leanness]) {
+        entries = MOST_ENTRIES[job->leanness];
+        transfer->note = RAP_NOTE_LEAN_P;
+    }
+    return rap_interpolate(job, strength, numbering, entries, &transfer->p);
+}
+
+/* The products grow as the square of P's rows. Without truncation there is in effect no bound. */
+static double relative_cost(const rap_amg_options *options, int64_t modes)
+{
+    (void)modes;
+    return pow(fmax(1, (double)options->interpolation_entries / RAP_DEFAULT_INTERPOLATION_ENTRIES),
+               2);
 }
 
 const rap_transfer_method rap_classical = {
     .name = "classical AMG",
-    .default_threshold = 0.25,
+    /* Stretched bilinear and trilinear elements tie a node to its diagonal neighbours by a quarter
+     * of its strongest link, or a little more. Those must be weak. */
+    .default_threshold = 0.27,
     /* poisson5, poisson7 and diffusion3d take an iteration or two more at degree 1, for half the
      * cost. */
     .degrees = {.small = 2, .large = 2, .large_dominant = 1},
     .advice = "try more iterations or more sweeps, a higher strength threshold for anisotropy, or "
               "aggregation with a block size and a near-nullspace for a system of equations",
+    .leanest = RAP_COUNT(MOST_ENTRIES) - 1,
+    .relative_cost = relative_cost,
     .build = build,
 };

@@ -28,7 +28,7 @@ static rap_status interpolate(const rap_transfer_job *job, rap_level *level,
         RAP_TRY(merge_duplicates(level));
     RAP_TRY(rap_diagonal_setup(job->scratch, level->a, false, &level->diagonal));
     (void)rap_clear_cells(ctx);
-    rap_diagonal_update(level, 0);
+    rap_diagonal_update(level);
     RAP_TRY(rap_check_diagonals(level, 1));
     RAP_TRY(rap_find_strength(job->scratch, level, options->strength_threshold,
                               options->max_row_sum, &strength));

@@ -1,5 +1,9 @@
 #include "amg/transfer/interpolation.h"
 
+/* Every point that depends on a fine point takes all of its coarse neighbours, before truncation.
+ * For a hub that would be quadratic, so above this many the link to it is lumped instead. */
+enum { MOST_PASSED_ON = 64 };
+
 static rap_status make_factors(rap_arena *scratch, rap_interpolation_job in, rap_view *spread,
                                rap_view *direct)
 {
@@ -36,7 +40,8 @@ rap_status rap_interpolate(const rap_transfer_job *job, rap_strength strength,
                            rap_numbering numbering, int64_t entries, rap_view *p)
 {
     const rap_view a = job->level->a;
-    const rap_interpolation_job in = {strength, numbering.numbers, job->is_hermitian};
+    const rap_interpolation_job in = {strength, numbering.numbers, job->is_hermitian,
+                                      entries < INT32_MAX ? MOST_PASSED_ON : INT64_MAX};
     rap_view spread = rap_view_like(a, a.rows, a.rows);
     rap_view direct = rap_view_like(a, a.rows, numbering.count);
     rap_view full;

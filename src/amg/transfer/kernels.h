@@ -8,7 +8,8 @@
 typedef struct rap_interpolation_job {
     rap_strength strength;
     const void *coarse;
-    bool is_symmetric; /* A is, up to rounding */
+    bool is_symmetric;      /* A is, up to rounding */
+    int64_t most_passed_on; /* a fine point with more coarse neighbours passes none on */
 } rap_interpolation_job;
 
 /* A near-nullspace: `count` values for each row, side by side. */

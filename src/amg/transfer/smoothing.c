@@ -72,7 +72,7 @@ static void compute_p(const rap_level *level, const renewal *state, rap_view p)
 static rap_status plan_p(const rap_transfer_job *job, renewal *state, rap_transfer *transfer)
 {
     const rap_status status = rap_product_plan(&state->plan, state->s, state->t, RAP_SORTED_ROWS,
-                                               job->budget, job->kept, &transfer->p);
+                                               job->allowance, job->kept, &transfer->p);
     rap_move_all(&state->plan.arena, job->kept);
     transfer->renewal = state;
     transfer->products = state->plan.layout.products;
@@ -86,10 +86,13 @@ rap_status rap_smooth_transfer(const rap_transfer_job *job, const rap_unknowns *
     renewal *state = rap_allocate_host(job->kept, 1, sizeof *state);
     RAP_TRY(job->kept->status);
     /* Lumping can preserve one mode, so only a scalar problem drops its weak entries. */
-    const bool is_scalar = !unknowns->nodes.of_row && unknowns->modes.count == 1;
-    *state = (renewal){.t = transfer->p, .mode = is_scalar ? unknowns->modes.values : NULL};
+    *state = (renewal){.t = transfer->p, .mode = unknowns->nodes.mode};
     double radius = 1;
-    RAP_TRY(shape_s(job->kept, is_scalar ? aggregates->graph : job->level->a, &state->s));
+    const rap_view full = state->mode ? aggregates->graph : job->level->a;
+    RAP_TRY(shape_s(job->kept, full, &state->s));
+    RAP_TRY(rap_spend(job->allowance, (double)state->s.nnz));
+    if (state->s.nnz < full.nnz)
+        transfer->note = RAP_NOTE_UNSMOOTHED_P;
     RAP_TRY(estimate_radius(job, state, &radius));
     state->damping = DAMPING / radius;
     RAP_TRY(plan_p(job, state, transfer));

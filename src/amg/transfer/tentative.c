@@ -13,7 +13,8 @@ static rap_status hand_over(rap_arena *kept, const rap_aggregates *aggregates, i
     RAP_TRY(kept->status);
     rap_transfer_values(ctx, t)->coarsen_modes(&ctx->queue, aggregates->count, starts, factors,
                                                coarse_modes, of_row);
-    coarse->nodes = modes > 1 ? (rap_nodes){aggregates->count, of_row} : (rap_nodes){t.cols, NULL};
+    coarse->nodes =
+        modes > 1 ? (rap_nodes){aggregates->count, of_row, NULL} : (rap_nodes){t.cols, NULL, NULL};
     coarse->modes = coarse_modes;
     transfer->handover = coarse;
     return RAP_SUCCESS;

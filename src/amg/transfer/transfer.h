@@ -6,16 +6,19 @@
 #include "amg/stopwatch.h"
 #include "amg/transfer/kernels.h"
 
+enum { RAP_DEFAULT_INTERPOLATION_ENTRIES = 4 };
+
 typedef struct rap_transfer_job {
     rap_arena *kept, *scratch; /* for what the level keeps, and for the rest */
     const rap_level *level;    /* with its A, its diagonal and its spare vector */
     const rap_amg_options *options;
+    int leanness;      /* 0 for the best P; each step up asks for fewer entries */
     bool is_hermitian; /* the finest A is */
     /* The finer level's handover. Without one, the unknowns are described by the next two. */
     const void *handover;
     int64_t block_size;
-    rap_modes modes; /* may have no values */
-    int64_t *budget; /* as in rap_product_plan */
+    rap_modes modes;          /* may have no values */
+    rap_allowance *allowance; /* for the plans that the level keeps */
     rap_stopwatch *watch;
 } rap_transfer_job;
 
@@ -36,6 +39,10 @@ typedef struct rap_transfer_method {
     double default_threshold;
     rap_degrees degrees;
     const char *advice; /* for a solve that needs too many iterations */
+
+    int leanest; /* the greatest leanness that it has */
+    /* How many times the memory of a default scalar hierarchy these options and modes ask for. */
+    double (*relative_cost)(const rap_amg_options *options, int64_t modes);
 
     /* Leaves *transfer zeroed, or P without columns, if the level is to be the coarsest. */
     rap_status (*build)(const rap_transfer_job *job, rap_transfer *transfer);

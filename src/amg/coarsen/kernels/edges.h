@@ -3,6 +3,7 @@
 #ifndef RAP_AMG_COARSEN_KERNELS_EDGES_H
 #define RAP_AMG_COARSEN_KERNELS_EDGES_H
 
+#include "amg/kernels.h"
 #include "backend/kernel.h"
 
 /* Below this, |a_ij| / sqrt(|a_ii a_jj|) is weak whatever else there is: it ties a node to a
@@ -14,18 +15,53 @@ RAP_FN double strength_at(csr strengths, rap_offset k)
     return real_part(widen(strengths.values[k]));
 }
 
-RAP_FN void row_strengths(csr a, const rap_value *balance, rap_value *strengths, int64_t i)
+/* In a scalar problem an entry ties two nodes only if it pulls them towards the mode. A stretched
+ * element also has entries that push them apart, and ties to its diagonal neighbours that merely
+ * cancel those. So a tie counts if it is above the strongest push, or above this share of the
+ * strongest tie. */
+#define SURE_TIE_SHARE 0.3
+
+/* Positive for a tie and negative for a push. */
+RAP_FN double pull_of(csr a, rap_diagonal diagonal, const rap_value *mode, int64_t i, rap_offset k)
 {
+    const rap_index j = a.columns[k];
+    const bool is_flipped = (real_of(((const rap_value *)diagonal.inverse)[i]) < 0) !=
+                            ((real_of(mode[i]) < 0) != (real_of(mode[j]) < 0));
+    const double entry = real_of(((const rap_value *)diagonal.balance)[j]) * real_of(a.values[k]);
+    return j == i ? 0 : is_flipped ? entry : -entry;
+}
+
+/* The pull that an entry must exceed; negative if the row has no push or no tie, and all count. */
+RAP_FN double least_pull(csr a, rap_diagonal diagonal, const rap_value *mode, int64_t i)
+{
+    double tie = 0;
+    double push = 0;
     for (rap_offset k = a.offsets[i]; k < a.offsets[i + 1]; k++) {
-        const double scale = real_part(widen(balance[i])) * real_part(widen(balance[a.columns[k]]));
-        strengths[k] = from_real(squared_magnitude(scale * widen(a.values[k])));
+        const double pull = pull_of(a, diagonal, mode, i, k);
+        tie = pull > tie ? pull : tie;
+        push = -pull > push ? -pull : push;
+    }
+    return tie > 0 && push > 0 ? fmin(push, SURE_TIE_SHARE * tie) : -1;
+}
+
+RAP_FN void row_strengths(csr a, rap_diagonal diagonal, const rap_value *mode, rap_value *strengths,
+                          int64_t i)
+{
+    const rap_value *balance = (const rap_value *)diagonal.balance;
+    const double least = !RAP_COMPLEX && mode ? least_pull(a, diagonal, mode, i) : -1;
+    for (rap_offset k = a.offsets[i]; k < a.offsets[i + 1]; k++) {
+        const double scale = real_of(balance[i]) * real_of(balance[a.columns[k]]);
+        const bool counts = least < 0 || pull_of(a, diagonal, mode, i, k) > least;
+        strengths[k] = from_real(counts ? squared_magnitude(scale * widen(a.values[k])) : 0);
     }
 }
 
-static void edge_strengths(rap_queue *queue, rap_view a, const void *balance, void *strengths)
+static void edge_strengths(rap_queue *queue, rap_view a, rap_diagonal diagonal, const void *mode,
+                           void *strengths)
 {
-    RAP_FOR_EACH(queue, i, a.rows,
-                 row_strengths(typed(a), (const rap_value *)balance, (rap_value *)strengths, i));
+    RAP_FOR_EACH(
+        queue, i, a.rows,
+        row_strengths(typed(a), diagonal, (const rap_value *)mode, (rap_value *)strengths, i));
 }
 
 RAP_FN rap_real cutoff_of_row(csr strengths, double threshold, int64_t i)

@@ -9,6 +9,7 @@ RAP_KERNEL_TABLE(rap_coarsen_pattern_kernels) = {
     .start_splitting = start_splitting,
     .split_round = split_round,
     .mark_chosen = mark_chosen,
+    .mark_hubs = mark_hubs,
     .mark_given = mark_given,
     .start_roots = start_roots,
     .root_round = root_round,

@@ -24,10 +24,11 @@ RAP_FN uint32_t first_key(csr graph, uint32_t dependants, int64_t i)
            (uint32_t)(scramble((uint64_t)i) >> (64 - HASH_BITS));
 }
 
-static void start_splitting(rap_queue *queue, rap_view graph, uint32_t *keys, uint8_t *beaten)
+static void start_splitting(rap_queue *queue, rap_view graph, const uint32_t *dependants,
+                            uint32_t *keys, uint8_t *beaten)
 {
     RAP_FOR_EACH(queue, i, graph.rows,
-                 (keys[i] = first_key(typed(graph), keys[i], i), beaten[i] = 0));
+                 (keys[i] = first_key(typed(graph), dependants[i], i), beaten[i] = 0));
 }
 
 /* An edge may exist in one direction only, so its owner marks whichever end loses. A point that is
@@ -73,6 +74,14 @@ static int64_t split_round(rap_queue *queue, rap_view graph, int64_t round, uint
     RAP_FOR_EACH(queue, i, graph.rows, compete(typed(graph), keys, beaten, mark, i));
     RAP_SUM(queue, int64_t, undecided, i, graph.rows, settle(typed(graph), keys, beaten, mark, i));
     return undecided;
+}
+
+static void mark_hubs(rap_queue *queue, rap_view graph, const uint32_t *dependants, int64_t limit,
+                      void *counts)
+{
+    RAP_FOR_EACH(queue, i, graph.rows,
+                 ((rap_offset *)counts)[i] |=
+                 max64(dependants[i], row_length(typed(graph), i)) > limit);
 }
 
 static void mark_given(rap_queue *queue, int64_t n, const uint8_t *is_coarse, void *counts)

@@ -19,15 +19,15 @@ RAP_FN int is_coarse(const rap_offset *coarse, int64_t i)
     return (int)(coarse[i + 1] - coarse[i]);
 }
 
-RAP_FN void count_factor_rows(csr graph, const rap_offset *coarse, csr spread, csr direct,
-                              int64_t i)
+RAP_FN void count_factor_rows(csr graph, const rap_offset *coarse, int64_t most_passed_on,
+                              csr spread, csr direct, int64_t i)
 {
     const rap_offset begin = graph.offsets[i];
     const rap_offset end = is_coarse(coarse, i) ? begin : graph.offsets[i + 1];
     rap_offset count = is_coarse(coarse, i);
     for (rap_offset k = begin; k < end; k++)
         count += is_coarse(coarse, graph.columns[k]);
-    direct.offsets[i] = count;
+    direct.offsets[i] = count <= most_passed_on ? count : 0;
     spread.offsets[i] = end - begin;
 }
 
@@ -36,14 +36,15 @@ static void count_factors(rap_queue *queue, rap_interpolation_job in, rap_view s
 {
     RAP_FOR_EACH(queue, i, in.strength.graph.rows,
                  count_factor_rows(typed(in.strength.graph), (const rap_offset *)in.coarse,
-                                   typed(spread), typed(direct), i));
+                                   in.most_passed_on, typed(spread), typed(direct), i));
 }
 
 /* Also writes the row's sum. */
 RAP_FN void fill_direct_row(csr graph, const rap_offset *coarse, csr direct, rap_value *sums,
                             int64_t i, crew c)
 {
-    const rap_offset end = is_coarse(coarse, i) ? 0 : graph.offsets[i + 1];
+    const rap_offset end =
+        is_coarse(coarse, i) || row_length(direct, i) == 0 ? 0 : graph.offsets[i + 1];
     const rap_offset direct_end = direct.offsets[i + 1];
     rap_offset next = direct.offsets[i];
     rap_value sum = 0;

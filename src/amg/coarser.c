@@ -1,0 +1,160 @@
+/* On a mesh the levels shrink. On a graph with hubs or far links, R * A * P fills in, and they grow
+ * without limit. So a level is planned within an allowance, and where it does not fit, the method
+ * is asked for a leaner P. If even its leanest does not fit, coarsening ends. */
+#include "amg/coarser.h"
+
+#include <math.h>
+
+/* The allowance, in entries for each entry of A. 3D Poisson and upwind convection take 12. */
+static const double ALLOWANCE_PER_ENTRY = 28;
+
+/* So that a small matrix, whose cost does not matter, keeps its best hierarchy. */
+static const double LEAST_ALLOWANCE = 2e4;
+
+/* What one level may take of the allowance that is left. */
+static const double LEVEL_SHARE = 0.6;
+
+/* A coarse row's vectors and offsets are worth this many entries. */
+static const double ENTRIES_PER_ROW = 5;
+
+/* One try at a coarser level. It owns its memory until it is taken. */
+typedef struct attempt {
+    rap_arena kept, coarser, scratch; /* for this level, for the next, and for neither */
+    rap_allowance allowance;
+    rap_transfer transfer;
+    rap_transpose r;
+    rap_view a;
+} attempt;
+
+rap_allowance rap_allowance_for(const rap_hierarchy *h)
+{
+    const rap_view a = h->levels[0].a;
+    const double size = (double)a.nnz + (double)a.rows / 3;
+    const int64_t modes = h->given_modes.values ? h->given_modes.count : h->options.block_size;
+    const double asked = h->method->relative_cost(&h->options, modes);
+    return (rap_allowance){h->options.plan_budget,
+                           asked * ALLOWANCE_PER_ENTRY * size + LEAST_ALLOWANCE};
+}
+
+static rap_status take_given_p(const rap_hierarchy *h, const rap_level *level, rap_view *p)
+{
+    *p = h->given_p[level->number];
+    if (p->rows == level->a.rows)
+        return RAP_SUCCESS;
+    return RAP_FAIL(h->ctx, RAP_ERROR_SHAPE_MISMATCH,
+                    "prolongator %d has %" PRId64 " rows, but its level has %" PRId64,
+                    level->number, p->rows, level->a.rows);
+}
+
+static rap_status learn_hermiticity(rap_hierarchy *h, rap_arena *arena)
+{
+    if (h->hermiticity != RAP_HERMITICITY_UNKNOWN)
+        return RAP_SUCCESS;
+    const rap_vec scratch = rap_new_vec(arena, h->levels[0].a);
+    RAP_TRY(arena->status);
+    (void)rap_is_hermitian(h, scratch);
+    rap_release(arena, scratch.values);
+    return RAP_SUCCESS;
+}
+
+static rap_status build_p(rap_hierarchy *h, const rap_level *level, int leanness, attempt *made)
+{
+    const bool is_finest = level->number == 0;
+    RAP_TRY(learn_hermiticity(h, &made->scratch));
+    const rap_transfer_job job = {.kept = &made->kept,
+                                  .scratch = &made->scratch,
+                                  .level = level,
+                                  .options = &h->options,
+                                  .leanness = leanness,
+                                  .is_hermitian = h->hermiticity == RAP_HERMITIAN,
+                                  .handover = is_finest ? NULL : level[-1].transfer.handover,
+                                  .block_size = is_finest ? h->options.block_size : 1,
+                                  .modes = is_finest ? h->given_modes : (rap_modes){0},
+                                  .allowance = &made->allowance,
+                                  .watch = &h->watch};
+    RAP_TRY(h->method->build(&job, &made->transfer));
+    rap_release_all(&made->scratch);
+    rap_end_phase(&h->watch, RAP_PHASE_INTERPOLATION);
+    return RAP_SUCCESS;
+}
+
+static rap_status plan_product(rap_hierarchy *h, rap_level *level, attempt *made)
+{
+    const rap_view p = made->transfer.p;
+    RAP_TRY(rap_spend(&made->allowance, 2 * (double)p.nnz + ENTRIES_PER_ROW * (double)p.cols));
+    RAP_TRY(rap_transpose_pattern(&made->kept, p, &made->r));
+    rap_transpose_values(h->ctx, &made->r, p.values, true);
+    if (!made->transfer.renewal) {
+        rap_release(&made->kept, made->r.sources);
+        made->r.sources = NULL;
+    }
+    RAP_TRY(rap_triple_plan(&level->galerkin, &made->r.view, level->a, p, &made->allowance,
+                            &made->coarser, &made->a));
+    rap_end_phase(&h->watch, RAP_PHASE_SYMBOLIC);
+    return RAP_SUCCESS;
+}
+
+static void take(rap_hierarchy *h, rap_level *level, attempt *made)
+{
+    rap_level *coarser = rap_add_level(h);
+    rap_move_all(&made->kept, &level->arena);
+    rap_move_all(&made->coarser, &coarser->arena);
+    level->transfer = made->transfer;
+    level->r = made->r;
+    coarser->a = made->a;
+    if (made->transfer.note)
+        rap_set_note(level, made->transfer.note, true);
+    rap_triple_compute(&level->galerkin, &level->r.view, level->a, level->transfer.p, coarser->a);
+    rap_end_phase(&h->watch, RAP_PHASE_NUMERIC);
+}
+
+static bool has_given_p(const rap_hierarchy *h, const rap_level *level)
+{
+    return level->number < h->options.prolongator_count;
+}
+
+static rap_status run_attempt(rap_hierarchy *h, rap_level *level, int leanness, attempt *made)
+{
+    RAP_TRY(has_given_p(h, level) ? take_given_p(h, level, &made->transfer.p)
+                                  : build_p(h, level, leanness, made));
+    if (made->transfer.p.cols == 0)
+        return RAP_SUCCESS;
+    RAP_TRY(plan_product(h, level, made));
+    take(h, level, made);
+    return RAP_SUCCESS;
+}
+
+/* The caller's own P is taken whatever it costs. */
+static rap_status try_level(rap_hierarchy *h, rap_level *level, int leanness,
+                            rap_allowance *allowance, bool *fits)
+{
+    const double share =
+        has_given_p(h, level) ? (double)INFINITY : LEVEL_SHARE * allowance->entries;
+    attempt made = {.allowance = {allowance->schedule_bytes, share}};
+    made.kept.ctx = made.coarser.ctx = made.scratch.ctx = h->ctx;
+    const rap_status status = run_attempt(h, level, leanness, &made);
+    rap_release_all(&made.kept);
+    rap_release_all(&made.coarser);
+    rap_release_all(&made.scratch);
+    *fits = made.allowance.entries >= 0;
+    if (!*fits) {
+        rap_triple_reset(h->ctx, &level->galerkin);
+        return RAP_SUCCESS;
+    }
+    allowance->schedule_bytes = made.allowance.schedule_bytes;
+    if (isfinite(share))
+        allowance->entries -= share - made.allowance.entries;
+    return status;
+}
+
+rap_status rap_add_coarser_level(rap_hierarchy *h, rap_allowance *allowance)
+{
+    rap_level *level = &h->levels[h->count - 1];
+    if (h->count == h->options.max_levels ||
+        (!has_given_p(h, level) && level->a.rows <= h->options.coarse_rows))
+        return RAP_SUCCESS;
+    bool fits = false;
+    for (int leanness = 0; !fits && leanness <= h->method->leanest; leanness++)
+        RAP_TRY(try_level(h, level, leanness, allowance, &fits));
+    return RAP_SUCCESS;
+}

@@ -1,0 +1,48 @@
+/* How far a row turns the spectrum of inverse(D) A off the real axis, where D is the l1 diagonal.
+ *
+ * With B = inverse(D) A, a pair of entries adds eigenvalues near +-sqrt(b_ij b_ji). Those are
+ * imaginary where the two have opposite signs, as central differences do above a cell Peclet number
+ * of 1. A row's rotation is the sum of those imaginary parts. It does not change when rows or
+ * columns are scaled, and sees a narrow jet as well as a uniform wind. */
+#ifndef RAP_AMG_SMOOTH_KERNELS_ROTATION_H
+#define RAP_AMG_SMOOTH_KERNELS_ROTATION_H
+
+#include "amg/smooth/kernels.h"
+#include "backend/kernel.h"
+
+/* The l1 diagonal of a dominant row is at most twice its own. Such a row's eigenvalues lie in the
+ * disc through 0 and 1, whatever its signs. */
+#define DOMINANT_RATIO 2.05
+
+RAP_FN double rotation_of_row(csr a, bool sorted, const rap_value *inverse, int64_t i)
+{
+    double sum = 0;
+    for (rap_offset k = a.offsets[i]; k < a.offsets[i + 1]; k++) {
+        const rap_index j = a.columns[k];
+        const int64_t mirror = j == i ? -1 : find_entry(a, sorted, j, i);
+        if (mirror < 0)
+            continue;
+        const rap_wide product =
+            widen(inverse[i] * a.values[k]) * widen(inverse[j] * a.values[mirror]);
+        sum += sqrt((magnitude(product) - real_part(product)) / 2);
+    }
+    return sum;
+}
+
+RAP_FN bool rotates(rap_view a, rap_diagonal diagonal, double limit, int64_t i)
+{
+    const rap_value *inverse = (const rap_value *)diagonal.inverse;
+    const rap_wide own = diagonal_of(typed(a), (const rap_offset *)diagonal.positions, i);
+    return DOMINANT_RATIO * magnitude(widen(inverse[i]) * own) < 1 &&
+           rotation_of_row(typed(a), a.sorted, inverse, i) > limit;
+}
+
+static int64_t count_rotating_rows(rap_queue *queue, rap_view a, rap_diagonal diagonal,
+                                   double limit)
+{
+    int64_t count;
+    RAP_SUM(queue, int64_t, count, i, a.rows, rotates(a, diagonal, limit, i));
+    return count;
+}
+
+#endif
