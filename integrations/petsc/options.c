@@ -138,6 +138,10 @@ static PetscErrorCode view_hierarchy(PC pc, PetscViewer viewer)
         PetscCall(PetscViewerASCIIPrintf(viewer, "  level %d: %lld rows, %lld nonzeros\n", i,
                                          (long long)level.rows, (long long)level.nnz));
     }
+    for (uint32_t note = 1; note && note <= amg.notes; note <<= 1)
+        if (amg.notes & note)
+            PetscCall(
+                PetscViewerASCIIPrintf(viewer, "  note: %s\n", rap_note_string((rap_note)note)));
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 

@@ -1,3 +1,3 @@
 rap_add_test(amg SOURCES
-  cycles.c drift.c errors.c inputs.c interpolation.c levels.c matrices.c quality.c solves.c suite.c
-  updates.c)
+  cliffs.c cycles.c drift.c errors.c hard_matrices.c inputs.c interpolation.c levels.c matrices.c
+  quality.c singular.c solves.c spent.c success.c suite.c updates.c)

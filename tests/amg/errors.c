@@ -140,6 +140,9 @@ START_TEST(bad_solve_options_are_refused)
         const char *cause;
     } cases[] = {
         {{.krylov = 5}, "krylov"},
+        {{.norm = 4}, "norm"},
+        {{.relative_to = 2}, "relative_to"},
+        {{.reserved = 1}, "reserved"},
         {{.tolerance = -0.5}, "tolerance"},
         {{.tolerance = NAN}, "tolerance"},
         {{.absolute_tolerance = -2}, "absolute_tolerance"},
@@ -149,7 +152,7 @@ START_TEST(bad_solve_options_are_refused)
     const hierarchy h = new_plain_hierarchy(grid(ROWS), (rap_amg_options){0});
     for (int i = 0; i < COUNT(cases); i++)
         assert_solve_refused(&h, vector_for(&h, ones(ROWS)), cases[i].options,
-                             i ? RAP_ERROR_INVALID_ARGUMENT : RAP_ERROR_INVALID_ENUM,
+                             i < 3 ? RAP_ERROR_INVALID_ENUM : RAP_ERROR_INVALID_ARGUMENT,
                              cases[i].cause);
 }
 
@@ -171,6 +174,7 @@ START_TEST(null_handles_are_refused)
         rap_amg_apply(NULL, x, x),
         rap_amg_solve(NULL, x, x, NULL, NULL),
         rap_amg_record_solve(NULL, 1),
+        rap_amg_record_failure(NULL),
         rap_amg_get_report(NULL, &report),
         rap_amg_get_level(NULL, 0, &level),
         rap_classical_prolongator(NULL, is_coarse, NULL, &p),

@@ -10,6 +10,10 @@ Suite *test_suite(void)
     add_update_tests(add_case(suite, "update"));
     add_drift_tests(add_case(suite, "drift"));
     add_input_tests(add_case(suite, "input"));
+    add_success_tests(add_case(suite, "success"));
+    add_singular_tests(add_case(suite, "singular"));
+    add_spent_tests(add_case(suite, "spent"));
+    add_cliff_tests(add_case(suite, "cliff"));
     add_error_tests(add_case(suite, "error"));
     add_quality_tests(add_case(suite, "quality"));
     return suite;

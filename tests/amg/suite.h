@@ -10,6 +10,10 @@ void add_solve_tests(TCase *tests);
 void add_update_tests(TCase *tests);
 void add_drift_tests(TCase *tests);
 void add_input_tests(TCase *tests);
+void add_success_tests(TCase *tests);
+void add_singular_tests(TCase *tests);
+void add_spent_tests(TCase *tests);
+void add_cliff_tests(TCase *tests);
 void add_error_tests(TCase *tests);
 void add_quality_tests(TCase *tests);
 

@@ -31,6 +31,7 @@ const number *vector_named(const char *name);
 double residual_of_x(host_matrix a, const number *b);
 
 void add_solve_tests(Suite *suite);
+void add_hard_input_tests(Suite *suite);
 void add_real_matrix_tests(Suite *suite);
 void add_product_tests(Suite *suite);
 void add_refusal_tests(Suite *suite);

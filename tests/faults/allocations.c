@@ -95,6 +95,15 @@ static rap_status solve(job *j)
     return rap_amg_solve(j->h.amg, j->b, j->x, &options, NULL);
 }
 
+/* The tolerance is out of reach, so the solve goes on to search for null vectors. */
+static rap_status solve_in_vain(job *j)
+{
+    const rap_solve_options options = {
+        .struct_size = sizeof options, .tolerance = 1e-30, .norm = RAP_NORM_SCALED};
+    const rap_status status = rap_amg_solve(j->h.amg, j->b, j->x, &options, NULL);
+    return status == RAP_ERROR_NOT_CONVERGED ? RAP_SUCCESS : status;
+}
+
 typedef struct operation {
     rap_status (*run)(job *);
     int variant;
@@ -124,6 +133,7 @@ static const operation OPERATIONS[] = {
     {solve, .variant = RAP_KRYLOV_GMRES},
     {solve, .variant = RAP_KRYLOV_BICGSTAB},
     {solve, .variant = RAP_KRYLOV_NONE},
+    {.run = solve_in_vain},
 };
 
 /* Host arrays with base 1 make the library allocate most. */
@@ -141,7 +151,7 @@ static job new_job(rap_context *ctx, host_matrix a, const operation *op)
     j.coordinates = new_dense(ctx, (rap_array){.rows = 4, .cols = 3}, a.values, WRAP_HOST);
     j.b = vector_for(&j.h, ones(a.rows));
     j.x = vector_for(&j.h, ones(a.rows));
-    if (op->run == update || op->run == solve)
+    if (op->run == update || op->run == solve || op->run == solve_in_vain)
         ASSERT_OK(ctx, set_up(&j));
     return j;
 }

@@ -91,7 +91,11 @@ static void assert_honest(const hierarchy *h, const number *b, solution s,
     const double residual = norm > 0 ? reference_residual(h->a, s.x, b) : 0;
     ck_assert_int_eq(s.status == RAP_SUCCESS, s.report.stop == RAP_STOP_CONVERGED);
     ck_assert_int_ne(s.report.krylov, RAP_KRYLOV_AUTO);
-    if (s.status == RAP_SUCCESS)
+    if (options.null_space || options.constant_null_space)
+        return; /* the residuals are for a part of b, which such a test knows */
+    if (s.status == RAP_SUCCESS && options.norm > RAP_NORM_PLAIN)
+        ck_assert_double_le(s.report.tested_residual, tolerance);
+    else if (s.status == RAP_SUCCESS)
         ck_assert(s.report.residual <= tolerance ||
                   s.report.residual * norm <= options.absolute_tolerance);
     if (!isfinite(residual) && !isfinite(s.report.residual))
