@@ -6,13 +6,14 @@
 #include <math.h>
 
 /* The allowance, in entries for each entry of A. 3D Poisson and upwind convection take 12. */
-static const double ALLOWANCE_PER_ENTRY = 28;
+static const double ALLOWANCE_PER_ENTRY = 25;
 
 /* So that a small matrix, whose cost does not matter, keeps its best hierarchy. */
-static const double LEAST_ALLOWANCE = 2e4;
+static const double LEAST_ALLOWANCE = 5e3;
 
-/* What one level may take of the allowance that is left. */
-static const double LEVEL_SHARE = 0.6;
+/* A level must leave this much of the allowance for each of its entries, which pays for the leanest
+ * levels below it. Else it could end the coarsening of a mesh that has a tangled part. */
+static const double RESERVE_PER_ENTRY = 8;
 
 /* A coarse row's vectors and offsets are worth this many entries. */
 static const double ENTRIES_PER_ROW = 5;
@@ -120,18 +121,21 @@ static rap_status run_attempt(rap_hierarchy *h, rap_level *level, int leanness, 
     if (made->transfer.p.cols == 0)
         return RAP_SUCCESS;
     RAP_TRY(plan_product(h, level, made));
+    const double reserve = RESERVE_PER_ENTRY * (double)made->a.nnz;
+    if (leanness < h->method->leanest && made->allowance.entries < reserve)
+        return rap_spend(&made->allowance, reserve);
     take(h, level, made);
     return RAP_SUCCESS;
 }
 
-/* The caller's own P is taken whatever it costs. */
 static rap_status try_level(rap_hierarchy *h, rap_level *level, int leanness,
                             rap_allowance *allowance, bool *fits)
 {
-    const double share =
-        has_given_p(h, level) ? (double)INFINITY : LEVEL_SHARE * allowance->entries;
-    attempt made = {.allowance = {allowance->schedule_bytes, share}};
+    const bool is_free = has_given_p(h, level); /* the caller's own P is taken whatever it costs */
+    attempt made = {.allowance = *allowance};
     made.kept.ctx = made.coarser.ctx = made.scratch.ctx = h->ctx;
+    if (is_free)
+        made.allowance.entries = (double)INFINITY;
     const rap_status status = run_attempt(h, level, leanness, &made);
     rap_release_all(&made.kept);
     rap_release_all(&made.coarser);
@@ -141,9 +145,9 @@ static rap_status try_level(rap_hierarchy *h, rap_level *level, int leanness,
         rap_triple_reset(h->ctx, &level->galerkin);
         return RAP_SUCCESS;
     }
-    allowance->schedule_bytes = made.allowance.schedule_bytes;
-    if (isfinite(share))
-        allowance->entries -= share - made.allowance.entries;
+    if (is_free)
+        made.allowance.entries = allowance->entries;
+    *allowance = made.allowance;
     return status;
 }
 

@@ -49,7 +49,7 @@ START_TEST(memory_is_proportional_to_the_matrix_whatever_its_graph)
 START_TEST(a_lean_p_is_noted_and_takes_updates)
 {
     test_log *log = NULL;
-    const host_matrix a = random_graph(_i ? test_size(10000, 1500) : 70000);
+    const host_matrix a = random_graph(test_size(20000, 1500));
     hierarchy h =
         new_hierarchy(new_context_with(log_options(RAP_LOG_INFO, &log)), a,
                       (matrix_form){.type = DOUBLE_32}, (rap_amg_options){.method = METHODS[_i]});
