@@ -45,7 +45,8 @@ RAP_API void rap_matrix_destroy(rap_matrix *matrix);
 RAP_API rap_status rap_matrix_get_csr(const rap_matrix *matrix, rap_csr *csr);
 
 /* Copies the matrix into the arrays of `csr`, with that base and in that memory; an array that is
- * NULL is skipped. Shape, nnz and types must be the matrix's. */
+ * NULL is skipped. Shape, nnz and types must be the matrix's. The arrays may be the matrix's own
+ * only where that changes nothing. */
 RAP_API rap_status rap_matrix_export(const rap_matrix *matrix, const rap_csr *csr);
 
 /* Overwrites all nnz values, in the order of the columns. */

@@ -2,6 +2,12 @@
 
 #include "amg/symmetry.h"
 
+void rap_forget_values(rap_hierarchy *h)
+{
+    h->hermiticity = RAP_HERMITICITY_UNKNOWN;
+    h->is_tuned = false;
+}
+
 bool rap_fetch_finest(rap_hierarchy *h)
 {
     const rap_view given = rap_matrix_fetch(h->a);
@@ -15,8 +21,7 @@ bool rap_fetch_finest(rap_hierarchy *h)
     if (hash == h->values_hash)
         return false;
     h->values_hash = hash;
-    h->hermiticity = RAP_HERMITICITY_UNKNOWN;
-    h->is_tuned = false;
+    rap_forget_values(h);
     return true;
 }
 
@@ -53,6 +58,5 @@ void rap_release_levels(rap_hierarchy *h)
     }
     rap_product_reset(h->ctx, &h->merge);
     h->coarsest = (rap_coarsest){0};
-    h->hermiticity = RAP_HERMITICITY_UNKNOWN;
-    h->is_tuned = false;
+    rap_forget_values(h);
 }

@@ -36,6 +36,8 @@ typedef struct rap_hierarchy {
     bool is_tuned; /* the smoothers are */
 } rap_hierarchy;
 
+void rap_forget_values(rap_hierarchy *h);
+
 /* Points the finest level at A's current values, and forgets what was known of the old ones if they
  * differ. Returns whether they do. */
 bool rap_fetch_finest(rap_hierarchy *h);
