@@ -1,5 +1,7 @@
 #include "io/host.h"
 
+#include "core/host_loops.h"
+
 static const double GIB = 1024.0 * 1024.0 * 1024.0;
 
 rap_status rap_check_matrix_types(rap_context *ctx, rap_value_type value_type,
@@ -35,13 +37,7 @@ rap_status rap_allocate_host_offsets(rap_arena *arena, rap_view *a)
 
 rap_status rap_allocate_counted_entries(rap_arena *arena, const char *name, rap_view *a)
 {
-    rap_queue *queue = &arena->ctx->queue;
-    void *scratch = rap_allocate_host(arena, 1, rap_cpu_runtime.scan_bytes(queue, a->rows));
-    RAP_TRY(arena->status);
-    a->nnz =
-        rap_cpu_runtime.scan(queue, a->offsets, a->rows, rap_offset_size(a->index_type), scratch)
-            .total;
-    rap_release(arena, scratch);
+    RAP_TRY(rap_host_scan(arena, a->offsets, a->rows, rap_offset_size(a->index_type), &a->nnz));
     RAP_TRY(rap_check_fits(arena->ctx, name, *a, 0));
     a->columns = rap_allocate_host(arena, a->nnz, rap_column_size(a->index_type));
     a->values = rap_allocate_host(arena, a->nnz, rap_value_size(a->value_type));

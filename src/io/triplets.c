@@ -1,6 +1,6 @@
 #include "io/triplets.h"
 
-#include "backend/cpu/loops.h"
+#include "core/host_loops.h"
 
 #include <string.h>
 
@@ -162,6 +162,25 @@ static void fill_row(const row_groups *groups, int64_t row, const rap_view *a)
     }
 }
 
+typedef struct assembly {
+    const row_groups *groups;
+    const rap_view *a;
+} assembly;
+
+static void count_rows(const void *job, int64_t begin, int64_t end)
+{
+    const assembly *work = job;
+    for (int64_t row = begin; row < end; row++)
+        sort_and_count(work->groups, row, work->a);
+}
+
+static void fill_rows(const void *job, int64_t begin, int64_t end)
+{
+    const assembly *work = job;
+    for (int64_t row = begin; row < end; row++)
+        fill_row(work->groups, row, work->a);
+}
+
 rap_status rap_assemble_sparse(rap_triplets *triplets, const char *name, rap_view *a)
 {
     rap_arena *arena = triplets->arena;
@@ -170,9 +189,10 @@ rap_status rap_assemble_sparse(rap_triplets *triplets, const char *name, rap_vie
     rap_release(arena, triplets->rows.items);
     *a = triplets->shape;
     RAP_TRY(rap_allocate_host_offsets(arena, a));
-    RAP_FOR_EACH(&arena->ctx->queue, row, a->rows, sort_and_count(&groups, row, a));
+    const assembly job = {&groups, a};
+    rap_host_loop(arena->ctx, a->rows, count_rows, &job);
     RAP_TRY(rap_allocate_counted_entries(arena, name, a));
-    RAP_FOR_EACH(&arena->ctx->queue, row, a->rows, fill_row(&groups, row, a));
+    rap_host_loop(arena->ctx, a->rows, fill_rows, &job);
     rap_release(arena, groups.starts);
     rap_release(arena, groups.numbers);
     rap_release(arena, triplets->columns.items);

@@ -1,5 +1,5 @@
 /* Runs a generator: count each row, scan, fill. */
-#include "backend/cpu/loops.h"
+#include "core/host_loops.h"
 #include "io/problems/problem.h"
 
 #include <rapamg/problems.h>
@@ -26,6 +26,32 @@ static void fill_row(const rap_problem *problem, int64_t row, const rap_view *a)
     problem->generator->make_row(problem, row, &cursor);
 }
 
+typedef struct generation {
+    rap_problem *problem;
+    const rap_view *a;
+} generation;
+
+static void make_nodes(const void *job, int64_t begin, int64_t end)
+{
+    const generation *work = job;
+    for (int64_t node = begin; node < end; node++)
+        work->problem->generator->make_node(work->problem, node);
+}
+
+static void count_rows(const void *job, int64_t begin, int64_t end)
+{
+    const generation *work = job;
+    for (int64_t row = begin; row < end; row++)
+        count_row(work->problem, row, work->a);
+}
+
+static void fill_rows(const void *job, int64_t begin, int64_t end)
+{
+    const generation *work = job;
+    for (int64_t row = begin; row < end; row++)
+        fill_row(work->problem, row, work->a);
+}
+
 static rap_status make_by_rows(rap_arena *arena, rap_problem *problem, rap_view *a)
 {
     const rap_generator *generator = problem->generator;
@@ -34,11 +60,12 @@ static rap_status make_by_rows(rap_arena *arena, rap_problem *problem, rap_view 
     RAP_TRY(rap_check_room(ctx, problem->spec, rap_matrix_bytes(*a) + node_bytes));
     problem->nodes = rap_allocate_host(arena, node_count(problem), generator->node_bytes);
     RAP_TRY(rap_allocate_host_offsets(arena, a));
+    const generation job = {problem, a};
     if (generator->make_node)
-        RAP_FOR_EACH(&ctx->queue, node, node_count(problem), generator->make_node(problem, node));
-    RAP_FOR_EACH(&ctx->queue, row, a->rows, count_row(problem, row, a));
+        rap_host_loop(ctx, node_count(problem), make_nodes, &job);
+    rap_host_loop(ctx, a->rows, count_rows, &job);
     RAP_TRY(rap_allocate_counted_entries(arena, problem->spec, a));
-    RAP_FOR_EACH(&ctx->queue, row, a->rows, fill_row(problem, row, a));
+    rap_host_loop(ctx, a->rows, fill_rows, &job);
     return RAP_SUCCESS;
 }
 
@@ -84,6 +111,19 @@ static void locate_node(const rap_problem *problem, int64_t node, rap_value_type
         rap_set_real(values, node + d * node_count(problem), type, position[d]);
 }
 
+typedef struct node_positions {
+    const rap_problem *problem;
+    rap_value_type type;
+    void *values;
+} node_positions;
+
+static void fill_positions(const void *job, int64_t begin, int64_t end)
+{
+    const node_positions *work = job;
+    for (int64_t node = begin; node < end; node++)
+        locate_node(work->problem, node, work->type, work->values);
+}
+
 static rap_status locate_nodes(rap_arena *arena, const rap_problem *problem, rap_value_type type,
                                rap_dense **coordinates)
 {
@@ -95,7 +135,8 @@ static rap_status locate_nodes(rap_arena *arena, const rap_problem *problem, rap
     RAP_TRY(rap_check_room(ctx, problem->spec, 2 * (double)count * (double)rap_value_size(type)));
     void *values = rap_allocate_host(arena, count, rap_value_size(type));
     RAP_TRY(arena->status);
-    RAP_FOR_EACH(&ctx->queue, node, node_count(problem), locate_node(problem, node, type, values));
+    const node_positions job = {problem, type, values};
+    rap_host_loop(ctx, node_count(problem), fill_positions, &job);
     return rap_dense_from_host(ctx, type, node_count(problem), dimensions, values, coordinates);
 }
 
