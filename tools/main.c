@@ -5,6 +5,7 @@
 
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { EXIT_DONE, EXIT_NOT_CONVERGED, EXIT_BAD_INPUT, EXIT_NO_RESOURCES };
 
@@ -46,11 +47,29 @@ static rap_status run(session *s, int argc, char **argv)
     return s->given.command->run(s);
 }
 
+static bool ends_with(const char *text, const char *end)
+{
+    return strlen(text) >= strlen(end) && strcmp(text + strlen(text) - strlen(end), end) == 0;
+}
+
+/* The library's message ends with the index type that would fit; a user needs its flag. */
+static void add_index_hint(session *s)
+{
+    static const char *const hints[][2] = {{"RAP_INDEX_MIXED", "--index mixed"},
+                                           {"RAP_INDEX_64", "--index 64"}};
+    const size_t used = strlen(s->error);
+    for (size_t i = 0; i < COUNT(hints); i++)
+        if (ends_with(s->error, hints[i][0]))
+            (void)snprintf(s->error + used, sizeof s->error - used, " (%s)", hints[i][1]);
+}
+
 static rap_status finish(session *s, rap_status status)
 {
     clear_progress(s);
     if (status != RAP_SUCCESS) {
         set_error(s, "%s", rap_context_message(s->ctx));
+        if (status == RAP_ERROR_OVERFLOW)
+            add_index_hint(s);
         warn(s, s->error);
         json_text(&s->json, "error", s->error);
     }

@@ -21,12 +21,12 @@ rap_status rap_check_fits(rap_context *ctx, const char *name, rap_view a, int ba
     if (a.index_type != RAP_INDEX_64 && (a.rows > INT32_MAX || a.cols > INT32_MAX))
         return RAP_FAIL(ctx, RAP_ERROR_OVERFLOW,
                         "%s is %" PRId64 " x %" PRId64
-                        ", too large for 32-bit indices; use RAP_INDEX_64 (--index 64)",
+                        ", too large for 32-bit indices; use RAP_INDEX_64",
                         name, a.rows, a.cols);
     if (a.index_type == RAP_INDEX_32 && a.nnz > INT32_MAX - base)
         return RAP_FAIL(ctx, RAP_ERROR_OVERFLOW,
                         "%s has %" PRId64 " entries, too many for 32-bit row offsets; use the "
-                        "64-bit ones of RAP_INDEX_MIXED (--index mixed)",
+                        "64-bit ones of RAP_INDEX_MIXED",
                         name, a.nnz);
     return RAP_SUCCESS;
 }

@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 static host_matrix generated(const char *spec)
 {
@@ -215,6 +216,7 @@ static void assert_refused(const char *spec, test_type type, rap_status status, 
     const int64_t before = context_report(ctx).allocations;
     rap_matrix *matrix = NULL;
     ASSERT_STATUS(ctx, rap_problem_generate(ctx, spec, &options, &matrix), status, message);
+    ck_assert_ptr_null(strstr(rap_context_message(ctx), "--")); /* no flag of the command */
     ck_assert_int_eq(context_report(ctx).allocations, before);
 }
 
