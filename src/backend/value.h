@@ -3,6 +3,14 @@
 #ifndef RAP_BACKEND_VALUE_H
 #define RAP_BACKEND_VALUE_H
 
+#include "backend/backend.h"
+
+#ifdef __cplusplus
+#include "backend/gpu/loops.hip"
+#else
+#include "backend/cpu/loops.h"
+#endif
+
 #include <float.h>
 #include <math.h>
 

@@ -2,6 +2,8 @@
 #ifndef RAP_BACKEND_CPU_CREWS_H
 #define RAP_BACKEND_CPU_CREWS_H
 
+#include "backend/kernel.h"
+
 RAP_FN bool crew_goes_on(crew c, bool has_more)
 {
     (void)c;

@@ -3,6 +3,8 @@
 #ifndef RAP_BACKEND_GPU_CREWS_HIP
 #define RAP_BACKEND_GPU_CREWS_HIP
 
+#include "backend/kernel.h"
+
 /* The crews of a group make their collective calls together. One without a row repeats the last row
  * with this member number, and so takes none of its entries. */
 constexpr int64_t IDLE_MEMBER = int64_t(1) << 62;

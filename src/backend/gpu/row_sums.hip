@@ -3,6 +3,8 @@
 #ifndef RAP_BACKEND_GPU_ROW_SUMS_HIP
 #define RAP_BACKEND_GPU_ROW_SUMS_HIP
 
+#include "backend/kernel.h"
+
 /* Entries that a lane loads before it uses the first, to cover the latency of memory. */
 constexpr int LOADS_IN_FLIGHT = 4;
 constexpr int MAX_ENTRIES_PER_LANE = 64;

@@ -1,4 +1,10 @@
 /* SpMM on OpenMP: each row of A is multiplied with a few columns of B at a time, in registers. */
+#ifndef RAP_CORE_KERNELS_SPMM_CPU_H
+#define RAP_CORE_KERNELS_SPMM_CPU_H
+
+#include "backend/kernel.h"
+#include "core/kernels.h"
+#include "core/kernels/blend.h"
 
 enum { WIDE_PANEL = 8, NARROW_PANEL = 4, SPMM_BLOCK_ROWS = 64 };
 
@@ -60,3 +66,5 @@ static void spmm(rap_queue *queue, rap_view a, rap_scalar alpha, rap_strided b, 
         }
     }
 }
+
+#endif

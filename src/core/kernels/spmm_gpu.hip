@@ -1,6 +1,12 @@
 /* SpMM on the GPU. A thread sums a few columns of one row in registers. For a row-major B the
  * threads of a row sit side by side across the columns; for a column-major B neighbours take
  * neighbouring rows. Either way a group reads B in runs. */
+#ifndef RAP_CORE_KERNELS_SPMM_GPU_HIP
+#define RAP_CORE_KERNELS_SPMM_GPU_HIP
+
+#include "backend/kernel.h"
+#include "core/kernels.h"
+#include "core/kernels/blend.h"
 
 /* Neighbours that take neighbouring rows read A in scattered sectors, once for each pass over the
  * columns. From about 10 entries a row, that costs more than the registers of fewer, wider passes.
@@ -65,3 +71,5 @@ static void spmm(rap_queue *queue, rap_view a, rap_scalar alpha, rap_strided b, 
         RAP_FOR_EACH(queue, thread, a.rows << lane_bits,
                      multiply_row<FEW_COLUMNS>(op, lane_bits, thread));
 }
+
+#endif

@@ -1,5 +1,10 @@
 /* A counting sort by column. Each thread owns a range of columns and skips the blocks of rows that
  * lie outside it, so there are no atomics and no histogram for each thread. */
+#ifndef RAP_CORE_KERNELS_TRANSPOSE_CPU_H
+#define RAP_CORE_KERNELS_TRANSPOSE_CPU_H
+
+#include "backend/kernel.h"
+
 #include <string.h>
 
 enum { TRANSPOSE_BLOCK_ROWS = 256 };
@@ -99,3 +104,5 @@ static void transpose(rap_queue *queue, rap_view view, rap_view result, void *so
                 place_rows(a, rows_of_block(a, block), owned, cursors, t, sources);
     }
 }
+
+#endif

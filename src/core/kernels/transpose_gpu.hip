@@ -1,5 +1,9 @@
 /* A stable radix sort of the entries by column. */
+#ifndef RAP_CORE_KERNELS_TRANSPOSE_GPU_HIP
+#define RAP_CORE_KERNELS_TRANSPOSE_GPU_HIP
+
 #include "backend/gpu/primitives.hpp"
+#include "backend/kernel.h"
 
 static size_t transpose_bytes(rap_queue *queue, rap_view a)
 {
@@ -30,3 +34,5 @@ static void transpose(rap_queue *queue, rap_view view, rap_view result, void *so
     RAP_FOR_EACH(queue, k, a.nnz,
                  t.columns[k] = rap_index(labels[static_cast<rap_offset *>(sources)[k]]));
 }
+
+#endif

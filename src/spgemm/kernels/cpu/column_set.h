@@ -4,6 +4,7 @@
 #define RAP_SPGEMM_KERNELS_CPU_COLUMN_SET_H
 
 #include "spgemm/kernels/cpu/schedule.h"
+#include "spgemm/kernels/operands.h"
 
 /* A mark for every column is fastest, but out of proportion if nearly all columns are empty. */
 enum { ALWAYS_DIRECT_COLUMNS = 1 << 16, COLUMNS_PER_ENTRY = 4 };

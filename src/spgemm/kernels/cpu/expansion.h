@@ -4,6 +4,8 @@
 #ifndef RAP_SPGEMM_KERNELS_CPU_EXPANSION_H
 #define RAP_SPGEMM_KERNELS_CPU_EXPANSION_H
 
+#include "spgemm/kernels/operands.h"
+
 #include <string.h>
 
 enum {

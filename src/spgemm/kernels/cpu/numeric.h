@@ -5,6 +5,7 @@
 
 #include "spgemm/kernels/cpu/numeric_scratch.h"
 #include "spgemm/kernels/cpu/parts.h"
+#include "spgemm/kernels/operands.h"
 
 /* Steps whose entries of B are on their way from memory. On an AMD Zen 3, 48 to 128 are alike. */
 enum { STEPS_AHEAD = 64 };

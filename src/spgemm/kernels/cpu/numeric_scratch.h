@@ -3,6 +3,7 @@
 #define RAP_SPGEMM_KERNELS_CPU_NUMERIC_SCRATCH_H
 
 #include "spgemm/kernels/cpu/column_set.h"
+#include "spgemm/kernels/operands.h"
 
 /* Both are the same memory, as no tile needs both. */
 typedef struct numeric_scratch {

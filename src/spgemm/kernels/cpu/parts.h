@@ -2,6 +2,8 @@
 #ifndef RAP_SPGEMM_KERNELS_CPU_PARTS_H
 #define RAP_SPGEMM_KERNELS_CPU_PARTS_H
 
+#include "spgemm/kernels/operands.h"
+
 /* Enough pieces of work to even out threads that run unevenly. */
 enum { PARTS_PER_THREAD = 16 };
 

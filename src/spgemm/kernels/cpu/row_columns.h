@@ -4,6 +4,7 @@
 
 #include "spgemm/kernels/cpu/column_set.h"
 #include "spgemm/kernels/cpu/expansion.h"
+#include "spgemm/kernels/operands.h"
 
 typedef struct run {
     const rap_index *columns;

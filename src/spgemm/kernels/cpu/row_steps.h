@@ -2,6 +2,7 @@
 #ifndef RAP_SPGEMM_KERNELS_CPU_ROW_STEPS_H
 #define RAP_SPGEMM_KERNELS_CPU_ROW_STEPS_H
 
+#include "backend/kernel.h"
 #include "spgemm/kernels/cpu/column_set.h"
 #include "spgemm/kernels/cpu/expansion.h"
 

@@ -7,6 +7,8 @@
 #ifndef RAP_SPGEMM_KERNELS_CPU_SCHEDULE_H
 #define RAP_SPGEMM_KERNELS_CPU_SCHEDULE_H
 
+#include "spgemm/kernels/operands.h"
+
 #include <string.h>
 
 typedef uint16_t slot;

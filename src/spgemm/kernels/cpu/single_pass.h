@@ -1,8 +1,12 @@
 /* C's columns and values in one pass, for a product that is used once. */
+#ifndef RAP_SPGEMM_KERNELS_CPU_SINGLE_PASS_H
+#define RAP_SPGEMM_KERNELS_CPU_SINGLE_PASS_H
+
 #include "spgemm/kernels/cpu/column_set.h"
 #include "spgemm/kernels/cpu/expansion.h"
 #include "spgemm/kernels/cpu/numeric.h"
 #include "spgemm/kernels/cpu/sort_row.h"
+#include "spgemm/kernels/operands.h"
 
 enum { WIDE_WIDTH = 12 };
 
@@ -139,3 +143,5 @@ static bool fill_and_multiply(rap_queue *queue, const rap_operands *in,
     c->sorted = !layout->any_order;
     return true;
 }
+
+#endif

@@ -2,6 +2,8 @@
 #ifndef RAP_SPGEMM_KERNELS_CPU_SORT_ROW_H
 #define RAP_SPGEMM_KERNELS_CPU_SORT_ROW_H
 
+#include "backend/kernel.h"
+
 #include <string.h>
 
 typedef rap_index column_vector __attribute__((vector_size(32)));

@@ -2,11 +2,15 @@
  *
  * Counting a row finds its columns too. Where there is to be a schedule, they wait in the row's
  * part of it, which usually has room, so that filling need not find them again. */
+#ifndef RAP_SPGEMM_KERNELS_CPU_SYMBOLIC_H
+#define RAP_SPGEMM_KERNELS_CPU_SYMBOLIC_H
+
 #include "spgemm/kernels/cpu/numeric_scratch.h"
 #include "spgemm/kernels/cpu/parts.h"
 #include "spgemm/kernels/cpu/row_columns.h"
 #include "spgemm/kernels/cpu/row_steps.h"
 #include "spgemm/kernels/cpu/sort_row.h"
+#include "spgemm/kernels/operands.h"
 
 enum { COUNTS_INTO_SCHEDULE = true, MIN_TILE_STEPS = 128, MAX_TILE_STEPS = 8192 };
 
@@ -167,3 +171,5 @@ static bool fill_rows(rap_queue *queue, const rap_operands *in, const rap_produc
     }
     return sorted;
 }
+
+#endif

@@ -3,6 +3,8 @@
 #ifndef RAP_SPGEMM_KERNELS_GPU_BINS_HIP
 #define RAP_SPGEMM_KERNELS_GPU_BINS_HIP
 
+#include "backend/kernel.h"
+
 /* Bin b has tables of 2^(b + MIN_TABLE_BITS) columns; the last is for rows that get no table. */
 constexpr int MIN_TABLE_BITS = 4;
 constexpr int LONG_BIN = 9;

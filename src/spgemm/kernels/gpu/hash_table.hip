@@ -2,6 +2,7 @@
 #ifndef RAP_SPGEMM_KERNELS_GPU_HASH_TABLE_HIP
 #define RAP_SPGEMM_KERNELS_GPU_HASH_TABLE_HIP
 
+#include "backend/kernel.h"
 #include "spgemm/kernels/gpu/row_columns.hip"
 #include "spgemm/kernels/gpu/schedule.hip"
 

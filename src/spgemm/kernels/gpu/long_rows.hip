@@ -5,6 +5,7 @@
 
 #include "spgemm/kernels/gpu/bins.hip"
 #include "spgemm/kernels/gpu/row_columns.hip"
+#include "spgemm/kernels/operands.h"
 
 constexpr int BLOCK_BITS = 8;
 static_assert(1 << BLOCK_BITS == BLOCK_THREADS, "a block is one team");

@@ -4,6 +4,7 @@
 #define RAP_SPGEMM_KERNELS_GPU_MEDIUM_ROWS_HIP
 
 #include "spgemm/kernels/gpu/short_rows.hip"
+#include "spgemm/kernels/operands.h"
 
 constexpr int MAX_GROUP_TABLE_BITS = GROUP_BITS + KEY_PLACE_BITS;
 static_assert(1 << (MAX_COUNT_TABLE_BITS - KEY_PLACE_BITS) <= BLOCK_THREADS, "a team fits a block");

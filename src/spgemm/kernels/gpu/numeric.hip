@@ -1,6 +1,10 @@
 /* C's values on the GPU. With or without a schedule, each entry adds its products in the same
  * order. */
+#ifndef RAP_SPGEMM_KERNELS_GPU_NUMERIC_HIP
+#define RAP_SPGEMM_KERNELS_GPU_NUMERIC_HIP
+
 #include "spgemm/kernels/gpu/walk.hip"
+#include "spgemm/kernels/operands.h"
 
 RAP_FN void clear_sums(rap_value *sums, int entries)
 {
@@ -204,3 +208,5 @@ static void multiply(rap_queue *queue, const rap_operands *given, const rap_prod
                memory);
     }
 }
+
+#endif

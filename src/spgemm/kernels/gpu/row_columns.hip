@@ -3,6 +3,7 @@
 #define RAP_SPGEMM_KERNELS_GPU_ROW_COLUMNS_HIP
 
 #include "spgemm/kernels/gpu/schedule.hip"
+#include "spgemm/kernels/operands.h"
 
 /* A thread's place among the 2^bits that share a row of C. Of those, 2^b_bits share a row of B. */
 struct team {

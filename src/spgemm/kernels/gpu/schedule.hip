@@ -11,6 +11,8 @@
 #ifndef RAP_SPGEMM_KERNELS_GPU_SCHEDULE_HIP
 #define RAP_SPGEMM_KERNELS_GPU_SCHEDULE_HIP
 
+#include "spgemm/kernels/operands.h"
+
 #include <type_traits>
 
 constexpr int SLOT_BITS = 10;

@@ -3,6 +3,7 @@
 #define RAP_SPGEMM_KERNELS_GPU_SHORT_ROWS_HIP
 
 #include "spgemm/kernels/gpu/teams.hip"
+#include "spgemm/kernels/operands.h"
 
 /* The logarithm of a table's places for each thread. On an H100, 3 and 5 are up to 4% slower. */
 constexpr int KEY_PLACE_BITS = 4;

@@ -3,7 +3,11 @@
  * A team splits into squads. At each step the squads take consecutive entries of the team's row of
  * A and spread over their rows of B, whose columns are distinct. They find their places together,
  * but add in turn, so the sums are those of the other methods. */
+#ifndef RAP_SPGEMM_KERNELS_GPU_SINGLE_PASS_HIP
+#define RAP_SPGEMM_KERNELS_GPU_SINGLE_PASS_HIP
+
 #include "spgemm/kernels/gpu/teams.hip"
+#include "spgemm/kernels/operands.h"
 
 /* An entry of A with its row of B. */
 struct alignas(16) scaled_row {
@@ -190,3 +194,5 @@ static bool fill_and_multiply(rap_queue *queue, const rap_operands *given,
     result->sorted = true;
     return true;
 }
+
+#endif

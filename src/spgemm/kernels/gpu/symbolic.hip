@@ -1,7 +1,11 @@
 /* C's pattern and the schedule on the GPU. */
+#ifndef RAP_SPGEMM_KERNELS_GPU_SYMBOLIC_HIP
+#define RAP_SPGEMM_KERNELS_GPU_SYMBOLIC_HIP
+
 #include "spgemm/kernels/gpu/long_rows.hip"
 #include "spgemm/kernels/gpu/medium_rows.hip"
 #include "spgemm/kernels/gpu/walk.hip"
+#include "spgemm/kernels/operands.h"
 
 constexpr bool COUNTS_INTO_SCHEDULE = false;
 constexpr int MIN_TILE_STEPS = 128;
@@ -148,3 +152,5 @@ static bool fill_rows(rap_queue *queue, const rap_operands *in, const rap_produc
                bytes);
     return true;
 }
+
+#endif

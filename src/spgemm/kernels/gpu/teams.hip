@@ -2,6 +2,7 @@
 #ifndef RAP_SPGEMM_KERNELS_GPU_TEAMS_HIP
 #define RAP_SPGEMM_KERNELS_GPU_TEAMS_HIP
 
+#include "backend/kernel.h"
 #include "spgemm/kernels/gpu/bins.hip"
 #include "spgemm/kernels/gpu/hash_table.hip"
 

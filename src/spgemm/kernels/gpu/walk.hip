@@ -4,6 +4,7 @@
 #define RAP_SPGEMM_KERNELS_GPU_WALK_HIP
 
 #include "spgemm/kernels/gpu/schedule.hip"
+#include "spgemm/kernels/operands.h"
 
 /* Entries of C, and the rows and entries of A that feed them. A window is part of one long row. */
 struct piece {
