@@ -54,14 +54,22 @@ static const struct option flags[] = {{"parts", required_argument, NULL, 'p'},
                                       {"version", no_argument, NULL, 'v'},
                                       {NULL, 0, NULL, 0}};
 
-/* Each in the order of its enum. */
-static const char *const parts[] = {"hierarchy", "rap",      "levels", "square",
-                                    "spmm",      "sequence", NULL};
-static const char *const peers[] = {"cusparse", "hypre", "petsc", "none", NULL};
-static const char *const backends[] = {"auto", "cpu", "gpu", NULL};
-static const char *const methods[] = {"auto", "classical", "aggregation", "plain-aggregation",
-                                      NULL};
-static const char *const smoothers[] = {"auto", "l1-jacobi", "chebyshev", "gauss-seidel", NULL};
+/* The name of a value, or NULL after the last. */
+typedef const char *name_fn(int value);
+
+/* In the order of the parts' bits. */
+static const char *part_name(int bit)
+{
+    static const char *const names[] = {"hierarchy", "rap",      "levels", "square",
+                                        "spmm",      "sequence", NULL};
+    return names[bit];
+}
+
+static const char *peer_name(int bit)
+{
+    static const char *const names[] = {"cusparse", "hypre", "petsc", "none", NULL};
+    return names[bit];
+}
 
 enum { MAX_THREADS = 1024, MAX_COLUMNS = 1024, MAX_SWEEPS = 16, MAX_BLOCK_SIZE = 1024 };
 
@@ -72,22 +80,22 @@ typedef struct argument {
     bool is_bad;
 } argument;
 
-static int find_name(const char *const *names, const char *text)
+static int find_name(name_fn *name_of, const char *text)
 {
-    for (int i = 0; names[i]; i++)
-        if (strcmp(names[i], text) == 0)
+    for (int i = 0; name_of(i); i++)
+        if (strcmp(name_of(i), text) == 0)
             return i;
     return -1;
 }
 
-static int parse_name(argument *from, const char *text, const char *const *names)
+static int parse_name(argument *from, const char *text, name_fn *name_of)
 {
-    const int found = find_name(names, text);
+    const int found = find_name(name_of, text);
     if (found >= 0)
         return found;
     (void)fprintf(stderr, "rapamg-bench: --%s: '%s' is not one of", from->flag, text);
-    for (int i = 0; names[i]; i++)
-        (void)fprintf(stderr, " %s%s", names[i], names[i + 1] ? "," : "\n");
+    for (int i = 0; name_of(i); i++)
+        (void)fprintf(stderr, " %s%s", name_of(i), name_of(i + 1) ? "," : "\n");
     from->is_bad = true;
     return 0;
 }
@@ -111,11 +119,11 @@ static int32_t parse_count(argument *from, int32_t most)
     return (int32_t)parse_number(from, from->text, 1, most);
 }
 
-static unsigned parse_set(argument *from, const char *const *names)
+static unsigned parse_set(argument *from, name_fn *name_of)
 {
     unsigned set = 0;
     for (const char *item = NULL; (item = strsep(&from->text, ","));)
-        set |= 1U << parse_name(from, item, names);
+        set |= 1U << parse_name(from, item, name_of);
     return set;
 }
 
@@ -162,9 +170,9 @@ static bench_real_list parse_time_steps(argument *from)
 static void parse_amg_flag(int code, argument *from, rap_amg_options *amg)
 {
     if (code == 'm')
-        amg->method = (rap_method)parse_name(from, from->text, methods);
+        amg->method = (rap_method)parse_name(from, from->text, rap_method_name);
     else if (code == 's')
-        amg->smoother = (rap_smoother)parse_name(from, from->text, smoothers);
+        amg->smoother = (rap_smoother)parse_name(from, from->text, rap_smoother_name);
     else if (code == 'w')
         amg->sweeps = parse_count(from, MAX_SWEEPS);
     else if (code == 'k')
@@ -178,11 +186,11 @@ static void parse_amg_flag(int code, argument *from, rap_amg_options *amg)
 static void parse_flag(int code, argument *from, bench_options *options)
 {
     if (code == 'p')
-        options->parts = parse_set(from, parts);
+        options->parts = parse_set(from, part_name);
     else if (code == 'e')
-        options->peers = parse_set(from, peers);
+        options->peers = parse_set(from, peer_name);
     else if (code == 'b')
-        options->backend = (rap_backend)parse_name(from, from->text, backends);
+        options->backend = (rap_backend)parse_name(from, from->text, rap_backend_name);
     else if (code == 't')
         options->threads = parse_list(from, MAX_THREADS);
     else if (code == 'r')
@@ -238,6 +246,6 @@ bench_request bench_parse_options(int argc, char **argv, bench_options *options)
 
 bool bench_wants_peer(const bench_options *options, const char *name)
 {
-    const int index = find_name(peers, name);
+    const int index = find_name(peer_name, name);
     return index >= 0 && (options->peers >> index & 1U);
 }

@@ -110,7 +110,7 @@ void bench_json_begin(FILE *file)
 void bench_json_add_run(FILE *file, const bench_run *run, bool is_first)
 {
     write_text(file, is_first ? "\n  {" : ",\n  {", "problem", run->problem);
-    write_text(file, ", ", "backend", run->context.backend == RAP_BACKEND_GPU ? "gpu" : "cpu");
+    write_text(file, ", ", "backend", rap_backend_name(run->context.backend));
     write_text(file, ", ", "device", run->context.device_name);
     (void)fprintf(file,
                   ", \"threads\": %d,\n   \"rows\": %" PRId64 ", \"cols\": %" PRId64

@@ -34,8 +34,8 @@ static rap_status refuse_value(session *s, const flag *option, const char *text,
 
 static rap_status parse_choice(session *s, const flag *option, const char *text, int *value)
 {
-    for (int i = 0; option->choices[i]; i++)
-        if (strcasecmp(text, option->choices[i]) == 0) {
+    for (int i = 0; option->choices(i); i++)
+        if (strcasecmp(text, option->choices(i)) == 0) {
             *value = i;
             return RAP_SUCCESS;
         }

@@ -1,21 +1,7 @@
 #include "flags.h"
+#include "names.h"
 
 #include <string.h>
-
-const char *const backend_names[] = {"auto", "cpu", "gpu", NULL};
-const char *const precision_names[] = {"double", "single", NULL};
-const char *const index_names[] = {"32", "mixed", "64", NULL};
-const char *const format_names[] = {"auto", "matrix-market", "csr-text", NULL};
-const char *const reuse_names[] = {"galerkin", "weights", "rebuild", "auto", NULL};
-const char *const method_names[] = {"auto", "classical", "aggregation", "plain-aggregation", NULL};
-const char *const smoother_names[] = {"auto", "l1-jacobi", "chebyshev", "gauss-seidel", NULL};
-const char *const cycle_names[] = {"v", "w", "f", NULL};
-const char *const krylov_names[] = {"auto", "cg", "gmres", "bicgstab", "none", NULL};
-const char *const norm_names[] = {"auto", "plain", "scaled", "preconditioned", NULL};
-const char *const baseline_names[] = {"right-side", "first-residual", NULL};
-const char *const note_names[] = {
-    "rebuild-due",   "unsmoothed-p", "lean-p",    "smoothed-last-level",
-    "mild-smoother", "fewer-visits", "zero-rows", NULL};
 
 const command commands[] = {
     {"solve", SOLVE, 1, "MATRIX", "solve A x = b, then again for each --update", run_solve},
@@ -31,17 +17,18 @@ const flag flags[] = {
      .help = "the right side (ones)"},
     {"update", SOLVE, SETS(NAMES, updates), "MATRIX", .use = READS_MATRIX,
      .help = "one more step; may be repeated"},
-    {"reuse", SOLVE, SETS(CHOICE, reuse), .choices = reuse_names, .help = "an update's depth"},
-    {"method", SOLVE, SETS(CHOICE, amg.method), .choices = method_names, .help = "the coarsening"},
-    {"smoother", SOLVE, SETS(CHOICE, amg.smoother), .choices = smoother_names, .help = ""},
-    {"cycle", SOLVE, SETS(CHOICE, amg.cycle), .choices = cycle_names, .help = ""},
-    {"krylov", SOLVE, SETS(CHOICE, solve.krylov), .choices = krylov_names, .help = ""},
+    {"reuse", SOLVE, SETS(CHOICE, reuse), .choices = rap_reuse_name, .help = "an update's depth"},
+    {"method", SOLVE, SETS(CHOICE, amg.method), .choices = rap_method_name,
+     .help = "the coarsening"},
+    {"smoother", SOLVE, SETS(CHOICE, amg.smoother), .choices = rap_smoother_name, .help = ""},
+    {"cycle", SOLVE, SETS(CHOICE, amg.cycle), .choices = rap_cycle_name, .help = ""},
+    {"krylov", SOLVE, SETS(CHOICE, solve.krylov), .choices = krylov_name, .help = ""},
     {"tol", SOLVE, SETS(REAL, solve.tolerance), "X", .zero = ZERO_IS_NONE,
      .help = "stop at this relative residual (1e-8)"},
     {"absolute-tol", SOLVE, SETS(REAL, solve.absolute_tolerance), "X", .zero = ZERO_IS_KEPT,
      .help = "or at this absolute one (0)"},
-    {"norm", SOLVE, SETS(CHOICE, solve.norm), .choices = norm_names, .help = "of the residual"},
-    {"relative-to", SOLVE, SETS(CHOICE, solve.relative_to), .choices = baseline_names, .help = ""},
+    {"norm", SOLVE, SETS(CHOICE, solve.norm), .choices = norm_name, .help = "of the residual"},
+    {"relative-to", SOLVE, SETS(CHOICE, solve.relative_to), .choices = baseline_name, .help = ""},
     {"null-space", SOLVE, SETS(NAME, null_space), "constant|FILE", .use = READS_DENSE,
      .help = "of a singular matrix; one vector a column"},
     {"max-iterations", SOLVE, SETS(INT64, solve.max_iterations), "N", .zero = ZERO_IS_NONE,
@@ -96,17 +83,17 @@ const flag flags[] = {
 
     {"output", ALL_COMMANDS, SETS(NAME, output), "FILE", .use = WRITES_FILE, .in_place = true,
      .letter = 'o', .help = "the result; compressed if named *.gz"},
-    {"backend", ALL_COMMANDS, SETS(CHOICE, backend), .choices = backend_names, .help = ""},
+    {"backend", ALL_COMMANDS, SETS(CHOICE, backend), .choices = rap_backend_name, .help = ""},
     {"threads", ALL_COMMANDS, SETS(INT32, threads), "N", .help = "on the CPU (OpenMP's default)"},
-    {"precision", ALL_COMMANDS, SETS(CHOICE, precision), .choices = precision_names, .help = ""},
-    {"index", ALL_COMMANDS, SETS(CHOICE, index_type), .choices = index_names,
+    {"precision", ALL_COMMANDS, SETS(CHOICE, precision), .choices = precision_name, .help = ""},
+    {"index", ALL_COMMANDS, SETS(CHOICE, index_type), .choices = index_name,
      .help = "bits; mixed has 64 for row offsets alone"},
-    {"format", ALL_COMMANDS, SETS(CHOICE, format), .choices = format_names,
+    {"format", ALL_COMMANDS, SETS(CHOICE, format), .choices = format_name,
      .help = "of sparse input files"},
     {"cols", ALL_COMMANDS, SETS(INT64, cols), "N", .zero = ZERO_IS_NONE,
      .help = "of sparse input in CSR text"},
     {"output-format", MULTIPLY | GALERKIN | CONVERT, SETS(CHOICE, output_format),
-     .choices = format_names, .help = "auto writes *.csr as CSR text"},
+     .choices = format_name, .help = "auto writes *.csr as CSR text"},
     {"json", ALL_COMMANDS, SETS(SWITCH, json), .help = "print one JSON object"},
     {"verbose", ALL_COMMANDS, SETS(SWITCH, verbose), .help = "log the library's choices"},
     {"trace", ALL_COMMANDS, SETS(SWITCH, trace), .help = "log each call of the library too"},
@@ -119,9 +106,10 @@ _Static_assert(COUNT(flags) <= MAX_FLAGS, "raise MAX_FLAGS");
 void join_choices(const flag *option, char text[CHOICES_BYTES])
 {
     text[0] = 0;
-    for (const char *const *choice = option->choices; *choice; choice++) {
+    for (int i = 0; option->choices(i); i++) {
         const size_t used = strlen(text);
-        (void)snprintf(text + used, CHOICES_BYTES - used, "%s%s", used ? "|" : "", *choice);
+        (void)snprintf(text + used, CHOICES_BYTES - used, "%s%s", used ? "|" : "",
+                       option->choices(i));
     }
 }
 

@@ -47,7 +47,7 @@ typedef struct flag {
     size_t field; /* its offset in settings */
     const char *placeholder;
     const char *help;
-    const char *const *choices;
+    const char *(*choices)(int value); /* its name; NULL past the last */
     zero_rule zero;
     file_use use;
     bool in_place; /* this is -o, or an input of the result's kind, which -o may replace */

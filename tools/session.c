@@ -97,8 +97,8 @@ static rap_status report_backend(session *s)
     TRY(rap_context_get_report(s->ctx, &report));
     if (report.backend == RAP_BACKEND_CPU && *s->note)
         say(s, "%s", s->note);
-    say(s, "backend: %s (%s)", backend_names[report.backend], report.device_name);
-    json_text(&s->json, "backend", backend_names[report.backend]);
+    say(s, "backend: %s (%s)", rap_backend_name(report.backend), report.device_name);
+    json_text(&s->json, "backend", rap_backend_name(report.backend));
     json_text(&s->json, "device", report.device_name);
     json_integer(&s->json, "threads", report.threads);
     return RAP_SUCCESS;

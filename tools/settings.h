@@ -51,18 +51,4 @@ typedef struct settings {
     const char *vector_output, *coordinates_output;
 } settings;
 
-/* The words for each enum, in the order of its values and ended by NULL. */
-extern const char *const backend_names[];
-extern const char *const precision_names[];
-extern const char *const index_names[];
-extern const char *const format_names[];
-extern const char *const reuse_names[];
-extern const char *const method_names[];
-extern const char *const smoother_names[];
-extern const char *const cycle_names[];
-extern const char *const krylov_names[];
-extern const char *const norm_names[];
-extern const char *const baseline_names[];
-extern const char *const note_names[]; /* by bit */
-
 #endif

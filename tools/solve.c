@@ -127,7 +127,7 @@ static rap_status start_afresh(session *s, run *work, step *current)
 {
     release_solver(s, &work->system);
     TRY(open_vectors(s, &work->system));
-    current->kind = reuse_names[RAP_REUSE_REBUILD];
+    current->kind = rap_reuse_name(RAP_REUSE_REBUILD);
     return set_up(s, work, current);
 }
 
@@ -149,7 +149,7 @@ static rap_status prepare_update(session *s, run *work, step *current)
     current->prepare_seconds = seconds(s) - start;
     rap_amg_report report = {.struct_size = sizeof report};
     TRY(rap_amg_get_report(amg, &report));
-    current->kind = reuse_names[report.reuse];
+    current->kind = rap_reuse_name(report.reuse);
     return RAP_SUCCESS;
 }
 

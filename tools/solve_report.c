@@ -1,5 +1,6 @@
 /* What solve tells: tables for people, JSON, and the files of levels and residuals. */
 #include "descriptors.h"
+#include "names.h"
 #include "solve.h"
 
 #include <errno.h>
@@ -15,8 +16,8 @@ rap_status print_levels(session *s, const rap_amg *amg)
 {
     rap_amg_report report = {.struct_size = sizeof report};
     TRY(rap_amg_get_report(amg, &report));
-    say(s, "method: %s; smoother: %s", method_names[report.method],
-        smoother_names[report.smoother]);
+    say(s, "method: %s; smoother: %s", rap_method_name(report.method),
+        rap_smoother_name(report.smoother));
     say(s, "%s", "");
     say(s, "%5s %12s %14s %8s", "level", "rows", "entries", "per row");
     for (int32_t i = 0; i < report.levels; i++) {
@@ -37,7 +38,7 @@ rap_status print_levels(session *s, const rap_amg *amg)
 static void print_notes(session *s, int number, const step *done)
 {
     const uint32_t known = number > 0 ? done[-1].notes & ~(uint32_t)RAP_NOTE_REBUILD_DUE : 0;
-    for (int bit = 0; note_names[bit]; bit++)
+    for (int bit = 0; note_name(bit); bit++)
         if (done->notes & ~known & 1U << bit)
             say(s, "      note: %s", rap_note_string((rap_note)(1U << bit)));
 }
@@ -46,7 +47,7 @@ void print_step(session *s, int number, const step *done)
 {
     const rap_solve_report *solve = &done->solve;
     say(s, "%4d  %-8s %10.4f %10.4f  %-8s %10" PRId64 " %9.2e %9.2e  %s", number, done->kind,
-        done->prepare_seconds, done->solve_seconds, krylov_names[solve->krylov], solve->iterations,
+        done->prepare_seconds, done->solve_seconds, krylov_name(solve->krylov), solve->iterations,
         solve->residual, solve->scaled_residual,
         solve->stop == RAP_STOP_CONVERGED ? "converged" : "not converged");
     if (s->given.null_space)
@@ -59,8 +60,8 @@ rap_status json_levels(session *s, const rap_amg *amg)
     json *out = &s->json;
     rap_amg_report report = {.struct_size = sizeof report};
     TRY(rap_amg_get_report(amg, &report));
-    json_text(out, "method", method_names[report.method]);
-    json_text(out, "smoother", smoother_names[report.smoother]);
+    json_text(out, "method", rap_method_name(report.method));
+    json_text(out, "smoother", rap_smoother_name(report.smoother));
     json_open(out, "levels", '[');
     rap_level_report level = {.struct_size = sizeof level};
     for (int32_t i = 0; i < report.levels && rap_amg_get_level(amg, i, &level) == RAP_SUCCESS;
@@ -83,9 +84,9 @@ rap_status json_levels(session *s, const rap_amg *amg)
 static void json_notes(json *out, uint32_t notes)
 {
     json_open(out, "notes", '[');
-    for (int bit = 0; note_names[bit]; bit++)
+    for (int bit = 0; note_name(bit); bit++)
         if (notes & 1U << bit)
-            json_text(out, NULL, note_names[bit]);
+            json_text(out, NULL, note_name(bit));
     json_close(out, ']');
     json_bool(out, "rebuild_due", notes & RAP_NOTE_REBUILD_DUE);
 }
@@ -105,7 +106,7 @@ void json_steps(session *s, const step *steps, int count)
         json_real(out, "tested_residual", done->solve.tested_residual);
         json_real(out, "removed_share", done->solve.removed_share);
         json_bool(out, "converged", done->solve.stop == RAP_STOP_CONVERGED);
-        json_text(out, "krylov", krylov_names[done->solve.krylov]);
+        json_text(out, "krylov", krylov_name(done->solve.krylov));
         json_text(out, "matrix", done->matrix);
         json_notes(out, done->notes);
         json_close(out, '}');

@@ -11,6 +11,7 @@
 #include <rapamg/galerkin.h>
 #include <rapamg/io.h>
 #include <rapamg/matrix.h>
+#include <rapamg/names.h>
 #include <rapamg/problems.h>
 #include <rapamg/solve.h>
 #include <rapamg/spmm.h>

@@ -1,21 +1,17 @@
 /* The -pc_rapamg_ options, and what -ksp_view shows. */
 #include "plugin.h"
 
-/* Each in the order of its enum. */
-static const char *const backends[] = {"auto", "cpu", "gpu"};
-static const char *const methods[] = {"auto", "classical", "aggregation", "plain-aggregation"};
-static const char *const smoothers[] = {"auto", "l1-jacobi", "chebyshev", "gauss-seidel"};
-static const char *const cycles[] = {"v", "w", "f"};
-static const char *const depths[] = {"galerkin", "weights", "rebuild", "auto"};
-
-#define NAMES(array) (array), (PetscInt)PETSC_STATIC_ARRAY_LENGTH(array)
+enum { MAX_CHOICES = 32 };
 
 /* PETSc's macros need this name for the items. */
 static PetscErrorCode read_choice(option_items PetscOptionsObject, const char *name,
-                                  const char *help, const char *const *names, PetscInt count,
-                                  PetscInt *choice)
+                                  const char *help, const char *(*name_of)(int), PetscInt *choice)
 {
+    const char *names[MAX_CHOICES] = {NULL};
+    int count = 0;
     PetscFunctionBegin;
+    for (; count < MAX_CHOICES && name_of(count); count++)
+        names[count] = name_of(count);
     PetscCall(PetscOptionsEList(name, help, "", names, count, names[*choice], choice, NULL));
     PetscFunctionReturn(PETSC_SUCCESS);
 }
@@ -26,11 +22,12 @@ static PetscErrorCode read_choices(option_items items, plugin_options *options)
     PetscInt method = (PetscInt)options->amg.method, cycle = (PetscInt)options->amg.cycle;
     PetscInt smoother = (PetscInt)options->amg.smoother;
     PetscFunctionBegin;
-    PetscCall(read_choice(items, "-pc_rapamg_backend", "Where it runs", NAMES(backends), &backend));
-    PetscCall(read_choice(items, "-pc_rapamg_reuse", "Depth of an update", NAMES(depths), &reuse));
-    PetscCall(read_choice(items, "-pc_rapamg_method", "Coarsening", NAMES(methods), &method));
-    PetscCall(read_choice(items, "-pc_rapamg_smoother", "Smoother", NAMES(smoothers), &smoother));
-    PetscCall(read_choice(items, "-pc_rapamg_cycle", "Cycle", NAMES(cycles), &cycle));
+    PetscCall(
+        read_choice(items, "-pc_rapamg_backend", "Where it runs", rap_backend_name, &backend));
+    PetscCall(read_choice(items, "-pc_rapamg_reuse", "Depth of an update", rap_reuse_name, &reuse));
+    PetscCall(read_choice(items, "-pc_rapamg_method", "Coarsening", rap_method_name, &method));
+    PetscCall(read_choice(items, "-pc_rapamg_smoother", "Smoother", rap_smoother_name, &smoother));
+    PetscCall(read_choice(items, "-pc_rapamg_cycle", "Cycle", rap_cycle_name, &cycle));
     options->backend = (rap_backend)backend;
     options->reuse = (rap_reuse)reuse;
     options->amg.method = (rap_method)method;
@@ -124,8 +121,8 @@ static PetscErrorCode view_hierarchy(PC pc, PetscViewer viewer)
     PetscCall(plugin_check(pc, rap_amg_get_report(self->amg, &amg)));
     PetscCall(PetscViewerASCIIPrintf(viewer, "  on %s\n", context.device_name));
     PetscCall(PetscViewerASCIIPrintf(viewer, "  method %s, smoother %s, cycle %s\n",
-                                     methods[amg.method], smoothers[amg.smoother],
-                                     cycles[self->options.amg.cycle]));
+                                     rap_method_name(amg.method), rap_smoother_name(amg.smoother),
+                                     rap_cycle_name(self->options.amg.cycle)));
     PetscCall(PetscViewerASCIIPrintf(
         viewer, "  block size %" PetscInt_FMT ", near-nullspace vectors %" PetscInt_FMT "\n",
         self->stamp.block_size, self->modes));
@@ -155,7 +152,7 @@ PetscErrorCode plugin_view(PC pc, PetscViewer viewer)
         PetscFunctionReturn(PETSC_SUCCESS);
     PetscCall(PetscViewerASCIIPrintf(
         viewer, "  rapamg %s, reuse %s: setups %" PetscInt_FMT ", updates %" PetscInt_FMT "\n",
-        rap_version(), depths[self->options.reuse], self->setups, self->updates));
+        rap_version(), rap_reuse_name(self->options.reuse), self->setups, self->updates));
     if (self->has_failed)
         PetscCall(PetscViewerASCIIPrintf(viewer, "  setup failed: %s\n", self->message));
     else if (self->amg)

@@ -12,6 +12,7 @@ Suite *test_suite(void)
     add_locale_tests(suite);
     add_compare_tests(suite);
     add_problem_tests(suite);
+    add_name_tests(suite);
     add_fault_tests(suite);
     return suite;
 }

@@ -12,6 +12,7 @@ void add_writing_tests(Suite *suite);
 void add_locale_tests(Suite *suite);
 void add_compare_tests(Suite *suite);
 void add_problem_tests(Suite *suite);
+void add_name_tests(Suite *suite);
 void add_fault_tests(Suite *suite);
 
 #endif

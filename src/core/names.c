@@ -1,0 +1,75 @@
+/* No switch has a default, so that the compiler reports a value that lacks a name. */
+#include <rapamg/amg.h>
+#include <rapamg/context.h>
+#include <rapamg/names.h>
+
+const char *rap_backend_name(int backend)
+{
+    switch ((rap_backend)backend) {
+    case RAP_BACKEND_AUTO:
+        return "auto";
+    case RAP_BACKEND_CPU:
+        return "cpu";
+    case RAP_BACKEND_GPU:
+        return "gpu";
+    }
+    return NULL;
+}
+
+const char *rap_method_name(int method)
+{
+    switch ((rap_method)method) {
+    case RAP_METHOD_AUTO:
+        return "auto";
+    case RAP_METHOD_CLASSICAL:
+        return "classical";
+    case RAP_METHOD_AGGREGATION:
+        return "aggregation";
+    case RAP_METHOD_PLAIN_AGGREGATION:
+        return "plain-aggregation";
+    }
+    return NULL;
+}
+
+const char *rap_smoother_name(int smoother)
+{
+    switch ((rap_smoother)smoother) {
+    case RAP_SMOOTHER_AUTO:
+        return "auto";
+    case RAP_SMOOTHER_L1_JACOBI:
+        return "l1-jacobi";
+    case RAP_SMOOTHER_CHEBYSHEV:
+        return "chebyshev";
+    case RAP_SMOOTHER_GAUSS_SEIDEL:
+        return "gauss-seidel";
+    }
+    return NULL;
+}
+
+const char *rap_cycle_name(int cycle)
+{
+    switch ((rap_cycle)cycle) {
+    case RAP_CYCLE_V:
+        return "v";
+    case RAP_CYCLE_W:
+        return "w";
+    case RAP_CYCLE_F:
+        return "f";
+    }
+    return NULL;
+}
+
+const char *rap_reuse_name(int reuse)
+{
+    switch ((rap_reuse)reuse) {
+    case RAP_REUSE_GALERKIN:
+        return "galerkin";
+    case RAP_REUSE_WEIGHTS:
+        return "weights";
+    case RAP_REUSE_REBUILD:
+        return "rebuild";
+    case RAP_REUSE_AUTO:
+        return "auto";
+    }
+    return NULL;
+}
