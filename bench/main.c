@@ -113,8 +113,10 @@ static int measure(session *all, bench_run *run)
     if (run->context.threads == 1 && run->context.backend == RAP_BACKEND_CPU)
         all->serial_update = bench_hierarchy_seconds(&run->results, BENCH_UPDATE);
     bench_print_figures(&run->results);
-    if (all->json)
-        bench_json_add_run(all->json, run, all->runs++ == 0);
+    if (all->json && !bench_json_add_run(all->json, run, all->runs++ == 0)) {
+        (void)fputs("rapamg-bench: out of memory for the JSON\n", stderr);
+        return EXIT_FAILURE;
+    }
     return run->results.rapamg_failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 

@@ -12,7 +12,8 @@ void bench_print_row(const bench_row *row);
 void bench_print_figures(const bench_results *results);
 
 void bench_json_begin(FILE *file);
-void bench_json_add_run(FILE *file, const bench_run *run, bool is_first);
+/* False if memory runs out. */
+bool bench_json_add_run(FILE *file, const bench_run *run, bool is_first);
 void bench_json_end(FILE *file);
 
 #endif

@@ -1,133 +1,118 @@
+#include "json_values.h"
 #include "report.h"
 
-#include <inttypes.h>
-#include <math.h>
-
-static void write_string(FILE *file, const char *text)
-{
-    (void)fputc('"', file);
-    for (const unsigned char *byte = (const unsigned char *)text; *byte; byte++) {
-        if (*byte < ' ' || *byte == '"' || *byte == '\\')
-            (void)fprintf(file, "\\u%04x", *byte);
-        else
-            (void)fputc(*byte, file);
-    }
-    (void)fputc('"', file);
-}
-
-static void write_text(FILE *file, const char *before, const char *key, const char *text)
-{
-    (void)fprintf(file, "%s\"%s\": ", before, key);
-    write_string(file, text);
-}
-
-static void write_number(FILE *file, double value)
-{
-    if (isfinite(value))
-        (void)fprintf(file, "%.15g", value);
-    else
-        (void)fputs("null", file);
-}
-
 /* Zero stands for "not known", and is left out. */
-static void write_if_known(FILE *file, const char *key, double value)
+static void put_known_real(json_t **object, const char *key, double number)
 {
-    if (value == 0)
-        return;
-    (void)fprintf(file, ", \"%s\": ", key);
-    write_number(file, value);
+    if (number != 0)
+        put_member(object, key, real_value(number));
 }
 
-static void write_lag(FILE *file, bench_lag lag)
+static void put_known_count(json_t **object, const char *key, int64_t count)
 {
-    write_if_known(file, "lag", lag.steps);
+    if (count != 0)
+        put_member(object, key, json_integer(count));
+}
+
+static void put_lag(json_t **object, bench_lag lag)
+{
+    put_known_count(object, "lag", lag.steps);
     if (lag.keeps_old_matrix)
-        (void)fputs(", \"keeps_old_matrix\": true", file);
+        put_member(object, "keeps_old_matrix", json_true());
 }
 
-static void write_row(FILE *file, const bench_row *row)
+static json_t *row_value(const bench_row *row)
 {
     const bench_measurement *measured = &row->measured;
-    write_text(file, "\n    {", "part", row->part);
-    write_text(file, ", ", "task", bench_task_name(measured->task));
-    write_text(file, ", ", "library", measured->library);
+    json_t *object = json_object();
+    put_member(&object, "part", text_value(row->part));
+    put_member(&object, "task", text_value(bench_task_name(measured->task)));
+    put_member(&object, "library", text_value(measured->library));
     if (*row->failure) {
-        write_text(file, ", ", "failure", row->failure);
-        (void)fputc('}', file);
-        return;
+        put_member(&object, "failure", text_value(row->failure));
+        return object;
     }
-    write_if_known(file, "seconds", measured->seconds);
-    write_if_known(file, "ratio", row->ratio);
-    write_if_known(file, "gflops", row->gflops);
-    write_if_known(file, "gbytes_per_second", row->gbytes_per_second);
-    write_if_known(file, "floor_share", row->floor_share);
-    write_if_known(file, "peak_bytes", (double)measured->peak_bytes);
-    write_if_known(file, "plan_bytes", (double)measured->plan_bytes);
-    write_if_known(file, "iterations", (double)measured->iterations);
-    write_lag(file, measured->lag);
-    (void)fprintf(file, ", \"error\": %.3g}", measured->error);
+    put_known_real(&object, "seconds", measured->seconds);
+    put_known_real(&object, "ratio", row->ratio);
+    put_known_real(&object, "gflops", row->gflops);
+    put_known_real(&object, "gbytes_per_second", row->gbytes_per_second);
+    put_known_real(&object, "floor_share", row->floor_share);
+    put_known_count(&object, "peak_bytes", measured->peak_bytes);
+    put_known_count(&object, "plan_bytes", measured->plan_bytes);
+    put_known_count(&object, "iterations", measured->iterations);
+    put_lag(&object, measured->lag);
+    put_member(&object, "error", real_value(measured->error));
+    return object;
 }
 
-static void write_figures(FILE *file, const bench_results *results, bool of_ratios)
+static json_t *rows_value(const bench_results *results)
 {
-    const char *separator = "";
-    (void)fprintf(file, ",\n   \"%s\": {", of_ratios ? "ratios" : "figures");
-    for (int i = 0; i < results->figure_count; i++) {
-        if (results->figures[i].is_ratio != of_ratios)
-            continue;
-        (void)fprintf(file, "%s\n    \"%s\": ", separator, results->figures[i].name);
-        write_number(file, results->figures[i].value);
-        separator = ",";
-    }
-    (void)fputc('}', file);
+    json_t *array = json_array();
+    for (int i = 0; i < results->row_count; i++)
+        put_element(&array, row_value(&results->rows[i]));
+    return array;
 }
 
-static void write_best(FILE *file, const bench_results *results)
+static json_t *figures_value(const bench_results *results, bool of_ratios)
 {
-    const char *separator = "";
-    (void)fputs(",\n   \"best\": {", file);
-    for (int i = 0; i < results->figure_count; i++) {
-        const bench_best *best = &results->figures[i].best;
-        if (!best->setting)
-            continue;
-        (void)fprintf(file, "%s\n    \"%s\": ", separator, results->figures[i].name);
-        write_text(file, "{", "setting", best->setting);
-        write_lag(file, best->lag);
-        write_if_known(file, "peer", best->theirs);
-        write_if_known(file, "rapamg", best->ours);
-        (void)fputc('}', file);
-        separator = ",";
-    }
-    (void)fputc('}', file);
+    json_t *object = json_object();
+    for (int i = 0; i < results->figure_count; i++)
+        if (results->figures[i].is_ratio == of_ratios)
+            put_member(&object, results->figures[i].name, real_value(results->figures[i].value));
+    return object;
 }
 
+static json_t *best_value(const bench_best *best)
+{
+    json_t *object = json_object();
+    put_member(&object, "setting", text_value(best->setting));
+    put_lag(&object, best->lag);
+    put_known_real(&object, "peer", best->theirs);
+    put_known_real(&object, "rapamg", best->ours);
+    return object;
+}
+
+static json_t *best_by_figure(const bench_results *results)
+{
+    json_t *object = json_object();
+    for (int i = 0; i < results->figure_count; i++)
+        if (results->figures[i].best.setting)
+            put_member(&object, results->figures[i].name, best_value(&results->figures[i].best));
+    return object;
+}
+
+static json_t *run_value(const bench_run *run)
+{
+    json_t *object = json_object();
+    put_member(&object, "problem", text_value(run->problem));
+    put_member(&object, "backend", text_value(rap_backend_name(run->context.backend)));
+    put_member(&object, "device", text_value(run->context.device_name));
+    put_member(&object, "threads", json_integer(run->context.threads));
+    put_member(&object, "rows", json_integer(run->a.rows));
+    put_member(&object, "cols", json_integer(run->a.cols));
+    put_member(&object, "nnz", json_integer(run->a.nnz));
+    put_known_real(&object, "copy_gbytes_per_second", 1e-9 * run->bandwidth);
+    put_member(&object, "measurements", rows_value(&run->results));
+    put_member(&object, "figures", figures_value(&run->results, false));
+    put_member(&object, "ratios", figures_value(&run->results, true));
+    put_member(&object, "best", best_by_figure(&run->results));
+    return object;
+}
+
+/* The runs go out one by one, so that a peer that aborts does not take the earlier ones along. */
 void bench_json_begin(FILE *file)
 {
-    write_text(file, "{", "version", rap_version());
-    (void)fputs(", \"runs\": [", file);
+    (void)fprintf(file, "{\"version\": \"%s\", \"runs\": [\n", rap_version());
 }
 
-void bench_json_add_run(FILE *file, const bench_run *run, bool is_first)
+bool bench_json_add_run(FILE *file, const bench_run *run, bool is_first)
 {
-    write_text(file, is_first ? "\n  {" : ",\n  {", "problem", run->problem);
-    write_text(file, ", ", "backend", rap_backend_name(run->context.backend));
-    write_text(file, ", ", "device", run->context.device_name);
-    (void)fprintf(file,
-                  ", \"threads\": %d,\n   \"rows\": %" PRId64 ", \"cols\": %" PRId64
-                  ", \"nnz\": %" PRId64,
-                  run->context.threads, run->a.rows, run->a.cols, run->a.nnz);
-    write_if_known(file, "copy_gbytes_per_second", 1e-9 * run->bandwidth);
-    (void)fputs(",\n   \"measurements\": [", file);
-    for (int i = 0; i < run->results.row_count; i++) {
-        (void)fputs(i ? "," : "", file);
-        write_row(file, &run->results.rows[i]);
-    }
-    (void)fputc(']', file);
-    write_figures(file, &run->results, false);
-    write_figures(file, &run->results, true);
-    write_best(file, &run->results);
-    (void)fputc('}', file);
+    json_t *value = run_value(run);
+    (void)fputs(is_first ? "" : ",\n", file);
+    const bool is_whole = write_json(file, value, JSON_INDENT(1));
+    json_decref(value);
     (void)fflush(file);
+    return is_whole;
 }
 
 void bench_json_end(FILE *file)

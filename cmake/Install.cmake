@@ -38,7 +38,8 @@ set_target_properties(rapamg PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 
 if(TARGET rapamg_command)
   file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-  set_target_properties(rapamg_command PROPERTIES INSTALL_RPATH $ORIGIN/${bin_to_lib})
+  set_target_properties(rapamg_command PROPERTIES INSTALL_RPATH $ORIGIN/${bin_to_lib}
+    INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS rapamg_command)
 endif()
 

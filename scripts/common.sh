@@ -9,8 +9,8 @@ export CMAKE_BUILD_PARALLEL_LEVEL=$cores
 
 library_packages=(cmake ninja-build gcc g++ libc6-dev liblapack-dev zlib1g-dev)
 # shellcheck disable=SC2034 # for the scripts that source this one
-test_packages=("${library_packages[@]}" check libsubunit-dev libhypre-dev pkg-config git dpkg-dev
-    file locales)
+test_packages=("${library_packages[@]}" libjansson-dev check libsubunit-dev libhypre-dev pkg-config
+    git dpkg-dev file locales)
 
 die() {
     echo "$0: $*" >&2

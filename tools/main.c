@@ -32,7 +32,9 @@ static rap_status run(session *s, int argc, char **argv)
         print_help(s->given.command);
         return RAP_SUCCESS;
     }
-    if (s->given.json && !json_start(&s->json))
+    s->prints_json = s->given.json;
+    s->json = s->prints_json ? json_object() : NULL;
+    if (s->prints_json && !s->json)
         return FAIL(s, RAP_ERROR_OUT_OF_MEMORY, "out of memory");
     TRY(parsed);
     if (!reserve_standard_descriptors())
@@ -40,7 +42,7 @@ static rap_status run(session *s, int argc, char **argv)
     TRY(check_outputs(s));
     if (s->given.version) {
         say(s, "rapamg %s", rap_version());
-        json_text(&s->json, "version", rap_version());
+        put_member(&s->json, "version", text_value(rap_version()));
         return RAP_SUCCESS;
     }
     TRY(refuse_overwrites(s));
@@ -63,6 +65,14 @@ static void add_index_hint(session *s)
             (void)snprintf(s->error + used, sizeof s->error - used, " (%s)", hints[i][1]);
 }
 
+/* False if memory ran out; the object then says only that. */
+static bool print_json(const session *s)
+{
+    const bool is_whole = write_json(stdout, s->json, 0);
+    (void)puts(is_whole ? "" : "{\"error\": \"out of memory\"}");
+    return is_whole;
+}
+
 static rap_status finish(session *s, rap_status status)
 {
     clear_progress(s);
@@ -71,11 +81,11 @@ static rap_status finish(session *s, rap_status status)
         if (status == RAP_ERROR_OVERFLOW)
             add_index_hint(s);
         warn(s, s->error);
-        json_text(&s->json, "error", s->error);
+        put_member(&s->json, "error", text_value(s->error));
     }
-    if (!json_print(&s->json)) {
+    if (s->prints_json && !print_json(s) && status != RAP_ERROR_OUT_OF_MEMORY) {
         warn(s, "out of memory");
-        return RAP_ERROR_OUT_OF_MEMORY;
+        status = RAP_ERROR_OUT_OF_MEMORY;
     }
     if (fflush(stdout) == 0 && !ferror(stdout))
         return status;
@@ -105,6 +115,7 @@ int main(int argc, char **argv)
     (void)atexit(finish_after_forced_exit);
     const rap_status status = finish(&s, run(&s, argc, argv));
     unfinished = NULL;
+    json_decref(s.json);
     rap_context_destroy(s.ctx);
     release_arguments(&s.given);
     return exit_status_of(status);

@@ -95,10 +95,10 @@ rap_status write_result(session *s, const rap_matrix *matrix, const rap_vector *
                                                 : rap_matrix_write(matrix, path));
     say(s, "wrote %s: %" PRId64 " x %" PRId64 " with %" PRId64 " entries", path, csr.rows, csr.cols,
         csr.nnz);
-    json_text(&s->json, "output", s->given.output);
-    json_integer(&s->json, "rows", csr.rows);
-    json_integer(&s->json, "cols", csr.cols);
-    json_integer(&s->json, "nnz", csr.nnz);
+    put_member(&s->json, "output", text_value(s->given.output));
+    put_member(&s->json, "rows", json_integer(csr.rows));
+    put_member(&s->json, "cols", json_integer(csr.cols));
+    put_member(&s->json, "nnz", json_integer(csr.nnz));
     return RAP_SUCCESS;
 }
 

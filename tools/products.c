@@ -83,7 +83,7 @@ static rap_status load_and_compute(session *s, const char *third, compute_fn *co
     TRY(compute(s, work));
     const double elapsed = seconds(s) - start;
     say(s, "multiplied in %.3g s", elapsed);
-    json_real(&s->json, "seconds", elapsed);
+    put_member(&s->json, "seconds", real_value(elapsed));
     return write_result(s, work->result, NULL);
 }
 

@@ -98,9 +98,9 @@ static rap_status report_backend(session *s)
     if (report.backend == RAP_BACKEND_CPU && *s->note)
         say(s, "%s", s->note);
     say(s, "backend: %s (%s)", rap_backend_name(report.backend), report.device_name);
-    json_text(&s->json, "backend", rap_backend_name(report.backend));
-    json_text(&s->json, "device", report.device_name);
-    json_integer(&s->json, "threads", report.threads);
+    put_member(&s->json, "backend", text_value(rap_backend_name(report.backend)));
+    put_member(&s->json, "device", text_value(report.device_name));
+    put_member(&s->json, "threads", json_integer(report.threads));
     return RAP_SUCCESS;
 }
 

@@ -2,7 +2,7 @@
 #ifndef RAP_TOOLS_SESSION_H
 #define RAP_TOOLS_SESSION_H
 
-#include "json.h"
+#include "json_values.h"
 #include "settings.h"
 
 #include <inttypes.h>
@@ -14,7 +14,8 @@ typedef struct session {
     settings given;
     rap_context *ctx;
     bool is_complex; /* an input is, so all are read as complex */
-    json json;
+    bool prints_json;
+    json_t *json;              /* printed last; NULL without --json, or if memory ran out */
     FILE *report;              /* for people; NULL under --json */
     bool on_terminal;          /* standard error is one */
     bool shows_progress;       /* a line of it is there now */

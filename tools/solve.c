@@ -220,7 +220,7 @@ static rap_status run_steps(session *s, run *work)
         work->next = NULL;
         TRY(solve_step(s, work, current));
     }
-    TRY(json_levels(s, work->system.amg));
+    TRY(put_levels(s, work->system.amg));
     TRY(write_dense(s, work->system.x, s->given.output));
     TRY(write_levels(s, work->system.amg));
     TRY(close_history(&work->watch));
@@ -238,7 +238,7 @@ rap_status run_solve(session *s)
     if (!work.steps)
         return FAIL(s, RAP_ERROR_OUT_OF_MEMORY, "out of memory");
     const rap_status status = run_steps(s, &work);
-    json_steps(s, work.steps, work.steps_done);
+    put_steps(s, work.steps, work.steps_done);
     (void)close_history(&work.watch);
     release_solver(s, &work.system);
     close_input(&work.source);

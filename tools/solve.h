@@ -34,8 +34,9 @@ rap_status print_levels(session *s, const rap_amg *amg);
 /* `done` is steps[number]. */
 void print_step(session *s, int number, const step *done);
 
-rap_status json_levels(session *s, const rap_amg *amg);
-void json_steps(session *s, const step *steps, int count);
+/* Into the session's JSON. */
+rap_status put_levels(session *s, const rap_amg *amg);
+void put_steps(session *s, const step *steps, int count);
 
 rap_status write_levels(session *s, const rap_amg *amg);
 

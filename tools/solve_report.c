@@ -55,63 +55,70 @@ void print_step(session *s, int number, const step *done)
     print_notes(s, number, done);
 }
 
-rap_status json_levels(session *s, const rap_amg *amg)
+static json_t *levels_value(const rap_amg *amg, int32_t count)
 {
-    json *out = &s->json;
+    json_t *levels = json_array();
+    rap_level_report level = {.struct_size = sizeof level};
+    for (int32_t i = 0; i < count && rap_amg_get_level(amg, i, &level) == RAP_SUCCESS; i++) {
+        json_t *sizes = json_object();
+        put_member(&sizes, "rows", json_integer(level.rows));
+        put_member(&sizes, "nnz", json_integer(level.nnz));
+        put_element(&levels, sizes);
+    }
+    return levels;
+}
+
+rap_status put_levels(session *s, const rap_amg *amg)
+{
+    json_t **out = &s->json;
     rap_amg_report report = {.struct_size = sizeof report};
     TRY(rap_amg_get_report(amg, &report));
-    json_text(out, "method", rap_method_name(report.method));
-    json_text(out, "smoother", rap_smoother_name(report.smoother));
-    json_open(out, "levels", '[');
-    rap_level_report level = {.struct_size = sizeof level};
-    for (int32_t i = 0; i < report.levels && rap_amg_get_level(amg, i, &level) == RAP_SUCCESS;
-         i++) {
-        json_open(out, NULL, '{');
-        json_integer(out, "rows", level.rows);
-        json_integer(out, "nnz", level.nnz);
-        json_close(out, '}');
-    }
-    json_close(out, ']');
-    json_real(out, "operator_complexity", report.operator_complexity);
-    json_real(out, "grid_complexity", report.grid_complexity);
-    json_integer(out, "hierarchy_bytes", report.bytes);
+    put_member(out, "method", text_value(rap_method_name(report.method)));
+    put_member(out, "smoother", text_value(rap_smoother_name(report.smoother)));
+    put_member(out, "levels", levels_value(amg, report.levels));
+    put_member(out, "operator_complexity", real_value(report.operator_complexity));
+    put_member(out, "grid_complexity", real_value(report.grid_complexity));
+    put_member(out, "hierarchy_bytes", json_integer(report.bytes));
     rap_context_report context = {.struct_size = sizeof context};
     TRY(rap_context_get_report(s->ctx, &context));
-    json_integer(out, "peak_bytes", context.peak_bytes);
+    put_member(out, "peak_bytes", json_integer(context.peak_bytes));
     return RAP_SUCCESS;
 }
 
-static void json_notes(json *out, uint32_t notes)
+static json_t *notes_value(uint32_t notes)
 {
-    json_open(out, "notes", '[');
+    json_t *names = json_array();
     for (int bit = 0; note_name(bit); bit++)
         if (notes & 1U << bit)
-            json_text(out, NULL, note_name(bit));
-    json_close(out, ']');
-    json_bool(out, "rebuild_due", notes & RAP_NOTE_REBUILD_DUE);
+            put_element(&names, text_value(note_name(bit)));
+    return names;
 }
 
-void json_steps(session *s, const step *steps, int count)
+static json_t *step_value(const step *done)
 {
-    json *out = &s->json;
-    json_open(out, "steps", '[');
-    for (const step *done = steps; done < steps + count; done++) {
-        json_open(out, NULL, '{');
-        json_text(out, "kind", done->kind);
-        json_real(out, "prepare_seconds", done->prepare_seconds);
-        json_real(out, "solve_seconds", done->solve_seconds);
-        json_integer(out, "iterations", done->solve.iterations);
-        json_real(out, "residual", done->solve.residual);
-        json_real(out, "scaled_residual", done->solve.scaled_residual);
-        json_real(out, "tested_residual", done->solve.tested_residual);
-        json_real(out, "removed_share", done->solve.removed_share);
-        json_bool(out, "converged", done->solve.stop == RAP_STOP_CONVERGED);
-        json_text(out, "krylov", krylov_name(done->solve.krylov));
-        json_text(out, "matrix", done->matrix);
-        json_notes(out, done->notes);
-        json_close(out, '}');
-    }
-    json_close(out, ']');
+    json_t *object = json_object();
+    put_member(&object, "kind", text_value(done->kind));
+    put_member(&object, "prepare_seconds", real_value(done->prepare_seconds));
+    put_member(&object, "solve_seconds", real_value(done->solve_seconds));
+    put_member(&object, "iterations", json_integer(done->solve.iterations));
+    put_member(&object, "residual", real_value(done->solve.residual));
+    put_member(&object, "scaled_residual", real_value(done->solve.scaled_residual));
+    put_member(&object, "tested_residual", real_value(done->solve.tested_residual));
+    put_member(&object, "removed_share", real_value(done->solve.removed_share));
+    put_member(&object, "converged", json_boolean(done->solve.stop == RAP_STOP_CONVERGED));
+    put_member(&object, "krylov", text_value(krylov_name(done->solve.krylov)));
+    put_member(&object, "matrix", text_value(done->matrix));
+    put_member(&object, "notes", notes_value(done->notes));
+    put_member(&object, "rebuild_due", json_boolean(done->notes & RAP_NOTE_REBUILD_DUE));
+    return object;
+}
+
+void put_steps(session *s, const step *steps, int count)
+{
+    json_t *array = json_array();
+    for (int i = 0; i < count; i++)
+        put_element(&array, step_value(&steps[i]));
+    put_member(&s->json, "steps", array);
 }
 
 rap_status write_levels(session *s, const rap_amg *amg)

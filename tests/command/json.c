@@ -1,77 +1,31 @@
-/* A strict reader of JSON (RFC 8259), apart from its encoding. */
+/* Looks into the command's JSON. Jansson refuses invalid UTF-8, NaN, and text after the object. */
 #include "command/suite.h"
 
-#include <regex.h>
+#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const char SCALAR[] = "^(true|false|null|-?(0|[1-9][0-9]*)([.][0-9]+)?([eE][-+]?[0-9]+)?|"
-                             "\"([^\"\\\\\x01-\x1F]|\\\\[\"\\\\/bfnrt]|\\\\u[0-9a-fA-F]{4})*\")";
-
-typedef struct parser {
-    const char *next;
-    regex_t scalar;
-    const char *wanted, *found;
-} parser;
-
-static bool take(parser *p, char c)
+static const json_t *child_of(const json_t *parent, const char *key)
 {
-    p->next += strspn(p->next, " \t\r\n");
-    const bool is_there = *p->next == c;
-    p->next += is_there && c;
-    return is_there;
-}
-
-static void expect(parser *p, char c)
-{
-    ck_assert_msg(take(p, c), "JSON needs '%c' before \"%.200s\"", c ? c : '$', p->next);
-}
-
-static const char *parse_scalar(parser *p)
-{
-    regmatch_t match;
-    (void)take(p, 0);
-    ck_assert_msg(regexec(&p->scalar, p->next, 1, &match, 0) == 0, "not JSON: %.200s", p->next);
-    p->next += match.rm_eo;
-    return text_of("%.*s", (int)match.rm_eo, p->next - match.rm_eo);
-}
-
-static const char *parse_key(parser *p)
-{
-    const char *quoted = parse_scalar(p);
-    ck_assert_int_eq(quoted[0], '"');
-    expect(p, ':');
-    return text_of("%.*s", (int)strlen(quoted) - 2, quoted + 1);
-}
-
-static void parse_value(parser *p, const char *path)
-{
-    const bool is_object = take(p, '{');
-    const char close = is_object ? '}' : ']';
-    const char *value = "(many)";
-    if (!is_object && !take(p, '[')) {
-        value = parse_scalar(p);
-    } else {
-        for (int i = 0; !take(p, close); i++) {
-            if (i > 0)
-                expect(p, ',');
-            const char *key = is_object ? parse_key(p) : text_of("%d", i);
-            parse_value(p, text_of("%s%s%s", path, *path ? "." : "", key));
-        }
-    }
-    if (strcmp(path, p->wanted) == 0)
-        p->found = value;
+    if (!json_is_array(parent))
+        return json_object_get(parent, key);
+    char *end = NULL;
+    const size_t index = strtoul(key, &end, 10);
+    return *end ? NULL : json_array_get(parent, index);
 }
 
 const char *json_at(const char *text, const char *path)
 {
-    parser p = {.next = text, .wanted = path};
+    json_error_t error;
     ck_assert_int_eq(text[0], '{');
-    ck_assert_int_eq(regcomp(&p.scalar, SCALAR, REG_EXTENDED), 0);
-    parse_value(&p, "");
-    expect(&p, 0);
-    regfree(&p.scalar);
-    return p.found;
+    json_t *root = json_loads(text, JSON_REJECT_DUPLICATES, &error);
+    ck_assert_msg(root, "not JSON (%s): %.1000s", error.text, text);
+    const json_t *value = root;
+    for (char *keys = text_of("%s", path); value && keys;)
+        value = child_of(value, strsep(&keys, "."));
+    const char *found = value ? keep(json_dumps(value, JSON_ENCODE_ANY), free) : NULL;
+    json_decref(root);
+    return found;
 }
 
 double json_number(const char *text, const char *path)

@@ -125,7 +125,7 @@ START_TEST(a_full_disk_leaves_the_old_output)
 START_TEST(any_file_name_stays_text)
 {
     const char *name = "a\"b\\c\n\033[1m%s\xC3\xA9\xFF\xED\xA0\x80";
-    const char *escaped = "a\\\"b\\\\c\\u000a\\u001b[1m%s\xC3\xA9\\ufffd\\ufffd\\ufffd\\ufffd";
+    const char *escaped = "a\\\"b\\\\c\\n\\u001B[1m%s\xC3\xA9\uFFFD\uFFFD\uFFFD\uFFFD";
     const outcome missing = run(BAD_INPUT, text_of("rapamg solve '%s' --json", name));
     assert_contains(json_at(missing.out, "error"), escaped);
     assert_contains(missing.err, "c\\x0a\\x1b[1m%s");

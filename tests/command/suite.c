@@ -9,5 +9,6 @@ Suite *test_suite(void)
     add_product_tests(suite);
     add_refusal_tests(suite);
     add_overwrite_tests(suite);
+    add_json_writing_tests(suite);
     return suite;
 }

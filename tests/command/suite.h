@@ -18,7 +18,7 @@ outcome run(int status, const char *line);
 const char *type_flags(test_type type);
 
 /* These assert that `text` is one valid JSON object. A path is like "steps.1.kind"; the value comes
- * as it is written, or NULL if there is none. */
+ * as JSON text, or NULL if there is none. */
 const char *json_at(const char *text, const char *path);
 double json_number(const char *text, const char *path);
 void assert_json(const char *text, const char *path, const char *expected);
@@ -36,5 +36,6 @@ void add_real_matrix_tests(Suite *suite);
 void add_product_tests(Suite *suite);
 void add_refusal_tests(Suite *suite);
 void add_overwrite_tests(Suite *suite);
+void add_json_writing_tests(Suite *suite);
 
 #endif

@@ -3,7 +3,8 @@ if(NOT RAP_INSTALL OR RAP_SANITIZE OR RAP_GPU_VENDOR STREQUAL "emulated")
   return()
 endif()
 
-foreach(case find_package pkg_config deb tarball fetch_content headers symbols without_gpu)
+foreach(case find_package pkg_config deb tarball fetch_content headers symbols without_gpu
+    without_jansson)
   add_test(NAME install.${case} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/check.sh ${case}
     ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR} ${CMAKE_INSTALL_LIBDIR})
   # Installing and packing write to the build folder.

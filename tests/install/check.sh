@@ -78,6 +78,17 @@ check_fetch_content() {
     build_consumer -DRAPAMG_URL="file://$work/repository" -DRAP_GPU=off -DRAP_TYPES=d_32
     out/consumer
     out/consumer_static
+    test -x out/_deps/rapamg-build/bin/rapamg
+}
+
+check_without_jansson() {
+    local options=(-DRAP_GPU=off -DRAP_TYPES=d_32 -DCMAKE_DISABLE_FIND_PACKAGE_Jansson=ON)
+    cmake -S "$source" -B alone "${options[@]}" 2>&1 | tee log
+    grep 'The rapamg command is left out' log
+    if cmake -S "$source" -B alone -DRAP_BUILD_COMMAND=ON 2>log; then exit 1; fi
+    grep 'need Jansson' log
+    build_consumer -DRAPAMG_URL=unused -DFETCHCONTENT_SOURCE_DIR_RAPAMG="$source" "${options[@]}"
+    out/consumer
 }
 
 # Each header stands alone and can be included twice, and C++ reaches the functions by their C names.
@@ -107,6 +118,7 @@ check_symbols() {
     install_and_move
     local library=$prefix/$libdir/librapamg
     readelf --dynamic "$library.so" | grep -F 'soname: [librapamg.so.0]'
+    if readelf --dynamic --syms "$library.so" "$library.a" | grep -E 'jansson| json_'; then exit 1; fi
     nm --dynamic --defined-only --format=just-symbols "$library.so" | sort >exported
     declared_functions | diff - exported
     nm --extern-only --defined-only --demangle "$library.a" | awk '$2 ~ /^[BDRT]$/ {print $3}' >strong
