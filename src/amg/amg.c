@@ -8,6 +8,8 @@
 #include "amg/update.h"
 #include "core/dense.h"
 
+#include <rapamg/names.h>
+
 rap_status rap_check_current(const rap_amg *amg)
 {
     if (!amg)
@@ -17,8 +19,6 @@ rap_status rap_check_current(const rap_amg *amg)
     return RAP_FAIL(amg->ctx, RAP_ERROR_STAGE_ORDER,
                     "the last update failed; the hierarchy cannot be used until one succeeds");
 }
-
-static const char *const DEPTH_NAMES[] = {"galerkin", "weights", "rebuild", "auto"};
 
 static rap_status build(rap_amg *amg)
 {
@@ -73,7 +73,7 @@ static rap_status make_current(rap_amg *amg, const rap_matrix *a, rap_reuse aske
         rap_end_phase(&amg->h.watch, RAP_PHASE_SMOOTHER);
     }
     if (depth != asked)
-        rap_log(amg->ctx, RAP_LOG_INFO, "the update's depth is %s", DEPTH_NAMES[depth]);
+        rap_log(amg->ctx, RAP_LOG_INFO, "the update's depth is %s", rap_reuse_name((int)depth));
     RAP_TRY(depth == RAP_REUSE_REBUILD ? rebuild(amg) : update_values(amg, depth, is_spent));
     rap_policy_note_update(&amg->policy, depth);
     amg->last_depth = depth;
@@ -186,7 +186,7 @@ rap_status rap_amg_update(rap_amg *amg, const rap_matrix *a, rap_reuse reuse)
     amg->is_current = false;
     RAP_TRY(check_update(amg, a, reuse));
     rap_log(amg->ctx, RAP_LOG_TRACE, "rap_amg_update(rows=%" PRId64 ", reuse=%s)", a->view.rows,
-            DEPTH_NAMES[reuse]);
+            rap_reuse_name((int)reuse));
     return make_current(amg, a, reuse);
 }
 

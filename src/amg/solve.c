@@ -132,7 +132,7 @@ rap_status rap_amg_solve(rap_amg *amg, const rap_vector *b, rap_vector *x,
     rap_context *ctx = amg->ctx;
     const rap_view a = amg->h.levels[0].a;
     rap_solve_options o;
-    rap_outcome outcome;
+    rap_outcome outcome = {0};
     RAP_TRY(rap_read_solve_options(ctx, options, a, &o));
     if (report)
         RAP_TRY(rap_check_struct(ctx, "report", report));

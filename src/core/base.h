@@ -9,6 +9,7 @@
 #include <float.h>
 #include <stdbool.h>
 
+// NOLINTNEXTLINE(bugprone-sizeof-expression): the elements may be pointers
 #define RAP_COUNT(array) (sizeof(array) / sizeof *(array))
 
 const char *rap_value_name(rap_value_type type);

@@ -318,7 +318,9 @@ rap_status rap_solve_system(rap_system *system, const rap_solve_options *options
                             rap_vec x, rap_outcome *outcome)
 {
     const rap_krylov suitable = system->is_hermitian ? RAP_KRYLOV_CG : RAP_KRYLOV_GMRES;
-    solve s = {.system = system, .options = options, .goal = {system, options, b}};
+    solve s = {.system = system,
+               .options = options,
+               .goal = {.system = system, .options = options, .b = b}};
     RAP_TRY(rap_reserve(system, RAP_SHARED_VECTORS, &system->workspace.shared));
     s.v = system->workspace.shared.items;
     RAP_TRY(use_method(&s, options->krylov == RAP_KRYLOV_AUTO ? suitable : options->krylov));
