@@ -83,6 +83,9 @@ typedef struct rap_amg_options {
     const rap_matrix *const *prolongators;
     int64_t prolongator_count;
     int64_t plan_budget; /* as in rap_csrgemm_options, for all levels together */
+    /* Across ranks, a coarse level merges onto fewer until each has this many of its rows. That
+     * changes no level's values. Default: 1,000 on the CPU, 50,000 on the GPU. RAP_NONE: never. */
+    int64_t rank_rows;
 } rap_amg_options;
 
 typedef struct rap_amg_report {
@@ -121,6 +124,12 @@ typedef struct rap_level_report {
     int64_t bytes;
     uint32_t notes;   /* rap_note bits */
     int32_t reserved; /* zero */
+    /* Across ranks, the rows, nnz and products above are global, and the bytes are this rank's. */
+    int64_t ranks; /* that own rows of the level */
+    /* What this rank has sent for the level since it was built: parts of vectors, as cycles do, and
+     * values of matrix rows, as updates do. */
+    int64_t vector_messages, vector_bytes;
+    int64_t matrix_messages, matrix_bytes;
 } rap_level_report;
 
 /* Builds the hierarchy of a square matrix. Its diagonal is nonzero, but for rows that are wholly

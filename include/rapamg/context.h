@@ -60,6 +60,9 @@ typedef struct rap_context_report {
     int64_t peak_bytes;
     int64_t allocations;     /* since creation */
     int64_t symbolic_passes; /* patterns validated, transposed or multiplied since creation */
+    int32_t rank, ranks;     /* 0 and 1 without MPI */
+    int64_t messages, message_bytes; /* that this rank has sent to others since creation */
+    int64_t reductions;              /* over all ranks, since creation */
 } rap_context_report;
 
 /* On failure there is no context: the cause goes to the log callback, if there is one. */

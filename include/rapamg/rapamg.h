@@ -13,6 +13,7 @@
 #include <rapamg/matrix.h>
 #include <rapamg/names.h>
 #include <rapamg/problems.h>
+#include <rapamg/ranks.h>
 #include <rapamg/solve.h>
 #include <rapamg/spmm.h>
 

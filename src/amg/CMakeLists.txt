@@ -1,5 +1,5 @@
 target_sources(rapamg_objects PRIVATE
-  advice.c amg.c build.c coarser.c cycle.c diagonal.c hierarchy.c labels.c notes.c options.c
+  advice.c amg.c build.c coarser.c cycle.c diagonal.c hierarchy.c labels.c level.c notes.c options.c
   report.c solve.c symmetry.c update.c
   coarse/coarsest.c coarse/pseudo_inverse.c
   coarsen/aggregates.c coarsen/splitting.c coarsen/strength.c

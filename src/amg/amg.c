@@ -34,7 +34,7 @@ static rap_status rebuild(rap_amg *amg)
     if (amg->h.a->id.rows != amg->pattern.rows)
         rap_workspace_reset(amg->ctx, &amg->system.workspace);
     amg->pattern = amg->h.a->id;
-    const rap_status status = rap_finish(amg->ctx, build(amg));
+    const rap_status status = rap_agree(amg->ctx, build(amg));
     if (status != RAP_SUCCESS)
         rap_release_levels(&amg->h);
     return status;
@@ -43,7 +43,8 @@ static rap_status rebuild(rap_amg *amg)
 static rap_status update_values(rap_amg *amg, rap_reuse depth, bool is_spent)
 {
     amg->p_spoilt = depth == RAP_REUSE_WEIGHTS;
-    RAP_TRY(rap_finish(amg->ctx, rap_update_levels(&amg->h, depth)));
+    RAP_TRY(rap_trust(amg->ctx, RAP_SUCCESS));
+    RAP_TRY(rap_agree(amg->ctx, rap_update_levels(&amg->h, depth)));
     rap_set_note(amg->h.levels, RAP_NOTE_REBUILD_DUE, is_spent);
     return RAP_SUCCESS;
 }
@@ -66,12 +67,14 @@ static rap_status make_current(rap_amg *amg, const rap_matrix *a, rap_reuse aske
     amg->h.a = a;
     amg->h.watch = rap_start_stopwatch(amg->ctx);
     amg->system_is_current = amg->is_lagging = false;
-    if (asked != RAP_REUSE_REBUILD && amg->h.count > 0 && rap_same_pattern(a->id, amg->pattern)) {
+    if (asked != RAP_REUSE_REBUILD && amg->h.count > 0 &&
+        !rap_on_any_rank(amg->ctx, !rap_same_pattern(a->id, amg->pattern))) {
         (void)rap_fetch_finest(&amg->h);
         is_spent = rap_is_spent(&amg->h, amg->anchoring);
         depth = choose_depth(amg, asked, is_spent);
         rap_end_phase(&amg->h.watch, RAP_PHASE_SMOOTHER);
     }
+    RAP_TRY(amg->ctx->ranks.failure);
     if (depth != asked)
         rap_log(amg->ctx, RAP_LOG_INFO, "the update's depth is %s", rap_reuse_name((int)depth));
     RAP_TRY(depth == RAP_REUSE_REBUILD ? rebuild(amg) : update_values(amg, depth, is_spent));
@@ -107,12 +110,35 @@ static rap_status set_up(rap_amg *amg, const rap_matrix *a)
     RAP_TRY(amg->arena.status);
     if (options->near_nullspace)
         RAP_TRY(copy_modes(amg, a->view, options->near_nullspace));
-    for (int64_t l = 0; l < options->prolongator_count; l++)
-        RAP_TRY(rap_copy_view(&amg->arena, rap_matrix_fetch(options->prolongators[l]),
-                              &amg->h.given_p[l]));
+    for (int64_t l = 0; l < options->prolongator_count; l++) {
+        const rap_operator p = rap_fetch_operator(options->prolongators[l]);
+        RAP_TRY(rap_copy_operator(&amg->arena, &p, &amg->h.given_p[l]));
+    }
     options->near_nullspace = NULL;
     options->prolongators = NULL;
     return make_current(amg, a, RAP_REUSE_REBUILD);
+}
+
+/* The caller destroys *amg also after a failure. */
+static rap_status create(rap_context *ctx, const rap_matrix *a, const rap_amg_options *options,
+                         rap_amg **amg)
+{
+    rap_amg_options o;
+    RAP_TRY(rap_check_square(ctx, a));
+    RAP_TRY(rap_read_amg_options(ctx, options, a->view, &o));
+    rap_log(ctx, RAP_LOG_TRACE,
+            "rap_amg_setup(rows=%" PRId64 ", nnz=%" PRId64
+            ", method=%d, smoother=%d, sweeps=%d, cycle=%d)",
+            a->view.rows, a->view.nnz, (int)o.method, (int)o.smoother, (int)o.sweeps, (int)o.cycle);
+    rap_amg *made = *amg = rap_new(ctx, sizeof *made);
+    if (!made)
+        return RAP_ERROR_OUT_OF_MEMORY;
+    made->ctx = made->arena.ctx = made->system.ctx = made->system.workspace.arena.ctx = ctx;
+    made->h = (rap_hierarchy){.ctx = ctx,
+                              .options = o,
+                              .method = rap_transfer_method_of(o.method),
+                              .smoother = rap_smoother_method_of(o.smoother)};
+    return set_up(made, a);
 }
 
 rap_status rap_amg_setup(rap_context *ctx, const rap_matrix *a, const rap_amg_options *options,
@@ -122,24 +148,10 @@ rap_status rap_amg_setup(rap_context *ctx, const rap_matrix *a, const rap_amg_op
         *amg = NULL;
     if (!ctx)
         return RAP_ERROR_NULL_HANDLE;
-    rap_amg_options o;
-    RAP_TRY(rap_check_pointer(ctx, "amg", amg));
-    RAP_TRY(rap_check_handle(ctx, "A", a));
-    RAP_TRY(rap_check_square(ctx, a->view));
-    RAP_TRY(rap_read_amg_options(ctx, options, a->view, &o));
-    rap_log(ctx, RAP_LOG_TRACE,
-            "rap_amg_setup(rows=%" PRId64 ", nnz=%" PRId64
-            ", method=%d, smoother=%d, sweeps=%d, cycle=%d)",
-            a->view.rows, a->view.nnz, (int)o.method, (int)o.smoother, (int)o.sweeps, (int)o.cycle);
-    rap_amg *made = rap_new(ctx, sizeof *made);
-    if (!made)
-        return RAP_ERROR_OUT_OF_MEMORY;
-    made->ctx = made->arena.ctx = made->system.ctx = made->system.workspace.arena.ctx = ctx;
-    made->h = (rap_hierarchy){.ctx = ctx,
-                              .options = o,
-                              .method = rap_transfer_method_of(o.method),
-                              .smoother = rap_smoother_method_of(o.smoother)};
-    const rap_status status = rap_finish(ctx, set_up(made, a));
+    if (!amg)
+        return rap_conclude(ctx, rap_check_pointer(ctx, "amg", amg));
+    rap_amg *made = NULL;
+    const rap_status status = rap_conclude(ctx, create(ctx, a, options, &made));
     if (status == RAP_SUCCESS)
         *amg = made;
     else
@@ -176,13 +188,12 @@ static rap_status check_update(const rap_amg *amg, const rap_matrix *a, rap_reus
             "A is one of the hierarchy's own matrices, which an update overwrites; give a copy");
     if (reuse != RAP_REUSE_REBUILD && reuse != RAP_REUSE_AUTO && amg->h.count > 0)
         RAP_TRY(rap_check_pattern("the matrix", a, amg->pattern));
-    return rap_check_square(ctx, a->view);
+    RAP_TRY(rap_check_square(ctx, a));
+    return rap_check_same(ctx, "the depth of the update", reuse);
 }
 
-rap_status rap_amg_update(rap_amg *amg, const rap_matrix *a, rap_reuse reuse)
+static rap_status update(rap_amg *amg, const rap_matrix *a, rap_reuse reuse)
 {
-    if (!amg)
-        return RAP_ERROR_NULL_HANDLE;
     amg->is_current = false;
     RAP_TRY(check_update(amg, a, reuse));
     rap_log(amg->ctx, RAP_LOG_TRACE, "rap_amg_update(rows=%" PRId64 ", reuse=%s)", a->view.rows,
@@ -190,17 +201,33 @@ rap_status rap_amg_update(rap_amg *amg, const rap_matrix *a, rap_reuse reuse)
     return make_current(amg, a, reuse);
 }
 
-rap_status rap_amg_record_solve(rap_amg *amg, int64_t iterations)
+rap_status rap_amg_update(rap_amg *amg, const rap_matrix *a, rap_reuse reuse)
+{
+    return amg ? rap_conclude(amg->ctx, update(amg, a, reuse)) : RAP_ERROR_NULL_HANDLE;
+}
+
+/* The ranks must keep the same accounts, to choose the same depths. */
+static rap_status check_record(const rap_amg *amg, int64_t iterations)
 {
     RAP_TRY(rap_check_current(amg));
     RAP_TRY(rap_check_size(amg->ctx, "iterations", iterations));
+    return rap_check_same(amg->ctx, "the iterations that they record", (uint64_t)iterations);
+}
+
+rap_status rap_amg_record_solve(rap_amg *amg, int64_t iterations)
+{
+    if (!amg)
+        return RAP_ERROR_NULL_HANDLE;
+    RAP_TRY(rap_conclude(amg->ctx, check_record(amg, iterations)));
     rap_policy_note_solve(&amg->policy, iterations);
     return RAP_SUCCESS;
 }
 
 rap_status rap_amg_record_failure(rap_amg *amg)
 {
-    RAP_TRY(rap_check_current(amg));
+    if (!amg)
+        return RAP_ERROR_NULL_HANDLE;
+    RAP_TRY(rap_conclude(amg->ctx, rap_check_current(amg)));
     rap_policy_note_failure(&amg->policy);
     return RAP_SUCCESS;
 }

@@ -13,21 +13,16 @@ enum { MIN_LIGHTENED_LEVEL = 1 << 16 };
 
 static rap_status add_finest_level(rap_hierarchy *h)
 {
-    rap_level *level = rap_add_level(h);
-    if (h->a->view.may_repeat)
-        RAP_TRY(rap_plan_merge(&h->merge, h->a->view, &level->arena, &level->a));
+    const rap_operator given = rap_operator_of(h->a);
+    RAP_TRY(rap_take_given_operator(rap_add_level(h), &given, &h->merge));
     (void)rap_fetch_finest(h);
     return RAP_SUCCESS;
 }
 
 /* This checks the level's values too, before coarsening relies on them. */
-static rap_status add_vectors_and_diagonal(rap_hierarchy *h, rap_level *level)
+static rap_status add_diagonal(rap_hierarchy *h, rap_level *level)
 {
-    level->spare = rap_new_vec(&level->arena, level->a);
-    if (level->number > 0) {
-        level->b = rap_new_vec(&level->arena, level->a);
-        level->x = rap_new_vec(&level->arena, level->a);
-    }
+    level->spare = rap_new_vec(&level->arena, rap_column_shape(&level->op));
     RAP_TRY(rap_diagonal_setup(&level->arena, level->a, h->method->balances_diagonal,
                                &level->diagonal));
     (void)rap_clear_cells(h->ctx);
@@ -37,15 +32,33 @@ static rap_status add_vectors_and_diagonal(rap_hierarchy *h, rap_level *level)
     return RAP_SUCCESS;
 }
 
+/* Once the level's R is known. */
+static rap_status add_vectors(rap_level *level)
+{
+    rap_arena *arena = &level->arena;
+    rap_vec shape = rap_widened(level->spare, rap_column_shape(&level->r.result));
+    if (level->number > 0)
+        shape = rap_widened(shape, rap_column_shape(&level[-1].transfer.p));
+    if (!rap_has_room(level->spare, shape)) {
+        rap_release(arena, rap_with_ghosts(&level->op.columns, level->spare));
+        level->spare = rap_new_vec(arena, shape);
+    }
+    const rap_vec bare = rap_row_shape(&level->op);
+    level->b = level->number > 0 ? rap_new_vec(arena, bare) : bare;
+    level->x = level->number > 0 || !rap_has_room(bare, shape) ? rap_new_vec(arena, shape) : bare;
+    return arena->status;
+}
+
 static rap_status add_levels(rap_hierarchy *h)
 {
     RAP_TRY(add_finest_level(h));
     rap_allowance allowance = rap_allowance_for(h);
     for (rap_level *level = h->levels; level < h->levels + h->count; level++) {
         rap_log(h->ctx, RAP_LOG_PROGRESS, "level %d: %" PRId64 " rows, %" PRId64 " entries",
-                level->number, level->a.rows, level->a.nnz);
-        RAP_TRY(add_vectors_and_diagonal(h, level));
+                level->number, level->op.rows.total, level->nnz);
+        RAP_TRY(add_diagonal(h, level));
         RAP_TRY(rap_add_coarser_level(h, &allowance));
+        RAP_TRY(add_vectors(level));
     }
     return RAP_SUCCESS;
 }
@@ -55,10 +68,10 @@ static int sweeps_for(const rap_hierarchy *h, const rap_level *level, bool is_do
     const rap_degrees degrees = h->method->degrees;
     if (h->options.sweeps)
         return h->options.sweeps;
-    if (2 * level->a.nnz < h->levels[0].a.nnz)
+    if (2 * level->nnz < h->levels[0].nnz)
         return degrees.small;
-    return is_dominant && level->a.nnz >= MIN_LIGHTENED_LEVEL ? degrees.large_dominant
-                                                              : degrees.large;
+    return is_dominant && level->nnz >= MIN_LIGHTENED_LEVEL ? degrees.large_dominant
+                                                            : degrees.large;
 }
 
 static rap_status add_smoothers(rap_hierarchy *h)
@@ -80,7 +93,7 @@ static rap_status add_smoothers(rap_hierarchy *h)
 static rap_status tune_smoothers(rap_hierarchy *h)
 {
     rap_arena scratch = {.ctx = h->ctx};
-    const rap_vec vector = rap_new_vec(&scratch, h->levels[0].a);
+    const rap_vec vector = rap_new_vec(&scratch, h->levels[0].spare);
     RAP_TRY(scratch.status);
     rap_prepare_cycle(h, vector);
     rap_release_all(&scratch);
@@ -91,7 +104,8 @@ static rap_status tune_smoothers(rap_hierarchy *h)
 static rap_status add_coarsest_solve(rap_hierarchy *h)
 {
     rap_level *level = &h->levels[h->count - 1];
-    if (level->a.rows > h->options.coarse_rows && level->a.rows > MAX_STALLED_DENSE_ROWS) {
+    const int64_t rows = level->op.rows.total;
+    if (rows > h->options.coarse_rows && rows > MAX_STALLED_DENSE_ROWS) {
         rap_set_note(level, RAP_NOTE_SMOOTHED_LAST_LEVEL, true);
         return RAP_SUCCESS;
     }
@@ -104,14 +118,15 @@ static rap_status add_coarsest_solve(rap_hierarchy *h)
 static rap_status check_system_shape(const rap_hierarchy *h)
 {
     const int64_t rows = h->a->view.rows;
+    const char *where = rap_is_alone(h->ctx) ? "" : " on one of the ranks";
     if (rows % h->options.block_size != 0)
         return RAP_FAIL(h->ctx, RAP_ERROR_SHAPE_MISMATCH,
-                        "the block size %d does not divide the matrix's %" PRId64 " rows",
-                        (int)h->options.block_size, rows);
+                        "the block size %d does not divide the matrix's %" PRId64 " rows%s",
+                        (int)h->options.block_size, rows, where);
     if (h->given_modes.values && h->given_mode_rows != rows)
         return RAP_FAIL(h->ctx, RAP_ERROR_SHAPE_MISMATCH,
-                        "the near-nullspace has %" PRId64 " rows, but the matrix has %" PRId64,
-                        h->given_mode_rows, rows);
+                        "the near-nullspace has %" PRId64 " rows, but the matrix has %" PRId64 "%s",
+                        h->given_mode_rows, rows, where);
     return RAP_SUCCESS;
 }
 

@@ -23,38 +23,38 @@ typedef struct attempt {
     rap_arena kept, coarser, scratch; /* for this level, for the next, and for neither */
     rap_allowance allowance;
     rap_transfer transfer;
-    rap_transpose r;
-    rap_view a;
+    rap_transposition r;
+    rap_operator a;
 } attempt;
 
 rap_allowance rap_allowance_for(const rap_hierarchy *h)
 {
-    const rap_view a = h->levels[0].a;
-    const double size = (double)a.nnz + (double)a.rows / 3;
+    const double size = (double)h->levels->nnz + (double)h->levels->op.rows.total / 3;
     const int64_t modes = h->given_modes.values ? h->given_modes.count : h->options.block_size;
     const double asked = h->method->relative_cost(&h->options, modes);
     return (rap_allowance){h->options.plan_budget,
                            asked * ALLOWANCE_PER_ENTRY * size + LEAST_ALLOWANCE};
 }
 
-static rap_status take_given_p(const rap_hierarchy *h, const rap_level *level, rap_view *p)
+static rap_status take_given_p(const rap_hierarchy *h, const rap_level *level, rap_operator *p)
 {
     *p = h->given_p[level->number];
-    if (p->rows == level->a.rows)
-        return RAP_SUCCESS;
+    if (p->rows.total == level->op.rows.total)
+        return rap_check_conform(h->ctx, "rows of a prolongator", p->rows, "rows of its level",
+                                 level->op.rows);
     return RAP_FAIL(h->ctx, RAP_ERROR_SHAPE_MISMATCH,
                     "prolongator %d has %" PRId64 " rows, but its level has %" PRId64,
-                    level->number, p->rows, level->a.rows);
+                    level->number, p->rows.total, level->op.rows.total);
 }
 
 static rap_status learn_hermiticity(rap_hierarchy *h, rap_arena *arena)
 {
     if (h->hermiticity != RAP_HERMITICITY_UNKNOWN)
         return RAP_SUCCESS;
-    const rap_vec scratch = rap_new_vec(arena, h->levels[0].a);
+    const rap_vec scratch = rap_new_vec(arena, rap_column_shape(&h->levels->op));
     RAP_TRY(arena->status);
     (void)rap_is_hermitian(h, scratch);
-    rap_release(arena, scratch.values);
+    rap_release(arena, rap_with_ghosts(&h->levels->op.columns, scratch));
     return RAP_SUCCESS;
 }
 
@@ -81,32 +81,34 @@ static rap_status build_p(rap_hierarchy *h, const rap_level *level, int leanness
 
 static rap_status plan_product(rap_hierarchy *h, rap_level *level, attempt *made)
 {
-    const rap_view p = made->transfer.p;
-    RAP_TRY(rap_spend(&made->allowance, 2 * (double)p.nnz + ENTRIES_PER_ROW * (double)p.cols));
-    RAP_TRY(rap_transpose_pattern(&made->kept, p, &made->r));
-    rap_transpose_values(h->ctx, &made->r, p.values, true);
-    if (!made->transfer.renewal) {
-        rap_release(&made->kept, made->r.sources);
-        made->r.sources = NULL;
-    }
-    RAP_TRY(rap_triple_plan(&level->galerkin, &made->r.view, level->a, p, &made->allowance,
+    const rap_operator *p = &made->transfer.p;
+    RAP_TRY(rap_spend(h->ctx, &made->allowance, p->view.nnz, 2));
+    RAP_TRY(rap_spend(h->ctx, &made->allowance, p->columns.own.count, ENTRIES_PER_ROW));
+    RAP_TRY(rap_plan_transposition(&made->kept, p, 0, &made->r));
+    rap_transpose_operator_values(h->ctx, &made->r, p->view);
+    if (!made->transfer.renewal)
+        rap_fix_transposition(&made->kept, &made->r);
+    RAP_TRY(rap_triple_plan(&level->galerkin, &made->r.result, &level->op, p, &made->allowance,
                             &made->coarser, &made->a));
     rap_end_phase(&h->watch, RAP_PHASE_SYMBOLIC);
     return RAP_SUCCESS;
 }
 
-static void take(rap_hierarchy *h, rap_level *level, attempt *made)
+static rap_status take(rap_hierarchy *h, rap_level *level, attempt *made)
 {
     rap_level *coarser = rap_add_level(h);
     rap_move_all(&made->kept, &level->arena);
     rap_move_all(&made->coarser, &coarser->arena);
     level->transfer = made->transfer;
     level->r = made->r;
-    coarser->a = made->a;
+    level->products = rap_count_of_ranks(h->ctx, rap_triple_report(&level->galerkin).products);
     if (made->transfer.note)
         rap_set_note(level, made->transfer.note, true);
-    rap_triple_compute(&level->galerkin, &level->r.view, level->a, level->transfer.p, coarser->a);
+    rap_triple_take_p(&level->galerkin, level->transfer.p.view);
+    rap_triple_compute(&level->galerkin, level->r.result.view, level->op.view,
+                       level->transfer.p.view, made->a.view);
     rap_end_phase(&h->watch, RAP_PHASE_NUMERIC);
+    return rap_set_operator(coarser, &made->a);
 }
 
 static bool has_given_p(const rap_hierarchy *h, const rap_level *level)
@@ -118,14 +120,18 @@ static rap_status run_attempt(rap_hierarchy *h, rap_level *level, int leanness, 
 {
     RAP_TRY(has_given_p(h, level) ? take_given_p(h, level, &made->transfer.p)
                                   : build_p(h, level, leanness, made));
-    if (made->transfer.p.cols == 0)
+    if (made->transfer.p.columns.own.total == 0)
         return RAP_SUCCESS;
     RAP_TRY(plan_product(h, level, made));
-    const double reserve = RESERVE_PER_ENTRY * (double)made->a.nnz;
-    if (leanness < h->method->leanest && made->allowance.entries < reserve)
-        return rap_spend(&made->allowance, reserve);
-    take(h, level, made);
-    return RAP_SUCCESS;
+    rap_allowance without_reserve = made->allowance;
+    if (leanness == h->method->leanest)
+        return take(h, level, made);
+    const rap_status status =
+        rap_spend(h->ctx, &without_reserve, made->a.view.nnz, RESERVE_PER_ENTRY);
+    if (status == RAP_SUCCESS)
+        return take(h, level, made);
+    made->allowance = without_reserve;
+    return status;
 }
 
 static rap_status try_level(rap_hierarchy *h, rap_level *level, int leanness,
@@ -155,7 +161,7 @@ rap_status rap_add_coarser_level(rap_hierarchy *h, rap_allowance *allowance)
 {
     rap_level *level = &h->levels[h->count - 1];
     if (h->count == h->options.max_levels ||
-        (!has_given_p(h, level) && level->a.rows <= h->options.coarse_rows))
+        (!has_given_p(h, level) && level->op.rows.total <= h->options.coarse_rows))
         return RAP_SUCCESS;
     bool fits = false;
     for (int leanness = 0; !fits && leanness <= h->method->leanest; leanness++)

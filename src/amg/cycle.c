@@ -8,7 +8,7 @@ static const double WORK_BOUND_DECAY = 0.8;
 
 static double work_of(const rap_level *level)
 {
-    return (double)(level->a.nnz + level->a.rows);
+    return (double)(level->nnz + level->op.rows.total);
 }
 
 void rap_plan_visits(rap_hierarchy *h)
@@ -33,21 +33,21 @@ static void cycle(const rap_hierarchy *h, int number, rap_cycle shape, rap_vec b
     rap_context *ctx = h->ctx;
     const rap_level *level = &h->levels[number];
     const int levels_below = h->count - 1 - number;
-    if (levels_below == 0 && h->coarsest.inverse.offsets) {
-        rap_apply_matrix(ctx, h->coarsest.inverse, b, x);
+    if (levels_below == 0 && rap_is_inverted(&h->coarsest)) {
+        rap_coarsest_solve(ctx, &h->coarsest, b, x);
         return;
     }
     rap_iterate iterate = {x, level->spare};
     h->smoother->before(level, b, from_zero, &iterate);
     if (levels_below > 0) {
         const rap_level *coarser = level + 1;
-        rap_residual(ctx, level->a, iterate.x, b, iterate.spare);
-        rap_apply_matrix(ctx, level->r.view, iterate.spare, coarser->b);
+        rap_residual(ctx, &level->op, iterate.x, b, iterate.spare);
+        rap_apply_matrix(ctx, &level->r.result, iterate.spare, coarser->b);
         cycle(h, number + 1, shape, coarser->b, true, coarser->x);
         if (shape != RAP_CYCLE_V && level->revisits_coarser)
             cycle(h, number + 1, shape == RAP_CYCLE_W ? RAP_CYCLE_W : RAP_CYCLE_V, coarser->b,
                   false, coarser->x);
-        rap_add_applied(ctx, level->transfer.p, coarser->x, iterate.x);
+        rap_add_applied(ctx, &level->transfer.p, coarser->x, iterate.x);
     }
     h->smoother->after(level, b, &iterate);
 }
@@ -62,7 +62,7 @@ void rap_prepare_cycle(rap_hierarchy *h, rap_vec scratch)
     if (h->is_tuned || !h->smoother->tune || h->options.sweeps == 1)
         return;
     const bool is_hermitian = rap_is_hermitian(h, scratch);
-    const int smoothed_levels = h->count - (h->coarsest.inverse.offsets != NULL);
+    const int smoothed_levels = h->count - rap_is_inverted(&h->coarsest);
     for (rap_level *level = h->levels; level < h->levels + smoothed_levels; level++)
         h->smoother->tune(level, is_hermitian);
     h->is_tuned = true;

@@ -10,7 +10,7 @@ void rap_plan_visits(rap_hierarchy *h);
 /* Call this before applying cycles. It has work to do only on new values. */
 void rap_prepare_cycle(rap_hierarchy *h, rap_vec scratch);
 
-/* z = one cycle on r, from zero. */
+/* z = one cycle on r, from zero. z has the room of the finest level's spare vector. */
 void rap_apply_cycle(const rap_hierarchy *h, rap_vec r, rap_vec z);
 
 /* Whether both A and the cycle are. */

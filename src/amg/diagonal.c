@@ -23,6 +23,17 @@ double rap_null_tolerance(rap_value_type type)
     return (rap_is_single(type) ? 2 : 256) * rap_epsilon(type);
 }
 
+static void restrict_sizes(const rap_level *finer, rap_vec sizes)
+{
+    rap_context *ctx = finer->arena.ctx;
+    const rap_operator *r = &finer->r.result;
+    const rap_vec from =
+        rap_with_room(ctx, rap_own_values(finer, finer->diagonal.full_sizes), finer->spare);
+    rap_amg_values(ctx, r->view)
+        ->restrict_sizes(&ctx->queue, r->view, rap_fill_ghosts(ctx, &r->columns, from),
+                         sizes.values);
+}
+
 void rap_diagonal_update(const rap_level *level)
 {
     const int number = level->number;
@@ -36,50 +47,78 @@ void rap_diagonal_update(const rap_level *level)
                                   .fault = &ctx->cells[number],
                                   .has_zero_rows = &ctx->cells[ZERO_ROWS_CELL]};
     if (number > 0)
-        kernels->restrict_sizes(&ctx->queue, level[-1].r.view, level[-1].diagonal.full_sizes,
-                                diagonal.full_sizes);
-    if (diagonal.balance)
+        restrict_sizes(level - 1, rap_own_values(level, diagonal.full_sizes));
+    if (diagonal.balance) {
         kernels->find_balance(&ctx->queue, level->a, diagonal.positions, diagonal.balance);
+        (void)rap_share_values(level, diagonal.balance);
+    }
     kernels->invert_diagonal(&ctx->queue, job);
+}
+
+/* A fault as the ranks compare it: the greatest is that of the finest level's first row. */
+enum { LEVEL_SHIFT = 58 };
+
+static uint64_t fault_at(const rap_level *level, int64_t global_row, uint64_t kind)
+{
+    return (uint64_t)(RAP_MAX_LEVELS - level->number) << LEVEL_SHIFT |
+           ((uint64_t)(level->op.rows.total - global_row) * RAP_FAULT_KINDS + kind);
+}
+
+static uint64_t fault_in_cell(const rap_level *level, uint64_t cell)
+{
+    const int64_t local_row = level->a.rows - (int64_t)(cell / RAP_FAULT_KINDS);
+    return cell ? fault_at(level, rap_global_index(&level->op.columns, local_row),
+                           cell % RAP_FAULT_KINDS)
+                : 0;
 }
 
 static rap_status check_fault(const rap_level *level, uint64_t fault)
 {
-    if (!fault)
+    if (fault >> LEVEL_SHIFT != (uint64_t)(RAP_MAX_LEVELS - level->number))
         return RAP_SUCCESS;
     const bool finite = fault % RAP_FAULT_KINDS == RAP_FAULT_NO_DIAGONAL;
+    const uint64_t rows_from_end = fault % ((uint64_t)1 << LEVEL_SHIFT) / RAP_FAULT_KINDS;
     return RAP_FAIL(level->arena.ctx, finite ? RAP_ERROR_ZERO_DIAGONAL : RAP_ERROR_NOT_FINITE,
                     "%s in row %" PRId64 " (counting from 0) on level %d",
                     finite ? "zero or missing diagonal" : "not finite: NaN or infinity",
-                    level->a.rows - (int64_t)(fault / RAP_FAULT_KINDS), level->number);
+                    level->op.rows.total - (int64_t)rows_from_end, level->number);
 }
 
 /* A matrix that is all zeros has more likely not been assembled than been meant. */
 static rap_status check_zero_rows(const rap_level *level)
 {
     rap_context *ctx = level->arena.ctx;
-    uint64_t fault = 0;
+    uint64_t cell = 0;
+    RAP_TRY(rap_share_values(level, level->diagonal.inverse));
     rap_amg_values(ctx, level->a)
         ->check_zero_columns(&ctx->queue, level->a, level->diagonal.inverse, rap_clear_cells(ctx));
-    rap_read_cells(ctx, &fault, 1);
-    if (rap_norm(ctx, rap_vec_for(level->a, level->diagonal.inverse)) == 0)
-        fault = (uint64_t)level->a.rows * RAP_FAULT_KINDS + RAP_FAULT_NO_DIAGONAL;
+    rap_read_cells(ctx, &cell, 1);
+    uint64_t fault = rap_max_of_ranks(ctx, fault_in_cell(level, cell));
+    if (rap_norm(ctx, rap_own_values(level, level->diagonal.inverse)) == 0)
+        fault = fault_at(level, 0, RAP_FAULT_NO_DIAGONAL);
     return check_fault(level, fault);
 }
 
 rap_status rap_check_diagonals(rap_level *first, int count)
 {
+    rap_context *ctx = first->arena.ctx;
     uint64_t cells[RAP_CELL_COUNT];
-    rap_read_cells(first->arena.ctx, cells, RAP_CELL_COUNT);
+    uint64_t fault = 0;
+    rap_read_cells(ctx, cells, RAP_CELL_COUNT);
+    for (const rap_level *level = first; !fault && level < first + count; level++)
+        fault = fault_in_cell(level, cells[level->number]);
+    const rap_reduction all =
+        rap_reduce(ctx, (rap_reduction){.maxima = {fault, cells[ZERO_ROWS_CELL]}});
+    const bool has_zero_rows = all.maxima[1];
     for (rap_level *level = first; level < first + count; level++) {
-        RAP_TRY(check_fault(level, cells[level->number]));
+        RAP_TRY(check_fault(level, all.maxima[0]));
         if (level->number > 0)
             continue;
-        if (cells[ZERO_ROWS_CELL])
+        if (has_zero_rows)
             RAP_TRY(check_zero_rows(level));
-        rap_set_note(level, RAP_NOTE_ZERO_ROWS, cells[ZERO_ROWS_CELL]);
+        rap_set_note(level, RAP_NOTE_ZERO_ROWS, has_zero_rows);
     }
-    return RAP_SUCCESS;
+    return ctx->ranks.failure;
 }
 
 bool rap_is_diagonally_dominant(const rap_level *level)
@@ -87,7 +126,8 @@ bool rap_is_diagonally_dominant(const rap_level *level)
     /* A dominant row's l1 sum is at most twice its diagonal. */
     const double bound = 2.1;
     rap_context *ctx = level->arena.ctx;
-    return rap_amg_values(ctx, level->a)
-               ->sum_l1_ratios(&ctx->queue, level->a, level->diagonal.positions,
-                               level->diagonal.inverse) <= bound * (double)level->a.nnz;
+    const double sum = rap_amg_values(ctx, level->a)
+                           ->sum_l1_ratios(&ctx->queue, level->op.view, rap_own_positions(level),
+                                           rap_own_values(level, level->diagonal.inverse).values);
+    return rap_sum_of_ranks(ctx, sum) <= bound * (double)level->nnz;
 }

@@ -9,7 +9,8 @@ rap_status rap_diagonal_setup(rap_arena *arena, rap_view a, bool is_balanced,
                               rap_diagonal *diagonal);
 
 /* Queues the work on the values, after that of the finer level, which comes before it in their
- * array. Bad values are reported in the context's cells, which the caller clears first. */
+ * array and may lose its spare vector. Bad values are reported in the context's cells, which the
+ * caller clears first. */
 void rap_diagonal_update(const rap_level *level);
 
 /* Waits for the reports on `count` levels, and turns the first fault into an error. */

@@ -10,15 +10,15 @@ void rap_forget_values(rap_hierarchy *h)
 
 bool rap_fetch_finest(rap_hierarchy *h)
 {
-    const rap_view given = rap_matrix_fetch(h->a);
-    rap_view *a = &h->levels[0].a;
+    const rap_view given = rap_fetch_operator(h->a).view;
+    rap_level *level = h->levels;
     if (given.may_repeat)
-        rap_merge_values(&h->merge, given, *a);
+        rap_merge_values(&h->merge, given, level->op.view);
     else
-        *a = given;
-    const uint64_t hash =
-        rap_core_values(h->ctx, *a)->hash_values(&h->ctx->queue, a->nnz, a->values);
-    if (hash == h->values_hash)
+        rap_point_level_at(level, given);
+    const uint64_t hash = rap_core_values(h->ctx, level->a)
+                              ->hash_values(&h->ctx->queue, level->a.nnz, level->a.values);
+    if (!rap_on_any_rank(h->ctx, hash != h->values_hash))
         return false;
     h->values_hash = hash;
     rap_forget_values(h);

@@ -21,7 +21,7 @@ typedef struct rap_hierarchy {
     const rap_smoother_method *smoother;
     rap_modes given_modes;
     int64_t given_mode_rows;
-    rap_view given_p[RAP_MAX_LEVELS];
+    rap_operator given_p[RAP_MAX_LEVELS];
     rap_level *levels; /* room for options.max_levels */
 
     const rap_matrix *a;
@@ -39,7 +39,7 @@ typedef struct rap_hierarchy {
 void rap_forget_values(rap_hierarchy *h);
 
 /* Points the finest level at A's current values, and forgets what was known of the old ones if they
- * differ. Returns whether they do. */
+ * differ. Returns whether they do, on any rank. */
 bool rap_fetch_finest(rap_hierarchy *h);
 
 /* `scratch` is a vector of the finest level, which this may overwrite. */

@@ -14,14 +14,12 @@ rap_status rap_label_matrix(rap_arena *arena, rap_view a, const void *labels, in
     return RAP_SUCCESS;
 }
 
-rap_status rap_class_members(rap_arena *arena, rap_view a, const void *labels, int64_t classes,
-                             rap_view *members)
+rap_status rap_class_members(rap_arena *arena, const rap_operator *a, const void *labels,
+                             const rap_space *classes, size_t halo_bytes, rap_operator *matrix,
+                             rap_transposition *members)
 {
-    rap_view matrix;
-    rap_transpose transpose;
-    RAP_TRY(rap_label_matrix(arena, a, labels, classes, &matrix));
-    RAP_TRY(rap_transpose_pattern(arena, matrix, &transpose));
-    rap_release_view(arena, &matrix);
-    *members = transpose.view;
-    return RAP_SUCCESS;
+    *matrix = (rap_operator){.rows = a->rows, .columns = *classes};
+    RAP_TRY(rap_label_matrix(arena, a->view, labels, rap_local_size(classes), &matrix->view));
+    RAP_TRY(rap_connect(arena, 0, &matrix->columns));
+    return rap_plan_transposition(arena, matrix, halo_bytes, members);
 }

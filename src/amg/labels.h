@@ -8,8 +8,11 @@
 rap_status rap_label_matrix(rap_arena *arena, rap_view a, const void *labels, int64_t classes,
                             rap_view *result);
 
-/* A pattern whose row c lists the rows of class c, in order. */
-rap_status rap_class_members(rap_arena *arena, rap_view a, const void *labels, int64_t classes,
-                             rap_view *members);
+/* Collective. The same for the rank's own rows of `a`, whose labels are local indices of `classes`,
+ * which this connects; and its transpose, whose row c lists the rows of class c, in order.
+ * `halo_bytes` is as in rap_connect, for the space of those rows. */
+rap_status rap_class_members(rap_arena *arena, const rap_operator *a, const void *labels,
+                             const rap_space *classes, size_t halo_bytes, rap_operator *matrix,
+                             rap_transposition *members);
 
 #endif

@@ -4,9 +4,8 @@
 #define RAP_AMG_LEVEL_H
 
 #include "amg/kernels.h"
-#include "core/matrix.h"
-#include "core/vec.h"
-#include "spgemm/triple_product.h"
+#include "parallel/transpose.h"
+#include "parallel/triple_product.h"
 
 #include <rapamg/amg.h>
 
@@ -14,7 +13,7 @@ enum { RAP_MAX_LEVELS = 32, RAP_MAX_SWEEPS = 16 };
 
 /* What a transfer method makes for a level. */
 typedef struct rap_transfer {
-    rap_view p;           /* without columns on the coarsest level */
+    rap_operator p;       /* settled; without columns on the coarsest level */
     const void *renewal;  /* the method's state, if P's values follow A's; else NULL */
     const void *handover; /* what the method passes to the next level; may be NULL */
     /* The products of one renewal, and the bytes of their schedule. */
@@ -26,18 +25,55 @@ typedef struct rap_level {
     rap_arena arena;
     int number; /* 0 for the finest */
     uint32_t notes;
+    /* A has two forms, which on one rank are the same. The operator has the rank's own rows. The
+     * square view adds an empty row for each ghost, and setup kernels work on that. */
+    rap_operator op;
     rap_view a;
-    rap_diagonal diagonal;
+    rap_mirror mirror;
+    int64_t nnz, products; /* of all ranks: A's entries, and the multiplications of R * A * P */
+    rap_diagonal diagonal; /* with an item for each row of the square view */
     rap_transfer transfer;
-    rap_transpose r;             /* the conjugate transpose of P */
+    rap_transposition r;         /* the conjugate transpose of P */
     rap_triple_product galerkin; /* makes the next level's A */
     void *smoother;              /* its state; may be NULL */
     int sweeps;
-    double visits;                        /* in one cycle */
-    bool revisits_coarser;                /* in a W- or F-cycle */
-    rap_vec b, x, spare;                  /* the finest level has only the last */
+    double visits;         /* in one cycle */
+    bool revisits_coarser; /* in a W- or F-cycle */
+    /* x and spare have room for the ghosts of every operator that reads them. The finest level has
+     * no b, and an x only if it needs that room. */
+    rap_vec b, x, spare;
     rap_matrix shown_a, shown_p, shown_r; /* handles, made when the caller first asks for them */
 } rap_level;
+
+/* Gives the level a settled operator. Collective. */
+rap_status rap_set_operator(rap_level *level, const rap_operator *a);
+
+/* Takes the arrays of another view of the same pattern. */
+void rap_point_level_at(rap_level *level, rap_view a);
+
+/* The same operator without duplicates, in the level's arena; `merge` then gives it values. */
+rap_status rap_take_given_operator(rap_level *level, const rap_operator *given, rap_product *merge);
+
+/* The rank's own part of an array of values, or of positions, for the square view's rows. */
+static inline rap_vec rap_own_values(const rap_level *level, const void *values)
+{
+    const size_t size = rap_value_size(level->a.value_type);
+    return rap_vec_at(rap_row_shape(&level->op),
+                      values ? rap_own_items(&level->op.columns, size, values) : NULL);
+}
+
+static inline const void *rap_own_positions(const rap_level *level)
+{
+    return rap_own_items(&level->op.columns, rap_offset_size(level->a.index_type),
+                         level->diagonal.positions);
+}
+
+/* Collective: fills the ghosts of such an array of values. */
+static inline rap_status rap_share_values(const rap_level *level, void *values)
+{
+    return rap_share(level->arena.ctx, &level->op.columns, rap_value_size(level->a.value_type),
+                     values);
+}
 
 /* Sets or clears one of the level's notes, and logs one that is set. */
 void rap_set_note(rap_level *level, rap_note note, bool applies);
@@ -66,11 +102,6 @@ static inline void *rap_allocate_labels(rap_arena *arena, rap_view like, int64_t
 static inline void *rap_allocate_counts(rap_arena *arena, rap_view like, int64_t count)
 {
     return rap_allocate(arena, count + 1, rap_offset_size(like.index_type));
-}
-
-static inline size_t rap_vector_bytes(rap_view a)
-{
-    return (size_t)a.rows * rap_value_size(a.value_type);
 }
 
 #endif

@@ -27,5 +27,5 @@ void rap_set_note(rap_level *level, rap_note note, bool applies)
     level->notes = applies ? level->notes | note : level->notes & ~(uint32_t)note;
     if (applies)
         rap_log(level->arena.ctx, RAP_LOG_INFO, "level %d, of %" PRId64 " rows: %s", level->number,
-                level->a.rows, rap_note_string(note));
+                level->op.rows.total, rap_note_string(note));
 }

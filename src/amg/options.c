@@ -7,6 +7,8 @@
 
 enum {
     DEFAULT_COARSE_ROWS = 32,
+    CPU_RANK_ROWS = 1000,
+    GPU_RANK_ROWS = 50000,
     MAX_COARSE_ROWS = 1024,
     MAX_INTERPOLATION_ENTRIES = 1024,
     MAX_BLOCK_SIZE = 1024
@@ -14,12 +16,15 @@ enum {
 
 static const double DEFAULT_MAX_ROW_SUM = 0.9;
 
-rap_status rap_check_square(rap_context *ctx, rap_view a)
+rap_status rap_check_square(rap_context *ctx, const rap_matrix *matrix)
 {
-    if (a.rows == a.cols)
-        return RAP_SUCCESS;
+    RAP_TRY(rap_check_spread(ctx, "A", matrix));
+    const rap_operator a = rap_operator_of(matrix);
+    if (a.rows.total == a.columns.own.total)
+        return rap_check_conform(ctx, "rows of A", a.rows, "columns", a.columns.own);
     return RAP_FAIL(ctx, RAP_ERROR_SHAPE_MISMATCH,
-                    "the matrix is not square: it is %" PRId64 " x %" PRId64, a.rows, a.cols);
+                    "the matrix is not square: it is %" PRId64 " x %" PRId64, a.rows.total,
+                    a.columns.own.total);
 }
 
 static rap_status check_shares(rap_context *ctx, const rap_amg_options *o)
@@ -54,6 +59,7 @@ static rap_status check_ranges(rap_context *ctx, const rap_amg_options *o)
     RAP_TRY(rap_check_range(ctx, "block_size", o->block_size, 0, MAX_BLOCK_SIZE));
     RAP_TRY(rap_check_size(ctx, "prolongator_count", o->prolongator_count));
     RAP_TRY(rap_check_range(ctx, "prolongator_count", o->prolongator_count, 0, RAP_MAX_LEVELS - 1));
+    RAP_TRY(rap_check_range(ctx, "rank_rows", o->rank_rows, RAP_NONE, INT64_MAX));
     return check_shares(ctx, o);
 }
 
@@ -111,10 +117,29 @@ static rap_status check_operands(rap_context *ctx, rap_view a, const rap_amg_opt
     if (o->prolongator_count > 0)
         RAP_TRY(rap_check_pointer(ctx, "prolongators", o->prolongators));
     for (int64_t l = 0; l < o->prolongator_count; l++) {
-        RAP_TRY(rap_check_handle(ctx, "a prolongator", o->prolongators[l]));
+        RAP_TRY(rap_check_spread(ctx, "a prolongator", o->prolongators[l]));
         RAP_TRY(rap_check_types(ctx, "a prolongator", o->prolongators[l]->view, a));
     }
     return RAP_SUCCESS;
+}
+
+/* The budget changes no result, and may be each rank's own. */
+static rap_status check_same_on_ranks(rap_context *ctx, const rap_amg_options *o)
+{
+    const double numbers[] = {o->method,
+                              o->smoother,
+                              o->cycle,
+                              o->sweeps,
+                              o->max_levels,
+                              o->coarse_rows,
+                              o->strength_threshold,
+                              o->max_row_sum,
+                              o->interpolation_entries,
+                              o->block_size,
+                              o->near_nullspace ? (double)o->near_nullspace->array.cols : 0,
+                              (double)o->prolongator_count,
+                              (double)o->rank_rows};
+    return rap_check_same_numbers(ctx, "the options of the hierarchy", numbers, RAP_COUNT(numbers));
 }
 
 rap_status rap_read_amg_options(rap_context *ctx, const rap_amg_options *given, rap_view a,
@@ -126,5 +151,8 @@ rap_status rap_read_amg_options(rap_context *ctx, const rap_amg_options *given, 
     RAP_TRY(check_operands(ctx, a, options));
     fill_defaults(options);
     const rap_csrgemm_options budget = {sizeof budget, options->plan_budget};
-    return rap_read_budget(ctx, &budget, &options->plan_budget);
+    RAP_TRY(rap_read_budget(ctx, &budget, &options->plan_budget));
+    if (options->rank_rows == 0)
+        options->rank_rows = ctx->on_gpu ? GPU_RANK_ROWS : CPU_RANK_ROWS;
+    return check_same_on_ranks(ctx, options);
 }

@@ -10,6 +10,6 @@
 rap_status rap_read_amg_options(rap_context *ctx, const rap_amg_options *given, rap_view a,
                                 rap_amg_options *options);
 
-rap_status rap_check_square(rap_context *ctx, rap_view a);
+rap_status rap_check_square(rap_context *ctx, const rap_matrix *matrix);
 
 #endif

@@ -33,25 +33,48 @@ rap_status rap_amg_get_report(const rap_amg *amg, rap_amg_report *report)
     for (int number = 0; number < amg->h.count; number++) {
         const rap_level *level = &amg->h.levels[number];
         filled.notes |= level->notes;
-        rows += level->a.rows;
-        nnz += level->a.nnz;
+        rows += level->op.rows.total;
+        nnz += level->nnz;
         filled.bytes += level_bytes(level);
         filled.schedule_bytes +=
             rap_triple_report(&level->galerkin).schedule_bytes + level->transfer.schedule_bytes;
     }
-    filled.operator_complexity = ratio(nnz, amg->h.levels[0].a.nnz);
-    filled.grid_complexity = ratio(rows, amg->h.levels[0].a.rows);
+    filled.operator_complexity = ratio(nnz, amg->h.levels[0].nnz);
+    filled.grid_complexity = ratio(rows, amg->h.levels[0].op.rows.total);
     return rap_write_struct(amg->ctx, "report", &filled, sizeof filled, report);
 }
 
 /* A handle needs its pattern's hash, which setup would spend time on for nothing. */
-static const rap_matrix *show(rap_context *ctx, rap_view view, rap_matrix *handle)
+static const rap_matrix *show(rap_context *ctx, const rap_operator *a, rap_matrix *handle)
 {
     if (!handle->ctx) {
-        *handle = (rap_matrix){.ctx = ctx, .view = view};
+        *handle = (rap_matrix){.ctx = ctx, .view = a->view};
         handle->id = rap_identify(ctx, &handle->view);
+        rap_mark_spread(a, handle);
     }
     return handle;
+}
+
+static rap_traffic traffic_of(const rap_route *first, const rap_route *second)
+{
+    return rap_add_traffic(rap_route_traffic(first), rap_route_traffic(second));
+}
+
+static rap_traffic vector_traffic(const rap_hierarchy *h, const rap_level *level)
+{
+    const rap_traffic own = rap_route_traffic(&level->op.columns.halo);
+    if (level->number + 1 == h->count)
+        return rap_add_traffic(own, rap_route_traffic(&h->coarsest.inverse.columns.halo));
+    return rap_add_traffic(
+        own, traffic_of(&level->transfer.p.columns.halo, &level->r.result.columns.halo));
+}
+
+static rap_traffic matrix_traffic(const rap_hierarchy *h, const rap_level *level)
+{
+    if (level->number + 1 == h->count)
+        return traffic_of(&level->mirror.values, &h->coarsest.rows.values);
+    return rap_add_traffic(traffic_of(&level->mirror.values, &level->r.rows.values),
+                           rap_triple_traffic(&level->galerkin));
 }
 
 rap_status rap_amg_get_level(const rap_amg *amg, int32_t level, rap_level_report *report)
@@ -61,15 +84,22 @@ rap_status rap_amg_get_level(const rap_amg *amg, int32_t level, rap_level_report
     RAP_TRY(rap_check_range(ctx, "level", level, 0, amg->h.count - 1));
     rap_level *shown = &amg->h.levels[level];
     const bool coarsest = level == amg->h.count - 1;
+    const rap_traffic vectors = vector_traffic(&amg->h, shown);
+    const rap_traffic matrices = matrix_traffic(&amg->h, shown);
     const rap_level_report filled = {
-        .a = level == 0 ? amg->h.a : show(ctx, shown->a, &shown->shown_a),
-        .p = coarsest ? NULL : show(ctx, shown->transfer.p, &shown->shown_p),
-        .r = coarsest ? NULL : show(ctx, shown->r.view, &shown->shown_r),
-        .rows = shown->a.rows,
-        .nnz = shown->a.nnz,
-        .products = rap_triple_report(&shown->galerkin).products,
+        .a = level == 0 ? amg->h.a : show(ctx, &shown->op, &shown->shown_a),
+        .p = coarsest ? NULL : show(ctx, &shown->transfer.p, &shown->shown_p),
+        .r = coarsest ? NULL : show(ctx, &shown->r.result, &shown->shown_r),
+        .rows = shown->op.rows.total,
+        .nnz = shown->nnz,
+        .products = shown->products,
         .bytes = level_bytes(shown),
         .notes = shown->notes,
+        .ranks = rap_owner_count(ctx, shown->op.rows),
+        .vector_messages = vectors.messages,
+        .vector_bytes = vectors.bytes,
+        .matrix_messages = matrices.messages,
+        .matrix_bytes = matrices.bytes,
     };
     return rap_finish(ctx, rap_write_struct(ctx, "report", &filled, sizeof filled, report));
 }

@@ -29,7 +29,7 @@ static rap_status check_vectors(const rap_amg *amg, const char *input_name, cons
                                 const char *output_name, const rap_vector *output)
 {
     RAP_TRY(rap_check_current(amg));
-    const rap_view a = amg->h.levels[0].a;
+    const rap_view a = amg->h.levels[0].op.view;
     const rap_footprint matrix = rap_matrix_footprint("A", amg->h.a);
     RAP_TRY(rap_check_vector(amg->ctx, input_name, input, a.rows, a.value_type));
     RAP_TRY(rap_check_vector(amg->ctx, output_name, output, a.rows, a.value_type));
@@ -37,16 +37,23 @@ static rap_status check_vectors(const rap_amg *amg, const char *input_name, cons
     return rap_check_outside(amg->ctx, rap_dense_region(output_name, output), &matrix, 1);
 }
 
+static rap_status apply(rap_amg *amg, const rap_vector *r, rap_vector *z)
+{
+    RAP_TRY(rap_trust(amg->ctx, check_vectors(amg, "r", r, "z", z)));
+    const rap_vec roomy = amg->h.levels[0].x;
+    const rap_vec result = rap_vec_at(roomy, rap_dense_strided(z).values);
+    const rap_vec x = roomy.values ? roomy : result;
+    rap_log(amg->ctx, RAP_LOG_TRACE, "rap_amg_apply(rows=%" PRId64 ")", x.length);
+    rap_prepare_cycle(&amg->h, x);
+    rap_apply_cycle(&amg->h, rap_vec_at(x, rap_dense_fetch(r).values), x);
+    rap_assign(amg->ctx, x, result);
+    rap_dense_publish(z);
+    return RAP_SUCCESS;
+}
+
 rap_status rap_amg_apply(rap_amg *amg, const rap_vector *r, rap_vector *z)
 {
-    RAP_TRY(check_vectors(amg, "r", r, "z", z));
-    const rap_view a = amg->h.levels[0].a;
-    const rap_vec result = rap_vec_for(a, rap_dense_strided(z).values);
-    rap_log(amg->ctx, RAP_LOG_TRACE, "rap_amg_apply(rows=%" PRId64 ")", a.rows);
-    rap_prepare_cycle(&amg->h, result);
-    rap_apply_cycle(&amg->h, rap_vec_for(a, rap_dense_fetch(r).values), result);
-    rap_dense_publish(z);
-    return rap_finish(amg->ctx, RAP_SUCCESS);
+    return amg ? rap_conclude(amg->ctx, apply(amg, r, z)) : RAP_ERROR_NULL_HANDLE;
 }
 
 static void apply_cycle(const void *hierarchy, rap_vec r, rap_vec z)
@@ -67,7 +74,8 @@ static rap_status follow_values(rap_amg *amg)
         return RAP_SUCCESS;
     if (amg->is_lagging)
         RAP_TRY(rap_update_finest(h));
-    RAP_TRY(rap_system_set(&amg->system, h->levels[0].a, h->levels[0].diagonal.positions));
+    RAP_TRY(rap_system_set(&amg->system, &h->levels->op, rap_own_positions(h->levels),
+                           h->levels->spare));
     amg->system_is_current = true;
     return RAP_SUCCESS;
 }
@@ -89,11 +97,11 @@ static rap_status solve(rap_amg *amg, const rap_solve_options *options, const ra
 {
     const double start = rap_seconds(amg->ctx);
     RAP_TRY(prepare_system(amg, options->krylov));
-    const rap_view a = amg->system.a;
+    const rap_vec shape = rap_row_shape(amg->system.a);
     const rap_strided solution =
         options->use_initial_guess ? rap_dense_fetch(x) : rap_dense_strided(x);
-    RAP_TRY(rap_solve_system(&amg->system, options, rap_vec_for(a, rap_dense_fetch(b).values),
-                             rap_vec_for(a, solution.values), outcome));
+    RAP_TRY(rap_solve_system(&amg->system, options, rap_vec_at(shape, rap_dense_fetch(b).values),
+                             rap_vec_at(shape, solution.values), outcome));
     rap_dense_publish(x);
     outcome->report.advice = rap_advise(amg, outcome);
     outcome->report.seconds = rap_seconds(amg->ctx) - start;
@@ -125,12 +133,12 @@ static rap_status verdict(rap_context *ctx, const rap_solve_options *options,
         rap_krylov_name(report->krylov), *report->advice ? "; " : "", report->advice);
 }
 
-rap_status rap_amg_solve(rap_amg *amg, const rap_vector *b, rap_vector *x,
-                         const rap_solve_options *options, rap_solve_report *report)
+static rap_status check_and_solve(rap_amg *amg, const rap_vector *b, rap_vector *x,
+                                  const rap_solve_options *options, rap_solve_report *report)
 {
     RAP_TRY(check_vectors(amg, "the right side", b, "x", x));
     rap_context *ctx = amg->ctx;
-    const rap_view a = amg->h.levels[0].a;
+    const rap_view a = amg->h.levels[0].op.view;
     rap_solve_options o;
     rap_outcome outcome = {0};
     RAP_TRY(rap_read_solve_options(ctx, options, a, &o));
@@ -138,11 +146,19 @@ rap_status rap_amg_solve(rap_amg *amg, const rap_vector *b, rap_vector *x,
         RAP_TRY(rap_check_struct(ctx, "report", report));
     rap_log(ctx, RAP_LOG_TRACE, "rap_amg_solve(rows=%" PRId64 ", krylov=%d, tolerance=%g)", a.rows,
             (int)o.krylov, o.tolerance);
-    RAP_TRY(rap_finish(ctx, solve(amg, &o, b, x, &outcome)));
+    RAP_TRY(rap_trust(ctx, RAP_SUCCESS));
+    RAP_TRY(rap_agree(ctx, solve(amg, &o, b, x, &outcome)));
     rap_policy_note_solve(&amg->policy, outcome.report.iterations);
     if (blames_hierarchy(&o, &outcome))
         rap_policy_note_failure(&amg->policy);
     if (report)
         RAP_TRY(rap_write_struct(ctx, "report", &outcome.report, sizeof outcome.report, report));
-    return rap_finish(ctx, verdict(ctx, &o, &outcome.report));
+    return verdict(ctx, &o, &outcome.report);
+}
+
+rap_status rap_amg_solve(rap_amg *amg, const rap_vector *b, rap_vector *x,
+                         const rap_solve_options *options, rap_solve_report *report)
+{
+    return amg ? rap_conclude(amg->ctx, check_and_solve(amg, b, x, options, report))
+               : RAP_ERROR_NULL_HANDLE;
 }

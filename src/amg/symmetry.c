@@ -9,16 +9,23 @@ static const double SINGLE_TOLERANCE = 1e-6;
 static const double SKEW_SHARE = 0.04;
 enum { SKEW_SAMPLES = 4 };
 
+static void fill_noise(const rap_level *level, uint64_t seed, const void *mask, rap_vec x)
+{
+    rap_context *ctx = level->arena.ctx;
+    rap_core_values(ctx, level->a)
+        ->fill_noise(&ctx->queue, x.length, x.first, seed,
+                     rap_own_values(level, level->diagonal.inverse).values,
+                     rap_own_values(level, mask).values, x.values);
+}
+
 /* y^H A x for the hashed vectors of two seeds, scaled so that every row counts alike. */
 static double complex hashed_form(const rap_level *level, uint64_t left, uint64_t right,
                                   const void *mask, rap_vec scratch)
 {
     rap_context *ctx = level->arena.ctx;
-    const rap_view a = level->a;
-    const rap_core_value_kernels *kernels = rap_core_values(ctx, a);
-    kernels->fill_noise(&ctx->queue, a.rows, right, level->diagonal.inverse, mask, scratch.values);
-    rap_apply_matrix(ctx, a, scratch, level->spare);
-    kernels->fill_noise(&ctx->queue, a.rows, left, level->diagonal.inverse, mask, scratch.values);
+    fill_noise(level, right, mask, scratch);
+    rap_apply_matrix(ctx, &level->op, scratch, level->spare);
+    fill_noise(level, left, mask, scratch);
     return rap_dot(ctx, scratch, level->spare);
 }
 
@@ -27,7 +34,7 @@ static double asymmetry(const rap_level *level, uint64_t sample, const void *mas
 {
     const double complex form = hashed_form(level, 2 * sample, 2 * sample + 1, mask, scratch);
     const double complex mirrored = hashed_form(level, 2 * sample + 1, 2 * sample, mask, scratch);
-    return cabs(form - conj(mirrored)) / sqrt(fmax(1, (double)level->a.rows));
+    return cabs(form - conj(mirrored)) / sqrt(fmax(1, (double)level->op.rows.total));
 }
 
 bool rap_level_is_hermitian(const rap_level *level, rap_vec scratch)

@@ -11,7 +11,8 @@ static void update_smoother(const rap_hierarchy *h, int number)
 
 static void update_coarser_operator(const rap_level *level)
 {
-    rap_triple_compute(&level->galerkin, &level->r.view, level->a, level->transfer.p, level[1].a);
+    rap_triple_compute(&level->galerkin, level->r.result.view, level->op.view,
+                       level->transfer.p.view, level[1].op.view);
 }
 
 /* The GPU is kept busy across levels, and waited for only between phases. */
@@ -33,7 +34,8 @@ static void renew_prolongators(rap_hierarchy *h)
         rap_end_phase(&h->watch, RAP_PHASE_SMOOTHER);
         if (level->transfer.renewal) {
             h->method->renew(level);
-            rap_transpose_values(h->ctx, &level->r, level->transfer.p.values, true);
+            rap_transpose_operator_values(h->ctx, &level->r, level->transfer.p.view);
+            rap_triple_take_p(&level->galerkin, level->transfer.p.view);
         }
         rap_end_phase(&h->watch, RAP_PHASE_INTERPOLATION);
         update_coarser_operator(level);

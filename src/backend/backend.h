@@ -38,6 +38,9 @@ typedef struct rap_view {
     rap_index_type index_type;
     bool sorted;     /* every row's columns strictly increase */
     bool may_repeat; /* false only if no row holds a column twice */
+    /* Rows at either end that are not this rank's, or not this call's. Row sums pass over them. */
+    int64_t skipped_before, skipped_after;
+    int64_t origin; /* row i, if it is the rank's own, has the global index origin + i */
 } rap_view;
 
 /* A scalar of any value type: *on_device if that is set, else (re, im). */

@@ -10,7 +10,7 @@
  *   RAP_FOR_EACH_ROW(queue, a, i, c, call)
  *       `call` for each row i of a, in each member of a crew c
  *   RAP_FOR_EACH_ROW_SUM(queue, kind, a, x, i, sum, call)
- *       `call` for each row i of a, with the sum of its terms
+ *       `call` for each row i of a that is not skipped, with the sum of its terms
  *   RAP_KERNEL_TABLE(type)
  *       the head of the table that a kernel file exports
  *
@@ -66,6 +66,16 @@ RAP_HOST_FN csr typed(rap_view a)
                   (rap_index *)a.columns,
                   (rap_value *)a.values};
     return result;
+}
+
+RAP_HOST_FN int64_t unskipped_rows(rap_view a)
+{
+    return a.rows - a.skipped_before - a.skipped_after;
+}
+
+RAP_HOST_FN bool is_skipped(rap_view a, int64_t i)
+{
+    return i < a.skipped_before || i >= a.rows - a.skipped_after;
 }
 
 RAP_HOST_FN int64_t min64(int64_t a, int64_t b)

@@ -2,6 +2,7 @@
 
 #include "core/arguments.h"
 #include "core/memory.h"
+#include "core/ranks.h"
 
 #include <omp.h>
 #include <stdarg.h>
@@ -35,12 +36,18 @@ void rap_log(rap_context *ctx, rap_log_level level, const char *format, ...)
     ctx->options.log(ctx->options.log_user, level, message);
 }
 
-rap_status rap_finish(rap_context *ctx, rap_status status)
+rap_status rap_check_device(rap_context *ctx, rap_status status)
 {
     if (!ctx->queue.failure)
         return status;
     return RAP_FAIL(ctx, RAP_ERROR_DEVICE, "the GPU failed, and this context with it: %s",
                     ctx->queue.failure);
+}
+
+rap_status rap_finish(rap_context *ctx, rap_status status)
+{
+    RAP_TRY(ctx->ranks.failure);
+    return ctx->ranks.is_trusting ? status : rap_check_device(ctx, status);
 }
 
 double rap_seconds(rap_context *ctx)
@@ -103,7 +110,7 @@ rap_status rap_context_create_with(const rap_context_options *options, rap_conte
         return RAP_ERROR_NULL_POINTER;
     *ctx = NULL;
     /* The context comes from its own allocator, so it starts on the stack. */
-    rap_context made = {0};
+    rap_context made = {.ranks.transport.ranks = 1};
     RAP_TRY(read_options(&made, options));
     RAP_TRY(open_backend(&made));
     made.cells = rap_allocate_block(&made, scratch_bytes(&made), made.memory);
@@ -115,6 +122,38 @@ rap_status rap_context_create_with(const rap_context_options *options, rap_conte
     made.queue.partials = made.cells + RAP_CELL_COUNT;
     **ctx = made;
     return RAP_SUCCESS;
+}
+
+static bool is_complete(const rap_transport *t)
+{
+    return t->struct_size == sizeof *t && t->rank >= 0 && t->rank < t->ranks && t->reduce &&
+           t->gather && t->broadcast && t->announce && t->start && t->finish && t->destroy;
+}
+
+rap_status rap_context_create_on(const rap_transport *transport, const rap_context_options *options,
+                                 rap_context **ctx)
+{
+    if (ctx)
+        *ctx = NULL;
+    if (!transport || !is_complete(transport))
+        return transport ? RAP_ERROR_INVALID_ARGUMENT : RAP_ERROR_NULL_POINTER;
+    rap_context *made = NULL;
+    rap_context stand_in = {0};
+    rap_status status = ctx ? rap_context_create_with(options, &made) : RAP_ERROR_NULL_POINTER;
+    rap_context *speaker = made ? made : &stand_in;
+    speaker->ranks.transport = *transport;
+    if (made)
+        status = rap_check_same(made, "their back ends", made->on_gpu);
+    else
+        rap_set_message(speaker, "rank %d has no context", (int)transport->rank);
+    status = rap_conclude(speaker, status);
+    if (ctx && status == RAP_SUCCESS)
+        *ctx = made;
+    else if (made)
+        rap_context_destroy(made);
+    else
+        transport->destroy(transport->self);
+    return status;
 }
 
 rap_status rap_context_create(rap_backend backend, rap_context **ctx)
@@ -130,6 +169,8 @@ void rap_context_destroy(rap_context *ctx)
     rap_context last = *ctx;
     rap_delete(&last, ctx, sizeof *ctx);
     close_backend(&last);
+    if (last.ranks.transport.destroy)
+        last.ranks.transport.destroy(last.ranks.transport.self);
 }
 
 const char *rap_context_message(const rap_context *ctx)
@@ -150,6 +191,11 @@ rap_status rap_context_get_report(rap_context *ctx, rap_context_report *report)
         .peak_bytes = ctx->peak_bytes,
         .allocations = ctx->allocations,
         .symbolic_passes = ctx->symbolic_passes,
+        .rank = ctx->ranks.transport.rank,
+        .ranks = ctx->ranks.transport.ranks,
+        .messages = ctx->ranks.sent.messages,
+        .message_bytes = ctx->ranks.sent.bytes,
+        .reductions = ctx->ranks.reductions,
     };
     return rap_write_struct(ctx, "report", &filled, sizeof filled, report);
 }

@@ -5,8 +5,28 @@
 #include "backend/backend.h"
 
 #include <rapamg/context.h>
+#include <rapamg/transport.h>
 
 enum { RAP_MESSAGE_BYTES = 1024, RAP_CELL_COUNT = 64 };
+
+typedef struct rap_traffic {
+    int64_t messages, bytes;
+} rap_traffic;
+
+static inline rap_traffic rap_add_traffic(rap_traffic a, rap_traffic b)
+{
+    return (rap_traffic){a.messages + b.messages, a.bytes + b.bytes};
+}
+
+/* See core/ranks.h. */
+typedef struct rap_ranks {
+    rap_transport transport; /* without functions for a context that has one rank */
+    rap_status failure;      /* that all ranks know of, in the current call */
+    char message[RAP_MESSAGE_BYTES];
+    bool is_trusting;
+    int64_t reductions;
+    rap_traffic sent;
+} rap_ranks;
 
 struct rap_context {
     rap_context_options options;
@@ -18,6 +38,7 @@ struct rap_context {
     int64_t host_bytes, physical_bytes;
     int64_t bytes, peak_bytes, allocations, symbolic_passes;
     char message[RAP_MESSAGE_BYTES];
+    rap_ranks ranks;
 };
 
 #define RAP_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
@@ -36,8 +57,11 @@ struct rap_context {
 void rap_set_message(rap_context *ctx, const char *format, ...) RAP_PRINTF(2);
 void rap_log(rap_context *ctx, rap_log_level level, const char *format, ...) RAP_PRINTF(3);
 
-/* RAP_ERROR_DEVICE if the GPU has failed, else `status`. Every public call that queues work ends
- * with this: what follows a device failure can look like any other error. */
+/* RAP_ERROR_DEVICE if the GPU has failed, else `status`. */
+rap_status rap_check_device(rap_context *ctx, rap_status status);
+
+/* That, or a failure of the ranks. Every public call that queues work ends with this: what follows
+ * either failure can look like any other error. */
 rap_status rap_finish(rap_context *ctx, rap_status status);
 
 /* Waits for the queue, and reads a monotonic clock. */

@@ -207,6 +207,12 @@ rap_strided rap_dense_fetch(const rap_dense *dense)
     return rap_dense_strided(dense);
 }
 
+rap_strided rap_dense_output(const rap_dense *dense, rap_scalar beta)
+{
+    const bool may_be_nonzero = beta.on_device || beta.re != 0 || beta.im != 0;
+    return may_be_nonzero ? rap_dense_fetch(dense) : rap_dense_strided(dense);
+}
+
 void rap_dense_publish(rap_dense *dense)
 {
     copy_array(dense->ctx, &dense->array, &dense->active);

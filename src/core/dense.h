@@ -21,6 +21,9 @@ rap_strided rap_dense_strided(const rap_dense *dense);
 rap_strided rap_dense_fetch(const rap_dense *dense);
 void rap_dense_publish(rap_dense *dense);
 
+/* The array for a result that adds `beta` times the old values. */
+rap_strided rap_dense_output(const rap_dense *dense, rap_scalar beta);
+
 /* A handle of `ctx` that is one contiguous column of this length and type. */
 rap_status rap_check_vector(rap_context *ctx, const char *name, const rap_vector *vector,
                             int64_t length, rap_value_type type);

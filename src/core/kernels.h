@@ -15,8 +15,8 @@ typedef struct rap_core_pattern_kernels {
      * pattern that does not depend on the base. */
     uint64_t (*inspect_rows)(rap_queue *queue, rap_view a, int base, uint64_t *cells);
     /* Adds `shift` to n row offsets, or column indices. */
-    void (*shift_offsets)(rap_queue *queue, void *offsets, int64_t n, int shift);
-    void (*shift_columns)(rap_queue *queue, void *columns, int64_t n, int shift);
+    void (*shift_offsets)(rap_queue *queue, void *offsets, int64_t n, int64_t shift);
+    void (*shift_columns)(rap_queue *queue, void *columns, int64_t n, int64_t shift);
     /* Writes t's pattern, and for each of its entries the offset of the same entry in a. */
     void (*transpose)(rap_queue *queue, rap_view a, rap_view t, void *sources, void *scratch);
     size_t (*transpose_bytes)(rap_queue *queue, rap_view a);
@@ -39,9 +39,10 @@ typedef struct rap_core_value_kernels {
     rap_scalar (*dot)(rap_queue *queue, int64_t n, const void *x, const void *y);
     double (*sum_of_squares)(rap_queue *queue, int64_t n, const void *x, rap_row_weights weights,
                              double scale);
-    /* Hashed values in [-1, 1], times sqrt(|scales|), and 0 where `mask` is. Both may be NULL. */
-    void (*fill_noise)(rap_queue *queue, int64_t n, uint64_t seed, const void *scales,
-                       const void *mask, void *x);
+    /* Hashed values in [-1, 1], times sqrt(|scales|), and 0 where `mask` is. Both may be NULL.
+     * `first` is the global index of x[0]. */
+    void (*fill_noise)(rap_queue *queue, int64_t n, int64_t first, uint64_t seed,
+                       const void *scales, const void *mask, void *x);
     /* Changes when any of the values does, but for a chance of about 2^-64. */
     uint64_t (*hash_values)(rap_queue *queue, int64_t n, const void *x);
     /* to = alpha * A * x + beta * y. `to` may be y; with beta = 0, y is not read. */

@@ -1,7 +1,30 @@
 /* The matrix handle: its life, its values and the way back to the caller's arrays. */
 #include "core/matrix.h"
 
+#include "core/ranks.h"
+
 #include <string.h>
+
+rap_status rap_check_whole(rap_context *ctx, const char *name, const rap_matrix *matrix)
+{
+    RAP_TRY(rap_check_handle(ctx, name, matrix));
+    if (!matrix->spread)
+        return RAP_SUCCESS;
+    return RAP_FAIL(ctx, RAP_ERROR_UNSUPPORTED,
+                    "%s is spread over ranks, but this call needs a matrix that is all on one",
+                    name);
+}
+
+rap_status rap_hand_over_matrix(rap_context *ctx, rap_status status, rap_matrix *matrix,
+                                rap_matrix **result)
+{
+    status = rap_conclude(ctx, status);
+    if (status == RAP_SUCCESS)
+        *result = matrix;
+    else
+        rap_matrix_destroy(matrix);
+    return status;
+}
 
 rap_status rap_check_types(rap_context *ctx, const char *name, rap_view a, rap_view expected)
 {
@@ -96,7 +119,7 @@ rap_status rap_matrix_get_csr(const rap_matrix *matrix, rap_csr *csr)
     return rap_write_struct(matrix->ctx, "csr", &described, sizeof described, csr);
 }
 
-typedef void shift_kernel(rap_queue *queue, void *indices, int64_t n, int shift);
+typedef void shift_kernel(rap_queue *queue, void *indices, int64_t n, int64_t shift);
 
 static rap_status export_indices(rap_context *ctx, const void *from, int64_t n, size_t width,
                                  shift_kernel *shift, const rap_csr *csr, void *to)
@@ -245,14 +268,10 @@ rap_status rap_export_pattern_beside(rap_context *ctx, rap_view a, const char *n
     return rap_export_pattern(ctx, a, csr);
 }
 
-rap_status rap_matrix_export(const rap_matrix *matrix, const rap_csr *csr)
+rap_status rap_export_arrays(const rap_matrix *matrix, rap_csr to)
 {
-    if (!matrix)
-        return RAP_ERROR_NULL_HANDLE;
     rap_context *ctx = matrix->ctx;
     const rap_csr from = describe(matrix);
-    rap_csr to;
-    RAP_TRY(rap_read_csr(ctx, csr, &to));
     RAP_TRY(rap_check_types(ctx, "csr", rap_view_of_csr(&to), matrix->view));
     if (to.rows != from.rows || to.cols != from.cols || to.nnz != from.nnz)
         return RAP_FAIL(ctx, RAP_ERROR_SHAPE_MISMATCH,
@@ -268,6 +287,16 @@ rap_status rap_matrix_export(const rap_matrix *matrix, const rap_csr *csr)
         rap_copy(ctx, to.values, to.memory, from.values, from.memory,
                  rap_values_bytes(matrix->view));
     return rap_finish(ctx, RAP_SUCCESS);
+}
+
+rap_status rap_matrix_export(const rap_matrix *matrix, const rap_csr *csr)
+{
+    if (!matrix)
+        return RAP_ERROR_NULL_HANDLE;
+    rap_csr to;
+    RAP_TRY(rap_check_whole(matrix->ctx, "the matrix", matrix));
+    RAP_TRY(rap_read_csr(matrix->ctx, csr, &to));
+    return rap_export_arrays(matrix, to);
 }
 
 rap_status rap_matrix_set_values(rap_matrix *matrix, const void *values, rap_memory memory)
@@ -299,6 +328,7 @@ rap_status rap_matrix_transpose(const rap_matrix *matrix, rap_op op, rap_matrix 
     if (!matrix)
         return RAP_ERROR_NULL_HANDLE;
     rap_context *ctx = matrix->ctx;
+    RAP_TRY(rap_check_whole(ctx, "the matrix", matrix));
     RAP_TRY(rap_check_pointer(ctx, "result", result));
     RAP_TRY(rap_check_enum(ctx, "op", (int)op, RAP_OP_CONJUGATE_TRANSPOSE));
     if (op == RAP_OP_NONE)

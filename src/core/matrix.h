@@ -22,7 +22,25 @@ struct rap_matrix {
     rap_pattern_id id;
     rap_csr borrowed; /* the caller's arrays; struct_size is 0 if there are none */
     bool mirrored;    /* view.values is a device copy of borrowed.values */
+    /* If its rows are spread over several ranks; the view then has this rank's. Else NULL. */
+    const struct rap_operator *spread;
 };
+
+/* A handle of `ctx` that is not spread. */
+rap_status rap_check_whole(rap_context *ctx, const char *name, const rap_matrix *matrix);
+
+/* Makes a handle from a descriptor that has been read. Messages count its rows from `first_row`.
+ * The caller destroys *matrix also after a failure. */
+rap_status rap_import_matrix(rap_context *ctx, const rap_csr *csr, bool borrow, int64_t first_row,
+                             rap_matrix **matrix);
+
+/* Concludes a collective call that has made `matrix`, and gives that to the caller or destroys it.
+ */
+rap_status rap_hand_over_matrix(rap_context *ctx, rap_status status, rap_matrix *matrix,
+                                rap_matrix **result);
+
+/* rap_matrix_export, for a descriptor that has been read. */
+rap_status rap_export_arrays(const rap_matrix *matrix, rap_csr to);
 
 /* Reads the caller's descriptor and checks all but the arrays and nnz. */
 rap_status rap_read_csr(rap_context *ctx, const rap_csr *given, rap_csr *csr);

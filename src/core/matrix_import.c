@@ -43,7 +43,7 @@ static int64_t read_index(rap_context *ctx, const void *array, int64_t i, size_t
     return wide + narrow;
 }
 
-static rap_status validate_offsets(rap_context *ctx, rap_view a, int base)
+static rap_status validate_offsets(rap_context *ctx, rap_view a, int base, int64_t first_row)
 {
     const size_t width = rap_offset_size(a.index_type);
     const int64_t first = read_index(ctx, a.offsets, 0, width);
@@ -59,7 +59,7 @@ static rap_status validate_offsets(rap_context *ctx, rap_view a, int base)
     if (bad_row)
         return RAP_FAIL(ctx, RAP_ERROR_INVALID_STRUCTURE,
                         "row_offsets decrease or pass nnz at row %" PRId64 " (counting from 0)",
-                        a.rows - (int64_t)bad_row);
+                        first_row + a.rows - (int64_t)bad_row);
     return RAP_SUCCESS;
 }
 
@@ -91,9 +91,9 @@ rap_pattern_id rap_identify(rap_context *ctx, rap_view *a)
     return id;
 }
 
-static rap_status validate(rap_matrix *matrix, int base)
+static rap_status validate(rap_matrix *matrix, int base, int64_t first_row)
 {
-    RAP_TRY(validate_offsets(matrix->ctx, matrix->view, base));
+    RAP_TRY(validate_offsets(matrix->ctx, matrix->view, base, first_row));
     const int64_t row = inspect(matrix->ctx, &matrix->view, base, &matrix->id);
     if (row == matrix->view.rows)
         return RAP_SUCCESS;
@@ -110,7 +110,8 @@ static void *copy_in(rap_arena *arena, const void *array, rap_memory memory, siz
     return copy;
 }
 
-static rap_status take_arrays(rap_matrix *matrix, const rap_csr *csr, bool borrow)
+static rap_status take_arrays(rap_matrix *matrix, const rap_csr *csr, bool borrow,
+                              int64_t first_row)
 {
     rap_context *ctx = matrix->ctx;
     rap_arena *arena = &matrix->arena;
@@ -129,7 +130,7 @@ static rap_status take_arrays(rap_matrix *matrix, const rap_csr *csr, bool borro
         a.values = copy_in(arena, csr->values, csr->memory, rap_values_bytes(a));
     RAP_TRY(arena->status);
     matrix->view = a;
-    RAP_TRY(validate(matrix, csr->base));
+    RAP_TRY(validate(matrix, csr->base, first_row));
     if (csr->base) {
         rap_core_pattern(ctx, a)->shift_offsets(&ctx->queue, a.offsets, a.rows + 1, -1);
         rap_core_pattern(ctx, a)->shift_columns(&ctx->queue, a.columns, a.nnz, -1);
@@ -137,6 +138,17 @@ static rap_status take_arrays(rap_matrix *matrix, const rap_csr *csr, bool borro
     if (borrow)
         rap_matrix_set_borrowed(matrix, csr);
     return RAP_SUCCESS;
+}
+
+rap_status rap_import_matrix(rap_context *ctx, const rap_csr *csr, bool borrow, int64_t first_row,
+                             rap_matrix **matrix)
+{
+    RAP_TRY(check_arrays(ctx, csr));
+    *matrix = rap_new(ctx, sizeof **matrix);
+    if (!*matrix)
+        return RAP_ERROR_OUT_OF_MEMORY;
+    (*matrix)->ctx = (*matrix)->arena.ctx = ctx;
+    return rap_finish(ctx, take_arrays(*matrix, csr, borrow, first_row));
 }
 
 static rap_status import(rap_context *ctx, const rap_csr *given, bool borrow, rap_matrix **result)
@@ -148,12 +160,8 @@ static rap_status import(rap_context *ctx, const rap_csr *given, bool borrow, ra
     rap_csr csr;
     RAP_TRY(rap_check_pointer(ctx, "matrix", result));
     RAP_TRY(rap_read_csr(ctx, given, &csr));
-    RAP_TRY(check_arrays(ctx, &csr));
-    rap_matrix *matrix = rap_new(ctx, sizeof *matrix);
-    if (!matrix)
-        return RAP_ERROR_OUT_OF_MEMORY;
-    matrix->ctx = matrix->arena.ctx = ctx;
-    const rap_status status = rap_finish(ctx, take_arrays(matrix, &csr, borrow));
+    rap_matrix *matrix = NULL;
+    const rap_status status = rap_import_matrix(ctx, &csr, borrow, 0, &matrix);
     if (status == RAP_SUCCESS)
         *result = matrix;
     else

@@ -1,4 +1,4 @@
-/* The public SpMV and SpMM. A transposed A is stored, so that its sums have a fixed order too. */
+/* The public SpMM. A transposed A is stored, so that its sums have a fixed order too. */
 #include "core/dense.h"
 #include "core/matrix.h"
 
@@ -14,44 +14,10 @@ struct rap_spmm_info {
     rap_region workspace; /* the caller's, if it holds the transpose */
 };
 
-static bool may_be_nonzero(rap_scalar scalar)
-{
-    return scalar.on_device || scalar.re != 0 || scalar.im != 0;
-}
-
-static rap_strided output_of(rap_dense *dense, rap_scalar beta)
-{
-    return may_be_nonzero(beta) ? rap_dense_fetch(dense) : rap_dense_strided(dense);
-}
-
 static rap_status check_outside_a(rap_region output, const rap_matrix *a)
 {
     const rap_footprint footprint = rap_matrix_footprint("A", a);
     return rap_check_outside(a->ctx, output, &footprint, 1);
-}
-
-rap_status rap_spmv(const rap_matrix *a, const void *alpha, const rap_vector *x, const void *beta,
-                    rap_vector *y)
-{
-    if (!a)
-        return RAP_ERROR_NULL_HANDLE;
-    rap_context *ctx = a->ctx;
-    const rap_value_type type = a->view.value_type;
-    rap_scalar scalars[2];
-    RAP_TRY(rap_read_scalar(ctx, "alpha", alpha, type, RAP_MEMORY_HOST, &scalars[0]));
-    RAP_TRY(rap_read_scalar(ctx, "beta", beta, type, RAP_MEMORY_HOST, &scalars[1]));
-    RAP_TRY(rap_check_vector(ctx, "x", x, a->view.cols, type));
-    RAP_TRY(rap_check_vector(ctx, "y", y, a->view.rows, type));
-    RAP_TRY(rap_check_distinct("y", y, "x", x));
-    RAP_TRY(check_outside_a(rap_dense_region("y", y), a));
-    rap_log(ctx, RAP_LOG_TRACE, "rap_spmv(a=%" PRId64 "x%" PRId64 ", alpha=%g%+gi, beta=%g%+gi)",
-            a->view.rows, a->view.cols, scalars[0].re, scalars[0].im, scalars[1].re, scalars[1].im);
-    void *result = output_of(y, scalars[1]).values;
-    rap_core_values(ctx, a->view)
-        ->spmv(&ctx->queue, rap_matrix_fetch(a), scalars[0], rap_dense_fetch(x).values, scalars[1],
-               result, result);
-    rap_dense_publish(y);
-    return rap_finish(ctx, RAP_SUCCESS);
 }
 
 rap_status rap_spmm_info_create(rap_context *ctx, rap_spmm_info **info)
@@ -88,7 +54,7 @@ static rap_status read_terms(const rap_spmm_info *info, const char *call,
     RAP_TRY(rap_check_enum(ctx, "op_a", (int)terms->op_a, RAP_OP_CONJUGATE_TRANSPOSE));
     RAP_TRY(rap_check_enum(ctx, "op_b", (int)terms->op_b, RAP_OP_CONJUGATE_TRANSPOSE));
     RAP_TRY(rap_check_enum(ctx, "scalar_memory", (int)terms->scalar_memory, RAP_MEMORY_DEVICE));
-    RAP_TRY(rap_check_handle(ctx, "A", terms->a));
+    RAP_TRY(rap_check_whole(ctx, "A", terms->a));
     const rap_view a = terms->a->view;
     rap_log(ctx, RAP_LOG_TRACE,
             "%s(A=%" PRId64 "x%" PRId64 " nnz %" PRId64 " %s %s, op_a=%s, B=%p, op_b=%s, "
@@ -217,7 +183,8 @@ rap_status rap_spmm_compute(rap_spmm_info *info, const rap_spmm_terms *terms, ra
     if (t.op_a != RAP_OP_NONE)
         rap_transpose_values(ctx, &info->transpose, values, t.op_a == RAP_OP_CONJUGATE_TRANSPOSE);
     rap_core_values(ctx, a)->spmm(&ctx->queue, a, alpha, apply_op(rap_dense_fetch(t.b), t.op_b),
-                                  t.op_b == RAP_OP_CONJUGATE_TRANSPOSE, beta, output_of(c, beta));
+                                  t.op_b == RAP_OP_CONJUGATE_TRANSPOSE, beta,
+                                  rap_dense_output(c, beta));
     rap_dense_publish(c);
     return rap_finish(ctx, RAP_SUCCESS);
 }

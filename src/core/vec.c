@@ -1,5 +1,7 @@
 #include "core/vec.h"
 
+#include "core/ranks.h"
+
 #include <math.h>
 
 /* Vector kernels use no indices, so the table of any index type in the build serves. */
@@ -11,9 +13,20 @@ static const rap_core_value_kernels *kernels_for(const rap_context *ctx, rap_vec
     return *table;
 }
 
-rap_vec rap_new_vec(rap_arena *arena, rap_view a)
+rap_vec rap_new_vec(rap_arena *arena, rap_vec shape)
 {
-    return rap_vec_for(a, rap_allocate(arena, a.rows, rap_value_size(a.value_type)));
+    const size_t size = rap_value_size(shape.type);
+    char *block = rap_allocate(arena, shape.room_before + shape.length + shape.room_after, size);
+    shape.values = block ? block + (size_t)shape.room_before * size : NULL;
+    return shape;
+}
+
+rap_vec rap_widened(rap_vec x, rap_vec other)
+{
+    x.values = NULL;
+    x.room_before = x.room_before > other.room_before ? x.room_before : other.room_before;
+    x.room_after = x.room_after > other.room_after ? x.room_after : other.room_after;
+    return x;
 }
 
 void rap_zero(rap_context *ctx, rap_vec x)
@@ -28,7 +41,7 @@ void rap_assign(rap_context *ctx, rap_vec x, rap_vec to)
 
 void rap_fill_noise(rap_context *ctx, uint64_t seed, rap_vec x)
 {
-    kernels_for(ctx, x)->fill_noise(&ctx->queue, x.length, seed, NULL, NULL, x.values);
+    kernels_for(ctx, x)->fill_noise(&ctx->queue, x.length, x.first, seed, NULL, NULL, x.values);
 }
 
 void rap_combine(rap_context *ctx, double complex alpha, rap_vec x, double complex beta, rap_vec y,
@@ -46,49 +59,32 @@ void rap_scale(rap_context *ctx, double complex alpha, rap_vec x, rap_vec to)
 double complex rap_dot(rap_context *ctx, rap_vec x, rap_vec y)
 {
     const rap_scalar sum = kernels_for(ctx, x)->dot(&ctx->queue, x.length, x.values, y.values);
-    return sum.re + sum.im * (double complex)I;
+    const rap_reduction all = rap_reduce(ctx, (rap_reduction){.sums = {sum.re, sum.im}});
+    return all.sums[0] + all.sums[1] * (double complex)I;
+}
+
+static double sum_of_squares(rap_context *ctx, rap_row_weights weights, double scale, rap_vec x)
+{
+    return rap_sum_of_ranks(
+        ctx, kernels_for(ctx, x)->sum_of_squares(&ctx->queue, x.length, x.values, weights, scale));
 }
 
 double rap_squared_norm(rap_context *ctx, rap_vec x)
 {
-    return kernels_for(ctx, x)->sum_of_squares(&ctx->queue, x.length, x.values,
-                                               (rap_row_weights){0}, 1);
+    return sum_of_squares(ctx, (rap_row_weights){0}, 1, x);
 }
 
 double rap_weighted_norm(rap_context *ctx, rap_row_weights weights, rap_vec x)
 {
-    const rap_core_value_kernels *kernels = kernels_for(ctx, x);
     const double safe = 0x1p+900;
-    const double sum = kernels->sum_of_squares(&ctx->queue, x.length, x.values, weights, 1);
+    const double sum = sum_of_squares(ctx, weights, 1, x);
     if (sum > 1 / safe && sum < safe)
         return sqrt(sum);
     const double scale = sum < 1 ? 0x1p+600 : 0x1p-600;
-    return sqrt(kernels->sum_of_squares(&ctx->queue, x.length, x.values, weights, scale)) / scale;
+    return sqrt(sum_of_squares(ctx, weights, scale, x)) / scale;
 }
 
 double rap_norm(rap_context *ctx, rap_vec x)
 {
     return rap_weighted_norm(ctx, (rap_row_weights){0}, x);
-}
-
-/* to = alpha * A * x + y, where y may be NULL. */
-static void spmv(rap_context *ctx, rap_view a, double alpha, rap_vec x, const void *y, rap_vec to)
-{
-    rap_core_values(ctx, a)->spmv(&ctx->queue, a, rap_complex_scalar(alpha), x.values,
-                                  rap_complex_scalar(y ? 1 : 0), y, to.values);
-}
-
-void rap_apply_matrix(rap_context *ctx, rap_view a, rap_vec x, rap_vec to)
-{
-    spmv(ctx, a, 1, x, NULL, to);
-}
-
-void rap_add_applied(rap_context *ctx, rap_view a, rap_vec x, rap_vec y)
-{
-    spmv(ctx, a, 1, x, y.values, y);
-}
-
-void rap_residual(rap_context *ctx, rap_view a, rap_vec x, rap_vec b, rap_vec r)
-{
-    spmv(ctx, a, -1, x, b.values, r);
 }

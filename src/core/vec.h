@@ -7,21 +7,33 @@
 
 #include <complex.h>
 
-/* Values in the back end's memory. It owns nothing. Without `values` it stands for no vector. */
+/* This rank's values, in the back end's memory. It owns nothing. Without `values` it stands for no
+ * vector, or for a shape. */
 typedef struct rap_vec {
     void *values;
     int64_t length;
     rap_value_type type;
+    int64_t first;                   /* the global index of the first value */
+    int64_t room_before, room_after; /* for other ranks' values, on either side */
 } rap_vec;
 
-/* `values` as a vector with a value for each row of `a`. */
-static inline rap_vec rap_vec_for(rap_view a, void *values)
+/* A vector of this shape, not cleared. */
+rap_vec rap_new_vec(rap_arena *arena, rap_vec shape);
+
+/* `values`, which have no room beside them, as a vector of this length and type. */
+static inline rap_vec rap_vec_at(rap_vec shape, void *values)
 {
-    return (rap_vec){values, a.rows, a.value_type};
+    return (rap_vec){
+        .values = values, .length = shape.length, .type = shape.type, .first = shape.first};
 }
 
-/* Such a vector, not cleared. */
-rap_vec rap_new_vec(rap_arena *arena, rap_view a);
+static inline bool rap_has_room(rap_vec x, rap_vec shape)
+{
+    return x.room_before >= shape.room_before && x.room_after >= shape.room_after;
+}
+
+/* x's shape, with the room of the other too. */
+rap_vec rap_widened(rap_vec x, rap_vec other);
 
 static inline size_t rap_vec_bytes(rap_vec x)
 {
@@ -39,7 +51,7 @@ void rap_scale(rap_context *ctx, double complex alpha, rap_vec x, rap_vec to);
 void rap_combine(rap_context *ctx, double complex alpha, rap_vec x, double complex beta, rap_vec y,
                  rap_vec to);
 
-/* The sum of conj(x) * y. */
+/* The sum of conj(x) * y. This and the norms are collective. */
 double complex rap_dot(rap_context *ctx, rap_vec x, rap_vec y);
 
 /* For a vector whose size is near 1. */
@@ -49,11 +61,6 @@ double rap_squared_norm(rap_context *ctx, rap_vec x);
  */
 double rap_norm(rap_context *ctx, rap_vec x);
 double rap_weighted_norm(rap_context *ctx, rap_row_weights weights, rap_vec x);
-
-/* to = A x;  y += A x;  r = b - A x, where r may be b. */
-void rap_apply_matrix(rap_context *ctx, rap_view a, rap_vec x, rap_vec to);
-void rap_add_applied(rap_context *ctx, rap_view a, rap_vec x, rap_vec y);
-void rap_residual(rap_context *ctx, rap_view a, rap_vec x, rap_vec b, rap_vec r);
 
 static inline rap_scalar rap_complex_scalar(double complex value)
 {

@@ -8,6 +8,13 @@ rap_view rap_view_like(rap_view like, int64_t rows, int64_t cols)
         .rows = rows, .cols = cols, .value_type = like.value_type, .index_type = like.index_type};
 }
 
+rap_view rap_view_with_rows_of(rap_view like, int64_t cols)
+{
+    rap_view result = rap_view_like(like, like.rows, cols);
+    result.origin = like.origin;
+    return rap_row_window(result, like.skipped_before, like.rows - like.skipped_after);
+}
+
 rap_view rap_shape_after(rap_view a, rap_op op)
 {
     rap_view shape =

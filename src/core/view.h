@@ -38,6 +38,17 @@ static inline size_t rap_values_bytes(rap_view a)
 /* A view of this shape with the types of `like`, and no arrays yet. */
 rap_view rap_view_like(rap_view like, int64_t rows, int64_t cols);
 
+/* The same with the rows of `like`, and their place among all ranks'. */
+rap_view rap_view_with_rows_of(rap_view like, int64_t cols);
+
+/* The view with all rows but these skipped. */
+static inline rap_view rap_row_window(rap_view a, int64_t begin, int64_t end)
+{
+    a.skipped_before = begin;
+    a.skipped_after = a.rows - end;
+    return a;
+}
+
 /* The sizes of op(A), without arrays. */
 rap_view rap_shape_after(rap_view a, rap_op op);
 

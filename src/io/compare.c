@@ -135,7 +135,8 @@ rap_status rap_matrix_compare(const rap_matrix *a, const rap_matrix *b,
         return RAP_ERROR_NULL_HANDLE;
     rap_context *ctx = a->ctx;
     rap_compare_options chosen;
-    RAP_TRY(rap_check_handle(ctx, "b", b));
+    RAP_TRY(rap_check_whole(ctx, "a", a));
+    RAP_TRY(rap_check_whole(ctx, "b", b));
     RAP_TRY(rap_read_options(ctx, options, &chosen, sizeof chosen));
     RAP_TRY(choose_tolerance(ctx, "absolute_tolerance", &chosen.absolute_tolerance));
     RAP_TRY(choose_tolerance(ctx, "relative_tolerance", &chosen.relative_tolerance));

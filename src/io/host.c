@@ -80,6 +80,7 @@ static void *download(rap_arena *arena, const void *array, size_t bytes)
 
 rap_status rap_matrix_to_host(rap_arena *arena, const rap_matrix *matrix, rap_view *a)
 {
+    RAP_TRY(rap_check_whole(arena->ctx, "the matrix", matrix));
     *a = rap_matrix_fetch(matrix);
     if (!matrix->ctx->on_gpu)
         return RAP_SUCCESS;

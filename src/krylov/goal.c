@@ -78,16 +78,19 @@ rap_assessment rap_assess(const rap_goal *goal, rap_vec x, rap_vec scratch, rap_
     const rap_system *system = goal->system;
     const rap_krylov_value_kernels *kernels = rap_krylov_kernels(system);
     rap_queue *queue = &system->ctx->queue;
+    const rap_space *columns = &system->a->columns;
     rap_assessment assessment = {0};
     rap_norms rounding = {0};
     if (!goal->gauge.is_preconditioned) {
         rap_residual(system->ctx, system->a, x, goal->b, r);
         take_norms(goal, r, &assessment);
-        kernels->bound_rounding(queue, system->a, x.values, goal->b.values, scratch.values);
+        kernels->bound_rounding(queue, system->a->view, rap_with_ghosts(columns, x), goal->b.values,
+                                scratch.values);
         rounding = rap_norms_of(goal, scratch);
     }
     if (is_in_doubt(goal, assessment.norms, rounding)) {
-        kernels->precise_residual(queue, system->a, x.values, goal->b.values, r.values);
+        kernels->precise_residual(queue, system->a->view, rap_fill_ghosts(system->ctx, columns, x),
+                                  goal->b.values, r.values);
         take_norms(goal, r, &assessment);
     }
     assessment.is_at_rounding = assessment.norms.gauged <= rounding.gauged;
@@ -98,8 +101,9 @@ rap_assessment rap_assess(const rap_goal *goal, rap_vec x, rap_vec scratch, rap_
 static bool fixed_rows_rule_b(const rap_goal *goal, rap_vec scratch)
 {
     const rap_system *system = goal->system;
-    rap_krylov_kernels(system)->keep_fixed_rows(
-        &system->ctx->queue, system->a, system->scales.values, goal->b.values, scratch.values);
+    rap_krylov_kernels(system)->keep_fixed_rows(&system->ctx->queue, system->a->view,
+                                                system->scales.values, goal->b.values,
+                                                scratch.values);
     return rap_norm(system->ctx, scratch) > RULING_SHARE * rap_norm(system->ctx, goal->b);
 }
 

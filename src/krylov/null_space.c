@@ -51,7 +51,7 @@ void rap_add_candidate(const rap_system *system, rap_basis *basis)
 static rap_status check_is_null(rap_system *system, rap_vec v, int64_t column)
 {
     rap_context *ctx = system->ctx;
-    const double typical = rap_norm(ctx, v) / sqrt(fmax(1, (double)v.length));
+    const double typical = rap_norm(ctx, v) / sqrt(fmax(1, (double)system->a->rows.total));
     if (!isfinite(typical))
         return RAP_FAIL(ctx, RAP_ERROR_NOT_FINITE, "the null space holds NaN or infinity");
     rap_vec image;
@@ -82,7 +82,7 @@ static rap_status add_given(rap_system *system, rap_strided given, int64_t colum
     RAP_TRY(rap_reserve_candidate(system, *basis, &v));
     if (column < 0) {
         kernels->fill_ones(queue, v.length, v.values);
-    } else {
+    } else if (v.length > 0) {
         const size_t skipped = (size_t)(column * given.col_stride) * rap_value_size(v.type);
         kernels->copy_strided(queue, v.length, (char *)given.values + skipped, given.row_stride,
                               v.values);
@@ -100,7 +100,7 @@ rap_status rap_read_null_space(rap_system *system, const rap_solve_options *opti
         options->null_space ? rap_dense_fetch(options->null_space) : (rap_strided){0};
     *basis = (rap_basis){0};
     for (int64_t column = options->constant_null_space ? -1 : 0;
-         column < given.cols && system->a.rows > 0; column++)
+         column < given.cols && system->a->rows.total > 0; column++)
         RAP_TRY(add_given(system, given, column, basis));
     return RAP_SUCCESS;
 }

@@ -32,6 +32,31 @@ static rap_status check_null_space(rap_context *ctx, const rap_dense *null_space
     return rap_check_range(ctx, "the number of null vectors", vectors->cols, 0, MAX_NULL_VECTORS);
 }
 
+static int never_stop(void *user, int64_t iteration, double residual)
+{
+    (void)user, (void)iteration, (void)residual;
+    return 0;
+}
+
+/* Some ranks alone may have a monitor, but then all must hear its answers. */
+static rap_status agree_on(rap_context *ctx, rap_solve_options *o)
+{
+    const double numbers[] = {o->krylov,
+                              o->norm,
+                              o->relative_to,
+                              o->tolerance,
+                              o->absolute_tolerance,
+                              (double)o->max_iterations,
+                              (double)o->restart,
+                              o->use_initial_guess != 0,
+                              o->constant_null_space != 0,
+                              o->null_space ? (double)o->null_space->array.cols : 0};
+    RAP_TRY(rap_check_same_numbers(ctx, "the options of the solve", numbers, RAP_COUNT(numbers)));
+    if (rap_on_any_rank(ctx, o->monitor != NULL) && !o->monitor)
+        o->monitor = never_stop;
+    return RAP_SUCCESS;
+}
+
 rap_status rap_read_solve_options(rap_context *ctx, const rap_solve_options *given, rap_view a,
                                   rap_solve_options *options)
 {
@@ -53,5 +78,5 @@ rap_status rap_read_solve_options(rap_context *ctx, const rap_solve_options *giv
         o->max_iterations = DEFAULT_MAX_ITERATIONS;
     if (o->restart == 0)
         o->restart = DEFAULT_RESTART;
-    return RAP_SUCCESS;
+    return agree_on(ctx, o);
 }

@@ -17,7 +17,7 @@ rap_round rap_start_round(const rap_system *system, const rap_krylov_method *met
                           rap_gauge gauge, double norm, double *scale)
 {
     const rap_vec *shared = system->workspace.shared.items;
-    *scale = scale_near(norm, system->a.value_type);
+    *scale = scale_near(norm, system->a->view.value_type);
     rap_round round = {.ctx = system->ctx,
                        .system = system,
                        .r = shared[RAP_RESIDUAL],
@@ -82,15 +82,17 @@ double rap_advance(rap_round *round, double complex step, rap_vec p, rap_vec q)
         rap_krylov_kernels(round->system)
             ->advance(&round->ctx->queue, p.length, rap_complex_scalar(step), p.values, q.values,
                       gauge.weights, round->e.values, round->r.values);
-    const double norm =
-        gauge.is_preconditioned ? rap_measure(round->system, gauge, round->r) : sqrt(squares);
+    const double norm = gauge.is_preconditioned ? rap_measure(round->system, gauge, round->r)
+                                                : sqrt(rap_sum_of_ranks(round->ctx, squares));
     remember_best(round, norm, step, p);
     return norm;
 }
 
-rap_stop rap_stop_after(const rap_solve_options *options, int64_t iterations, double residual)
+rap_stop rap_stop_after(rap_context *ctx, const rap_solve_options *options, int64_t iterations,
+                        double residual)
 {
-    if (options->monitor && options->monitor(options->monitor_user, iterations, residual))
+    if (options->monitor &&
+        rap_on_any_rank(ctx, options->monitor(options->monitor_user, iterations, residual)))
         return RAP_STOP_MONITOR;
     return iterations < options->max_iterations ? RAP_STOP_CONVERGED : RAP_STOP_MAX_ITERATIONS;
 }
@@ -110,7 +112,7 @@ bool rap_next_iteration(rap_round *round, double norm)
     round->iterations++;
     rap_log(round->ctx, RAP_LOG_PROGRESS, "iteration %" PRId64 ": residual %.2e", round->iterations,
             residual);
-    round->stop = rap_stop_after(round->options, round->iterations, residual);
+    round->stop = rap_stop_after(round->ctx, round->options, round->iterations, residual);
     if (!(norm < DIVERGENCE))
         round->stop = RAP_STOP_DIVERGED;
     round->reached_target = norm <= round->target;

@@ -76,7 +76,8 @@ double rap_advance(rap_round *round, double complex step, rap_vec p, rap_vec q);
 void rap_precondition_advanced(const rap_round *round, rap_vec z);
 
 /* Calls the monitor. Returns CONVERGED unless that or the limit on iterations ends the solve. */
-rap_stop rap_stop_after(const rap_solve_options *options, int64_t iterations, double residual);
+rap_stop rap_stop_after(rap_context *ctx, const rap_solve_options *options, int64_t iterations,
+                        double residual);
 
 /* Counts an iteration that left a residual of this norm. Returns whether to go on. */
 bool rap_next_iteration(rap_round *round, double norm);

@@ -73,7 +73,7 @@ static double round_target(const solve *s, double norm)
 {
     const bool is_retry = s->report.iterations > 0 && !method_of(s->report.krylov)->restarts;
     const double margin = has_discovered(s) ? 0.1 : is_retry ? STAGNATION : 1;
-    return fmax(margin * s->goal.target, rap_epsilon(s->system->a.value_type) * norm);
+    return fmax(margin * s->goal.target, rap_epsilon(s->system->a->view.value_type) * norm);
 }
 
 /* Runs the method, and leaves the solution that it proposes in v[RAP_CORRECTION]. */
@@ -206,7 +206,8 @@ static rap_status check_done(solve *s, bool *is_done)
 static rap_status iterate(solve *s)
 {
     bool is_done = false;
-    s->report.stop = rap_stop_after(s->options, 0, rap_tested_residual(&s->goal, s->now.norms));
+    s->report.stop =
+        rap_stop_after(s->system->ctx, s->options, 0, rap_tested_residual(&s->goal, s->now.norms));
     RAP_TRY(check_done(s, &is_done));
     while (!is_done && s->report.stop == RAP_STOP_CONVERGED) {
         run_round(s);

@@ -1,12 +1,14 @@
 #include "krylov/system.h"
 
-rap_status rap_system_set(rap_system *system, rap_view a, const void *diagonal)
+rap_status rap_system_set(rap_system *system, const rap_operator *a, const void *diagonal,
+                          rap_vec shape)
 {
     rap_context *ctx = system->ctx;
     system->a = a;
+    rap_workspace_fit(&system->workspace, shape);
     RAP_TRY(rap_reserve(system, 1, &system->workspace.scales));
     system->scales = system->workspace.scales.items[0];
-    rap_krylov_kernels(system)->find_scales(&ctx->queue, a, diagonal, system->scales.values,
+    rap_krylov_kernels(system)->find_scales(&ctx->queue, a->view, diagonal, system->scales.values,
                                             rap_clear_cells(ctx));
     system->has_zero_rows = rap_reported_row(system) >= 0;
     return RAP_SUCCESS;
@@ -36,5 +38,8 @@ int64_t rap_reported_row(const rap_system *system)
 {
     uint64_t cell = 0;
     rap_read_cells(system->ctx, &cell, 1);
-    return cell ? system->a.rows - (int64_t)cell : -1;
+    const rap_partition rows = system->a->rows;
+    const uint64_t after = (uint64_t)(rows.total - rows.first - rows.count);
+    cell = rap_max_of_ranks(system->ctx, cell ? cell + after : 0);
+    return cell ? rows.total - (int64_t)cell : -1;
 }

@@ -5,6 +5,7 @@
 
 #include "krylov/kernels.h"
 #include "krylov/workspace.h"
+#include "parallel/operator.h"
 
 typedef struct rap_preconditioner {
     void (*apply)(const void *self, rap_vec r, rap_vec z); /* z is not r */
@@ -16,7 +17,7 @@ typedef struct rap_system {
     rap_context *ctx;
     rap_preconditioner m;
     bool is_hermitian; /* both A and M */
-    rap_view a;
+    const rap_operator *a;
     /* For each row, 1 / |a_ii|. It is 0 for a zero row, which is left out of the solve. */
     rap_vec scales;
     bool has_zero_rows;
@@ -24,8 +25,9 @@ typedef struct rap_system {
 } rap_system;
 
 /* Takes an operator without duplicates, or its new values. `diagonal` has the offset of each row's
- * diagonal entry, or -1. */
-rap_status rap_system_set(rap_system *system, rap_view a, const void *diagonal);
+ * diagonal entry, or -1. `shape` has the room that A and M need beside a vector. */
+rap_status rap_system_set(rap_system *system, const rap_operator *a, const void *diagonal,
+                          rap_vec shape);
 
 /* A vector that the owner may overwrite between solves. */
 rap_status rap_system_scratch(rap_system *system, rap_vec *scratch);
@@ -33,7 +35,7 @@ rap_status rap_system_scratch(rap_system *system, rap_vec *scratch);
 /* `count` vectors, in one of the workspace's lists. */
 static inline rap_status rap_reserve(rap_system *system, int64_t count, rap_vec_list *list)
 {
-    return rap_reserve_vectors(&system->workspace, system->a, count, list);
+    return rap_reserve_vectors(&system->workspace, count, list);
 }
 
 static inline void rap_precondition(const rap_system *system, rap_vec r, rap_vec z)
@@ -52,12 +54,12 @@ void rap_weigh(const rap_system *system, rap_weighing how, rap_row_weights weigh
 /* Sets x to 0 in the zero rows. */
 void rap_clear_zero_rows(const rap_system *system, rap_vec x);
 
-/* The row that a kernel has reported in the context's first cell, or -1. */
+/* The first global row that any rank's kernel has reported in the context's first cell, or -1. */
 int64_t rap_reported_row(const rap_system *system);
 
 static inline const rap_krylov_value_kernels *rap_krylov_kernels(const rap_system *system)
 {
-    return RAP_VALUE_KERNELS(rap_krylov_value_tables, system->ctx, system->a);
+    return RAP_VALUE_KERNELS(rap_krylov_value_tables, system->ctx, system->a->view);
 }
 
 #endif

@@ -11,6 +11,7 @@ typedef struct rap_vec_list {
 
 typedef struct rap_workspace {
     rap_arena arena;
+    rap_vec shape;           /* of all its vectors */
     rap_vec_list shared;     /* of every solve */
     rap_vec_list method;     /* of the Krylov method */
     rap_vec_list null_space; /* its basis */
@@ -24,9 +25,12 @@ typedef struct rap_workspace {
 /* Makes a zeroed or used workspace empty. */
 void rap_workspace_reset(rap_context *ctx, rap_workspace *workspace);
 
-/* Grows one of its lists to at least `count` vectors for the rows of `a`, keeping their values. */
-rap_status rap_reserve_vectors(rap_workspace *workspace, rap_view a, int64_t count,
-                               rap_vec_list *list);
+/* Empties it, unless its vectors serve as ones of this shape. */
+void rap_workspace_fit(rap_workspace *workspace, rap_vec shape);
+
+/* Grows one of its lists to at least `count` vectors, keeping their values. This and the next are
+ * collective, and fail on all ranks or none. */
+rap_status rap_reserve_vectors(rap_workspace *workspace, int64_t count, rap_vec_list *list);
 
 rap_status rap_reserve_scalars(rap_workspace *workspace, size_t bytes);
 

@@ -195,7 +195,7 @@ rap_status rap_csrgemm_numeric(rap_csrgemm_info *info, const rap_csrgemm_terms *
 {
     rap_checked_terms t;
     RAP_TRY(read_terms(info, __func__, terms, &t));
-    RAP_TRY(rap_check_handle(info->ctx, "C", c));
+    RAP_TRY(rap_check_whole(info->ctx, "C", c));
     if (!t.a && t.d == c)
         return scale_in_place(&t, c);
     RAP_TRY(rap_plan_check(info, &t, RAP_STAGE_PLANNED));

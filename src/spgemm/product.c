@@ -1,6 +1,7 @@
 #include "spgemm/product.h"
 
 #include "core/arguments.h"
+#include "core/ranks.h"
 
 #include <math.h>
 
@@ -19,6 +20,14 @@ rap_status rap_read_budget(rap_context *ctx, const rap_csrgemm_options *options,
                         checked.plan_budget);
     *bytes = checked.plan_budget == 0 ? INT64_MAX : checked.plan_budget;
     return RAP_SUCCESS;
+}
+
+rap_status rap_spend(rap_context *ctx, rap_allowance *allowance, int64_t entries, double weight)
+{
+    if (isinf(allowance->entries))
+        return RAP_SUCCESS;
+    allowance->entries -= weight * (double)rap_count_of_ranks(ctx, entries);
+    return allowance->entries >= 0 ? ctx->ranks.failure : RAP_ERROR_OVERFLOW;
 }
 
 void rap_product_reset(rap_context *ctx, rap_product *plan)
@@ -67,7 +76,7 @@ static rap_status count_within(rap_product *plan, const rap_operands *in, void *
     RAP_TRY(plan->arena.status);
     ctx->symbolic_passes++;
     layout->products = kernels->count_steps(&ctx->queue, in, c->rows, layout->steps_before);
-    RAP_TRY(rap_spend(allowance, (double)layout->products / 3));
+    RAP_TRY(rap_spend(ctx, allowance, layout->products, 1.0 / 3));
     rap_tally tally;
     RAP_TRY(rap_scan_and_tally(ctx, layout->steps_before, c->rows, sizeof(int64_t), &tally));
     layout->steps = tally.total;
@@ -76,7 +85,7 @@ static rap_status count_within(rap_product *plan, const rap_operands *in, void *
     kernels->count_rows(&ctx->queue, in, layout, *c, workspace);
     rap_release(&plan->arena, workspace);
     RAP_TRY(rap_scan_offsets(ctx, "the product", c, &layout->longest_row));
-    return rap_spend(allowance, (double)c->nnz);
+    return rap_spend(ctx, allowance, c->nnz, 1);
 }
 
 rap_status rap_product_count(rap_product *plan, const rap_operands *in, void *workspace,

@@ -52,11 +52,8 @@ typedef struct rap_allowance {
 rap_status rap_product_plan(rap_product *plan, rap_view a, rap_view b, rap_row_order order,
                             rap_allowance *allowance, rap_arena *arena, rap_view *c);
 
-static inline rap_status rap_spend(rap_allowance *allowance, double entries)
-{
-    allowance->entries -= entries;
-    return allowance->entries >= 0 ? RAP_SUCCESS : RAP_ERROR_OVERFLOW;
-}
+/* Takes all ranks' entries off. Collective, unless the allowance is infinite. */
+rap_status rap_spend(rap_context *ctx, rap_allowance *allowance, int64_t entries, double weight);
 
 void rap_product_compute(const rap_product *plan, rap_view a, rap_view b, rap_view c);
 

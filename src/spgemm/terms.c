@@ -27,8 +27,8 @@ rap_status rap_check_result_values(rap_context *ctx, const rap_checked_terms *te
 static rap_status shape_from_product(rap_context *ctx, const rap_csrgemm_terms *given,
                                      rap_checked_terms *terms)
 {
-    RAP_TRY(rap_check_handle(ctx, "A", given->a));
-    RAP_TRY(rap_check_handle(ctx, "B", given->b));
+    RAP_TRY(rap_check_whole(ctx, "A", given->a));
+    RAP_TRY(rap_check_whole(ctx, "B", given->b));
     const rap_view a = rap_shape_after(given->a->view, given->op_a);
     const rap_view b = rap_shape_after(given->b->view, given->op_b);
     terms->c = rap_view_like(a, a.rows, b.cols);
@@ -38,7 +38,7 @@ static rap_status shape_from_product(rap_context *ctx, const rap_csrgemm_terms *
 
 static rap_status shape_from_d(rap_context *ctx, const rap_matrix *matrix, rap_checked_terms *terms)
 {
-    RAP_TRY(rap_check_handle(ctx, "D", matrix));
+    RAP_TRY(rap_check_whole(ctx, "D", matrix));
     const rap_view d = matrix->view;
     if (!terms->has_shape)
         terms->c = rap_view_like(d, d.rows, d.cols);

@@ -22,10 +22,50 @@ static void upload_full_pattern(rap_context *ctx, rap_view inverse, void *staged
     rap_upload(ctx, inverse.columns, staged, rap_columns_bytes(inverse));
 }
 
+/* A rank without rows wants no ghosts. */
+static rap_status plan_whole_space(rap_arena *arena, rap_partition own, rap_space *space)
+{
+    const int64_t n = own.count > 0 ? own.total : 0;
+    int64_t *all = rap_allocate_host(arena, n, sizeof *all);
+    RAP_TRY(arena->status);
+    for (int64_t i = 0; i < n; i++)
+        all[i] = i;
+    RAP_TRY(rap_make_space(arena, own, (rap_host_array){all, n, .width = sizeof *all}, space));
+    rap_release(arena, all);
+    return rap_connect(arena, 0, space);
+}
+
+static void download_pattern(rap_context *ctx, rap_view a, rap_coarsest *coarsest)
+{
+    const size_t width = rap_column_size(a.index_type);
+    void *columns = coarsest->pattern.columns;
+    rap_download(ctx, coarsest->pattern.offsets, a.offsets, rap_offsets_bytes(a));
+    rap_download(ctx, columns, a.columns, rap_columns_bytes(a));
+    for (int64_t k = 0; k < a.nnz; k++)
+        rap_set_integer(
+            columns, k, width,
+            rap_global_index(&coarsest->rows.columns, rap_get_integer(columns, k, width)));
+}
+
+static rap_status allocate_inverse(rap_arena *arena, const rap_operator *a, rap_coarsest *coarsest)
+{
+    rap_operator *inverse = &coarsest->inverse;
+    inverse->rows = a->rows;
+    inverse->view = rap_view_like(a->view, a->rows.count, rap_local_size(&inverse->columns));
+    inverse->view.nnz = inverse->view.rows * inverse->view.cols;
+    coarsest->whole = rap_column_shape(inverse);
+    if (rap_ghost_count(&inverse->columns) > 0)
+        coarsest->whole = rap_new_vec(arena, coarsest->whole);
+    RAP_TRY(rap_allocate_offsets(arena, &inverse->view));
+    return rap_allocate_entries(arena, &inverse->view);
+}
+
 rap_status rap_coarsest_setup(rap_level *level, rap_coarsest *coarsest)
 {
     rap_arena *arena = &level->arena;
-    const rap_view a = level->a;
+    RAP_TRY(plan_whole_space(arena, level->op.rows, &coarsest->inverse.columns));
+    RAP_TRY(rap_extend(arena, &level->op, &coarsest->inverse.columns, &coarsest->rows));
+    const rap_view a = rap_extended(&coarsest->rows, level->op.view);
     const int64_t n = a.rows;
     const size_t wide = (size_t)parts_of(a) * sizeof(double);
     coarsest->pattern = a;
@@ -37,29 +77,33 @@ rap_status rap_coarsest_setup(rap_level *level, rap_coarsest *coarsest)
     coarsest->dense.matrix = rap_allocate_host(arena, n * n, wide);
     coarsest->dense.inverse = rap_allocate_host(arena, n * n, wide);
     coarsest->dense.work = rap_allocate_host(arena, n * RAP_INVERSION_WORK, wide);
-    coarsest->inverse = rap_view_like(a, n, n);
-    coarsest->inverse.nnz = n * n;
-    RAP_TRY(rap_allocate_offsets(arena, &coarsest->inverse));
-    RAP_TRY(rap_allocate_entries(arena, &coarsest->inverse));
-    rap_download(arena->ctx, coarsest->pattern.offsets, a.offsets, rap_offsets_bytes(a));
-    rap_download(arena->ctx, coarsest->pattern.columns, a.columns, rap_columns_bytes(a));
-    upload_full_pattern(arena->ctx, coarsest->inverse, coarsest->staged);
+    RAP_TRY(allocate_inverse(arena, &level->op, coarsest));
+    download_pattern(arena->ctx, a, coarsest);
+    upload_full_pattern(arena->ctx, coarsest->inverse.view, coarsest->staged);
     return RAP_SUCCESS;
+}
+
+/* Stages all ranks' parts of an array of the level's diagonal. */
+static void stage_whole(const rap_level *level, const void *values, rap_coarsest *coarsest)
+{
+    rap_context *ctx = level->arena.ctx;
+    const rap_vec own = rap_with_room(ctx, rap_own_values(level, values), coarsest->whole);
+    rap_download(ctx, coarsest->staged, rap_fill_ghosts(ctx, &coarsest->inverse.columns, own),
+                 (size_t)coarsest->dense.rows * rap_value_size(own.type));
 }
 
 /* Dividing both sides by the root of the rows' full sizes makes rounding error the same size in
  * every entry. The rows that were found to hold nothing else are zeroed. */
 static void read_scales(const rap_level *level, rap_coarsest *coarsest)
 {
-    const rap_view a = level->a;
+    const rap_view a = coarsest->pattern;
     const size_t size = rap_value_size(a.value_type);
     const char zero[2 * sizeof(double)] = {0};
-    rap_download(level->arena.ctx, coarsest->staged, level->diagonal.full_sizes,
-                 rap_vector_bytes(a));
+    stage_whole(level, level->diagonal.full_sizes, coarsest);
     for (int64_t i = 0; i < a.rows; i++)
         coarsest->scales[i] =
             1 / sqrt(fmin(DBL_MAX, rap_get_real(coarsest->staged, i * parts_of(a), a.value_type)));
-    rap_download(level->arena.ctx, coarsest->staged, level->diagonal.inverse, rap_vector_bytes(a));
+    stage_whole(level, level->diagonal.inverse, coarsest);
     for (int64_t i = 0; i < a.rows; i++)
         if (memcmp((char *)coarsest->staged + (size_t)i * size, zero, size) == 0)
             coarsest->scales[i] = 0;
@@ -69,7 +113,9 @@ static void read_scaled_matrix(const rap_level *level, rap_coarsest *coarsest)
 {
     const rap_view a = coarsest->pattern;
     const int64_t parts = parts_of(a);
-    rap_download(level->arena.ctx, coarsest->staged, level->a.values, rap_values_bytes(a));
+    rap_context *ctx = level->arena.ctx;
+    rap_download(ctx, coarsest->staged, rap_refresh(ctx, &coarsest->rows, level->op.view).values,
+                 rap_values_bytes(a));
     memset(coarsest->dense.matrix, 0, (size_t)(a.rows * a.rows * parts) * sizeof(double));
     for (int64_t i = 0, k = 0; i < a.rows; i++) {
         for (; k < rap_get_integer(a.offsets, i + 1, rap_offset_size(a.index_type)); k++) {
@@ -85,8 +131,8 @@ static void read_scaled_matrix(const rap_level *level, rap_coarsest *coarsest)
 /* False if a value is not finite, which can be because it does not fit the matrix's type. */
 static bool stage_inverse(rap_coarsest *coarsest)
 {
-    const rap_view inverse = coarsest->inverse;
-    const int64_t n = inverse.rows;
+    const rap_view inverse = coarsest->inverse.view;
+    const int64_t n = inverse.cols;
     const int64_t parts = parts_of(inverse);
     bool is_finite = true;
     for (int64_t i = 0; i < n; i++) {
@@ -107,24 +153,33 @@ static bool stage_inverse(rap_coarsest *coarsest)
 rap_status rap_coarsest_update(const rap_level *level, bool is_only_level, rap_coarsest *coarsest)
 {
     rap_context *ctx = level->arena.ctx;
-    const rap_view a = level->a;
+    const rap_view a = coarsest->pattern;
+    const rap_operator *inverse = &coarsest->inverse;
     const double noise = is_only_level ? (double)a.rows * rap_epsilon(a.value_type)
                                        : rap_null_tolerance(a.value_type);
-    if (coarsest->inverse.rows == 0)
+    if (!rap_is_inverted(coarsest))
         return RAP_SUCCESS;
     read_scales(level, coarsest);
     read_scaled_matrix(level, coarsest);
+    if (a.rows == 0 || ctx->ranks.failure != RAP_SUCCESS)
+        return ctx->ranks.failure;
     if (rap_pseudo_invert(coarsest->dense, noise) < 0)
         return RAP_FAIL(ctx, RAP_ERROR_NOT_FINITE,
                         "LAPACK could not invert the coarsest operator, of %" PRId64 " rows",
                         a.rows);
     const bool is_finite = stage_inverse(coarsest);
-    rap_upload(ctx, coarsest->inverse.values, coarsest->staged,
-               rap_values_bytes(coarsest->inverse));
+    const size_t skipped = (size_t)(inverse->rows.first * a.rows) * rap_value_size(a.value_type);
+    rap_upload(ctx, inverse->view.values, (char *)coarsest->staged + skipped,
+               rap_values_bytes(inverse->view));
     if (!is_finite)
         return RAP_FAIL(
             ctx, RAP_ERROR_NOT_FINITE,
             "the inverse of the coarsest operator overflows %s values: scale the matrix",
             rap_value_name(a.value_type));
     return RAP_SUCCESS;
+}
+
+void rap_coarsest_solve(rap_context *ctx, const rap_coarsest *coarsest, rap_vec b, rap_vec x)
+{
+    rap_apply_matrix(ctx, &coarsest->inverse, rap_with_room(ctx, b, coarsest->whole), x);
 }

@@ -1,5 +1,6 @@
 /* The coarsest solve: a pseudo-inverse computed on the host, applied as a matrix in the back
- * end's memory. It serves singular problems too. */
+ * end's memory. It serves singular problems too. Every rank that has rows of the level fetches
+ * all of them, inverts the whole, and keeps its own rows of that. */
 #ifndef RAP_AMG_COARSE_COARSEST_H
 #define RAP_AMG_COARSE_COARSEST_H
 
@@ -7,9 +8,11 @@
 #include "amg/level.h"
 
 typedef struct rap_coarsest {
-    rap_view inverse; /* without arrays if the level is too large, and only smoothed */
+    rap_operator inverse; /* without arrays if the level is too large, and only smoothed */
+    rap_extension rows;
+    rap_vec whole; /* with room for all of a vector, if the rank has only a part */
     /* The rest is host memory. */
-    rap_view pattern; /* the level's */
+    rap_view pattern; /* of the whole level */
     void *staged;     /* values on their way to or from the back end */
     double *scales;
     rap_inversion dense;
@@ -21,5 +24,12 @@ rap_status rap_coarsest_setup(rap_level *level, rap_coarsest *coarsest);
 /* `is_only_level` says that the values are exact, with no rounding error to tell from zero.
  * RAP_ERROR_NOT_FINITE if the inverse overflows. */
 rap_status rap_coarsest_update(const rap_level *level, bool is_only_level, rap_coarsest *coarsest);
+
+static inline bool rap_is_inverted(const rap_coarsest *coarsest)
+{
+    return coarsest->inverse.view.offsets != NULL;
+}
+
+void rap_coarsest_solve(rap_context *ctx, const rap_coarsest *coarsest, rap_vec b, rap_vec x);
 
 #endif

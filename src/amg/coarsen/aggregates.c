@@ -8,88 +8,159 @@
  * and ragged. A node in a gap with this many free neighbours starts an aggregate of its own. */
 enum { NEIGHBOURS_OF_FIRST_ROOTS = 1, NEIGHBOURS_OF_SECOND_ROOTS = 3 };
 
+/* A square view of nodes, and their space. */
+typedef struct node_graph {
+    rap_view view;
+    rap_space nodes;
+} node_graph;
+
 /* Adds up the strengths between the rows of each pair of nodes. */
-static rap_status sum_over_nodes(rap_arena *arena, rap_nodes nodes, rap_view *strengths)
+static rap_status sum_over_nodes(rap_arena *arena, rap_triple_product *plan, const rap_level *level,
+                                 rap_nodes nodes, node_graph *strengths)
 {
-    rap_view of_row;
-    RAP_TRY(rap_label_matrix(arena, *strengths, nodes.of_row, nodes.count, &of_row));
-    rap_triple_product plan = {0};
+    const rap_operator by_rows = rap_own_rows(strengths->view, level->op.rows, &level->op.columns);
     rap_allowance no_schedule = {RAP_NONE, INFINITY};
-    rap_view summed;
-    const rap_status status =
-        rap_triple_plan(&plan, NULL, *strengths, of_row, &no_schedule, arena, &summed);
-    if (status == RAP_SUCCESS) {
-        rap_triple_transpose_values(&plan, of_row);
-        rap_triple_compute(&plan, NULL, *strengths, of_row, summed);
-        rap_release(arena, strengths->values);
-        *strengths = summed;
-    }
-    rap_triple_reset(arena->ctx, &plan);
+    rap_space own_nodes = {0};
+    rap_operator of_row;
+    rap_transposition members;
+    rap_operator summed;
+    RAP_TRY(rap_make_partition(arena, nodes.count, &own_nodes.own));
+    RAP_TRY(rap_class_members(arena, &by_rows, nodes.of_row, &own_nodes, 0, &of_row, &members));
+    RAP_TRY(
+        rap_triple_plan(plan, &members.result, &by_rows, &of_row, &no_schedule, arena, &summed));
+    rap_transpose_operator_values(arena->ctx, &members, of_row.view);
+    rap_triple_take_p(plan, of_row.view);
+    rap_triple_compute(plan, members.result.view, by_rows.view, of_row.view, summed.view);
+    rap_release(arena, by_rows.view.values);
+    strengths->nodes = summed.columns;
+    return rap_square_view(arena, &summed, &strengths->view);
+}
+
+static rap_status find_strengths(rap_arena *arena, const rap_level *level, rap_nodes nodes,
+                                 node_graph *strengths)
+{
+    rap_context *ctx = arena->ctx;
+    const rap_view a = level->a;
+    *strengths = (node_graph){a, level->op.columns};
+    strengths->view.values = rap_allocate_values(arena, a, a.nnz);
+    RAP_TRY(arena->status);
+    rap_coarsen_values(ctx, a)->edge_strengths(&ctx->queue, a, level->diagonal, nodes.mode,
+                                               strengths->view.values);
+    if (!nodes.of_row)
+        return RAP_SUCCESS;
+    rap_triple_product plan = {0};
+    const rap_status status = sum_over_nodes(arena, &plan, level, nodes, strengths);
+    rap_triple_reset(ctx, &plan);
     return status;
 }
 
 static rap_status make_graph(rap_arena *arena, const rap_level *level, rap_nodes nodes,
-                             double threshold, rap_view *graph)
+                             double threshold, node_graph *graph)
 {
     rap_context *ctx = arena->ctx;
-    const rap_view a = level->a;
-    const rap_coarsen_value_kernels *kernels = rap_coarsen_values(ctx, a);
-    rap_view strengths = a;
-    strengths.values = rap_allocate_values(arena, a, a.nnz);
-    void *cutoffs = rap_allocate_values(arena, a, nodes.count);
-    *graph = rap_view_like(a, nodes.count, nodes.count);
-    RAP_TRY(rap_allocate_offsets(arena, graph));
-    kernels->edge_strengths(&ctx->queue, a, level->diagonal, nodes.mode, strengths.values);
-    if (nodes.of_row)
-        RAP_TRY(sum_over_nodes(arena, nodes, &strengths));
+    const rap_coarsen_value_kernels *kernels = rap_coarsen_values(ctx, level->a);
+    const size_t real_size = rap_is_single(level->a.value_type) ? sizeof(float) : sizeof(double);
+    RAP_TRY(find_strengths(arena, level, nodes, graph));
+    const rap_view strengths = graph->view;
+    void *cutoffs = rap_allocate(arena, strengths.rows, real_size);
+    graph->view = rap_view_with_rows_of(strengths, strengths.cols);
+    RAP_TRY(rap_allocate_offsets(arena, &graph->view));
     kernels->find_cutoffs(&ctx->queue, strengths, threshold, cutoffs);
-    kernels->count_edges(&ctx->queue, strengths, cutoffs, *graph);
-    RAP_TRY(rap_complete_offsets(arena, "the strength graph", graph));
-    kernels->fill_edges(&ctx->queue, strengths, cutoffs, *graph);
+    RAP_TRY(rap_share(ctx, &graph->nodes, real_size, cutoffs));
+    kernels->count_edges(&ctx->queue, strengths, cutoffs, graph->view);
+    RAP_TRY(rap_complete_offsets(arena, "the strength graph", &graph->view));
+    kernels->fill_edges(&ctx->queue, strengths, cutoffs, graph->view);
     rap_release(arena, strengths.values);
     return RAP_SUCCESS;
 }
 
-/* Makes aggregates of roots and their neighbours, among the nodes that have none yet. */
-static rap_status add_aggregates(rap_arena *arena, rap_view graph, int min_neighbours, void *labels,
-                                 int64_t *count)
+/* Makes aggregates of roots and their neighbours, among the nodes that have none yet. Of a ghost's
+ * label only the sign has a meaning. */
+static rap_status add_aggregates(rap_arena *arena, const node_graph *graph, int min_neighbours,
+                                 void *labels)
 {
     rap_context *ctx = arena->ctx;
-    const rap_coarsen_pattern_kernels *kernels = rap_coarsen_pattern(ctx, graph);
-    uint32_t *keys = rap_allocate(arena, graph.rows, sizeof *keys);
-    uint32_t *nearby = rap_allocate(arena, graph.rows, sizeof *nearby);
-    void *numbers = rap_allocate_counts(arena, graph, graph.rows);
+    const rap_view view = graph->view;
+    const rap_coarsen_pattern_kernels *kernels = rap_coarsen_pattern(ctx, view);
+    uint32_t *keys = rap_allocate(arena, view.rows, sizeof *keys);
+    uint32_t *nearby = rap_allocate(arena, view.rows, sizeof *nearby);
     RAP_TRY(arena->status);
-    rap_fill(ctx, nearby, 1, (size_t)graph.rows * sizeof *nearby);
-    kernels->start_roots(&ctx->queue, graph, labels, min_neighbours, keys);
-    while (kernels->root_round(&ctx->queue, graph, labels, keys, nearby) > 0) {
+    rap_fill(ctx, nearby, 1, (size_t)view.rows * sizeof *nearby);
+    kernels->start_roots(&ctx->queue, view, labels, min_neighbours, keys);
+    RAP_TRY(rap_share(ctx, &graph->nodes, sizeof *keys, keys));
+    for (bool is_undecided = true; is_undecided;) {
+        kernels->look_around(&ctx->queue, view, labels, keys, nearby);
+        RAP_TRY(rap_share(ctx, &graph->nodes, sizeof *nearby, nearby));
+        is_undecided =
+            rap_on_any_rank(ctx, kernels->decide_roots(&ctx->queue, view, nearby, keys) > 0);
+        RAP_TRY(rap_share(ctx, &graph->nodes, sizeof *keys, keys));
     }
-    kernels->mark_chosen(&ctx->queue, graph.rows, keys, numbers);
-    int64_t added = 0;
-    RAP_TRY(rap_scan(ctx, numbers, graph.rows, rap_offset_size(graph.index_type), &added));
-    kernels->label_roots(&ctx->queue, graph, numbers, *count, labels);
-    *count += added;
+    kernels->label_roots(&ctx->queue, view, keys, labels);
+    rap_release(arena, keys);
+    rap_release(arena, nearby);
+    return rap_share(ctx, &graph->nodes, rap_column_size(view.index_type), labels);
+}
+
+/* Gives each own node the global number of its aggregate, or -1. A root's rank owns that number. */
+static rap_status number_aggregates(rap_arena *arena, const node_graph *graph, const void *labels,
+                                    rap_partition *owners, int64_t **of_node)
+{
+    rap_context *ctx = arena->ctx;
+    const rap_view view = graph->view;
+    const rap_space *nodes = &graph->nodes;
+    const rap_coarsen_pattern_kernels *kernels = rap_coarsen_pattern(ctx, view);
+    void *counts = rap_allocate_counts(arena, view, nodes->own.count);
+    int64_t *of_root = rap_allocate(arena, view.rows, sizeof *of_root);
+    int64_t *numbers = rap_allocate(arena, view.rows, sizeof *numbers);
+    int64_t roots = 0;
+    RAP_TRY(arena->status);
+    kernels->mark_roots(&ctx->queue, view, labels, counts);
+    RAP_TRY(rap_scan(ctx, counts, nodes->own.count, rap_offset_size(view.index_type), &roots));
+    RAP_TRY(rap_make_partition(arena, roots, owners));
+    kernels->number_roots(&ctx->queue, nodes->own.count, counts, owners->first,
+                          of_root + nodes->lower);
+    RAP_TRY(rap_share(ctx, nodes, sizeof *of_root, of_root));
+    kernels->number_members(&ctx->queue, view, labels, of_root, numbers);
+    RAP_TRY(rap_share(ctx, nodes, sizeof *numbers, numbers));
+    *of_node = of_root;
+    rap_coarsen_values(ctx, view)->join_aggregates(&ctx->queue, view, numbers, *of_node);
+    rap_release(arena, numbers);
+    return RAP_SUCCESS;
+}
+
+static rap_status group_nodes(rap_arena *arena, const node_graph *graph, int64_t least,
+                              rap_space *aggregates, void **of_node)
+{
+    const rap_view view = graph->view;
+    void *labels = rap_allocate_labels(arena, view, view.rows);
+    rap_partition owners;
+    int64_t *numbers = NULL;
+    RAP_TRY(arena->status);
+    rap_fill(arena->ctx, labels, 0xff, (size_t)view.rows * rap_column_size(view.index_type));
+    RAP_TRY(add_aggregates(arena, graph, NEIGHBOURS_OF_FIRST_ROOTS, labels));
+    RAP_TRY(add_aggregates(arena, graph, NEIGHBOURS_OF_SECOND_ROOTS, labels));
+    RAP_TRY(number_aggregates(arena, graph, labels, &owners, &numbers));
+    RAP_TRY(rap_merge_partition(arena, owners, least, &owners));
+    RAP_TRY(
+        rap_localise(arena, owners, view, numbers, graph->nodes.own.count, aggregates, of_node));
+    rap_release(arena, numbers);
     return RAP_SUCCESS;
 }
 
 rap_status rap_aggregate(rap_arena *arena, const rap_level *level, rap_nodes nodes,
-                         double threshold, rap_aggregates *aggregates)
+                         double threshold, int64_t least, rap_aggregates *aggregates)
 {
     rap_context *ctx = arena->ctx;
-    const rap_view a = level->a;
-    rap_view graph;
-    int64_t count = 0;
-    void *labels = rap_allocate_labels(arena, a, nodes.count);
-    void *joined = rap_allocate_labels(arena, a, nodes.count);
-    void *of_row = nodes.of_row ? rap_allocate_labels(arena, a, a.rows) : joined;
-    RAP_TRY(arena->status);
+    const rap_view a = level->op.view;
+    node_graph graph;
+    void *of_node = NULL;
     RAP_TRY(make_graph(arena, level, nodes, threshold, &graph));
-    rap_fill(ctx, labels, 0xff, (size_t)nodes.count * rap_column_size(a.index_type));
-    RAP_TRY(add_aggregates(arena, graph, NEIGHBOURS_OF_FIRST_ROOTS, labels, &count));
-    RAP_TRY(add_aggregates(arena, graph, NEIGHBOURS_OF_SECOND_ROOTS, labels, &count));
-    rap_coarsen_values(ctx, a)->join_aggregates(&ctx->queue, graph, labels, joined);
+    RAP_TRY(group_nodes(arena, &graph, least, &aggregates->space, &of_node));
+    void *of_row = nodes.of_row ? rap_allocate_labels(arena, a, a.rows) : of_node;
+    RAP_TRY(arena->status);
     if (nodes.of_row)
-        rap_amg_pattern(ctx, a)->compose_labels(&ctx->queue, a.rows, joined, nodes.of_row, of_row);
-    *aggregates = (rap_aggregates){count, of_row, graph};
+        rap_amg_pattern(ctx, a)->compose_labels(&ctx->queue, a.rows, of_node, nodes.of_row, of_row);
+    aggregates->of_row = of_row;
+    aggregates->graph = graph.view;
     return RAP_SUCCESS;
 }

@@ -1,4 +1,5 @@
-/* The steps that choose a coarser level's unknowns. Each allocates its result in `arena`. */
+/* The steps that choose a coarser level's unknowns. Each allocates its result in `arena`.
+ * All are collective, and their results do not depend on how the rows are spread over ranks. */
 #ifndef RAP_AMG_COARSEN_COARSEN_H
 #define RAP_AMG_COARSEN_COARSEN_H
 
@@ -13,48 +14,40 @@ typedef struct rap_splitting {
     void *marks;
 } rap_splitting;
 
-rap_status rap_split_by_pmis(rap_arena *arena, rap_view graph, rap_splitting *splitting);
+rap_status rap_split_by_pmis(rap_arena *arena, const rap_space *points, rap_view graph,
+                             rap_splitting *splitting);
 
-/* `is_coarse` is in host memory. */
-rap_status rap_split_as_given(rap_arena *arena, rap_view graph, const uint8_t *is_coarse,
-                              rap_splitting *splitting);
+/* `is_coarse` is in host memory, and has the rank's own points. */
+rap_status rap_split_as_given(rap_arena *arena, const rap_space *points, rap_view graph,
+                              const uint8_t *is_coarse, rap_splitting *splitting);
 
-/* Point i is coarse if numbers[i + 1] > numbers[i], and is then coarse point numbers[i]. */
+/* Point i is coarse if numbers[i + 1] > numbers[i], and is then local index numbers[i] of the
+ * coarse points. */
 typedef struct rap_numbering {
     const void *numbers;
-    int64_t count;
+    rap_space coarse;
 } rap_numbering;
 
 /* Uses the splitting's memory up. */
-rap_status rap_number_coarse_points(rap_context *ctx, rap_view graph, rap_splitting splitting,
-                                    rap_numbering *numbering);
+rap_status rap_number_coarse_points(rap_arena *arena, const rap_space *points, rap_view graph,
+                                    rap_splitting splitting, rap_numbering *numbering);
 
-/* The rows that aggregation keeps together. */
+/* The rank's own rows, as aggregation keeps them together. */
 typedef struct rap_nodes {
     int64_t count;
     const void *of_row; /* labels; NULL if each row is a node */
-    const void *mode;   /* the one near-null vector of a scalar problem; else NULL */
+    const void *mode;   /* the one near-null vector of a scalar problem, with ghosts; else NULL */
 } rap_nodes;
 
 typedef struct rap_aggregates {
-    int64_t count;
-    const void *of_row; /* labels; -1 for a row left to the smoother */
+    rap_space space;    /* not connected */
+    const void *of_row; /* its local indices, for the own rows; -1 for one left to the smoother */
     rap_view graph;     /* of the nodes, each with an edge to itself */
 } rap_aggregates;
 
-/* For a level whose diagonal is balanced. */
+/* For a level whose diagonal is balanced. Ranks merge until each owns `least` aggregates. */
 rap_status rap_aggregate(rap_arena *arena, const rap_level *level, rap_nodes nodes,
-                         double threshold, rap_aggregates *aggregates);
-
-/* A point with more links than this is a hub, such as a well or a circuit's ground. Interpolating
- * it would link all of its neighbours to several points instead of one, and again on each level. So
- * it stays an unknown of its own. */
-static inline int64_t rap_hub_limit(rap_view graph)
-{
-    const int64_t least = 16;
-    const int64_t times_the_mean = 4;
-    return least + times_the_mean * graph.nnz / (graph.rows + 1);
-}
+                         double threshold, int64_t least, rap_aggregates *aggregates);
 
 /* Whether a coarser level would be worth its cost. */
 static inline bool rap_is_worthwhile(int64_t points, int64_t coarse_points)

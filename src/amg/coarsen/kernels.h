@@ -1,5 +1,5 @@
 /* The kernels that choose coarse points and aggregates. A `graph` is a view whose entries are the
- * strong connections. */
+ * strong connections. It is square, and has the empty rows of ghosts skipped. */
 #ifndef RAP_AMG_COARSEN_KERNELS_H
 #define RAP_AMG_COARSEN_KERNELS_H
 
@@ -9,12 +9,15 @@ typedef struct rap_coarsen_pattern_kernels {
     /* Adds to each point's count the points that depend on it. */
     void (*count_dependants)(rap_queue *queue, rap_view graph, uint32_t *counts);
 
-    /* PMIS. A round, from 0 on, returns how many points are still
-     * undecided; mark_chosen then writes 1 for a coarse point and 0 for a fine. */
+    /* PMIS. In each round the points compete, which gives the losers that round's mark, and then
+     * settle, which returns how many are still undecided. mark_chosen then writes 1 for a coarse
+     * point and 0 for a fine. */
     void (*start_splitting)(rap_queue *queue, rap_view graph, const uint32_t *dependants,
                             uint32_t *keys, uint8_t *beaten);
-    int64_t (*split_round)(rap_queue *queue, rap_view graph, int64_t round, uint32_t *keys,
-                           uint8_t *beaten);
+    void (*compete)(rap_queue *queue, rap_view graph, uint8_t mark, const uint32_t *keys,
+                    uint8_t *beaten);
+    int64_t (*settle)(rap_queue *queue, rap_view graph, uint8_t mark, const uint8_t *beaten,
+                      uint32_t *keys);
     void (*mark_chosen)(rap_queue *queue, int64_t n, const uint32_t *keys, void *counts);
     /* Makes the points coarse that have more than `limit` dependants or strong connections. */
     void (*mark_hubs)(rap_queue *queue, rap_view graph, const uint32_t *dependants, int64_t limit,
@@ -22,13 +25,23 @@ typedef struct rap_coarsen_pattern_kernels {
     void (*mark_given)(rap_queue *queue, int64_t n, const uint8_t *is_coarse, void *counts);
 
     /* A distance-2 independent set among the nodes that `labels` leaves at -1; likewise in rounds.
-     * label_roots gives each root and its free neighbours the label first + its number. */
+     * label_roots gives each root and its free neighbours that root's local index. */
     void (*start_roots)(rap_queue *queue, rap_view graph, const void *labels, int min_neighbours,
                         uint32_t *keys);
-    int64_t (*root_round)(rap_queue *queue, rap_view graph, const void *labels, uint32_t *keys,
-                          uint32_t *nearby);
-    void (*label_roots)(rap_queue *queue, rap_view graph, const void *numbers, int64_t first,
-                        void *labels);
+    void (*look_around)(rap_queue *queue, rap_view graph, const void *labels, const uint32_t *keys,
+                        uint32_t *nearby);
+    int64_t (*decide_roots)(rap_queue *queue, rap_view graph, const uint32_t *nearby,
+                            uint32_t *keys);
+    void (*label_roots)(rap_queue *queue, rap_view graph, const uint32_t *keys, void *labels);
+
+    /* Aggregates are numbered in the order of their roots. mark_roots counts the rank's own roots;
+     * from the prefix sums, number_roots gives each root its global number; and number_members that
+     * of its root, or -1, to each node. */
+    void (*mark_roots)(rap_queue *queue, rap_view graph, const void *labels, void *counts);
+    void (*number_roots)(rap_queue *queue, int64_t n, const void *counts, int64_t first,
+                         int64_t *numbers);
+    void (*number_members)(rap_queue *queue, rap_view graph, const void *labels,
+                           const int64_t *of_root, int64_t *numbers);
 } rap_coarsen_pattern_kernels;
 
 /* Classical strength of connection. */
@@ -50,8 +63,10 @@ typedef struct rap_coarsen_value_kernels {
     void (*find_cutoffs)(rap_queue *queue, rap_view strengths, double threshold, void *cutoffs);
     void (*count_edges)(rap_queue *queue, rap_view strengths, const void *cutoffs, rap_view graph);
     void (*fill_edges)(rap_queue *queue, rap_view strengths, const void *cutoffs, rap_view graph);
-    /* A node without a label takes that of the neighbours it is most strongly tied to. */
-    void (*join_aggregates)(rap_queue *queue, rap_view graph, const void *labels, void *joined);
+    /* A node without a number takes that of the neighbours it is most strongly tied to. `joined`
+     * has the rank's own nodes only. */
+    void (*join_aggregates)(rap_queue *queue, rap_view graph, const int64_t *numbers,
+                            int64_t *joined);
 } rap_coarsen_value_kernels;
 
 extern const rap_coarsen_pattern_kernels *const rap_coarsen_pattern_tables[2][RAP_INDEX_TYPES];

@@ -1,41 +1,71 @@
 /* Splits a level's points into coarse and fine ones. */
 #include "amg/coarsen/coarsen.h"
 
-rap_status rap_split_by_pmis(rap_arena *arena, rap_view graph, rap_splitting *splitting)
+/* A point with more links than this is a hub, such as a well or a circuit's ground. Interpolating
+ * it would link all of its neighbours to several points instead of one, and again on each level. So
+ * it stays an unknown of its own. */
+static int64_t hub_limit(rap_context *ctx, const rap_space *points, rap_view graph)
 {
-    rap_queue *queue = &arena->ctx->queue;
-    const rap_coarsen_pattern_kernels *kernels = rap_coarsen_pattern(arena->ctx, graph);
+    const int64_t least = 16;
+    const int64_t times_the_mean = 4;
+    return least + times_the_mean * rap_count_of_ranks(ctx, graph.nnz) / (points->own.total + 1);
+}
+
+/* A link may be known to one end's rank alone, so marks on ghosts go back to their owners. */
+static rap_status run_rounds(rap_context *ctx, const rap_space *points, rap_view graph,
+                             uint32_t *keys, uint8_t *beaten)
+{
+    const rap_coarsen_pattern_kernels *kernels = rap_coarsen_pattern(ctx, graph);
+    uint8_t mark = 0;
+    do {
+        mark ^= 1;
+        RAP_TRY(rap_share(ctx, points, sizeof *keys, keys));
+        kernels->compete(&ctx->queue, graph, mark, keys, beaten);
+        RAP_TRY(rap_send_back(ctx, &points->halo, sizeof *beaten,
+                              mark ? RAP_KEEP_ONE : RAP_KEEP_ZERO, beaten));
+        RAP_TRY(rap_share(ctx, points, sizeof *beaten, beaten));
+    } while (rap_on_any_rank(ctx, kernels->settle(&ctx->queue, graph, mark, beaten, keys) > 0));
+    return RAP_SUCCESS;
+}
+
+rap_status rap_split_by_pmis(rap_arena *arena, const rap_space *points, rap_view graph,
+                             rap_splitting *splitting)
+{
+    rap_context *ctx = arena->ctx;
+    const rap_coarsen_pattern_kernels *kernels = rap_coarsen_pattern(ctx, graph);
     uint32_t *dependants = rap_allocate_zeros(arena, graph.rows, sizeof *dependants);
     uint32_t *keys = rap_allocate(arena, graph.rows, sizeof *keys);
     uint8_t *beaten = rap_allocate(arena, graph.rows, sizeof *beaten);
     splitting->marks = rap_allocate_counts(arena, graph, graph.rows);
     RAP_TRY(arena->status);
-    kernels->count_dependants(queue, graph, dependants);
-    kernels->start_splitting(queue, graph, dependants, keys, beaten);
-    int64_t round = 0;
-    while (kernels->split_round(queue, graph, round, keys, beaten) > 0)
-        round++;
-    kernels->mark_chosen(queue, graph.rows, keys, splitting->marks);
-    kernels->mark_hubs(queue, graph, dependants, rap_hub_limit(graph), splitting->marks);
+    kernels->count_dependants(&ctx->queue, graph, dependants);
+    RAP_TRY(rap_send_back(ctx, &points->halo, sizeof *dependants, RAP_ADD_COUNT, dependants));
+    kernels->start_splitting(&ctx->queue, graph, dependants, keys, beaten);
+    RAP_TRY(run_rounds(ctx, points, graph, keys, beaten));
+    kernels->mark_chosen(&ctx->queue, graph.rows, keys, splitting->marks);
+    kernels->mark_hubs(&ctx->queue, graph, dependants, hub_limit(ctx, points, graph),
+                       splitting->marks);
     return RAP_SUCCESS;
 }
 
-rap_status rap_split_as_given(rap_arena *arena, rap_view graph, const uint8_t *is_coarse,
-                              rap_splitting *splitting)
+rap_status rap_split_as_given(rap_arena *arena, const rap_space *points, rap_view graph,
+                              const uint8_t *is_coarse, rap_splitting *splitting)
 {
     rap_context *ctx = arena->ctx;
-    uint8_t *flags = rap_allocate(arena, graph.rows, sizeof *flags);
+    const int64_t count = points->own.count;
+    uint8_t *flags = rap_allocate(arena, count, sizeof *flags);
     splitting->marks = rap_allocate_counts(arena, graph, graph.rows);
     RAP_TRY(arena->status);
-    rap_upload(ctx, flags, is_coarse, (size_t)graph.rows);
-    rap_coarsen_pattern(ctx, graph)->mark_given(&ctx->queue, graph.rows, flags, splitting->marks);
+    rap_upload(ctx, flags, is_coarse, (size_t)count);
+    rap_coarsen_pattern(ctx, graph)
+        ->mark_given(&ctx->queue, count, flags,
+                     rap_own_items(points, rap_offset_size(graph.index_type), splitting->marks));
     return RAP_SUCCESS;
 }
 
-rap_status rap_number_coarse_points(rap_context *ctx, rap_view graph, rap_splitting splitting,
-                                    rap_numbering *numbering)
+rap_status rap_number_coarse_points(rap_arena *arena, const rap_space *points, rap_view graph,
+                                    rap_splitting splitting, rap_numbering *numbering)
 {
     numbering->numbers = splitting.marks;
-    return rap_scan(ctx, splitting.marks, graph.rows, rap_offset_size(graph.index_type),
-                    &numbering->count);
+    return rap_derive_space(arena, points, graph, splitting.marks, &numbering->coarse);
 }

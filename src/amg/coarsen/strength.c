@@ -7,7 +7,7 @@ rap_status rap_find_strength(rap_arena *arena, const rap_level *level, double th
     rap_context *ctx = arena->ctx;
     const rap_view a = level->a;
     const rap_coarsen_value_kernels *kernels = rap_coarsen_values(ctx, a);
-    strength->graph = rap_view_like(a, a.rows, a.cols);
+    strength->graph = rap_view_with_rows_of(a, a.cols);
     strength->graph.sorted = a.sorted;
     strength->cutoffs = rap_allocate_values(arena, a, a.rows);
     strength->weak_sums = rap_allocate_values(arena, a, a.rows);
@@ -16,5 +16,5 @@ rap_status rap_find_strength(rap_arena *arena, const rap_level *level, double th
                           *strength);
     RAP_TRY(rap_complete_offsets(arena, "the strength graph", &strength->graph));
     kernels->fill_strong(&ctx->queue, a, *strength);
-    return RAP_SUCCESS;
+    return rap_share_values(level, strength->cutoffs);
 }

@@ -10,14 +10,15 @@ static const double WEIGHTS_WORK_PER_ENTRY = 6;
 static double iteration_work(const rap_hierarchy *h)
 {
     const int64_t passes_per_sweep = 2 * (int64_t)h->smoother->passes;
-    double work = (double)h->levels[0].a.nnz + VECTOR_WORK_PER_ROW * (double)h->levels[0].a.rows;
+    double work =
+        (double)h->levels[0].a.nnz + VECTOR_WORK_PER_ROW * (double)h->levels[0].op.view.rows;
     for (int number = 0; number < h->count; number++) {
         const rap_level *level = &h->levels[number];
         work += level->visits *
-                (double)(passes_per_sweep * level->sweeps * (level->a.nnz + level->a.rows) +
-                         2 * level->transfer.p.nnz);
+                (double)(passes_per_sweep * level->sweeps * (level->a.nnz + level->op.view.rows) +
+                         2 * level->transfer.p.view.nnz);
     }
-    return work;
+    return rap_sum_of_ranks(h->ctx, work);
 }
 
 void rap_price_updates(const rap_hierarchy *h, rap_reuse_policy *policy)
@@ -26,10 +27,11 @@ void rap_price_updates(const rap_hierarchy *h, rap_reuse_policy *policy)
     double products = 0;
     for (int number = 0; number < h->count; number++) {
         const rap_level *level = &h->levels[number];
-        entries += (double)level->a.nnz;
+        entries += (double)level->nnz;
         products +=
             (double)(rap_triple_report(&level->galerkin).products + level->transfer.products);
     }
+    products = rap_sum_of_ranks(h->ctx, products);
     const double iteration = iteration_work(h) + 1;
     policy->has_weights = h->method->renew != NULL;
     policy->weights.price = WEIGHTS_WORK_PER_ENTRY * entries / iteration;

@@ -4,10 +4,19 @@
 
 #include "amg/kernels.h"
 
+/* The rank's own rows of a matrix or of its transpose, with arrays for their columns. */
+typedef struct rap_neighbours {
+    rap_view rows;
+    uint64_t *priorities;
+    uint32_t *colours;
+} rap_neighbours;
+
 typedef struct rap_smooth_pattern_kernels {
-    /* Colours from 1; 0 is none yet. A round returns how many rows are left. */
-    int64_t (*colour_round)(rap_queue *queue, rap_view a, rap_view transposed, uint32_t *colours,
-                            uint64_t *greatest);
+    void (*fill_priorities)(rap_queue *queue, int64_t n, int64_t first, uint64_t *priorities);
+    /* Colours from 1; 0 is none yet. A round returns how many rows are left. `own` has the arrays
+     * for the rows. */
+    int64_t (*colour_round)(rap_queue *queue, rap_neighbours own, rap_neighbours a,
+                            rap_neighbours transposed, uint64_t *greatest);
     void (*label_colours)(rap_queue *queue, int64_t n, const uint32_t *colours, void *labels);
 } rap_smooth_pattern_kernels;
 
@@ -20,18 +29,18 @@ typedef struct rap_smooth_value_kernels {
     void (*relax_from_zero)(rap_queue *queue, int64_t n, const void *inverse, double step,
                             const void *b, void *x);
     void (*relax)(rap_queue *queue, rap_view a, const void *inverse, rap_relaxation by,
-                  const void *b, const void *x, void *next);
+                  const void *b, const void *with_ghosts, const void *x, void *next);
 
     /* The number of rows whose rotation exceeds `limit`; see kernels/rotation.h. */
-    int64_t (*count_rotating_rows)(rap_queue *queue, rap_view a, rap_diagonal diagonal,
-                                   double limit);
+    int64_t (*count_rotating_rows)(rap_queue *queue, rap_view a, rap_view mirror,
+                                   rap_diagonal diagonal, double limit);
 
     /* 1 / a_ii, and 0 where the inverse of the l1 diagonal is. */
     void (*invert_plain_diagonal)(rap_queue *queue, rap_view a, const void *positions,
                                   const void *l1_inverse, void *inverse);
     /* Gauss-Seidel on n rows that do not touch each other. */
     void (*relax_rows)(rap_queue *queue, rap_view a, const void *inverse, const void *rows,
-                       int64_t n, const void *b, void *x);
+                       int64_t n, const void *b, const void *with_ghosts, void *x);
 } rap_smooth_value_kernels;
 
 extern const rap_smooth_pattern_kernels *const rap_smooth_pattern_tables[2][RAP_INDEX_TYPES];

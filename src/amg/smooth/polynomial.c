@@ -74,22 +74,39 @@ static polynomial for_half_disc(int degree)
     return result;
 }
 
+typedef struct step {
+    const rap_level *level;
+    rap_relaxation by;
+    rap_vec b;
+    rap_iterate iterate;
+} step;
+
+static void relax_rows(const void *job, int64_t begin, int64_t end)
+{
+    const step *s = job;
+    const rap_level *level = s->level;
+    rap_smooth_values(level)->relax(&level->arena.ctx->queue,
+                                    rap_row_window(level->op.view, begin, end),
+                                    rap_own_values(level, level->diagonal.inverse).values, s->by,
+                                    s->b.values, rap_with_ghosts(&level->op.columns, s->iterate.x),
+                                    s->iterate.x.values, s->iterate.spare.values);
+}
+
 static void apply(const rap_level *level, const polynomial *how, rap_vec b, bool from_zero,
                   rap_iterate *iterate)
 {
-    rap_queue *queue = &level->arena.ctx->queue;
-    const rap_smooth_value_kernels *kernels = rap_smooth_values(level);
-    const void *inverse = level->diagonal.inverse;
+    rap_context *ctx = level->arena.ctx;
+    const rap_vec inverse = rap_own_values(level, level->diagonal.inverse);
     for (int k = 0; k < how->degree; k++) {
-        rap_relaxation by = how->steps[k];
+        step next = {level, how->steps[k], b, *iterate};
         if (from_zero && k == 1)
-            by.recall = 0;
+            next.by.recall = 0;
         if (from_zero && k == 0)
-            kernels->relax_from_zero(queue, level->a.rows, inverse, by.step, b.values,
-                                     iterate->spare.values);
+            rap_smooth_values(level)->relax_from_zero(&ctx->queue, b.length, inverse.values,
+                                                      next.by.step, b.values,
+                                                      iterate->spare.values);
         else
-            kernels->relax(queue, level->a, inverse, by, b.values, iterate->x.values,
-                           iterate->spare.values);
+            rap_overlap_halo(ctx, &level->op, iterate->x, relax_rows, &next);
         *iterate = (rap_iterate){iterate->spare, iterate->x};
     }
 }
@@ -129,8 +146,12 @@ static rap_status set_up_chebyshev(rap_level *level)
 static bool chebyshev_diverges(const rap_level *level)
 {
     const double limit = 0.4 * fmin(1, 4.0 / level->sweeps);
-    return rap_smooth_values(level)->count_rotating_rows(&level->arena.ctx->queue, level->a,
-                                                         level->diagonal, limit) > 0;
+    rap_context *ctx = level->arena.ctx;
+    const rap_view mirror = rap_refresh_mirror(ctx, &level->mirror, &level->op);
+    if (rap_share_values(level, level->diagonal.inverse) != RAP_SUCCESS)
+        return false;
+    return rap_on_any_rank(ctx, rap_smooth_values(level)->count_rotating_rows(
+                                    &ctx->queue, level->a, mirror, level->diagonal, limit) > 0);
 }
 
 static void tune_chebyshev(rap_level *level, bool is_hermitian)

@@ -9,7 +9,7 @@
 static rap_status first_unknowns(const rap_transfer_job *job, rap_unknowns *unknowns)
 {
     rap_context *ctx = job->kept->ctx;
-    const rap_view a = job->level->a;
+    const rap_view a = job->level->op.view;
     const int64_t size = job->block_size;
     void *of_row = size > 1 ? rap_allocate_labels(job->scratch, a, a.rows) : NULL;
     *unknowns = (rap_unknowns){{a.rows / size, of_row, NULL}, job->modes};
@@ -24,6 +24,16 @@ static rap_status first_unknowns(const rap_transfer_job *job, rap_unknowns *unkn
     return RAP_SUCCESS;
 }
 
+static rap_status keep_scalar_mode(const rap_transfer_job *job, rap_unknowns *unknowns)
+{
+    const rap_space *space = &job->level->op.columns;
+    const size_t size = rap_value_size(job->level->a.value_type);
+    void *mode = rap_allocate_around(job->kept, space, size, unknowns->modes.values);
+    RAP_TRY(job->kept->status);
+    unknowns->nodes.mode = mode;
+    return rap_fill_around(job->kept->ctx, space, size, unknowns->modes.values, mode);
+}
+
 static rap_status build_tentative(const rap_transfer_job *job, rap_unknowns *unknowns,
                                   rap_aggregates *aggregates, rap_transfer *transfer)
 {
@@ -32,12 +42,14 @@ static rap_status build_tentative(const rap_transfer_job *job, rap_unknowns *unk
     else
         RAP_TRY(first_unknowns(job, unknowns));
     if (!unknowns->nodes.of_row && unknowns->modes.count == 1)
-        unknowns->nodes.mode = unknowns->modes.values;
+        RAP_TRY(keep_scalar_mode(job, unknowns));
     RAP_TRY(rap_aggregate(job->scratch, job->level, unknowns->nodes,
-                          job->options->strength_threshold, aggregates));
+                          job->options->strength_threshold,
+                          job->options->rank_rows / unknowns->modes.count, aggregates));
     rap_end_phase(job->watch, RAP_PHASE_COARSENING);
     /* Aggregates with no more rows than modes keep every row, but the next ones are larger. */
-    if (!rap_is_worthwhile(unknowns->nodes.count, aggregates->count))
+    if (!rap_is_worthwhile(rap_count_of_ranks(job->kept->ctx, unknowns->nodes.count),
+                           aggregates->space.own.total))
         return RAP_SUCCESS;
     return rap_tentative_transfer(job, unknowns->modes, aggregates, transfer);
 }
@@ -56,14 +68,14 @@ static rap_status build_smoothed(const rap_transfer_job *job, rap_transfer *tran
     rap_unknowns unknowns;
     rap_aggregates aggregates;
     RAP_TRY(build_tentative(job, &unknowns, &aggregates, transfer));
-    if (transfer->p.cols == 0)
+    if (transfer->p.columns.own.total == 0)
         return RAP_SUCCESS;
     if (job->leanness > 0) {
         transfer->note = RAP_NOTE_LEAN_P;
         return RAP_SUCCESS;
     }
     if (!job->is_hermitian) {
-        const rap_vec scratch = rap_new_vec(job->scratch, job->level->a);
+        const rap_vec scratch = rap_new_vec(job->scratch, job->level->spare);
         RAP_TRY(job->scratch->status);
         if (rap_level_is_skew(job->level, scratch)) {
             transfer->note = RAP_NOTE_UNSMOOTHED_P;

@@ -10,22 +10,23 @@ static const int32_t MOST_ENTRIES[] = {INT32_MAX, 2, 1};
 static rap_status build(const rap_transfer_job *job, rap_transfer *transfer)
 {
     const rap_amg_options *options = job->options;
+    const rap_space *points = &job->level->op.columns;
     rap_strength strength;
     rap_splitting splitting;
     rap_numbering numbering;
     RAP_TRY(rap_find_strength(job->scratch, job->level, options->strength_threshold,
                               options->max_row_sum, &strength));
-    RAP_TRY(rap_split_by_pmis(job->scratch, strength.graph, &splitting));
-    RAP_TRY(rap_number_coarse_points(job->scratch->ctx, strength.graph, splitting, &numbering));
+    RAP_TRY(rap_split_by_pmis(job->scratch, points, strength.graph, &splitting));
+    RAP_TRY(rap_number_coarse_points(job->scratch, points, strength.graph, splitting, &numbering));
     rap_end_phase(job->watch, RAP_PHASE_COARSENING);
-    if (!rap_is_worthwhile(job->level->a.rows, numbering.count))
+    if (!rap_is_worthwhile(points->own.total, numbering.coarse.own.total))
         return RAP_SUCCESS;
     int32_t entries = options->interpolation_entries;
     if (entries > MOST_ENTRIES[job->leanness]) {
         entries = MOST_ENTRIES[job->leanness];
         transfer->note = RAP_NOTE_LEAN_P;
     }
-    return rap_interpolate(job, strength, numbering, entries, &transfer->p);
+    return rap_interpolate(job, strength, numbering, entries, options->rank_rows, &transfer->p);
 }
 
 /* The products grow as the square of P's rows. Without truncation there is in effect no bound. */

@@ -3,13 +3,13 @@
 #include "amg/options.h"
 #include "amg/transfer/interpolation.h"
 
-static rap_status merge_duplicates(rap_level *level)
+static rap_status take_matrix(rap_level *level, const rap_matrix *matrix)
 {
     rap_product merge = {0};
-    const rap_view a = level->a;
-    const rap_status status = rap_plan_merge(&merge, a, &level->arena, &level->a);
-    if (status == RAP_SUCCESS)
-        rap_merge_values(&merge, a, level->a);
+    const rap_operator a = rap_fetch_operator(matrix);
+    const rap_status status = rap_take_given_operator(level, &a, &merge);
+    if (status == RAP_SUCCESS && a.view.may_repeat)
+        rap_merge_values(&merge, a.view, level->op.view);
     rap_product_reset(level->arena.ctx, &merge);
     return status;
 }
@@ -20,22 +20,35 @@ static rap_status interpolate(const rap_transfer_job *job, rap_level *level,
 {
     rap_context *ctx = level->arena.ctx;
     const rap_amg_options *options = job->options;
+    const rap_space *points = &level->op.columns;
     rap_strength strength;
     rap_splitting splitting;
     rap_numbering numbering;
-    rap_view p;
-    if (level->a.may_repeat)
-        RAP_TRY(merge_duplicates(level));
+    rap_operator p;
     RAP_TRY(rap_diagonal_setup(job->scratch, level->a, false, &level->diagonal));
     (void)rap_clear_cells(ctx);
     rap_diagonal_update(level);
     RAP_TRY(rap_check_diagonals(level, 1));
     RAP_TRY(rap_find_strength(job->scratch, level, options->strength_threshold,
                               options->max_row_sum, &strength));
-    RAP_TRY(rap_split_as_given(job->scratch, strength.graph, is_coarse, &splitting));
-    RAP_TRY(rap_number_coarse_points(ctx, strength.graph, splitting, &numbering));
-    RAP_TRY(rap_interpolate(job, strength, numbering, options->interpolation_entries, &p));
-    return rap_matrix_adopt(job->kept, p, result);
+    RAP_TRY(rap_split_as_given(job->scratch, points, strength.graph, is_coarse, &splitting));
+    RAP_TRY(rap_number_coarse_points(job->scratch, points, strength.graph, splitting, &numbering));
+    RAP_TRY(
+        rap_interpolate(job, strength, numbering, options->interpolation_entries, RAP_NONE, &p));
+    return rap_adopt_operator(job->kept, &p, result);
+}
+
+static rap_status read_arguments(const rap_matrix *a, const uint8_t *is_coarse,
+                                 const rap_amg_options *options, rap_amg_options *checked)
+{
+    rap_context *ctx = a->ctx;
+    rap_amg_options given;
+    RAP_TRY(rap_check_square(ctx, a));
+    RAP_TRY(rap_check_array(ctx, "is_coarse", is_coarse, a->view.rows, RAP_MEMORY_HOST));
+    RAP_TRY(rap_read_options(ctx, options, &given, sizeof given));
+    given.method = RAP_METHOD_CLASSICAL;
+    given.smoother = RAP_SMOOTHER_AUTO;
+    return rap_read_amg_options(ctx, &given, a->view, checked);
 }
 
 rap_status rap_classical_prolongator(const rap_matrix *a, const uint8_t *is_coarse,
@@ -46,21 +59,20 @@ rap_status rap_classical_prolongator(const rap_matrix *a, const uint8_t *is_coar
     if (!a)
         return RAP_ERROR_NULL_HANDLE;
     rap_context *ctx = a->ctx;
-    rap_amg_options given;
     rap_amg_options checked;
-    RAP_TRY(rap_check_pointer(ctx, "p", p));
-    RAP_TRY(rap_check_square(ctx, a->view));
-    RAP_TRY(rap_check_array(ctx, "is_coarse", is_coarse, a->view.rows, RAP_MEMORY_HOST));
-    RAP_TRY(rap_read_options(ctx, options, &given, sizeof given));
-    given.method = RAP_METHOD_CLASSICAL;
-    given.smoother = RAP_SMOOTHER_AUTO;
-    RAP_TRY(rap_read_amg_options(ctx, &given, a->view, &checked));
     rap_arena kept = {.ctx = ctx};
-    rap_level level = {.arena = {.ctx = ctx}, .a = rap_matrix_fetch(a)};
+    rap_level level = {.arena = {.ctx = ctx}};
     const rap_transfer_job job = {
         .kept = &kept, .scratch = &level.arena, .level = &level, .options = &checked};
-    const rap_status status = interpolate(&job, &level, is_coarse, p);
+    rap_matrix *made = NULL;
+    rap_status status = rap_check_pointer(ctx, "p", p);
+    if (status == RAP_SUCCESS)
+        status = read_arguments(a, is_coarse, options, &checked);
+    if (status == RAP_SUCCESS)
+        status = take_matrix(&level, a);
+    if (status == RAP_SUCCESS)
+        status = interpolate(&job, &level, is_coarse, &made);
     rap_release_all(&kept);
     rap_release_all(&level.arena);
-    return rap_finish(ctx, status);
+    return rap_hand_over_matrix(ctx, status, made, p);
 }

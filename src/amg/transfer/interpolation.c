@@ -4,52 +4,88 @@
  * For a hub that would be quadratic, so above this many the link to it is lumped instead. */
 enum { MOST_PASSED_ON = 64 };
 
-static rap_status make_factors(rap_arena *scratch, rap_interpolation_job in, rap_view *spread,
-                               rap_view *direct)
+/* The rank's own rows of the two factors, and the sums of their product's rows. */
+typedef struct factors {
+    rap_operator spread, direct;
+    rap_vec sums;
+} factors;
+
+static rap_status make_factors(rap_arena *scratch, const rap_level *level, rap_interpolation_job in,
+                               const rap_space *coarse, factors *made)
 {
     rap_context *ctx = scratch->ctx;
     const rap_view graph = in.strength.graph;
     const rap_transfer_value_kernels *kernels = rap_transfer_values(ctx, graph);
+    rap_view spread = rap_view_with_rows_of(graph, graph.cols);
+    rap_view direct = rap_view_with_rows_of(graph, rap_local_size(coarse));
     void *direct_sums = rap_allocate_values(scratch, graph, graph.rows);
-    spread->sorted = direct->sorted = graph.sorted;
-    RAP_TRY(rap_allocate_offsets(scratch, spread));
-    RAP_TRY(rap_allocate_offsets(scratch, direct));
-    kernels->count_factors(&ctx->queue, in, *spread, *direct);
-    RAP_TRY(rap_complete_offsets(scratch, "the interpolation", spread));
-    RAP_TRY(rap_complete_offsets(scratch, "the interpolation", direct));
-    kernels->fill_direct(&ctx->queue, in, *direct, direct_sums);
-    kernels->fill_spread(&ctx->queue, in, direct_sums, *spread);
+    void *sums = rap_allocate_values(scratch, graph, graph.rows);
+    spread.sorted = direct.sorted = graph.sorted;
+    RAP_TRY(rap_allocate_offsets(scratch, &spread));
+    RAP_TRY(rap_allocate_offsets(scratch, &direct));
+    kernels->count_factors(&ctx->queue, in, spread, direct);
+    RAP_TRY(rap_complete_offsets(scratch, "the interpolation", &spread));
+    RAP_TRY(rap_complete_offsets(scratch, "the interpolation", &direct));
+    kernels->fill_direct(&ctx->queue, in, direct, direct_sums);
+    RAP_TRY(rap_share_values(level, direct_sums));
+    kernels->fill_spread(&ctx->queue, in, direct_sums, spread, sums);
+    rap_release(scratch, direct_sums);
+    *made = (factors){rap_own_rows(spread, level->op.rows, &level->op.columns),
+                      rap_own_rows(direct, level->op.rows, coarse), rap_own_values(level, sums)};
     return RAP_SUCCESS;
 }
 
-static rap_status truncate_into(rap_arena *arena, rap_numbering numbering, rap_view full,
-                                int64_t entries, rap_view *p)
+static rap_status truncate_into(rap_arena *arena, rap_view full, rap_vec sums, int64_t entries,
+                                rap_view *p)
 {
     rap_context *ctx = arena->ctx;
     const rap_transfer_value_kernels *kernels = rap_transfer_values(ctx, full);
     *p = rap_view_like(full, full.rows, full.cols);
     p->sorted = true;
     RAP_TRY(rap_allocate_offsets(arena, p));
-    kernels->count_truncated(&ctx->queue, numbering.numbers, full, entries, *p);
+    kernels->count_truncated(&ctx->queue, full, entries, *p);
     RAP_TRY(rap_complete_offsets(arena, "P", p));
-    kernels->fill_truncated(&ctx->queue, numbering.numbers, full, *p);
+    kernels->fill_truncated(&ctx->queue, full, sums.values, *p);
     return RAP_SUCCESS;
 }
 
-rap_status rap_interpolate(const rap_transfer_job *job, rap_strength strength,
-                           rap_numbering numbering, int64_t entries, rap_view *p)
+static rap_interpolation_job describe(const rap_transfer_job *job, rap_strength strength,
+                                      rap_numbering numbering, int64_t entries)
 {
-    const rap_view a = job->level->a;
-    const rap_interpolation_job in = {strength, numbering.numbers, job->is_hermitian,
-                                      entries < INT32_MAX ? MOST_PASSED_ON : INT64_MAX};
-    rap_view spread = rap_view_like(a, a.rows, a.rows);
-    rap_view direct = rap_view_like(a, a.rows, numbering.count);
+    rap_context *ctx = job->scratch->ctx;
+    const rap_level *level = job->level;
+    const int64_t rows = level->op.rows.total;
+    rap_interpolation_job in = {.strength = strength,
+                                .coarse = numbering.numbers,
+                                .is_symmetric = job->is_hermitian,
+                                .most_passed_on = entries < INT32_MAX ? MOST_PASSED_ON : INT64_MAX};
+    in.mean_links = rows ? (rap_count_of_ranks(ctx, strength.graph.nnz) + rows - 1) / rows : 0;
+    if (!job->is_hermitian)
+        in.mirror = rap_refresh_mirror(ctx, &level->mirror, &level->op);
+    return in;
+}
+
+rap_status rap_interpolate(const rap_transfer_job *job, rap_strength strength,
+                           rap_numbering numbering, int64_t entries, int64_t rank_rows,
+                           rap_operator *p)
+{
+    rap_arena *scratch = job->scratch;
+    const rap_interpolation_job in = describe(job, strength, numbering, entries);
+    factors f;
+    rap_extension direct;
     rap_view full;
-    RAP_TRY(make_factors(job->scratch, in, &spread, &direct));
-    rap_release_view(job->scratch, &strength.graph);
+    rap_partition owners;
+    RAP_TRY(scratch->ctx->ranks.failure);
+    RAP_TRY(make_factors(scratch, job->level, in, &numbering.coarse, &f));
+    rap_release_view(scratch, &strength.graph);
+    RAP_TRY(rap_extend(scratch, &f.direct, &f.spread.columns, &direct));
     /* Truncation sorts what it keeps, but by insertion. */
-    RAP_TRY(rap_multiply_once(job->scratch, spread, direct,
+    RAP_TRY(rap_multiply_once(scratch, f.spread.view,
+                              rap_refresh(scratch->ctx, &direct, f.direct.view),
                               entries < INT32_MAX ? RAP_ANY_ORDER : RAP_SORTED_ROWS, &full));
-    rap_release_view(job->scratch, &spread);
-    return truncate_into(job->kept, numbering, full, entries, p);
+    rap_release_view(scratch, &f.spread.view);
+    *p = (rap_operator){.rows = f.spread.rows, .columns = direct.columns};
+    RAP_TRY(truncate_into(job->kept, full, f.sums, entries, &p->view));
+    RAP_TRY(rap_merge_partition(scratch, numbering.coarse.own, rank_rows, &owners));
+    return rap_settle_in_place(job->kept, owners, p);
 }

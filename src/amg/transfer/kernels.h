@@ -10,6 +10,9 @@ typedef struct rap_interpolation_job {
     const void *coarse;
     bool is_symmetric;      /* A is, up to rounding */
     int64_t most_passed_on; /* a fine point with more coarse neighbours passes none on */
+    rap_view mirror;        /* the ghosts' rows of A, unless it is symmetric */
+    /* Of the graph on all ranks, rounded up. It sizes the crews, and so orders their sums. */
+    int64_t mean_links;
 } rap_interpolation_job;
 
 /* A near-nullspace: `count` values for each row, side by side. */
@@ -33,10 +36,9 @@ typedef struct rap_transfer_value_kernels {
     void (*fill_direct)(rap_queue *queue, rap_interpolation_job in, rap_view direct,
                         void *direct_sums);
     void (*fill_spread)(rap_queue *queue, rap_interpolation_job in, const void *direct_sums,
-                        rap_view spread);
-    void (*count_truncated)(rap_queue *queue, const void *coarse, rap_view full, int64_t limit,
-                            rap_view p);
-    void (*fill_truncated)(rap_queue *queue, const void *coarse, rap_view full, rap_view p);
+                        rap_view spread, void *sums);
+    void (*count_truncated)(rap_queue *queue, rap_view full, int64_t limit, rap_view p);
+    void (*fill_truncated)(rap_queue *queue, rap_view full, const void *sums, rap_view p);
 
     /* The tentative prolongator. */
     void (*constant_modes)(rap_queue *queue, int64_t n, rap_modes modes);
@@ -49,6 +51,7 @@ typedef struct rap_transfer_value_kernels {
     void (*count_tentative)(rap_queue *queue, const void *labels, const void *starts, rap_view t);
     void (*fill_tentative)(rap_queue *queue, const void *labels, const void *starts, rap_modes q,
                            rap_view t);
+    /* `starts` are those of the rank's own aggregates, and need not begin at 0. */
     void (*coarsen_modes)(rap_queue *queue, int64_t aggregates, const void *starts,
                           const void *factors, rap_modes coarse, void *coarse_nodes);
 

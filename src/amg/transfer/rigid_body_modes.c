@@ -1,9 +1,11 @@
-/* Translations, then rotations about the centroid, which keeps the two kinds well apart in a mesh
- * that lies far from the origin. */
+/* Translations, then rotations about the centre of the bounding box. That keeps the two kinds well
+ * apart in a mesh far from the origin, and has the same bits however the ranks share the nodes. */
 #include "core/dense.h"
+#include "core/ranks.h"
 
 #include <rapamg/amg.h>
 
+#include <math.h>
 #include <string.h>
 
 enum { MAX_DIMENSIONS = 3 };
@@ -16,13 +18,24 @@ static double coordinate(const rap_array *points, int64_t node, int64_t axis)
                         points->value_type);
 }
 
-static void fill_modes(const rap_array *points, const rap_array *modes)
+static double middle_of(rap_context *ctx, const rap_array *points, int64_t axis)
+{
+    double least = (double)INFINITY;
+    double greatest = -(double)INFINITY;
+    for (int64_t node = 0; node < points->rows; node++) {
+        least = fmin(least, coordinate(points, node, axis));
+        greatest = fmax(greatest, coordinate(points, node, axis));
+    }
+    greatest = rap_greatest_of_ranks(ctx, greatest);
+    return greatest / 2 - rap_greatest_of_ranks(ctx, -least) / 2;
+}
+
+static void fill_modes(rap_context *ctx, const rap_array *points, const rap_array *modes)
 {
     const int64_t dimensions = points->cols;
     double centre[MAX_DIMENSIONS] = {0};
     for (int64_t axis = 0; axis < dimensions; axis++)
-        for (int64_t node = 0; node < points->rows; node++)
-            centre[axis] += coordinate(points, node, axis) / (double)points->rows;
+        centre[axis] = middle_of(ctx, points, axis);
     for (int64_t node = 0; node < points->rows; node++) {
         const int64_t row = node * dimensions;
         for (int64_t axis = 0; axis < dimensions; axis++)
@@ -52,8 +65,18 @@ static rap_status make_modes(rap_arena *scratch, const rap_dense *coordinates, r
     RAP_TRY(scratch->status);
     RAP_TRY(rap_dense_get_values(coordinates, points.values, RAP_MEMORY_HOST));
     memset(modes.values, 0, (size_t)(modes.rows * modes.cols) * size);
-    fill_modes(&points, &modes);
+    fill_modes(scratch->ctx, &points, &modes);
     return rap_dense_copy(scratch->ctx, &modes, result);
+}
+
+static rap_status check_coordinates(rap_context *ctx, const rap_array *points)
+{
+    if (rap_is_complex(points->value_type))
+        return RAP_FAIL(ctx, RAP_ERROR_TYPE_MISMATCH, "the coordinates are complex");
+    if (points->cols < 2 || points->cols > MAX_DIMENSIONS)
+        return RAP_FAIL(ctx, RAP_ERROR_SHAPE_MISMATCH,
+                        "the coordinates have %" PRId64 " columns; they need 2 or 3", points->cols);
+    return rap_check_same(ctx, "the columns of their coordinates", (uint64_t)points->cols);
 }
 
 rap_status rap_rigid_body_modes(const rap_dense *coordinates, rap_dense **modes)
@@ -63,15 +86,17 @@ rap_status rap_rigid_body_modes(const rap_dense *coordinates, rap_dense **modes)
     if (!coordinates)
         return RAP_ERROR_NULL_HANDLE;
     rap_context *ctx = coordinates->ctx;
-    RAP_TRY(rap_check_pointer(ctx, "modes", modes));
-    if (rap_is_complex(coordinates->array.value_type))
-        return RAP_FAIL(ctx, RAP_ERROR_TYPE_MISMATCH, "the coordinates are complex");
-    if (coordinates->array.cols < 2 || coordinates->array.cols > MAX_DIMENSIONS)
-        return RAP_FAIL(ctx, RAP_ERROR_SHAPE_MISMATCH,
-                        "the coordinates have %" PRId64 " columns; they need 2 or 3",
-                        coordinates->array.cols);
+    if (!modes)
+        return rap_conclude(ctx, rap_check_pointer(ctx, "modes", modes));
     rap_arena scratch = {.ctx = ctx};
-    const rap_status status = make_modes(&scratch, coordinates, modes);
+    rap_status status = check_coordinates(ctx, &coordinates->array);
+    if (status == RAP_SUCCESS)
+        status = make_modes(&scratch, coordinates, modes);
     rap_release_all(&scratch);
+    status = rap_conclude(ctx, status);
+    if (status != RAP_SUCCESS) {
+        rap_dense_destroy(*modes);
+        *modes = NULL;
+    }
     return status;
 }

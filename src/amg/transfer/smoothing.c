@@ -18,9 +18,15 @@ enum { DENSE_ROW_FACTOR = 16, MIN_DENSE_ROW = 256 };
 static const double DAMPING = 1.5;
 static const double MIN_RADIUS = 0.25;
 
+/* The estimate is rounded to so many parts of 1. Its last bits depend on how the ranks share the
+ * sums, and P's must not. */
+static const double RADIUS_STEPS = 64;
+
 /* All but the values of S stay fixed. */
 typedef struct renewal {
-    rap_view s, t;
+    rap_view s; /* square */
+    rap_view t; /* with the rows of ghosts */
+    rap_view p; /* with the columns of t */
     const void *mode;
     double damping;
     rap_product plan;
@@ -33,51 +39,69 @@ static void fill_s(const rap_level *level, const renewal *state, double damping)
     rap_transfer_values(ctx, level->a)->jacobi_matrix(&ctx->queue, job);
 }
 
+static rap_operator own_rows_of_s(const rap_level *level, const renewal *state)
+{
+    return rap_own_rows(state->s, level->op.rows, &level->op.columns);
+}
+
 /* Power iteration on inverse(D) A = I - S, with norms taken in A's own scaling. */
 static rap_status estimate_radius(const rap_transfer_job *job, const renewal *state, double *radius)
 {
     rap_context *ctx = job->scratch->ctx;
-    const rap_vec x[2] = {rap_new_vec(job->scratch, state->s), rap_new_vec(job->scratch, state->s)};
+    const rap_operator s = own_rows_of_s(job->level, state);
+    const rap_vec x[2] = {rap_new_vec(job->scratch, rap_column_shape(&s)),
+                          rap_new_vec(job->scratch, rap_column_shape(&s))};
     RAP_TRY(job->scratch->status);
     fill_s(job->level, state, 1);
     rap_fill_noise(ctx, 0, x[0]);
     for (int step = 0; step < POWER_STEPS; step++)
-        rap_residual(ctx, state->s, x[step % 2], x[step % 2], x[1 - step % 2]);
+        rap_residual(ctx, &s, x[step % 2], x[step % 2], x[1 - step % 2]);
     const double last = rap_squared_norm(ctx, x[POWER_STEPS % 2]);
     const double before = rap_squared_norm(ctx, x[1 - POWER_STEPS % 2]);
-    *radius = before > 0 ? fmax(MIN_RADIUS, fmin(1, sqrt(last / before))) : 1;
+    *radius = before > 0 ? fmax(MIN_RADIUS,
+                                fmin(1, round(RADIUS_STEPS * sqrt(last / before)) / RADIUS_STEPS))
+                         : 1;
     return RAP_SUCCESS;
 }
 
 /* S has the pattern of `full`, less its dense rows. */
-static rap_status shape_s(rap_arena *arena, rap_view full, rap_view *s)
+static rap_status shape_s(rap_arena *arena, rap_view full, int64_t all_rows, rap_view *s)
 {
     const rap_transfer_value_kernels *kernels = rap_transfer_values(arena->ctx, full);
-    *s = rap_view_like(full, full.rows, full.cols);
+    const int64_t all_entries = rap_count_of_ranks(arena->ctx, full.nnz);
+    *s = rap_view_with_rows_of(full, full.cols);
     RAP_TRY(rap_allocate_offsets(arena, s));
     kernels->count_thinned(&arena->ctx->queue, full,
-                           MIN_DENSE_ROW + DENSE_ROW_FACTOR * full.nnz / full.rows, *s);
+                           MIN_DENSE_ROW + DENSE_ROW_FACTOR * all_entries / all_rows, *s);
     RAP_TRY(rap_complete_offsets(arena, "the smoothing of P", s));
     kernels->fill_thinned(&arena->ctx->queue, full, *s);
     return RAP_SUCCESS;
 }
 
-static void compute_p(const rap_level *level, const renewal *state, rap_view p)
+static void compute_p(const rap_level *level, const renewal *state)
 {
     fill_s(level, state, state->damping);
-    rap_product_compute(&state->plan, state->s, state->t, p);
+    rap_product_compute(&state->plan, own_rows_of_s(level, state).view, state->t, state->p);
 }
 
 /* The level's arena takes the plan's memory over, so that the plan needs no release of its own. */
 static rap_status plan_p(const rap_transfer_job *job, renewal *state, rap_transfer *transfer)
 {
-    const rap_status status = rap_product_plan(&state->plan, state->s, state->t, RAP_SORTED_ROWS,
-                                               job->allowance, job->kept, &transfer->p);
+    const rap_operator s = own_rows_of_s(job->level, state);
+    rap_extension t;
+    RAP_TRY(rap_extend(job->kept, &transfer->p, &s.columns, &t));
+    state->t = rap_refresh(job->kept->ctx, &t, transfer->p.view);
+    if (state->t.values != transfer->p.view.values)
+        rap_release_view(job->kept, &transfer->p.view);
+    const rap_status status = rap_product_plan(&state->plan, s.view, state->t, RAP_SORTED_ROWS,
+                                               job->allowance, job->kept, &state->p);
     rap_move_all(&state->plan.arena, job->kept);
+    RAP_TRY(status);
     transfer->renewal = state;
     transfer->products = state->plan.layout.products;
     transfer->schedule_bytes = state->plan.schedule_bytes;
-    return status;
+    const rap_operator p = {.view = state->p, .rows = s.rows, .columns = t.columns};
+    return rap_settle(job->kept, &p, t.columns.own, &transfer->p);
 }
 
 rap_status rap_smooth_transfer(const rap_transfer_job *job, const rap_unknowns *unknowns,
@@ -86,21 +110,21 @@ rap_status rap_smooth_transfer(const rap_transfer_job *job, const rap_unknowns *
     renewal *state = rap_allocate_host(job->kept, 1, sizeof *state);
     RAP_TRY(job->kept->status);
     /* Lumping can preserve one mode, so only a scalar problem drops its weak entries. */
-    *state = (renewal){.t = transfer->p, .mode = unknowns->nodes.mode};
+    *state = (renewal){.mode = unknowns->nodes.mode};
     double radius = 1;
     const rap_view full = state->mode ? aggregates->graph : job->level->a;
-    RAP_TRY(shape_s(job->kept, full, &state->s));
-    RAP_TRY(rap_spend(job->allowance, (double)state->s.nnz));
-    if (state->s.nnz < full.nnz)
+    RAP_TRY(shape_s(job->kept, full, job->level->op.rows.total, &state->s));
+    RAP_TRY(rap_spend(job->kept->ctx, job->allowance, state->s.nnz, 1));
+    if (rap_on_any_rank(job->kept->ctx, state->s.nnz < full.nnz))
         transfer->note = RAP_NOTE_UNSMOOTHED_P;
     RAP_TRY(estimate_radius(job, state, &radius));
     state->damping = DAMPING / radius;
     RAP_TRY(plan_p(job, state, transfer));
-    compute_p(job->level, state, transfer->p);
+    compute_p(job->level, state);
     return RAP_SUCCESS;
 }
 
 void rap_renew_smoothed_p(const rap_level *level)
 {
-    compute_p(level, level->transfer.renewal, level->transfer.p);
+    compute_p(level, level->transfer.renewal);
 }

@@ -2,19 +2,57 @@
 #include "amg/labels.h"
 #include "amg/transfer/aggregation.h"
 
-static rap_status hand_over(rap_arena *kept, const rap_aggregates *aggregates, int64_t modes,
-                            const void *starts, const void *factors, rap_transfer *transfer)
+/* The QR factors of all aggregates. An aggregate's owner computes them, from fetched rows. */
+typedef struct factorisation {
+    rap_modes q;      /* for the own rows */
+    void *r;          /* for the own aggregates */
+    void *starts;     /* of the coarse rows of each local aggregate */
+    rap_space coarse; /* those rows */
+} factorisation;
+
+static rap_status factorise(const rap_transfer_job *job, rap_modes modes,
+                            const rap_aggregates *aggregates, factorisation *f)
+{
+    rap_arena *scratch = job->scratch;
+    rap_context *ctx = scratch->ctx;
+    const rap_view a = job->level->op.view;
+    const size_t row_bytes = (size_t)modes.count * rap_value_size(a.value_type);
+    rap_operator labels;
+    rap_transposition members;
+    RAP_TRY(rap_class_members(scratch, &job->level->op, aggregates->of_row, &aggregates->space,
+                              row_bytes, &labels, &members));
+    rap_release_view(scratch, &labels.view);
+    const rap_space *rows = &members.result.columns;
+    const rap_modes q = {modes.count, rap_allocate(scratch, rap_local_size(rows), row_bytes)};
+    f->r = rap_allocate(scratch, aggregates->space.own.count * modes.count, row_bytes);
+    f->starts = rap_allocate_counts(scratch, a, rap_local_size(&aggregates->space));
+    RAP_TRY(scratch->status);
+    RAP_TRY(rap_fill_around(ctx, rows, row_bytes, modes.values, q.values));
+    rap_transfer_values(ctx, a)->orthonormalise(
+        &ctx->queue, members.result.view, q, f->r,
+        rap_own_items(&aggregates->space, rap_offset_size(a.index_type), f->starts));
+    RAP_TRY(rap_send_back(ctx, &rows->halo, row_bytes, RAP_REPLACE, q.values));
+    f->q = (rap_modes){modes.count, rap_own_items(rows, row_bytes, q.values)};
+    return rap_derive_space(scratch, &labels.columns, a, f->starts, &f->coarse);
+}
+
+static rap_status hand_over(rap_arena *kept, const rap_space *aggregates, const factorisation *f,
+                            rap_transfer *transfer)
 {
     rap_context *ctx = kept->ctx;
-    const rap_view t = transfer->p;
+    const rap_view t = transfer->p.view;
+    const int64_t rows = f->coarse.own.count;
+    const int64_t modes = f->q.count;
     rap_unknowns *coarse = rap_allocate_host(kept, 1, sizeof *coarse);
-    void *of_row = rap_allocate_labels(kept, t, t.cols);
-    const rap_modes coarse_modes = {modes, rap_allocate_values(kept, t, t.cols * modes)};
+    void *of_row = rap_allocate_labels(kept, t, rows);
+    const rap_modes coarse_modes = {modes, rap_allocate_values(kept, t, rows * modes)};
     RAP_TRY(kept->status);
-    rap_transfer_values(ctx, t)->coarsen_modes(&ctx->queue, aggregates->count, starts, factors,
-                                               coarse_modes, of_row);
-    coarse->nodes =
-        modes > 1 ? (rap_nodes){aggregates->count, of_row, NULL} : (rap_nodes){t.cols, NULL, NULL};
+    rap_transfer_values(ctx, t)->coarsen_modes(
+        &ctx->queue, aggregates->own.count,
+        rap_own_items(aggregates, rap_offset_size(t.index_type), f->starts), f->r, coarse_modes,
+        of_row);
+    coarse->nodes = modes > 1 ? (rap_nodes){aggregates->own.count, of_row, NULL}
+                              : (rap_nodes){rows, NULL, NULL};
     coarse->modes = coarse_modes;
     transfer->handover = coarse;
     return RAP_SUCCESS;
@@ -23,24 +61,21 @@ static rap_status hand_over(rap_arena *kept, const rap_aggregates *aggregates, i
 rap_status rap_tentative_transfer(const rap_transfer_job *job, rap_modes modes,
                                   const rap_aggregates *aggregates, rap_transfer *transfer)
 {
-    rap_arena *scratch = job->scratch;
-    rap_context *ctx = scratch->ctx;
-    const rap_view a = job->level->a;
-    const rap_transfer_value_kernels *kernels = rap_transfer_values(ctx, a);
-    const rap_modes q = {modes.count, rap_allocate_values(scratch, a, a.rows * modes.count)};
-    void *factors = rap_allocate_values(scratch, a, aggregates->count * modes.count * modes.count);
-    void *starts = rap_allocate_counts(scratch, a, aggregates->count);
-    rap_view members;
-    RAP_TRY(rap_class_members(scratch, a, aggregates->of_row, aggregates->count, &members));
-    rap_copy_within(ctx, q.values, modes.values, rap_vector_bytes(a) * (size_t)modes.count);
-    kernels->orthonormalise(&ctx->queue, members, q, factors, starts);
-    rap_view *t = &transfer->p;
-    *t = rap_view_like(a, a.rows, 0);
+    rap_context *ctx = job->kept->ctx;
+    const rap_operator *a = &job->level->op;
+    const rap_transfer_value_kernels *kernels = rap_transfer_values(ctx, a->view);
+    factorisation f;
+    RAP_TRY(factorise(job, modes, aggregates, &f));
+    transfer->p =
+        (rap_operator){.view = rap_view_like(a->view, a->rows.count, rap_local_size(&f.coarse)),
+                       .rows = a->rows,
+                       .columns = f.coarse};
+    rap_view *t = &transfer->p.view;
     t->sorted = true;
-    RAP_TRY(rap_scan(ctx, starts, aggregates->count, rap_offset_size(a.index_type), &t->cols));
     RAP_TRY(rap_allocate_offsets(job->kept, t));
-    kernels->count_tentative(&ctx->queue, aggregates->of_row, starts, *t);
+    kernels->count_tentative(&ctx->queue, aggregates->of_row, f.starts, *t);
     RAP_TRY(rap_complete_offsets(job->kept, "P", t));
-    kernels->fill_tentative(&ctx->queue, aggregates->of_row, starts, q, *t);
-    return hand_over(job->kept, aggregates, modes.count, starts, factors, transfer);
+    kernels->fill_tentative(&ctx->queue, aggregates->of_row, f.starts, f.q, *t);
+    RAP_TRY(rap_settle_in_place(job->kept, f.coarse.own, &transfer->p));
+    return hand_over(job->kept, &aggregates->space, &f, transfer);
 }

@@ -19,10 +19,26 @@ static inline int64_t row_at_work(csr a, int64_t work)
     return begin;
 }
 
-static inline span rows_of_this_thread(csr a)
+static inline span unskipped_work(rap_view a)
 {
-    const span work = split_evenly(a.nnz + a.rows, omp_get_thread_num(), omp_get_num_threads());
-    return (span){row_at_work(a, work.begin), row_at_work(a, work.end)};
+    const rap_offset *offsets = (const rap_offset *)a.offsets;
+    const int64_t end = a.rows - a.skipped_after;
+    return (span){offsets[a.skipped_before] + a.skipped_before, offsets[end] + end};
+}
+
+static inline int64_t unskipped_entries(rap_view a)
+{
+    const span work = unskipped_work(a);
+    return work.end - work.begin - unskipped_rows(a);
+}
+
+static inline span rows_of_this_thread(rap_view a)
+{
+    const span all = unskipped_work(a);
+    const span work =
+        split_evenly(all.end - all.begin, omp_get_thread_num(), omp_get_num_threads());
+    return (span){row_at_work(typed(a), all.begin + work.begin),
+                  row_at_work(typed(a), all.begin + work.end)};
 }
 
 RAP_FN rap_value term_at(int kind, csr a, const rap_value *x, int64_t k)
@@ -121,10 +137,10 @@ RAP_FN int64_t sum_block(int kind, csr a, const rap_value *x, int64_t i, int64_t
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declared names and statements */
 #define RAP_FOR_EACH_ROW_SUM(queue, kind, a, x, i, sum, call)                                      \
-    RAP_PRAGMA(omp parallel num_threads(team_size(queue, (a).nnz / 8)) RAP_BY_VALUE)               \
+    RAP_PRAGMA(omp parallel num_threads(team_size(queue, unskipped_entries(a) / 8)) RAP_BY_VALUE)  \
     {                                                                                              \
         const csr matrix_ = typed(a);                                                              \
-        const span rows_ = rows_of_this_thread(matrix_);                                           \
+        const span rows_ = rows_of_this_thread(a);                                                 \
         for (int64_t i = rows_.begin; i < rows_.end;) {                                            \
             rap_value sums_[SUM_BLOCK_ROWS];                                                       \
             const int64_t end_ = sum_block(kind, matrix_, x, i, rows_.end, sums_);                 \

@@ -35,14 +35,14 @@ RAP_FN rap_value strided_sum(csr a, const rap_value *__restrict__ x, int64_t beg
 
 template <int KIND, typename Body>
 static __global__ void __launch_bounds__(BLOCK_THREADS)
-    row_sums_kernel(csr a, const rap_value *x, int lane_bits, Body body)
+    row_sums_kernel(csr a, int64_t first_row, const rap_value *x, int lane_bits, Body body)
 {
     const int lanes = 1 << lane_bits;
     const int lane = lane_in_group();
     const int lane_in_row = lane & (lanes - 1);
-    for (int64_t first = thread_in_grid() - lane; (first >> lane_bits) < a.rows;
+    for (int64_t first = thread_in_grid() - lane; first_row + (first >> lane_bits) < a.rows;
          first += threads_in_grid()) {
-        const int64_t i = (first + lane) >> lane_bits;
+        const int64_t i = first_row + ((first + lane) >> lane_bits);
         const rap_offset begin = i < a.rows ? a.offsets[i] : 0;
         const rap_offset end = i < a.rows ? a.offsets[i + 1] : 0;
         const bool is_long = end - begin > MAX_ENTRIES_PER_LANE * lanes;
@@ -66,9 +66,11 @@ template <int KIND, typename Body>
 static void for_each_row_sum(rap_queue *queue, rap_view a, const rap_value *x, Body body)
 {
     const int lane_bits = lane_bits_for(a.nnz, a.rows, LOADS_IN_FLIGHT, GROUP_BITS);
+    csr rows = typed(a);
+    rows.rows -= a.skipped_after;
     launch(queue, row_sums_kernel<KIND, Body>,
-           {divide_up(a.rows << lane_bits, BLOCK_THREADS), BLOCK_THREADS, 0}, typed(a), x,
-           lane_bits, body);
+           {divide_up(unskipped_rows(a) << lane_bits, BLOCK_THREADS), BLOCK_THREADS, 0}, rows,
+           a.skipped_before, x, lane_bits, body);
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declared names and statements */

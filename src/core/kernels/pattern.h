@@ -68,14 +68,14 @@ static uint64_t inspect_rows(rap_queue *queue, rap_view a, int base, uint64_t *c
     return hash;
 }
 
-static void shift_offsets(rap_queue *queue, void *offsets, int64_t n, int shift)
+static void shift_offsets(rap_queue *queue, void *offsets, int64_t n, int64_t shift)
 {
-    RAP_FOR_EACH(queue, i, n, ((rap_offset *)offsets)[i] += shift);
+    RAP_FOR_EACH(queue, i, n, ((rap_offset *)offsets)[i] += (rap_offset)shift);
 }
 
-static void shift_columns(rap_queue *queue, void *columns, int64_t n, int shift)
+static void shift_columns(rap_queue *queue, void *columns, int64_t n, int64_t shift)
 {
-    RAP_FOR_EACH(queue, k, n, ((rap_index *)columns)[k] += shift);
+    RAP_FOR_EACH(queue, k, n, ((rap_index *)columns)[k] += (rap_index)shift);
 }
 
 RAP_KERNEL_TABLE(rap_core_pattern_kernels) = {

@@ -56,7 +56,7 @@ static void spmm(rap_queue *queue, rap_view a, rap_scalar alpha, rap_strided b, 
     {
         const spmm_operands op = {typed(a),          b,          c, load_scalar(alpha),
                                   load_scalar(beta), conjugate_b};
-        const span rows = rows_of_this_thread(op.a);
+        const span rows = rows_of_this_thread(a);
         for (int64_t i = rows.begin; i < rows.end; i += SPMM_BLOCK_ROWS) {
             const span block = {i, min64(i + SPMM_BLOCK_ROWS, rows.end)};
             if (b.col_stride == 1)

@@ -58,12 +58,13 @@ RAP_FN rap_value noise(uint64_t seed, const rap_value *scales, const rap_value *
     return from_real(scales ? unit * sqrt(magnitude(widen(scales[i]))) : unit);
 }
 
-static void fill_noise(rap_queue *queue, int64_t n, uint64_t seed, const void *scales,
-                       const void *mask, void *x)
+static void fill_noise(rap_queue *queue, int64_t n, int64_t first, uint64_t seed,
+                       const void *scales, const void *mask, void *x)
 {
     RAP_FOR_EACH(queue, i, n,
                  ((rap_value *)x)[i] =
-                     noise(seed << 56, (const rap_value *)scales, (const rap_value *)mask, i));
+                     noise((seed << 56) + (uint64_t)first, (const rap_value *)scales,
+                           (const rap_value *)mask, i));
 }
 
 /* One multiplication keeps up with memory. Folding the halves lets signs and exponents reach the

@@ -120,8 +120,7 @@ static void fill_edges(rap_queue *queue, rap_view strengths, const void *cutoffs
 /* Comparing aggregates takes time quadratic in the neighbours, so only this many are looked at. */
 enum { MAX_COMPARED_EDGES = 128 };
 
-RAP_FN double tie_to(csr graph, const rap_index *labels, rap_index label, int64_t begin,
-                     int64_t end)
+RAP_FN double tie_to(csr graph, const int64_t *labels, int64_t label, int64_t begin, int64_t end)
 {
     double sum = 0;
     for (int64_t k = begin; k < end; k++)
@@ -129,13 +128,13 @@ RAP_FN double tie_to(csr graph, const rap_index *labels, rap_index label, int64_
     return sum;
 }
 
-RAP_FN rap_index closest_aggregate(csr graph, const rap_index *labels, int64_t i)
+RAP_FN int64_t closest_aggregate(csr graph, const int64_t *labels, int64_t i)
 {
-    rap_index closest = labels[i];
+    int64_t closest = labels[i];
     double strongest = 0;
     int64_t end = graph.offsets[i + 1];
     for (int64_t k = graph.offsets[i]; labels[i] < 0 && k < end; k++) {
-        const rap_index label = labels[graph.columns[k]];
+        const int64_t label = labels[graph.columns[k]];
         if (label < 0 || label == closest)
             continue;
         end = min64(end, k + MAX_COMPARED_EDGES);
@@ -148,11 +147,11 @@ RAP_FN rap_index closest_aggregate(csr graph, const rap_index *labels, int64_t i
     return closest;
 }
 
-static void join_aggregates(rap_queue *queue, rap_view graph, const void *labels, void *joined)
+static void join_aggregates(rap_queue *queue, rap_view graph, const int64_t *numbers,
+                            int64_t *joined)
 {
-    RAP_FOR_EACH(queue, i, graph.rows,
-                 ((rap_index *)joined)[i] =
-                     closest_aggregate(typed(graph), (const rap_index *)labels, i));
+    RAP_FOR_EACH(queue, i, unskipped_rows(graph),
+                 joined[i] = closest_aggregate(typed(graph), numbers, graph.skipped_before + i));
 }
 
 #endif

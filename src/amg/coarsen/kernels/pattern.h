@@ -7,11 +7,16 @@
 RAP_KERNEL_TABLE(rap_coarsen_pattern_kernels) = {
     .count_dependants = count_dependants,
     .start_splitting = start_splitting,
-    .split_round = split_round,
+    .compete = compete,
+    .settle = settle,
     .mark_chosen = mark_chosen,
     .mark_hubs = mark_hubs,
     .mark_given = mark_given,
     .start_roots = start_roots,
-    .root_round = root_round,
+    .look_around = look_around,
+    .decide_roots = decide_roots,
     .label_roots = label_roots,
+    .mark_roots = mark_roots,
+    .number_roots = number_roots,
+    .number_members = number_members,
 };

@@ -16,24 +16,25 @@ static void count_dependants(rap_queue *queue, rap_view graph, uint32_t *counts)
 
 /* A point that needs no one is left to the smoother; one that no one needs is never worth keeping.
  */
-RAP_FN uint32_t first_key(csr graph, uint32_t dependants, int64_t i)
+RAP_FN uint32_t first_key(rap_view graph, uint32_t dependants, int64_t i)
 {
-    if (dependants == 0 || row_length(graph, i) == 0)
+    if (dependants == 0 || row_length(typed(graph), i) == 0)
         return KEY_OUT;
     return (uint32_t)min64(dependants, MAX_DEPENDANTS) << HASH_BITS |
-           (uint32_t)(scramble((uint64_t)i) >> (64 - HASH_BITS));
+           (uint32_t)(scramble((uint64_t)(graph.origin + i)) >> (64 - HASH_BITS));
 }
 
 static void start_splitting(rap_queue *queue, rap_view graph, const uint32_t *dependants,
                             uint32_t *keys, uint8_t *beaten)
 {
     RAP_FOR_EACH(queue, i, graph.rows,
-                 (keys[i] = first_key(typed(graph), dependants[i], i), beaten[i] = 0));
+                 (keys[i] = first_key(graph, dependants[i], i), beaten[i] = 0));
 }
 
 /* An edge may exist in one direction only, so its owner marks whichever end loses. A point that is
  * undecided was beaten in the round before, so marks that alternate need no clearing. */
-RAP_FN void compete(csr graph, const uint32_t *keys, uint8_t *beaten, uint8_t mark, int64_t i)
+RAP_FN void compete_in_row(csr graph, const uint32_t *keys, uint8_t *beaten, uint8_t mark,
+                           int64_t i)
 {
     const uint32_t mine = keys[i];
     if (!is_undecided(mine))
@@ -48,7 +49,7 @@ RAP_FN void compete(csr graph, const uint32_t *keys, uint8_t *beaten, uint8_t ma
 
 /* Returns whether the point is still undecided. It has beaten all fine points in its row, and has
  * no coarse ones there from earlier rounds, so an unbeaten one is becoming coarse. */
-RAP_FN bool settle(csr graph, uint32_t *keys, const uint8_t *beaten, uint8_t mark, int64_t i)
+RAP_FN bool settle_point(csr graph, uint32_t *keys, const uint8_t *beaten, uint8_t mark, int64_t i)
 {
     if (!is_undecided(keys[i]))
         return false;
@@ -66,13 +67,18 @@ RAP_FN bool settle(csr graph, uint32_t *keys, const uint8_t *beaten, uint8_t mar
     return true;
 }
 
-static int64_t split_round(rap_queue *queue, rap_view graph, int64_t round, uint32_t *keys,
-                           uint8_t *beaten)
+static void compete(rap_queue *queue, rap_view graph, uint8_t mark, const uint32_t *keys,
+                    uint8_t *beaten)
 {
-    const uint8_t mark = round % 2 == 0;
+    RAP_FOR_EACH(queue, i, graph.rows, compete_in_row(typed(graph), keys, beaten, mark, i));
+}
+
+static int64_t settle(rap_queue *queue, rap_view graph, uint8_t mark, const uint8_t *beaten,
+                      uint32_t *keys)
+{
     int64_t undecided;
-    RAP_FOR_EACH(queue, i, graph.rows, compete(typed(graph), keys, beaten, mark, i));
-    RAP_SUM(queue, int64_t, undecided, i, graph.rows, settle(typed(graph), keys, beaten, mark, i));
+    RAP_SUM(queue, int64_t, undecided, i, unskipped_rows(graph),
+            settle_point(typed(graph), keys, beaten, mark, graph.skipped_before + i));
     return undecided;
 }
 

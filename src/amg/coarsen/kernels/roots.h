@@ -17,22 +17,23 @@ RAP_FN uint32_t priority_of(int64_t node)
     return is_undecided(x) ? x : 1;
 }
 
-RAP_FN uint32_t first_root_key(csr graph, const rap_index *labels, int min_neighbours, int64_t i)
+RAP_FN uint32_t first_root_key(csr graph, int64_t origin, const rap_index *labels,
+                               int min_neighbours, int64_t i)
 {
     if (labels[i] >= 0)
         return KEY_OUT;
     int64_t free_nodes = 0;
     for (rap_offset k = graph.offsets[i]; k < graph.offsets[i + 1]; k++)
         free_nodes += labels[graph.columns[k]] < 0;
-    return free_nodes > min_neighbours ? priority_of(i) : KEY_OUT;
+    return free_nodes > min_neighbours ? priority_of(origin + i) : KEY_OUT;
 }
 
 static void start_roots(rap_queue *queue, rap_view graph, const void *labels, int min_neighbours,
                         uint32_t *keys)
 {
     RAP_FOR_EACH(queue, i, graph.rows,
-                 keys[i] =
-                     first_root_key(typed(graph), (const rap_index *)labels, min_neighbours, i));
+                 keys[i] = first_root_key(typed(graph), graph.origin, (const rap_index *)labels,
+                                          min_neighbours, i));
 }
 
 RAP_FN uint32_t greatest_in_row(csr graph, const uint32_t *keys, int64_t i)
@@ -44,8 +45,8 @@ RAP_FN uint32_t greatest_in_row(csr graph, const uint32_t *keys, int64_t i)
 }
 
 /* `nearby` starts undecided, and once it is decided it stays so. */
-RAP_FN void look_around(csr graph, const rap_index *labels, const uint32_t *keys, uint32_t *nearby,
-                        int64_t i)
+RAP_FN void look_around_node(csr graph, const rap_index *labels, const uint32_t *keys,
+                             uint32_t *nearby, int64_t i)
 {
     if (is_undecided(nearby[i]))
         nearby[i] = labels[i] < 0 ? greatest_in_row(graph, keys, i) : KEY_OUT;
@@ -62,33 +63,55 @@ RAP_FN bool decide_root(csr graph, uint32_t *keys, const uint32_t *nearby, int64
     return is_undecided(keys[i]);
 }
 
-static int64_t root_round(rap_queue *queue, rap_view graph, const void *labels, uint32_t *keys,
-                          uint32_t *nearby)
+static void look_around(rap_queue *queue, rap_view graph, const void *labels, const uint32_t *keys,
+                        uint32_t *nearby)
+{
+    RAP_FOR_EACH(queue, i, graph.rows,
+                 look_around_node(typed(graph), (const rap_index *)labels, keys, nearby, i));
+}
+
+static int64_t decide_roots(rap_queue *queue, rap_view graph, const uint32_t *nearby,
+                            uint32_t *keys)
 {
     int64_t undecided;
-    RAP_FOR_EACH(queue, i, graph.rows,
-                 look_around(typed(graph), (const rap_index *)labels, keys, nearby, i));
-    RAP_SUM(queue, int64_t, undecided, i, graph.rows, decide_root(typed(graph), keys, nearby, i));
+    RAP_SUM(queue, int64_t, undecided, i, unskipped_rows(graph),
+            decide_root(typed(graph), keys, nearby, graph.skipped_before + i));
     return undecided;
 }
 
-RAP_FN void label_by_root(csr graph, const rap_offset *numbers, int64_t first, rap_index *labels,
-                          int64_t i)
+RAP_FN void label_by_root(csr graph, const uint32_t *keys, rap_index *labels, int64_t i)
 {
     int64_t root = i;
-    for (rap_offset k = graph.offsets[i];
-         k < graph.offsets[i + 1] && numbers[root] == numbers[root + 1]; k++)
+    for (rap_offset k = graph.offsets[i]; k < graph.offsets[i + 1] && keys[root] != KEY_IN; k++)
         root = graph.columns[k];
-    if (labels[i] < 0 && numbers[root] != numbers[root + 1])
-        labels[i] = (rap_index)(first + numbers[root]);
+    if (labels[i] < 0 && keys[root] == KEY_IN)
+        labels[i] = (rap_index)root;
 }
 
-static void label_roots(rap_queue *queue, rap_view graph, const void *numbers, int64_t first,
-                        void *labels)
+static void label_roots(rap_queue *queue, rap_view graph, const uint32_t *keys, void *labels)
 {
-    RAP_FOR_EACH(
-        queue, i, graph.rows,
-        label_by_root(typed(graph), (const rap_offset *)numbers, first, (rap_index *)labels, i));
+    RAP_FOR_EACH(queue, i, graph.rows, label_by_root(typed(graph), keys, (rap_index *)labels, i));
+}
+
+static void mark_roots(rap_queue *queue, rap_view graph, const void *labels, void *counts)
+{
+    const int64_t first = graph.skipped_before;
+    RAP_FOR_EACH(queue, i, unskipped_rows(graph),
+                 ((rap_offset *)counts)[i] = ((const rap_index *)labels)[first + i] == first + i);
+}
+
+static void number_roots(rap_queue *queue, int64_t n, const void *counts, int64_t first,
+                         int64_t *numbers)
+{
+    RAP_FOR_EACH(queue, i, n, numbers[i] = first + ((const rap_offset *)counts)[i]);
+}
+
+static void number_members(rap_queue *queue, rap_view graph, const void *labels,
+                           const int64_t *of_root, int64_t *numbers)
+{
+    const rap_index *root = (const rap_index *)labels;
+    RAP_FOR_EACH(queue, i, graph.rows,
+                 numbers[i] = is_skipped(graph, i) || root[i] < 0 ? -1 : of_root[root[i]]);
 }
 
 #endif

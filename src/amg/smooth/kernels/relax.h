@@ -21,13 +21,13 @@ RAP_FN rap_value relaxed(rap_relaxation by, rap_value x, rap_value correction,
 }
 
 static void relax(rap_queue *queue, rap_view a, const void *inverse, rap_relaxation by,
-                  const void *b, const void *x, void *next)
+                  const void *b, const void *with_ghosts, const void *x, void *next)
 {
     const rap_value *inverses = (const rap_value *)inverse;
     const rap_value *bs = (const rap_value *)b;
     const rap_value *xs = (const rap_value *)x;
     rap_value *result = (rap_value *)next;
-    RAP_FOR_EACH_ROW_SUM(queue, TERM_PRODUCT, a, xs, i, ax,
+    RAP_FOR_EACH_ROW_SUM(queue, TERM_PRODUCT, a, (const rap_value *)with_ghosts, i, ax,
                          result[i] = relaxed(by, xs[i], inverses[i] * (bs[i] - ax), &result[i]));
 }
 
@@ -46,21 +46,23 @@ static void invert_plain_diagonal(rap_queue *queue, rap_view a, const void *posi
                                    ((const rap_value *)l1_inverse)[i]));
 }
 
-RAP_FN void relax_row(csr a, const rap_value *inverse, const rap_value *b, rap_value *x, int64_t i)
+RAP_FN void relax_row(csr a, const rap_value *inverse, const rap_value *b,
+                      const rap_value *with_ghosts, rap_value *x, int64_t i)
 {
     rap_value residual = b[i];
     const rap_offset end = a.offsets[i + 1];
     for (rap_offset k = a.offsets[i]; k < end; k++)
-        residual = residual - a.values[k] * x[a.columns[k]];
+        residual = residual - a.values[k] * with_ghosts[a.columns[k]];
     x[i] += inverse[i] * residual;
 }
 
 static void relax_rows(rap_queue *queue, rap_view a, const void *inverse, const void *rows,
-                       int64_t n, const void *b, void *x)
+                       int64_t n, const void *b, const void *with_ghosts, void *x)
 {
     RAP_FOR_EACH(queue, k, n,
                  relax_row(typed(a), (const rap_value *)inverse, (const rap_value *)b,
-                           (rap_value *)x, ((const rap_index *)rows)[k]));
+                           (const rap_value *)with_ghosts, (rap_value *)x,
+                           ((const rap_index *)rows)[k]));
 }
 
 #endif

@@ -14,34 +14,37 @@
  * disc through 0 and 1, whatever its signs. */
 #define DOMINANT_RATIO 2.05
 
-RAP_FN double rotation_of_row(csr a, bool sorted, const rap_value *inverse, int64_t i)
+RAP_FN double rotation_of_row(rap_view view, rap_view mirror, const rap_value *inverse, int64_t i)
 {
+    const csr a = typed(view);
     double sum = 0;
     for (rap_offset k = a.offsets[i]; k < a.offsets[i + 1]; k++) {
         const rap_index j = a.columns[k];
-        const int64_t mirror = j == i ? -1 : find_entry(a, sorted, j, i);
-        if (mirror < 0)
+        const csr rows = typed(is_skipped(view, j) ? mirror : view);
+        const int64_t at = j == i ? -1 : find_entry(rows, view.sorted, j, i);
+        if (at < 0)
             continue;
         const rap_wide product =
-            widen(inverse[i] * a.values[k]) * widen(inverse[j] * a.values[mirror]);
+            widen(inverse[i] * a.values[k]) * widen(inverse[j] * rows.values[at]);
         sum += sqrt((magnitude(product) - real_part(product)) / 2);
     }
     return sum;
 }
 
-RAP_FN bool rotates(rap_view a, rap_diagonal diagonal, double limit, int64_t i)
+RAP_FN bool rotates(rap_view a, rap_view mirror, rap_diagonal diagonal, double limit, int64_t i)
 {
     const rap_value *inverse = (const rap_value *)diagonal.inverse;
     const rap_wide own = diagonal_of(typed(a), (const rap_offset *)diagonal.positions, i);
     return DOMINANT_RATIO * magnitude(widen(inverse[i]) * own) < 1 &&
-           rotation_of_row(typed(a), a.sorted, inverse, i) > limit;
+           rotation_of_row(a, mirror, inverse, i) > limit;
 }
 
-static int64_t count_rotating_rows(rap_queue *queue, rap_view a, rap_diagonal diagonal,
-                                   double limit)
+static int64_t count_rotating_rows(rap_queue *queue, rap_view a, rap_view mirror,
+                                   rap_diagonal diagonal, double limit)
 {
     int64_t count;
-    RAP_SUM(queue, int64_t, count, i, a.rows, rotates(a, diagonal, limit, i));
+    RAP_SUM(queue, int64_t, count, i, unskipped_rows(a),
+            rotates(a, mirror, diagonal, limit, a.skipped_before + i));
     return count;
 }
 

@@ -6,7 +6,7 @@
  *       q_ik = 1 for a coarse k, else a_ki + the sum of direct's row k
  *       d_i  = a_ii + the weak entries + the sum over fine k of a_ik a_ki / q_ik
  *
- * and the fine rows of P are those of spread * direct. */
+ * A coarse row of spread is that of the identity, and P is spread * direct. */
 #ifndef RAP_AMG_TRANSFER_KERNELS_INTERPOLATION_H
 #define RAP_AMG_TRANSFER_KERNELS_INTERPOLATION_H
 
@@ -20,15 +20,16 @@ RAP_FN int is_coarse(const rap_offset *coarse, int64_t i)
 }
 
 RAP_FN void count_factor_rows(csr graph, const rap_offset *coarse, int64_t most_passed_on,
-                              csr spread, csr direct, int64_t i)
+                              bool is_own, csr spread, csr direct, int64_t i)
 {
     const rap_offset begin = graph.offsets[i];
     const rap_offset end = is_coarse(coarse, i) ? begin : graph.offsets[i + 1];
-    rap_offset count = is_coarse(coarse, i);
+    const rap_offset identity = is_own ? is_coarse(coarse, i) : 0;
+    rap_offset count = identity;
     for (rap_offset k = begin; k < end; k++)
         count += is_coarse(coarse, graph.columns[k]);
     direct.offsets[i] = count <= most_passed_on ? count : 0;
-    spread.offsets[i] = end - begin;
+    spread.offsets[i] = identity + end - begin;
 }
 
 static void count_factors(rap_queue *queue, rap_interpolation_job in, rap_view spread,
@@ -36,7 +37,8 @@ static void count_factors(rap_queue *queue, rap_interpolation_job in, rap_view s
 {
     RAP_FOR_EACH(queue, i, in.strength.graph.rows,
                  count_factor_rows(typed(in.strength.graph), (const rap_offset *)in.coarse,
-                                   in.most_passed_on, typed(spread), typed(direct), i));
+                                   in.most_passed_on, !is_skipped(spread, i), typed(spread),
+                                   typed(direct), i));
 }
 
 /* Also writes the row's sum. */
@@ -57,7 +59,7 @@ RAP_FN void fill_direct_row(csr graph, const rap_offset *coarse, csr direct, rap
         next = append_if(c, kept, direct, next, coarse[j], value);
     }
     sum = crew_sum(c, sum);
-    if (c.member == 0 && is_coarse(coarse, i)) {
+    if (c.member == 0 && is_coarse(coarse, i) && next < direct_end) {
         direct.columns[next] = (rap_index)coarse[i];
         direct.values[next] = sum = 1;
     }
@@ -65,10 +67,18 @@ RAP_FN void fill_direct_row(csr graph, const rap_offset *coarse, csr direct, rap
         sums[i] = sum;
 }
 
+/* The graph as crews see it, whose size must not depend on the rank. */
+RAP_HOST_FN rap_view for_crews(rap_interpolation_job in)
+{
+    rap_view graph = in.strength.graph;
+    graph.nnz = graph.rows * in.mean_links;
+    return graph;
+}
+
 static void fill_direct(rap_queue *queue, rap_interpolation_job in, rap_view direct,
                         void *direct_sums)
 {
-    RAP_FOR_EACH_ROW(queue, in.strength.graph, i, c,
+    RAP_FOR_EACH_ROW(queue, for_crews(in), i, c,
                      fill_direct_row(typed(in.strength.graph), (const rap_offset *)in.coarse,
                                      typed(direct), (rap_value *)direct_sums, i, c));
 }
@@ -77,22 +87,25 @@ static void fill_direct(rap_queue *queue, rap_interpolation_job in, rap_view dir
 RAP_FN rap_value strong_mirror(rap_interpolation_job in, int64_t i, int64_t k, rap_value a_ik)
 {
     const int is_fine = 1 - is_coarse((const rap_offset *)in.coarse, k);
+    const rap_value *cutoffs = (const rap_value *)in.strength.cutoffs;
     if (in.is_symmetric)
-        return (rap_value)(is_fine & is_strong(a_ik, ((const rap_value *)in.strength.cutoffs)[k])) *
-               a_ik;
-    const int64_t at =
-        is_fine ? find_entry(typed(in.strength.graph), in.strength.graph.sorted, k, i) : -1;
-    return at < 0 ? 0 : typed(in.strength.graph).values[at];
+        return (rap_value)(is_fine & is_strong(a_ik, cutoffs[k])) * a_ik;
+    const csr rows = typed(is_skipped(in.strength.graph, k) ? in.mirror : in.strength.graph);
+    const int64_t at = is_fine ? find_entry(rows, in.strength.graph.sorted, k, i) : -1;
+    return at >= 0 && is_strong(rows.values[at], cutoffs[k]) ? rows.values[at] : 0;
 }
 
-/* A fine k that leads to no coarse point and not back to i has q = 0, and is left out. */
+/* A fine k that leads to no coarse point and not back to i has q = 0, and is left out. Also writes
+ * the sum of P's row, whose own entries come in no fixed order. */
 RAP_FN void fill_spread_row(rap_interpolation_job in, const rap_value *direct_sums, csr spread,
-                            int64_t i, crew c)
+                            rap_value *sums, int64_t i, crew c)
 {
     const csr graph = typed(in.strength.graph);
     const rap_offset begin = spread.offsets[i];
-    const rap_offset length = spread.offsets[i + 1] - begin;
+    const rap_offset length =
+        is_coarse((const rap_offset *)in.coarse, i) ? 0 : row_length(spread, i);
     rap_value returned = 0;
+    rap_value sum = 0;
     for (int64_t n = c.member; n < length; n += c.size) {
         const rap_index k = graph.columns[graph.offsets[i] + n];
         const rap_value a_ik = graph.values[graph.offsets[i] + n];
@@ -100,21 +113,30 @@ RAP_FN void fill_spread_row(rap_interpolation_job in, const rap_value *direct_su
         const rap_value q = direct_sums[k] + a_ki;
         const rap_value share = q == 0 ? 0 : a_ik / q;
         returned += share * a_ki;
+        sum += share * direct_sums[k];
         spread.columns[begin + n] = k;
         spread.values[begin + n] = share;
     }
     const rap_value diagonal =
         ((const rap_value *)in.strength.weak_sums)[i] + crew_sum(c, returned);
     const rap_value scale = diagonal == 0 ? 0 : -1 / diagonal;
+    sum = crew_sum(c, sum);
     for (int64_t n = c.member; n < length; n += c.size)
         spread.values[begin + n] *= scale;
+    if (c.member == 0)
+        sums[i] = scale * sum;
+    if (c.member == 0 && length < row_length(spread, i)) {
+        spread.columns[begin] = (rap_index)i;
+        spread.values[begin] = 1;
+    }
 }
 
 static void fill_spread(rap_queue *queue, rap_interpolation_job in, const void *direct_sums,
-                        rap_view spread)
+                        rap_view spread, void *sums)
 {
-    RAP_FOR_EACH_ROW(queue, spread, i, c,
-                     fill_spread_row(in, (const rap_value *)direct_sums, typed(spread), i, c));
+    RAP_FOR_EACH_ROW(queue, for_crews(in), i, c,
+                     fill_spread_row(in, (const rap_value *)direct_sums, typed(spread),
+                                     (rap_value *)sums, i, c));
 }
 
 #endif

@@ -124,10 +124,11 @@ RAP_FN void coarsen_aggregate(const rap_offset *starts, const rap_value *factors
                               rap_index *coarse_nodes, int64_t i)
 {
     const int64_t count = coarse.count;
+    const int64_t first = starts[i] - starts[0];
     for (int64_t k = 0; k < rank_of_aggregate(starts, i) * count; k++)
-        ((rap_value *)coarse.values)[starts[i] * count + k] = factors[i * count * count + k];
-    for (rap_offset row = starts[i]; row < starts[i + 1]; row++)
-        coarse_nodes[row] = (rap_index)i;
+        ((rap_value *)coarse.values)[first * count + k] = factors[i * count * count + k];
+    for (rap_offset n = 0; n < rank_of_aggregate(starts, i); n++)
+        coarse_nodes[first + n] = (rap_index)i;
 }
 
 static void coarsen_modes(rap_queue *queue, int64_t aggregates, const void *starts,

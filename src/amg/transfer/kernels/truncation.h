@@ -1,17 +1,13 @@
-/* Keeps the largest entries of each fine row of P, scaled to the row's old sum, and adds the coarse
- * rows. */
+/* Keeps the largest entries of each row of P, scaled to the row's old sum. */
 #ifndef RAP_AMG_TRANSFER_KERNELS_TRUNCATION_H
 #define RAP_AMG_TRANSFER_KERNELS_TRUNCATION_H
 
-#include "amg/transfer/kernels/interpolation.h"
 #include "backend/kernel.h"
 
-static void count_truncated(rap_queue *queue, const void *coarse, rap_view full, int64_t limit,
-                            rap_view p)
+static void count_truncated(rap_queue *queue, rap_view full, int64_t limit, rap_view p)
 {
     RAP_FOR_EACH(queue, i, p.rows,
-                 typed(p).offsets[i] = is_coarse((const rap_offset *)coarse, i) +
-                                       (rap_offset)min64(limit, row_length(typed(full), i)));
+                 typed(p).offsets[i] = (rap_offset)min64(limit, row_length(typed(full), i)));
 }
 
 /* Orders a row's entries by size, as single precision sees it, and then by column. Weights that
@@ -51,12 +47,12 @@ RAP_FN uint64_t least_kept_rank(csr full, int64_t i, rap_offset kept)
     return above;
 }
 
-RAP_FN void sort_and_scale(csr p, int64_t i, rap_value scale)
+RAP_FN void sort_row(csr p, int64_t i)
 {
     const rap_offset begin = p.offsets[i];
     for (rap_offset k = begin; k < p.offsets[i + 1]; k++) {
         const rap_index column = p.columns[k];
-        const rap_value value = scale * p.values[k];
+        const rap_value value = p.values[k];
         rap_offset at = k;
         for (; at > begin && p.columns[at - 1] > column; at--) {
             p.columns[at] = p.columns[at - 1];
@@ -67,35 +63,33 @@ RAP_FN void sort_and_scale(csr p, int64_t i, rap_value scale)
     }
 }
 
-RAP_FN void truncate_row(const rap_offset *coarse, csr full, csr p, int64_t i)
+RAP_FN void scale_row_to(csr p, int64_t i, rap_value sum)
+{
+    rap_value kept_sum = 0;
+    for (rap_offset k = p.offsets[i]; k < p.offsets[i + 1]; k++)
+        kept_sum += p.values[k];
+    const rap_value scale = kept_sum == 0 ? 1 : sum / kept_sum;
+    for (rap_offset k = p.offsets[i]; k < p.offsets[i + 1]; k++)
+        p.values[k] *= scale;
+}
+
+RAP_FN void truncate_row(csr full, const rap_value *sums, csr p, int64_t i)
 {
     const rap_offset end = p.offsets[i + 1];
     rap_offset next = p.offsets[i];
-    if (is_coarse(coarse, i)) {
-        p.columns[next] = (rap_index)coarse[i];
-        p.values[next] = 1;
-        return;
-    }
-    const uint64_t least =
-        end - next < row_length(full, i) ? least_kept_rank(full, i, end - next) : 0;
-    rap_value kept_sum = 0;
-    rap_value sum = 0;
-    rap_offset k = full.offsets[i];
-    for (; next < end; k++) {
-        const int kept = rank_of(full, k) >= least;
-        kept_sum += (rap_value)kept * full.values[k];
-        sum += full.values[k];
-        next = append_if(alone(), kept, p, next, full.columns[k], full.values[k]);
-    }
-    for (; k < full.offsets[i + 1]; k++)
-        sum += full.values[k];
-    sort_and_scale(p, i, kept_sum == 0 ? 1 : sum / kept_sum);
+    const bool loses_some = end - next < row_length(full, i);
+    const uint64_t least = loses_some ? least_kept_rank(full, i, end - next) : 0;
+    for (rap_offset k = full.offsets[i]; next < end; k++)
+        next =
+            append_if(alone(), rank_of(full, k) >= least, p, next, full.columns[k], full.values[k]);
+    sort_row(p, i);
+    if (loses_some)
+        scale_row_to(p, i, sums[i]);
 }
 
-static void fill_truncated(rap_queue *queue, const void *coarse, rap_view full, rap_view p)
+static void fill_truncated(rap_queue *queue, rap_view full, const void *sums, rap_view p)
 {
-    RAP_FOR_EACH(queue, i, p.rows,
-                 truncate_row((const rap_offset *)coarse, typed(full), typed(p), i));
+    RAP_FOR_EACH(queue, i, p.rows, truncate_row(typed(full), (const rap_value *)sums, typed(p), i));
 }
 
 #endif

@@ -1,0 +1,55 @@
+/* How a context reaches other ranks. librapamg_mpi fills this table in for MPI, so that librapamg
+ * links none; a program needs this header only to bring a transport of its own. */
+#ifndef RAPAMG_TRANSPORT_H
+#define RAPAMG_TRANSPORT_H
+
+#include <rapamg/context.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Every reduction has this one form, so that a rank which has failed can join whichever is next. */
+typedef struct rap_reduction {
+    double sums[2];
+    uint64_t count; /* summed too, modulo 2^64 */
+    uint64_t maxima[3];
+} rap_reduction;
+
+typedef struct rap_message {
+    void *data; /* host memory */
+    int64_t bytes;
+    int32_t rank; /* the other end, which is never this one */
+    int32_t reserved;
+} rap_message;
+
+/* No function may fail. All are collective, but for `start` and `finish`. */
+typedef struct rap_transport {
+    size_t struct_size;
+    void *self;
+    int32_t rank, ranks;
+    /* In place, with the same bits on every rank. */
+    void (*reduce)(void *self, rap_reduction *values);
+    void (*gather)(void *self, int64_t mine, int64_t *of_each_rank);
+    void (*broadcast)(void *self, int32_t root, void *data, int32_t bytes);
+    /* Tells ranks which messages are coming. Writes the rank and bytes of those that come here to
+     * `incoming`, in any order, and returns their number. A rank sends another at most one. */
+    int32_t (*announce)(void *self, const rap_message *outgoing, int32_t count,
+                        rap_message *incoming);
+    /* Starts sending and receiving, at most one message to and from each rank; and waits for those.
+     */
+    void (*start)(void *self, const rap_message *outgoing, int32_t outgoing_count,
+                  const rap_message *incoming, int32_t incoming_count);
+    void (*finish)(void *self);
+    void (*destroy)(void *self);
+} rap_transport;
+
+/* Collective. The context takes the transport over, and destroys it also if this fails, unless
+ * the table itself is refused. */
+RAP_API rap_status rap_context_create_on(const rap_transport *transport,
+                                         const rap_context_options *options, rap_context **ctx);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,50 @@
+/* Reductions over a context's ranks, and how they fail together. On one rank all of it is free.
+ *
+ * A rank that fails returns from its functions as usual, up to a rap_agree. The others meet it in
+ * their next reduction, whichever that is, and take its status and message. From then on all skip
+ * their communication, reductions give zeros, and rap_finish returns the failure, until the public
+ * call ends with rap_conclude.
+ *
+ * A rank that has left cannot answer a neighbour's message. So each exchange begins with a
+ * reduction, except after rap_trust: from there on, a rank may fail only through rap_agree or on
+ * grounds that all ranks share. */
+#ifndef RAP_CORE_RANKS_H
+#define RAP_CORE_RANKS_H
+
+#include "core/context.h"
+
+static inline bool rap_is_alone(const rap_context *ctx)
+{
+    return ctx->ranks.transport.ranks == 1;
+}
+
+/* The last of the maxima is taken. */
+rap_reduction rap_reduce(rap_context *ctx, rap_reduction mine);
+
+double rap_sum_of_ranks(rap_context *ctx, double mine);
+int64_t rap_count_of_ranks(rap_context *ctx, int64_t mine);
+uint64_t rap_max_of_ranks(rap_context *ctx, uint64_t mine);
+double rap_greatest_of_ranks(rap_context *ctx, double mine);
+
+static inline bool rap_on_any_rank(rap_context *ctx, bool mine)
+{
+    return rap_max_of_ranks(ctx, mine) != 0;
+}
+
+/* Folds a number into a hash, for rap_check_same. */
+uint64_t rap_fold(uint64_t hash, double number);
+
+/* RAP_ERROR_INVALID_ARGUMENT, saying that the ranks differ in `what`, unless their hashes agree. */
+rap_status rap_check_same(rap_context *ctx, const char *what, uint64_t hash);
+rap_status rap_check_same_numbers(rap_context *ctx, const char *what, const double *numbers,
+                                  size_t count);
+
+/* The status of the lowest rank that has failed, on every rank. */
+rap_status rap_agree(rap_context *ctx, rap_status status);
+rap_status rap_trust(rap_context *ctx, rap_status status);
+rap_status rap_conclude(rap_context *ctx, rap_status status);
+
+/* Call before each exchange, which is to be skipped unless this succeeds. */
+rap_status rap_before_exchange(rap_context *ctx);
+
+#endif

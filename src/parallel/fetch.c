@@ -1,0 +1,213 @@
+#include "parallel/fetch.h"
+
+/* The pattern of the ghosts' rows, and what sending their values takes; all in host memory. */
+typedef struct fetched {
+    const rap_space *wanted;
+    rap_host_array own_offsets, own_columns;
+    int64_t *lengths;
+    int64_t *columns; /* global */
+    rap_legs out, in; /* of entries */
+    int64_t *places;  /* of the outgoing entries */
+    bool sorted, may_repeat;
+} fetched;
+
+/* The legs of the entries in rows that have these legs and lengths. */
+static rap_status legs_of_entries(rap_arena *arena, rap_legs rows, const int64_t *lengths,
+                                  rap_legs *entries)
+{
+    *entries = (rap_legs){rap_allocate_host(arena, rows.count, sizeof *rows.legs), rows.count, 0};
+    RAP_TRY(arena->status);
+    for (int32_t k = 0; k < rows.count; k++) {
+        entries->legs[k] = (rap_leg){.rank = rows.legs[k].rank};
+        for (int64_t n = 0; n < rows.legs[k].count; n++)
+            entries->legs[k].count += *lengths++;
+        entries->items += entries->legs[k].count;
+    }
+    return RAP_SUCCESS;
+}
+
+/* Where the k-th row that other ranks want starts, or with `next` ends. */
+static int64_t shared_offset(const fetched *f, int64_t k, bool next)
+{
+    return rap_at(f->own_offsets, f->wanted->shared[k] - f->wanted->lower + next);
+}
+
+static rap_status fetch_lengths(rap_arena *arena, rap_arena *scratch, fetched *f)
+{
+    const rap_route *halo = &f->wanted->halo;
+    int64_t *lengths = rap_allocate_host(scratch, halo->out.items, sizeof *lengths);
+    RAP_TRY(scratch->status);
+    for (int64_t k = 0; k < halo->out.items; k++)
+        lengths[k] = shared_offset(f, k, true) - shared_offset(f, k, false);
+    RAP_TRY(rap_swap_numbers(scratch, halo->out, lengths, halo->in, &f->lengths));
+    RAP_TRY(legs_of_entries(arena, halo->out, lengths, &f->out));
+    return legs_of_entries(arena, halo->in, f->lengths, &f->in);
+}
+
+/* The legs go to `arena`, for the route that keeps them. */
+static rap_status fetch_pattern(rap_arena *arena, rap_arena *scratch, const rap_operator *a,
+                                const rap_space *wanted, fetched *f)
+{
+    const rap_reduction disorder =
+        rap_reduce(arena->ctx, (rap_reduction){.maxima = {!a->view.sorted, a->view.may_repeat}});
+    *f = (fetched){.wanted = wanted, .sorted = !disorder.maxima[0], .may_repeat = disorder.maxima[1]};
+    f->own_offsets = rap_host_offsets(scratch, a->view);
+    f->own_columns = rap_host_columns(scratch, a->view);
+    RAP_TRY(fetch_lengths(arena, scratch, f));
+    int64_t *columns = rap_allocate_host(scratch, f->out.items, sizeof *columns);
+    f->places = rap_allocate_host(scratch, f->out.items, sizeof *f->places);
+    RAP_TRY(scratch->status);
+    for (int64_t k = 0, next = 0; k < wanted->halo.out.items; k++) {
+        for (int64_t at = shared_offset(f, k, false); at < shared_offset(f, k, true); at++) {
+            f->places[next] = at;
+            columns[next++] = rap_global_index(&a->columns, rap_at(f->own_columns, at));
+        }
+    }
+    return rap_swap_numbers(scratch, f->out, columns, f->in, &f->columns);
+}
+
+static int64_t lower_entries(const fetched *f)
+{
+    int64_t count = 0;
+    for (int64_t k = 0; k < f->wanted->lower; k++)
+        count += f->lengths[k];
+    return count;
+}
+
+/* Makes the view of the fetched rows, with the own ones between them or else empty rows, and all
+ * but its columns and values. `columns` is for the caller to fill. */
+static rap_status lay_out(rap_arena *arena, rap_arena *scratch, const fetched *f, bool with_own,
+                          rap_view *view, rap_host_array *columns)
+{
+    const rap_space *wanted = f->wanted;
+    view->rows = rap_local_size(wanted);
+    view->nnz = f->in.items + (with_own ? f->own_columns.count : 0);
+    view->sorted = f->sorted;
+    view->may_repeat = f->may_repeat;
+    RAP_TRY(rap_check_fits(arena->ctx, "a rank's part of a matrix", *view, 0));
+    RAP_TRY(rap_allocate_offsets(arena, view));
+    RAP_TRY(rap_allocate_entries(arena, view));
+    const rap_host_array offsets = rap_write_on_host(scratch, view->offsets, view->rows + 1, f->own_offsets.width);
+    *columns = rap_write_on_host(scratch, view->columns, view->nnz, f->own_columns.width);
+    RAP_TRY(scratch->status);
+    int64_t next = 0;
+    for (int64_t i = 0; i < view->rows; i++) {
+        const int64_t ghost = rap_ghost_number(wanted, i);
+        const int64_t own = i - wanted->lower;
+        rap_put(offsets, i, next);
+        if (ghost >= 0)
+            next += f->lengths[ghost];
+        else if (with_own)
+            next += rap_at(f->own_offsets, own + 1) - rap_at(f->own_offsets, own);
+    }
+    rap_put(offsets, view->rows, next);
+    rap_write_back(arena->ctx, offsets);
+    return RAP_SUCCESS;
+}
+
+/* The space of a's columns and the fetched ones. */
+static rap_status widen_space(rap_arena *arena, rap_arena *scratch, const rap_space *space,
+                              const fetched *f, rap_space *wide)
+{
+    const int64_t known = rap_ghost_count(space);
+    int64_t *all = rap_allocate_host(scratch, known + f->in.items, sizeof *all);
+    RAP_TRY(scratch->status);
+    for (int64_t k = 0; k < known + f->in.items; k++)
+        all[k] = k < known ? space->ghosts[k] : f->columns[k - known];
+    return rap_make_space(arena, space->own, (rap_host_array){all, known + f->in.items, .width = sizeof *all}, wide);
+}
+
+static rap_status copy_own_columns(rap_arena *scratch, const rap_space *space, const rap_space *wide,
+                                   const fetched *f, rap_host_array columns)
+{
+    const int64_t start = lower_entries(f);
+    int64_t *new_index = rap_allocate_host(scratch, rap_local_size(space), sizeof *new_index);
+    RAP_TRY(scratch->status);
+    for (int64_t local = 0; local < rap_local_size(space); local++)
+        new_index[local] = rap_local_index(wide, rap_global_index(space, local));
+    for (int64_t k = 0; k < f->own_columns.count; k++)
+        rap_put(columns, start + k, new_index[rap_at(f->own_columns, k)]);
+    return RAP_SUCCESS;
+}
+
+static rap_status extend(rap_arena *arena, rap_arena *scratch, const rap_operator *a,
+                         const rap_space *wanted, rap_extension *result)
+{
+    const size_t bytes = rap_value_size(a->view.value_type);
+    fetched f;
+    rap_host_array columns;
+    RAP_TRY(fetch_pattern(arena, scratch, a, wanted, &f));
+    RAP_TRY(widen_space(arena, scratch, &a->columns, &f, &result->columns));
+    result->view = rap_view_like(a->view, 0, rap_local_size(&result->columns));
+    RAP_TRY(lay_out(arena, scratch, &f, true, &result->view, &columns));
+    const int64_t lower = lower_entries(&f);
+    for (int64_t k = 0; k < f.in.items; k++)
+        rap_put(columns, k < lower ? k : k + a->view.nnz, rap_local_index(&result->columns, f.columns[k]));
+    RAP_TRY(copy_own_columns(scratch, &a->columns, &result->columns, &f, columns));
+    rap_write_back(arena->ctx, columns);
+    result->own_values = (char *)result->view.values + (size_t)lower * bytes;
+    return rap_plan_route(arena, f.out, f.places, f.in, a->view.nnz, bytes, &result->values);
+}
+
+rap_status rap_extend(rap_arena *arena, const rap_operator *a, const rap_space *wanted,
+                      rap_extension *extension)
+{
+    *extension = (rap_extension){.columns = a->columns, .own_values = a->view.values};
+    if (rap_is_alone(arena->ctx))
+        return RAP_SUCCESS;
+    rap_arena scratch = {.ctx = arena->ctx};
+    const rap_status status = extend(arena, &scratch, a, wanted, extension);
+    rap_release_all(&scratch);
+    return status;
+}
+
+rap_view rap_refresh(rap_context *ctx, const rap_extension *extension, rap_view own)
+{
+    if (rap_is_alone(ctx))
+        return own;
+    rap_copy_within(ctx, extension->own_values, own.values, rap_values_bytes(own));
+    (void)rap_send(ctx, &extension->values, rap_value_size(own.value_type), own.values,
+                   extension->view.values);
+    return extension->view;
+}
+
+static int64_t mirrored_column(const rap_space *space, int64_t global)
+{
+    if (global < space->own.first)
+        return -1;
+    return global < space->own.first + space->own.count ? rap_local_index(space, global)
+                                                        : rap_local_size(space);
+}
+
+static rap_status plan_mirror(rap_arena *arena, rap_arena *scratch, const rap_operator *a,
+                              rap_mirror *mirror)
+{
+    fetched f;
+    rap_host_array columns;
+    RAP_TRY(fetch_pattern(arena, scratch, a, &a->columns, &f));
+    mirror->view = rap_view_like(a->view, 0, a->view.cols);
+    RAP_TRY(lay_out(arena, scratch, &f, false, &mirror->view, &columns));
+    for (int64_t k = 0; k < f.in.items; k++)
+        rap_put(columns, k, mirrored_column(&a->columns, f.columns[k]));
+    rap_write_back(arena->ctx, columns);
+    return rap_plan_route(arena, f.out, f.places, f.in, 0, rap_value_size(a->view.value_type),
+                          &mirror->values);
+}
+
+rap_status rap_plan_mirror(rap_arena *arena, const rap_operator *a, rap_mirror *mirror)
+{
+    *mirror = (rap_mirror){0};
+    if (rap_is_alone(arena->ctx))
+        return RAP_SUCCESS;
+    rap_arena scratch = {.ctx = arena->ctx};
+    const rap_status status = plan_mirror(arena, &scratch, a, mirror);
+    rap_release_all(&scratch);
+    return status;
+}
+
+rap_view rap_refresh_mirror(rap_context *ctx, const rap_mirror *mirror, const rap_operator *a)
+{
+    (void)rap_send(ctx, &mirror->values, rap_value_size(a->view.value_type), a->view.values,
+                   mirror->view.values);
+    return mirror->view;
+}

@@ -1,0 +1,41 @@
+/* Other ranks' rows of an operator: their pattern is fetched once, and their values whenever they
+ * are new. `wanted` is a connected space of the operator's rows. All calls are collective. */
+#ifndef RAP_PARALLEL_FETCH_H
+#define RAP_PARALLEL_FETCH_H
+
+#include "parallel/operator.h"
+
+/* A row for each local index of `wanted`, as the right factor of a product needs them. On one rank
+ * it is empty, and the operator serves as it is. */
+typedef struct rap_extension {
+    rap_view view;
+    rap_space columns; /* not connected */
+    void *own_values;  /* where the rank's own rows lie in the view's values */
+    rap_route values;
+} rap_extension;
+
+/* Plans it, without values. */
+rap_status rap_extend(rap_arena *arena, const rap_operator *a, const rap_space *wanted,
+                      rap_extension *extension);
+
+/* The extended view of `own`, with the values that it had at the last refresh. */
+static inline rap_view rap_extended(const rap_extension *extension, rap_view own)
+{
+    return extension->view.offsets ? extension->view : own;
+}
+
+/* Brings the values of `own`, which may lie at own_values already, and returns that view. */
+rap_view rap_refresh(rap_context *ctx, const rap_extension *extension, rap_view own);
+
+/* The ghost rows of a square operator, to look a_ji up for a ghost j and an own i. The view has a
+ * row for each local index, and the own ones are empty. Its columns are local indices if they are
+ * the rank's own, and otherwise only keep their side. */
+typedef struct rap_mirror {
+    rap_view view;
+    rap_route values;
+} rap_mirror;
+
+rap_status rap_plan_mirror(rap_arena *arena, const rap_operator *a, rap_mirror *mirror);
+rap_view rap_refresh_mirror(rap_context *ctx, const rap_mirror *mirror, const rap_operator *a);
+
+#endif

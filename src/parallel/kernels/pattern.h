@@ -1,0 +1,47 @@
+/* Packs and unpacks messages; exports the layer's table. */
+#include "backend/kernel.h"
+#include "parallel/kernels.h"
+
+/* Words are copied as bytes, since the array's own type is not known. */
+RAP_FN void copy_item(size_t bytes, const char *from, char *to)
+{
+    if (bytes == 1)
+        *to = *from;
+    for (size_t done = 0; done + sizeof(uint32_t) <= bytes; done += sizeof(uint32_t))
+        __builtin_memcpy(to + done, from + done, sizeof(uint32_t));
+}
+
+static void pack(rap_queue *queue, int64_t n, size_t bytes, const int64_t *places, const void *array,
+                 void *packed)
+{
+    RAP_FOR_EACH(queue, k, n,
+                 copy_item(bytes, (const char *)array + (size_t)places[k] * bytes,
+                           (char *)packed + (size_t)k * bytes));
+}
+
+RAP_FN void merge_item(size_t bytes, rap_merging how, const char *from, char *to)
+{
+    if (how == RAP_ADD_COUNT)
+        *(uint32_t *)to += *(const uint32_t *)from;
+    else if (how == RAP_REPLACE || *from == (how == RAP_KEEP_ONE))
+        copy_item(bytes, from, to);
+}
+
+static void merge(rap_queue *queue, int64_t n, size_t bytes, rap_merging how, const int64_t *places,
+                  const void *packed, void *array)
+{
+    RAP_FOR_EACH(queue, k, n,
+                 merge_item(bytes, how, (const char *)packed + (size_t)k * bytes,
+                            (char *)array + (size_t)places[k] * bytes));
+}
+
+static void narrow_indices(rap_queue *queue, int64_t n, const int64_t *from, void *to)
+{
+    RAP_FOR_EACH(queue, k, n, ((rap_index *)to)[k] = (rap_index)from[k]);
+}
+
+RAP_KERNEL_TABLE(rap_parallel_pattern_kernels) = {
+    .pack = pack,
+    .merge = merge,
+    .narrow = narrow_indices,
+};

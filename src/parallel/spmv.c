@@ -1,0 +1,120 @@
+/* An operator times a vector, and the public call for that. */
+#include "core/dense.h"
+#include "parallel/operator.h"
+
+#include <rapamg/spmm.h>
+
+rap_vec rap_with_room(rap_context *ctx, rap_vec x, rap_vec spare)
+{
+    if (rap_has_room(x, spare))
+        return x;
+    rap_assign(ctx, x, spare);
+    return spare;
+}
+
+void *rap_fill_ghosts(rap_context *ctx, const rap_space *space, rap_vec x)
+{
+    void *all = rap_with_ghosts(space, x);
+    (void)rap_share(ctx, space, rap_value_size(x.type), all);
+    return all;
+}
+
+void rap_overlap_halo(rap_context *ctx, const rap_operator *a, rap_vec x, rap_row_work *work,
+                      const void *job)
+{
+    const rap_route *halo = &a->columns.halo;
+    const size_t bytes = rap_value_size(x.type);
+    void *all = rap_with_ghosts(&a->columns, x);
+    const bool has_ghosts = rap_ghost_count(&a->columns) > 0;
+    const int64_t begin = has_ghosts ? a->inner_begin : 0;
+    const int64_t end = has_ghosts ? a->inner_end : a->view.rows;
+    rap_start_sending(ctx, halo, bytes, all, all);
+    if (begin < end)
+        work(job, begin, end);
+    rap_finish_sending(ctx, halo, bytes, all);
+    if (begin > 0)
+        work(job, 0, begin);
+    if (end < a->view.rows)
+        work(job, end, a->view.rows);
+}
+
+/* to = alpha * A * x + beta * y */
+typedef struct product {
+    rap_context *ctx;
+    rap_view a;
+    rap_scalar alpha, beta;
+    const void *x, *y;
+    void *to;
+} product;
+
+static void multiply_rows(const void *job, int64_t begin, int64_t end)
+{
+    const product *p = job;
+    rap_core_values(p->ctx, p->a)
+        ->spmv(&p->ctx->queue, rap_row_window(p->a, begin, end), p->alpha, p->x, p->beta, p->y,
+               p->to);
+}
+
+static void multiply(rap_context *ctx, const rap_operator *a, rap_scalar alpha, rap_vec x,
+                     rap_scalar beta, const void *y, void *to)
+{
+    const product job = {ctx, a->view, alpha, beta, rap_with_ghosts(&a->columns, x), y, to};
+    rap_overlap_halo(ctx, a, x, multiply_rows, &job);
+}
+
+void rap_apply_matrix(rap_context *ctx, const rap_operator *a, rap_vec x, rap_vec to)
+{
+    multiply(ctx, a, rap_real_scalar(1), x, rap_real_scalar(0), NULL, to.values);
+}
+
+void rap_add_applied(rap_context *ctx, const rap_operator *a, rap_vec x, rap_vec y)
+{
+    multiply(ctx, a, rap_real_scalar(1), x, rap_real_scalar(1), y.values, y.values);
+}
+
+void rap_residual(rap_context *ctx, const rap_operator *a, rap_vec x, rap_vec b, rap_vec r)
+{
+    multiply(ctx, a, rap_real_scalar(-1), x, rap_real_scalar(1), b.values, r.values);
+}
+
+/* The caller's x has no room for ghosts, so a rank that has some works on a copy. */
+static rap_status spmv(rap_arena *scratch, const rap_matrix *matrix, const void *alpha,
+                       const rap_vector *x, const void *beta, rap_vector *y)
+{
+    rap_context *ctx = matrix->ctx;
+    const rap_operator a = rap_operator_of(matrix);
+    const rap_value_type type = a.view.value_type;
+    rap_scalar scalars[2];
+    RAP_TRY(rap_check_spread(ctx, "A", matrix));
+    RAP_TRY(rap_read_scalar(ctx, "alpha", alpha, type, RAP_MEMORY_HOST, &scalars[0]));
+    RAP_TRY(rap_read_scalar(ctx, "beta", beta, type, RAP_MEMORY_HOST, &scalars[1]));
+    RAP_TRY(rap_check_vector(ctx, "x", x, a.columns.own.count, type));
+    RAP_TRY(rap_check_vector(ctx, "y", y, a.rows.count, type));
+    RAP_TRY(rap_check_distinct("y", y, "x", x));
+    const rap_footprint footprint = rap_matrix_footprint("A", matrix);
+    RAP_TRY(rap_check_outside(ctx, rap_dense_region("y", y), &footprint, 1));
+    rap_log(ctx, RAP_LOG_TRACE, "rap_spmv(a=%" PRId64 "x%" PRId64 ", alpha=%g%+gi, beta=%g%+gi)",
+            a.rows.total, a.columns.own.total, scalars[0].re, scalars[0].im, scalars[1].re,
+            scalars[1].im);
+    const rap_vec shape = rap_column_shape(&a);
+    const rap_vec spare = rap_ghost_count(&a.columns) > 0 ? rap_new_vec(scratch, shape) : shape;
+    RAP_TRY(scratch->status);
+    const rap_vec input = rap_with_room(ctx, rap_vec_at(shape, rap_dense_fetch(x).values), spare);
+    RAP_TRY(rap_trust(ctx, RAP_SUCCESS));
+    void *result = rap_dense_output(y, scalars[1]).values;
+    (void)rap_matrix_fetch(matrix);
+    multiply(ctx, &a, scalars[0], input, scalars[1], result, result);
+    rap_dense_publish(y);
+    return RAP_SUCCESS;
+}
+
+rap_status rap_spmv(const rap_matrix *a, const void *alpha, const rap_vector *x, const void *beta,
+                    rap_vector *y)
+{
+    if (!a)
+        return RAP_ERROR_NULL_HANDLE;
+    rap_arena scratch = {.ctx = a->ctx};
+    const rap_status status = spmv(&scratch, a, alpha, x, beta, y);
+    rap_release_all(&scratch);
+    return rap_conclude(a->ctx, status);
+}

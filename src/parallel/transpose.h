@@ -1,0 +1,23 @@
+/* The conjugate transpose of an operator. The owner of a column fetches every row that has an entry
+ * in it, and transposes them by itself. All calls but the last are collective. */
+#ifndef RAP_PARALLEL_TRANSPOSE_H
+#define RAP_PARALLEL_TRANSPOSE_H
+
+#include "parallel/fetch.h"
+
+typedef struct rap_transposition {
+    rap_operator result; /* settled */
+    rap_extension rows;
+    rap_transpose local; /* of `rows`; the result is the part for the rank's own columns */
+} rap_transposition;
+
+/* Plans it, without values, for a settled operator. `halo_bytes` is as in rap_connect. */
+rap_status rap_plan_transposition(rap_arena *arena, const rap_operator *a, size_t halo_bytes,
+                                  rap_transposition *t);
+
+void rap_transpose_operator_values(rap_context *ctx, const rap_transposition *t, rap_view a);
+
+/* Releases what that call needs, for values that will not change again. */
+void rap_fix_transposition(rap_arena *arena, rap_transposition *t);
+
+#endif
