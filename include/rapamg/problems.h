@@ -56,6 +56,17 @@ RAP_API rap_status rap_problem_coordinates(rap_context *ctx, const char *spec,
                                            const rap_problem_options *options,
                                            rap_dense **coordinates);
 
+/* Collective forms of the two above, in which each rank makes only its own rows and nodes, with the
+ * bits that they have in the whole problem. The nodes are split evenly, and the first ranks take
+ * one more if some are left over; so are the columns. The matrix is spread, as <rapamg/ranks.h>
+ * says, and only a rank's part must fit the index type. On one rank these are the calls above. */
+RAP_API rap_status rap_problem_generate_rows(rap_context *ctx, const char *spec,
+                                             const rap_problem_options *options,
+                                             rap_matrix **matrix);
+RAP_API rap_status rap_problem_coordinates_of_rows(rap_context *ctx, const char *spec,
+                                                   const rap_problem_options *options,
+                                                   rap_dense **coordinates);
+
 #ifdef __cplusplus
 }
 #endif

@@ -7,9 +7,9 @@
  * These calls are collective, so every rank makes them, in the same order and with the same
  * options: the first two below; rap_spmv, rap_galerkin_setup and _numeric; rap_amg_setup, _update,
  * _apply, _solve, _record_solve and _record_failure; rap_classical_prolongator and
- * rap_rigid_body_modes. They take only spread matrices. If one fails on any rank, it returns the
- * same status and message on all. The exception is a first argument that is NULL, which cannot
- * reach the other ranks.
+ * rap_rigid_body_modes; the _rows calls of <rapamg/problems.h>. They take only spread matrices. If
+ * one fails on any rank, it returns the same status and message on all. The exception is a first
+ * argument that is NULL, which cannot reach the other ranks.
  *
  * All other calls are local. Of a spread matrix they can describe, set values and destroy; the rest
  * need a whole matrix on one rank, as rap_matrix_wrap makes. Counts of bytes are the rank's own. */
@@ -45,8 +45,10 @@ typedef struct rap_rows {
 
 /* As rap_matrix_wrap and rap_matrix_copy. The columns are always copied, in a numbering of the
  * rank's own, which is what rap_matrix_get_csr then shows. */
-RAP_API rap_status rap_matrix_wrap_rows(rap_context *ctx, const rap_rows *rows, rap_matrix **matrix);
-RAP_API rap_status rap_matrix_copy_rows(rap_context *ctx, const rap_rows *rows, rap_matrix **matrix);
+RAP_API rap_status rap_matrix_wrap_rows(rap_context *ctx, const rap_rows *rows,
+                                        rap_matrix **matrix);
+RAP_API rap_status rap_matrix_copy_rows(rap_context *ctx, const rap_rows *rows,
+                                        rap_matrix **matrix);
 
 typedef struct rap_rows_report {
     size_t struct_size;

@@ -1,18 +1,47 @@
 /* Runs a generator: count each row, scan, fill. */
 #include "core/host_loops.h"
+#include "core/ranks.h"
 #include "io/problems/problem.h"
 
 #include <rapamg/problems.h>
+#include <rapamg/ranks.h>
 
-static int64_t node_count(const rap_problem *problem)
+/* This rank's part of an even split of `count` rows or columns, in whole nodes. */
+static rap_range share_of(const rap_context *ctx, const rap_problem *problem, int64_t count)
 {
-    return problem->rows / problem->generator->block_size;
+    const int64_t rank = ctx->ranks.transport.rank;
+    const int64_t block = problem->generator->block_size;
+    const int64_t each = count / block / ctx->ranks.transport.ranks;
+    const int64_t spare = count / block % ctx->ranks.transport.ranks;
+    return (rap_range){block * (rank * each + (rank < spare ? rank : spare)),
+                       block * (each + (rank < spare))};
+}
+
+static rap_range wanted_nodes(const rap_problem *problem)
+{
+    const int block = problem->generator->block_size;
+    return (rap_range){problem->wanted.first / block, problem->wanted.count / block};
+}
+
+static rap_range nearby_nodes(const rap_problem *problem)
+{
+    const rap_generator *generator = problem->generator;
+    const rap_range own = wanted_nodes(problem);
+    if (!generator->make_node || own.count == 0)
+        return (rap_range){0};
+    const int64_t reach = generator->node_reach;
+    const int64_t margin =
+        rap_grid_number(problem->size, reach, reach, generator->directions == 3 ? reach : 0);
+    const int64_t nodes = problem->rows / generator->block_size;
+    const int64_t first = own.first > margin ? own.first - margin : 0;
+    const int64_t end = own.first + own.count + margin;
+    return (rap_range){first, (end < nodes ? end : nodes) - first};
 }
 
 static void count_row(const rap_problem *problem, int64_t row, const rap_view *a)
 {
     rap_row_cursor counter = {0};
-    problem->generator->make_row(problem, row, &counter);
+    problem->generator->make_row(problem, problem->wanted.first + row, &counter);
     rap_set_integer(a->offsets, row, rap_offset_size(a->index_type), counter.next);
 }
 
@@ -23,7 +52,7 @@ static void fill_row(const rap_problem *problem, int64_t row, const rap_view *a)
                              .column_size = rap_column_size(a->index_type),
                              .value_type = a->value_type,
                              .next = rap_offset_at(a, row)};
-    problem->generator->make_row(problem, row, &cursor);
+    problem->generator->make_row(problem, problem->wanted.first + row, &cursor);
 }
 
 typedef struct generation {
@@ -35,7 +64,7 @@ static void make_nodes(const void *job, int64_t begin, int64_t end)
 {
     const generation *work = job;
     for (int64_t node = begin; node < end; node++)
-        work->problem->generator->make_node(work->problem, node);
+        work->problem->generator->make_node(work->problem, work->problem->nearby.first + node);
 }
 
 static void count_rows(const void *job, int64_t begin, int64_t end)
@@ -56,17 +85,24 @@ static rap_status make_by_rows(rap_arena *arena, rap_problem *problem, rap_view 
 {
     const rap_generator *generator = problem->generator;
     rap_context *ctx = arena->ctx;
-    const double node_bytes = (double)node_count(problem) * (double)generator->node_bytes;
+    problem->nearby = nearby_nodes(problem);
+    const double node_bytes = (double)problem->nearby.count * (double)generator->node_bytes;
     RAP_TRY(rap_check_room(ctx, problem->spec, rap_matrix_bytes(*a) + node_bytes));
-    problem->nodes = rap_allocate_host(arena, node_count(problem), generator->node_bytes);
+    problem->nodes = rap_allocate_host(arena, problem->nearby.count, generator->node_bytes);
     RAP_TRY(rap_allocate_host_offsets(arena, a));
     const generation job = {problem, a};
-    if (generator->make_node)
-        rap_host_loop(ctx, node_count(problem), make_nodes, &job);
+    rap_host_loop(ctx, problem->nearby.count, make_nodes, &job);
     rap_host_loop(ctx, a->rows, count_rows, &job);
     RAP_TRY(rap_allocate_counted_entries(arena, problem->spec, a));
     rap_host_loop(ctx, a->rows, fill_rows, &job);
     return RAP_SUCCESS;
+}
+
+static rap_status make_wanted_rows(rap_arena *arena, rap_problem *problem, rap_view *a)
+{
+    rap_log(arena->ctx, RAP_LOG_PROGRESS, "generating %s", problem->spec);
+    return problem->generator->make_row ? make_by_rows(arena, problem, a)
+                                        : problem->generator->make_matrix(arena, problem, a);
 }
 
 static rap_status generate(rap_arena *arena, rap_problem *problem,
@@ -79,10 +115,20 @@ static rap_status generate(rap_arena *arena, rap_problem *problem,
                   .index_type = options->index_type};
     RAP_TRY(rap_check_matrix_types(arena->ctx, a.value_type, a.index_type));
     RAP_TRY(rap_check_fits(arena->ctx, problem->spec, a, 0));
-    rap_log(arena->ctx, RAP_LOG_PROGRESS, "generating %s", problem->spec);
-    RAP_TRY(problem->generator->make_row ? make_by_rows(arena, problem, &a)
-                                         : problem->generator->make_matrix(arena, problem, &a));
+    RAP_TRY(make_wanted_rows(arena, problem, &a));
     return rap_matrix_from_host(arena, a, matrix);
+}
+
+/* `result` is the call's last argument, which has the name `name`. All rows are wanted. */
+static rap_status read_call(rap_context *ctx, const char *name, const void *result,
+                            const char *spec, const rap_problem_options *options,
+                            rap_problem_options *chosen, rap_problem *problem)
+{
+    RAP_TRY(rap_check_pointer(ctx, name, result));
+    RAP_TRY(rap_read_options(ctx, options, chosen, sizeof *chosen));
+    RAP_TRY(rap_parse_spec(ctx, spec, problem));
+    problem->wanted = (rap_range){0, problem->rows};
+    return RAP_SUCCESS;
 }
 
 rap_status rap_problem_generate(rap_context *ctx, const char *spec,
@@ -94,11 +140,82 @@ rap_status rap_problem_generate(rap_context *ctx, const char *spec,
         return RAP_ERROR_NULL_HANDLE;
     rap_problem_options chosen;
     rap_problem problem;
-    RAP_TRY(rap_check_pointer(ctx, "matrix", matrix));
-    RAP_TRY(rap_read_options(ctx, options, &chosen, sizeof chosen));
-    RAP_TRY(rap_parse_spec(ctx, spec, &problem));
+    RAP_TRY(read_call(ctx, "matrix", matrix, spec, options, &chosen, &problem));
     rap_arena arena = {.ctx = ctx};
     const rap_status status = generate(&arena, &problem, &chosen, matrix);
+    rap_release_all(&arena);
+    return status;
+}
+
+/* Collective: from here on, only this rank's rows are wanted. */
+static rap_status want_share(rap_context *ctx, rap_problem *problem)
+{
+    uint64_t hash = 0;
+    for (const char *c = problem->spec; *c; c++)
+        hash = rap_fold(hash, *c);
+    problem->wanted = share_of(ctx, problem, problem->rows);
+    return rap_check_same(ctx, "their problems' specs", hash);
+}
+
+/* The rows are made with 64-bit indices, which any global column fits. */
+static rap_status describe_share(rap_arena *arena, const char *spec, rap_view share, rap_view wide,
+                                 rap_rows *rows)
+{
+    share.nnz = wide.nnz;
+    RAP_TRY(rap_check_fits(arena->ctx, spec, share, 0));
+    RAP_TRY(rap_allocate_host_offsets(arena, &share));
+    for (int64_t row = 0; row <= share.rows; row++)
+        rap_set_integer(share.offsets, row, rap_offset_size(share.index_type),
+                        rap_offset_at(&wide, row));
+    *rows = (rap_rows){.struct_size = sizeof *rows,
+                       .rows = share.rows,
+                       .cols = share.cols ? share.cols : RAP_NONE,
+                       .nnz = share.nnz,
+                       .row_offsets = share.offsets,
+                       .columns = wide.columns,
+                       .values = wide.values,
+                       .value_type = share.value_type,
+                       .index_type = share.index_type,
+                       .wide_columns = 1};
+    return RAP_SUCCESS;
+}
+
+static rap_status generate_share(rap_arena *arena, const char *spec,
+                                 const rap_problem_options *options, rap_matrix **matrix,
+                                 rap_rows *rows)
+{
+    rap_context *ctx = arena->ctx;
+    rap_problem_options chosen;
+    rap_problem problem;
+    RAP_TRY(read_call(ctx, "matrix", matrix, spec, options, &chosen, &problem));
+    RAP_TRY(want_share(ctx, &problem));
+    const double part = problem.rows ? (double)problem.wanted.count / (double)problem.rows : 0;
+    const rap_view share = {.rows = problem.wanted.count,
+                            .cols = share_of(ctx, &problem, problem.cols).count,
+                            .nnz = (int64_t)(part * problem.entries),
+                            .value_type = chosen.value_type,
+                            .index_type = chosen.index_type};
+    RAP_TRY(rap_check_matrix_types(ctx, share.value_type, share.index_type));
+    RAP_TRY(rap_check_fits(ctx, spec, share, 0));
+    rap_view wide = share;
+    wide.cols = problem.cols;
+    wide.index_type = RAP_INDEX_64;
+    RAP_TRY(make_wanted_rows(arena, &problem, &wide));
+    return describe_share(arena, spec, share, wide, rows);
+}
+
+rap_status rap_problem_generate_rows(rap_context *ctx, const char *spec,
+                                     const rap_problem_options *options, rap_matrix **matrix)
+{
+    if (!ctx || rap_is_alone(ctx))
+        return rap_problem_generate(ctx, spec, options, matrix);
+    if (matrix)
+        *matrix = NULL;
+    rap_arena arena = {.ctx = ctx};
+    rap_rows rows = {0};
+    rap_status status = rap_conclude(ctx, generate_share(&arena, spec, options, matrix, &rows));
+    if (status == RAP_SUCCESS)
+        status = rap_matrix_copy_rows(ctx, &rows, matrix);
     rap_release_all(&arena);
     return status;
 }
@@ -106,9 +223,10 @@ rap_status rap_problem_generate(rap_context *ctx, const char *spec,
 static void locate_node(const rap_problem *problem, int64_t node, rap_value_type type, void *values)
 {
     double position[3];
-    problem->generator->locate(problem, node, position);
+    const rap_range nodes = wanted_nodes(problem);
+    problem->generator->locate(problem, nodes.first + node, position);
     for (int d = 0; d < problem->generator->dimensions; d++)
-        rap_set_real(values, node + d * node_count(problem), type, position[d]);
+        rap_set_real(values, node + d * nodes.count, type, position[d]);
 }
 
 typedef struct node_positions {
@@ -131,13 +249,32 @@ static rap_status locate_nodes(rap_arena *arena, const rap_problem *problem, rap
     const int dimensions = problem->generator->dimensions;
     if (dimensions == 0)
         return RAP_FAIL(ctx, RAP_ERROR_INVALID_ARGUMENT, "%s has no coordinates", problem->spec);
-    const int64_t count = node_count(problem) * dimensions;
+    const int64_t nodes = wanted_nodes(problem).count;
+    const int64_t count = nodes * dimensions;
     RAP_TRY(rap_check_room(ctx, problem->spec, 2 * (double)count * (double)rap_value_size(type)));
     void *values = rap_allocate_host(arena, count, rap_value_size(type));
     RAP_TRY(arena->status);
     const node_positions job = {problem, type, values};
-    rap_host_loop(ctx, node_count(problem), fill_positions, &job);
-    return rap_dense_from_host(ctx, type, node_count(problem), dimensions, values, coordinates);
+    rap_host_loop(ctx, nodes, fill_positions, &job);
+    return rap_dense_from_host(ctx, type, nodes, dimensions, values, coordinates);
+}
+
+static rap_status make_coordinates(rap_context *ctx, const char *spec,
+                                   const rap_problem_options *options, bool only_own,
+                                   rap_dense **coordinates)
+{
+    rap_problem_options chosen;
+    rap_problem problem;
+    RAP_TRY(read_call(ctx, "coordinates", coordinates, spec, options, &chosen, &problem));
+    RAP_TRY(rap_check_enum(ctx, "value_type", (int)chosen.value_type, RAP_VALUE_COMPLEX_FLOAT));
+    if (only_own)
+        RAP_TRY(want_share(ctx, &problem));
+    const rap_value_type type =
+        rap_is_single(chosen.value_type) ? RAP_VALUE_FLOAT : RAP_VALUE_DOUBLE;
+    rap_arena arena = {.ctx = ctx};
+    const rap_status status = locate_nodes(&arena, &problem, type, coordinates);
+    rap_release_all(&arena);
+    return status;
 }
 
 rap_status rap_problem_coordinates(rap_context *ctx, const char *spec,
@@ -145,19 +282,23 @@ rap_status rap_problem_coordinates(rap_context *ctx, const char *spec,
 {
     if (coordinates)
         *coordinates = NULL;
+    return ctx ? make_coordinates(ctx, spec, options, false, coordinates) : RAP_ERROR_NULL_HANDLE;
+}
+
+rap_status rap_problem_coordinates_of_rows(rap_context *ctx, const char *spec,
+                                           const rap_problem_options *options,
+                                           rap_dense **coordinates)
+{
+    if (coordinates)
+        *coordinates = NULL;
     if (!ctx)
         return RAP_ERROR_NULL_HANDLE;
-    rap_problem_options chosen;
-    rap_problem problem;
-    RAP_TRY(rap_check_pointer(ctx, "coordinates", coordinates));
-    RAP_TRY(rap_read_options(ctx, options, &chosen, sizeof chosen));
-    RAP_TRY(rap_check_enum(ctx, "value_type", (int)chosen.value_type, RAP_VALUE_COMPLEX_FLOAT));
-    RAP_TRY(rap_parse_spec(ctx, spec, &problem));
-    const rap_value_type type =
-        rap_is_single(chosen.value_type) ? RAP_VALUE_FLOAT : RAP_VALUE_DOUBLE;
-    rap_arena arena = {.ctx = ctx};
-    const rap_status status = locate_nodes(&arena, &problem, type, coordinates);
-    rap_release_all(&arena);
+    const rap_status status =
+        rap_conclude(ctx, make_coordinates(ctx, spec, options, true, coordinates));
+    if (status != RAP_SUCCESS && coordinates) {
+        rap_dense_destroy(*coordinates);
+        *coordinates = NULL;
+    }
     return status;
 }
 

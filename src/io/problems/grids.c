@@ -61,14 +61,19 @@ static void make_coefficient(const rap_problem *problem, int64_t node)
     const double sum = (1 - FINE_SHARE) * noise(rap_stream_of(problem, 0), coarse, dimensions) +
                        FINE_SHARE * noise(rap_stream_of(problem, 1), fine, dimensions);
     const double level = fmin(fmax(0.5 + STRETCH * (sum - 0.5), 0), 1);
-    ((double *)problem->nodes)[node] = pow(problem->keys[RAP_KEY_CONTRAST], level);
+    ((double *)problem->nodes)[rap_node_slot(problem, node)] =
+        pow(problem->keys[RAP_KEY_CONTRAST], level);
 }
 
 /* The harmonic mean of k at two points. */
 static double conductance(const rap_problem *problem, int64_t a, int64_t b)
 {
+    if (!problem->generator->make_node)
+        return 1;
     const double *k = problem->nodes;
-    return problem->generator->make_node ? 2 * k[a] * k[b] / (k[a] + k[b]) : 1;
+    const double at_a = k[rap_node_slot(problem, a)];
+    const double at_b = k[rap_node_slot(problem, b)];
+    return 2 * at_a * at_b / (at_a + at_b);
 }
 
 /* Puts the link to a neighbour, if it is inside the box, and returns the link's conductance. */
@@ -117,7 +122,7 @@ static void make_box_row(const rap_problem *problem, int64_t row, rap_row_cursor
 #define COEFFICIENT                                                                                \
     .keys =                                                                                        \
         1U << RAP_KEY_TIME | 1U << RAP_KEY_CONTRAST | 1U << RAP_KEY_FEATURES | 1U << RAP_KEY_SEED, \
-    .make_node = make_coefficient, .node_bytes = sizeof(double)
+    .make_node = make_coefficient, .node_bytes = sizeof(double), .node_reach = 1
 
 const rap_generator rap_poisson5 = {.name = "poisson5", GRID(2), STAR};
 const rap_generator rap_poisson7 = {.name = "poisson7", GRID(3), STAR};

@@ -45,7 +45,7 @@ static ball ball_of(const rap_problem *problem, int64_t node)
 
 static void make_node(const rap_problem *problem, int64_t node)
 {
-    ((ball *)problem->nodes)[node] = ball_of(problem, node);
+    ((ball *)problem->nodes)[rap_node_slot(problem, node)] = ball_of(problem, node);
 }
 
 static void locate(const rap_problem *problem, int64_t node, double position[3])
@@ -56,15 +56,17 @@ static void locate(const rap_problem *problem, int64_t node, double position[3])
 }
 
 /* Puts the link to another node, if there is one, and returns its weight. */
-static double put_link(const ball *balls, int64_t row, int64_t column, bool adjacent,
+static double put_link(const rap_problem *problem, int64_t row, int64_t column, bool adjacent,
                        rap_row_cursor *cursor)
 {
+    const ball *own = (const ball *)problem->nodes + rap_node_slot(problem, row);
+    const ball *other = own + (column - row);
     double squared = 0;
     for (int d = 0; d < 3; d++) {
-        const double apart = balls[row].centre[d] - balls[column].centre[d];
+        const double apart = own->centre[d] - other->centre[d];
         squared += apart * apart;
     }
-    const double radii = balls[row].radius + balls[column].radius;
+    const double radii = own->radius + other->radius;
     if (!adjacent && squared >= radii * radii)
         return 0;
     rap_put(cursor, column, -1 / squared);
@@ -95,7 +97,7 @@ static void make_row(const rap_problem *problem, int64_t row, rap_row_cursor *cu
                 if (steps == 0)
                     diagonal.next = cursor->next++;
                 else
-                    sum += put_link(problem->nodes, row, column, steps == 1, cursor);
+                    sum += put_link(problem, row, column, steps == 1, cursor);
             }
     rap_put(&diagonal, row, sum);
 }
@@ -108,5 +110,6 @@ const rap_generator rap_mesh = {.name = "mesh",
                                 .measure = measure,
                                 .make_node = make_node,
                                 .node_bytes = sizeof(ball),
+                                .node_reach = REACH,
                                 .make_row = make_row,
                                 .locate = locate};

@@ -16,14 +16,21 @@ typedef enum rap_key {
     RAP_KEYS
 } rap_key;
 
+/* Consecutive rows, columns or nodes. */
+typedef struct rap_range {
+    int64_t first, count;
+} rap_range;
+
 typedef struct rap_problem {
     const struct rap_generator *generator;
     const char *spec;
     int64_t size[3]; /* 1 in the directions that the generator does not have */
     double keys[RAP_KEYS];
     int64_t rows, cols;
-    double entries; /* exact, or about what is expected */
-    void *nodes;    /* what make_node wrote */
+    double entries;   /* exact, or about what is expected */
+    rap_range wanted; /* the rows to make */
+    rap_range nearby; /* the nodes that those rows may read */
+    void *nodes;      /* what make_node wrote for them */
 } rap_problem;
 
 /* Where a row's entries go. Without arrays it only counts them. */
@@ -46,10 +53,12 @@ typedef struct rap_generator {
     int block_size;
     unsigned keys; /* 1 << key for each that it takes */
     rap_extent (*measure)(const rap_problem *problem);
-    /* Optional: writes node_bytes for each node, before any row is made. */
+    /* Optional: writes node_bytes for each node, before any row is made. A row reads the nodes
+     * of the grid that are at most node_reach steps from its own in every direction. */
     void (*make_node)(const rap_problem *problem, int64_t node);
     size_t node_bytes;
-    /* One of these two. A row's columns must increase. */
+    int node_reach;
+    /* One of these two. A row's columns must increase. make_matrix makes the wanted rows. */
     void (*make_row)(const rap_problem *problem, int64_t row, rap_row_cursor *cursor);
     rap_status (*make_matrix)(rap_arena *arena, const rap_problem *problem, rap_view *a);
     void (*locate)(const rap_problem *problem, int64_t node, double position[3]);
@@ -59,6 +68,12 @@ extern const rap_generator rap_poisson5, rap_poisson7, rap_poisson27, rap_diffus
     rap_diffusion3d, rap_elasticity, rap_mesh, rap_random, rap_powerlaw;
 
 rap_status rap_parse_spec(rap_context *ctx, const char *spec, rap_problem *problem);
+
+/* A nearby node's place in problem->nodes. */
+static inline int64_t rap_node_slot(const rap_problem *problem, int64_t node)
+{
+    return node - problem->nearby.first;
+}
 
 static inline void rap_put_number(rap_row_cursor *cursor, int64_t column, rap_number value)
 {

@@ -50,19 +50,28 @@ static int64_t next_vertex(const rap_problem *problem, rap_stream *stream)
     return (int64_t)fmin(place * (double)problem->rows, (double)(problem->rows - 1));
 }
 
+static rap_status add_if_wanted(const rap_problem *problem, rap_triplets *triplets, int64_t row,
+                                int64_t col, rap_number value)
+{
+    const int64_t place = row - problem->wanted.first;
+    const bool is_wanted = place >= 0 && place < problem->wanted.count;
+    return is_wanted ? rap_add_triplet(triplets, place, col, value) : RAP_SUCCESS;
+}
+
+/* An edge may fall in any row, so all are drawn even if few rows are wanted. */
 static rap_status make_graph(rap_arena *arena, const rap_problem *problem, rap_view *a)
 {
     RAP_TRY(rap_check_room(arena->ctx, problem->spec, rap_assembly_bytes(*a)));
     rap_triplets triplets = rap_no_triplets(arena, *a);
-    for (int64_t edge = 0; edge < a->nnz / 2; edge++) {
+    for (int64_t edge = 0; edge < (int64_t)problem->entries / 2; edge++) {
         rap_stream stream = rap_stream_of(problem, edge);
         const int64_t from = next_vertex(problem, &stream);
         const int64_t to = next_vertex(problem, &stream);
         const rap_number weight = next_value(&stream, 0);
         if (from == to)
             continue;
-        RAP_TRY(rap_add_triplet(&triplets, from, to, weight));
-        RAP_TRY(rap_add_triplet(&triplets, to, from, weight));
+        RAP_TRY(add_if_wanted(problem, &triplets, from, to, weight));
+        RAP_TRY(add_if_wanted(problem, &triplets, to, from, weight));
     }
     return rap_assemble_sparse(&triplets, problem->spec, a);
 }
