@@ -29,9 +29,14 @@ struct rap_matrix {
 /* A handle of `ctx` that is not spread. */
 rap_status rap_check_whole(rap_context *ctx, const char *name, const rap_matrix *matrix);
 
-/* Makes a handle from a descriptor that has been read. Messages count its rows from `first_row`.
- * The caller destroys *matrix also after a failure. */
-rap_status rap_import_matrix(rap_context *ctx, const rap_csr *csr, bool borrow, int64_t first_row,
+/* How messages speak of a rank's rows: by the global index of the first, and all ranks' columns. */
+typedef struct rap_placement {
+    int64_t first_row, cols;
+} rap_placement;
+
+/* Makes a handle from a descriptor that has been read. The caller destroys *matrix also after a
+ * failure. */
+rap_status rap_import_matrix(rap_context *ctx, const rap_csr *csr, bool borrow, rap_placement whole,
                              rap_matrix **matrix);
 
 /* Concludes a collective call that has made `matrix`, and gives that to the caller or destroys it.

@@ -91,15 +91,15 @@ rap_pattern_id rap_identify(rap_context *ctx, rap_view *a)
     return id;
 }
 
-static rap_status validate(rap_matrix *matrix, int base, int64_t first_row)
+static rap_status validate(rap_matrix *matrix, int base, rap_placement whole)
 {
-    RAP_TRY(validate_offsets(matrix->ctx, matrix->view, base, first_row));
+    RAP_TRY(validate_offsets(matrix->ctx, matrix->view, base, whole.first_row));
     const int64_t row = inspect(matrix->ctx, &matrix->view, base, &matrix->id);
     if (row == matrix->view.rows)
         return RAP_SUCCESS;
     return RAP_FAIL(matrix->ctx, RAP_ERROR_INVALID_STRUCTURE,
-                    "row %" PRId64 " (counting from 0) has a column outside %d to %" PRId64, row,
-                    base, matrix->view.cols - 1 + base);
+                    "row %" PRId64 " (counting from 0) has a column outside %d to %" PRId64,
+                    whole.first_row + row, base, whole.cols - 1 + base);
 }
 
 static void *copy_in(rap_arena *arena, const void *array, rap_memory memory, size_t bytes)
@@ -111,7 +111,7 @@ static void *copy_in(rap_arena *arena, const void *array, rap_memory memory, siz
 }
 
 static rap_status take_arrays(rap_matrix *matrix, const rap_csr *csr, bool borrow,
-                              int64_t first_row)
+                              rap_placement whole)
 {
     rap_context *ctx = matrix->ctx;
     rap_arena *arena = &matrix->arena;
@@ -130,7 +130,7 @@ static rap_status take_arrays(rap_matrix *matrix, const rap_csr *csr, bool borro
         a.values = copy_in(arena, csr->values, csr->memory, rap_values_bytes(a));
     RAP_TRY(arena->status);
     matrix->view = a;
-    RAP_TRY(validate(matrix, csr->base, first_row));
+    RAP_TRY(validate(matrix, csr->base, whole));
     if (csr->base) {
         rap_core_pattern(ctx, a)->shift_offsets(&ctx->queue, a.offsets, a.rows + 1, -1);
         rap_core_pattern(ctx, a)->shift_columns(&ctx->queue, a.columns, a.nnz, -1);
@@ -140,7 +140,7 @@ static rap_status take_arrays(rap_matrix *matrix, const rap_csr *csr, bool borro
     return RAP_SUCCESS;
 }
 
-rap_status rap_import_matrix(rap_context *ctx, const rap_csr *csr, bool borrow, int64_t first_row,
+rap_status rap_import_matrix(rap_context *ctx, const rap_csr *csr, bool borrow, rap_placement whole,
                              rap_matrix **matrix)
 {
     RAP_TRY(check_arrays(ctx, csr));
@@ -148,7 +148,7 @@ rap_status rap_import_matrix(rap_context *ctx, const rap_csr *csr, bool borrow, 
     if (!*matrix)
         return RAP_ERROR_OUT_OF_MEMORY;
     (*matrix)->ctx = (*matrix)->arena.ctx = ctx;
-    return rap_finish(ctx, take_arrays(*matrix, csr, borrow, first_row));
+    return rap_finish(ctx, take_arrays(*matrix, csr, borrow, whole));
 }
 
 static rap_status import(rap_context *ctx, const rap_csr *given, bool borrow, rap_matrix **result)
@@ -161,7 +161,8 @@ static rap_status import(rap_context *ctx, const rap_csr *given, bool borrow, ra
     RAP_TRY(rap_check_pointer(ctx, "matrix", result));
     RAP_TRY(rap_read_csr(ctx, given, &csr));
     rap_matrix *matrix = NULL;
-    const rap_status status = rap_import_matrix(ctx, &csr, borrow, 0, &matrix);
+    const rap_status status =
+        rap_import_matrix(ctx, &csr, borrow, (rap_placement){0, csr.cols}, &matrix);
     if (status == RAP_SUCCESS)
         *result = matrix;
     else

@@ -50,7 +50,8 @@ static rap_status fetch_pattern(rap_arena *arena, rap_arena *scratch, const rap_
 {
     const rap_reduction disorder =
         rap_reduce(arena->ctx, (rap_reduction){.maxima = {!a->view.sorted, a->view.may_repeat}});
-    *f = (fetched){.wanted = wanted, .sorted = !disorder.maxima[0], .may_repeat = disorder.maxima[1]};
+    *f = (fetched){
+        .wanted = wanted, .sorted = !disorder.maxima[0], .may_repeat = disorder.maxima[1]};
     f->own_offsets = rap_host_offsets(scratch, a->view);
     f->own_columns = rap_host_columns(scratch, a->view);
     RAP_TRY(fetch_lengths(arena, scratch, f));
@@ -87,7 +88,8 @@ static rap_status lay_out(rap_arena *arena, rap_arena *scratch, const fetched *f
     RAP_TRY(rap_check_fits(arena->ctx, "a rank's part of a matrix", *view, 0));
     RAP_TRY(rap_allocate_offsets(arena, view));
     RAP_TRY(rap_allocate_entries(arena, view));
-    const rap_host_array offsets = rap_write_on_host(scratch, view->offsets, view->rows + 1, f->own_offsets.width);
+    const rap_host_array offsets =
+        rap_write_on_host(scratch, view->offsets, view->rows + 1, f->own_offsets.width);
     *columns = rap_write_on_host(scratch, view->columns, view->nnz, f->own_columns.width);
     RAP_TRY(scratch->status);
     int64_t next = 0;
@@ -114,11 +116,11 @@ static rap_status widen_space(rap_arena *arena, rap_arena *scratch, const rap_sp
     RAP_TRY(scratch->status);
     for (int64_t k = 0; k < known + f->in.items; k++)
         all[k] = k < known ? space->ghosts[k] : f->columns[k - known];
-    return rap_make_space(arena, space->own, (rap_host_array){all, known + f->in.items, .width = sizeof *all}, wide);
+    return rap_make_space(arena, space->own, rap_host_numbers(all, known + f->in.items), wide);
 }
 
-static rap_status copy_own_columns(rap_arena *scratch, const rap_space *space, const rap_space *wide,
-                                   const fetched *f, rap_host_array columns)
+static rap_status copy_own_columns(rap_arena *scratch, const rap_space *space,
+                                   const rap_space *wide, const fetched *f, rap_host_array columns)
 {
     const int64_t start = lower_entries(f);
     int64_t *new_index = rap_allocate_host(scratch, rap_local_size(space), sizeof *new_index);
@@ -141,8 +143,9 @@ static rap_status extend(rap_arena *arena, rap_arena *scratch, const rap_operato
     result->view = rap_view_like(a->view, 0, rap_local_size(&result->columns));
     RAP_TRY(lay_out(arena, scratch, &f, true, &result->view, &columns));
     const int64_t lower = lower_entries(&f);
-    for (int64_t k = 0; k < f.in.items; k++)
-        rap_put(columns, k < lower ? k : k + a->view.nnz, rap_local_index(&result->columns, f.columns[k]));
+    rap_local_indices(&result->columns, rap_host_numbers(f.columns, lower), 0, columns, 0);
+    rap_local_indices(&result->columns, rap_host_numbers(f.columns + lower, f.in.items - lower), 0,
+                      columns, lower + a->view.nnz);
     RAP_TRY(copy_own_columns(scratch, &a->columns, &result->columns, &f, columns));
     rap_write_back(arena->ctx, columns);
     result->own_values = (char *)result->view.values + (size_t)lower * bytes;

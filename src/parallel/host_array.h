@@ -21,6 +21,11 @@ void rap_write_back(rap_context *ctx, rap_host_array array);
 rap_host_array rap_host_offsets(rap_arena *scratch, rap_view a);
 rap_host_array rap_host_columns(rap_arena *scratch, rap_view a);
 
+static inline rap_host_array rap_host_numbers(int64_t *numbers, int64_t count)
+{
+    return (rap_host_array){.items = numbers, .count = count, .width = sizeof *numbers};
+}
+
 static inline int64_t rap_at(rap_host_array array, int64_t i)
 {
     return rap_get_integer(array.items, i, array.width);

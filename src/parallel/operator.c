@@ -51,7 +51,7 @@ static rap_host_array used_indices(rap_arena *scratch, const rap_space *space,
         used[rap_at(columns, k)] = 0;
     for (int64_t local = 0; local < size; local++)
         used[local] = used[local] < 0 ? -1 : rap_global_index(space, local);
-    return (rap_host_array){.items = used, .count = size, .width = sizeof *used};
+    return rap_host_numbers(used, size);
 }
 
 /* Turns `used` into each old local index's new one. Returns whether any has changed. */

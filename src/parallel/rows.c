@@ -37,6 +37,7 @@ typedef struct import {
         first_bad_entry; /* with a column out of range, which counts as 0 until it is reported */
 } import;
 
+/* A column that is out of range stays so, for the validation to find. */
 static rap_status localise_columns(import *job)
 {
     rap_context *ctx = job->kept.ctx;
@@ -47,21 +48,17 @@ static rap_status localise_columns(import *job)
         on_host(&job->scratch, given->columns, given->nnz, global_width(given), given->memory);
     int64_t *global = rap_allocate_host(&job->scratch, given->nnz, sizeof *global);
     RAP_TRY(job->scratch.status);
-    job->first_bad_entry = -1;
-    for (int64_t k = given->nnz - 1; k >= 0; k--) {
+    for (int64_t k = 0; k < given->nnz; k++) {
         const int64_t column = rap_at(from, k);
         const bool is_bad = column < given->base || column - given->base >= space->own.total;
         global[k] = is_bad ? -1 : column - given->base;
-        job->first_bad_entry = is_bad ? k : job->first_bad_entry;
     }
-    RAP_TRY(rap_make_space(&job->scratch, space->own,
-                           (rap_host_array){global, given->nnz, .width = sizeof *global}, space));
-    job->csr.cols = rap_local_size(space) + (job->first_bad_entry >= 0);
+    RAP_TRY(rap_make_space(&job->scratch, space->own, rap_host_numbers(global, given->nnz), space));
+    job->csr.cols = rap_local_size(space);
     void *local = rap_allocate_host(&job->kept, given->nnz, width);
     RAP_TRY(job->kept.status);
-    for (int64_t k = 0; k < given->nnz; k++)
-        rap_set_integer(local, k, width,
-                        given->base + (global[k] < 0 ? 0 : rap_local_index(space, global[k])));
+    rap_local_indices(space, rap_host_numbers(global, given->nnz), given->base,
+                      (rap_host_array){local, given->nnz, width, local}, 0);
     rap_release(&job->scratch, global);
     job->csr.columns = local;
     if (given->memory == RAP_MEMORY_HOST)
@@ -71,20 +68,6 @@ static rap_status localise_columns(import *job)
     rap_upload(ctx, job->csr.columns, local, (size_t)given->nnz * width);
     rap_release(&job->kept, local);
     return RAP_SUCCESS;
-}
-
-/* For offsets that are known to be valid. */
-static rap_status refuse_bad_entry(import *job, rap_view a)
-{
-    const rap_host_array offsets = rap_host_offsets(&job->scratch, a);
-    RAP_TRY(job->scratch.status);
-    int64_t row = 0;
-    while (rap_at(offsets, row + 1) <= job->first_bad_entry)
-        row++;
-    return RAP_FAIL(job->kept.ctx, RAP_ERROR_INVALID_STRUCTURE,
-                    "row %" PRId64 " (counting from 0) has a column outside %d to %" PRId64,
-                    job->a.rows.first + row, (int)job->given.base,
-                    job->a.columns.own.total - 1 + job->given.base);
 }
 
 /* One rank's duplicates have all ranks sort their rows, as they would in a whole matrix. */
@@ -113,11 +96,10 @@ static rap_status run_import(import *job, const rap_rows *given, bool borrow, ra
     RAP_TRY(rap_make_partition(&job->scratch, rows->rows, &job->a.rows));
     RAP_TRY(rap_make_partition(&job->scratch, rows->cols, &job->a.columns.own));
     RAP_TRY(localise_columns(job));
-    RAP_TRY(rap_import_matrix(ctx, &job->csr, borrow, job->a.rows.first, matrix));
+    const rap_placement whole = {job->a.rows.first, job->a.columns.own.total};
+    RAP_TRY(rap_import_matrix(ctx, &job->csr, borrow, whole, matrix));
     if (borrow)
         rap_move_all(&job->kept, &(*matrix)->arena);
-    if (job->first_bad_entry >= 0)
-        return refuse_bad_entry(job, (*matrix)->view);
     return spread(job, *matrix);
 }
 

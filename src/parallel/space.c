@@ -4,6 +4,10 @@
 
 enum { LARGEST_VALUE_BYTES = 16 };
 
+/* Neighbouring rows repeat each other's columns. A small cache of recent ghosts, by the rest of
+ * their index, spares most of the sorting and searching. */
+enum { CACHED = 2048 };
+
 /* The number of sorted indices below `index`. */
 static int64_t count_below(const int64_t *sorted, int64_t count, int64_t index)
 {
@@ -31,6 +35,26 @@ int64_t rap_local_index(const rap_space *space, int64_t global)
     return ghost < space->lower ? ghost : ghost + space->own.count;
 }
 
+void rap_local_indices(const rap_space *space, rap_host_array global, int base,
+                       rap_host_array local, int64_t start)
+{
+    int64_t recent[CACHED] = {0}; /* each plus 1 */
+    int64_t found[CACHED];
+    for (int64_t k = 0; k < global.count; k++) {
+        const int64_t index = rap_at(global, k);
+        if (!is_ghost(space->own, index)) {
+            rap_put(local, start + k,
+                    base + (index < 0 ? -1 : space->lower + index - space->own.first));
+            continue;
+        }
+        if (recent[index % CACHED] != index + 1) {
+            recent[index % CACHED] = index + 1;
+            found[index % CACHED] = rap_local_index(space, index);
+        }
+        rap_put(local, start + k, base + found[index % CACHED]);
+    }
+}
+
 static int ascending(const void *left, const void *right)
 {
     const int64_t a = *(const int64_t *)left;
@@ -38,11 +62,9 @@ static int ascending(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-/* Writes them to `ghosts` unless that is NULL, and returns their number. Neighbouring rows repeat
- * each other's columns, so a small cache of recent ones spares the sort most repeats. */
+/* Writes them to `ghosts` unless that is NULL, and returns their number. Some may repeat. */
 static int64_t list_ghosts(rap_partition own, rap_host_array indices, int64_t *ghosts)
 {
-    enum { CACHED = 2048 };
     int64_t recent[CACHED] = {0}; /* each plus 1 */
     int64_t count = 0;
     for (int64_t k = 0; k < indices.count; k++) {
@@ -187,8 +209,7 @@ static rap_status localise_on_host(rap_arena *arena, rap_arena *scratch, rap_hos
 {
     RAP_TRY(scratch->status);
     RAP_TRY(rap_make_space(arena, space->own, global, space));
-    for (int64_t k = 0; k < global.count; k++)
-        rap_put(local, k, rap_at(global, k) < 0 ? -1 : rap_local_index(space, rap_at(global, k)));
+    rap_local_indices(space, global, 0, local, 0);
     rap_write_back(arena->ctx, local);
     return RAP_SUCCESS;
 }

@@ -44,6 +44,11 @@ static inline int64_t rap_global_index(const rap_space *space, int64_t local)
 /* Of a global index that the space has. */
 int64_t rap_local_index(const rap_space *space, int64_t global);
 
+/* The same for all of `global`, plus `base`, into `local` from place `start` on. A negative index
+ * counts as -1. */
+void rap_local_indices(const rap_space *space, rap_host_array global, int base,
+                       rap_host_array local, int64_t start);
+
 /* The space, not connected, of a partition and `count` global indices. They may be in any order,
  * repeat, be the rank's own, or be negative for none. */
 rap_status rap_make_space(rap_arena *arena, rap_partition own, rap_host_array indices,

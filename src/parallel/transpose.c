@@ -35,7 +35,8 @@ static rap_status list_referrers(rap_arena *scratch, const rap_operator *a, refe
     const rap_legs owners = a->columns.halo.in;
     const rap_host_array offsets = rap_host_offsets(scratch, a->view);
     const rap_host_array columns = rap_host_columns(scratch, a->view);
-    *r = (referrers){.legs = {rap_allocate_host(scratch, owners.count, sizeof(rap_leg)), owners.count, 0}};
+    *r = (referrers){
+        .legs = {rap_allocate_host(scratch, owners.count, sizeof(rap_leg)), owners.count, 0}};
     r->leg_of_ghost = rap_allocate_host(scratch, owners.items, sizeof *r->leg_of_ghost);
     r->last_row = rap_allocate_host(scratch, owners.count, sizeof *r->last_row);
     r->next = rap_allocate_host(scratch, owners.count, sizeof *r->next);
@@ -67,7 +68,7 @@ static rap_status find_row_space(rap_arena *arena, rap_arena *scratch, const rap
     int64_t *theirs = NULL;
     RAP_TRY(list_referrers(scratch, a, &mine));
     RAP_TRY(rap_deliver_numbers(scratch, mine.legs, mine.rows, &senders, &theirs));
-    return rap_make_space(arena, a->rows, (rap_host_array){theirs, senders.items, .width = sizeof *theirs}, space);
+    return rap_make_space(arena, a->rows, rap_host_numbers(theirs, senders.items), space);
 }
 
 /* The rows of `all` for the own indices of `space`, which share its entries. */

@@ -30,7 +30,7 @@ static rap_status plan_whole_space(rap_arena *arena, rap_partition own, rap_spac
     RAP_TRY(arena->status);
     for (int64_t i = 0; i < n; i++)
         all[i] = i;
-    RAP_TRY(rap_make_space(arena, own, (rap_host_array){all, n, .width = sizeof *all}, space));
+    RAP_TRY(rap_make_space(arena, own, rap_host_numbers(all, n), space));
     rap_release(arena, all);
     return rap_connect(arena, 0, space);
 }
