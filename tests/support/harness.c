@@ -128,16 +128,22 @@ static void release_context(void *object)
         ck_abort_msg("a context still held %lld bytes of its objects", (long long)leaked);
 }
 
-rap_context *new_context_with(rap_context_options options)
+rap_context *keep_context(rap_context *ctx)
 {
     watched_context *watched = new_array(1, sizeof *watched);
+    *watched = (watched_context){ctx, context_report(ctx).bytes};
+    keep(watched, release_context);
+    return ctx;
+}
+
+rap_context *new_context_with(rap_context_options options)
+{
+    rap_context *ctx = NULL;
     options.struct_size = sizeof options;
     if (options.backend == RAP_BACKEND_AUTO)
         options.backend = test_backend();
-    ASSERT_OK(NULL, rap_context_create_with(&options, &watched->ctx));
-    watched->first_bytes = context_report(watched->ctx).bytes;
-    keep(watched, release_context);
-    return watched->ctx;
+    ASSERT_OK(NULL, rap_context_create_with(&options, &ctx));
+    return keep_context(ctx);
 }
 
 rap_context *new_context(void)

@@ -59,6 +59,7 @@ void *new_array(int64_t count, size_t size);
 rap_context *new_context(void);
 rap_context *new_context_with(rap_context_options options);
 rap_context *new_threaded_context(int threads);
+rap_context *keep_context(rap_context *ctx);
 rap_context_report context_report(rap_context *ctx);
 
 /* Fails if the context has allocated or worked on a pattern since `before`. */

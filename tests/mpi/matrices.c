@@ -1,0 +1,52 @@
+#include "mpi/matrices.h"
+
+#include "support/random.h"
+#include "support/reference.h"
+
+static host_matrix sorted(host_matrix a)
+{
+    return reference_op(reference_op(a, RAP_OP_TRANSPOSE), RAP_OP_TRANSPOSE);
+}
+
+host_matrix shuffled(host_matrix a)
+{
+    generator random = {.state = 11};
+    host_matrix order = identity_matrix(a.rows);
+    for (int64_t i = 1; i < a.rows; i++) {
+        const int64_t other = random_below(&random, i + 1);
+        order.columns[i] = order.columns[other];
+        order.columns[other] = i;
+    }
+    return reference_galerkin(RAP_VALUE_COMPLEX_DOUBLE, order, a,
+                              reference_op(order, RAP_OP_TRANSPOSE));
+}
+
+host_matrix with_one_way_links(host_matrix a)
+{
+    const double share_of_diagonal = 0.2;
+    host_matrix b = start_matrix(a.rows, a.cols, a.nnz + a.rows);
+    for (int64_t i = 0; i < a.rows; i++) {
+        for (int64_t k = a.offsets[i]; k < a.offsets[i + 1]; k++) {
+            const bool is_linked = a.columns[k] == i && i % 3 == 0;
+            const number link = is_linked ? share_of_diagonal * a.values[k] : 0;
+            add_entry(&b, a.columns[k], a.values[k] + link);
+            if (is_linked)
+                add_entry(&b, (i + 2 * a.rows / 5) % a.rows, -link);
+        }
+        end_row(&b);
+    }
+    return sorted(b);
+}
+
+host_matrix drifted(host_matrix a, int step)
+{
+    generator random = {.state = (uint64_t)step};
+    double *scales = new_array(a.rows, sizeof *scales);
+    for (int64_t i = 0; i < a.rows; i++)
+        scales[i] = 1 + 1e-5 * (double)random_below(&random, 1000);
+    a = scaled_matrix(a, 1);
+    for (int64_t i = 0; i < a.rows; i++)
+        for (int64_t k = a.offsets[i]; k < a.offsets[i + 1]; k++)
+            a.values[k] *= scales[i] * scales[a.columns[k]];
+    return a;
+}

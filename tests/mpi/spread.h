@@ -1,0 +1,53 @@
+/* Every rank holds a test's whole matrix, and hands the library its own rows of it. */
+#ifndef RAP_TEST_MPI_SPREAD_H
+#define RAP_TEST_MPI_SPREAD_H
+
+#include "mpi/team.h"
+#include "support/objects.h"
+
+#include <rapamg/ranks.h>
+
+/* A rank's consecutive rows or columns. */
+typedef struct share {
+    int64_t first, count;
+} share;
+
+/* How rows are dealt to the team. */
+typedef enum dealing {
+    UNEVEN,
+    WITH_EMPTY_RANKS, /* the first, and in a large team two neighbours and the last */
+    WITH_SLIVERS,     /* every other rank has a single node */
+    DEALINGS
+} dealing;
+
+/* Keeps nodes of `block_size` rows together. */
+share share_of(int64_t total, int block_size, dealing how);
+
+/* With global columns. It points into the columns and values of `a`. */
+host_matrix rows_of(host_matrix a, share rows);
+
+typedef struct spread_form {
+    matrix_form local;
+    bool wide_columns;
+    dealing dealing;
+} spread_form;
+
+/* The rank's rows in guarded buffers. `cols` is its share of the columns. */
+rap_rows new_rows(host_matrix mine, int64_t cols, spread_form form);
+rap_matrix *import_rows(rap_context *ctx, rap_rows rows, placement place);
+/* Deals both the rows and the columns of the whole `a`. */
+rap_matrix *new_spread_matrix(rap_context *ctx, host_matrix a, spread_form form);
+
+rap_rows_report rows_report(const rap_matrix *matrix);
+/* The rank's rows, with global columns. */
+host_matrix export_rows(const rap_matrix *matrix);
+
+/* The ranks' rows and columns must follow each other, and make up those of `whole`. Returns the
+ * rows of `whole` that this rank should have. */
+host_matrix expected_rows(const rap_matrix *matrix, host_matrix whole);
+void assert_same_rows(const rap_matrix *matrix, host_matrix whole);
+
+/* The whole vector, on every rank. */
+number *gather_vector(const rap_vector *vector);
+
+#endif
