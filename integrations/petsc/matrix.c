@@ -1,22 +1,14 @@
 /* Reads a PETSc matrix in rapamg's terms. */
 #include "plugin.h"
 
-static PetscErrorCode get_sequential_aij(Mat matrix, Mat *sequential)
+PetscErrorCode plugin_require_aij(Mat matrix)
 {
-    const MPI_Comm comm = PetscObjectComm((PetscObject)matrix);
-    PetscMPIInt ranks = 1;
     PetscBool is_aij = PETSC_FALSE;
     PetscFunctionBegin;
-    PetscCallMPI(MPI_Comm_size(comm, &ranks));
-    PetscCheck(ranks == 1, comm, PETSC_ERR_SUP,
-               "rapamg needs a matrix on one rank, and this one is parallel, on %d. Use it in each "
-               "subdomain: -pc_type bjacobi -sub_pc_type rapamg, or likewise with asm",
-               ranks);
     PetscCall(
         PetscObjectBaseTypeCompareAny((PetscObject)matrix, &is_aij, MATSEQAIJ, MATMPIAIJ, ""));
-    PetscCheck(is_aij, comm, PETSC_ERR_SUP, "rapamg needs an AIJ matrix, and this one is %s",
-               ((PetscObject)matrix)->type_name);
-    PetscCall(MatGetDiagonalBlock(matrix, sequential));
+    PetscCheck(is_aij, PetscObjectComm((PetscObject)matrix), PETSC_ERR_SUP,
+               "rapamg needs an AIJ matrix, and this one is %s", ((PetscObject)matrix)->type_name);
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
@@ -30,7 +22,7 @@ PetscErrorCode plugin_describe_matrix(Mat matrix, rap_csr *csr)
     const PetscScalar *values = NULL;
     PetscBool is_done = PETSC_FALSE;
     PetscFunctionBegin;
-    PetscCall(get_sequential_aij(matrix, &aij));
+    PetscCall(MatGetDiagonalBlock(matrix, &aij));
     PetscCall(MatGetSize(aij, NULL, &cols));
     PetscCall(MatGetRowIJ(aij, 0, PETSC_FALSE, PETSC_FALSE, &rows, &offsets, &columns, &is_done));
     PetscCheck(is_done, PETSC_COMM_SELF, PETSC_ERR_SUP, "rapamg cannot get the matrix's rows");
@@ -65,16 +57,30 @@ PetscErrorCode plugin_stamp_matrix(Mat matrix, matrix_stamp *stamp)
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
-static PetscErrorCode copy_mode(Vec mode, PetscInt rows, PetscScalar *to)
+static PetscErrorCode check_mode(Mat matrix, Vec mode)
 {
-    const PetscScalar *from = NULL;
-    PetscInt length = 0;
+    const MPI_Comm comm = PetscObjectComm((PetscObject)matrix);
+    PetscInt rows = 0, length = 0;
     PetscFunctionBegin;
-    PetscCall(VecGetLocalSize(mode, &length));
-    PetscCheck(length == rows, PETSC_COMM_SELF, PETSC_ERR_ARG_SIZ,
+    PetscCall(MatGetSize(matrix, &rows, NULL));
+    PetscCall(VecGetSize(mode, &length));
+    PetscCheck(length == rows, comm, PETSC_ERR_ARG_SIZ,
                "rapamg: a near-nullspace vector has length %" PetscInt_FMT
                ", but the matrix has %" PetscInt_FMT " rows",
                length, rows);
+    PetscCall(MatGetLocalSize(matrix, &rows, NULL));
+    PetscCall(VecGetLocalSize(mode, &length));
+    PetscBool conforms = length == rows;
+    PetscCall(plugin_agree(matrix, &conforms));
+    PetscCheck(conforms, comm, PETSC_ERR_ARG_SIZ,
+               "rapamg: a near-nullspace vector is not spread over the ranks as the matrix is");
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+static PetscErrorCode copy_mode(Vec mode, PetscInt rows, PetscScalar *to)
+{
+    const PetscScalar *from = NULL;
+    PetscFunctionBegin;
     PetscCall(VecGetArrayRead(mode, &from));
     PetscCall(PetscArraycpy(to, from, (size_t)rows));
     PetscCall(VecRestoreArrayRead(mode, &from));
@@ -93,13 +99,15 @@ PetscErrorCode plugin_gather_near_nullspace(Mat matrix, rap_array *modes)
     PetscCall(MatGetNearNullSpace(matrix, &space));
     if (space)
         PetscCall(MatNullSpaceGetVecs(space, &has_constant, &count, &vectors));
+    for (PetscInt mode = 0; mode < count; mode++)
+        PetscCall(check_mode(matrix, vectors[mode]));
     *modes = (rap_array){.struct_size = sizeof *modes,
                          .rows = rows,
                          .cols = count + (has_constant ? 1 : 0),
                          .value_type = SCALAR_TYPE};
     PetscCall(PetscMalloc1((size_t)(modes->rows * modes->cols), &values));
     modes->values = values;
-    for (PetscInt mode = 0; mode < count; mode++)
+    for (PetscInt mode = 0; rows > 0 && mode < count; mode++)
         PetscCall(copy_mode(vectors[mode], rows, values + mode * modes->rows));
     for (PetscInt row = 0; has_constant && row < rows; row++)
         values[count * modes->rows + row] = 1;

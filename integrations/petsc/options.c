@@ -61,6 +61,18 @@ static PetscErrorCode read_counts(option_items PetscOptionsObject, plugin_option
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
+static PetscErrorCode read_rank_rows(option_items PetscOptionsObject, rap_amg_options *amg)
+{
+    PetscInt rows = (PetscInt)amg->rank_rows;
+    PetscFunctionBegin;
+    PetscCall(PetscOptionsRangeInt(
+        "-pc_rapamg_rank_rows",
+        "Merge a level until a rank has this many rows (0: default, -1: never)", "", rows, &rows,
+        NULL, RAP_NONE, INT32_MAX));
+    amg->rank_rows = rows;
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
 static PetscErrorCode read_real(option_items PetscOptionsObject, const char *name, const char *help,
                                 double *value)
 {
@@ -100,6 +112,7 @@ PetscErrorCode plugin_set_from_options(PC pc, option_items PetscOptionsObject)
     PetscOptionsHeadBegin(PetscOptionsObject, "rapamg options");
     PetscCall(read_choices(PetscOptionsObject, &self->options));
     PetscCall(read_counts(PetscOptionsObject, &self->options));
+    PetscCall(read_rank_rows(PetscOptionsObject, &self->options.amg));
     PetscCall(read_reals(PetscOptionsObject, &self->options.amg));
     PetscCall(PetscMemcmp(&before, &self->options, sizeof before, &is_same));
     if (!is_same) {
@@ -111,6 +124,20 @@ PetscErrorCode plugin_set_from_options(PC pc, option_items PetscOptionsObject)
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
+/* The end of a line that names ranks, which is empty for a matrix on one. */
+typedef struct rank_phrase {
+    char text[48];
+} rank_phrase;
+
+static rank_phrase name_ranks(const plugin *self, const char *lead, int64_t ranks)
+{
+    rank_phrase phrase = {""};
+    if (self->ranks > 1)
+        (void)snprintf(phrase.text, sizeof phrase.text, ", %s %lld rank%s", lead, (long long)ranks,
+                       ranks == 1 ? "" : "s");
+    return phrase;
+}
+
 static PetscErrorCode view_hierarchy(PC pc, PetscViewer viewer)
 {
     const plugin *self = pc->data;
@@ -119,7 +146,10 @@ static PetscErrorCode view_hierarchy(PC pc, PetscViewer viewer)
     PetscFunctionBegin;
     PetscCall(plugin_check(pc, rap_context_get_report(self->ctx, &context)));
     PetscCall(plugin_check(pc, rap_amg_get_report(self->amg, &amg)));
-    PetscCall(PetscViewerASCIIPrintf(viewer, "  on %s\n", context.device_name));
+    PetscCallMPI(MPI_Allreduce(MPI_IN_PLACE, &amg.bytes, 1, MPI_INT64_T, MPI_SUM,
+                               PetscObjectComm((PetscObject)pc)));
+    const rank_phrase all = name_ranks(self, "on each of", self->ranks);
+    PetscCall(PetscViewerASCIIPrintf(viewer, "  on %s%s\n", context.device_name, all.text));
     PetscCall(PetscViewerASCIIPrintf(viewer, "  method %s, smoother %s, cycle %s\n",
                                      rap_method_name(amg.method), rap_smoother_name(amg.smoother),
                                      rap_cycle_name(self->options.amg.cycle)));
@@ -132,8 +162,9 @@ static PetscErrorCode view_hierarchy(PC pc, PetscViewer viewer)
     for (int32_t i = 0; i < amg.levels; i++) {
         rap_level_report level = {.struct_size = sizeof level};
         PetscCall(plugin_check(pc, rap_amg_get_level(self->amg, i, &level)));
-        PetscCall(PetscViewerASCIIPrintf(viewer, "  level %d: %lld rows, %lld nonzeros\n", i,
-                                         (long long)level.rows, (long long)level.nnz));
+        const rank_phrase owners = name_ranks(self, "on", level.ranks);
+        PetscCall(PetscViewerASCIIPrintf(viewer, "  level %d: %lld rows, %lld nonzeros%s\n", i,
+                                         (long long)level.rows, (long long)level.nnz, owners.text));
     }
     for (uint32_t note = 1; note && note <= amg.notes; note <<= 1)
         if (amg.notes & note)
@@ -154,7 +185,7 @@ PetscErrorCode plugin_view(PC pc, PetscViewer viewer)
         viewer, "  rapamg %s, reuse %s: setups %" PetscInt_FMT ", updates %" PetscInt_FMT "\n",
         rap_version(), rap_reuse_name(self->options.reuse), self->setups, self->updates));
     if (self->has_failed)
-        PetscCall(PetscViewerASCIIPrintf(viewer, "  setup failed: %s\n", self->message));
+        PetscCall(PetscViewerASCIIPrintf(viewer, "  setup failed: %s\n", plugin_message(self)));
     else if (self->amg)
         PetscCall(view_hierarchy(pc, viewer));
     PetscFunctionReturn(PETSC_SUCCESS);

@@ -13,12 +13,17 @@ static PetscErrorCode get_error_code(rap_status status)
     }
 }
 
+const char *plugin_message(const plugin *self)
+{
+    return self->ctx ? rap_context_message(self->ctx) : self->message;
+}
+
 PetscErrorCode plugin_check(PC pc, rap_status status)
 {
-    const plugin *self = pc->data;
+    const char *message = plugin_message(pc->data);
     PetscFunctionBegin;
-    PetscCheck(status == RAP_SUCCESS, PETSC_COMM_SELF, get_error_code(status), "rapamg: %s",
-               *self->message ? self->message : rap_status_string(status));
+    PetscCheck(status == RAP_SUCCESS, PetscObjectComm((PetscObject)pc), get_error_code(status),
+               "rapamg: %s", *message ? message : rap_status_string(status));
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
@@ -30,7 +35,8 @@ static rap_status apply_to_arrays(const plugin *self, int64_t rows, const PetscS
         rap_vector_wrap(self->ctx, SCALAR_TYPE, rows, (void *)from, RAP_MEMORY_HOST, &r);
     if (status == RAP_SUCCESS)
         status = rap_vector_wrap(self->ctx, SCALAR_TYPE, rows, to, RAP_MEMORY_HOST, &z);
-    if (status == RAP_SUCCESS)
+    /* A rank without its vectors still makes the call, which then fails on all. */
+    if (status == RAP_SUCCESS || self->ranks > 1)
         status = rap_amg_apply(self->amg, r, z);
     rap_vector_destroy(z);
     rap_vector_destroy(r);

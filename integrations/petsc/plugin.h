@@ -46,22 +46,34 @@ typedef struct matrix_stamp {
     PetscInt block_size;
 } matrix_stamp;
 
+/* A rank's rows of a parallel matrix, with global columns. PETSc keeps them as two matrices. */
+typedef struct parallel_rows {
+    PetscInt rows, nnz;
+    PetscInt *offsets, *columns;
+    PetscScalar *values;
+} parallel_rows;
+
 typedef struct plugin {
     plugin_options options;
     rap_context *ctx;
     rap_matrix *a;
     rap_amg *amg;
     matrix_stamp stamp;
-    PetscBool copies_matrix; /* because the program changes it without a new setup */
+    PetscMPIInt ranks;       /* of the matrix */
+    parallel_rows merged;    /* which `a` borrows if there are several */
+    PetscBool copies_matrix; /* because it is parallel, or changes without a new setup */
     PetscInt modes;          /* of the near-nullspace that was passed on */
     PetscInt setups;
     PetscInt updates;
     PetscInt applications; /* that the hierarchy has not been told of */
     PetscBool has_failed;  /* the latest setup */
-    char message[512];     /* of rapamg's latest failure, which may be the making of the context */
+    char message[512];     /* why there is no context */
 } plugin;
 
-/* Turns a failed status into a PETSc error with rapamg's message. */
+/* The cause of rapamg's latest failure, or "". */
+const char *plugin_message(const plugin *self);
+
+/* Turns a failed status, which all ranks share, into a PETSc error with rapamg's message. */
 PetscErrorCode plugin_check(PC pc, rap_status status);
 
 PetscErrorCode plugin_set_up(PC pc);
@@ -76,8 +88,23 @@ PetscErrorCode plugin_record_solve(PC pc);
 PetscErrorCode plugin_set_from_options(PC pc, option_items PetscOptionsObject);
 PetscErrorCode plugin_view(PC pc, PetscViewer viewer);
 
-/* The matrix's own arrays; an error unless it is AIJ and on one rank. */
+/* On the preconditioner's ranks. */
+PetscErrorCode plugin_create_context(PC pc);
+
+/* Collective: leaves `holds` true only if it is on all ranks of the matrix. */
+PetscErrorCode plugin_agree(Mat matrix, PetscBool *holds);
+
+PetscErrorCode plugin_require_aij(Mat matrix);
+
+/* The own arrays of an AIJ matrix on one rank. */
 PetscErrorCode plugin_describe_matrix(Mat matrix, rap_csr *csr);
+
+/* Brings `merged` up to date, and describes it. Allocates only for new sizes, and clears
+ * `has_same_pattern` if this rank's pattern has changed. */
+PetscErrorCode plugin_merge_rows(Mat matrix, parallel_rows *merged, rap_csr *csr,
+                                 PetscBool *has_same_pattern);
+PetscErrorCode plugin_free_rows(parallel_rows *merged);
+
 PetscErrorCode plugin_stamp_matrix(Mat matrix, matrix_stamp *stamp);
 
 /* Column-major, and without columns if the matrix has none. Free its values with PetscFree. */

@@ -16,58 +16,67 @@ PetscErrorCode plugin_reset(PC pc)
     PetscFunctionBegin;
     drop_hierarchy(self);
     rap_context_destroy(self->ctx);
+    PetscCall(plugin_free_rows(&self->merged));
     *self = (plugin){.options = self->options};
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
 static rap_status take_matrix(const plugin *self, const rap_csr *csr, rap_matrix **a)
 {
-    return (self->copies_matrix ? rap_matrix_copy : rap_matrix_wrap)(self->ctx, csr, a);
+    if (self->ranks == 1)
+        return (self->copies_matrix ? rap_matrix_copy : rap_matrix_wrap)(self->ctx, csr, a);
+    const rap_rows rows = {.struct_size = sizeof rows,
+                           .rows = csr->rows,
+                           .cols = csr->cols > 0 ? csr->cols : RAP_NONE,
+                           .nnz = csr->nnz,
+                           .row_offsets = csr->row_offsets,
+                           .columns = csr->columns,
+                           .values = csr->values,
+                           .value_type = csr->value_type,
+                           .index_type = csr->index_type};
+    return rap_matrix_wrap_rows(self->ctx, &rows, a);
 }
 
-static rap_status build(plugin *self, const rap_csr *csr, const rap_array *modes)
+static PetscErrorCode build(PC pc, const rap_array *modes, rap_status *status)
 {
+    plugin *self = pc->data;
     rap_amg_options options = self->options.amg;
     rap_dense *near_nullspace = NULL;
-    rap_status status = take_matrix(self, csr, &self->a);
+    PetscBool has_modes = PETSC_TRUE;
+    PetscFunctionBegin;
     if (options.method != RAP_METHOD_CLASSICAL) {
-        if (status == RAP_SUCCESS && modes->cols > 0)
-            status = rap_dense_wrap(self->ctx, modes, &near_nullspace);
+        if (modes->cols > 0)
+            has_modes = rap_dense_wrap(self->ctx, modes, &near_nullspace) == RAP_SUCCESS;
         options.near_nullspace = near_nullspace;
         options.block_size = (int32_t)self->stamp.block_size;
     }
     self->modes = near_nullspace ? (PetscInt)modes->cols : 0;
-    if (status == RAP_SUCCESS)
-        status = rap_amg_setup(self->ctx, self->a, &options, &self->amg);
+    PetscCall(plugin_agree(pc->pmat, &has_modes));
+    if (has_modes)
+        *status = rap_amg_setup(self->ctx, self->a, &options, &self->amg);
     rap_dense_destroy(near_nullspace);
-    self->setups++;
-    return status;
-}
-
-static void keep_message(void *user, rap_log_level level, const char *message)
-{
-    plugin *self = user;
-    (void)level;
-    (void)snprintf(self->message, sizeof self->message, "%s", message);
+    PetscCheck(has_modes, PetscObjectComm((PetscObject)pc), PETSC_ERR_MEM,
+               "rapamg: there is no memory for the near-nullspace");
+    PetscFunctionReturn(PETSC_SUCCESS);
 }
 
 static PetscErrorCode set_up_afresh(PC pc, const rap_csr *csr, rap_status *status)
 {
     plugin *self = pc->data;
-    const rap_context_options options = {.struct_size = sizeof options,
-                                         .backend = self->options.backend,
-                                         .threads = self->options.threads,
-                                         .log = keep_message,
-                                         .log_user = self};
     rap_array modes;
     PetscFunctionBegin;
     PetscCall(PetscInfo(pc, "Building the hierarchy\n"));
     drop_hierarchy(self);
     if (!self->ctx)
-        PetscCall(plugin_check(pc, rap_context_create_with(&options, &self->ctx)));
+        PetscCall(plugin_create_context(pc));
+    self->setups++;
+    *status = take_matrix(self, csr, &self->a);
+    if (*status != RAP_SUCCESS)
+        PetscFunctionReturn(PETSC_SUCCESS);
     PetscCall(plugin_gather_near_nullspace(pc->pmat, &modes));
-    *status = build(self, csr, &modes);
+    const PetscErrorCode error = build(pc, &modes, status);
     PetscCall(PetscFree(modes.values));
+    PetscCall(error);
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
@@ -82,7 +91,7 @@ static PetscBool is_borrowing(const plugin *self, const rap_csr *csr)
 static rap_status update(plugin *self, const rap_csr *csr)
 {
     rap_matrix *old = NULL;
-    if (!is_borrowing(self, csr)) {
+    if (self->ranks == 1 && !is_borrowing(self, csr)) {
         rap_matrix *taken = NULL;
         const rap_status status = take_matrix(self, csr, &taken);
         if (status != RAP_SUCCESS)
@@ -94,6 +103,22 @@ static rap_status update(plugin *self, const rap_csr *csr)
     rap_matrix_destroy(old);
     self->updates++;
     return status;
+}
+
+static PetscErrorCode update_and_log(PC pc, const rap_csr *csr, rap_status *status)
+{
+    plugin *self = pc->data;
+    rap_context_report before = {.struct_size = sizeof before}, after = before;
+    PetscFunctionBegin;
+    PetscCall(PetscInfo(pc, "Updating the hierarchy\n"));
+    PetscCall(plugin_record_solve(pc));
+    PetscCall(plugin_check(pc, rap_context_get_report(self->ctx, &before)));
+    *status = update(self, csr);
+    PetscCall(plugin_check(pc, rap_context_get_report(self->ctx, &after)));
+    PetscCall(PetscInfo(pc, "The update made %lld allocations and %lld symbolic passes\n",
+                        (long long)(after.allocations - before.allocations),
+                        (long long)(after.symbolic_passes - before.symbolic_passes)));
+    PetscFunctionReturn(PETSC_SUCCESS);
 }
 
 /* Block Jacobi and the Schwarz methods end their subdomains' prefix with this. */
@@ -118,7 +143,7 @@ static PetscErrorCode report_outcome(PC pc, rap_status status)
     PetscCall(PCSetFailedReason(pc, PC_NOERROR));
     if (status == RAP_SUCCESS)
         PetscFunctionReturn(PETSC_SUCCESS);
-    PetscCall(PetscInfo(pc, "Setup failed: %s\n", self->message));
+    PetscCall(PetscInfo(pc, "Setup failed: %s\n", plugin_message(self)));
     PetscCall(find_if_subdomain(pc, &is_subdomain));
     if (!is_subdomain)
         PetscCall(PCSetFailedReason(
@@ -134,22 +159,35 @@ static PetscBool has_only_new_values(const matrix_stamp *now, const matrix_stamp
            now->block_size == before->block_size && now->near_nullspace == before->near_nullspace;
 }
 
-PetscErrorCode plugin_set_up(PC pc)
+static PetscErrorCode read_matrix(PC pc, rap_csr *csr, PetscBool *can_update)
 {
     plugin *self = pc->data;
     const matrix_stamp before = self->stamp;
+    PetscFunctionBegin;
+    PetscCall(plugin_require_aij(pc->pmat));
+    PetscCallMPI(MPI_Comm_size(PetscObjectComm((PetscObject)pc), &self->ranks));
+    PetscCall(plugin_stamp_matrix(pc->pmat, &self->stamp));
+    *can_update = self->amg && has_only_new_values(&self->stamp, &before);
+    if (pc->reusepreconditioner || self->ranks > 1)
+        self->copies_matrix = PETSC_TRUE;
+    if (self->ranks == 1) {
+        PetscCall(plugin_describe_matrix(pc->pmat, csr));
+    } else {
+        PetscCall(plugin_merge_rows(pc->pmat, &self->merged, csr, can_update));
+        PetscCall(plugin_agree(pc->pmat, can_update));
+    }
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+PetscErrorCode plugin_set_up(PC pc)
+{
     rap_csr csr;
+    PetscBool can_update = PETSC_FALSE;
     rap_status status = RAP_ERROR_PATTERN_MISMATCH;
     PetscFunctionBegin;
-    PetscCall(plugin_describe_matrix(pc->pmat, &csr));
-    PetscCall(plugin_stamp_matrix(pc->pmat, &self->stamp));
-    if (pc->reusepreconditioner)
-        self->copies_matrix = PETSC_TRUE;
-    if (self->amg && has_only_new_values(&self->stamp, &before)) {
-        PetscCall(PetscInfo(pc, "Updating the hierarchy\n"));
-        PetscCall(plugin_record_solve(pc));
-        status = update(self, &csr);
-    }
+    PetscCall(read_matrix(pc, &csr, &can_update));
+    if (can_update)
+        PetscCall(update_and_log(pc, &csr, &status));
     if (status == RAP_ERROR_PATTERN_MISMATCH)
         PetscCall(set_up_afresh(pc, &csr, &status));
     PetscCall(report_outcome(pc, status));

@@ -12,10 +12,17 @@ foreach(program growing_step newton steps)
 endforeach()
 
 include(${PROJECT_SOURCE_DIR}/bench/hypre/MpiEnvironment.cmake)
-foreach(case one_rank two_ranks options refusals reuse lagging near_nullspace recovery
-    subdomain_recovery lagged_recovery growing_step gpu)
+set(cases one_rank two_ranks options refusals reuse lagging near_nullspace recovery
+  subdomain_recovery lagged_recovery growing_step gpu)
+if(RAP_MPI)
+  list(APPEND cases parallel parallel_reuse parallel_near_nullspace parallel_failures
+    parallel_nesting)
+else()
+  list(APPEND cases parallel_refusal)
+endif()
+foreach(case IN LISTS cases)
   add_test(NAME petsc.${case} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run.sh ${case}
     $<TARGET_FILE:rapamg_petsc> $<TARGET_FILE_DIR:petsc_newton> ${RAP_PETSC_MPIEXEC})
-  set_tests_properties(petsc.${case} PROPERTIES LABELS petsc SKIP_RETURN_CODE 77
+  set_tests_properties(petsc.${case} PROPERTIES LABELS petsc SKIP_RETURN_CODE 77 TIMEOUT 600
     ENVIRONMENT "${rap_mpi_environment}")
 endforeach()

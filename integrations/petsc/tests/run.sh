@@ -45,8 +45,30 @@ newton() {
 }
 
 # Every solve converges, and quickly.
+steps_on() {
+    run "$1" steps -pc_type rapamg -ksp_max_it 30 -ksp_error_if_not_converged "${@:2}"
+}
+
 steps() {
-    run 1 steps -pc_type rapamg -ksp_max_it 30 -ksp_error_if_not_converged "$@"
+    steps_on 1 "$@"
+}
+
+# expect_times COUNT TEXT
+expect_times() {
+    [[ $(grep -cF -- "$2" <<<"$output") == "$1" ]] || fail "'$2' is not there $1 times"
+}
+
+levels_and_iterations() {
+    grep -oE 'level [0-9]+: [0-9]+ rows, [0-9]+ nonzeros|iterations [0-9]+' <<<"$output"
+}
+
+# as_on_one_rank RANKS OPTION...: the same levels, and the same iterations in each solve.
+as_on_one_rank() {
+    local alone
+    steps -ksp_converged_reason "${@:2}" -idle_ranks 0
+    alone=$(levels_and_iterations)
+    steps_on "$1" -ksp_converged_reason "${@:2}"
+    [[ $(levels_and_iterations) == "$alone" ]] || fail "one rank gave: $alone"
 }
 
 # compare RANKS PREFIX OPTION...: the same solution as with gamg and hypre in rapamg's place, in at
@@ -91,7 +113,6 @@ test_options() {
 }
 
 test_refusals() {
-    refused "-pc_type bjacobi -sub_pc_type rapamg" 2 newton -pc_type rapamg
     refused "needs an AIJ matrix, and this one is seqbaij" 1 steps -pc_type rapamg -mat_type baij
     refused "rapamg: sweeps" 1 steps -pc_type rapamg -pc_rapamg_sweeps 99
     refused "rapamg: threads" 1 steps -pc_type rapamg -pc_rapamg_threads 5000
@@ -170,6 +191,71 @@ test_lagged_recovery() {
 test_growing_step() {
     run 1 growing_step -pc_type rapamg -ksp_max_it 30 -ksp_error_if_not_converged -ksp_view
     expect "reuse auto" "level 2: "
+}
+
+test_parallel_refusal() {
+    refused "-pc_type bjacobi -sub_pc_type rapamg" 2 newton -pc_type rapamg
+    expect "RAP_MPI=OFF"
+}
+
+test_parallel() {
+    local norm
+    newton 1 -pc_type rapamg
+    norm=$(value_of norm)
+    newton 4 -pc_type rapamg
+    expect "norm $norm" "setups 1, updates $(($(value_of steps) - 1))" "on each of 4 ranks" \
+        "level 0: 4096 rows, 20224 nonzeros, on 4 ranks" "nonzeros, on 1 rank"
+    (($(value_of iterations) <= 7 * $(value_of steps))) || fail "it took too many iterations"
+    as_on_one_rank 3 -steps values -pc_rapamg_rank_rows -1
+    grep -q "level 1: .*, on 3 ranks" <<<"$output" || fail "level 1 was merged"
+    as_on_one_rank 4 -steps values -idle_ranks
+    expect "level 0: 576 rows, 2784 nonzeros, on 2 ranks"
+    grep -q "level 1: .*, on 1 rank" <<<"$output" || fail "level 1 was not merged"
+}
+
+test_parallel_reuse() {
+    steps_on 3 -steps values,values -pc_rapamg_reuse galerkin -pc_rapamg_rank_rows 50 -info :pc
+    expect "setups 1, updates 2"
+    expect_times 2 "The update made 0 allocations and 0 symbolic passes"
+    as_on_one_rank 3 -steps pattern,values,far,values,matrix,values
+    expect "setups 4, updates 3"
+    steps_on 3 -steps values,reset,options,lag,values,far,matrix
+    expect "setups 1, updates 0" "method aggregation"
+}
+
+test_parallel_near_nullspace() {
+    as_on_one_rank 3 -block_size 2 -steps modes,values -pc_rapamg_reuse weights
+    expect "block size 2, near-nullspace vectors 3" "setups 2, updates 1"
+    as_on_one_rank 4 -block_size 2 -steps modes -idle_ranks -pc_rapamg_rank_rows -1
+}
+
+# The bad entry is on one rank alone, and an error must reach all.
+test_parallel_failures() {
+    run 3 steps -pc_type rapamg -steps nan,mend,zero,mend,last
+    expect $'nan DIVERGED_PC_FAILED\nmend CONVERGED_RTOL\nzero DIVERGED_PC_FAILED\nmend CONVERGED' \
+        "last DIVERGED_PC_FAILED" "setup failed: " "row 575"
+    run 3 steps -pc_type rapamg -steps nan,lag,mend
+    expect $'lag DIVERGED_PC_FAILED\nmend CONVERGED'
+    run 3 steps -pc_type rapamg -steps last -ksp_error_if_not_converged -catch
+    [[ $(grep '^error' <<<"$output" | uniq -c) == *" 3 error "*"row 575"* ]] ||
+        fail "the ranks do not have the same error"
+    run 3 steps -pc_type rapamg -pc_rapamg_sweeps 99 -catch
+    expect_times 3 "rapamg: sweeps"
+    run 3 steps -pc_type rapamg -mat_type baij -catch
+    expect_times 3 "needs an AIJ matrix, and this one is mpibaij"
+}
+
+test_parallel_nesting() {
+    newton 3 -da_grid_x 65 -da_grid_y 65 -pc_type mg -pc_mg_levels 2 -pc_mg_galerkin \
+        -mg_coarse_pc_type rapamg
+    expect "level 0: 1089 rows" "on each of 3 ranks" "setups 1, updates $(($(value_of steps) - 1))"
+    (($(value_of iterations) <= 8 * $(value_of steps))) || fail "it took too many iterations"
+    steps_on 3 -block_size 2 -pc_type fieldsplit -fieldsplit_pc_type rapamg -steps values
+    expect_times 2 "level 0: 576 rows, 2784 nonzeros, on 3 ranks"
+    expect_times 2 "setups 1, updates 1"
+    run 4 steps -pc_type bjacobi -pc_bjacobi_blocks 2 -sub_ksp_type preonly -sub_pc_type rapamg \
+        -steps values,nan,mend
+    expect "on each of 2 ranks" $'values CONVERGED_RTOL\nnan DIVERGED_NANORINF\nmend CONVERGED'
 }
 
 test_gpu() {

@@ -1,12 +1,15 @@
 /* Solves with a Laplacian of -block_size unknowns a node, then again after each of -steps a,b,...
  * Prints each step's name and why its solve stopped. With -operators_once, only the first solve
- * calls KSPSetOperators.
+ * calls KSPSetOperators. With -idle_ranks, only the odd ranks own rows. With -catch, an error is
+ * not fatal, and each rank prints its own.
  *
  *   values   adds to the diagonal          nan      spoils a diagonal entry
  *   pattern  adds an entry                 zero     clears it
  *   matrix   replaces the matrix           mend     restores it
  *   modes    attaches rigid-body modes     lag      keeps the preconditioner from now on
- *   reset    calls KSPReset                options  asks for aggregation, through the options */
+ *   reset    calls KSPReset                options  asks for aggregation, through the options
+ *   far      adds an entry that joins the first rank's rows to the last's
+ *   last     clears the last diagonal entry */
 #include <petscksp.h>
 #include <string.h>
 
@@ -31,15 +34,30 @@ static PetscErrorCode assemble(Mat a)
     PetscFunctionReturn(0);
 }
 
+static PetscErrorCode choose_own_rows(PetscInt block_size, PetscInt *rows)
+{
+    PetscBool has_idle_ranks = PETSC_FALSE;
+    PetscMPIInt rank = 0, ranks = 1;
+    PetscFunctionBegin;
+    PetscCall(PetscOptionsGetBool(NULL, NULL, "-idle_ranks", &has_idle_ranks, NULL));
+    PetscCallMPI(MPI_Comm_rank(PETSC_COMM_WORLD, &rank));
+    PetscCallMPI(MPI_Comm_size(PETSC_COMM_WORLD, &ranks));
+    *rows = PETSC_DECIDE;
+    if (has_idle_ranks)
+        *rows = rank % 2 ? SIDE * SIDE / (ranks / 2) * block_size : 0;
+    PetscFunctionReturn(0);
+}
+
 static PetscErrorCode replace_matrix(Mat *a)
 {
-    PetscInt block_size = 1, first = 0, end = 0;
+    PetscInt block_size = 1, own = 0, first = 0, end = 0;
     PetscFunctionBegin;
     PetscCall(PetscOptionsGetInt(NULL, NULL, "-block_size", &block_size, NULL));
     const PetscInt rows = SIDE * SIDE * block_size;
     PetscCall(MatDestroy(a));
     PetscCall(MatCreate(PETSC_COMM_WORLD, a));
-    PetscCall(MatSetSizes(*a, PETSC_DECIDE, PETSC_DECIDE, rows, rows));
+    PetscCall(choose_own_rows(block_size, &own));
+    PetscCall(MatSetSizes(*a, own, own, rows, rows));
     PetscCall(MatSetBlockSize(*a, block_size));
     PetscCall(MatSetFromOptions(*a));
     PetscCall(MatSetUp(*a));
@@ -50,10 +68,10 @@ static PetscErrorCode replace_matrix(Mat *a)
     PetscFunctionReturn(0);
 }
 
-static PetscErrorCode set_in_first_row(Mat a, PetscInt column, PetscScalar value)
+static PetscErrorCode set_entry(Mat a, PetscInt row, PetscInt column, PetscScalar value)
 {
     PetscFunctionBegin;
-    PetscCall(MatSetValue(a, 0, column, value, INSERT_VALUES));
+    PetscCall(MatSetValue(a, row, column, value, INSERT_VALUES));
     PetscCall(assemble(a));
     PetscFunctionReturn(0);
 }
@@ -63,14 +81,15 @@ static PetscErrorCode attach_modes(Mat a)
     Vec coordinates = NULL;
     MatNullSpace modes = NULL;
     PetscScalar *xy = NULL;
+    PetscInt first = 0, end = 0;
     PetscFunctionBegin;
     PetscCall(MatCreateVecs(a, &coordinates, NULL));
     PetscCall(VecGetArray(coordinates, &xy));
-    for (PetscInt y = 0; y < SIDE; y++)
-        for (PetscInt x = 0; x < SIDE; x++) {
-            xy[2 * (y * SIDE + x)] = x;
-            xy[2 * (y * SIDE + x) + 1] = y;
-        }
+    PetscCall(VecGetOwnershipRange(coordinates, &first, &end));
+    for (PetscInt row = first; row < end; row++) {
+        const PetscInt node = row / 2, along = row % 2 ? node / SIDE : node % SIDE;
+        xy[row - first] = along;
+    }
     PetscCall(VecRestoreArray(coordinates, &xy));
     PetscCall(MatNullSpaceCreateRigidBody(coordinates, &modes));
     PetscCall(MatSetNearNullSpace(a, modes));
@@ -84,7 +103,11 @@ static PetscErrorCode change(const char *step, KSP ksp, Mat *a)
     if (strcmp(step, "values") == 0)
         return MatShift(*a, 0.01);
     if (strcmp(step, "pattern") == 0)
-        return set_in_first_row(*a, SIDE / 2, -0.01);
+        return set_entry(*a, 0, SIDE / 2, -0.01);
+    if (strcmp(step, "far") == 0)
+        return set_entry(*a, 0, SIDE * SIDE - 1, -0.01);
+    if (strcmp(step, "last") == 0)
+        return set_entry(*a, SIDE * SIDE - 1, SIDE * SIDE - 1, 0);
     if (strcmp(step, "matrix") == 0)
         return replace_matrix(a);
     if (strcmp(step, "modes") == 0)
@@ -92,30 +115,45 @@ static PetscErrorCode change(const char *step, KSP ksp, Mat *a)
     if (strcmp(step, "reset") == 0)
         return KSPReset(ksp);
     if (strcmp(step, "nan") == 0)
-        return set_in_first_row(*a, 0, NAN);
+        return set_entry(*a, 0, 0, NAN);
     if (strcmp(step, "zero") == 0)
-        return set_in_first_row(*a, 0, 0);
+        return set_entry(*a, 0, 0, 0);
     if (strcmp(step, "mend") == 0)
-        return set_in_first_row(*a, 0, 4);
+        return set_entry(*a, 0, 0, 4);
     if (strcmp(step, "lag") == 0)
         return KSPSetReusePreconditioner(ksp, PETSC_TRUE);
     PetscCheck(strcmp(step, "options") == 0, PETSC_COMM_SELF, PETSC_ERR_USER, "no step %s", step);
     return PetscOptionsSetValue(NULL, "-pc_rapamg_method", "aggregation");
 }
 
+static PetscErrorCode solve_and_catch(KSP ksp, Vec b, Vec x)
+{
+    char *message = NULL;
+    PetscFunctionBegin;
+    PetscCall(PetscPushErrorHandler(PetscReturnErrorHandler, NULL));
+    const PetscErrorCode error = KSPSolve(ksp, b, x);
+    PetscCall(PetscPopErrorHandler());
+    PetscCall(PetscErrorMessage(error, NULL, &message));
+    if (error)
+        PetscCall(PetscSynchronizedPrintf(PETSC_COMM_WORLD, "error %d: %s\n", (int)error, message));
+    PetscCall(PetscSynchronizedFlush(PETSC_COMM_WORLD, PETSC_STDOUT));
+    PetscFunctionReturn(0);
+}
+
 static PetscErrorCode solve(const char *step, KSP ksp, Mat a)
 {
     Vec x = NULL, b = NULL;
     KSPConvergedReason reason = KSP_CONVERGED_ITERATING;
-    PetscBool is_once = PETSC_FALSE;
+    PetscBool is_once = PETSC_FALSE, catches = PETSC_FALSE;
     PetscFunctionBegin;
     PetscCall(PetscOptionsHasName(NULL, NULL, "-operators_once", &is_once));
+    PetscCall(PetscOptionsHasName(NULL, NULL, "-catch", &catches));
     PetscCall(MatCreateVecs(a, &x, &b));
     PetscCall(VecSet(b, 1));
     if (!is_once || strcmp(step, "first") == 0)
         PetscCall(KSPSetOperators(ksp, a, a));
     PetscCall(KSPSetFromOptions(ksp));
-    PetscCall(KSPSolve(ksp, b, x));
+    PetscCall(catches ? solve_and_catch(ksp, b, x) : KSPSolve(ksp, b, x));
     PetscCall(KSPGetConvergedReason(ksp, &reason));
     PetscCall(PetscPrintf(PETSC_COMM_WORLD, "%s %s\n", step, KSPConvergedReasons[reason]));
     PetscCall(VecDestroy(&b));

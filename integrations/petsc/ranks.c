@@ -1,0 +1,56 @@
+/* A context on the preconditioner's ranks, and decisions that they must take alike. */
+#include "plugin.h"
+
+/* MPIUNI, PETSc's stand-in for MPI, cannot be included beside mpi.h. */
+#if defined(PLUGIN_HAS_TRANSPORT) && !defined(PETSC_HAVE_MPIUNI)
+#include <rapamg/mpi.h>
+
+static PetscErrorCode create_parallel_context(PC pc, const rap_context_options *options)
+{
+    plugin *self = pc->data;
+    return plugin_check(
+        pc, rap_mpi_context_create(PetscObjectComm((PetscObject)pc), options, &self->ctx));
+}
+#else
+static PetscErrorCode create_parallel_context(PC pc, const rap_context_options *options)
+{
+    const plugin *self = pc->data;
+    (void)options;
+    PetscFunctionBegin;
+    SETERRQ(PetscObjectComm((PetscObject)pc), PETSC_ERR_SUP,
+            "rapamg was built with RAP_MPI=OFF, so it needs a matrix on one rank, and this one is "
+            "parallel, on %d. Use it in each subdomain: -pc_type bjacobi -sub_pc_type rapamg, or "
+            "likewise with asm",
+            self->ranks);
+}
+#endif
+
+static void keep_message(void *user, rap_log_level level, const char *message)
+{
+    plugin *self = user;
+    (void)level;
+    (void)snprintf(self->message, sizeof self->message, "%s", message);
+}
+
+PetscErrorCode plugin_create_context(PC pc)
+{
+    plugin *self = pc->data;
+    const rap_context_options options = {.struct_size = sizeof options,
+                                         .backend = self->options.backend,
+                                         .threads = self->options.threads,
+                                         .log = keep_message,
+                                         .log_user = self};
+    if (self->ranks > 1)
+        return create_parallel_context(pc, &options);
+    return plugin_check(pc, rap_context_create_with(&options, &self->ctx));
+}
+
+PetscErrorCode plugin_agree(Mat matrix, PetscBool *holds)
+{
+    int on_all = *holds;
+    PetscFunctionBegin;
+    PetscCallMPI(MPI_Allreduce(MPI_IN_PLACE, &on_all, 1, MPI_INT, MPI_LAND,
+                               PetscObjectComm((PetscObject)matrix)));
+    *holds = on_all != 0;
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
