@@ -13,7 +13,7 @@ foreach(library rapamg rapamg_static)
   install(TARGETS ${library} EXPORT ${library}_targets)
   install(EXPORT ${library}_targets NAMESPACE rapamg:: DESTINATION ${package_dir})
 endforeach()
-install(DIRECTORY include/rapamg TYPE INCLUDE)
+install(DIRECTORY include/rapamg TYPE INCLUDE PATTERN mpi.h EXCLUDE)
 install(FILES LICENSE TYPE DOC)
 
 configure_package_config_file(cmake/rapamgConfig.cmake.in rapamgConfig.cmake
@@ -41,6 +41,17 @@ if(TARGET rapamg_command)
   set_target_properties(rapamg_command PROPERTIES INSTALL_RPATH $ORIGIN/${bin_to_lib}
     INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS rapamg_command)
+endif()
+
+# A component of its own, because it works only with the MPI that it was built for.
+if(TARGET rapamg_mpi)
+  set_target_properties(rapamg_mpi PROPERTIES INSTALL_RPATH $ORIGIN INSTALL_RPATH_USE_LINK_PATH ON)
+  install(TARGETS rapamg_mpi EXPORT rapamg_mpi_targets COMPONENT mpi)
+  install(EXPORT rapamg_mpi_targets NAMESPACE rapamg:: DESTINATION ${package_dir} COMPONENT mpi)
+  install(FILES include/rapamg/mpi.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/rapamg COMPONENT mpi)
+  configure_file(cmake/rapamg-mpi.pc.in rapamg-mpi.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/rapamg-mpi.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig
+    COMPONENT mpi)
 endif()
 
 if(RAP_BUILD_PETSC)

@@ -1,5 +1,5 @@
-# `cpack` makes a tarball and a .deb. They leave out the PETSc plug-in, which would make every user
-# install PETSc and MPI.
+# `cpack` makes a tarball and a .deb. They leave out the components mpi and petsc, which would make
+# every user install MPI and PETSc.
 set(CPACK_GENERATOR TGZ DEB)
 set(CPACK_INSTALL_CMAKE_PROJECTS ${PROJECT_BINARY_DIR} rapamg rapamg /)
 set(CPACK_PACKAGE_VENDOR "The rapamg project")

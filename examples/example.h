@@ -28,4 +28,13 @@ static inline void *allocate(int64_t count, size_t size)
     return zeros;
 }
 
+/* A command-line argument, from 2 to `most`. */
+static inline int32_t count_from(const char *text, long most, const char *usage)
+{
+    char *end = NULL;
+    const long count = strtol(text, &end, 10);
+    require(!*end && count >= 2 && count <= most, usage);
+    return (int32_t)count;
+}
+
 #endif

@@ -124,19 +124,12 @@ static void run(rap_context *ctx, const heat *h, const rap_matrix *a, int32_t st
     rap_amg_destroy(amg);
 }
 
-static int32_t count_from(const char *text, long most)
-{
-    char *end = NULL;
-    const long count = strtol(text, &end, 10);
-    require(!*end && count >= 2 && count <= most,
-            "usage: time_stepping [POINTS PER SIDE, 2 to 600 [STEPS, 2 to 1000000]]");
-    return (int32_t)count;
-}
-
 int main(int argc, char **argv)
 {
-    const int32_t side = argc > 1 ? count_from(argv[1], MAX_SIDE) : DEFAULT_SIDE;
-    const int32_t steps = argc > 2 ? count_from(argv[2], MAX_STEPS) : DEFAULT_STEPS;
+    static const char usage[] =
+        "usage: time_stepping [POINTS PER SIDE, 2 to 600 [STEPS, 2 to 1000000]]";
+    const int32_t side = argc > 1 ? count_from(argv[1], MAX_SIDE, usage) : DEFAULT_SIDE;
+    const int32_t steps = argc > 2 ? count_from(argv[2], MAX_STEPS, usage) : DEFAULT_STEPS;
     const int32_t rows = side * side * side;
     const heat h = {.side = side,
                     .rows = rows,

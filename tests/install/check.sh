@@ -13,9 +13,12 @@ skip_without() {
     command -v "$1" || exit 77
 }
 
-# Every case runs from a prefix that was moved after installation.
+# Every case runs from a prefix that was moved after installation. Arguments are further components.
 install_and_move() {
-    cmake --install "$build" --prefix "$work/installed" --component rapamg
+    local component
+    for component in rapamg "$@"; do
+        cmake --install "$build" --prefix "$work/installed" --component "$component"
+    done
     mv installed "$prefix"
 }
 
@@ -33,7 +36,7 @@ use_prefix() {
 check_find_package() {
     install_and_move
     # The shared library must need no other development package.
-    build_consumer -DCMAKE_DISABLE_FIND_PACKAGE_{OpenMP,LAPACK,ZLIB,CUDAToolkit}=ON
+    build_consumer -DCMAKE_DISABLE_FIND_PACKAGE_{OpenMP,LAPACK,ZLIB,CUDAToolkit,MPI}=ON
     out/consumer
     rm -r out
     build_consumer -DRAPAMG_COMPONENTS=static
@@ -101,7 +104,7 @@ check_headers() {
         c++ -x c++ -std=c++11 "${flags[@]}" -fsyntax-only unit
     done
     {
-        echo '#include <rapamg/rapamg.h>'
+        printf '#include <rapamg/%s.h>\n' rapamg transport
         declared_functions | sed 's/.*/auto *use_& = \&&;/'
         echo 'int main() {}'
     } >all.cpp
@@ -133,6 +136,53 @@ check_without_gpu() {
     out/consumer | grep 'using the CPU, as there is no usable GPU: .'
     if out/consumer gpu >log; then exit 1; fi
     grep '^no usable GPU: .' log
+}
+
+# configure_mpi_consumer [CMAKE OPTION]...: CMake folds its messages, so the log is made one line.
+configure_mpi_consumer() {
+    rm -rf out
+    cmake -S "$source/tests/install/mpi_consumer" -B out -DCMAKE_PREFIX_PATH="$prefix" "$@" 2>&1 |
+        tr -s ' \n' ' ' | tee log
+}
+
+run_on_two_ranks() {
+    timeout 120 "$MPIEXEC" -n 2 "$1" 8 2 | grep -F 'on 2 ranks'
+}
+
+check_without_mpi() {
+    install_and_move
+    if find "$prefix" -iname '*mpi*' -printf '%f\n' | grep .; then exit 1; fi
+    if readelf --dynamic "$prefix/$libdir/librapamg.so" | grep 'NEEDED.*mpi'; then exit 1; fi
+    if configure_mpi_consumer; then exit 1; fi
+    grep -F 'installed without it; build with -DRAP_MPI=ON' log
+    rm -r out
+    build_consumer '-DRAPAMG_COMPONENTS=OPTIONAL_COMPONENTS;mpi'
+    out/consumer
+}
+
+check_mpi_find_package() {
+    install_and_move mpi
+    configure_mpi_consumer -DMPI_C_COMPILER="$MPICC"
+    cmake --build out
+    run_on_two_ranks out/consumer
+    configure_mpi_consumer -DLANGUAGE=CXX -DMPI_CXX_COMPILER="${MPICC/mpicc/mpicxx}"
+    cmake --build out
+    if configure_mpi_consumer -DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON; then exit 1; fi
+    grep -F 'MPI for C was not found' log
+    rm -r out
+    build_consumer '-DRAPAMG_COMPONENTS=OPTIONAL_COMPONENTS;mpi' -DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON
+    out/consumer
+}
+
+check_mpi_pkg_config() {
+    install_and_move mpi
+    local library=$prefix/$libdir/librapamg_mpi.so
+    readelf --dynamic "$library" | grep -F 'soname: [librapamg_mpi.so.0]'
+    [[ $(nm --dynamic --defined-only --format=just-symbols "$library") == rap_mpi_context_create ]]
+    PKG_CONFIG_PATH=$prefix/$libdir/pkgconfig pkg-config --cflags --libs rapamg-mpi |
+        xargs "$MPICC" -o program "$source/examples/time_stepping_mpi.c" -lm \
+            -Wl,-rpath,"$prefix/$libdir"
+    run_on_two_ranks ./program
 }
 
 "check_$case"
