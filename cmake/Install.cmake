@@ -36,12 +36,16 @@ install(FILES ${PROJECT_BINARY_DIR}/rapamg.pc DESTINATION ${CMAKE_INSTALL_LIBDIR
 # A GPU runtime outside the system's folders must still be found after installation.
 set_target_properties(rapamg PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 
-if(TARGET rapamg_command)
-  file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-  set_target_properties(rapamg_command PROPERTIES INSTALL_RPATH $ORIGIN/${bin_to_lib}
-    INSTALL_RPATH_USE_LINK_PATH ON)
-  install(TARGETS rapamg_command)
-endif()
+function(rap_install_command target component)
+  if(TARGET ${target})
+    file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+    set_target_properties(${target} PROPERTIES INSTALL_RPATH $ORIGIN/${bin_to_lib}
+      INSTALL_RPATH_USE_LINK_PATH ON)
+    install(TARGETS ${target} COMPONENT ${component})
+  endif()
+endfunction()
+
+rap_install_command(rapamg_command rapamg)
 
 # A component of its own, because it works only with the MPI that it was built for.
 if(TARGET rapamg_mpi)
@@ -52,6 +56,7 @@ if(TARGET rapamg_mpi)
   configure_file(cmake/rapamg-mpi.pc.in rapamg-mpi.pc @ONLY)
   install(FILES ${PROJECT_BINARY_DIR}/rapamg-mpi.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig
     COMPONENT mpi)
+  rap_install_command(rapamg_mpi_command mpi)
 endif()
 
 if(RAP_BUILD_PETSC)

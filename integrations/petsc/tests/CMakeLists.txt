@@ -16,7 +16,7 @@ set(cases one_rank two_ranks options refusals reuse lagging near_nullspace recov
   subdomain_recovery lagged_recovery growing_step gpu)
 if(RAP_MPI)
   list(APPEND cases parallel parallel_reuse parallel_near_nullspace parallel_failures
-    parallel_nesting)
+    parallel_nesting parallel_gpu)
 else()
   list(APPEND cases parallel_refusal)
 endif()

@@ -243,6 +243,8 @@ test_parallel_failures() {
     expect_times 3 "rapamg: sweeps"
     run 3 steps -pc_type rapamg -mat_type baij -catch
     expect_times 3 "needs an AIJ matrix, and this one is mpibaij"
+    run 3 steps -pc_type rapamg -idle_ranks -steps misfit -catch
+    expect_times 3 "is not spread over the ranks as the matrix is"
 }
 
 test_parallel_nesting() {
@@ -258,18 +260,27 @@ test_parallel_nesting() {
     expect "on each of 2 ranks" $'values CONVERGED_RTOL\nnan DIVERGED_NANORINF\nmend CONVERGED'
 }
 
-test_gpu() {
+# on_gpu RANKS
+on_gpu() {
     local options=(-da_grid_x 16 -da_grid_y 16 -pc_type rapamg) norm
     launch 1 steps -pc_type rapamg -pc_rapamg_backend gpu || true
     if [[ $output == *"no usable GPU"* ]]; then
         echo "skipped: there is no usable GPU"
         exit 77
     fi
-    newton 1 "${options[@]}"
+    newton "$1" "${options[@]}"
     norm=$(value_of norm)
-    newton 1 "${options[@]}" -pc_rapamg_backend gpu
+    newton "$1" "${options[@]}" -pc_rapamg_backend gpu
     expect "norm $norm" "setups 1, "
     [[ $output != *"on CPU"* ]] || fail "it ran on the CPU"
+}
+
+test_gpu() {
+    on_gpu 1
+}
+
+test_parallel_gpu() {
+    on_gpu 3
 }
 
 "test_$case"

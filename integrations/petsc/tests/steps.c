@@ -9,7 +9,8 @@
  *   modes    attaches rigid-body modes     lag      keeps the preconditioner from now on
  *   reset    calls KSPReset                options  asks for aggregation, through the options
  *   far      adds an entry that joins the first rank's rows to the last's
- *   last     clears the last diagonal entry */
+ *   last     clears the last diagonal entry
+ *   misfit   attaches a mode that is spread evenly, which with -idle_ranks the matrix is not */
 #include <petscksp.h>
 #include <string.h>
 
@@ -98,6 +99,20 @@ static PetscErrorCode attach_modes(Mat a)
     return MatShift(a, 0.01);
 }
 
+static PetscErrorCode attach_even_mode(Mat a)
+{
+    Vec constant = NULL;
+    MatNullSpace modes = NULL;
+    PetscFunctionBegin;
+    PetscCall(VecCreateMPI(PETSC_COMM_WORLD, PETSC_DECIDE, SIDE * SIDE, &constant));
+    PetscCall(VecSet(constant, 1.0 / SIDE));
+    PetscCall(MatNullSpaceCreate(PETSC_COMM_WORLD, PETSC_FALSE, 1, &constant, &modes));
+    PetscCall(MatSetNearNullSpace(a, modes));
+    PetscCall(MatNullSpaceDestroy(&modes));
+    PetscCall(VecDestroy(&constant));
+    return MatShift(a, 0.01);
+}
+
 static PetscErrorCode change(const char *step, KSP ksp, Mat *a)
 {
     if (strcmp(step, "values") == 0)
@@ -112,6 +127,8 @@ static PetscErrorCode change(const char *step, KSP ksp, Mat *a)
         return replace_matrix(a);
     if (strcmp(step, "modes") == 0)
         return attach_modes(*a);
+    if (strcmp(step, "misfit") == 0)
+        return attach_even_mode(*a);
     if (strcmp(step, "reset") == 0)
         return KSPReset(ksp);
     if (strcmp(step, "nan") == 0)
