@@ -9,7 +9,7 @@ target_link_libraries(rapamg_bench_verify PUBLIC rapamg::rapamg OpenMP::OpenMP_C
 
 add_executable(rapamg-bench main.c best.c libraries.c options.c part_products.c part_sequence.c
   part_spmm.c report_json.c report_table.c results.c timer.c own/own.c own/hierarchy.c
-  own/products.c own/sequence.c own/solver.c own/spmm.c)
+  own/products.c own/sequence.c own/solver.c own/spmm.c own/threads.c)
 target_link_libraries(rapamg-bench PRIVATE rapamg_bench_verify rapamg_json)
 
 set(peers "")
@@ -48,9 +48,32 @@ if("hypre" IN_LIST RAP_BENCH_PEERS)
     if(RAP_HYPRE_CONFIG MATCHES "HYPRE_USING_CUDA " AND NOT RAP_GPU_VENDOR STREQUAL "cuda")
       message(FATAL_ERROR "${RAP_HYPRE_LIBRARY} is built for CUDA, which needs -DRAP_GPU=cuda")
     endif()
-    rap_add_peer(hypre SOURCES hypre/jobs.c hypre/peer.c hypre/ranks.c hypre/sequence.c
+    rap_add_peer(hypre SOURCES hypre/jobs.c hypre/peer.c hypre/sequence.c
       hypre/settings.c resident.c LIBRARIES rapamg_hypre_bridge)
   endif()
+endif()
+
+# A hypre without MPI has stand-ins for MPI's names, which cannot meet the real ones.
+set(uses_mpi FALSE)
+if("hypre" IN_LIST peers)
+  if(NOT RAP_HYPRE_CONFIG MATCHES "HYPRE_SEQUENTIAL ")
+    set(uses_mpi TRUE)
+  endif()
+elseif(TARGET rapamg_mpi)
+  set(uses_mpi TRUE)
+endif()
+if(uses_mpi)
+  find_package(MPI REQUIRED COMPONENTS C)
+  target_compile_definitions(rapamg-bench PRIVATE BENCH_WITH_MPI)
+  target_sources(rapamg-bench PRIVATE team/mpi.c)
+  target_link_libraries(rapamg-bench PRIVATE MPI::MPI_C)
+else()
+  target_sources(rapamg-bench PRIVATE team/alone.c)
+endif()
+
+if(uses_mpi AND TARGET rapamg_mpi)
+  include(team/Slab.cmake)
+  rap_add_peer(ranks SOURCES own/ranks.c own/spread_error.c LIBRARIES rapamg_mpi rapamg_bench_slab)
 endif()
 
 if("petsc" IN_LIST RAP_BENCH_PEERS)

@@ -63,9 +63,8 @@ typedef struct bench_sequence {
 /* A library under test. Each function may be NULL. One that measures passes what it finds, failures
  * included, to bench_record. */
 typedef struct bench_library {
-    const char *name; /* as --peers spells it */
-    /* Returns the number of MPI ranks, or 0 in a process that has served as a further rank. */
-    int (*open)(void);
+    const char *name;   /* as --peers spells it */
+    void (*open)(void); /* on every rank, as is close */
     void (*close)(void);
     /* Why the library cannot take part in this run; NULL if it can. */
     const char *(*obstacle)(const bench_run *run);
@@ -75,12 +74,15 @@ typedef struct bench_library {
     void (*spmm)(bench_run *run, const bench_spmm *spmm);
 } bench_library;
 
-/* rapamg, then the peers of this build, then NULL. */
+/* rapamg on threads, then on ranks, then the peers of this build, then NULL. */
 extern const bench_library *const bench_libraries[];
 
 /* Why a selected library cannot take part; otherwise NULL. */
 const char *bench_obstacle(const bench_run *run, const bench_library *library);
 bool bench_takes_part(const bench_run *run, const bench_library *library);
+
+/* The obstacle to a rank for each of the run's threads, or NULL. */
+const char *bench_lack_of_ranks(const bench_run *run);
 
 /* A further context like the run's, so that its peak is that of one measurement. */
 rap_status bench_open_context(const bench_run *run, rap_context **ctx);

@@ -50,16 +50,19 @@ static bench_measurement find_best(const bench_results *results, const char *par
     return best;
 }
 
-static void compare(bench_results *results, const char *part, const comparison *figure)
+static void compare(bench_results *results, const char *part, const comparison *figure,
+                    bool on_ranks)
 {
     const bench_measurement best = find_best(results, part, figure);
     if (!best.peer)
         return;
     const double theirs = cost_of(best, figure);
-    const double ours = cost_of(bench_find(results, part, "rapamg", figure->our_task), figure);
-    char against[BENCH_NAME_BYTES];
+    const char *library = on_ranks ? BENCH_ON_RANKS : "rapamg";
+    const double ours = cost_of(bench_find(results, part, library, figure->our_task), figure);
+    char what[BENCH_NAME_BYTES], against[BENCH_NAME_BYTES];
+    (void)snprintf(what, sizeof what, "%s%s", figure->what, on_ranks ? " on ranks" : "");
     (void)snprintf(against, sizeof against, "%s %s", best.peer, figure->against);
-    bench_figure *ratio = bench_add_ratio(results, part, figure->what, against, theirs, ours);
+    bench_figure *ratio = bench_add_ratio(results, part, what, against, theirs, ours);
     if (ratio)
         ratio->best = (bench_best){best.library, best.lag, figure->is_of_peak, theirs, ours};
 }
@@ -70,7 +73,8 @@ void bench_compare_with_best(bench_results *results)
         const char *part = results->rows[i].part;
         if (i > 0 && strcmp(part, results->rows[i - 1].part) == 0)
             continue;
-        for (size_t j = 0; j < sizeof comparisons / sizeof *comparisons; j++)
-            compare(results, part, &comparisons[j]);
+        for (int on_ranks = 0; on_ranks <= 1; on_ranks++)
+            for (size_t j = 0; j < sizeof comparisons / sizeof *comparisons; j++)
+                compare(results, part, &comparisons[j], on_ranks);
     }
 }

@@ -1,9 +1,13 @@
 /* The libraries of this build, and which of them take part in a run. */
 #include "bench.h"
+#include "team/team.h"
 
-extern const bench_library bench_rapamg, bench_cusparse, bench_hypre, bench_petsc;
+extern const bench_library bench_rapamg, bench_ranks, bench_cusparse, bench_hypre, bench_petsc;
 
 const bench_library *const bench_libraries[] = {&bench_rapamg,
+#ifdef BENCH_WITH_RANKS
+                                                &bench_ranks,
+#endif
 #ifdef BENCH_WITH_CUSPARSE
                                                 &bench_cusparse,
 #endif
@@ -14,6 +18,22 @@ const bench_library *const bench_libraries[] = {&bench_rapamg,
                                                 &bench_petsc,
 #endif
                                                 NULL};
+
+team_work *const team_workers[] = {
+#ifdef BENCH_WITH_HYPRE
+    [TEAM_HYPRE] = hypre_work,
+#endif
+#ifdef BENCH_WITH_RANKS
+    [TEAM_RAPAMG] = ranks_work,
+#endif
+    [TEAM_NOBODY] = NULL};
+
+const char *bench_lack_of_ranks(const bench_run *run)
+{
+    return run->context.threads > team_most_ranks()
+               ? "it needs as many MPI ranks as there are threads"
+               : NULL;
+}
 
 static bool is_selected(const bench_run *run, const bench_library *library)
 {

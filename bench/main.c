@@ -1,6 +1,7 @@
 /* rapamg-bench: a run for each problem and thread count. */
 #include "parts.h"
 #include "report.h"
+#include "team/team.h"
 #include "timer.h"
 
 #include <errno.h>
@@ -207,13 +208,19 @@ int main(int argc, char **argv)
 {
     /* A peer that aborts must not take the rows before it along. */
     (void)setvbuf(stdout, NULL, _IOLBF, 0);
-    int ranks = 1, opened = 0;
-    for (; bench_libraries[opened] && ranks > 0; opened++)
+    const bool is_first_rank = team_open();
+    int opened = 0, exit_status = EXIT_SUCCESS;
+    for (; bench_libraries[opened]; opened++)
         if (bench_libraries[opened]->open)
-            ranks = bench_libraries[opened]->open();
-    const int exit_status = ranks > 0 ? run_command(argc, argv, ranks) : EXIT_SUCCESS;
+            bench_libraries[opened]->open();
+    if (is_first_rank) {
+        exit_status = run_command(argc, argv, team_most_ranks());
+        team_dismiss();
+    } else
+        team_serve();
     while (opened-- > 0)
         if (bench_libraries[opened]->close)
             bench_libraries[opened]->close();
+    team_close();
     return exit_status;
 }

@@ -19,10 +19,12 @@ static const char usage[] =
     "                         levels     each of those products alone\n"
     "                         square     A*A\n"
     "                         spmm       A times a dense matrix, in both layouts\n"
-    "  --peers LIST         of cusparse, hypre and petsc, or none; default: all in this build\n"
+    "  --peers LIST         of cusparse, hypre, petsc and ranks (rapamg across MPI ranks),\n"
+    "                       or none; default: all in this build\n"
     "  --backend NAME       auto, cpu or gpu\n"
     "  --threads LIST       a run for each; default: RANKS, else OpenMP's. On the CPU hypre\n"
-    "                       gets as many ranks, and PETSc joins the run with one thread\n"
+    "                       and ranks get as many ranks, and PETSc joins the run with one\n"
+    "                       thread\n"
     "  --repeats N          the least number of timed runs after the warm-up; default 3\n"
     "  --columns LIST       of the dense matrices; default 4,16,64\n"
     "  --steps N            in a sequence; default 12\n"
@@ -67,7 +69,7 @@ static const char *part_name(int bit)
 
 static const char *peer_name(int bit)
 {
-    static const char *const names[] = {"cusparse", "hypre", "petsc", "none", NULL};
+    static const char *const names[] = {"cusparse", "hypre", "petsc", "ranks", "none", NULL};
     return names[bit];
 }
 

@@ -75,7 +75,7 @@ static PetscErrorCode time_levels(const bench_run *run, const bench_products *pr
     return 0;
 }
 
-/* If hypre has started MPI, then only on this rank, as the others are asleep. */
+/* If the benchmark has started MPI, then only on this rank, as the others are asleep. */
 static PetscErrorCode start_petsc(void)
 {
     if (PetscInitializeCalled)

@@ -78,7 +78,7 @@ static void print_best(const bench_results *results)
         if (!best->setting)
             continue;
         const double scale = best->is_in_bytes ? 1e-6 : 1e3;
-        (void)printf("%s  %-40s%10.2f%10.2f %s%7.2f  %s", heading, figure->name, scale * best->ours,
+        (void)printf("%s  %-46s%10.2f%10.2f %s%7.2f  %s", heading, figure->name, scale * best->ours,
                      scale * best->theirs, best->is_in_bytes ? "MB" : "ms", figure->value,
                      best->setting);
         end_line_with_lag(best->lag);

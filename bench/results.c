@@ -30,6 +30,11 @@ static bool is_ours(const bench_row *row)
     return strcmp(row->measured.library, "rapamg") == 0;
 }
 
+static bool is_on_ranks(const bench_row *row)
+{
+    return strcmp(row->measured.library, BENCH_ON_RANKS) == 0;
+}
+
 bench_measurement bench_find(const bench_results *results, const char *part, const char *library,
                              bench_task task)
 {
@@ -80,7 +85,7 @@ static bool add_row(bench_run *run, bench_measurement measured)
     memcpy(row.part, results->part, sizeof row.part);
     judge(&row, measured.failure);
     if (*row.failure)
-        results->rapamg_failed |= is_ours(&row);
+        results->rapamg_failed |= is_ours(&row) || is_on_ranks(&row);
     else
         add_rates(run, &row);
     if (results->row_count < BENCH_MAX_ROWS)
@@ -142,7 +147,10 @@ static void compare_with_peer(bench_results *results, const bench_row *row)
                     theirs->seconds, ours.seconds);
     bench_add_ratio(results, row->part, "plan bytes", theirs->library, (double)theirs->plan_bytes,
                     (double)ours.plan_bytes);
-    if (theirs->task != BENCH_SETUP)
+    if (is_on_ranks(row) && theirs->task == BENCH_STEP)
+        bench_add_ratio(results, row->part, "peak bytes", theirs->library,
+                        (double)theirs->peak_bytes, (double)ours.peak_bytes);
+    if (theirs->task != BENCH_SETUP || is_on_ranks(row))
         return;
     char their_setup[BENCH_NAME_BYTES];
     (void)snprintf(their_setup, sizeof their_setup, "%s setup", theirs->library);

@@ -10,6 +10,9 @@ struct bench_run;
 /* On |b - A x| / |b|. */
 #define BENCH_TOLERANCE 1e-8
 
+/* The library of rapamg's measurements across ranks. Those on threads have "rapamg". */
+#define BENCH_ON_RANKS "rapamg ranks"
+
 typedef enum bench_task {
     BENCH_SETUP,
     BENCH_SOLVE,

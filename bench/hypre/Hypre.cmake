@@ -45,3 +45,7 @@ add_library(rapamg_hypre_bridge STATIC
 target_include_directories(rapamg_hypre_bridge PUBLIC ${CMAKE_CURRENT_LIST_DIR}/..
   PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(rapamg_hypre_bridge PUBLIC rapamg_hypre)
+if(NOT config MATCHES "HYPRE_SEQUENTIAL ")
+  include(${CMAKE_CURRENT_LIST_DIR}/../team/Slab.cmake)
+  target_link_libraries(rapamg_hypre_bridge PRIVATE rapamg_bench_slab)
+endif()

@@ -1,6 +1,10 @@
 /* Copies matrices and vectors into hypre. */
 #include "hypre/bridge.h"
 
+#ifndef HYPRE_SEQUENTIAL
+#include "team/slab.h"
+#endif
+
 #include <_hypre_IJ_mv.h>
 
 static hypre_ParCSRMatrix *copy_whole(MPI_Comm comm, const rap_csr *csr)
@@ -22,75 +26,36 @@ static hypre_ParCSRMatrix *copy_whole(MPI_Comm comm, const rap_csr *csr)
     return a;
 }
 
-/* The rows of one rank. Offsets count from the start of the whole matrix. */
-typedef struct slab {
-    HYPRE_BigInt range[2];
-    HYPRE_Int *offsets;
-    HYPRE_BigInt *columns;
-    HYPRE_Complex *values;
-} slab;
-
-static slab slab_of(const rap_csr *csr, HYPRE_Int ranks, HYPRE_Int rank)
-{
-    slab part;
-    hypre_GenerateLocalPartitioning((HYPRE_BigInt)csr->rows, ranks, rank, part.range);
-    part.offsets = (HYPRE_Int *)csr->row_offsets + part.range[0];
-    part.columns = (HYPRE_BigInt *)csr->columns + part.offsets[0];
-    part.values = (HYPRE_Complex *)csr->values + part.offsets[0];
-    return part;
-}
-
-static void send_slab(MPI_Comm comm, slab part, HYPRE_Int to)
-{
-    const HYPRE_Int rows = part.range[1] - part.range[0];
-    const HYPRE_Int nnz = part.offsets[rows] - part.offsets[0];
-    hypre_MPI_Send(part.range, 2, HYPRE_MPI_BIG_INT, to, 0, comm);
-    hypre_MPI_Send(part.offsets, rows + 1, HYPRE_MPI_INT, to, 0, comm);
-    hypre_MPI_Send(part.columns, nnz, HYPRE_MPI_BIG_INT, to, 0, comm);
-    hypre_MPI_Send(part.values, nnz, HYPRE_MPI_COMPLEX, to, 0, comm);
-}
-
+#ifndef HYPRE_SEQUENTIAL
 static void *allocate(HYPRE_Int count, size_t size)
 {
     return hypre_CAlloc((size_t)count + 1, size, HYPRE_MEMORY_HOST);
 }
 
-static slab receive_slab(MPI_Comm comm)
-{
-    slab part;
-    hypre_MPI_Status status;
-    hypre_MPI_Recv(part.range, 2, HYPRE_MPI_BIG_INT, 0, 0, comm, &status);
-    const HYPRE_Int rows = part.range[1] - part.range[0];
-    part.offsets = allocate(rows + 1, sizeof *part.offsets);
-    hypre_MPI_Recv(part.offsets, rows + 1, HYPRE_MPI_INT, 0, 0, comm, &status);
-    const HYPRE_Int nnz = part.offsets[rows] - part.offsets[0];
-    part.columns = allocate(nnz, sizeof *part.columns);
-    part.values = allocate(nnz, sizeof *part.values);
-    hypre_MPI_Recv(part.columns, nnz, HYPRE_MPI_BIG_INT, 0, 0, comm, &status);
-    hypre_MPI_Recv(part.values, nnz, HYPRE_MPI_COMPLEX, 0, 0, comm, &status);
-    return part;
-}
-
 static void set_rows(HYPRE_IJMatrix ij, const slab *part)
 {
-    const HYPRE_Int rows = part->range[1] - part->range[0];
+    const HYPRE_Int rows = (HYPRE_Int)part->csr.rows;
+    const HYPRE_Int *offsets = part->csr.row_offsets;
     HYPRE_Int *lengths = allocate(rows, sizeof *lengths);
     HYPRE_BigInt *numbers = allocate(rows, sizeof *numbers);
     for (HYPRE_Int i = 0; i < rows; i++) {
-        lengths[i] = part->offsets[i + 1] - part->offsets[i];
-        numbers[i] = part->range[0] + i;
+        lengths[i] = offsets[i + 1] - offsets[i];
+        numbers[i] = part->first_row + i;
     }
     HYPRE_IJMatrixSetRowSizes(ij, lengths);
     HYPRE_IJMatrixInitialize_v2(ij, HYPRE_MEMORY_HOST);
-    HYPRE_IJMatrixSetValues(ij, rows, lengths, numbers, part->columns, part->values);
+    HYPRE_IJMatrixSetValues(ij, rows, lengths, numbers, part->csr.columns, part->csr.values);
     hypre_Free(numbers, HYPRE_MEMORY_HOST);
     hypre_Free(lengths, HYPRE_MEMORY_HOST);
 }
 
-static hypre_ParCSRMatrix *assemble(MPI_Comm comm, const slab *part, const HYPRE_BigInt *columns)
+static hypre_ParCSRMatrix *assemble(MPI_Comm comm, const slab *part)
 {
+    HYPRE_BigInt columns[2];
+    hypre_GenerateLocalPartitioning((HYPRE_BigInt)part->csr.cols, part->ranks, part->rank, columns);
     HYPRE_IJMatrix ij = NULL;
-    HYPRE_IJMatrixCreate(comm, part->range[0], part->range[1] - 1, columns[0], columns[1] - 1, &ij);
+    HYPRE_IJMatrixCreate(comm, part->first_row, part->first_row + (HYPRE_BigInt)part->csr.rows - 1,
+                         columns[0], columns[1] - 1, &ij);
     HYPRE_IJMatrixSetObjectType(ij, HYPRE_PARCSR);
     set_rows(ij, part);
     HYPRE_IJMatrixAssemble(ij);
@@ -102,27 +67,21 @@ static hypre_ParCSRMatrix *assemble(MPI_Comm comm, const slab *part, const HYPRE
         hypre_MatvecCommPkgCreate(a);
     return a;
 }
+#endif
 
 hypre_ParCSRMatrix *bridge_matrix(MPI_Comm comm, const rap_csr *csr)
 {
-    HYPRE_Int ranks = 1, rank = 0;
+#ifndef HYPRE_SEQUENTIAL
+    HYPRE_Int ranks = 1;
     hypre_MPI_Comm_size(comm, &ranks);
-    hypre_MPI_Comm_rank(comm, &rank);
-    if (ranks == 1)
-        return copy_whole(comm, csr);
-    HYPRE_BigInt cols = rank == 0 ? (HYPRE_BigInt)csr->cols : 0, columns[2];
-    hypre_MPI_Bcast(&cols, 1, HYPRE_MPI_BIG_INT, 0, comm);
-    hypre_GenerateLocalPartitioning(cols, ranks, rank, columns);
-    for (HYPRE_Int other = 1; rank == 0 && other < ranks; other++)
-        send_slab(comm, slab_of(csr, ranks, other), other);
-    const slab part = rank == 0 ? slab_of(csr, ranks, 0) : receive_slab(comm);
-    hypre_ParCSRMatrix *a = assemble(comm, &part, columns);
-    if (rank > 0) {
-        hypre_Free(part.offsets, HYPRE_MEMORY_HOST);
-        hypre_Free(part.columns, HYPRE_MEMORY_HOST);
-        hypre_Free(part.values, HYPRE_MEMORY_HOST);
+    if (ranks > 1) {
+        const slab part = slab_scatter(comm, csr, 1);
+        hypre_ParCSRMatrix *a = assemble(comm, &part);
+        slab_destroy(&part);
+        return a;
     }
-    return a;
+#endif
+    return copy_whole(comm, csr);
 }
 
 static hypre_ParVector *make_vector(hypre_ParCSRMatrix *a, HYPRE_BigInt size, HYPRE_BigInt *range,

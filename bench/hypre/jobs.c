@@ -1,4 +1,4 @@
-/* hypre's timed work, as every rank of a team does it. Its times include allocation. */
+/* hypre's solves and products. Its times include allocation. */
 #include "hypre/jobs.h"
 
 #include "resident.h"
@@ -15,10 +15,7 @@ double job_now_when_done(MPI_Comm team)
 #ifdef HYPRE_USING_CUDA
     (void)cudaDeviceSynchronize();
 #endif
-    hypre_MPI_Barrier(team);
-    double now = bench_now();
-    hypre_MPI_Bcast(&now, 1, HYPRE_MPI_REAL, 0, team);
-    return now;
+    return team_now_when_done(team);
 }
 
 /* Does not repeat a solve that fails, which may have run to the iteration limit. */
@@ -38,8 +35,7 @@ static void time_solves(MPI_Comm team, const job *order, const bridge_solver *so
 /* The sum over the team; 0 if a rank does not know its own. */
 static int64_t total_bytes(MPI_Comm team, double own)
 {
-    double total = 0;
-    hypre_MPI_Allreduce(&own, &total, 1, HYPRE_MPI_REAL, hypre_MPI_SUM, team);
+    const double total = team_sum(team, own);
     return total > 0 ? (int64_t)total : 0;
 }
 
@@ -129,4 +125,14 @@ void job_multiply(MPI_Comm team, const job *order, job_data *data)
         hypre_ParCSRMatrixDestroy(products[i].a);
     }
     hypre_Free(products, HYPRE_MEMORY_HOST);
+}
+
+/* `data` is a job_data. */
+void hypre_work(bench_team team, const void *order, void *data)
+{
+    static void (*const by_kind[])(MPI_Comm, const job *, job_data *) = {
+        [JOB_SOLVE] = job_solve, [JOB_MULTIPLY] = job_multiply, [JOB_SEQUENCE] = job_sequence};
+    const job *given = order;
+    HYPRE_ClearAllErrors();
+    by_kind[given->kind](team, given, data ? data : &(job_data){0});
 }

@@ -12,22 +12,14 @@ static bool is_on_gpu(const bench_run *run)
     return run->context.backend == RAP_BACKEND_GPU;
 }
 
-static int world_size(void)
-{
-    HYPRE_Int ranks = 1;
-    hypre_MPI_Comm_size(hypre_MPI_COMM_WORLD, &ranks);
-    return ranks;
-}
-
 static void use_memory(bool of_gpu)
 {
     HYPRE_SetMemoryLocation(of_gpu ? HYPRE_MEMORY_DEVICE : HYPRE_MEMORY_HOST);
     HYPRE_SetExecutionPolicy(of_gpu ? HYPRE_EXEC_DEVICE : HYPRE_EXEC_HOST);
 }
 
-static int open_hypre(void)
+static void open_hypre(void)
 {
-    hypre_MPI_Init(NULL, NULL);
     HYPRE_Init();
     use_memory(false);
 #ifdef HYPRE_USING_CUDA
@@ -35,22 +27,11 @@ static int open_hypre(void)
     hypre_SetUserDeviceMfree(pool_release);
     HYPRE_SetSpGemmUseVendor(0);
 #endif
-    HYPRE_Int rank = 0;
-    hypre_MPI_Comm_rank(hypre_MPI_COMM_WORLD, &rank);
-    if (rank == 0)
-        return world_size();
-    job_serve();
-    return 0;
 }
 
 static void close_hypre(void)
 {
-    HYPRE_Int rank = 0;
-    hypre_MPI_Comm_rank(hypre_MPI_COMM_WORLD, &rank);
-    if (rank == 0)
-        job_run((job){.kind = JOB_QUIT}, NULL);
     HYPRE_Finalize();
-    hypre_MPI_Finalize();
 }
 
 static const char *obstacle(const bench_run *run)
@@ -59,30 +40,31 @@ static const char *obstacle(const bench_run *run)
     if (is_on_gpu(run))
         return "it was built without CUDA";
 #endif
-    if (!is_on_gpu(run) && run->context.threads > world_size())
-        return "it needs as many MPI ranks as there are threads";
-    return NULL;
+    return is_on_gpu(run) ? NULL : bench_lack_of_ranks(run);
 }
 
 /* Returns the peak bytes, where they are known. */
 static int64_t run_in_memory(const bench_run *run, job order, job_data *data)
 {
+    const team_job shared = {.worker = TEAM_HYPRE,
+                             .ranks = is_on_gpu(run) ? 1 : run->context.threads,
+                             .order = &order,
+                             .order_bytes = sizeof order};
     use_memory(is_on_gpu(run));
 #ifdef HYPRE_USING_CUDA
     if (is_on_gpu(run)) {
         pool_begin();
         HYPRE_DeviceInitialize();
-        job_run(order, data);
+        team_run(shared, data);
         return pool_end();
     }
 #endif
-    job_run(order, data);
+    team_run(shared, data);
     return data->host_peak_bytes;
 }
 
 static void measure(bench_run *run, const char *library, job order, job_data *data)
 {
-    order.ranks = is_on_gpu(run) ? 1 : run->context.threads;
     order.repeats = run->options->repeats;
     const int64_t peak = run_in_memory(run, order, data);
     char description[BENCH_TEXT_BYTES] = "";

@@ -1,12 +1,5 @@
 #include "own/solver.h"
 
-rap_status solver_open(bench_run *run, solver *own)
-{
-    *own = (solver){.run = run};
-    BENCH_TRY(bench_open_context(run, &own->ctx));
-    return rap_matrix_copy(own->ctx, &run->a, &own->a);
-}
-
 void solver_close(solver *own)
 {
     rap_vector_destroy(own->x);
@@ -33,10 +26,10 @@ rap_status solver_set_up(solver *own, double *seconds)
     rap_amg_destroy(own->amg);
     own->amg = NULL;
     BENCH_TRY(rap_context_synchronize(own->ctx));
-    const double start = bench_now();
+    const double start = own->kind->now(own);
     BENCH_TRY(bench_set_up(run, own->ctx, own->a, run->options->amg.plan_budget, &own->amg));
     BENCH_TRY(rap_context_synchronize(own->ctx));
-    *seconds = bench_now() - start;
+    *seconds = own->kind->now(own) - start;
     return RAP_SUCCESS;
 }
 

@@ -5,16 +5,37 @@
 
 #include "own/own.h"
 
-typedef struct solver {
-    bench_run *run;
+typedef struct solver solver;
+
+/* What differs between threads and ranks. Every rank makes each call, and gets the same answer. */
+typedef struct solver_kind {
+    const char *figure_prefix;
+    double (*now)(const solver *own);
+    rap_status (*make_vectors)(solver *own);
+    /* New values make an update that does nothing fail its check. */
+    rap_status (*double_values)(const solver *own);
+    /* How far `coarse` is from the R * A * P of `fine`. */
+    double (*level_error)(const solver *own, const rap_level_report *fine,
+                          const rap_matrix *coarse);
+    /* The true residual of x, for A's current values. */
+    double (*residual)(const solver *own);
+    void (*record)(const solver *own, rap_status status, bench_measurement measured);
+} solver_kind;
+
+struct solver {
+    const solver_kind *kind;
+    struct share *share;    /* NULL on threads */
+    bench_run *run;         /* across ranks, one that has only this rank's rows */
+    bench_results *results; /* NULL but on rank 0 */
     rap_context *ctx;
     rap_matrix *a;
     rap_amg *amg;
     rap_vector *b;
     rap_vector *x;
-} solver;
+};
 
-/* Makes the context and the copy of the run's A. Close the solver even after a failure. */
+/* Makes the context and the copy of the run's A, on threads. Close the solver even after a failure.
+ */
 rap_status solver_open(bench_run *run, solver *own);
 void solver_close(solver *own);
 
@@ -28,6 +49,10 @@ rap_status solver_solve(const solver *own, int64_t *iterations);
 
 /* The true residual of x for `a`. */
 double solver_residual(const solver *own, const rap_csr *a);
+
+/* Records the setup, solve, galerkin update and step; or `opened`, if that is a failure. Returns
+ * whether there is a hierarchy. */
+bool solver_measure(solver *own, rap_status opened);
 
 rap_amg_report solver_report(const solver *own);
 

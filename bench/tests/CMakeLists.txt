@@ -2,7 +2,7 @@ rap_add_test(bench_verify SOURCES test_verify.c LABELS bench LIBRARIES rapamg_be
 
 include(../hypre/MpiEnvironment.cmake)
 set(mpiexec "")
-if("hypre" IN_LIST peers AND NOT RAP_HYPRE_CONFIG MATCHES "HYPRE_SEQUENTIAL ")
+if(uses_mpi)
   set(mpiexec ${MPIEXEC_EXECUTABLE})
 endif()
 if("hypre" IN_LIST peers)
@@ -11,7 +11,7 @@ if("hypre" IN_LIST peers)
   set_property(TEST bench_hypre.cpu APPEND PROPERTY ENVIRONMENT ${rap_mpi_environment})
 endif()
 list(JOIN peers " " peer_names)
-foreach(case results best unsolved sequence ranks refusals)
+foreach(case results best unsolved sequence ranks own_ranks refusals)
   add_test(NAME bench.${case} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run.sh ${case}
     $<TARGET_FILE:rapamg-bench> "${peer_names}" "${mpiexec}")
   set_tests_properties(bench.${case} PROPERTIES LABELS bench SKIP_RETURN_CODE 77

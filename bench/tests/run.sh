@@ -112,7 +112,8 @@ test_sequence() {
 }
 
 test_ranks() {
-    [[ $mpiexec && $(nproc) -gt 1 ]] || skip "this needs hypre with MPI, and two processors"
+    [[ $mpiexec && $peers == *hypre* && $(nproc) -gt 1 ]] ||
+        skip "this needs hypre with MPI, and two processors"
     "$mpiexec" -n 2 "$bench" "${quick[@]}" --threads 2,1 --parts hierarchy,rap poisson7:12
     all_verified
     holds '[.runs[].threads] == [1, 2]'
@@ -121,6 +122,42 @@ test_ranks() {
     "$mpiexec" -n 2 "$bench" "${quick[@]}" --parts sequence --steps 3 diffusion2d:20
     all_verified
     has_ratios "sequence 0.002 step vs hypre best" "sequence 0.02 step vs hypre best"
+}
+
+# as_on_threads: each run has the tasks of rapamg's ranks, which solve and scale as its threads do.
+as_on_threads() {
+    # shellcheck disable=SC2016
+    holds 'all(.runs[]; .ratios as $ratios
+        | (.measurements | map(select(.library == "rapamg")) | INDEX(.task)) as $threads
+        | .figures["ranks: levels"] == .figures.levels and .figures.levels > 1
+        and (.measurements | map(select(.library == "rapamg ranks"))
+            | map(.task) == ["setup", "solve", "setup+solve", "update", "step"]
+            and all($threads[.task] as $ours
+                | ((.iterations // 0) - ($ours.iterations // 0) | fabs) <= 1
+                and .ratio == .seconds / $ours.seconds
+                and .ratio == $ratios["hierarchy \(.task) vs rapamg ranks"])))'
+}
+
+test_own_ranks() {
+    [[ $peers == *ranks* && $(nproc) -gt 1 ]] || skip "this needs librapamg_mpi, and two processors"
+    # Neither the rows of the first nor the nodes of the second split evenly.
+    "$mpiexec" -n 2 "$bench" "${quick[@]}" --parts hierarchy --peers ranks poisson7:15 elasticity:6
+    all_verified
+    as_on_threads
+    holds '[.runs[].measurements[].library] | unique == ["rapamg", "rapamg ranks"]'
+    # Two ranks hold all that the threads do, which one of them alone does not.
+    holds '.runs[0].ratios["hierarchy peak bytes vs rapamg ranks"] > 0.9'
+    ends_with 0 "ranks is left out" "${quick[@]}" --threads 2 --parts hierarchy --peers ranks poisson5:9
+    [[ $peers == *hypre* ]] || return 0
+    "$mpiexec" -n 2 "$bench" "${quick[@]}" --parts hierarchy poisson7:10
+    all_verified
+    has_ratios "hierarchy "{setup,solve,step}" on ranks vs hypre best" \
+        "hierarchy update on ranks vs hypre best setup"
+    # shellcheck disable=SC2016
+    holds '.runs[0] | .best["hierarchy step on ranks vs hypre best"] as $best
+        | $best.peer == .best["hierarchy step vs hypre best"].peer
+        and any(.measurements[];
+            .library == "rapamg ranks" and .task == "step" and .seconds == $best.rapamg)'
 }
 
 test_refusals() {
