@@ -150,7 +150,8 @@ static PetscErrorCode solve_and_catch(KSP ksp, Vec b, Vec x)
     PetscCall(PetscPushErrorHandler(PetscReturnErrorHandler, NULL));
     const PetscErrorCode error = KSPSolve(ksp, b, x);
     PetscCall(PetscPopErrorHandler());
-    PetscCall(PetscErrorMessage(error, NULL, &message));
+    /* Later versions of PETSc make the message const. */
+    PetscCall(PetscErrorMessage(error, NULL, (void *)&message));
     if (error)
         PetscCall(PetscSynchronizedPrintf(PETSC_COMM_WORLD, "error %d: %s\n", (int)error, message));
     PetscCall(PetscSynchronizedFlush(PETSC_COMM_WORLD, PETSC_STDOUT));
