@@ -31,8 +31,8 @@ function(rap_add_test name)
 endfunction()
 
 add_subdirectory(support)
-foreach(folder core spgemm amg coarsest faults large io command hypre mpi install configure
-    releases emulator fuzz)
+foreach(folder core spgemm amg coarsest faults large io command hypre mpi mpi_command install
+    configure releases emulator fuzz)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()

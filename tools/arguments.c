@@ -1,5 +1,6 @@
 /* Turns the command line into settings. The locale is never set, so numbers have a point. */
 #include "flags.h"
+#include "ranks.h"
 
 #include <errno.h>
 #include <getopt.h>
@@ -141,9 +142,11 @@ static rap_status take_operand(session *s, const char *text)
     for (const command *known = commands; known->name; known++)
         if (strcmp(text, known->name) == 0) {
             s->given.command = known;
-            return RAP_SUCCESS;
+            if (!only_command() || known == only_command())
+                return RAP_SUCCESS;
+            return BAD_USAGE(s, "%s runs on one rank; use 'rapamg %s'", text, text);
         }
-    return BAD_USAGE(s, "unknown command '%s'; see 'rapamg --help'", text);
+    return BAD_USAGE(s, "unknown command '%s'; see '%s --help'", text, program.name);
 }
 
 static const flag *flag_of(int code)
@@ -162,8 +165,8 @@ static rap_status refuse_option(session *s, const char *word)
         return BAD_USAGE(s, "--%s %s value", option->name,
                          option->kind == FLAG_SWITCH ? "takes no" : "needs a");
     if (optopt)
-        return BAD_USAGE(s, "unknown option '-%c'; see 'rapamg --help'", optopt);
-    return BAD_USAGE(s, "unknown option '%s'; see 'rapamg --help'", word);
+        return BAD_USAGE(s, "unknown option '-%c'; see '%s --help'", optopt, program.name);
+    return BAD_USAGE(s, "unknown option '%s'; see '%s --help'", word, program.name);
 }
 
 static rap_status take_argument(session *s, int code, const char *word, bool seen[MAX_FLAGS])
@@ -181,7 +184,7 @@ static rap_status check_command(session *s, const bool seen[MAX_FLAGS])
 {
     const command *chosen = s->given.command;
     if (!chosen)
-        return BAD_USAGE(s, "a command is missing; see 'rapamg --help'");
+        return BAD_USAGE(s, "a command is missing; see '%s --help'", program.name);
     for (int i = 0; flags[i].name; i++)
         if (seen[i] && !(flags[i].commands & chosen->bit))
             return BAD_USAGE(s, "--%s is not an option of %s", flags[i].name, chosen->name);
@@ -189,8 +192,8 @@ static rap_status check_command(session *s, const bool seen[MAX_FLAGS])
     if (extra == 0 && (s->given.output || chosen->bit == SOLVE))
         return RAP_SUCCESS;
     const char *cause = extra > 0 ? "there are too many matrices" : "a matrix is missing";
-    return BAD_USAGE(s, "%s; usage: rapamg %s %s [options]", extra ? cause : "-o is missing",
-                     chosen->name, chosen->usage);
+    return BAD_USAGE(s, "%s; usage: %s %s %s [options]", extra ? cause : "-o is missing",
+                     program.name, chosen->name, chosen->usage);
 }
 
 rap_status parse_arguments(session *s, int argc, char **argv)

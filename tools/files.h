@@ -1,5 +1,6 @@
 /* The command's inputs and outputs. All inputs are opened before any is loaded, since one complex
- * file makes the whole run complex. */
+ * file makes the whole run complex. Loading and writing are collective, and a rank gets or gives
+ * its own rows. */
 #ifndef RAP_TOOLS_FILES_H
 #define RAP_TOOLS_FILES_H
 
@@ -10,9 +11,19 @@
 /* Starts zeroed. Loading or closing one without a name does nothing. */
 typedef struct input {
     const char *name;
-    rap_file *file;             /* NULL for a generated problem */
+    rap_file *file;             /* NULL for a generated problem, and except on the leader */
     rap_problem_report problem; /* zero for a file */
 } input;
+
+/* Of a matrix: on all ranks together, and on this one. */
+typedef struct row_counts {
+    int64_t all, own;
+} row_counts;
+
+static inline bool is_generated(const input *source)
+{
+    return source->problem.block_size > 0;
+}
 
 /* `name` may be NULL. */
 rap_status open_sparse(session *s, const char *name, input *source);
@@ -22,14 +33,18 @@ void close_input(input *source);
 /* Opens and closes matrices that are loaded later, to find errors and complex values early. */
 rap_status preview_matrices(session *s, name_list matrices);
 
+/* Once all inputs are open, tells every rank whether one is complex. */
+rap_status share_value_type(session *s);
+
 /* These close the input. `vector` is as in rap_file_read_matrix. */
 rap_status load_sparse(session *s, input *source, rap_matrix **matrix, rap_vector **vector);
+/* The exception: this is local, and gives the leader the whole and the others NULL. */
 rap_status load_dense(input *source, rap_value_type type, rap_dense **dense);
-/* One column or one row of `length` values. `what` names it in messages. */
-rap_status load_vector(session *s, input *source, const char *what, int64_t length,
+/* One column or one row, with a value for each row. `what` names it in messages. */
+rap_status load_vector(session *s, input *source, const char *what, row_counts rows,
                        rap_vector **vector);
-/* One or more columns of `rows` values. The caller destroys them, also after a failure. */
-rap_status load_columns(session *s, input *source, const char *what, int64_t rows,
+/* One or more columns of that length. The caller destroys these, also after a failure. */
+rap_status load_columns(session *s, input *source, const char *what, row_counts rows,
                         rap_dense **columns);
 
 rap_status open_and_load(session *s, const char *name, input *source, rap_matrix **matrix);

@@ -1,5 +1,6 @@
 #include "flags.h"
 #include "names.h"
+#include "ranks.h"
 
 #include <string.h>
 
@@ -59,6 +60,8 @@ const flag flags[] = {
      .help = "your own P; repeat for further levels"},
     {"plan-budget", SOLVE, SETS(BYTES, amg.plan_budget), "BYTES", .zero = ZERO_IS_NONE,
      .help = "for the products' plans, such as 500M (no limit)"},
+    {"rank-rows", SOLVE, SETS(INT64, amg.rank_rows), "N", .zero = ZERO_IS_NONE,
+     .help = "under MPI: merge ranks up to N coarse rows each"},
     {"write-levels", SOLVE, SETS(NAME, levels_folder), "FOLDER", .use = WRITES_LEVELS,
      .help = "write A0.mtx, P0.mtx, A1.mtx, ..."},
     {"history", SOLVE, SETS(NAME, history), "FILE", .use = WRITES_FILE,
@@ -102,6 +105,11 @@ const flag flags[] = {
     {0}};
 
 _Static_assert(COUNT(flags) <= MAX_FLAGS, "raise MAX_FLAGS");
+
+const command *only_command(void)
+{
+    return program.uses_mpi ? &commands[0] : NULL;
+}
 
 void join_choices(const flag *option, char text[CHOICES_BYTES])
 {

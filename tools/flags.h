@@ -60,6 +60,9 @@ enum { MAX_FLAGS = 64, CHOICES_BYTES = 128 };
 extern const command commands[];
 extern const flag flags[];
 
+/* solve in rapamg-mpi; NULL in rapamg, which has them all. */
+const command *only_command(void);
+
 /* The flag's choices as "a|b|c". */
 void join_choices(const flag *option, char text[CHOICES_BYTES]);
 

@@ -1,4 +1,5 @@
 #include "flags.h"
+#include "ranks.h"
 
 enum { HELP_COLUMN = 32 };
 
@@ -25,7 +26,7 @@ static bool is_shared(const flag *option)
 
 static void print_command(const command *chosen)
 {
-    printf("\nrapamg %s %s: %s\n", chosen->name, chosen->usage, chosen->summary);
+    printf("\n%s %s %s: %s\n", program.name, chosen->name, chosen->usage, chosen->summary);
     for (const flag *option = flags; option->name; option++)
         if (option->commands == chosen->bit)
             print_flag(option);
@@ -33,10 +34,11 @@ static void print_command(const command *chosen)
 
 void print_help(const command *chosen)
 {
+    chosen = chosen ? chosen : only_command();
     const char *lead = "usage:";
     for (const command *each = commands; each->name; each++)
         if (!chosen || each == chosen) {
-            printf("%-6s rapamg %s %s [options]\n", lead, each->name, each->usage);
+            printf("%-6s %s %s %s [options]\n", lead, program.name, each->name, each->usage);
             lead = "";
         }
     printf("\nA matrix is a Matrix Market or CSR text file, plain or gzip; - for standard input;\n"

@@ -1,5 +1,6 @@
 #include "descriptors.h"
 #include "files.h"
+#include "ranks.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -14,6 +15,8 @@ static rap_status open_file(session *s, const char *name, rap_format format, inp
 {
     rap_file_report report = {.struct_size = sizeof report};
     source->name = name;
+    if (!is_leader(s))
+        return RAP_SUCCESS;
     if (is_standard_input(name) && !is_open_for_reading(STDIN_FILENO))
         return FAIL(s, RAP_ERROR_FILE, "cannot read -: standard input is closed");
     TRY(rap_file_open(s->ctx, is_standard_input(name) ? "/dev/stdin" : name, format,
@@ -24,19 +27,21 @@ static rap_status open_file(session *s, const char *name, rap_format format, inp
 }
 
 /* A mistyped problem should get the list of problems, not only "no such file". */
-static bool is_meant_as_problem(const char *name)
+static bool is_meant_as_problem(const session *s, const char *name)
 {
-    return rap_is_problem(name) || (name[strcspn(name, ":/.")] == ':' && access(name, F_OK) != 0);
+    return rap_is_problem(name) ||
+           (is_leader(s) && name[strcspn(name, ":/.")] == ':' && access(name, F_OK) != 0);
 }
 
 rap_status open_sparse(session *s, const char *name, input *source)
 {
     if (!name)
         return RAP_SUCCESS;
-    if (!is_meant_as_problem(name))
+    if (!is_meant_as_problem(s, name))
         return open_file(s, name, s->given.format, source);
     *source = (input){.name = name, .problem = {.struct_size = sizeof source->problem}};
     const rap_status status = rap_problem_get_report(s->ctx, name, &source->problem);
+    keep_together(s, source->problem.block_size);
     if (rap_is_problem(name))
         return status;
     return FAIL(s, status, "there is no such file, and %s", rap_context_message(s->ctx));
@@ -73,21 +78,24 @@ rap_status preview_matrices(session *s, name_list matrices)
     return RAP_SUCCESS;
 }
 
+rap_status share_value_type(session *s)
+{
+    int64_t is_complex = s->is_complex;
+    TRY(greatest_over_ranks(s, &is_complex, 1));
+    s->is_complex = is_complex;
+    return RAP_SUCCESS;
+}
+
 static rap_problem_options problem_options(const session *s)
 {
     return (rap_problem_options){.struct_size = sizeof(rap_problem_options),
                                  .value_type = value_type(s),
-                                 .index_type = s->given.index_type};
+                                 .index_type = s->given.index_type,
+                                 .group_rows = s->group_rows};
 }
 
-rap_status load_sparse(session *s, input *source, rap_matrix **matrix, rap_vector **vector)
+static rap_status read_sparse(session *s, input *source, rap_matrix **matrix, rap_vector **vector)
 {
-    if (!source->name)
-        return RAP_SUCCESS;
-    if (!source->file) {
-        const rap_problem_options options = problem_options(s);
-        return rap_problem_generate(s->ctx, source->name, &options, matrix);
-    }
     const rap_file_options options = {.struct_size = sizeof options,
                                       .value_type = value_type(s),
                                       .index_type = s->given.index_type,
@@ -95,6 +103,20 @@ rap_status load_sparse(session *s, input *source, rap_matrix **matrix, rap_vecto
     const rap_status status = rap_file_read_matrix(source->file, &options, matrix, vector);
     close_input(source);
     return status;
+}
+
+rap_status load_sparse(session *s, input *source, rap_matrix **matrix, rap_vector **vector)
+{
+    if (!source->name)
+        return RAP_SUCCESS;
+    if (is_generated(source)) {
+        const rap_problem_options options = problem_options(s);
+        TRY(agree(s, RAP_SUCCESS));
+        return rap_problem_generate_rows(s->ctx, source->name, &options, matrix);
+    }
+    if (is_leader(s))
+        TRY(read_sparse(s, source, matrix, vector));
+    return scatter_matrix(s, matrix);
 }
 
 rap_status open_and_load(session *s, const char *name, input *source, rap_matrix **matrix)
@@ -110,12 +132,13 @@ rap_status open_and_load(session *s, const char *name, input *source, rap_matrix
 rap_status load_coordinates_of(session *s, const char *spec, rap_dense **coordinates)
 {
     const rap_problem_options options = problem_options(s);
-    return rap_problem_coordinates(s->ctx, spec, &options, coordinates);
+    TRY(agree(s, RAP_SUCCESS));
+    return rap_problem_coordinates_of_rows(s->ctx, spec, &options, coordinates);
 }
 
 rap_status load_dense(input *source, rap_value_type type, rap_dense **dense)
 {
-    if (!source->name)
+    if (!source->file)
         return RAP_SUCCESS;
     const rap_file_options options = {.struct_size = sizeof options, .value_type = type};
     const rap_status status = rap_file_read_dense(source->file, &options, dense);
@@ -141,11 +164,9 @@ static rap_status copy_as_vector(session *s, const rap_dense *dense, const char 
     return rap_dense_copy(s->ctx, &array, vector);
 }
 
-rap_status load_columns(session *s, input *source, const char *what, int64_t rows,
-                        rap_dense **columns)
+static rap_status read_columns(session *s, input *source, const char *what, int64_t rows,
+                               rap_dense **columns)
 {
-    if (!source->name)
-        return RAP_SUCCESS;
     rap_array array = {.struct_size = sizeof array};
     TRY(load_dense(source, value_type(s), columns));
     TRY(rap_dense_get_array(*columns, &array));
@@ -157,14 +178,32 @@ rap_status load_columns(session *s, input *source, const char *what, int64_t row
                 what, source->name, array.rows, array.cols, rows);
 }
 
-rap_status load_vector(session *s, input *source, const char *what, int64_t length,
-                       rap_vector **vector)
+rap_status load_columns(session *s, input *source, const char *what, row_counts rows,
+                        rap_dense **columns)
 {
     if (!source->name)
         return RAP_SUCCESS;
+    if (is_leader(s))
+        TRY(read_columns(s, source, what, rows.all, columns));
+    return scatter_dense(s, rows.own, columns);
+}
+
+static rap_status read_vector(session *s, input *source, const char *what, int64_t length,
+                              rap_vector **vector)
+{
     rap_dense *dense = NULL;
     TRY(load_dense(source, value_type(s), &dense));
     const rap_status status = copy_as_vector(s, dense, what, source->name, length, vector);
     rap_dense_destroy(dense);
     return status;
+}
+
+rap_status load_vector(session *s, input *source, const char *what, row_counts rows,
+                       rap_vector **vector)
+{
+    if (!source->name)
+        return RAP_SUCCESS;
+    if (is_leader(s))
+        TRY(read_vector(s, source, what, rows.all, vector));
+    return scatter_dense(s, rows.own, vector);
 }

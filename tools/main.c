@@ -1,7 +1,8 @@
-/* The rapamg command. docs/command.md is its manual. */
+/* The commands rapamg and rapamg-mpi. docs/command.md is their manual. */
 #include "descriptors.h"
 #include "files.h"
 #include "flags.h"
+#include "ranks.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -27,25 +28,30 @@ static int exit_status_of(rap_status status)
 
 static rap_status run(session *s, int argc, char **argv)
 {
-    const rap_status parsed = parse_arguments(s, argc, argv);
+    rap_status parsed = agree(s, parse_arguments(s, argc, argv));
+    if (parsed == RAP_SUCCESS)
+        parsed = check_same_arguments(s, argc, argv);
     if (s->given.help && parsed == RAP_SUCCESS) {
-        print_help(s->given.command);
+        if (is_leader(s))
+            print_help(s->given.command);
         return RAP_SUCCESS;
     }
-    s->prints_json = s->given.json;
+    s->prints_json = s->given.json && is_leader(s);
     s->json = s->prints_json ? json_object() : NULL;
     if (s->prints_json && !s->json)
         return FAIL(s, RAP_ERROR_OUT_OF_MEMORY, "out of memory");
     TRY(parsed);
     if (!reserve_standard_descriptors())
         return FAIL(s, RAP_ERROR_FILE, "standard input, output or error is closed");
-    TRY(check_outputs(s));
+    if (is_leader(s))
+        TRY(check_outputs(s));
     if (s->given.version) {
-        say(s, "rapamg %s", rap_version());
+        say(s, "%s %s", program.name, rap_version());
         put_member(&s->json, "version", text_value(rap_version()));
         return RAP_SUCCESS;
     }
-    TRY(refuse_overwrites(s));
+    if (is_leader(s))
+        TRY(refuse_overwrites(s));
     return s->given.command->run(s);
 }
 
@@ -96,27 +102,30 @@ static rap_status finish(session *s, rap_status status)
 /* NULL once main has its own exit status. */
 static session *unfinished;
 
-/* libgomp calls exit(1) when it cannot start a thread, and 1 would read as "not converged". */
+/* libgomp calls exit(1) when it cannot start a thread, and 1 would read as "not converged". Other
+ * ranks may be anywhere, so this one speaks for itself. */
 static void finish_after_forced_exit(void)
 {
     if (!unfinished)
         return;
+    unfinished->rank = 0;
     set_error(unfinished, "cannot start threads: the OpenMP runtime ended the run; try fewer with "
                           "--threads, or raise the limits on processes and memory");
-    _Exit(exit_status_of(finish(unfinished, RAP_ERROR_OUT_OF_MEMORY)));
+    abort_ranks(exit_status_of(finish(unfinished, RAP_ERROR_OUT_OF_MEMORY)));
 }
 
 int main(int argc, char **argv)
 {
     /* A limit on file sizes then fails the write, which cleans up after itself. */
     (void)signal(SIGXFSZ, SIG_IGN);
-    session s = {0};
+    session s = {.group_rows = 1};
+    start_ranks(&s, &argc, &argv);
     unfinished = &s;
     (void)atexit(finish_after_forced_exit);
-    const rap_status status = finish(&s, run(&s, argc, argv));
+    const rap_status status = finish(&s, agree(&s, run(&s, argc, argv)));
     unfinished = NULL;
     json_decref(s.json);
     rap_context_destroy(s.ctx);
     release_arguments(&s.given);
-    return exit_status_of(status);
+    return stop_ranks(exit_status_of(status));
 }

@@ -1,4 +1,5 @@
 /* The near-nullspace that solve gives to the hierarchy. */
+#include "ranks.h"
 #include "solve.h"
 #include "values.h"
 
@@ -47,44 +48,81 @@ rap_status make_constants(session *s, int64_t rows, int32_t count, const rap_den
     return status;
 }
 
-static rap_status modes_of_coordinates(session *s, const rap_dense *coordinates, const char *name,
-                                       int64_t rows, int32_t *block_size, rap_dense **modes)
+/* Of all ranks together. */
+typedef struct node_table {
+    const char *name;
+    int64_t nodes, dimensions;
+} node_table;
+
+/* A file that does not fit the matrix gives no rank any nodes, and is refused later. */
+static rap_status read_coordinates(session *s, input *file, row_counts rows, node_table *table,
+                                   rap_dense **coordinates)
 {
     rap_array array = {.struct_size = sizeof array};
-    TRY(rap_dense_get_array(coordinates, &array));
-    TRY(about(s, name, rap_rigid_body_modes(coordinates, modes)));
-    if (array.rows * array.cols != rows)
+    TRY(load_dense(file, s->given.precision, coordinates));
+    if (is_leader(s))
+        TRY(rap_dense_get_array(*coordinates, &array));
+    int64_t shape[] = {array.rows, array.cols};
+    TRY(greatest_over_ranks(s, shape, COUNT(shape)));
+    *table = (node_table){file->name, shape[0], shape[1]};
+    const bool fits = rows.all > 0 && table->nodes * table->dimensions == rows.all;
+    return scatter_dense(s, fits ? rows.own / table->dimensions : 0, coordinates);
+}
+
+static rap_status modes_of_coordinates(session *s, const rap_dense *coordinates, node_table table,
+                                       int64_t rows, int32_t *block_size, rap_dense **modes)
+{
+    TRY(agree(s, RAP_SUCCESS));
+    TRY(about(s, table.name, rap_rigid_body_modes(coordinates, modes)));
+    if (table.nodes * table.dimensions != rows)
         return FAIL(s, RAP_ERROR_SHAPE_MISMATCH,
                     "%s has %" PRId64 " nodes with %" PRId64
                     " coordinates each, but the matrix has %" PRId64 " rows",
-                    name, array.rows, array.cols, rows);
+                    table.name, table.nodes, table.dimensions, rows);
     if (*block_size == 0)
-        *block_size = (int32_t)array.cols;
+        *block_size = (int32_t)table.dimensions;
     return RAP_SUCCESS;
 }
 
-static rap_status load_rigid_body_modes(session *s, input *file, const input *matrix, int64_t rows,
-                                        int32_t *block_size, rap_dense **modes)
+static node_table nodes_of_problem(const input *matrix)
+{
+    const rap_problem_report *problem = &matrix->problem;
+    return (node_table){matrix->name, problem->rows / problem->block_size, problem->dimensions};
+}
+
+static rap_status load_rigid_body_modes(session *s, input *file, const input *matrix,
+                                        row_counts rows, int32_t *block_size, rap_dense **modes)
 {
     rap_dense *coordinates = NULL;
-    TRY(file->name ? load_dense(file, s->given.precision, &coordinates)
-                   : load_coordinates_of(s, matrix->name, &coordinates));
-    const rap_status status = modes_of_coordinates(
-        s, coordinates, file->name ? file->name : matrix->name, rows, block_size, modes);
+    node_table table = file->name ? (node_table){0} : nodes_of_problem(matrix);
+    rap_status status = file->name ? read_coordinates(s, file, rows, &table, &coordinates)
+                                   : load_coordinates_of(s, matrix->name, &coordinates);
+    if (status == RAP_SUCCESS)
+        status = modes_of_coordinates(s, coordinates, table, rows.all, block_size, modes);
     rap_dense_destroy(coordinates);
     return status;
 }
 
-rap_status load_modes(session *s, mode_inputs *inputs, const input *matrix, int64_t rows,
+void keep_nodes_together(session *s)
+{
+    keep_together(s, s->given.amg.block_size);
+    /* How many coordinates a node has is known only once they are read. */
+    if (s->given.coordinates) {
+        keep_together(s, 2);
+        keep_together(s, 3);
+    }
+}
+
+rap_status load_modes(session *s, mode_inputs *inputs, const input *matrix, row_counts rows,
                       int32_t *block_size, rap_dense **modes)
 {
     const bool is_elasticity =
         matrix->problem.block_size > 1 && s->given.amg.method != RAP_METHOD_CLASSICAL;
     if (is_elasticity && *block_size == 0)
         *block_size = matrix->problem.block_size;
-    if (s->given.add_translations && (*block_size == 0 || rows % *block_size != 0))
+    if (s->given.add_translations && (*block_size == 0 || rows.all % *block_size != 0))
         return BAD_USAGE(s, "--add-translations needs a --block-size that divides %" PRId64 " rows",
-                         rows);
+                         rows.all);
     rap_dense *loaded = NULL;
     rap_status status = RAP_SUCCESS;
     if (inputs->near_nullspace.name)
@@ -94,7 +132,7 @@ rap_status load_modes(session *s, mode_inputs *inputs, const input *matrix, int6
     /* This also makes real modes complex. */
     if (status == RAP_SUCCESS && loaded)
         status =
-            make_constants(s, rows, s->given.add_translations ? *block_size : 0, loaded, modes);
+            make_constants(s, rows.own, s->given.add_translations ? *block_size : 0, loaded, modes);
     rap_dense_destroy(loaded);
     return status;
 }

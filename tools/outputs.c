@@ -2,6 +2,7 @@
 #include "files.h"
 #include "flags.h"
 #include "places.h"
+#include "ranks.h"
 
 #include <errno.h>
 #include <fnmatch.h>
@@ -104,5 +105,5 @@ rap_status write_result(session *s, const rap_matrix *matrix, const rap_vector *
 
 rap_status write_dense(session *s, const rap_dense *dense, const char *name)
 {
-    return name ? rap_dense_write(dense, start_writing(s, name)) : RAP_SUCCESS;
+    return name ? gather_and_write_dense(s, dense, start_writing(s, name)) : RAP_SUCCESS;
 }

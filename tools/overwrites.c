@@ -8,8 +8,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-/* The limit and default of rap_amg_options.max_levels. */
-enum { MAX_LEVELS = 32, LABEL_BYTES = 1024 };
+enum { LABEL_BYTES = 1024 };
 
 typedef struct used_file {
     char label[LABEL_BYTES]; /* in messages */

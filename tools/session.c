@@ -1,4 +1,5 @@
 #include "session.h"
+#include "ranks.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
@@ -56,7 +57,10 @@ void say(session *s, const char *format, ...)
 
 void warn(session *s, const char *text)
 {
-    print_line(s, stderr, "rapamg: ", text);
+    char prefix[MESSAGE_BYTES];
+    (void)snprintf(prefix, sizeof prefix, "%s: ", program.name);
+    if (is_leader(s))
+        print_line(s, stderr, prefix, text);
 }
 
 void show_progress(session *s, const char *text)
@@ -101,13 +105,18 @@ static rap_status report_backend(session *s)
     put_member(&s->json, "backend", text_value(rap_backend_name(report.backend)));
     put_member(&s->json, "device", text_value(report.device_name));
     put_member(&s->json, "threads", json_integer(report.threads));
+    if (program.uses_mpi) {
+        say(s, "ranks: %d", s->ranks);
+        put_member(&s->json, "ranks", json_integer(s->ranks));
+    }
     return RAP_SUCCESS;
 }
 
 rap_status open_session(session *s, rap_backend backend)
 {
     const char *terminal = getenv("TERM");
-    s->on_terminal = isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
+    s->on_terminal =
+        is_leader(s) && isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
     const rap_context_options options = {
         .struct_size = sizeof options,
         .backend = backend,
@@ -117,7 +126,7 @@ rap_status open_session(session *s, rap_backend backend)
         .log_level = s->given.trace ? RAP_LOG_TRACE : RAP_LOG_PROGRESS,
     };
     rap_context *ctx = NULL;
-    const rap_status status = rap_context_create_with(&options, &ctx);
+    const rap_status status = create_context(s, &options, &ctx);
     if (status != RAP_SUCCESS)
         return FAIL(s, status, "%s", *s->note ? s->note : rap_status_string(status));
     s->ctx = ctx;
@@ -130,6 +139,18 @@ rap_value_type value_type(const session *s)
         return s->given.precision;
     return s->given.precision == RAP_VALUE_FLOAT ? RAP_VALUE_COMPLEX_FLOAT
                                                  : RAP_VALUE_COMPLEX_DOUBLE;
+}
+
+void keep_together(session *s, int64_t rows)
+{
+    int64_t divisor = s->group_rows;
+    for (int64_t rest = rows; rest > 0;) {
+        const int64_t next = divisor % rest;
+        divisor = rest;
+        rest = next;
+    }
+    if (rows > 0)
+        s->group_rows *= rows / divisor;
 }
 
 double clock_seconds(void)

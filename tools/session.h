@@ -13,7 +13,10 @@ enum { MESSAGE_BYTES = 8192 };
 typedef struct session {
     settings given;
     rap_context *ctx;
-    bool is_complex; /* an input is, so all are read as complex */
+    int rank, ranks;
+    rap_status shared_failure; /* that the ranks have agreed on */
+    int64_t group_rows;        /* no group of this many rows is split between ranks */
+    bool is_complex;           /* an input is, so all are read as complex */
     bool prints_json;
     json_t *json;              /* printed last; NULL without --json, or if memory ran out */
     FILE *report;              /* for people; NULL under --json */
@@ -55,6 +58,9 @@ static inline rap_status about(session *s, const char *name, rap_status status)
 rap_status open_session(session *s, rap_backend backend);
 
 rap_value_type value_type(const session *s);
+
+/* Makes s->group_rows a multiple of `rows`. */
+void keep_together(session *s, int64_t rows);
 
 /* A monotonic clock; and the same once the back end has finished its work. */
 double clock_seconds(void);

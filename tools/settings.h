@@ -8,6 +8,9 @@
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
+/* The limit and default of rap_amg_options.max_levels. */
+enum { MAX_LEVELS = 32 };
+
 typedef struct name_list {
     const char **names;
     int count;

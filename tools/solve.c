@@ -9,7 +9,7 @@
 typedef struct solver {
     input rhs_source, guess_source, null_source;
     mode_inputs mode_sources;
-    int64_t rows;
+    row_counts rows;
     rap_vector *b, *x, *guess;
     rap_dense *modes, *null_space;
     rap_matrix **prolongators;
@@ -64,11 +64,11 @@ static rap_status open_vectors(session *s, solver *system)
 static rap_status load_vectors(session *s, solver *system)
 {
     if (!s->given.rhs)
-        TRY(make_constants(s, system->rows, 1, NULL, &system->b));
+        TRY(make_constants(s, system->rows.own, 1, NULL, &system->b));
     TRY(load_vector(s, &system->rhs_source, "the right side", system->rows, &system->b));
     TRY(load_vector(s, &system->guess_source, "the initial guess", system->rows, &system->guess));
     TRY(load_columns(s, &system->null_source, "the null space", system->rows, &system->null_space));
-    return rap_vector_create(s->ctx, value_type(s), system->rows, &system->x);
+    return rap_vector_create(s->ctx, value_type(s), system->rows.own, &system->x);
 }
 
 static rap_status load_prolongators(session *s, solver *system, rap_amg_options *options)
@@ -85,11 +85,11 @@ static rap_status load_prolongators(session *s, solver *system, rap_amg_options 
     return RAP_SUCCESS;
 }
 
-static int64_t rows_of(const rap_matrix *matrix)
+static row_counts rows_of(const rap_matrix *matrix)
 {
-    rap_csr csr = {.struct_size = sizeof csr};
-    (void)rap_matrix_get_csr(matrix, &csr);
-    return csr.rows;
+    rap_rows_report report = {.struct_size = sizeof report};
+    (void)rap_matrix_get_rows_report(matrix, &report);
+    return (row_counts){.all = report.global_rows, .own = report.rows};
 }
 
 static rap_status set_up(session *s, run *work, step *current)
@@ -103,10 +103,11 @@ static rap_status set_up(session *s, run *work, step *current)
                    &system->modes));
     options.near_nullspace = system->modes;
     TRY(load_prolongators(s, system, &options));
+    TRY(begin_phase(s, NULL, &current->prepare_traffic));
     const double start = seconds(s);
     TRY(about(s, current->matrix, rap_amg_setup(s->ctx, work->next, &options, &system->amg)));
     current->prepare_seconds = seconds(s) - start;
-    return RAP_SUCCESS;
+    return end_phase(s, system->amg, true, &current->prepare_traffic);
 }
 
 static rap_status prepare_first(session *s, run *work, step *current)
@@ -116,6 +117,8 @@ static rap_status prepare_first(session *s, run *work, step *current)
     TRY(open_vectors(s, &work->system));
     TRY(preview_matrices(s, s->given.updates));
     TRY(preview_matrices(s, s->given.prolongators));
+    TRY(share_value_type(s));
+    keep_nodes_together(s);
     TRY(load_sparse(s, &work->source, &work->next, NULL));
     TRY(set_up(s, work, current));
     TRY(print_levels(s, work->system.amg));
@@ -138,8 +141,9 @@ static rap_status prepare_update(session *s, run *work, step *current)
     TRY(open_and_load(s, current->matrix, &work->source, &work->next));
     const bool may_rebuild =
         s->given.reuse == RAP_REUSE_REBUILD || s->given.reuse == RAP_REUSE_AUTO;
-    if (may_rebuild && rows_of(work->next) != work->system.rows)
+    if (may_rebuild && rows_of(work->next).all != work->system.rows.all)
         return start_afresh(s, work, current);
+    TRY(begin_phase(s, amg, &current->prepare_traffic));
     const double start = seconds(s);
     const rap_status status = rap_amg_update(amg, work->next, s->given.reuse);
     if (status == RAP_ERROR_PATTERN_MISMATCH)
@@ -150,7 +154,7 @@ static rap_status prepare_update(session *s, run *work, step *current)
     rap_amg_report report = {.struct_size = sizeof report};
     TRY(rap_amg_get_report(amg, &report));
     current->kind = rap_reuse_name(report.reuse);
-    return RAP_SUCCESS;
+    return end_phase(s, amg, report.reuse == RAP_REUSE_REBUILD, &current->prepare_traffic);
 }
 
 static rap_status choose_start(const session *s, run *work, rap_solve_options *options)
@@ -177,6 +181,7 @@ static rap_status solve_step(session *s, run *work, step *current)
     work->watch.step = work->steps_done;
     TRY(choose_start(s, work, &options));
     current->solve.struct_size = sizeof current->solve;
+    TRY(begin_phase(s, system->amg, &current->solve_traffic));
     const double start = seconds(s);
     const rap_status status =
         rap_amg_solve(system->amg, system->b, system->x, &options, &current->solve);
@@ -184,6 +189,7 @@ static rap_status solve_step(session *s, run *work, step *current)
     if (status != RAP_SUCCESS && status != RAP_ERROR_NOT_CONVERGED &&
         status != RAP_ERROR_INDEFINITE)
         return status;
+    TRY(end_phase(s, system->amg, false, &current->solve_traffic));
     rap_amg_report report = {.struct_size = sizeof report};
     TRY(rap_amg_get_report(system->amg, &report));
     current->notes = report.notes;
@@ -220,6 +226,7 @@ static rap_status run_steps(session *s, run *work)
         work->next = NULL;
         TRY(solve_step(s, work, current));
     }
+    TRY(print_ranks(s, work->system.amg, &work->steps[work->steps_done - 1]));
     TRY(put_levels(s, work->system.amg));
     TRY(write_dense(s, work->system.x, s->given.output));
     TRY(write_levels(s, work->system.amg));

@@ -3,6 +3,7 @@
 #define RAP_TOOLS_SOLVE_H
 
 #include "files.h"
+#include "traffic.h"
 
 /* modes.c */
 
@@ -10,9 +11,12 @@ typedef struct mode_inputs {
     input near_nullspace, coordinates;
 } mode_inputs;
 
+/* Before any matrix is loaded: no node that the flags describe is to straddle two ranks. */
+void keep_nodes_together(session *s);
+
 /* Makes the near-nullspace, which may be NULL, from the flags or from the generated problem
  * `matrix`, and settles the block size. */
-rap_status load_modes(session *s, mode_inputs *inputs, const input *matrix, int64_t rows,
+rap_status load_modes(session *s, mode_inputs *inputs, const input *matrix, row_counts rows,
                       int32_t *block_size, rap_dense **modes);
 
 /* `count` vectors, each with ones at another of `count` consecutive unknowns, and then the columns
@@ -26,6 +30,7 @@ typedef struct step {
     const char *matrix;
     const char *kind;
     double prepare_seconds, solve_seconds;
+    traffic prepare_traffic, solve_traffic;
     rap_solve_report solve;
     uint32_t notes; /* rap_note bits */
 } step;
@@ -33,6 +38,9 @@ typedef struct step {
 rap_status print_levels(session *s, const rap_amg *amg);
 /* `done` is steps[number]. */
 void print_step(session *s, int number, const step *done);
+
+/* What only rapamg-mpi says after its last step. */
+rap_status print_ranks(session *s, const rap_amg *amg, const step *last);
 
 /* Into the session's JSON. */
 rap_status put_levels(session *s, const rap_amg *amg);

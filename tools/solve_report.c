@@ -1,6 +1,7 @@
 /* What solve tells: tables for people, JSON, and the files of levels and residuals. */
 #include "descriptors.h"
 #include "names.h"
+#include "ranks.h"
 #include "solve.h"
 
 #include <errno.h>
@@ -16,6 +17,7 @@ rap_status print_levels(session *s, const rap_amg *amg)
 {
     rap_amg_report report = {.struct_size = sizeof report};
     TRY(rap_amg_get_report(amg, &report));
+    TRY(sum_over_ranks(s, &report.bytes, 1));
     say(s, "method: %s; smoother: %s", rap_method_name(report.method),
         rap_smoother_name(report.smoother));
     say(s, "%s", "");
@@ -55,6 +57,29 @@ void print_step(session *s, int number, const step *done)
     print_notes(s, number, done);
 }
 
+/* The most that the library has held on a rank: summed over the ranks, and the greatest. */
+static rap_status find_peaks(session *s, int64_t *sum, int64_t *greatest)
+{
+    rap_context_report context = {.struct_size = sizeof context};
+    TRY(rap_context_get_report(s->ctx, &context));
+    *sum = *greatest = context.peak_bytes;
+    TRY(sum_over_ranks(s, sum, 1));
+    return greatest_over_ranks(s, greatest, 1);
+}
+
+rap_status print_ranks(session *s, const rap_amg *amg, const step *last)
+{
+    if (!program.uses_mpi)
+        return RAP_SUCCESS;
+    int64_t sum = 0;
+    int64_t greatest = 0;
+    TRY(find_peaks(s, &sum, &greatest));
+    TRY(print_traffic(s, amg, &last->prepare_traffic, &last->solve_traffic));
+    say(s, "peak memory: %.1f MiB on all ranks, at most %.1f MiB on one", (double)sum / MIB,
+        (double)greatest / MIB);
+    return RAP_SUCCESS;
+}
+
 static json_t *levels_value(const rap_amg *amg, int32_t count)
 {
     json_t *levels = json_array();
@@ -63,6 +88,8 @@ static json_t *levels_value(const rap_amg *amg, int32_t count)
         json_t *sizes = json_object();
         put_member(&sizes, "rows", json_integer(level.rows));
         put_member(&sizes, "nnz", json_integer(level.nnz));
+        if (program.uses_mpi)
+            put_member(&sizes, "ranks", json_integer(level.ranks));
         put_element(&levels, sizes);
     }
     return levels;
@@ -73,15 +100,19 @@ rap_status put_levels(session *s, const rap_amg *amg)
     json_t **out = &s->json;
     rap_amg_report report = {.struct_size = sizeof report};
     TRY(rap_amg_get_report(amg, &report));
+    TRY(sum_over_ranks(s, &report.bytes, 1));
     put_member(out, "method", text_value(rap_method_name(report.method)));
     put_member(out, "smoother", text_value(rap_smoother_name(report.smoother)));
     put_member(out, "levels", levels_value(amg, report.levels));
     put_member(out, "operator_complexity", real_value(report.operator_complexity));
     put_member(out, "grid_complexity", real_value(report.grid_complexity));
     put_member(out, "hierarchy_bytes", json_integer(report.bytes));
-    rap_context_report context = {.struct_size = sizeof context};
-    TRY(rap_context_get_report(s->ctx, &context));
-    put_member(out, "peak_bytes", json_integer(context.peak_bytes));
+    int64_t sum = 0;
+    int64_t greatest = 0;
+    TRY(find_peaks(s, &sum, &greatest));
+    put_member(out, "peak_bytes", json_integer(sum));
+    if (program.uses_mpi)
+        put_member(out, "rank_peak_bytes", json_integer(greatest));
     return RAP_SUCCESS;
 }
 
@@ -110,6 +141,10 @@ static json_t *step_value(const step *done)
     put_member(&object, "matrix", text_value(done->matrix));
     put_member(&object, "notes", notes_value(done->notes));
     put_member(&object, "rebuild_due", json_boolean(done->notes & RAP_NOTE_REBUILD_DUE));
+    if (program.uses_mpi) {
+        put_member(&object, "prepare_traffic", traffic_value(&done->prepare_traffic));
+        put_member(&object, "solve_traffic", traffic_value(&done->solve_traffic));
+    }
     return object;
 }
 
@@ -126,16 +161,16 @@ rap_status write_levels(session *s, const rap_amg *amg)
     const char *folder = s->given.levels_folder;
     if (!folder)
         return RAP_SUCCESS;
-    if (mkdir(folder, NEW_FOLDER_MODE) != 0 && errno != EEXIST)
+    if (is_leader(s) && mkdir(folder, NEW_FOLDER_MODE) != 0 && errno != EEXIST)
         return FAIL(s, RAP_ERROR_FILE, "cannot make %s: %s", folder, strerror(errno));
     rap_amg_report report = {.struct_size = sizeof report};
     TRY(rap_amg_get_report(amg, &report));
     for (int32_t i = 0; i < report.levels; i++) {
         rap_level_report level = {.struct_size = sizeof level};
         TRY(rap_amg_get_level(amg, i, &level));
-        TRY(rap_matrix_write(level.a, level_path(folder, 'A', i).text));
+        TRY(gather_and_write_matrix(s, level.a, level_path(folder, 'A', i).text));
         if (level.p)
-            TRY(rap_matrix_write(level.p, level_path(folder, 'P', i).text));
+            TRY(gather_and_write_matrix(s, level.p, level_path(folder, 'P', i).text));
     }
     return RAP_SUCCESS;
 }
@@ -157,7 +192,7 @@ static FILE *open_stream(const char *name)
 rap_status open_history(monitor *watch)
 {
     const char *name = watch->s->given.history;
-    if (!name)
+    if (!name || !is_leader(watch->s))
         return RAP_SUCCESS;
     watch->history = open_stream(name);
     if (!watch->history || fputs("step,iteration,residual\n", watch->history) == EOF ||

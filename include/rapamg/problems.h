@@ -27,6 +27,9 @@ typedef struct rap_problem_options {
     size_t struct_size;
     rap_value_type value_type; /* imaginary parts are zero, except in random and powerlaw */
     rap_index_type index_type;
+    /* Across ranks, groups of this many rows stay on one rank. A multiple of the problem's block
+     * size, which is the default. */
+    int64_t group_rows;
 } rap_problem_options;
 
 typedef struct rap_problem_report {
@@ -57,9 +60,10 @@ RAP_API rap_status rap_problem_coordinates(rap_context *ctx, const char *spec,
                                            rap_dense **coordinates);
 
 /* Collective forms of the two above, in which each rank makes only its own rows and nodes, with the
- * bits that they have in the whole problem. The nodes are split evenly, and the first ranks take
- * one more if some are left over; so are the columns. The matrix is spread, as <rapamg/ranks.h>
- * says, and only a rank's part must fit the index type. On one rank these are the calls above. */
+ * bits that they have in the whole problem. The groups of rows are split evenly: the first ranks
+ * take one more if some are left over, and the last takes the rows that fill no group. Columns are
+ * split likewise. The matrix is spread, as <rapamg/ranks.h> says, and only a rank's part must fit
+ * the index type. On one rank these are the calls above. */
 RAP_API rap_status rap_problem_generate_rows(rap_context *ctx, const char *spec,
                                              const rap_problem_options *options,
                                              rap_matrix **matrix);

@@ -146,7 +146,8 @@ host_matrix with_entry(host_matrix a, int64_t row, int64_t col, number value)
 
 hierarchy elasticity_hierarchy(rap_context *ctx, test_type type, int cells, rap_amg_options options)
 {
-    const rap_problem_options types = {sizeof types, type.value, type.index};
+    const rap_problem_options types = {
+        .struct_size = sizeof types, .value_type = type.value, .index_type = type.index};
     char spec[32];
     (void)snprintf(spec, sizeof spec, "elasticity:%d", cells);
     rap_dense *coordinates = NULL;

@@ -212,7 +212,8 @@ static const struct {
 static void assert_refused(const char *spec, test_type type, rap_status status, const char *message)
 {
     rap_context *ctx = new_context();
-    const rap_problem_options options = {sizeof options, type.value, type.index};
+    const rap_problem_options options = {
+        .struct_size = sizeof options, .value_type = type.value, .index_type = type.index};
     const int64_t before = context_report(ctx).allocations;
     rap_matrix *matrix = NULL;
     ASSERT_STATUS(ctx, rap_problem_generate(ctx, spec, &options, &matrix), status, message);

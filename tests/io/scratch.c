@@ -136,7 +136,8 @@ rap_dense *must_read_dense(rap_context *ctx, const char *path, rap_value_type ty
 
 rap_matrix *must_generate(rap_context *ctx, const char *spec, test_type type)
 {
-    const rap_problem_options options = {sizeof options, type.value, type.index};
+    const rap_problem_options options = {
+        .struct_size = sizeof options, .value_type = type.value, .index_type = type.index};
     rap_matrix *matrix = NULL;
     ASSERT_OK(ctx, rap_problem_generate(ctx, spec, &options, &matrix));
     return keep_matrix(matrix);

@@ -6,15 +6,15 @@
 #include <rapamg/problems.h>
 #include <rapamg/ranks.h>
 
-/* This rank's part of an even split of `count` rows or columns, in whole nodes. */
-static rap_range share_of(const rap_context *ctx, const rap_problem *problem, int64_t count)
+/* This rank's part of an even split of `count` rows or columns, in groups of `group`. */
+static rap_range share_of(const rap_context *ctx, int64_t count, int64_t group)
 {
     const int64_t rank = ctx->ranks.transport.rank;
-    const int64_t block = problem->generator->block_size;
-    const int64_t each = count / block / ctx->ranks.transport.ranks;
-    const int64_t spare = count / block % ctx->ranks.transport.ranks;
-    return (rap_range){block * (rank * each + (rank < spare ? rank : spare)),
-                       block * (each + (rank < spare))};
+    const int64_t ranks = ctx->ranks.transport.ranks;
+    const int64_t each = count / group / ranks;
+    const int64_t spare = count / group % ranks;
+    return (rap_range){group * (rank * each + (rank < spare ? rank : spare)),
+                       group * (each + (rank < spare)) + (rank == ranks - 1 ? count % group : 0)};
 }
 
 static rap_range wanted_nodes(const rap_problem *problem)
@@ -128,6 +128,12 @@ static rap_status read_call(rap_context *ctx, const char *name, const void *resu
     RAP_TRY(rap_read_options(ctx, options, chosen, sizeof *chosen));
     RAP_TRY(rap_parse_spec(ctx, spec, problem));
     problem->wanted = (rap_range){0, problem->rows};
+    const int block = problem->generator->block_size;
+    if (chosen->group_rows < 0 || chosen->group_rows % block != 0)
+        return RAP_FAIL(ctx, RAP_ERROR_INVALID_ARGUMENT,
+                        "group_rows is %" PRId64 "; for %s it must be a positive multiple of %d",
+                        chosen->group_rows, spec, block);
+    chosen->group_rows = chosen->group_rows ? chosen->group_rows : block;
     return RAP_SUCCESS;
 }
 
@@ -148,13 +154,13 @@ rap_status rap_problem_generate(rap_context *ctx, const char *spec,
 }
 
 /* Collective: from here on, only this rank's rows are wanted. */
-static rap_status want_share(rap_context *ctx, rap_problem *problem)
+static rap_status want_share(rap_context *ctx, rap_problem *problem, int64_t group)
 {
-    uint64_t hash = 0;
+    uint64_t hash = (uint64_t)group;
     for (const char *c = problem->spec; *c; c++)
         hash = rap_fold(hash, *c);
-    problem->wanted = share_of(ctx, problem, problem->rows);
-    return rap_check_same(ctx, "their problems' specs", hash);
+    problem->wanted = share_of(ctx, problem->rows, group);
+    return rap_check_same(ctx, "their problems' specs or group_rows", hash);
 }
 
 /* The rows are made with 64-bit indices, which any global column fits. */
@@ -188,10 +194,10 @@ static rap_status generate_share(rap_arena *arena, const char *spec,
     rap_problem_options chosen;
     rap_problem problem;
     RAP_TRY(read_call(ctx, "matrix", matrix, spec, options, &chosen, &problem));
-    RAP_TRY(want_share(ctx, &problem));
+    RAP_TRY(want_share(ctx, &problem, chosen.group_rows));
     const double part = problem.rows ? (double)problem.wanted.count / (double)problem.rows : 0;
     const rap_view share = {.rows = problem.wanted.count,
-                            .cols = share_of(ctx, &problem, problem.cols).count,
+                            .cols = share_of(ctx, problem.cols, chosen.group_rows).count,
                             .nnz = (int64_t)(part * problem.entries),
                             .value_type = chosen.value_type,
                             .index_type = chosen.index_type};
@@ -268,7 +274,7 @@ static rap_status make_coordinates(rap_context *ctx, const char *spec,
     RAP_TRY(read_call(ctx, "coordinates", coordinates, spec, options, &chosen, &problem));
     RAP_TRY(rap_check_enum(ctx, "value_type", (int)chosen.value_type, RAP_VALUE_COMPLEX_FLOAT));
     if (only_own)
-        RAP_TRY(want_share(ctx, &problem));
+        RAP_TRY(want_share(ctx, &problem, chosen.group_rows));
     const rap_value_type type =
         rap_is_single(chosen.value_type) ? RAP_VALUE_FLOAT : RAP_VALUE_DOUBLE;
     rap_arena arena = {.ctx = ctx};
