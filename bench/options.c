@@ -21,6 +21,7 @@ static const char usage[] =
     "                         spmm       A times a dense matrix, in both layouts\n"
     "  --peers LIST         of cusparse, hypre, petsc and ranks (rapamg across MPI ranks),\n"
     "                       or none; default: all in this build\n"
+    "  --settings LIST      hypre's, such as multipass,two-stage; default: all\n"
     "  --backend NAME       auto, cpu or gpu\n"
     "  --threads LIST       a run for each; default: RANKS, else OpenMP's. On the CPU hypre\n"
     "                       and ranks get as many ranks, and PETSc joins the run with one\n"
@@ -38,23 +39,16 @@ static const char usage[] =
     "  --help, --version\n\n"
     "Exit status: 0 done, 1 rapamg failed or was wrong, 2 bad usage or input.\n";
 
-static const struct option flags[] = {{"parts", required_argument, NULL, 'p'},
-                                      {"peers", required_argument, NULL, 'e'},
-                                      {"backend", required_argument, NULL, 'b'},
-                                      {"threads", required_argument, NULL, 't'},
-                                      {"repeats", required_argument, NULL, 'r'},
-                                      {"columns", required_argument, NULL, 'c'},
-                                      {"steps", required_argument, NULL, 'n'},
-                                      {"time-steps", required_argument, NULL, 'd'},
-                                      {"method", required_argument, NULL, 'm'},
-                                      {"smoother", required_argument, NULL, 's'},
-                                      {"sweeps", required_argument, NULL, 'w'},
-                                      {"block-size", required_argument, NULL, 'k'},
-                                      {"plan-budget", required_argument, NULL, 'u'},
-                                      {"json", required_argument, NULL, 'j'},
-                                      {"help", no_argument, NULL, 'h'},
-                                      {"version", no_argument, NULL, 'v'},
-                                      {NULL, 0, NULL, 0}};
+static const struct option flags[] = {
+    {"parts", required_argument, NULL, 'p'},      {"peers", required_argument, NULL, 'e'},
+    {"settings", required_argument, NULL, 'g'},   {"backend", required_argument, NULL, 'b'},
+    {"threads", required_argument, NULL, 't'},    {"repeats", required_argument, NULL, 'r'},
+    {"columns", required_argument, NULL, 'c'},    {"steps", required_argument, NULL, 'n'},
+    {"time-steps", required_argument, NULL, 'd'}, {"method", required_argument, NULL, 'm'},
+    {"smoother", required_argument, NULL, 's'},   {"sweeps", required_argument, NULL, 'w'},
+    {"block-size", required_argument, NULL, 'k'}, {"plan-budget", required_argument, NULL, 'u'},
+    {"json", required_argument, NULL, 'j'},       {"help", no_argument, NULL, 'h'},
+    {"version", no_argument, NULL, 'v'},          {NULL, 0, NULL, 0}};
 
 /* The name of a value, or NULL after the last. */
 typedef const char *name_fn(int value);
@@ -134,7 +128,7 @@ static void refuse_further_items(argument *from)
 {
     if (!from->text)
         return;
-    (void)fprintf(stderr, "rapamg-bench: --%s takes at most %d numbers\n", from->flag,
+    (void)fprintf(stderr, "rapamg-bench: --%s takes at most %d items\n", from->flag,
                   BENCH_MAX_LIST);
     from->is_bad = true;
 }
@@ -169,6 +163,15 @@ static bench_real_list parse_time_steps(argument *from)
     return list;
 }
 
+static bench_name_list parse_names(argument *from)
+{
+    bench_name_list list = {0};
+    for (const char *item = NULL; list.count < BENCH_MAX_LIST && (item = strsep(&from->text, ","));)
+        list.items[list.count++] = item;
+    refuse_further_items(from);
+    return list;
+}
+
 static void parse_amg_flag(int code, argument *from, rap_amg_options *amg)
 {
     if (code == 'm')
@@ -191,6 +194,8 @@ static void parse_flag(int code, argument *from, bench_options *options)
         options->parts = parse_set(from, part_name);
     else if (code == 'e')
         options->peers = parse_set(from, peer_name);
+    else if (code == 'g')
+        options->settings = parse_names(from);
     else if (code == 'b')
         options->backend = (rap_backend)parse_name(from, from->text, rap_backend_name);
     else if (code == 't')

@@ -26,11 +26,17 @@ typedef struct bench_real_list {
     int count;
 } bench_real_list;
 
+typedef struct bench_name_list {
+    const char *items[BENCH_MAX_LIST];
+    int count;
+} bench_name_list;
+
 typedef struct bench_options {
     char *const *problems;
     int problem_count;
     unsigned parts; /* of bench_part */
     unsigned peers;
+    bench_name_list settings; /* of hypre; empty for all */
     rap_backend backend;
     bench_list threads; /* empty if not given */
     bench_list columns;

@@ -7,6 +7,8 @@
 #include "cuda/pool.h"
 #endif
 
+#include <string.h>
+
 static bool is_on_gpu(const bench_run *run)
 {
     return run->context.backend == RAP_BACKEND_GPU;
@@ -34,12 +36,42 @@ static void close_hypre(void)
     HYPRE_Finalize();
 }
 
+static const named_setting *settings_of(const bench_run *run)
+{
+    return is_on_gpu(run) ? settings_for_gpu : settings_for_cpu;
+}
+
+static bool is_called(const named_setting *setting, const char *name)
+{
+    return strcmp(setting->name + strlen("hypre "), name) == 0;
+}
+
+static bool is_wanted(const bench_run *run, const named_setting *setting)
+{
+    const bench_name_list *wanted = &run->options->settings;
+    for (int i = 0; i < wanted->count; i++)
+        if (is_called(setting, wanted->items[i]))
+            return true;
+    return wanted->count == 0;
+}
+
+static bool has_setting(const bench_run *run, const char *name)
+{
+    for (const named_setting *setting = settings_of(run); setting->name; setting++)
+        if (is_called(setting, name))
+            return true;
+    return false;
+}
+
 static const char *obstacle(const bench_run *run)
 {
 #ifndef HYPRE_USING_CUDA
     if (is_on_gpu(run))
         return "it was built without CUDA";
 #endif
+    for (int i = 0; i < run->options->settings.count; i++)
+        if (!has_setting(run, run->options->settings.items[i]))
+            return "--settings names one that it does not have on this back end";
     return is_on_gpu(run) ? NULL : bench_lack_of_ranks(run);
 }
 
@@ -80,11 +112,6 @@ static void measure(bench_run *run, const char *library, job order, job_data *da
     }
 }
 
-static const named_setting *settings_of(const bench_run *run)
-{
-    return is_on_gpu(run) ? settings_for_gpu : settings_for_cpu;
-}
-
 static job solver_job(const bench_run *run, job_kind kind, const named_setting *setting)
 {
     return (job){.kind = kind,
@@ -98,6 +125,8 @@ static job solver_job(const bench_run *run, job_kind kind, const named_setting *
 static void hierarchy(bench_run *run)
 {
     for (const named_setting *setting = settings_of(run); setting->name; setting++) {
+        if (!is_wanted(run, setting))
+            continue;
         job_data data = {.a = &run->a, .first.task = BENCH_SETUP, .solve.task = BENCH_SOLVE};
         measure(run, setting->name, solver_job(run, JOB_SOLVE, setting), &data);
         bench_add_figure(&run->results, data.operator_complexity, "operator complexity of %s",
@@ -108,6 +137,8 @@ static void hierarchy(bench_run *run)
 static void follow(bench_run *run, const bench_sequence *sequence)
 {
     for (const named_setting *setting = settings_of(run); setting->name; setting++) {
+        if (!is_wanted(run, setting))
+            continue;
         job order = solver_job(run, JOB_SEQUENCE, setting);
         order.steps = sequence->steps;
         measure(run, setting->name, order, &(job_data){.a = sequence->matrices});

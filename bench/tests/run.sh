@@ -85,6 +85,11 @@ test_best() {
     setting=$(jq --raw-output '.runs[0].best["hierarchy step vs hypre best"].setting' "$json")
     [[ $("$chart" 'hypre best' "$json") == *"step vs hypre best (${setting#hypre })"* ]] ||
         fail "the chart does not name the setting"
+    "$bench" "${quick[@]}" --threads 1 --parts hierarchy --settings 'two-stage,PMIS multipass' poisson5:9
+    holds '[.runs[0].measurements[].library] | unique
+        == ["hypre PMIS multipass", "hypre two-stage", "rapamg"]'
+    ends_with 0 "hypre is left out: --settings" "${quick[@]}" --threads 1 --parts hierarchy \
+        --settings default,fastest poisson5:9
 }
 
 # No setting reaches the tolerance on a singular matrix whose range lacks b.
