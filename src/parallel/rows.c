@@ -30,6 +30,7 @@ static rap_host_array on_host(rap_arena *scratch, void *array, int64_t count, si
 
 typedef struct import {
     rap_arena kept, scratch;
+    rap_arena layout; /* the partitions and the ghosts */
     rap_rows given;
     rap_csr csr; /* with local columns */
     rap_operator a;
@@ -53,7 +54,7 @@ static rap_status localise_columns(import *job)
         const bool is_bad = column < given->base || column - given->base >= space->own.total;
         global[k] = is_bad ? -1 : column - given->base;
     }
-    RAP_TRY(rap_make_space(&job->scratch, space->own, rap_host_numbers(global, given->nnz), space));
+    RAP_TRY(rap_make_space(&job->layout, space->own, rap_host_numbers(global, given->nnz), space));
     job->csr.cols = rap_local_size(space);
     void *local = rap_allocate_host(&job->kept, given->nnz, width);
     RAP_TRY(job->kept.status);
@@ -78,9 +79,14 @@ static rap_status spread(import *job, rap_matrix *matrix)
     matrix->view.sorted = !disorder.maxima[0];
     matrix->view.may_repeat = disorder.maxima[1];
     job->a.view = matrix->view;
+    if (rap_is_alone(matrix->ctx))
+        return RAP_SUCCESS;
     rap_operator *settled = rap_allocate_host(&matrix->arena, 1, sizeof *settled);
     RAP_TRY(matrix->arena.status);
-    RAP_TRY(rap_settle(&matrix->arena, &job->a, job->a.columns.own, settled));
+    *settled = job->a;
+    rap_move_all(&job->layout, &matrix->arena);
+    RAP_TRY(rap_find_inner_rows(&job->scratch, settled));
+    RAP_TRY(rap_connect(&matrix->arena, 0, &settled->columns));
     rap_mark_spread(settled, matrix);
     return RAP_SUCCESS;
 }
@@ -93,8 +99,8 @@ static rap_status run_import(import *job, const rap_rows *given, bool borrow, ra
     RAP_TRY(rap_check_array(ctx, "columns", rows->columns, rows->nnz, rows->memory));
     RAP_TRY(
         rap_check_same(ctx, "their matrices' types", rap_fold(rows->value_type, rows->index_type)));
-    RAP_TRY(rap_make_partition(&job->scratch, rows->rows, &job->a.rows));
-    RAP_TRY(rap_make_partition(&job->scratch, rows->cols, &job->a.columns.own));
+    RAP_TRY(rap_make_partition(&job->layout, rows->rows, &job->a.rows));
+    RAP_TRY(rap_make_partition(&job->layout, rows->cols, &job->a.columns.own));
     RAP_TRY(localise_columns(job));
     const rap_placement whole = {job->a.rows.first, job->a.columns.own.total};
     RAP_TRY(rap_import_matrix(ctx, &job->csr, borrow, whole, matrix));
@@ -111,11 +117,13 @@ static rap_status import_rows(rap_context *ctx, const rap_rows *rows, bool borro
     if (!ctx)
         return RAP_ERROR_NULL_HANDLE;
 import job = {.kept = {.ctx = ctx }, .scratch = {.ctx = ctx } };
+    job.layout.ctx = ctx;
     rap_matrix *matrix = NULL;
     rap_status status = rap_check_pointer(ctx, "matrix", result);
     if (status == RAP_SUCCESS)
         status = run_import(&job, rows, borrow, &matrix);
     rap_release_all(&job.kept);
+    rap_release_all(&job.layout);
     rap_release_all(&job.scratch);
     return rap_hand_over_matrix(ctx, status, matrix, result);
 }
