@@ -11,7 +11,8 @@
 extern "C" {
 #endif
 
-/* y = alpha * A * x + beta * y, with the scalars in host memory. Allocates nothing. */
+/* y = alpha * A * x + beta * y, with the scalars in host memory. Allocates nothing, except
+ * across ranks: there it makes a copy of x with room for the other ranks' entries. */
 RAP_API rap_status rap_spmv(const rap_matrix *a, const void *alpha, const rap_vector *x,
                             const void *beta, rap_vector *y);
 
