@@ -4,8 +4,8 @@ if(NOT TARGET rapamg_mpi)
   return()
 endif()
 
-add_executable(test_mpi levels.c main.c matrices.c spread.c team.c twins.c
-  ../amg/hard_matrices.c ../amg/matrices.c)
+add_executable(test_mpi allocations.c coarsening.c errors.c inputs.c levels.c main.c matrices.c
+  products.c solves.c spread.c team.c twins.c ../amg/hard_matrices.c ../amg/matrices.c)
 target_link_libraries(test_mpi PRIVATE rap_test_support rapamg::mpi)
 
 include(${PROJECT_SOURCE_DIR}/bench/hypre/MpiEnvironment.cmake)
@@ -20,4 +20,23 @@ function(add_launch name backend ranks)
     ENVIRONMENT "${rap_mpi_environment};OMP_NUM_THREADS=1;RAP_TEST_BACKEND=${backend};${ARGN}")
 endfunction()
 
-add_launch(cpu cpu 8)
+include(CheckSymbolExists)
+set(CMAKE_REQUIRED_INCLUDES ${MPI_C_INCLUDE_DIRS})
+set(CMAKE_REQUIRED_QUIET ON)
+check_symbol_exists(OPEN_MPI mpi.h RAP_MPI_IS_OPEN_MPI)
+
+if(NOT RAP_MPI_IS_OPEN_MPI)
+  # A waiting rank of MPICH keeps its core, so there must be one for each.
+  set(on_this_machine HYDRA_IFACE=lo UCX_TLS=self,sm)
+  add_launch(cpu cpu 2 RAP_TEST_SMALL=1 ${on_this_machine})
+  add_launch(gpu gpu 2 RAP_TEST_SMALL=1 ${on_this_machine})
+  return()
+endif()
+
+add_launch(gpu gpu 3 RAP_TEST_SMALL=1)
+if(RAP_SANITIZE)
+  add_launch(cpu cpu 3 RAP_TEST_SMALL=1)
+else()
+  add_launch(cpu cpu 8)
+  add_launch(tcp cpu 4 RAP_TEST_SMALL=1 OMPI_MCA_btl=self,tcp OMPI_MCA_btl_tcp_if_include=lo)
+endif()

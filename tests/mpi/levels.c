@@ -3,22 +3,6 @@
 #include "mpi/suite.h"
 #include "mpi/twins.h"
 
-static host_matrix mesh(void)
-{
-    return generated("mesh:%d", test_size(9, 6));
-}
-
-/* The same graph in a random order, so that every rank neighbours every other. */
-static host_matrix shuffled_mesh(void)
-{
-    return shuffled(mesh());
-}
-
-static host_matrix rough_grid(void)
-{
-    return diffusion(test_size(28, 14), 0);
-}
-
 static host_matrix one_way_grid(void)
 {
     return with_one_way_links(rough_grid());
@@ -80,7 +64,79 @@ START_TEST(levels_have_the_same_bits)
         try_problem(problem, METHODS[method], problem + method + 5 * _i);
 }
 
+static int64_t ranks_of_level(const twins *t, int level)
+{
+    return level_report(t->spread.amg, level).ranks;
+}
+
+START_TEST(small_levels_merge_onto_fewer_ranks)
+{
+    if (!join_team(WHOLE_LAUNCH))
+        return;
+    const rap_amg_options options = {.method = METHODS[_i], .rank_rows = FEW_RANK_ROWS};
+    const twins t = new_twins(new_team_context(), rough_grid(), plain_form(UNEVEN), options);
+    const int levels = amg_report(t.spread.amg).levels;
+    ck_assert_int_eq(ranks_of_level(&t, 0), team_size());
+    ck_assert_int_eq(ranks_of_level(&t, levels - 1), 1);
+    for (int level = 1; level < levels; level++) {
+        const rap_rows_report mine = rows_report(level_report(t.spread.amg, level).a);
+        ck_assert_int_le(ranks_of_level(&t, level), ranks_of_level(&t, level - 1));
+        ck_assert(mine.rows == 0 || mine.rows >= FEW_RANK_ROWS || mine.rows == mine.global_rows);
+    }
+}
+
+/* Enough rows a rank for its threads to share them. The ranks' thread counts differ. */
+START_TEST(threads_inside_ranks_keep_the_bits)
+{
+    if (test_backend() != RAP_BACKEND_CPU || !join_team(2))
+        return;
+    rap_context *ctx = new_team_context_with((rap_context_options){.threads = 2 + team_rank()});
+    const host_matrix a = diffusion(test_size(200, 100), 0);
+    twins t = new_twins(ctx, a, plain_form(UNEVEN), (rap_amg_options){.method = METHODS[_i]});
+    update_twins(&t, drifted(a, 1), _i == 0 ? RAP_REUSE_GALERKIN : RAP_REUSE_WEIGHTS);
+    assert_same_solve(&t, (rap_solve_options){0});
+}
+
+/* Rows that lose their diagonal dominance make a rebuild due. */
+START_TEST(an_automatic_update_decides_as_one_rank_does)
+{
+    if (!join_team(USUAL_TEAM))
+        return;
+    const int side = test_size(24, 12);
+    const host_matrix a = shifted_grid(side * side, 40);
+    const rap_amg_options options = {.method = METHODS[_i], .rank_rows = RAP_NONE};
+    twins t = new_twins(new_team_context(), a, plain_form(WITH_EMPTY_RANKS), options);
+    update_twins(&t, drifted(a, 1), RAP_REUSE_AUTO);
+    ck_assert_int_ne(amg_report(t.spread.amg).reuse, RAP_REUSE_REBUILD);
+    update_twins(&t, grid(side * side), RAP_REUSE_AUTO);
+    ck_assert_int_eq(amg_report(t.spread.amg).reuse, RAP_REUSE_REBUILD);
+    assert_same_solve(&t, (rap_solve_options){0});
+}
+
+/* Only the last rank's pattern changes. */
+START_TEST(a_new_pattern_on_one_rank_rebuilds_all)
+{
+    if (!join_team(USUAL_TEAM))
+        return;
+    rap_context *ctx = new_team_context();
+    const host_matrix a = rough_grid();
+    const host_matrix moved = with_moved_entry(a, a.offsets[a.rows - 1]);
+    const rap_amg_options options = {.method = METHODS[_i]};
+    const rap_matrix *next = new_spread_matrix(ctx, moved, plain_form(UNEVEN));
+    twins t = new_twins(ctx, a, plain_form(UNEVEN), options);
+    ASSERT_SHARED_STATUS(ctx, rap_amg_update(t.spread.amg, next, RAP_REUSE_GALERKIN),
+                         RAP_ERROR_PATTERN_MISMATCH, "pattern");
+    ASSERT_OK(ctx, rap_amg_update(t.spread.amg, next, RAP_REUSE_AUTO));
+    t.whole = new_plain_hierarchy(
+        moved, (rap_amg_options){.method = options.method, .coarse_rows = FEW_COARSE_ROWS});
+    assert_same_levels(&t);
+}
+
 void add_level_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, small_levels_merge_onto_fewer_ranks, 0, MAIN_METHODS);
+    tcase_add_loop_test(tests, threads_inside_ranks_keep_the_bits, 0, MAIN_METHODS);
+    tcase_add_loop_test(tests, an_automatic_update_decides_as_one_rank_does, 0, MAIN_METHODS);
+    tcase_add_loop_test(tests, a_new_pattern_on_one_rank_rebuilds_all, 0, MAIN_METHODS);
     tcase_add_loop_test(tests, levels_have_the_same_bits, 0, COUNT(METHODS) * team_count());
 }

@@ -42,6 +42,12 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("mpi");
     add_level_tests(add_collective_case(suite, "level"));
+    add_coarsening_tests(add_collective_case(suite, "coarsening"));
+    add_input_tests(add_collective_case(suite, "input"));
+    add_solve_tests(add_collective_case(suite, "solve"));
+    add_product_tests(add_collective_case(suite, "product"));
+    add_error_tests(add_collective_case(suite, "error"));
+    add_allocation_tests(add_collective_case(suite, "allocation"));
     return suite;
 }
 

@@ -1,5 +1,6 @@
 #include "mpi/matrices.h"
 
+#include "support/problems.h"
 #include "support/random.h"
 #include "support/reference.h"
 
@@ -8,7 +9,7 @@ static host_matrix sorted(host_matrix a)
     return reference_op(reference_op(a, RAP_OP_TRANSPOSE), RAP_OP_TRANSPOSE);
 }
 
-host_matrix shuffled(host_matrix a)
+static host_matrix shuffled(host_matrix a)
 {
     generator random = {.state = 11};
     host_matrix order = identity_matrix(a.rows);
@@ -19,6 +20,16 @@ host_matrix shuffled(host_matrix a)
     }
     return reference_galerkin(RAP_VALUE_COMPLEX_DOUBLE, order, a,
                               reference_op(order, RAP_OP_TRANSPOSE));
+}
+
+host_matrix rough_grid(void)
+{
+    return diffusion(test_size(28, 14), 0);
+}
+
+host_matrix shuffled_mesh(void)
+{
+    return shuffled(generated("mesh:%d", test_size(9, 6)));
 }
 
 host_matrix with_one_way_links(host_matrix a)

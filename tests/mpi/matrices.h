@@ -1,11 +1,12 @@
-/* Variations on a square matrix that matter across ranks. */
+/* Matrices and variations on them that matter across ranks. */
 #ifndef RAP_TEST_MPI_MATRICES_H
 #define RAP_TEST_MPI_MATRICES_H
 
 #include "support/host_matrix.h"
 
-/* Rows and columns in one random order, with sorted rows. */
-host_matrix shuffled(host_matrix a);
+/* Symmetric positive definite, with enough rows for three levels. */
+host_matrix rough_grid(void);
+host_matrix shuffled_mesh(void); /* in a random order, so that every rank neighbours every other */
 
 /* Every third row gains a strong entry in a far column, which has no mirror image. */
 host_matrix with_one_way_links(host_matrix a);

@@ -42,6 +42,11 @@ host_matrix rows_of(host_matrix a, share rows)
                          .values = a.values + start};
 }
 
+spread_form plain_form(dealing how)
+{
+    return (spread_form){.local = {.type = DOUBLE_32}, .dealing = how};
+}
+
 rap_rows new_rows(host_matrix mine, int64_t cols, spread_form form)
 {
     rap_csr csr = new_csr(mine, form.local);
@@ -117,7 +122,7 @@ host_matrix expected_rows(const rap_matrix *matrix, host_matrix whole)
     const int64_t cols_before = sum_before_rank(report.cols);
     ck_assert_int_eq(report.first_row, rows_before);
     ck_assert_int_eq(report.first_col, cols_before);
-    if (team_rank() == team_size() - 1) {
+    if (is_last_rank()) {
         ck_assert_int_eq(rows_before + report.rows, whole.rows);
         ck_assert_int_eq(cols_before + report.cols, whole.cols);
     }
@@ -130,6 +135,30 @@ void assert_same_rows(const rap_matrix *matrix, host_matrix whole)
     const host_matrix found = export_rows(matrix);
     assert_same_pattern(found, expected);
     assert_same_bits(found.values, expected.values, expected.nnz);
+}
+
+/* Row lengths and columns travel as values, which hold them exactly. */
+host_matrix gather_matrix(const rap_matrix *matrix)
+{
+    const host_matrix mine = export_rows(matrix);
+    number *lengths = new_array(mine.rows, sizeof *lengths);
+    number *columns = new_array(mine.nnz, sizeof *columns);
+    for (int64_t i = 0; i < mine.rows; i++)
+        lengths[i] = (double)(mine.offsets[i + 1] - mine.offsets[i]);
+    for (int64_t k = 0; k < mine.nnz; k++)
+        columns[k] = (double)mine.columns[k];
+    lengths = gather_values(lengths, mine.rows);
+    columns = gather_values(columns, mine.nnz);
+    const number *values = gather_values(mine.values, mine.nnz);
+
+    const int64_t rows = rows_report(matrix).global_rows;
+    host_matrix whole = start_matrix(rows, mine.cols, sum_of_team(mine.nnz));
+    for (int64_t i = 0; i < rows; i++) {
+        for (int64_t left = (int64_t)creal(lengths[i]); left > 0; left--)
+            add_entry(&whole, (int64_t)creal(columns[whole.nnz]), values[whole.nnz]);
+        end_row(&whole);
+    }
+    return whole;
 }
 
 number *gather_vector(const rap_vector *vector)

@@ -32,6 +32,9 @@ typedef struct spread_form {
     dealing dealing;
 } spread_form;
 
+/* Double, 32-bit, base 0, wrapped in place. */
+spread_form plain_form(dealing how);
+
 /* The rank's rows in guarded buffers. `cols` is its share of the columns. */
 rap_rows new_rows(host_matrix mine, int64_t cols, spread_form form);
 rap_matrix *import_rows(rap_context *ctx, rap_rows rows, placement place);
@@ -47,7 +50,8 @@ host_matrix export_rows(const rap_matrix *matrix);
 host_matrix expected_rows(const rap_matrix *matrix, host_matrix whole);
 void assert_same_rows(const rap_matrix *matrix, host_matrix whole);
 
-/* The whole vector, on every rank. */
+/* The whole matrix or vector, on every rank. */
+host_matrix gather_matrix(const rap_matrix *matrix);
 number *gather_vector(const rap_vector *vector);
 
 #endif

@@ -83,6 +83,11 @@ MPI_Comm team_communicator(void)
     return team.communicator;
 }
 
+bool is_last_rank(void)
+{
+    return team.rank == team.size - 1;
+}
+
 void describe(const char *format, ...)
 {
     va_list arguments;

@@ -18,9 +18,13 @@ int team_size_at(int i);
  * `ranks` makes a smaller team. */
 bool join_team(int ranks);
 
+/* For tests that try only one size. */
+enum { USUAL_TEAM = 3, WHOLE_LAUNCH = INT32_MAX };
+
 int team_rank(void);
 int team_size(void);
 MPI_Comm team_communicator(void);
+bool is_last_rank(void);
 
 /* Says what a test is trying, for the report of a failure. */
 __attribute__((format(printf, 1, 2))) void describe(const char *format, ...);
