@@ -162,6 +162,7 @@ check_without_mpi() {
 
 check_mpi_find_package() {
     install_and_move mpi
+    timeout 120 "$MPIEXEC" -n 2 "$prefix/bin/rapamg-mpi" solve poisson7:10
     configure_mpi_consumer -DMPI_C_COMPILER="$MPICC"
     cmake --build out
     run_on_two_ranks out/consumer
