@@ -34,8 +34,6 @@ typedef struct import {
     rap_rows given;
     rap_csr csr; /* with local columns */
     rap_operator a;
-    int64_t
-        first_bad_entry; /* with a column out of range, which counts as 0 until it is reported */
 } import;
 
 /* A column that is out of range stays so, for the validation to find. */
