@@ -4,7 +4,7 @@
 
 void rap_host_loop(const rap_context *ctx, int64_t n, rap_range_fn *work, const void *job)
 {
-#pragma omp parallel num_threads(team_size(&ctx->queue, n))
+#pragma omp parallel num_threads(threads_for(&ctx->queue, n))
     {
         const span range = split_evenly(n, omp_get_thread_num(), omp_get_num_threads());
         work(job, range.begin, range.end);

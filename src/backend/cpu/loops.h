@@ -22,10 +22,10 @@
 /* Lanes that share a row in kernels that can spread one. */
 enum { RAP_ROW_LANES = 1 };
 
-/* Starting a team takes a microsecond or two, which fewer items than this do not repay. */
+/* Starting threads takes a microsecond or two, which fewer items than this do not repay. */
 enum { RAP_MIN_PARALLEL_ITEMS = 1024 };
 
-static inline int team_size(const rap_queue *queue, int64_t items)
+static inline int threads_for(const rap_queue *queue, int64_t items)
 {
     return items < RAP_MIN_PARALLEL_ITEMS ? 1 : queue->threads;
 }
@@ -68,30 +68,30 @@ static inline int64_t partial_count(int64_t n)
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declared names, types and statements
  */
-#define RAP_FOR_EACH(queue, i, n, call)                                                                  \
-    do {                                                                                                 \
-        const int64_t items_ = (n);                                                                      \
-        RAP_PRAGMA(omp parallel for schedule(static) num_threads(team_size(queue, items_)) RAP_BY_VALUE) \
-        for (int64_t i = 0; i < items_; i++)                                                             \
-            call;                                                                                        \
+#define RAP_FOR_EACH(queue, i, n, call)                                                                    \
+    do {                                                                                                   \
+        const int64_t items_ = (n);                                                                        \
+        RAP_PRAGMA(omp parallel for schedule(static) num_threads(threads_for(queue, items_)) RAP_BY_VALUE) \
+        for (int64_t i = 0; i < items_; i++)                                                               \
+            call;                                                                                          \
     } while (0)
 
-#define RAP_SUM(queue, type, total, i, n, term)                                                                            \
-    do {                                                                                                                   \
-        const int64_t items_ = (n);                                                                                        \
-        const int64_t parts_ = partial_count(items_);                                                                      \
-        type partials_[RAP_MAX_PARTIALS];                                                                                  \
-        RAP_PRAGMA(omp parallel for schedule(static) num_threads(team_size(queue, items_)) RAP_BY_VALUE shared(partials_)) \
-        for (int64_t part_ = 0; part_ < parts_; part_++) {                                                                 \
-            const span piece_ = split_evenly(items_, part_, parts_);                                                       \
-            type sum_ = 0;                                                                                                 \
-            for (int64_t i = piece_.begin; i < piece_.end; i++)                                                            \
-                sum_ += (term);                                                                                            \
-            partials_[part_] = sum_;                                                                                       \
-        }                                                                                                                  \
-        total = 0;                                                                                                         \
-        for (int64_t part_ = 0; part_ < parts_; part_++)                                                                   \
-            total += partials_[part_];                                                                                     \
+#define RAP_SUM(queue, type, total, i, n, term)                                                                              \
+    do {                                                                                                                     \
+        const int64_t items_ = (n);                                                                                          \
+        const int64_t parts_ = partial_count(items_);                                                                        \
+        type partials_[RAP_MAX_PARTIALS];                                                                                    \
+        RAP_PRAGMA(omp parallel for schedule(static) num_threads(threads_for(queue, items_)) RAP_BY_VALUE shared(partials_)) \
+        for (int64_t part_ = 0; part_ < parts_; part_++) {                                                                   \
+            const span piece_ = split_evenly(items_, part_, parts_);                                                         \
+            type sum_ = 0;                                                                                                   \
+            for (int64_t i = piece_.begin; i < piece_.end; i++)                                                              \
+                sum_ += (term);                                                                                              \
+            partials_[part_] = sum_;                                                                                         \
+        }                                                                                                                    \
+        total = 0;                                                                                                           \
+        for (int64_t part_ = 0; part_ < parts_; part_++)                                                                     \
+            total += partials_[part_];                                                                                       \
     } while (0)
 /* NOLINTEND(bugprone-macro-parentheses) */
 

@@ -137,7 +137,8 @@ RAP_FN int64_t sum_block(int kind, csr a, const rap_value *x, int64_t i, int64_t
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declared names and statements */
 #define RAP_FOR_EACH_ROW_SUM(queue, kind, a, x, i, sum, call)                                      \
-    RAP_PRAGMA(omp parallel num_threads(team_size(queue, unskipped_entries(a) / 8)) RAP_BY_VALUE)  \
+    RAP_PRAGMA(omp parallel num_threads(threads_for(queue, unskipped_entries(a) / 8))              \
+                   RAP_BY_VALUE)                                                                   \
     {                                                                                              \
         const csr matrix_ = typed(a);                                                              \
         const span rows_ = rows_of_this_thread(a);                                                 \

@@ -59,7 +59,7 @@ static span bytes_of_this_thread(size_t bytes)
 
 static void copy_line(rap_queue *queue, char *to, const char *from, size_t bytes)
 {
-#pragma omp parallel num_threads(team_size(queue, (int64_t)(bytes / BYTES_PER_ITEM)))
+#pragma omp parallel num_threads(threads_for(queue, (int64_t)(bytes / BYTES_PER_ITEM)))
     {
         const span piece = bytes_of_this_thread(bytes);
         memcpy(to + piece.begin, from + piece.begin, (size_t)(piece.end - piece.begin));
@@ -82,7 +82,7 @@ static void copy(rap_queue *queue, void *to, rap_memory to_memory, const void *f
 
 static void fill(rap_queue *queue, void *to, int byte, size_t bytes)
 {
-#pragma omp parallel num_threads(team_size(queue, (int64_t)(bytes / BYTES_PER_ITEM)))
+#pragma omp parallel num_threads(threads_for(queue, (int64_t)(bytes / BYTES_PER_ITEM)))
     {
         const span piece = bytes_of_this_thread(bytes);
         memset((char *)to + piece.begin, byte, (size_t)(piece.end - piece.begin));
@@ -112,7 +112,7 @@ static int64_t scan_piece(void *counts, span piece, size_t width, int64_t offset
 
 static rap_tally scan(rap_queue *queue, void *counts, int64_t n, size_t width, void *scratch)
 {
-    const int parts = team_size(queue, n);
+    const int parts = threads_for(queue, n);
     int64_t *starts = scratch;
     int64_t *largest = starts + parts;
 #pragma omp parallel for num_threads(parts)

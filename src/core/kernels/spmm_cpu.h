@@ -52,7 +52,7 @@ RAP_FN void multiply_block(const spmm_operands *op, span rows, int64_t col_strid
 static void spmm(rap_queue *queue, rap_view a, rap_scalar alpha, rap_strided b, bool conjugate_b,
                  rap_scalar beta, rap_strided c)
 {
-#pragma omp parallel num_threads(team_size(queue, a.nnz + a.rows))
+#pragma omp parallel num_threads(threads_for(queue, a.nnz + a.rows))
     {
         const spmm_operands op = {typed(a),          b,          c, load_scalar(alpha),
                                   load_scalar(beta), conjugate_b};

@@ -83,7 +83,7 @@ static void transpose(rap_queue *queue, rap_view view, rap_view result, void *so
     const csr a = typed(view);
     const csr t = typed(result);
     const int64_t blocks = block_count(a.rows);
-    const int parts = team_size(queue, a.nnz / 8);
+    const int parts = threads_for(queue, a.nnz / 8);
     char *rest = scratch;
     span *reach = rap_cut(&rest, (size_t)blocks * sizeof *reach);
     rap_offset *cursors = rap_cut(&rest, (size_t)(a.cols + 1) * sizeof *cursors);

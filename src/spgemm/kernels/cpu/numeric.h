@@ -113,7 +113,7 @@ static void multiply(rap_queue *queue, const rap_operands *in, const rap_product
 {
     const operands typed_in = typed_operands(in);
     const size_t bytes = numeric_scratch_bytes(in, layout, c, layout->schedule != NULL);
-#pragma omp parallel num_threads(team_for_steps(queue, layout, c.rows))
+#pragma omp parallel num_threads(threads_for_steps(queue, layout, c.rows))
     {
         void *mine = bytes ? (char *)layout->scratch + (size_t)omp_get_thread_num() * bytes : NULL;
         const numeric_scratch scratch = {mine, is_direct(in, c.cols) ? mine : NULL};

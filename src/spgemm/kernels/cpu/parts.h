@@ -7,10 +7,10 @@
 /* Enough pieces of work to even out threads that run unevenly. */
 enum { PARTS_PER_THREAD = 16 };
 
-static inline int team_for_steps(const rap_queue *queue, const rap_product_layout *layout,
-                                 int64_t rows)
+static inline int threads_for_steps(const rap_queue *queue, const rap_product_layout *layout,
+                                    int64_t rows)
 {
-    return team_size(queue, layout->products / 8 + rows);
+    return threads_for(queue, layout->products / 8 + rows);
 }
 
 /* The first row that has at least `work` before it, counting one for each row and step. */

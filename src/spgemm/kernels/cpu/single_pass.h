@@ -130,9 +130,9 @@ static bool fill_and_multiply(rap_queue *queue, const rap_operands *in,
     if (!is_direct(in, c->cols))
         return false;
     const operands typed_in = typed_operands(in);
-    const int team = team_for_steps(queue, layout, c->rows);
-    const int parts = team * PARTS_PER_THREAD;
-#pragma omp parallel num_threads(team)
+    const int threads = threads_for_steps(queue, layout, c->rows);
+    const int parts = threads * PARTS_PER_THREAD;
+#pragma omp parallel num_threads(threads)
     {
         const column_set set = set_of_this_thread(in, c->cols, workspace);
 #pragma omp for schedule(monotonic : dynamic)

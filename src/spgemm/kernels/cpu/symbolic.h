@@ -90,9 +90,9 @@ RAP_VECTORISED static void count_span(const worker *shared, span rows)
 static void count_rows(rap_queue *queue, const rap_operands *in, const rap_product_layout *layout,
                        rap_view c, void *workspace)
 {
-    const int team = team_for_steps(queue, layout, c.rows);
-    const int parts = team * PARTS_PER_THREAD;
-#pragma omp parallel num_threads(team)
+    const int threads = threads_for_steps(queue, layout, c.rows);
+    const int parts = threads * PARTS_PER_THREAD;
+#pragma omp parallel num_threads(threads)
     {
         const worker self = start_worker(in, layout, c, workspace);
 #pragma omp for schedule(monotonic : dynamic)
@@ -162,7 +162,7 @@ static bool fill_rows(rap_queue *queue, const rap_operands *in, const rap_produc
 {
     /* Without a lookup array, the numeric stage searches the rows that have no schedule. */
     const bool sorted = !layout->any_order || !is_direct(in, c.cols);
-#pragma omp parallel num_threads(team_for_steps(queue, layout, c.rows))
+#pragma omp parallel num_threads(threads_for_steps(queue, layout, c.rows))
     {
         const worker self = start_worker(in, layout, c, workspace);
 #pragma omp for schedule(monotonic : dynamic, 4)

@@ -1,4 +1,4 @@
-/* A table of one row's columns in shared memory, which a team of threads fills. */
+/* A table of one row's columns in shared memory, which a crew of threads fills. */
 #ifndef RAP_SPGEMM_KERNELS_GPU_HASH_TABLE_HIP
 #define RAP_SPGEMM_KERNELS_GPU_HASH_TABLE_HIP
 
@@ -52,37 +52,38 @@ template <typename T> struct alignas(16) widest_store {
     T items[16 / sizeof(T)];
 };
 
-template <typename T> RAP_FN void fill_table(T *table, int table_bits, team t, T item)
+template <typename T> RAP_FN void fill_table(T *table, int table_bits, product_crew lanes, T item)
 {
     widest_store<T> store;
     for (T &place : store.items)
         place = item;
     const int stores = int((sizeof(T) << table_bits) / sizeof store);
 #pragma unroll 1
-    for (int at = t.member; at < stores; at += 1 << t.bits)
+    for (int at = lanes.member; at < stores; at += 1 << lanes.bits)
         reinterpret_cast<widest_store<T> *>(table)[at] = store;
 }
 
 /* Moves the keys to the table's front, calling move(to, load(from)) for what goes with each, and
  * ends them with two runs of NO_KEY. Returns their number. */
 template <typename Load, typename Move>
-RAP_FN int compact(table_key *table, int table_bits, team t, Load load, Move move)
+RAP_FN int compact(table_key *table, int table_bits, product_crew lanes, Load load, Move move)
 {
-    const uint32_t in_team = ~0U >> (GROUP_LANES - (1 << t.bits)) << (lane_in_group() - t.member);
+    const uint32_t in_crew = ~0U >> (GROUP_LANES - (1 << lanes.bits))
+                                        << (lane_in_group() - lanes.member);
     int count = 0;
 #pragma unroll 1
-    for (int first = 0; first < 1 << table_bits; first += RUN << t.bits) {
+    for (int first = 0; first < 1 << table_bits; first += RUN << lanes.bits) {
         table_key keys[RUN];
         decltype(load(0)) loaded[RUN];
 #pragma unroll
         for (int u = 0; u < RUN; u++) {
-            keys[u] = table[first + t.member + (u << t.bits)];
-            loaded[u] = load(first + t.member + (u << t.bits));
+            keys[u] = table[first + lanes.member + (u << lanes.bits)];
+            loaded[u] = load(first + lanes.member + (u << lanes.bits));
         }
         group_barrier();
 #pragma unroll
         for (int u = 0; u < RUN; u++) {
-            const uint32_t used = group_ballot(keys[u] != NO_KEY) & in_team;
+            const uint32_t used = group_ballot(keys[u] != NO_KEY) & in_crew;
             const int to = count + __popc(used & lanes_before());
             if (keys[u] != NO_KEY)
                 table[to] = keys[u];
@@ -91,8 +92,8 @@ RAP_FN int compact(table_key *table, int table_bits, team t, Load load, Move mov
             count += __popc(used);
         }
     }
-    if (t.member < RUN)
-        table[count + t.member] = table[count + RUN + t.member] = NO_KEY;
+    if (lanes.member < RUN)
+        table[count + lanes.member] = table[count + RUN + lanes.member] = NO_KEY;
     group_barrier();
     return count;
 }

@@ -8,7 +8,7 @@
 #include "spgemm/kernels/operands.h"
 
 constexpr int BLOCK_BITS = 8;
-static_assert(1 << BLOCK_BITS == BLOCK_THREADS, "a block is one team");
+static_assert(1 << BLOCK_BITS == BLOCK_THREADS, "a block is one crew");
 constexpr int MAX_WORDS_PER_THREAD = 32;
 constexpr counter NO_WINDOW = ~counter(0);
 
@@ -30,11 +30,12 @@ RAP_FN unsigned &word_of_thread(const bitmap &map, int k)
     return map.words[spaced(int(threadIdx.x) * map.words_per_thread + k)];
 }
 
-RAP_FN void mark_window(const operands &in, int64_t i, team t, const bitmap &map, int64_t window)
+RAP_FN void mark_window(const operands &in, int64_t i, product_crew lanes, const bitmap &map,
+                        int64_t window)
 {
     const int64_t width = int64_t(map.words_per_thread) * BLOCK_THREADS * 32;
     counter next = NO_WINDOW;
-    visit_rows(in, i, t, [&](row_share share) {
+    visit_rows(in, i, lanes, [&](row_share share) {
         const int64_t end = int64_t(share.end);
         const int64_t stride = int64_t(share.stride); /* a power of two */
         int64_t k = int64_t(share.first);
@@ -82,7 +83,8 @@ RAP_FN void write_marks(const bitmap &map, int64_t window, rap_index *columns)
 }
 
 template <bool FILL>
-RAP_FN int64_t scan_windows(const operands &in, csr c, int64_t i, team t, const bitmap &map)
+RAP_FN int64_t scan_windows(const operands &in, csr c, int64_t i, product_crew lanes,
+                            const bitmap &map)
 {
     int64_t length = 0;
     for (counter window = 0; window != NO_WINDOW;) {
@@ -91,7 +93,7 @@ RAP_FN int64_t scan_windows(const operands &in, csr c, int64_t i, team t, const 
         if (threadIdx.x == 0)
             *map.next_window = NO_WINDOW;
         __syncthreads();
-        mark_window(in, i, t, map, int64_t(window));
+        mark_window(in, i, lanes, map, int64_t(window));
         __syncthreads();
         int total = 0;
         const int before = marks_before(map, total);

@@ -6,7 +6,7 @@
 #include "spgemm/kernels/operands.h"
 
 /* A thread's place among the 2^bits that share a row of C. Of those, 2^b_bits share a row of B. */
-struct team {
+struct product_crew {
     int member, bits, b_bits;
 };
 
@@ -17,15 +17,16 @@ struct row_share {
     bool sorted;
 };
 
-template <typename Visit> RAP_FN void visit_rows(const operands &in, int64_t i, team t, Visit visit)
+template <typename Visit>
+RAP_FN void visit_rows(const operands &in, int64_t i, product_crew lanes, Visit visit)
 {
-    const wrapping member = wrapping(t.member);
-    const wrapping b_lanes = wrapping(1) << t.b_bits;
+    const wrapping member = wrapping(lanes.member);
+    const wrapping b_lanes = wrapping(1) << lanes.b_bits;
     if (in.a.offsets) {
         const wrapping end = wrapping(in.a.offsets[i + 1]);
 #pragma unroll 1
-        for (wrapping entry = wrapping(in.a.offsets[i]) + (member >> t.b_bits); entry < end;
-             entry += wrapping(1) << (t.bits - t.b_bits)) {
+        for (wrapping entry = wrapping(in.a.offsets[i]) + (member >> lanes.b_bits); entry < end;
+             entry += wrapping(1) << (lanes.bits - lanes.b_bits)) {
             const rap_offset *row = in.b.offsets + in.a.columns[entry];
             visit(row_share{in.b.columns, wrapping(row[0]) + (member & (b_lanes - 1)),
                             wrapping(row[1]), b_lanes, in.b_sorted});
@@ -33,7 +34,7 @@ template <typename Visit> RAP_FN void visit_rows(const operands &in, int64_t i, 
     }
     if (in.d.nnz)
         visit(row_share{in.d.columns, wrapping(in.d.offsets[i]) + member,
-                        wrapping(in.d.offsets[i + 1]), wrapping(1) << t.bits, false});
+                        wrapping(in.d.offsets[i + 1]), wrapping(1) << lanes.bits, false});
 }
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef RAP_SPGEMM_KERNELS_GPU_SHORT_ROWS_HIP
 #define RAP_SPGEMM_KERNELS_GPU_SHORT_ROWS_HIP
 
-#include "spgemm/kernels/gpu/teams.hip"
+#include "spgemm/kernels/gpu/crew_shapes.hip"
 #include "spgemm/kernels/operands.h"
 
 /* The logarithm of a table's places for each thread. On an H100, 3 and 5 are up to 4% slower. */
@@ -28,40 +28,42 @@ RAP_FN int add_columns(row_share share, table_key *table, int table_bits)
 }
 
 /* Returns how many of this thread's keys were new. */
-RAP_FN int add_row(const operands &in, int64_t i, team t, table_key *table, int table_bits)
+RAP_FN int add_row(const operands &in, int64_t i, product_crew lanes, table_key *table,
+                   int table_bits)
 {
     int count = 0;
-    visit_rows(in, i, t, [&](row_share share) { count += add_columns(share, table, table_bits); });
+    visit_rows(in, i, lanes,
+               [&](row_share share) { count += add_columns(share, table, table_bits); });
     return count;
 }
 
-RAP_FN void write_columns(table_key *table, int table_bits, team t, csr c, rap_index i)
+RAP_FN void write_columns(table_key *table, int table_bits, product_crew lanes, csr c, rap_index i)
 {
     const int count = compact(
-        table, table_bits, t, [](int) { return 0; }, [](int, int) {});
+        table, table_bits, lanes, [](int) { return 0; }, [](int, int) {});
     rap_index *columns = c.columns + (count ? c.offsets[i] : 0);
 #pragma unroll 1
-    for (int k = t.member; k < count; k += 1 << t.bits)
+    for (int k = lanes.member; k < count; k += 1 << lanes.bits)
         columns[rank_among(table, count, table[k])] = rap_index(table[k]);
 }
 
 /* With FILL writes the rows' columns, else their lengths. */
 template <bool FILL>
-static __global__ void short_rows_kernel(operands in, csr c, binned_rows bin, team_shape shape)
+static __global__ void short_rows_kernel(operands in, csr c, binned_rows bin, crew_shape shape)
 {
-    const team t = team_of_lane(shape);
+    const product_crew lanes = crew_of_lane(shape);
     table_key *table = reinterpret_cast<table_key *>(vendor::shared_memory()) +
-                       team_in_block(shape) * places_per_team(shape);
-    for_rows_of_teams(bin, t.bits, [&](rap_index i) {
-        fill_table(table, shape.table_bits, t, NO_KEY);
+                       crew_in_block(shape) * places_per_crew(shape);
+    for_rows_of_crews(bin, lanes.bits, [&](rap_index i) {
+        fill_table(table, shape.table_bits, lanes, NO_KEY);
         group_barrier();
-        int count = i >= 0 ? add_row(in, i, t, table, shape.table_bits) : 0;
+        int count = i >= 0 ? add_row(in, i, lanes, table, shape.table_bits) : 0;
         group_barrier();
         if (FILL)
-            write_columns(table, shape.table_bits, t, c, i);
+            write_columns(table, shape.table_bits, lanes, c, i);
         else
-            count = group_sum(count, 1 << t.bits);
-        if (!FILL && i >= 0 && t.member == 0)
+            count = group_sum(count, 1 << lanes.bits);
+        if (!FILL && i >= 0 && lanes.member == 0)
             c.offsets[i] = count;
     });
 }
@@ -70,9 +72,9 @@ template <bool FILL>
 static void launch_short_rows(rap_queue *queue, const operands &in, int64_t products, csr c,
                               binned_rows bin, int table_bits)
 {
-    const team_shape shape = shape_for(queue, bin.count, table_bits, KEY_PLACE_BITS,
+    const crew_shape shape = shape_for(queue, bin.count, table_bits, KEY_PLACE_BITS,
                                        lane_bits_for(products, in.a.nnz, RUN, GROUP_BITS));
-    launch(queue, short_rows_kernel<FILL>, grid_of_teams(bin.count, shape, sizeof(table_key), 0),
+    launch(queue, short_rows_kernel<FILL>, grid_of_crews(bin.count, shape, sizeof(table_key), 0),
            in, c, bin, shape);
 }
 

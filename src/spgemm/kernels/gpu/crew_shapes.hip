@@ -1,6 +1,6 @@
-/* Chooses the rows' table sizes and teams of 4 to 32 lanes, and lays those over a grid. */
-#ifndef RAP_SPGEMM_KERNELS_GPU_TEAMS_HIP
-#define RAP_SPGEMM_KERNELS_GPU_TEAMS_HIP
+/* Chooses the rows' table sizes and crews of 4 to 32 lanes, and lays those over a grid. */
+#ifndef RAP_SPGEMM_KERNELS_GPU_CREW_SHAPES_HIP
+#define RAP_SPGEMM_KERNELS_GPU_CREW_SHAPES_HIP
 
 #include "backend/kernel.h"
 #include "spgemm/kernels/gpu/bins.hip"
@@ -33,27 +33,27 @@ static inline void bin_rows_to_fill(rap_queue *queue, csr c, int64_t longest, vo
         static_cast<rap_index *>(workspace), bins);
 }
 
-/* Calls work(row) in every lane, with the row of its team or -1. */
-template <typename Work> RAP_FN void for_rows_of_teams(binned_rows bin, int team_bits, Work work)
+/* Calls work(row) in every lane, with the row of its crew or -1. */
+template <typename Work> RAP_FN void for_rows_of_crews(binned_rows bin, int crew_bits, Work work)
 {
-    const int teams = GROUP_LANES >> team_bits;
+    const int crews = GROUP_LANES >> crew_bits;
 #pragma unroll 1
-    for (int64_t first = group_in_grid() * teams; first < bin.count;
-         first += groups_in_grid() * teams) {
-        const int64_t k = first + (lane_in_group() >> team_bits);
+    for (int64_t first = group_in_grid() * crews; first < bin.count;
+         first += groups_in_grid() * crews) {
+        const int64_t k = first + (lane_in_group() >> crew_bits);
         work(rap_index(k < bin.count ? row_in_bin(bin, k) : -1));
         group_barrier();
     }
 }
 
-/* The logarithms of a table's places, its team's lanes, and those of them that share a row of B. */
-struct team_shape {
-    int table_bits, team_bits, b_bits;
+/* The logarithms of a table's places, its crew's lanes, and those of them that share a row of B. */
+struct crew_shape {
+    int table_bits, crew_bits, b_bits;
 };
 
-/* Teams are as small as the lanes for B and the places for each lane allow, unless that leaves the
+/* Crews are as small as the lanes for B and the places for each lane allow, unless that leaves the
  * GPU idle. */
-static inline team_shape shape_for(const rap_queue *queue, int64_t rows, int table_bits,
+static inline crew_shape shape_for(const rap_queue *queue, int64_t rows, int table_bits,
                                    int lane_place_bits, int b_bits)
 {
     int bits = int(min64(GROUP_BITS, max64(max64(RUN_BITS, b_bits), table_bits - lane_place_bits)));
@@ -62,29 +62,29 @@ static inline team_shape shape_for(const rap_queue *queue, int64_t rows, int tab
     return {int(max64(table_bits, bits + RUN_BITS)), bits, b_bits};
 }
 
-RAP_FN team team_of_lane(team_shape shape)
+RAP_FN product_crew crew_of_lane(crew_shape shape)
 {
-    return {lane_in_group() & ((1 << shape.team_bits) - 1), shape.team_bits, shape.b_bits};
+    return {lane_in_group() & ((1 << shape.crew_bits) - 1), shape.crew_bits, shape.b_bits};
 }
 
-/* A gap after each table puts the teams of a group on different banks. */
-RAP_HOST_FN int places_per_team(team_shape shape)
+/* A gap after each table puts the crews of a group on different banks. */
+RAP_HOST_FN int places_per_crew(crew_shape shape)
 {
-    return (1 << shape.table_bits) + (1 << shape.team_bits);
+    return (1 << shape.table_bits) + (1 << shape.crew_bits);
 }
 
-RAP_FN int team_in_block(team_shape shape)
+RAP_FN int crew_in_block(crew_shape shape)
 {
-    return int(threadIdx.x >> shape.team_bits);
+    return int(threadIdx.x >> shape.crew_bits);
 }
 
-static inline grid grid_of_teams(int64_t rows, team_shape shape, size_t place_bytes,
-                                 size_t team_bytes)
+static inline grid grid_of_crews(int64_t rows, crew_shape shape, size_t place_bytes,
+                                 size_t crew_bytes)
 {
-    const int teams = GROUP_LANES >> shape.team_bits;
-    return grid_of_groups(divide_up(rows, teams),
-                          size_t(teams) *
-                              (size_t(places_per_team(shape)) * place_bytes + team_bytes));
+    const int crews = GROUP_LANES >> shape.crew_bits;
+    return grid_of_groups(divide_up(rows, crews),
+                          size_t(crews) *
+                              (size_t(places_per_crew(shape)) * place_bytes + crew_bytes));
 }
 
 #endif
