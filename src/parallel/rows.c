@@ -28,16 +28,16 @@ static rap_host_array on_host(rap_arena *scratch, void *array, int64_t count, si
                                      : rap_read_on_host(scratch, array, count, width);
 }
 
-typedef struct import {
+typedef struct import_job {
     rap_arena kept, scratch;
     rap_arena layout; /* the partitions and the ghosts */
     rap_rows given;
     rap_csr csr; /* with local columns */
     rap_operator a;
-} import;
+} import_job;
 
 /* A column that is out of range stays so, for the validation to find. */
-static rap_status localise_columns(import *job)
+static rap_status localise_columns(import_job *job)
 {
     rap_context *ctx = job->kept.ctx;
     const rap_rows *given = &job->given;
@@ -70,7 +70,7 @@ static rap_status localise_columns(import *job)
 }
 
 /* One rank's duplicates have all ranks sort their rows, as they would in a whole matrix. */
-static rap_status spread(import *job, rap_matrix *matrix)
+static rap_status spread(import_job *job, rap_matrix *matrix)
 {
     const rap_reduction disorder = rap_reduce(
         matrix->ctx, (rap_reduction){.maxima = {!matrix->view.sorted, matrix->view.may_repeat}});
@@ -89,7 +89,8 @@ static rap_status spread(import *job, rap_matrix *matrix)
     return RAP_SUCCESS;
 }
 
-static rap_status run_import(import *job, const rap_rows *given, bool borrow, rap_matrix **matrix)
+static rap_status run_import(import_job *job, const rap_rows *given, bool borrow,
+                             rap_matrix **matrix)
 {
     rap_context *ctx = job->kept.ctx;
     const rap_rows *rows = &job->given;
@@ -114,8 +115,7 @@ static rap_status import_rows(rap_context *ctx, const rap_rows *rows, bool borro
         *result = NULL;
     if (!ctx)
         return RAP_ERROR_NULL_HANDLE;
-import job = {.kept = {.ctx = ctx }, .scratch = {.ctx = ctx } };
-    job.layout.ctx = ctx;
+    import_job job = {.kept.ctx = ctx, .scratch.ctx = ctx, .layout.ctx = ctx};
     rap_matrix *matrix = NULL;
     rap_status status = rap_check_pointer(ctx, "matrix", result);
     if (status == RAP_SUCCESS)

@@ -38,13 +38,13 @@ RAP_FN product product_at(csr b, scaled_row row, wrapping k)
 RAP_FN void add_long_rows(csr b, const scaled_row *rows, int count, product_crew lanes,
                           row_table table)
 {
-    const wrapping lanes = wrapping(1) << lanes.bits;
+    const wrapping stride = wrapping(1) << lanes.bits;
 #pragma unroll 1
     for (int n = 0; n < count; n++) {
         const scaled_row row = rows[n];
 #pragma unroll 1
-        for (wrapping k = row.begin + wrapping(lanes.member); k < row.end; k += 2 * lanes) {
-            const product pair[] = {product_at(b, row, k), product_at(b, row, k + lanes)};
+        for (wrapping k = row.begin + wrapping(lanes.member); k < row.end; k += 2 * stride) {
+            const product pair[] = {product_at(b, row, k), product_at(b, row, k + stride)};
             for (const product one : pair)
                 if (one.column != NO_KEY)
                     table.sums[place_key(table.keys, table.bits, one.column)] += one.value;
