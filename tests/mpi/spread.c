@@ -17,10 +17,10 @@ static int64_t weight_before(int rank, dealing how)
 static int64_t first_node(int64_t nodes, int rank, dealing how)
 {
     const int64_t least = how == WITH_SLIVERS && nodes >= team_size();
-    if (rank == 0 || rank == team_size())
-        return rank == 0 ? 0 : nodes;
-    return least * rank + (nodes - least * team_size()) * weight_before(rank, how) /
-                              weight_before(team_size(), how);
+    const int64_t total = weight_before(team_size(), how);
+    if (total == 0) /* a team of one, which cannot be empty */
+        return rank * nodes;
+    return least * rank + (nodes - least * team_size()) * weight_before(rank, how) / total;
 }
 
 share share_of(int64_t total, int block_size, dealing how)
