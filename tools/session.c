@@ -101,8 +101,8 @@ static rap_status report_backend(session *s)
     TRY(rap_context_get_report(s->ctx, &report));
     if (report.backend == RAP_BACKEND_CPU && *s->note)
         say(s, "%s", s->note);
-    say(s, "backend: %s (%s)", rap_backend_name(report.backend), report.device_name);
-    put_member(&s->json, "backend", text_value(rap_backend_name(report.backend)));
+    say(s, "backend: %s (%s)", rap_backend_name((int)report.backend), report.device_name);
+    put_member(&s->json, "backend", text_value(rap_backend_name((int)report.backend)));
     put_member(&s->json, "device", text_value(report.device_name));
     put_member(&s->json, "threads", json_integer(report.threads));
     if (program.uses_mpi) {

@@ -153,7 +153,7 @@ static rap_status prepare_update(session *s, run *work, step *current)
     current->prepare_seconds = seconds(s) - start;
     rap_amg_report report = {.struct_size = sizeof report};
     TRY(rap_amg_get_report(amg, &report));
-    current->kind = rap_reuse_name(report.reuse);
+    current->kind = rap_reuse_name((int)report.reuse);
     return end_phase(s, amg, report.reuse == RAP_REUSE_REBUILD, &current->prepare_traffic);
 }
 

@@ -18,8 +18,8 @@ rap_status print_levels(session *s, const rap_amg *amg)
     rap_amg_report report = {.struct_size = sizeof report};
     TRY(rap_amg_get_report(amg, &report));
     TRY(sum_over_ranks(s, &report.bytes, 1));
-    say(s, "method: %s; smoother: %s", rap_method_name(report.method),
-        rap_smoother_name(report.smoother));
+    say(s, "method: %s; smoother: %s", rap_method_name((int)report.method),
+        rap_smoother_name((int)report.smoother));
     say(s, "%s", "");
     say(s, "%5s %12s %14s %8s", "level", "rows", "entries", "per row");
     for (int32_t i = 0; i < report.levels; i++) {
@@ -49,8 +49,8 @@ void print_step(session *s, int number, const step *done)
 {
     const rap_solve_report *solve = &done->solve;
     say(s, "%4d  %-8s %10.4f %10.4f  %-8s %10" PRId64 " %9.2e %9.2e  %s", number, done->kind,
-        done->prepare_seconds, done->solve_seconds, krylov_name(solve->krylov), solve->iterations,
-        solve->residual, solve->scaled_residual,
+        done->prepare_seconds, done->solve_seconds, krylov_name((int)solve->krylov),
+        solve->iterations, solve->residual, solve->scaled_residual,
         solve->stop == RAP_STOP_CONVERGED ? "converged" : "not converged");
     if (s->given.null_space)
         say(s, "      the null space removed %.2e of the right side", solve->removed_share);
@@ -101,8 +101,8 @@ rap_status put_levels(session *s, const rap_amg *amg)
     rap_amg_report report = {.struct_size = sizeof report};
     TRY(rap_amg_get_report(amg, &report));
     TRY(sum_over_ranks(s, &report.bytes, 1));
-    put_member(out, "method", text_value(rap_method_name(report.method)));
-    put_member(out, "smoother", text_value(rap_smoother_name(report.smoother)));
+    put_member(out, "method", text_value(rap_method_name((int)report.method)));
+    put_member(out, "smoother", text_value(rap_smoother_name((int)report.smoother)));
     put_member(out, "levels", levels_value(amg, report.levels));
     put_member(out, "operator_complexity", real_value(report.operator_complexity));
     put_member(out, "grid_complexity", real_value(report.grid_complexity));
@@ -137,7 +137,7 @@ static json_t *step_value(const step *done)
     put_member(&object, "tested_residual", real_value(done->solve.tested_residual));
     put_member(&object, "removed_share", real_value(done->solve.removed_share));
     put_member(&object, "converged", json_boolean(done->solve.stop == RAP_STOP_CONVERGED));
-    put_member(&object, "krylov", text_value(krylov_name(done->solve.krylov)));
+    put_member(&object, "krylov", text_value(krylov_name((int)done->solve.krylov)));
     put_member(&object, "matrix", text_value(done->matrix));
     put_member(&object, "notes", notes_value(done->notes));
     put_member(&object, "rebuild_due", json_boolean(done->notes & RAP_NOTE_REBUILD_DUE));
