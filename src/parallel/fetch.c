@@ -2,7 +2,9 @@
 
 /* The pattern of the ghosts' rows, and what sending their values takes; all in host memory. */
 typedef struct fetched {
+    const rap_operator *a;
     const rap_space *wanted;
+    bool is_mirror; /* a rank gets only the entries in its own columns */
     rap_host_array own_offsets, own_columns;
     int64_t *lengths;
     int64_t *columns; /* global */
@@ -26,45 +28,68 @@ static rap_status legs_of_entries(rap_arena *arena, rap_legs rows, const int64_t
     return RAP_SUCCESS;
 }
 
-/* Where the k-th row that other ranks want starts, or with `next` ends. */
-static int64_t shared_offset(const fetched *f, int64_t k, bool next)
+/* Returns how many entries of a row go to `rank`. Lists them in f->places and `columns` from place
+ * `next` on, unless `columns` is NULL. */
+static int64_t list_row(const fetched *f, int64_t row, int32_t rank, int64_t next, int64_t *columns)
 {
-    return rap_at(f->own_offsets, f->wanted->shared[k] - f->wanted->lower + next);
+    const int64_t *starts = f->a->columns.own.starts;
+    const int64_t begin = rap_at(f->own_offsets, row);
+    const int64_t end = rap_at(f->own_offsets, row + 1);
+    if (!columns && !f->is_mirror)
+        return end - begin;
+    int64_t count = 0;
+    for (int64_t at = begin; at < end; at++) {
+        const int64_t column = rap_global_index(&f->a->columns, rap_at(f->own_columns, at));
+        if (f->is_mirror && (column < starts[rank] || column >= starts[rank + 1]))
+            continue;
+        if (columns) {
+            f->places[next + count] = at;
+            columns[next + count] = column;
+        }
+        count++;
+    }
+    return count;
 }
 
-static rap_status fetch_lengths(rap_arena *arena, rap_arena *scratch, fetched *f)
+/* The same for all rows that other ranks want, whose lengths it writes. */
+static void list_rows(const fetched *f, int64_t *lengths, int64_t *columns)
 {
+    const rap_legs users = f->wanted->halo.out;
+    int64_t k = 0;
+    int64_t next = 0;
+    for (const rap_leg *leg = users.legs; leg < users.legs + users.count; leg++) {
+        for (const int64_t end = k + leg->count; k < end; k++) {
+            lengths[k] =
+                list_row(f, f->wanted->shared[k] - f->wanted->lower, leg->rank, next, columns);
+            next += lengths[k];
+        }
+    }
+}
+
+/* For an `f` with its first three fields. The legs go to `arena`, for the route that keeps them. */
+static rap_status fetch_pattern(rap_arena *arena, rap_arena *scratch, fetched *f)
+{
+    const rap_view a = f->a->view;
     const rap_route *halo = &f->wanted->halo;
+    const rap_reduction disorder =
+        rap_reduce(arena->ctx, (rap_reduction){.maxima = {!a.sorted, a.may_repeat}});
+    f->sorted = !disorder.maxima[0];
+    f->may_repeat = disorder.maxima[1];
+    f->own_offsets = rap_host_offsets(scratch, a);
+    f->own_columns = rap_host_columns(scratch, a);
     int64_t *lengths = rap_allocate_host(scratch, halo->out.items, sizeof *lengths);
     RAP_TRY(scratch->status);
-    for (int64_t k = 0; k < halo->out.items; k++)
-        lengths[k] = shared_offset(f, k, true) - shared_offset(f, k, false);
+    list_rows(f, lengths, NULL);
     RAP_TRY(rap_swap_numbers(scratch, halo->out, lengths, halo->in, &f->lengths));
     RAP_TRY(legs_of_entries(arena, halo->out, lengths, &f->out));
-    return legs_of_entries(arena, halo->in, f->lengths, &f->in);
-}
-
-/* The legs go to `arena`, for the route that keeps them. */
-static rap_status fetch_pattern(rap_arena *arena, rap_arena *scratch, const rap_operator *a,
-                                const rap_space *wanted, fetched *f)
-{
-    const rap_reduction disorder =
-        rap_reduce(arena->ctx, (rap_reduction){.maxima = {!a->view.sorted, a->view.may_repeat}});
-    *f = (fetched){
-        .wanted = wanted, .sorted = !disorder.maxima[0], .may_repeat = disorder.maxima[1]};
-    f->own_offsets = rap_host_offsets(scratch, a->view);
-    f->own_columns = rap_host_columns(scratch, a->view);
-    RAP_TRY(fetch_lengths(arena, scratch, f));
+    RAP_TRY(legs_of_entries(arena, halo->in, f->lengths, &f->in));
     int64_t *columns = rap_allocate_host(scratch, f->out.items, sizeof *columns);
     f->places = rap_allocate_host(scratch, f->out.items, sizeof *f->places);
     RAP_TRY(scratch->status);
-    for (int64_t k = 0, next = 0; k < wanted->halo.out.items; k++) {
-        for (int64_t at = shared_offset(f, k, false); at < shared_offset(f, k, true); at++) {
-            f->places[next] = at;
-            columns[next++] = rap_global_index(&a->columns, rap_at(f->own_columns, at));
-        }
-    }
-    return rap_swap_numbers(scratch, f->out, columns, f->in, &f->columns);
+    list_rows(f, lengths, columns);
+    RAP_TRY(rap_swap_numbers(scratch, f->out, columns, f->in, &f->columns));
+    rap_release(scratch, columns);
+    return RAP_SUCCESS;
 }
 
 static int64_t lower_entries(const fetched *f)
@@ -75,12 +100,13 @@ static int64_t lower_entries(const fetched *f)
     return count;
 }
 
-/* Makes the view of the fetched rows, with the own ones between them or else empty rows, and all
- * but its columns and values. `columns` is for the caller to fill. */
-static rap_status lay_out(rap_arena *arena, rap_arena *scratch, const fetched *f, bool with_own,
-                          rap_view *view, rap_host_array *columns)
+/* Makes the view of the fetched rows, with the own ones between them or, in a mirror, empty rows,
+ * and all but its columns and values. `columns` is for the caller to fill. */
+static rap_status lay_out(rap_arena *arena, rap_arena *scratch, const fetched *f, rap_view *view,
+                          rap_host_array *columns)
 {
     const rap_space *wanted = f->wanted;
+    const bool with_own = !f->is_mirror;
     view->rows = rap_local_size(wanted);
     view->nnz = f->in.items + (with_own ? f->own_columns.count : 0);
     view->sorted = f->sorted;
@@ -112,11 +138,14 @@ static rap_status widen_space(rap_arena *arena, rap_arena *scratch, const rap_sp
                               const fetched *f, rap_space *wide)
 {
     const int64_t known = rap_ghost_count(space);
-    int64_t *all = rap_allocate_host(scratch, known + f->in.items, sizeof *all);
+    rap_space added;
+    RAP_TRY(rap_make_space(scratch, space->own, rap_host_numbers(f->columns, f->in.items), &added));
+    const int64_t count = known + rap_ghost_count(&added);
+    int64_t *all = rap_allocate_host(scratch, count, sizeof *all);
     RAP_TRY(scratch->status);
-    for (int64_t k = 0; k < known + f->in.items; k++)
-        all[k] = k < known ? space->ghosts[k] : f->columns[k - known];
-    return rap_make_space(arena, space->own, rap_host_numbers(all, known + f->in.items), wide);
+    for (int64_t k = 0; k < count; k++)
+        all[k] = k < known ? space->ghosts[k] : added.ghosts[k - known];
+    return rap_make_space(arena, space->own, rap_host_numbers(all, count), wide);
 }
 
 static rap_status copy_own_columns(rap_arena *scratch, const rap_space *space,
@@ -136,12 +165,12 @@ static rap_status extend(rap_arena *arena, rap_arena *scratch, const rap_operato
                          const rap_space *wanted, rap_extension *result)
 {
     const size_t bytes = rap_value_size(a->view.value_type);
-    fetched f;
+    fetched f = {.a = a, .wanted = wanted};
     rap_host_array columns;
-    RAP_TRY(fetch_pattern(arena, scratch, a, wanted, &f));
+    RAP_TRY(fetch_pattern(arena, scratch, &f));
     RAP_TRY(widen_space(arena, scratch, &a->columns, &f, &result->columns));
     result->view = rap_view_like(a->view, 0, rap_local_size(&result->columns));
-    RAP_TRY(lay_out(arena, scratch, &f, true, &result->view, &columns));
+    RAP_TRY(lay_out(arena, scratch, &f, &result->view, &columns));
     const int64_t lower = lower_entries(&f);
     rap_local_indices(&result->columns, rap_host_numbers(f.columns, lower), 0, columns, 0);
     rap_local_indices(&result->columns, rap_host_numbers(f.columns + lower, f.in.items - lower), 0,
@@ -174,24 +203,15 @@ rap_view rap_refresh(rap_context *ctx, const rap_extension *extension, rap_view 
     return extension->view;
 }
 
-static int64_t mirrored_column(const rap_space *space, int64_t global)
-{
-    if (global < space->own.first)
-        return -1;
-    return global < space->own.first + space->own.count ? rap_local_index(space, global)
-                                                        : rap_local_size(space);
-}
-
 static rap_status plan_mirror(rap_arena *arena, rap_arena *scratch, const rap_operator *a,
                               rap_mirror *mirror)
 {
-    fetched f;
+    fetched f = {.a = a, .wanted = &a->columns, .is_mirror = true};
     rap_host_array columns;
-    RAP_TRY(fetch_pattern(arena, scratch, a, &a->columns, &f));
+    RAP_TRY(fetch_pattern(arena, scratch, &f));
     mirror->view = rap_view_like(a->view, 0, a->view.cols);
-    RAP_TRY(lay_out(arena, scratch, &f, false, &mirror->view, &columns));
-    for (int64_t k = 0; k < f.in.items; k++)
-        rap_put(columns, k, mirrored_column(&a->columns, f.columns[k]));
+    RAP_TRY(lay_out(arena, scratch, &f, &mirror->view, &columns));
+    rap_local_indices(&a->columns, rap_host_numbers(f.columns, f.in.items), 0, columns, 0);
     rap_write_back(arena->ctx, columns);
     return rap_plan_route(arena, f.out, f.places, f.in, 0, rap_value_size(a->view.value_type),
                           &mirror->values);

@@ -28,8 +28,7 @@ static inline rap_view rap_extended(const rap_extension *extension, rap_view own
 rap_view rap_refresh(rap_context *ctx, const rap_extension *extension, rap_view own);
 
 /* The ghost rows of a square operator, to look a_ji up for a ghost j and an own i. The view has a
- * row for each local index, and the own ones are empty. Its columns are local indices if they are
- * the rank's own, and otherwise only keep their side. */
+ * row for each local index, and the own ones are empty. It has only the entries in own columns. */
 typedef struct rap_mirror {
     rap_view view;
     rap_route values;

@@ -11,9 +11,22 @@ RAP_FN void copy_item(size_t bytes, const char *from, char *to)
         __builtin_memcpy(to + done, from + done, sizeof(uint32_t));
 }
 
-static void pack(rap_queue *queue, int64_t n, size_t bytes, const int64_t *places, const void *array,
-                 void *packed)
+/* Doubles are most of what is sent, and a constant size makes each one move. */
+static void pack_doubles(rap_queue *queue, int64_t n, const int64_t *places, const void *array,
+                         void *packed)
 {
+    RAP_FOR_EACH(
+        queue, k, n,
+        __builtin_memcpy((double *)packed + k, (const double *)array + places[k], sizeof(double)));
+}
+
+static void pack(rap_queue *queue, int64_t n, size_t bytes, const int64_t *places,
+                 const void *array, void *packed)
+{
+    if (bytes == sizeof(double) && (uintptr_t)array % sizeof(double) == 0) {
+        pack_doubles(queue, n, places, array, packed);
+        return;
+    }
     RAP_FOR_EACH(queue, k, n,
                  copy_item(bytes, (const char *)array + (size_t)places[k] * bytes,
                            (char *)packed + (size_t)k * bytes));
