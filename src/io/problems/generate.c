@@ -6,6 +6,8 @@
 #include <rapamg/problems.h>
 #include <rapamg/ranks.h>
 
+#include <stdio.h>
+
 /* This rank's part of an even split of `count` rows or columns, in groups of `group`. */
 static rap_range share_of(const rap_context *ctx, int64_t count, int64_t group)
 {
@@ -163,12 +165,19 @@ static rap_status want_share(rap_context *ctx, rap_problem *problem, int64_t gro
     return rap_check_same(ctx, "their problems' specs or group_rows", hash);
 }
 
+static rap_status check_share_fits(rap_context *ctx, const char *spec, rap_view share)
+{
+    char name[RAP_MESSAGE_BYTES];
+    (void)snprintf(name, sizeof name, "one rank's part of %s", spec);
+    return rap_check_fits(ctx, name, share, 0);
+}
+
 /* The rows are made with 64-bit indices, which any global column fits. */
 static rap_status describe_share(rap_arena *arena, const char *spec, rap_view share, rap_view wide,
                                  rap_rows *rows)
 {
     share.nnz = wide.nnz;
-    RAP_TRY(rap_check_fits(arena->ctx, spec, share, 0));
+    RAP_TRY(check_share_fits(arena->ctx, spec, share));
     RAP_TRY(rap_allocate_host_offsets(arena, &share));
     for (int64_t row = 0; row <= share.rows; row++)
         rap_set_integer(share.offsets, row, rap_offset_size(share.index_type),
@@ -202,7 +211,7 @@ static rap_status generate_share(rap_arena *arena, const char *spec,
                             .value_type = chosen.value_type,
                             .index_type = chosen.index_type};
     RAP_TRY(rap_check_matrix_types(ctx, share.value_type, share.index_type));
-    RAP_TRY(rap_check_fits(ctx, spec, share, 0));
+    RAP_TRY(check_share_fits(ctx, spec, share));
     rap_view wide = share;
     wide.cols = problem.cols;
     wide.index_type = RAP_INDEX_64;
