@@ -40,6 +40,14 @@ rap_status rap_check_pattern(const char *name, const rap_matrix *matrix, rap_pat
     const rap_pattern_id id = matrix->id;
     const rap_view types = {.value_type = planned.value_type, .index_type = planned.index_type};
     RAP_TRY(rap_check_types(matrix->ctx, name, matrix->view, types));
+    if (matrix->spread && !rap_same_pattern(id, planned))
+        return RAP_FAIL(matrix->ctx, RAP_ERROR_PATTERN_MISMATCH,
+                        "%s has another pattern or partition: rank %d has %" PRId64
+                        " rows with %" PRId64 " entries, where %" PRId64 " with %" PRId64
+                        " were planned%s",
+                        name, (int)matrix->ctx->ranks.transport.rank, id.rows, id.nnz, planned.rows,
+                        planned.nnz,
+                        id.rows == planned.rows && id.nnz == planned.nnz ? " in other places" : "");
     if (id.rows != planned.rows || id.cols != planned.cols || id.nnz != planned.nnz)
         return RAP_FAIL(matrix->ctx, RAP_ERROR_PATTERN_MISMATCH,
                         "%s has another pattern: %" PRId64 " x %" PRId64 " with %" PRId64
