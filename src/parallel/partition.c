@@ -32,6 +32,14 @@ rap_status rap_make_partition(rap_arena *arena, int64_t count, rap_partition *pa
     return RAP_SUCCESS;
 }
 
+/* Which of the ranks from `leader` to before `end` takes all their indices. If the leader took them
+ * every time, its memory would grow with the number of levels, so an idle rank is preferred. */
+static int32_t owner_for(const int64_t *starts, int32_t leader, int32_t end)
+{
+    const bool has_to_move = starts[leader + 1] < starts[end];
+    return has_to_move && starts[leader + 1] == starts[leader + 2] ? leader + 1 : leader;
+}
+
 rap_status rap_merge_partition(rap_arena *arena, rap_partition from, int64_t least,
                                rap_partition *merged)
 {
@@ -49,8 +57,9 @@ rap_status rap_merge_partition(rap_arena *arena, rap_partition from, int64_t lea
         while (!is_idle && next < ranks &&
                (from.starts[next] - begin < least || from.total - from.starts[next] < least))
             next++;
-        for (int32_t follower = leader + 1; follower < next; follower++)
-            starts[follower] = from.starts[next];
+        const int32_t owner = owner_for(from.starts, leader, next);
+        for (int32_t rank = leader + 1; rank < next; rank++)
+            starts[rank] = rank <= owner ? begin : from.starts[next];
     }
     *merged = with_starts(arena->ctx, starts);
     return RAP_SUCCESS;
