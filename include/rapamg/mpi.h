@@ -14,7 +14,8 @@ extern "C" {
 /* As rap_context_create_with, on every rank of `communicator`, which is duplicated. All ranks must
  * end up with the same back end. The library calls MPI from the calling thread alone, so
  * MPI_THREAD_FUNNELED is enough, and gives it host memory only. A failure of MPI itself goes to the
- * communicator's error handler. Destroying the context is collective, and comes before MPI_Finalize.
+ * communicator's error handler. Destroying the context is collective, and comes before
+ * MPI_Finalize.
  */
 RAP_API rap_status rap_mpi_context_create(MPI_Comm communicator, const rap_context_options *options,
                                           rap_context **ctx);

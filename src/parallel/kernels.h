@@ -15,8 +15,8 @@ typedef enum rap_merging {
 
 typedef struct rap_parallel_pattern_kernels {
     /* packed[k] = array[places[k]] */
-    void (*pack)(rap_queue *queue, int64_t n, size_t bytes, const int64_t *places, const void *array,
-                 void *packed);
+    void (*pack)(rap_queue *queue, int64_t n, size_t bytes, const int64_t *places,
+                 const void *array, void *packed);
     /* The reverse, for places that are all different. */
     void (*merge)(rap_queue *queue, int64_t n, size_t bytes, rap_merging how, const int64_t *places,
                   const void *packed, void *array);

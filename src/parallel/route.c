@@ -88,7 +88,8 @@ static void stage_array(rap_context *ctx, const rap_route *route, size_t bytes, 
     int64_t lower = 0;
     for (int32_t k = 0; k < route->in.count; k++)
         lower += route->in.legs[k].rank < ctx->ranks.transport.rank ? route->in.legs[k].count : 0;
-    const int64_t runs[2][3] = {{0, 0, lower}, {lower, lower + route->gap, route->in.items - lower}};
+    const int64_t runs[2][3] = {{0, 0, lower},
+                                {lower, lower + route->gap, route->in.items - lower}};
     for (int run = 0; run < 2; run++) {
         char *staged = array_side(ctx, route, bytes, array).data + (size_t)runs[run][0] * bytes;
         char *home = array + (size_t)runs[run][1] * bytes;
@@ -178,7 +179,8 @@ static rap_status find_incoming_legs(rap_arena *arena, rap_legs out, rap_legs *i
 {
     rap_context *ctx = arena->ctx;
     const rap_transport *transport = &ctx->ranks.transport;
-    rap_message *outgoing = rap_allocate_host(arena, out.count + transport->ranks, sizeof *outgoing);
+    rap_message *outgoing =
+        rap_allocate_host(arena, out.count + transport->ranks, sizeof *outgoing);
     RAP_TRY(arena->status);
     RAP_TRY(rap_before_exchange(ctx));
     rap_message *incoming = outgoing + out.count;

@@ -60,7 +60,8 @@ rap_status rap_triple_plan(rap_triple_product *plan, const rap_operator *r, cons
     RAP_TRY(plan_ap(plan, r, a, p, allowance));
     RAP_TRY(rap_product_plan(&plan->second, r->view, rap_extended(&plan->ap_rows, plan->ap),
                              RAP_SORTED_ROWS, allowance, arena, &plan->ac));
-    const rap_operator product = {.view = plan->ac, .rows = r->rows, .columns = plan->ap_rows.columns};
+    const rap_operator product = {
+        .view = plan->ac, .rows = r->rows, .columns = plan->ap_rows.columns};
     RAP_TRY(rap_settle(arena, &product, p->columns.own, ac));
     release_unread_columns(plan, arena, ac->view);
     return RAP_SUCCESS;
@@ -78,7 +79,8 @@ void rap_triple_compute(const rap_triple_product *plan, rap_view r, rap_view a, 
     if (plan->ac.columns)
         ac.columns = plan->ac.columns;
     rap_product_compute(&plan->first, a, rap_extended(&plan->p_rows, p), plan->ap);
-    rap_product_compute(&plan->second, r, rap_refresh(plan->arena.ctx, &plan->ap_rows, plan->ap), ac);
+    rap_product_compute(&plan->second, r, rap_refresh(plan->arena.ctx, &plan->ap_rows, plan->ap),
+                        ac);
 }
 
 rap_csrgemm_report rap_triple_report(const rap_triple_product *plan)
