@@ -105,8 +105,7 @@ static rap_status take(rap_hierarchy *h, rap_level *level, attempt *made)
     if (made->transfer.note)
         rap_set_note(level, made->transfer.note, true);
     rap_triple_take_p(&level->galerkin, level->transfer.p.view);
-    rap_triple_compute(&level->galerkin, level->r.result.view, level->op.view,
-                       level->transfer.p.view, made->a.view);
+    rap_compute_coarser(level, made->a.view);
     rap_end_phase(&h->watch, RAP_PHASE_NUMERIC);
     return rap_set_operator(coarser, &made->a);
 }
@@ -116,6 +115,15 @@ static bool has_given_p(const rap_hierarchy *h, const rap_level *level)
     return level->number < h->options.prolongator_count;
 }
 
+/* The reserve is not spent, unless that is to show that the level does not fit. */
+static rap_status check_reserve(rap_context *ctx, attempt *made)
+{
+    const rap_allowance before = made->allowance;
+    RAP_TRY(rap_spend(ctx, &made->allowance, made->a.view.nnz, RESERVE_PER_ENTRY));
+    made->allowance = before;
+    return RAP_SUCCESS;
+}
+
 static rap_status run_attempt(rap_hierarchy *h, rap_level *level, int leanness, attempt *made)
 {
     RAP_TRY(has_given_p(h, level) ? take_given_p(h, level, &made->transfer.p)
@@ -123,15 +131,9 @@ static rap_status run_attempt(rap_hierarchy *h, rap_level *level, int leanness, 
     if (made->transfer.p.columns.own.total == 0)
         return RAP_SUCCESS;
     RAP_TRY(plan_product(h, level, made));
-    rap_allowance without_reserve = made->allowance;
-    if (leanness == h->method->leanest)
-        return take(h, level, made);
-    const rap_status status =
-        rap_spend(h->ctx, &without_reserve, made->a.view.nnz, RESERVE_PER_ENTRY);
-    if (status == RAP_SUCCESS)
-        return take(h, level, made);
-    made->allowance = without_reserve;
-    return status;
+    if (leanness < h->method->leanest)
+        RAP_TRY(check_reserve(h->ctx, made));
+    return take(h, level, made);
 }
 
 static rap_status try_level(rap_hierarchy *h, rap_level *level, int leanness,

@@ -26,3 +26,9 @@ rap_status rap_take_given_operator(rap_level *level, const rap_operator *given, 
     RAP_TRY(rap_settle(&level->arena, &a, a.rows, &a));
     return rap_set_operator(level, &a);
 }
+
+void rap_compute_coarser(const rap_level *level, rap_view coarser)
+{
+    rap_triple_compute(&level->galerkin, level->r.result.view, level->op.view,
+                       level->transfer.p.view, coarser);
+}

@@ -54,6 +54,9 @@ void rap_point_level_at(rap_level *level, rap_view a);
 /* The same operator without duplicates, in the level's arena; `merge` then gives it values. */
 rap_status rap_take_given_operator(rap_level *level, const rap_operator *given, rap_product *merge);
 
+/* The values of the next level's A, from this one's. */
+void rap_compute_coarser(const rap_level *level, rap_view coarser);
+
 /* The rank's own part of an array of values, or of positions, for the square view's rows. */
 static inline rap_vec rap_own_values(const rap_level *level, const void *values)
 {

@@ -9,17 +9,11 @@ static void update_smoother(const rap_hierarchy *h, int number)
         h->smoother->update(&h->levels[number]);
 }
 
-static void update_coarser_operator(const rap_level *level)
-{
-    rap_triple_compute(&level->galerkin, level->r.result.view, level->op.view,
-                       level->transfer.p.view, level[1].op.view);
-}
-
 /* The GPU is kept busy across levels, and waited for only between phases. */
 static void keep_prolongators(rap_hierarchy *h)
 {
     for (int number = 0; number + 1 < h->count; number++)
-        update_coarser_operator(&h->levels[number]);
+        rap_compute_coarser(&h->levels[number], h->levels[number + 1].op.view);
     rap_end_phase(&h->watch, RAP_PHASE_NUMERIC);
     for (int number = 0; number < h->count; number++)
         update_smoother(h, number);
@@ -38,7 +32,7 @@ static void renew_prolongators(rap_hierarchy *h)
             rap_triple_take_p(&level->galerkin, level->transfer.p.view);
         }
         rap_end_phase(&h->watch, RAP_PHASE_INTERPOLATION);
-        update_coarser_operator(level);
+        rap_compute_coarser(level, level[1].op.view);
         rap_end_phase(&h->watch, RAP_PHASE_NUMERIC);
     }
     update_smoother(h, h->count - 1);

@@ -69,12 +69,10 @@ static void list_rows(const fetched *f, int64_t *lengths, int64_t *columns)
 /* For an `f` with its first three fields. The legs go to `arena`, for the route that keeps them. */
 static rap_status fetch_pattern(rap_arena *arena, rap_arena *scratch, fetched *f)
 {
-    const rap_view a = f->a->view;
+    const rap_view a = rap_with_common_order(arena->ctx, f->a->view);
     const rap_route *halo = &f->wanted->halo;
-    const rap_reduction disorder =
-        rap_reduce(arena->ctx, (rap_reduction){.maxima = {!a.sorted, a.may_repeat}});
-    f->sorted = !disorder.maxima[0];
-    f->may_repeat = disorder.maxima[1];
+    f->sorted = a.sorted;
+    f->may_repeat = a.may_repeat;
     f->own_offsets = rap_host_offsets(scratch, a);
     f->own_columns = rap_host_columns(scratch, a);
     int64_t *lengths = rap_allocate_host(scratch, halo->out.items, sizeof *lengths);

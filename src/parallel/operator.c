@@ -37,8 +37,16 @@ rap_status rap_check_spread(rap_context *ctx, const char *name, const rap_matrix
                     name);
 }
 
-/* The global indices of the local ones that `columns` uses, with -1 for the others. Own ones are
- * listed only if they may get another owner. */
+rap_view rap_with_common_order(rap_context *ctx, rap_view a)
+{
+    const rap_reduction disorder =
+        rap_reduce(ctx, (rap_reduction){.maxima = {!a.sorted, a.may_repeat}});
+    a.sorted = !disorder.maxima[0];
+    a.may_repeat = disorder.maxima[1];
+    return a;
+}
+
+/* The global indices of the local ones that `columns` uses, with -1 for the others. */
 static rap_host_array used_indices(rap_arena *scratch, const rap_space *space,
                                    rap_host_array columns)
 {

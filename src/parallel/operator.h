@@ -30,6 +30,9 @@ rap_operator rap_fetch_operator(const rap_matrix *matrix);
 rap_status rap_check_conform(rap_context *ctx, const char *left_name, rap_partition left,
                              const char *right_name, rap_partition right);
 
+/* Collective: the view with the order flags that hold for all ranks' rows. */
+rap_view rap_with_common_order(rap_context *ctx, rap_view a);
+
 rap_status rap_find_inner_rows(rap_arena *scratch, rap_operator *a);
 
 /* A checked handle for a collective call: spread, unless there is only one rank. */

@@ -72,11 +72,7 @@ static rap_status localise_columns(import_job *job)
 /* One rank's duplicates have all ranks sort their rows, as they would in a whole matrix. */
 static rap_status spread(import_job *job, rap_matrix *matrix)
 {
-    const rap_reduction disorder = rap_reduce(
-        matrix->ctx, (rap_reduction){.maxima = {!matrix->view.sorted, matrix->view.may_repeat}});
-    matrix->view.sorted = !disorder.maxima[0];
-    matrix->view.may_repeat = disorder.maxima[1];
-    job->a.view = matrix->view;
+    job->a.view = matrix->view = rap_with_common_order(matrix->ctx, matrix->view);
     if (rap_is_alone(matrix->ctx))
         return RAP_SUCCESS;
     rap_operator *settled = rap_allocate_host(&matrix->arena, 1, sizeof *settled);

@@ -2,23 +2,9 @@
 #include "faults/suite.h"
 #include "support/allocator.h"
 #include "support/hierarchy.h"
+#include "support/operations.h"
 #include "support/plans.h"
 #include "support/problems.h"
-
-/* The caller's objects. An operation leaves what it makes in `h.amg`, `matrix`, `dense` or `x`. */
-typedef struct job {
-    hierarchy h;
-    int variant;
-    rap_amg_options options;
-    rap_csrgemm_info *info;
-    rap_galerkin *galerkin;
-    rap_csr c; /* arrays for A * I + A */
-    const rap_matrix *identity;
-    const rap_dense *coordinates;
-    rap_vector *b, *x;
-    rap_matrix *matrix;
-    rap_dense *dense;
-} job;
 
 static const double ONE = 1;
 
@@ -60,19 +46,6 @@ static rap_status triple_product(job *j)
     return rap_galerkin_setup(j->galerkin, NULL, j->h.matrix, j->h.matrix, &j->matrix);
 }
 
-static rap_status make_modes(job *j)
-{
-    return rap_rigid_body_modes(j->coordinates, &j->dense);
-}
-
-static rap_status interpolate(job *j)
-{
-    uint8_t *is_coarse = new_array(j->h.a.rows, 1);
-    for (int64_t i = 0; i < j->h.a.rows; i += 2)
-        is_coarse[i] = 1;
-    return rap_classical_prolongator(j->h.matrix, is_coarse, NULL, &j->matrix);
-}
-
 static rap_status set_up(job *j)
 {
     rap_amg_options options = j->options;
@@ -83,32 +56,6 @@ static rap_status set_up(job *j)
     keep_amg(j->h.amg);
     return status;
 }
-
-static rap_status update(job *j)
-{
-    return rap_amg_update(j->h.amg, j->h.matrix, (rap_reuse)j->variant);
-}
-
-static rap_status solve(job *j)
-{
-    const rap_solve_options options = {sizeof options, (rap_krylov)j->variant, .tolerance = 1e-2};
-    return rap_amg_solve(j->h.amg, j->b, j->x, &options, NULL);
-}
-
-/* The tolerance is out of reach, so the solve goes on to search for null vectors. */
-static rap_status solve_in_vain(job *j)
-{
-    const rap_solve_options options = {
-        .struct_size = sizeof options, .tolerance = 1e-30, .norm = RAP_NORM_SCALED};
-    const rap_status status = rap_amg_solve(j->h.amg, j->b, j->x, &options, NULL);
-    return status == RAP_ERROR_NOT_CONVERGED ? RAP_SUCCESS : status;
-}
-
-typedef struct operation {
-    rap_status (*run)(job *);
-    int variant;
-    rap_amg_options options;
-} operation;
 
 static const operation OPERATIONS[] = {
     {.run = copy_matrix},
