@@ -1,5 +1,7 @@
 #include "core/dense.h"
 
+#include "core/ranks.h"
+
 static int64_t line_length(const rap_array *array)
 {
     return array->layout == RAP_LAYOUT_COLUMN_MAJOR ? array->rows : array->cols;
@@ -205,6 +207,16 @@ rap_strided rap_dense_fetch(const rap_dense *dense)
 {
     copy_array(dense->ctx, &dense->active, &dense->array);
     return rap_dense_strided(dense);
+}
+
+rap_status rap_conclude_with_dense(rap_context *ctx, rap_status status, rap_dense **result)
+{
+    status = rap_conclude(ctx, status);
+    if (status != RAP_SUCCESS && result) {
+        rap_dense_destroy(*result);
+        *result = NULL;
+    }
+    return status;
 }
 
 rap_strided rap_dense_output(const rap_dense *dense, rap_scalar beta)

@@ -28,6 +28,10 @@ rap_strided rap_dense_output(const rap_dense *dense, rap_scalar beta);
 rap_status rap_check_vector(rap_context *ctx, const char *name, const rap_vector *vector,
                             int64_t length, rap_value_type type);
 
+/* Concludes a collective call, and destroys what it has left in *result if any rank has failed.
+ * `result` may be NULL. */
+rap_status rap_conclude_with_dense(rap_context *ctx, rap_status status, rap_dense **result);
+
 /* The caller's array, without its padding. */
 rap_region rap_dense_region(const char *name, const rap_dense *dense);
 

@@ -9,16 +9,6 @@ typedef struct sparse_move {
     rap_rows whole, piece;
 } sparse_move;
 
-static size_t offset_bytes(const session *s)
-{
-    return s->given.index_type == RAP_INDEX_32 ? sizeof(int32_t) : sizeof(int64_t);
-}
-
-static size_t column_bytes(const session *s)
-{
-    return s->given.index_type == RAP_INDEX_64 ? sizeof(int64_t) : sizeof(int32_t);
-}
-
 static int64_t offset_at(const rap_rows *rows, int64_t i)
 {
     return rows->index_type == RAP_INDEX_32 ? ((const int32_t *)rows->row_offsets)[i]
@@ -58,13 +48,13 @@ static rap_status allocate_offsets(session *s, int64_t count, rap_rows *rows)
                        .rows = count,
                        .value_type = value_type(s),
                        .index_type = s->given.index_type};
-    return allocate_array(s, count + 1, offset_bytes(s), &rows->row_offsets);
+    return allocate_array(s, count + 1, rap_offset_size(s->given.index_type), &rows->row_offsets);
 }
 
 static rap_status allocate_entries(session *s, int64_t nnz, rap_rows *rows)
 {
     rows->nnz = nnz;
-    TRY(allocate_array(s, nnz, column_bytes(s), &rows->columns));
+    TRY(allocate_array(s, nnz, rap_column_size(s->given.index_type), &rows->columns));
     return allocate_array(s, nnz, rap_value_size(rows->value_type), &rows->values);
 }
 
@@ -109,9 +99,11 @@ static rap_status deal_rows(session *s, sparse_move *move, rap_matrix **matrix)
     TRY(allocate_offsets(s, own_share(s, sizes[0]), piece));
     const int64_t cols = own_share(s, sizes[1]);
     piece->cols = cols ? cols : RAP_NONE;
-    TRY(deal_pieces(s, whole->row_offsets, piece->row_offsets, piece->rows, offset_bytes(s)));
+    TRY(deal_pieces(s, whole->row_offsets, piece->row_offsets, piece->rows,
+                    rap_offset_size(s->given.index_type)));
     TRY(allocate_entries(s, lengths_to_offsets(piece), piece));
-    TRY(deal_pieces(s, whole->columns, piece->columns, piece->nnz, column_bytes(s)));
+    TRY(deal_pieces(s, whole->columns, piece->columns, piece->nnz,
+                    rap_column_size(s->given.index_type)));
     TRY(deal_pieces(s, whole->values, piece->values, piece->nnz, rap_value_size(value_type(s))));
     free_rows(&move->whole);
     return rap_matrix_copy_rows(s->ctx, piece, matrix);
@@ -156,8 +148,10 @@ static rap_status join_rows(session *s, sparse_move *move, const rap_matrix *mat
         TRY(allocate_entries(s, nnz, whole));
         whole->cols = shape.global_cols;
     }
-    TRY(join_pieces(s, whole->row_offsets, piece->row_offsets, piece->rows, offset_bytes(s)));
-    TRY(join_pieces(s, whole->columns, piece->columns, piece->nnz, column_bytes(s)));
+    TRY(join_pieces(s, whole->row_offsets, piece->row_offsets, piece->rows,
+                    rap_offset_size(s->given.index_type)));
+    TRY(join_pieces(s, whole->columns, piece->columns, piece->nnz,
+                    rap_column_size(s->given.index_type)));
     return join_pieces(s, whole->values, piece->values, piece->nnz, rap_value_size(value_type(s)));
 }
 

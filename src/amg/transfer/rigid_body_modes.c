@@ -93,10 +93,5 @@ rap_status rap_rigid_body_modes(const rap_dense *coordinates, rap_dense **modes)
     if (status == RAP_SUCCESS)
         status = make_modes(&scratch, coordinates, modes);
     rap_release_all(&scratch);
-    status = rap_conclude(ctx, status);
-    if (status != RAP_SUCCESS) {
-        rap_dense_destroy(*modes);
-        *modes = NULL;
-    }
-    return status;
+    return rap_conclude_with_dense(ctx, status, modes);
 }

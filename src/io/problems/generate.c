@@ -1,4 +1,5 @@
 /* Runs a generator: count each row, scan, fill. */
+#include "core/dense.h"
 #include "core/host_loops.h"
 #include "core/ranks.h"
 #include "io/problems/problem.h"
@@ -308,13 +309,8 @@ rap_status rap_problem_coordinates_of_rows(rap_context *ctx, const char *spec,
         *coordinates = NULL;
     if (!ctx)
         return RAP_ERROR_NULL_HANDLE;
-    const rap_status status =
-        rap_conclude(ctx, make_coordinates(ctx, spec, options, true, coordinates));
-    if (status != RAP_SUCCESS && coordinates) {
-        rap_dense_destroy(*coordinates);
-        *coordinates = NULL;
-    }
-    return status;
+    const rap_status status = make_coordinates(ctx, spec, options, true, coordinates);
+    return rap_conclude_with_dense(ctx, status, coordinates);
 }
 
 rap_status rap_problem_get_report(rap_context *ctx, const char *spec, rap_problem_report *report)
