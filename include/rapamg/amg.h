@@ -30,6 +30,16 @@ typedef enum rap_smoother {
 /* V and W are symmetric positive definite when A is. F is not symmetric. */
 typedef enum rap_cycle { RAP_CYCLE_V = 0, RAP_CYCLE_W = 1, RAP_CYCLE_F = 2 } rap_cycle;
 
+/* A level in mixed precision stores the entries of its A, P and R for the cycle in 32 bits. Vectors
+ * and sums keep the matrix's type, so the cycle stays linear and symmetric, and serves any Krylov
+ * method to any tolerance. The matrices of rap_level_report are never rounded. Single-precision
+ * matrices have nothing to round. */
+typedef enum rap_mixed_precision {
+    RAP_MIXED_AUTO = 0, /* on large levels, unless they are ill-conditioned */
+    RAP_MIXED_ON = 1,   /* on every level that is smoothed and has no row of over 1,024 entries */
+    RAP_MIXED_OFF = 2
+} rap_mixed_precision;
+
 /* How much of the hierarchy an update keeps. */
 typedef enum rap_reuse {
     RAP_REUSE_GALERKIN = 0, /* keep P; recompute coarse operators, smoothers and coarsest solve */
@@ -86,6 +96,11 @@ typedef struct rap_amg_options {
     /* Across ranks, a coarse level merges onto fewer until each has this many of its rows. That
      * changes no level's values. Default: 1,000 on the CPU, 50,000 on the GPU. RAP_NONE: never. */
     int64_t rank_rows;
+    /* Classical: so many levels, from the finest, keep about a third as many coarse points as
+     * usual, unless they have hubs. Default: the finest level of a large, symmetric, diagonally
+     * dominant matrix under Chebyshev smoothing. RAP_NONE: none. */
+    int32_t aggressive_levels;
+    rap_mixed_precision mixed_precision;
 } rap_amg_options;
 
 typedef struct rap_amg_report {
@@ -130,6 +145,8 @@ typedef struct rap_level_report {
      * values of matrix rows, as updates do. */
     int64_t vector_messages, vector_bytes;
     int64_t matrix_messages, matrix_bytes;
+    int32_t is_aggressive; /* 1 if the next level was made by aggressive coarsening, else 0 */
+    int32_t is_mixed;      /* 1 if the cycle is in mixed precision here, for the current values */
 } rap_level_report;
 
 /* Builds the hierarchy of a square matrix. Its diagonal is nonzero, but for rows that are wholly

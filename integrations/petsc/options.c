@@ -21,6 +21,7 @@ static PetscErrorCode read_choices(option_items items, plugin_options *options)
     PetscInt backend = (PetscInt)options->backend, reuse = (PetscInt)options->reuse;
     PetscInt method = (PetscInt)options->amg.method, cycle = (PetscInt)options->amg.cycle;
     PetscInt smoother = (PetscInt)options->amg.smoother;
+    PetscInt mixed = (PetscInt)options->amg.mixed_precision;
     PetscFunctionBegin;
     PetscCall(
         read_choice(items, "-pc_rapamg_backend", "Where it runs", rap_backend_name, &backend));
@@ -28,6 +29,9 @@ static PetscErrorCode read_choices(option_items items, plugin_options *options)
     PetscCall(read_choice(items, "-pc_rapamg_method", "Coarsening", rap_method_name, &method));
     PetscCall(read_choice(items, "-pc_rapamg_smoother", "Smoother", rap_smoother_name, &smoother));
     PetscCall(read_choice(items, "-pc_rapamg_cycle", "Cycle", rap_cycle_name, &cycle));
+    PetscCall(read_choice(items, "-pc_rapamg_mixed_precision", "32-bit entries in the cycle",
+                          rap_mixed_precision_name, &mixed));
+    options->amg.mixed_precision = (rap_mixed_precision)mixed;
     options->backend = (rap_backend)backend;
     options->reuse = (rap_reuse)reuse;
     options->amg.method = (rap_method)method;
@@ -49,6 +53,8 @@ static PetscErrorCode read_counts(option_items PetscOptionsObject, plugin_option
         {"-pc_rapamg_sweeps", "Sweeps, or Chebyshev's degree (0: default)", &amg->sweeps},
         {"-pc_rapamg_max_levels", "Most levels (0: default)", &amg->max_levels},
         {"-pc_rapamg_coarse_rows", "Rows to stop coarsening at (0: default)", &amg->coarse_rows},
+        {"-pc_rapamg_aggressive_levels", "Levels to coarsen aggressively (0: default, -1: none)",
+         &amg->aggressive_levels},
         {"-pc_rapamg_interpolation_entries", "Entries in a row of P (0: default, -1: all)",
          &amg->interpolation_entries}};
     PetscFunctionBegin;

@@ -6,7 +6,8 @@ target_sources(rapamg_objects PRIVATE
   reuse/anchoring.c reuse/policy.c reuse/work.c
   smooth/gauss_seidel.c smooth/polynomial.c smooth/smoothers.c
   transfer/aggregation.c transfer/classical.c transfer/given_splitting.c transfer/interpolation.c
-  transfer/methods.c transfer/rigid_body_modes.c transfer/smoothing.c transfer/tentative.c)
+  transfer/methods.c transfer/multipass.c transfer/rigid_body_modes.c transfer/smoothing.c
+  transfer/tentative.c)
 foreach(folder amg amg/coarsen amg/smooth)
   rap_add_kernels(rapamg_objects ${folder} pattern ${folder}/kernels/pattern.h)
 endforeach()

@@ -8,9 +8,6 @@
 /* Where coarsening stalls, a level up to this size is still solved densely. */
 enum { MAX_STALLED_DENSE_ROWS = 128 };
 
-/* A level with fewer entries is too cheap to economise on. */
-enum { MIN_LIGHTENED_LEVEL = 1 << 16 };
-
 static rap_status add_finest_level(rap_hierarchy *h)
 {
     const rap_operator given = rap_operator_of(h->a);
@@ -63,24 +60,28 @@ static rap_status add_levels(rap_hierarchy *h)
     return RAP_SUCCESS;
 }
 
-static int sweeps_for(const rap_hierarchy *h, const rap_level *level, bool is_dominant)
+/* Whether a level that is as large as the finest, or nearly, can do with less smoothing. */
+static bool is_lightened(const rap_hierarchy *h, const rap_level *level)
+{
+    return h->method->degrees.large_dominant != h->method->degrees.large &&
+           level->nnz >= RAP_LARGE_LEVEL && !h->levels->transfer.is_aggressive &&
+           rap_is_diagonally_dominant(h->levels);
+}
+
+static int sweeps_for(const rap_hierarchy *h, const rap_level *level)
 {
     const rap_degrees degrees = h->method->degrees;
     if (h->options.sweeps)
         return h->options.sweeps;
     if (2 * level->nnz < h->levels[0].nnz)
         return degrees.small;
-    return is_dominant && level->nnz >= MIN_LIGHTENED_LEVEL ? degrees.large_dominant
-                                                            : degrees.large;
+    return is_lightened(h, level) ? degrees.large_dominant : degrees.large;
 }
 
 static rap_status add_smoothers(rap_hierarchy *h)
 {
-    const rap_degrees degrees = h->method->degrees;
-    const bool is_dominant = h->options.sweeps == 0 && degrees.large_dominant != degrees.large &&
-                             rap_is_diagonally_dominant(h->levels);
     for (rap_level *level = h->levels; level < h->levels + h->count; level++) {
-        level->sweeps = sweeps_for(h, level, is_dominant);
+        level->sweeps = sweeps_for(h, level);
         RAP_TRY(h->smoother->setup(level));
         if (h->smoother->update)
             h->smoother->update(level);

@@ -11,6 +11,9 @@
 
 enum { RAP_MAX_LEVELS = 32, RAP_MAX_SWEEPS = 16 };
 
+/* A level with fewer entries than this, on all ranks, is too cheap to economise on. */
+enum { RAP_LARGE_LEVEL = 1 << 16 };
+
 /* What a transfer method makes for a level. */
 typedef struct rap_transfer {
     rap_operator p;       /* settled; without columns on the coarsest level */
@@ -19,6 +22,7 @@ typedef struct rap_transfer {
     /* The products of one renewal, and the bytes of their schedule. */
     int64_t products, schedule_bytes;
     rap_note note; /* may be 0 */
+    bool is_aggressive;
 } rap_transfer;
 
 typedef struct rap_level {

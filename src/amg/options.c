@@ -60,6 +60,9 @@ static rap_status check_ranges(rap_context *ctx, const rap_amg_options *o)
     RAP_TRY(rap_check_size(ctx, "prolongator_count", o->prolongator_count));
     RAP_TRY(rap_check_range(ctx, "prolongator_count", o->prolongator_count, 0, RAP_MAX_LEVELS - 1));
     RAP_TRY(rap_check_range(ctx, "rank_rows", o->rank_rows, RAP_NONE, INT64_MAX));
+    RAP_TRY(
+        rap_check_range(ctx, "aggressive_levels", o->aggressive_levels, RAP_NONE, RAP_MAX_LEVELS));
+    RAP_TRY(rap_check_enum(ctx, "mixed_precision", (int)o->mixed_precision, RAP_MIXED_OFF));
     return check_shares(ctx, o);
 }
 
@@ -138,7 +141,9 @@ static rap_status check_same_on_ranks(rap_context *ctx, const rap_amg_options *o
                               o->block_size,
                               o->near_nullspace ? (double)o->near_nullspace->array.cols : 0,
                               (double)o->prolongator_count,
-                              (double)o->rank_rows};
+                              (double)o->rank_rows,
+                              o->aggressive_levels,
+                              o->mixed_precision};
     return rap_check_same_numbers(ctx, "the options of the hierarchy", numbers, RAP_COUNT(numbers));
 }
 

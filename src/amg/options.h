@@ -6,7 +6,8 @@
 #include <rapamg/amg.h>
 
 /* Checks the options against a matrix, and replaces every AUTO, default and RAP_NONE by its plain
- * value, but for Chebyshev's degree, which is chosen level by level. */
+ * value, but for those that are chosen level by level: Chebyshev's degree, aggressive coarsening
+ * and mixed precision. */
 rap_status rap_read_amg_options(rap_context *ctx, const rap_amg_options *given, rap_view a,
                                 rap_amg_options *options);
 

@@ -73,3 +73,16 @@ const char *rap_reuse_name(int reuse)
     }
     return NULL;
 }
+
+const char *rap_mixed_precision_name(int mixed)
+{
+    switch ((rap_mixed_precision)mixed) {
+    case RAP_MIXED_AUTO:
+        return "auto";
+    case RAP_MIXED_ON:
+        return "on";
+    case RAP_MIXED_OFF:
+        return "off";
+    }
+    return NULL;
+}

@@ -17,6 +17,12 @@ typedef struct rap_splitting {
 rap_status rap_split_by_pmis(rap_arena *arena, const rap_space *points, rap_view graph,
                              rap_splitting *splitting);
 
+/* Coarse points that are more than two links apart, for a graph without hubs: one would put all of
+ * its neighbours within two links of each other. */
+rap_status rap_split_aggressively(rap_arena *arena, const rap_space *points, rap_view graph,
+                                  rap_splitting *splitting);
+bool rap_has_hubs(rap_context *ctx, const rap_space *points, rap_view graph);
+
 /* `is_coarse` is in host memory, and has the rank's own points. */
 rap_status rap_split_as_given(rap_arena *arena, const rap_space *points, rap_view graph,
                               const uint8_t *is_coarse, rap_splitting *splitting);

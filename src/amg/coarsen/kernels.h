@@ -24,6 +24,13 @@ typedef struct rap_coarsen_pattern_kernels {
                       void *counts);
     void (*mark_given)(rap_queue *queue, int64_t n, const uint8_t *is_coarse, void *counts);
 
+    /* Aggressive coarsening, likewise in rounds. `nearby` is the greatest key within one link. */
+    void (*start_far_points)(rap_queue *queue, rap_view graph, uint32_t *keys, uint32_t *nearby);
+    void (*look_near)(rap_queue *queue, rap_view graph, const uint32_t *keys, uint32_t *nearby);
+    int64_t (*decide_far_points)(rap_queue *queue, rap_view graph, const uint32_t *nearby,
+                                 uint32_t *keys);
+    int64_t (*count_long_rows)(rap_queue *queue, rap_view graph, int64_t limit);
+
     /* A distance-2 independent set among the nodes that `labels` leaves at -1; likewise in rounds.
      * label_roots gives each root and its free neighbours that root's local index. */
     void (*start_roots)(rap_queue *queue, rap_view graph, const void *labels, int min_neighbours,

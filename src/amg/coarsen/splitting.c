@@ -48,6 +48,35 @@ rap_status rap_split_by_pmis(rap_arena *arena, const rap_space *points, rap_view
     return RAP_SUCCESS;
 }
 
+bool rap_has_hubs(rap_context *ctx, const rap_space *points, rap_view graph)
+{
+    const int64_t limit = hub_limit(ctx, points, graph);
+    return rap_on_any_rank(
+        ctx, rap_coarsen_pattern(ctx, graph)->count_long_rows(&ctx->queue, graph, limit) > 0);
+}
+
+rap_status rap_split_aggressively(rap_arena *arena, const rap_space *points, rap_view graph,
+                                  rap_splitting *splitting)
+{
+    rap_context *ctx = arena->ctx;
+    const rap_coarsen_pattern_kernels *kernels = rap_coarsen_pattern(ctx, graph);
+    uint32_t *keys = rap_allocate(arena, graph.rows, sizeof *keys);
+    uint32_t *nearby = rap_allocate(arena, graph.rows, sizeof *nearby);
+    splitting->marks = rap_allocate_counts(arena, graph, graph.rows);
+    RAP_TRY(arena->status);
+    kernels->start_far_points(&ctx->queue, graph, keys, nearby);
+    do {
+        RAP_TRY(rap_share(ctx, points, sizeof *keys, keys));
+        kernels->look_near(&ctx->queue, graph, keys, nearby);
+        RAP_TRY(rap_share(ctx, points, sizeof *nearby, nearby));
+    } while (
+        rap_on_any_rank(ctx, kernels->decide_far_points(&ctx->queue, graph, nearby, keys) > 0));
+    kernels->mark_chosen(&ctx->queue, graph.rows, keys, splitting->marks);
+    rap_release(arena, keys);
+    rap_release(arena, nearby);
+    return RAP_SUCCESS;
+}
+
 rap_status rap_split_as_given(rap_arena *arena, const rap_space *points, rap_view graph,
                               const uint8_t *is_coarse, rap_splitting *splitting)
 {

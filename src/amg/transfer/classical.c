@@ -1,4 +1,6 @@
-/* Classical AMG: strength, PMIS, and extended+i interpolation with truncation. */
+/* Classical AMG: strength, PMIS, and extended+i interpolation with truncation; or, on a level that
+ * is coarsened aggressively, points that are further apart and multipass interpolation. */
+#include "amg/diagonal.h"
 #include "amg/transfer/interpolation.h"
 
 #include <math.h>
@@ -6,6 +8,23 @@
 /* The most entries in a row of P, by leanness. With one, no level has more entries than the last.
  */
 static const int32_t MOST_ENTRIES[] = {INT32_MAX, 2, 1};
+
+/* Aggressive coarsening leaves more to the smoother, and Jacobi's step in its P suits diffusion. */
+static bool aggressive_coarsening_pays(const rap_transfer_job *job)
+{
+    const rap_amg_options *options = job->options;
+    return job->level->number == 0 && job->level->nnz >= RAP_LARGE_LEVEL && job->is_hermitian &&
+           options->smoother == RAP_SMOOTHER_CHEBYSHEV && options->sweeps != 1 &&
+           rap_is_diagonally_dominant(job->level);
+}
+
+static bool coarsens_aggressively(const rap_transfer_job *job, rap_view graph)
+{
+    const int32_t levels = job->options->aggressive_levels;
+    const bool is_wanted =
+        levels == 0 ? aggressive_coarsening_pays(job) : job->level->number < levels;
+    return is_wanted && !rap_has_hubs(job->scratch->ctx, &job->level->op.columns, graph);
+}
 
 static rap_status build(const rap_transfer_job *job, rap_transfer *transfer)
 {
@@ -16,7 +35,9 @@ static rap_status build(const rap_transfer_job *job, rap_transfer *transfer)
     rap_numbering numbering;
     RAP_TRY(rap_find_strength(job->scratch, job->level, options->strength_threshold,
                               options->max_row_sum, &strength));
-    RAP_TRY(rap_split_by_pmis(job->scratch, points, strength.graph, &splitting));
+    const bool is_aggressive = coarsens_aggressively(job, strength.graph);
+    RAP_TRY((is_aggressive ? rap_split_aggressively
+                           : rap_split_by_pmis)(job->scratch, points, strength.graph, &splitting));
     RAP_TRY(rap_number_coarse_points(job->scratch, points, strength.graph, splitting, &numbering));
     rap_end_phase(job->watch, RAP_PHASE_COARSENING);
     if (!rap_is_worthwhile(points->own.total, numbering.coarse.own.total))
@@ -26,7 +47,9 @@ static rap_status build(const rap_transfer_job *job, rap_transfer *transfer)
         entries = MOST_ENTRIES[job->leanness];
         transfer->note = RAP_NOTE_LEAN_P;
     }
-    return rap_interpolate(job, strength, numbering, entries, options->rank_rows, &transfer->p);
+    transfer->is_aggressive = is_aggressive;
+    return (is_aggressive ? rap_interpolate_in_passes : rap_interpolate)(
+        job, strength, numbering, entries, options->rank_rows, &transfer->p);
 }
 
 /* The products grow as the square of P's rows. Without truncation there is in effect no bound. */

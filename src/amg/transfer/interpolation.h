@@ -1,4 +1,5 @@
-/* Extended+i interpolation, truncated; kernels/interpolation.h has its formula. */
+/* Classical interpolation: extended+i, and multipass for an aggressive splitting. Their formulas
+ * are in kernels/interpolation.h and kernels/multipass.h. */
 #ifndef RAP_AMG_TRANSFER_INTERPOLATION_H
 #define RAP_AMG_TRANSFER_INTERPOLATION_H
 
@@ -10,5 +11,10 @@
 rap_status rap_interpolate(const rap_transfer_job *job, rap_strength strength,
                            rap_numbering numbering, int64_t entries, int64_t rank_rows,
                            rap_operator *p);
+
+/* The same, for coarse points that may be two links from a fine one. */
+rap_status rap_interpolate_in_passes(const rap_transfer_job *job, rap_strength strength,
+                                     rap_numbering numbering, int64_t entries, int64_t rank_rows,
+                                     rap_operator *p);
 
 #endif

@@ -15,6 +15,14 @@ typedef struct rap_interpolation_job {
     int64_t mean_links;
 } rap_interpolation_job;
 
+/* What multipass interpolation reads; see kernels/multipass.h. */
+typedef struct rap_multipass_job {
+    rap_strength strength;
+    const void *coarse;
+    const void *labels; /* each point's column of T, or -1 */
+    rap_view product;   /* the rank's own rows of S T, whose values are used up */
+} rap_multipass_job;
+
 /* A near-nullspace: `count` values for each row, side by side. */
 typedef struct rap_modes {
     int64_t count;
@@ -39,6 +47,12 @@ typedef struct rap_transfer_value_kernels {
                         rap_view spread, void *sums);
     void (*count_truncated)(rap_queue *queue, rap_view full, int64_t limit, rap_view p);
     void (*fill_truncated)(rap_queue *queue, rap_view full, const void *sums, rap_view p);
+    /* These two label a point with the global number of a coarse point, or with -1. */
+    void (*label_coarse_points)(rap_queue *queue, int64_t n, const void *coarse, int64_t first,
+                                int64_t *labels);
+    void (*pass_labels_on)(rap_queue *queue, rap_view graph, const int64_t *labels, int64_t *next);
+    void (*count_multipass)(rap_queue *queue, rap_multipass_job job, int64_t limit, rap_view p);
+    void (*fill_multipass)(rap_queue *queue, rap_multipass_job job, rap_view p);
 
     /* The tentative prolongator. */
     void (*constant_modes)(rap_queue *queue, int64_t n, rap_modes modes);

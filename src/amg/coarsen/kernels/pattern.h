@@ -1,6 +1,7 @@
 /* Exports the pattern table of coarsening. */
 #include "amg/coarsen/kernels.h"
 
+#include "amg/coarsen/kernels/far_points.h"
 #include "amg/coarsen/kernels/pmis.h"
 #include "amg/coarsen/kernels/roots.h"
 
@@ -12,6 +13,10 @@ RAP_KERNEL_TABLE(rap_coarsen_pattern_kernels) = {
     .mark_chosen = mark_chosen,
     .mark_hubs = mark_hubs,
     .mark_given = mark_given,
+    .start_far_points = start_far_points,
+    .look_near = look_near,
+    .decide_far_points = decide_far_points,
+    .count_long_rows = count_long_rows,
     .start_roots = start_roots,
     .look_around = look_around,
     .decide_roots = decide_roots,

@@ -73,7 +73,8 @@ RAP_FN void scale_row_to(csr p, int64_t i, rap_value sum)
         p.values[k] *= scale;
 }
 
-RAP_FN void truncate_row(csr full, const rap_value *sums, csr p, int64_t i)
+/* Fills a row of P, sorted. Returns whether entries were dropped. */
+RAP_FN bool keep_largest(csr full, csr p, int64_t i)
 {
     const rap_offset end = p.offsets[i + 1];
     rap_offset next = p.offsets[i];
@@ -83,7 +84,12 @@ RAP_FN void truncate_row(csr full, const rap_value *sums, csr p, int64_t i)
         next =
             append_if(alone(), rank_of(full, k) >= least, p, next, full.columns[k], full.values[k]);
     sort_row(p, i);
-    if (loses_some)
+    return loses_some;
+}
+
+RAP_FN void truncate_row(csr full, const rap_value *sums, csr p, int64_t i)
+{
+    if (keep_largest(full, p, i))
         scale_row_to(p, i, sums[i]);
 }
 

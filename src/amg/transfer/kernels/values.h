@@ -6,6 +6,7 @@
 
 #if !RAP_COMPLEX
 #include "amg/transfer/kernels/interpolation.h"
+#include "amg/transfer/kernels/multipass.h"
 #include "amg/transfer/kernels/truncation.h"
 #endif
 
@@ -15,6 +16,10 @@ RAP_KERNEL_TABLE(rap_transfer_value_kernels) = {
     .fill_spread = RAP_REAL_ONLY(fill_spread),
     .count_truncated = RAP_REAL_ONLY(count_truncated),
     .fill_truncated = RAP_REAL_ONLY(fill_truncated),
+    .label_coarse_points = RAP_REAL_ONLY(label_coarse_points),
+    .pass_labels_on = RAP_REAL_ONLY(pass_labels_on),
+    .count_multipass = RAP_REAL_ONLY(count_multipass),
+    .fill_multipass = RAP_REAL_ONLY(fill_multipass),
     .constant_modes = constant_modes,
     .copy_modes = copy_modes,
     .orthonormalise = orthonormalise,

@@ -1,0 +1,92 @@
+/* Multipass interpolation, for coarse points that are far apart. In each of two passes, a point
+ * without a coarse point takes that of its strongest neighbour among those that have one. This
+ * gives a matrix T of ones, which one damped Jacobi step improves. With S the strength graph and
+ * d_i the sum of row i's diagonal and weak entries,
+ *
+ *   P_i = (1 - w) T_i - (w / d_i) (S T)_i   for a fine point i,
+ *
+ * truncated. A coarse point keeps its row of the identity. */
+#ifndef RAP_AMG_TRANSFER_KERNELS_MULTIPASS_H
+#define RAP_AMG_TRANSFER_KERNELS_MULTIPASS_H
+
+#include "amg/transfer/kernels/interpolation.h"
+#include "amg/transfer/kernels/truncation.h"
+
+/* w. From 0.7 to 0.8, Poisson and diffusion problems in 2D and 3D are within one iteration. */
+#define MULTIPASS_DAMPING 0.75
+
+static void label_coarse_points(rap_queue *queue, int64_t n, const void *coarse, int64_t first,
+                                int64_t *labels)
+{
+    const rap_offset *numbers = (const rap_offset *)coarse;
+    RAP_FOR_EACH(queue, i, n,
+                 labels[i] = is_coarse(numbers, i) ? first + numbers[i] - numbers[0] : -1);
+}
+
+RAP_FN int64_t strongest_label(csr graph, const int64_t *labels, int64_t i)
+{
+    int64_t closest = i;
+    double strongest = 0;
+    const rap_offset end = labels[i] < 0 ? graph.offsets[i + 1] : 0;
+    for (rap_offset k = graph.offsets[i]; k < end; k++) {
+        const rap_index j = graph.columns[k];
+        const double tie = (double)(labels[j] >= 0) * magnitude(widen(graph.values[k]));
+        closest += (int64_t)(tie > strongest) * (j - closest);
+        strongest = tie > strongest ? tie : strongest;
+    }
+    return labels[closest];
+}
+
+static void pass_labels_on(rap_queue *queue, rap_view graph, const int64_t *labels, int64_t *next)
+{
+    RAP_FOR_EACH(queue, i, graph.rows, next[i] = strongest_label(typed(graph), labels, i));
+}
+
+static void count_multipass(rap_queue *queue, rap_multipass_job job, int64_t limit, rap_view p)
+{
+    RAP_FOR_EACH(
+        queue, i, p.rows,
+        typed(p).offsets[i] =
+            is_coarse((const rap_offset *)job.coarse, job.strength.graph.skipped_before + i)
+                ? 1
+                : (rap_offset)min64(limit, row_length(typed(job.product), i)));
+}
+
+/* Of the row of S T. It comes from S, since the product's entries are in no fixed order. */
+RAP_FN rap_value sum_of_labelled(csr graph, const rap_index *labels, int64_t point)
+{
+    rap_value sum = 0;
+    const rap_offset end = graph.offsets[point + 1];
+    for (rap_offset k = graph.offsets[point]; k < end; k++)
+        sum += (rap_value)(labels[graph.columns[k]] >= 0) * graph.values[k];
+    return sum;
+}
+
+/* A fine point has its label from a neighbour, so the row of S T has that column. */
+RAP_FN void fill_multipass_row(rap_multipass_job job, csr p, int64_t i)
+{
+    const int64_t point = job.strength.graph.skipped_before + i;
+    const rap_index *labels = (const rap_index *)job.labels;
+    if (is_coarse((const rap_offset *)job.coarse, point)) {
+        p.columns[p.offsets[i]] = labels[point];
+        p.values[p.offsets[i]] = 1;
+        return;
+    }
+    const csr full = typed(job.product);
+    const rap_value diagonal = ((const rap_value *)job.strength.weak_sums)[point];
+    const rap_value scale = diagonal == 0 ? 0 : (rap_value)-MULTIPASS_DAMPING / diagonal;
+    const rap_value kept = diagonal == 0 ? 1 : (rap_value)(1 - MULTIPASS_DAMPING);
+    for (rap_offset k = full.offsets[i]; k < full.offsets[i + 1]; k++)
+        full.values[k] =
+            scale * full.values[k] + (rap_value)(full.columns[k] == labels[point]) * kept;
+    if (keep_largest(full, p, i))
+        scale_row_to(p, i,
+                     kept + scale * sum_of_labelled(typed(job.strength.graph), labels, point));
+}
+
+static void fill_multipass(rap_queue *queue, rap_multipass_job job, rap_view p)
+{
+    RAP_FOR_EACH(queue, i, p.rows, fill_multipass_row(job, typed(p), i));
+}
+
+#endif

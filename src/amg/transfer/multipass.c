@@ -1,0 +1,65 @@
+#include "amg/labels.h"
+#include "amg/transfer/interpolation.h"
+
+enum { PASSES = 2 };
+
+/* Gives every point, ghosts too, the local index in `coarse` of the coarse point that it follows.
+ */
+static rap_status label_points(rap_arena *scratch, const rap_space *points, rap_view graph,
+                               rap_numbering numbering, rap_space *coarse, void **labels)
+{
+    rap_context *ctx = scratch->ctx;
+    const rap_transfer_value_kernels *kernels = rap_transfer_values(ctx, graph);
+    int64_t *numbers[2] = {rap_allocate(scratch, graph.rows, sizeof(int64_t)),
+                           rap_allocate(scratch, graph.rows, sizeof(int64_t))};
+    RAP_TRY(scratch->status);
+    kernels->label_coarse_points(
+        &ctx->queue, points->own.count,
+        rap_own_items(points, rap_offset_size(graph.index_type), numbering.numbers),
+        numbering.coarse.own.first, numbers[0] + points->lower);
+    RAP_TRY(rap_share(ctx, points, sizeof(int64_t), numbers[0]));
+    for (int pass = 1; pass <= PASSES; pass++) {
+        kernels->pass_labels_on(&ctx->queue, graph, numbers[1 - pass % 2], numbers[pass % 2]);
+        RAP_TRY(rap_share(ctx, points, sizeof(int64_t), numbers[pass % 2]));
+    }
+    RAP_TRY(rap_localise(scratch, numbering.coarse.own, graph, numbers[PASSES % 2], graph.rows,
+                         coarse, labels));
+    rap_release(scratch, numbers[0]);
+    rap_release(scratch, numbers[1]);
+    return RAP_SUCCESS;
+}
+
+static rap_status fill_p(rap_arena *arena, rap_multipass_job in, int64_t entries, rap_view *p)
+{
+    rap_context *ctx = arena->ctx;
+    const rap_transfer_value_kernels *kernels = rap_transfer_values(ctx, in.product);
+    *p = rap_view_like(in.product, in.product.rows, in.product.cols);
+    p->sorted = true;
+    RAP_TRY(rap_allocate_offsets(arena, p));
+    kernels->count_multipass(&ctx->queue, in, entries, *p);
+    RAP_TRY(rap_complete_offsets(arena, "P", p));
+    kernels->fill_multipass(&ctx->queue, in, *p);
+    return RAP_SUCCESS;
+}
+
+rap_status rap_interpolate_in_passes(const rap_transfer_job *job, rap_strength strength,
+                                     rap_numbering numbering, int64_t entries, int64_t rank_rows,
+                                     rap_operator *p)
+{
+    rap_arena *scratch = job->scratch;
+    const rap_operator *a = &job->level->op;
+    rap_multipass_job in = {.strength = strength, .coarse = numbering.numbers};
+    void *labels = NULL;
+    rap_view t;
+    rap_partition owners;
+    *p = (rap_operator){.rows = a->rows};
+    RAP_TRY(label_points(scratch, &a->columns, strength.graph, numbering, &p->columns, &labels));
+    in.labels = labels;
+    RAP_TRY(rap_label_matrix(scratch, strength.graph, labels, rap_local_size(&p->columns), &t));
+    RAP_TRY(rap_multiply_once(scratch, rap_own_rows(strength.graph, a->rows, &a->columns).view, t,
+                              RAP_ANY_ORDER, &in.product));
+    rap_release_view(scratch, &t);
+    RAP_TRY(fill_p(job->kept, in, entries, &p->view));
+    RAP_TRY(rap_merge_partition(scratch, numbering.coarse.own, rank_rows, &owners));
+    return rap_settle_in_place(job->kept, owners, p);
+}
