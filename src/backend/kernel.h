@@ -127,7 +127,12 @@ RAP_FN uint64_t scramble(uint64_t x)
  * make these calls together:
  *
  *   crew_goes_on(c, has_more)   the condition of a loop that holds one of the others
- *   crew_sum(c, value)
+ *   crew_sum(c, value), and crew_sum_real for a double and crew_count for an offset
+ *   crew_max(c, real)
+ *   crew_barrier(c)             lets the members read what the others have written
+ *   crew_place(c, kept, &next)
+ *       gives the members' entries that are kept (0 or 1) the offsets from `next` on, and moves
+ *       `next` past them
  *   append_if(c, kept, a, next, column, value)
  *       stores the members' entries that are kept (0 or 1) from offset `next` on, and returns the
  *       offset after them. There must be room at `next` either way. */

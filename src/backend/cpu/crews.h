@@ -16,6 +16,36 @@ RAP_FN rap_value crew_sum(crew c, rap_value value)
     return value;
 }
 
+RAP_FN double crew_sum_real(crew c, double value)
+{
+    (void)c;
+    return value;
+}
+
+RAP_FN rap_offset crew_count(crew c, rap_offset count)
+{
+    (void)c;
+    return count;
+}
+
+RAP_FN double crew_max(crew c, double value)
+{
+    (void)c;
+    return value;
+}
+
+RAP_FN void crew_barrier(crew c)
+{
+    (void)c;
+}
+
+RAP_FN rap_offset crew_place(crew c, int kept, rap_offset *next)
+{
+    (void)c;
+    *next += kept;
+    return *next - kept;
+}
+
 /* A store that the next one overwrites is cheaper than a branch that cannot be predicted. */
 RAP_FN rap_offset append_if(crew c, int kept, csr a, rap_offset next, int64_t column,
                             rap_value value)

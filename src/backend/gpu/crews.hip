@@ -19,22 +19,52 @@ RAP_FN rap_value crew_sum(crew c, rap_value value)
     return group_sum(value, c.size);
 }
 
+RAP_FN double crew_sum_real(crew c, double value)
+{
+    return group_sum(value, c.size);
+}
+
+RAP_FN rap_offset crew_count(crew c, rap_offset count)
+{
+    return group_sum(count, c.size);
+}
+
+RAP_FN double crew_max(crew c, double value)
+{
+    for (int step = c.size / 2; step > 0; step /= 2)
+        value = fmax(value, group_shuffle(value, lane_in_group() ^ step));
+    return value;
+}
+
+RAP_FN void crew_barrier(crew c)
+{
+    if (c.size > 1)
+        group_barrier();
+}
+
 /* Bit m is member m's vote. */
 RAP_FN uint32_t crew_ballot(crew c, bool vote)
 {
     return group_ballot(vote) >> (lane_in_group() & -c.size) & ~0U >> (GROUP_LANES - c.size);
 }
 
+RAP_FN rap_offset crew_place(crew c, int kept, rap_offset *next)
+{
+    const uint32_t keeping = c.size == 1 ? uint32_t(kept) : crew_ballot(c, kept);
+    const rap_offset place = *next + __popc(keeping & ((1U << (c.member & (c.size - 1))) - 1));
+    *next += __popc(keeping);
+    return place;
+}
+
 RAP_FN rap_offset append_if(crew c, int kept, csr a, rap_offset next, int64_t column,
                             rap_value value)
 {
-    const uint32_t keeping = c.size == 1 ? uint32_t(kept) : crew_ballot(c, kept);
+    const rap_offset at = crew_place(c, kept, &next);
     if (kept) {
-        const rap_offset at = next + __popc(keeping & ((1U << c.member) - 1));
         a.columns[at] = rap_index(column);
         a.values[at] = value;
     }
-    return next + __popc(keeping);
+    return next;
 }
 
 template <typename Body>
