@@ -8,6 +8,9 @@
  * and ragged. A node in a gap with this many free neighbours starts an aggregate of its own. */
 enum { NEIGHBOURS_OF_FIRST_ROOTS = 1, NEIGHBOURS_OF_SECOND_ROOTS = 3 };
 
+/* A round seldom divides the number of undecided nodes by more. */
+enum { FASTEST_SHRINKING = 5 };
+
 /* A square view of nodes, and their space. */
 typedef struct node_graph {
     rap_view view;
@@ -74,6 +77,27 @@ static rap_status make_graph(rap_arena *arena, const rap_level *level, rap_nodes
     return RAP_SUCCESS;
 }
 
+/* Counting the undecided nodes makes the host wait, and the ranks. So `undecided` is only counted
+ * when it could have reached 0, and is a guess in between. */
+static rap_status decide_all_roots(rap_context *ctx, const node_graph *graph, const void *labels,
+                                   uint32_t *keys, uint32_t *nearby)
+{
+    const rap_view view = graph->view;
+    const rap_coarsen_pattern_kernels *kernels = rap_coarsen_pattern(ctx, view);
+    for (int64_t undecided = graph->nodes.own.total; undecided > 0;) {
+        kernels->look_around(&ctx->queue, view, labels, keys, nearby);
+        RAP_TRY(rap_share(ctx, &graph->nodes, sizeof *nearby, nearby));
+        undecided /= FASTEST_SHRINKING;
+        if (undecided > 0)
+            kernels->decide_roots_uncounted(&ctx->queue, view, nearby, keys);
+        else
+            undecided =
+                rap_count_of_ranks(ctx, kernels->decide_roots(&ctx->queue, view, nearby, keys));
+        RAP_TRY(rap_share(ctx, &graph->nodes, sizeof *keys, keys));
+    }
+    return RAP_SUCCESS;
+}
+
 /* Makes aggregates of roots and their neighbours, among the nodes that have none yet. Of a ghost's
  * label only the sign has a meaning. */
 static rap_status add_aggregates(rap_arena *arena, const node_graph *graph, int min_neighbours,
@@ -88,13 +112,7 @@ static rap_status add_aggregates(rap_arena *arena, const node_graph *graph, int 
     rap_fill(ctx, nearby, 1, (size_t)view.rows * sizeof *nearby);
     kernels->start_roots(&ctx->queue, view, labels, min_neighbours, keys);
     RAP_TRY(rap_share(ctx, &graph->nodes, sizeof *keys, keys));
-    for (bool is_undecided = true; is_undecided;) {
-        kernels->look_around(&ctx->queue, view, labels, keys, nearby);
-        RAP_TRY(rap_share(ctx, &graph->nodes, sizeof *nearby, nearby));
-        is_undecided =
-            rap_on_any_rank(ctx, kernels->decide_roots(&ctx->queue, view, nearby, keys) > 0);
-        RAP_TRY(rap_share(ctx, &graph->nodes, sizeof *keys, keys));
-    }
+    RAP_TRY(decide_all_roots(ctx, graph, labels, keys, nearby));
     kernels->label_roots(&ctx->queue, view, keys, labels);
     rap_release(arena, keys);
     rap_release(arena, nearby);

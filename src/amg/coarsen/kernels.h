@@ -39,6 +39,9 @@ typedef struct rap_coarsen_pattern_kernels {
                         uint32_t *nearby);
     int64_t (*decide_roots)(rap_queue *queue, rap_view graph, const uint32_t *nearby,
                             uint32_t *keys);
+    /* The same without the count of the undecided, for which the host has to wait. */
+    void (*decide_roots_uncounted)(rap_queue *queue, rap_view graph, const uint32_t *nearby,
+                                   uint32_t *keys);
     void (*label_roots)(rap_queue *queue, rap_view graph, const uint32_t *keys, void *labels);
 
     /* Aggregates are numbered in the order of their roots. mark_roots counts the rank's own roots;

@@ -35,6 +35,7 @@ typedef struct rap_jacobi_job {
     const void *balance;
     const void *mode; /* what the lumping of dropped entries preserves */
     double damping;
+    int64_t mean_length; /* of a's rows on all ranks */
 } rap_jacobi_job;
 
 typedef struct rap_transfer_value_kernels {

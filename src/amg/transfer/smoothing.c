@@ -35,7 +35,12 @@ typedef struct renewal {
 static void fill_s(const rap_level *level, const renewal *state, double damping)
 {
     rap_context *ctx = level->arena.ctx;
-    const rap_jacobi_job job = {level->a, state->s, level->diagonal.balance, state->mode, damping};
+    const rap_jacobi_job job = {.a = level->a,
+                                .s = state->s,
+                                .balance = level->diagonal.balance,
+                                .mode = state->mode,
+                                .damping = damping,
+                                .mean_length = level->nnz / level->op.rows.total};
     rap_transfer_values(ctx, level->a)->jacobi_matrix(&ctx->queue, job);
 }
 
@@ -64,17 +69,29 @@ static rap_status estimate_radius(const rap_transfer_job *job, const renewal *st
     return RAP_SUCCESS;
 }
 
-/* S has the pattern of `full`, less its dense rows. */
-static rap_status shape_s(rap_arena *arena, rap_view full, int64_t all_rows, rap_view *s)
+/* S has the pattern of `full`, less its dense rows. Without any, it takes over the entries of a
+ * `full` that is only scratch. */
+static rap_status shape_s(const rap_transfer_job *job, rap_view full, rap_view *s)
 {
-    const rap_transfer_value_kernels *kernels = rap_transfer_values(arena->ctx, full);
-    const int64_t all_entries = rap_count_of_ranks(arena->ctx, full.nnz);
+    rap_context *ctx = job->kept->ctx;
+    const rap_transfer_value_kernels *kernels = rap_transfer_values(ctx, full);
+    const int64_t all_rows = job->level->op.rows.total;
+    const int64_t all_entries = rap_count_of_ranks(ctx, full.nnz);
+    int64_t longest_row = 0;
     *s = rap_view_with_rows_of(full, full.cols);
-    RAP_TRY(rap_allocate_offsets(arena, s));
-    kernels->count_thinned(&arena->ctx->queue, full,
+    RAP_TRY(rap_allocate_offsets(job->kept, s));
+    kernels->count_thinned(&ctx->queue, full,
                            MIN_DENSE_ROW + DENSE_ROW_FACTOR * all_entries / all_rows, *s);
-    RAP_TRY(rap_complete_offsets(arena, "the smoothing of P", s));
-    kernels->fill_thinned(&arena->ctx->queue, full, *s);
+    RAP_TRY(rap_scan_offsets(ctx, "the smoothing of P", s, &longest_row));
+    if (s->nnz == full.nnz && rap_arena_holds(job->scratch, full.columns)) {
+        s->columns = full.columns;
+        s->values = full.values;
+        rap_move_block(job->scratch, s->columns, job->kept);
+        rap_move_block(job->scratch, s->values, job->kept);
+        return RAP_SUCCESS;
+    }
+    RAP_TRY(rap_allocate_entries(job->kept, s));
+    kernels->fill_thinned(&ctx->queue, full, *s);
     return RAP_SUCCESS;
 }
 
@@ -113,7 +130,7 @@ rap_status rap_smooth_transfer(const rap_transfer_job *job, const rap_unknowns *
     *state = (renewal){.mode = unknowns->nodes.mode};
     double radius = 1;
     const rap_view full = state->mode ? aggregates->graph : job->level->a;
-    RAP_TRY(shape_s(job->kept, full, job->level->op.rows.total, &state->s));
+    RAP_TRY(shape_s(job, full, &state->s));
     RAP_TRY(rap_spend(job->kept->ctx, job->allowance, state->s.nnz, 1));
     if (rap_on_any_rank(job->kept->ctx, state->s.nnz < full.nnz))
         transfer->note = RAP_NOTE_UNSMOOTHED_P;

@@ -10,7 +10,7 @@
  * penalised boundary value, or belongs to a row that the smoother solves alone. */
 #define WEAKEST_EDGE 1e-3
 
-RAP_FN double strength_at(csr strengths, rap_offset k)
+RAP_FN double strength_at(csr strengths, int64_t k)
 {
     return real_part(widen(strengths.values[k]));
 }
@@ -22,7 +22,7 @@ RAP_FN double strength_at(csr strengths, rap_offset k)
 #define SURE_TIE_SHARE 0.3
 
 /* Positive for a tie and negative for a push. */
-RAP_FN double pull_of(csr a, rap_diagonal diagonal, const rap_value *mode, int64_t i, rap_offset k)
+RAP_FN double pull_of(csr a, rap_diagonal diagonal, const rap_value *mode, int64_t i, int64_t k)
 {
     const rap_index j = a.columns[k];
     const bool is_flipped = (real_of(((const rap_value *)diagonal.inverse)[i]) < 0) !=
@@ -32,24 +32,28 @@ RAP_FN double pull_of(csr a, rap_diagonal diagonal, const rap_value *mode, int64
 }
 
 /* The pull that an entry must exceed; negative if the row has no push or no tie, and all count. */
-RAP_FN double least_pull(csr a, rap_diagonal diagonal, const rap_value *mode, int64_t i)
+RAP_FN double least_pull(csr a, rap_diagonal diagonal, const rap_value *mode, int64_t i, crew c)
 {
+    const rap_offset end = a.offsets[i + 1];
     double tie = 0;
     double push = 0;
-    for (rap_offset k = a.offsets[i]; k < a.offsets[i + 1]; k++) {
+    for (int64_t k = a.offsets[i] + c.member; k < end; k += c.size) {
         const double pull = pull_of(a, diagonal, mode, i, k);
         tie = pull > tie ? pull : tie;
         push = -pull > push ? -pull : push;
     }
+    tie = crew_max(c, tie);
+    push = crew_max(c, push);
     return tie > 0 && push > 0 ? fmin(push, SURE_TIE_SHARE * tie) : -1;
 }
 
 RAP_FN void row_strengths(csr a, rap_diagonal diagonal, const rap_value *mode, rap_value *strengths,
-                          int64_t i)
+                          int64_t i, crew c)
 {
     const rap_value *balance = (const rap_value *)diagonal.balance;
-    const double least = !RAP_COMPLEX && mode ? least_pull(a, diagonal, mode, i) : -1;
-    for (rap_offset k = a.offsets[i]; k < a.offsets[i + 1]; k++) {
+    const double least = !RAP_COMPLEX && mode ? least_pull(a, diagonal, mode, i, c) : -1;
+    const rap_offset end = a.offsets[i + 1];
+    for (int64_t k = a.offsets[i] + c.member; k < end; k += c.size) {
         const double scale = real_of(balance[i]) * real_of(balance[a.columns[k]]);
         const bool counts = least < 0 || pull_of(a, diagonal, mode, i, k) > least;
         strengths[k] = from_real(counts ? squared_magnitude(scale * widen(a.values[k])) : 0);
@@ -59,62 +63,73 @@ RAP_FN void row_strengths(csr a, rap_diagonal diagonal, const rap_value *mode, r
 static void edge_strengths(rap_queue *queue, rap_view a, rap_diagonal diagonal, const void *mode,
                            void *strengths)
 {
-    RAP_FOR_EACH(
-        queue, i, a.rows,
-        row_strengths(typed(a), diagonal, (const rap_value *)mode, (rap_value *)strengths, i));
+    RAP_FOR_EACH_ROW(
+        queue, a, i, c,
+        row_strengths(typed(a), diagonal, (const rap_value *)mode, (rap_value *)strengths, i, c));
 }
 
-RAP_FN rap_real cutoff_of_row(csr strengths, double threshold, int64_t i)
+RAP_FN void find_row_cutoff(csr strengths, double threshold, rap_real *cutoffs, int64_t i, crew c)
 {
+    const rap_offset end = strengths.offsets[i + 1];
     double strongest = 0;
-    for (rap_offset k = strengths.offsets[i]; k < strengths.offsets[i + 1]; k++)
-        if (strengths.columns[k] != i && strength_at(strengths, k) > strongest)
-            strongest = strength_at(strengths, k);
-    const double cutoff = threshold * threshold * strongest;
-    return (rap_real)(cutoff > WEAKEST_EDGE * WEAKEST_EDGE ? cutoff : WEAKEST_EDGE * WEAKEST_EDGE);
+    for (int64_t k = strengths.offsets[i] + c.member; k < end; k += c.size) {
+        const double strength = strength_at(strengths, k);
+        strongest = strengths.columns[k] != i && strength > strongest ? strength : strongest;
+    }
+    const double cutoff = threshold * threshold * crew_max(c, strongest);
+    const double least = WEAKEST_EDGE * WEAKEST_EDGE;
+    if (c.member == 0)
+        cutoffs[i] = (rap_real)(cutoff > least ? cutoff : least);
 }
 
 static void find_cutoffs(rap_queue *queue, rap_view strengths, double threshold, void *cutoffs)
 {
-    RAP_FOR_EACH(queue, i, strengths.rows,
-                 ((rap_real *)cutoffs)[i] = cutoff_of_row(typed(strengths), threshold, i));
+    RAP_FOR_EACH_ROW(queue, strengths, i, c,
+                     find_row_cutoff(typed(strengths), threshold, (rap_real *)cutoffs, i, c));
 }
 
-RAP_FN int is_edge(csr strengths, const rap_real *cutoffs, int64_t i, rap_offset k)
+RAP_FN int is_edge(csr strengths, const rap_real *cutoffs, int64_t i, int64_t k)
 {
     const rap_index j = strengths.columns[k];
     const rap_real cutoff = cutoffs[i] < cutoffs[j] ? cutoffs[i] : cutoffs[j];
     return (int)(j == i) | (int)(strength_at(strengths, k) > (double)cutoff);
 }
 
-RAP_FN rap_offset count_row_edges(csr strengths, const rap_real *cutoffs, int64_t i)
+RAP_FN void count_row_edges(csr strengths, const rap_real *cutoffs, csr graph, int64_t i, crew c)
 {
+    const rap_offset end = strengths.offsets[i + 1];
     rap_offset count = 0;
-    for (rap_offset k = strengths.offsets[i]; k < strengths.offsets[i + 1]; k++)
+    for (int64_t k = strengths.offsets[i] + c.member; k < end; k += c.size)
         count += is_edge(strengths, cutoffs, i, k);
-    return count;
+    count = crew_count(c, count);
+    if (c.member == 0)
+        graph.offsets[i] = count;
 }
 
 static void count_edges(rap_queue *queue, rap_view strengths, const void *cutoffs, rap_view graph)
 {
-    RAP_FOR_EACH(queue, i, graph.rows,
-                 typed(graph).offsets[i] =
-                     count_row_edges(typed(strengths), (const rap_real *)cutoffs, i));
+    RAP_FOR_EACH_ROW(
+        queue, strengths, i, c,
+        count_row_edges(typed(strengths), (const rap_real *)cutoffs, typed(graph), i, c));
 }
 
-RAP_FN void fill_row_edges(csr strengths, const rap_real *cutoffs, csr graph, int64_t i)
+RAP_FN void fill_row_edges(csr strengths, const rap_real *cutoffs, csr graph, int64_t i, crew c)
 {
-    const rap_offset end = graph.offsets[i + 1];
-    rap_offset k = strengths.offsets[i];
-    for (rap_offset next = graph.offsets[i]; next < end; k++)
-        next = append_if(alone(), is_edge(strengths, cutoffs, i, k), graph, next,
-                         strengths.columns[k], strengths.values[k]);
+    const rap_offset end = strengths.offsets[i + 1];
+    const rap_offset graph_end = graph.offsets[i + 1];
+    rap_offset next = graph.offsets[i];
+    for (int64_t k = strengths.offsets[i] + c.member; crew_goes_on(c, k < end && next < graph_end);
+         k += c.size)
+        next = append_if(c, k < end ? is_edge(strengths, cutoffs, i, k) : 0, graph, next,
+                         k < end ? strengths.columns[k] : 0,
+                         k < end ? strengths.values[k] : from_real(0));
 }
 
 static void fill_edges(rap_queue *queue, rap_view strengths, const void *cutoffs, rap_view graph)
 {
-    RAP_FOR_EACH(queue, i, graph.rows,
-                 fill_row_edges(typed(strengths), (const rap_real *)cutoffs, typed(graph), i));
+    RAP_FOR_EACH_ROW(
+        queue, strengths, i, c,
+        fill_row_edges(typed(strengths), (const rap_real *)cutoffs, typed(graph), i, c));
 }
 
 /* Comparing aggregates takes time quadratic in the neighbours, so only this many are looked at. */
@@ -124,7 +139,7 @@ RAP_FN double tie_to(csr graph, const int64_t *labels, int64_t label, int64_t be
 {
     double sum = 0;
     for (int64_t k = begin; k < end; k++)
-        sum += labels[graph.columns[k]] == label ? strength_at(graph, (rap_offset)k) : 0;
+        sum += labels[graph.columns[k]] == label ? strength_at(graph, k) : 0;
     return sum;
 }
 

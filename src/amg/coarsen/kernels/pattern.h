@@ -20,6 +20,7 @@ RAP_KERNEL_TABLE(rap_coarsen_pattern_kernels) = {
     .start_roots = start_roots,
     .look_around = look_around,
     .decide_roots = decide_roots,
+    .decide_roots_uncounted = decide_roots_uncounted,
     .label_roots = label_roots,
     .mark_roots = mark_roots,
     .number_roots = number_roots,

@@ -79,6 +79,13 @@ static int64_t decide_roots(rap_queue *queue, rap_view graph, const uint32_t *ne
     return undecided;
 }
 
+static void decide_roots_uncounted(rap_queue *queue, rap_view graph, const uint32_t *nearby,
+                                   uint32_t *keys)
+{
+    RAP_FOR_EACH(queue, i, unskipped_rows(graph),
+                 (void)decide_root(typed(graph), keys, nearby, graph.skipped_before + i));
+}
+
 RAP_FN void label_by_root(csr graph, const uint32_t *keys, rap_index *labels, int64_t i)
 {
     int64_t root = i;

@@ -15,81 +15,105 @@ static void count_thinned(rap_queue *queue, rap_view a, int64_t limit, rap_view 
     RAP_FOR_EACH(queue, i, a.rows, typed(thinned).offsets[i] = thinned_length(typed(a), limit, i));
 }
 
-RAP_FN void fill_thinned_row(csr a, csr thinned, int64_t i)
+RAP_FN void fill_thinned_row(csr a, csr thinned, int64_t i, crew c)
 {
-    const bool whole = row_length(thinned, i) == row_length(a, i);
-    for (rap_offset n = 0; n < row_length(thinned, i); n++)
+    const rap_offset length = row_length(thinned, i);
+    const bool whole = length == row_length(a, i);
+    for (int64_t n = c.member; n < length; n += c.size)
         thinned.columns[thinned.offsets[i] + n] =
             whole ? a.columns[a.offsets[i] + n] : (rap_index)i;
 }
 
 static void fill_thinned(rap_queue *queue, rap_view a, rap_view thinned)
 {
-    RAP_FOR_EACH(queue, i, a.rows, fill_thinned_row(typed(a), typed(thinned), i));
+    RAP_FOR_EACH_ROW(queue, a, i, c, fill_thinned_row(typed(a), typed(thinned), i, c));
 }
 
 typedef struct filtered_row {
-    rap_offset diagonal_at;
-    rap_wide diagonal;
+    rap_value diagonal;
+    rap_value dropped;       /* the other entries, times the mode */
     double off_diagonal_sum; /* balanced, as in the l1 diagonal */
 } filtered_row;
 
-/* Copies the row's kept entries into s, and lumps the others into its diagonal. */
-RAP_FN filtered_row filter_row(rap_jacobi_job job, int64_t i)
+/* Whether the member's column is in the rest of s's row, from `next` to `end`. It can only be
+ * behind those of the members before it. */
+RAP_FN bool is_kept(csr s, rap_offset next, rap_offset end, rap_index column, crew c)
+{
+    int64_t at = min64(next + c.member, end - 1);
+    while (at >= next && s.columns[at] != column)
+        at--;
+    return at >= next;
+}
+
+RAP_FN void note_entry(rap_jacobi_job job, int64_t i, rap_index j, rap_value entry, bool kept,
+                       filtered_row *row)
+{
+    const rap_value balance = ((const rap_value *)job.balance)[j];
+    if (kept && j == i)
+        row->diagonal = entry;
+    else if (kept)
+        row->off_diagonal_sum += magnitude(widen(entry)) * real_of(balance);
+    else if (!is_zero(balance)) /* a fixed unknown has no error to interpolate */
+        row->dropped += entry * ((const rap_value *)job.mode)[j];
+}
+
+/* Copies the kept ones of the row's entries before `end` into s. */
+RAP_FN filtered_row filter_row(rap_jacobi_job job, int64_t i, rap_offset end, crew c)
 {
     const csr a = typed(job.a);
     const csr s = typed(job.s);
-    const rap_value *mode = (const rap_value *)job.mode;
-    const rap_value *balance = (const rap_value *)job.balance;
-    filtered_row row = {-1, make_wide(0, 0), 0};
-    rap_value dropped = from_real(0);
+    const bool is_whole = row_length(s, i) == row_length(a, i);
+    const rap_offset s_end = s.offsets[i + 1];
+    filtered_row row = {from_real(0), from_real(0), 0};
     rap_offset next = s.offsets[i];
-    for (rap_offset k = a.offsets[i]; k < a.offsets[i + 1]; k++) {
-        const rap_index j = a.columns[k];
-        if (next == s.offsets[i + 1] || s.columns[next] != j) {
-            if (!is_zero(balance[j])) /* a fixed unknown has no error to interpolate */
-                dropped += a.values[k] * mode[j];
-            continue;
-        }
-        if (j == i)
-            row.diagonal_at = next;
-        else
-            row.off_diagonal_sum += magnitude(widen(a.values[k])) * real_part(widen(balance[j]));
-        s.values[next++] = a.values[k];
+    for (int64_t k = a.offsets[i] + c.member; crew_goes_on(c, k < end); k += c.size) {
+        const rap_index j = k < end ? a.columns[k] : 0;
+        const rap_value entry = k < end ? a.values[k] : from_real(0);
+        const bool kept = k < end && (is_whole || is_kept(s, next, s_end, j, c));
+        const rap_offset at = crew_place(c, kept, &next);
+        if (k < end)
+            note_entry(job, i, j, entry, kept, &row);
+        if (kept)
+            s.values[at] = entry;
     }
-    if (row.diagonal_at >= 0)
-        row.diagonal = widen(s.values[row.diagonal_at]);
-    if (!is_zero(dropped) && !is_zero(mode[i]))
-        row.diagonal +=
-            widen(dropped) * inverse_with_phase(widen(mode[i]), magnitude(widen(mode[i])));
-    return row;
+    crew_barrier(c);
+    const filtered_row whole = {crew_sum(c, row.diagonal), crew_sum(c, row.dropped),
+                                crew_sum_real(c, row.off_diagonal_sum)};
+    return whole;
 }
 
-RAP_FN void jacobi_row(rap_jacobi_job job, int64_t i)
+RAP_FN rap_wide lumped_diagonal(filtered_row row, const rap_value *mode, int64_t i)
+{
+    if (is_zero(row.dropped) || is_zero(mode[i]))
+        return widen(row.diagonal);
+    return widen(row.diagonal) +
+           widen(row.dropped) * inverse_with_phase(widen(mode[i]), magnitude(widen(mode[i])));
+}
+
+RAP_FN void jacobi_row(rap_jacobi_job job, int64_t i, crew c)
 {
     const csr s = typed(job.s);
-    if (row_length(s, i) == 1) {
-        s.values[s.offsets[i]] = from_real(1);
-        return;
-    }
-    const filtered_row row = filter_row(job, i);
-    if (row.diagonal_at < 0)
-        return;
+    const rap_offset end = s.offsets[i + 1];
+    const bool is_identity = row_length(s, i) == 1;
+    const filtered_row row = filter_row(job, i, is_identity ? 0 : typed(job.a).offsets[i + 1], c);
+    const rap_wide diagonal = lumped_diagonal(row, (const rap_value *)job.mode, i);
     /* The phase is that of the diagonal before lumping, which may have emptied it. */
-    const rap_wide phase = widen(s.values[row.diagonal_at]);
-    const double unbalance = sqrt(magnitude(phase));
-    const double l1 = magnitude(row.diagonal) + row.off_diagonal_sum * unbalance;
+    const rap_wide phase = widen(row.diagonal);
+    const double l1 = magnitude(diagonal) + row.off_diagonal_sum * sqrt(magnitude(phase));
     const rap_value scale = l1 > 0 && magnitude(phase) > 0
                                 ? narrow(-job.damping * inverse_with_phase(phase, l1))
                                 : from_real(0);
-    for (rap_offset k = s.offsets[i]; k < s.offsets[i + 1]; k++)
-        s.values[k] = scale * s.values[k];
-    s.values[row.diagonal_at] = from_real(1) + scale * narrow(row.diagonal);
+    const rap_value on_diagonal = from_real(1) + scale * narrow(diagonal);
+    for (int64_t k = s.offsets[i] + c.member; k < end; k += c.size)
+        s.values[k] = is_identity || s.columns[k] == i ? on_diagonal : scale * s.values[k];
 }
 
+/* A crew's size orders its sums, so it must not depend on the rank's share of the rows. */
 static void jacobi_matrix(rap_queue *queue, rap_jacobi_job job)
 {
-    RAP_FOR_EACH(queue, i, job.a.rows, jacobi_row(job, i));
+    rap_view for_crews = job.a;
+    for_crews.nnz = job.a.rows * job.mean_length;
+    RAP_FOR_EACH_ROW(queue, for_crews, i, c, jacobi_row(job, i, c));
 }
 
 #endif
