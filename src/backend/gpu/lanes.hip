@@ -60,6 +60,11 @@ RAP_FN uint32_t lanes_before()
     return (1U << lane_in_group()) - 1;
 }
 
+RAP_FN uint32_t lanes_through_this()
+{
+    return lanes_before() * 2 + 1;
+}
+
 /* The `value` of lane `from`, modulo 32. */
 template <typename T> RAP_FN T group_shuffle(T value, int from)
 {
@@ -78,6 +83,33 @@ template <typename T> RAP_FN T group_sum(T value, int width = GROUP_LANES)
     for (int step = width / 2; step > 0; step /= 2)
         value = value + group_shuffle(value, lane_in_group() ^ step);
     return value;
+}
+
+RAP_FN uint32_t group_or(uint32_t bits)
+{
+#ifdef RAP_VENDOR_HAS_GROUP_OPERATIONS
+    return vendor::group_or(bits);
+#else
+    for (int step = GROUP_LANES / 2; step > 0; step /= 2)
+        bits |= group_shuffle(bits, lane_in_group() ^ step);
+    return bits;
+#endif
+}
+
+/* The lanes that have this lane's value, and perhaps others that agree in its low BITS bits. */
+template <int BITS> RAP_FN uint32_t lanes_alike(int value)
+{
+#ifdef RAP_VENDOR_HAS_GROUP_OPERATIONS
+    return vendor::group_match(value);
+#else
+    uint32_t alike = ~0U;
+#pragma unroll
+    for (int bit = 0; bit < BITS; bit++) {
+        const uint32_t set = group_ballot(value >> bit & 1);
+        alike &= value >> bit & 1 ? set : ~set;
+    }
+    return alike;
+#endif
 }
 
 /* The sum over this lane and those before it. */

@@ -81,6 +81,19 @@ static __device__ inline void group_barrier()
     __syncwarp();
 }
 
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+#define RAP_VENDOR_HAS_GROUP_OPERATIONS
+static __device__ inline uint32_t group_match(int value)
+{
+    return __match_any_sync(~0U, value);
+}
+
+static __device__ inline uint32_t group_or(uint32_t bits)
+{
+    return __reduce_or_sync(~0U, bits);
+}
+#endif
+
 static inline bool is_device_pointer(const void *pointer)
 {
     cudaPointerAttributes attributes;
