@@ -31,9 +31,10 @@ RAP_HOST_FN int bin_for(int64_t table_size, int max_table_bits)
 }
 
 /* Threads that keep a multiprocessor busy, and the largest row over the mean at which one table
- * size still serves. On an H100, 256 threads or a ratio of 4 change Galerkin products by 1%. */
+ * size still serves. On an H100, 256 threads change Galerkin products by 1%, and a ratio of 8 plans
+ * an unstructured mesh's 3% slower. */
 constexpr int64_t BUSY_THREADS = 1024;
-constexpr int MAX_ALIKE_RATIO = 8;
+constexpr int MAX_ALIKE_RATIO = 3;
 
 /* Whether all rows may as well have the largest one's table, which saves the binning and a launch
  * for each bin: they are alike, or too few to fill the GPU. */

@@ -4,6 +4,7 @@
 #define RAP_SPGEMM_KERNELS_GPU_LONG_ROWS_HIP
 
 #include "spgemm/kernels/gpu/bins.hip"
+#include "spgemm/kernels/gpu/block_scan.hip"
 #include "spgemm/kernels/gpu/row_columns.hip"
 #include "spgemm/kernels/operands.h"
 
@@ -61,24 +62,22 @@ RAP_FN int marks_before(const bitmap &map, int &total)
     int mine = 0;
     for (int k = 0; k < map.words_per_thread; k++)
         mine += __popc(word_of_thread(map, k));
-    int before = group_inclusive_scan(mine);
-    if (lane_in_group() == GROUP_LANES - 1)
-        map.group_counts[group_in_block()] = before;
-    __syncthreads();
-    total = 0;
-    for (int group = 0; group < BLOCK_THREADS / GROUP_LANES; group++) {
-        before += group < group_in_block() ? map.group_counts[group] : 0;
-        total += map.group_counts[group];
-    }
-    return before - mine;
+    return sum_before_thread(mine, map.group_counts, total);
 }
 
+/* A group's lanes take its words side by side, so that their stores fall close together. `columns`
+ * is where the group's marks begin. */
 RAP_FN void write_marks(const bitmap &map, int64_t window, rap_index *columns)
 {
     for (int k = 0; k < map.words_per_thread; k++) {
-        const int64_t first = window + (int64_t(threadIdx.x) * map.words_per_thread + k) * 32;
-        for (unsigned word = word_of_thread(map, k); word; word &= word - 1)
-            *columns++ = rap_index(first + __ffs(int(word)) - 1);
+        const int at =
+            (group_in_block() * map.words_per_thread + k) * GROUP_LANES + lane_in_group();
+        unsigned word = map.words[spaced(at)];
+        const int through_mine = group_inclusive_scan(__popc(word));
+        const rap_index first = rap_index(window + int64_t(at) * 32);
+        for (int place = through_mine - __popc(word); word; word &= word - 1)
+            columns[place++] = first + (__ffs(int(word)) - 1);
+        columns += group_shuffle(through_mine, GROUP_LANES - 1);
     }
 }
 
@@ -98,7 +97,8 @@ RAP_FN int64_t scan_windows(const operands &in, csr c, int64_t i, product_crew l
         int total = 0;
         const int before = marks_before(map, total);
         if (FILL)
-            write_marks(map, int64_t(window), c.columns + c.offsets[i] + length + before);
+            write_marks(map, int64_t(window),
+                        c.columns + c.offsets[i] + length + group_shuffle(before, 0));
         length += total;
         window = *map.next_window;
         __syncthreads();
@@ -106,7 +106,7 @@ RAP_FN int64_t scan_windows(const operands &in, csr c, int64_t i, product_crew l
     return length;
 }
 
-constexpr size_t BITMAP_HEAD_BYTES = sizeof(counter) + BLOCK_THREADS / GROUP_LANES * sizeof(int);
+constexpr size_t BITMAP_HEAD_BYTES = sizeof(counter) + BLOCK_GROUPS * sizeof(int);
 
 /* With FILL writes the rows' columns, else their lengths. */
 template <bool FILL>

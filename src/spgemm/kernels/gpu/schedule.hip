@@ -29,6 +29,11 @@ RAP_FN int slot_in(int code)
     return code >> 1 & NO_SLOT;
 }
 
+RAP_FN int with_slot(int code, int slot)
+{
+    return (code & ~(NO_SLOT << 1)) | slot << 1;
+}
+
 RAP_FN int turn_in(int code)
 {
     return code >> (SLOT_BITS + 1);

@@ -4,7 +4,7 @@
 
 #include "spgemm/kernels/gpu/long_rows.hip"
 #include "spgemm/kernels/gpu/medium_rows.hip"
-#include "spgemm/kernels/gpu/walk.hip"
+#include "spgemm/kernels/gpu/tile_columns.hip"
 #include "spgemm/kernels/operands.h"
 
 constexpr bool COUNTS_INTO_SCHEDULE = false;
@@ -30,10 +30,10 @@ static size_t schedule_bytes(const rap_operands *in, const rap_product_layout *l
            size_t(first_code(layout->steps, layout->tile_count)) * sizeof(uint16_t);
 }
 
-static size_t scratch_bytes(rap_queue *, const rap_operands *, const rap_product_layout *, rap_view,
-                            bool)
+static size_t scratch_bytes(rap_queue *, const rap_operands *, const rap_product_layout *layout,
+                            rap_view c, bool)
 {
-    return 0;
+    return layout->has_long_rows ? window_list_bytes(c.nnz) : 0;
 }
 
 static size_t workspace_bytes(rap_queue *, const rap_operands *, rap_view c)
@@ -91,65 +91,22 @@ static void count_rows(rap_queue *queue, const rap_operands *in, const rap_produ
                   bin + MIN_TABLE_BITS);
 }
 
-namespace
-{
-struct code_writer {
-    static constexpr int MIN_STEPS = 1;
-    schedule to; /* codes: this lane's first */
-    int entries;
-    int64_t round_start = 0;
-    int slot = NO_SLOT;
-    bool opens_entry = false;
-
-    __device__ void see_entry(rap_offset a_entry, wrapping shift) const
-    {
-        to.shifts[a_entry] = shift - wrapping(round_start);
-    }
-
-    __device__ void see_step(rap_offset, rap_offset, bool is_first, int its_slot)
-    {
-        slot = its_slot;
-        opens_entry = is_first;
-    }
-
-    __device__ void end_round()
-    {
-        to.codes[round_start] = uint16_t(encode(slot, turn_of(slot, entries), opens_entry));
-        round_start += GROUP_LANES;
-        slot = NO_SLOT;
-        opens_entry = false;
-    }
-};
-} // namespace
-
-static __global__ void schedule_kernel(operands in, csr c, const rap_tile *tiles, int64_t count,
-                                       schedule to, size_t shared_bytes)
-{
-    rap_index *columns = reinterpret_cast<rap_index *>(shared_of_group(shared_bytes));
-    for (int64_t t = group_in_grid(); t < count; t += groups_in_grid()) {
-        const piece p = piece_of(&tiles[t]);
-        code_writer writer = {
-            {to.shifts, to.codes + first_code(tiles[t].step, t) + lane_in_group()}, p.entries};
-        if (p.entries <= MAX_SCHEDULED_ROW)
-            walk(in, c, p, columns, writer);
-    }
-}
-
 static bool fill_rows(rap_queue *queue, const rap_operands *in, const rap_product_layout *layout,
                       rap_view result, void *workspace)
 {
     const csr c = typed(result);
+    if (can_fill_by_tiles(in, layout))
+        return fill_by_tiles(queue, in, layout, c);
     binned_rows bins[BINS] = {};
     bin_rows_to_fill(queue, c, layout->longest_row, workspace, bins);
     launch_long_rows<true>(queue, typed_operands(in), layout->steps_before, c, bins[LONG_BIN]);
     for (int bits = MIN_TABLE_BITS; bits <= MAX_FILL_TABLE_BITS; bits++)
         launch_short_rows<true>(queue, typed_operands(in), layout->products, c,
                                 bins[bits - MIN_TABLE_BITS], bits + 1);
-    const size_t bytes = aligned_16(size_t(layout->largest_tile) * sizeof(rap_index));
+    if (layout->scratch)
+        list_windows(queue, in->b.sorted, layout, c);
     if (layout->schedule)
-        launch(queue, schedule_kernel, grid_of_groups(layout->tile_count, bytes),
-               typed_operands(in), c, layout->tiles, layout->tile_count, schedule_of(in, layout),
-               bytes);
+        write_schedule(queue, in, layout, c);
     return true;
 }
 

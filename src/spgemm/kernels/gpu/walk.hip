@@ -1,169 +1,179 @@
-/* Walks a tile's steps, 32 to a round, and works out what a schedule would hold for each. The
- * symbolic stage stores that; the numeric stage, where it has no schedule, uses it at once. */
+/* Walks a tile's steps, 32 to a round, and works out what a schedule would
+ * hold for each. The symbolic stage stores that; the numeric stage, where it has no schedule, uses
+ * it at once. */
 #ifndef RAP_SPGEMM_KERNELS_GPU_WALK_HIP
 #define RAP_SPGEMM_KERNELS_GPU_WALK_HIP
 
 #include "spgemm/kernels/gpu/schedule.hip"
 #include "spgemm/kernels/operands.h"
 
-/* Entries of C, and the rows and entries of A that feed them. A window is part of one long row. */
-struct piece {
-    int64_t row, end_row;
-    rap_offset a_entry, end_a_entry;
+struct b_run {
+    wrapping begin, end;
+};
+
+RAP_FN b_run row_of_b(csr b, rap_index k)
+{
+    return {wrapping(b.offsets[k]), wrapping(b.offsets[k + 1])};
+}
+
+/* An entry of A takes a step even if it has no product. */
+RAP_FN wrapping steps_of(b_run row)
+{
+    return row.end > row.begin ? row.end - row.begin : 1;
+}
+
+/* Where a step's column is looked for in shared memory: the bytes up to the first and the last
+ * candidate. */
+struct alignas(4) search_range {
+    uint16_t first, last;
+};
+
+constexpr uint16_t NOWHERE = 0xffff;
+
+RAP_FN search_range range_of(int first_slot, int slots)
+{
+    return {uint16_t(first_slot * int(sizeof(rap_index))),
+            uint16_t((first_slot + slots - 1) * int(sizeof(rap_index)))};
+}
+
+/* More than MAX_SCHEDULED_ROW for a long row. */
+RAP_FN int entries_of(const rap_tile *tile)
+{
+    return int(min64(tile[1].c_entry - tile->c_entry, MAX_SCHEDULED_ROW + 1));
+}
+
+/* The last of so many rows that starts at or before the entry. */
+RAP_FN int row_with_entry(const rap_offset *offsets, int rows, wrapping entry)
+{
+    int row = 0;
+#pragma unroll 1
+    for (int count = rows; count > 1; count -= count >> 1) {
+        const int middle = row + (count >> 1);
+        row = wrapping(offsets[middle]) <= entry ? middle : row;
+    }
+    return row;
+}
+
+/* What a walk reads of its tile's rows, and where it leaves their entries' shifts. */
+struct tile_rows {
+    const rap_offset *a_offsets, *c_offsets; /* from the tile's first row on */
+    int count;
     rap_offset c_entry;
-    int entries;
-    bool is_window;
+    wrapping *shifts; /* may be NULL */
 };
 
-RAP_FN piece piece_of(const rap_tile *tile)
+RAP_FN search_range range_of_entry(const tile_rows &rows, wrapping a_entry)
 {
-    return {tile->row,
-            tile[1].row,
-            rap_offset(tile->a_entry),
-            rap_offset(tile[1].a_entry),
-            rap_offset(tile->c_entry),
-            int(min64(tile[1].c_entry - tile->c_entry, MAX_SCHEDULED_ROW + 1)),
-            false};
+    const rap_offset *c_row = rows.c_offsets + row_with_entry(rows.a_offsets, rows.count, a_entry);
+    return range_of(int(c_row[0] - rows.c_entry), int(c_row[1] - c_row[0]));
 }
 
-/* The last row in [begin, end) that starts at or before `entry`. */
-RAP_FN int64_t row_of_entry(const rap_offset *offsets, int64_t begin, int64_t end, int64_t entry)
-{
-    while (end - begin > 1) {
-        const int64_t middle = begin + (end - begin) / 2;
-        if (offsets[middle] <= entry)
-            begin = middle;
-        else
-            end = middle;
-    }
-    return begin;
-}
-
-/* What one entry of A brings: a run of B's entries, and the slots that they can land in. */
-struct contribution {
-    wrapping b_entry, length;
-    uint32_t slots; /* the first in the low half, their count in the high half */
+/* A lane's part of a round. */
+struct step {
+    wrapping a_entry, b_entry;
+    search_range range;
+    uint32_t opening; /* bit l is set if lane l has the first step of an entry of A */
+    bool is_product;
 };
 
-RAP_FN contribution contribution_of(const operands &in, csr c, const piece &p,
-                                    const rap_index *columns, rap_offset entry)
-{
-    int64_t begin = in.b.offsets[in.a.columns[entry]];
-    int64_t end = in.b.offsets[in.a.columns[entry] + 1];
-    int first = 0;
-    int count = p.entries;
-    if (!p.is_window) {
-        const int64_t row = row_of_entry(in.a.offsets, p.row, p.end_row, entry);
-        first = int(c.offsets[row] - p.c_entry);
-        count = int(row_length(c, row));
-    } else if (in.b_sorted) {
-        begin = lower_bound(in.b.columns, begin, end, columns[0]);
-        end = lower_bound(in.b.columns, begin, end, int64_t(columns[count - 1]) + 1);
-    }
-    return {wrapping(begin), wrapping(end - begin),
-            begin < end ? uint32_t(first | count << 16) : 0};
-}
+/* The entries of A that are staged in shared memory for the coming rounds, each at its offset
+ * modulo RING_PLACES: up to 32 that are left over, and 32 new ones. */
+constexpr int RING_PLACES = 2 * GROUP_LANES;
 
-RAP_FN int find_slot(const rap_index *columns, uint32_t slots, rap_index column)
-{
-    int first = int(slots & 0xffff);
-    for (int count = int(slots >> 16); count > 1;) {
-        const int half = count / 2;
-        first += columns[first + half] <= column ? half : 0;
-        count -= half;
-    }
-    return columns[first] == column ? first : NO_SLOT;
-}
+struct alignas(8) staged_entry {
+    wrapping shift;
+    search_range range;
+};
 
-/* How many earlier lanes have the same slot. */
-RAP_FN int turn_of(int slot, int entries)
-{
-    uint32_t same = group_ballot(slot != NO_SLOT) & lanes_before();
-#pragma unroll
-    for (int bit = 1; bit <= NO_SLOT; bit *= 2) {
-        if (bit >= TILE_ENTRIES && bit >= entries)
-            break;
-        const uint32_t set = group_ballot(slot & bit);
-        same &= slot & bit ? set : ~set;
-    }
-    return slot == NO_SLOT ? 0 : __popc(same);
-}
+struct entry_ring {
+    wrapping first_steps[RING_PLACES];
+    staged_entry entries[RING_PLACES];
+};
 
-/* The first lane whose `end` lies beyond `step`, and where its steps begin. */
-RAP_FN int find_owner(wrapping end, wrapping step, wrapping &begin)
-{
-    int owner = 0;
-#pragma unroll
-    for (int jump = GROUP_LANES / 2; jump > 0; jump /= 2) {
-        const wrapping passed = group_shuffle(end, owner + jump - 1);
-        if (passed <= step) {
-            owner += jump;
-            begin = passed;
-        }
-    }
-    return owner;
-}
+/* Steps are numbered from the start of the walk. */
+struct walk_state {
+    wrapping opened;   /* the last entry of A that a round has reached */
+    wrapping unstaged; /* the first that is not yet in the ring */
+    wrapping end;
+    wrapping round_step, unstaged_step;
+};
 
-/* Takes a batch of up to 32 entries of A, one a lane, whose steps continue a round in which
- * `filled` lanes are taken. Returns how far into that round its last step lies, plus one. */
-template <typename Visitor>
-RAP_FN wrapping walk_batch(const operands &in, const rap_index *columns, rap_offset batch,
-                           bool has_entry, contribution mine, wrapping filled, Visitor &visitor)
-{
-    const wrapping end = filled + group_inclusive_scan(mine.length);
-    const wrapping total = group_shuffle(end, GROUP_LANES - 1);
-    const wrapping shift = mine.b_entry - (end - mine.length);
-    if (has_entry)
-        visitor.see_entry(batch + lane_in_group(), shift);
-    for (wrapping round = 0; round < total; round += GROUP_LANES) {
-        const wrapping step = round + wrapping(lane_in_group());
-        wrapping begin = filled;
-        const int owner = find_owner(end, step, begin);
-        const wrapping b_entry = group_shuffle(shift, owner) + step;
-        const uint32_t slots = group_shuffle(mine.slots, owner);
-        if (step >= filled && step < total)
-            visitor.see_step(batch + owner, rap_offset(b_entry), step == begin,
-                             slots ? find_slot(columns, slots, in.b.columns[b_entry]) : NO_SLOT);
-        if (total - round >= GROUP_LANES)
-            visitor.end_round();
-    }
-    return total;
-}
-
-/* Rows of B this long could wrap a batch's count of steps, so they go one at a time. */
+/* Rows of B this long could wrap a batch's count of steps, so they are staged one at a time. */
 constexpr wrapping MAX_BATCHED_ROW = 1 << 26;
 
-/* `columns` is shared memory for the piece's columns. The visitor has:
- *   MIN_STEPS
- *       for each entry of A
- *   see_entry(a_entry, shift)
- *       where shift + a step's place from the start of the current round = its b_entry
- *   see_step(a_entry, b_entry, is_first, slot)
- *       called in the lane that the step falls to
- *   end_round()
- *       called in all lanes together */
-template <typename Visitor>
-RAP_FN void walk(const operands &in, csr c, const piece &p, rap_index *columns, Visitor &visitor)
+/* Stages a batch of entries, one a lane. `k` is the column of this lane's. */
+RAP_FN void stage_batch(csr b, const tile_rows &rows, rap_index k, entry_ring &ring, walk_state &at)
 {
-    const int lane = lane_in_group();
-    for (int k = lane; k < p.entries; k += GROUP_LANES)
-        columns[k] = c.columns[p.c_entry + k];
+    const wrapping lane = wrapping(lane_in_group());
+    const wrapping entry = at.unstaged + lane;
+    const b_run row = entry < at.end ? row_of_b(b, k) : b_run();
+    const search_range range = range_of_entry(rows, entry);
+    wrapping width = at.end - at.unstaged < GROUP_LANES ? at.end - at.unstaged : GROUP_LANES;
+    if (group_any(row.end - row.begin > MAX_BATCHED_ROW))
+        width = 1;
+    const wrapping steps = lane < width ? steps_of(row) : 0;
+    const wrapping end_step = at.unstaged_step + group_inclusive_scan(steps);
+    const wrapping shift = row.begin - (end_step - steps);
     group_barrier();
-    wrapping filled = 0;
-    for (rap_offset batch = p.a_entry; batch < p.end_a_entry;) {
-        int width = int(min64(GROUP_LANES, p.end_a_entry - batch));
-        contribution mine = {};
-        if (lane < width)
-            mine = contribution_of(in, c, p, columns, batch + lane);
-        if (group_any(mine.length > MAX_BATCHED_ROW))
-            width = 1;
-        mine.length = lane < width ? wrapping(max64(int64_t(mine.length), Visitor::MIN_STEPS)) : 0;
-        filled = walk_batch(in, columns, batch, lane < width, mine, filled, visitor) % GROUP_LANES;
-        batch += width;
+    if (lane < width) {
+        ring.first_steps[entry % RING_PLACES] = end_step - steps;
+        ring.entries[entry % RING_PLACES] = {
+            shift, {row.begin < row.end ? range.first : NOWHERE, range.last}};
+        if (rows.shifts)
+            rows.shifts[entry] = shift;
     }
-    if (filled)
-        visitor.end_round();
     group_barrier();
+    at.unstaged += width;
+    at.unstaged_step = group_shuffle(end_step, GROUP_LANES - 1);
+}
+
+/* Each lane looks at one of the next entries, and flags the lane that gets its first step. */
+RAP_FN step take_round(const entry_ring &ring, walk_state &at)
+{
+    const wrapping lane = wrapping(lane_in_group());
+    const wrapping next = at.opened + 1 + lane;
+    const wrapping opener =
+        next < at.unstaged ? ring.first_steps[next % RING_PLACES] - at.round_step : GROUP_LANES;
+    const uint32_t opening = group_or(opener < GROUP_LANES ? 1U << opener : 0);
+    const wrapping entry = at.opened + wrapping(__popc(opening & lanes_through_this()));
+    const staged_entry staged = ring.entries[entry % RING_PLACES];
+    const step result = {entry, staged.shift + at.round_step + lane, staged.range, opening,
+                         lane < at.unstaged_step - at.round_step && staged.range.first != NOWHERE};
+    at.opened += wrapping(__popc(opening));
+    at.round_step += GROUP_LANES;
+    return result;
+}
+
+/* The rounds that the staged entries fill; at the end, also the one that they begin. */
+RAP_FN wrapping rounds_ready(const walk_state &at)
+{
+    const wrapping padding = at.unstaged == at.end ? GROUP_LANES - 1 : 0;
+    return (at.unstaged_step - at.round_step + padding) / GROUP_LANES;
+}
+
+RAP_FN rap_index unstaged_column(csr a, const walk_state &at)
+{
+    const wrapping entry = at.unstaged + wrapping(lane_in_group());
+    return entry < at.end ? a.columns[entry] : 0;
+}
+
+/* Calls see_round(step) in all lanes together. Writes the schedule's `shifts`, unless that is NULL.
+ */
+template <typename SeeRound>
+RAP_FN void walk_tile(const operands &in, csr c, const rap_tile *tile, wrapping *shifts,
+                      entry_ring &ring, SeeRound see_round)
+{
+    const tile_rows rows = {in.a.offsets + tile->row, c.offsets + tile->row,
+                            int(tile[1].row - tile->row), rap_offset(tile->c_entry), shifts};
+    const wrapping begin = wrapping(tile->a_entry);
+    walk_state at = {begin - 1, begin, wrapping(tile[1].a_entry), 0, 0};
+    for (rap_index k = unstaged_column(in.a, at); at.unstaged < at.end;) {
+        stage_batch(in.b, rows, k, ring, at);
+        k = unstaged_column(in.a, at); /* loads while the rounds run */
+#pragma unroll 1
+        for (wrapping rounds = rounds_ready(at); rounds > 0; rounds--)
+            see_round(take_round(ring, at));
+    }
 }
 
 #endif

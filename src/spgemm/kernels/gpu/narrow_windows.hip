@@ -1,0 +1,54 @@
+/* Visits the products of a narrow window. B's rows are sorted, so the products of one entry of A
+ * have distinct columns, and a lane group can take them in any order.
+ *
+ * In a schedule, each of them has its slot in the window at the place of its step's code. */
+#ifndef RAP_SPGEMM_KERNELS_GPU_NARROW_WINDOWS_HIP
+#define RAP_SPGEMM_KERNELS_GPU_NARROW_WINDOWS_HIP
+
+#include "spgemm/kernels/gpu/slots.hip"
+#include "spgemm/kernels/gpu/windows.hip"
+
+/* The products of an entry of A that fall in the window. */
+struct window_run {
+    wrapping a_entry, b_entry, length;
+    int64_t code; /* of the first */
+};
+
+/* Calls see_run(run) in all lanes together, in the order of A's row. */
+template <typename SeeRun>
+RAP_FN void visit_runs(const operands &in, const window &w, SeeRun see_run)
+{
+    int64_t batch_code = w.first_code;
+    for (wrapping batch = w.a_begin; batch < w.a_end; batch += GROUP_LANES) {
+        const wrapping entry = batch + wrapping(lane_in_group());
+        const b_run row = entry < w.a_end ? row_of_b(in.b, in.a.columns[entry]) : b_run();
+        const b_run part = part_in_window(in.b, row, w);
+        const int64_t steps = int64_t(steps_of(row));
+        const int64_t end_code = batch_code + group_inclusive_scan(steps);
+        const int64_t code = end_code - steps + int64_t(part.begin - row.begin);
+        batch_code = group_shuffle(end_code, GROUP_LANES - 1);
+#pragma unroll 1
+        for (uint32_t left = group_ballot(part.begin < part.end); left; left &= left - 1) {
+            const int owner = __ffs(int(left)) - 1;
+            see_run(window_run{batch + wrapping(owner), group_shuffle(part.begin, owner),
+                               group_shuffle(part.end - part.begin, owner),
+                               group_shuffle(code, owner)});
+        }
+    }
+}
+
+RAP_FN int slot_in_window(const rap_index *columns, const window &w, rap_index column)
+{
+    return find_slot(columns, range_of(0, int(w.entries)), column);
+}
+
+/* Only the device knows how many windows there are, so each group takes several. */
+constexpr int64_t NARROW_GROUPS_PER_PROCESSOR = 1024;
+
+static inline grid grid_of_narrow_windows(const rap_queue *queue, window_list list, size_t bytes)
+{
+    return grid_of_groups(min64(list.capacity, NARROW_GROUPS_PER_PROCESSOR * queue->processors),
+                          bytes);
+}
+
+#endif

@@ -1,0 +1,157 @@
+/* C's columns and the schedule in one walk, for a product whose rows all fit an ordinary tile.
+ *
+ * Each row has its own part of a hash table. A column that is new there takes the tile's next slot;
+ * a row has filled all its slots before the next begins, so they are the right ones. If the rows
+ * must be sorted, the tile's codes are renumbered afterwards. */
+#ifndef RAP_SPGEMM_KERNELS_GPU_TILE_COLUMNS_HIP
+#define RAP_SPGEMM_KERNELS_GPU_TILE_COLUMNS_HIP
+
+#include "spgemm/kernels/gpu/hash_table.hip"
+#include "spgemm/kernels/gpu/scheduling.hip"
+
+/* On an H100, 2 plans Galerkin products 4% slower. */
+constexpr int PLACES_PER_SLOT = 3;
+
+static_assert(TILE_ENTRIES <= 256, "a slot fits a byte");
+
+struct alignas(16) tile_table {
+    table_key keys[TILE_ENTRIES * PLACES_PER_SLOT];
+    uint8_t slots[TILE_ENTRIES * PLACES_PER_SLOT];
+    entry_ring ring;
+};
+
+RAP_FN void clear_keys(tile_table &table, int entries)
+{
+    widest_store<table_key> store;
+    for (table_key &key : store.items)
+        key = NO_KEY;
+    const int keys_per_store = int(sizeof store / sizeof(table_key));
+#pragma unroll 1
+    for (int at = lane_in_group(); at * keys_per_store < entries * PLACES_PER_SLOT;
+         at += GROUP_LANES)
+        reinterpret_cast<widest_store<table_key> *>(table.keys)[at] = store;
+}
+
+struct placed_key {
+    uint32_t place;
+    bool is_new;
+};
+
+/* As place_key, within the places of a row's slots. */
+RAP_FN placed_key place_in_row(table_key *keys, search_range range, table_key key)
+{
+    const uint32_t first = range.first / uint32_t(sizeof(rap_index));
+    const uint32_t slots = range.last / uint32_t(sizeof(rap_index)) + 1 - first;
+    for (uint32_t hash = hash_of(key);; hash = hash * GOLDEN_RATIO + 1) {
+        const uint32_t place =
+            first * PLACES_PER_SLOT + ((hash >> 16) * (slots * PLACES_PER_SLOT) >> 16);
+        const table_key found = atomicCAS(&keys[place], NO_KEY, key);
+        if (found == NO_KEY || found == key)
+            return {place, found == NO_KEY};
+    }
+}
+
+/* Also appends the new columns to the tile's, of which there are `taken`. */
+RAP_FN int take_slot(csr b, const step &s, tile_table &table, rap_index *columns, int &taken)
+{
+    const rap_index column = s.is_product ? b.columns[s.b_entry] : 0;
+    const placed_key key =
+        s.is_product ? place_in_row(table.keys, s.range, table_key(column)) : placed_key();
+    const uint32_t new_keys = group_ballot(key.is_new);
+    const int next = taken + __popc(new_keys & lanes_before());
+    if (key.is_new) {
+        table.slots[key.place] = uint8_t(next);
+        columns[next] = column;
+    }
+    taken += __popc(new_keys);
+    group_barrier();
+    return s.is_product ? table.slots[key.place] : NO_SLOT;
+}
+
+/* The slot that keys[slot] has once its row, from `first` to `end`, is sorted. */
+RAP_FN int sorted_slot(const table_key *keys, int first, int end, int slot)
+{
+    const table_key key = keys[slot];
+    int sorted = first;
+#pragma unroll 4
+    for (int other = first; other < end; other++)
+        sorted += int((keys[other] - key) >> (8 * sizeof key - 1));
+    return sorted;
+}
+
+/* Leaves each slot's new number in table.slots. */
+RAP_FN void sort_rows(csr c, const rap_tile *tile, int entries, tile_table &table)
+{
+    const rap_offset *offsets = c.offsets + tile->row;
+    const rap_offset c_entry = rap_offset(tile->c_entry);
+    const int rows = int(tile[1].row - tile->row);
+    load_columns(c.columns + c_entry, entries, reinterpret_cast<rap_index *>(table.keys));
+    group_barrier();
+#pragma unroll 1
+    for (int slot = lane_in_group(); slot < entries; slot += GROUP_LANES) {
+        const rap_offset *row = offsets + row_with_entry(offsets, rows, wrapping(c_entry + slot));
+        const int sorted =
+            sorted_slot(table.keys, int(row[0] - c_entry), int(row[1] - c_entry), slot);
+        table.slots[slot] = uint8_t(sorted);
+        c.columns[c_entry + sorted] = rap_index(table.keys[slot]);
+    }
+    group_barrier();
+}
+
+/* This lane's codes, from `code` up to `end`. */
+RAP_FN void renumber_codes(uint16_t *code, const uint16_t *end, const uint8_t *new_slots)
+{
+#pragma unroll 1
+    for (; code < end; code += RUN * GROUP_LANES) {
+        int old[RUN];
+#pragma unroll
+        for (int u = 0; u < RUN; u++)
+            old[u] = code + u * GROUP_LANES < end ? code[u * GROUP_LANES] : IDLE_CODE;
+#pragma unroll
+        for (int u = 0; u < RUN; u++)
+            if (slot_in(old[u]) != NO_SLOT)
+                code[u * GROUP_LANES] = uint16_t(with_slot(old[u], new_slots[slot_in(old[u])]));
+    }
+}
+
+template <bool SORTED>
+static __global__ void __launch_bounds__(GROUPS_PER_BLOCK *GROUP_LANES)
+    tile_columns_kernel(operands in, bool b_may_repeat, csr c, const rap_tile *tiles, int64_t count,
+                        schedule to)
+{
+    tile_table &table = *reinterpret_cast<tile_table *>(shared_of_group(sizeof(tile_table)));
+    for (int64_t t = group_in_grid(); t < count; t += groups_in_grid()) {
+        const int entries = entries_of(&tiles[t]);
+        rap_index *columns = c.columns + tiles[t].c_entry;
+        uint16_t *const first = to.codes + first_code(tiles[t].step, t) + lane_in_group();
+        uint16_t *code = first;
+        int taken = 0;
+        clear_keys(table, entries);
+        walk_tile(in, c, &tiles[t], to.shifts, table.ring, [&](const step &s) {
+            *code = code_of(s, take_slot(in.b, s, table, columns, taken), b_may_repeat);
+            code += GROUP_LANES;
+        });
+        group_barrier();
+        if (SORTED) {
+            sort_rows(c, &tiles[t], entries, table);
+            renumber_codes(first, code, table.slots);
+        }
+    }
+}
+
+static inline bool can_fill_by_tiles(const rap_operands *in, const rap_product_layout *layout)
+{
+    return layout->schedule && in->d.nnz == 0 && layout->longest_row <= TILE_ENTRIES;
+}
+
+/* Returns whether the rows are sorted. */
+static bool fill_by_tiles(rap_queue *queue, const rap_operands *in,
+                          const rap_product_layout *layout, csr c)
+{
+    launch(queue, layout->any_order ? tile_columns_kernel<false> : tile_columns_kernel<true>,
+           grid_of_groups(layout->tile_count, sizeof(tile_table)), typed_operands(in),
+           in->b.may_repeat, c, layout->tiles, layout->tile_count, schedule_of(in, layout));
+    return !layout->any_order;
+}
+
+#endif
