@@ -20,7 +20,17 @@ static void *allocate_by_default(rap_context *ctx, size_t bytes, rap_memory memo
 {
     if (memory == RAP_MEMORY_HOST && bytes > (size_t)(ctx->physical_bytes - ctx->host_bytes))
         return NULL;
+    if (memory == RAP_MEMORY_HOST && rap_is_paged(bytes))
+        return rap_allocate_pages(&ctx->pages, bytes);
     return runtime_of(memory)->allocate(&ctx->queue, bytes);
+}
+
+static void release_by_default(rap_context *ctx, void *block, size_t bytes, rap_memory memory)
+{
+    if (memory == RAP_MEMORY_HOST && rap_is_paged(bytes))
+        rap_release_pages(&ctx->pages, block, bytes);
+    else
+        runtime_of(memory)->release(&ctx->queue, block);
 }
 
 void *rap_allocate_block(rap_context *ctx, size_t bytes, rap_memory memory)
@@ -38,6 +48,8 @@ void *rap_allocate_block(rap_context *ctx, size_t bytes, rap_memory memory)
     ctx->host_bytes += memory == RAP_MEMORY_HOST ? (int64_t)bytes : 0;
     if (ctx->bytes > ctx->peak_bytes)
         ctx->peak_bytes = ctx->bytes;
+    /* The reported peak covers the pages that are kept, too. */
+    rap_trim_pages(&ctx->pages, (size_t)(ctx->peak_bytes - ctx->bytes));
     return block;
 }
 
@@ -50,7 +62,7 @@ void rap_release_block(rap_context *ctx, void *block, size_t bytes, rap_memory m
     if (ctx->options.release)
         ctx->options.release(ctx->options.allocator_user, block, bytes, memory);
     else
-        runtime_of(memory)->release(&ctx->queue, block);
+        release_by_default(ctx, block, bytes, memory);
 }
 
 void *rap_new(rap_context *ctx, size_t bytes)

@@ -1,1 +1,6 @@
-rap_add_test(core SOURCES context.c dense.c matrix.c overlap.c spmm.c spmm_errors.c structs.c suite.c)
+rap_add_test(core SOURCES
+  context.c dense.c matrix.c overlap.c pages.c spmm.c spmm_errors.c structs.c suite.c)
+if(RAP_SANITIZE)
+  # Sanitizers hold memory of their own.
+  target_compile_definitions(test_core PRIVATE RAP_TEST_SANITIZED)
+endif()

@@ -10,5 +10,6 @@ Suite *test_suite(void)
     add_spmm_tests(add_case(suite, "spmm"));
     add_spmm_error_tests(add_case(suite, "spmm_error"));
     add_overlap_tests(add_case(suite, "overlap"));
+    add_page_tests(add_case(suite, "page"));
     return suite;
 }

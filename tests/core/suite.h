@@ -10,5 +10,6 @@ void add_dense_tests(TCase *tests);
 void add_spmm_tests(TCase *tests);
 void add_spmm_error_tests(TCase *tests);
 void add_overlap_tests(TCase *tests);
+void add_page_tests(TCase *tests);
 
 #endif

@@ -5,11 +5,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 enum {
     CACHE_LINE = 64,
-    HUGE_PAGE = 2 << 20,
     BYTES_PER_ITEM = 256 /* what copying is worth one item of a parallel loop */
 };
 
@@ -25,19 +23,11 @@ static void do_nothing(rap_queue *queue)
     (void)queue;
 }
 
-/* Setup touches most of its memory once or twice, so faults on small pages would dominate it. */
 static void *allocate(rap_queue *queue, size_t bytes)
 {
     (void)queue;
-    const bool huge = bytes >= HUGE_PAGE;
     void *block = NULL;
-    if (posix_memalign(&block, huge ? HUGE_PAGE : CACHE_LINE, bytes) != 0)
-        return NULL;
-#ifdef MADV_HUGEPAGE
-    if (huge)
-        (void)madvise(block, bytes, MADV_HUGEPAGE);
-#endif
-    return block;
+    return posix_memalign(&block, CACHE_LINE, bytes) == 0 ? block : NULL;
 }
 
 static void release(rap_queue *queue, void *block)
