@@ -27,22 +27,26 @@ typedef struct rap_product_layout {
     bool has_long_rows;   /* rows too long for a schedule, each a tile of its own */
     bool any_order;       /* the caller does not need C's rows sorted */
     void *schedule;       /* may be NULL */
-    void *early_schedule; /* the same memory, if count_rows has it */
     void *scratch;        /* of the numeric stage */
+    int64_t mask_bytes;   /* CPU: of a schedule of masks; 0 for one of steps */
+    void *waiting;        /* CPU: the columns that count_rows has found, until fill_rows */
+    int64_t waiting_bytes;
+    int b_width; /* CPU: the entries of a row of B that kernels take at a time */
 } rap_product_layout;
 
 /* The cells of cut_tiles. */
 enum { RAP_CELL_LARGEST_TILE, RAP_CELL_LONG_ROWS, RAP_TILE_CELLS };
 
 typedef struct rap_spgemm_pattern_kernels {
-    /* Whether count_rows can save fill_rows work, given the schedule's memory. */
-    bool counts_into_schedule;
     size_t (*workspace_bytes)(rap_queue *queue, const rap_operands *in, rap_view c);
     size_t (*schedule_bytes)(const rap_operands *in, const rap_product_layout *layout);
     size_t (*scratch_bytes)(rap_queue *queue, const rap_operands *in,
                             const rap_product_layout *layout, rap_view c, bool scheduled);
     /* Writes each row's steps, and returns the number of products. */
     int64_t (*count_steps)(rap_queue *queue, const rap_operands *in, int64_t rows, int64_t *steps);
+    /* May be NULL. Sets b_width and waiting_bytes, from a few rows. */
+    void (*take_samples)(const rap_operands *in, rap_product_layout *layout, rap_view c,
+                         void *workspace);
     /* Writes each row's length into c.offsets. */
     void (*count_rows)(rap_queue *queue, const rap_operands *in, const rap_product_layout *layout,
                        rap_view c, void *workspace);
@@ -51,6 +55,9 @@ typedef struct rap_spgemm_pattern_kernels {
     int64_t (*chunk_rows)(rap_queue *queue, const rap_product_layout *layout, rap_view c);
     void (*cut_tiles)(rap_queue *queue, const rap_operands *in, const rap_product_layout *layout,
                       rap_view c, int64_t *chunks, uint64_t *cells);
+    /* May be NULL. Settles the form of the schedule, once the tiles are cut. */
+    void (*choose_schedule)(rap_queue *queue, const rap_operands *in, rap_product_layout *layout,
+                            rap_view c);
     /* Writes c.columns and, if there is room for one, the schedule. Returns whether c is sorted. */
     bool (*fill_rows)(rap_queue *queue, const rap_operands *in, const rap_product_layout *layout,
                       rap_view c, void *workspace);
@@ -60,8 +67,9 @@ typedef struct rap_spgemm_value_kernels {
     /* c = alpha * A * B, with zeros where only D has entries. */
     void (*multiply)(rap_queue *queue, const rap_operands *in, const rap_product_layout *layout,
                      rap_scalar alpha, rap_view c);
-    /* After count_rows, with no D: writes c's columns and values at once, and sets c->sorted.
-     * Returns false, having written nothing, for a product that needs the separate stages. */
+    /* May be NULL. After count_rows, with no D: writes c's columns and values at once, and sets
+     * c->sorted. Returns false, having written nothing, for a product that needs the separate
+     * stages. */
     bool (*fill_and_multiply)(rap_queue *queue, const rap_operands *in,
                               const rap_product_layout *layout, rap_scalar alpha, rap_view *c,
                               void *workspace);

@@ -89,8 +89,7 @@ rap_status rap_plan_count(rap_csrgemm_info *info, const rap_checked_terms *terms
     RAP_TRY(plan_operand(&info->transposes, terms->d, RAP_OP_NONE, &info->d));
     RAP_TRY(rap_allocate_offsets(&info->result, &info->c));
     const rap_operands in = operands_of(info, terms);
-    RAP_TRY(rap_product_count(&info->product, &in, workspace, info->budget - info->transposes.bytes,
-                              &info->c));
+    RAP_TRY(rap_product_count(&info->product, &in, workspace, &info->c));
     info->stage = RAP_STAGE_COUNTED;
     return RAP_SUCCESS;
 }
@@ -148,12 +147,23 @@ rap_status rap_plan_numeric(const rap_csrgemm_info *info, const rap_checked_term
     return rap_finish(info->ctx, RAP_SUCCESS);
 }
 
+static rap_status multiply_once(rap_csrgemm_info *info, const rap_checked_terms *terms,
+                                rap_matrix **c)
+{
+    RAP_TRY(rap_plan_count(info, terms, NULL));
+    info->c.columns = rap_allocate(&info->result, (int64_t)rap_columns_bytes(info->c), 1);
+    RAP_TRY(info->result.status);
+    const rap_operands in = fetch_operands(info, terms);
+    RAP_TRY(rap_product_finish_once(&info->product, &in, terms->alpha, terms->beta, &info->result,
+                                    &info->c));
+    return rap_matrix_adopt(&info->result, info->c, c);
+}
+
 rap_status rap_plan_multiply_once(rap_csrgemm_info *info, const rap_checked_terms *terms,
                                   rap_matrix **c)
 {
-    RAP_TRY(rap_plan_count(info, terms, NULL));
-    RAP_TRY(place_result(info, terms, NULL));
-    const rap_operands in = fetch_operands(info, terms);
-    RAP_TRY(rap_product_finish_once(&info->product, &in, terms->alpha, terms->beta, &info->c));
-    return rap_matrix_adopt(&info->result, info->c, c);
+    rap_keep_pages(&info->ctx->pages);
+    const rap_status status = multiply_once(info, terms, c);
+    rap_return_pages(&info->ctx->pages);
+    return status;
 }

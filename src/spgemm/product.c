@@ -51,17 +51,18 @@ static void *workspace_or_own(rap_product *plan, const rap_operands *in, rap_vie
 }
 
 /* Not for a product that could overflow: it is to hear that, and not run out of memory first. */
-static rap_status allocate_schedule_early(rap_product *plan, const rap_operands *in, rap_view c,
-                                          int64_t budget)
+static rap_status allocate_waiting(rap_product *plan, const rap_operands *in, rap_view c,
+                                   void *workspace)
 {
-    const rap_spgemm_pattern_kernels *kernels = pattern_kernels(plan->arena.ctx, c);
+    rap_context *ctx = plan->arena.ctx;
+    const rap_spgemm_pattern_kernels *kernels = pattern_kernels(ctx, c);
     rap_product_layout *layout = &plan->layout;
-    if (!kernels->counts_into_schedule || layout->products == 0 ||
-        layout->products + in->d.nnz >= INT32_MAX)
+    if (!kernels->take_samples || layout->products == 0)
         return RAP_SUCCESS;
-    const int64_t bytes = (int64_t)kernels->schedule_bytes(in, layout);
-    if (bytes <= budget)
-        layout->early_schedule = rap_allocate(&plan->arena, bytes, 1);
+    kernels->take_samples(in, layout, c, workspace);
+    if (c.index_type != RAP_INDEX_32 ||
+        layout->waiting_bytes / (int64_t)sizeof(int32_t) < INT32_MAX)
+        layout->waiting = rap_allocate(&plan->arena, layout->waiting_bytes, 1);
     return plan->arena.status;
 }
 
@@ -81,7 +82,7 @@ static rap_status count_within(rap_product *plan, const rap_operands *in, void *
     RAP_TRY(rap_scan_and_tally(ctx, layout->steps_before, c->rows, sizeof(int64_t), &tally));
     layout->steps = tally.total;
     layout->most_steps = tally.largest;
-    RAP_TRY(allocate_schedule_early(plan, in, *c, allowance->schedule_bytes));
+    RAP_TRY(allocate_waiting(plan, in, *c, workspace));
     kernels->count_rows(&ctx->queue, in, layout, *c, workspace);
     rap_release(&plan->arena, workspace);
     RAP_TRY(rap_scan_offsets(ctx, "the product", c, &layout->longest_row));
@@ -89,9 +90,9 @@ static rap_status count_within(rap_product *plan, const rap_operands *in, void *
 }
 
 rap_status rap_product_count(rap_product *plan, const rap_operands *in, void *workspace,
-                             int64_t budget, rap_view *c)
+                             rap_view *c)
 {
-    return count_within(plan, in, workspace, &(rap_allowance){budget, INFINITY}, c);
+    return count_within(plan, in, workspace, &(rap_allowance){RAP_NONE, INFINITY}, c);
 }
 
 static rap_status cut_tiles(rap_product *plan, const rap_operands *in, rap_view c)
@@ -136,15 +137,12 @@ static rap_status allocate_for_numeric(rap_product *plan, const rap_operands *in
     rap_product_layout *layout = &plan->layout;
     if (layout->products == 0)
         return RAP_SUCCESS;
+    if (kernels->choose_schedule && budget > 0)
+        kernels->choose_schedule(&ctx->queue, in, layout, c);
     const bool scheduled = schedule_fits(plan, in, c, budget);
     if (scheduled) {
         plan->schedule_bytes = (int64_t)kernels->schedule_bytes(in, layout);
-        layout->schedule = layout->early_schedule
-                               ? layout->early_schedule
-                               : rap_allocate(&plan->arena, plan->schedule_bytes, 1);
-    } else {
-        rap_release(&plan->arena, layout->early_schedule);
-        layout->early_schedule = NULL;
+        layout->schedule = rap_allocate(&plan->arena, plan->schedule_bytes, 1);
     }
     const size_t scratch_bytes = kernels->scratch_bytes(&ctx->queue, in, layout, c, scheduled);
     if (scratch_bytes > 0)
@@ -165,7 +163,9 @@ rap_status rap_product_symbolic(rap_product *plan, const rap_operands *in, void 
     c->may_repeat = false;
     rap_release(&plan->arena, workspace);
     rap_release(&plan->arena, plan->layout.steps_before);
+    rap_release(&plan->arena, plan->layout.waiting);
     plan->layout.steps_before = NULL;
+    plan->layout.waiting = NULL;
     return rap_finish(ctx, RAP_SUCCESS);
 }
 
@@ -182,17 +182,29 @@ void rap_product_numeric(const rap_product *plan, const rap_operands *in, rap_sc
         kernels->add(&ctx->queue, beta, in->d, c);
 }
 
+/* Unless C has its array already. Done late, it can take the place of the symbolic stage's memory.
+ */
+static rap_status allocate_values(rap_arena *arena, rap_view *c)
+{
+    if (!c->values)
+        c->values = rap_allocate(arena, c->nnz, rap_value_size(c->value_type));
+    return arena->status;
+}
+
 rap_status rap_product_finish_once(rap_product *plan, const rap_operands *in, rap_scalar alpha,
-                                   rap_scalar beta, rap_view *c)
+                                   rap_scalar beta, rap_arena *arena, rap_view *c)
 {
     rap_context *ctx = plan->arena.ctx;
     const rap_spgemm_value_kernels *kernels = RAP_VALUE_KERNELS(rap_spgemm_value_tables, ctx, *c);
     void *workspace = workspace_or_own(plan, in, *c, NULL);
     RAP_TRY(plan->arena.status);
-    if (plan->layout.products > 0 && in->d.nnz == 0 &&
-        kernels->fill_and_multiply(&ctx->queue, in, &plan->layout, alpha, c, workspace))
-        return rap_finish(ctx, RAP_SUCCESS);
+    if (kernels->fill_and_multiply && plan->layout.products > 0 && in->d.nnz == 0) {
+        RAP_TRY(allocate_values(arena, c));
+        if (kernels->fill_and_multiply(&ctx->queue, in, &plan->layout, alpha, c, workspace))
+            return rap_finish(ctx, RAP_SUCCESS);
+    }
     RAP_TRY(rap_product_symbolic(plan, in, workspace, RAP_NONE, c));
+    RAP_TRY(allocate_values(arena, c));
     rap_product_numeric(plan, in, alpha, beta, *c);
     return RAP_SUCCESS;
 }
@@ -206,7 +218,8 @@ static rap_status count_into(rap_product *plan, const rap_operands *in, rap_row_
     plan->layout.any_order = order == RAP_ANY_ORDER;
     RAP_TRY(rap_allocate_offsets(arena, c));
     RAP_TRY(count_within(plan, in, NULL, allowance, c));
-    return rap_allocate_entries(arena, c);
+    c->columns = rap_allocate(arena, c->nnz, rap_column_size(c->index_type));
+    return arena->status;
 }
 
 rap_status rap_product_plan(rap_product *plan, rap_view a, rap_view b, rap_row_order order,
@@ -216,14 +229,15 @@ rap_status rap_product_plan(rap_product *plan, rap_view a, rap_view b, rap_row_o
     RAP_TRY(count_into(plan, &in, order, allowance, arena, c));
     RAP_TRY(rap_product_symbolic(plan, &in, NULL, allowance->schedule_bytes, c));
     allowance->schedule_bytes -= plan->schedule_bytes;
-    return RAP_SUCCESS;
+    return allocate_values(arena, c);
 }
 
 rap_status rap_plan_merge(rap_product *plan, rap_view a, rap_arena *arena, rap_view *c)
 {
     const rap_operands in = {.d = a};
     RAP_TRY(count_into(plan, &in, RAP_SORTED_ROWS, &(rap_allowance){RAP_NONE, INFINITY}, arena, c));
-    return rap_product_symbolic(plan, &in, NULL, RAP_NONE, c);
+    RAP_TRY(rap_product_symbolic(plan, &in, NULL, RAP_NONE, c));
+    return allocate_values(arena, c);
 }
 
 void rap_merge_values(const rap_product *plan, rap_view a, rap_view c)
@@ -246,7 +260,8 @@ rap_status rap_multiply_once(rap_arena *arena, rap_view a, rap_view b, rap_row_o
     rap_status status =
         count_into(&plan, &in, order, &(rap_allowance){RAP_NONE, INFINITY}, arena, c);
     if (status == RAP_SUCCESS)
-        status = rap_product_finish_once(&plan, &in, rap_real_scalar(1), rap_real_scalar(0), c);
+        status =
+            rap_product_finish_once(&plan, &in, rap_real_scalar(1), rap_real_scalar(0), arena, c);
     rap_release_all(&plan.arena);
     return status;
 }

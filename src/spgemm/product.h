@@ -21,10 +21,9 @@ void rap_product_reset(rap_context *ctx, rap_product *plan);
 
 size_t rap_product_workspace_bytes(rap_context *ctx, const rap_operands *in, rap_view c);
 
-/* Fills c->offsets and sets c->nnz. Here and below, `workspace` may be NULL, and `budget` is the
- * same in both stages. */
+/* Fills c->offsets and sets c->nnz. Here and below, `workspace` may be NULL. */
 rap_status rap_product_count(rap_product *plan, const rap_operands *in, void *workspace,
-                             int64_t budget, rap_view *c);
+                             rap_view *c);
 
 /* Fills c->columns and completes the plan, with a schedule if the plan then fits in `budget`. */
 rap_status rap_product_symbolic(rap_product *plan, const rap_operands *in, void *workspace,
@@ -33,9 +32,10 @@ rap_status rap_product_symbolic(rap_product *plan, const rap_operands *in, void 
 void rap_product_numeric(const rap_product *plan, const rap_operands *in, rap_scalar alpha,
                          rap_scalar beta, rap_view c);
 
-/* In place of the symbolic and numeric stages, for a product that is used once. */
+/* In place of the symbolic and numeric stages, for a product that is used once. It allocates
+ * c->values in `arena`. */
 rap_status rap_product_finish_once(rap_product *plan, const rap_operands *in, rap_scalar alpha,
-                                   rap_scalar beta, rap_view *c);
+                                   rap_scalar beta, rap_arena *arena, rap_view *c);
 
 typedef enum rap_row_order { RAP_SORTED_ROWS, RAP_ANY_ORDER } rap_row_order;
 

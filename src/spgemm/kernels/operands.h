@@ -5,6 +5,15 @@
 #include "backend/kernel.h"
 #include "spgemm/kernels.h"
 
+/* In a table, for a kernel that one back end has. */
+#ifdef __cplusplus
+#define CPU_ONLY(kernel) NULL
+#define GPU_ONLY(kernel) kernel
+#else
+#define CPU_ONLY(kernel) kernel
+#define GPU_ONLY(kernel) NULL
+#endif
+
 typedef struct operands {
     csr a, b, d;
     bool b_sorted;

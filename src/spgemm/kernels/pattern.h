@@ -104,13 +104,14 @@ static void cut_tiles(rap_queue *queue, const rap_operands *in, const rap_produc
 }
 
 RAP_KERNEL_TABLE(rap_spgemm_pattern_kernels) = {
-    .counts_into_schedule = COUNTS_INTO_SCHEDULE,
     .workspace_bytes = workspace_bytes,
     .schedule_bytes = schedule_bytes,
     .scratch_bytes = scratch_bytes,
     .count_steps = count_steps,
+    .take_samples = CPU_ONLY(take_samples),
     .count_rows = count_rows,
     .chunk_rows = chunk_rows,
     .cut_tiles = cut_tiles,
+    .choose_schedule = CPU_ONLY(choose_schedule),
     .fill_rows = fill_rows,
 };

@@ -6,7 +6,6 @@
 #include "spgemm/kernels/gpu/single_pass.hip"
 #else
 #include "spgemm/kernels/cpu/numeric.h"
-#include "spgemm/kernels/cpu/single_pass.h"
 #endif
 
 RAP_FN void add_row(rap_value beta, csr d, csr c, int64_t i, int64_t lane, int lanes)
@@ -28,6 +27,6 @@ static void add(rap_queue *queue, rap_scalar beta, rap_view d, rap_view c)
 
 RAP_KERNEL_TABLE(rap_spgemm_value_kernels) = {
     .multiply = multiply,
-    .fill_and_multiply = fill_and_multiply,
+    .fill_and_multiply = GPU_ONLY(fill_and_multiply),
     .add = add,
 };

@@ -1,5 +1,5 @@
-/* The columns met so far in one row of C, each with a mark. Marks only grow from row to row, so
- * that those below the row's `floor` are stale and nothing is cleared between rows. */
+/* The columns met so far in one row of C, each with a mark. Marks only grow from row to row, from 1
+ * up, so that those below the row's `floor` are stale and nothing is cleared between rows. */
 #ifndef RAP_SPGEMM_KERNELS_CPU_COLUMN_SET_H
 #define RAP_SPGEMM_KERNELS_CPU_COLUMN_SET_H
 
@@ -31,23 +31,45 @@ static int64_t set_size(const rap_operands *in, int64_t cols)
     return size;
 }
 
+/* Once C's columns are known, the marks of a direct set make room for 64 bits a column. */
+RAP_FN uint64_t *bits_of_set(column_set set)
+{
+    return (void *)set.marks;
+}
+
+static size_t marks_bytes(int64_t size)
+{
+    return rap_padded((size_t)size * sizeof(uint64_t));
+}
+
 static size_t set_bytes(const rap_operands *in, int64_t cols)
 {
     const int64_t size = set_size(in, cols);
-    return rap_padded((size_t)size * sizeof(slot)) +
-           column_array_bytes(size) * (is_direct(in, cols) ? 1 : 2);
+    return marks_bytes(size) + rap_padded((size_t)size * sizeof(slot)) +
+           (is_direct(in, cols) ? 0 : column_array_bytes(size));
 }
 
-/* It starts empty. */
-static column_set set_of_this_thread(const rap_operands *in, int64_t cols, void *workspace)
+/* Its marks and slots are not yet cleared. */
+static inline column_set set_of_thread(const rap_operands *in, int64_t cols, void *workspace,
+                                       int thread)
 {
-    char *memory = (char *)workspace + (size_t)omp_get_thread_num() * set_bytes(in, cols);
+    char *memory = (char *)workspace + (size_t)thread * set_bytes(in, cols);
     const int64_t size = set_size(in, cols);
-    rap_offset *marks = rap_cut(&memory, column_array_bytes(size));
+    rap_offset *marks = rap_cut(&memory, marks_bytes(size));
     slot *slots = rap_cut(&memory, (size_t)size * sizeof *slots);
-    memset(slots, 0, (size_t)size * sizeof *slots);
-    memset(marks, 0xff, (size_t)size * sizeof *marks);
     return (column_set){marks, is_direct(in, cols) ? NULL : (void *)memory, slots, size};
+}
+
+static inline void clear_marks(column_set set)
+{
+    memset(set.marks, 0, (size_t)set.size * sizeof *set.marks);
+}
+
+static inline void clear_slots(column_set set)
+{
+    memset(set.slots, 0, (size_t)set.size * sizeof *set.slots);
+    if (set.keys)
+        clear_marks(set);
 }
 
 /* The column's mark, which is below `floor` if the column is new in this row. */
@@ -70,13 +92,22 @@ RAP_FN column_set as_direct(column_set set)
     return set;
 }
 
-RAP_FN slot *slot_of_column(column_set set, rap_index column, rap_offset floor)
+/* `row_begin` is the row's offset in C. */
+RAP_FN slot *slot_of_column(column_set set, rap_index column, rap_offset row_begin)
 {
     if (!set.keys)
         return &set.slots[column];
-    rap_offset *mark = mark_of(set, column, floor);
-    *mark = floor;
+    rap_offset *mark = mark_of(set, column, row_begin + 1);
+    *mark = row_begin + 1;
     return &set.slots[mark - set.marks];
+}
+
+RAP_FN void give_slots(csr c, column_set set, int64_t i, int64_t first_slot)
+{
+    const rap_offset begin = c.offsets[i];
+    const int64_t length = row_length(c, i);
+    for (int64_t k = 0; k < length; k++)
+        *slot_of_column(set, c.columns[begin + k], begin) = (slot)(first_slot + k);
 }
 
 #endif

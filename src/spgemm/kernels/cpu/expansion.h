@@ -4,17 +4,66 @@
 #ifndef RAP_SPGEMM_KERNELS_CPU_EXPANSION_H
 #define RAP_SPGEMM_KERNELS_CPU_EXPANSION_H
 
+#include "spgemm/kernels/cpu/parts.h"
 #include "spgemm/kernels/operands.h"
 
 #include <string.h>
 
+/* The widths that have kernels. Rows of a classical prolongator have four entries at most. */
+enum { NARROW_WIDTH = 4, MIDDLE_WIDTH = 8, WIDE_WIDTH = 16 };
+
 enum {
     EXPANDED = 512,        /* the buffer is emptied once it holds this many */
     MAX_EXPANDED_ROW = 64, /* longer rows of B are used where they lie */
-    MAX_WIDTH = 16,
-    BUFFER = EXPANDED + MAX_EXPANDED_ROW + MAX_WIDTH,
-    ENTRIES_AHEAD = 12 /* of A, whose rows of B are on their way from memory */
+    GROUP = 16,            /* products that a flat loop takes at a time */
+    BUFFER = EXPANDED + MAX_EXPANDED_ROW + WIDE_WIDTH,
+    ENTRIES_AHEAD = 24, /* of A, whose rows of B are on their way from memory */
+    WIDTH_SAMPLES = 64
 };
+
+/* In a loop, stops the compiler from making vector gathers or a call of it, which are slower. */
+RAP_FN void keep_scalar(void)
+{
+    __asm__ volatile("");
+}
+
+/* The least width that holds nearly all the rows of B that a sample of A's entries asks for. */
+static inline int usual_width(csr a, csr b)
+{
+    const int64_t samples = min64(WIDTH_SAMPLES, a.nnz);
+    int64_t over_narrow = 0;
+    int64_t over_middle = 0;
+    for (int64_t sample = 0; sample < samples; sample++) {
+        const int64_t length = row_length(b, a.columns[sample_of(a.nnz, sample, samples)]);
+        over_narrow += length > NARROW_WIDTH;
+        over_middle += length > MIDDLE_WIDTH;
+    }
+    const int64_t few = samples / 16;
+    return over_middle > few ? WIDE_WIDTH : over_narrow > few ? MIDDLE_WIDTH : NARROW_WIDTH;
+}
+
+/* Where the row of B starts that an entry of A some way after this one needs. */
+RAP_FN int64_t row_ahead(csr a, csr b, int64_t entry)
+{
+    return b.offsets[a.columns[min64(entry + ENTRIES_AHEAD, a.nnz - 1)]];
+}
+
+/* The processor fetches narrow rows in time. */
+RAP_FN void prefetch_columns(csr a, csr b, int64_t entry, int width)
+{
+    if (width > NARROW_WIDTH) {
+        __builtin_prefetch(b.columns + row_ahead(a, b, entry));
+        __builtin_prefetch(b.columns + row_ahead(a, b, entry) + width - 1);
+    }
+}
+
+#ifdef RAP_REAL_BITS
+RAP_FN void prefetch_values(csr a, csr b, int64_t entry, int width)
+{
+    for (int k = 0; width > NARROW_WIDTH && k <= width; k += MIDDLE_WIDTH)
+        __builtin_prefetch(b.values + row_ahead(a, b, entry) + k);
+}
+#endif
 
 /* Whether a row of B can be expanded in steps of `width` without reading past B's arrays. */
 RAP_FN bool can_expand(csr b, int64_t begin, int64_t length, int width)
@@ -22,26 +71,24 @@ RAP_FN bool can_expand(csr b, int64_t begin, int64_t length, int width)
     return length <= MAX_EXPANDED_ROW && begin + length + width <= b.nnz;
 }
 
-/* The compiler makes a call of the loop, so the first copy stands apart. */
-RAP_FN void expand_columns(const rap_index *row, int64_t length, int width, rap_index *columns)
+typedef rap_index eight_columns
+    __attribute__((vector_size(8 * sizeof(rap_index)), aligned(sizeof(rap_index)), may_alias));
+
+RAP_FN void copy_columns(const rap_index *from, int width, rap_index *to)
 {
-    memcpy(columns, row, (size_t)width * sizeof *columns);
-    for (int64_t k = width; k < length; k += width)
-        memcpy(columns + k, row + k, (size_t)width * sizeof *columns);
+    if (width < MIDDLE_WIDTH)
+        memcpy(to, from, (size_t)width * sizeof *to);
+    for (int k = 0; k < width / MIDDLE_WIDTH; k++)
+        ((eight_columns *)to)[k] = ((const eight_columns *)from)[k];
 }
 
-/* Rows of a prolongator have four entries at most, and the processor fetches those in time. */
-enum { NARROW_WIDTH = 4 };
-
-static inline bool has_narrow_rows(csr a, const rap_product_layout *layout)
+/* All but the first `width`. */
+RAP_FN void copy_further_columns(const rap_index *row, int64_t length, int width, rap_index *to)
 {
-    return layout->products <= NARROW_WIDTH * a.nnz;
-}
-
-/* Asks for the row of B that an entry of A some way after this one needs. */
-RAP_FN void prefetch_columns(csr a, csr b, int64_t entry)
-{
-    __builtin_prefetch(b.columns + b.offsets[a.columns[min64(entry + ENTRIES_AHEAD, a.nnz - 1)]]);
+    for (int64_t k = width; k < length; k += width) {
+        copy_columns(row + k, width, to + k);
+        keep_scalar();
+    }
 }
 
 #endif

@@ -34,4 +34,11 @@ static inline span rows_of_part(const rap_product_layout *layout, int64_t rows, 
                   row_at_steps(layout->steps_before, rows, work.end)};
 }
 
+/* One of [0, n) from each of `samples` equal stretches, picked by a hash. */
+static inline int64_t sample_of(int64_t n, int64_t sample, int64_t samples)
+{
+    const span from = split_evenly(n, sample, samples);
+    return from.begin + (int64_t)(scramble((uint64_t)sample) % (uint64_t)(from.end - from.begin));
+}
+
 #endif

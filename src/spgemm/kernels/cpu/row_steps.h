@@ -11,7 +11,7 @@ typedef slot wide_slots __attribute__((vector_size(WIDE_STEP * sizeof(slot))));
 typedef struct step_writer {
     char *next;
     int width;
-    bool prefetches;
+    int b_width;
     wide_slots spares;
 } step_writer;
 
@@ -22,14 +22,15 @@ RAP_FN wide_slots next_spares(step_writer *to)
 }
 
 /* Any row of B. A step that would reach past B's arrays starts earlier. */
-static step_writer write_steps(step_writer to, csr b, span row, column_set set, rap_offset floor)
+static step_writer write_steps(step_writer to, csr b, span row, column_set set,
+                               rap_offset row_begin)
 {
     int64_t k = row.begin;
     do {
         const int64_t first = min64(k, b.nnz - to.width);
         wide_slots slots = next_spares(&to);
         for (int64_t at = k; at < min64(k + to.width, row.end); at++)
-            slots[at - first] = *slot_of_column(set, b.columns[at], floor);
+            slots[at - first] = *slot_of_column(set, b.columns[at], row_begin);
         to.next = to.width == 1 ? write_step(to.next, first, k == row.begin, &slots, 1)
                                 : write_step(to.next, first, k == row.begin, &slots, WIDE_STEP);
         k += to.width;
@@ -63,18 +64,17 @@ RAP_FN void write_wide_steps(step_writer *to, const rap_index *columns, span row
 
 /* The set holds the row's columns, with their slots. */
 RAP_FN void write_row_steps(step_writer *to, csr a, csr b, column_set set, int64_t i,
-                            rap_offset floor)
+                            rap_offset row_begin)
 {
     const int64_t usual_end = to->width == WIDE_STEP && !set.keys ? b.nnz - WIDE_STEP : -1;
     const int64_t end = a.offsets[i + 1];
     for (int64_t entry = a.offsets[i]; entry < end; entry++) {
         const span row = {b.offsets[a.columns[entry]], b.offsets[a.columns[entry] + 1]};
-        if (to->prefetches)
-            prefetch_columns(a, b, entry);
+        prefetch_columns(a, b, entry, to->b_width);
         if (__builtin_expect(row.end <= usual_end, true))
             write_wide_steps(to, b.columns, row, set.slots);
         else
-            *to = write_steps(*to, b, row, set, floor);
+            *to = write_steps(*to, b, row, set, row_begin);
     }
 }
 

@@ -11,20 +11,39 @@ typedef rap_index column_vector __attribute__((vector_size(32)));
 /* Counting the smaller columns is quadratic, but has no branch to mispredict. */
 enum { VECTOR_COLUMNS = sizeof(column_vector) / sizeof(rap_index), MAX_RANKED_ROW = 128 };
 
-RAP_FN void sort_by_rank(const void *from, int64_t n, rap_index *columns)
+/* Reads `from` in whole vectors, and may spoil the entry after the last of `columns`. */
+RAP_FN void sort_with_margins(const rap_index *from, int64_t n, rap_index *columns)
 {
-    rap_index keys[MAX_RANKED_ROW + VECTOR_COLUMNS];
-    memcpy(keys, from, (size_t)n * sizeof *keys);
-    memset(keys + n, 0, sizeof(column_vector));
+    rap_index keys[MAX_RANKED_ROW];
+    column_vector places;
+    for (int lane = 0; lane < VECTOR_COLUMNS; lane++)
+        places[lane] = lane;
+    for (int64_t first = 0; first < n; first += VECTOR_COLUMNS, places += VECTOR_COLUMNS) {
+        column_vector these;
+        memcpy(&these, from + first, sizeof these);
+        const column_vector in_row = places < (rap_index)n;
+        these = (these & in_row) | (RAP_INDEX_MAX & ~in_row);
+        memcpy(keys + first, &these, sizeof these);
+    }
     for (int64_t first = 0; first < n; first += VECTOR_COLUMNS) {
         column_vector these;
         column_vector ranks = {0};
         memcpy(&these, keys + first, sizeof these);
-        for (int64_t j = 0; j < n; j++)
-            ranks -= these > keys[j];
-        for (int64_t lane = 0; lane < VECTOR_COLUMNS && first + lane < n; lane++)
+        for (int64_t j = 0; j < n; j += VECTOR_COLUMNS)
+            for (int lane = 0; lane < VECTOR_COLUMNS; lane++)
+                ranks -= these > keys[j + lane];
+        for (int lane = 0; lane < VECTOR_COLUMNS; lane++)
             columns[ranks[lane]] = keys[first + lane];
     }
+}
+
+RAP_FN void sort_by_rank(rap_index *columns, int64_t n)
+{
+    rap_index copy[MAX_RANKED_ROW + VECTOR_COLUMNS];
+    memcpy(copy, columns, (size_t)n * sizeof *copy);
+    memset(copy + n, 0, sizeof(column_vector));
+    sort_with_margins(copy, n, copy);
+    memcpy(columns, copy, (size_t)n * sizeof *copy);
 }
 
 /* Moves the lower half of the columns' range to the front, without a branch, and returns how many
@@ -49,25 +68,16 @@ RAP_FN int64_t split_range(rap_index *columns, int64_t n)
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): at most once for each bit of a column */
-RAP_VECTORISED static void sort_long_row(rap_index *columns, int64_t n)
+RAP_VECTORISED static void sort_row(rap_index *columns, int64_t n)
 {
     while (n > MAX_RANKED_ROW) {
         const int64_t lower = split_range(columns, n);
-        sort_long_row(columns, lower);
+        sort_row(columns, lower);
         columns += lower;
         n -= lower;
     }
     if (n > 1)
-        sort_by_rank(columns, n, columns);
-}
-
-/* `from` may have any alignment, and may be `columns`. */
-RAP_FN void sort_row(const void *from, int64_t n, rap_index *columns)
-{
-    if (n <= MAX_RANKED_ROW)
-        sort_by_rank(from, n, columns);
-    else
-        sort_long_row(memmove(columns, from, (size_t)n * sizeof *columns), n);
+        sort_by_rank(columns, n);
 }
 
 #endif

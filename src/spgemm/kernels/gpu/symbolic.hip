@@ -7,7 +7,6 @@
 #include "spgemm/kernels/gpu/tile_columns.hip"
 #include "spgemm/kernels/operands.h"
 
-constexpr bool COUNTS_INTO_SCHEDULE = false;
 constexpr int MIN_TILE_STEPS = 128;
 constexpr int MAX_TILE_STEPS = 2048;
 constexpr int TILES_PER_PROCESSOR = 256;

@@ -1,0 +1,37 @@
+/* The widest vector instructions that the processor has, for kernels that are written for each. */
+#ifndef RAP_BACKEND_CPU_INSTRUCTIONS_H
+#define RAP_BACKEND_CPU_INSTRUCTIONS_H
+
+typedef enum instruction_set { PLAIN_INSTRUCTIONS, WITH_AVX2, WITH_AVX512 } instruction_set;
+
+#ifdef __x86_64__
+#include <immintrin.h>
+
+#define RAP_FOR_AVX2 __attribute__((target("avx2,popcnt")))
+#define RAP_FOR_AVX512 __attribute__((target("avx512f,avx512dq,avx512vl,bmi2,popcnt")))
+
+/* The C library's answer heeds GLIBC_TUNABLES=glibc.cpu.hwcaps=-AVX512F,-AVX2, by which one machine
+ * can run every version. */
+#if __has_include(<sys/platform/x86.h>)
+#include <sys/platform/x86.h>
+#define RAP_CPU_HAS(glibc_name, compiler_name) CPU_FEATURE_ACTIVE(glibc_name)
+#else
+#define RAP_CPU_HAS(glibc_name, compiler_name) __builtin_cpu_supports(compiler_name)
+#endif
+
+static inline instruction_set widest_instructions(void)
+{
+    if (!RAP_CPU_HAS(AVX2, "avx2"))
+        return PLAIN_INSTRUCTIONS;
+    const bool has_avx512 = RAP_CPU_HAS(AVX512F, "avx512f") && __builtin_cpu_supports("avx512dq") &&
+                            __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("bmi2");
+    return has_avx512 ? WITH_AVX512 : WITH_AVX2;
+}
+#else
+static inline instruction_set widest_instructions(void)
+{
+    return PLAIN_INSTRUCTIONS;
+}
+#endif
+
+#endif

@@ -1,0 +1,91 @@
+/* The values of a tile without a schedule: each product's column is looked up in its row of C. */
+#ifndef RAP_SPGEMM_KERNELS_CPU_LOOK_UP_H
+#define RAP_SPGEMM_KERNELS_CPU_LOOK_UP_H
+
+#include "spgemm/kernels/cpu/expansion.h"
+#include "spgemm/kernels/operands.h"
+
+/* One entry of A. With no `lookup` it searches row i of C. */
+RAP_FN void multiply_entry(csr a, csr b, csr c, const rap_offset *lookup, int64_t i, int64_t entry)
+{
+    const rap_value factor = a.values[entry];
+    const rap_offset end = b.offsets[a.columns[entry] + 1];
+    for (rap_offset k = b.offsets[a.columns[entry]]; k < end; k++) {
+        const rap_index column = b.columns[k];
+        const int64_t place = lookup
+                                  ? lookup[column]
+                                  : lower_bound(c.columns, c.offsets[i], c.offsets[i + 1], column);
+        c.values[place] += factor * b.values[k];
+    }
+}
+
+RAP_FN void expand_products(rap_value factor, const rap_value *restrict row, int64_t length,
+                            int width, rap_value *restrict products)
+{
+    int64_t k = 0;
+    do {
+        RAP_SIMD
+        for (int lane = 0; lane < width; lane++)
+            products[k + lane] = factor * row[k + lane];
+        k += width;
+    } while (k < length);
+}
+
+/* Takes as many of the entries as can be expanded, and returns the first that is left. */
+RAP_FN int64_t multiply_entries(csr a, csr b, csr c, const rap_offset *lookup, span entries,
+                                int width)
+{
+    rap_index columns[BUFFER];
+    rap_value products[BUFFER];
+    int64_t count = 0;
+    int64_t entry = entries.begin;
+    for (; entry < entries.end && count < EXPANDED; entry++) {
+        const int64_t begin = b.offsets[a.columns[entry]];
+        const int64_t length = b.offsets[a.columns[entry] + 1] - begin;
+        if (__builtin_expect(!can_expand(b, begin, length, width), false))
+            break;
+        prefetch_columns(a, b, entry, width);
+        prefetch_values(a, b, entry, width);
+        copy_columns(b.columns + begin, width, columns + count);
+        copy_further_columns(b.columns + begin, length, width, columns + count);
+        expand_products(a.values[entry], b.values + begin, length, width, products + count);
+        count += length;
+    }
+    for (int64_t k = 0; k < count; k++)
+        c.values[lookup[columns[k]]] += products[k];
+    return entry;
+}
+
+RAP_FN void multiply_rows(csr a, csr b, csr c, rap_offset *lookup, span rows, int width)
+{
+    for (int64_t i = rows.begin; i < rows.end; i++) {
+        const rap_offset c_end = c.offsets[i + 1];
+        for (rap_offset k = c.offsets[i]; lookup && k < c_end; k++)
+            lookup[c.columns[k]] = k;
+        const int64_t end = a.offsets[i + 1];
+        for (int64_t entry = a.offsets[i]; entry < end;) {
+            if (lookup)
+                entry = multiply_entries(a, b, c, lookup, (span){entry, end}, width);
+            if (entry < end)
+                multiply_entry(a, b, c, lookup, i, entry++);
+        }
+    }
+}
+
+RAP_VECTORISED static void multiply_by_looking_up(const operands *in, const rap_tile *tile,
+                                                  int width, rap_offset *lookup, csr c)
+{
+    const span rows = {tile->row, tile[1].row};
+    memset(c.values + tile->c_entry, 0,
+           (size_t)(tile[1].c_entry - tile->c_entry) * sizeof *c.values);
+    if (!lookup)
+        multiply_rows(in->a, in->b, c, NULL, rows, 1);
+    else if (width == NARROW_WIDTH)
+        multiply_rows(in->a, in->b, c, lookup, rows, NARROW_WIDTH);
+    else if (width == MIDDLE_WIDTH)
+        multiply_rows(in->a, in->b, c, lookup, rows, MIDDLE_WIDTH);
+    else
+        multiply_rows(in->a, in->b, c, lookup, rows, WIDE_WIDTH);
+}
+
+#endif
