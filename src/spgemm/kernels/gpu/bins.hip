@@ -30,18 +30,23 @@ RAP_HOST_FN int bin_for(int64_t table_size, int max_table_bits)
     return bits > max_table_bits ? LONG_BIN : bits - MIN_TABLE_BITS;
 }
 
-/* Threads that keep a multiprocessor busy, and the largest row over the mean at which one table
- * size still serves. On an H100, 256 threads change Galerkin products by 1%, and a ratio of 8 plans
- * an unstructured mesh's 3% slower. */
+/* Threads that keep a multiprocessor busy. On an H100, 256 change Galerkin products by 1%. */
 constexpr int64_t BUSY_THREADS = 1024;
-constexpr int MAX_ALIKE_RATIO = 3;
+
+/* The largest row over the mean at which one table size still serves. Binning has a fixed cost of
+ * about 0.1 ms on an H100, which only many rows repay. */
+static inline int64_t max_alike_ratio(int64_t rows)
+{
+    constexpr int64_t MANY_ROWS = 1 << 20;
+    return rows < MANY_ROWS ? 8 : 3;
+}
 
 /* Whether all rows may as well have the largest one's table, which saves the binning and a launch
  * for each bin: they are alike, or too few to fill the GPU. */
 static inline bool can_share_bin(const rap_queue *queue, int64_t rows, rap_tally sizes)
 {
     return rows <= queue->processors * BUSY_THREADS / GROUP_LANES ||
-           sizes.largest / MAX_ALIKE_RATIO <= sizes.total / rows;
+           sizes.largest / max_alike_ratio(rows) <= sizes.total / rows;
 }
 
 /* Adds each bin's rows to `totals`. With `order`, where the totals started as the bins' offsets,

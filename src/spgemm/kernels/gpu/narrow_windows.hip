@@ -42,13 +42,4 @@ RAP_FN int slot_in_window(const rap_index *columns, const window &w, rap_index c
     return find_slot(columns, range_of(0, int(w.entries)), column);
 }
 
-/* Only the device knows how many windows there are, so each group takes several. */
-constexpr int64_t NARROW_GROUPS_PER_PROCESSOR = 1024;
-
-static inline grid grid_of_narrow_windows(const rap_queue *queue, window_list list, size_t bytes)
-{
-    return grid_of_groups(min64(list.capacity, NARROW_GROUPS_PER_PROCESSOR * queue->processors),
-                          bytes);
-}
-
 #endif

@@ -117,9 +117,8 @@ RAP_FN void add_step(const operands &in, const step &s, walk_memory memory)
     int slot = NO_SLOT;
     rap_value product = rap_value();
     if (s.is_product) {
-        const rap_index column = in.b.columns[s.b_entry];
         product = in.a.values[s.a_entry] * in.b.values[s.b_entry];
-        slot = find_slot(memory.columns, s.range, column);
+        slot = find_slot(memory.columns, s.range, s.column);
     }
     add_in_turns(memory.sums, slot, turn_of(s, slot, !in.b_sorted), product);
 }

@@ -2,6 +2,7 @@
 #ifndef RAP_SPGEMM_KERNELS_GPU_SCHEDULING_HIP
 #define RAP_SPGEMM_KERNELS_GPU_SCHEDULING_HIP
 
+#include "spgemm/kernels/gpu/block_scan.hip"
 #include "spgemm/kernels/gpu/narrow_windows.hip"
 
 RAP_FN uint16_t code_of(const step &s, int slot, bool b_may_repeat)
@@ -23,8 +24,7 @@ static __global__ void __launch_bounds__(GROUPS_PER_BLOCK *GROUP_LANES)
         uint16_t *code = to.codes + first_code(tiles[t].step, t) + lane_in_group();
         load_columns(c.columns + tiles[t].c_entry, entries, columns);
         walk_tile(in, c, &tiles[t], to.shifts, *ring, [&](const step &s) {
-            const int slot =
-                s.is_product ? find_slot(columns, s.range, in.b.columns[s.b_entry]) : NO_SLOT;
+            const int slot = s.is_product ? find_slot(columns, s.range, s.column) : NO_SLOT;
             *code = code_of(s, slot, b_may_repeat);
             code += GROUP_LANES;
         });
@@ -34,7 +34,7 @@ static __global__ void __launch_bounds__(GROUPS_PER_BLOCK *GROUP_LANES)
 
 constexpr size_t WINDOW_COLUMNS_BYTES = NARROW_WINDOW * sizeof(rap_index);
 
-static __global__ void __launch_bounds__(GROUPS_PER_BLOCK *GROUP_LANES)
+static __global__ void __launch_bounds__(BLOCK_THREADS)
     schedule_windows_kernel(operands in, csr c, window_list list, uint16_t *codes)
 {
     rap_index *columns = reinterpret_cast<rap_index *>(shared_of_group(WINDOW_COLUMNS_BYTES));
@@ -64,8 +64,8 @@ static void write_schedule(rap_queue *queue, const rap_operands *in,
         return;
     const window_list list = windows_of(layout, c.nnz);
     launch(queue, schedule_windows_kernel,
-           grid_of_narrow_windows(queue, list, WINDOW_COLUMNS_BYTES), typed_operands(in), c, list,
-           to.codes);
+           grid_of_windows(queue, list, BLOCK_GROUPS * WINDOW_COLUMNS_BYTES), typed_operands(in), c,
+           list, to.codes);
 }
 
 #endif

@@ -9,7 +9,7 @@
 #include "spgemm/kernels/gpu/hash_table.hip"
 #include "spgemm/kernels/gpu/scheduling.hip"
 
-/* On an H100, 2 plans Galerkin products 4% slower. */
+/* On an H100, 2 and 4 plan Galerkin products up to 7% slower. */
 constexpr int PLACES_PER_SLOT = 3;
 
 static_assert(TILE_ENTRIES <= 256, "a slot fits a byte");
@@ -52,16 +52,15 @@ RAP_FN placed_key place_in_row(table_key *keys, search_range range, table_key ke
 }
 
 /* Also appends the new columns to the tile's, of which there are `taken`. */
-RAP_FN int take_slot(csr b, const step &s, tile_table &table, rap_index *columns, int &taken)
+RAP_FN int take_slot(const step &s, tile_table &table, rap_index *columns, int &taken)
 {
-    const rap_index column = s.is_product ? b.columns[s.b_entry] : 0;
     const placed_key key =
-        s.is_product ? place_in_row(table.keys, s.range, table_key(column)) : placed_key();
+        s.is_product ? place_in_row(table.keys, s.range, table_key(s.column)) : placed_key();
     const uint32_t new_keys = group_ballot(key.is_new);
     const int next = taken + __popc(new_keys & lanes_before());
     if (key.is_new) {
         table.slots[key.place] = uint8_t(next);
-        columns[next] = column;
+        columns[next] = s.column;
     }
     taken += __popc(new_keys);
     group_barrier();
@@ -128,7 +127,7 @@ static __global__ void __launch_bounds__(GROUPS_PER_BLOCK *GROUP_LANES)
         int taken = 0;
         clear_keys(table, entries);
         walk_tile(in, c, &tiles[t], to.shifts, table.ring, [&](const step &s) {
-            *code = code_of(s, take_slot(in.b, s, table, columns, taken), b_may_repeat);
+            *code = code_of(s, take_slot(s, table, columns, taken), b_may_repeat);
             code += GROUP_LANES;
         });
         group_barrier();

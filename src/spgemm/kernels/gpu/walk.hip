@@ -74,6 +74,7 @@ struct step {
     search_range range;
     uint32_t opening; /* bit l is set if lane l has the first step of an entry of A */
     bool is_product;
+    rap_index column; /* of the product */
 };
 
 /* The entries of A that are staged in shared memory for the coming rounds, each at its offset
@@ -128,7 +129,7 @@ RAP_FN void stage_batch(csr b, const tile_rows &rows, rap_index k, entry_ring &r
 }
 
 /* Each lane looks at one of the next entries, and flags the lane that gets its first step. */
-RAP_FN step take_round(const entry_ring &ring, walk_state &at)
+RAP_FN step take_round(csr b, const entry_ring &ring, walk_state &at)
 {
     const wrapping lane = wrapping(lane_in_group());
     const wrapping next = at.opened + 1 + lane;
@@ -137,11 +138,12 @@ RAP_FN step take_round(const entry_ring &ring, walk_state &at)
     const uint32_t opening = group_or(opener < GROUP_LANES ? 1U << opener : 0);
     const wrapping entry = at.opened + wrapping(__popc(opening & lanes_through_this()));
     const staged_entry staged = ring.entries[entry % RING_PLACES];
-    const step result = {entry, staged.shift + at.round_step + lane, staged.range, opening,
-                         lane < at.unstaged_step - at.round_step && staged.range.first != NOWHERE};
+    const wrapping b_entry = staged.shift + at.round_step + lane;
+    const bool is_product =
+        lane < at.unstaged_step - at.round_step && staged.range.first != NOWHERE;
     at.opened += wrapping(__popc(opening));
     at.round_step += GROUP_LANES;
-    return result;
+    return {entry, b_entry, staged.range, opening, is_product, is_product ? b.columns[b_entry] : 0};
 }
 
 /* The rounds that the staged entries fill; at the end, also the one that they begin. */
@@ -158,7 +160,7 @@ RAP_FN rap_index unstaged_column(csr a, const walk_state &at)
 }
 
 /* Calls see_round(step) in all lanes together. Writes the schedule's `shifts`, unless that is NULL.
- */
+ * The next batch's columns, and the next round's, load while a round is seen. */
 template <typename SeeRound>
 RAP_FN void walk_tile(const operands &in, csr c, const rap_tile *tile, wrapping *shifts,
                       entry_ring &ring, SeeRound see_round)
@@ -167,13 +169,22 @@ RAP_FN void walk_tile(const operands &in, csr c, const rap_tile *tile, wrapping 
                             int(tile[1].row - tile->row), rap_offset(tile->c_entry), shifts};
     const wrapping begin = wrapping(tile->a_entry);
     walk_state at = {begin - 1, begin, wrapping(tile[1].a_entry), 0, 0};
+    step pending = {};
+    bool has_pending = false;
     for (rap_index k = unstaged_column(in.a, at); at.unstaged < at.end;) {
         stage_batch(in.b, rows, k, ring, at);
-        k = unstaged_column(in.a, at); /* loads while the rounds run */
+        k = unstaged_column(in.a, at);
 #pragma unroll 1
-        for (wrapping rounds = rounds_ready(at); rounds > 0; rounds--)
-            see_round(take_round(ring, at));
+        for (wrapping rounds = rounds_ready(at); rounds > 0; rounds--) {
+            const step next = take_round(in.b, ring, at);
+            if (has_pending)
+                see_round(pending);
+            pending = next;
+            has_pending = true;
+        }
     }
+    if (has_pending)
+        see_round(pending);
 }
 
 #endif

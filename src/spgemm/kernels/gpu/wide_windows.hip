@@ -108,8 +108,8 @@ RAP_FN void multiply_wide_window(const operands &in, rap_value alpha, csr c, con
         values[k] = alpha * values[k];
 }
 
-static __global__ void __launch_bounds__(BLOCK_THREADS)
-    wide_windows_kernel(operands in, rap_scalar alpha, csr c, window_list list)
+/* The block's share of the list. */
+RAP_FN void multiply_wide_windows(const operands &in, rap_scalar alpha, csr c, window_list list)
 {
     wide_memory &shared = *reinterpret_cast<wide_memory *>(vendor::shared_memory());
     const int64_t count = int64_t(*list.wide_count);

@@ -46,10 +46,10 @@ template <bool SCHEDULED>
 constexpr size_t NARROW_WINDOW_BYTES = NARROW_WINDOW *(sizeof(rap_value) +
                                                        (SCHEDULED ? 0 : sizeof(rap_index)));
 
+/* The group's share of the list. */
 template <bool SCHEDULED>
-static __global__ void __launch_bounds__(GROUPS_PER_BLOCK *GROUP_LANES)
-    narrow_windows_kernel(operands in, rap_scalar alpha, csr c, window_list list,
-                          const uint16_t *codes)
+RAP_FN void multiply_narrow_windows(const operands &in, rap_scalar alpha, csr c, window_list list,
+                                    const uint16_t *codes)
 {
     auto *sums = reinterpret_cast<rap_value *>(shared_of_group(NARROW_WINDOW_BYTES<SCHEDULED>));
     auto *columns = reinterpret_cast<rap_index *>(sums + NARROW_WINDOW);
@@ -70,18 +70,28 @@ static __global__ void __launch_bounds__(GROUPS_PER_BLOCK *GROUP_LANES)
     }
 }
 
-constexpr int64_t WIDE_BLOCKS_PER_PROCESSOR = 128;
+static_assert(BLOCK_GROUPS * NARROW_WINDOW_BYTES<false> <= MAX_SHARED_BYTES, "the windows fit");
+
+/* One kernel takes both kinds, so that narrow windows fill the GPU while the slowest wide ones
+ * run. */
+template <bool SCHEDULED>
+static __global__ void __launch_bounds__(BLOCK_THREADS)
+    windows_kernel(operands in, rap_scalar alpha, csr c, window_list list, const uint16_t *codes)
+{
+    multiply_wide_windows(in, alpha, c, list);
+    __syncthreads();
+    multiply_narrow_windows<SCHEDULED>(in, alpha, c, list, codes);
+}
 
 /* `codes` is NULL if there is no schedule. */
 static void multiply_long_rows(rap_queue *queue, const operands &in, window_list list,
                                const uint16_t *codes, rap_scalar alpha, csr c)
 {
-    const int64_t blocks = min64(list.capacity, WIDE_BLOCKS_PER_PROCESSOR * queue->processors);
-    const size_t bytes = codes ? NARROW_WINDOW_BYTES<true> : NARROW_WINDOW_BYTES<false>;
-    launch(queue, wide_windows_kernel, {blocks, BLOCK_THREADS, sizeof(wide_memory)}, in, alpha, c,
-           list);
-    launch(queue, codes ? narrow_windows_kernel<true> : narrow_windows_kernel<false>,
-           grid_of_narrow_windows(queue, list, bytes), in, alpha, c, list, codes);
+    const size_t narrow_bytes =
+        BLOCK_GROUPS * (codes ? NARROW_WINDOW_BYTES<true> : NARROW_WINDOW_BYTES<false>);
+    const size_t bytes = narrow_bytes > sizeof(wide_memory) ? narrow_bytes : sizeof(wide_memory);
+    launch(queue, codes ? windows_kernel<true> : windows_kernel<false>,
+           grid_of_windows(queue, list, bytes), in, alpha, c, list, codes);
 }
 
 #endif

@@ -10,8 +10,8 @@
 
 #include "spgemm/kernels/gpu/walk.hip"
 
-/* On an H100, halving or doubling these changes the square of a power-law graph by under 5%. */
-constexpr int NARROW_WINDOW = 512;
+/* Tuned on an H100, with the square of a power-law graph. */
+constexpr int NARROW_WINDOW = 256;
 constexpr int MIN_WIDE_WINDOW = 2048;
 constexpr int MAX_NARROW_A_ROW = 128;
 
@@ -47,6 +47,14 @@ static inline window_list windows_of(const rap_product_layout *layout, int64_t c
 {
     auto *counts = static_cast<unsigned long long *>(layout->scratch);
     return {counts, counts + 1, reinterpret_cast<window *>(counts + 2), most_windows(c_entries)};
+}
+
+/* Only the device knows how many windows there are, so each block takes several. */
+static inline grid grid_of_windows(const rap_queue *queue, window_list list, size_t shared_bytes)
+{
+    constexpr int64_t BLOCKS_PER_PROCESSOR = 256;
+    return {min64(list.capacity, BLOCKS_PER_PROCESSOR * queue->processors), BLOCK_THREADS,
+            shared_bytes};
 }
 
 RAP_FN window window_of(csr c, const rap_tile *tiles, int64_t t, int64_t begin, int64_t end)
