@@ -147,6 +147,14 @@ RAP_FN crew alone(void)
     return c;
 }
 
+/* `a` as RAP_FOR_EACH_ROW must see it to make crews half as large. That suits a kernel whose time
+ * goes into the crew's sums and maxima, and not into its stores. */
+RAP_HOST_FN rap_view with_half_crews(rap_view a)
+{
+    a.nnz /= 2;
+    return a;
+}
+
 /* `positions` has the offset of each row's diagonal entry, or -1. */
 RAP_FN rap_wide diagonal_of(csr a, const rap_offset *positions, int64_t i)
 {

@@ -39,22 +39,38 @@ static rap_status sum_over_nodes(rap_arena *arena, rap_triple_product *plan, con
     return rap_square_view(arena, &summed, &strengths->view);
 }
 
+static size_t real_size_of(rap_view a)
+{
+    return rap_is_single(a.value_type) ? sizeof(float) : sizeof(double);
+}
+
+static rap_status find_node_strengths(rap_arena *arena, const rap_level *level, rap_nodes nodes,
+                                      node_graph *strengths, rap_edge_cutoffs *cutoffs)
+{
+    rap_context *ctx = arena->ctx;
+    rap_triple_product plan = {0};
+    const rap_status status = sum_over_nodes(arena, &plan, level, nodes, strengths);
+    rap_triple_reset(ctx, &plan);
+    RAP_TRY(status);
+    cutoffs->of_row = rap_allocate(arena, strengths->view.rows, real_size_of(level->a));
+    RAP_TRY(arena->status);
+    rap_coarsen_values(ctx, level->a)->find_cutoffs(&ctx->queue, strengths->view, *cutoffs);
+    return RAP_SUCCESS;
+}
+
 static rap_status find_strengths(rap_arena *arena, const rap_level *level, rap_nodes nodes,
-                                 node_graph *strengths)
+                                 node_graph *strengths, rap_edge_cutoffs *cutoffs)
 {
     rap_context *ctx = arena->ctx;
     const rap_view a = level->a;
     *strengths = (node_graph){a, level->op.columns};
     strengths->view.values = rap_allocate_values(arena, a, a.nnz);
+    cutoffs->of_row = nodes.of_row ? NULL : rap_allocate(arena, a.rows, real_size_of(a));
     RAP_TRY(arena->status);
     rap_coarsen_values(ctx, a)->edge_strengths(&ctx->queue, a, level->diagonal, nodes.mode,
-                                               strengths->view.values);
-    if (!nodes.of_row)
-        return RAP_SUCCESS;
-    rap_triple_product plan = {0};
-    const rap_status status = sum_over_nodes(arena, &plan, level, nodes, strengths);
-    rap_triple_reset(ctx, &plan);
-    return status;
+                                               strengths->view.values, *cutoffs);
+    return nodes.of_row ? find_node_strengths(arena, level, nodes, strengths, cutoffs)
+                        : RAP_SUCCESS;
 }
 
 static rap_status make_graph(rap_arena *arena, const rap_level *level, rap_nodes nodes,
@@ -62,17 +78,15 @@ static rap_status make_graph(rap_arena *arena, const rap_level *level, rap_nodes
 {
     rap_context *ctx = arena->ctx;
     const rap_coarsen_value_kernels *kernels = rap_coarsen_values(ctx, level->a);
-    const size_t real_size = rap_is_single(level->a.value_type) ? sizeof(float) : sizeof(double);
-    RAP_TRY(find_strengths(arena, level, nodes, graph));
+    rap_edge_cutoffs cutoffs = {.threshold = threshold};
+    RAP_TRY(find_strengths(arena, level, nodes, graph, &cutoffs));
     const rap_view strengths = graph->view;
-    void *cutoffs = rap_allocate(arena, strengths.rows, real_size);
     graph->view = rap_view_with_rows_of(strengths, strengths.cols);
     RAP_TRY(rap_allocate_offsets(arena, &graph->view));
-    kernels->find_cutoffs(&ctx->queue, strengths, threshold, cutoffs);
-    RAP_TRY(rap_share(ctx, &graph->nodes, real_size, cutoffs));
-    kernels->count_edges(&ctx->queue, strengths, cutoffs, graph->view);
+    RAP_TRY(rap_share(ctx, &graph->nodes, real_size_of(strengths), cutoffs.of_row));
+    kernels->count_edges(&ctx->queue, strengths, cutoffs.of_row, graph->view);
     RAP_TRY(rap_complete_offsets(arena, "the strength graph", &graph->view));
-    kernels->fill_edges(&ctx->queue, strengths, cutoffs, graph->view);
+    kernels->fill_edges(&ctx->queue, strengths, cutoffs.of_row, graph->view);
     rap_release(arena, strengths.values);
     return RAP_SUCCESS;
 }

@@ -61,16 +61,23 @@ typedef struct rap_strength {
     void *cutoffs;   /* as is_strong takes them */
 } rap_strength;
 
+/* For aggregation: the strength, a real number, that makes an edge at each row strong. */
+typedef struct rap_edge_cutoffs {
+    double threshold;
+    void *of_row;
+} rap_edge_cutoffs;
+
 typedef struct rap_coarsen_value_kernels {
     /* These two are NULL for complex values. */
     void (*count_strong)(rap_queue *queue, rap_view a, const void *positions, double threshold,
                          double max_row_sum, rap_strength strength);
     void (*fill_strong)(rap_queue *queue, rap_view a, rap_strength strength);
 
-    /* |a_ij|^2 / |a_ii a_jj| on a's pattern. `mode` may be NULL; see rap_nodes. */
+    /* |a_ij|^2 / |a_ii a_jj| on a's pattern. `mode` may be NULL; see rap_nodes. Unless
+     * cutoffs.of_row is NULL, it does the work of find_cutoffs too. */
     void (*edge_strengths)(rap_queue *queue, rap_view a, rap_diagonal diagonal, const void *mode,
-                           void *strengths);
-    void (*find_cutoffs)(rap_queue *queue, rap_view strengths, double threshold, void *cutoffs);
+                           void *strengths, rap_edge_cutoffs cutoffs);
+    void (*find_cutoffs)(rap_queue *queue, rap_view strengths, rap_edge_cutoffs cutoffs);
     void (*count_edges)(rap_queue *queue, rap_view strengths, const void *cutoffs, rap_view graph);
     void (*fill_edges)(rap_queue *queue, rap_view strengths, const void *cutoffs, rap_view graph);
     /* A node without a number takes that of the neighbours it is most strongly tied to. `joined`

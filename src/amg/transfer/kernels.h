@@ -74,8 +74,10 @@ typedef struct rap_transfer_value_kernels {
      * longer than `limit`. */
     void (*count_thinned)(rap_queue *queue, rap_view a, int64_t limit, rap_view thinned);
     void (*fill_thinned)(rap_queue *queue, rap_view a, rap_view thinned);
-    /* s = I - damping * inverse(l1 diagonal) * (a, with the entries that s lacks lumped). */
+    /* s = I - damping * inverse(l1 diagonal) * (a, with the entries that s lacks lumped).
+     * A damping of 0 leaves the product alone in s, which `damp` then takes to the same bits. */
     void (*jacobi_matrix)(rap_queue *queue, rap_jacobi_job job);
+    void (*damp)(rap_queue *queue, rap_view s, double damping);
 } rap_transfer_value_kernels;
 
 extern const rap_transfer_value_kernels

@@ -28,18 +28,18 @@ typedef struct renewal {
     rap_view t; /* with the rows of ghosts */
     rap_view p; /* with the columns of t */
     const void *mode;
-    double damping;
+    double damping; /* 0 until it is known, while s holds inverse(D) A */
     rap_product plan;
 } renewal;
 
-static void fill_s(const rap_level *level, const renewal *state, double damping)
+static void fill_s(const rap_level *level, const renewal *state)
 {
     rap_context *ctx = level->arena.ctx;
     const rap_jacobi_job job = {.a = level->a,
                                 .s = state->s,
                                 .balance = level->diagonal.balance,
                                 .mode = state->mode,
-                                .damping = damping,
+                                .damping = state->damping,
                                 .mean_length = level->nnz / level->op.rows.total};
     rap_transfer_values(ctx, level->a)->jacobi_matrix(&ctx->queue, job);
 }
@@ -49,7 +49,7 @@ static rap_operator own_rows_of_s(const rap_level *level, const renewal *state)
     return rap_own_rows(state->s, level->op.rows, &level->op.columns);
 }
 
-/* Power iteration on inverse(D) A = I - S, with norms taken in A's own scaling. */
+/* Power iteration on inverse(D) A, with norms taken in A's own scaling. */
 static rap_status estimate_radius(const rap_transfer_job *job, const renewal *state, double *radius)
 {
     rap_context *ctx = job->scratch->ctx;
@@ -57,10 +57,9 @@ static rap_status estimate_radius(const rap_transfer_job *job, const renewal *st
     const rap_vec x[2] = {rap_new_vec(job->scratch, rap_column_shape(&s)),
                           rap_new_vec(job->scratch, rap_column_shape(&s))};
     RAP_TRY(job->scratch->status);
-    fill_s(job->level, state, 1);
     rap_fill_noise(ctx, 0, x[0]);
     for (int step = 0; step < POWER_STEPS; step++)
-        rap_residual(ctx, &s, x[step % 2], x[step % 2], x[1 - step % 2]);
+        rap_apply_matrix(ctx, &s, x[step % 2], x[1 - step % 2]);
     const double last = rap_squared_norm(ctx, x[POWER_STEPS % 2]);
     const double before = rap_squared_norm(ctx, x[1 - POWER_STEPS % 2]);
     *radius = before > 0 ? fmax(MIN_RADIUS,
@@ -97,7 +96,6 @@ static rap_status shape_s(const rap_transfer_job *job, rap_view full, rap_view *
 
 static void compute_p(const rap_level *level, const renewal *state)
 {
-    fill_s(level, state, state->damping);
     rap_product_compute(&state->plan, own_rows_of_s(level, state).view, state->t, state->p);
 }
 
@@ -124,6 +122,7 @@ static rap_status plan_p(const rap_transfer_job *job, renewal *state, rap_transf
 rap_status rap_smooth_transfer(const rap_transfer_job *job, const rap_unknowns *unknowns,
                                const rap_aggregates *aggregates, rap_transfer *transfer)
 {
+    rap_context *ctx = job->kept->ctx;
     renewal *state = rap_allocate_host(job->kept, 1, sizeof *state);
     RAP_TRY(job->kept->status);
     /* Lumping can preserve one mode, so only a scalar problem drops its weak entries. */
@@ -131,11 +130,13 @@ rap_status rap_smooth_transfer(const rap_transfer_job *job, const rap_unknowns *
     double radius = 1;
     const rap_view full = state->mode ? aggregates->graph : job->level->a;
     RAP_TRY(shape_s(job, full, &state->s));
-    RAP_TRY(rap_spend(job->kept->ctx, job->allowance, state->s.nnz, 1));
-    if (rap_on_any_rank(job->kept->ctx, state->s.nnz < full.nnz))
+    RAP_TRY(rap_spend(ctx, job->allowance, state->s.nnz, 1));
+    if (rap_on_any_rank(ctx, state->s.nnz < full.nnz))
         transfer->note = RAP_NOTE_UNSMOOTHED_P;
+    fill_s(job->level, state);
     RAP_TRY(estimate_radius(job, state, &radius));
     state->damping = DAMPING / radius;
+    rap_transfer_values(ctx, full)->damp(&ctx->queue, state->s, state->damping);
     RAP_TRY(plan_p(job, state, transfer));
     compute_p(job->level, state);
     return RAP_SUCCESS;
@@ -143,5 +144,6 @@ rap_status rap_smooth_transfer(const rap_transfer_job *job, const rap_unknowns *
 
 void rap_renew_smoothed_p(const rap_level *level)
 {
+    fill_s(level, level->transfer.renewal);
     compute_p(level, level->transfer.renewal);
 }

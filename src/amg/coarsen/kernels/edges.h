@@ -47,28 +47,44 @@ RAP_FN double least_pull(csr a, rap_diagonal diagonal, const rap_value *mode, in
     return tie > 0 && push > 0 ? fmin(push, SURE_TIE_SHARE * tie) : -1;
 }
 
+/* `strongest` is this member's. */
+RAP_FN void set_cutoff(rap_edge_cutoffs cutoffs, double strongest, int64_t i, crew c)
+{
+    const double cutoff = cutoffs.threshold * cutoffs.threshold * crew_max(c, strongest);
+    const double least = WEAKEST_EDGE * WEAKEST_EDGE;
+    if (c.member == 0)
+        ((rap_real *)cutoffs.of_row)[i] = (rap_real)(cutoff > least ? cutoff : least);
+}
+
 RAP_FN void row_strengths(csr a, rap_diagonal diagonal, const rap_value *mode, rap_value *strengths,
-                          int64_t i, crew c)
+                          rap_edge_cutoffs cutoffs, int64_t i, crew c)
 {
     const rap_value *balance = (const rap_value *)diagonal.balance;
     const double least = !RAP_COMPLEX && mode ? least_pull(a, diagonal, mode, i, c) : -1;
     const rap_offset end = a.offsets[i + 1];
+    double strongest = 0;
     for (int64_t k = a.offsets[i] + c.member; k < end; k += c.size) {
-        const double scale = real_of(balance[i]) * real_of(balance[a.columns[k]]);
+        const rap_index j = a.columns[k];
+        const double scale = real_of(balance[i]) * real_of(balance[j]);
         const bool counts = least < 0 || pull_of(a, diagonal, mode, i, k) > least;
-        strengths[k] = from_real(counts ? squared_magnitude(scale * widen(a.values[k])) : 0);
+        const rap_value strength =
+            from_real(counts ? squared_magnitude(scale * widen(a.values[k])) : 0);
+        strengths[k] = strength;
+        strongest = j != i && real_of(strength) > strongest ? real_of(strength) : strongest;
     }
+    if (cutoffs.of_row)
+        set_cutoff(cutoffs, strongest, i, c);
 }
 
 static void edge_strengths(rap_queue *queue, rap_view a, rap_diagonal diagonal, const void *mode,
-                           void *strengths)
+                           void *strengths, rap_edge_cutoffs cutoffs)
 {
-    RAP_FOR_EACH_ROW(
-        queue, a, i, c,
-        row_strengths(typed(a), diagonal, (const rap_value *)mode, (rap_value *)strengths, i, c));
+    RAP_FOR_EACH_ROW(queue, with_half_crews(a), i, c,
+                     row_strengths(typed(a), diagonal, (const rap_value *)mode,
+                                   (rap_value *)strengths, cutoffs, i, c));
 }
 
-RAP_FN void find_row_cutoff(csr strengths, double threshold, rap_real *cutoffs, int64_t i, crew c)
+RAP_FN double strongest_share(csr strengths, int64_t i, crew c)
 {
     const rap_offset end = strengths.offsets[i + 1];
     double strongest = 0;
@@ -76,16 +92,13 @@ RAP_FN void find_row_cutoff(csr strengths, double threshold, rap_real *cutoffs, 
         const double strength = strength_at(strengths, k);
         strongest = strengths.columns[k] != i && strength > strongest ? strength : strongest;
     }
-    const double cutoff = threshold * threshold * crew_max(c, strongest);
-    const double least = WEAKEST_EDGE * WEAKEST_EDGE;
-    if (c.member == 0)
-        cutoffs[i] = (rap_real)(cutoff > least ? cutoff : least);
+    return strongest;
 }
 
-static void find_cutoffs(rap_queue *queue, rap_view strengths, double threshold, void *cutoffs)
+static void find_cutoffs(rap_queue *queue, rap_view strengths, rap_edge_cutoffs cutoffs)
 {
-    RAP_FOR_EACH_ROW(queue, strengths, i, c,
-                     find_row_cutoff(typed(strengths), threshold, (rap_real *)cutoffs, i, c));
+    RAP_FOR_EACH_ROW(queue, with_half_crews(strengths), i, c,
+                     set_cutoff(cutoffs, strongest_share(typed(strengths), i, c), i, c));
 }
 
 RAP_FN int is_edge(csr strengths, const rap_real *cutoffs, int64_t i, int64_t k)
@@ -109,7 +122,7 @@ RAP_FN void count_row_edges(csr strengths, const rap_real *cutoffs, csr graph, i
 static void count_edges(rap_queue *queue, rap_view strengths, const void *cutoffs, rap_view graph)
 {
     RAP_FOR_EACH_ROW(
-        queue, strengths, i, c,
+        queue, with_half_crews(strengths), i, c,
         count_row_edges(typed(strengths), (const rap_real *)cutoffs, typed(graph), i, c));
 }
 

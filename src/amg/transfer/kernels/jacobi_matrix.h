@@ -90,30 +90,51 @@ RAP_FN rap_wide lumped_diagonal(filtered_row row, const rap_value *mode, int64_t
            widen(row.dropped) * inverse_with_phase(widen(mode[i]), magnitude(widen(mode[i])));
 }
 
+/* An entry of s from that of inverse(D) A. */
+RAP_FN rap_value damped(rap_value entry, bool is_diagonal, double damping)
+{
+    return from_real(is_diagonal) - (rap_real)damping * entry;
+}
+
 RAP_FN void jacobi_row(rap_jacobi_job job, int64_t i, crew c)
 {
     const csr s = typed(job.s);
     const rap_offset end = s.offsets[i + 1];
-    const bool is_identity = row_length(s, i) == 1;
-    const filtered_row row = filter_row(job, i, is_identity ? 0 : typed(job.a).offsets[i + 1], c);
+    const bool is_unsmoothed = row_length(s, i) == 1;
+    const filtered_row row = filter_row(job, i, is_unsmoothed ? 0 : typed(job.a).offsets[i + 1], c);
     const rap_wide diagonal = lumped_diagonal(row, (const rap_value *)job.mode, i);
     /* The phase is that of the diagonal before lumping, which may have emptied it. */
     const rap_wide phase = widen(row.diagonal);
     const double l1 = magnitude(diagonal) + row.off_diagonal_sum * sqrt(magnitude(phase));
-    const rap_value scale = l1 > 0 && magnitude(phase) > 0
-                                ? narrow(-job.damping * inverse_with_phase(phase, l1))
-                                : from_real(0);
-    const rap_value on_diagonal = from_real(1) + scale * narrow(diagonal);
-    for (int64_t k = s.offsets[i] + c.member; k < end; k += c.size)
-        s.values[k] = is_identity || s.columns[k] == i ? on_diagonal : scale * s.values[k];
+    const rap_value scale =
+        l1 > 0 && magnitude(phase) > 0 ? narrow(inverse_with_phase(phase, l1)) : from_real(0);
+    for (int64_t k = s.offsets[i] + c.member; k < end; k += c.size) {
+        const bool is_diagonal = is_unsmoothed || s.columns[k] == i;
+        const rap_value entry = scale * (is_diagonal ? narrow(diagonal) : s.values[k]);
+        s.values[k] = job.damping > 0 ? damped(entry, is_diagonal, job.damping) : entry;
+    }
 }
 
-/* A crew's size orders its sums, so it must not depend on the rank's share of the rows. */
+/* A crew's size orders its sums, so it must not depend on the rank's share of the rows. It is
+ * halved as by with_half_crews. */
 static void jacobi_matrix(rap_queue *queue, rap_jacobi_job job)
 {
     rap_view for_crews = job.a;
-    for_crews.nnz = job.a.rows * job.mean_length;
+    for_crews.nnz = job.a.rows * (job.mean_length / 2);
     RAP_FOR_EACH_ROW(queue, for_crews, i, c, jacobi_row(job, i, c));
+}
+
+RAP_FN void damp_row(csr s, double damping, int64_t i, crew c)
+{
+    const rap_offset end = s.offsets[i + 1];
+    const bool is_unsmoothed = row_length(s, i) == 1;
+    for (int64_t k = s.offsets[i] + c.member; k < end; k += c.size)
+        s.values[k] = damped(s.values[k], is_unsmoothed || s.columns[k] == i, damping);
+}
+
+static void damp(rap_queue *queue, rap_view s, double damping)
+{
+    RAP_FOR_EACH_ROW(queue, s, i, c, damp_row(typed(s), damping, i, c));
 }
 
 #endif

@@ -29,4 +29,5 @@ RAP_KERNEL_TABLE(rap_transfer_value_kernels) = {
     .count_thinned = count_thinned,
     .fill_thinned = fill_thinned,
     .jacobi_matrix = jacobi_matrix,
+    .damp = damp,
 };
