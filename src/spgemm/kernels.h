@@ -26,6 +26,7 @@ typedef struct rap_product_layout {
     int64_t largest_tile; /* in entries of C, without the long rows */
     bool has_long_rows;   /* rows too long for a schedule, each a tile of its own */
     bool any_order;       /* the caller does not need C's rows sorted */
+    bool has_schedule;    /* known before its memory is taken */
     void *schedule;       /* may be NULL */
     void *scratch;        /* of the numeric stage */
     int64_t mask_bytes;   /* CPU: of a schedule of masks; 0 for one of steps */
@@ -61,6 +62,9 @@ typedef struct rap_spgemm_pattern_kernels {
     /* Writes c.columns and, if there is room for one, the schedule. Returns whether c is sorted. */
     bool (*fill_rows)(rap_queue *queue, const rap_operands *in, const rap_product_layout *layout,
                       rap_view c, void *workspace);
+    /* May be NULL. Else fill_rows leaves the schedule to this, and comes before its memory. */
+    void (*write_schedule)(rap_queue *queue, const rap_operands *in,
+                           const rap_product_layout *layout, rap_view c, void *workspace);
 } rap_spgemm_pattern_kernels;
 
 typedef struct rap_spgemm_value_kernels {

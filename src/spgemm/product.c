@@ -129,25 +129,56 @@ static bool schedule_fits(const rap_product *plan, const rap_operands *in, rap_v
     return layout->largest_tile > 0 && (int64_t)bytes <= budget;
 }
 
-static rap_status allocate_for_numeric(rap_product *plan, const rap_operands *in, rap_view c,
-                                       int64_t budget)
+static void decide_on_schedule(rap_product *plan, const rap_operands *in, rap_view c,
+                               int64_t budget)
 {
     rap_context *ctx = plan->arena.ctx;
     const rap_spgemm_pattern_kernels *kernels = pattern_kernels(ctx, c);
     rap_product_layout *layout = &plan->layout;
+    if (layout->products == 0 || budget <= 0)
+        return;
+    if (kernels->choose_schedule)
+        kernels->choose_schedule(&ctx->queue, in, layout, c);
+    layout->has_schedule = schedule_fits(plan, in, c, budget);
+    if (layout->has_schedule)
+        plan->schedule_bytes = (int64_t)kernels->schedule_bytes(in, layout);
+}
+
+static rap_status allocate_for_numeric(rap_product *plan, const rap_operands *in, rap_view c)
+{
+    rap_context *ctx = plan->arena.ctx;
+    rap_product_layout *layout = &plan->layout;
     if (layout->products == 0)
         return RAP_SUCCESS;
-    if (kernels->choose_schedule && budget > 0)
-        kernels->choose_schedule(&ctx->queue, in, layout, c);
-    const bool scheduled = schedule_fits(plan, in, c, budget);
-    if (scheduled) {
-        plan->schedule_bytes = (int64_t)kernels->schedule_bytes(in, layout);
+    if (layout->has_schedule)
         layout->schedule = rap_allocate(&plan->arena, plan->schedule_bytes, 1);
-    }
-    const size_t scratch_bytes = kernels->scratch_bytes(&ctx->queue, in, layout, c, scheduled);
+    const size_t scratch_bytes =
+        pattern_kernels(ctx, c)->scratch_bytes(&ctx->queue, in, layout, c, layout->has_schedule);
     if (scratch_bytes > 0)
         layout->scratch = rap_allocate(&plan->arena, (int64_t)scratch_bytes, 1);
     return plan->arena.status;
+}
+
+/* A schedule that has a pass of its own takes the place of the waiting columns. */
+static rap_status fill_and_schedule(rap_product *plan, const rap_operands *in, void *workspace,
+                                    rap_view *c)
+{
+    rap_context *ctx = plan->arena.ctx;
+    const rap_spgemm_pattern_kernels *kernels = pattern_kernels(ctx, *c);
+    rap_product_layout *layout = &plan->layout;
+    if (!kernels->write_schedule)
+        RAP_TRY(allocate_for_numeric(plan, in, *c));
+    c->sorted = kernels->fill_rows(&ctx->queue, in, layout, *c, workspace);
+    c->may_repeat = false;
+    rap_release(&plan->arena, layout->steps_before);
+    rap_release(&plan->arena, layout->waiting);
+    layout->steps_before = layout->waiting = NULL;
+    if (!kernels->write_schedule)
+        return RAP_SUCCESS;
+    RAP_TRY(allocate_for_numeric(plan, in, *c));
+    if (layout->has_schedule)
+        kernels->write_schedule(&ctx->queue, in, layout, *c, workspace);
+    return RAP_SUCCESS;
 }
 
 rap_status rap_product_symbolic(rap_product *plan, const rap_operands *in, void *workspace,
@@ -155,17 +186,12 @@ rap_status rap_product_symbolic(rap_product *plan, const rap_operands *in, void 
 {
     rap_context *ctx = plan->arena.ctx;
     RAP_TRY(cut_tiles(plan, in, *c));
-    RAP_TRY(allocate_for_numeric(plan, in, *c, budget));
+    decide_on_schedule(plan, in, *c, budget);
     workspace = workspace_or_own(plan, in, *c, workspace);
     RAP_TRY(plan->arena.status);
     ctx->symbolic_passes++;
-    c->sorted = pattern_kernels(ctx, *c)->fill_rows(&ctx->queue, in, &plan->layout, *c, workspace);
-    c->may_repeat = false;
+    RAP_TRY(fill_and_schedule(plan, in, workspace, c));
     rap_release(&plan->arena, workspace);
-    rap_release(&plan->arena, plan->layout.steps_before);
-    rap_release(&plan->arena, plan->layout.waiting);
-    plan->layout.steps_before = NULL;
-    plan->layout.waiting = NULL;
     return rap_finish(ctx, RAP_SUCCESS);
 }
 

@@ -101,6 +101,36 @@ START_TEST(rows_whose_columns_cannot_wait_are_found_again)
     check_product(new_threaded_context(3), &random, product_of(&random, type, a, b));
 }
 
+/* As B is where it labels points. A few rows have no entry, or several. */
+START_TEST(rows_of_b_with_single_entries)
+{
+    enum { ROWS = 700, LABELS = 90 };
+    const test_type type = spread_type_at(_i);
+    generator random = {(uint64_t)_i, type.value, true};
+    host_matrix b = start_matrix(ROWS, LABELS, 3 * ROWS);
+    for (int i = 0; i < ROWS; i++)
+        add_sorted_row(&random, &b, i % 200 == 5 ? 0 : i % 200 == 9 ? 3 : 1);
+    const host_matrix a = random_matrix(&random, 30, ROWS, ROWS, ROWS_SHUFFLED);
+    check_product(new_context(), &random, product_of(&random, type, a, b));
+}
+
+/* Listing and transposing both take 1024 entries at a time, whatever rows those are in. */
+START_TEST(rows_that_end_around_the_edge_of_a_batch)
+{
+    const int lengths[] = {0, 1024 + _i, 0, 0, 1, 1020, 3, 0, 2500, 0};
+    generator random = {.state = 4, .inexact = true};
+    host_matrix wide = start_matrix(COUNT(lengths), 2500, 5000);
+    for (int i = 0; i < COUNT(lengths); i++)
+        add_sorted_row(&random, &wide, lengths[i]);
+    rap_context *ctx = new_threaded_context(2);
+    const host_matrix identity = identity_matrix(wide.rows);
+    check_product(ctx, &random, product_of(&random, DOUBLE_32, identity, wide));
+    product p = product_of(&random, DOUBLE_32, wide, identity);
+    p.op_a = RAP_OP_TRANSPOSE;
+    p.d.rows = wide.cols;
+    check_product(ctx, &random, p);
+}
+
 static bool has_masks(void)
 {
 #ifdef __x86_64__
@@ -131,6 +161,8 @@ void add_schedule_tests(TCase *tests)
     tcase_add_loop_test(tests, an_infinity_reaches_only_its_own_entries, 0, COUNT(B_LENGTHS));
     tcase_add_loop_test(tests, rows_whose_columns_cannot_wait_are_found_again, 0,
                         2 * spread_type_count());
+    tcase_add_loop_test(tests, rows_of_b_with_single_entries, 0, spread_type_count());
+    tcase_add_loop_test(tests, rows_that_end_around_the_edge_of_a_batch, -1, 2);
     if (has_masks())
         tcase_add_test(tests, a_stencil_takes_less_than_a_byte_for_each_product);
 }

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { TRANSPOSE_BLOCK_ROWS = 256 };
+enum { TRANSPOSE_BLOCK_ROWS = 256, TRANSPOSE_BATCH = 1024, TRANSPOSE_WIDTH = 4 };
 
 static int64_t block_count(int64_t rows)
 {
@@ -55,18 +55,51 @@ static void count_columns(csr a, const span *reach, span owned, rap_offset *coun
     }
 }
 
+/* The places are found first. Each store to one would hold up the next load of a cursor, which the
+ * processor has learnt may depend on an earlier store. */
+static void place_entries(csr a, span entries, const rap_index *rows, span owned,
+                          rap_offset *cursors, csr t, rap_offset *sources)
+{
+    rap_offset places[TRANSPOSE_BATCH];
+    const int64_t count = entries.end - entries.begin;
+    const rap_index *columns = a.columns + entries.begin;
+    for (int64_t k = 0; k < count; k++)
+        places[k] = holds(owned, columns[k]) ? cursors[columns[k]]++ : -1;
+    for (int64_t k = 0; k < count; k++) {
+        if (places[k] >= 0) {
+            t.columns[places[k]] = rows[k];
+            sources[places[k]] = (rap_offset)(entries.begin + k);
+        }
+    }
+}
+
+/* Writes the row of each entry, a few more than are needed to have no branch on a short row's
+ * length. The entries start in row i; returns the row in which the next ones do. */
+static int64_t list_entry_rows(csr a, int64_t i, span entries, rap_index *rows)
+{
+    for (int64_t k = 0;; i++) {
+        const int64_t end = min64(a.offsets[i + 1], entries.end) - entries.begin;
+        do {
+            for (int lane = 0; lane < TRANSPOSE_WIDTH; lane++)
+                rows[k + lane] = (rap_index)i;
+            k += TRANSPOSE_WIDTH;
+        } while (k < end);
+        if (a.offsets[i + 1] >= entries.end)
+            return i;
+        k = end;
+    }
+}
+
 static void place_rows(csr a, span rows, span owned, rap_offset *cursors, csr t,
                        rap_offset *sources)
 {
-    for (int64_t i = rows.begin; i < rows.end; i++) {
-        const rap_offset end = a.offsets[i + 1];
-        for (rap_offset k = a.offsets[i]; k < end; k++) {
-            if (!holds(owned, a.columns[k]))
-                continue;
-            const rap_offset place = cursors[a.columns[k]]++;
-            t.columns[place] = (rap_index)i;
-            sources[place] = k;
-        }
+    rap_index entry_rows[TRANSPOSE_BATCH + TRANSPOSE_WIDTH];
+    const int64_t end = a.offsets[rows.end];
+    int64_t i = rows.begin;
+    for (int64_t first = a.offsets[i]; first < end; first += TRANSPOSE_BATCH) {
+        const span entries = {first, min64(first + TRANSPOSE_BATCH, end)};
+        i = list_entry_rows(a, i, entries, entry_rows);
+        place_entries(a, entries, entry_rows, owned, cursors, t, sources);
     }
 }
 

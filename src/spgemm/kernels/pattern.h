@@ -4,6 +4,7 @@
 #ifdef __cplusplus
 #include "spgemm/kernels/gpu/symbolic.hip"
 #else
+#include "spgemm/kernels/cpu/single_steps.h"
 #include "spgemm/kernels/cpu/symbolic.h"
 #endif
 
@@ -25,6 +26,10 @@ static int64_t count_steps(rap_queue *queue, const rap_operands *in, int64_t row
 {
     const operands op = typed_operands(in);
     const int bits = step_bits(in);
+#ifndef __cplusplus
+    if (takes_single_steps(queue, op.a, op.b, 1 << bits))
+        return count_single_steps(queue, op.a, op.b, steps);
+#endif
     int64_t products;
     RAP_SUM(queue, int64_t, products, i, rows, count_row_steps(op.a, op.b, bits, steps, i));
     return products;
@@ -114,4 +119,5 @@ RAP_KERNEL_TABLE(rap_spgemm_pattern_kernels) = {
     .cut_tiles = cut_tiles,
     .choose_schedule = CPU_ONLY(choose_schedule),
     .fill_rows = fill_rows,
+    .write_schedule = CPU_ONLY(write_schedule),
 };

@@ -12,7 +12,7 @@ enum { ALWAYS_DIRECT_COLUMNS = 1 << 16, COLUMNS_PER_ENTRY = 4 };
 typedef struct column_set {
     rap_offset *marks;
     rap_index *keys; /* NULL if the marks are indexed by column, else a hash table's */
-    slot *slots;     /* beside the marks, for writing a schedule */
+    slot *slots;     /* for writing steps */
     int64_t size;
 } column_set;
 
@@ -31,22 +31,18 @@ static int64_t set_size(const rap_operands *in, int64_t cols)
     return size;
 }
 
-/* Once C's columns are known, the marks of a direct set make room for 64 bits a column. */
-RAP_FN uint64_t *bits_of_set(column_set set)
+/* A direct set needs one array at a time: its marks, its slots or its words. They share memory. */
+RAP_FN uint64_t *words_of(column_set set)
 {
     return (void *)set.marks;
-}
-
-static size_t marks_bytes(int64_t size)
-{
-    return rap_padded((size_t)size * sizeof(uint64_t));
 }
 
 static size_t set_bytes(const rap_operands *in, int64_t cols)
 {
     const int64_t size = set_size(in, cols);
-    return marks_bytes(size) + rap_padded((size_t)size * sizeof(slot)) +
-           (is_direct(in, cols) ? 0 : column_array_bytes(size));
+    if (is_direct(in, cols))
+        return rap_padded((size_t)size * sizeof(uint64_t));
+    return rap_padded((size_t)size * sizeof(slot)) + 2 * column_array_bytes(size);
 }
 
 /* Its marks and slots are not yet cleared. */
@@ -55,9 +51,11 @@ static inline column_set set_of_thread(const rap_operands *in, int64_t cols, voi
 {
     char *memory = (char *)workspace + (size_t)thread * set_bytes(in, cols);
     const int64_t size = set_size(in, cols);
-    rap_offset *marks = rap_cut(&memory, marks_bytes(size));
-    slot *slots = rap_cut(&memory, (size_t)size * sizeof *slots);
-    return (column_set){marks, is_direct(in, cols) ? NULL : (void *)memory, slots, size};
+    if (is_direct(in, cols))
+        return (column_set){(void *)memory, NULL, (void *)memory, size};
+    rap_offset *marks = rap_cut(&memory, column_array_bytes(size));
+    rap_index *keys = rap_cut(&memory, column_array_bytes(size));
+    return (column_set){marks, keys, (void *)memory, size};
 }
 
 static inline void clear_marks(column_set set)
@@ -100,14 +98,6 @@ RAP_FN slot *slot_of_column(column_set set, rap_index column, rap_offset row_beg
     rap_offset *mark = mark_of(set, column, row_begin + 1);
     *mark = row_begin + 1;
     return &set.slots[mark - set.marks];
-}
-
-RAP_FN void give_slots(csr c, column_set set, int64_t i, int64_t first_slot)
-{
-    const rap_offset begin = c.offsets[i];
-    const int64_t length = row_length(c, i);
-    for (int64_t k = 0; k < length; k++)
-        *slot_of_column(set, c.columns[begin + k], begin) = (slot)(first_slot + k);
 }
 
 #endif

@@ -10,7 +10,7 @@
 #include <string.h>
 
 /* The widths that have kernels. Rows of a classical prolongator have four entries at most. */
-enum { NARROW_WIDTH = 4, MIDDLE_WIDTH = 8, WIDE_WIDTH = 16 };
+enum { SINGLE_WIDTH = 1, NARROW_WIDTH = 4, MIDDLE_WIDTH = 8, WIDE_WIDTH = 16 };
 
 enum {
     EXPANDED = 512,        /* the buffer is emptied once it holds this many */
@@ -31,14 +31,18 @@ RAP_FN void keep_scalar(void)
 static inline int usual_width(csr a, csr b)
 {
     const int64_t samples = min64(WIDTH_SAMPLES, a.nnz);
+    int64_t not_single = 0;
     int64_t over_narrow = 0;
     int64_t over_middle = 0;
     for (int64_t sample = 0; sample < samples; sample++) {
         const int64_t length = row_length(b, a.columns[sample_of(a.nnz, sample, samples)]);
+        not_single += length != 1;
         over_narrow += length > NARROW_WIDTH;
         over_middle += length > MIDDLE_WIDTH;
     }
     const int64_t few = samples / 16;
+    if (not_single <= few)
+        return SINGLE_WIDTH;
     return over_middle > few ? WIDE_WIDTH : over_narrow > few ? MIDDLE_WIDTH : NARROW_WIDTH;
 }
 
@@ -80,15 +84,6 @@ RAP_FN void copy_columns(const rap_index *from, int width, rap_index *to)
         memcpy(to, from, (size_t)width * sizeof *to);
     for (int k = 0; k < width / MIDDLE_WIDTH; k++)
         ((eight_columns *)to)[k] = ((const eight_columns *)from)[k];
-}
-
-/* All but the first `width`. */
-RAP_FN void copy_further_columns(const rap_index *row, int64_t length, int width, rap_index *to)
-{
-    for (int64_t k = width; k < length; k += width) {
-        copy_columns(row + k, width, to + k);
-        keep_scalar();
-    }
 }
 
 #endif

@@ -65,19 +65,24 @@ RAP_FN void add_rows(window_adder *add, int unit, int width, const masked_tile *
     }
 }
 
-/* Above this mean length, too many rows of B overflow two vectors. From an AMD Zen 5. */
-enum { MOST_PERMUTED_PRODUCTS = 11 };
+/* Mean lengths of the rows of B, above which too many overflow one vector, and two. They are from
+ * an AMD Zen 5. An A of few rows is a restriction, whose rows of B need the prefetches of a wide
+ * kernel. */
+enum { MEAN_FOR_ONE_VECTOR = 4, MEAN_FOR_TWO_VECTORS = 11 };
 
 RAP_FOR_AVX512 static void add_rows_avx512(const masked_tile *tile,
                                            const rap_product_layout *layout)
 {
 #ifdef RAP_PERMUTES_PRODUCTS
-    if (layout->b_width == NARROW_WIDTH)
+    const csr a = tile->window.a;
+    if (layout->b_width <= NARROW_WIDTH)
         add_rows(add_window_of_few, 2, NARROW_WIDTH, tile);
-    else if (layout->products <= MOST_PERMUTED_PRODUCTS * tile->window.a.nnz)
+    else if (layout->products <= MEAN_FOR_ONE_VECTOR * a.nnz && a.rows >= a.cols / 2)
+        add_rows(add_window_of_some, 2, NARROW_WIDTH, tile);
+    else if (layout->products <= MEAN_FOR_TWO_VECTORS * a.nnz)
         add_rows(add_window_of_more, 2, WIDE_WIDTH, tile);
 #else
-    if (layout->b_width == NARROW_WIDTH)
+    if (layout->b_width <= NARROW_WIDTH)
         add_rows(add_window_avx512, 1, NARROW_WIDTH, tile);
 #endif
     else
@@ -86,7 +91,7 @@ RAP_FOR_AVX512 static void add_rows_avx512(const masked_tile *tile,
 
 RAP_FOR_AVX2 static void add_rows_avx2(const masked_tile *tile, const rap_product_layout *layout)
 {
-    if (layout->b_width == NARROW_WIDTH)
+    if (layout->b_width <= NARROW_WIDTH)
         add_rows(add_window_avx2, 1, NARROW_WIDTH, tile);
     else
         add_rows(add_window_avx2, 1, WIDE_WIDTH, tile);

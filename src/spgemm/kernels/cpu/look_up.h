@@ -19,23 +19,44 @@ RAP_FN void multiply_entry(csr a, csr b, csr c, const rap_offset *lookup, int64_
     }
 }
 
-RAP_FN void expand_products(rap_value factor, const rap_value *restrict row, int64_t length,
-                            int width, rap_value *restrict products)
+RAP_FN void scale_piece(rap_value factor, const rap_value *restrict row, int width,
+                        rap_value *restrict products)
 {
-    int64_t k = 0;
-    do {
-        RAP_SIMD
-        for (int lane = 0; lane < width; lane++)
-            products[k + lane] = factor * row[k + lane];
-        k += width;
-    } while (k < length);
+    RAP_SIMD
+    for (int lane = 0; lane < width; lane++)
+        products[lane] = factor * row[lane];
 }
 
-/* Takes as many of the entries as can be expanded, and returns the first that is left. */
+/* Apart from the lookups: each of these stores would hold up the next, which the processor has
+ * learnt may depend on an earlier store. */
+RAP_FN void add_products(const rap_offset *places, const rap_value *products, int64_t count, csr c)
+{
+    for (int64_t k = 0; k < count; k++)
+        c.values[places[k]] += products[k];
+}
+
+/* These two take as many of the entries as suit them, and return the first that is left. */
+
+RAP_FN int64_t multiply_single_entries(csr a, csr b, csr c, const rap_offset *lookup, span entries)
+{
+    rap_offset places[EXPANDED];
+    rap_value products[EXPANDED];
+    const int64_t most = min64(entries.end - entries.begin, EXPANDED);
+    int64_t count = 0;
+    for (; count < most && row_length(b, a.columns[entries.begin + count]) == 1; count++) {
+        const int64_t k = b.offsets[a.columns[entries.begin + count]];
+        places[count] = lookup[b.columns[k]];
+        products[count] = a.values[entries.begin + count] * b.values[k];
+    }
+    add_products(places, products, count, c);
+    return entries.begin + count;
+}
+
 RAP_FN int64_t multiply_entries(csr a, csr b, csr c, const rap_offset *lookup, span entries,
                                 int width)
 {
     rap_index columns[BUFFER];
+    rap_offset places[BUFFER];
     rap_value products[BUFFER];
     int64_t count = 0;
     int64_t entry = entries.begin;
@@ -46,13 +67,24 @@ RAP_FN int64_t multiply_entries(csr a, csr b, csr c, const rap_offset *lookup, s
             break;
         prefetch_columns(a, b, entry, width);
         prefetch_values(a, b, entry, width);
-        copy_columns(b.columns + begin, width, columns + count);
-        copy_further_columns(b.columns + begin, length, width, columns + count);
-        expand_products(a.values[entry], b.values + begin, length, width, products + count);
+        int64_t k = 0;
+        do {
+            copy_columns(b.columns + begin + k, width, columns + count + k);
+            scale_piece(a.values[entry], b.values + begin + k, width, products + count + k);
+            k += width;
+            keep_scalar();
+        } while (__builtin_expect(k < length, false));
         count += length;
     }
-    for (int64_t k = 0; k < count; k++)
-        c.values[lookup[columns[k]]] += products[k];
+    /* The rounded count saves the loop's mispredicted end. */
+    memset(columns + count, 0, MIDDLE_WIDTH * sizeof *columns);
+    for (int64_t k = 0; k < count; k += MIDDLE_WIDTH) {
+        for (int lane = 0; lane < MIDDLE_WIDTH; lane++) {
+            places[k + lane] = lookup[columns[k + lane]];
+            keep_scalar();
+        }
+    }
+    add_products(places, products, count, c);
     return entry;
 }
 
@@ -64,7 +96,9 @@ RAP_FN void multiply_rows(csr a, csr b, csr c, rap_offset *lookup, span rows, in
             lookup[c.columns[k]] = k;
         const int64_t end = a.offsets[i + 1];
         for (int64_t entry = a.offsets[i]; entry < end;) {
-            if (lookup)
+            if (lookup && width == SINGLE_WIDTH)
+                entry = multiply_single_entries(a, b, c, lookup, (span){entry, end});
+            else if (lookup)
                 entry = multiply_entries(a, b, c, lookup, (span){entry, end}, width);
             if (entry < end)
                 multiply_entry(a, b, c, lookup, i, entry++);
@@ -80,6 +114,8 @@ RAP_VECTORISED static void multiply_by_looking_up(const operands *in, const rap_
            (size_t)(tile[1].c_entry - tile->c_entry) * sizeof *c.values);
     if (!lookup)
         multiply_rows(in->a, in->b, c, NULL, rows, 1);
+    else if (width == SINGLE_WIDTH)
+        multiply_rows(in->a, in->b, c, lookup, rows, SINGLE_WIDTH);
     else if (width == NARROW_WIDTH)
         multiply_rows(in->a, in->b, c, lookup, rows, NARROW_WIDTH);
     else if (width == MIDDLE_WIDTH)

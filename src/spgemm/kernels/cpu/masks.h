@@ -30,10 +30,9 @@ static inline bool can_use_masks(const rap_operands *in, rap_view c)
 }
 
 /* Masks that are mostly zeros take longer than steps. The bounds are from an AMD Zen 5. */
-static inline int64_t most_mask_bytes_per_step(const rap_operands *in)
+static inline int64_t most_mask_bytes_per_step(void)
 {
-    const int64_t for_wide_step = widest_instructions() == WITH_AVX512 ? 6 : 3;
-    return step_bits(in) > 0 ? for_wide_step : for_wide_step / 3;
+    return widest_instructions() == WITH_AVX512 ? 6 : 3;
 }
 
 static inline int64_t mask_bytes_of_tile(csr a, csr c, const rap_tile *tile)
@@ -44,10 +43,11 @@ static inline int64_t mask_bytes_of_tile(csr a, csr c, const rap_tile *tile)
     return bytes;
 }
 
+/* Steps of one product are faster than any masks. */
 static inline void choose_schedule(rap_queue *queue, const rap_operands *in,
                                    rap_product_layout *layout, rap_view c)
 {
-    if (!can_use_masks(in, c) || layout->longest_row > TILE_ENTRIES)
+    if (!can_use_masks(in, c) || step_bits(in) == 0 || layout->longest_row > TILE_ENTRIES)
         return;
     rap_tile *tiles = layout->tiles;
     int64_t bytes = 0;
@@ -56,7 +56,7 @@ static inline void choose_schedule(rap_queue *queue, const rap_operands *in,
         tiles[t].step = mask_bytes_of_tile(typed(in->a), typed(c), &tiles[t]);
         bytes += tiles[t].step;
     }
-    const bool pays = bytes <= most_mask_bytes_per_step(in) * layout->steps;
+    const bool pays = bytes <= most_mask_bytes_per_step() * layout->steps;
     for (rap_tile *tile = tiles; tile < tiles + layout->tile_count; tile++) {
         const int64_t padded = tile->step + WORD_BYTES;
         tile->step = pays ? layout->mask_bytes : layout->steps_before[tile->row];

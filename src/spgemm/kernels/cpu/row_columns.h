@@ -151,22 +151,49 @@ __attribute__((noinline)) static int64_t add_exactly(lister *self, int64_t count
 typedef rap_offset four_marks
     __attribute__((vector_size(4 * sizeof(rap_offset)), aligned(sizeof(rap_offset)), may_alias));
 
-RAP_FN int64_t add_row_of_b(lister *self, int64_t count, csr b, rap_index row, rap_offset mark,
-                            int width)
+/* `width` columns, whatever the row's length. */
+RAP_FN void add_piece(batch *to, int64_t count, const rap_index *columns, rap_offset mark,
+                      int width)
 {
-    const int64_t begin = b.offsets[row];
-    const int64_t length = b.offsets[row + 1] - begin;
-    if (__builtin_expect(count + length > BATCH || begin + length > b.nnz - width, false))
-        return add_exactly(self, count, &self->in.b, row, mark);
-    int64_t k = 0;
-    do {
-        copy_columns(b.columns + begin + k, width, self->batch.columns + count + k);
-        for (int lane = 0; lane < width; lane += 4)
-            *(four_marks *)(self->batch.marks + count + k + lane) = (four_marks){0} + mark;
-        k += width;
+    copy_columns(columns, width, to->columns + count);
+    for (int lane = 0; lane < width; lane += NARROW_WIDTH)
+        *(four_marks *)(to->marks + count + lane) = (four_marks){0} + mark;
+}
+
+/* A row that is longer than the width, or lies at the end of B or of the batch. */
+RAP_FN int64_t add_unusual_row(lister *self, int64_t count, rap_index row, rap_offset mark,
+                               int width)
+{
+    const csr *b = &self->in.b;
+    const int64_t begin = b->offsets[row];
+    const int64_t length = b->offsets[row + 1] - begin;
+    if (count + length > BATCH || begin + length > b->nnz - width)
+        return add_exactly(self, count, b, row, mark);
+    for (int64_t k = 0; k < length; k += width) {
+        add_piece(&self->batch, count + k, b->columns + begin + k, mark, width);
         keep_scalar();
-    } while (__builtin_expect(k < length, false));
+    }
     return count + length;
+}
+
+RAP_FN int64_t add_entries(lister *self, int64_t count, csr a, csr b, span entries, rap_offset mark,
+                           int width)
+{
+    const int64_t last_begin = b.nnz - width;
+    for (int64_t entry = entries.begin; entry < entries.end; entry++) {
+        const int64_t row = a.columns[entry];
+        const int64_t begin = b.offsets[row];
+        const int64_t length = b.offsets[row + 1] - begin;
+        prefetch_columns(a, b, entry, width);
+        if (__builtin_expect(length > width || begin > last_begin || count + width > BATCH,
+                             false)) {
+            count = add_unusual_row(self, count, (rap_index)row, mark, width);
+        } else {
+            add_piece(&self->batch, count, b.columns + begin, mark, width);
+            count += length;
+        }
+    }
+    return count;
 }
 
 /* A row's number gives its mark, so rows must come in increasing order. */
@@ -178,11 +205,8 @@ RAP_FN void list_span(lister *self, span rows, int width)
         const rap_offset mark = (rap_offset)(i + 1);
         if (in.d.nnz)
             count = add_exactly(self, count, &self->in.d, i, mark);
-        const int64_t end = start_of(in.a, i + 1);
-        for (int64_t entry = start_of(in.a, i); entry < end; entry++) {
-            prefetch_columns(in.a, in.b, entry, width);
-            count = add_row_of_b(self, count, in.b, in.a.columns[entry], mark, width);
-        }
+        count = add_entries(self, count, in.a, in.b,
+                            (span){start_of(in.a, i), start_of(in.a, i + 1)}, mark, width);
         self->batch.row_ends[self->batch.rows++] = (uint16_t)count;
         if (self->batch.rows == BATCH_ROWS || count > BATCH / 2 || i + 1 == rows.end) {
             list_batch(&self->set, &self->batch, count, &self->list);
@@ -200,7 +224,7 @@ RAP_VECTORISED static int64_t list_rows(const rap_operands *in, int width, colum
     self.set = set;
     self.list = list;
     self.batch.rows = 0;
-    if (width == NARROW_WIDTH)
+    if (width <= NARROW_WIDTH)
         list_span(&self, rows, NARROW_WIDTH);
     else if (width == MIDDLE_WIDTH)
         list_span(&self, rows, MIDDLE_WIDTH);

@@ -48,7 +48,8 @@ RAP_FN mask_word bits_of_row(csr b, rap_index row, const mask_word *bits)
 }
 
 /* The columns of the row of B increase, so each word is complete when the next begins. */
-RAP_FN void write_long_mask(uint8_t *mask, int64_t bytes, csr b, rap_index row, const slot *slots)
+RAP_FN void write_long_mask(uint8_t *mask, int64_t bytes, csr b, rap_index row,
+                            const uint64_t *places)
 {
     mask_word bits = 0;
     size_t word = 0;
@@ -58,31 +59,33 @@ RAP_FN void write_long_mask(uint8_t *mask, int64_t bytes, csr b, rap_index row, 
     }
     const int64_t end = b.offsets[row + 1];
     for (int64_t k = b.offsets[row]; k < end; k++) {
-        const size_t place = slots[b.columns[k]];
+        const size_t place = places[b.columns[k]];
         bits = (bits & -(mask_word)(place / WORD_BITS == word)) | (mask_word)1 << place % WORD_BITS;
         word = place / WORD_BITS;
         memcpy(mask + word * WORD_BYTES, &bits, sizeof bits);
     }
 }
 
-/* Returns where the next row's masks go. */
-RAP_FN uint8_t *write_row_masks(uint8_t *mask, csr a, csr b, csr c, column_set set, int64_t i,
+/* `words` has one for each column, as scratch. Returns where the next row's masks go. */
+RAP_FN uint8_t *write_row_masks(uint8_t *mask, csr a, csr b, csr c, uint64_t *words, int64_t i,
                                 int width)
 {
     const int64_t bytes = mask_length(row_length(c, i));
     const int64_t end = a.offsets[i + 1];
     if (bytes > WORD_BYTES) {
-        give_slots(c, set, i, 0);
+        const rap_index *columns = c.columns + c.offsets[i];
+        for (int64_t k = 0; k < row_length(c, i); k++)
+            words[columns[k]] = (uint64_t)k;
         for (int64_t entry = a.offsets[i]; entry < end; entry++, mask += bytes) {
             prefetch_columns(a, b, entry, width);
-            write_long_mask(mask, bytes, b, a.columns[entry], set.slots);
+            write_long_mask(mask, bytes, b, a.columns[entry], words);
         }
         return mask;
     }
-    give_bits(c, i, bits_of_set(set));
+    give_bits(c, i, words);
     for (int64_t entry = a.offsets[i]; entry < end; entry++, mask += bytes) {
         prefetch_columns(a, b, entry, width);
-        const mask_word bits = bits_of_row(b, a.columns[entry], bits_of_set(set));
+        const mask_word bits = bits_of_row(b, a.columns[entry], words);
         memcpy(mask, &bits, sizeof bits);
     }
     return mask;

@@ -36,6 +36,14 @@ static size_t workspace_bytes(rap_queue *queue, const rap_operands *in, rap_view
     return (size_t)queue->threads * set_bytes(in, c.cols);
 }
 
+RAP_FN void give_slots(csr c, column_set set, int64_t i, int64_t first_slot)
+{
+    const rap_offset begin = c.offsets[i];
+    const int64_t length = row_length(c, i);
+    for (int64_t k = 0; k < length; k++)
+        *slot_of_column(set, c.columns[begin + k], begin) = (slot)(first_slot + k);
+}
+
 RAP_FN void write_steps_with(operands in, csr c, column_set set, const rap_tile *tile,
                              step_writer steps)
 {
@@ -59,35 +67,36 @@ RAP_VECTORISED static void write_tile_steps(const rap_operands *views,
         write_steps_with(in, c, as_direct(set), tile, steps);
 }
 
-RAP_FN void write_masks_with(operands in, csr c, column_set set, span rows, uint8_t *mask,
+RAP_FN void write_masks_with(operands in, csr c, uint64_t *words, span rows, uint8_t *mask,
                              int width)
 {
     for (int64_t i = rows.begin; i < rows.end; i++)
-        mask = write_row_masks(mask, in.a, in.b, c, set, i, width);
+        mask = write_row_masks(mask, in.a, in.b, c, words, i, width);
 }
 
 RAP_VECTORISED static void write_tile_masks(const rap_operands *views,
-                                            const rap_product_layout *layout, csr c, column_set set,
-                                            const rap_tile *tile)
+                                            const rap_product_layout *layout, csr c,
+                                            uint64_t *words, const rap_tile *tile)
 {
     const operands in = typed_operands(views);
     const span rows = {tile->row, tile[1].row};
     uint8_t *first = (uint8_t *)layout->schedule + tile->step;
 #ifdef RAP_COMPARES_COLUMNS
     if (layout->b_width <= MIDDLE_WIDTH && widest_instructions() == WITH_AVX512) {
-        write_masks_by_comparing(first, &in, c, set, rows, layout->b_width);
+        write_masks_by_comparing(first, &in, c, words, rows, layout->b_width);
         return;
     }
 #endif
-    if (layout->b_width == NARROW_WIDTH)
-        write_masks_with(in, c, as_direct(set), rows, first, NARROW_WIDTH);
+    if (layout->b_width <= NARROW_WIDTH)
+        write_masks_with(in, c, words, rows, first, NARROW_WIDTH);
     else
-        write_masks_with(in, c, as_direct(set), rows, first, WIDE_WIDTH);
+        write_masks_with(in, c, words, rows, first, WIDE_WIDTH);
 }
 
 static void write_schedule(rap_queue *queue, const rap_operands *in,
-                           const rap_product_layout *layout, csr c, void *workspace)
+                           const rap_product_layout *layout, rap_view view, void *workspace)
 {
+    const csr c = typed(view);
 #pragma omp parallel num_threads(threads_for_steps(queue, layout, c.rows))
     {
         const column_set set = set_of_thread(in, c.cols, workspace, omp_get_thread_num());
@@ -96,7 +105,7 @@ static void write_schedule(rap_queue *queue, const rap_operands *in,
 #pragma omp for schedule(monotonic : dynamic, 4)
         for (int64_t t = 0; t < layout->tile_count; t++) {
             if (layout->mask_bytes > 0)
-                write_tile_masks(in, layout, c, set, &layout->tiles[t]);
+                write_tile_masks(in, layout, c, words_of(set), &layout->tiles[t]);
             else if (!is_long_row(&layout->tiles[t]))
                 write_tile_steps(in, layout, c, set, &layout->tiles[t]);
         }
@@ -108,11 +117,9 @@ static void write_schedule(rap_queue *queue, const rap_operands *in,
 static bool fill_rows(rap_queue *queue, const rap_operands *in, const rap_product_layout *layout,
                       rap_view c, void *workspace)
 {
-    const bool sorted =
-        !layout->any_order || !is_direct(in, c.cols) || (layout->schedule && can_use_masks(in, c));
+    const bool sorted = !layout->any_order || !is_direct(in, c.cols) ||
+                        (layout->has_schedule && can_use_masks(in, c));
     fill_columns(queue, in, layout, typed(c), workspace, sorted);
-    if (layout->schedule)
-        write_schedule(queue, in, layout, typed(c), workspace);
     return sorted;
 }
 

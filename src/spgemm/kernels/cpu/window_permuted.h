@@ -18,8 +18,8 @@ typedef struct paired_sums {
     __m512d even, odd;
 } paired_sums;
 
-/* The products that a kernel holds: half a vector, or two but for a lane. */
-enum { FEW_PRODUCTS = 4, MORE_PRODUCTS = 2 * VECTOR_VALUES - 1 };
+/* The products that a kernel holds: half a vector, or one or two but for a lane. */
+enum { FEW_PRODUCTS = 4, SOME_PRODUCTS = VECTOR_VALUES - 1, MORE_PRODUCTS = 2 * VECTOR_VALUES - 1 };
 
 RAP_FOR_AVX512 RAP_FN void form_products(double factor, const double *values, int most,
                                          __m512d *products)
@@ -28,14 +28,16 @@ RAP_FOR_AVX512 RAP_FN void form_products(double factor, const double *values, in
         products[0] = _mm512_zextpd256_pd512(factor * _mm256_loadu_pd(values));
         return;
     }
-    products[0] = factor * _mm512_loadu_pd(values);
-    products[1] =
-        _mm512_maskz_mul_pd(0x7f, _mm512_set1_pd(factor), _mm512_loadu_pd(values + VECTOR_VALUES));
+    const int last = most / VECTOR_VALUES;
+    if (last > 0)
+        products[0] = factor * _mm512_loadu_pd(values);
+    products[last] = _mm512_maskz_mul_pd(0x7f, _mm512_set1_pd(factor),
+                                         _mm512_loadu_pd(values + last * VECTOR_VALUES));
 }
 
 RAP_FOR_AVX512 RAP_FN __m512d pick_products(const __m512d *products, int most, __m512i picks)
 {
-    return most == FEW_PRODUCTS ? _mm512_permutexvar_pd(picks, products[0])
+    return most < VECTOR_VALUES ? _mm512_permutexvar_pd(picks, products[0])
                                 : _mm512_permutex2var_pd(products[0], picks, products[1]);
 }
 
@@ -98,6 +100,11 @@ RAP_FOR_AVX512 RAP_FN void add_window_permuted(const mask_window *window, int pa
 RAP_FOR_AVX512 RAP_FN void add_window_of_few(const mask_window *window, int bytes, double *sums)
 {
     add_window_permuted(window, bytes / 2, FEW_PRODUCTS, sums);
+}
+
+RAP_FOR_AVX512 RAP_FN void add_window_of_some(const mask_window *window, int bytes, double *sums)
+{
+    add_window_permuted(window, bytes / 2, SOME_PRODUCTS, sums);
 }
 
 RAP_FOR_AVX512 RAP_FN void add_window_of_more(const mask_window *window, int bytes, double *sums)
