@@ -5,6 +5,7 @@
 
 void add_property_tests(TCase *tests);
 void add_row_shape_tests(TCase *tests);
+void add_hub_tests(TCase *tests);
 void add_schedule_tests(TCase *tests);
 void add_plan_tests(TCase *tests);
 void add_error_tests(TCase *tests);
