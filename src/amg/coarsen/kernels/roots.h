@@ -23,7 +23,8 @@ RAP_FN uint32_t first_root_key(csr graph, int64_t origin, const rap_index *label
     if (labels[i] >= 0)
         return KEY_OUT;
     int64_t free_nodes = 0;
-    for (rap_offset k = graph.offsets[i]; k < graph.offsets[i + 1]; k++)
+    const rap_offset end = graph.offsets[i + 1];
+    for (rap_offset k = graph.offsets[i]; k < end && free_nodes <= min_neighbours; k++)
         free_nodes += labels[graph.columns[k]] < 0;
     return free_nodes > min_neighbours ? priority_of(origin + i) : KEY_OUT;
 }
@@ -36,11 +37,21 @@ static void start_roots(rap_queue *queue, rap_view graph, const void *labels, in
                                           min_neighbours, i));
 }
 
+/* A GPU thread loads so many keys together, since it waits for memory far longer than it computes.
+ */
+enum { KEYS_AT_ONCE = RAP_ROW_LANES > 1 ? 8 : 1 };
+
 RAP_FN uint32_t greatest_in_row(csr graph, const uint32_t *keys, int64_t i)
 {
+    const rap_index *columns = graph.columns + graph.offsets[i];
     uint32_t greatest = KEY_OUT;
-    for (rap_offset k = graph.offsets[i]; k < graph.offsets[i + 1]; k++)
-        greatest = keys[graph.columns[k]] > greatest ? keys[graph.columns[k]] : greatest;
+    for (rap_offset left = row_length(graph, i); left > 0; left -= KEYS_AT_ONCE) {
+        for (int u = 0; u < KEYS_AT_ONCE; u++) {
+            const uint32_t key = u < left ? keys[columns[u]] : KEY_OUT;
+            greatest = key > greatest ? key : greatest;
+        }
+        columns += left < KEYS_AT_ONCE ? 0 : KEYS_AT_ONCE;
+    }
     return greatest;
 }
 
@@ -88,10 +99,12 @@ static void decide_roots_uncounted(rap_queue *queue, rap_view graph, const uint3
 
 RAP_FN void label_by_root(csr graph, const uint32_t *keys, rap_index *labels, int64_t i)
 {
+    if (labels[i] >= 0)
+        return;
     int64_t root = i;
     for (rap_offset k = graph.offsets[i]; k < graph.offsets[i + 1] && keys[root] != KEY_IN; k++)
         root = graph.columns[k];
-    if (labels[i] < 0 && keys[root] == KEY_IN)
+    if (keys[root] == KEY_IN)
         labels[i] = (rap_index)root;
 }
 

@@ -24,10 +24,14 @@ RAP_FN void visit_rows(const operands &in, int64_t i, product_crew lanes, Visit 
     const wrapping b_lanes = wrapping(1) << lanes.b_bits;
     if (in.a.offsets) {
         const wrapping end = wrapping(in.a.offsets[i + 1]);
+        const wrapping stride = wrapping(1) << (lanes.bits - lanes.b_bits);
+        wrapping entry = wrapping(in.a.offsets[i]) + (member >> lanes.b_bits);
+        rap_index column = entry < end ? in.a.columns[entry] : 0;
 #pragma unroll 1
-        for (wrapping entry = wrapping(in.a.offsets[i]) + (member >> lanes.b_bits); entry < end;
-             entry += wrapping(1) << (lanes.bits - lanes.b_bits)) {
-            const rap_offset *row = in.b.offsets + in.a.columns[entry];
+        while (entry < end) {
+            const rap_offset *row = in.b.offsets + column;
+            entry += stride;
+            column = entry < end ? in.a.columns[entry] : 0; /* loads during the visit */
             visit(row_share{in.b.columns, wrapping(row[0]) + (member & (b_lanes - 1)),
                             wrapping(row[1]), b_lanes, in.b_sorted});
         }
