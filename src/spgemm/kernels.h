@@ -27,6 +27,7 @@ typedef struct rap_product_layout {
     bool has_long_rows;   /* rows too long for a schedule, each a tile of its own */
     bool any_order;       /* the caller does not need C's rows sorted */
     bool has_schedule;    /* known before its memory is taken */
+    bool has_byte_slots;  /* GPU: the schedule has a byte for each step, and not two */
     void *schedule;       /* may be NULL */
     void *scratch;        /* of the numeric stage */
     int64_t mask_bytes;   /* CPU: of a schedule of masks; 0 for one of steps */

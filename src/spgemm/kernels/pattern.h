@@ -117,7 +117,7 @@ RAP_KERNEL_TABLE(rap_spgemm_pattern_kernels) = {
     .count_rows = count_rows,
     .chunk_rows = chunk_rows,
     .cut_tiles = cut_tiles,
-    .choose_schedule = CPU_ONLY(choose_schedule),
+    .choose_schedule = choose_schedule,
     .fill_rows = fill_rows,
     .write_schedule = CPU_ONLY(write_schedule),
 };

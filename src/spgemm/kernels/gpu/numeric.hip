@@ -3,84 +3,12 @@
 #ifndef RAP_SPGEMM_KERNELS_GPU_NUMERIC_HIP
 #define RAP_SPGEMM_KERNELS_GPU_NUMERIC_HIP
 
+#include "spgemm/kernels/gpu/follow_bytes.hip"
+#include "spgemm/kernels/gpu/follow_codes.hip"
 #include "spgemm/kernels/gpu/slots.hip"
 #include "spgemm/kernels/gpu/sums.hip"
 #include "spgemm/kernels/gpu/window_values.hip"
 #include "spgemm/kernels/operands.h"
-
-/* Rounds loaded together, and turns taken between two votes on whether more are needed. On an H200,
- * any of 2 to 6 rounds and 1 to 3 turns is within 7% of these on Galerkin products. */
-constexpr int ROUNDS = 3;
-constexpr int TURNS_PER_VOTE = 2;
-
-RAP_FN void add_in_turns(rap_value *sums, int slot, int turn, rap_value product)
-{
-    turn = slot == NO_SLOT ? -1 : turn;
-    do {
-#pragma unroll
-        for (int now = 0; now < TURNS_PER_VOTE; now++) {
-            if (turn == now)
-                sums[slot] += product;
-            group_barrier();
-        }
-        turn -= TURNS_PER_VOTE;
-    } while (group_any(turn >= 0));
-}
-
-/* Three dependent loads lead to a product, so ROUNDS rounds are loaded together, and the codes of
- * the next ones meanwhile. */
-RAP_FN void follow_schedule(const rap_value *__restrict__ a, const wrapping *__restrict__ shifts,
-                            const rap_value *__restrict__ b, const uint16_t *__restrict__ codes,
-                            wrapping a_entry, int rounds, rap_value *sums)
-{
-    wrapping my_step = wrapping(lane_in_group());
-    wrapping opened = a_entry - 1;
-    int next_code[ROUNDS];
-#pragma unroll
-    for (int u = 0; u < ROUNDS; u++)
-        next_code[u] = u < rounds ? codes[u * GROUP_LANES] : IDLE_CODE;
-    for (; rounds > 0; rounds -= ROUNDS, my_step += ROUNDS * GROUP_LANES) {
-        int code[ROUNDS];
-        wrapping b_entry[ROUNDS];
-        rap_value product[ROUNDS];
-        codes += ROUNDS * GROUP_LANES;
-#pragma unroll
-        for (int u = 0; u < ROUNDS; u++) {
-            code[u] = next_code[u];
-            next_code[u] = ROUNDS + u < rounds ? codes[u * GROUP_LANES] : IDLE_CODE;
-            const uint32_t opening = group_ballot(opens_entry_in(code[u]));
-            const wrapping entry = opened + wrapping(__popc(opening & lanes_through_this()));
-            opened += wrapping(__popc(opening));
-            b_entry[u] = shifts[entry] + my_step + wrapping(u) * GROUP_LANES;
-            product[u] = a[entry];
-        }
-#pragma unroll
-        for (int u = 0; u < ROUNDS; u++)
-            product[u] = product[u] * b[slot_in(code[u]) == NO_SLOT ? 0 : b_entry[u]];
-#pragma unroll
-        for (int u = 0; u < ROUNDS; u++)
-            add_in_turns(sums, slot_in(code[u]), turn_in(code[u]), product[u]);
-    }
-}
-
-static __global__ void __launch_bounds__(GROUPS_PER_BLOCK *GROUP_LANES)
-    scheduled_kernel(const rap_value *a, const rap_value *b, rap_scalar alpha, rap_value *c,
-                     const rap_tile *__restrict__ tiles, int64_t count, schedule from,
-                     size_t shared_bytes)
-{
-    rap_value *sums = reinterpret_cast<rap_value *>(shared_of_group(shared_bytes));
-    for (int64_t t = group_in_grid(); t < count; t += groups_in_grid()) {
-        const rap_tile tile = tiles[t];
-        const int entries = entries_of(&tiles[t]);
-        if (entries > MAX_SCHEDULED_ROW)
-            continue;
-        clear_sums(sums, entries);
-        follow_schedule(a, from.shifts, b, from.codes + first_code(tile.step, t) + lane_in_group(),
-                        wrapping(tile.a_entry),
-                        int(divide_up(tiles[t + 1].step - tile.step, GROUP_LANES)), sums);
-        store_sums(sums, entries, load_scalar(alpha), c + tile.c_entry);
-    }
-}
 
 static size_t sums_bytes(int64_t entries)
 {
@@ -120,7 +48,8 @@ RAP_FN void add_step(const operands &in, const step &s, walk_memory memory)
         product = in.a.values[s.a_entry] * in.b.values[s.b_entry];
         slot = find_slot(memory.columns, s.range, s.column);
     }
-    add_in_turns(memory.sums, slot, turn_of(s, slot, !in.b_sorted), product);
+    const int turn = turn_of(s.opening, slot, !in.b_sorted);
+    add_in_turns(memory.sums, slot, s.is_product ? turn : NO_TURN, product);
 }
 
 static __global__ void __launch_bounds__(GROUPS_PER_BLOCK *GROUP_LANES)
@@ -146,7 +75,12 @@ static void multiply(rap_queue *queue, const rap_operands *given, const rap_prod
     const operands in = typed_operands(given);
     const csr c = typed(result);
     const int64_t tiles = layout->tile_count;
-    if (layout->schedule) {
+    if (layout->schedule && layout->has_byte_slots) {
+        const size_t bytes = sums_bytes(layout->largest_tile);
+        launch(queue, byte_scheduled_kernel, grid_of_groups(tiles, bytes),
+               factor_values{in.a.values, in.b.values, given->b.may_repeat}, alpha, c.values,
+               layout->tiles, tiles, byte_schedule_of(given, layout), bytes);
+    } else if (layout->schedule) {
         const size_t bytes = sums_bytes(layout->largest_tile);
         launch(queue, scheduled_kernel, grid_of_groups(tiles, bytes), in.a.values, in.b.values,
                alpha, c.values, layout->tiles, tiles, schedule_of(given, layout), bytes);

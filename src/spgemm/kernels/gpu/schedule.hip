@@ -7,7 +7,8 @@
  *
  * Each step has a 16-bit code: its entry of C within the tile, its turn, and whether it is the
  * first step of an entry of A. Counting those first steps gives the entry of A, and that entry's
- * `shift` turns the step's number into its index in B. */
+ * `shift` turns the step's number into its index in B. Where no row is longer than a tile,
+ * byte_schedule.hip has a smaller form. */
 #ifndef RAP_SPGEMM_KERNELS_GPU_SCHEDULE_HIP
 #define RAP_SPGEMM_KERNELS_GPU_SCHEDULE_HIP
 
@@ -29,11 +30,6 @@ RAP_FN int slot_in(int code)
     return code >> 1 & NO_SLOT;
 }
 
-RAP_FN int with_slot(int code, int slot)
-{
-    return (code & ~(NO_SLOT << 1)) | slot << 1;
-}
-
 RAP_FN int turn_in(int code)
 {
     return code >> (SLOT_BITS + 1);
@@ -47,7 +43,7 @@ RAP_FN bool opens_entry_in(int code)
 constexpr int MAX_SCHEDULED_ROW = NO_SLOT;
 /* 2 KiB of doubles for each group leaves a multiprocessor all its threads, and room for its cache.
  */
-constexpr int TILE_ENTRIES = 256;
+constexpr int TILE_ENTRIES = 255;
 
 /* Arithmetic on steps and shifts wraps around, and ends in range. */
 using wrapping = std::make_unsigned_t<rap_offset>;

@@ -1,4 +1,4 @@
-/* Writes the schedule of a product whose columns are known. */
+/* Writes the 16-bit schedule of a product whose columns are known. */
 #ifndef RAP_SPGEMM_KERNELS_GPU_SCHEDULING_HIP
 #define RAP_SPGEMM_KERNELS_GPU_SCHEDULING_HIP
 
@@ -7,7 +7,8 @@
 
 RAP_FN uint16_t code_of(const step &s, int slot, bool b_may_repeat)
 {
-    return uint16_t(encode(slot, turn_of(s, slot, b_may_repeat), s.opening >> lane_in_group() & 1));
+    return uint16_t(
+        encode(slot, turn_of(s.opening, slot, b_may_repeat), s.opening >> lane_in_group() & 1));
 }
 
 /* A group's shared memory holds a ring, then its tile's columns. */
@@ -52,8 +53,8 @@ static __global__ void __launch_bounds__(BLOCK_THREADS)
     }
 }
 
-static void write_schedule(rap_queue *queue, const rap_operands *in,
-                           const rap_product_layout *layout, csr c)
+static void write_codes(rap_queue *queue, const rap_operands *in, const rap_product_layout *layout,
+                        csr c)
 {
     const schedule to = schedule_of(in, layout);
     const size_t bytes =

@@ -44,18 +44,18 @@ RAP_FN int find_slot(const rap_index *columns, search_range range, rap_index col
 }
 
 /* In a round of at most so many entries of A, they simply add one after the other. On an H100 that
- * plans sooner than 2, and does not slow the numeric stage. */
+ * is cheaper than comparing their slots. */
 constexpr int MAX_ENTRIES_IN_TURN = 4;
 
 /* A round's slots lie close together, and one that is taken for another only costs a turn. */
 constexpr int COMPARED_SLOT_BITS = 6;
 
-/* Earlier steps into the same slot get earlier turns. */
-RAP_FN int turn_of(const step &s, int slot, bool b_may_repeat)
+/* Earlier steps into the same slot get earlier turns. `opening` is as in a step. */
+RAP_FN int turn_of(uint32_t opening, int slot, bool b_may_repeat)
 {
-    const uint32_t later_entries = s.opening & ~1U;
-    if (!b_may_repeat && __popc(later_entries) < MAX_ENTRIES_IN_TURN)
-        return __popc(later_entries & lanes_through_this());
+    const int continues = int(~opening & 1);
+    if (!b_may_repeat && __popc(opening) + continues <= MAX_ENTRIES_IN_TURN)
+        return __popc(opening & lanes_through_this()) + continues - 1;
     return __popc(lanes_alike<COMPARED_SLOT_BITS>(slot) & lanes_before());
 }
 

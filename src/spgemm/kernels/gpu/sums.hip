@@ -12,6 +12,26 @@ RAP_FN void clear_sums(rap_value *sums, int entries)
     group_barrier();
 }
 
+/* Rounds loaded together, and turns taken between two votes on whether more are needed. On an H200,
+ * any of 2 to 6 rounds and 1 to 3 turns is within 7% of these on Galerkin products. */
+constexpr int ROUNDS = 3;
+constexpr int TURNS_PER_VOTE = 2;
+
+constexpr int NO_TURN = -1;
+
+RAP_FN void add_in_turns(rap_value *sums, int slot, int turn, rap_value product)
+{
+    do {
+#pragma unroll
+        for (int now = 0; now < TURNS_PER_VOTE; now++) {
+            if (turn == now)
+                sums[slot] += product;
+            group_barrier();
+        }
+        turn -= TURNS_PER_VOTE;
+    } while (group_any(turn >= 0));
+}
+
 RAP_FN void store_sums(const rap_value *sums, int entries, rap_value alpha, rap_value *to)
 {
 #pragma unroll 1

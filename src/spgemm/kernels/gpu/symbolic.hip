@@ -4,6 +4,7 @@
 
 #include "spgemm/kernels/gpu/long_rows.hip"
 #include "spgemm/kernels/gpu/medium_rows.hip"
+#include "spgemm/kernels/gpu/scheduling.hip"
 #include "spgemm/kernels/gpu/tile_columns.hip"
 #include "spgemm/kernels/operands.h"
 
@@ -23,8 +24,16 @@ static int step_bits(const rap_operands *)
     return 0;
 }
 
+static void choose_schedule(rap_queue *, const rap_operands *in, rap_product_layout *layout,
+                            rap_view)
+{
+    layout->has_byte_slots = in->d.nnz == 0 && layout->longest_row <= TILE_ENTRIES;
+}
+
 static size_t schedule_bytes(const rap_operands *in, const rap_product_layout *layout)
 {
+    if (layout->has_byte_slots)
+        return byte_schedule_bytes(in, layout);
     return shifts_bytes(in) +
            size_t(first_code(layout->steps, layout->tile_count)) * sizeof(uint16_t);
 }
@@ -94,7 +103,7 @@ static bool fill_rows(rap_queue *queue, const rap_operands *in, const rap_produc
                       rap_view result, void *workspace)
 {
     const csr c = typed(result);
-    if (can_fill_by_tiles(in, layout))
+    if (layout->schedule && layout->has_byte_slots)
         return fill_by_tiles(queue, in, layout, c);
     binned_rows bins[BINS] = {};
     bin_rows_to_fill(queue, c, layout->longest_row, workspace, bins);
@@ -105,7 +114,7 @@ static bool fill_rows(rap_queue *queue, const rap_operands *in, const rap_produc
     if (layout->scratch)
         list_windows(queue, in->b.sorted, layout, c);
     if (layout->schedule)
-        write_schedule(queue, in, layout, c);
+        write_codes(queue, in, layout, c);
     return true;
 }
 

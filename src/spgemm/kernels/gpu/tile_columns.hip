@@ -1,22 +1,23 @@
-/* C's columns and the schedule in one walk, for a product whose rows all fit an ordinary tile.
+/* C's columns and a byte schedule in one walk.
  *
  * Each row has its own part of a hash table. A column that is new there takes the tile's next slot;
  * a row has filled all its slots before the next begins, so they are the right ones. If the rows
- * must be sorted, the tile's codes are renumbered afterwards. */
+ * must be sorted, the schedule's slots are renumbered afterwards. */
 #ifndef RAP_SPGEMM_KERNELS_GPU_TILE_COLUMNS_HIP
 #define RAP_SPGEMM_KERNELS_GPU_TILE_COLUMNS_HIP
 
+#include "spgemm/kernels/gpu/byte_schedule.hip"
 #include "spgemm/kernels/gpu/hash_table.hip"
-#include "spgemm/kernels/gpu/scheduling.hip"
+#include "spgemm/kernels/gpu/slots.hip"
 
 /* On an H100, 2 and 4 plan Galerkin products up to 7% slower. */
 constexpr int PLACES_PER_SLOT = 3;
 
-static_assert(TILE_ENTRIES <= 256, "a slot fits a byte");
+constexpr int TABLE_PLACES = (IDLE_BYTE + 1) * PLACES_PER_SLOT;
 
 struct alignas(16) tile_table {
-    table_key keys[TILE_ENTRIES * PLACES_PER_SLOT];
-    uint8_t slots[TILE_ENTRIES * PLACES_PER_SLOT];
+    table_key keys[TABLE_PLACES];
+    uint8_t slots[TABLE_PLACES];
     entry_ring ring;
 };
 
@@ -64,7 +65,7 @@ RAP_FN int take_slot(const step &s, tile_table &table, rap_index *columns, int &
     }
     taken += __popc(new_keys);
     group_barrier();
-    return s.is_product ? table.slots[key.place] : NO_SLOT;
+    return s.is_product ? table.slots[key.place] : IDLE_BYTE;
 }
 
 /* The slot that keys[slot] has once its row, from `first` to `end`, is sorted. */
@@ -84,6 +85,8 @@ RAP_FN void sort_rows(csr c, const rap_tile *tile, int entries, tile_table &tabl
     const rap_offset *offsets = c.offsets + tile->row;
     const rap_offset c_entry = rap_offset(tile->c_entry);
     const int rows = int(tile[1].row - tile->row);
+    if (lane_in_group() == 0)
+        table.slots[IDLE_BYTE] = IDLE_BYTE;
     load_columns(c.columns + c_entry, entries, reinterpret_cast<rap_index *>(table.keys));
     group_barrier();
 #pragma unroll 1
@@ -97,50 +100,47 @@ RAP_FN void sort_rows(csr c, const rap_tile *tile, int entries, tile_table &tabl
     group_barrier();
 }
 
-/* This lane's codes, from `code` up to `end`. */
-RAP_FN void renumber_codes(uint16_t *code, const uint16_t *end, const uint8_t *new_slots)
+/* Takes the slots four to a word. */
+RAP_FN void renumber_slots(uint8_t *slots, int64_t rounds, const uint8_t *new_slots)
 {
-#pragma unroll 1
-    for (; code < end; code += RUN * GROUP_LANES) {
-        int old[RUN];
+    auto *words = reinterpret_cast<uint32_t *>(slots);
+#pragma unroll 2
+    for (int64_t k = lane_in_group(); k < rounds * (GROUP_LANES / 4); k += GROUP_LANES) {
+        const uint32_t old = words[k];
+        uint32_t word = 0;
 #pragma unroll
-        for (int u = 0; u < RUN; u++)
-            old[u] = code + u * GROUP_LANES < end ? code[u * GROUP_LANES] : IDLE_CODE;
-#pragma unroll
-        for (int u = 0; u < RUN; u++)
-            if (slot_in(old[u]) != NO_SLOT)
-                code[u * GROUP_LANES] = uint16_t(with_slot(old[u], new_slots[slot_in(old[u])]));
+        for (int shift = 0; shift < 32; shift += 8)
+            word |= uint32_t(new_slots[old >> shift & 0xff]) << shift;
+        words[k] = word;
     }
 }
 
 template <bool SORTED>
 static __global__ void __launch_bounds__(GROUPS_PER_BLOCK *GROUP_LANES)
-    tile_columns_kernel(operands in, bool b_may_repeat, csr c, const rap_tile *tiles, int64_t count,
-                        schedule to)
+    tile_columns_kernel(operands in, csr c, const rap_tile *tiles, int64_t count, byte_schedule all)
 {
     tile_table &table = *reinterpret_cast<tile_table *>(shared_of_group(sizeof(tile_table)));
     for (int64_t t = group_in_grid(); t < count; t += groups_in_grid()) {
         const int entries = entries_of(&tiles[t]);
+        const byte_schedule to = from_tile(all, tiles, t);
         rap_index *columns = c.columns + tiles[t].c_entry;
-        uint16_t *const first = to.codes + first_code(tiles[t].step, t) + lane_in_group();
-        uint16_t *code = first;
+        uint32_t rounds = 0;
         int taken = 0;
         clear_keys(table, entries);
         walk_tile(in, c, &tiles[t], to.shifts, table.ring, [&](const step &s) {
-            *code = code_of(s, take_slot(s, table, columns, taken), b_may_repeat);
-            code += GROUP_LANES;
+            (to.slots + lane_in_group())[size_t(rounds) * GROUP_LANES] =
+                uint8_t(take_slot(s, table, columns, taken));
+            if (lane_in_group() == 0)
+                to.openings[rounds] = s.opening;
+            rounds++;
         });
         group_barrier();
         if (SORTED) {
             sort_rows(c, &tiles[t], entries, table);
-            renumber_codes(first, code, table.slots);
+            renumber_slots(to.slots, rounds, table.slots);
+            group_barrier();
         }
     }
-}
-
-static inline bool can_fill_by_tiles(const rap_operands *in, const rap_product_layout *layout)
-{
-    return layout->schedule && in->d.nnz == 0 && layout->longest_row <= TILE_ENTRIES;
 }
 
 /* Returns whether the rows are sorted. */
@@ -148,8 +148,8 @@ static bool fill_by_tiles(rap_queue *queue, const rap_operands *in,
                           const rap_product_layout *layout, csr c)
 {
     launch(queue, layout->any_order ? tile_columns_kernel<false> : tile_columns_kernel<true>,
-           grid_of_groups(layout->tile_count, sizeof(tile_table)), typed_operands(in),
-           in->b.may_repeat, c, layout->tiles, layout->tile_count, schedule_of(in, layout));
+           grid_of_groups(layout->tile_count, sizeof(tile_table)), typed_operands(in), c,
+           layout->tiles, layout->tile_count, byte_schedule_of(in, layout));
     return !layout->any_order;
 }
 

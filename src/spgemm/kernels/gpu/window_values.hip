@@ -6,21 +6,21 @@
 #include "spgemm/kernels/gpu/sums.hip"
 #include "spgemm/kernels/gpu/wide_windows.hip"
 
-/* Takes ROUNDS times 32 products from the n-th on, with all their loads in flight together. */
-template <int ROUNDS, typename SlotOf>
+/* Takes COUNT times 32 products from the n-th on, with all their loads in flight together. */
+template <int COUNT, typename SlotOf>
 RAP_FN void add_rounds(const rap_value *b, rap_value factor, int n, int length, SlotOf slot_of,
                        rap_value *sums)
 {
-    int slots[ROUNDS];
-    rap_value values[ROUNDS];
+    int slots[COUNT];
+    rap_value values[COUNT];
 #pragma unroll
-    for (int u = 0; u < ROUNDS; u++) {
+    for (int u = 0; u < COUNT; u++) {
         const int safe = n + u * GROUP_LANES < length ? n + u * GROUP_LANES : 0;
         values[u] = b[safe];
         slots[u] = slot_of(safe);
     }
 #pragma unroll
-    for (int u = 0; u < ROUNDS; u++)
+    for (int u = 0; u < COUNT; u++)
         if (n + u * GROUP_LANES < length)
             sums[slots[u]] += factor * values[u];
 }
@@ -28,14 +28,14 @@ RAP_FN void add_rounds(const rap_value *b, rap_value factor, int n, int length, 
 template <typename SlotOf>
 RAP_FN void add_run(const operands &in, const window_run &run, SlotOf slot_of, rap_value *sums)
 {
-    constexpr int ROUNDS = 4;
+    constexpr int RUN_ROUNDS = 4;
     const rap_value factor = in.a.values[run.a_entry];
     const rap_value *b = in.b.values + run.b_entry;
     const int length = int(run.length);
     int done = 0;
 #pragma unroll 1
-    for (; length - done > GROUP_LANES; done += ROUNDS * GROUP_LANES)
-        add_rounds<ROUNDS>(b, factor, done + lane_in_group(), length, slot_of, sums);
+    for (; length - done > GROUP_LANES; done += RUN_ROUNDS * GROUP_LANES)
+        add_rounds<RUN_ROUNDS>(b, factor, done + lane_in_group(), length, slot_of, sums);
     if (done < length)
         add_rounds<1>(b, factor, done + lane_in_group(), length, slot_of, sums);
     group_barrier();

@@ -1,0 +1,47 @@
+/* The GPU's schedule for a product whose rows all fit an ordinary tile.
+ *
+ * A step's slot then fits a byte. Each round has a word whose bits mark the first steps of entries
+ * of A, and the numeric stage works the turns out. The shifts are those of schedule.hip. */
+#ifndef RAP_SPGEMM_KERNELS_GPU_BYTE_SCHEDULE_HIP
+#define RAP_SPGEMM_KERNELS_GPU_BYTE_SCHEDULE_HIP
+
+#include "spgemm/kernels/gpu/schedule.hip"
+
+constexpr int IDLE_BYTE = 0xff;
+static_assert(TILE_ENTRIES <= IDLE_BYTE, "a slot fits a byte");
+
+struct byte_schedule {
+    wrapping *shifts;
+    uint32_t *openings;
+    uint8_t *slots;
+};
+
+static inline size_t openings_bytes(const rap_product_layout *layout)
+{
+    const int64_t rounds = first_code(layout->steps, layout->tile_count) / GROUP_LANES;
+    return rap_padded(size_t(rounds) * sizeof(uint32_t));
+}
+
+static inline size_t byte_schedule_bytes(const rap_operands *in, const rap_product_layout *layout)
+{
+    return shifts_bytes(in) + openings_bytes(layout) +
+           size_t(first_code(layout->steps, layout->tile_count));
+}
+
+static inline byte_schedule byte_schedule_of(const rap_operands *in,
+                                             const rap_product_layout *layout)
+{
+    char *memory = static_cast<char *>(layout->schedule);
+    char *openings = memory + shifts_bytes(in);
+    return {reinterpret_cast<wrapping *>(memory), reinterpret_cast<uint32_t *>(openings),
+            reinterpret_cast<uint8_t *>(openings + openings_bytes(layout))};
+}
+
+/* The schedule from tile t's first round on. */
+RAP_FN byte_schedule from_tile(byte_schedule all, const rap_tile *tiles, int64_t t)
+{
+    const int64_t first = first_code(tiles[t].step, t);
+    return {all.shifts, all.openings + uint64_t(first) / GROUP_LANES, all.slots + first};
+}
+
+#endif
