@@ -12,7 +12,7 @@ typedef struct rap_operands {
 
 /* Consecutive rows that one thread or lane group computes together. A tile ends where the next
  * begins. A step is one product, or on the CPU up to four with the same entry of A. An entry of A
- * takes at least one. */
+ * takes at least one. In a CPU plan with masks, `step` is where the tile's masks start. */
 typedef struct rap_tile {
     int64_t row, a_entry, c_entry, step;
 } rap_tile;

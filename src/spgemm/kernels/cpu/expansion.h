@@ -17,7 +17,7 @@ enum {
     MAX_EXPANDED_ROW = 64, /* longer rows of B are used where they lie */
     GROUP = 16,            /* products that a flat loop takes at a time */
     BUFFER = EXPANDED + MAX_EXPANDED_ROW + WIDE_WIDTH,
-    ENTRIES_AHEAD = 24, /* of A, whose rows of B are on their way from memory */
+    ENTRIES_AHEAD = 48, /* of A, whose rows of B are on their way from memory; from a Zen 5 */
     WIDTH_SAMPLES = 64
 };
 

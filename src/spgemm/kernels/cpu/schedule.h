@@ -1,4 +1,4 @@
-/* The CPU's schedule: a list of steps, which the numeric stage follows without a branch.
+/* The CPU's general schedule: a list of steps, which the numeric stage follows without a branch.
  *
  * A step multiplies an entry of A with `width` consecutive entries of B. It holds where those
  * start, whether it is the first step of its entry of A, and for each product a slot in the tile's

@@ -41,8 +41,8 @@ RAP_FOR_AVX512 RAP_FN __m512d pick_products(const __m512d *products, int most, _
                                 : _mm512_permutex2var_pd(products[0], picks, products[1]);
 }
 
-/* Adds `most` of an entry's products, from number `skipped` on. `is_all` says
- * that there are no others. */
+/* Adds `most` of an entry's products, from number `skipped` on. `is_all` says there are no others.
+ */
 RAP_FOR_AVX512 RAP_FN void add_picked(paired_sums *sums, int pairs, int most, double factor,
                                       const double *values, mask_word word, int skipped,
                                       bool is_all)
