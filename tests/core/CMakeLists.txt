@@ -1,6 +1,5 @@
 rap_add_test(core SOURCES
   context.c dense.c matrix.c overlap.c pages.c spmm.c spmm_errors.c structs.c suite.c)
-if(RAP_SANITIZE)
-  # Sanitizers hold memory of their own.
-  target_compile_definitions(test_core PRIVATE RAP_TEST_SANITIZED)
-endif()
+# Sanitizers hold memory of their own.
+string(COMPARE NOTEQUAL "${RAP_SANITIZE}" "" is_sanitized)
+target_compile_definitions(test_core PRIVATE RAP_TEST_SANITIZED=${is_sanitized})

@@ -117,7 +117,6 @@ void add_page_tests(TCase *tests)
     if (test_is_small())
         return;
     tcase_add_test(tests, reused_pages_give_the_bits_of_the_callers_allocator);
-#ifndef RAP_TEST_SANITIZED
-    tcase_add_test(tests, kept_pages_stay_within_the_peak_and_go_back_after_the_call);
-#endif
+    if (!RAP_TEST_SANITIZED)
+        tcase_add_test(tests, kept_pages_stay_within_the_peak_and_go_back_after_the_call);
 }
