@@ -53,9 +53,9 @@ constexpr int COMPARED_SLOT_BITS = 6;
 /* Earlier steps into the same slot get earlier turns. `opening` is as in a step. */
 RAP_FN int turn_of(uint32_t opening, int slot, bool b_may_repeat)
 {
-    const int continues = int(~opening & 1);
-    if (!b_may_repeat && __popc(opening) + continues <= MAX_ENTRIES_IN_TURN)
-        return __popc(opening & lanes_through_this()) + continues - 1;
+    const uint32_t later_entries = opening & ~1U;
+    if (!b_may_repeat && __popc(later_entries) < MAX_ENTRIES_IN_TURN)
+        return __popc(later_entries & lanes_through_this());
     return __popc(lanes_alike<COMPARED_SLOT_BITS>(slot) & lanes_before());
 }
 
