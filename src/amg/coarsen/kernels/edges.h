@@ -3,7 +3,7 @@
 #ifndef RAP_AMG_COARSEN_KERNELS_EDGES_H
 #define RAP_AMG_COARSEN_KERNELS_EDGES_H
 
-#include "amg/kernels.h"
+#include "amg/coarsen/kernels.h"
 #include "backend/kernel.h"
 
 /* Below this, |a_ij| / sqrt(|a_ii a_jj|) is weak whatever else there is: it ties a node to a
