@@ -15,6 +15,7 @@ target_link_libraries(rapamg_objects PRIVATE ${dependencies} rapamg_gpu_runtime)
 
 add_subdirectory(backend)
 add_subdirectory(core)
+add_subdirectory(compact)
 add_subdirectory(spgemm)
 add_subdirectory(parallel)
 add_subdirectory(krylov)

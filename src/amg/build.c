@@ -2,6 +2,7 @@
 #include "amg/build.h"
 
 #include "amg/coarser.h"
+#include "amg/copies.h"
 #include "amg/cycle.h"
 #include "amg/diagonal.h"
 
@@ -138,5 +139,7 @@ rap_status rap_build_levels(rap_hierarchy *h)
     rap_plan_visits(h);
     RAP_TRY(add_smoothers(h));
     RAP_TRY(add_coarsest_solve(h));
+    RAP_TRY(rap_add_copies(h));
+    rap_choose_precisions(h);
     return tune_smoothers(h);
 }

@@ -10,8 +10,9 @@ void rap_plan_visits(rap_hierarchy *h);
 /* Call this before applying cycles. It has work to do only on new values. */
 void rap_prepare_cycle(rap_hierarchy *h, rap_vec scratch);
 
-/* z = one cycle on r, from zero. z has the room of the finest level's spare vector. */
-void rap_apply_cycle(const rap_hierarchy *h, rap_vec r, rap_vec z);
+/* z = one cycle on r, from zero. z has the room of the finest level's spare vector. If `dot` is not
+ * NULL, it gets the sum of conj(r) * z. */
+void rap_apply_cycle(const rap_hierarchy *h, rap_vec r, rap_vec z, double complex *dot);
 
 /* Whether both A and the cycle are. */
 bool rap_cycle_is_hermitian(rap_hierarchy *h, rap_vec scratch);

@@ -1,8 +1,8 @@
 #include "amg/diagonal.h"
 
-/* The context's cells: one for each level's fault, and then this. */
-enum { ZERO_ROWS_CELL = RAP_MAX_LEVELS };
-_Static_assert((int)ZERO_ROWS_CELL < (int)RAP_CELL_COUNT, "the context has too few cells");
+/* The context's cells: one for each level's fault, and then these. */
+enum { ZERO_ROWS_CELL = RAP_MAX_LEVELS, NEARLY_SINGULAR_CELL };
+_Static_assert((int)NEARLY_SINGULAR_CELL < (int)RAP_CELL_COUNT, "the context has too few cells");
 
 rap_status rap_diagonal_setup(rap_arena *arena, rap_view a, bool is_balanced,
                               rap_diagonal *diagonal)
@@ -42,10 +42,11 @@ void rap_diagonal_update(const rap_level *level)
     const rap_amg_value_kernels *kernels = rap_amg_values(ctx, level->a);
     const rap_diagonal_job job = {.a = level->a,
                                   .diagonal = diagonal,
-                                  .is_finest = number == 0,
+                                  .level = number,
                                   .null_tolerance = rap_null_tolerance(level->a.value_type),
                                   .fault = &ctx->cells[number],
-                                  .has_zero_rows = &ctx->cells[ZERO_ROWS_CELL]};
+                                  .has_zero_rows = &ctx->cells[ZERO_ROWS_CELL],
+                                  .nearly_singular_level = &ctx->cells[NEARLY_SINGULAR_CELL]};
     if (number > 0)
         restrict_sizes(level - 1, rap_own_values(level, diagonal.full_sizes));
     if (diagonal.balance) {
@@ -108,10 +109,12 @@ rap_status rap_check_diagonals(rap_level *first, int count)
     for (const rap_level *level = first; !fault && level < first + count; level++)
         fault = fault_in_cell(level, cells[level->number]);
     const rap_reduction all =
-        rap_reduce(ctx, (rap_reduction){.maxima = {fault, cells[ZERO_ROWS_CELL]}});
-    const bool has_zero_rows = all.maxima[1];
+        rap_reduce(ctx, (rap_reduction){.count = cells[ZERO_ROWS_CELL],
+                                        .maxima = {fault, cells[NEARLY_SINGULAR_CELL]}});
+    const bool has_zero_rows = all.count > 0;
     for (rap_level *level = first; level < first + count; level++) {
         RAP_TRY(check_fault(level, all.maxima[0]));
+        level->is_nearly_singular = level->number > 0 && all.maxima[1] == (uint64_t)level->number;
         if (level->number > 0)
             continue;
         if (has_zero_rows)

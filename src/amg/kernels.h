@@ -34,13 +34,19 @@ typedef struct rap_diagonal {
     void *full_sizes;
 } rap_diagonal;
 
+/* A row that is this many times smaller than its full size stands for a mode with about that
+ * condition number. Entries that are rounded to 2^-21 change the mode's energy by 2^-42 times it,
+ * which is then a thousandth. */
+#define RAP_ILL_CONDITIONED 0x1p+32
+
 typedef struct rap_diagonal_job {
     rap_view a;
     rap_diagonal diagonal;
-    bool is_finest;
+    int level;
     double null_tolerance;
     uint64_t *fault;
-    uint64_t *has_zero_rows; /* set to 1, on the finest level */
+    uint64_t *has_zero_rows;         /* set to 1, on the finest level */
+    uint64_t *nearly_singular_level; /* raised to `level` */
 } rap_diagonal_job;
 
 typedef struct rap_amg_value_kernels {

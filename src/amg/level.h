@@ -41,6 +41,10 @@ typedef struct rap_level {
     rap_triple_product galerkin; /* makes the next level's A */
     void *smoother;              /* its state; may be NULL */
     int sweeps;
+    /* Some row has lost nearly all of its size to cancellation; see rap_diagonal. Of several such
+     * levels, only the coarsest need say so. */
+    bool is_nearly_singular;
+    bool is_mixed;         /* the cycle rounds A, P and R */
     double visits;         /* in one cycle */
     bool revisits_coarser; /* in a W- or F-cycle */
     /* x and spare have room for the ghosts of every operator that reads them. The finest level has

@@ -100,6 +100,7 @@ rap_status rap_amg_get_level(const rap_amg *amg, int32_t level, rap_level_report
         .vector_bytes = vectors.bytes,
         .matrix_messages = matrices.messages,
         .matrix_bytes = matrices.bytes,
+        .is_mixed = shown->is_mixed,
         .is_aggressive = shown->transfer.is_aggressive,
     };
     return rap_finish(ctx, rap_write_struct(ctx, "report", &filled, sizeof filled, report));

@@ -45,7 +45,7 @@ static rap_status apply(rap_amg *amg, const rap_vector *r, rap_vector *z)
     const rap_vec x = roomy.values ? roomy : result;
     rap_log(amg->ctx, RAP_LOG_TRACE, "rap_amg_apply(rows=%" PRId64 ")", x.length);
     rap_prepare_cycle(&amg->h, x);
-    rap_apply_cycle(&amg->h, rap_vec_at(x, rap_dense_fetch(r).values), x);
+    rap_apply_cycle(&amg->h, rap_vec_at(x, rap_dense_fetch(r).values), x, NULL);
     rap_assign(amg->ctx, x, result);
     rap_dense_publish(z);
     return RAP_SUCCESS;
@@ -56,9 +56,9 @@ rap_status rap_amg_apply(rap_amg *amg, const rap_vector *r, rap_vector *z)
     return amg ? rap_conclude(amg->ctx, apply(amg, r, z)) : RAP_ERROR_NULL_HANDLE;
 }
 
-static void apply_cycle(const void *hierarchy, rap_vec r, rap_vec z)
+static void apply_cycle(const void *hierarchy, rap_vec r, rap_vec z, double complex *dot)
 {
-    rap_apply_cycle(hierarchy, r, z);
+    rap_apply_cycle(hierarchy, r, z, dot);
 }
 
 /* Coarse levels may lag behind A, but a smoother for other values can diverge. */

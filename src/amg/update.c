@@ -1,10 +1,12 @@
 #include "amg/update.h"
 
+#include "amg/copies.h"
 #include "amg/diagonal.h"
 
 static void update_smoother(const rap_hierarchy *h, int number)
 {
     rap_diagonal_update(&h->levels[number]);
+    rap_refill_copy_of_a(&h->levels[number]);
     if (h->smoother->update)
         h->smoother->update(&h->levels[number]);
 }
@@ -30,6 +32,7 @@ static void renew_prolongators(rap_hierarchy *h)
             h->method->renew(level);
             rap_transpose_operator_values(h->ctx, &level->r, level->transfer.p.view);
             rap_triple_take_p(&level->galerkin, level->transfer.p.view);
+            rap_refill_copies_of_p(level);
         }
         rap_end_phase(&h->watch, RAP_PHASE_INTERPOLATION);
         rap_compute_coarser(level, level[1].op.view);
@@ -49,6 +52,7 @@ rap_status rap_update_levels(rap_hierarchy *h, rap_reuse depth)
     RAP_TRY(rap_check_diagonals(h->levels, h->count));
     rap_end_phase(&h->watch, RAP_PHASE_SMOOTHER);
     RAP_TRY(rap_coarsest_update(&h->levels[h->count - 1], h->count == 1, &h->coarsest));
+    rap_choose_precisions(h);
     rap_end_phase(&h->watch, RAP_PHASE_COARSEST);
     return RAP_SUCCESS;
 }

@@ -5,6 +5,8 @@
  *       a function that kernels call
  *   RAP_FOR_EACH(queue, i, n, call)
  *       `call` for each i in [0, n), in any order
+ *   RAP_FOR_EACH_LARGE(queue, i, n, call)
+ *       the same, where each call has the work of some hundred rows
  *   RAP_SUM(queue, type, total, i, n, term)
  *       total = the sum of the terms, in an order that depends on n alone; waits for the result
  *   RAP_FOR_EACH_ROW(queue, a, i, c, call)

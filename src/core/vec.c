@@ -56,11 +56,16 @@ void rap_scale(rap_context *ctx, double complex alpha, rap_vec x, rap_vec to)
     rap_combine(ctx, alpha, x, 0, (rap_vec){0}, to);
 }
 
-double complex rap_dot(rap_context *ctx, rap_vec x, rap_vec y)
+double complex rap_scalar_of_ranks(rap_context *ctx, rap_scalar sum)
 {
-    const rap_scalar sum = kernels_for(ctx, x)->dot(&ctx->queue, x.length, x.values, y.values);
     const rap_reduction all = rap_reduce(ctx, (rap_reduction){.sums = {sum.re, sum.im}});
     return all.sums[0] + all.sums[1] * (double complex)I;
+}
+
+double complex rap_dot(rap_context *ctx, rap_vec x, rap_vec y)
+{
+    return rap_scalar_of_ranks(ctx,
+                               kernels_for(ctx, x)->dot(&ctx->queue, x.length, x.values, y.values));
 }
 
 static double sum_of_squares(rap_context *ctx, rap_row_weights weights, double scale, rap_vec x)

@@ -51,6 +51,9 @@ void rap_scale(rap_context *ctx, double complex alpha, rap_vec x, rap_vec to);
 void rap_combine(rap_context *ctx, double complex alpha, rap_vec x, double complex beta, rap_vec y,
                  rap_vec to);
 
+/* Collective: adds up the ranks' parts of a sum. */
+double complex rap_scalar_of_ranks(rap_context *ctx, rap_scalar sum);
+
 /* The sum of conj(x) * y. This and the norms are collective. */
 double complex rap_dot(rap_context *ctx, rap_vec x, rap_vec y);
 

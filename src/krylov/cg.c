@@ -24,18 +24,15 @@ static void run(rap_round *round)
     rap_context *ctx = round->ctx;
     const rap_vec p = round->work[0];
     const rap_vec z = round->work[1]; /* the preconditioned residual, then A p */
-    rap_round_precondition(round, round->r, p);
-    double rz = creal(rap_dot(ctx, round->r, p));
+    double rz = rap_precondition_and_dot(round, false, p);
     const double sign = rz < 0 ? -1 : 1;
     while (is_definite(round, rz, sign)) {
-        rap_round_multiply(round, p, z);
-        const double curvature = creal(rap_dot(ctx, p, z));
+        const double curvature = rap_multiply_and_dot(round, p, z);
         if (!is_definite(round, curvature, sign) ||
             !rap_next_iteration(round, rap_advance(round, rz / curvature, p, z)))
             return;
         const double previous = rz;
-        rap_precondition_advanced(round, z);
-        rz = creal(rap_dot(ctx, round->r, z));
+        rz = rap_precondition_and_dot(round, true, z);
         rap_combine(ctx, 1, z, rz / previous, p, p);
     }
 }

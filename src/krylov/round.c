@@ -54,14 +54,29 @@ void rap_round_precondition(const rap_round *round, rap_vec r, rap_vec z)
     (void)rap_project_out(round->system, round->null_space, z);
 }
 
-void rap_precondition_advanced(const rap_round *round, rap_vec z)
+double rap_multiply_and_dot(const rap_round *round, rap_vec p, rap_vec q)
 {
-    if (!round->measuring.is_preconditioned) {
-        rap_round_precondition(round, round->r, z);
-        return;
+    if (round->null_space.count == 0)
+        return creal(
+            rap_run_pass_and_dot(round->ctx, round->system->a, p, rap_product_pass(q, false), p));
+    rap_round_multiply(round, p, q);
+    return creal(rap_dot(round->ctx, p, q));
+}
+
+double rap_precondition_and_dot(const rap_round *round, bool is_advanced, rap_vec z)
+{
+    const rap_preconditioner m = round->system->m;
+    double complex dot = 0;
+    if (is_advanced && round->measuring.is_preconditioned) {
+        rap_assign(round->ctx, round->measuring.gauged, z);
+    } else if (round->null_space.count > 0) {
+        rap_precondition(round->system, round->r, z);
+    } else {
+        m.apply(m.self, round->r, z, &dot);
+        return creal(dot);
     }
-    rap_assign(round->ctx, round->measuring.gauged, z);
     (void)rap_project_out(round->system, round->null_space, z);
+    return creal(rap_dot(round->ctx, round->r, z));
 }
 
 /* The best iterate is saved only when the norm turns upward, by taking that step back. */

@@ -72,8 +72,11 @@ void rap_round_precondition(const rap_round *round, rap_vec r, rap_vec z);
 /* e += step * p and r -= step * q, where q = A p. Returns the norm of r. */
 double rap_advance(rap_round *round, double complex step, rap_vec p, rap_vec q);
 
-/* rap_round_precondition on the r that rap_advance has just left, which may have done the work. */
-void rap_precondition_advanced(const rap_round *round, rap_vec z);
+/* For CG, which applies no gauge. The first makes q = A p and returns p^H q. The second makes
+ * z = M r and returns r^H z; `is_advanced` says that rap_advance has just left this r, and may have
+ * done the work. */
+double rap_multiply_and_dot(const rap_round *round, rap_vec p, rap_vec q);
+double rap_precondition_and_dot(const rap_round *round, bool is_advanced, rap_vec z);
 
 /* Calls the monitor. Returns CONVERGED unless that or the limit on iterations ends the solve. */
 rap_stop rap_stop_after(rap_context *ctx, const rap_solve_options *options, int64_t iterations,

@@ -8,7 +8,8 @@
 #include "parallel/operator.h"
 
 typedef struct rap_preconditioner {
-    void (*apply)(const void *self, rap_vec r, rap_vec z); /* z is not r */
+    /* z is not r. If `dot` is not NULL, it gets the sum of conj(r) * z. */
+    void (*apply)(const void *self, rap_vec r, rap_vec z, double complex *dot);
     const void *self;
 } rap_preconditioner;
 
@@ -40,7 +41,7 @@ static inline rap_status rap_reserve(rap_system *system, int64_t count, rap_vec_
 
 static inline void rap_precondition(const rap_system *system, rap_vec r, rap_vec z)
 {
-    system->m.apply(system->m.self, r, z);
+    system->m.apply(system->m.self, r, z, NULL);
 }
 
 static inline rap_row_weights rap_scaling(const rap_system *system)

@@ -139,6 +139,7 @@ rap_status rap_settle(rap_arena *arena, const rap_operator *a, rap_partition own
                       rap_operator *settled)
 {
     rap_operator result = *a;
+    result.compact = (rap_compact){0};
     if (!rap_is_alone(arena->ctx)) {
         RAP_TRY(rap_copy_partition(arena, a->rows, &result.rows));
         RAP_TRY(rap_copy_partition(arena, owners, &result.columns.own));

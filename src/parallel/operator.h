@@ -3,6 +3,7 @@
 #ifndef RAP_PARALLEL_OPERATOR_H
 #define RAP_PARALLEL_OPERATOR_H
 
+#include "compact/compact.h"
 #include "core/matrix.h"
 #include "core/vec.h"
 #include "parallel/space.h"
@@ -13,6 +14,7 @@ typedef struct rap_operator {
     rap_space columns;
     /* A run of rows without ghosts in them, which need not wait for the halo. It may be empty. */
     int64_t inner_begin, inner_end;
+    rap_compact compact; /* its owner keeps it current */
 } rap_operator;
 
 static inline rap_operator rap_whole_operator(rap_view a)
@@ -80,14 +82,34 @@ rap_vec rap_with_room(rap_context *ctx, rap_vec x, rap_vec spare);
 /* Collective: fills those ghosts, and returns that address. */
 void *rap_fill_ghosts(rap_context *ctx, const rap_space *space, rap_vec x);
 
-/* Collective: calls `work` for all of a's rows, in runs, while it fills the ghosts of x. */
-typedef void rap_row_work(const void *job, int64_t begin, int64_t end);
-void rap_overlap_halo(rap_context *ctx, const rap_operator *a, rap_vec x, rap_row_work *work,
-                      const void *job);
+/* Gives a settled operator a compact copy, without values. The request's columns are set here. */
+rap_status rap_compact_operator(rap_arena *arena, rap_compact_request request, rap_operator *a);
 
-/* Collective: to = A x;  y += A x;  r = b - A x, where r may be b. */
+/* Collective: a pass over all of a's rows, with x as its vector. It fills the ghosts meanwhile. */
+void rap_run_pass(rap_context *ctx, const rap_operator *a, rap_vec x, rap_pass pass);
+
+/* The same, and the sum of conj(partner) * result. */
+double complex rap_run_pass_and_dot(rap_context *ctx, const rap_operator *a, rap_vec x,
+                                    rap_pass pass, rap_vec partner);
+
+/* The passes for: to = A x;  y += A x;  r = b - A x, where r may be b. */
+static inline rap_pass rap_product_pass(rap_vec to, bool is_rounded)
+{
+    return (rap_pass){.result = to.values, .step = -1, .is_rounded = is_rounded};
+}
+
+static inline rap_pass rap_adding_pass(rap_vec y, bool is_rounded)
+{
+    return (rap_pass){.result = y.values, .step = -1, .recall = 1, .is_rounded = is_rounded};
+}
+
+static inline rap_pass rap_residual_pass(rap_vec b, rap_vec r, bool is_rounded)
+{
+    return (rap_pass){.b = b.values, .result = r.values, .step = 1, .is_rounded = is_rounded};
+}
+
+/* Collective: two of those, not rounded. */
 void rap_apply_matrix(rap_context *ctx, const rap_operator *a, rap_vec x, rap_vec to);
-void rap_add_applied(rap_context *ctx, const rap_operator *a, rap_vec x, rap_vec y);
 void rap_residual(rap_context *ctx, const rap_operator *a, rap_vec x, rap_vec b, rap_vec r);
 
 #endif

@@ -19,8 +19,11 @@ void *rap_fill_ghosts(rap_context *ctx, const rap_space *space, rap_vec x)
     return all;
 }
 
-void rap_overlap_halo(rap_context *ctx, const rap_operator *a, rap_vec x, rap_row_work *work,
-                      const void *job)
+typedef void row_work(const void *job, int64_t begin, int64_t end);
+
+/* Calls `work` for all of a's rows, in runs, while it fills the ghosts of x. */
+static void overlap_halo(rap_context *ctx, const rap_operator *a, rap_vec x, row_work *work,
+                         const void *job)
 {
     const rap_route *halo = &a->columns.halo;
     const size_t bytes = rap_value_size(x.type);
@@ -38,13 +41,69 @@ void rap_overlap_halo(rap_context *ctx, const rap_operator *a, rap_vec x, rap_ro
         work(job, end, a->view.rows);
 }
 
-/* to = alpha * A * x + beta * y */
+/* A block with any ghost in it must wait for the halo. */
+static void keep_whole_inner_blocks(rap_operator *a)
+{
+    a->inner_begin += (RAP_BLOCK_ROWS - a->inner_begin % RAP_BLOCK_ROWS) % RAP_BLOCK_ROWS;
+    if (a->inner_end < a->view.rows)
+        a->inner_end -= a->inner_end % RAP_BLOCK_ROWS;
+    if (a->inner_begin >= a->inner_end)
+        a->inner_begin = a->inner_end = 0;
+}
+
+rap_status rap_compact_operator(rap_arena *arena, rap_compact_request request, rap_operator *a)
+{
+    request.safe_begin = a->columns.lower;
+    request.safe_end = a->columns.lower + a->columns.own.count;
+    keep_whole_inner_blocks(a);
+    return rap_plan_compact(arena, a->view, request, &a->compact);
+}
+
+typedef struct pass_job {
+    rap_context *ctx;
+    const rap_operator *a;
+    rap_pass pass;
+} pass_job;
+
+static void pass_rows(const void *job, int64_t begin, int64_t end)
+{
+    const pass_job *p = job;
+    rap_pass_rows(p->ctx, &p->a->compact, rap_row_window(p->a->view, begin, end), p->pass);
+}
+
+void rap_run_pass(rap_context *ctx, const rap_operator *a, rap_vec x, rap_pass pass)
+{
+    pass.x = rap_with_ghosts(&a->columns, x);
+    overlap_halo(ctx, a, x, pass_rows, &(pass_job){ctx, a, pass});
+}
+
+double complex rap_run_pass_and_dot(rap_context *ctx, const rap_operator *a, rap_vec x,
+                                    rap_pass pass, rap_vec partner)
+{
+    pass.partner = partner.values;
+    rap_run_pass(ctx, a, x, pass);
+    if (!rap_serves(&a->compact, pass))
+        return rap_dot(ctx, partner, rap_vec_at(partner, pass.result));
+    return rap_scalar_of_ranks(ctx, rap_dot_of_pass(ctx, &a->compact, a->view));
+}
+
+void rap_apply_matrix(rap_context *ctx, const rap_operator *a, rap_vec x, rap_vec to)
+{
+    rap_run_pass(ctx, a, x, rap_product_pass(to, false));
+}
+
+void rap_residual(rap_context *ctx, const rap_operator *a, rap_vec x, rap_vec b, rap_vec r)
+{
+    rap_run_pass(ctx, a, x, rap_residual_pass(b, r, false));
+}
+
+/* y = alpha * A * x + beta * y */
 typedef struct product {
     rap_context *ctx;
     rap_view a;
     rap_scalar alpha, beta;
-    const void *x, *y;
-    void *to;
+    const void *x;
+    void *y;
 } product;
 
 static void multiply_rows(const void *job, int64_t begin, int64_t end)
@@ -52,29 +111,7 @@ static void multiply_rows(const void *job, int64_t begin, int64_t end)
     const product *p = job;
     rap_core_values(p->ctx, p->a)
         ->spmv(&p->ctx->queue, rap_row_window(p->a, begin, end), p->alpha, p->x, p->beta, p->y,
-               p->to);
-}
-
-static void multiply(rap_context *ctx, const rap_operator *a, rap_scalar alpha, rap_vec x,
-                     rap_scalar beta, const void *y, void *to)
-{
-    const product job = {ctx, a->view, alpha, beta, rap_with_ghosts(&a->columns, x), y, to};
-    rap_overlap_halo(ctx, a, x, multiply_rows, &job);
-}
-
-void rap_apply_matrix(rap_context *ctx, const rap_operator *a, rap_vec x, rap_vec to)
-{
-    multiply(ctx, a, rap_real_scalar(1), x, rap_real_scalar(0), NULL, to.values);
-}
-
-void rap_add_applied(rap_context *ctx, const rap_operator *a, rap_vec x, rap_vec y)
-{
-    multiply(ctx, a, rap_real_scalar(1), x, rap_real_scalar(1), y.values, y.values);
-}
-
-void rap_residual(rap_context *ctx, const rap_operator *a, rap_vec x, rap_vec b, rap_vec r)
-{
-    multiply(ctx, a, rap_real_scalar(-1), x, rap_real_scalar(1), b.values, r.values);
+               p->y);
 }
 
 /* The caller's x has no room for ghosts, so a rank that has some works on a copy. */
@@ -103,7 +140,9 @@ static rap_status spmv(rap_arena *scratch, const rap_matrix *matrix, const void 
     RAP_TRY(rap_trust(ctx, RAP_SUCCESS));
     void *result = rap_dense_output(y, scalars[1]).values;
     (void)rap_matrix_fetch(matrix);
-    multiply(ctx, &a, scalars[0], input, scalars[1], result, result);
+    const product job = {ctx,   a.view, scalars[0], scalars[1], rap_with_ghosts(&a.columns, input),
+                         result};
+    overlap_halo(ctx, &a, input, multiply_rows, &job);
     rap_dense_publish(y);
     return RAP_SUCCESS;
 }

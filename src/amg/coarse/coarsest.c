@@ -150,6 +150,14 @@ static bool stage_inverse(rap_coarsest *coarsest)
     return is_finite;
 }
 
+static double largest_entry(rap_inversion dense)
+{
+    double largest = 0;
+    for (int64_t k = 0; k < dense.rows * dense.rows * dense.parts; k++)
+        largest = fmax(largest, fabs(dense.inverse[k]));
+    return largest;
+}
+
 rap_status rap_coarsest_update(const rap_level *level, bool is_only_level, rap_coarsest *coarsest)
 {
     rap_context *ctx = level->arena.ctx;
@@ -167,6 +175,7 @@ rap_status rap_coarsest_update(const rap_level *level, bool is_only_level, rap_c
         return RAP_FAIL(ctx, RAP_ERROR_NOT_FINITE,
                         "LAPACK could not invert the coarsest operator, of %" PRId64 " rows",
                         a.rows);
+    coarsest->amplification = largest_entry(coarsest->dense);
     const bool is_finite = stage_inverse(coarsest);
     const size_t skipped = (size_t)(inverse->rows.first * a.rows) * rap_value_size(a.value_type);
     rap_upload(ctx, inverse->view.values, (char *)coarsest->staged + skipped,

@@ -11,6 +11,9 @@ typedef struct rap_coarsest {
     rap_operator inverse; /* without arrays if the level is too large, and only smoothed */
     rap_extension rows;
     rap_vec whole; /* with room for all of a vector, if the rank has only a part */
+    /* The inverse's largest entry, for rows that are scaled by their full sizes: about the finest
+     * level's condition number. 0 on a rank without rows. */
+    double amplification;
     /* The rest is host memory. */
     rap_view pattern; /* of the whole level */
     void *staged;     /* values on their way to or from the back end */

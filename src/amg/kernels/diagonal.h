@@ -40,10 +40,11 @@ static void restrict_sizes(rap_queue *queue, rap_view r, const void *finer_sizes
                          ((rap_value *)sizes)[i] = (rap_real)1.5 * sum);
 }
 
-RAP_FN bool is_null_row(rap_diagonal_job job, double l1, int64_t i)
+/* Whether the row has no more than this share of its full size. */
+RAP_FN bool has_cancelled(rap_diagonal_job job, double share, double l1, int64_t i)
 {
     const double full_size = real_part(widen(((const rap_value *)job.diagonal.full_sizes)[i]));
-    return full_size > 0 && is_finite(full_size) && l1 <= job.null_tolerance * full_size;
+    return full_size > 0 && is_finite(full_size) && l1 <= share * full_size;
 }
 
 RAP_FN void invert_row(rap_diagonal_job job, double row_sum, int64_t i)
@@ -55,16 +56,18 @@ RAP_FN void invert_row(rap_diagonal_job job, double row_sum, int64_t i)
     const double l1 = sum > size ? sum : size;
     const uint64_t fault = (uint64_t)(job.a.rows - i) * RAP_FAULT_KINDS;
     rap_value inverse = from_real(0);
-    if (job.is_finest)
+    if (job.level == 0)
         ((rap_value *)job.diagonal.full_sizes)[i] = from_real(l1);
     if (!is_finite(row_sum) || !is_finite(size)) {
         atomic_raise(job.fault, fault + RAP_FAULT_NOT_FINITE);
-    } else if (job.is_finest || !is_null_row(job, l1, i)) {
+    } else if (job.level == 0 || !has_cancelled(job, job.null_tolerance, l1, i)) {
+        if (job.level > 0 && has_cancelled(job, 1 / RAP_ILL_CONDITIONED, l1, i))
+            atomic_raise(job.nearly_singular_level, (uint64_t)job.level);
         if (size > 0)
             inverse = narrow(inverse_with_phase(diagonal, l1));
         else if (is_coupled(typed(job.a), i))
             atomic_raise(job.fault, fault + RAP_FAULT_NO_DIAGONAL);
-        else if (job.is_finest)
+        else if (job.level == 0)
             atomic_raise(job.has_zero_rows, 1);
     }
     ((rap_value *)job.diagonal.inverse)[i] = inverse;

@@ -20,16 +20,9 @@ typedef struct rap_smooth_pattern_kernels {
     void (*label_colours)(rap_queue *queue, int64_t n, const uint32_t *colours, void *labels);
 } rap_smooth_pattern_kernels;
 
-/* next = keep * x + recall * next + step * inverse * (b - A x); with recall 0, next is not read. */
-typedef struct rap_relaxation {
-    double keep, recall, step;
-} rap_relaxation;
-
 typedef struct rap_smooth_value_kernels {
     void (*relax_from_zero)(rap_queue *queue, int64_t n, const void *inverse, double step,
                             const void *b, void *x);
-    void (*relax)(rap_queue *queue, rap_view a, const void *inverse, rap_relaxation by,
-                  const void *b, const void *with_ghosts, const void *x, void *next);
 
     /* The number of rows whose rotation exceeds `limit`; see kernels/rotation.h. */
     int64_t (*count_rotating_rows)(rap_queue *queue, rap_view a, rap_view mirror,

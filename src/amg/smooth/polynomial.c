@@ -6,17 +6,22 @@
 
 _Static_assert(RAP_MAX_SWEEPS % 4 == 0, "for_half_disc rounds the degree up to a multiple of 4");
 
+/* next = keep * x + recall * (the x before) + step * inverse(D) (b - A x) */
+typedef struct relaxation {
+    double keep, recall, step;
+} relaxation;
+
 /* The steps of one smoothing. */
 typedef struct polynomial {
     int degree;
-    rap_relaxation steps[RAP_MAX_SWEEPS];
+    relaxation steps[RAP_MAX_SWEEPS];
 } polynomial;
 
 static polynomial jacobi(int degree)
 {
     polynomial result = {.degree = degree};
     for (int k = 0; k < degree; k++)
-        result.steps[k] = (rap_relaxation){.keep = 1, .step = 1};
+        result.steps[k] = (relaxation){.keep = 1, .step = 1};
     return result;
 }
 
@@ -31,7 +36,7 @@ static polynomial chebyshev(int degree, double lower)
         const double next = 1 / (2 * centre / radius - rho);
         const double momentum = next * rho;
         result.steps[k] =
-            (rap_relaxation){.keep = 1 + momentum, .recall = -momentum, .step = 2 * next / radius};
+            (relaxation){.keep = 1 + momentum, .recall = -momentum, .step = 2 * next / radius};
         rho = next;
     }
     return result;
@@ -56,8 +61,8 @@ static void add_conjugate_roots(polynomial *how, double complex root, double sca
 {
     const double sum = 2 * creal(root);
     const double product = creal(root * conj(root));
-    how->steps[how->degree++] = (rap_relaxation){.keep = 1, .step = scale / sum};
-    how->steps[how->degree++] = (rap_relaxation){.recall = 1, .step = scale * sum / product};
+    how->steps[how->degree++] = (relaxation){.keep = 1, .step = scale / sum};
+    how->steps[how->degree++] = (relaxation){.recall = 1, .step = scale * sum / product};
 }
 
 /* 1 - z + z^2/2 - z^3/6 + z^4/24, the classical Runge-Kutta step, as often as the degree needs. It
@@ -74,51 +79,54 @@ static polynomial for_half_disc(int degree)
     return result;
 }
 
-typedef struct step {
-    const rap_level *level;
-    rap_relaxation by;
-    rap_vec b;
-    rap_iterate iterate;
-} step;
-
-static void relax_rows(const void *job, int64_t begin, int64_t end)
+static rap_pass pass_of(const rap_level *level, relaxation by, rap_vec b,
+                        const rap_iterate *iterate)
 {
-    const step *s = job;
-    const rap_level *level = s->level;
-    rap_smooth_values(level)->relax(&level->arena.ctx->queue,
-                                    rap_row_window(level->op.view, begin, end),
-                                    rap_own_values(level, level->diagonal.inverse).values, s->by,
-                                    s->b.values, rap_with_ghosts(&level->op.columns, s->iterate.x),
-                                    s->iterate.x.values, s->iterate.spare.values);
+    return (rap_pass){.b = b.values,
+                      .scales = rap_own_values(level, level->diagonal.inverse).values,
+                      .y = iterate->x.values,
+                      .result = iterate->spare.values,
+                      .step = by.step,
+                      .keep = by.keep,
+                      .recall = by.recall,
+                      .is_rounded = level->is_mixed};
 }
 
-static void apply(const rap_level *level, const polynomial *how, rap_vec b, bool from_zero,
-                  rap_iterate *iterate)
+static void exchange(rap_iterate *iterate)
 {
-    rap_context *ctx = level->arena.ctx;
-    const rap_vec inverse = rap_own_values(level, level->diagonal.inverse);
-    for (int k = 0; k < how->degree; k++) {
-        step next = {level, how->steps[k], b, *iterate};
-        if (from_zero && k == 1)
-            next.by.recall = 0;
-        if (from_zero && k == 0)
-            rap_smooth_values(level)->relax_from_zero(&ctx->queue, b.length, inverse.values,
-                                                      next.by.step, b.values,
-                                                      iterate->spare.values);
-        else
-            rap_overlap_halo(ctx, &level->op, iterate->x, relax_rows, &next);
-        *iterate = (rap_iterate){iterate->spare, iterate->x};
-    }
+    const rap_vec next = iterate->spare;
+    iterate->spare = iterate->x;
+    iterate->x = next;
 }
 
 static void before(const rap_level *level, rap_vec b, bool from_zero, rap_iterate *iterate)
 {
-    apply(level, level->smoother, b, from_zero, iterate);
+    rap_context *ctx = level->arena.ctx;
+    const polynomial *how = level->smoother;
+    for (int k = 0; k < how->degree; k++, exchange(iterate)) {
+        rap_pass pass = pass_of(level, how->steps[k], b, iterate);
+        if (from_zero && k == 1)
+            pass.recall = 0;
+        if (from_zero && k == 0)
+            rap_smooth_values(level)->relax_from_zero(&ctx->queue, b.length, pass.scales, pass.step,
+                                                      b.values, pass.result);
+        else
+            rap_run_pass(ctx, &level->op, iterate->x, pass);
+    }
 }
 
 static void after(const rap_level *level, rap_vec b, rap_iterate *iterate)
 {
-    apply(level, level->smoother, b, false, iterate);
+    rap_context *ctx = level->arena.ctx;
+    const polynomial *how = level->smoother;
+    for (int k = 0; k < how->degree; k++, exchange(iterate)) {
+        const rap_pass pass = pass_of(level, how->steps[k], b, iterate);
+        if (iterate->wanted_dot && k + 1 == how->degree)
+            *iterate->wanted_dot = rap_run_pass_and_dot(ctx, &level->op, iterate->x, pass, b);
+        else
+            rap_run_pass(ctx, &level->op, iterate->x, pass);
+    }
+    iterate->wanted_dot = NULL;
 }
 
 static rap_status keep_polynomial(rap_level *level, polynomial how)
@@ -165,10 +173,15 @@ static void tune_chebyshev(rap_level *level, bool is_hermitian)
     rap_set_note(level, RAP_NOTE_MILD_SMOOTHER, diverges);
 }
 
-const rap_smoother_method rap_l1_jacobi = {
-    .is_symmetric = true, .passes = 1, .setup = set_up_jacobi, .before = before, .after = after};
+const rap_smoother_method rap_l1_jacobi = {.is_symmetric = true,
+                                           .runs_passes = true,
+                                           .passes = 1,
+                                           .setup = set_up_jacobi,
+                                           .before = before,
+                                           .after = after};
 
 const rap_smoother_method rap_chebyshev = {.is_symmetric = true,
+                                           .runs_passes = true,
                                            .has_degree = true,
                                            .passes = 1,
                                            .setup = set_up_chebyshev,

@@ -8,14 +8,18 @@
 /* An iterate, and a vector that a smoother may overwrite and exchange with it. */
 typedef struct rap_iterate {
     rap_vec x, spare;
+    /* If not NULL, where the sum of conj(b) * x goes. A smoother that has it for free, in its last
+     * step after the coarse correction, writes it and clears this. */
+    double complex *wanted_dot;
 } rap_iterate;
 
 typedef struct rap_smoother_method {
     /* Whether smoothing after the coarse correction is the adjoint of that before it. CG needs so.
      */
     bool is_symmetric;
-    bool has_degree; /* its default sweeps are the transfer method's degrees, and not 1 */
-    int passes;      /* over A, in one sweep */
+    bool has_degree;  /* its default sweeps are the transfer method's degrees, and not 1 */
+    bool runs_passes; /* it reads A through rap_run_pass alone, and so from a compact copy */
+    int passes;       /* over A, in one sweep */
 
     /* The work on the pattern, which allocates level->smoother; and that on the values, which
      * follows the diagonal's and does not allocate. The second may be NULL. */

@@ -19,11 +19,20 @@
 #define RAP_VECTORISED
 #endif
 
+/* For the versions of a function that queue->vectors chooses between. */
+#ifdef __x86_64__
+#define RAP_WITH_AVX2 __attribute__((target("avx2")))
+#define RAP_WITH_AVX512 __attribute__((target("avx512f")))
+#else
+#define RAP_WITH_AVX2
+#define RAP_WITH_AVX512
+#endif
+
 /* Lanes that share a row in kernels that can spread one. */
 enum { RAP_ROW_LANES = 1 };
 
 /* Starting threads takes a microsecond or two, which fewer items than this do not repay. */
-enum { RAP_MIN_PARALLEL_ITEMS = 1024 };
+enum { RAP_MIN_PARALLEL_ITEMS = 1024, RAP_LARGE_ITEM = 256 };
 
 static inline int threads_for(const rap_queue *queue, int64_t items)
 {
@@ -74,6 +83,14 @@ static inline int64_t partial_count(int64_t n)
         RAP_PRAGMA(omp parallel for schedule(static) num_threads(threads_for(queue, items_)) RAP_BY_VALUE) \
         for (int64_t i = 0; i < items_; i++)                                                               \
             call;                                                                                          \
+    } while (0)
+
+#define RAP_FOR_EACH_LARGE(queue, i, n, call)                                                                               \
+    do {                                                                                                                    \
+        const int64_t items_ = (n);                                                                                         \
+        RAP_PRAGMA(omp parallel for schedule(static) num_threads(threads_for(queue, items_ * RAP_LARGE_ITEM)) RAP_BY_VALUE) \
+        for (int64_t i = 0; i < items_; i++)                                                                                \
+            call;                                                                                                           \
     } while (0)
 
 #define RAP_SUM(queue, type, total, i, n, term)                                                                              \

@@ -14,6 +14,7 @@
 
 constexpr int RAP_ROW_LANES = GROUP_LANES;
 constexpr int BLOCK_THREADS = 256;
+constexpr int FEW_THREADS = 64; /* spreads few items over all multiprocessors */
 
 /* Kernels stride over their work, since HIP allows fewer than 2^32 threads in a grid. */
 constexpr int64_t MAX_BLOCKS = int64_t(1) << 22;
@@ -78,9 +79,10 @@ static __global__ void __launch_bounds__(BLOCK_THREADS) for_each_kernel(int64_t 
         body(i);
 }
 
-template <typename Body> static void for_each(rap_queue *queue, int64_t n, Body body)
+template <typename Body>
+static void for_each(rap_queue *queue, int64_t n, Body body, int threads = BLOCK_THREADS)
 {
-    launch(queue, for_each_kernel<Body>, {divide_up(n, BLOCK_THREADS), BLOCK_THREADS, 0}, n, body);
+    launch(queue, for_each_kernel<Body>, {divide_up(n, threads), threads, 0}, n, body);
 }
 
 template <typename T, typename Term>
@@ -122,6 +124,10 @@ template <typename T, typename Term> static T sum_terms(rap_queue *queue, int64_
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declared names, types and statements
  */
 #define RAP_FOR_EACH(queue, i, n, call) for_each(queue, n, [=] __device__(int64_t i) { call; })
+
+#define RAP_FOR_EACH_LARGE(queue, i, n, call)                                                      \
+    for_each(                                                                                      \
+        queue, n, [=] __device__(int64_t i) { call; }, FEW_THREADS)
 
 #define RAP_SUM(queue, type, total, i, n, term)                                                    \
     total = sum_terms<type>(queue, n, [=] __device__(int64_t i) -> type { return term; })

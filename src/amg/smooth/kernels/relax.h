@@ -13,24 +13,6 @@ static void relax_from_zero(rap_queue *queue, int64_t n, const void *inverse, do
                  ((rap_value *)x)[i] = (rap_real)step * (inverses[i] * ((const rap_value *)b)[i]));
 }
 
-RAP_FN rap_value relaxed(rap_relaxation by, rap_value x, rap_value correction,
-                         const rap_value *previous)
-{
-    const rap_value next = (rap_real)by.keep * x + (rap_real)by.step * correction;
-    return by.recall == 0 ? next : next + (rap_real)by.recall * *previous;
-}
-
-static void relax(rap_queue *queue, rap_view a, const void *inverse, rap_relaxation by,
-                  const void *b, const void *with_ghosts, const void *x, void *next)
-{
-    const rap_value *inverses = (const rap_value *)inverse;
-    const rap_value *bs = (const rap_value *)b;
-    const rap_value *xs = (const rap_value *)x;
-    rap_value *result = (rap_value *)next;
-    RAP_FOR_EACH_ROW_SUM(queue, TERM_PRODUCT, a, (const rap_value *)with_ghosts, i, ax,
-                         result[i] = relaxed(by, xs[i], inverses[i] * (bs[i] - ax), &result[i]));
-}
-
 RAP_FN rap_value plain_inverse(rap_wide diagonal, rap_value l1_inverse)
 {
     return is_zero(l1_inverse) ? l1_inverse

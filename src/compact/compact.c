@@ -1,0 +1,114 @@
+#include "compact/compact.h"
+
+#include "core/base.h"
+
+/* With more slots than this for each entry, a copy is no smaller than the CSR. */
+enum { MOST_SLOTS_PER_ENTRY = 2 };
+
+/* A small matrix may be mostly padding, at no cost that matters. */
+enum { FREE_SLOTS = 1 << 16 };
+
+static const rap_compact_pattern_kernels *pattern_kernels(const rap_context *ctx, rap_view a)
+{
+    return RAP_PATTERN_KERNELS(rap_compact_pattern_tables, ctx, a);
+}
+
+static const rap_compact_value_kernels *value_kernels(const rap_context *ctx, rap_view a)
+{
+    return RAP_VALUE_KERNELS(rap_compact_value_tables, ctx, a);
+}
+
+static int64_t blocks_of(rap_view a)
+{
+    return (a.rows + RAP_BLOCK_ROWS - 1) / RAP_BLOCK_ROWS;
+}
+
+bool rap_can_compact(rap_context *ctx, rap_view a, int64_t longest_row)
+{
+    const int64_t most_indices = INT32_MAX - RAP_BLOCK_ROWS;
+    const int64_t limit =
+        longest_row < RAP_LONGEST_COMPACT_ROW ? longest_row : RAP_LONGEST_COMPACT_ROW;
+    return a.rows <= most_indices && a.cols <= most_indices &&
+           pattern_kernels(ctx, a)->count_long_rows(&ctx->queue, a, limit) == 0;
+}
+
+static rap_status shape_blocks(rap_arena *copy, rap_arena *scratch, rap_compact_plan *plan)
+{
+    rap_context *ctx = copy->ctx;
+    const rap_compact_pattern_kernels *kernels = pattern_kernels(ctx, plan->a);
+    const int64_t blocks = blocks_of(plan->a);
+    plan->slices.blocks = rap_allocate(copy, blocks, sizeof(rap_block));
+    plan->slices.ends = rap_allocate(copy, blocks * kernels->slices_in_block, sizeof(uint16_t));
+    plan->slices.order = rap_allocate(copy, blocks * RAP_BLOCK_ROWS, sizeof(uint8_t));
+    RAP_TRY(copy->status);
+    plan->surveys = rap_allocate(scratch, blocks, sizeof *plan->surveys);
+    plan->slots = rap_allocate(scratch, blocks + 1, sizeof *plan->slots);
+    plan->column_words = rap_allocate(scratch, blocks + 1, sizeof *plan->column_words);
+    RAP_TRY(scratch->status);
+    kernels->shape_blocks(&ctx->queue, *plan);
+    return RAP_SUCCESS;
+}
+
+/* Leaves the slices without blocks if they would be mostly padding. */
+static rap_status plan_slices(rap_arena *copy, rap_arena *scratch, bool has_tails,
+                              rap_compact_plan *plan)
+{
+    rap_context *ctx = copy->ctx;
+    const rap_view a = plan->a;
+    const size_t words = (rap_is_complex(a.value_type) ? 2 : 1) * sizeof(uint32_t);
+    int64_t slots = 0;
+    int64_t column_words = 0;
+    RAP_TRY(shape_blocks(copy, scratch, plan));
+    RAP_TRY(rap_scan(ctx, plan->slots, blocks_of(a), sizeof(int64_t), &slots));
+    if (slots > MOST_SLOTS_PER_ENTRY * a.nnz + FREE_SLOTS) {
+        rap_release_all(copy);
+        plan->slices = (rap_slices){0};
+        return RAP_SUCCESS;
+    }
+    RAP_TRY(rap_scan(ctx, plan->column_words, blocks_of(a), sizeof(int64_t), &column_words));
+    plan->slices.column_words = rap_allocate(copy, column_words, sizeof(uint16_t));
+    plan->slices.heads = rap_allocate(copy, slots, words);
+    plan->slices.tails = has_tails ? rap_allocate(copy, slots, words) : NULL;
+    RAP_TRY(copy->status);
+    pattern_kernels(ctx, a)->fill_columns(&ctx->queue, *plan);
+    return RAP_SUCCESS;
+}
+
+rap_status rap_plan_compact(rap_arena *arena, rap_view a, rap_compact_request request,
+                            rap_compact *compact)
+{
+    const bool is_single = rap_is_single(a.value_type);
+    *compact = (rap_compact){.block_sums = rap_allocate(arena, blocks_of(a), RAP_PARTIAL_BYTES),
+                             .is_exact = request.is_exact || is_single};
+    if (arena->status != RAP_SUCCESS || request.saves_memory)
+        return arena->status;
+    rap_arena copy = {.ctx = arena->ctx};
+    rap_arena scratch = {.ctx = arena->ctx};
+    rap_compact_plan plan = {
+        .a = a, .safe_begin = request.safe_begin, .safe_end = request.safe_end};
+    const rap_status status = plan_slices(&copy, &scratch, request.is_exact && !is_single, &plan);
+    rap_release_all(&scratch);
+    rap_move_all(&copy, arena);
+    compact->slices = plan.slices;
+    return status;
+}
+
+void rap_fill_compact(rap_context *ctx, const rap_compact *compact, rap_view a)
+{
+    if (compact->slices.blocks)
+        value_kernels(ctx, a)->fill_values(&ctx->queue, a, compact->slices);
+}
+
+void rap_pass_rows(rap_context *ctx, const rap_compact *compact, rap_view a, rap_pass pass)
+{
+    const rap_compact_value_kernels *kernels = value_kernels(ctx, a);
+    if (rap_serves(compact, pass))
+        kernels->compact_pass(&ctx->queue, a, compact->slices, pass, compact->block_sums);
+    else
+        kernels->csr_pass(&ctx->queue, a, pass);
+}
+
+rap_scalar rap_dot_of_pass(rap_context *ctx, const rap_compact *compact, rap_view a)
+{
+    return value_kernels(ctx, a)->add_block_sums(&ctx->queue, blocks_of(a), compact->block_sums);
+}

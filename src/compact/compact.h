@@ -1,0 +1,43 @@
+/* A compact copy of one rank's matrix; kernels.h has its layout. */
+#ifndef RAP_COMPACT_COMPACT_H
+#define RAP_COMPACT_COMPACT_H
+
+#include "compact/kernels.h"
+#include "core/view.h"
+
+/* All zeros is none, and passes then take the CSR as it comes. */
+typedef struct rap_compact {
+    rap_slices slices;
+    void *block_sums;
+    bool is_exact; /* it serves passes that are not rounded too */
+} rap_compact;
+
+typedef struct rap_compact_request {
+    bool is_exact;
+    /* Takes no memory for a copy. Passes are slower, and give the same bits. */
+    bool saves_memory;
+    int64_t safe_begin, safe_end; /* as in rap_compact_plan */
+} rap_compact_request;
+
+/* Whether `a` can have a copy, and has no row of more than `longest_row` entries. */
+bool rap_can_compact(rap_context *ctx, rap_view a, int64_t longest_row);
+
+/* The work on the pattern. */
+rap_status rap_plan_compact(rap_arena *arena, rap_view a, rap_compact_request request,
+                            rap_compact *compact);
+
+/* Takes a's current values. */
+void rap_fill_compact(rap_context *ctx, const rap_compact *compact, rap_view a);
+
+static inline bool rap_serves(const rap_compact *compact, rap_pass pass)
+{
+    return compact->block_sums && (pass.is_rounded || compact->is_exact);
+}
+
+/* Takes the rows that `a` does not skip: from the copy if that serves, and else from the CSR. */
+void rap_pass_rows(rap_context *ctx, const rap_compact *compact, rap_view a, rap_pass pass);
+
+/* This rank's part of the dot product of the latest pass that the copy served. */
+rap_scalar rap_dot_of_pass(rap_context *ctx, const rap_compact *compact, rap_view a);
+
+#endif

@@ -1,0 +1,94 @@
+/* The kernels of a compact copy: a matrix laid out for products with a vector alone.
+ *
+ * Rows form blocks, and a block's rows form slices. A slice stores the first entry of each of its
+ * rows side by side, then the second, and so on, so that lanes of a vector unit or a GPU take a row
+ * each. The place of one entry is a slot; short rows are padded with zeros. Every row is summed
+ * from its first entry to its last, whatever the kind of its block. */
+#ifndef RAP_COMPACT_KERNELS_H
+#define RAP_COMPACT_KERNELS_H
+
+#include "backend/backend.h"
+
+enum { RAP_BLOCK_ROWS = 256, RAP_LONGEST_COMPACT_ROW = 1024 };
+
+/* How a block holds its columns. */
+typedef enum rap_block_kind {
+    /* Its entries lie on a few diagonals, as on a structured grid, and it lists only those. */
+    RAP_BLOCK_DIAGONALS,
+    /* Its rows are sorted by length, and each slot has the stride from the column before: in 16
+     * bits, or else in 32. */
+    RAP_BLOCK_NARROW,
+    RAP_BLOCK_WIDE
+} rap_block_kind;
+
+typedef struct rap_block {
+    int64_t first_slot;
+    int64_t first_column_word; /* of its diagonals or strides, in units of 16 bits */
+    int32_t base;              /* the column from which each row's first stride leads */
+    uint16_t diagonals;
+    uint8_t kind;
+    uint8_t has_tails; /* some are not zero */
+} rap_block;
+
+/* A double is stored as two words: its head, which is the number rounded to 32 bits, and its tail,
+ * which restores it exactly. The head keeps the whole exponent, so it needs no scaling. A float is
+ * all head. */
+typedef struct rap_slices {
+    rap_block *blocks; /* NULL if there is no copy, and products read the CSR in the same order */
+    uint16_t *ends;    /* of each slice, in slots for one row from its block's start */
+    uint8_t *order;    /* for each place in a block, the row that has it */
+    uint16_t *column_words;
+    uint32_t *heads, *tails; /* the second may be NULL */
+} rap_slices;
+
+/* What is known of a block while it is planned. */
+typedef struct rap_block_survey {
+    uint8_t longest_row;
+    uint8_t is_off_diagonals, is_wide;
+} rap_block_survey;
+
+typedef struct rap_compact_plan {
+    rap_view a;
+    /* The columns that padding may read: those that are never on their way from another rank. */
+    int64_t safe_begin, safe_end;
+    rap_slices slices;
+    rap_block_survey *surveys;
+    int64_t *slots, *column_words; /* each block's counts, and then their prefix sums */
+} rap_compact_plan;
+
+typedef struct rap_compact_pattern_kernels {
+    int slices_in_block;
+    int64_t (*count_long_rows)(rap_queue *queue, rap_view a, int64_t limit);
+    void (*shape_blocks)(rap_queue *queue, rap_compact_plan plan);
+    void (*fill_columns)(rap_queue *queue, rap_compact_plan plan);
+} rap_compact_pattern_kernels;
+
+/* One pass over a matrix A:
+ *
+ *   result = step * scales * (b - A x) + keep * y + recall * result
+ *
+ * A NULL `b` or `y` stands for zeros, and NULL `scales` for ones. With recall 0, the old result is
+ * not read. */
+typedef struct rap_pass {
+    const void *x; /* from column 0 on */
+    const void *b, *scales, *y;
+    void *result;
+    double step, keep, recall;
+    bool is_rounded;     /* a compact A is taken without its tails */
+    const void *partner; /* if not NULL, a compact pass also sums conj(partner) * result */
+} rap_pass;
+
+/* A pass takes the rows that `a` does not skip. In a compact one, they are whole blocks. */
+typedef struct rap_compact_value_kernels {
+    void (*fill_values)(rap_queue *queue, rap_view a, rap_slices slices);
+    void (*csr_pass)(rap_queue *queue, rap_view a, rap_pass pass);
+    void (*compact_pass)(rap_queue *queue, rap_view a, rap_slices slices, rap_pass pass,
+                         void *block_sums);
+    rap_scalar (*add_block_sums)(rap_queue *queue, int64_t blocks, const void *block_sums);
+} rap_compact_value_kernels;
+
+extern const rap_compact_pattern_kernels *const rap_compact_pattern_tables[2][RAP_INDEX_TYPES];
+extern const rap_compact_value_kernels
+    *const rap_compact_value_tables[2][RAP_VALUE_TYPES][RAP_INDEX_TYPES];
+
+#endif

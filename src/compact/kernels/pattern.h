@@ -1,0 +1,187 @@
+/* Plans a compact copy; exports the pattern table. */
+#include "compact/kernels/layout.h"
+
+/* Rows are sorted by their length up to this, which keeps the counts of the sort small. */
+enum { LONGEST_SORTED_ROW = 255 };
+
+static int64_t count_long_rows(rap_queue *queue, rap_view a, int64_t limit)
+{
+    int64_t count;
+    RAP_SUM(queue, int64_t, count, i, a.rows, row_length(typed(a), i) > limit);
+    return count;
+}
+
+/* Its longest row proposes the diagonals. The base is a column that the block uses, if it has any,
+ * so that padding reads nothing that the block would not. */
+RAP_FN void start_block(rap_compact_plan plan, int64_t block)
+{
+    const csr a = typed(plan.a);
+    const int64_t first = block * RAP_BLOCK_ROWS;
+    const int64_t end = min64(a.rows, first + RAP_BLOCK_ROWS);
+    int64_t longest = first;
+    rap_offset most = 0;
+    int64_t base = INT32_MAX;
+    for (int64_t i = first; i < end; i++) {
+        const rap_offset length = row_length(a, i);
+        longest = length > most ? i : longest;
+        most = length > most ? length : most;
+        base = length > 0 ? min64(base, a.columns[a.offsets[i]]) : base;
+    }
+    const rap_block started = {0, 0, most > 0 ? (int32_t)base : 0, (uint16_t)most, 0, 0};
+    const rap_block_survey survey = {(uint8_t)(longest - first), 0, 0};
+    plan.slices.blocks[block] = started;
+    plan.surveys[block] = survey;
+}
+
+RAP_FN int64_t longest_row_of(rap_compact_plan plan, int64_t block)
+{
+    return block * RAP_BLOCK_ROWS + plan.surveys[block].longest_row;
+}
+
+/* Whether row i has some of the model's diagonals, in the same order. */
+RAP_FN bool follows(csr a, int64_t model, int64_t i)
+{
+    const rap_offset end = a.offsets[i + 1];
+    const rap_offset model_end = a.offsets[model + 1];
+    rap_offset k = a.offsets[i];
+    for (rap_offset m = a.offsets[model]; k < end && end - k <= model_end - m; m++)
+        if (a.columns[k] - i == a.columns[m] - model)
+            k++;
+    return k == end;
+}
+
+RAP_FN bool has_wide_stride(csr a, int64_t base, int64_t i)
+{
+    const rap_offset end = a.offsets[i + 1];
+    uint64_t strides = 0;
+    for (rap_offset k = a.offsets[i]; k < end; k++) {
+        strides |= (uint64_t)(a.columns[k] - base);
+        base = a.columns[k];
+    }
+    return strides > UINT16_MAX;
+}
+
+RAP_FN void survey_row(rap_compact_plan plan, int64_t i)
+{
+    const int64_t block = i / RAP_BLOCK_ROWS;
+    if (!follows(typed(plan.a), longest_row_of(plan, block), i))
+        atomic_set(&plan.surveys[block].is_off_diagonals, 1);
+    if (has_wide_stride(typed(plan.a), plan.slices.blocks[block].base, i))
+        atomic_set(&plan.surveys[block].is_wide, 1);
+}
+
+/* A slot on a diagonal takes 4 bytes where one with a stride takes 6, which pays for the padding.
+ */
+RAP_FN bool suits_diagonals(rap_compact_plan plan, int64_t block)
+{
+    const csr a = typed(plan.a);
+    const int64_t first = block * RAP_BLOCK_ROWS;
+    const int64_t model = longest_row_of(plan, block);
+    const int64_t entries = a.offsets[min64(a.rows, first + RAP_BLOCK_ROWS)] - a.offsets[first];
+    bool suits = !plan.surveys[block].is_off_diagonals &&
+                 4 * (int64_t)RAP_BLOCK_ROWS * row_length(a, model) <= 6 * entries;
+    for (rap_offset k = a.offsets[model]; suits && k < a.offsets[model + 1]; k++) {
+        const int64_t column = first + a.columns[k] - model;
+        suits = column >= plan.safe_begin && column + RAP_BLOCK_ROWS <= plan.safe_end;
+    }
+    return suits;
+}
+
+/* A counting sort, longest first. Returns the block's slots. */
+RAP_FN int64_t sort_rows(rap_compact_plan plan, int64_t block)
+{
+    const csr a = typed(plan.a);
+    const int64_t first = block * RAP_BLOCK_ROWS;
+    const int most = (int)min64(plan.slices.blocks[block].diagonals, LONGEST_SORTED_ROW);
+    uint16_t next[LONGEST_SORTED_ROW + 1];
+    uint16_t widths[SLICES_IN_BLOCK] = {0};
+    for (int length = 0; length <= most; length++)
+        next[length] = 0;
+    for (int row = 0; row < RAP_BLOCK_ROWS; row++)
+        next[min64(most, entries_of(a, first + row).count)]++;
+    for (int length = most, place = 0; length >= 0; length--) {
+        place += next[length];
+        next[length] = (uint16_t)(place - next[length]);
+    }
+    for (int row = 0; row < RAP_BLOCK_ROWS; row++) {
+        const rap_offset length = entries_of(a, first + row).count;
+        const int place = next[min64(most, length)]++;
+        plan.slices.order[first + place] = (uint8_t)row;
+        widths[place / STRIDED_LANES] = (uint16_t)max64(widths[place / STRIDED_LANES], length);
+    }
+    int64_t end = 0;
+    for (int slice = 0; slice < SLICES_IN_BLOCK; slice++) {
+        end += widths[slice];
+        plan.slices.ends[block * SLICES_IN_BLOCK + slice] = (uint16_t)end;
+    }
+    return end * STRIDED_LANES;
+}
+
+RAP_FN void shape_block(rap_compact_plan plan, int64_t block)
+{
+    rap_block *shaped = &plan.slices.blocks[block];
+    if (suits_diagonals(plan, block)) {
+        shaped->kind = RAP_BLOCK_DIAGONALS;
+        plan.slots[block] = (int64_t)RAP_BLOCK_ROWS * shaped->diagonals;
+        /* Whole sectors, so that the strides of later blocks stay aligned. */
+        plan.column_words[block] = (2 * (int64_t)shaped->diagonals + 15) / 16 * 16;
+        return;
+    }
+    const bool is_wide = plan.surveys[block].is_wide;
+    shaped->kind = is_wide ? RAP_BLOCK_WIDE : RAP_BLOCK_NARROW;
+    plan.slots[block] = sort_rows(plan, block);
+    plan.column_words[block] = plan.slots[block] * (is_wide ? 2 : 1);
+}
+
+static void shape_blocks(rap_queue *queue, rap_compact_plan plan)
+{
+    const int64_t blocks = block_count(plan.a.rows);
+    RAP_FOR_EACH_LARGE(queue, block, blocks, start_block(plan, block));
+    RAP_FOR_EACH(queue, i, plan.a.rows, survey_row(plan, i));
+    RAP_FOR_EACH_LARGE(queue, block, blocks, shape_block(plan, block));
+}
+
+RAP_FN void place_block(rap_compact_plan plan, int64_t block)
+{
+    const csr a = typed(plan.a);
+    const int64_t model = longest_row_of(plan, block);
+    rap_block *placed = &plan.slices.blocks[block];
+    placed->first_slot = plan.slots[block];
+    placed->first_column_word = plan.column_words[block];
+    for (int k = 0; placed->kind == RAP_BLOCK_DIAGONALS && k < placed->diagonals; k++)
+        wide_words(plan.slices, placed)[k] = (int32_t)(a.columns[a.offsets[model] + k] - model);
+}
+
+RAP_FN void fill_strides(csr a, rap_slices slices, int64_t place)
+{
+    const int64_t number = place / RAP_BLOCK_ROWS;
+    const rap_block block = slices.blocks[number];
+    if (block.kind == RAP_BLOCK_DIAGONALS)
+        return;
+    const row_slots slots = strided_slots(slices, number, (int)(place % RAP_BLOCK_ROWS));
+    const row_entries row = entries_of(a, number * RAP_BLOCK_ROWS + slices.order[place]);
+    int64_t before = block.base;
+    for (int k = 0, slot = slots.first; k < slots.count; k++, slot += slots.pitch) {
+        const int64_t column = k < row.count ? a.columns[row.begin + k] : before;
+        if (block.kind == RAP_BLOCK_WIDE)
+            wide_words(slices, &block)[slot] = (int32_t)(column - before);
+        else
+            slices.column_words[block.first_column_word + slot] = (uint16_t)(column - before);
+        before = column;
+    }
+}
+
+static void fill_columns(rap_queue *queue, rap_compact_plan plan)
+{
+    const int64_t blocks = block_count(plan.a.rows);
+    RAP_FOR_EACH(queue, block, blocks, place_block(plan, block));
+    RAP_FOR_EACH(queue, place, blocks * RAP_BLOCK_ROWS,
+                 fill_strides(typed(plan.a), plan.slices, place));
+}
+
+RAP_KERNEL_TABLE(rap_compact_pattern_kernels) = {
+    .slices_in_block = SLICES_IN_BLOCK,
+    .count_long_rows = count_long_rows,
+    .shape_blocks = shape_blocks,
+    .fill_columns = fill_columns,
+};

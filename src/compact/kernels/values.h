@@ -1,0 +1,30 @@
+/* Exports the value table of passes and compact copies. */
+#include "compact/kernels/pass.h"
+
+#ifdef __cplusplus
+#include "compact/kernels/gpu_pass.hip"
+#else
+#include "compact/kernels/cpu_pass.h"
+#endif
+
+static void csr_pass(rap_queue *queue, rap_view a, rap_pass pass)
+{
+    RAP_FOR_EACH_ROW_SUM(queue, TERM_PRODUCT, a, (const rap_value *)pass.x, i, sum,
+                         ((rap_value *)pass.result)[i] =
+                             row_result(pass, operands_of(pass, i), sum));
+}
+
+static rap_scalar add_block_sums(rap_queue *queue, int64_t blocks, const void *block_sums)
+{
+    rap_wide sum;
+    RAP_SUM(queue, rap_wide, sum, block, blocks, ((const rap_wide *)block_sums)[block]);
+    const rap_scalar result = {real_part(sum), imaginary_part(sum), NULL};
+    return result;
+}
+
+RAP_KERNEL_TABLE(rap_compact_value_kernels) = {
+    .fill_values = fill_values,
+    .csr_pass = csr_pass,
+    .compact_pass = compact_pass,
+    .add_block_sums = add_block_sums,
+};
