@@ -51,6 +51,7 @@ static rap_status add_copies_to(const rap_hierarchy *h, rap_level *level)
     const rap_compact_request for_cycle = {.is_exact = !may_round(h),
                                            .saves_memory = h->options.plan_budget == RAP_NONE};
     rap_compact_request for_a = for_cycle;
+    for_a.finds_reach = true;
     for_a.is_exact |= level->number == 0;
     RAP_TRY(rap_compact_operator(&level->arena, for_a, &level->op));
     rap_refill_copy_of_a(level);

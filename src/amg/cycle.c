@@ -28,45 +28,48 @@ void rap_plan_visits(rap_hierarchy *h)
 }
 
 static void cycle(const rap_hierarchy *h, int number, rap_cycle shape, rap_vec b, bool from_zero,
-                  rap_iterate *iterate);
+                  rap_vec x, double complex *dot);
 
 static void correct_from_coarser(const rap_hierarchy *h, const rap_level *level, rap_cycle shape,
                                  rap_vec b, rap_iterate iterate)
 {
-    rap_context *ctx = h->ctx;
     const rap_level *coarser = level + 1;
     const bool is_rounded = level->is_mixed;
-    rap_iterate correction = {.x = coarser->x, .spare = coarser->spare};
-    rap_run_pass(ctx, &level->op, iterate.x, rap_residual_pass(b, iterate.spare, is_rounded));
-    rap_run_pass(ctx, &level->r.result, iterate.spare, rap_product_pass(coarser->b, is_rounded));
-    cycle(h, coarser->number, shape, coarser->b, true, &correction);
+    rap_chain_pass(iterate.chain, &level->op, iterate.x,
+                   rap_residual_pass(b, iterate.spare, is_rounded));
+    rap_finish_chain(iterate.chain);
+    rap_run_pass(h->ctx, &level->r.result, iterate.spare, rap_product_pass(coarser->b, is_rounded));
+    cycle(h, coarser->number, shape, coarser->b, true, coarser->x, NULL);
     if (shape != RAP_CYCLE_V && level->revisits_coarser)
         cycle(h, coarser->number, shape == RAP_CYCLE_W ? RAP_CYCLE_W : RAP_CYCLE_V, coarser->b,
-              false, &correction);
-    rap_run_pass(ctx, &level->transfer.p, coarser->x, rap_adding_pass(iterate.x, is_rounded));
+              false, coarser->x, NULL);
+    rap_chain_pass(iterate.chain, &level->transfer.p, coarser->x,
+                   rap_adding_pass(iterate.x, is_rounded));
 }
 
 static void cycle(const rap_hierarchy *h, int number, rap_cycle shape, rap_vec b, bool from_zero,
-                  rap_iterate *iterate)
+                  rap_vec x, double complex *dot)
 {
     const rap_level *level = &h->levels[number];
     const int levels_below = h->count - 1 - number;
+    rap_chain chain = {.ctx = h->ctx, .square = &level->op};
+    rap_iterate iterate = {x, level->spare, &chain, dot};
     if (levels_below == 0 && rap_is_inverted(&h->coarsest)) {
-        rap_coarsest_solve(h->ctx, &h->coarsest, b, iterate->x);
-        return;
+        rap_coarsest_solve(h->ctx, &h->coarsest, b, x);
+    } else {
+        h->smoother->before(level, b, from_zero, &iterate);
+        if (levels_below > 0)
+            correct_from_coarser(h, level, shape, b, iterate);
+        h->smoother->after(level, b, &iterate);
+        rap_finish_chain(&chain);
     }
-    h->smoother->before(level, b, from_zero, iterate);
-    if (levels_below > 0)
-        correct_from_coarser(h, level, shape, b, *iterate);
-    h->smoother->after(level, b, iterate);
+    if (iterate.wanted_dot)
+        *dot = rap_dot(h->ctx, b, x);
 }
 
 void rap_apply_cycle(const rap_hierarchy *h, rap_vec r, rap_vec z, double complex *dot)
 {
-    rap_iterate iterate = {.x = z, .spare = h->levels->spare, .wanted_dot = dot};
-    cycle(h, 0, h->options.cycle, r, true, &iterate);
-    if (iterate.wanted_dot)
-        *dot = rap_dot(h->ctx, r, z);
+    cycle(h, 0, h->options.cycle, r, true, z, dot);
 }
 
 void rap_prepare_cycle(rap_hierarchy *h, rap_vec scratch)

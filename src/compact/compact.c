@@ -86,10 +86,13 @@ rap_status rap_plan_compact(rap_arena *arena, rap_view a, rap_compact_request re
     rap_arena scratch = {.ctx = arena->ctx};
     rap_compact_plan plan = {
         .a = a, .safe_begin = request.safe_begin, .safe_end = request.safe_end};
+    plan.reach = request.finds_reach && !arena->ctx->on_gpu ? rap_clear_cells(arena->ctx) : NULL;
     const rap_status status = plan_slices(&copy, &scratch, request.is_exact && !is_single, &plan);
     rap_release_all(&scratch);
     rap_move_all(&copy, arena);
     compact->slices = plan.slices;
+    if (plan.reach)
+        rap_download(arena->ctx, &compact->reach, plan.reach, sizeof compact->reach);
     return status;
 }
 
@@ -102,10 +105,21 @@ void rap_fill_compact(rap_context *ctx, const rap_compact *compact, rap_view a)
 void rap_pass_rows(rap_context *ctx, const rap_compact *compact, rap_view a, rap_pass pass)
 {
     const rap_compact_value_kernels *kernels = value_kernels(ctx, a);
+    const rap_link link = rap_link_of(compact, a, pass);
     if (rap_serves(compact, pass))
-        kernels->compact_pass(&ctx->queue, a, compact->slices, pass, compact->block_sums);
+        kernels->compact_pass(&ctx->queue, &link);
     else
         kernels->csr_pass(&ctx->queue, a, pass);
+}
+
+void rap_pass_without_matrix(rap_context *ctx, rap_view a, rap_pass pass)
+{
+    value_kernels(ctx, a)->empty_pass(&ctx->queue, a.rows, pass);
+}
+
+void rap_run_links(rap_context *ctx, const rap_links *links)
+{
+    value_kernels(ctx, links->items->a)->run_links(&ctx->queue, links);
 }
 
 rap_scalar rap_dot_of_pass(rap_context *ctx, const rap_compact *compact, rap_view a)

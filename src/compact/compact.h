@@ -9,11 +9,13 @@
 typedef struct rap_compact {
     rap_slices slices;
     void *block_sums;
+    int64_t
+        reach; /* if asked for, on the CPU: the greatest distance of an entry from the diagonal */
     bool is_exact; /* it serves passes that are not rounded too */
 } rap_compact;
 
 typedef struct rap_compact_request {
-    bool is_exact;
+    bool is_exact, finds_reach;
     /* Takes no memory for a copy. Passes are slower, and give the same bits. */
     bool saves_memory;
     int64_t safe_begin, safe_end; /* as in rap_compact_plan */
@@ -36,6 +38,17 @@ static inline bool rap_serves(const rap_compact *compact, rap_pass pass)
 
 /* Takes the rows that `a` does not skip: from the copy if that serves, and else from the CSR. */
 void rap_pass_rows(rap_context *ctx, const rap_compact *compact, rap_view a, rap_pass pass);
+
+/* The same for a zero matrix with a's rows. */
+void rap_pass_without_matrix(rap_context *ctx, rap_view a, rap_pass pass);
+
+static inline rap_link rap_link_of(const rap_compact *compact, rap_view a, rap_pass pass)
+{
+    return (rap_link){a, compact->slices, pass, compact->block_sums};
+}
+
+/* There is at least one, and their copies serve them. */
+void rap_run_links(rap_context *ctx, const rap_links *links);
 
 /* This rank's part of the dot product of the latest pass that the copy served. */
 rap_scalar rap_dot_of_pass(rap_context *ctx, const rap_compact *compact, rap_view a);

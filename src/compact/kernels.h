@@ -53,6 +53,8 @@ typedef struct rap_compact_plan {
     int64_t safe_begin, safe_end;
     rap_slices slices;
     rap_block_survey *surveys;
+    uint64_t
+        *reach; /* raised to the greatest distance of an entry from the diagonal; may be NULL */
     int64_t *slots, *column_words; /* each block's counts, and then their prefix sums */
 } rap_compact_plan;
 
@@ -75,15 +77,36 @@ typedef struct rap_pass {
     void *result;
     double step, keep, recall;
     bool is_rounded;     /* a compact A is taken without its tails */
+    bool is_scratch;     /* only the next pass reads the result, which so need not be stored */
     const void *partner; /* if not NULL, a compact pass also sums conj(partner) * result */
 } rap_pass;
+
+/* A pass with its matrix. Without entries in `a`, its A is zero. */
+typedef struct rap_link {
+    rap_view a;
+    rap_slices slices;
+    rap_pass pass;
+    void *block_sums;
+} rap_link;
+
+enum { RAP_MOST_LINKS = 6 };
+
+/* Passes over the same rows, to be run in order. Where one reads as its x what another writes, it
+ * does so within `reach` rows of its own. */
+typedef struct rap_links {
+    rap_link items[RAP_MOST_LINKS];
+    int count;
+    int64_t reach;
+} rap_links;
 
 /* A pass takes the rows that `a` does not skip. In a compact one, they are whole blocks. */
 typedef struct rap_compact_value_kernels {
     void (*fill_values)(rap_queue *queue, rap_view a, rap_slices slices);
     void (*csr_pass)(rap_queue *queue, rap_view a, rap_pass pass);
-    void (*compact_pass)(rap_queue *queue, rap_view a, rap_slices slices, rap_pass pass,
-                         void *block_sums);
+    void (*empty_pass)(rap_queue *queue, int64_t rows, rap_pass pass);
+    void (*compact_pass)(rap_queue *queue, const rap_link *link);
+    /* Gives the bits that the passes would one by one, with less traffic. No row is skipped. */
+    void (*run_links)(rap_queue *queue, const rap_links *links);
     rap_scalar (*add_block_sums)(rap_queue *queue, int64_t blocks, const void *block_sums);
 } rap_compact_value_kernels;
 

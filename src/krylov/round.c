@@ -1,5 +1,7 @@
 #include "krylov/round.h"
 
+#include "parallel/chain.h"
+
 #include <inttypes.h>
 #include <math.h>
 
@@ -56,9 +58,9 @@ void rap_round_precondition(const rap_round *round, rap_vec r, rap_vec z)
 
 double rap_multiply_and_dot(const rap_round *round, rap_vec p, rap_vec q)
 {
+    rap_chain chain = {.ctx = round->ctx, .square = round->system->a};
     if (round->null_space.count == 0)
-        return creal(
-            rap_run_pass_and_dot(round->ctx, round->system->a, p, rap_product_pass(q, false), p));
+        return creal(rap_finish_chain_and_dot(&chain, p, rap_product_pass(q, false), p));
     rap_round_multiply(round, p, q);
     return creal(rap_dot(round->ctx, p, q));
 }

@@ -88,9 +88,10 @@ rap_status rap_compact_operator(rap_arena *arena, rap_compact_request request, r
 /* Collective: a pass over all of a's rows, with x as its vector. It fills the ghosts meanwhile. */
 void rap_run_pass(rap_context *ctx, const rap_operator *a, rap_vec x, rap_pass pass);
 
-/* The same, and the sum of conj(partner) * result. */
-double complex rap_run_pass_and_dot(rap_context *ctx, const rap_operator *a, rap_vec x,
-                                    rap_pass pass, rap_vec partner);
+/* Collective: the sum of conj(partner) * result, for the pass that has just run with that partner.
+ */
+double complex rap_dot_after_pass(rap_context *ctx, const rap_operator *a, rap_pass pass,
+                                  rap_vec partner);
 
 /* The passes for: to = A x;  y += A x;  r = b - A x, where r may be b. */
 static inline rap_pass rap_product_pass(rap_vec to, bool is_rounded)

@@ -77,11 +77,9 @@ void rap_run_pass(rap_context *ctx, const rap_operator *a, rap_vec x, rap_pass p
     overlap_halo(ctx, a, x, pass_rows, &(pass_job){ctx, a, pass});
 }
 
-double complex rap_run_pass_and_dot(rap_context *ctx, const rap_operator *a, rap_vec x,
-                                    rap_pass pass, rap_vec partner)
+double complex rap_dot_after_pass(rap_context *ctx, const rap_operator *a, rap_pass pass,
+                                  rap_vec partner)
 {
-    pass.partner = partner.values;
-    rap_run_pass(ctx, a, x, pass);
     if (!rap_serves(&a->compact, pass))
         return rap_dot(ctx, partner, rap_vec_at(partner, pass.result));
     return rap_scalar_of_ranks(ctx, rap_dot_of_pass(ctx, &a->compact, a->view));

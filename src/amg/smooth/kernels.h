@@ -21,9 +21,6 @@ typedef struct rap_smooth_pattern_kernels {
 } rap_smooth_pattern_kernels;
 
 typedef struct rap_smooth_value_kernels {
-    void (*relax_from_zero)(rap_queue *queue, int64_t n, const void *inverse, double step,
-                            const void *b, void *x);
-
     /* The number of rows whose rotation exceeds `limit`; see kernels/rotation.h. */
     int64_t (*count_rotating_rows)(rap_queue *queue, rap_view a, rap_view mirror,
                                    rap_diagonal diagonal, double limit);

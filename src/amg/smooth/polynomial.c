@@ -99,32 +99,29 @@ static void exchange(rap_iterate *iterate)
     iterate->x = next;
 }
 
+/* From zero, the first step needs no A, and the second recalls nothing. */
 static void before(const rap_level *level, rap_vec b, bool from_zero, rap_iterate *iterate)
 {
-    rap_context *ctx = level->arena.ctx;
     const polynomial *how = level->smoother;
     for (int k = 0; k < how->degree; k++, exchange(iterate)) {
+        const bool is_first = from_zero && k == 0;
         rap_pass pass = pass_of(level, how->steps[k], b, iterate);
-        if (from_zero && k == 1)
-            pass.recall = 0;
-        if (from_zero && k == 0)
-            rap_smooth_values(level)->relax_from_zero(&ctx->queue, b.length, pass.scales, pass.step,
-                                                      b.values, pass.result);
-        else
-            rap_run_pass(ctx, &level->op, iterate->x, pass);
+        pass.y = is_first ? NULL : pass.y;
+        pass.is_scratch = is_first && how->degree == 2;
+        pass.recall = from_zero && k == 1 ? 0 : pass.recall;
+        rap_chain_pass(iterate->chain, is_first ? NULL : &level->op, iterate->x, pass);
     }
 }
 
 static void after(const rap_level *level, rap_vec b, rap_iterate *iterate)
 {
-    rap_context *ctx = level->arena.ctx;
     const polynomial *how = level->smoother;
     for (int k = 0; k < how->degree; k++, exchange(iterate)) {
         const rap_pass pass = pass_of(level, how->steps[k], b, iterate);
         if (iterate->wanted_dot && k + 1 == how->degree)
-            *iterate->wanted_dot = rap_run_pass_and_dot(ctx, &level->op, iterate->x, pass, b);
+            *iterate->wanted_dot = rap_finish_chain_and_dot(iterate->chain, iterate->x, pass, b);
         else
-            rap_run_pass(ctx, &level->op, iterate->x, pass);
+            rap_chain_pass(iterate->chain, &level->op, iterate->x, pass);
     }
     iterate->wanted_dot = NULL;
 }

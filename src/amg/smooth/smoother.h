@@ -4,10 +4,12 @@
 
 #include "amg/level.h"
 #include "amg/smooth/kernels.h"
+#include "parallel/chain.h"
 
 /* An iterate, and a vector that a smoother may overwrite and exchange with it. */
 typedef struct rap_iterate {
     rap_vec x, spare;
+    rap_chain *chain; /* passes that these two still wait for; none unless it runs_passes */
     /* If not NULL, where the sum of conj(b) * x goes. A smoother that has it for free, in its last
      * step after the coarse correction, writes it and clears this. */
     double complex *wanted_dot;
@@ -18,7 +20,7 @@ typedef struct rap_smoother_method {
      */
     bool is_symmetric;
     bool has_degree;  /* its default sweeps are the transfer method's degrees, and not 1 */
-    bool runs_passes; /* it reads A through rap_run_pass alone, and so from a compact copy */
+    bool runs_passes; /* it reads A through the chain alone, and so from a compact copy */
     int passes;       /* over A, in one sweep */
 
     /* The work on the pattern, which allocates level->smoother; and that on the values, which

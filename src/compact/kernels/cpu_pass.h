@@ -82,56 +82,62 @@ RAP_FN rap_wide dot_of_rows(const rap_value *x, const rap_value *y, span rows)
     return sum;
 }
 
-typedef struct pass_job {
-    csr a;
-    rap_slices slices;
-    rap_pass pass;
-    rap_wide *block_sums;
-} pass_job;
-
-RAP_FN void pass_blocks(pass_job job, span blocks)
+RAP_FN void pass_blocks(const rap_link *link, const absent_vectors *absent, span blocks)
 {
-    _Alignas(64) absent_vectors absent;
     _Alignas(64) rap_value sums[RAP_BLOCK_ROWS];
-    for (int row = 0; row < RAP_BLOCK_ROWS; row++) {
-        absent.zeros[row] = 0;
-        absent.ones[row] = 1;
-    }
+    const csr a = typed(link->a);
+    const rap_slices slices = link->slices;
+    const rap_pass pass = link->pass;
     for (int64_t number = blocks.begin; number < blocks.end; number++) {
-        const span rows = {number * RAP_BLOCK_ROWS,
-                           min64(job.a.rows, (number + 1) * RAP_BLOCK_ROWS)};
-        sum_block_rows(job.a, job.slices, job.pass, number, sums);
-        finish_rows(job.pass, &absent, rows, sums);
-        if (job.pass.partner)
-            job.block_sums[number] = dot_of_rows(job.pass.partner, job.pass.result, rows);
+        const span rows = {number * RAP_BLOCK_ROWS, min64(a.rows, (number + 1) * RAP_BLOCK_ROWS)};
+        sum_block_rows(a, slices, pass, number, sums);
+        finish_rows(pass, absent, rows, sums);
+        if (pass.partner)
+            ((rap_wide *)link->block_sums)[number] = dot_of_rows(pass.partner, pass.result, rows);
     }
 }
 
-RAP_WITH_AVX512 static void pass_blocks_avx512(const pass_job *job, span blocks)
+RAP_WITH_AVX512 static void pass_avx512(const rap_link *link, const absent_vectors *absent,
+                                        span blocks)
 {
-    pass_blocks(*job, blocks);
+    pass_blocks(link, absent, blocks);
 }
 
-RAP_WITH_AVX2 static void pass_blocks_avx2(const pass_job *job, span blocks)
+RAP_WITH_AVX2 static void pass_avx2(const rap_link *link, const absent_vectors *absent, span blocks)
 {
-    pass_blocks(*job, blocks);
+    pass_blocks(link, absent, blocks);
 }
 
-static void pass_blocks_plainly(const pass_job *job, span blocks)
+static void pass_plainly(const rap_link *link, const absent_vectors *absent, span blocks)
 {
-    pass_blocks(*job, blocks);
+    pass_blocks(link, absent, blocks);
 }
 
-static void compact_pass(rap_queue *queue, rap_view a, rap_slices slices, rap_pass pass,
-                         void *block_sums)
+/* What one thread needs for its passes. */
+typedef struct passer {
+    _Alignas(64) absent_vectors absent;
+    void (*run)(const rap_link *link, const absent_vectors *absent, span blocks);
+} passer;
+
+static void start_passer(const rap_queue *queue, passer *self)
 {
-    static void (*const versions[])(const pass_job *,
-                                    span) = {[RAP_VECTORS_PLAIN] = pass_blocks_plainly,
-                                             [RAP_VECTORS_AVX2] = pass_blocks_avx2,
-                                             [RAP_VECTORS_AVX512] = pass_blocks_avx512};
-    const pass_job job = {typed(a), slices, pass, block_sums};
-#pragma omp parallel num_threads(threads_for_entries(queue, a))
-    versions[queue->vectors](&job, blocks_of_this_thread(a));
+    self->run = queue->vectors == RAP_VECTORS_AVX512 ? pass_avx512
+                : queue->vectors == RAP_VECTORS_AVX2 ? pass_avx2
+                                                     : pass_plainly;
+    for (int row = 0; row < RAP_BLOCK_ROWS; row++) {
+        self->absent.zeros[row] = 0;
+        self->absent.ones[row] = 1;
+    }
+}
+
+static void compact_pass(rap_queue *queue, const rap_link *link)
+{
+#pragma omp parallel num_threads(threads_for_entries(queue, link->a))
+    {
+        passer self;
+        start_passer(queue, &self);
+        self.run(link, &self.absent, blocks_of_this_thread(link->a));
+    }
 }
 
 #endif

@@ -104,6 +104,11 @@ RAP_FN void sum_with(rap_slices slices, int64_t number, const uint32_t *tails, c
 RAP_FN void sum_block_rows(csr a, rap_slices slices, rap_pass pass, int64_t number,
                            rap_value *restrict sums)
 {
+    if (!a.offsets) {
+        for (int row = 0; row < RAP_BLOCK_ROWS; row++)
+            sums[row] = 0;
+        return;
+    }
     if (!slices.blocks) {
         for (int row = 0; row < RAP_BLOCK_ROWS; row++)
             sums[row] = sum_without_copy(a, pass, number * RAP_BLOCK_ROWS + row);

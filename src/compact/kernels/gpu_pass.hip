@@ -13,6 +13,11 @@ static_assert(int(RAP_BLOCK_ROWS) == BLOCK_THREADS, "a thread takes one row");
 #ifndef BLOCKS_TUNE
 #define BLOCKS_TUNE 5
 #endif
+#ifndef BLOCKS_TUNE2
+#define BLOCKS_TUNE2 4
+#endif
+#include <stdlib.h>
+#define FUSE_TUNE !getenv("NOFUSE")
 /* Slots that a thread loads before it uses the first, to cover the latency of memory. */
 constexpr int SLOTS_IN_FLIGHT = SLOTS_TUNE / WORDS;
 
@@ -33,11 +38,33 @@ static void fill_values(rap_queue *queue, rap_view a, rap_slices slices)
     RAP_FOR_EACH(queue, place, blocks * RAP_BLOCK_ROWS, fill_and_mark(typed(a), slices, place));
 }
 
+namespace
+{
+struct stored_vector {
+    const rap_value *values;
+
+    __device__ rap_value operator()(int64_t j) const
+    {
+        return values[j];
+    }
+};
+
+/* The result of a pass without a matrix, worked out where it is needed. */
+struct scaled_vector {
+    const rap_value *scales, *b;
+    rap_real step;
+
+    __device__ rap_value operator()(int64_t j) const
+    {
+        return step * (scales[j] * b[j]);
+    }
+};
+} // namespace
+
 /* `columns` holds diagonals, from the row's own column on, or strides. */
-template <rap_block_kind KIND, bool WITH_TAILS, typename Column>
+template <rap_block_kind KIND, bool WITH_TAILS, typename Column, typename Vector>
 RAP_FN rap_value sum_slots(const uint32_t *__restrict__ heads, const uint32_t *__restrict__ tails,
-                           const Column *__restrict__ columns, int count, int32_t column,
-                           const rap_value *__restrict__ x)
+                           const Column *__restrict__ columns, int count, int32_t column, Vector x)
 {
     constexpr bool HAS_STRIDES = KIND != RAP_BLOCK_DIAGONALS;
     constexpr int COLUMN_PITCH = HAS_STRIDES ? GROUP_LANES : 1;
@@ -55,7 +82,7 @@ RAP_FN rap_value sum_slots(const uint32_t *__restrict__ heads, const uint32_t *_
         }
 #pragma unroll
         for (int u = 0; u < SLOTS_IN_FLIGHT; u++) {
-            xs[u] = u < count ? x[column + moves[u]] : rap_value();
+            xs[u] = u < count ? x(column + moves[u]) : rap_value();
             column += HAS_STRIDES ? moves[u] : 0;
         }
 #pragma unroll
@@ -68,13 +95,12 @@ RAP_FN rap_value sum_slots(const uint32_t *__restrict__ heads, const uint32_t *_
     return sum;
 }
 
-template <rap_block_kind KIND, bool MAY_HAVE_TAILS, typename Column>
+template <rap_block_kind KIND, bool MAY_HAVE_TAILS, typename Column, typename Vector>
 RAP_FN rap_value sum_place(rap_slices slices, rap_pass pass, rap_block block, row_slots slots,
-                           const Column *columns, int32_t column)
+                           const Column *columns, int32_t column, Vector x)
 {
     const uint32_t *heads = slices.heads + (block.first_slot + slots.first) * WORDS;
     const uint32_t *tails = MAY_HAVE_TAILS ? tails_for(pass, slices, block) : nullptr;
-    const rap_value *x = static_cast<const rap_value *>(pass.x);
     if (MAY_HAVE_TAILS && tails)
         return sum_slots<KIND, true>(heads, tails + slots.first * WORDS, columns, slots.count,
                                      column, x);
@@ -82,8 +108,9 @@ RAP_FN rap_value sum_place(rap_slices slices, rap_pass pass, rap_block block, ro
 }
 
 /* The sum of the thread's own row. Sorted rows pass theirs through `shared`. */
-template <bool MAY_HAVE_TAILS>
-RAP_FN rap_value sum_own_row(rap_slices slices, rap_pass pass, int64_t number, rap_value *shared)
+template <bool MAY_HAVE_TAILS, typename Vector>
+RAP_FN rap_value sum_own_row(rap_slices slices, rap_pass pass, int64_t number, Vector x,
+                             rap_value *shared)
 {
     const int place = int(threadIdx.x);
     const int64_t i = number * RAP_BLOCK_ROWS + place;
@@ -91,16 +118,16 @@ RAP_FN rap_value sum_own_row(rap_slices slices, rap_pass pass, int64_t number, r
     if (block.kind == RAP_BLOCK_DIAGONALS)
         return sum_place<RAP_BLOCK_DIAGONALS, MAY_HAVE_TAILS>(
             slices, pass, block, diagonal_slots(block.diagonals, place), wide_words(slices, &block),
-            int32_t(i));
+            int32_t(i), x);
     const row_slots slots = strided_slots(slices, number, place);
+    const uint16_t *strides = slices.column_words + block.first_column_word + slots.first;
     const int row = slices.order[i];
-    shared[row] =
-        block.kind == RAP_BLOCK_NARROW
-            ? sum_place<RAP_BLOCK_NARROW, MAY_HAVE_TAILS>(
-                  slices, pass, block, slots,
-                  slices.column_words + block.first_column_word + slots.first, block.base)
-            : sum_place<RAP_BLOCK_WIDE, MAY_HAVE_TAILS>(
-                  slices, pass, block, slots, wide_words(slices, &block) + slots.first, block.base);
+    shared[row] = block.kind == RAP_BLOCK_NARROW
+                      ? sum_place<RAP_BLOCK_NARROW, MAY_HAVE_TAILS>(slices, pass, block, slots,
+                                                                    strides, block.base, x)
+                      : sum_place<RAP_BLOCK_WIDE, MAY_HAVE_TAILS>(
+                            slices, pass, block, slots, wide_words(slices, &block) + slots.first,
+                            block.base, x);
     __syncthreads();
     return shared[place];
 }
@@ -118,47 +145,126 @@ RAP_FN void add_up_block(rap_wide term, rap_wide *of_group, rap_wide *block_sum)
     *block_sum = term;
 }
 
-enum class source { HEADS, HEADS_AND_TAILS, CSR };
+/* FROM_ZERO takes heads, and does the work of a pass without a matrix before it. */
+enum class variant { HEADS, HEADS_AND_TAILS, CSR, FROM_ZERO };
 
 constexpr size_t GROUP_SUMS_BYTES = BLOCK_THREADS / GROUP_LANES * sizeof(rap_wide);
 
-/* The grid has a block for each, since there are fewer than MAX_BLOCKS in a launch. */
-template <source FROM>
-static __global__ void __launch_bounds__(BLOCK_THREADS,
-                                         FROM == source::HEADS && !RAP_COMPLEX ? BLOCKS_TUNE : 4)
-    pass_kernel(csr a, rap_slices slices, rap_pass pass, int64_t first_block, rap_wide *block_sums)
+namespace
 {
-    char *shared = vendor::shared_memory();
-    const int64_t number = first_block + blockIdx.x;
+struct pass_job {
+    csr a;
+    rap_slices slices;
+    rap_pass pass;
+    rap_wide *block_sums;
+    /* FROM_ZERO: the pass's x, which is its y too, and where to store it; that may be NULL. */
+    scaled_vector made;
+    rap_value *made_at;
+};
+} // namespace
+
+RAP_FN void finish_row(const pass_job &job, int64_t number, rap_value result)
+{
     const int64_t i = number * RAP_BLOCK_ROWS + threadIdx.x;
-    const row_operands row = operands_of(pass, min64(i, a.rows - 1));
-    const rap_value sum =
-        FROM == source::CSR
-            ? sum_without_copy(a, pass, i)
-            : sum_own_row<FROM == source::HEADS_AND_TAILS>(
-                  slices, pass, number, reinterpret_cast<rap_value *>(shared + GROUP_SUMS_BYTES));
-    const rap_value result = row_result(pass, row, sum);
-    if (i < a.rows)
-        static_cast<rap_value *>(pass.result)[i] = result;
-    if (!pass.partner)
-        return;
-    const rap_value *partner = static_cast<const rap_value *>(pass.partner);
-    add_up_block(i < a.rows ? widen(conjugate(partner[i])) * widen(result) : rap_wide(),
-                 reinterpret_cast<rap_wide *>(shared), &block_sums[number]);
+    const rap_value *partner = static_cast<const rap_value *>(job.pass.partner);
+    if (i < job.a.rows)
+        static_cast<rap_value *>(job.pass.result)[i] = result;
+    if (partner)
+        add_up_block(i < job.a.rows ? widen(conjugate(partner[i])) * widen(result) : rap_wide(),
+                     reinterpret_cast<rap_wide *>(vendor::shared_memory()),
+                     &job.block_sums[number]);
 }
 
-static void compact_pass(rap_queue *queue, rap_view a, rap_slices slices, rap_pass pass,
-                         void *block_sums)
+template <variant VARIANT>
+static __global__ void __launch_bounds__(BLOCK_THREADS, VARIANT == variant::HEADS && !RAP_COMPLEX
+                                                            ? BLOCKS_TUNE
+                                                            : BLOCKS_TUNE2)
+    pass_kernel(pass_job job, int64_t first_block)
 {
-    constexpr source EXACT = CAN_HAVE_TAILS ? source::HEADS_AND_TAILS : source::HEADS;
-    const auto kernel = !slices.blocks    ? pass_kernel<source::CSR>
-                        : pass.is_rounded ? pass_kernel<source::HEADS>
-                                          : pass_kernel<EXACT>;
+    rap_value *shared = reinterpret_cast<rap_value *>(vendor::shared_memory() + GROUP_SUMS_BYTES);
+    const rap_pass &pass = job.pass;
+    const int64_t number = first_block + blockIdx.x;
+    const int64_t i = number * RAP_BLOCK_ROWS + threadIdx.x;
+    row_operands row = operands_of(pass, min64(i, job.a.rows - 1));
+    rap_value sum;
+    if (VARIANT == variant::CSR) {
+        sum = sum_without_copy(job.a, pass, i);
+    } else if (VARIANT == variant::FROM_ZERO) {
+        const rap_value own = job.made(min64(i, job.a.rows - 1)) + rap_value();
+        sum = sum_own_row<false>(job.slices, pass, number, job.made, shared);
+        row.rest = rap_real(pass.keep) * own;
+        if (job.made_at && i < job.a.rows)
+            job.made_at[i] = own;
+    } else {
+        const stored_vector x = {static_cast<const rap_value *>(pass.x)};
+        sum = sum_own_row<VARIANT == variant::HEADS_AND_TAILS>(job.slices, pass, number, x, shared);
+    }
+    finish_row(job, number, row_result(pass, row, sum));
+}
+
+static void launch_pass(rap_queue *queue, void (*kernel)(pass_job, int64_t), rap_view a,
+                        pass_job job)
+{
+    const size_t shared_bytes = GROUP_SUMS_BYTES + BLOCK_THREADS * sizeof(rap_value);
     const int64_t end = block_count(a.rows - a.skipped_after);
     for (int64_t first = block_count(a.skipped_before); first < end; first += MAX_BLOCKS)
-        launch(queue, kernel,
-               {end - first, BLOCK_THREADS, GROUP_SUMS_BYTES + BLOCK_THREADS * sizeof(rap_value)},
-               typed(a), slices, pass, first, static_cast<rap_wide *>(block_sums));
+        launch(queue, kernel, {end - first, BLOCK_THREADS, shared_bytes}, job, first);
+}
+
+static pass_job job_of(const rap_link *link)
+{
+    return {typed(link->a), link->slices, link->pass, static_cast<rap_wide *>(link->block_sums), {},
+            nullptr};
+}
+
+static bool takes_heads(const rap_link *link)
+{
+    return link->slices.blocks && (link->pass.is_rounded || !CAN_HAVE_TAILS);
+}
+
+static void compact_pass(rap_queue *queue, const rap_link *link)
+{
+    constexpr variant EXACT = CAN_HAVE_TAILS ? variant::HEADS_AND_TAILS : variant::HEADS;
+    launch_pass(queue,
+                takes_heads(link)     ? pass_kernel<variant::HEADS>
+                : link->slices.blocks ? pass_kernel<EXACT>
+                                      : pass_kernel<variant::CSR>,
+                link->a, job_of(link));
+}
+
+/* Whether the first pass only scales b, and the second reads nothing but that and b. */
+static bool can_fuse(const rap_link *first, const rap_link *second)
+{
+    const rap_pass before = first->pass;
+    const rap_pass pass = second->pass;
+    return FUSE_TUNE && !first->a.offsets && before.b && before.scales && !before.y &&
+           before.recall == 0 && takes_heads(second) && pass.x == before.result &&
+           pass.recall == 0 && (pass.y ? pass.y == before.result : pass.keep == 0);
+}
+
+static void run_fused(rap_queue *queue, rap_pass before, const rap_link *link)
+{
+    pass_job job = job_of(link);
+    job.pass.y = nullptr;
+    job.made = {static_cast<const rap_value *>(before.scales),
+                static_cast<const rap_value *>(before.b), rap_real(before.step)};
+    job.made_at = before.is_scratch ? nullptr : static_cast<rap_value *>(before.result);
+    launch_pass(queue, pass_kernel<variant::FROM_ZERO>, link->a, job);
+}
+
+static void run_links(rap_queue *queue, const rap_links *links)
+{
+    const rap_link *link = links->items;
+    const rap_link *end = link + links->count;
+    if (links->count > 1 && can_fuse(link, link + 1)) {
+        run_fused(queue, link->pass, link + 1);
+        link += 2;
+    }
+    for (; link < end; link++)
+        if (link->a.offsets)
+            compact_pass(queue, link);
+        else
+            empty_pass(queue, link->a.rows, link->pass);
 }
 
 #endif

@@ -50,13 +50,14 @@ RAP_FN bool follows(csr a, int64_t model, int64_t i)
     return k == end;
 }
 
-RAP_FN bool has_wide_stride(csr a, int64_t base, int64_t i)
+RAP_FN bool has_wide_stride(csr a, int64_t base, int64_t i, int64_t *reach)
 {
     const rap_offset end = a.offsets[i + 1];
     uint64_t strides = 0;
     for (rap_offset k = a.offsets[i]; k < end; k++) {
         strides |= (uint64_t)(a.columns[k] - base);
         base = a.columns[k];
+        *reach = max64(*reach, max64(base - i, i - base));
     }
     return strides > UINT16_MAX;
 }
@@ -64,10 +65,14 @@ RAP_FN bool has_wide_stride(csr a, int64_t base, int64_t i)
 RAP_FN void survey_row(rap_compact_plan plan, int64_t i)
 {
     const int64_t block = i / RAP_BLOCK_ROWS;
+    rap_block_survey *survey = &plan.surveys[block];
+    int64_t reach = 0;
     if (!follows(typed(plan.a), longest_row_of(plan, block), i))
-        atomic_set(&plan.surveys[block].is_off_diagonals, 1);
-    if (has_wide_stride(typed(plan.a), plan.slices.blocks[block].base, i))
-        atomic_set(&plan.surveys[block].is_wide, 1);
+        atomic_set(&survey->is_off_diagonals, 1);
+    if (has_wide_stride(typed(plan.a), plan.slices.blocks[block].base, i, &reach))
+        atomic_set(&survey->is_wide, 1);
+    if (plan.reach)
+        atomic_raise(plan.reach, (uint64_t)reach);
 }
 
 /* A slot on a diagonal takes 4 bytes where one with a stride takes 6, which pays for the padding.

@@ -1,10 +1,17 @@
 /* Exports the value table of passes and compact copies. */
 #include "compact/kernels/pass.h"
 
+static void empty_pass(rap_queue *queue, int64_t rows, rap_pass pass)
+{
+    RAP_FOR_EACH(queue, i, rows,
+                 ((rap_value *)pass.result)[i] =
+                     row_result(pass, operands_of(pass, i), from_real(0)));
+}
+
 #ifdef __cplusplus
 #include "compact/kernels/gpu_pass.hip"
 #else
-#include "compact/kernels/cpu_pass.h"
+#include "compact/kernels/cpu_links.h"
 #endif
 
 static void csr_pass(rap_queue *queue, rap_view a, rap_pass pass)
@@ -25,6 +32,8 @@ static rap_scalar add_block_sums(rap_queue *queue, int64_t blocks, const void *b
 RAP_KERNEL_TABLE(rap_compact_value_kernels) = {
     .fill_values = fill_values,
     .csr_pass = csr_pass,
+    .empty_pass = empty_pass,
     .compact_pass = compact_pass,
+    .run_links = run_links,
     .add_block_sums = add_block_sums,
 };

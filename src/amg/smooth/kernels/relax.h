@@ -1,17 +1,9 @@
-/* The smoothers' steps. */
+/* The steps of Gauss-Seidel. */
 #ifndef RAP_AMG_SMOOTH_KERNELS_RELAX_H
 #define RAP_AMG_SMOOTH_KERNELS_RELAX_H
 
 #include "amg/smooth/kernels.h"
 #include "backend/kernel.h"
-
-static void relax_from_zero(rap_queue *queue, int64_t n, const void *inverse, double step,
-                            const void *b, void *x)
-{
-    const rap_value *inverses = (const rap_value *)inverse;
-    RAP_FOR_EACH(queue, i, n,
-                 ((rap_value *)x)[i] = (rap_real)step * (inverses[i] * ((const rap_value *)b)[i]));
-}
 
 RAP_FN rap_value plain_inverse(rap_wide diagonal, rap_value l1_inverse)
 {

@@ -5,7 +5,6 @@
 #include "amg/smooth/kernels/rotation.h"
 
 RAP_KERNEL_TABLE(rap_smooth_value_kernels) = {
-    .relax_from_zero = relax_from_zero,
     .count_rotating_rows = count_rotating_rows,
     .invert_plain_diagonal = invert_plain_diagonal,
     .relax_rows = relax_rows,
