@@ -20,9 +20,34 @@ rap_status rap_check_current(const rap_amg *amg)
                     "the last update failed; the hierarchy cannot be used until one succeeds");
 }
 
+/* The old block goes first, since its contents do not matter. */
+static rap_status enlarge_scratch(rap_amg *amg, size_t bytes)
+{
+    rap_workspace *workspace = &amg->system.workspace;
+    rap_arena larger = {.ctx = amg->ctx};
+    rap_release(&amg->arena, workspace->loan.block);
+    char *block = rap_allocate(&larger, (int64_t)bytes, 1);
+    if (!block)
+        rap_workspace_reset(amg->ctx, workspace);
+    rap_workspace_borrow(workspace, (rap_loan){block, block ? bytes : 0});
+    rap_move_all(&larger, &amg->arena);
+    return larger.status;
+}
+
+/* An update and a solve never run together, so A * P lies where the Krylov vectors do. */
+static rap_status share_scratch(rap_amg *amg)
+{
+    const rap_loan *loan = &amg->system.workspace.loan;
+    if (!loan->block || amg->h.scratch_bytes > loan->bytes)
+        RAP_TRY(enlarge_scratch(amg, amg->h.scratch_bytes));
+    rap_lend_scratch(&amg->h, loan->block);
+    return RAP_SUCCESS;
+}
+
 static rap_status build(rap_amg *amg)
 {
     RAP_TRY(rap_build_levels(&amg->h));
+    RAP_TRY(share_scratch(amg));
     rap_price_updates(&amg->h, &amg->policy);
     return rap_record_anchoring(&amg->h, &amg->anchoring);
 }

@@ -8,7 +8,8 @@
 
 struct rap_amg {
     rap_context *ctx;
-    rap_arena arena; /* the level array, and copies of the caller's modes and P */
+    rap_arena
+        arena; /* the level array, the shared scratch, and copies of the caller's modes and P */
     rap_hierarchy h;
     rap_pattern_id pattern;
 

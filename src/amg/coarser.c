@@ -106,6 +106,9 @@ static rap_status take(rap_hierarchy *h, rap_level *level, attempt *made)
         rap_set_note(level, made->transfer.note, true);
     rap_triple_take_p(&level->galerkin, level->transfer.p.view);
     rap_compute_coarser(level, made->a.view);
+    const size_t scratch_bytes = rap_triple_release_scratch(&level->galerkin);
+    if (scratch_bytes > h->scratch_bytes)
+        h->scratch_bytes = scratch_bytes;
     rap_end_phase(&h->watch, RAP_PHASE_NUMERIC);
     return rap_set_operator(coarser, &made->a);
 }

@@ -1,4 +1,5 @@
 #include "amg/cycle.h"
+#include <stdlib.h>
 
 /* A W-cycle's work is superlinear where levels shrink by less than half. So all visits to a level
  * may cost at most this many times one to the finest, less by the second factor on each further
@@ -30,19 +31,40 @@ void rap_plan_visits(rap_hierarchy *h)
 static void cycle(const rap_hierarchy *h, int number, rap_cycle shape, rap_vec b, bool from_zero,
                   rap_vec x, double complex *dot);
 
-static void correct_from_coarser(const rap_hierarchy *h, const rap_level *level, rap_cycle shape,
-                                 rap_vec b, rap_iterate iterate)
+static void solve_coarser(const rap_hierarchy *h, const rap_level *level, rap_cycle shape)
 {
     const rap_level *coarser = level + 1;
-    const bool is_rounded = level->is_mixed;
-    rap_chain_pass(iterate.chain, &level->op, iterate.x,
-                   rap_residual_pass(b, iterate.spare, is_rounded));
-    rap_finish_chain(iterate.chain);
-    rap_run_pass(h->ctx, &level->r.result, iterate.spare, rap_product_pass(coarser->b, is_rounded));
     cycle(h, coarser->number, shape, coarser->b, true, coarser->x, NULL);
     if (shape != RAP_CYCLE_V && level->revisits_coarser)
         cycle(h, coarser->number, shape == RAP_CYCLE_W ? RAP_CYCLE_W : RAP_CYCLE_V, coarser->b,
               false, coarser->x, NULL);
+}
+
+/* An aggressive level's P is rough, which makes R A P too stiff and the correction too short, as
+ * does the next level's. Lengthening it keeps the cycle symmetric and definite. On Poisson and
+ * diffusion problems, 1.1 to 1.2 save about one iteration in eleven. */
+static double correction_weight(const rap_level *level)
+{
+    const double lengthened = 1.125;
+    return level->transfer.is_aggressive || (level->number > 0 && level[-1].transfer.is_aggressive)
+               ? lengthened
+               : 1;
+}
+
+static void correct_from_coarser(const rap_hierarchy *h, const rap_level *level, rap_cycle shape,
+                                 rap_vec b, rap_iterate iterate)
+{
+    rap_context *ctx = h->ctx;
+    const rap_level *coarser = level + 1;
+    const bool is_rounded = level->is_mixed;
+    rap_pass restriction = rap_product_pass(coarser->b, is_rounded);
+    restriction.step *= correction_weight(level);
+    rap_chain_pass(iterate.chain, &level->op, iterate.x,
+                   rap_residual_pass(b, iterate.spare, is_rounded));
+    rap_finish_chain(iterate.chain);
+    rap_run_pass(ctx, &level->r.result, iterate.spare, restriction);
+    if (level->number > 0 || !h->recording || !ctx->runtime->replay(&ctx->queue, h->recording))
+        solve_coarser(h, level, shape);
     rap_chain_pass(iterate.chain, &level->transfer.p, coarser->x,
                    rap_adding_pass(iterate.x, is_rounded));
 }
@@ -72,7 +94,7 @@ void rap_apply_cycle(const rap_hierarchy *h, rap_vec r, rap_vec z, double comple
     cycle(h, 0, h->options.cycle, r, true, z, dot);
 }
 
-void rap_prepare_cycle(rap_hierarchy *h, rap_vec scratch)
+static void tune_smoothers(rap_hierarchy *h, rap_vec scratch)
 {
     if (h->is_tuned || !h->smoother->tune || h->options.sweeps == 1)
         return;
@@ -81,6 +103,40 @@ void rap_prepare_cycle(rap_hierarchy *h, rap_vec scratch)
     for (rap_level *level = h->levels; level < h->levels + smoothed_levels; level++)
         h->smoother->tune(level, is_hermitian);
     h->is_tuned = true;
+}
+
+static void solve_below_finest(const void *hierarchy)
+{
+    const rap_hierarchy *h = hierarchy;
+    solve_coarser(h, h->levels, h->options.cycle);
+}
+
+/* All that an update can change in the launches. Tuning follows the symmetry, and leaves a note. */
+static uint64_t choices_of(const rap_hierarchy *h)
+{
+    uint64_t hash = rap_fold(0, h->is_tuned ? h->hermiticity : RAP_HERMITICITY_UNKNOWN);
+    for (const rap_level *level = h->levels + 1; level < h->levels + h->count; level++)
+        hash = rap_fold(rap_fold(hash, level->is_mixed), level->notes);
+    return hash | 1;
+}
+
+/* The small levels' kernels take less time than their launches. Those of the finest level are left
+ * out, since they have the caller's vectors. */
+static void record_coarse_levels(rap_hierarchy *h)
+{
+    rap_context *ctx = h->ctx;
+    if (!ctx->runtime->record || !rap_is_alone(ctx) || !h->smoother->runs_passes || h->count < 3 ||
+        choices_of(h) == h->recorded_choices || getenv("NOGRAPH"))
+        return;
+    rap_forget_recording(h);
+    h->recording = ctx->runtime->record(&ctx->queue, solve_below_finest, h);
+    h->recorded_choices = choices_of(h);
+}
+
+void rap_prepare_cycle(rap_hierarchy *h, rap_vec scratch)
+{
+    tune_smoothers(h, scratch);
+    record_coarse_levels(h);
 }
 
 bool rap_cycle_is_hermitian(rap_hierarchy *h, rap_vec scratch)

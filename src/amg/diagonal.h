@@ -16,6 +16,13 @@ void rap_diagonal_update(const rap_level *level);
 /* Waits for the reports on `count` levels, and turns the first fault into an error. */
 rap_status rap_check_diagonals(rap_level *first, int count);
 
+/* Each own row's sum of sizes, on the finest level; NULL if its diagonal is balanced. */
+static inline const void *rap_plain_row_sizes(const rap_level *finest)
+{
+    return finest->diagonal.balance ? NULL
+                                    : rap_own_values(finest, finest->diagonal.full_sizes).values;
+}
+
 /* On the whole, judged by the l1 diagonal. */
 bool rap_is_diagonally_dominant(const rap_level *level);
 

@@ -42,6 +42,20 @@ bool rap_holds_arrays_of(const rap_hierarchy *h, rap_view a)
     return false;
 }
 
+void rap_lend_scratch(rap_hierarchy *h, void *scratch)
+{
+    for (int number = 0; number + 1 < h->count; number++)
+        rap_triple_borrow(&h->levels[number].galerkin, scratch);
+}
+
+void rap_forget_recording(rap_hierarchy *h)
+{
+    if (h->recording)
+        h->ctx->runtime->forget(h->recording);
+    h->recording = NULL;
+    h->recorded_choices = 0;
+}
+
 rap_level *rap_add_level(rap_hierarchy *h)
 {
     rap_level *level = &h->levels[h->count];
@@ -58,5 +72,7 @@ void rap_release_levels(rap_hierarchy *h)
     }
     rap_product_reset(h->ctx, &h->merge);
     h->coarsest = (rap_coarsest){0};
+    h->scratch_bytes = 0;
+    rap_forget_recording(h);
     rap_forget_values(h);
 }

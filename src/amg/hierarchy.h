@@ -28,6 +28,11 @@ typedef struct rap_hierarchy {
     rap_product merge; /* adds up the duplicates of an A that may have some */
     int count;         /* of levels; 0 if there is no structure to reuse */
     rap_coarsest coarsest;
+    size_t scratch_bytes; /* that an update needs for A * P, on any one level */
+    /* GPU: the launches of a cycle below the finest level, and a hash of the choices behind them.
+     */
+    void *recording;
+    uint64_t recorded_choices;
     rap_stopwatch watch;
 
     /* What is known of A's current values. */
@@ -47,6 +52,11 @@ bool rap_is_hermitian(rap_hierarchy *h, rap_vec scratch);
 
 /* Whether any of the view's arrays is the levels' own, or a part of one. */
 bool rap_holds_arrays_of(const rap_hierarchy *h, rap_view a);
+
+/* Lends the levels their scratch_bytes, which hold nothing between updates. */
+void rap_lend_scratch(rap_hierarchy *h, void *scratch);
+
+void rap_forget_recording(rap_hierarchy *h);
 
 /* The next level, empty. */
 rap_level *rap_add_level(rap_hierarchy *h);

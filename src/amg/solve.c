@@ -3,6 +3,7 @@
 #include "amg/advice.h"
 #include "amg/amg.h"
 #include "amg/cycle.h"
+#include "amg/diagonal.h"
 #include "amg/update.h"
 #include "core/dense.h"
 #include "krylov/krylov.h"
@@ -75,7 +76,7 @@ static rap_status follow_values(rap_amg *amg)
     if (amg->is_lagging)
         RAP_TRY(rap_update_finest(h));
     RAP_TRY(rap_system_set(&amg->system, &h->levels->op, rap_own_positions(h->levels),
-                           h->levels->spare));
+                           rap_plain_row_sizes(h->levels), h->levels->spare));
     amg->system_is_current = true;
     return RAP_SUCCESS;
 }

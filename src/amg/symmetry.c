@@ -18,23 +18,19 @@ static void fill_noise(const rap_level *level, uint64_t seed, const void *mask, 
                      rap_own_values(level, mask).values, x.values);
 }
 
-/* y^H A x for the hashed vectors of two seeds, scaled so that every row counts alike. */
-static double complex hashed_form(const rap_level *level, uint64_t left, uint64_t right,
-                                  const void *mask, rap_vec scratch)
-{
-    rap_context *ctx = level->arena.ctx;
-    fill_noise(level, right, mask, scratch);
-    rap_apply_matrix(ctx, &level->op, scratch, level->spare);
-    fill_noise(level, left, mask, scratch);
-    return rap_dot(ctx, scratch, level->spare);
-}
-
-/* One sample of that share. Differences of random sign add up as the root of their number. */
+/* One sample of that share, from y^H A x and x^H A y for two hashed vectors. They are scaled so
+ * that every row counts alike. Differences of random sign add up as the root of their number. */
 static double asymmetry(const rap_level *level, uint64_t sample, const void *mask, rap_vec scratch)
 {
-    const double complex form = hashed_form(level, 2 * sample, 2 * sample + 1, mask, scratch);
-    const double complex mirrored = hashed_form(level, 2 * sample + 1, 2 * sample, mask, scratch);
-    return cabs(form - conj(mirrored)) / sqrt(fmax(1, (double)level->op.rows.total));
+    rap_context *ctx = level->arena.ctx;
+    double complex forms[2];
+    fill_noise(level, 2 * sample + 1, mask, scratch);
+    for (uint64_t side = 0; side < 2; side++) {
+        rap_apply_matrix(ctx, &level->op, scratch, level->spare);
+        fill_noise(level, 2 * sample + side, mask, scratch);
+        forms[side] = rap_dot(ctx, scratch, level->spare);
+    }
+    return cabs(forms[0] - conj(forms[1])) / sqrt(fmax(1, (double)level->op.rows.total));
 }
 
 bool rap_level_is_hermitian(const rap_level *level, rap_vec scratch)

@@ -28,6 +28,9 @@ typedef struct rap_queue {
     void *pool;     /* GPU: the default allocator's */
     void *partials; /* GPU: RAP_MAX_PARTIALS * RAP_PARTIAL_BYTES of device memory */
     int processors; /* GPU: multiprocessors */
+    /* GPU: the latest kernel took its rows from the last to the first, so the cache holds those
+     * at the start. */
+    bool ran_backward;
     /* The first GPU failure. It is permanent: later work is skipped and later reads give zeros, so
      * kernels return nothing and drivers check once. */
     const char *failure;
@@ -86,6 +89,13 @@ typedef struct rap_runtime {
      * the width, the offsets are meaningless. */
     rap_tally (*scan)(rap_queue *queue, void *counts, int64_t n, size_t width, void *scratch);
     size_t (*scan_bytes)(rap_queue *queue, int64_t n);
+
+    /* A recording replays a run of kernel launches at less cost. `record` calls `work`, which only
+     * launches kernels, without running them; it returns NULL if it cannot. `replay` returns
+     * whether it has queued them. These three are NULL on the CPU. */
+    void *(*record)(rap_queue *queue, void (*work)(const void *job), const void *job);
+    bool (*replay)(rap_queue *queue, void *recording);
+    void (*forget)(void *recording);
 } rap_runtime;
 
 /* What this processor has, or less if the environment variable RAP_CPU_VECTORS says so. */

@@ -39,7 +39,7 @@ static rap_status shape_blocks(rap_arena *copy, rap_arena *scratch, rap_compact_
     const int64_t blocks = blocks_of(plan->a);
     plan->slices.blocks = rap_allocate(copy, blocks, sizeof(rap_block));
     plan->slices.ends = rap_allocate(copy, blocks * kernels->slices_in_block, sizeof(uint16_t));
-    plan->slices.order = rap_allocate(copy, blocks * RAP_BLOCK_ROWS, sizeof(uint8_t));
+    plan->slices.order = rap_allocate(copy, blocks * RAP_BLOCK_ROWS, sizeof(rap_placed_row));
     RAP_TRY(copy->status);
     plan->surveys = rap_allocate(scratch, blocks, sizeof *plan->surveys);
     plan->slots = rap_allocate(scratch, blocks + 1, sizeof *plan->slots);
@@ -66,6 +66,7 @@ static rap_status plan_slices(rap_arena *copy, rap_arena *scratch, bool has_tail
         return RAP_SUCCESS;
     }
     RAP_TRY(rap_scan(ctx, plan->column_words, blocks_of(a), sizeof(int64_t), &column_words));
+    plan->slices.is_mostly_diagonals = 4 * column_words < slots;
     plan->slices.column_words = rap_allocate(copy, column_words, sizeof(uint16_t));
     plan->slices.heads = rap_allocate(copy, slots, words);
     plan->slices.tails = has_tails ? rap_allocate(copy, slots, words) : NULL;

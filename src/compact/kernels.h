@@ -9,6 +9,8 @@
 
 #include "backend/backend.h"
 
+#include <stdalign.h>
+
 enum { RAP_BLOCK_ROWS = 256, RAP_LONGEST_COMPACT_ROW = 1024 };
 
 /* How a block holds its columns. */
@@ -30,15 +32,21 @@ typedef struct rap_block {
     uint8_t has_tails; /* some are not zero */
 } rap_block;
 
+typedef struct rap_placed_row {
+    alignas(2) uint8_t row; /* within its block */
+    uint8_t length;         /* up to UINT8_MAX; lets a GPU thread pass over its padding */
+} rap_placed_row;
+
 /* A double is stored as two words: its head, which is the number rounded to 32 bits, and its tail,
  * which restores it exactly. The head keeps the whole exponent, so it needs no scaling. A float is
  * all head. */
 typedef struct rap_slices {
     rap_block *blocks; /* NULL if there is no copy, and products read the CSR in the same order */
     uint16_t *ends;    /* of each slice, in slots for one row from its block's start */
-    uint8_t *order;    /* for each place in a block, the row that has it */
+    rap_placed_row *order; /* for each place in a block, the row that has it */
     uint16_t *column_words;
     uint32_t *heads, *tails; /* the second may be NULL */
+    bool is_mostly_diagonals;
 } rap_slices;
 
 /* What is known of a block while it is planned. */

@@ -1,6 +1,7 @@
 #include "krylov/goal.h"
 
 #include <math.h>
+#include <string.h>
 
 /* When the plain residual reaches the tolerance, the scaled one of a structural matrix can be some
  * hundreds of times larger, with nothing amiss: 710 at most on the matrices of docs/choosing.md. */
@@ -73,6 +74,30 @@ static bool is_in_doubt(const rap_goal *goal, rap_norms norms, rap_norms roundin
                                              !rap_is_met(goal, shifted(norms, +1, rounding)));
 }
 
+/* Rows with fewer entries than this are read as quickly as the rough bound is made. */
+enum { LEAST_ROUGH_ROW = 10 };
+
+/* Whether the goal is met whatever rounding has done, by a bound that is cheap and high. */
+static bool is_clearly_met(const rap_goal *goal, rap_vec x, rap_vec scratch, rap_norms norms)
+{
+    const rap_system *system = goal->system;
+    rap_context *ctx = system->ctx;
+    const rap_view a = system->a->view;
+    const rap_krylov_value_kernels *kernels = rap_krylov_kernels(system);
+    if (!system->row_sizes || !rap_is_met(goal, norms) ||
+        rap_count_of_ranks(ctx, a.nnz - LEAST_ROUGH_ROW * a.rows) < 0)
+        return false;
+    uint64_t bits = 0;
+    double largest = 0;
+    kernels->find_largest(&ctx->queue, x.length, x.values, rap_clear_cells(ctx));
+    rap_read_cells(ctx, &bits, 1);
+    bits = rap_max_of_ranks(ctx, bits);
+    memcpy(&largest, &bits, sizeof largest);
+    kernels->bound_rounding_roughly(&ctx->queue, a, system->row_sizes, largest, goal->b.values,
+                                    scratch.values);
+    return rap_is_met(goal, shifted(norms, +1, rap_norms_of(goal, scratch)));
+}
+
 rap_assessment rap_assess(const rap_goal *goal, rap_vec x, rap_vec scratch, rap_vec r)
 {
     const rap_system *system = goal->system;
@@ -84,6 +109,8 @@ rap_assessment rap_assess(const rap_goal *goal, rap_vec x, rap_vec scratch, rap_
     if (!goal->gauge.is_preconditioned) {
         rap_residual(system->ctx, system->a, x, goal->b, r);
         take_norms(goal, r, &assessment);
+        if (is_clearly_met(goal, x, scratch, assessment.norms))
+            return assessment;
         kernels->bound_rounding(queue, system->a->view, rap_with_ghosts(columns, x), goal->b.values,
                                 scratch.values);
         rounding = rap_norms_of(goal, scratch);

@@ -22,9 +22,10 @@ typedef struct rap_krylov_value_kernels {
     void (*fill_ones)(rap_queue *queue, int64_t n, void *x);
     void (*copy_strided)(rap_queue *queue, int64_t n, const void *from, int64_t stride, void *to);
 
-    /* `diagonal` has the offset of each row's diagonal entry, or -1. Looks for a zero row. */
-    void (*find_scales)(rap_queue *queue, rap_view a, const void *diagonal, void *scales,
-                        uint64_t *cell);
+    /* `diagonal` has the offset of each row's diagonal entry, or -1. `row_sizes` may be NULL. Looks
+     * for a zero row. */
+    void (*find_scales)(rap_queue *queue, rap_view a, const void *diagonal, const void *row_sizes,
+                        void *scales, uint64_t *cell);
     /* Looks for a zero row in which b is not zero. */
     void (*find_lost_row)(rap_queue *queue, int64_t n, const void *scales, const void *b,
                           uint64_t *cell);
@@ -38,6 +39,11 @@ typedef struct rap_krylov_value_kernels {
     /* About the most that rounding changes each row of b - A x by. */
     void (*bound_rounding)(rap_queue *queue, rap_view a, const void *x, const void *b,
                            void *bounds);
+    /* No less than that, without a pass over A. The first raises `cell` to the bits of the largest
+     * size in x, as a double. */
+    void (*find_largest)(rap_queue *queue, int64_t n, const void *x, uint64_t *cell);
+    void (*bound_rounding_roughly)(rap_queue *queue, rap_view a, const void *row_sizes,
+                                   double largest, const void *b, void *bounds);
     /* b - A x, summed in twice double precision. */
     void (*precise_residual)(rap_queue *queue, rap_view a, const void *x, const void *b, void *r);
 } rap_krylov_value_kernels;

@@ -1,15 +1,16 @@
 #include "krylov/system.h"
 
 rap_status rap_system_set(rap_system *system, const rap_operator *a, const void *diagonal,
-                          rap_vec shape)
+                          const void *row_sizes, rap_vec shape)
 {
     rap_context *ctx = system->ctx;
     system->a = a;
+    system->row_sizes = row_sizes;
     rap_workspace_fit(&system->workspace, shape);
     RAP_TRY(rap_reserve(system, 1, &system->workspace.scales));
     system->scales = system->workspace.scales.items[0];
-    rap_krylov_kernels(system)->find_scales(&ctx->queue, a->view, diagonal, system->scales.values,
-                                            rap_clear_cells(ctx));
+    rap_krylov_kernels(system)->find_scales(&ctx->queue, a->view, diagonal, row_sizes,
+                                            system->scales.values, rap_clear_cells(ctx));
     system->has_zero_rows = rap_reported_row(system) >= 0;
     return RAP_SUCCESS;
 }

@@ -21,14 +21,16 @@ typedef struct rap_system {
     const rap_operator *a;
     /* For each row, 1 / |a_ii|. It is 0 for a zero row, which is left out of the solve. */
     rap_vec scales;
+    const void *row_sizes; /* each row's sum of sizes, if the owner has them; else NULL */
     bool has_zero_rows;
     rap_workspace workspace;
 } rap_system;
 
 /* Takes an operator without duplicates, or its new values. `diagonal` has the offset of each row's
- * diagonal entry, or -1. `shape` has the room that A and M need beside a vector. */
+ * diagonal entry, or -1. `row_sizes` may be NULL. `shape` has the room that A and M need beside a
+ * vector. */
 rap_status rap_system_set(rap_system *system, const rap_operator *a, const void *diagonal,
-                          rap_vec shape);
+                          const void *row_sizes, rap_vec shape);
 
 /* A vector that the owner may overwrite between solves. */
 rap_status rap_system_scratch(rap_system *system, rap_vec *scratch);

@@ -5,7 +5,36 @@
 void rap_workspace_reset(rap_context *ctx, rap_workspace *workspace)
 {
     rap_release_all(&workspace->arena);
-    *workspace = (rap_workspace){.arena = {.ctx = ctx}};
+    *workspace = (rap_workspace){.arena = {.ctx = ctx}, .loan = workspace->loan};
+}
+
+void rap_workspace_borrow(rap_workspace *workspace, rap_loan loan)
+{
+    const rap_vec_list lists[] = {workspace->shared, workspace->method,    workspace->null_space,
+                                  workspace->scales, workspace->projected, workspace->gauged};
+    for (const rap_vec_list *list = lists; list < lists + RAP_COUNT(lists); list++) {
+        for (int64_t k = 0; k < list->count; k++) {
+            const size_t place =
+                (uintptr_t)list->items[k].values - (uintptr_t)workspace->loan.block;
+            if (place < workspace->taken_bytes)
+                list->items[k].values = loan.block + place;
+        }
+    }
+    workspace->loan = loan;
+}
+
+/* The byte beyond its end keeps even an empty vector inside the part that is taken. */
+static rap_vec new_vector(rap_workspace *workspace, rap_arena *arena, size_t *taken_bytes)
+{
+    rap_vec vector = workspace->shape;
+    const size_t size = rap_value_size(vector.type);
+    const size_t bytes =
+        rap_padded((size_t)(vector.room_before + vector.length + vector.room_after) * size + 1);
+    if (bytes > workspace->loan.bytes - *taken_bytes)
+        return rap_new_vec(arena, vector);
+    vector.values = workspace->loan.block + *taken_bytes + (size_t)vector.room_before * size;
+    *taken_bytes += bytes;
+    return vector;
 }
 
 void rap_workspace_fit(rap_workspace *workspace, rap_vec shape)
@@ -23,14 +52,16 @@ static rap_status grow_list(rap_workspace *workspace, int64_t count, rap_vec_lis
     if (count <= list->count)
         return RAP_SUCCESS;
     rap_arena added = {.ctx = workspace->arena.ctx};
+    size_t taken_bytes = workspace->taken_bytes;
     rap_vec *items = rap_allocate_host(&added, count, sizeof *items);
     for (int64_t k = 0; items && k < count; k++)
-        items[k] = k < list->count ? list->items[k] : rap_new_vec(&added, workspace->shape);
+        items[k] = k < list->count ? list->items[k] : new_vector(workspace, &added, &taken_bytes);
     const rap_status status = added.status;
     if (status == RAP_SUCCESS) {
         rap_release(&workspace->arena, list->items);
         rap_move_all(&added, &workspace->arena);
         *list = (rap_vec_list){items, count};
+        workspace->taken_bytes = taken_bytes;
     }
     rap_release_all(&added);
     return status;

@@ -9,8 +9,16 @@ typedef struct rap_vec_list {
     int64_t count;
 } rap_vec_list;
 
+/* Memory that its owner uses between solves. */
+typedef struct rap_loan {
+    char *block;
+    size_t bytes;
+} rap_loan;
+
 typedef struct rap_workspace {
     rap_arena arena;
+    rap_loan loan;           /* holds as many of the vectors as fit */
+    size_t taken_bytes;      /* of the loan */
     rap_vec shape;           /* of all its vectors */
     rap_vec_list shared;     /* of every solve */
     rap_vec_list method;     /* of the Krylov method */
@@ -22,8 +30,11 @@ typedef struct rap_workspace {
     size_t scalar_bytes;
 } rap_workspace;
 
-/* Makes a zeroed or used workspace empty. */
+/* Makes a zeroed or used workspace empty. It keeps its loan. */
 void rap_workspace_reset(rap_context *ctx, rap_workspace *workspace);
+
+/* Replaces the loan by one that is no smaller, unless the workspace is empty. The vectors that were in it lose their values. */
+void rap_workspace_borrow(rap_workspace *workspace, rap_loan loan);
 
 /* Empties it, unless its vectors serve as ones of this shape. */
 void rap_workspace_fit(rap_workspace *workspace, rap_vec shape);

@@ -67,6 +67,21 @@ rap_status rap_triple_plan(rap_triple_product *plan, const rap_operator *r, cons
     return RAP_SUCCESS;
 }
 
+size_t rap_triple_release_scratch(rap_triple_product *plan)
+{
+    const rap_view all = rap_extended(&plan->ap_rows, plan->ap);
+    plan->ap_start = (size_t)((char *)plan->ap.values - (char *)all.values);
+    rap_release(&plan->arena, all.values);
+    plan->ap.values = plan->ap_rows.own_values = plan->ap_rows.view.values = NULL;
+    return rap_values_bytes(all);
+}
+
+void rap_triple_borrow(rap_triple_product *plan, void *scratch)
+{
+    plan->ap_rows.view.values = scratch;
+    plan->ap.values = plan->ap_rows.own_values = (char *)scratch + plan->ap_start;
+}
+
 void rap_triple_take_p(const rap_triple_product *plan, rap_view p)
 {
     (void)rap_refresh(plan->arena.ctx, &plan->p_rows, p);

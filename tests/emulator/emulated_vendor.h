@@ -8,6 +8,10 @@
 #include "emulator/primitives.hpp"
 #endif
 
+#include <functional>
+#include <utility>
+#include <vector>
+
 namespace vendor
 {
 using emulator::ballot;
@@ -38,6 +42,42 @@ inline bool is_known_pointer(const void *pointer)
     return is_device_pointer(pointer);
 }
 
+/* A recording keeps each launch with the arguments that it had. */
+using launches = std::vector<std::function<void()>>;
+inline thread_local launches *being_recorded = nullptr;
+
+inline bool begin_recording(hipStream_t * /*side*/)
+{
+    being_recorded = new launches;
+    return true;
+}
+
+inline void forget(void *recording)
+{
+    delete static_cast<launches *>(recording);
+}
+
+inline void *end_recording(hipStream_t /*side*/, bool is_wanted)
+{
+    launches *recording = std::exchange(being_recorded, nullptr);
+    if (is_wanted)
+        return recording;
+    forget(recording);
+    return nullptr;
+}
+
+inline bool is_being_recorded(hipStream_t /*stream*/)
+{
+    return false;
+}
+
+inline hipError_t replay(void *recording, hipStream_t /*on*/)
+{
+    for (const auto &run : *static_cast<launches *>(recording))
+        run();
+    return hipGetLastError();
+}
+
 template <typename... Parameters, typename... Arguments>
 static void launch(void (*kernel)(Parameters...), unsigned blocks, unsigned threads,
                    size_t shared_bytes, hipStream_t /*on*/, Arguments... arguments)
@@ -45,9 +85,15 @@ static void launch(void (*kernel)(Parameters...), unsigned blocks, unsigned thre
     /* NOLINTNEXTLINE(bugprone-sizeof-expression): a parameter may be a pointer */
     static_assert((sizeof(Parameters) + ... + 0) <= emulator::MAX_ARGUMENT_BYTES,
                   "a kernel's arguments are too large");
-    const auto call = [&] { kernel(arguments...); };
-    const auto run = [](const void *erased) { (*static_cast<decltype(call) *>(erased))(); };
-    emulator::run_grid({run, &call}, blocks, threads, shared_bytes);
+    const auto run_grid = [=] {
+        const auto call = [&] { kernel(arguments...); };
+        const auto run = [](const void *erased) { (*static_cast<decltype(call) *>(erased))(); };
+        emulator::run_grid({run, &call}, blocks, threads, shared_bytes);
+    };
+    if (being_recorded)
+        being_recorded->emplace_back(run_grid);
+    else
+        run_grid();
 }
 } // namespace vendor
 

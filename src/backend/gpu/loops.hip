@@ -52,6 +52,7 @@ static void launch(rap_queue *queue, void (*kernel)(Parameters...), grid shape,
     vendor::launch(kernel, unsigned(blocks), unsigned(shape.threads), shape.shared_bytes,
                    stream_of(queue), arguments...);
     note_result(queue, hipGetLastError());
+    queue->ran_backward = false;
 }
 
 RAP_FN int64_t thread_in_grid()

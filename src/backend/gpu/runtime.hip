@@ -142,6 +142,33 @@ static void fill(rap_queue *queue, void *to, int byte, size_t bytes)
         note_result(queue, hipMemsetAsync(to, byte, bytes, stream_of(queue)));
 }
 
+/* On a stream of its own, since the null stream cannot be recorded. What fails here has not run,
+ * and so is no failure of the queue. */
+static void *record(rap_queue *queue, void (*work)(const void *job), const void *job)
+{
+    void *const own_stream = queue->stream;
+    hipStream_t side = nullptr;
+    void *recording = nullptr;
+    if (!queue->failure && vendor::begin_recording(&side)) {
+        queue->stream = side;
+        work(job);
+        recording = vendor::end_recording(side, !queue->failure);
+        queue->stream = own_stream;
+        queue->failure = nullptr;
+    }
+    (void)hipGetLastError();
+    return recording;
+}
+
+/* Not into a stream that the caller is recording. */
+static bool replay(rap_queue *queue, void *recording)
+{
+    if (queue->failure || vendor::is_being_recorded(stream_of(queue)))
+        return false;
+    note_result(queue, vendor::replay(recording, stream_of(queue)));
+    return true;
+}
+
 #define RAP_TABLE_NAME rap_gpu_runtime
 RAP_KERNEL_TABLE(rap_runtime) = {
     .open = open_gpu,
@@ -154,4 +181,7 @@ RAP_KERNEL_TABLE(rap_runtime) = {
     .synchronize = synchronize,
     .scan = rap_gpu_scan,
     .scan_bytes = rap_gpu_scan_bytes,
+    .record = record,
+    .replay = replay,
+    .forget = vendor::forget,
 };

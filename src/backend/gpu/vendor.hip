@@ -108,6 +108,47 @@ static inline bool is_known_pointer(const void *pointer)
            attributes.type != cudaMemoryTypeUnregistered;
 }
 
+/* A recording is an executable graph. Relaxed capture leaves the program's other calls alone. */
+static inline bool begin_recording(hipStream_t *side)
+{
+    if (cudaStreamCreateWithFlags(side, cudaStreamNonBlocking) != cudaSuccess)
+        return false;
+    if (cudaStreamBeginCapture(*side, cudaStreamCaptureModeRelaxed) == cudaSuccess)
+        return true;
+    (void)cudaStreamDestroy(*side);
+    return false;
+}
+
+static inline void *end_recording(hipStream_t side, bool is_wanted)
+{
+    cudaGraph_t graph = nullptr;
+    cudaGraphExec_t recording = nullptr;
+    if (cudaStreamEndCapture(side, &graph) == cudaSuccess) {
+        if (is_wanted && cudaGraphInstantiateWithFlags(&recording, graph, 0) != cudaSuccess)
+            recording = nullptr;
+        (void)cudaGraphDestroy(graph);
+    }
+    (void)cudaStreamDestroy(side);
+    return recording;
+}
+
+static inline bool is_being_recorded(hipStream_t stream)
+{
+    cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+    return cudaStreamIsCapturing(stream, &status) != cudaSuccess ||
+           status != cudaStreamCaptureStatusNone;
+}
+
+static inline hipError_t replay(void *recording, hipStream_t on)
+{
+    return cudaGraphLaunch(static_cast<cudaGraphExec_t>(recording), on);
+}
+
+static inline void forget(void *recording)
+{
+    (void)cudaGraphExecDestroy(static_cast<cudaGraphExec_t>(recording));
+}
+
 #ifdef RAP_WITH_PRIMITIVES
 /* Older releases take a scan's count as an int. */
 constexpr size_t MAX_SCAN_ITEMS = CUB_VERSION >= 200800 ? SIZE_MAX : INT32_MAX;
@@ -197,6 +238,29 @@ static inline bool is_known_pointer(const void *pointer)
     return true;
 #endif
 }
+
+/* HIP's graphs are not used until they have been tried on an AMD card. */
+static inline bool begin_recording(hipStream_t * /*side*/)
+{
+    return false;
+}
+
+static inline void *end_recording(hipStream_t /*side*/, bool /*is_wanted*/)
+{
+    return nullptr;
+}
+
+static inline bool is_being_recorded(hipStream_t /*stream*/)
+{
+    return false;
+}
+
+static inline hipError_t replay(void * /*recording*/, hipStream_t /*on*/)
+{
+    return hipErrorNotSupported;
+}
+
+static inline void forget(void * /*recording*/) {}
 
 #ifdef RAP_WITH_PRIMITIVES
 /* Just below 2^32 items a scan takes a second launch, which reads input that the first has

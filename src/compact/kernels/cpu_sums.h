@@ -70,15 +70,15 @@ RAP_FN void sum_slice(block_input in, bool is_wide, int slot, int end, rap_value
         sums[lane] = running[lane];
 }
 
-RAP_FN void sum_strided(block_input in, bool is_wide, const uint16_t *ends, const uint8_t *order,
-                        rap_value *restrict sums)
+RAP_FN void sum_strided(block_input in, bool is_wide, const uint16_t *ends,
+                        const rap_placed_row *order, rap_value *restrict sums)
 {
     for (int slice = 0, slot = 0; slice < SLICES_IN_BLOCK; slice++, order += STRIDED_LANES) {
         rap_value of_slice[STRIDED_LANES];
         const int end = ends[slice] * STRIDED_LANES;
         sum_slice(in, is_wide, slot, end, of_slice);
         for (int lane = 0; lane < STRIDED_LANES; lane++)
-            sums[order[lane]] = of_slice[lane];
+            sums[order[lane].row] = of_slice[lane];
         slot = end;
     }
 }

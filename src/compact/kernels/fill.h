@@ -43,7 +43,7 @@ RAP_FN uint32_t fill_place(csr a, rap_slices slices, int64_t number, rap_block b
 {
     const int64_t first = number * RAP_BLOCK_ROWS;
     const bool has_diagonals = block.kind == RAP_BLOCK_DIAGONALS;
-    const int64_t i = first + (has_diagonals ? place : slices.order[first + place]);
+    const int64_t i = first + (has_diagonals ? place : slices.order[first + place].row);
     const row_slots slots = has_diagonals ? diagonal_slots(block.diagonals, place)
                                           : strided_slots(slices, number, place);
     const row_entries row = entries_of(a, i);

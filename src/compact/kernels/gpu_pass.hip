@@ -17,7 +17,6 @@ static_assert(int(RAP_BLOCK_ROWS) == BLOCK_THREADS, "a thread takes one row");
 #define BLOCKS_TUNE2 4
 #endif
 #include <stdlib.h>
-#define FUSE_TUNE !getenv("NOFUSE")
 /* Slots that a thread loads before it uses the first, to cover the latency of memory. */
 constexpr int SLOTS_IN_FLIGHT = SLOTS_TUNE / WORDS;
 
@@ -119,9 +118,11 @@ RAP_FN rap_value sum_own_row(rap_slices slices, rap_pass pass, int64_t number, V
         return sum_place<RAP_BLOCK_DIAGONALS, MAY_HAVE_TAILS>(
             slices, pass, block, diagonal_slots(block.diagonals, place), wide_words(slices, &block),
             int32_t(i), x);
-    const row_slots slots = strided_slots(slices, number, place);
+    row_slots slots = strided_slots(slices, number, place);
     const uint16_t *strides = slices.column_words + block.first_column_word + slots.first;
-    const int row = slices.order[i];
+    const rap_placed_row placed = slices.order[i];
+    const int row = placed.row;
+    slots.count = placed.length < UINT8_MAX ? placed.length : slots.count;
     shared[row] = block.kind == RAP_BLOCK_NARROW
                       ? sum_place<RAP_BLOCK_NARROW, MAY_HAVE_TAILS>(slices, pass, block, slots,
                                                                     strides, block.base, x)
@@ -179,11 +180,11 @@ template <variant VARIANT>
 static __global__ void __launch_bounds__(BLOCK_THREADS, VARIANT == variant::HEADS && !RAP_COMPLEX
                                                             ? BLOCKS_TUNE
                                                             : BLOCKS_TUNE2)
-    pass_kernel(pass_job job, int64_t first_block)
+    pass_kernel(pass_job job, int64_t first_block, bool is_backward)
 {
     rap_value *shared = reinterpret_cast<rap_value *>(vendor::shared_memory() + GROUP_SUMS_BYTES);
     const rap_pass &pass = job.pass;
-    const int64_t number = first_block + blockIdx.x;
+    const int64_t number = first_block + (is_backward ? gridDim.x - 1 - blockIdx.x : blockIdx.x);
     const int64_t i = number * RAP_BLOCK_ROWS + threadIdx.x;
     row_operands row = operands_of(pass, min64(i, job.a.rows - 1));
     rap_value sum;
@@ -202,13 +203,16 @@ static __global__ void __launch_bounds__(BLOCK_THREADS, VARIANT == variant::HEAD
     finish_row(job, number, row_result(pass, row, sum));
 }
 
-static void launch_pass(rap_queue *queue, void (*kernel)(pass_job, int64_t), rap_view a,
+/* Each pass starts where the kernel before it ended, whose data is still in the cache. */
+static void launch_pass(rap_queue *queue, void (*kernel)(pass_job, int64_t, bool), rap_view a,
                         pass_job job)
 {
     const size_t shared_bytes = GROUP_SUMS_BYTES + BLOCK_THREADS * sizeof(rap_value);
     const int64_t end = block_count(a.rows - a.skipped_after);
+    const bool is_backward = !queue->ran_backward && !getenv("NOBACK");
     for (int64_t first = block_count(a.skipped_before); first < end; first += MAX_BLOCKS)
-        launch(queue, kernel, {end - first, BLOCK_THREADS, shared_bytes}, job, first);
+        launch(queue, kernel, {end - first, BLOCK_THREADS, shared_bytes}, job, first, is_backward);
+    queue->ran_backward = is_backward;
 }
 
 static pass_job job_of(const rap_link *link)
@@ -232,13 +236,14 @@ static void compact_pass(rap_queue *queue, const rap_link *link)
                 link->a, job_of(link));
 }
 
-/* Whether the first pass only scales b, and the second reads nothing but that and b. */
+/* Whether the first pass only scales b, and the second reads nothing but that and b. With strides,
+ * a second gather costs more than is saved. */
 static bool can_fuse(const rap_link *first, const rap_link *second)
 {
     const rap_pass before = first->pass;
     const rap_pass pass = second->pass;
-    return FUSE_TUNE && !first->a.offsets && before.b && before.scales && !before.y &&
-           before.recall == 0 && takes_heads(second) && pass.x == before.result &&
+    return second->slices.is_mostly_diagonals && !first->a.offsets && before.b && before.scales &&
+           !before.y && before.recall == 0 && takes_heads(second) && pass.x == before.result &&
            pass.recall == 0 && (pass.y ? pass.y == before.result : pass.keep == 0);
 }
 

@@ -111,7 +111,8 @@ RAP_FN int64_t sort_rows(rap_compact_plan plan, int64_t block)
     for (int row = 0; row < RAP_BLOCK_ROWS; row++) {
         const rap_offset length = entries_of(a, first + row).count;
         const int place = next[min64(most, length)]++;
-        plan.slices.order[first + place] = (uint8_t)row;
+        const rap_placed_row placed = {(uint8_t)row, (uint8_t)min64(length, UINT8_MAX)};
+        plan.slices.order[first + place] = placed;
         widths[place / STRIDED_LANES] = (uint16_t)max64(widths[place / STRIDED_LANES], length);
     }
     int64_t end = 0;
@@ -164,7 +165,7 @@ RAP_FN void fill_strides(csr a, rap_slices slices, int64_t place)
     if (block.kind == RAP_BLOCK_DIAGONALS)
         return;
     const row_slots slots = strided_slots(slices, number, (int)(place % RAP_BLOCK_ROWS));
-    const row_entries row = entries_of(a, number * RAP_BLOCK_ROWS + slices.order[place]);
+    const row_entries row = entries_of(a, number * RAP_BLOCK_ROWS + slices.order[place].row);
     int64_t before = block.base;
     for (int k = 0, slot = slots.first; k < slots.count; k++, slot += slots.pitch) {
         const int64_t column = k < row.count ? a.columns[row.begin + k] : before;

@@ -22,12 +22,25 @@ RAP_FN rap_value scale_of_row(csr a, const rap_offset *diagonal, double sum, uin
     return from_real(fmin(RAP_REAL_MAX, 1 / fmax(size, LEAST_DIAGONAL_SHARE * sum)));
 }
 
-static void find_scales(rap_queue *queue, rap_view a, const void *diagonal, void *scales,
-                        uint64_t *cell)
+static void sum_rows_to_scales(rap_queue *queue, rap_view a, const void *diagonal, void *scales,
+                               uint64_t *cell)
 {
     RAP_FOR_EACH_ROW_SUM(queue, TERM_SIZE, a, NULL, i, sum,
                          ((rap_value *)scales)[i] = scale_of_row(
                              typed(a), (const rap_offset *)diagonal, real_of(sum), cell, i));
+}
+
+static void find_scales(rap_queue *queue, rap_view a, const void *diagonal, const void *row_sizes,
+                        void *scales, uint64_t *cell)
+{
+    if (!row_sizes) {
+        sum_rows_to_scales(queue, a, diagonal, scales, cell);
+        return;
+    }
+    RAP_FOR_EACH(queue, i, a.rows,
+                 ((rap_value *)scales)[i] =
+                     scale_of_row(typed(a), (const rap_offset *)diagonal,
+                                  real_of(((const rap_value *)row_sizes)[i]), cell, i));
 }
 
 RAP_FN void report_row_if(bool found, int64_t n, uint64_t *cell, int64_t i)

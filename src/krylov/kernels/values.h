@@ -61,5 +61,7 @@ RAP_KERNEL_TABLE(rap_krylov_value_kernels) = {
     .find_large_row = find_large_row,
     .keep_fixed_rows = keep_fixed_rows,
     .bound_rounding = bound_rounding,
+    .find_largest = find_largest,
+    .bound_rounding_roughly = bound_rounding_roughly,
     .precise_residual = precise_residual,
 };

@@ -13,7 +13,7 @@
 #include "amg/transfer/kernels/truncation.h"
 
 /* w. From 0.7 to 0.8, Poisson and diffusion problems in 2D and 3D are within one iteration. */
-#define MULTIPASS_DAMPING 0.75
+#define MULTIPASS_DAMPING 0.78
 
 static void label_coarse_points(rap_queue *queue, int64_t n, const void *coarse, int64_t first,
                                 int64_t *labels)
@@ -23,23 +23,27 @@ static void label_coarse_points(rap_queue *queue, int64_t n, const void *coarse,
                  labels[i] = is_coarse(numbers, i) ? first + numbers[i] - numbers[0] : -1);
 }
 
-RAP_FN int64_t strongest_label(csr graph, const int64_t *labels, int64_t i)
+/* Of equal ties the first counts, so the crew's size does not matter. */
+RAP_FN void pass_label_to(csr graph, const int64_t *labels, int64_t *next, int64_t i, crew c)
 {
-    int64_t closest = i;
-    double strongest = 0;
     const rap_offset end = labels[i] < 0 ? graph.offsets[i + 1] : 0;
-    for (rap_offset k = graph.offsets[i]; k < end; k++) {
-        const rap_index j = graph.columns[k];
-        const double tie = (double)(labels[j] >= 0) * magnitude(widen(graph.values[k]));
-        closest += (int64_t)(tie > strongest) * (j - closest);
+    int64_t closest = end;
+    double strongest = 0;
+    for (int64_t k = graph.offsets[i] + c.member; k < end; k += c.size) {
+        const double tie =
+            (double)(labels[graph.columns[k]] >= 0) * magnitude(widen(graph.values[k]));
+        closest += (int64_t)(tie > strongest) * (k - closest);
         strongest = tie > strongest ? tie : strongest;
     }
-    return labels[closest];
+    closest = strongest == crew_max(c, strongest) ? closest : end;
+    closest = -(int64_t)crew_max(c, -(double)closest);
+    if (c.member == 0)
+        next[i] = labels[closest < end ? graph.columns[closest] : i];
 }
 
 static void pass_labels_on(rap_queue *queue, rap_view graph, const int64_t *labels, int64_t *next)
 {
-    RAP_FOR_EACH(queue, i, graph.rows, next[i] = strongest_label(typed(graph), labels, i));
+    RAP_FOR_EACH_ROW(queue, graph, i, c, pass_label_to(typed(graph), labels, next, i, c));
 }
 
 static void count_multipass(rap_queue *queue, rap_multipass_job job, int64_t limit, rap_view p)
