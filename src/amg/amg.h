@@ -17,7 +17,7 @@ struct rap_amg {
     bool p_spoilt;   /* by a `weights` update that failed */
     rap_reuse last_depth;
     rap_reuse_policy policy;
-    rap_vec anchoring; /* at the last rebuild */
+    const float *anchoring; /* at the last rebuild */
 
     rap_system system;
     bool system_is_current; /* for the hierarchy's values */

@@ -23,6 +23,8 @@ static rap_status add_diagonal(rap_hierarchy *h, rap_level *level)
     level->spare = rap_new_vec(&level->arena, rap_column_shape(&level->op));
     RAP_TRY(rap_diagonal_setup(&level->arena, level->a, h->method->balances_diagonal,
                                &level->diagonal));
+    RAP_TRY(rap_add_copy_of_a(h, level));
+    rap_refill_copy_of_a(level);
     (void)rap_clear_cells(h->ctx);
     rap_diagonal_update(level);
     RAP_TRY(rap_check_diagonals(level, 1));
@@ -83,6 +85,7 @@ static rap_status add_smoothers(rap_hierarchy *h)
 {
     for (rap_level *level = h->levels; level < h->levels + h->count; level++) {
         level->sweeps = sweeps_for(h, level);
+        RAP_TRY(rap_add_copies_of_p(h, level));
         RAP_TRY(h->smoother->setup(level));
         if (h->smoother->update)
             h->smoother->update(level);
@@ -139,7 +142,6 @@ rap_status rap_build_levels(rap_hierarchy *h)
     rap_plan_visits(h);
     RAP_TRY(add_smoothers(h));
     RAP_TRY(add_coarsest_solve(h));
-    RAP_TRY(rap_add_copies(h));
     rap_choose_precisions(h);
     return tune_smoothers(h);
 }

@@ -23,68 +23,65 @@ static bool may_round(const rap_hierarchy *h)
 static bool has_even_rows(const rap_hierarchy *h, const rap_operator *a)
 {
     const int64_t mean = rap_count_of_ranks(h->ctx, a->view.nnz) / (a->rows.total + 1) + 1;
-    const int64_t longest = is_forced(h) ? INT64_MAX : LEAST_LONG_ROW + LONG_ROW_FACTOR * mean;
-    return !rap_on_any_rank(h->ctx, !rap_can_compact(h->ctx, a->view, longest));
+    const int64_t even = LEAST_LONG_ROW + LONG_ROW_FACTOR * mean;
+    const bool is_strict = !is_forced(h) && even < RAP_LONGEST_COMPACT_ROW;
+    return !rap_has_longer_rows(h->ctx, a->view, is_strict ? even : RAP_LONGEST_COMPACT_ROW);
 }
 
-static bool has_coarser(const rap_level *level)
+static rap_compact_request request_for_cycle(const rap_hierarchy *h)
 {
-    return level->transfer.p.columns.own.total > 0;
+    return (rap_compact_request){.is_exact = !may_round(h),
+                                 .saves_memory = h->options.plan_budget == RAP_NONE};
 }
 
-/* It reads global sizes alone, so that the cycle does not depend on the ranks. */
-static bool gains_by_copies(const rap_hierarchy *h, const rap_level *level)
+static bool has_few_rows(const rap_hierarchy *h, const rap_operator *a)
 {
-    const bool is_large = level->nnz >= RAP_LARGE_LEVEL &&
-                          (!h->ctx->on_gpu || level->op.rows.total >= LEAST_GPU_ROWS);
-    if (!h->smoother->runs_passes || !(is_large || is_forced(h)) ||
-        (!has_coarser(level) && rap_is_inverted(&h->coarsest)))
-        return false;
-    return has_even_rows(h, &level->op) &&
-           (!has_coarser(level) ||
-            (has_even_rows(h, &level->transfer.p) && has_even_rows(h, &level->r.result)));
+    return h->ctx->on_gpu && a->rows.total < LEAST_GPU_ROWS && !is_forced(h);
 }
 
-/* The finest A serves the Krylov method too. */
-static rap_status add_copies_to(const rap_hierarchy *h, rap_level *level)
+/* The choices read global sizes alone, so that the cycle does not depend on the ranks. */
+rap_status rap_add_copy_of_a(const rap_hierarchy *h, rap_level *level)
 {
-    const rap_compact_request for_cycle = {.is_exact = !may_round(h),
-                                           .saves_memory = h->options.plan_budget == RAP_NONE};
-    rap_compact_request for_a = for_cycle;
-    for_a.finds_reach = true;
-    for_a.is_exact |= level->number == 0;
-    RAP_TRY(rap_compact_operator(&level->arena, for_a, &level->op));
-    rap_refill_copy_of_a(level);
-    if (!has_coarser(level))
+    const bool is_large = level->nnz >= RAP_LARGE_LEVEL && !has_few_rows(h, &level->op);
+    if (!h->smoother->runs_passes || !(is_large || is_forced(h)) || !has_even_rows(h, &level->op))
         return RAP_SUCCESS;
-    RAP_TRY(rap_compact_operator(&level->arena, for_cycle, &level->transfer.p));
-    RAP_TRY(rap_compact_operator(&level->arena, for_cycle, &level->r.result));
+    rap_compact_request request = request_for_cycle(h);
+    request.finds_reach = true;
+    request.is_exact |= level->number == 0; /* for the Krylov method */
+    return rap_compact_operator(&level->arena, request, &level->op);
+}
+
+/* The cycle is symmetric only if it rounds both or neither. */
+rap_status rap_add_copies_of_p(const rap_hierarchy *h, rap_level *level)
+{
+    rap_operator *p = &level->transfer.p;
+    rap_operator *r = &level->r.result;
+    if (!rap_is_compact(&level->op.compact) || p->columns.own.total == 0 || !has_even_rows(h, p))
+        return RAP_SUCCESS;
+    rap_compact_request request = request_for_cycle(h);
+    if (!has_few_rows(h, r) && has_even_rows(h, r))
+        RAP_TRY(rap_compact_operator(&level->arena, request, r));
+    else
+        request.is_exact = true;
+    RAP_TRY(rap_compact_operator(&level->arena, request, p));
     rap_refill_copies_of_p(level);
     return RAP_SUCCESS;
 }
 
-rap_status rap_add_copies(rap_hierarchy *h)
-{
-    for (rap_level *level = h->levels; level < h->levels + h->count; level++)
-        if (gains_by_copies(h, level))
-            RAP_TRY(add_copies_to(h, level));
-    return RAP_SUCCESS;
-}
-
-static void refill(const rap_level *level, const rap_operator *a)
-{
-    rap_fill_compact(level->arena.ctx, &a->compact, a->view);
-}
-
 void rap_refill_copy_of_a(const rap_level *level)
 {
-    refill(level, &level->op);
+    const rap_row_totals totals = {
+        .sums = level->number == 0 ? level->spare.values : NULL,
+        .sizes =
+            level->diagonal.balance ? NULL : rap_own_values(level, level->diagonal.inverse).values};
+    rap_fill_compact(level->arena.ctx, &level->op.compact, level->op.view, totals);
 }
 
 void rap_refill_copies_of_p(const rap_level *level)
 {
-    refill(level, &level->transfer.p);
-    refill(level, &level->r.result);
+    const rap_operator *both[] = {&level->transfer.p, &level->r.result};
+    for (size_t k = 0; k < RAP_COUNT(both); k++)
+        rap_fill_compact(level->arena.ctx, &both[k]->compact, both[k]->view, (rap_row_totals){0});
 }
 
 /* A mode that cancels on some level is harmed by rounding on the finer ones, and on no other. */
@@ -95,7 +92,8 @@ void rap_choose_precisions(rap_hierarchy *h)
     bool is_safe = !rap_on_any_rank(h->ctx, h->coarsest.amplification > RAP_ILL_CONDITIONED);
     for (int number = h->count - 1; number >= 0; number--) {
         rap_level *level = &h->levels[number];
-        level->is_mixed = level->op.compact.block_sums && (is_safe || is_forced(h));
+        level->is_mixed = !(number == h->count - 1 && rap_is_inverted(&h->coarsest)) &&
+                          rap_is_compact(&level->op.compact) && (is_safe || is_forced(h));
         is_safe = is_safe && !level->is_nearly_singular;
     }
 }

@@ -1,5 +1,4 @@
 #include "amg/cycle.h"
-#include <stdlib.h>
 
 /* A W-cycle's work is superlinear where levels shrink by less than half. So all visits to a level
  * may cost at most this many times one to the finest, less by the second factor on each further
@@ -56,17 +55,17 @@ static void correct_from_coarser(const rap_hierarchy *h, const rap_level *level,
 {
     rap_context *ctx = h->ctx;
     const rap_level *coarser = level + 1;
-    const bool is_rounded = level->is_mixed;
-    rap_pass restriction = rap_product_pass(coarser->b, is_rounded);
+    const bool rounds_p = level->is_mixed && rap_is_compact(&level->r.result.compact);
+    rap_pass restriction = rap_product_pass(coarser->b, rounds_p);
     restriction.step *= correction_weight(level);
     rap_chain_pass(iterate.chain, &level->op, iterate.x,
-                   rap_residual_pass(b, iterate.spare, is_rounded));
+                   rap_residual_pass(b, iterate.spare, level->is_mixed));
     rap_finish_chain(iterate.chain);
     rap_run_pass(ctx, &level->r.result, iterate.spare, restriction);
     if (level->number > 0 || !h->recording || !ctx->runtime->replay(&ctx->queue, h->recording))
         solve_coarser(h, level, shape);
     rap_chain_pass(iterate.chain, &level->transfer.p, coarser->x,
-                   rap_adding_pass(iterate.x, is_rounded));
+                   rap_adding_pass(iterate.x, rounds_p));
 }
 
 static void cycle(const rap_hierarchy *h, int number, rap_cycle shape, rap_vec b, bool from_zero,
@@ -126,7 +125,7 @@ static void record_coarse_levels(rap_hierarchy *h)
 {
     rap_context *ctx = h->ctx;
     if (!ctx->runtime->record || !rap_is_alone(ctx) || !h->smoother->runs_passes || h->count < 3 ||
-        choices_of(h) == h->recorded_choices || getenv("NOGRAPH"))
+        choices_of(h) == h->recorded_choices)
         return;
     rap_forget_recording(h);
     h->recording = ctx->runtime->record(&ctx->queue, solve_below_finest, h);

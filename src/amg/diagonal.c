@@ -43,6 +43,7 @@ void rap_diagonal_update(const rap_level *level)
     const rap_diagonal_job job = {.a = level->a,
                                   .diagonal = diagonal,
                                   .level = number,
+                                  .has_row_sizes = rap_is_compact(&level->op.compact),
                                   .null_tolerance = rap_null_tolerance(level->a.value_type),
                                   .fault = &ctx->cells[number],
                                   .has_zero_rows = &ctx->cells[ZERO_ROWS_CELL],

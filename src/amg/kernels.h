@@ -43,6 +43,7 @@ typedef struct rap_diagonal_job {
     rap_view a;
     rap_diagonal diagonal;
     int level;
+    bool has_row_sizes; /* unless it is balanced, `inverse` holds each row's sum of sizes */
     double null_tolerance;
     uint64_t *fault;
     uint64_t *has_zero_rows;         /* set to 1, on the finest level */
@@ -60,8 +61,11 @@ typedef struct rap_amg_value_kernels {
                             const void *inverse);
 
     /* See reuse/anchoring.h. */
-    void (*find_anchoring)(rap_queue *queue, rap_view a, const void *positions, void *anchoring);
-    double (*sum_lost_anchoring)(rap_queue *queue, int64_t n, const void *before, const void *now);
+    void (*sum_rows)(rap_queue *queue, rap_view a, void *sums);
+    void (*find_anchoring)(rap_queue *queue, rap_view a, const void *positions, const void *sums,
+                           float *anchoring);
+    double (*sum_lost_anchoring)(rap_queue *queue, rap_view a, const void *positions,
+                                 const void *sums, const float *before);
 
     /* A one in column labels[i] of each row i whose label is not -1. */
     void (*count_labels)(rap_queue *queue, const void *labels, rap_view result);

@@ -5,8 +5,9 @@
 
 static void update_smoother(const rap_hierarchy *h, int number)
 {
+    if (number > 0)
+        rap_refill_copy_of_a(&h->levels[number]);
     rap_diagonal_update(&h->levels[number]);
-    rap_refill_copy_of_a(&h->levels[number]);
     if (h->smoother->update)
         h->smoother->update(&h->levels[number]);
 }
@@ -59,6 +60,7 @@ rap_status rap_update_levels(rap_hierarchy *h, rap_reuse depth)
 
 rap_status rap_update_finest(rap_hierarchy *h)
 {
+    rap_refill_copy_of_a(h->levels);
     (void)rap_clear_cells(h->ctx);
     update_smoother(h, 0);
     return rap_check_diagonals(h->levels, 1);

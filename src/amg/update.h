@@ -4,10 +4,10 @@
 
 #include "amg/hierarchy.h"
 
-/* The `galerkin` or `weights` update. */
+/* The `galerkin` or `weights` update, once the finest level's copy is refilled. */
 rap_status rap_update_levels(rap_hierarchy *h, rap_reuse depth);
 
-/* The finest level's diagonal and smoother alone. */
+/* The finest level's copy, diagonal and smoother alone. */
 rap_status rap_update_finest(rap_hierarchy *h);
 
 #endif

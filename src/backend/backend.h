@@ -25,9 +25,10 @@ typedef struct rap_queue {
     int threads;
     rap_vectors vectors;
     void *stream;
-    void *pool;     /* GPU: the default allocator's */
-    void *partials; /* GPU: RAP_MAX_PARTIALS * RAP_PARTIAL_BYTES of device memory */
-    int processors; /* GPU: multiprocessors */
+    void *pool;         /* GPU: the default allocator's */
+    void *partials;     /* GPU: RAP_MAX_PARTIALS * RAP_PARTIAL_BYTES of device memory */
+    void *sums_on_host; /* GPU: as many bytes of pinned memory, which kernels write directly */
+    int processors;     /* GPU: multiprocessors */
     /* GPU: the latest kernel took its rows from the last to the first, so the cache holds those
      * at the start. */
     bool ran_backward;

@@ -8,6 +8,8 @@ enum { MOST_SLOTS_PER_ENTRY = 2 };
 /* A small matrix may be mostly padding, at no cost that matters. */
 enum { FREE_SLOTS = 1 << 16 };
 
+enum { MOST_INDICES = INT32_MAX - RAP_BLOCK_ROWS };
+
 static const rap_compact_pattern_kernels *pattern_kernels(const rap_context *ctx, rap_view a)
 {
     return RAP_PATTERN_KERNELS(rap_compact_pattern_tables, ctx, a);
@@ -21,15 +23,6 @@ static const rap_compact_value_kernels *value_kernels(const rap_context *ctx, ra
 static int64_t blocks_of(rap_view a)
 {
     return (a.rows + RAP_BLOCK_ROWS - 1) / RAP_BLOCK_ROWS;
-}
-
-bool rap_can_compact(rap_context *ctx, rap_view a, int64_t longest_row)
-{
-    const int64_t most_indices = INT32_MAX - RAP_BLOCK_ROWS;
-    const int64_t limit =
-        longest_row < RAP_LONGEST_COMPACT_ROW ? longest_row : RAP_LONGEST_COMPACT_ROW;
-    return a.rows <= most_indices && a.cols <= most_indices &&
-           pattern_kernels(ctx, a)->count_long_rows(&ctx->queue, a, limit) == 0;
 }
 
 static rap_status shape_blocks(rap_arena *copy, rap_arena *scratch, rap_compact_plan *plan)
@@ -81,7 +74,8 @@ rap_status rap_plan_compact(rap_arena *arena, rap_view a, rap_compact_request re
     const bool is_single = rap_is_single(a.value_type);
     *compact = (rap_compact){.block_sums = rap_allocate(arena, blocks_of(a), RAP_PARTIAL_BYTES),
                              .is_exact = request.is_exact || is_single};
-    if (arena->status != RAP_SUCCESS || request.saves_memory)
+    const bool has_32_bit_indices = a.rows <= MOST_INDICES && a.cols <= MOST_INDICES;
+    if (arena->status != RAP_SUCCESS || request.saves_memory || !has_32_bit_indices)
         return arena->status;
     rap_arena copy = {.ctx = arena->ctx};
     rap_arena scratch = {.ctx = arena->ctx};
@@ -97,10 +91,13 @@ rap_status rap_plan_compact(rap_arena *arena, rap_view a, rap_compact_request re
     return status;
 }
 
-void rap_fill_compact(rap_context *ctx, const rap_compact *compact, rap_view a)
+void rap_fill_compact(rap_context *ctx, const rap_compact *compact, rap_view a,
+                      rap_row_totals totals)
 {
     if (compact->slices.blocks)
-        value_kernels(ctx, a)->fill_values(&ctx->queue, a, compact->slices);
+        value_kernels(ctx, a)->fill_values(&ctx->queue, a, compact->slices, totals);
+    else if (rap_is_compact(compact) && (totals.sums || totals.sizes))
+        value_kernels(ctx, a)->total_rows(&ctx->queue, a, totals);
 }
 
 void rap_pass_rows(rap_context *ctx, const rap_compact *compact, rap_view a, rap_pass pass)

@@ -21,19 +21,23 @@ typedef struct rap_compact_request {
     int64_t safe_begin, safe_end; /* as in rap_compact_plan */
 } rap_compact_request;
 
-/* Whether `a` can have a copy, and has no row of more than `longest_row` entries. */
-bool rap_can_compact(rap_context *ctx, rap_view a, int64_t longest_row);
-
-/* The work on the pattern. */
+/* The work on the pattern. No row has more than RAP_LONGEST_COMPACT_ROW entries. */
 rap_status rap_plan_compact(rap_arena *arena, rap_view a, rap_compact_request request,
                             rap_compact *compact);
 
-/* Takes a's current values. */
-void rap_fill_compact(rap_context *ctx, const rap_compact *compact, rap_view a);
+static inline bool rap_is_compact(const rap_compact *compact)
+{
+    return compact->block_sums != NULL;
+}
+
+/* Takes a's current values, and writes their totals on the way. Does nothing unless it is compact.
+ */
+void rap_fill_compact(rap_context *ctx, const rap_compact *compact, rap_view a,
+                      rap_row_totals totals);
 
 static inline bool rap_serves(const rap_compact *compact, rap_pass pass)
 {
-    return compact->block_sums && (pass.is_rounded || compact->is_exact);
+    return rap_is_compact(compact) && (pass.is_rounded || compact->is_exact);
 }
 
 /* Takes the rows that `a` does not skip: from the copy if that serves, and else from the CSR. */

@@ -51,8 +51,8 @@ typedef struct rap_slices {
 
 /* What is known of a block while it is planned. */
 typedef struct rap_block_survey {
-    uint8_t longest_row;
-    uint8_t is_off_diagonals, is_wide;
+    uint32_t is_off_diagonals;
+    uint8_t longest_row, is_wide;
 } rap_block_survey;
 
 typedef struct rap_compact_plan {
@@ -68,7 +68,6 @@ typedef struct rap_compact_plan {
 
 typedef struct rap_compact_pattern_kernels {
     int slices_in_block;
-    int64_t (*count_long_rows)(rap_queue *queue, rap_view a, int64_t limit);
     void (*shape_blocks)(rap_queue *queue, rap_compact_plan plan);
     void (*fill_columns)(rap_queue *queue, rap_compact_plan plan);
 } rap_compact_pattern_kernels;
@@ -107,9 +106,15 @@ typedef struct rap_links {
     int64_t reach;
 } rap_links;
 
+/* Vectors for each row's sum of entries, and of their sizes. Either may be NULL. */
+typedef struct rap_row_totals {
+    void *sums, *sizes;
+} rap_row_totals;
+
 /* A pass takes the rows that `a` does not skip. In a compact one, they are whole blocks. */
 typedef struct rap_compact_value_kernels {
-    void (*fill_values)(rap_queue *queue, rap_view a, rap_slices slices);
+    void (*fill_values)(rap_queue *queue, rap_view a, rap_slices slices, rap_row_totals totals);
+    void (*total_rows)(rap_queue *queue, rap_view a, rap_row_totals totals);
     void (*csr_pass)(rap_queue *queue, rap_view a, rap_pass pass);
     void (*empty_pass)(rap_queue *queue, int64_t rows, rap_pass pass);
     void (*compact_pass)(rap_queue *queue, const rap_link *link);

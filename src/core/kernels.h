@@ -17,6 +17,8 @@ typedef struct rap_core_pattern_kernels {
     /* Adds `shift` to n row offsets, or column indices. */
     void (*shift_offsets)(rap_queue *queue, void *offsets, int64_t n, int64_t shift);
     void (*shift_columns)(rap_queue *queue, void *columns, int64_t n, int64_t shift);
+    /* The rows with more than `limit` entries. */
+    int64_t (*count_long_rows)(rap_queue *queue, rap_view a, int64_t limit);
     /* Writes t's pattern, and for each of its entries the offset of the same entry in a. */
     void (*transpose)(rap_queue *queue, rap_view a, rap_view t, void *sources, void *scratch);
     size_t (*transpose_bytes)(rap_queue *queue, rap_view a);

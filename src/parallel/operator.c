@@ -46,6 +46,12 @@ rap_view rap_with_common_order(rap_context *ctx, rap_view a)
     return a;
 }
 
+bool rap_has_longer_rows(rap_context *ctx, rap_view a, int64_t limit)
+{
+    return rap_on_any_rank(ctx,
+                           rap_core_pattern(ctx, a)->count_long_rows(&ctx->queue, a, limit) > 0);
+}
+
 /* The global indices of the local ones that `columns` uses, with -1 for the others. */
 static rap_host_array used_indices(rap_arena *scratch, const rap_space *space,
                                    rap_host_array columns)

@@ -35,6 +35,9 @@ rap_status rap_check_conform(rap_context *ctx, const char *left_name, rap_partit
 /* Collective: the view with the order flags that hold for all ranks' rows. */
 rap_view rap_with_common_order(rap_context *ctx, rap_view a);
 
+/* Collective: whether any rank's view has a row of more than `limit` entries. */
+bool rap_has_longer_rows(rap_context *ctx, rap_view a, int64_t limit);
+
 rap_status rap_find_inner_rows(rap_arena *scratch, rap_operator *a);
 
 /* A checked handle for a collective call: spread, unless there is only one rank. */

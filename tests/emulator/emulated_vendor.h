@@ -31,15 +31,28 @@ inline char *shared_memory()
     return emulator::shared_memory;
 }
 
+inline void prefetch(const void * /*start*/, uint32_t /*bytes*/) {}
+
 inline bool is_device_pointer(const void *pointer)
 {
     return emulator::is_on_device(pointer, 1);
 }
 
-/* There is no pinned memory. */
+/* The caller has no pinned memory. */
 inline bool is_known_pointer(const void *pointer)
 {
     return is_device_pointer(pointer);
+}
+
+inline hipError_t allocate_pinned(void **block, size_t bytes)
+{
+    *block = new char[bytes];
+    return hipSuccess;
+}
+
+inline void release_pinned(void *block)
+{
+    delete[] static_cast<char *>(block);
 }
 
 /* A recording keeps each launch with the arguments that it had. */

@@ -29,7 +29,6 @@ typedef struct rap_coarsen_pattern_kernels {
     void (*look_near)(rap_queue *queue, rap_view graph, const uint32_t *keys, uint32_t *nearby);
     int64_t (*decide_far_points)(rap_queue *queue, rap_view graph, const uint32_t *nearby,
                                  uint32_t *keys);
-    int64_t (*count_long_rows)(rap_queue *queue, rap_view graph, int64_t limit);
 
     /* A distance-2 independent set among the nodes that `labels` leaves at -1; likewise in rounds.
      * label_roots gives each root and its free neighbours that root's local index. */

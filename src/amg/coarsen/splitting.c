@@ -50,9 +50,8 @@ rap_status rap_split_by_pmis(rap_arena *arena, const rap_space *points, rap_view
 
 bool rap_has_hubs(rap_context *ctx, const rap_space *points, rap_view graph)
 {
-    const int64_t limit = hub_limit(ctx, points, graph);
-    return rap_on_any_rank(
-        ctx, rap_coarsen_pattern(ctx, graph)->count_long_rows(&ctx->queue, graph, limit) > 0);
+    /* A row just over the limit, as an uneven mesh has, spoils only its own surroundings. */
+    return rap_has_longer_rows(ctx, graph, 4 * hub_limit(ctx, points, graph));
 }
 
 rap_status rap_split_aggressively(rap_arena *arena, const rap_space *points, rap_view graph,

@@ -15,17 +15,24 @@
 /* From here on a row in effect fixes its unknown. */
 #define FIXED_ANCHORING 0.9
 
-RAP_FN rap_value anchoring_of(double row_sum, double diagonal)
+RAP_FN double anchoring_of(csr a, const rap_offset *positions, rap_value sum, int64_t i)
 {
-    return from_real(row_sum < diagonal ? row_sum / diagonal : 1);
+    const double row_sum = magnitude(widen(sum));
+    const double diagonal = magnitude(diagonal_of(a, positions, i));
+    return row_sum < diagonal ? row_sum / diagonal : 1;
 }
 
-static void find_anchoring(rap_queue *queue, rap_view a, const void *positions, void *anchoring)
+static void sum_rows(rap_queue *queue, rap_view a, void *sums)
 {
-    RAP_FOR_EACH_ROW_SUM(queue, TERM_ENTRY, a, NULL, i, sum,
-                         ((rap_value *)anchoring)[i] = anchoring_of(
-                             magnitude(widen(sum)),
-                             magnitude(diagonal_of(typed(a), (const rap_offset *)positions, i))));
+    RAP_FOR_EACH_ROW_SUM(queue, TERM_ENTRY, a, NULL, i, sum, ((rap_value *)sums)[i] = sum);
+}
+
+static void find_anchoring(rap_queue *queue, rap_view a, const void *positions, const void *sums,
+                           float *anchoring)
+{
+    RAP_FOR_EACH(queue, i, a.rows,
+                 anchoring[i] = (float)anchoring_of(typed(a), (const rap_offset *)positions,
+                                                    ((const rap_value *)sums)[i], i));
 }
 
 /* A row that has become fixed counts too: P still interpolates from it, and beside a penalty that
@@ -38,12 +45,13 @@ RAP_FN double lost_anchoring(double before, double now)
     return (lost > 0 ? lost : 0) - OFFSETTING_SHARE * now;
 }
 
-static double sum_lost_anchoring(rap_queue *queue, int64_t n, const void *before, const void *now)
+static double sum_lost_anchoring(rap_queue *queue, rap_view a, const void *positions,
+                                 const void *sums, const float *before)
 {
     double sum;
-    RAP_SUM(queue, double, sum, i, n,
-            lost_anchoring(real_of(((const rap_value *)before)[i]),
-                           real_of(((const rap_value *)now)[i])));
+    RAP_SUM(queue, double, sum, i, a.rows,
+            lost_anchoring((double)before[i], anchoring_of(typed(a), (const rap_offset *)positions,
+                                                           ((const rap_value *)sums)[i], i)));
     return sum;
 }
 

@@ -79,14 +79,27 @@ static void invert_balanced(rap_queue *queue, rap_diagonal_job job)
                          i, sum, invert_row(job, real_part(widen(sum)), i));
 }
 
-static void invert_diagonal(rap_queue *queue, rap_diagonal_job job)
+static void invert_from_sizes(rap_queue *queue, rap_diagonal_job job)
 {
-    if (job.diagonal.balance) {
-        invert_balanced(queue, job);
-        return;
-    }
+    const rap_value *sizes = (const rap_value *)job.diagonal.inverse + job.a.skipped_before;
+    RAP_FOR_EACH(queue, i, unskipped_rows(job.a),
+                 invert_row(job, real_of(sizes[i]), job.a.skipped_before + i));
+}
+
+static void invert_plainly(rap_queue *queue, rap_diagonal_job job)
+{
     RAP_FOR_EACH_ROW_SUM(queue, TERM_SIZE, job.a, NULL, i, sum,
                          invert_row(job, real_part(widen(sum)), i));
+}
+
+static void invert_diagonal(rap_queue *queue, rap_diagonal_job job)
+{
+    if (job.diagonal.balance)
+        invert_balanced(queue, job);
+    else if (job.has_row_sizes)
+        invert_from_sizes(queue, job);
+    else
+        invert_plainly(queue, job);
 }
 
 RAP_FN void check_row_columns(csr a, const rap_value *inverse, uint64_t *fault, int64_t i)

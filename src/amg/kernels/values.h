@@ -28,6 +28,7 @@ RAP_KERNEL_TABLE(rap_amg_value_kernels) = {
     .invert_diagonal = invert_diagonal,
     .check_zero_columns = check_zero_columns,
     .sum_l1_ratios = sum_l1_ratios,
+    .sum_rows = sum_rows,
     .find_anchoring = find_anchoring,
     .sum_lost_anchoring = sum_lost_anchoring,
     .count_labels = count_labels,

@@ -3,14 +3,6 @@
 /* In whole rows. On a 2D grid, freeing this many fixed cells costs about four iterations. */
 static const double TOLERATED_LOSS = 8;
 
-static void measure(const rap_hierarchy *h, rap_vec anchoring)
-{
-    const rap_level *level = h->levels;
-    rap_amg_values(h->ctx, level->a)
-        ->find_anchoring(&h->ctx->queue, level->op.view, rap_own_positions(level),
-                         anchoring.values);
-}
-
 static bool depends_on_values(const rap_hierarchy *h)
 {
     const int64_t given = h->options.prolongator_count;
@@ -20,25 +12,33 @@ static bool depends_on_values(const rap_hierarchy *h)
     return !is_inverted;
 }
 
-rap_status rap_record_anchoring(rap_hierarchy *h, rap_vec *anchoring)
+rap_status rap_record_anchoring(rap_hierarchy *h, const float **anchoring)
 {
-    *anchoring = (rap_vec){0};
+    rap_level *level = h->levels;
+    const rap_view a = level->op.view;
+    const rap_amg_value_kernels *kernels = rap_amg_values(h->ctx, a);
+    *anchoring = NULL;
     if (!depends_on_values(h))
         return RAP_SUCCESS;
-    *anchoring = rap_new_vec(&h->levels->arena, rap_row_shape(&h->levels->op));
-    RAP_TRY(h->levels->arena.status);
-    measure(h, *anchoring);
+    float *recorded = rap_allocate(&level->arena, a.rows, sizeof *recorded);
+    RAP_TRY(level->arena.status);
+    kernels->sum_rows(&h->ctx->queue, a, level->spare.values);
+    kernels->find_anchoring(&h->ctx->queue, a, rap_own_positions(level), level->spare.values,
+                            recorded);
+    *anchoring = recorded;
     return RAP_SUCCESS;
 }
 
-bool rap_is_spent(const rap_hierarchy *h, rap_vec anchoring)
+bool rap_is_spent(const rap_hierarchy *h, const float *anchoring)
 {
-    const rap_vec now = h->levels->spare;
-    if (!anchoring.values)
+    const rap_level *level = h->levels;
+    const rap_view a = level->op.view;
+    const rap_amg_value_kernels *kernels = rap_amg_values(h->ctx, a);
+    if (!anchoring)
         return false;
-    measure(h, now);
-    const double lost =
-        rap_amg_values(h->ctx, h->levels->a)
-            ->sum_lost_anchoring(&h->ctx->queue, now.length, anchoring.values, now.values);
+    if (!rap_is_compact(&level->op.compact))
+        kernels->sum_rows(&h->ctx->queue, a, level->spare.values);
+    const double lost = kernels->sum_lost_anchoring(&h->ctx->queue, a, rap_own_positions(level),
+                                                    level->spare.values, anchoring);
     return rap_sum_of_ranks(h->ctx, lost) > TOLERATED_LOSS;
 }

@@ -10,11 +10,11 @@
 
 #include "amg/hierarchy.h"
 
-/* After a build. *anchoring is in the finest level's arena, and has no values if other values could
+/* After a build. *anchoring is in the finest level's arena, and is NULL if other values could
  * not give other levels. */
-rap_status rap_record_anchoring(rap_hierarchy *h, rap_vec *anchoring);
+rap_status rap_record_anchoring(rap_hierarchy *h, const float **anchoring);
 
-/* After rap_fetch_finest. */
-bool rap_is_spent(const rap_hierarchy *h, rap_vec anchoring);
+/* After rap_fetch_finest and rap_refill_copy_of_a. */
+bool rap_is_spent(const rap_hierarchy *h, const float *anchoring);
 
 #endif

@@ -9,13 +9,25 @@
  */
 static const int32_t MOST_ENTRIES[] = {INT32_MAX, 2, 1};
 
-/* Aggressive coarsening leaves more to the smoother, and Jacobi's step in its P suits diffusion. */
+/* Aggressive coarsening trades the second level for more smoothing on the first. That pays if the
+ * first has short rows, for which the second would be larger than itself, or rows of one length,
+ * which are cheap to smooth. On an uneven mesh of 17 entries a row, an H100's step is 13% longer.
+ */
+static bool has_cheap_rows(const rap_level *level)
+{
+    const int64_t short_row = 12;
+    const int64_t mean = level->nnz / level->op.rows.total + 1;
+    return mean <= short_row ||
+           !rap_has_longer_rows(level->arena.ctx, level->op.view, mean + mean / 4);
+}
+
+/* The Jacobi step in its P suits diffusion. */
 static bool aggressive_coarsening_pays(const rap_transfer_job *job)
 {
     const rap_amg_options *options = job->options;
     return job->level->number == 0 && job->level->nnz >= RAP_LARGE_LEVEL && job->is_hermitian &&
            options->smoother == RAP_SMOOTHER_CHEBYSHEV && options->sweeps != 1 &&
-           rap_is_diagonally_dominant(job->level);
+           has_cheap_rows(job->level) && rap_is_diagonally_dominant(job->level);
 }
 
 static bool coarsens_aggressively(const rap_transfer_job *job, rap_view graph)

@@ -111,13 +111,12 @@ template <typename T, typename Term> static T sum_terms(rap_queue *queue, int64_
     static_assert(sizeof(T) <= RAP_PARTIAL_BYTES, "the queue has no room for such partial sums");
     const int64_t wanted = divide_up(n, BLOCK_THREADS);
     const int64_t blocks = wanted < RAP_MAX_PARTIALS ? wanted : int64_t(RAP_MAX_PARTIALS);
-    T *on_device = static_cast<T *>(queue->partials);
+    T *partials = static_cast<T *>(queue->sums_on_host);
     launch(queue, sum_kernel<T, Term>,
-           {blocks, BLOCK_THREADS, BLOCK_THREADS / GROUP_LANES * sizeof(T)}, n, term, on_device);
-    T partials[RAP_MAX_PARTIALS];
-    read_back(queue, partials, on_device, size_t(blocks));
+           {blocks, BLOCK_THREADS, BLOCK_THREADS / GROUP_LANES * sizeof(T)}, n, term, partials);
+    rap_gpu_runtime.synchronize(queue);
     T total = T();
-    for (int64_t block = 0; block < blocks; block++)
+    for (int64_t block = 0; !queue->failure && block < blocks; block++)
         total = total + partials[block];
     return total;
 }

@@ -53,9 +53,15 @@ static const char *open_gpu(rap_queue *queue)
     if (result == hipSuccess)
         result = describe_device(queue, device);
     if (result == hipSuccess)
+        result = vendor::allocate_pinned(&queue->sums_on_host,
+                                         size_t(RAP_MAX_PARTIALS) * RAP_PARTIAL_BYTES);
+    if (result == hipSuccess)
         result = create_pool(queue, device);
     if (result == hipSuccess)
         return nullptr;
+    if (queue->sums_on_host)
+        vendor::release_pinned(queue->sums_on_host);
+    queue->sums_on_host = nullptr;
     (void)hipGetLastError();
     return hipGetErrorString(result);
 }
@@ -69,6 +75,7 @@ static void close_gpu(rap_queue *queue)
 {
     synchronize(queue);
     (void)hipMemPoolDestroy(static_cast<hipMemPool_t>(queue->pool));
+    vendor::release_pinned(queue->sums_on_host);
 }
 
 static void *allocate(rap_queue *queue, size_t bytes)

@@ -94,6 +94,15 @@ static __device__ inline uint32_t group_or(uint32_t bits)
 }
 #endif
 
+/* Starts to bring a run into the L2 cache. Both arguments are multiples of 16. */
+static __device__ inline void prefetch([[maybe_unused]] const void *start,
+                                       [[maybe_unused]] uint32_t bytes)
+{
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+    asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(start), "r"(bytes));
+#endif
+}
+
 static inline bool is_device_pointer(const void *pointer)
 {
     cudaPointerAttributes attributes;
@@ -106,6 +115,17 @@ static inline bool is_known_pointer(const void *pointer)
     cudaPointerAttributes attributes;
     return cudaPointerGetAttributes(&attributes, pointer) == cudaSuccess &&
            attributes.type != cudaMemoryTypeUnregistered;
+}
+
+/* Host memory that kernels can write, at the same address. */
+static inline hipError_t allocate_pinned(void **block, size_t bytes)
+{
+    return cudaHostAlloc(block, bytes, cudaHostAllocMapped);
+}
+
+static inline void release_pinned(void *block)
+{
+    (void)cudaFreeHost(block);
 }
 
 /* A recording is an executable graph. Relaxed capture leaves the program's other calls alone. */
@@ -214,6 +234,8 @@ static __device__ inline void group_barrier()
     __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
 }
 
+static __device__ inline void prefetch(const void * /*start*/, uint32_t /*bytes*/) {}
+
 /* Before ROCm 6 an unknown pointer is an error, and the field has another name. */
 static inline bool is_device_pointer(const void *pointer)
 {
@@ -237,6 +259,16 @@ static inline bool is_known_pointer(const void *pointer)
 #else
     return true;
 #endif
+}
+
+static inline hipError_t allocate_pinned(void **block, size_t bytes)
+{
+    return hipHostMalloc(block, bytes, hipHostMallocMapped | hipHostMallocCoherent);
+}
+
+static inline void release_pinned(void *block)
+{
+    (void)hipHostFree(block);
 }
 
 /* HIP's graphs are not used until they have been tried on an AMD card. */

@@ -19,22 +19,22 @@ static span blocks_of_this_thread(rap_view a)
     return (span){block_count(rows.begin), block_count(rows.end)};
 }
 
-static void fill_block(csr a, rap_slices slices, int64_t number)
+static void fill_block(csr a, rap_slices slices, rap_row_totals totals, int64_t number)
 {
     const rap_block block = slices.blocks[number];
-    uint32_t any_tail = 0;
+    bool has_tails = false;
     for (int place = 0; place < RAP_BLOCK_ROWS; place++)
-        any_tail |= fill_place(a, slices, number, block, place);
-    slices.blocks[number].has_tails = any_tail != 0;
+        has_tails |= fill_place(a, slices, totals, number, block, place);
+    slices.blocks[number].has_tails = has_tails;
 }
 
-static void fill_values(rap_queue *queue, rap_view a, rap_slices slices)
+static void fill_values(rap_queue *queue, rap_view a, rap_slices slices, rap_row_totals totals)
 {
 #pragma omp parallel num_threads(threads_for_entries(queue, a))
     {
         const span blocks = blocks_of_this_thread(a);
         for (int64_t number = blocks.begin; number < blocks.end; number++)
-            fill_block(typed(a), slices, number);
+            fill_block(typed(a), slices, totals, number);
     }
 }
 

@@ -100,6 +100,28 @@ RAP_FN void sum_with(rap_slices slices, int64_t number, const uint32_t *tails, c
         sum_strided(in, true, ends, slices.order + first, sums);
 }
 
+/* A row's terms wait for each other, so a few rows go side by side for as long as all have some. */
+RAP_FN void sum_without_copy(csr a, rap_pass pass, int64_t first, rap_value *restrict sums)
+{
+    for (int row = 0; row < RAP_BLOCK_ROWS; row += TERMS_AT_ONCE) {
+        row_entries rows[TERMS_AT_ONCE];
+        rap_value running[TERMS_AT_ONCE] = {0};
+        int64_t common = INT64_MAX;
+        for (int n = 0; n < TERMS_AT_ONCE; n++) {
+            rows[n] = entries_of(a, first + row + n);
+            common = min64(common, rows[n].count);
+        }
+        for (int64_t k = 0; k < common; k++)
+            for (int n = 0; n < TERMS_AT_ONCE; n++)
+                running[n] += term_without_copy(a, pass, rows[n].begin + k);
+        for (int n = 0; n < TERMS_AT_ONCE; n++) {
+            for (int64_t k = common; k < rows[n].count; k++)
+                running[n] += term_without_copy(a, pass, rows[n].begin + k);
+            sums[row + n] = running[n];
+        }
+    }
+}
+
 /* Each case gets a loop of its own. */
 RAP_FN void sum_block_rows(csr a, rap_slices slices, rap_pass pass, int64_t number,
                            rap_value *restrict sums)
@@ -110,8 +132,10 @@ RAP_FN void sum_block_rows(csr a, rap_slices slices, rap_pass pass, int64_t numb
         return;
     }
     if (!slices.blocks) {
-        for (int row = 0; row < RAP_BLOCK_ROWS; row++)
-            sums[row] = sum_without_copy(a, pass, number * RAP_BLOCK_ROWS + row);
+        if (pass.is_rounded)
+            sum_without_copy(a, (rap_pass){.x = pass.x, .is_rounded = true}, number * RAP_BLOCK_ROWS, sums);
+        else
+            sum_without_copy(a, (rap_pass){.x = pass.x}, number * RAP_BLOCK_ROWS, sums);
         return;
     }
     const uint32_t *tails = tails_for(pass, slices, slices.blocks[number]);

@@ -8,50 +8,98 @@
 /* A GPU thread loads so many values before it stores the first. */
 enum { VALUES_AT_ONCE = RAP_ROW_LANES > 1 ? 8 : 1 };
 
-/* These two return nonzero if a value has a tail. */
-RAP_FN uint32_t fill_in_order(const rap_value *values, rap_offset count, row_slots slots,
-                              uint32_t *heads, uint32_t *tails)
+/* What filling learns of a row. Padding changes none of it. */
+typedef struct row_tally {
+    rap_value sum;
+    double size;
+    uint32_t tails; /* all of them, ORed */
+} row_tally;
+
+RAP_FN void add_to_tally(rap_row_totals wanted, rap_value value, row_tally *tally)
 {
-    uint32_t any_tail = 0;
-    for (int k = 0; k < slots.count; k += VALUES_AT_ONCE) {
+    tally->sum += value;
+    if (!RAP_COMPLEX || wanted.sizes)
+        tally->size += magnitude(widen(value));
+}
+
+RAP_FN void write_totals(rap_row_totals totals, row_tally tally, int64_t i)
+{
+    if (totals.sums)
+        ((rap_value *)totals.sums)[i] = tally.sum;
+    if (totals.sizes)
+        ((rap_value *)totals.sizes)[i] = from_real(tally.size);
+}
+
+/* Where a row goes. */
+typedef struct row_target {
+    row_slots slots;
+    uint32_t *heads, *tails;
+    rap_row_totals totals;
+} row_target;
+
+RAP_FN void fill_slot(row_target to, int k, rap_value value, row_tally *tally)
+{
+    tally->tails |= store_value(value, to.heads, to.tails, to.slots.first + k * to.slots.pitch);
+    add_to_tally(to.totals, value, tally);
+}
+
+RAP_FN void fill_in_order(csr a, row_entries row, row_target to, row_tally *tally)
+{
+    const rap_value *values = a.values + row.begin;
+    for (int k = 0; k < to.slots.count; k += VALUES_AT_ONCE) {
         rap_value loaded[VALUES_AT_ONCE];
         for (int n = 0; n < VALUES_AT_ONCE; n++)
-            loaded[n] = k + n < count ? values[k + n] : from_real(0);
+            loaded[n] = k + n < row.count ? values[k + n] : from_real(0);
         for (int n = 0; n < VALUES_AT_ONCE; n++)
-            if (k + n < slots.count)
-                any_tail |=
-                    store_value(loaded[n], heads, tails, slots.first + (k + n) * slots.pitch);
+            if (k + n < to.slots.count)
+                fill_slot(to, k + n, loaded[n], tally);
     }
-    return any_tail;
 }
 
-RAP_FN uint32_t fill_with_gaps(csr a, int64_t i, const int32_t *diagonals, row_slots slots,
-                               uint32_t *heads, uint32_t *tails)
+RAP_FN void fill_with_gaps(csr a, int64_t i, const int32_t *diagonals, row_target to,
+                           row_tally *tally)
 {
     const row_entries row = entries_of(a, i);
-    uint32_t any_tail = 0;
     rap_offset next = row.begin;
-    for (int k = 0; k < slots.count; k++) {
+    for (int k = 0; k < to.slots.count; k++) {
         const bool is_there = next < row.begin + row.count && a.columns[next] - i == diagonals[k];
-        any_tail |= store_value(is_there ? a.values[next++] : from_real(0), heads, tails,
-                                slots.first + k * slots.pitch);
+        fill_slot(to, k, is_there ? a.values[next++] : from_real(0), tally);
     }
-    return any_tail;
 }
 
-RAP_FN uint32_t fill_place(csr a, rap_slices slices, int64_t number, rap_block block, int place)
+/* Returns whether a value has a tail. */
+RAP_FN bool fill_place(csr a, rap_slices slices, rap_row_totals totals, int64_t number,
+                       rap_block block, int place)
 {
     const int64_t first = number * RAP_BLOCK_ROWS;
     const bool has_diagonals = block.kind == RAP_BLOCK_DIAGONALS;
     const int64_t i = first + (has_diagonals ? place : slices.order[first + place].row);
-    const row_slots slots = has_diagonals ? diagonal_slots(block.diagonals, place)
-                                          : strided_slots(slices, number, place);
+    const row_target to = {has_diagonals ? diagonal_slots(block.diagonals, place)
+                                         : strided_slots(slices, number, place),
+                           slices.heads + block.first_slot * WORDS,
+                           words_from(slices.tails, block.first_slot), totals};
     const row_entries row = entries_of(a, i);
-    uint32_t *heads = slices.heads + block.first_slot * WORDS;
-    uint32_t *tails = words_from(slices.tails, block.first_slot);
-    if (has_diagonals && row.count < slots.count)
-        return fill_with_gaps(a, i, wide_words(slices, &block), slots, heads, tails);
-    return fill_in_order(a.values + row.begin, row.count, slots, heads, tails);
+    row_tally tally = {from_real(0), 0, 0};
+    if (has_diagonals && row.count < to.slots.count)
+        fill_with_gaps(a, i, wide_words(slices, &block), to, &tally);
+    else
+        fill_in_order(a, row, to, &tally);
+    if (i < a.rows)
+        write_totals(totals, tally, i);
+    return tally.tails != 0;
+}
+
+RAP_FN void total_row(csr a, rap_row_totals totals, int64_t i)
+{
+    row_tally tally = {from_real(0), 0, 0};
+    for (rap_offset k = a.offsets[i]; k < a.offsets[i + 1]; k++)
+        add_to_tally(totals, a.values[k], &tally);
+    write_totals(totals, tally, i);
+}
+
+static void total_rows(rap_queue *queue, rap_view a, rap_row_totals totals)
+{
+    RAP_FOR_EACH(queue, i, a.rows, total_row(typed(a), totals, i));
 }
 
 #endif

@@ -16,25 +16,27 @@ static_assert(int(RAP_BLOCK_ROWS) == BLOCK_THREADS, "a thread takes one row");
 #ifndef BLOCKS_TUNE2
 #define BLOCKS_TUNE2 4
 #endif
-#include <stdlib.h>
+#define PREFETCH_TUNE 1
 /* Slots that a thread loads before it uses the first, to cover the latency of memory. */
-constexpr int SLOTS_IN_FLIGHT = SLOTS_TUNE / WORDS;
+template <rap_block_kind KIND>
+constexpr int SLOTS_IN_TURN = (KIND == RAP_BLOCK_DIAGONALS ? SLOTS_TUNE : 8) / WORDS;
 
-RAP_FN void fill_and_mark(csr a, rap_slices slices, int64_t place)
+RAP_FN void fill_and_mark(csr a, rap_slices slices, rap_row_totals totals, int64_t place)
 {
     const int64_t number = place / RAP_BLOCK_ROWS;
-    const uint32_t any_tail =
-        fill_place(a, slices, number, slices.blocks[number], int(place % RAP_BLOCK_ROWS));
-    if (slices.tails && group_any(any_tail != 0) && lane_in_group() == 0)
+    const bool has_tails =
+        fill_place(a, slices, totals, number, slices.blocks[number], int(place % RAP_BLOCK_ROWS));
+    if (slices.tails && group_any(has_tails) && lane_in_group() == 0)
         atomic_set(&slices.blocks[number].has_tails, 1);
 }
 
-static void fill_values(rap_queue *queue, rap_view a, rap_slices slices)
+static void fill_values(rap_queue *queue, rap_view a, rap_slices slices, rap_row_totals totals)
 {
     const int64_t blocks = block_count(a.rows);
     if (slices.tails)
         RAP_FOR_EACH(queue, number, blocks, slices.blocks[number].has_tails = 0);
-    RAP_FOR_EACH(queue, place, blocks * RAP_BLOCK_ROWS, fill_and_mark(typed(a), slices, place));
+    RAP_FOR_EACH(queue, place, blocks * RAP_BLOCK_ROWS,
+                 fill_and_mark(typed(a), slices, totals, place));
 }
 
 namespace
@@ -60,14 +62,31 @@ struct scaled_vector {
 };
 } // namespace
 
+/* A slice that takes several turns has the later ones fetched meanwhile. Else the block would wait
+ * for its longest slice to go to memory turn by turn. */
+template <int SLOTS_IN_FLIGHT, typename Word>
+RAP_FN void prefetch_later_turns(const Word *first, int words, int count)
+{
+    if (PREFETCH_TUNE && count > SLOTS_IN_FLIGHT && lane_in_group() == 0)
+        vendor::prefetch(first + SLOTS_IN_FLIGHT * GROUP_LANES * words,
+                         uint32_t((count - SLOTS_IN_FLIGHT) * GROUP_LANES * words) *
+                             uint32_t(sizeof(Word)));
+}
+
 /* `columns` holds diagonals, from the row's own column on, or strides. */
 template <rap_block_kind KIND, bool WITH_TAILS, typename Column, typename Vector>
 RAP_FN rap_value sum_slots(const uint32_t *__restrict__ heads, const uint32_t *__restrict__ tails,
                            const Column *__restrict__ columns, int count, int32_t column, Vector x)
 {
+    constexpr int SLOTS_IN_FLIGHT = SLOTS_IN_TURN<KIND>;
     constexpr bool HAS_STRIDES = KIND != RAP_BLOCK_DIAGONALS;
     constexpr int COLUMN_PITCH = HAS_STRIDES ? GROUP_LANES : 1;
     rap_value sum = rap_value();
+    prefetch_later_turns<SLOTS_IN_FLIGHT>(heads, WORDS, count);
+    if (WITH_TAILS)
+        prefetch_later_turns<SLOTS_IN_FLIGHT>(tails, WORDS, count);
+    if (HAS_STRIDES)
+        prefetch_later_turns<SLOTS_IN_FLIGHT>(columns, 1, count);
     for (; count > 0; count -= SLOTS_IN_FLIGHT) {
         int32_t moves[SLOTS_IN_FLIGHT];
         rap_value values[SLOTS_IN_FLIGHT];
@@ -131,6 +150,22 @@ RAP_FN rap_value sum_own_row(rap_slices slices, rap_pass pass, int64_t number, V
                             block.base, x);
     __syncthreads();
     return shared[place];
+}
+
+RAP_FN rap_value sum_without_copy(csr a, rap_pass pass, int64_t i)
+{
+    const row_entries row = entries_of(a, i);
+    rap_value sum = rap_value();
+    for (rap_offset done = 0; done < row.count; done += VALUES_AT_ONCE) {
+        rap_value terms[VALUES_AT_ONCE];
+#pragma unroll
+        for (int n = 0; n < VALUES_AT_ONCE; n++)
+            terms[n] = done + n < row.count ? term_without_copy(a, pass, row.begin + done + n) : rap_value();
+#pragma unroll
+        for (int n = 0; n < VALUES_AT_ONCE; n++)
+            sum += terms[n];
+    }
+    return sum;
 }
 
 RAP_FN void add_up_block(rap_wide term, rap_wide *of_group, rap_wide *block_sum)
@@ -209,7 +244,7 @@ static void launch_pass(rap_queue *queue, void (*kernel)(pass_job, int64_t, bool
 {
     const size_t shared_bytes = GROUP_SUMS_BYTES + BLOCK_THREADS * sizeof(rap_value);
     const int64_t end = block_count(a.rows - a.skipped_after);
-    const bool is_backward = !queue->ran_backward && !getenv("NOBACK");
+    const bool is_backward = !queue->ran_backward;
     for (int64_t first = block_count(a.skipped_before); first < end; first += MAX_BLOCKS)
         launch(queue, kernel, {end - first, BLOCK_THREADS, shared_bytes}, job, first, is_backward);
     queue->ran_backward = is_backward;

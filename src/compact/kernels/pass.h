@@ -27,15 +27,10 @@ RAP_FN rap_value row_result(rap_pass pass, row_operands row, rap_value sum)
     return (rap_real)pass.step * (row.scale * (row.b - sum)) + row.rest;
 }
 
-/* The sum that a copy would give, from the CSR. */
-RAP_FN rap_value sum_without_copy(csr a, rap_pass pass, int64_t i)
+/* The term that a copy would give, from the CSR. */
+RAP_FN rap_value term_without_copy(csr a, rap_pass pass, int64_t k)
 {
-    const row_entries row = entries_of(a, i);
-    const rap_value *x = (const rap_value *)pass.x;
-    rap_value sum = from_real(0);
-    for (rap_offset k = row.begin; k < row.begin + row.count; k++)
-        sum += (pass.is_rounded ? rounded(a.values[k]) : a.values[k]) * x[a.columns[k]];
-    return sum;
+    return (pass.is_rounded ? rounded(a.values[k]) : a.values[k]) * ((const rap_value *)pass.x)[a.columns[k]];
 }
 
 /* NULL where the heads are enough. */

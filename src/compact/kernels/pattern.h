@@ -4,13 +4,6 @@
 /* Rows are sorted by their length up to this, which keeps the counts of the sort small. */
 enum { LONGEST_SORTED_ROW = 255 };
 
-static int64_t count_long_rows(rap_queue *queue, rap_view a, int64_t limit)
-{
-    int64_t count;
-    RAP_SUM(queue, int64_t, count, i, a.rows, row_length(typed(a), i) > limit);
-    return count;
-}
-
 /* Its longest row proposes the diagonals. The base is a column that the block uses, if it has any,
  * so that padding reads nothing that the block would not. */
 RAP_FN void start_block(rap_compact_plan plan, int64_t block)
@@ -28,7 +21,7 @@ RAP_FN void start_block(rap_compact_plan plan, int64_t block)
         base = length > 0 ? min64(base, a.columns[a.offsets[i]]) : base;
     }
     const rap_block started = {0, 0, most > 0 ? (int32_t)base : 0, (uint16_t)most, 0, 0};
-    const rap_block_survey survey = {(uint8_t)(longest - first), 0, 0};
+    const rap_block_survey survey = {0, (uint8_t)(longest - first), 0};
     plan.slices.blocks[block] = started;
     plan.surveys[block] = survey;
 }
@@ -44,35 +37,61 @@ RAP_FN bool follows(csr a, int64_t model, int64_t i)
     const rap_offset end = a.offsets[i + 1];
     const rap_offset model_end = a.offsets[model + 1];
     rap_offset k = a.offsets[i];
+    if (end - k == model_end - a.offsets[model]) {
+        rap_index differences = 0;
+        for (rap_offset m = a.offsets[model]; k < end; k++, m++)
+            differences |= (a.columns[k] - a.columns[m]) ^ (rap_index)(i - model);
+        return differences == 0;
+    }
     for (rap_offset m = a.offsets[model]; k < end && end - k <= model_end - m; m++)
         if (a.columns[k] - i == a.columns[m] - model)
             k++;
     return k == end;
 }
 
-RAP_FN bool has_wide_stride(csr a, int64_t base, int64_t i, int64_t *reach)
+RAP_FN void check_diagonals(rap_compact_plan plan, int64_t i)
 {
+    const int64_t block = i / RAP_BLOCK_ROWS;
+    uint32_t *is_off = &plan.surveys[block].is_off_diagonals;
+    if (!atomic_read(is_off) && !follows(typed(plan.a), longest_row_of(plan, block), i))
+        atomic_write(is_off, 1);
+}
+
+RAP_FN void note_reach(rap_compact_plan plan, int64_t i)
+{
+    const csr a = typed(plan.a);
+    const row_entries row = entries_of(a, i);
+    const rap_offset last = row.begin + row.count - 1;
+    int64_t reach = 0;
+    for (rap_offset k = row.begin; k <= last; k = plan.a.sorted && k < last ? last : k + 1)
+        reach = max64(reach, max64(a.columns[k] - i, i - a.columns[k]));
+    atomic_raise(plan.reach, (uint64_t)reach);
+}
+
+/* A sorted row needs only a look at its ends, unless those are far apart. */
+RAP_FN bool has_wide_stride(rap_view view, int64_t base, int64_t i)
+{
+    const csr a = typed(view);
     const rap_offset end = a.offsets[i + 1];
+    if (a.offsets[i] == end || (view.sorted && a.columns[end - 1] - base <= UINT16_MAX))
+        return false;
     uint64_t strides = 0;
     for (rap_offset k = a.offsets[i]; k < end; k++) {
         strides |= (uint64_t)(a.columns[k] - base);
         base = a.columns[k];
-        *reach = max64(*reach, max64(base - i, i - base));
     }
     return strides > UINT16_MAX;
 }
 
-RAP_FN void survey_row(rap_compact_plan plan, int64_t i)
+RAP_FN void check_strides(rap_compact_plan plan, int64_t i)
 {
-    const int64_t block = i / RAP_BLOCK_ROWS;
-    rap_block_survey *survey = &plan.surveys[block];
-    int64_t reach = 0;
-    if (!follows(typed(plan.a), longest_row_of(plan, block), i))
-        atomic_set(&survey->is_off_diagonals, 1);
-    if (has_wide_stride(typed(plan.a), plan.slices.blocks[block].base, i, &reach))
-        atomic_set(&survey->is_wide, 1);
-    if (plan.reach)
-        atomic_raise(plan.reach, (uint64_t)reach);
+    const int64_t number = i / RAP_BLOCK_ROWS;
+    const rap_block *block = &plan.slices.blocks[number];
+    const bool has_diagonals = block->kind == RAP_BLOCK_DIAGONALS;
+    if (!has_diagonals && has_wide_stride(plan.a, block->base, i))
+        atomic_set(&plan.surveys[number].is_wide, 1);
+    if (plan.reach && (!has_diagonals || i == longest_row_of(plan, number)))
+        note_reach(plan, i);
 }
 
 /* A slot on a diagonal takes 4 bytes where one with a stride takes 6, which pays for the padding.
@@ -126,8 +145,7 @@ RAP_FN int64_t sort_rows(rap_compact_plan plan, int64_t block)
 RAP_FN void shape_block(rap_compact_plan plan, int64_t block)
 {
     rap_block *shaped = &plan.slices.blocks[block];
-    if (suits_diagonals(plan, block)) {
-        shaped->kind = RAP_BLOCK_DIAGONALS;
+    if (shaped->kind == RAP_BLOCK_DIAGONALS) {
         plan.slots[block] = (int64_t)RAP_BLOCK_ROWS * shaped->diagonals;
         /* Whole sectors, so that the strides of later blocks stay aligned. */
         plan.column_words[block] = (2 * (int64_t)shaped->diagonals + 15) / 16 * 16;
@@ -143,7 +161,11 @@ static void shape_blocks(rap_queue *queue, rap_compact_plan plan)
 {
     const int64_t blocks = block_count(plan.a.rows);
     RAP_FOR_EACH_LARGE(queue, block, blocks, start_block(plan, block));
-    RAP_FOR_EACH(queue, i, plan.a.rows, survey_row(plan, i));
+    RAP_FOR_EACH(queue, i, plan.a.rows, check_diagonals(plan, i));
+    RAP_FOR_EACH(queue, block, blocks,
+                 plan.slices.blocks[block].kind =
+                     suits_diagonals(plan, block) ? RAP_BLOCK_DIAGONALS : RAP_BLOCK_NARROW);
+    RAP_FOR_EACH(queue, i, plan.a.rows, check_strides(plan, i));
     RAP_FOR_EACH_LARGE(queue, block, blocks, shape_block(plan, block));
 }
 
@@ -166,13 +188,16 @@ RAP_FN void fill_strides(csr a, rap_slices slices, int64_t place)
         return;
     const row_slots slots = strided_slots(slices, number, (int)(place % RAP_BLOCK_ROWS));
     const row_entries row = entries_of(a, number * RAP_BLOCK_ROWS + slices.order[place].row);
+    const bool is_wide = block.kind == RAP_BLOCK_WIDE;
+    uint16_t *narrow = slices.column_words + block.first_column_word + slots.first;
+    int32_t *wide = is_wide ? wide_words(slices, &block) + slots.first : NULL;
     int64_t before = block.base;
-    for (int k = 0, slot = slots.first; k < slots.count; k++, slot += slots.pitch) {
+    for (int k = 0, slot = 0; k < slots.count; k++, slot += slots.pitch) {
         const int64_t column = k < row.count ? a.columns[row.begin + k] : before;
-        if (block.kind == RAP_BLOCK_WIDE)
-            wide_words(slices, &block)[slot] = (int32_t)(column - before);
+        if (is_wide)
+            wide[slot] = (int32_t)(column - before);
         else
-            slices.column_words[block.first_column_word + slot] = (uint16_t)(column - before);
+            narrow[slot] = (uint16_t)(column - before);
         before = column;
     }
 }
@@ -187,7 +212,6 @@ static void fill_columns(rap_queue *queue, rap_compact_plan plan)
 
 RAP_KERNEL_TABLE(rap_compact_pattern_kernels) = {
     .slices_in_block = SLICES_IN_BLOCK,
-    .count_long_rows = count_long_rows,
     .shape_blocks = shape_blocks,
     .fill_columns = fill_columns,
 };

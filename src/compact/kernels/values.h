@@ -31,6 +31,7 @@ static rap_scalar add_block_sums(rap_queue *queue, int64_t blocks, const void *b
 
 RAP_KERNEL_TABLE(rap_compact_value_kernels) = {
     .fill_values = fill_values,
+    .total_rows = total_rows,
     .csr_pass = csr_pass,
     .empty_pass = empty_pass,
     .compact_pass = compact_pass,

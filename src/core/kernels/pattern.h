@@ -78,11 +78,19 @@ static void shift_columns(rap_queue *queue, void *columns, int64_t n, int64_t sh
     RAP_FOR_EACH(queue, k, n, ((rap_index *)columns)[k] += (rap_index)shift);
 }
 
+static int64_t count_long_rows(rap_queue *queue, rap_view a, int64_t limit)
+{
+    int64_t count;
+    RAP_SUM(queue, int64_t, count, i, a.rows, row_length(typed(a), i) > limit);
+    return count;
+}
+
 RAP_KERNEL_TABLE(rap_core_pattern_kernels) = {
     .check_offsets = check_offsets,
     .inspect_rows = inspect_rows,
     .shift_offsets = shift_offsets,
     .shift_columns = shift_columns,
+    .count_long_rows = count_long_rows,
     .transpose = transpose,
     .transpose_bytes = transpose_bytes,
 };

@@ -57,11 +57,4 @@ static int64_t decide_far_points(rap_queue *queue, rap_view graph, const uint32_
     return undecided;
 }
 
-static int64_t count_long_rows(rap_queue *queue, rap_view graph, int64_t limit)
-{
-    int64_t count;
-    RAP_SUM(queue, int64_t, count, i, graph.rows, row_length(typed(graph), i) > limit);
-    return count;
-}
-
 #endif

@@ -16,7 +16,6 @@ RAP_KERNEL_TABLE(rap_coarsen_pattern_kernels) = {
     .start_far_points = start_far_points,
     .look_near = look_near,
     .decide_far_points = decide_far_points,
-    .count_long_rows = count_long_rows,
     .start_roots = start_roots,
     .look_around = look_around,
     .decide_roots = decide_roots,

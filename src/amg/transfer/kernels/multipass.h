@@ -12,8 +12,12 @@
 #include "amg/transfer/kernels/interpolation.h"
 #include "amg/transfer/kernels/truncation.h"
 
-/* w. From 0.7 to 0.8, Poisson and diffusion problems in 2D and 3D are within one iteration. */
-#define MULTIPASS_DAMPING 0.78
+/* 1 - w. The best damping rises with a row's links, from 2/3 along a line to about 0.9 on a
+ * 27-point stencil; this is a fit to that. */
+RAP_FN double kept_share(rap_offset links)
+{
+    return 1 / sqrt(5 * (double)links);
+}
 
 static void label_coarse_points(rap_queue *queue, int64_t n, const void *coarse, int64_t first,
                                 int64_t *labels)
@@ -78,8 +82,10 @@ RAP_FN void fill_multipass_row(rap_multipass_job job, csr p, int64_t i)
     }
     const csr full = typed(job.product);
     const rap_value diagonal = ((const rap_value *)job.strength.weak_sums)[point];
-    const rap_value scale = diagonal == 0 ? 0 : (rap_value)-MULTIPASS_DAMPING / diagonal;
-    const rap_value kept = diagonal == 0 ? 1 : (rap_value)(1 - MULTIPASS_DAMPING);
+    const bool is_smoothed = diagonal != 0 && row_length(full, i) > 0;
+    const rap_value kept =
+        is_smoothed ? (rap_value)kept_share(row_length(typed(job.strength.graph), point)) : 1;
+    const rap_value scale = is_smoothed ? (kept - 1) / diagonal : 0;
     for (rap_offset k = full.offsets[i]; k < full.offsets[i + 1]; k++)
         full.values[k] =
             scale * full.values[k] + (rap_value)(full.columns[k] == labels[point]) * kept;
