@@ -47,7 +47,11 @@ rap_status rap_add_copy_of_a(const rap_hierarchy *h, rap_level *level)
         return RAP_SUCCESS;
     rap_compact_request request = request_for_cycle(h);
     request.finds_reach = true;
-    request.is_exact |= level->number == 0; /* for the Krylov method */
+    if (level->number == 0) {
+        request.is_exact = true; /* for the Krylov method */
+        /* With long rows the solve is mostly passes over this copy, and the rest is small. */
+        request.saves_memory &= rap_has_short_rows(level);
+    }
     return rap_compact_operator(&level->arena, request, &level->op);
 }
 

@@ -86,6 +86,13 @@ static inline rap_status rap_share_values(const rap_level *level, void *values)
                      values);
 }
 
+/* Whether its vectors and its P weigh as much as its entries do. */
+static inline bool rap_has_short_rows(const rap_level *level)
+{
+    const int64_t least_long_row = 12;
+    return level->nnz < least_long_row * level->op.rows.total;
+}
+
 /* Sets or clears one of the level's notes, and logs one that is set. */
 void rap_set_note(rap_level *level, rap_note note, bool applies);
 

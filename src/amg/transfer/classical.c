@@ -15,9 +15,8 @@ static const int32_t MOST_ENTRIES[] = {INT32_MAX, 2, 1};
  */
 static bool has_cheap_rows(const rap_level *level)
 {
-    const int64_t short_row = 12;
     const int64_t mean = level->nnz / level->op.rows.total + 1;
-    return mean <= short_row ||
+    return rap_has_short_rows(level) ||
            !rap_has_longer_rows(level->arena.ctx, level->op.view, mean + mean / 4);
 }
 

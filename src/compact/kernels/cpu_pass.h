@@ -1,42 +1,11 @@
-/* A compact copy on OpenMP: each thread takes a run of blocks. */
+/* A pass over a compact copy on OpenMP: each thread takes a run of blocks. */
 #ifndef RAP_COMPACT_KERNELS_CPU_PASS_H
 #define RAP_COMPACT_KERNELS_CPU_PASS_H
 
 #include "compact/kernels/cpu_sums.h"
-#include "compact/kernels/fill.h"
 
 /* The partial sums of a block's dot product, which are the same for every instruction set. */
 enum { DOT_LANES = 8 };
-
-static int threads_for_entries(const rap_queue *queue, rap_view a)
-{
-    return threads_for(queue, unskipped_entries(a) / 8);
-}
-
-static span blocks_of_this_thread(rap_view a)
-{
-    const span rows = rows_of_this_thread(a);
-    return (span){block_count(rows.begin), block_count(rows.end)};
-}
-
-static void fill_block(csr a, rap_slices slices, rap_row_totals totals, int64_t number)
-{
-    const rap_block block = slices.blocks[number];
-    bool has_tails = false;
-    for (int place = 0; place < RAP_BLOCK_ROWS; place++)
-        has_tails |= fill_place(a, slices, totals, number, block, place);
-    slices.blocks[number].has_tails = has_tails;
-}
-
-static void fill_values(rap_queue *queue, rap_view a, rap_slices slices, rap_row_totals totals)
-{
-#pragma omp parallel num_threads(threads_for_entries(queue, a))
-    {
-        const span blocks = blocks_of_this_thread(a);
-        for (int64_t number = blocks.begin; number < blocks.end; number++)
-            fill_block(typed(a), slices, totals, number);
-    }
-}
 
 /* Stand-ins for the vectors that a pass lacks, so that one loop without branches serves all. */
 typedef struct absent_vectors {

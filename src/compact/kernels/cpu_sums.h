@@ -2,10 +2,11 @@
 #ifndef RAP_COMPACT_KERNELS_CPU_SUMS_H
 #define RAP_COMPACT_KERNELS_CPU_SUMS_H
 
+#include "compact/kernels/cpu_quads.h"
 #include "compact/kernels/pass.h"
 
 /* Slots that are on their way from memory. */
-enum { SLOTS_AHEAD = 512 };
+enum { SLOTS_AHEAD = 1536 };
 
 /* A block's words, and the vector from its first row's or its base column on. */
 typedef struct block_input {
@@ -48,12 +49,49 @@ RAP_FN int64_t stride_at(block_input in, bool is_wide, int slot)
     return is_wide ? ((const int32_t *)in.columns)[slot] : ((const uint16_t *)in.columns)[slot];
 }
 
-/* Scalar loads fill the vectors: they are as fast as gather instructions at best, and those are
- * several times slower on some processors. */
-RAP_FN void sum_slice(block_input in, bool is_wide, int slot, int end, rap_value *restrict sums)
+#if HAS_QUADS
+typedef struct slice_sums {
+    quad quads[QUADS_IN_SLICE];
+} slice_sums;
+
+RAP_FN void add_terms(block_input in, int slot, const rap_value *x, slice_sums *sums)
+{
+    for (int n = 0; n < QUADS_IN_SLICE; n++, slot += QUAD, x += QUAD) {
+        const uint32_t *heads = in.heads + slot;
+        quad_bits bits = (quad_bits){heads[0], heads[1], heads[2], heads[3]} << TAIL_BITS;
+        if (in.tails) {
+            const int32_t *tails = (const int32_t *)in.tails + slot;
+            bits += (quad_bits)(quad_counts){tails[0], tails[1], tails[2], tails[3]};
+        }
+        sums->quads[n] += (quad)bits * (quad){x[0], x[1], x[2], x[3]};
+    }
+}
+
+RAP_FN rap_value sum_of_lane(const slice_sums *sums, int lane)
+{
+    return sums->quads[lane / QUAD][lane % QUAD];
+}
+#else
+typedef struct slice_sums {
+    rap_value lanes[STRIDED_LANES];
+} slice_sums;
+
+RAP_FN void add_terms(block_input in, int slot, const rap_value *x, slice_sums *sums)
+{
+    for (int lane = 0; lane < STRIDED_LANES; lane++)
+        sums->lanes[lane] += stored_value(in.heads, in.tails, slot + lane) * x[lane];
+}
+
+RAP_FN rap_value sum_of_lane(const slice_sums *sums, int lane)
+{
+    return sums->lanes[lane];
+}
+#endif
+
+/* Scalar loads fill the vectors, since gather instructions are slow on many processors. */
+RAP_FN void sum_slice(block_input in, bool is_wide, int slot, int end, slice_sums *sums)
 {
     int64_t columns[STRIDED_LANES] = {0};
-    rap_value running[STRIDED_LANES] = {0};
     for (; slot < end; slot += STRIDED_LANES) {
         rap_value x[STRIDED_LANES];
         prefetch_values(in, slot);
@@ -62,23 +100,19 @@ RAP_FN void sum_slice(block_input in, bool is_wide, int slot, int end, rap_value
             columns[lane] += stride_at(in, is_wide, slot + lane);
             x[lane] = in.x[columns[lane]];
         }
-        RAP_SIMD
-        for (int lane = 0; lane < STRIDED_LANES; lane++)
-            running[lane] += stored_value(in.heads, in.tails, slot + lane) * x[lane];
+        add_terms(in, slot, x, sums);
     }
-    for (int lane = 0; lane < STRIDED_LANES; lane++)
-        sums[lane] = running[lane];
 }
 
 RAP_FN void sum_strided(block_input in, bool is_wide, const uint16_t *ends,
                         const rap_placed_row *order, rap_value *restrict sums)
 {
     for (int slice = 0, slot = 0; slice < SLICES_IN_BLOCK; slice++, order += STRIDED_LANES) {
-        rap_value of_slice[STRIDED_LANES];
+        slice_sums of_slice = {0};
         const int end = ends[slice] * STRIDED_LANES;
-        sum_slice(in, is_wide, slot, end, of_slice);
+        sum_slice(in, is_wide, slot, end, &of_slice);
         for (int lane = 0; lane < STRIDED_LANES; lane++)
-            sums[order[lane].row] = of_slice[lane];
+            sums[order[lane].row] = sum_of_lane(&of_slice, lane);
         slot = end;
     }
 }
@@ -100,25 +134,14 @@ RAP_FN void sum_with(rap_slices slices, int64_t number, const uint32_t *tails, c
         sum_strided(in, true, ends, slices.order + first, sums);
 }
 
-/* A row's terms wait for each other, so a few rows go side by side for as long as all have some. */
 RAP_FN void sum_without_copy(csr a, rap_pass pass, int64_t first, rap_value *restrict sums)
 {
-    for (int row = 0; row < RAP_BLOCK_ROWS; row += TERMS_AT_ONCE) {
-        row_entries rows[TERMS_AT_ONCE];
-        rap_value running[TERMS_AT_ONCE] = {0};
-        int64_t common = INT64_MAX;
-        for (int n = 0; n < TERMS_AT_ONCE; n++) {
-            rows[n] = entries_of(a, first + row + n);
-            common = min64(common, rows[n].count);
-        }
-        for (int64_t k = 0; k < common; k++)
-            for (int n = 0; n < TERMS_AT_ONCE; n++)
-                running[n] += term_without_copy(a, pass, rows[n].begin + k);
-        for (int n = 0; n < TERMS_AT_ONCE; n++) {
-            for (int64_t k = common; k < rows[n].count; k++)
-                running[n] += term_without_copy(a, pass, rows[n].begin + k);
-            sums[row + n] = running[n];
-        }
+    for (int row = 0; row < RAP_BLOCK_ROWS; row++) {
+        const row_entries entries = entries_of(a, first + row);
+        rap_value sum = 0;
+        for (int64_t k = entries.begin; k < entries.begin + entries.count; k++)
+            sum += term_without_copy(a, pass, k);
+        sums[row] = sum;
     }
 }
 
@@ -133,7 +156,8 @@ RAP_FN void sum_block_rows(csr a, rap_slices slices, rap_pass pass, int64_t numb
     }
     if (!slices.blocks) {
         if (pass.is_rounded)
-            sum_without_copy(a, (rap_pass){.x = pass.x, .is_rounded = true}, number * RAP_BLOCK_ROWS, sums);
+            sum_without_copy(a, (rap_pass){.x = pass.x, .is_rounded = true},
+                             number * RAP_BLOCK_ROWS, sums);
         else
             sum_without_copy(a, (rap_pass){.x = pass.x}, number * RAP_BLOCK_ROWS, sums);
         return;

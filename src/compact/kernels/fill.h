@@ -67,20 +67,32 @@ RAP_FN void fill_with_gaps(csr a, int64_t i, const int32_t *diagonals, row_targe
     }
 }
 
+RAP_FN int64_t row_at(rap_slices slices, int64_t number, rap_block block, int place)
+{
+    const int64_t first = number * RAP_BLOCK_ROWS;
+    return first + (block.kind == RAP_BLOCK_DIAGONALS ? place : slices.order[first + place].row);
+}
+
+RAP_FN row_target target_at(rap_slices slices, rap_row_totals totals, int64_t number,
+                            rap_block block, int place)
+{
+    const row_target to = {block.kind == RAP_BLOCK_DIAGONALS
+                               ? diagonal_slots(block.diagonals, place)
+                               : strided_slots(slices, number, place),
+                           slices.heads + block.first_slot * WORDS,
+                           words_from(slices.tails, block.first_slot), totals};
+    return to;
+}
+
 /* Returns whether a value has a tail. */
 RAP_FN bool fill_place(csr a, rap_slices slices, rap_row_totals totals, int64_t number,
                        rap_block block, int place)
 {
-    const int64_t first = number * RAP_BLOCK_ROWS;
-    const bool has_diagonals = block.kind == RAP_BLOCK_DIAGONALS;
-    const int64_t i = first + (has_diagonals ? place : slices.order[first + place].row);
-    const row_target to = {has_diagonals ? diagonal_slots(block.diagonals, place)
-                                         : strided_slots(slices, number, place),
-                           slices.heads + block.first_slot * WORDS,
-                           words_from(slices.tails, block.first_slot), totals};
+    const int64_t i = row_at(slices, number, block, place);
+    const row_target to = target_at(slices, totals, number, block, place);
     const row_entries row = entries_of(a, i);
     row_tally tally = {from_real(0), 0, 0};
-    if (has_diagonals && row.count < to.slots.count)
+    if (block.kind == RAP_BLOCK_DIAGONALS && row.count < to.slots.count)
         fill_with_gaps(a, i, wide_words(slices, &block), to, &tally);
     else
         fill_in_order(a, row, to, &tally);

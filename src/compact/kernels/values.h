@@ -11,6 +11,7 @@ static void empty_pass(rap_queue *queue, int64_t rows, rap_pass pass)
 #ifdef __cplusplus
 #include "compact/kernels/gpu_pass.hip"
 #else
+#include "compact/kernels/cpu_fill.h"
 #include "compact/kernels/cpu_links.h"
 #endif
 
