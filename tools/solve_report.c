@@ -88,6 +88,8 @@ static json_t *levels_value(const rap_amg *amg, int32_t count)
         json_t *sizes = json_object();
         put_member(&sizes, "rows", json_integer(level.rows));
         put_member(&sizes, "nnz", json_integer(level.nnz));
+        put_member(&sizes, "aggressive", json_boolean(level.is_aggressive));
+        put_member(&sizes, "mixed_precision", json_boolean(level.is_mixed));
         if (program.uses_mpi)
             put_member(&sizes, "ranks", json_integer(level.ranks));
         put_element(&levels, sizes);

@@ -29,8 +29,7 @@ typedef struct rap_hierarchy {
     int count;         /* of levels; 0 if there is no structure to reuse */
     rap_coarsest coarsest;
     size_t scratch_bytes; /* that an update needs for A * P, on any one level */
-    /* GPU: the launches of a cycle below the finest level, and a hash of the choices behind them.
-     */
+    /* GPU: a cycle's launches below the finest level, and a hash of the choices behind them. */
     void *recording;
     uint64_t recorded_choices;
     rap_stopwatch watch;

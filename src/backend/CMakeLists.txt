@@ -1,4 +1,4 @@
-target_sources(rapamg_objects PRIVATE cpu/runtime.c cpu/vectors.c)
+target_sources(rapamg_objects PRIVATE cpu/runtime.c)
 if(RAP_GPU_VENDOR STREQUAL "off")
   target_sources(rapamg_objects PRIVATE no_gpu.c)
 else()

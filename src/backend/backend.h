@@ -17,13 +17,9 @@ enum {
     RAP_PARTIAL_BYTES = 16
 };
 
-/* The CPU's widest vector instructions that kernels use. All give the same bits. */
-typedef enum rap_vectors { RAP_VECTORS_PLAIN, RAP_VECTORS_AVX2, RAP_VECTORS_AVX512 } rap_vectors;
-
 /* Where kernels run, in order. */
 typedef struct rap_queue {
     int threads;
-    rap_vectors vectors;
     void *stream;
     void *pool;         /* GPU: the default allocator's */
     void *partials;     /* GPU: RAP_MAX_PARTIALS * RAP_PARTIAL_BYTES of device memory */
@@ -98,9 +94,6 @@ typedef struct rap_runtime {
     bool (*replay)(rap_queue *queue, void *recording);
     void (*forget)(void *recording);
 } rap_runtime;
-
-/* What this processor has, or less if the environment variable RAP_CPU_VECTORS says so. */
-rap_vectors rap_widest_vectors(void);
 
 extern const rap_runtime rap_cpu_runtime;
 extern const rap_runtime rap_gpu_runtime;

@@ -9,8 +9,8 @@
 typedef struct rap_compact {
     rap_slices slices;
     void *block_sums;
-    int64_t
-        reach; /* if asked for, on the CPU: the greatest distance of an entry from the diagonal */
+    /* If asked for, on the CPU: the greatest distance of an entry from the diagonal. */
+    int64_t reach;
     bool is_exact; /* it serves passes that are not rounded too */
 } rap_compact;
 
@@ -30,8 +30,7 @@ static inline bool rap_is_compact(const rap_compact *compact)
     return compact->block_sums != NULL;
 }
 
-/* Takes a's current values, and writes their totals on the way. Does nothing unless it is compact.
- */
+/* Takes a's current values and writes their totals, if it is compact. */
 void rap_fill_compact(rap_context *ctx, const rap_compact *compact, rap_view a,
                       rap_row_totals totals);
 

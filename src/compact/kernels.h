@@ -61,8 +61,8 @@ typedef struct rap_compact_plan {
     int64_t safe_begin, safe_end;
     rap_slices slices;
     rap_block_survey *surveys;
-    uint64_t
-        *reach; /* raised to the greatest distance of an entry from the diagonal; may be NULL */
+    /* Raised to the greatest distance of an entry from the diagonal; may be NULL. */
+    uint64_t *reach;
     int64_t *slots, *column_words; /* each block's counts, and then their prefix sums */
 } rap_compact_plan;
 

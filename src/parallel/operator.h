@@ -91,8 +91,7 @@ rap_status rap_compact_operator(rap_arena *arena, rap_compact_request request, r
 /* Collective: a pass over all of a's rows, with x as its vector. It fills the ghosts meanwhile. */
 void rap_run_pass(rap_context *ctx, const rap_operator *a, rap_vec x, rap_pass pass);
 
-/* Collective: the sum of conj(partner) * result, for the pass that has just run with that partner.
- */
+/* Collective: the sum of conj(partner) * result, for the pass that has just run with it. */
 double complex rap_dot_after_pass(rap_context *ctx, const rap_operator *a, rap_pass pass,
                                   rap_vec partner);
 

@@ -85,6 +85,9 @@ START_TEST(bad_setup_options_are_refused)
         {{.strength_threshold = NAN}, range, "strength_threshold"},
         {{.max_row_sum = -2}, range, "max_row_sum"},
         {{.interpolation_entries = -2}, range, "interpolation_entries"},
+        {{.aggressive_levels = -2}, range, "aggressive_levels"},
+        {{.aggressive_levels = 33}, range, "aggressive_levels"},
+        {{.mixed_precision = 3}, RAP_ERROR_INVALID_ENUM, "mixed_precision"},
         {{.plan_budget = -2}, RAP_ERROR_INVALID_SIZE, "plan_budget"},
         {{.block_size = -2}, range, "block_size"},
         {{.block_size = 3}, RAP_ERROR_SHAPE_MISMATCH, "block"},
@@ -212,7 +215,7 @@ void add_error_tests(TCase *tests)
     tcase_add_loop_test(tests, a_real_matrix_without_a_diagonal_is_refused, 0,
                         test_size(MAIN_METHODS, 0));
     tcase_add_loop_test(tests, classical_refuses_complex_matrices, 0, type_count());
-    tcase_add_loop_test(tests, bad_setup_options_are_refused, 0, 18);
+    tcase_add_loop_test(tests, bad_setup_options_are_refused, 0, 21);
     tcase_add_loop_test(tests, bad_vectors_are_refused_and_x_stays, 0, MAIN_METHODS);
     tcase_add_test(tests, bad_solve_options_are_refused);
     tcase_add_test(tests, null_handles_are_refused);

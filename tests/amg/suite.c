@@ -6,6 +6,9 @@ Suite *test_suite(void)
     add_level_tests(add_case(suite, "level"));
     add_interpolation_tests(add_case(suite, "interpolation"));
     add_cycle_tests(add_case(suite, "cycle"));
+    add_aggressive_tests(add_case(suite, "aggressive"));
+    add_copy_tests(add_case(suite, "copy"));
+    add_large_level_tests(add_case(suite, "large_level"));
     add_solve_tests(add_case(suite, "solve"));
     add_update_tests(add_case(suite, "update"));
     add_drift_tests(add_case(suite, "drift"));

@@ -6,6 +6,9 @@
 void add_level_tests(TCase *tests);
 void add_interpolation_tests(TCase *tests);
 void add_cycle_tests(TCase *tests);
+void add_aggressive_tests(TCase *tests);
+void add_copy_tests(TCase *tests);
+void add_large_level_tests(TCase *tests);
 void add_solve_tests(TCase *tests);
 void add_update_tests(TCase *tests);
 void add_drift_tests(TCase *tests);

@@ -103,6 +103,8 @@ static const char *const choices[][3] = {
     {"--krylov none", "steps.0.krylov", "\"none\""},
     {"--max-levels 2", "levels.2", NULL},
     {"--coarse-rows 256", "levels.1", NULL},
+    {"--aggressive-levels 1", "levels.0.aggressive", "true"},
+    {"--mixed-precision on", "levels.0.mixed_precision", "true"},
     {"--threads 3", "threads", "3"},
     {"--prolongator random:256x7,density=0.5", "levels.1.rows", "7"},
 };
@@ -122,6 +124,20 @@ START_TEST(an_explicit_zero_is_not_the_default)
 {
     ck_assert_double_ne(json_number(solve_json(text_of("mesh:6 %s", zeros[_i][0])), zeros[_i][1]),
                         json_number(solve_json("mesh:6"), zeros[_i][1]));
+}
+
+/* The C library hides the named instructions from the kernels that choose between them. */
+START_TEST(each_instruction_set_gives_the_same_bits)
+{
+    const char *const problems[] = {"diffusion3d:24", "mesh:18",
+                                    "diffusion3d:24 --method aggregation"};
+    const char *const hidden[] = {"AVX512F", "AVX2"};
+    const char *solve = text_of("rapamg solve %s -o", problems[_i]);
+    (void)run(DONE, text_of("%s widest.mtx", solve));
+    for (int k = 0; k < COUNT(hidden); k++)
+        (void)run(DONE, text_of("export GLIBC_TUNABLES=glibc.cpu.hwcaps=-%s; %s x.mtx && "
+                                "cmp x.mtx widest.mtx",
+                                hidden[k], solve));
 }
 
 START_TEST(not_converged_is_said_and_still_written)
@@ -260,6 +276,8 @@ void add_solve_tests(Suite *suite)
     tcase_add_loop_test(tests, only_a_rebuild_takes_another_pattern, 0, 2);
     tcase_add_loop_test(tests, a_flag_reaches_the_library, 0, COUNT(choices));
     tcase_add_loop_test(tests, an_explicit_zero_is_not_the_default, 0, COUNT(zeros));
+    tcase_add_loop_test(tests, each_instruction_set_gives_the_same_bits, 0,
+                        test_backend() == RAP_BACKEND_CPU ? test_size(3, 1) : 0);
     tcase_add_loop_test(tests, not_converged_is_said_and_still_written, 0, 3);
     tcase_add_loop_test(tests, a_right_side_has_many_forms, 0, COUNT(right_sides));
     tcase_add_test(tests, one_complex_file_makes_the_run_complex);

@@ -70,6 +70,7 @@ static const operation OPERATIONS[] = {
     {.run = interpolate},
     {set_up, 0, {.method = RAP_METHOD_CLASSICAL}},
     {set_up, 0, {.method = RAP_METHOD_AGGREGATION, .smoother = RAP_SMOOTHER_GAUSS_SEIDEL}},
+    {set_up, 0, {.aggressive_levels = 1, .mixed_precision = RAP_MIXED_ON}},
     {set_up, 0, {.prolongator_count = 1, .max_levels = 2}},
     {update, RAP_REUSE_GALERKIN, {.method = RAP_METHOD_CLASSICAL}},
     {update, RAP_REUSE_WEIGHTS, {.method = RAP_METHOD_AGGREGATION}},

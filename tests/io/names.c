@@ -11,6 +11,7 @@ static const struct {
     {rap_method_name, {"auto", "classical", "aggregation", "plain-aggregation"}},
     {rap_smoother_name, {"auto", "l1-jacobi", "chebyshev", "gauss-seidel"}},
     {rap_cycle_name, {"v", "w", "f"}},
+    {rap_mixed_precision_name, {"auto", "on", "off"}},
     {rap_reuse_name, {"galerkin", "weights", "rebuild", "auto"}},
 };
 

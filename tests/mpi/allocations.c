@@ -42,6 +42,8 @@ static const operation OPERATIONS[] = {
                  .smoother = RAP_SMOOTHER_GAUSS_SEIDEL,
                  .rank_rows = RAP_NONE}},
     {.run = set_up, .options = {.method = RAP_METHOD_AGGREGATION, .block_size = 2}},
+    {.run = set_up,
+     .options = {.rank_rows = RAP_NONE, .aggressive_levels = 1, .mixed_precision = RAP_MIXED_ON}},
     {.run = set_up, .options = {.prolongator_count = 1, .max_levels = 2}},
     {.run = update, .variant = RAP_REUSE_REBUILD, .options = {.max_levels = 2}},
     {.run = solve, .variant = RAP_KRYLOV_AUTO},

@@ -64,6 +64,40 @@ START_TEST(levels_have_the_same_bits)
         try_problem(problem, METHODS[method], problem + method + 5 * _i);
 }
 
+START_TEST(aggressive_and_mixed_levels_act_as_on_one_rank)
+{
+    if (!join_team(team_size_at(_i)))
+        return;
+    for (int problem = 0; problem < COUNT(PROBLEMS); problem += test_size(1, 3)) {
+        const int variant = _i + problem;
+        const rap_amg_options options = {.aggressive_levels = 1 + variant % 2,
+                                         .mixed_precision = RAP_MIXED_ON,
+                                         .plan_budget = variant % 4 == 3 ? RAP_NONE : 0,
+                                         .rank_rows = variant % 3 ? RAP_NONE : FEW_RANK_ROWS};
+        describe("%s, variant %d", PROBLEMS[problem].name, variant);
+        twins t = new_twins(new_team_context(), PROBLEMS[problem].make(),
+                            plain_form((dealing)(variant % DEALINGS)), options);
+        ck_assert(level_report(t.spread.amg, 0).is_aggressive);
+        ck_assert(level_report(t.spread.amg, 0).is_mixed);
+        update_twins(&t, drifted(t.whole.a, 1), RAP_REUSE_GALERKIN);
+        assert_same_cycle(&t);
+        assert_same_solve(&t, (rap_solve_options){0});
+    }
+}
+
+/* Each rank has blocks of rows that wait for its halo, and others that do not. */
+START_TEST(a_large_level_gets_the_same_defaults_on_any_ranks)
+{
+    if (!join_team(USUAL_TEAM))
+        return;
+    const host_matrix a = diffusion(116, 0);
+    const rap_amg_options options = {.method = METHODS[_i], .rank_rows = RAP_NONE};
+    twins t = new_twins(new_team_context(), a, plain_form(UNEVEN), options);
+    ck_assert_int_eq(level_report(t.spread.amg, 0).is_aggressive, _i == 0);
+    update_twins(&t, drifted(a, 1), _i == 0 ? RAP_REUSE_GALERKIN : RAP_REUSE_WEIGHTS);
+    assert_same_cycle(&t);
+}
+
 static int64_t ranks_of_level(const twins *t, int level)
 {
     return level_report(t->spread.amg, level).ranks;
@@ -138,5 +172,8 @@ void add_level_tests(TCase *tests)
     tcase_add_loop_test(tests, threads_inside_ranks_keep_the_bits, 0, MAIN_METHODS);
     tcase_add_loop_test(tests, an_automatic_update_decides_as_one_rank_does, 0, MAIN_METHODS);
     tcase_add_loop_test(tests, a_new_pattern_on_one_rank_rebuilds_all, 0, MAIN_METHODS);
+    tcase_add_loop_test(tests, aggressive_and_mixed_levels_act_as_on_one_rank, 0, team_count());
+    tcase_add_loop_test(tests, a_large_level_gets_the_same_defaults_on_any_ranks, 0,
+                        test_size(MAIN_METHODS, 1));
     tcase_add_loop_test(tests, levels_have_the_same_bits, 0, COUNT(METHODS) * team_count());
 }

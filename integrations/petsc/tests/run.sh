@@ -103,7 +103,8 @@ test_options() {
     newton 1 -pc_type rapamg -pc_rapamg_method aggregation -pc_rapamg_reuse weights \
         -pc_rapamg_smoother gauss-seidel -pc_rapamg_cycle w -pc_rapamg_threads 2
     expect "method aggregation, smoother gauss-seidel, cycle w" "reuse weights" "2 threads"
-    steps -pc_rapamg_max_levels 2 -pc_rapamg_sweeps 3 -pc_rapamg_plan_budget -1
+    steps -pc_rapamg_max_levels 2 -pc_rapamg_sweeps 3 -pc_rapamg_plan_budget -1 \
+        -pc_rapamg_aggressive_levels 1 -pc_rapamg_mixed_precision on
     expect "level 1: "
     [[ $output != *"level 2: "* ]] || fail "there are more than two levels"
     steps -steps values,options
@@ -115,6 +116,7 @@ test_options() {
 test_refusals() {
     refused "needs an AIJ matrix, and this one is seqbaij" 1 steps -pc_type rapamg -mat_type baij
     refused "rapamg: sweeps" 1 steps -pc_type rapamg -pc_rapamg_sweeps 99
+    refused "rapamg: aggressive_levels" 1 steps -pc_type rapamg -pc_rapamg_aggressive_levels 99
     refused "rapamg: threads" 1 steps -pc_type rapamg -pc_rapamg_threads 5000
     refused "Unknown option" 1 steps -pc_type rapamg -pc_rapamg_method best
     refused "aggregation" 1 steps -pc_type rapamg -pc_rapamg_reuse weights -steps values

@@ -28,6 +28,9 @@ static inline instruction_set widest_instructions(void)
     return has_avx512 ? WITH_AVX512 : WITH_AVX2;
 }
 #else
+#define RAP_FOR_AVX2
+#define RAP_FOR_AVX512
+
 static inline instruction_set widest_instructions(void)
 {
     return PLAIN_INSTRUCTIONS;

@@ -19,15 +19,6 @@
 #define RAP_VECTORISED
 #endif
 
-/* For the versions of a function that queue->vectors chooses between. */
-#ifdef __x86_64__
-#define RAP_WITH_AVX2 __attribute__((target("avx2")))
-#define RAP_WITH_AVX512 __attribute__((target("avx512f")))
-#else
-#define RAP_WITH_AVX2
-#define RAP_WITH_AVX512
-#endif
-
 /* Lanes that share a row in kernels that can spread one. */
 enum { RAP_ROW_LANES = 1 };
 

@@ -13,7 +13,6 @@ enum {
 
 static const char *open_cpu(rap_queue *queue)
 {
-    queue->vectors = rap_widest_vectors();
     (void)snprintf(queue->name, sizeof queue->name, "CPU, %d thread%s", queue->threads,
                    queue->threads == 1 ? "" : "s");
     return NULL;

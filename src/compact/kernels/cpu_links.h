@@ -61,7 +61,7 @@ static void run_links(rap_queue *queue, const rap_links *links)
     {
         const sweep s = {blocks_of_this_thread(a), block_count(a.rows), block_count(links->reach)};
         passer self;
-        start_passer(queue, &self);
+        start_passer(&self);
         sweep_together(&self, links, s);
         take_margins(&self, links, s);
     }

@@ -2,6 +2,7 @@
 #ifndef RAP_COMPACT_KERNELS_CPU_PASS_H
 #define RAP_COMPACT_KERNELS_CPU_PASS_H
 
+#include "backend/cpu/instructions.h"
 #include "compact/kernels/cpu_sums.h"
 
 /* The partial sums of a block's dot product, which are the same for every instruction set. */
@@ -66,13 +67,13 @@ RAP_FN void pass_blocks(const rap_link *link, const absent_vectors *absent, span
     }
 }
 
-RAP_WITH_AVX512 static void pass_avx512(const rap_link *link, const absent_vectors *absent,
-                                        span blocks)
+RAP_FOR_AVX512 static void pass_avx512(const rap_link *link, const absent_vectors *absent,
+                                       span blocks)
 {
     pass_blocks(link, absent, blocks);
 }
 
-RAP_WITH_AVX2 static void pass_avx2(const rap_link *link, const absent_vectors *absent, span blocks)
+RAP_FOR_AVX2 static void pass_avx2(const rap_link *link, const absent_vectors *absent, span blocks)
 {
     pass_blocks(link, absent, blocks);
 }
@@ -88,11 +89,12 @@ typedef struct passer {
     void (*run)(const rap_link *link, const absent_vectors *absent, span blocks);
 } passer;
 
-static void start_passer(const rap_queue *queue, passer *self)
+static void start_passer(passer *self)
 {
-    self->run = queue->vectors == RAP_VECTORS_AVX512 ? pass_avx512
-                : queue->vectors == RAP_VECTORS_AVX2 ? pass_avx2
-                                                     : pass_plainly;
+    const instruction_set widest = widest_instructions();
+    self->run = widest == WITH_AVX512 ? pass_avx512
+                : widest == WITH_AVX2 ? pass_avx2
+                                      : pass_plainly;
     for (int row = 0; row < RAP_BLOCK_ROWS; row++) {
         self->absent.zeros[row] = 0;
         self->absent.ones[row] = 1;
@@ -104,7 +106,7 @@ static void compact_pass(rap_queue *queue, const rap_link *link)
 #pragma omp parallel num_threads(threads_for_entries(queue, link->a))
     {
         passer self;
-        start_passer(queue, &self);
+        start_passer(&self);
         self.run(link, &self.absent, blocks_of_this_thread(link->a));
     }
 }

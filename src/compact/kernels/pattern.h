@@ -94,8 +94,7 @@ RAP_FN void check_strides(rap_compact_plan plan, int64_t i)
         note_reach(plan, i);
 }
 
-/* A slot on a diagonal takes 4 bytes where one with a stride takes 6, which pays for the padding.
- */
+/* A slot on a diagonal takes 4 bytes and one with a stride 6, which pays for the padding. */
 RAP_FN bool suits_diagonals(rap_compact_plan plan, int64_t block)
 {
     const csr a = typed(plan.a);

@@ -1,0 +1,218 @@
+/* The compact copies that a cycle reads, forced onto small matrices by RAP_MIXED_ON. */
+#include "amg/hard_matrices.h"
+#include "amg/suite.h"
+#include "support/random.h"
+#include "support/reference.h"
+
+#include <math.h>
+
+/* Too many for a dense solve, and no whole number of a copy's blocks. */
+enum { SIDE = 35, ROWS = SIDE * SIDE };
+
+static host_matrix on_diagonals(void)
+{
+    return diffusion(SIDE, 0);
+}
+
+static host_matrix with_uneven_rows(void)
+{
+    return generated("mesh:11");
+}
+
+/* Strides that lead backwards need 32 bits. */
+static host_matrix with_reversed_rows(void)
+{
+    const host_matrix a = diffusion(SIDE, 0);
+    host_matrix b = start_matrix(a.rows, a.cols, a.nnz);
+    for (int64_t i = 0; i < a.rows; i++) {
+        for (int64_t k = a.offsets[i + 1] - 1; k >= a.offsets[i]; k--)
+            add_entry(&b, a.columns[k], a.values[k]);
+        end_row(&b);
+    }
+    return b;
+}
+
+/* A chain, in which every `gap`-th point is also tied to the first. */
+static host_matrix chain_with_ties(int rows, int gap)
+{
+    host_matrix a = start_matrix(rows, rows, 5 * rows);
+    for (int i = 0; i < rows; i++) {
+        if (i > 0 && i % gap == 0)
+            add_entry(&a, 0, -1e-3);
+        if (i > 0)
+            add_entry(&a, i - 1, -1.1);
+        add_entry(&a, i, i == 0 ? 3 : 2.3);
+        if (i + 1 < rows)
+            add_entry(&a, i + 1, -1.1);
+        for (int j = gap; i == 0 && j < rows; j += gap)
+            add_entry(&a, j, -1e-3);
+        end_row(&a);
+    }
+    return a;
+}
+
+/* Its length does not fit a byte. */
+static host_matrix with_a_long_row(void)
+{
+    return chain_with_ties(ROWS, 4);
+}
+
+/* In full size, further apart than a 16-bit stride reaches. */
+static host_matrix with_far_columns(void)
+{
+    const int rows = test_size(70000, ROWS);
+    return chain_with_ties(rows, rows - 1);
+}
+
+/* The disc spans whole blocks, and the last row of some. */
+static host_matrix with_empty_rows(void)
+{
+    return without_zeros(with_inactive_cells((region){.side = 48, .radius = 0.45}, 0.1));
+}
+
+static host_matrix (*const SHAPES[])(void) = {on_diagonals,    with_uneven_rows, with_reversed_rows,
+                                              with_a_long_row, with_far_columns, with_empty_rows};
+
+/* 32 bits leave a double 21 binary digits. */
+static host_matrix rounded_to_32_bits(host_matrix a)
+{
+    a = scaled_matrix(a, 1);
+    for (int64_t k = 0; k < a.nnz; k++) {
+        int exponent = 0;
+        const double fraction = frexp(creal(a.values[k]), &exponent);
+        a.values[k] = ldexp(round(ldexp(fraction, 21)), exponent - 21);
+    }
+    return a;
+}
+
+/* Two sweeps from zero, which multiply by `rounded`. */
+static number *reference_l1_jacobi(host_matrix a, host_matrix rounded, const number *b)
+{
+    number *x = new_array(a.rows, sizeof *x);
+    for (int sweep = 0; sweep < 2; sweep++) {
+        const number *product = reference_spmv(rounded, x);
+        for (int64_t i = 0; i < a.rows; i++) {
+            double size = 0;
+            for (int64_t k = a.offsets[i]; k < a.offsets[i + 1]; k++)
+                size += cabs(a.values[k]);
+            x[i] += size > 0 ? (b[i] - product[i]) / size : 0;
+        }
+    }
+    return x;
+}
+
+/* Zero in the empty rows. */
+static number *right_side(host_matrix a, rap_value_type type)
+{
+    generator random = {.type = type, .inexact = true};
+    return reference_spmv(a, random_numbers(&random, a.rows));
+}
+
+START_TEST(a_sweep_rounds_the_entries_and_nothing_else)
+{
+    const rap_amg_options options = {
+        .smoother = RAP_SMOOTHER_L1_JACOBI, .max_levels = 1, .mixed_precision = RAP_MIXED_ON};
+    const host_matrix a = SHAPES[_i]();
+    const hierarchy h = new_plain_hierarchy(a, options);
+    const number *b = right_side(a, RAP_VALUE_DOUBLE);
+    ck_assert(level_report(h.amg, 0).is_mixed);
+    assert_values_near(apply(&h, b), reference_l1_jacobi(a, rounded_to_32_bits(a), b), a.rows,
+                       1e-14);
+}
+
+START_TEST(the_krylov_method_sees_the_exact_matrix)
+{
+    const rap_amg_options options = {.method = METHODS[_i % MAIN_METHODS],
+                                     .mixed_precision = RAP_MIXED_ON};
+    const hierarchy h = new_plain_hierarchy(SHAPES[_i / MAIN_METHODS](), options);
+    const number *b = right_side(h.a, RAP_VALUE_DOUBLE);
+    const solution s = try_solve(&h, b, NULL, (rap_solve_options){.tolerance = 1e-13});
+    ASSERT_OK(h.ctx, s.status);
+    ck_assert_int_le(s.report.iterations, 30);
+    ck_assert_double_le(reference_residual(h.a, s.x, b), 1.1e-13);
+    assert_galerkin_levels(&h);
+}
+
+START_TEST(threads_and_the_budget_do_not_change_the_bits)
+{
+    const host_matrix a = SHAPES[_i]();
+    const number *b = right_side(a, RAP_VALUE_DOUBLE);
+    const number *first = NULL;
+    for (int k = 0; k < test_size(2 * COUNT(THREAD_COUNTS), 2); k++) {
+        const rap_amg_options options = {.mixed_precision = RAP_MIXED_ON,
+                                         .plan_budget = k % 2 ? RAP_NONE : 0};
+        const hierarchy h =
+            new_hierarchy(new_threaded_context(THREAD_COUNTS[k % COUNT(THREAD_COUNTS)]), a,
+                          (matrix_form){.type = DOUBLE_32}, options);
+        const number *x = try_solve(&h, b, NULL, (rap_solve_options){.max_iterations = 3}).x;
+        first = first ? first : x;
+        assert_same_bits(x, first, a.rows);
+    }
+}
+
+static number nudge(int64_t row, int64_t col, number value, const void *user)
+{
+    (void)user;
+    return row == col ? value * (1 + 1 / (3.0 + (double)row)) : value;
+}
+
+/* The grid's entries are exact in 32 bits, and the nudged ones are not. */
+START_TEST(an_update_refills_every_copy)
+{
+    const rap_amg_options options = {.method = METHODS[_i], .mixed_precision = RAP_MIXED_ON};
+    const rap_reuse reuse = _i == 0 ? RAP_REUSE_GALERKIN : RAP_REUSE_WEIGHTS;
+    const host_matrix first = grid(ROWS);
+    const host_matrix later = changed(first, nudge, NULL);
+    hierarchy h = new_plain_hierarchy(first, options);
+    hierarchy exact = new_plain_hierarchy(first, (rap_amg_options){.method = options.method});
+    const uint64_t original = fingerprint(&h);
+    (void)count_iterations(&h);
+    const rap_context_report before = context_report(h.ctx);
+    ASSERT_OK(h.ctx, update_values(&h, later, reuse));
+    assert_only_numeric_work(h.ctx, before);
+    ASSERT_OK(exact.ctx, update_values(&exact, later, reuse));
+    assert_values_near(apply(&h, ones(ROWS)), apply(&exact, ones(ROWS)), ROWS, 1e-3);
+    (void)solve_ones(&h, (rap_solve_options){.tolerance = 1e-12});
+    ASSERT_OK(h.ctx, update_values(&h, first, reuse));
+    ck_assert_uint_eq(fingerprint(&h), original);
+}
+
+START_TEST(a_solve_without_an_update_refills_the_finest_copy)
+{
+    hierarchy h =
+        new_plain_hierarchy(grid(ROWS), (rap_amg_options){.mixed_precision = RAP_MIXED_ON});
+    (void)count_iterations(&h);
+    h.a = changed(h.a, nudge, NULL);
+    write_values(h.matrix, h.a.values);
+    (void)solve_ones(&h, (rap_solve_options){.tolerance = 1e-12});
+}
+
+START_TEST(each_type_cycles_as_it_does_without_copies)
+{
+    const test_type type = type_at(_i);
+    const host_matrix shapes[] = {is_complex(type.value) ? hermitian_grid(ROWS) : grid(ROWS),
+                                  with_uneven_rows(), disordered(grid(ROWS))};
+    generator random = {.state = (uint64_t)_i};
+    for (int k = _i % test_size(1, COUNT(shapes)); k < COUNT(shapes); k += test_size(1, 3)) {
+        const matrix_form form = random_form(&random, type);
+        const hierarchy exact = new_hierarchy(new_context(), shapes[k], form, (rap_amg_options){0});
+        const hierarchy h = new_hierarchy(new_context(), shapes[k], form,
+                                          (rap_amg_options){.mixed_precision = RAP_MIXED_ON});
+        const number *b = right_side(h.a, type.value);
+        ck_assert_int_eq(level_report(h.amg, 0).is_mixed, !is_single(type.value));
+        assert_values_near(apply(&h, b), apply(&exact, b), h.a.rows, 1e-4);
+        const rap_solve_options solve = {.tolerance = is_single(type.value) ? 1e-5 : 1e-13};
+        ASSERT_OK(h.ctx, try_solve(&h, b, NULL, solve).status);
+    }
+}
+
+void add_copy_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, a_sweep_rounds_the_entries_and_nothing_else, 0, COUNT(SHAPES));
+    tcase_add_loop_test(tests, the_krylov_method_sees_the_exact_matrix, 0,
+                        test_size(COUNT(SHAPES), 3) * MAIN_METHODS);
+    tcase_add_loop_test(tests, threads_and_the_budget_do_not_change_the_bits, 0, COUNT(SHAPES));
+    tcase_add_loop_test(tests, an_update_refills_every_copy, 0, MAIN_METHODS);
+    tcase_add_test(tests, a_solve_without_an_update_refills_the_finest_copy);
+    tcase_add_loop_test(tests, each_type_cycles_as_it_does_without_copies, 0, type_count());
+}
