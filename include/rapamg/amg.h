@@ -83,8 +83,10 @@ typedef struct rap_amg_options {
     /* Classical: a row whose sum exceeds this share of its diagonal is left to the smoother;
      * default 0.9, and 1 turns the rule off. */
     double max_row_sum;
-    int32_t interpolation_entries; /* classical: kept in a row of P; 4. RAP_NONE: no truncation */
-    int32_t block_size;            /* aggregation: consecutive unknowns of a node; default 1 */
+    /* Classical: the entries kept in a row of P. Default: 4, but 3 on the finest level of a large
+     * diffusion problem with long, uneven rows. RAP_NONE: no truncation. */
+    int32_t interpolation_entries;
+    int32_t block_size; /* aggregation: consecutive unknowns of a node; default 1 */
     /* Aggregation: one vector a column, copied. Default: a constant for each unknown of a node. */
     const rap_dense *near_nullspace;
     /* The caller's own P for the first levels, finest first, copied; no update changes them.
@@ -92,13 +94,15 @@ typedef struct rap_amg_options {
      * stops it. */
     const rap_matrix *const *prolongators;
     int64_t prolongator_count;
-    int64_t plan_budget; /* as in rap_csrgemm_options, for all levels together */
+    /* As in rap_csrgemm_options, for all levels together. RAP_NONE also does without most of the
+     * cycle's compact copies. No budget changes the bits of a result. */
+    int64_t plan_budget;
     /* Across ranks, a coarse level merges onto fewer until each has this many of its rows. That
      * changes no level's values. Default: 1,000 on the CPU, 50,000 on the GPU. RAP_NONE: never. */
     int64_t rank_rows;
     /* Classical: so many levels, from the finest, keep about a third as many coarse points as
      * usual, unless they have hubs. Default: the finest level of a large, symmetric, diagonally
-     * dominant matrix under Chebyshev smoothing. RAP_NONE: none. */
+     * dominant matrix with short or even rows, under Chebyshev smoothing. RAP_NONE: none. */
     int32_t aggressive_levels;
     rap_mixed_precision mixed_precision;
 } rap_amg_options;

@@ -4,7 +4,7 @@ target_sources(rapamg_objects PRIVATE
   coarse/coarsest.c coarse/pseudo_inverse.c
   coarsen/aggregates.c coarsen/splitting.c coarsen/strength.c
   reuse/anchoring.c reuse/policy.c reuse/work.c
-  smooth/gauss_seidel.c smooth/polynomial.c smooth/smoothers.c
+  smooth/gauss_seidel.c smooth/polynomial.c smooth/smoothers.c smooth/spectrum.c
   transfer/aggregation.c transfer/classical.c transfer/given_splitting.c transfer/interpolation.c
   transfer/methods.c transfer/multipass.c transfer/rigid_body_modes.c transfer/smoothing.c
   transfer/tentative.c)

@@ -67,8 +67,8 @@ static rap_status add_levels(rap_hierarchy *h)
 static bool is_lightened(const rap_hierarchy *h, const rap_level *level)
 {
     return h->method->degrees.large_dominant != h->method->degrees.large &&
-           level->nnz >= RAP_LARGE_LEVEL && !h->levels->transfer.is_aggressive &&
-           rap_is_diagonally_dominant(h->levels);
+           level->nnz >= RAP_LARGE_LEVEL && 5 * level->nnz >= 2 * h->levels->nnz &&
+           !h->levels->transfer.is_aggressive && rap_is_diagonally_dominant(h->levels);
 }
 
 static int sweeps_for(const rap_hierarchy *h, const rap_level *level)
@@ -76,9 +76,9 @@ static int sweeps_for(const rap_hierarchy *h, const rap_level *level)
     const rap_degrees degrees = h->method->degrees;
     if (h->options.sweeps)
         return h->options.sweeps;
-    if (2 * level->nnz < h->levels[0].nnz)
-        return degrees.small;
-    return is_lightened(h, level) ? degrees.large_dominant : degrees.large;
+    if (is_lightened(h, level))
+        return degrees.large_dominant;
+    return 2 * level->nnz < h->levels->nnz ? degrees.small : degrees.large;
 }
 
 static rap_status add_smoothers(rap_hierarchy *h)

@@ -96,8 +96,6 @@ static void fill_defaults(rap_amg_options *o)
     o->max_levels = or_default(o->max_levels, RAP_MAX_LEVELS);
     o->coarse_rows = or_default(o->coarse_rows, DEFAULT_COARSE_ROWS);
     o->block_size = or_default(o->block_size, 1);
-    o->interpolation_entries =
-        or_default(o->interpolation_entries, RAP_DEFAULT_INTERPOLATION_ENTRIES);
     if (o->interpolation_entries == RAP_NONE)
         o->interpolation_entries = INT32_MAX;
     if (o->strength_threshold == 0)

@@ -33,7 +33,8 @@ typedef struct rap_workspace {
 /* Makes a zeroed or used workspace empty. It keeps its loan. */
 void rap_workspace_reset(rap_context *ctx, rap_workspace *workspace);
 
-/* Replaces the loan by one that is no smaller, unless the workspace is empty. The vectors that were in it lose their values. */
+/* Replaces the loan by one that is no smaller, unless the workspace is empty. The vectors that were
+ * in it lose their values. */
 void rap_workspace_borrow(rap_workspace *workspace, rap_loan loan);
 
 /* Empties it, unless its vectors serve as ones of this shape. */

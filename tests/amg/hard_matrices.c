@@ -40,6 +40,26 @@ host_matrix with_penalty(host_matrix a, region where, double penalty)
     return changed(a, add_penalty, &(fixing){where, .penalty = penalty});
 }
 
+host_matrix with_stiff_inclusion(host_matrix a, region where, double contrast)
+{
+    a = scaled_matrix(a, 1);
+    for (int64_t i = 0; i < a.rows; i++) {
+        number added = 0;
+        number *diagonal = NULL;
+        for (int64_t k = a.offsets[i]; k < a.offsets[i + 1]; k++) {
+            if (a.columns[k] == i) {
+                diagonal = &a.values[k];
+            } else if (is_in_region(where, i) && is_in_region(where, a.columns[k])) {
+                added -= (contrast - 1) * a.values[k];
+                a.values[k] *= contrast;
+            }
+        }
+        if (diagonal)
+            *diagonal += added;
+    }
+    return a;
+}
+
 static number make_identity(int64_t row, int64_t col, number value, const void *user)
 {
     const fixing *how = user;

@@ -19,6 +19,7 @@ bool is_in_region(region where, int64_t point);
 
 /* Variations on a square grid's matrix, which keep its pattern. */
 host_matrix with_penalty(host_matrix a, region where, double penalty);
+host_matrix with_stiff_inclusion(host_matrix a, region where, double contrast);
 host_matrix with_identity_rows(host_matrix a, region where, bool clears_columns);
 /* No flow, plus `shift` on the diagonal, around a region whose rows and columns are zero. */
 host_matrix with_inactive_cells(region where, double shift);

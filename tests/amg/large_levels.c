@@ -5,6 +5,7 @@
 #include "support/reference.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 /* A large level has 65,536 entries, and for a copy on the GPU as many rows. */
 static int large_side(void)
@@ -169,7 +170,6 @@ static int64_t iterations_for_smooth_x(const hierarchy *h)
     return s.report.iterations;
 }
 
-/* Whether a level is rounded follows the current values. */
 START_TEST(ill_conditioning_costs_no_iterations)
 {
     const double shifts[] = {1e-11, 1e-3, 1e-13, 1e-9, 1e-7, 0};
@@ -178,10 +178,21 @@ START_TEST(ill_conditioning_costs_no_iterations)
     for (int k = 0; k < test_size(COUNT(shifts), 2); k++) {
         ASSERT_OK(h.ctx, update_values(&h, floating_grid(shifts[k]), RAP_REUSE_GALERKIN));
         ASSERT_OK(exact.ctx, update_values(&exact, h.a, RAP_REUSE_GALERKIN));
-        if (k < 2)
-            ck_assert_int_eq(is_mixed(&h), k == 1 && may_round());
         ck_assert_int_le(iterations_for_smooth_x(&h), iterations_for_smooth_x(&exact) + 1);
     }
+}
+
+START_TEST(rounding_follows_the_current_values)
+{
+    const region disc = {.side = large_side(), .radius = 0.2};
+    const host_matrix mild = grid(large_side() * large_side());
+    const host_matrix stiff = with_stiff_inclusion(mild, disc, 1e8);
+    hierarchy h = new_plain_hierarchy(stiff, (rap_amg_options){0});
+    ck_assert(!is_mixed(&h));
+    ASSERT_OK(h.ctx, update_values(&h, mild, RAP_REUSE_GALERKIN));
+    ck_assert_int_eq(is_mixed(&h), may_round());
+    ASSERT_OK(h.ctx, update_values(&h, stiff, RAP_REUSE_GALERKIN));
+    ck_assert(!is_mixed(&h));
 }
 
 START_TEST(high_contrast_costs_no_iterations)
@@ -191,6 +202,42 @@ START_TEST(high_contrast_costs_no_iterations)
     const hierarchy exact =
         new_plain_hierarchy(a, (rap_amg_options){.mixed_precision = RAP_MIXED_OFF});
     ck_assert_int_le(iterations_for_smooth_x(&h), iterations_for_smooth_x(&exact) + 1);
+}
+
+START_TEST(long_uneven_rows_get_three_entries_in_p)
+{
+    const rap_amg_options options = {.interpolation_entries = _i == 0 ? 0 : 4};
+    const hierarchy h = new_plain_hierarchy(generated("mesh:18"), options);
+    ck_assert_int_eq(longest_row(read_matrix(level_report(h.amg, 0).p)), _i == 0 ? 3 : 4);
+    ck_assert_int_le(count_iterations(&h), 11);
+}
+
+enum { CUBE_SIDE = 24 };
+
+static number make_seven_point(int64_t row, int64_t col, number value, const void *user)
+{
+    const int64_t distance = llabs(row - col);
+    (void)value, (void)user;
+    if (distance == 0)
+        return 6;
+    return -(distance == 1 || distance == CUBE_SIDE || distance == (int64_t)CUBE_SIDE * CUBE_SIDE);
+}
+
+/* Seven points in a pattern of 27 make long rows whose spectrum reaches 1. */
+START_TEST(the_smoother_sees_where_the_spectrum_ends)
+{
+    const rap_amg_options options = {.aggressive_levels = 1};
+    const host_matrix full = generated("poisson27:%d", CUBE_SIDE);
+    const host_matrix padded = changed(full, make_seven_point, NULL);
+    const hierarchy bare = new_plain_hierarchy(without_zeros(padded), options);
+    hierarchy h = new_plain_hierarchy(_i == 0 ? padded : full, options);
+    if (_i == 1) {
+        ck_assert_int_le(count_iterations(&h), 9);
+        ASSERT_OK(h.ctx, update_values(&h, padded, RAP_REUSE_GALERKIN));
+        ck_assert_int_le(count_iterations(&h), 4 * count_iterations(&bare));
+        ASSERT_OK(h.ctx, rap_amg_update(h.amg, h.matrix, RAP_REUSE_REBUILD));
+    }
+    ck_assert_int_le(count_iterations(&h), count_iterations(&bare) + 1);
 }
 
 START_TEST(a_w_cycle_is_not_rounded)
@@ -222,6 +269,9 @@ void add_large_level_tests(TCase *tests)
     tcase_add_test(tests, steps_allocate_nothing_after_the_first_solve);
     tcase_add_test(tests, ill_conditioning_costs_no_iterations);
     tcase_add_loop_test(tests, high_contrast_costs_no_iterations, 0, test_size(3, 1));
+    tcase_add_test(tests, rounding_follows_the_current_values);
+    tcase_add_loop_test(tests, long_uneven_rows_get_three_entries_in_p, 0, test_size(2, 1));
+    tcase_add_loop_test(tests, the_smoother_sees_where_the_spectrum_ends, 0, test_size(2, 1));
     tcase_add_test(tests, a_w_cycle_is_not_rounded);
     tcase_add_loop_test(tests, the_peak_is_a_few_times_the_matrix, 0, test_size(2, 0));
 }

@@ -129,10 +129,12 @@ START_TEST(an_explicit_zero_is_not_the_default)
 /* The C library hides the named instructions from the kernels that choose between them. */
 START_TEST(each_instruction_set_gives_the_same_bits)
 {
-    const char *const problems[] = {"diffusion3d:24", "mesh:18",
-                                    "diffusion3d:24 --method aggregation"};
+    const char *const problems[] = {"diffusion3d:24", "mesh:18"};
     const char *const hidden[] = {"AVX512F", "AVX2"};
-    const char *solve = text_of("rapamg solve %s -o", problems[_i]);
+    const char *solve =
+        _i < 2 ? "rapamg solve a.mtx -o" : "rapamg solve a.mtx --method aggregation -o";
+    /* The generators call the maths library, whose bits do depend on the instructions. */
+    (void)run(DONE, text_of("rapamg convert %s -o a.mtx", problems[_i % 2]));
     (void)run(DONE, text_of("%s widest.mtx", solve));
     for (int k = 0; k < COUNT(hidden); k++)
         (void)run(DONE, text_of("export GLIBC_TUNABLES=glibc.cpu.hwcaps=-%s; %s x.mtx && "

@@ -24,6 +24,8 @@ typedef struct rap_smooth_value_kernels {
     /* The number of rows whose rotation exceeds `limit`; see kernels/rotation.h. */
     int64_t (*count_rotating_rows)(rap_queue *queue, rap_view a, rap_view mirror,
                                    rap_diagonal diagonal, double limit);
+    /* The number of entries of x that are larger than `limit`, or not numbers. */
+    int64_t (*count_larger)(rap_queue *queue, int64_t n, const void *x, double limit);
 
     /* 1 / a_ii, and 0 where the inverse of the l1 diagonal is. */
     void (*invert_plain_diagonal)(rap_queue *queue, rap_view a, const void *positions,

@@ -1,6 +1,7 @@
 /* The smoothers that are polynomials in inverse(D) A, for the l1 diagonal D: Jacobi and Chebyshev.
  * That diagonal bounds the spectrum by 1, so an update needs no estimate of it. */
 #include "amg/smooth/smoother.h"
+#include "amg/smooth/spectrum.h"
 
 #include <math.h>
 
@@ -16,6 +17,11 @@ typedef struct polynomial {
     int degree;
     relaxation steps[RAP_MAX_SWEEPS];
 } polynomial;
+
+typedef struct smoothing {
+    polynomial how;
+    double upper; /* where a real spectrum ended at the setup; at most 1 */
+} smoothing;
 
 static polynomial jacobi(int degree)
 {
@@ -43,10 +49,25 @@ static polynomial chebyshev(int degree, double lower)
 }
 
 /* A fit, to 10% up to degree 8, to the lower end that minimises the V-cycle's error bound,
- * max x p(x)^2 / (1 - p(x)^2). */
-static polynomial for_real_spectrum(int degree)
+ * max x p(x)^2 / (1 - p(x)^2), as a share of the upper end. */
+static double best_lower_end(int degree)
 {
-    return chebyshev(degree, 1 / (1 + 1.9 * pow(degree, 1.32)));
+    return 1 / (1 + 1.9 * pow(degree, 1.32));
+}
+
+/* The polynomial stays below 1 in size up to the sum of its two ends. So with an upper end from
+ * this on, it amplifies nothing, whatever values an update brings. */
+static double least_safe_upper_end(int degree)
+{
+    return 1.01 / (1 + best_lower_end(degree));
+}
+
+static polynomial for_real_spectrum(int degree, double upper)
+{
+    polynomial result = chebyshev(degree, best_lower_end(degree));
+    for (int k = 0; k < degree; k++)
+        result.steps[k].step /= upper;
+    return result;
 }
 
 /* The spectrum of a diagonally dominant A fills the disc through 0 and 1. A third is the least
@@ -79,6 +100,11 @@ static polynomial for_half_disc(int degree)
     return result;
 }
 
+static const polynomial *polynomial_of(const rap_level *level)
+{
+    return &((const smoothing *)level->smoother)->how;
+}
+
 static rap_pass pass_of(const rap_level *level, relaxation by, rap_vec b,
                         const rap_iterate *iterate)
 {
@@ -102,7 +128,7 @@ static void exchange(rap_iterate *iterate)
 /* From zero, the first step needs no A, and the second recalls nothing. */
 static void before(const rap_level *level, rap_vec b, bool from_zero, rap_iterate *iterate)
 {
-    const polynomial *how = level->smoother;
+    const polynomial *how = polynomial_of(level);
     for (int k = 0; k < how->degree; k++, exchange(iterate)) {
         const bool is_first = from_zero && k == 0;
         rap_pass pass = pass_of(level, how->steps[k], b, iterate);
@@ -115,7 +141,7 @@ static void before(const rap_level *level, rap_vec b, bool from_zero, rap_iterat
 
 static void after(const rap_level *level, rap_vec b, rap_iterate *iterate)
 {
-    const polynomial *how = level->smoother;
+    const polynomial *how = polynomial_of(level);
     for (int k = 0; k < how->degree; k++, exchange(iterate)) {
         const rap_pass pass = pass_of(level, how->steps[k], b, iterate);
         if (iterate->wanted_dot && k + 1 == how->degree)
@@ -126,23 +152,29 @@ static void after(const rap_level *level, rap_vec b, rap_iterate *iterate)
     iterate->wanted_dot = NULL;
 }
 
-static rap_status keep_polynomial(rap_level *level, polynomial how)
+static rap_status keep_smoothing(rap_level *level, polynomial how, double upper)
 {
-    polynomial *state = rap_allocate_host(&level->arena, 1, sizeof *state);
+    smoothing *state = rap_allocate_host(&level->arena, 1, sizeof *state);
     RAP_TRY(level->arena.status);
-    *state = how;
+    *state = (smoothing){how, upper};
     level->smoother = state;
     return RAP_SUCCESS;
 }
 
 static rap_status set_up_jacobi(rap_level *level)
 {
-    return keep_polynomial(level, jacobi(level->sweeps));
+    return keep_smoothing(level, jacobi(level->sweeps), 1);
 }
 
+/* Only a graph without triangles takes the spectrum up to 1. Long rows seldom have one, and there a
+ * lower end saves about one iteration in twelve. Coarse levels gain nothing from it. */
 static rap_status set_up_chebyshev(rap_level *level)
 {
-    return keep_polynomial(level, for_dominant_rows(level->sweeps));
+    const double lowered = fmax(least_safe_upper_end(2), least_safe_upper_end(level->sweeps));
+    bool is_within = false;
+    if (level->number == 0 && level->nnz >= RAP_LARGE_LEVEL && !rap_has_short_rows(level))
+        RAP_TRY(rap_spectrum_is_within(level, lowered, &is_within));
+    return keep_smoothing(level, for_dominant_rows(level->sweeps), is_within ? lowered : 1);
 }
 
 /* Chebyshev amplifies near the imaginary axis, and the more so the higher its degree. Up to degree
@@ -161,12 +193,12 @@ static bool chebyshev_diverges(const rap_level *level)
 
 static void tune_chebyshev(rap_level *level, bool is_hermitian)
 {
-    polynomial *how = level->smoother;
+    smoothing *state = level->smoother;
     const bool diverges = !is_hermitian && chebyshev_diverges(level);
     if (is_hermitian)
-        *how = for_real_spectrum(level->sweeps);
+        state->how = for_real_spectrum(level->sweeps, state->upper);
     else
-        *how = diverges ? for_half_disc(level->sweeps) : for_dominant_rows(level->sweeps);
+        state->how = diverges ? for_half_disc(level->sweeps) : for_dominant_rows(level->sweeps);
     rap_set_note(level, RAP_NOTE_MILD_SMOOTHER, diverges);
 }
 

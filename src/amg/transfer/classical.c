@@ -20,21 +20,30 @@ static bool has_cheap_rows(const rap_level *level)
            !rap_has_longer_rows(level->arena.ctx, level->op.view, mean + mean / 4);
 }
 
-/* The Jacobi step in its P suits diffusion. */
-static bool aggressive_coarsening_pays(const rap_transfer_job *job)
+/* The finest level of a large diffusion problem, which converges with a cheaper P too. */
+static bool is_large_diffusion(const rap_transfer_job *job)
 {
     const rap_amg_options *options = job->options;
     return job->level->number == 0 && job->level->nnz >= RAP_LARGE_LEVEL && job->is_hermitian &&
            options->smoother == RAP_SMOOTHER_CHEBYSHEV && options->sweeps != 1 &&
-           has_cheap_rows(job->level) && rap_is_diagonally_dominant(job->level);
+           rap_is_diagonally_dominant(job->level);
 }
 
 static bool coarsens_aggressively(const rap_transfer_job *job, rap_view graph)
 {
     const int32_t levels = job->options->aggressive_levels;
-    const bool is_wanted =
-        levels == 0 ? aggressive_coarsening_pays(job) : job->level->number < levels;
+    const bool is_wanted = levels == 0 ? is_large_diffusion(job) && has_cheap_rows(job->level)
+                                       : job->level->number < levels;
     return is_wanted && !rap_has_hubs(job->scratch->ctx, &job->level->op.columns, graph);
+}
+
+/* With long rows, an entry fewer makes the second level a quarter sparser, for half an iteration.
+ */
+static int32_t wanted_entries(const rap_transfer_job *job, bool is_aggressive)
+{
+    const bool takes_fewer = job->options->interpolation_entries == 0 && !is_aggressive &&
+                             !rap_has_short_rows(job->level) && is_large_diffusion(job);
+    return rap_usual_entries(job->options) - takes_fewer;
 }
 
 static rap_status build(const rap_transfer_job *job, rap_transfer *transfer)
@@ -53,7 +62,7 @@ static rap_status build(const rap_transfer_job *job, rap_transfer *transfer)
     rap_end_phase(job->watch, RAP_PHASE_COARSENING);
     if (!rap_is_worthwhile(points->own.total, numbering.coarse.own.total))
         return RAP_SUCCESS;
-    int32_t entries = options->interpolation_entries;
+    int32_t entries = wanted_entries(job, is_aggressive);
     if (entries > MOST_ENTRIES[job->leanness]) {
         entries = MOST_ENTRIES[job->leanness];
         transfer->note = RAP_NOTE_LEAN_P;
@@ -67,8 +76,7 @@ static rap_status build(const rap_transfer_job *job, rap_transfer *transfer)
 static double relative_cost(const rap_amg_options *options, int64_t modes)
 {
     (void)modes;
-    return pow(fmax(1, (double)options->interpolation_entries / RAP_DEFAULT_INTERPOLATION_ENTRIES),
-               2);
+    return pow(fmax(1, (double)rap_usual_entries(options) / RAP_DEFAULT_INTERPOLATION_ENTRIES), 2);
 }
 
 const rap_transfer_method rap_classical = {

@@ -33,8 +33,7 @@ static rap_status interpolate(const rap_transfer_job *job, rap_level *level,
                               options->max_row_sum, &strength));
     RAP_TRY(rap_split_as_given(job->scratch, points, strength.graph, is_coarse, &splitting));
     RAP_TRY(rap_number_coarse_points(job->scratch, points, strength.graph, splitting, &numbering));
-    RAP_TRY(
-        rap_interpolate(job, strength, numbering, options->interpolation_entries, RAP_NONE, &p));
+    RAP_TRY(rap_interpolate(job, strength, numbering, rap_usual_entries(options), RAP_NONE, &p));
     return rap_adopt_operator(job->kept, &p, result);
 }
 

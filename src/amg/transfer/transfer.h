@@ -8,6 +8,13 @@
 
 enum { RAP_DEFAULT_INTERPOLATION_ENTRIES = 4 };
 
+/* The entries in a row of classical P, unless the level can do with fewer. */
+static inline int32_t rap_usual_entries(const rap_amg_options *options)
+{
+    return options->interpolation_entries ? options->interpolation_entries
+                                          : RAP_DEFAULT_INTERPOLATION_ENTRIES;
+}
+
 typedef struct rap_transfer_job {
     rap_arena *kept, *scratch; /* for what the level keeps, and for the rest */
     const rap_level *level;    /* with its A, its diagonal and its spare vector */

@@ -16,7 +16,6 @@ static_assert(int(RAP_BLOCK_ROWS) == BLOCK_THREADS, "a thread takes one row");
 #ifndef BLOCKS_TUNE2
 #define BLOCKS_TUNE2 4
 #endif
-#define PREFETCH_TUNE 1
 /* Slots that a thread loads before it uses the first, to cover the latency of memory. */
 template <rap_block_kind KIND>
 constexpr int SLOTS_IN_TURN = (KIND == RAP_BLOCK_DIAGONALS ? SLOTS_TUNE : 8) / WORDS;
@@ -67,7 +66,7 @@ struct scaled_vector {
 template <int SLOTS_IN_FLIGHT, typename Word>
 RAP_FN void prefetch_later_turns(const Word *first, int words, int count)
 {
-    if (PREFETCH_TUNE && count > SLOTS_IN_FLIGHT && lane_in_group() == 0)
+    if (count > SLOTS_IN_FLIGHT && lane_in_group() == 0)
         vendor::prefetch(first + SLOTS_IN_FLIGHT * GROUP_LANES * words,
                          uint32_t((count - SLOTS_IN_FLIGHT) * GROUP_LANES * words) *
                              uint32_t(sizeof(Word)));
@@ -160,7 +159,8 @@ RAP_FN rap_value sum_without_copy(csr a, rap_pass pass, int64_t i)
         rap_value terms[VALUES_AT_ONCE];
 #pragma unroll
         for (int n = 0; n < VALUES_AT_ONCE; n++)
-            terms[n] = done + n < row.count ? term_without_copy(a, pass, row.begin + done + n) : rap_value();
+            terms[n] = done + n < row.count ? term_without_copy(a, pass, row.begin + done + n)
+                                            : rap_value();
 #pragma unroll
         for (int n = 0; n < VALUES_AT_ONCE; n++)
             sum += terms[n];

@@ -30,7 +30,8 @@ RAP_FN rap_value row_result(rap_pass pass, row_operands row, rap_value sum)
 /* The term that a copy would give, from the CSR. */
 RAP_FN rap_value term_without_copy(csr a, rap_pass pass, int64_t k)
 {
-    return (pass.is_rounded ? rounded(a.values[k]) : a.values[k]) * ((const rap_value *)pass.x)[a.columns[k]];
+    return (pass.is_rounded ? rounded(a.values[k]) : a.values[k]) *
+           ((const rap_value *)pass.x)[a.columns[k]];
 }
 
 /* NULL where the heads are enough. */

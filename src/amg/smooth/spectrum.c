@@ -1,0 +1,36 @@
+/* The Chebyshev polynomial of [0, bound] is at most 1 there and grows fast beyond. So noise keeps
+ * its size under it, unless an eigenvalue lies outside. The largest entry shows even a mode of a
+ * few rows, which a norm would hide, and it does not depend on the order of a sum. */
+#include "amg/smooth/spectrum.h"
+
+#include "amg/smooth/smoother.h"
+
+/* At this degree, an eigenvalue 5% above the bound grows 7 times. */
+enum { DEGREE = 6 };
+
+/* Noise within 1 ends with a deviation near 0.4, so no entry gets this far by chance. */
+static const double MOST_GROWTH = 4;
+
+rap_status rap_spectrum_is_within(const rap_level *level, double bound, bool *is_within)
+{
+    rap_context *ctx = level->arena.ctx;
+    rap_arena scratch = {.ctx = ctx};
+    const rap_vec iterates[] = {level->spare, rap_new_vec(&scratch, level->spare)};
+    RAP_TRY(scratch.status);
+    rap_fill_noise(ctx, 0, iterates[0]);
+    for (int k = 0; k < DEGREE; k++) {
+        const double factor = k == 0 ? 1 : 2;
+        const rap_pass pass = {.scales = rap_own_values(level, level->diagonal.inverse).values,
+                               .y = iterates[k % 2].values,
+                               .result = iterates[(k + 1) % 2].values,
+                               .step = factor * 2 / bound,
+                               .keep = factor,
+                               .recall = k == 0 ? 0 : -1};
+        rap_run_pass(ctx, &level->op, iterates[k % 2], pass);
+    }
+    const rap_vec last = iterates[DEGREE % 2];
+    *is_within = !rap_on_any_rank(ctx, rap_smooth_values(level)->count_larger(
+                                           &ctx->queue, last.length, last.values, MOST_GROWTH) > 0);
+    rap_release_all(&scratch);
+    return RAP_SUCCESS;
+}
