@@ -7,18 +7,15 @@
 
 static_assert(int(RAP_BLOCK_ROWS) == BLOCK_THREADS, "a thread takes one row");
 
-#ifndef SLOTS_TUNE
-#define SLOTS_TUNE 8
-#endif
-#ifndef BLOCKS_TUNE
-#define BLOCKS_TUNE 5
-#endif
-#ifndef BLOCKS_TUNE2
-#define BLOCKS_TUNE2 4
-#endif
-/* Slots that a thread loads before it uses the first, to cover the latency of memory. */
+/* Slots that a thread loads before it uses the first, to cover the latency of memory. Diagonals
+ * need no load of columns, and gain more from the registers that fewer leave. */
 template <rap_block_kind KIND>
-constexpr int SLOTS_IN_TURN = (KIND == RAP_BLOCK_DIAGONALS ? SLOTS_TUNE : 8) / WORDS;
+constexpr int SLOTS_IN_TURN = (KIND == RAP_BLOCK_DIAGONALS ? 4 : 8) / WORDS;
+
+/* The blocks that are to fit a multiprocessor, which limits their registers; measured on an H100.
+ */
+constexpr int BLOCKS_WITH_REAL_HEADS = 6;
+constexpr int OTHER_BLOCKS = 5;
 
 RAP_FN void fill_and_mark(csr a, rap_slices slices, rap_row_totals totals, int64_t place)
 {
@@ -213,8 +210,8 @@ RAP_FN void finish_row(const pass_job &job, int64_t number, rap_value result)
 
 template <variant VARIANT>
 static __global__ void __launch_bounds__(BLOCK_THREADS, VARIANT == variant::HEADS && !RAP_COMPLEX
-                                                            ? BLOCKS_TUNE
-                                                            : BLOCKS_TUNE2)
+                                                            ? BLOCKS_WITH_REAL_HEADS
+                                                            : OTHER_BLOCKS)
     pass_kernel(pass_job job, int64_t first_block, bool is_backward)
 {
     rap_value *shared = reinterpret_cast<rap_value *>(vendor::shared_memory() + GROUP_SUMS_BYTES);
