@@ -64,7 +64,8 @@ rap_status bench_set_up(const bench_run *run, rap_context *ctx, const rap_matrix
     rap_amg_options options = run->options->amg;
     rap_dense *modes = NULL;
     options.plan_budget = plan_budget;
-    if (options.method != RAP_METHOD_CLASSICAL) {
+    /* The other methods get a block size only if --block-size gives one. */
+    if (options.method != RAP_METHOD_CLASSICAL && options.method != RAP_METHOD_AIR) {
         if (run->near_nullspace.values)
             BENCH_TRY(rap_dense_wrap(ctx, &run->near_nullspace, &modes));
         options.block_size = run->block_size;

@@ -14,7 +14,11 @@ typedef struct generated_steps {
 
 static bool moves_with_time(const char *problem)
 {
-    return rap_is_problem(problem) && strncmp(problem, "diffusion", strlen("diffusion")) == 0;
+    static const char *const starts[] = {"diffusion", "upwind", "supg"};
+    for (size_t k = 0; k < sizeof starts / sizeof *starts; k++)
+        if (strncmp(problem, starts[k], strlen(starts[k])) == 0)
+            return rap_is_problem(problem);
+    return false;
 }
 
 /* Of a key that is given twice, the last counts. */
@@ -80,7 +84,7 @@ void bench_run_sequences(bench_run *run)
     if (!(options->parts & BENCH_PART_SEQUENCE))
         return;
     if (!moves_with_time(run->problem)) {
-        (void)puts("sequence is left out: only diffusion2d and diffusion3d move with time");
+        (void)puts("sequence is left out: the problem does not move with time");
         return;
     }
     for (int i = 0; i < options->time_steps.count; i++)

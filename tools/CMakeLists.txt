@@ -29,7 +29,7 @@ endif()
 
 # The two programs share all but what ranks.h declares.
 add_library(rapamg_command_objects OBJECT arguments.c convert.c descriptors.c flags.c help.c
-  inputs.c main.c modes.c names.c outputs.c overwrites.c places.c products.c session.c solve.c
+  inputs.c main.c kinds.c modes.c names.c outputs.c overwrites.c places.c products.c session.c solve.c
   solve_report.c traffic.c)
 target_compile_definitions(rapamg_command_objects PUBLIC _GNU_SOURCE)
 target_include_directories(rapamg_command_objects PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})

@@ -65,7 +65,8 @@ static rap_status add_output(session *s, file_list *list, const flag *option, co
 static rap_status add_levels(session *s, file_list *list, const flag *option, const char *folder)
 {
     const int32_t limit = s->given.amg.max_levels;
-    const int32_t levels = limit > 0 && limit < MAX_LEVELS ? limit : MAX_LEVELS;
+    const int32_t unasked = s->given.amg.method == RAP_METHOD_AIR ? MAX_LEVELS : USUAL_LEVELS;
+    const int32_t levels = limit > 0 && limit <= MAX_LEVELS ? limit : unasked;
     const used_file itself = {.where = place_of_path(folder), .is_output = true};
     TRY(add_file(s, list, itself, option->name, folder));
     for (int32_t i = 0; i < levels; i++) {

@@ -8,8 +8,8 @@
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
-/* The limit and default of rap_amg_options.max_levels. */
-enum { MAX_LEVELS = 32 };
+/* The limit of rap_amg_options.max_levels, which is AIR's default; and the other methods'. */
+enum { MAX_LEVELS = 60, USUAL_LEVELS = 32 };
 
 typedef struct name_list {
     const char **names;
@@ -34,7 +34,7 @@ typedef struct settings {
     int64_t cols;
 
     /* solve */
-    const char *rhs, *initial_guess, *null_space, *near_nullspace, *coordinates;
+    const char *rhs, *initial_guess, *null_space, *near_nullspace, *coordinates, *row_kinds;
     const char *levels_folder, *history;
     name_list updates, prolongators;
     bool warm_start, add_translations;

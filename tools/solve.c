@@ -9,6 +9,8 @@
 typedef struct solver {
     input rhs_source, guess_source, null_source;
     mode_inputs mode_sources;
+    input kinds_source;
+    int32_t *kinds;
     row_counts rows;
     rap_vector *b, *x, *guess;
     rap_dense *modes, *null_space;
@@ -39,7 +41,9 @@ static void release_solver(const session *s, solver *system)
     rap_vector_destroy(system->b);
     close_input(&system->rhs_source);
     close_input(&system->guess_source);
+    free(system->kinds);
     close_input(&system->null_source);
+    close_input(&system->kinds_source);
     close_input(&system->mode_sources.near_nullspace);
     close_input(&system->mode_sources.coordinates);
     *system = (solver){0};
@@ -57,6 +61,7 @@ static rap_status open_vectors(session *s, solver *system)
     TRY(open_dense(s, given->initial_guess, &system->guess_source));
     if (!has_constant_null_space(s))
         TRY(open_dense(s, given->null_space, &system->null_source));
+    TRY(open_dense(s, given->row_kinds, &system->kinds_source));
     TRY(open_dense(s, given->near_nullspace, &system->mode_sources.near_nullspace));
     return open_dense(s, given->coordinates, &system->mode_sources.coordinates);
 }
@@ -102,6 +107,8 @@ static rap_status set_up(session *s, run *work, step *current)
     TRY(load_modes(s, &system->mode_sources, &work->source, system->rows, &options.block_size,
                    &system->modes));
     options.near_nullspace = system->modes;
+    TRY(load_row_kinds(s, &system->kinds_source, system->rows, &system->kinds));
+    options.row_kinds = system->kinds;
     TRY(load_prolongators(s, system, &options));
     TRY(begin_phase(s, NULL, &current->prepare_traffic));
     const double start = seconds(s);

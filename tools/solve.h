@@ -24,6 +24,11 @@ rap_status load_modes(session *s, mode_inputs *inputs, const input *matrix, row_
 rap_status make_constants(session *s, int64_t rows, int32_t count, const rap_dense *more,
                           rap_dense **result);
 
+/* kinds.c */
+
+/* Reads the rank's part of --row-kinds, if it is given. The caller frees *kinds. */
+rap_status load_row_kinds(session *s, input *source, row_counts rows, int32_t **kinds);
+
 /* solve_report.c */
 
 typedef struct step {

@@ -29,6 +29,9 @@ typedef struct bridge_tuning {
     int agg_p_max_elmts;
     int relax_type;
     double relax_wt;
+    /* AIR, within this distance. It smooths only after the correction: F, F and then C points. */
+    int restriction;
+    double strong_threshold, strong_threshold_r, a_drop_tol;
 } bridge_tuning;
 
 /* hypre's numbers for its methods. "By products" is what it calls the matrix-matrix form. */
@@ -36,6 +39,7 @@ enum {
     BRIDGE_COARSEN_PMIS = 8,
     BRIDGE_INTERP_EXTENDED_I = 6,
     BRIDGE_INTERP_EXTENDED_E = 18,
+    BRIDGE_INTERP_ONE_POINT = 100,
     BRIDGE_AGG_MULTIPASS = 4,
     BRIDGE_AGG_TWO_STAGE_EXTENDED_E = 7,
     BRIDGE_AGG_MULTIPASS_BY_PRODUCTS = 8,

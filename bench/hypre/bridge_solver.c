@@ -20,6 +20,32 @@ static void set_if_given(HYPRE_Int (*set)(HYPRE_Solver, HYPRE_Int), HYPRE_Solver
         set(amg, value);
 }
 
+/* hypre takes the arrays over. Their places are: any level, down, up and coarsest. */
+static void smooth_as_reduction(HYPRE_Solver amg)
+{
+    enum { FINE = -1, COARSE = 1, UP = 2, SWEEPS_UP = 3 };
+    HYPRE_Int **points = hypre_CTAlloc(HYPRE_Int *, 4, HYPRE_MEMORY_HOST);
+    for (int place = 0; place < 4; place++)
+        points[place] = hypre_CTAlloc(HYPRE_Int, SWEEPS_UP, HYPRE_MEMORY_HOST);
+    for (int sweep = 0; sweep < SWEEPS_UP; sweep++)
+        points[UP][sweep] = sweep + 1 < SWEEPS_UP ? FINE : COARSE;
+    HYPRE_BoomerAMGSetGridRelaxPoints(amg, points);
+    HYPRE_BoomerAMGSetCycleNumSweeps(amg, 0, 1);
+    HYPRE_BoomerAMGSetCycleNumSweeps(amg, SWEEPS_UP, UP);
+}
+
+static void tune_reduction(HYPRE_Solver amg, bridge_tuning tuning)
+{
+    enum { PLAIN_JACOBI = 0, BESIDE_LARGEST_ENTRY = -1 };
+    HYPRE_BoomerAMGSetRestriction(amg, tuning.restriction);
+    HYPRE_BoomerAMGSetStrongThreshold(amg, tuning.strong_threshold);
+    HYPRE_BoomerAMGSetStrongThresholdR(amg, tuning.strong_threshold_r);
+    HYPRE_BoomerAMGSetADropTol(amg, tuning.a_drop_tol);
+    HYPRE_BoomerAMGSetADropType(amg, BESIDE_LARGEST_ENTRY);
+    HYPRE_BoomerAMGSetRelaxType(amg, PLAIN_JACOBI);
+    smooth_as_reduction(amg);
+}
+
 static void tune(HYPRE_Solver amg, bridge_tuning tuning)
 {
     set_if_given(HYPRE_BoomerAMGSetCoarsenType, amg, tuning.coarsen_type);
@@ -31,6 +57,8 @@ static void tune(HYPRE_Solver amg, bridge_tuning tuning)
     set_if_given(HYPRE_BoomerAMGSetRelaxType, amg, tuning.relax_type);
     if (tuning.relax_wt > 0)
         HYPRE_BoomerAMGSetRelaxWt(amg, tuning.relax_wt);
+    if (tuning.restriction)
+        tune_reduction(amg, tuning);
 }
 
 static HYPRE_Solver create_amg(bridge_settings settings)

@@ -46,13 +46,14 @@ static bool is_called(const named_setting *setting, const char *name)
     return strcmp(setting->name + strlen("hypre "), name) == 0;
 }
 
+/* AIR is not symmetric, and so is no match for CG. */
 static bool is_wanted(const bench_run *run, const named_setting *setting)
 {
     const bench_name_list *wanted = &run->options->settings;
     for (int i = 0; i < wanted->count; i++)
         if (is_called(setting, wanted->items[i]))
             return true;
-    return wanted->count == 0;
+    return wanted->count == 0 && (!setting->tuning.restriction || run->krylov != RAP_KRYLOV_CG);
 }
 
 static bool has_setting(const bench_run *run, const char *name)

@@ -11,6 +11,10 @@
 #define AGGRESSIVE(interpolation) .agg_num_levels = 1, .agg_interp_type = (interpolation)
 #define TRUNCATED_STAGES .agg_p12_max_elmts = 4, .agg_p_max_elmts = 4
 
+#define AIR(distance)                                                                              \
+    .restriction = (distance), .interp_type = BRIDGE_INTERP_ONE_POINT, .strong_threshold = 0.25,   \
+    .strong_threshold_r = 0.05, .a_drop_tol = 1e-4
+
 const named_setting settings_for_cpu[] = {
     {"hypre default", false, {0}},
     {"hypre matched", true, {0}},
@@ -26,6 +30,8 @@ const named_setting settings_for_cpu[] = {
     {"hypre two-stage",
      false,
      {.interp_type = BRIDGE_INTERP_EXTENDED_E, AGGRESSIVE(BRIDGE_AGG_TWO_STAGE_EXTENDED_E)}},
+    {"hypre AIR 1", false, {AIR(1)}},
+    {"hypre AIR 2", false, {AIR(2)}},
     {NULL, false, {0}}};
 
 /* On the GPU, hypre's default is the matched setting. */

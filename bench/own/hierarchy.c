@@ -3,12 +3,15 @@
 
 #include <math.h>
 
-/* The worst over the levels of how far the next operator is from R * A * P. */
+/* The worst over the levels of how far the next operator is from R * A * P. AIR drops entries of
+ * that on purpose, so its hierarchy is verified by its solve alone, as hypre's is. */
 static double galerkin_error(const solver *own)
 {
     rap_level_report fine = {.struct_size = sizeof fine}, coarse = fine;
     if (rap_amg_get_level(own->amg, 0, &fine) != RAP_SUCCESS)
         return NAN;
+    if (solver_report(own).method == RAP_METHOD_AIR)
+        return 0;
     double error = 0;
     for (int32_t next = 1; fine.p; next++, fine = coarse) {
         if (rap_amg_get_level(own->amg, next, &coarse) != RAP_SUCCESS)

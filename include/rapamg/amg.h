@@ -12,19 +12,29 @@ extern "C" {
 typedef struct rap_amg rap_amg;
 
 typedef enum rap_method {
-    /* Aggregation for a complex matrix, a block size above 1 or a near-nullspace; else classical.
+    /* Classical for a real scalar problem, or one with row_kinds. Aggregation for a complex matrix
+     * or a near-nullspace. With a block size above 1 and neither, classical if the first A is far
+     * from symmetric, and else aggregation; a WEIGHTS update then rebuilds once, for aggregation.
      */
     RAP_METHOD_AUTO = 0,
-    RAP_METHOD_CLASSICAL = 1,   /* PMIS and extended+i interpolation; real scalar problems */
+    /* PMIS and extended+i interpolation, for real problems. A system is coarsened by unknown. */
+    RAP_METHOD_CLASSICAL = 1,
     RAP_METHOD_AGGREGATION = 2, /* smoothed aggregation */
-    RAP_METHOD_PLAIN_AGGREGATION = 3
+    RAP_METHOD_PLAIN_AGGREGATION = 3,
+    /* Approximate ideal restriction, for real scalar transport. R is not the transpose of P, and a
+     * coarse A is R * A * P with its small entries added to the diagonal. */
+    RAP_METHOD_AIR = 4
 } rap_method;
 
 typedef enum rap_smoother {
-    RAP_SMOOTHER_AUTO = 0, /* Chebyshev */
+    RAP_SMOOTHER_AUTO = 0, /* Chebyshev; for AIR, FC_JACOBI */
     RAP_SMOOTHER_L1_JACOBI = 1,
-    RAP_SMOOTHER_CHEBYSHEV = 2,   /* over the l1 diagonal */
-    RAP_SMOOTHER_GAUSS_SEIDEL = 3 /* multicolour; a sweep goes forward and back */
+    RAP_SMOOTHER_CHEBYSHEV =
+        2, /* over the l1 diagonal, or the blocks of a Hermitian matrix's nodes */
+    RAP_SMOOTHER_GAUSS_SEIDEL = 3, /* multicolour; a sweep goes forward and back */
+    /* After the coarse correction only: `sweeps` of Jacobi on AIR's fine points, and one on its
+     * coarse points. Under another method all points count as fine. It is not symmetric. */
+    RAP_SMOOTHER_FC_JACOBI = 4
 } rap_smoother;
 
 /* V and W are symmetric positive definite when A is. F is not symmetric. */
@@ -43,10 +53,11 @@ typedef enum rap_mixed_precision {
 /* How much of the hierarchy an update keeps. */
 typedef enum rap_reuse {
     RAP_REUSE_GALERKIN = 0, /* keep P; recompute coarse operators, smoothers and coarsest solve */
-    RAP_REUSE_WEIGHTS = 1,  /* aggregation only: keep every pattern, recompute P's values too */
+    RAP_REUSE_WEIGHTS = 1,  /* aggregation and AIR: keep every pattern, recompute P or R too */
     RAP_REUSE_REBUILD = 2,  /* keep nothing but the options */
     /* The cheapest that serves. It rebuilds for another pattern and where RAP_NOTE_REBUILD_DUE
      * would apply, and goes deeper after a failed solve or once extra iterations have cost as much.
+     * For AIR it takes at least WEIGHTS.
      */
     RAP_REUSE_AUTO = 3
 } rap_reuse;
@@ -71,14 +82,14 @@ typedef struct rap_amg_options {
     rap_smoother smoother;
     rap_cycle cycle;
     /* Sweeps before and after the coarse correction; for Chebyshev, the degree. At most 16.
-     * Default: 1, and for Chebyshev from 1 to 4, chosen for each level. */
+     * Default: 1; 2 for FC_JACOBI; for Chebyshev from 1 to 4, chosen for each level. */
     int32_t sweeps;
-    int32_t max_levels; /* at most 32, the default */
+    int32_t max_levels; /* at most 60; default 32, and for AIR 60 */
     /* Stop at a level this small, and invert it; 32. At most 1024, which costs seconds an update.
      */
     int32_t coarse_rows;
     /* A connection is strong above this share of its row's strongest, in (0, 1). Default 0.27
-     * (classical) or 0.1 (aggregation). RAP_NONE: above 0. */
+     * (classical), 0.1 (aggregation) or 0.7 (AIR). RAP_NONE: above 0. */
     double strength_threshold;
     /* Classical: a row whose sum exceeds this share of its diagonal is left to the smoother;
      * default 0.9, and 1 turns the rule off. */
@@ -86,7 +97,8 @@ typedef struct rap_amg_options {
     /* Classical: the entries kept in a row of P. Default: 4, but 3 on the finest level of a large
      * diffusion problem with long, uneven rows. RAP_NONE: no truncation. */
     int32_t interpolation_entries;
-    int32_t block_size; /* aggregation: consecutive unknowns of a node; default 1 */
+    /* Consecutive unknowns of a node. Default: 1, or that of a matrix made from block CSR. */
+    int32_t block_size;
     /* Aggregation: one vector a column, copied. Default: a constant for each unknown of a node. */
     const rap_dense *near_nullspace;
     /* The caller's own P for the first levels, finest first, copied; no update changes them.
@@ -105,6 +117,9 @@ typedef struct rap_amg_options {
      * dominant matrix with short or even rows, under Chebyshev smoothing. RAP_NONE: none. */
     int32_t aggressive_levels;
     rap_mixed_precision mixed_precision;
+    /* Classical: in place of a block size, a number for each of the rank's rows, equal where they
+     * stand for the same physical unknown. A host array, copied. */
+    const int32_t *row_kinds;
 } rap_amg_options;
 
 typedef struct rap_amg_report {

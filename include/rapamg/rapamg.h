@@ -5,6 +5,7 @@
 
 #include <rapamg/amg.h>
 #include <rapamg/base.h>
+#include <rapamg/bsr.h>
 #include <rapamg/context.h>
 #include <rapamg/csrgemm.h>
 #include <rapamg/dense.h>

@@ -44,12 +44,12 @@ static PetscErrorCode build(PC pc, const rap_array *modes, rap_status *status)
     rap_dense *near_nullspace = NULL;
     PetscBool has_modes = PETSC_TRUE;
     PetscFunctionBegin;
-    if (options.method != RAP_METHOD_CLASSICAL) {
-        if (modes->cols > 0)
-            has_modes = rap_dense_wrap(self->ctx, modes, &near_nullspace) == RAP_SUCCESS;
-        options.near_nullspace = near_nullspace;
+    if (modes->cols > 0 && options.method != RAP_METHOD_CLASSICAL &&
+        options.method != RAP_METHOD_AIR)
+        has_modes = rap_dense_wrap(self->ctx, modes, &near_nullspace) == RAP_SUCCESS;
+    options.near_nullspace = near_nullspace;
+    if (options.method != RAP_METHOD_AIR)
         options.block_size = (int32_t)self->stamp.block_size;
-    }
     self->modes = near_nullspace ? (PetscInt)modes->cols : 0;
     PetscCall(plugin_agree(pc->pmat, &has_modes));
     if (has_modes)

@@ -1,13 +1,14 @@
 target_sources(rapamg_objects PRIVATE
-  advice.c amg.c build.c coarser.c copies.c cycle.c diagonal.c hierarchy.c labels.c level.c notes.c
-  options.c report.c solve.c symmetry.c update.c
+  advice.c amg.c build.c coarser.c copies.c cycle.c diagonal.c hierarchy.c intake.c labels.c level.c
+  notes.c options.c radius.c report.c sieve.c solve.c symmetry.c update.c
   coarse/coarsest.c coarse/pseudo_inverse.c
   coarsen/aggregates.c coarsen/splitting.c coarsen/strength.c
   reuse/anchoring.c reuse/policy.c reuse/work.c
-  smooth/gauss_seidel.c smooth/polynomial.c smooth/smoothers.c smooth/spectrum.c
-  transfer/aggregation.c transfer/classical.c transfer/given_splitting.c transfer/interpolation.c
-  transfer/methods.c transfer/multipass.c transfer/rigid_body_modes.c transfer/smoothing.c
-  transfer/tentative.c)
+  smooth/fc_jacobi.c smooth/gauss_seidel.c smooth/polynomial.c smooth/smoothers.c
+  smooth/spectrum.c smooth/steps.c
+  transfer/aggregation.c transfer/air.c transfer/classical.c transfer/given_splitting.c
+  transfer/interpolation.c transfer/kinds.c transfer/methods.c transfer/multipass.c
+  transfer/node_smoothing.c transfer/rigid_body_modes.c transfer/smoothing.c transfer/tentative.c)
 foreach(folder amg amg/coarsen amg/smooth)
   rap_add_kernels(rapamg_objects ${folder} pattern ${folder}/kernels/pattern.h)
 endforeach()

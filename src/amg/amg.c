@@ -6,6 +6,7 @@
 #include "amg/options.h"
 #include "amg/reuse/anchoring.h"
 #include "amg/reuse/work.h"
+#include "amg/transfer/kinds.h"
 #include "amg/update.h"
 #include "core/dense.h"
 
@@ -85,7 +86,9 @@ static rap_reuse choose_depth(const rap_amg *amg, rap_reuse asked, bool is_spent
         return RAP_REUSE_REBUILD;
     }
     const rap_reuse depth = asked == RAP_REUSE_AUTO ? rap_policy_choose(&amg->policy) : asked;
-    return depth == RAP_REUSE_GALERKIN && amg->p_spoilt ? RAP_REUSE_WEIGHTS : depth;
+    const bool needs_weights =
+        amg->p_spoilt || (asked == RAP_REUSE_AUTO && amg->h.method->needs_current_weights);
+    return depth == RAP_REUSE_GALERKIN && needs_weights ? RAP_REUSE_WEIGHTS : depth;
 }
 
 static rap_status make_current(rap_amg *amg, const rap_matrix *a, rap_reuse asked)
@@ -124,7 +127,7 @@ static rap_status copy_modes(rap_amg *amg, rap_view like, const rap_dense *given
     rap_transfer_values(ctx, like)->copy_modes(&ctx->queue, from.rows, from.values, from.row_stride,
                                                from.col_stride, modes);
     amg->h.given_modes = modes;
-    amg->h.given_mode_rows = from.rows;
+    amg->h.given_rows = from.rows;
     /* Times zero, only NaN and infinity leave anything. */
     if (rap_core_values(ctx, like)->sum_of_squares(&ctx->queue, from.rows * from.cols, modes.values,
                                                    (rap_row_weights){0}, 0) != 0)
@@ -139,12 +142,17 @@ static rap_status set_up(rap_amg *amg, const rap_matrix *a)
     RAP_TRY(amg->arena.status);
     if (options->near_nullspace)
         RAP_TRY(copy_modes(amg, a->view, options->near_nullspace));
+    if (options->row_kinds) {
+        amg->h.given_rows = a->view.rows;
+        RAP_TRY(rap_copy_kinds(&amg->arena, options->row_kinds, a->view.rows, &amg->h.given_kinds));
+    }
     for (int64_t l = 0; l < options->prolongator_count; l++) {
         const rap_operator p = rap_fetch_operator(options->prolongators[l]);
         RAP_TRY(rap_copy_operator(&amg->arena, &p, &amg->h.given_p[l]));
     }
     options->near_nullspace = NULL;
     options->prolongators = NULL;
+    options->row_kinds = NULL;
     return make_current(amg, a, RAP_REUSE_REBUILD);
 }
 
@@ -154,7 +162,7 @@ static rap_status create(rap_context *ctx, const rap_matrix *a, const rap_amg_op
 {
     rap_amg_options o;
     RAP_TRY(rap_check_square(ctx, a));
-    RAP_TRY(rap_read_amg_options(ctx, options, a->view, &o));
+    RAP_TRY(rap_read_amg_options(ctx, options, a, &o));
     rap_log(ctx, RAP_LOG_TRACE,
             "rap_amg_setup(rows=%" PRId64 ", nnz=%" PRId64
             ", method=%d, smoother=%d, sweeps=%d, cycle=%d)",
@@ -167,6 +175,7 @@ static rap_status create(rap_context *ctx, const rap_matrix *a, const rap_amg_op
                               .options = o,
                               .method = rap_transfer_method_of(o.method),
                               .smoother = rap_smoother_method_of(o.smoother)};
+    RAP_TRY(rap_read_other_options(ctx, options, a, &o, &made->h.other_options));
     return set_up(made, a);
 }
 
@@ -206,7 +215,8 @@ static rap_status check_update(const rap_amg *amg, const rap_matrix *a, rap_reus
     RAP_TRY(rap_check_handle(ctx, "A", a));
     RAP_TRY(rap_check_enum(ctx, "reuse", (int)reuse, RAP_REUSE_AUTO));
     RAP_TRY(rap_check_types(ctx, "A", a->view, types));
-    if (reuse == RAP_REUSE_WEIGHTS && !amg->h.method->takes_weights_update)
+    if (reuse == RAP_REUSE_WEIGHTS && !amg->h.method->takes_weights_update &&
+        amg->h.other_options.method == RAP_METHOD_AUTO)
         return RAP_FAIL(
             ctx, RAP_ERROR_UNSUPPORTED,
             "%s has no weights update; use galerkin, rebuild or auto, or the aggregation method",
@@ -227,7 +237,11 @@ static rap_status update(rap_amg *amg, const rap_matrix *a, rap_reuse reuse)
     RAP_TRY(check_update(amg, a, reuse));
     rap_log(amg->ctx, RAP_LOG_TRACE, "rap_amg_update(rows=%" PRId64 ", reuse=%s)", a->view.rows,
             rap_reuse_name((int)reuse));
-    return make_current(amg, a, reuse);
+    if (reuse != RAP_REUSE_WEIGHTS || amg->h.method->takes_weights_update)
+        return make_current(amg, a, reuse);
+    rap_switch_method(&amg->h);
+    amg->h.other_options.method = RAP_METHOD_AUTO;
+    return make_current(amg, a, RAP_REUSE_REBUILD);
 }
 
 rap_status rap_amg_update(rap_amg *amg, const rap_matrix *a, rap_reuse reuse)

@@ -5,6 +5,8 @@
 #include "amg/copies.h"
 #include "amg/cycle.h"
 #include "amg/diagonal.h"
+#include "amg/options.h"
+#include "amg/symmetry.h"
 
 /* Where coarsening stalls, a level up to this size is still solved densely. */
 enum { MAX_STALLED_DENSE_ROWS = 128 };
@@ -12,7 +14,8 @@ enum { MAX_STALLED_DENSE_ROWS = 128 };
 static rap_status add_finest_level(rap_hierarchy *h)
 {
     const rap_operator given = rap_operator_of(h->a);
-    RAP_TRY(rap_take_given_operator(rap_add_level(h), &given, &h->merge));
+    const int32_t node_rows = h->method->takes_modes ? h->options.block_size : 1;
+    RAP_TRY(rap_take_pattern(rap_add_level(h), &given, node_rows, &h->intake));
     (void)rap_fetch_finest(h);
     return RAP_SUCCESS;
 }
@@ -21,9 +24,11 @@ static rap_status add_finest_level(rap_hierarchy *h)
 static rap_status add_diagonal(rap_hierarchy *h, rap_level *level)
 {
     level->spare = rap_new_vec(&level->arena, rap_column_shape(&level->op));
-    RAP_TRY(rap_diagonal_setup(&level->arena, level->a, h->method->balances_diagonal,
+    const bool is_system = h->options.block_size > 1 || h->given_kinds;
+    RAP_TRY(rap_diagonal_setup(&level->arena, level->a, h->method->balances_diagonal || is_system,
                                &level->diagonal));
     RAP_TRY(rap_add_copy_of_a(h, level));
+    RAP_TRY(rap_add_node_inverses(level));
     rap_refill_copy_of_a(level);
     (void)rap_clear_cells(h->ctx);
     rap_diagonal_update(level);
@@ -49,14 +54,42 @@ static rap_status add_vectors(rap_level *level)
     return arena->status;
 }
 
-static rap_status add_levels(rap_hierarchy *h)
+static rap_status start_levels(rap_hierarchy *h)
 {
     RAP_TRY(add_finest_level(h));
+    return add_diagonal(h, h->levels);
+}
+
+/* Aggregation is for structures. Flow and other coupled systems do better by unknown. */
+static rap_status settle_method(rap_hierarchy *h)
+{
+    if (h->other_options.method != RAP_METHOD_CLASSICAL)
+        return RAP_SUCCESS;
+    rap_arena arena = {.ctx = h->ctx};
+    const rap_vec scratch = rap_new_vec(&arena, h->levels->spare);
+    RAP_TRY(arena.status);
+    const bool is_skew = !rap_is_hermitian(h, scratch) && rap_level_is_skew(h->levels, scratch);
+    rap_release_all(&arena);
+    RAP_TRY(h->ctx->ranks.failure);
+    if (!is_skew) {
+        h->other_options.method = RAP_METHOD_AUTO;
+        return RAP_SUCCESS;
+    }
+    rap_release_levels(h);
+    rap_switch_method(h);
+    return start_levels(h);
+}
+
+static rap_status add_levels(rap_hierarchy *h)
+{
+    RAP_TRY(start_levels(h));
+    RAP_TRY(settle_method(h));
     rap_allowance allowance = rap_allowance_for(h);
     for (rap_level *level = h->levels; level < h->levels + h->count; level++) {
         rap_log(h->ctx, RAP_LOG_PROGRESS, "level %d: %" PRId64 " rows, %" PRId64 " entries",
                 level->number, level->op.rows.total, level->nnz);
-        RAP_TRY(add_diagonal(h, level));
+        if (level->number > 0)
+            RAP_TRY(add_diagonal(h, level));
         RAP_TRY(rap_add_coarser_level(h, &allowance));
         RAP_TRY(add_vectors(level));
     }
@@ -124,14 +157,12 @@ static rap_status check_system_shape(const rap_hierarchy *h)
 {
     const int64_t rows = h->a->view.rows;
     const char *where = rap_is_alone(h->ctx) ? "" : " on one of the ranks";
-    if (rows % h->options.block_size != 0)
+    RAP_TRY(rap_check_block_size(h->ctx, h->options.block_size, rows));
+    if ((h->given_modes.values || h->given_kinds) && h->given_rows != rows)
         return RAP_FAIL(h->ctx, RAP_ERROR_SHAPE_MISMATCH,
-                        "the block size %d does not divide the matrix's %" PRId64 " rows%s",
-                        (int)h->options.block_size, rows, where);
-    if (h->given_modes.values && h->given_mode_rows != rows)
-        return RAP_FAIL(h->ctx, RAP_ERROR_SHAPE_MISMATCH,
-                        "the near-nullspace has %" PRId64 " rows, but the matrix has %" PRId64 "%s",
-                        h->given_mode_rows, rows, where);
+                        "%s has %" PRId64 " rows, but the matrix has %" PRId64 "%s",
+                        h->given_kinds ? "row_kinds" : "the near-nullspace", h->given_rows, rows,
+                        where);
     return RAP_SUCCESS;
 }
 

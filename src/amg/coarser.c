@@ -3,6 +3,8 @@
  * is asked for a leaner P. If even its leanest does not fit, coarsening ends. */
 #include "amg/coarser.h"
 
+#include "amg/sieve.h"
+
 #include <math.h>
 
 /* The allowance, in entries for each entry of A. 3D Poisson and upwind convection take 12. */
@@ -47,21 +49,9 @@ static rap_status take_given_p(const rap_hierarchy *h, const rap_level *level, r
                     level->number, p->rows.total, level->op.rows.total);
 }
 
-static rap_status learn_hermiticity(rap_hierarchy *h, rap_arena *arena)
-{
-    if (h->hermiticity != RAP_HERMITICITY_UNKNOWN)
-        return RAP_SUCCESS;
-    const rap_vec scratch = rap_new_vec(arena, rap_column_shape(&h->levels->op));
-    RAP_TRY(arena->status);
-    (void)rap_is_hermitian(h, scratch);
-    rap_release(arena, rap_with_ghosts(&h->levels->op.columns, scratch));
-    return RAP_SUCCESS;
-}
-
 static rap_status build_p(rap_hierarchy *h, const rap_level *level, int leanness, attempt *made)
 {
     const bool is_finest = level->number == 0;
-    RAP_TRY(learn_hermiticity(h, &made->scratch));
     const rap_transfer_job job = {.kept = &made->kept,
                                   .scratch = &made->scratch,
                                   .level = level,
@@ -70,6 +60,7 @@ static rap_status build_p(rap_hierarchy *h, const rap_level *level, int leanness
                                   .is_hermitian = h->hermiticity == RAP_HERMITIAN,
                                   .handover = is_finest ? NULL : level[-1].transfer.handover,
                                   .block_size = is_finest ? h->options.block_size : 1,
+                                  .kinds = is_finest ? h->given_kinds : NULL,
                                   .modes = is_finest ? h->given_modes : (rap_modes){0},
                                   .allowance = &made->allowance,
                                   .watch = &h->watch};
@@ -79,19 +70,38 @@ static rap_status build_p(rap_hierarchy *h, const rap_level *level, int leanness
     return RAP_SUCCESS;
 }
 
+static rap_status make_r(rap_context *ctx, attempt *made)
+{
+    const rap_operator *p = &made->transfer.p;
+    if (rap_has_own_r(&made->transfer)) {
+        made->r.result = made->transfer.r;
+        return RAP_SUCCESS;
+    }
+    RAP_TRY(rap_plan_transposition(&made->kept, p, 0, &made->r));
+    rap_transpose_operator_values(ctx, &made->r, p->view);
+    if (!made->transfer.renewal)
+        rap_fix_transposition(&made->kept, &made->r);
+    return RAP_SUCCESS;
+}
+
 static rap_status plan_product(rap_hierarchy *h, rap_level *level, attempt *made)
 {
     const rap_operator *p = &made->transfer.p;
     RAP_TRY(rap_spend(h->ctx, &made->allowance, p->view.nnz, 2));
     RAP_TRY(rap_spend(h->ctx, &made->allowance, p->columns.own.count, ENTRIES_PER_ROW));
-    RAP_TRY(rap_plan_transposition(&made->kept, p, 0, &made->r));
-    rap_transpose_operator_values(h->ctx, &made->r, p->view);
-    if (!made->transfer.renewal)
-        rap_fix_transposition(&made->kept, &made->r);
+    RAP_TRY(make_r(h->ctx, made));
     RAP_TRY(rap_triple_plan(&level->galerkin, &made->r.result, &level->op, p, &made->allowance,
                             &made->coarser, &made->a));
     rap_end_phase(&h->watch, RAP_PHASE_SYMBOLIC);
     return RAP_SUCCESS;
+}
+
+static rap_status thin_out(rap_level *level, rap_arena *arena, rap_operator *a)
+{
+    const rap_operator full = *a;
+    const rap_sieve_rule rule = {.size = level->transfer.dropped_share, .lumps = true};
+    RAP_TRY(rap_plan_sieve(arena, &full, rule, &level->sieve, a));
+    return rap_settle(arena, a, a->rows, a);
 }
 
 static rap_status take(rap_hierarchy *h, rap_level *level, attempt *made)
@@ -110,6 +120,8 @@ static rap_status take(rap_hierarchy *h, rap_level *level, attempt *made)
     if (scratch_bytes > h->scratch_bytes)
         h->scratch_bytes = scratch_bytes;
     rap_end_phase(&h->watch, RAP_PHASE_NUMERIC);
+    if (level->transfer.dropped_share > 0)
+        RAP_TRY(thin_out(level, &coarser->arena, &made->a));
     return rap_set_operator(coarser, &made->a);
 }
 
@@ -169,6 +181,7 @@ rap_status rap_add_coarser_level(rap_hierarchy *h, rap_allowance *allowance)
         (!has_given_p(h, level) && level->op.rows.total <= h->options.coarse_rows))
         return RAP_SUCCESS;
     bool fits = false;
+    RAP_TRY(rap_learn_hermiticity(h));
     for (int leanness = 0; !fits && leanness <= h->method->leanest; leanness++)
         RAP_TRY(try_level(h, level, leanness, allowance, &fits));
     return RAP_SUCCESS;

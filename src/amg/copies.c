@@ -1,5 +1,7 @@
 #include "amg/copies.h"
 
+#include "core/nodes.h"
+
 /* A GPU thread takes a whole row of a copy. An H100 is faster on the CSR below so many rows. */
 enum { LEAST_GPU_ROWS = 1 << 16 };
 
@@ -39,11 +41,30 @@ static bool has_few_rows(const rap_hierarchy *h, const rap_operator *a)
     return h->ctx->on_gpu && a->rows.total < LEAST_GPU_ROWS && !is_forced(h);
 }
 
+/* A row of more entries would overflow a GPU lane's counts. */
+static bool suits_node_passes(const rap_hierarchy *h, const rap_operator *a)
+{
+    const rap_node_shape shape = a->view.nodes;
+    return rap_has_nodes(a->view) && shape.rows <= RAP_MOST_NODE_ROWS &&
+           shape.cols <= RAP_MOST_NODE_ROWS &&
+           !rap_has_longer_rows(h->ctx, a->view, INT32_MAX / (2 * RAP_MOST_NODE_ROWS));
+}
+
+static rap_status add_node_copy(const rap_hierarchy *h, rap_level *level, bool is_made,
+                                rap_operator *a)
+{
+    const bool has_heads = is_made && may_round(h) && h->options.plan_budget != RAP_NONE;
+    return rap_plan_node_copy(&level->arena, a->view, is_made, has_heads, &a->compact);
+}
+
 /* The choices read global sizes alone, so that the cycle does not depend on the ranks. */
 rap_status rap_add_copy_of_a(const rap_hierarchy *h, rap_level *level)
 {
-    const bool is_large = level->nnz >= RAP_LARGE_LEVEL && !has_few_rows(h, &level->op);
-    if (!h->smoother->runs_passes || !(is_large || is_forced(h)) || !has_even_rows(h, &level->op))
+    const bool is_wanted =
+        h->smoother->runs_passes && (level->nnz >= RAP_LARGE_LEVEL || is_forced(h));
+    if (suits_node_passes(h, &level->op))
+        return add_node_copy(h, level, is_wanted, &level->op);
+    if (!is_wanted || has_few_rows(h, &level->op) || !has_even_rows(h, &level->op))
         return RAP_SUCCESS;
     rap_compact_request request = request_for_cycle(h);
     request.finds_reach = true;
@@ -55,19 +76,31 @@ rap_status rap_add_copy_of_a(const rap_hierarchy *h, rap_level *level)
     return rap_compact_operator(&level->arena, request, &level->op);
 }
 
-/* The cycle is symmetric only if it rounds both or neither. */
-rap_status rap_add_copies_of_p(const rap_hierarchy *h, rap_level *level)
+static rap_status add_slices_of_p(const rap_hierarchy *h, rap_level *level)
 {
     rap_operator *p = &level->transfer.p;
     rap_operator *r = &level->r.result;
-    if (!rap_is_compact(&level->op.compact) || p->columns.own.total == 0 || !has_even_rows(h, p))
+    if (!rap_is_compact(&level->op.compact) || !has_even_rows(h, p))
         return RAP_SUCCESS;
     rap_compact_request request = request_for_cycle(h);
     if (!has_few_rows(h, r) && has_even_rows(h, r))
         RAP_TRY(rap_compact_operator(&level->arena, request, r));
     else
         request.is_exact = true;
-    RAP_TRY(rap_compact_operator(&level->arena, request, p));
+    return rap_compact_operator(&level->arena, request, p);
+}
+
+/* The cycle is symmetric only if it rounds both or neither. */
+rap_status rap_add_copies_of_p(const rap_hierarchy *h, rap_level *level)
+{
+    rap_operator *both[] = {&level->transfer.p, &level->r.result};
+    if (level->transfer.p.columns.own.total == 0)
+        return RAP_SUCCESS;
+    if (suits_node_passes(h, both[0]) && suits_node_passes(h, both[1]))
+        for (size_t k = 0; k < RAP_COUNT(both); k++)
+            RAP_TRY(add_node_copy(h, level, rap_is_compact(&level->op.compact), both[k]));
+    else
+        RAP_TRY(add_slices_of_p(h, level));
     rap_refill_copies_of_p(level);
     return RAP_SUCCESS;
 }

@@ -52,22 +52,30 @@ static double correction_weight(const rap_level *level)
     return is_rough && level->number < most_lengthened_levels ? lengthened : 1;
 }
 
+static rap_vec residual_of(const rap_level *level, rap_vec b, const rap_iterate *iterate)
+{
+    if (iterate->is_zero)
+        return rap_with_room(level->arena.ctx, b, iterate->spare);
+    rap_chain_pass(iterate->chain, &level->op, iterate->x,
+                   rap_residual_pass(b, iterate->spare, level->is_mixed));
+    rap_finish_chain(iterate->chain);
+    return iterate->spare;
+}
+
 static void correct_from_coarser(const rap_hierarchy *h, const rap_level *level, rap_cycle shape,
-                                 rap_vec b, rap_iterate iterate)
+                                 rap_vec b, rap_iterate *iterate)
 {
     rap_context *ctx = h->ctx;
     const rap_level *coarser = level + 1;
     const bool rounds_p = level->is_mixed && rap_is_compact(&level->r.result.compact);
     rap_pass restriction = rap_product_pass(coarser->b, rounds_p);
     restriction.step *= correction_weight(level);
-    rap_chain_pass(iterate.chain, &level->op, iterate.x,
-                   rap_residual_pass(b, iterate.spare, level->is_mixed));
-    rap_finish_chain(iterate.chain);
-    rap_run_pass(ctx, &level->r.result, iterate.spare, restriction);
+    rap_run_pass(ctx, &level->r.result, residual_of(level, b, iterate), restriction);
     if (level->number > 0 || !h->recording || !ctx->runtime->replay(&ctx->queue, h->recording))
         solve_coarser(h, level, shape);
-    rap_chain_pass(iterate.chain, &level->transfer.p, coarser->x,
-                   rap_adding_pass(iterate.x, rounds_p));
+    rap_chain_pass(iterate->chain, &level->transfer.p, coarser->x,
+                   (iterate->is_zero ? rap_product_pass : rap_adding_pass)(iterate->x, rounds_p));
+    iterate->is_zero = false;
 }
 
 static void cycle(const rap_hierarchy *h, int number, rap_cycle shape, rap_vec b, bool from_zero,
@@ -76,13 +84,13 @@ static void cycle(const rap_hierarchy *h, int number, rap_cycle shape, rap_vec b
     const rap_level *level = &h->levels[number];
     const int levels_below = h->count - 1 - number;
     rap_chain chain = {.ctx = h->ctx, .square = &level->op};
-    rap_iterate iterate = {x, level->spare, &chain, dot};
+    rap_iterate iterate = {.x = x, .spare = level->spare, .chain = &chain, .wanted_dot = dot};
     if (levels_below == 0 && rap_is_inverted(&h->coarsest)) {
         rap_coarsest_solve(h->ctx, &h->coarsest, b, x);
     } else {
         h->smoother->before(level, b, from_zero, &iterate);
         if (levels_below > 0)
-            correct_from_coarser(h, level, shape, b, iterate);
+            correct_from_coarser(h, level, shape, b, &iterate);
         h->smoother->after(level, b, &iterate);
         rap_finish_chain(&chain);
     }
@@ -117,7 +125,8 @@ static uint64_t choices_of(const rap_hierarchy *h)
 {
     uint64_t hash = rap_fold(0, h->is_tuned ? h->hermiticity : RAP_HERMITICITY_UNKNOWN);
     for (const rap_level *level = h->levels + 1; level < h->levels + h->count; level++)
-        hash = rap_fold(rap_fold(hash, level->is_mixed), level->notes);
+        hash =
+            rap_fold(rap_fold(rap_fold(hash, level->is_mixed), level->notes), level->node_radius);
     return hash | 1;
 }
 
@@ -142,6 +151,9 @@ void rap_prepare_cycle(rap_hierarchy *h, rap_vec scratch)
 
 bool rap_cycle_is_hermitian(rap_hierarchy *h, rap_vec scratch)
 {
+    for (const rap_level *level = h->levels; level < h->levels + h->count; level++)
+        if (rap_has_own_r(&level->transfer))
+            return false;
     return h->options.cycle != RAP_CYCLE_F && h->smoother->is_symmetric &&
            rap_is_hermitian(h, scratch);
 }

@@ -16,6 +16,15 @@ rap_status rap_diagonal_setup(rap_arena *arena, rap_view a, bool is_balanced,
     return RAP_SUCCESS;
 }
 
+rap_status rap_add_node_inverses(rap_level *level)
+{
+    const rap_view a = level->op.view;
+    if (level->op.compact.nodes.pattern.offsets && a.nodes.rows > 1 && a.nodes.rows == a.nodes.cols)
+        level->diagonal.node_inverses =
+            rap_allocate_values(&level->arena, a, a.rows * a.nodes.rows);
+    return level->arena.status;
+}
+
 /* Single precision has no room for a margin: the lowest mode of a 1000 x 1000 grid is near 20 eps.
  */
 double rap_null_tolerance(rap_value_type type)
@@ -29,9 +38,9 @@ static void restrict_sizes(const rap_level *finer, rap_vec sizes)
     const rap_operator *r = &finer->r.result;
     const rap_vec from =
         rap_with_room(ctx, rap_own_values(finer, finer->diagonal.full_sizes), finer->spare);
-    rap_amg_values(ctx, r->view)
-        ->restrict_sizes(&ctx->queue, r->view, rap_fill_ghosts(ctx, &r->columns, from),
-                         sizes.values);
+    const rap_amg_value_kernels *kernels = rap_amg_values(ctx, r->view);
+    (rap_has_own_r(&finer->transfer) ? kernels->restrict_sizes_one_sided : kernels->restrict_sizes)(
+        &ctx->queue, r->view, rap_fill_ghosts(ctx, &r->columns, from), sizes.values);
 }
 
 void rap_diagonal_update(const rap_level *level)
@@ -55,6 +64,8 @@ void rap_diagonal_update(const rap_level *level)
         (void)rap_share_values(level, diagonal.balance);
     }
     kernels->invert_diagonal(&ctx->queue, job);
+    if (diagonal.node_inverses)
+        kernels->invert_nodes(&ctx->queue, level->a, diagonal);
 }
 
 /* A fault as the ranks compare it: the greatest is that of the finest level's first row. */

@@ -8,6 +8,9 @@
 rap_status rap_diagonal_setup(rap_arena *arena, rap_view a, bool is_balanced,
                               rap_diagonal *diagonal);
 
+/* Once the level has its copy: adds the node inverses, if its passes can use them. */
+rap_status rap_add_node_inverses(rap_level *level);
+
 /* Queues the work on the values, after that of the finer level, which comes before it in their
  * array and may lose its spare vector. Bad values are reported in the context's cells, which the
  * caller clears first. */

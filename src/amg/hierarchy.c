@@ -12,10 +12,7 @@ bool rap_fetch_finest(rap_hierarchy *h)
 {
     const rap_view given = rap_fetch_operator(h->a).view;
     rap_level *level = h->levels;
-    if (given.may_repeat)
-        rap_merge_values(&h->merge, given, level->op.view);
-    else
-        rap_point_level_at(level, given);
+    rap_take_values(level, &h->intake, given);
     const uint64_t hash = rap_core_values(h->ctx, level->a)
                               ->hash_values(&h->ctx->queue, level->a.nnz, level->a.values);
     if (!rap_on_any_rank(h->ctx, hash != h->values_hash))
@@ -31,6 +28,27 @@ bool rap_is_hermitian(rap_hierarchy *h, rap_vec scratch)
         h->hermiticity =
             rap_level_is_hermitian(h->levels, scratch) ? RAP_HERMITIAN : RAP_NOT_HERMITIAN;
     return h->hermiticity == RAP_HERMITIAN;
+}
+
+rap_status rap_learn_hermiticity(rap_hierarchy *h)
+{
+    if (h->hermiticity != RAP_HERMITICITY_UNKNOWN)
+        return RAP_SUCCESS;
+    rap_arena arena = {.ctx = h->ctx};
+    const rap_vec scratch = rap_new_vec(&arena, rap_column_shape(&h->levels->op));
+    RAP_TRY(arena.status);
+    (void)rap_is_hermitian(h, scratch);
+    rap_release_all(&arena);
+    return RAP_SUCCESS;
+}
+
+void rap_switch_method(rap_hierarchy *h)
+{
+    const rap_amg_options other = h->other_options;
+    h->other_options = h->options;
+    h->options = other;
+    h->method = rap_transfer_method_of(other.method);
+    h->smoother = rap_smoother_method_of(other.smoother);
 }
 
 bool rap_holds_arrays_of(const rap_hierarchy *h, rap_view a)
@@ -70,7 +88,7 @@ void rap_release_levels(rap_hierarchy *h)
         rap_triple_reset(h->ctx, &level->galerkin);
         rap_release_all(&level->arena);
     }
-    rap_product_reset(h->ctx, &h->merge);
+    rap_product_reset(h->ctx, &h->intake.merge);
     h->coarsest = (rap_coarsest){0};
     h->scratch_bytes = 0;
     rap_forget_recording(h);

@@ -4,6 +4,7 @@
 #define RAP_AMG_HIERARCHY_H
 
 #include "amg/coarse/coarsest.h"
+#include "amg/intake.h"
 #include "amg/smooth/smoother.h"
 #include "amg/transfer/transfer.h"
 
@@ -17,16 +18,20 @@ typedef struct rap_hierarchy {
     /* These outlive a rebuild. */
     rap_context *ctx;
     rap_amg_options options;
+    /* Where the method is still to be chosen from the values, or has been: the options that are not
+     * in use. Else their method is AUTO. */
+    rap_amg_options other_options;
     const rap_transfer_method *method;
     const rap_smoother_method *smoother;
     rap_modes given_modes;
-    int64_t given_mode_rows;
+    const int32_t *given_kinds;
+    int64_t given_rows; /* of those two */
     rap_operator given_p[RAP_MAX_LEVELS];
     rap_level *levels; /* room for options.max_levels */
 
     const rap_matrix *a;
-    rap_product merge; /* adds up the duplicates of an A that may have some */
-    int count;         /* of levels; 0 if there is no structure to reuse */
+    rap_intake intake;
+    int count; /* of levels; 0 if there is no structure to reuse */
     rap_coarsest coarsest;
     size_t scratch_bytes; /* that an update needs for A * P, on any one level */
     /* GPU: a cycle's launches below the finest level, and a hash of the choices behind them. */
@@ -48,6 +53,12 @@ bool rap_fetch_finest(rap_hierarchy *h);
 
 /* `scratch` is a vector of the finest level, which this may overwrite. */
 bool rap_is_hermitian(rap_hierarchy *h, rap_vec scratch);
+
+/* The same, with a vector of its own. The answer is then in h->hermiticity. */
+rap_status rap_learn_hermiticity(rap_hierarchy *h);
+
+/* Exchanges the options for the other ones. */
+void rap_switch_method(rap_hierarchy *h);
 
 /* Whether any of the view's arrays is the levels' own, or a part of one. */
 bool rap_holds_arrays_of(const rap_hierarchy *h, rap_view a);

@@ -15,6 +15,10 @@ typedef struct rap_amg_pattern_kernels {
     void (*label_blocks)(rap_queue *queue, int64_t n, int64_t block_size, void *to);
     void (*compose_labels)(rap_queue *queue, int64_t n, const void *labels, const void *through,
                            void *to);
+
+    /* kinds[i] = i % block_size; and the kind of the first column in row i of r. */
+    void (*interleave_kinds)(rap_queue *queue, int64_t n, int64_t block_size, int32_t *kinds);
+    void (*inherit_kinds)(rap_queue *queue, rap_view r, const int32_t *finer, int32_t *kinds);
 } rap_amg_pattern_kernels;
 
 /* A fault is reported as (rows - row) * RAP_FAULT_KINDS + kind: the greatest is the first row's. */
@@ -32,6 +36,9 @@ typedef struct rap_diagonal {
      * the finest level: written there, and read on the others. A coarse row can stand for a whole
      * singular part of the problem; it then holds only rounding error, and is left alone. */
     void *full_sizes;
+    /* On a level whose passes go by node, the inverse of each own node's diagonal block; else NULL.
+     * See kernels/node_inverse.h. */
+    void *node_inverses;
 } rap_diagonal;
 
 /* A row that is this many times smaller than its full size stands for a mode with about that
@@ -50,10 +57,39 @@ typedef struct rap_diagonal_job {
     uint64_t *nearly_singular_level; /* raised to `level` */
 } rap_diagonal_job;
 
+/* A near-nullspace: `count` values for each row, side by side. */
+typedef struct rap_modes {
+    int64_t count;
+    void *values;
+} rap_modes;
+
+/* An entry is dropped if it is no larger than `size`. A rule that lumps is for a square operator:
+ * its size is a share of the row's largest entry beside the diagonal, which takes what is dropped.
+ */
+typedef struct rap_sieve_rule {
+    double size;
+    bool lumps;
+} rap_sieve_rule;
+
+typedef struct rap_sieve {
+    rap_view full, kept;
+    void *order;     /* offsets into `full`: of each row's kept entries, then of its others */
+    void *diagonals; /* offsets into `kept`; NULL unless the rule lumps */
+} rap_sieve;
+
 typedef struct rap_amg_value_kernels {
     void (*find_balance)(rap_queue *queue, rap_view a, const void *positions, void *balance);
+    /* For an R that is P's transpose; and for any R, where a row of P has a single one. */
     void (*restrict_sizes)(rap_queue *queue, rap_view r, const void *finer_sizes, void *sizes);
+    void (*restrict_sizes_one_sided)(rap_queue *queue, rap_view r, const void *finer_sizes,
+                                     void *sizes);
+    /* 1 / a_ii, and 0 where the inverse of the l1 diagonal is. */
+    void (*invert_plain_diagonal)(rap_queue *queue, rap_view a, const void *positions,
+                                  const void *l1_inverse, void *inverse);
     void (*invert_diagonal)(rap_queue *queue, rap_diagonal_job job);
+    void (*invert_nodes)(rap_queue *queue, rap_view a, rap_diagonal diagonal);
+    /* The numbers of positive and of negative values, as the real and the imaginary part. */
+    rap_scalar (*count_signs)(rap_queue *queue, int64_t n, const void *values);
     /* Reports a nonzero entry in the column of a zero row as that row's missing diagonal. */
     void (*check_zero_columns)(rap_queue *queue, rap_view a, const void *inverse, uint64_t *fault);
     /* The sum, over all entries, of their row's l1 diagonal over its own. */
@@ -66,6 +102,14 @@ typedef struct rap_amg_value_kernels {
                            float *anchoring);
     double (*sum_lost_anchoring)(rap_queue *queue, rap_view a, const void *positions,
                                  const void *sums, const float *before);
+
+    /* See sieve.h. */
+    void (*sort_entries_out)(rap_queue *queue, rap_sieve sieve, rap_sieve_rule rule, int64_t shift);
+    void (*fill_kept_columns)(rap_queue *queue, rap_sieve sieve, int64_t shift);
+    void (*sift)(rap_queue *queue, rap_sieve sieve);
+
+    /* A square a's values, with zeros where the row and the column are of different kinds. */
+    void (*uncouple)(rap_queue *queue, rap_view a, const int32_t *kinds, void *values);
 
     /* A one in column labels[i] of each row i whose label is not -1. */
     void (*count_labels)(rap_queue *queue, const void *labels, rap_view result);

@@ -1,5 +1,7 @@
 #include "amg/level.h"
 
+#include "amg/sieve.h"
+
 rap_status rap_set_operator(rap_level *level, const rap_operator *a)
 {
     level->op = *a;
@@ -8,27 +10,11 @@ rap_status rap_set_operator(rap_level *level, const rap_operator *a)
     return rap_plan_mirror(&level->arena, a, &level->mirror);
 }
 
-void rap_point_level_at(rap_level *level, rap_view a)
-{
-    if (level->a.offsets == level->op.view.offsets)
-        level->a.offsets = a.offsets;
-    level->a.columns = a.columns;
-    level->a.values = a.values;
-    level->op.view = a;
-}
-
-/* The level plans a space of its own, since an update may bring another handle. */
-rap_status rap_take_given_operator(rap_level *level, const rap_operator *given, rap_product *merge)
-{
-    rap_operator a = *given;
-    if (given->view.may_repeat)
-        RAP_TRY(rap_plan_merge(merge, given->view, &level->arena, &a.view));
-    RAP_TRY(rap_settle(&level->arena, &a, a.rows, &a));
-    return rap_set_operator(level, &a);
-}
-
 void rap_compute_coarser(const rap_level *level, rap_view coarser)
 {
+    const bool is_thinned = level->sieve.order != NULL;
     rap_triple_compute(&level->galerkin, level->r.result.view, level->op.view,
-                       level->transfer.p.view, coarser);
+                       level->transfer.p.view, is_thinned ? level->sieve.full : coarser);
+    if (is_thinned)
+        rap_sift(level->arena.ctx, &level->sieve);
 }

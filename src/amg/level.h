@@ -9,21 +9,32 @@
 
 #include <rapamg/amg.h>
 
-enum { RAP_MAX_LEVELS = 32, RAP_MAX_SWEEPS = 16 };
+enum { RAP_MAX_LEVELS = 60, RAP_MAX_SWEEPS = 16 };
 
 /* A level with fewer entries than this, on all ranks, is too cheap to economise on. */
 enum { RAP_LARGE_LEVEL = 1 << 16 };
 
 /* What a transfer method makes for a level. */
 typedef struct rap_transfer {
-    rap_operator p;       /* settled; without columns on the coarsest level */
-    const void *renewal;  /* the method's state, if P's values follow A's; else NULL */
-    const void *handover; /* what the method passes to the next level; may be NULL */
+    rap_operator p;      /* settled; without columns on the coarsest level */
+    rap_operator r;      /* settled; without rows if R is the conjugate transpose of P */
+    const void *renewal; /* the method's state, if the values of P or R follow A's; else NULL */
+    const rap_route *routes[2]; /* over which a renewal fetches rows; may be NULL */
+    const void *handover;       /* what the method passes to the next level; may be NULL */
     /* The products of one renewal, and the bytes of their schedule. */
     int64_t products, schedule_bytes;
     rap_note note; /* may be 0 */
     bool is_aggressive;
+    bool is_by_node;            /* which of its renewals aggregation has */
+    double dropped_share;       /* if not 0, R * A * P is thinned; see rap_sieve_rule */
+    const void *coarse_numbers; /* as in rap_numbering, if smoothers may use them; else NULL */
+    const int32_t *kinds;       /* of the square view's rows, for a system by unknown; else NULL */
 } rap_transfer;
+
+static inline bool rap_has_own_r(const rap_transfer *transfer)
+{
+    return transfer->r.rows.total > 0;
+}
 
 typedef struct rap_level {
     rap_arena arena;
@@ -37,10 +48,12 @@ typedef struct rap_level {
     int64_t nnz, products; /* of all ranks: A's entries, and the multiplications of R * A * P */
     rap_diagonal diagonal; /* with an item for each row of the square view */
     rap_transfer transfer;
-    rap_transposition r;         /* the conjugate transpose of P */
+    rap_transposition r;         /* its result is R, also where that is the transfer's own */
     rap_triple_product galerkin; /* makes the next level's A */
+    rap_sieve sieve;             /* between the two, if the transfer has a dropped share */
     void *smoother;              /* its state; may be NULL */
     int sweeps;
+    double node_radius; /* the smoother's estimate, while it works by node; else 0 */
     /* Some row has lost nearly all of its size to cancellation; see rap_diagonal. Of several such
      * levels, only the coarsest need say so. */
     bool is_nearly_singular;
@@ -55,12 +68,6 @@ typedef struct rap_level {
 
 /* Gives the level a settled operator. Collective. */
 rap_status rap_set_operator(rap_level *level, const rap_operator *a);
-
-/* Takes the arrays of another view of the same pattern. */
-void rap_point_level_at(rap_level *level, rap_view a);
-
-/* The same operator without duplicates, in the level's arena; `merge` then gives it values. */
-rap_status rap_take_given_operator(rap_level *level, const rap_operator *given, rap_product *merge);
 
 /* The values of the next level's A, from this one's. */
 void rap_compute_coarser(const rap_level *level, rap_view coarser);

@@ -7,6 +7,7 @@
 
 enum {
     DEFAULT_COARSE_ROWS = 32,
+    DEFAULT_LEVELS = 32,
     CPU_RANK_ROWS = 1000,
     GPU_RANK_ROWS = 50000,
     MAX_COARSE_ROWS = 1024,
@@ -25,6 +26,15 @@ rap_status rap_check_square(rap_context *ctx, const rap_matrix *matrix)
     return RAP_FAIL(ctx, RAP_ERROR_SHAPE_MISMATCH,
                     "the matrix is not square: it is %" PRId64 " x %" PRId64, a.rows.total,
                     a.columns.own.total);
+}
+
+rap_status rap_check_block_size(rap_context *ctx, int64_t block_size, int64_t rows)
+{
+    if (rows % block_size == 0)
+        return RAP_SUCCESS;
+    return RAP_FAIL(ctx, RAP_ERROR_SHAPE_MISMATCH,
+                    "the block size %" PRId64 " does not divide the matrix's %" PRId64 " rows%s",
+                    block_size, rows, rap_is_alone(ctx) ? "" : " on one of the ranks");
 }
 
 static rap_status check_shares(rap_context *ctx, const rap_amg_options *o)
@@ -66,20 +76,33 @@ static rap_status check_ranges(rap_context *ctx, const rap_amg_options *o)
     return check_shares(ctx, o);
 }
 
+static rap_status check_method_takes(rap_context *ctx, const rap_transfer_method *method,
+                                     const rap_amg_options *o)
+{
+    if ((o->block_size > 1 && !method->takes_blocks) || (o->near_nullspace && !method->takes_modes))
+        return RAP_FAIL(ctx, RAP_ERROR_UNSUPPORTED, "%s uses no %s; use aggregation", method->name,
+                        o->near_nullspace ? "near-nullspace" : "block size");
+    if (o->row_kinds && !method->takes_kinds)
+        return RAP_FAIL(ctx, RAP_ERROR_UNSUPPORTED, "%s uses no row_kinds; use classical AMG",
+                        method->name);
+    if (o->row_kinds && o->block_size > 1)
+        return RAP_FAIL(ctx, RAP_ERROR_INVALID_ARGUMENT,
+                        "row_kinds and a block size both say which unknown a row is; give one");
+    return RAP_SUCCESS;
+}
+
 static rap_status choose_method(rap_context *ctx, rap_view a, rap_amg_options *o)
 {
-    const bool is_system = o->block_size > 1 || o->near_nullspace;
+    const bool is_complex = rap_is_complex(a.value_type);
+    const bool has_nodes = o->block_size > 1 || o->near_nullspace;
     if (o->method == RAP_METHOD_AUTO)
-        o->method = is_system || rap_is_complex(a.value_type) ? RAP_METHOD_AGGREGATION
-                                                              : RAP_METHOD_CLASSICAL;
+        o->method = (has_nodes || is_complex) && !o->row_kinds ? RAP_METHOD_AGGREGATION
+                                                               : RAP_METHOD_CLASSICAL;
     const rap_transfer_method *method = rap_transfer_method_of(o->method);
-    if (rap_is_complex(a.value_type) && !method->takes_complex)
+    if (is_complex && !method->takes_complex)
         return RAP_FAIL(ctx, RAP_ERROR_UNSUPPORTED,
                         "%s needs a real matrix; use aggregation for a complex one", method->name);
-    if (is_system && !method->takes_systems)
-        return RAP_FAIL(ctx, RAP_ERROR_UNSUPPORTED,
-                        "%s uses no block size or near-nullspace; use aggregation", method->name);
-    return RAP_SUCCESS;
+    return check_method_takes(ctx, method, o);
 }
 
 static int32_t or_default(int32_t value, int32_t fallback)
@@ -89,17 +112,17 @@ static int32_t or_default(int32_t value, int32_t fallback)
 
 static void fill_defaults(rap_amg_options *o)
 {
+    const rap_transfer_method *method = rap_transfer_method_of(o->method);
     if (o->smoother == RAP_SMOOTHER_AUTO)
-        o->smoother = RAP_SMOOTHER_CHEBYSHEV;
-    if (!rap_smoother_method_of(o->smoother)->has_degree)
-        o->sweeps = or_default(o->sweeps, 1);
-    o->max_levels = or_default(o->max_levels, RAP_MAX_LEVELS);
+        o->smoother = method->default_smoother ? method->default_smoother : RAP_SMOOTHER_CHEBYSHEV;
+    o->sweeps = or_default(o->sweeps, rap_smoother_method_of(o->smoother)->default_sweeps);
+    o->max_levels = or_default(o->max_levels, or_default(method->default_levels, DEFAULT_LEVELS));
     o->coarse_rows = or_default(o->coarse_rows, DEFAULT_COARSE_ROWS);
     o->block_size = or_default(o->block_size, 1);
     if (o->interpolation_entries == RAP_NONE)
         o->interpolation_entries = INT32_MAX;
     if (o->strength_threshold == 0)
-        o->strength_threshold = rap_transfer_method_of(o->method)->default_threshold;
+        o->strength_threshold = method->default_threshold;
     if (o->strength_threshold == RAP_NONE)
         o->strength_threshold = 0;
     if (o->max_row_sum == 0)
@@ -141,15 +164,27 @@ static rap_status check_same_on_ranks(rap_context *ctx, const rap_amg_options *o
                               (double)o->prolongator_count,
                               (double)o->rank_rows,
                               o->aggressive_levels,
-                              o->mixed_precision};
+                              o->mixed_precision,
+                              o->row_kinds != NULL};
     return rap_check_same_numbers(ctx, "the options of the hierarchy", numbers, RAP_COUNT(numbers));
 }
 
-rap_status rap_read_amg_options(rap_context *ctx, const rap_amg_options *given, rap_view a,
-                                rap_amg_options *options)
+static void take_block_size_of(const rap_matrix *matrix, rap_amg_options *o)
 {
+    const rap_node_shape shape = matrix->blocks.shape;
+    const rap_transfer_method *method = rap_transfer_method_of(o->method);
+    if (o->block_size == 0 && shape.rows == shape.cols && !o->row_kinds &&
+        (!method || method->takes_blocks))
+        o->block_size = shape.rows;
+}
+
+rap_status rap_read_amg_options(rap_context *ctx, const rap_amg_options *given,
+                                const rap_matrix *matrix, rap_amg_options *options)
+{
+    const rap_view a = matrix->view;
     RAP_TRY(rap_read_options(ctx, given, options, sizeof *options));
     RAP_TRY(check_ranges(ctx, options));
+    take_block_size_of(matrix, options);
     RAP_TRY(choose_method(ctx, a, options));
     RAP_TRY(check_operands(ctx, a, options));
     fill_defaults(options);
@@ -158,4 +193,21 @@ rap_status rap_read_amg_options(rap_context *ctx, const rap_amg_options *given, 
     if (options->rank_rows == 0)
         options->rank_rows = ctx->on_gpu ? GPU_RANK_ROWS : CPU_RANK_ROWS;
     return check_same_on_ranks(ctx, options);
+}
+
+rap_status rap_read_other_options(rap_context *ctx, const rap_amg_options *given,
+                                  const rap_matrix *a, const rap_amg_options *chosen,
+                                  rap_amg_options *other)
+{
+    rap_amg_options asked;
+    *other = (rap_amg_options){0};
+    if (chosen->block_size == 1 || chosen->near_nullspace || chosen->prolongator_count > 0 ||
+        rap_is_complex(a->view.value_type))
+        return RAP_SUCCESS;
+    RAP_TRY(rap_read_options(ctx, given, &asked, sizeof asked));
+    if (rap_on_any_rank(ctx, asked.method != RAP_METHOD_AUTO))
+        return RAP_SUCCESS;
+    asked.struct_size = sizeof asked;
+    asked.method = RAP_METHOD_CLASSICAL;
+    return rap_read_amg_options(ctx, &asked, a, other);
 }

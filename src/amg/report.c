@@ -19,7 +19,7 @@ rap_status rap_amg_get_report(const rap_amg *amg, rap_amg_report *report)
         .method = amg->h.options.method,
         .smoother = amg->h.options.smoother,
         .reuse = amg->last_depth,
-        .bytes = (int64_t)sizeof *amg + amg->arena.bytes + amg->h.merge.arena.bytes +
+        .bytes = (int64_t)sizeof *amg + amg->arena.bytes + amg->h.intake.merge.arena.bytes +
                  amg->system.workspace.arena.bytes,
         .coarsening_seconds = amg->h.watch.seconds[RAP_PHASE_COARSENING],
         .interpolation_seconds = amg->h.watch.seconds[RAP_PHASE_INTERPOLATION],
@@ -73,8 +73,11 @@ static rap_traffic matrix_traffic(const rap_hierarchy *h, const rap_level *level
 {
     if (level->number + 1 == h->count)
         return traffic_of(&level->mirror.values, &h->coarsest.rows.values);
-    return rap_add_traffic(traffic_of(&level->mirror.values, &level->r.rows.values),
-                           rap_triple_traffic(&level->galerkin));
+    const rap_route *const *renewal = level->transfer.routes;
+    const rap_traffic own =
+        rap_add_traffic(traffic_of(&level->mirror.values, &level->r.rows.values),
+                        rap_triple_traffic(&level->galerkin));
+    return renewal[0] ? rap_add_traffic(own, traffic_of(renewal[0], renewal[1])) : own;
 }
 
 rap_status rap_amg_get_level(const rap_amg *amg, int32_t level, rap_level_report *report)

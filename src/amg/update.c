@@ -22,6 +22,16 @@ static void keep_prolongators(rap_hierarchy *h)
         update_smoother(h, number);
 }
 
+static void renew_transfer(const rap_hierarchy *h, const rap_level *level)
+{
+    h->method->renew(level);
+    if (!rap_has_own_r(&level->transfer)) {
+        rap_transpose_operator_values(h->ctx, &level->r, level->transfer.p.view);
+        rap_triple_take_p(&level->galerkin, level->transfer.p.view);
+    }
+    rap_refill_copies_of_p(level);
+}
+
 /* P needs the level's diagonal, and the next level needs P. */
 static void renew_prolongators(rap_hierarchy *h)
 {
@@ -29,12 +39,8 @@ static void renew_prolongators(rap_hierarchy *h)
         const rap_level *level = &h->levels[number];
         update_smoother(h, number);
         rap_end_phase(&h->watch, RAP_PHASE_SMOOTHER);
-        if (level->transfer.renewal) {
-            h->method->renew(level);
-            rap_transpose_operator_values(h->ctx, &level->r, level->transfer.p.view);
-            rap_triple_take_p(&level->galerkin, level->transfer.p.view);
-            rap_refill_copies_of_p(level);
-        }
+        if (level->transfer.renewal)
+            renew_transfer(h, level);
         rap_end_phase(&h->watch, RAP_PHASE_INTERPOLATION);
         rap_compute_coarser(level, level[1].op.view);
         rap_end_phase(&h->watch, RAP_PHASE_NUMERIC);

@@ -34,14 +34,25 @@ typedef struct rap_queue {
     char name[128];
 } rap_queue;
 
+/* A node is a run of this many rows, or columns. In a matrix with nodes, the entries between two
+ * nodes are all there or all missing: they form a dense block. A node's rows list their blocks in
+ * the same order, and none twice. So its values are a row-major array, a block high. */
+typedef struct rap_node_shape {
+    int32_t rows, cols;
+} rap_node_shape;
+
+/* The largest node that the hierarchy works on as one: a GPU gives each of its rows a lane. */
+enum { RAP_MOST_NODE_ROWS = 32 };
+
 /* A zero-based CSR matrix in the back end's memory. It owns nothing. */
 typedef struct rap_view {
     int64_t rows, cols, nnz;
     void *offsets, *columns, *values;
     rap_value_type value_type;
     rap_index_type index_type;
-    bool sorted;     /* every row's columns strictly increase */
-    bool may_repeat; /* false only if no row holds a column twice */
+    bool sorted;          /* every row's columns strictly increase */
+    bool may_repeat;      /* false only if no row holds a column twice */
+    rap_node_shape nodes; /* zeros, unless it is known to have them */
     /* Rows at either end that are not this rank's, or not this call's. Row sums pass over them. */
     int64_t skipped_before, skipped_after;
     int64_t origin; /* row i, if it is the rank's own, has the global index origin + i */

@@ -9,6 +9,8 @@
  *       the same, where each call has the work of some hundred rows
  *   RAP_SUM(queue, type, total, i, n, term)
  *       total = the sum of the terms, in an order that depends on n alone; waits for the result
+ *   RAP_FOR_EACH_IN_ROW(queue, rows, i, lane, call)
+ *       `call` for each row i and each of its SHORT_ROW_LANES lanes, which cannot work together
  *   RAP_FOR_EACH_ROW(queue, a, i, c, call)
  *       `call` for each row i of a, in each member of a crew c
  *   RAP_FOR_EACH_ROW_SUM(queue, kind, a, x, i, sum, call)
@@ -50,6 +52,17 @@ typedef int64_t rap_index;
 #else
 typedef void rap_value; /* pattern kernels cannot look at values */
 #endif
+
+enum { SHORT_ROW_LANES = RAP_ROW_LANES > 1 ? 8 : 1 };
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declared names and statements */
+#define RAP_FOR_EACH_IN_ROW(queue, rows, i, lane, call)                                            \
+    RAP_FOR_EACH(queue, item_, (rows)*SHORT_ROW_LANES, {                                           \
+        const int64_t i = item_ / SHORT_ROW_LANES;                                                 \
+        const int lane = (int)(item_ % SHORT_ROW_LANES);                                           \
+        call;                                                                                      \
+    })
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* A rap_view with its types. */
 typedef struct csr {

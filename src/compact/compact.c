@@ -1,6 +1,7 @@
 #include "compact/compact.h"
 
 #include "core/base.h"
+#include "core/nodes.h"
 
 /* With more slots than this for each entry, a copy is no smaller than the CSR. */
 enum { MOST_SLOTS_PER_ENTRY = 2 };
@@ -73,6 +74,7 @@ rap_status rap_plan_compact(rap_arena *arena, rap_view a, rap_compact_request re
 {
     const bool is_single = rap_is_single(a.value_type);
     *compact = (rap_compact){.block_sums = rap_allocate(arena, blocks_of(a), RAP_PARTIAL_BYTES),
+                             .is_made = true,
                              .is_exact = request.is_exact || is_single};
     const bool has_32_bit_indices = a.rows <= MOST_INDICES && a.cols <= MOST_INDICES;
     if (arena->status != RAP_SUCCESS || request.saves_memory || !has_32_bit_indices)
@@ -91,12 +93,25 @@ rap_status rap_plan_compact(rap_arena *arena, rap_view a, rap_compact_request re
     return status;
 }
 
+rap_status rap_plan_node_copy(rap_arena *arena, rap_view a, bool is_made, bool has_heads,
+                              rap_compact *compact)
+{
+    *compact = (rap_compact){.is_made = is_made, .is_exact = true};
+    if (has_heads)
+        compact->nodes.heads = rap_allocate(arena, a.nnz, rap_value_size(a.value_type) / 2);
+    return rap_node_pattern(arena, a, &compact->nodes.pattern);
+}
+
 void rap_fill_compact(rap_context *ctx, const rap_compact *compact, rap_view a,
                       rap_row_totals totals)
 {
-    if (compact->slices.blocks)
+    if (!rap_is_compact(compact))
+        return;
+    if (compact->nodes.pattern.offsets)
+        value_kernels(ctx, a)->fill_heads(&ctx->queue, a, compact->nodes.heads, totals);
+    else if (compact->slices.blocks)
         value_kernels(ctx, a)->fill_values(&ctx->queue, a, compact->slices, totals);
-    else if (rap_is_compact(compact) && (totals.sums || totals.sizes))
+    else if (totals.sums || totals.sizes)
         value_kernels(ctx, a)->total_rows(&ctx->queue, a, totals);
 }
 
@@ -104,7 +119,9 @@ void rap_pass_rows(rap_context *ctx, const rap_compact *compact, rap_view a, rap
 {
     const rap_compact_value_kernels *kernels = value_kernels(ctx, a);
     const rap_link link = rap_link_of(compact, a, pass);
-    if (rap_serves(compact, pass))
+    if (compact->nodes.pattern.offsets)
+        kernels->node_pass(&ctx->queue, a, compact->nodes, pass);
+    else if (rap_serves(compact, pass))
         kernels->compact_pass(&ctx->queue, &link);
     else
         kernels->csr_pass(&ctx->queue, a, pass);

@@ -8,9 +8,11 @@
 /* All zeros is none, and passes then take the CSR as it comes. */
 typedef struct rap_compact {
     rap_slices slices;
-    void *block_sums;
+    rap_node_copy nodes; /* in place of the slices */
+    void *block_sums;    /* NULL with nodes */
     /* If asked for, on the CPU: the greatest distance of an entry from the diagonal. */
     int64_t reach;
+    bool is_made;  /* false for nothing, and for a node pattern alone */
     bool is_exact; /* it serves passes that are not rounded too */
 } rap_compact;
 
@@ -25,18 +27,24 @@ typedef struct rap_compact_request {
 rap_status rap_plan_compact(rap_arena *arena, rap_view a, rap_compact_request request,
                             rap_compact *compact);
 
+/* For a matrix with nodes, of up to RAP_MOST_NODE_ROWS either way. Its passes read the node pattern
+ * from now on. With `is_made` it counts as a copy, and may be rounded. */
+rap_status rap_plan_node_copy(rap_arena *arena, rap_view a, bool is_made, bool has_heads,
+                              rap_compact *compact);
+
 static inline bool rap_is_compact(const rap_compact *compact)
 {
-    return compact->block_sums != NULL;
+    return compact->is_made;
 }
 
 /* Takes a's current values and writes their totals, if it is compact. */
 void rap_fill_compact(rap_context *ctx, const rap_compact *compact, rap_view a,
                       rap_row_totals totals);
 
+/* Whether compact_pass runs the pass, and so gives its dot product. */
 static inline bool rap_serves(const rap_compact *compact, rap_pass pass)
 {
-    return rap_is_compact(compact) && (pass.is_rounded || compact->is_exact);
+    return compact->block_sums && (pass.is_rounded || compact->is_exact);
 }
 
 /* Takes the rows that `a` does not skip: from the copy if that serves, and else from the CSR. */

@@ -83,10 +83,19 @@ typedef struct rap_pass {
     const void *b, *scales, *y;
     void *result;
     double step, keep, recall;
+    int32_t scaled_rows; /* if not 0, `scales` has a row-major matrix for each node of this size */
     bool is_rounded;     /* a compact A is taken without its tails */
     bool is_scratch;     /* only the next pass reads the result, which so need not be stored */
     const void *partner; /* if not NULL, a compact pass also sums conj(partner) * result */
 } rap_pass;
+
+/* The copy of a matrix with nodes: its node pattern, and the heads of its values in their own
+ * order. Without heads, a rounded pass makes them as it goes. An exact one reads the matrix's
+ * values. */
+typedef struct rap_node_copy {
+    rap_view pattern;
+    uint32_t *heads;
+} rap_node_copy;
 
 /* A pass with its matrix. Without entries in `a`, its A is zero. */
 typedef struct rap_link {
@@ -111,7 +120,8 @@ typedef struct rap_row_totals {
     void *sums, *sizes;
 } rap_row_totals;
 
-/* A pass takes the rows that `a` does not skip. In a compact one, they are whole blocks. */
+/* A pass takes the rows that `a` does not skip. In a compact one, they are whole blocks or
+ * nodes. Only node_pass and empty_pass take scaled rows. */
 typedef struct rap_compact_value_kernels {
     void (*fill_values)(rap_queue *queue, rap_view a, rap_slices slices, rap_row_totals totals);
     void (*total_rows)(rap_queue *queue, rap_view a, rap_row_totals totals);
@@ -121,6 +131,8 @@ typedef struct rap_compact_value_kernels {
     /* Gives the bits that the passes would one by one, with less traffic. No row is skipped. */
     void (*run_links)(rap_queue *queue, const rap_links *links);
     rap_scalar (*add_block_sums)(rap_queue *queue, int64_t blocks, const void *block_sums);
+    void (*fill_heads)(rap_queue *queue, rap_view a, uint32_t *heads, rap_row_totals totals);
+    void (*node_pass)(rap_queue *queue, rap_view a, rap_node_copy copy, rap_pass pass);
 } rap_compact_value_kernels;
 
 extern const rap_compact_pattern_kernels *const rap_compact_pattern_tables[2][RAP_INDEX_TYPES];

@@ -22,7 +22,26 @@ typedef struct rap_core_pattern_kernels {
     /* Writes t's pattern, and for each of its entries the offset of the same entry in a. */
     void (*transpose)(rap_queue *queue, rap_view a, rap_view t, void *sources, void *scratch);
     size_t (*transpose_bytes)(rap_queue *queue, rap_view a);
+
+    /* See nodes.h. `a` has no duplicates for the first, and has nodes for the second. */
+    bool (*has_whole_blocks)(rap_queue *queue, rap_view a, rap_node_shape shape);
+    void (*contract_nodes)(rap_queue *queue, rap_view a, rap_view pattern);
+    void (*expand_offsets)(rap_queue *queue, rap_view pattern, rap_node_shape shape, rap_view a);
+    void (*expand_columns)(rap_queue *queue, rap_view pattern, rap_node_shape shape, rap_view a);
+    /* With column j of `a` renumbered to new_columns[j]: for each node of `size` rows, the node of
+     * each of its entries; and each entry's offset in a sorted pattern that has them all. */
+    void (*list_nodes)(rap_queue *queue, rap_view a, int32_t size, const void *new_columns,
+                       rap_view list);
+    void (*find_places)(rap_queue *queue, rap_view a, const void *new_columns, rap_view full,
+                        void *places);
 } rap_core_pattern_kernels;
+
+/* Values that lie block by block, as block CSR has them. */
+typedef struct rap_packed_blocks {
+    rap_node_shape shape;
+    bool is_row_major; /* within a block */
+    void *values;
+} rap_packed_blocks;
 
 /* Element (i, j) of a dense matrix is values[i * row_stride + j * col_stride]. */
 typedef struct rap_strided {
@@ -34,6 +53,10 @@ typedef struct rap_core_value_kernels {
     /* to[k] = from[sources[k]], conjugated if asked. */
     void (*gather)(rap_queue *queue, int64_t n, const void *from, const void *sources,
                    bool conjugated, void *to);
+    /* to[places[k]] += a.values[k], in order. */
+    void (*scatter)(rap_queue *queue, rap_view a, const void *places, void *to);
+    /* Copies the blocks into a's values, or a's values into the blocks. */
+    void (*exchange_blocks)(rap_queue *queue, rap_packed_blocks blocks, bool to_blocks, rap_view a);
     /* to = alpha * x + beta * y. `to` may be x or y; with y NULL that term is absent. */
     void (*combine)(rap_queue *queue, int64_t n, rap_scalar alpha, const void *x, rap_scalar beta,
                     const void *y, void *to);

@@ -80,8 +80,24 @@ void rap_matrix_set_borrowed(rap_matrix *matrix, const rap_csr *csr)
     matrix->mirrored = csr->memory != matrix->ctx->memory;
 }
 
+static void unpack_blocks(rap_context *ctx, const void *from, rap_packed_blocks blocks, rap_view a)
+{
+    if (from != blocks.values)
+        rap_upload(ctx, blocks.values, from, rap_values_bytes(a));
+    rap_core_values(ctx, a)->exchange_blocks(&ctx->queue, blocks, false, a);
+}
+
+void rap_pack_blocks(rap_context *ctx, rap_view a, rap_packed_blocks blocks, void *to)
+{
+    rap_core_values(ctx, a)->exchange_blocks(&ctx->queue, blocks, true, a);
+    if (to != blocks.values)
+        rap_download(ctx, to, blocks.values, rap_values_bytes(a));
+}
+
 rap_view rap_matrix_fetch(const rap_matrix *matrix)
 {
+    if (matrix->borrowed_blocks)
+        unpack_blocks(matrix->ctx, matrix->borrowed_blocks, matrix->blocks, matrix->view);
     if (matrix->mirrored)
         rap_upload(matrix->ctx, matrix->view.values, matrix->borrowed.values,
                    rap_values_bytes(matrix->view));
@@ -90,6 +106,8 @@ rap_view rap_matrix_fetch(const rap_matrix *matrix)
 
 void rap_matrix_publish(rap_matrix *matrix)
 {
+    if (matrix->borrowed_blocks)
+        rap_pack_blocks(matrix->ctx, matrix->view, matrix->blocks, matrix->borrowed_blocks);
     if (matrix->mirrored)
         rap_download(matrix->ctx, matrix->borrowed.values, matrix->view.values,
                      rap_values_bytes(matrix->view));
@@ -119,11 +137,18 @@ static rap_csr describe(const rap_matrix *matrix)
                      .memory = matrix->ctx->memory};
 }
 
+static rap_csr describe_current(const rap_matrix *matrix)
+{
+    if (matrix->borrowed_blocks)
+        (void)rap_matrix_fetch(matrix);
+    return describe(matrix);
+}
+
 rap_status rap_matrix_get_csr(const rap_matrix *matrix, rap_csr *csr)
 {
     if (!matrix)
         return RAP_ERROR_NULL_HANDLE;
-    const rap_csr described = describe(matrix);
+    const rap_csr described = describe_current(matrix);
     return rap_write_struct(matrix->ctx, "csr", &described, sizeof described, csr);
 }
 
@@ -168,7 +193,9 @@ rap_footprint rap_csr_footprint(const char *name, const rap_csr *csr)
 
 rap_footprint rap_matrix_footprint(const char *name, const rap_matrix *matrix)
 {
-    const rap_csr csr = matrix ? describe(matrix) : (rap_csr){0};
+    rap_csr csr = matrix ? describe(matrix) : (rap_csr){0};
+    if (matrix && matrix->borrowed_blocks)
+        csr.values = matrix->borrowed_blocks;
     return rap_csr_footprint(name, &csr);
 }
 
@@ -279,7 +306,7 @@ rap_status rap_export_pattern_beside(rap_context *ctx, rap_view a, const char *n
 rap_status rap_export_arrays(const rap_matrix *matrix, rap_csr to)
 {
     rap_context *ctx = matrix->ctx;
-    const rap_csr from = describe(matrix);
+    const rap_csr from = describe_current(matrix);
     RAP_TRY(rap_check_types(ctx, "csr", rap_view_of_csr(&to), matrix->view));
     if (to.rows != from.rows || to.cols != from.cols || to.nnz != from.nnz)
         return RAP_FAIL(ctx, RAP_ERROR_SHAPE_MISMATCH,
@@ -311,6 +338,10 @@ rap_status rap_matrix_set_values(rap_matrix *matrix, const void *values, rap_mem
 {
     if (!matrix)
         return RAP_ERROR_NULL_HANDLE;
+    if (matrix->borrowed_blocks)
+        return RAP_FAIL(
+            matrix->ctx, RAP_ERROR_UNSUPPORTED,
+            "the matrix was made from block CSR; write into the values that it borrows");
     const rap_csr to = describe(matrix);
     RAP_TRY(rap_check_array(matrix->ctx, "values", values, to.nnz, memory));
     if (values != to.values)

@@ -22,6 +22,9 @@ struct rap_matrix {
     rap_pattern_id id;
     rap_csr borrowed; /* the caller's arrays; struct_size is 0 if there are none */
     bool mirrored;    /* view.values is a device copy of borrowed.values */
+    /* If it was made from block CSR: the caller's values, which `blocks` has too or mirrors. */
+    void *borrowed_blocks;
+    rap_packed_blocks blocks;
     /* If its rows are spread over several ranks; the view then has this rank's. Else NULL. */
     const struct rap_operator *spread;
 };
@@ -104,6 +107,10 @@ bool rap_shares_indices(const rap_footprint *output, const rap_footprint *inputs
  * hold the right indices already. `name` is the descriptor's. */
 rap_status rap_export_pattern_beside(rap_context *ctx, rap_view a, const char *name,
                                      const rap_csr *csr, const rap_footprint *inputs, int count);
+
+/* Writes a's values into the blocks, and from there to `to` if that is another array, on the host.
+ */
+void rap_pack_blocks(rap_context *ctx, rap_view a, rap_packed_blocks blocks, void *to);
 
 /* The view with the caller's current values; and the reverse, after writing into the view. */
 rap_view rap_matrix_fetch(const rap_matrix *matrix);

@@ -27,6 +27,8 @@ const char *rap_method_name(int method)
         return "aggregation";
     case RAP_METHOD_PLAIN_AGGREGATION:
         return "plain-aggregation";
+    case RAP_METHOD_AIR:
+        return "air";
     }
     return NULL;
 }
@@ -42,6 +44,8 @@ const char *rap_smoother_name(int smoother)
         return "chebyshev";
     case RAP_SMOOTHER_GAUSS_SEIDEL:
         return "gauss-seidel";
+    case RAP_SMOOTHER_FC_JACOBI:
+        return "fc-jacobi";
     }
     return NULL;
 }

@@ -96,6 +96,7 @@ rap_status rap_transpose_into(rap_context *ctx, rap_view a, rap_transpose *t)
     kernels->transpose(&ctx->queue, a, t->view, t->sources, space);
     t->view.sorted = !a.may_repeat;
     t->view.may_repeat = a.may_repeat;
+    t->view.nodes = (rap_node_shape){a.nodes.cols, a.nodes.rows};
     rap_release_all(&scratch);
     return RAP_SUCCESS;
 }

@@ -168,6 +168,8 @@ static rap_status extend(rap_arena *arena, rap_arena *scratch, const rap_operato
     RAP_TRY(fetch_pattern(arena, scratch, &f));
     RAP_TRY(widen_space(arena, scratch, &a->columns, &f, &result->columns));
     result->view = rap_view_like(a->view, 0, rap_local_size(&result->columns));
+    /* Only a left factor with nodes relies on these, and it wants whole nodes. */
+    result->view.nodes = a->view.nodes;
     RAP_TRY(lay_out(arena, scratch, &f, &result->view, &columns));
     const int64_t lower = lower_entries(&f);
     rap_local_indices(&result->columns, rap_host_numbers(f.columns, lower), 0, columns, 0);

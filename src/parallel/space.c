@@ -140,6 +140,18 @@ rap_status rap_connect(rap_arena *arena, size_t most_bytes, rap_space *space)
                           &space->halo);
 }
 
+rap_status rap_make_run_space(rap_arena *arena, rap_partition own, int64_t first, int64_t count,
+                              rap_space *space)
+{
+    int64_t *run = rap_allocate_host(arena, count, sizeof *run);
+    RAP_TRY(arena->status);
+    for (int64_t i = 0; i < count; i++)
+        run[i] = first + i;
+    RAP_TRY(rap_make_space(arena, own, rap_host_numbers(run, count), space));
+    rap_release(arena, run);
+    return rap_connect(arena, 0, space);
+}
+
 void *rap_allocate_around(rap_arena *arena, const rap_space *space, size_t bytes, const void *own)
 {
     return rap_ghost_count(space) ? rap_allocate(arena, rap_local_size(space), bytes) : (void *)own;

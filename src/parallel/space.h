@@ -58,6 +58,10 @@ rap_status rap_make_space(rap_arena *arena, rap_partition own, rap_host_array in
  * more. */
 rap_status rap_connect(rap_arena *arena, size_t most_bytes, rap_space *space);
 
+/* Collective: the connected space of a partition and the `count` indices from `first` on. */
+rap_status rap_make_run_space(rap_arena *arena, rap_partition own, int64_t first, int64_t count,
+                              rap_space *space);
+
 /* Collective: fills the ghosts of an array with an item of `bytes` for each local index. */
 static inline rap_status rap_share(rap_context *ctx, const rap_space *space, size_t bytes,
                                    void *array)

@@ -8,12 +8,6 @@ void rap_triple_reset(rap_context *ctx, rap_triple_product *plan)
     *plan = (rap_triple_product){.arena = {.ctx = ctx}};
 }
 
-/* Whether the numeric stage looks at the columns of B and C. */
-static bool reads_columns(const rap_product *product)
-{
-    return !product->layout.schedule || product->layout.has_long_rows;
-}
-
 static void release_columns(rap_arena *arena, rap_view *a)
 {
     rap_release(arena, a->columns);
@@ -44,7 +38,7 @@ static void release_unread_columns(rap_triple_product *plan, rap_arena *arena, r
         plan->ac.columns = NULL;
     else
         rap_move_block(arena, plan->ac.columns, &plan->arena);
-    if (reads_columns(&plan->first) || reads_columns(&plan->second))
+    if (rap_reads_columns(&plan->first) || rap_reads_columns(&plan->second))
         return;
     release_columns(&plan->arena, &plan->ap);
     release_columns(&plan->arena, &plan->p_rows.view);
@@ -101,7 +95,7 @@ void rap_triple_compute(const rap_triple_product *plan, rap_view r, rap_view a, 
 rap_csrgemm_report rap_triple_report(const rap_triple_product *plan)
 {
     return (rap_csrgemm_report){
-        .products = plan->first.layout.products + plan->second.layout.products,
+        .products = rap_multiplications(&plan->first) + rap_multiplications(&plan->second),
         .plan_bytes = plan->arena.bytes + plan->first.arena.bytes + plan->second.arena.bytes,
         .schedule_bytes = plan->first.schedule_bytes + plan->second.schedule_bytes,
     };

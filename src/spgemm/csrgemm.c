@@ -238,7 +238,7 @@ rap_status rap_csrgemm_get_report(const rap_csrgemm_info *info, rap_csrgemm_repo
     if (info->stage == RAP_STAGE_EMPTY)
         return RAP_FAIL(info->ctx, RAP_ERROR_STAGE_ORDER, "a report needs the nnz stage first");
     const rap_csrgemm_report filled = {
-        .products = info->product.layout.products,
+        .products = rap_multiplications(&info->product),
         .nnz = info->c.nnz,
         .plan_bytes = info->transposes.bytes + info->result.bytes + info->product.arena.bytes,
         .schedule_bytes = info->product.schedule_bytes,

@@ -36,6 +36,23 @@ typedef struct rap_product_layout {
     int b_width; /* CPU: the entries of a row of B that kernels take at a time */
 } rap_product_layout;
 
+/* A block of A is rows x inner, and one of B inner x cols. */
+typedef struct rap_block_sizes {
+    int32_t rows, inner, cols;
+} rap_block_sizes;
+
+/* In the numeric stage, the node patterns get the values of their matrices. */
+typedef struct rap_block_plan {
+    rap_block_sizes sizes;
+    rap_operands patterns;
+    rap_view c;
+    int64_t products, longest_row; /* in blocks */
+    /* The schedule, which may be NULL: for each product, the place of its block in its row of C;
+     * and where each row's places start. With it, B and C need no columns. */
+    uint16_t *slots;
+    int64_t *first_slots;
+} rap_block_plan;
+
 /* The cells of cut_tiles. */
 enum { RAP_CELL_LARGEST_TILE, RAP_CELL_LONG_ROWS, RAP_TILE_CELLS };
 
@@ -66,6 +83,9 @@ typedef struct rap_spgemm_pattern_kernels {
     /* May be NULL. Else fill_rows leaves the schedule to this, and comes before its memory. */
     void (*write_schedule)(rap_queue *queue, const rap_operands *in,
                            const rap_product_layout *layout, rap_view c, void *workspace);
+    /* Writes each row's products into first_slots; and, once they are scanned, the slots. */
+    void (*count_slots)(rap_queue *queue, const rap_block_plan *plan);
+    void (*write_slots)(rap_queue *queue, const rap_block_plan *plan);
 } rap_spgemm_pattern_kernels;
 
 typedef struct rap_spgemm_value_kernels {
@@ -78,6 +98,8 @@ typedef struct rap_spgemm_value_kernels {
     bool (*fill_and_multiply)(rap_queue *queue, const rap_operands *in,
                               const rap_product_layout *layout, rap_scalar alpha, rap_view *c,
                               void *workspace);
+    /* As `multiply`. */
+    void (*multiply_blocks)(rap_queue *queue, const rap_block_plan *plan, rap_scalar alpha);
     /* c += beta * d, for a sorted c whose pattern includes d's. */
     void (*add)(rap_queue *queue, rap_scalar beta, rap_view d, rap_view c);
 } rap_spgemm_value_kernels;

@@ -69,28 +69,32 @@ START_TEST(bad_setup_options_are_refused)
     const rap_matrix *const own[] = {new_plain_matrix(ctx, identity_matrix(ROWS - 1)), NULL};
     const rap_dense *too_short = new_vector(ctx, RAP_VALUE_DOUBLE, 7, ones(7), WRAP_HOST);
     const rap_dense *nans = new_vector(ctx, RAP_VALUE_DOUBLE, ROWS, NULL, WRAP_HOST);
+    const int32_t kinds[ROWS] = {0};
     const rap_status range = RAP_ERROR_INVALID_ARGUMENT;
     const struct {
         rap_amg_options options;
         rap_status status;
         const char *cause;
     } cases[] = {
-        {{.method = 4}, RAP_ERROR_INVALID_ENUM, "method"},
-        {{.smoother = 4}, RAP_ERROR_INVALID_ENUM, "smoother"},
+        {{.method = 5}, RAP_ERROR_INVALID_ENUM, "method"},
+        {{.smoother = 5}, RAP_ERROR_INVALID_ENUM, "smoother"},
         {{.cycle = 3}, RAP_ERROR_INVALID_ENUM, "cycle"},
         {{.sweeps = 17}, range, "sweeps"},
-        {{.max_levels = 33}, range, "max_levels"},
+        {{.max_levels = 61}, range, "max_levels"},
         {{.coarse_rows = 1025}, range, "coarse_rows"},
         {{.strength_threshold = 1.5}, range, "strength_threshold"},
         {{.strength_threshold = NAN}, range, "strength_threshold"},
         {{.max_row_sum = -2}, range, "max_row_sum"},
         {{.interpolation_entries = -2}, range, "interpolation_entries"},
         {{.aggressive_levels = -2}, range, "aggressive_levels"},
-        {{.aggressive_levels = 33}, range, "aggressive_levels"},
+        {{.aggressive_levels = 61}, range, "aggressive_levels"},
         {{.mixed_precision = 3}, RAP_ERROR_INVALID_ENUM, "mixed_precision"},
         {{.plan_budget = -2}, RAP_ERROR_INVALID_SIZE, "plan_budget"},
         {{.block_size = -2}, range, "block_size"},
         {{.block_size = 3}, RAP_ERROR_SHAPE_MISMATCH, "block"},
+        {{.method = RAP_METHOD_AIR, .block_size = 2}, RAP_ERROR_UNSUPPORTED, "block size"},
+        {{.method = RAP_METHOD_AGGREGATION, .row_kinds = kinds}, RAP_ERROR_UNSUPPORTED, "kinds"},
+        {{.row_kinds = kinds, .block_size = 2}, range, "give one"},
         {{.near_nullspace = too_short}, RAP_ERROR_SHAPE_MISMATCH, "near"},
         {{.near_nullspace = nans}, RAP_ERROR_NOT_FINITE, ""},
         {{.prolongator_count = 1}, RAP_ERROR_NULL_POINTER, "prolongators"},

@@ -7,6 +7,9 @@ Suite *test_suite(void)
     add_interpolation_tests(add_case(suite, "interpolation"));
     add_cycle_tests(add_case(suite, "cycle"));
     add_aggressive_tests(add_case(suite, "aggressive"));
+    add_node_tests(add_case(suite, "node"));
+    add_unknown_tests(add_case(suite, "unknown"));
+    add_air_tests(add_case(suite, "air"));
     add_copy_tests(add_case(suite, "copy"));
     add_large_level_tests(add_case(suite, "large_level"));
     add_solve_tests(add_case(suite, "solve"));

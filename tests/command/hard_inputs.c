@@ -100,6 +100,26 @@ START_TEST(auto_rebuilds_after_each_step_that_fails)
     ck_assert_int_le(failures, 2);
 }
 
+START_TEST(row_kinds_and_air_reach_the_library)
+{
+    const char *by_block =
+        run(DONE, "rapamg solve elasticity:1x2x2 --method classical --block-size 3 "
+                  "--coarse-rows 8 --json")
+            .out;
+    (void)scratch_file("kinds.txt",
+                       "4 0 -1 4 0 -1 4 0 -1 4 0 -1 4 0 -1 4 0 -1 4 0 -1 4 0 -1 4 0 -1\n");
+    const char *json =
+        run(DONE, "rapamg solve elasticity:1x2x2 --row-kinds kinds.txt --coarse-rows 8 --json").out;
+    assert_json(json, "method", "\"classical\"");
+    assert_json(json, "steps.0.residual", json_at(by_block, "steps.0.residual"));
+    (void)scratch_file("half.txt", "0\n0.5\n0\n1\n");
+    assert_contains(run(BAD_INPUT, "rapamg solve poisson5:2 --row-kinds half.txt").err, "0.5");
+    json = run(DONE,
+               "rapamg solve supg:12 --method air --update supg:12,time=0.01 --reuse auto --json")
+               .out;
+    assert_json(json, "steps.1.kind", "\"weights\"");
+}
+
 void add_hard_input_tests(Suite *suite)
 {
     TCase *tests = add_case(suite, "hard");
@@ -107,6 +127,7 @@ void add_hard_input_tests(Suite *suite)
     tcase_add_test(tests, without_one_the_message_names_the_flag);
     tcase_add_test(tests, the_norm_and_the_baseline_reach_the_library);
     tcase_add_test(tests, a_rebuild_that_is_due_is_said_or_done);
+    tcase_add_test(tests, row_kinds_and_air_reach_the_library);
     tcase_add_test(tests, auto_takes_another_size);
     tcase_add_loop_test(tests, auto_rebuilds_after_each_step_that_fails, 0, test_size(1, 0));
 }

@@ -15,6 +15,22 @@ static rap_status copy_matrix(job *j)
                       : rap_matrix_wrap(j->h.ctx, &csr, &j->matrix);
 }
 
+static rap_status multiply_blocks(job *j)
+{
+    const int32_t offsets[] = {0, 2, 3};
+    const int32_t columns[] = {1, 0, 1};
+    const double values[12] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 1, 2, 3};
+    const rap_bsr bsr = {
+        sizeof bsr, 2, 2, 3, (void *)offsets, (void *)columns, (void *)values, .block_height = 2};
+    rap_matrix *a = NULL;
+    rap_status status = rap_matrix_wrap_bsr(j->h.ctx, &bsr, &a);
+    const rap_csrgemm_terms terms = {sizeof terms, &ONE, a, a, &ONE, a, .op_a = RAP_OP_NONE};
+    if (status == RAP_SUCCESS)
+        status = rap_csrgemm(j->h.ctx, &terms, j->info, &j->matrix);
+    rap_matrix_destroy(a);
+    return status;
+}
+
 static rap_status transpose(job *j)
 {
     return rap_matrix_transpose(j->h.matrix, RAP_OP_TRANSPOSE, &j->matrix);
@@ -65,12 +81,16 @@ static const operation OPERATIONS[] = {
     {.run = multiply},
     {multiply, .variant = 1},
     {.run = multiply_in_stages},
+    {.run = multiply_blocks},
     {.run = triple_product},
     {.run = make_modes},
     {.run = interpolate},
     {set_up, 0, {.method = RAP_METHOD_CLASSICAL}},
     {set_up, 0, {.method = RAP_METHOD_AGGREGATION, .smoother = RAP_SMOOTHER_GAUSS_SEIDEL}},
     {set_up, 0, {.aggressive_levels = 1, .mixed_precision = RAP_MIXED_ON}},
+    {set_up, 0, {.method = RAP_METHOD_CLASSICAL, .block_size = 2}},
+    {set_up, 0, {.method = RAP_METHOD_AIR, .max_levels = 3}},
+    {set_up, 0, {.block_size = 2, .mixed_precision = RAP_MIXED_ON}},
     {set_up, 0, {.prolongator_count = 1, .max_levels = 2}},
     {update, RAP_REUSE_GALERKIN, {.method = RAP_METHOD_CLASSICAL}},
     {update, RAP_REUSE_WEIGHTS, {.method = RAP_METHOD_AGGREGATION}},
@@ -149,7 +169,7 @@ static bool fail_allocation(test_allocator *allocator, int n, const operation *o
 START_TEST(each_allocation_may_fail)
 {
     const operation *op = &OPERATIONS[_i];
-    const host_matrix a = diffusion(test_size(12, 5), 0);
+    const host_matrix a = diffusion(test_size(12, 6), 0);
     test_allocator *allocator = new_allocator();
     rap_context *ctx = new_context_with(allocator_options(allocator));
     job clean = new_job(ctx, a, op);

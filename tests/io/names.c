@@ -8,8 +8,8 @@ static const struct {
     const char *names[MOST_NAMES];
 } enums[] = {
     {rap_backend_name, {"auto", "cpu", "gpu"}},
-    {rap_method_name, {"auto", "classical", "aggregation", "plain-aggregation"}},
-    {rap_smoother_name, {"auto", "l1-jacobi", "chebyshev", "gauss-seidel"}},
+    {rap_method_name, {"auto", "classical", "aggregation", "plain-aggregation", "air"}},
+    {rap_smoother_name, {"auto", "l1-jacobi", "chebyshev", "gauss-seidel", "fc-jacobi"}},
     {rap_cycle_name, {"v", "w", "f"}},
     {rap_mixed_precision_name, {"auto", "on", "off"}},
     {rap_reuse_name, {"galerkin", "weights", "rebuild", "auto"}},

@@ -247,6 +247,29 @@ START_TEST(a_problem_is_told_from_a_file)
                   RAP_ERROR_INVALID_ARGUMENT, "no coordinates");
 }
 
+/* Both are consistent, so away from the edge they map u = x and u = y to the wind. The elements
+ * weigh that with a cell's area. */
+START_TEST(transport_has_its_wind)
+{
+    enum { SIDE = 39 };
+    const char *name = _i % 2 ? "supg" : "upwind";
+    const bool swirls = _i / 2;
+    const char *spec = text_of("%s:%d,swirl=%d,time=%g", name, SIDE, swirls, swirls ? 0 : 0.25);
+    const host_matrix a = generated(spec);
+    const number *position = coordinates_of(spec);
+    const double weight = _i % 2 ? pow(SIDE + 1, -2) : 1;
+    const number *found[] = {reference_spmv(a, position), reference_spmv(a, position + a.rows)};
+    for (int64_t i = SIDE; i < a.rows - SIDE; i++) {
+        const double x = 2 * creal(position[i]) - 1;
+        const double y = 2 * creal(position[a.rows + i]) - 1;
+        const double wind[] = {swirls ? 2 * y * (1 - x * x) : -0.5,
+                               swirls ? -2 * x * (1 - y * y) : sqrt(0.75)};
+        for (int d = 0; d < 2 && i % SIDE > 0 && i % SIDE < SIDE - 1; d++)
+            ck_assert_double_eq_tol(creal(found[d][i]) / weight, wind[d], _i == 3 ? 0.15 : 1e-9);
+    }
+    assert_same_pattern(generated(text_of("%s:%d,time=0.6", name, SIDE)), a);
+}
+
 void add_problem_tests(Suite *suite)
 {
     TCase *tests = add_case(suite, "problems");
@@ -254,6 +277,7 @@ void add_problem_tests(Suite *suite)
     tcase_add_loop_test(tests, the_matrix_is_symmetric_positive_definite, 0, COUNT(definite));
     tcase_add_test(tests, the_coefficient_has_its_contrast_and_moves_on_a_fixed_pattern);
     tcase_add_test(tests, elasticity_has_the_energy_of_a_uniform_strain_and_none_for_rotation);
+    tcase_add_loop_test(tests, transport_has_its_wind, 0, 4);
     tcase_add_test(tests, the_mesh_has_uneven_rows);
     tcase_add_test(tests, a_random_matrix_has_its_shape_and_density);
     tcase_add_test(tests, a_power_law_graph_is_symmetric_and_has_hubs);

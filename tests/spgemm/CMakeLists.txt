@@ -1,6 +1,6 @@
 rap_add_test(spgemm SOURCES
-  errors.c galerkin.c hubs.c overlap.c plans.c product.c properties.c row_shapes.c schedules.c
-  suite.c)
+  blocks.c errors.c galerkin.c hubs.c overlap.c plans.c product.c properties.c row_shapes.c
+  schedules.c suite.c)
 # The kernels for narrower instruction sets, whatever this machine has.
 foreach(hidden AVX512F AVX2)
   add_test(NAME spgemm.cpu_without_${hidden} COMMAND test_spgemm)

@@ -11,5 +11,6 @@ Suite *test_suite(void)
     add_error_tests(add_case(suite, "error"));
     add_overlap_tests(add_case(suite, "overlap"));
     add_galerkin_tests(add_case(suite, "galerkin"));
+    add_block_tests(add_case(suite, "block"));
     return suite;
 }

@@ -11,5 +11,6 @@ void add_plan_tests(TCase *tests);
 void add_error_tests(TCase *tests);
 void add_overlap_tests(TCase *tests);
 void add_galerkin_tests(TCase *tests);
+void add_block_tests(TCase *tests);
 
 #endif

@@ -22,19 +22,6 @@ static void upload_full_pattern(rap_context *ctx, rap_view inverse, void *staged
     rap_upload(ctx, inverse.columns, staged, rap_columns_bytes(inverse));
 }
 
-/* A rank without rows wants no ghosts. */
-static rap_status plan_whole_space(rap_arena *arena, rap_partition own, rap_space *space)
-{
-    const int64_t n = own.count > 0 ? own.total : 0;
-    int64_t *all = rap_allocate_host(arena, n, sizeof *all);
-    RAP_TRY(arena->status);
-    for (int64_t i = 0; i < n; i++)
-        all[i] = i;
-    RAP_TRY(rap_make_space(arena, own, rap_host_numbers(all, n), space));
-    rap_release(arena, all);
-    return rap_connect(arena, 0, space);
-}
-
 static void download_pattern(rap_context *ctx, rap_view a, rap_coarsest *coarsest)
 {
     const size_t width = rap_column_size(a.index_type);
@@ -63,7 +50,9 @@ static rap_status allocate_inverse(rap_arena *arena, const rap_operator *a, rap_
 rap_status rap_coarsest_setup(rap_level *level, rap_coarsest *coarsest)
 {
     rap_arena *arena = &level->arena;
-    RAP_TRY(plan_whole_space(arena, level->op.rows, &coarsest->inverse.columns));
+    const rap_partition own = level->op.rows;
+    RAP_TRY(rap_make_run_space(arena, own, 0, own.count > 0 ? own.total : 0,
+                               &coarsest->inverse.columns));
     RAP_TRY(rap_extend(arena, &level->op, &coarsest->inverse.columns, &coarsest->rows));
     const rap_view a = rap_extended(&coarsest->rows, level->op.view);
     const int64_t n = a.rows;

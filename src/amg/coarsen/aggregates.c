@@ -1,6 +1,7 @@
 /* Groups a level's nodes into aggregates. */
 #include "amg/coarsen/coarsen.h"
 #include "amg/labels.h"
+#include "parallel/nodes.h"
 
 #include <math.h>
 
@@ -44,17 +45,49 @@ static size_t real_size_of(rap_view a)
     return rap_is_single(a.value_type) ? sizeof(float) : sizeof(double);
 }
 
-static rap_status find_node_strengths(rap_arena *arena, const rap_level *level, rap_nodes nodes,
-                                      node_graph *strengths, rap_edge_cutoffs *cutoffs)
+static rap_status find_row_strengths(rap_arena *arena, const rap_level *level, rap_nodes nodes,
+                                     rap_edge_cutoffs cutoffs, node_graph *strengths)
 {
     rap_context *ctx = arena->ctx;
-    rap_triple_product plan = {0};
-    const rap_status status = sum_over_nodes(arena, &plan, level, nodes, strengths);
-    rap_triple_reset(ctx, &plan);
-    RAP_TRY(status);
-    cutoffs->of_row = rap_allocate(arena, strengths->view.rows, real_size_of(level->a));
+    const rap_view a = level->a;
+    *strengths = (node_graph){a, level->op.columns};
+    strengths->view.nodes = (rap_node_shape){0};
+    strengths->view.values = rap_allocate_values(arena, a, a.nnz);
     RAP_TRY(arena->status);
-    rap_coarsen_values(ctx, level->a)->find_cutoffs(&ctx->queue, strengths->view, *cutoffs);
+    rap_coarsen_values(ctx, a)->edge_strengths(&ctx->queue, a, level->diagonal, nodes.mode,
+                                               strengths->view.values, cutoffs);
+    return RAP_SUCCESS;
+}
+
+/* For nodes that are not those of A. */
+static rap_status find_summed_strengths(rap_arena *arena, const rap_level *level, rap_nodes nodes,
+                                        node_graph *strengths)
+{
+    rap_triple_product plan = {0};
+    RAP_TRY(find_row_strengths(arena, level, nodes, (rap_edge_cutoffs){0}, strengths));
+    const rap_status status = sum_over_nodes(arena, &plan, level, nodes, strengths);
+    rap_triple_reset(arena->ctx, &plan);
+    return status;
+}
+
+static rap_status find_block_strengths(rap_arena *arena, const rap_level *level, rap_nodes nodes,
+                                       node_graph *strengths)
+{
+    rap_context *ctx = arena->ctx;
+    rap_view *view = &strengths->view;
+    RAP_TRY(rap_space_of_nodes(arena, &level->op.columns, nodes.size, &strengths->nodes));
+    RAP_TRY(rap_connect(arena, 0, &strengths->nodes));
+    RAP_TRY(rap_node_pattern(arena, level->a, view));
+    view->values = rap_allocate_values(arena, *view, view->nnz);
+    const rap_node_strength_job job = {.a = level->a,
+                                       .strengths = *view,
+                                       .diagonal = level->diagonal,
+                                       .modes = nodes.modes,
+                                       .translations = nodes.translations,
+                                       .pulls = rap_allocate(arena, view->nnz, sizeof(double))};
+    RAP_TRY(arena->status);
+    rap_coarsen_values(ctx, level->a)->node_strengths(&ctx->queue, job);
+    rap_release(arena, job.pulls);
     return RAP_SUCCESS;
 }
 
@@ -62,15 +95,16 @@ static rap_status find_strengths(rap_arena *arena, const rap_level *level, rap_n
                                  node_graph *strengths, rap_edge_cutoffs *cutoffs)
 {
     rap_context *ctx = arena->ctx;
-    const rap_view a = level->a;
-    *strengths = (node_graph){a, level->op.columns};
-    strengths->view.values = rap_allocate_values(arena, a, a.nnz);
-    cutoffs->of_row = nodes.of_row ? NULL : rap_allocate(arena, a.rows, real_size_of(a));
+    if (nodes.of_row)
+        RAP_TRY((rap_are_nodes_of(level, nodes) ? find_block_strengths : find_summed_strengths)(
+            arena, level, nodes, strengths));
+    const int64_t rows = nodes.of_row ? strengths->view.rows : level->a.rows;
+    cutoffs->of_row = rap_allocate(arena, rows, real_size_of(level->a));
     RAP_TRY(arena->status);
-    rap_coarsen_values(ctx, a)->edge_strengths(&ctx->queue, a, level->diagonal, nodes.mode,
-                                               strengths->view.values, *cutoffs);
-    return nodes.of_row ? find_node_strengths(arena, level, nodes, strengths, cutoffs)
-                        : RAP_SUCCESS;
+    if (!nodes.of_row)
+        return find_row_strengths(arena, level, nodes, *cutoffs, strengths);
+    rap_coarsen_values(ctx, level->a)->find_cutoffs(&ctx->queue, strengths->view, *cutoffs);
+    return RAP_SUCCESS;
 }
 
 static rap_status make_graph(rap_arena *arena, const rap_level *level, rap_nodes nodes,

@@ -6,8 +6,13 @@
 #include "amg/coarsen/kernels.h"
 #include "amg/level.h"
 
-rap_status rap_find_strength(rap_arena *arena, const rap_level *level, double threshold,
+/* `a` is the level's square view, or one with other values. */
+rap_status rap_find_strength(rap_arena *arena, const rap_level *level, rap_view a, double threshold,
                              double max_row_sum, rap_strength *strength);
+
+/* The graph, without values, of the entries that are large in their rows, whatever their signs. */
+rap_status rap_find_ties(rap_arena *arena, const rap_level *level, double threshold,
+                         rap_view *graph);
 
 /* A count for each point: 1 if it is coarse and 0 if it is fine. */
 typedef struct rap_splitting {
@@ -22,6 +27,10 @@ rap_status rap_split_by_pmis(rap_arena *arena, const rap_space *points, rap_view
 rap_status rap_split_aggressively(rap_arena *arena, const rap_space *points, rap_view graph,
                                   rap_splitting *splitting);
 bool rap_has_hubs(rap_context *ctx, const rap_space *points, rap_view graph);
+
+/* Fine points of which no two are linked, in either direction. */
+rap_status rap_split_for_reduction(rap_arena *arena, const rap_space *points, rap_view graph,
+                                   rap_splitting *splitting);
 
 /* `is_coarse` is in host memory, and has the rank's own points. */
 rap_status rap_split_as_given(rap_arena *arena, const rap_space *points, rap_view graph,
@@ -43,7 +52,17 @@ typedef struct rap_nodes {
     int64_t count;
     const void *of_row; /* labels; NULL if each row is a node */
     const void *mode;   /* the one near-null vector of a scalar problem, with ghosts; else NULL */
+    int32_t size;       /* the rows of each, if all ranks' have as many; else 0 */
+    /* Where they are the nodes of the level's A: the near-null vectors with ghosts, of which the
+     * first so many move all nodes alike. */
+    rap_modes modes;
+    int32_t translations;
 } rap_nodes;
+
+static inline bool rap_are_nodes_of(const rap_level *level, rap_nodes nodes)
+{
+    return level->diagonal.node_inverses && level->a.nodes.rows == nodes.size;
+}
 
 typedef struct rap_aggregates {
     rap_space space;    /* not connected */

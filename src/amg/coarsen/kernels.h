@@ -30,6 +30,15 @@ typedef struct rap_coarsen_pattern_kernels {
     int64_t (*decide_far_points)(rap_queue *queue, rap_view graph, const uint32_t *nearby,
                                  uint32_t *keys);
 
+    /* The fine points of a reduction. A round competes as in PMIS; then the winners claim, which
+     * sets `is_tied` for the points in their rows; then their neighbours yield. */
+    void (*start_fine_points)(rap_queue *queue, rap_view graph, uint32_t *keys);
+    void (*claim_fine_points)(rap_queue *queue, rap_view graph, uint8_t mark, const uint8_t *beaten,
+                              uint32_t *keys, uint8_t *is_tied);
+    int64_t (*yield_to_fine_points)(rap_queue *queue, rap_view graph, uint8_t mark,
+                                    const uint8_t *beaten, const uint8_t *is_tied, uint32_t *keys);
+    void (*mark_unchosen)(rap_queue *queue, int64_t n, const uint32_t *keys, void *counts);
+
     /* A distance-2 independent set among the nodes that `labels` leaves at -1; likewise in rounds.
      * label_roots gives each root and its free neighbours that root's local index. */
     void (*start_roots)(rap_queue *queue, rap_view graph, const void *labels, int min_neighbours,
@@ -66,16 +75,32 @@ typedef struct rap_edge_cutoffs {
     void *of_row;
 } rap_edge_cutoffs;
 
+/* See kernels/node_edges.h. */
+typedef struct rap_node_strength_job {
+    rap_view a;         /* square, with nodes */
+    rap_view strengths; /* on its node pattern */
+    rap_diagonal diagonal;
+    rap_modes modes;
+    int32_t translations;
+    double *pulls; /* scratch, for each block */
+} rap_node_strength_job;
+
 typedef struct rap_coarsen_value_kernels {
     /* These two are NULL for complex values. */
     void (*count_strong)(rap_queue *queue, rap_view a, const void *positions, double threshold,
                          double max_row_sum, rap_strength strength);
     void (*fill_strong)(rap_queue *queue, rap_view a, rap_strength strength);
 
+    /* See kernels/influence.h. */
+    void (*count_ties)(rap_queue *queue, rap_view a, const void *positions, double threshold,
+                       double *cutoffs, rap_view graph);
+    void (*fill_ties)(rap_queue *queue, rap_view a, const double *cutoffs, rap_view graph);
+
     /* |a_ij|^2 / |a_ii a_jj| on a's pattern. `mode` may be NULL; see rap_nodes. Unless
      * cutoffs.of_row is NULL, it does the work of find_cutoffs too. */
     void (*edge_strengths)(rap_queue *queue, rap_view a, rap_diagonal diagonal, const void *mode,
                            void *strengths, rap_edge_cutoffs cutoffs);
+    void (*node_strengths)(rap_queue *queue, rap_node_strength_job job);
     void (*find_cutoffs)(rap_queue *queue, rap_view strengths, rap_edge_cutoffs cutoffs);
     void (*count_edges)(rap_queue *queue, rap_view strengths, const void *cutoffs, rap_view graph);
     void (*fill_edges)(rap_queue *queue, rap_view strengths, const void *cutoffs, rap_view graph);

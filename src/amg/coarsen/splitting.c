@@ -12,6 +12,16 @@ static int64_t hub_limit(rap_context *ctx, const rap_space *points, rap_view gra
 }
 
 /* A link may be known to one end's rank alone, so marks on ghosts go back to their owners. */
+static rap_status compete(rap_context *ctx, const rap_space *points, rap_view graph, uint8_t mark,
+                          uint32_t *keys, uint8_t *beaten)
+{
+    RAP_TRY(rap_share(ctx, points, sizeof *keys, keys));
+    rap_coarsen_pattern(ctx, graph)->compete(&ctx->queue, graph, mark, keys, beaten);
+    RAP_TRY(rap_send_back(ctx, &points->halo, sizeof *beaten, mark ? RAP_KEEP_ONE : RAP_KEEP_ZERO,
+                          beaten));
+    return rap_share(ctx, points, sizeof *beaten, beaten);
+}
+
 static rap_status run_rounds(rap_context *ctx, const rap_space *points, rap_view graph,
                              uint32_t *keys, uint8_t *beaten)
 {
@@ -19,11 +29,7 @@ static rap_status run_rounds(rap_context *ctx, const rap_space *points, rap_view
     uint8_t mark = 0;
     do {
         mark ^= 1;
-        RAP_TRY(rap_share(ctx, points, sizeof *keys, keys));
-        kernels->compete(&ctx->queue, graph, mark, keys, beaten);
-        RAP_TRY(rap_send_back(ctx, &points->halo, sizeof *beaten,
-                              mark ? RAP_KEEP_ONE : RAP_KEEP_ZERO, beaten));
-        RAP_TRY(rap_share(ctx, points, sizeof *beaten, beaten));
+        RAP_TRY(compete(ctx, points, graph, mark, keys, beaten));
     } while (rap_on_any_rank(ctx, kernels->settle(&ctx->queue, graph, mark, beaten, keys) > 0));
     return RAP_SUCCESS;
 }
@@ -73,6 +79,29 @@ rap_status rap_split_aggressively(rap_arena *arena, const rap_space *points, rap
     kernels->mark_chosen(&ctx->queue, graph.rows, keys, splitting->marks);
     rap_release(arena, keys);
     rap_release(arena, nearby);
+    return RAP_SUCCESS;
+}
+
+rap_status rap_split_for_reduction(rap_arena *arena, const rap_space *points, rap_view graph,
+                                   rap_splitting *splitting)
+{
+    rap_context *ctx = arena->ctx;
+    const rap_coarsen_pattern_kernels *kernels = rap_coarsen_pattern(ctx, graph);
+    uint32_t *keys = rap_allocate(arena, graph.rows, sizeof *keys);
+    uint8_t *beaten = rap_allocate_zeros(arena, graph.rows, sizeof *beaten);
+    uint8_t *is_tied = rap_allocate_zeros(arena, graph.rows, sizeof *is_tied);
+    uint8_t mark = 0;
+    splitting->marks = rap_allocate_counts(arena, graph, graph.rows);
+    RAP_TRY(arena->status);
+    kernels->start_fine_points(&ctx->queue, graph, keys);
+    do {
+        mark ^= 1;
+        RAP_TRY(compete(ctx, points, graph, mark, keys, beaten));
+        kernels->claim_fine_points(&ctx->queue, graph, mark, beaten, keys, is_tied);
+        RAP_TRY(rap_send_back(ctx, &points->halo, sizeof *is_tied, RAP_KEEP_ONE, is_tied));
+    } while (rap_on_any_rank(
+        ctx, kernels->yield_to_fine_points(&ctx->queue, graph, mark, beaten, is_tied, keys) > 0));
+    kernels->mark_unchosen(&ctx->queue, graph.rows, keys, splitting->marks);
     return RAP_SUCCESS;
 }
 

@@ -40,6 +40,13 @@ static void restrict_sizes(rap_queue *queue, rap_view r, const void *finer_sizes
                          ((rap_value *)sizes)[i] = (rap_real)1.5 * sum);
 }
 
+static void restrict_sizes_one_sided(rap_queue *queue, rap_view r, const void *finer_sizes,
+                                     void *sizes)
+{
+    RAP_FOR_EACH_ROW_SUM(queue, TERM_WEIGHTED_SIZE, r, (const rap_value *)finer_sizes, i, sum,
+                         ((rap_value *)sizes)[i] = sum);
+}
+
 /* Whether the row has no more than this share of its full size. */
 RAP_FN bool has_cancelled(rap_diagonal_job job, double share, double l1, int64_t i)
 {
@@ -100,6 +107,21 @@ static void invert_diagonal(rap_queue *queue, rap_diagonal_job job)
         invert_from_sizes(queue, job);
     else
         invert_plainly(queue, job);
+}
+
+RAP_FN rap_value plain_inverse(rap_wide diagonal, rap_value l1_inverse)
+{
+    return is_zero(l1_inverse) ? l1_inverse
+                               : narrow(inverse_with_phase(diagonal, magnitude(diagonal)));
+}
+
+static void invert_plain_diagonal(rap_queue *queue, rap_view a, const void *positions,
+                                  const void *l1_inverse, void *inverse)
+{
+    RAP_FOR_EACH(queue, i, a.rows,
+                 ((rap_value *)inverse)[i] =
+                     plain_inverse(diagonal_of(typed(a), (const rap_offset *)positions, i),
+                                   ((const rap_value *)l1_inverse)[i]));
 }
 
 RAP_FN void check_row_columns(csr a, const rap_value *inverse, uint64_t *fault, int64_t i)

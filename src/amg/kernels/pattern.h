@@ -20,8 +20,20 @@ static void compose_labels(rap_queue *queue, int64_t n, const void *labels, cons
     RAP_FOR_EACH(queue, i, n, ((rap_index *)to)[i] = label[((const rap_index *)through)[i]]);
 }
 
+static void interleave_kinds(rap_queue *queue, int64_t n, int64_t block_size, int32_t *kinds)
+{
+    RAP_FOR_EACH(queue, i, n, kinds[i] = (int32_t)(i % block_size));
+}
+
+static void inherit_kinds(rap_queue *queue, rap_view r, const int32_t *finer, int32_t *kinds)
+{
+    RAP_FOR_EACH(queue, i, r.rows, kinds[i] = finer[typed(r).columns[typed(r).offsets[i]]]);
+}
+
 RAP_KERNEL_TABLE(rap_amg_pattern_kernels) = {
     .find_diagonal = find_diagonal,
     .label_blocks = label_blocks,
     .compose_labels = compose_labels,
+    .interleave_kinds = interleave_kinds,
+    .inherit_kinds = inherit_kinds,
 };

@@ -2,6 +2,8 @@
 #include "amg/kernels.h"
 #include "amg/kernels/anchoring.h"
 #include "amg/kernels/diagonal.h"
+#include "amg/kernels/node_inverse.h"
+#include "amg/kernels/sieve.h"
 
 static void count_labels(rap_queue *queue, const void *labels, rap_view result)
 {
@@ -22,15 +24,34 @@ static void fill_labels(rap_queue *queue, const void *labels, rap_view result)
     RAP_FOR_EACH(queue, i, result.rows, fill_label((const rap_index *)labels, typed(result), i));
 }
 
+RAP_FN void uncouple_row(csr a, const int32_t *kinds, rap_value *values, int64_t i, crew c)
+{
+    for (int64_t k = a.offsets[i] + c.member; k < a.offsets[i + 1]; k += c.size)
+        values[k] = kinds[a.columns[k]] == kinds[i] ? a.values[k] : from_real(0);
+}
+
+static void uncouple(rap_queue *queue, rap_view a, const int32_t *kinds, void *values)
+{
+    RAP_FOR_EACH_ROW(queue, a, i, c, uncouple_row(typed(a), kinds, (rap_value *)values, i, c));
+}
+
 RAP_KERNEL_TABLE(rap_amg_value_kernels) = {
     .find_balance = find_balance,
     .restrict_sizes = restrict_sizes,
+    .restrict_sizes_one_sided = restrict_sizes_one_sided,
+    .invert_plain_diagonal = invert_plain_diagonal,
     .invert_diagonal = invert_diagonal,
+    .invert_nodes = invert_nodes,
+    .count_signs = count_signs,
     .check_zero_columns = check_zero_columns,
     .sum_l1_ratios = sum_l1_ratios,
     .sum_rows = sum_rows,
     .find_anchoring = find_anchoring,
     .sum_lost_anchoring = sum_lost_anchoring,
+    .sort_entries_out = sort_entries_out,
+    .fill_kept_columns = fill_kept_columns,
+    .sift = sift,
+    .uncouple = uncouple,
     .count_labels = count_labels,
     .fill_labels = fill_labels,
 };

@@ -95,9 +95,10 @@ static rap_status setup(rap_level *level)
 static void update(const rap_level *level)
 {
     const colouring *state = level->smoother;
-    rap_smooth_values(level)->invert_plain_diagonal(
-        &level->arena.ctx->queue, level->op.view, rap_own_positions(level),
-        rap_own_values(level, level->diagonal.inverse).values, state->inverse);
+    rap_amg_values(level->arena.ctx, level->a)
+        ->invert_plain_diagonal(&level->arena.ctx->queue, level->op.view, rap_own_positions(level),
+                                rap_own_values(level, level->diagonal.inverse).values,
+                                state->inverse);
 }
 
 static void relax_colour(const rap_level *level, int64_t colour, rap_vec b, rap_vec x)
@@ -133,6 +134,7 @@ static void before(const rap_level *level, rap_vec b, bool from_zero, rap_iterat
 }
 
 const rap_smoother_method rap_gauss_seidel = {.is_symmetric = true,
+                                              .default_sweeps = 1,
                                               .passes = 2,
                                               .setup = setup,
                                               .update = update,

@@ -24,12 +24,18 @@ typedef struct rap_smooth_value_kernels {
     /* The number of rows whose rotation exceeds `limit`; see kernels/rotation.h. */
     int64_t (*count_rotating_rows)(rap_queue *queue, rap_view a, rap_view mirror,
                                    rap_diagonal diagonal, double limit);
+    /* For a balanced diagonal; see kernels/coupling.h. */
+    void (*invert_by_kind)(rap_queue *queue, rap_view a, rap_view mirror, rap_diagonal diagonal,
+                           const int32_t *kinds, void *inverse);
     /* The number of entries of x that are larger than `limit`, or not numbers. */
     int64_t (*count_larger)(rap_queue *queue, int64_t n, const void *x, double limit);
 
-    /* 1 / a_ii, and 0 where the inverse of the l1 diagonal is. */
-    void (*invert_plain_diagonal)(rap_queue *queue, rap_view a, const void *positions,
-                                  const void *l1_inverse, void *inverse);
+    /* A value for each point: 1 if it is coarse, and else 0. `numbers` may be NULL for none. */
+    void (*mark_coarse_points)(rap_queue *queue, int64_t n, const void *numbers, void *marks);
+    /* For the own rows of a square view. */
+    void (*scale_by_class)(rap_queue *queue, rap_view a, rap_diagonal diagonal, const void *marks,
+                           void *fine, void *coarse);
+
     /* Gauss-Seidel on n rows that do not touch each other. */
     void (*relax_rows)(rap_queue *queue, rap_view a, const void *inverse, const void *rows,
                        int64_t n, const void *b, const void *with_ghosts, void *x);

@@ -13,15 +13,23 @@ typedef struct rap_iterate {
     /* If not NULL, where the sum of conj(b) * x goes. A smoother that has it for free, in its last
      * step after the coarse correction, writes it and clears this. */
     double complex *wanted_dot;
+    bool is_zero; /* x is zero, and not stored: set by a smoother that does nothing before */
 } rap_iterate;
+
+static inline void rap_exchange(rap_iterate *iterate)
+{
+    const rap_vec next = iterate->spare;
+    iterate->spare = iterate->x;
+    iterate->x = next;
+}
 
 typedef struct rap_smoother_method {
     /* Whether smoothing after the coarse correction is the adjoint of that before it. CG needs so.
      */
     bool is_symmetric;
-    bool has_degree;  /* its default sweeps are the transfer method's degrees, and not 1 */
-    bool runs_passes; /* it reads A through the chain alone, and so from a compact copy */
-    int passes;       /* over A, in one sweep */
+    bool runs_passes;   /* it reads A through the chain alone, and so from a compact copy */
+    int default_sweeps; /* 0 for the transfer method's degrees */
+    int passes;         /* over A, in one sweep */
 
     /* The work on the pattern, which allocates level->smoother; and that on the values, which
      * follows the diagonal's and does not allocate. The second may be NULL. */
@@ -36,7 +44,7 @@ typedef struct rap_smoother_method {
     void (*after)(const rap_level *level, rap_vec b, rap_iterate *iterate);
 } rap_smoother_method;
 
-extern const rap_smoother_method rap_l1_jacobi, rap_chebyshev, rap_gauss_seidel;
+extern const rap_smoother_method rap_l1_jacobi, rap_chebyshev, rap_gauss_seidel, rap_fc_jacobi;
 
 /* NULL for a value that is not a smoother. */
 const rap_smoother_method *rap_smoother_method_of(rap_smoother smoother);

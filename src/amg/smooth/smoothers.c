@@ -6,6 +6,7 @@ const rap_smoother_method *rap_smoother_method_of(rap_smoother smoother)
         [RAP_SMOOTHER_L1_JACOBI] = &rap_l1_jacobi,
         [RAP_SMOOTHER_CHEBYSHEV] = &rap_chebyshev,
         [RAP_SMOOTHER_GAUSS_SEIDEL] = &rap_gauss_seidel,
+        [RAP_SMOOTHER_FC_JACOBI] = &rap_fc_jacobi,
     };
     return (size_t)smoother < RAP_COUNT(smoothers) ? smoothers[smoother] : NULL;
 }

@@ -1,7 +1,9 @@
 /* Smoothed and plain aggregation. */
 #include "amg/transfer/aggregation.h"
 
+#include "amg/radius.h"
 #include "amg/symmetry.h"
+#include "parallel/nodes.h"
 
 #include <math.h>
 
@@ -12,7 +14,13 @@ static rap_status first_unknowns(const rap_transfer_job *job, rap_unknowns *unkn
     const rap_view a = job->level->op.view;
     const int64_t size = job->block_size;
     void *of_row = size > 1 ? rap_allocate_labels(job->scratch, a, a.rows) : NULL;
-    *unknowns = (rap_unknowns){{a.rows / size, of_row, NULL}, job->modes};
+    const int64_t translations =
+        job->modes.values && job->modes.count < size ? job->modes.count : size;
+    unknowns->nodes = (rap_nodes){.count = a.rows / size,
+                                  .of_row = of_row,
+                                  .size = (int32_t)size,
+                                  .translations = (int32_t)translations};
+    unknowns->modes = job->modes;
     if (!job->modes.values)
         unknowns->modes = (rap_modes){size, rap_allocate_values(job->kept, a, a.rows * size)};
     RAP_TRY(job->scratch->status);
@@ -34,6 +42,15 @@ static rap_status keep_scalar_mode(const rap_transfer_job *job, rap_unknowns *un
     return rap_fill_around(job->kept->ctx, space, size, unknowns->modes.values, mode);
 }
 
+static rap_status keep_node_modes(const rap_transfer_job *job, rap_unknowns *unknowns)
+{
+    const rap_modes own = unknowns->modes;
+    const size_t bytes = (size_t)own.count * rap_value_size(job->level->a.value_type);
+    unknowns->nodes.modes.count = own.count;
+    return rap_share_wide_items(job->kept, &job->level->op.columns, bytes, own.values,
+                                &unknowns->nodes.modes.values);
+}
+
 static rap_status build_tentative(const rap_transfer_job *job, rap_unknowns *unknowns,
                                   rap_aggregates *aggregates, rap_transfer *transfer)
 {
@@ -43,6 +60,8 @@ static rap_status build_tentative(const rap_transfer_job *job, rap_unknowns *unk
         RAP_TRY(first_unknowns(job, unknowns));
     if (!unknowns->nodes.of_row && unknowns->modes.count == 1)
         RAP_TRY(keep_scalar_mode(job, unknowns));
+    if (rap_are_nodes_of(job->level, unknowns->nodes))
+        RAP_TRY(keep_node_modes(job, unknowns));
     RAP_TRY(rap_aggregate(job->scratch, job->level, unknowns->nodes,
                           job->options->strength_threshold,
                           job->options->rank_rows / unknowns->modes.count, aggregates));
@@ -51,7 +70,7 @@ static rap_status build_tentative(const rap_transfer_job *job, rap_unknowns *unk
     if (!rap_is_worthwhile(rap_count_of_ranks(job->kept->ctx, unknowns->nodes.count),
                            aggregates->space.own.total))
         return RAP_SUCCESS;
-    return rap_tentative_transfer(job, unknowns->modes, aggregates, transfer);
+    return rap_tentative_transfer(job, unknowns, aggregates, transfer);
 }
 
 static rap_status build_plain(const rap_transfer_job *job, rap_transfer *transfer)
@@ -59,6 +78,15 @@ static rap_status build_plain(const rap_transfer_job *job, rap_transfer *transfe
     rap_unknowns unknowns;
     rap_aggregates aggregates;
     return build_tentative(job, &unknowns, &aggregates, transfer);
+}
+
+static rap_status estimate_node_radius(const rap_transfer_job *job, double *radius)
+{
+    const rap_vec first = rap_new_vec(job->scratch, rap_row_shape(&job->level->op));
+    const rap_vec second = rap_new_vec(job->scratch, first);
+    RAP_TRY(job->scratch->status);
+    *radius = rap_estimate_node_radius(job->level, first, second);
+    return job->scratch->ctx->ranks.failure;
 }
 
 /* The transpose of a P that is smoothed upwind restricts from the wrong side, and the cycle
@@ -82,7 +110,16 @@ static rap_status build_smoothed(const rap_transfer_job *job, rap_transfer *tran
             return RAP_SUCCESS;
         }
     }
-    return rap_smooth_transfer(job, &unknowns, &aggregates, transfer);
+    double radius = 0;
+    if (job->is_hermitian && rap_has_nodes(transfer->p.view))
+        RAP_TRY(estimate_node_radius(job, &radius));
+    return radius > 0 ? rap_smooth_by_node(job, &unknowns, &aggregates, radius, transfer)
+                      : rap_smooth_transfer(job, &unknowns, &aggregates, transfer);
+}
+
+static void renew(const rap_level *level)
+{
+    (level->transfer.is_by_node ? rap_renew_p_by_node : rap_renew_smoothed_p)(level);
 }
 
 /* A row of P has an entry for each mode. Where they outnumber a node's unknowns, the coarse blocks
@@ -95,7 +132,8 @@ static double relative_cost(const rap_amg_options *options, int64_t modes)
 const rap_transfer_method rap_smoothed_aggregation = {
     .name = "smoothed aggregation",
     .takes_complex = true,
-    .takes_systems = true,
+    .takes_blocks = true,
+    .takes_modes = true,
     .takes_weights_update = true,
     .balances_diagonal = true,
     .default_threshold = 0.1,
@@ -106,13 +144,14 @@ const rap_transfer_method rap_smoothed_aggregation = {
     .leanest = 1,
     .relative_cost = relative_cost,
     .build = build_smoothed,
-    .renew = rap_renew_smoothed_p,
+    .renew = renew,
 };
 
 const rap_transfer_method rap_plain_aggregation = {
     .name = "plain aggregation",
     .takes_complex = true,
-    .takes_systems = true,
+    .takes_blocks = true,
+    .takes_modes = true,
     .takes_weights_update = true,
     .balances_diagonal = true,
     .default_threshold = 0.1,

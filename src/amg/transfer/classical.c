@@ -2,6 +2,7 @@
  * is coarsened aggressively, points that are further apart and multipass interpolation. */
 #include "amg/diagonal.h"
 #include "amg/transfer/interpolation.h"
+#include "amg/transfer/kinds.h"
 
 #include <math.h>
 
@@ -25,8 +26,8 @@ static bool is_large_diffusion(const rap_transfer_job *job)
 {
     const rap_amg_options *options = job->options;
     return job->level->number == 0 && job->level->nnz >= RAP_LARGE_LEVEL && job->is_hermitian &&
-           options->smoother == RAP_SMOOTHER_CHEBYSHEV && options->sweeps != 1 &&
-           rap_is_diagonally_dominant(job->level);
+           job->block_size == 1 && !job->kinds && options->smoother == RAP_SMOOTHER_CHEBYSHEV &&
+           options->sweeps != 1 && rap_is_diagonally_dominant(job->level);
 }
 
 static bool coarsens_aggressively(const rap_transfer_job *job, rap_view graph)
@@ -53,8 +54,7 @@ static rap_status build(const rap_transfer_job *job, rap_transfer *transfer)
     rap_strength strength;
     rap_splitting splitting;
     rap_numbering numbering;
-    RAP_TRY(rap_find_strength(job->scratch, job->level, options->strength_threshold,
-                              options->max_row_sum, &strength));
+    RAP_TRY(rap_find_strength_by_kind(job, &strength, transfer));
     const bool is_aggressive = coarsens_aggressively(job, strength.graph);
     RAP_TRY((is_aggressive ? rap_split_aggressively
                            : rap_split_by_pmis)(job->scratch, points, strength.graph, &splitting));
@@ -81,6 +81,8 @@ static double relative_cost(const rap_amg_options *options, int64_t modes)
 
 const rap_transfer_method rap_classical = {
     .name = "classical AMG",
+    .takes_blocks = true,
+    .takes_kinds = true,
     /* Stretched bilinear and trilinear elements tie a node to its diagonal neighbours by a quarter
      * of its strongest link, or a little more. Those must be weak. */
     .default_threshold = 0.27,

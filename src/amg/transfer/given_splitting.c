@@ -1,16 +1,18 @@
 /* Classical interpolation for the caller's own splitting. */
 #include "amg/diagonal.h"
+#include "amg/intake.h"
 #include "amg/options.h"
 #include "amg/transfer/interpolation.h"
+#include "amg/transfer/kinds.h"
 
 static rap_status take_matrix(rap_level *level, const rap_matrix *matrix)
 {
-    rap_product merge = {0};
+    rap_intake intake = {0};
     const rap_operator a = rap_fetch_operator(matrix);
-    const rap_status status = rap_take_given_operator(level, &a, &merge);
-    if (status == RAP_SUCCESS && a.view.may_repeat)
-        rap_merge_values(&merge, a.view, level->op.view);
-    rap_product_reset(level->arena.ctx, &merge);
+    const rap_status status = rap_take_pattern(level, &a, 1, &intake);
+    if (status == RAP_SUCCESS)
+        rap_take_values(level, &intake, a.view);
+    rap_product_reset(level->arena.ctx, &intake.merge);
     return status;
 }
 
@@ -29,12 +31,21 @@ static rap_status interpolate(const rap_transfer_job *job, rap_level *level,
     (void)rap_clear_cells(ctx);
     rap_diagonal_update(level);
     RAP_TRY(rap_check_diagonals(level, 1));
-    RAP_TRY(rap_find_strength(job->scratch, level, options->strength_threshold,
-                              options->max_row_sum, &strength));
+    RAP_TRY(rap_find_strength_by_kind(job, &strength, &(rap_transfer){0}));
     RAP_TRY(rap_split_as_given(job->scratch, points, strength.graph, is_coarse, &splitting));
     RAP_TRY(rap_number_coarse_points(job->scratch, points, strength.graph, splitting, &numbering));
     RAP_TRY(rap_interpolate(job, strength, numbering, rap_usual_entries(options), RAP_NONE, &p));
     return rap_adopt_operator(job->kept, &p, result);
+}
+
+static rap_status describe_unknowns(rap_transfer_job *job)
+{
+    const int64_t rows = job->level->op.view.rows;
+    job->block_size = job->options->block_size;
+    RAP_TRY(rap_check_block_size(job->scratch->ctx, job->block_size, rows));
+    if (!job->options->row_kinds)
+        return RAP_SUCCESS;
+    return rap_copy_kinds(job->scratch, job->options->row_kinds, rows, &job->kinds);
 }
 
 static rap_status read_arguments(const rap_matrix *a, const uint8_t *is_coarse,
@@ -47,7 +58,7 @@ static rap_status read_arguments(const rap_matrix *a, const uint8_t *is_coarse,
     RAP_TRY(rap_read_options(ctx, options, &given, sizeof given));
     given.method = RAP_METHOD_CLASSICAL;
     given.smoother = RAP_SMOOTHER_AUTO;
-    return rap_read_amg_options(ctx, &given, a->view, checked);
+    return rap_read_amg_options(ctx, &given, a, checked);
 }
 
 rap_status rap_classical_prolongator(const rap_matrix *a, const uint8_t *is_coarse,
@@ -61,7 +72,7 @@ rap_status rap_classical_prolongator(const rap_matrix *a, const uint8_t *is_coar
     rap_amg_options checked;
     rap_arena kept = {.ctx = ctx};
     rap_level level = {.arena = {.ctx = ctx}};
-    const rap_transfer_job job = {
+    rap_transfer_job job = {
         .kept = &kept, .scratch = &level.arena, .level = &level, .options = &checked};
     rap_matrix *made = NULL;
     rap_status status = rap_check_pointer(ctx, "p", p);
@@ -69,6 +80,8 @@ rap_status rap_classical_prolongator(const rap_matrix *a, const uint8_t *is_coar
         status = read_arguments(a, is_coarse, options, &checked);
     if (status == RAP_SUCCESS)
         status = take_matrix(&level, a);
+    if (status == RAP_SUCCESS)
+        status = describe_unknowns(&job);
     if (status == RAP_SUCCESS)
         status = interpolate(&job, &level, is_coarse, &made);
     rap_release_all(&kept);

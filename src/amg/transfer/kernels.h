@@ -23,11 +23,16 @@ typedef struct rap_multipass_job {
     rap_view product;   /* the rank's own rows of S T, whose values are used up */
 } rap_multipass_job;
 
-/* A near-nullspace: `count` values for each row, side by side. */
-typedef struct rap_modes {
-    int64_t count;
-    void *values;
-} rap_modes;
+/* The factors of AIR's R; see kernels/reduction.h. Both have the columns of the square view `a`. */
+typedef struct rap_reduction_job {
+    rap_view a;
+    const void *numbers; /* as in rap_numbering */
+    void *inverse;       /* of the diagonal, with ghosts */
+    double least;        /* the factors leave out an a_ij that is no larger beside a_jj */
+    rap_view left;       /* a row for each own coarse point */
+    rap_view right;      /* a row for each own point */
+    void *left_sources, *right_sources; /* for each of their entries, its offset in `a` */
+} rap_reduction_job;
 
 typedef struct rap_jacobi_job {
     rap_view a;
@@ -37,6 +42,16 @@ typedef struct rap_jacobi_job {
     double damping;
     int64_t mean_length; /* of a's rows on all ranks */
 } rap_jacobi_job;
+
+/* See kernels/node_smoothing.h. The first three views have nodes. */
+typedef struct rap_node_smoothing_job {
+    rap_view a; /* square */
+    rap_view t; /* with the rows of ghosts */
+    rap_view p; /* the own rows, with the columns of t */
+    const void *node_inverses;
+    const void *modes, *coarse_modes; /* for the rows of t, and for its columns */
+    double damping;
+} rap_node_smoothing_job;
 
 typedef struct rap_transfer_value_kernels {
     /* Classical; NULL for complex values. */
@@ -55,6 +70,14 @@ typedef struct rap_transfer_value_kernels {
     void (*count_multipass)(rap_queue *queue, rap_multipass_job job, int64_t limit, rap_view p);
     void (*fill_multipass)(rap_queue *queue, rap_multipass_job job, rap_view p);
 
+    /* AIR; NULL for complex values. The first two settle the patterns, and the third the values. */
+    void (*count_reduction)(rap_queue *queue, rap_reduction_job job);
+    void (*list_reduction)(rap_queue *queue, rap_reduction_job job);
+    void (*fill_reduction)(rap_queue *queue, rap_reduction_job job);
+    /* For each own point, the local index of the coarse point that it follows, or -1. */
+    void (*label_by_strongest)(rap_queue *queue, rap_view a, const void *positions,
+                               const void *numbers, void *labels);
+
     /* The tentative prolongator. */
     void (*constant_modes)(rap_queue *queue, int64_t n, rap_modes modes);
     void (*copy_modes)(rap_queue *queue, int64_t n, const void *from, int64_t row_stride,
@@ -63,6 +86,8 @@ typedef struct rap_transfer_value_kernels {
      * many are left, and `factors` a square R for each aggregate. */
     void (*orthonormalise)(rap_queue *queue, rap_view members, rap_modes q, void *factors,
                            void *ranks);
+    int64_t (*count_missing_ranks)(rap_queue *queue, int64_t n, const void *ranks, int64_t full);
+    void (*fill_ranks)(rap_queue *queue, int64_t n, int64_t full, void *ranks);
     void (*count_tentative)(rap_queue *queue, const void *labels, const void *starts, rap_view t);
     void (*fill_tentative)(rap_queue *queue, const void *labels, const void *starts, rap_modes q,
                            rap_view t);
@@ -78,6 +103,7 @@ typedef struct rap_transfer_value_kernels {
      * A damping of 0 leaves the product alone in s, which `damp` then takes to the same bits. */
     void (*jacobi_matrix)(rap_queue *queue, rap_jacobi_job job);
     void (*damp)(rap_queue *queue, rap_view s, double damping);
+    void (*smooth_by_node)(rap_queue *queue, rap_node_smoothing_job job);
 } rap_transfer_value_kernels;
 
 extern const rap_transfer_value_kernels

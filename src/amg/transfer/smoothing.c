@@ -68,20 +68,25 @@ static rap_status estimate_radius(const rap_transfer_job *job, const renewal *st
     return RAP_SUCCESS;
 }
 
+rap_status rap_count_sparse_rows(rap_arena *arena, rap_view full, int64_t all_rows,
+                                 rap_view *sparse)
+{
+    rap_context *ctx = arena->ctx;
+    const int64_t all_entries = rap_count_of_ranks(ctx, full.nnz);
+    int64_t longest_row = 0;
+    *sparse = rap_view_with_rows_of(full, full.cols);
+    RAP_TRY(rap_allocate_offsets(arena, sparse));
+    rap_transfer_values(ctx, full)->count_thinned(
+        &ctx->queue, full, MIN_DENSE_ROW + DENSE_ROW_FACTOR * all_entries / all_rows, *sparse);
+    return rap_scan_offsets(ctx, "the smoothing of P", sparse, &longest_row);
+}
+
 /* S has the pattern of `full`, less its dense rows. Without any, it takes over the entries of a
  * `full` that is only scratch. */
 static rap_status shape_s(const rap_transfer_job *job, rap_view full, rap_view *s)
 {
     rap_context *ctx = job->kept->ctx;
-    const rap_transfer_value_kernels *kernels = rap_transfer_values(ctx, full);
-    const int64_t all_rows = job->level->op.rows.total;
-    const int64_t all_entries = rap_count_of_ranks(ctx, full.nnz);
-    int64_t longest_row = 0;
-    *s = rap_view_with_rows_of(full, full.cols);
-    RAP_TRY(rap_allocate_offsets(job->kept, s));
-    kernels->count_thinned(&ctx->queue, full,
-                           MIN_DENSE_ROW + DENSE_ROW_FACTOR * all_entries / all_rows, *s);
-    RAP_TRY(rap_scan_offsets(ctx, "the smoothing of P", s, &longest_row));
+    RAP_TRY(rap_count_sparse_rows(job->kept, full, job->level->op.rows.total, s));
     if (s->nnz == full.nnz && rap_arena_holds(job->scratch, full.columns)) {
         s->columns = full.columns;
         s->values = full.values;
@@ -90,7 +95,7 @@ static rap_status shape_s(const rap_transfer_job *job, rap_view full, rap_view *
         return RAP_SUCCESS;
     }
     RAP_TRY(rap_allocate_entries(job->kept, s));
-    kernels->fill_thinned(&ctx->queue, full, *s);
+    rap_transfer_values(ctx, full)->fill_thinned(&ctx->queue, full, *s);
     return RAP_SUCCESS;
 }
 
@@ -113,7 +118,7 @@ static rap_status plan_p(const rap_transfer_job *job, renewal *state, rap_transf
     rap_move_all(&state->plan.arena, job->kept);
     RAP_TRY(status);
     transfer->renewal = state;
-    transfer->products = state->plan.layout.products;
+    transfer->products = rap_multiplications(&state->plan);
     transfer->schedule_bytes = state->plan.schedule_bytes;
     const rap_operator p = {.view = state->p, .rows = s.rows, .columns = t.columns};
     return rap_settle(job->kept, &p, t.columns.own, &transfer->p);
@@ -133,6 +138,8 @@ rap_status rap_smooth_transfer(const rap_transfer_job *job, const rap_unknowns *
     RAP_TRY(rap_spend(ctx, job->allowance, state->s.nnz, 1));
     if (rap_on_any_rank(ctx, state->s.nnz < full.nnz))
         transfer->note = RAP_NOTE_UNSMOOTHED_P;
+    else
+        state->s.nodes = full.nodes;
     fill_s(job->level, state);
     RAP_TRY(estimate_radius(job, state, &radius));
     state->damping = DAMPING / radius;

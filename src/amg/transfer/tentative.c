@@ -8,14 +8,34 @@ typedef struct factorisation {
     void *r;          /* for the own aggregates */
     void *starts;     /* of the coarse rows of each local aggregate */
     rap_space coarse; /* those rows */
+    bool has_nodes;   /* each aggregate has a coarse row for each mode */
 } factorisation;
 
-static rap_status factorise(const rap_transfer_job *job, rap_modes modes,
+/* An aggregate on which some modes are dependent gets coarse rows of zeros for them, unless those
+ * would be more than this share of all. A line of nodes has one in six. */
+static const double MOST_PADDING = 0.25;
+
+static rap_status pad_ranks(rap_arena *scratch, rap_view a, const rap_space *aggregates,
+                            factorisation *f)
+{
+    rap_context *ctx = scratch->ctx;
+    const rap_transfer_value_kernels *kernels = rap_transfer_values(ctx, a);
+    void *ranks = rap_own_items(aggregates, rap_offset_size(a.index_type), f->starts);
+    const int64_t missing = rap_count_of_ranks(
+        ctx, kernels->count_missing_ranks(&ctx->queue, aggregates->own.count, ranks, f->q.count));
+    f->has_nodes = (double)missing <= MOST_PADDING * (double)(aggregates->own.total * f->q.count);
+    if (f->has_nodes)
+        kernels->fill_ranks(&ctx->queue, aggregates->own.count, f->q.count, ranks);
+    return ctx->ranks.failure;
+}
+
+static rap_status factorise(const rap_transfer_job *job, const rap_unknowns *unknowns,
                             const rap_aggregates *aggregates, factorisation *f)
 {
     rap_arena *scratch = job->scratch;
     rap_context *ctx = scratch->ctx;
     const rap_view a = job->level->op.view;
+    const rap_modes modes = unknowns->modes;
     const size_t row_bytes = (size_t)modes.count * rap_value_size(a.value_type);
     rap_operator labels;
     rap_transposition members;
@@ -33,11 +53,14 @@ static rap_status factorise(const rap_transfer_job *job, rap_modes modes,
         rap_own_items(&aggregates->space, rap_offset_size(a.index_type), f->starts));
     RAP_TRY(rap_send_back(ctx, &rows->halo, row_bytes, RAP_REPLACE, q.values));
     f->q = (rap_modes){modes.count, rap_own_items(rows, row_bytes, q.values)};
+    f->has_nodes = false;
+    if (rap_are_nodes_of(job->level, unknowns->nodes) && modes.count <= RAP_MOST_NODE_ROWS)
+        RAP_TRY(pad_ranks(scratch, a, &aggregates->space, f));
     return rap_derive_space(scratch, &labels.columns, a, f->starts, &f->coarse);
 }
 
 static rap_status hand_over(rap_arena *kept, const rap_space *aggregates, const factorisation *f,
-                            rap_transfer *transfer)
+                            int32_t translations, rap_transfer *transfer)
 {
     rap_context *ctx = kept->ctx;
     const rap_view t = transfer->p.view;
@@ -51,31 +74,35 @@ static rap_status hand_over(rap_arena *kept, const rap_space *aggregates, const 
         &ctx->queue, aggregates->own.count,
         rap_own_items(aggregates, rap_offset_size(t.index_type), f->starts), f->r, coarse_modes,
         of_row);
-    coarse->nodes = modes > 1 ? (rap_nodes){aggregates->own.count, of_row, NULL}
-                              : (rap_nodes){rows, NULL, NULL};
+    coarse->nodes = (rap_nodes){.count = modes > 1 ? aggregates->own.count : rows,
+                                .of_row = modes > 1 ? of_row : NULL,
+                                .size = f->has_nodes ? (int32_t)modes : 0,
+                                .translations = translations};
     coarse->modes = coarse_modes;
     transfer->handover = coarse;
     return RAP_SUCCESS;
 }
 
-rap_status rap_tentative_transfer(const rap_transfer_job *job, rap_modes modes,
+rap_status rap_tentative_transfer(const rap_transfer_job *job, const rap_unknowns *unknowns,
                                   const rap_aggregates *aggregates, rap_transfer *transfer)
 {
     rap_context *ctx = job->kept->ctx;
     const rap_operator *a = &job->level->op;
     const rap_transfer_value_kernels *kernels = rap_transfer_values(ctx, a->view);
     factorisation f;
-    RAP_TRY(factorise(job, modes, aggregates, &f));
+    RAP_TRY(factorise(job, unknowns, aggregates, &f));
     transfer->p =
         (rap_operator){.view = rap_view_like(a->view, a->rows.count, rap_local_size(&f.coarse)),
                        .rows = a->rows,
                        .columns = f.coarse};
     rap_view *t = &transfer->p.view;
     t->sorted = true;
+    if (f.has_nodes)
+        t->nodes = (rap_node_shape){unknowns->nodes.size, (int32_t)f.q.count};
     RAP_TRY(rap_allocate_offsets(job->kept, t));
     kernels->count_tentative(&ctx->queue, aggregates->of_row, f.starts, *t);
     RAP_TRY(rap_complete_offsets(job->kept, "P", t));
     kernels->fill_tentative(&ctx->queue, aggregates->of_row, f.starts, f.q, *t);
     RAP_TRY(rap_settle_in_place(job->kept, f.coarse.own, &transfer->p));
-    return hand_over(job->kept, &aggregates->space, &f, transfer);
+    return hand_over(job->kept, &aggregates->space, &f, unknowns->nodes.translations, transfer);
 }

@@ -1,4 +1,5 @@
-/* A transfer method makes the P of each level. Nothing outside it asks which one is in use. */
+/* A transfer method makes the P of each level, and R where that is not its transpose. Nothing
+ * outside it asks which one is in use. */
 #ifndef RAP_AMG_TRANSFER_TRANSFER_H
 #define RAP_AMG_TRANSFER_TRANSFER_H
 
@@ -21,9 +22,10 @@ typedef struct rap_transfer_job {
     const rap_amg_options *options;
     int leanness;      /* 0 for the best P; each step up asks for fewer entries */
     bool is_hermitian; /* the finest A is */
-    /* The finer level's handover. Without one, the unknowns are described by the next two. */
+    /* The finer level's handover. Without one, the unknowns are described by the next three. */
     const void *handover;
     int64_t block_size;
+    const int32_t *kinds;     /* of the own rows; may be NULL */
     rap_modes modes;          /* may have no values */
     rap_allowance *allowance; /* for the plans that the level keeps */
     rap_stopwatch *watch;
@@ -38,12 +40,15 @@ typedef struct rap_degrees {
 
 typedef struct rap_transfer_method {
     const char *name;
-    bool takes_complex, takes_systems; /* the latter have a block size or a near-nullspace */
+    bool takes_complex, takes_blocks, takes_modes, takes_kinds;
     bool takes_weights_update;
+    bool needs_current_weights; /* so that an automatic update is at least that deep */
     /* The unknowns of a system can differ in scale by orders of magnitude. Balancing makes the l1
      * diagonal blind to that, but loosens it on M-matrices. */
     bool balances_diagonal;
     double default_threshold;
+    rap_smoother default_smoother; /* AUTO for Chebyshev */
+    int32_t default_levels;        /* 0 for the usual */
     rap_degrees degrees;
     const char *advice; /* for a solve that needs too many iterations */
 
@@ -53,12 +58,13 @@ typedef struct rap_transfer_method {
 
     /* Leaves *transfer zeroed, or P without columns, if the level is to be the coarsest. */
     rap_status (*build)(const rap_transfer_job *job, rap_transfer *transfer);
-    /* Recomputes P's values, after the diagonal's, on a level whose transfer has a renewal. It does
-     * not allocate. NULL if no level gets one. */
+    /* Recomputes P's values, or its own R's, after the diagonal's, on a level whose transfer has a
+     * renewal. It does not allocate. NULL if no level gets one. */
     void (*renew)(const rap_level *level);
 } rap_transfer_method;
 
-extern const rap_transfer_method rap_classical, rap_smoothed_aggregation, rap_plain_aggregation;
+extern const rap_transfer_method rap_classical, rap_smoothed_aggregation, rap_plain_aggregation,
+    rap_air;
 
 /* NULL for a value that is not a method. */
 const rap_transfer_method *rap_transfer_method_of(rap_method method);

@@ -1,18 +1,30 @@
 /* Exports the value table of passes and compact copies. */
-#include "compact/kernels/pass.h"
+#include "compact/kernels/nodes.h"
 
-static void empty_pass(rap_queue *queue, int64_t rows, rap_pass pass)
+static void scale_nodes(rap_queue *queue, int64_t rows, rap_pass pass)
+{
+    RAP_FOR_EACH(queue, i, rows, scale_row_of_b(pass, i));
+}
+
+static void scale_rows(rap_queue *queue, int64_t rows, rap_pass pass)
 {
     RAP_FOR_EACH(queue, i, rows,
                  ((rap_value *)pass.result)[i] =
                      row_result(pass, operands_of(pass, i), from_real(0)));
 }
 
+static void empty_pass(rap_queue *queue, int64_t rows, rap_pass pass)
+{
+    (pass.scaled_rows ? scale_nodes : scale_rows)(queue, rows, pass);
+}
+
 #ifdef __cplusplus
+#include "compact/kernels/gpu_nodes.hip"
 #include "compact/kernels/gpu_pass.hip"
 #else
 #include "compact/kernels/cpu_fill.h"
 #include "compact/kernels/cpu_links.h"
+#include "compact/kernels/cpu_nodes.h"
 #endif
 
 static void csr_pass(rap_queue *queue, rap_view a, rap_pass pass)
@@ -38,4 +50,6 @@ RAP_KERNEL_TABLE(rap_compact_value_kernels) = {
     .compact_pass = compact_pass,
     .run_links = run_links,
     .add_block_sums = add_block_sums,
+    .fill_heads = fill_heads,
+    .node_pass = node_pass,
 };

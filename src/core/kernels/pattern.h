@@ -1,6 +1,7 @@
 /* Validation and fingerprints of CSR patterns; exports the core's pattern table. */
 #include "backend/kernel.h"
 #include "core/kernels.h"
+#include "core/kernels/nodes.h"
 
 #ifdef __cplusplus
 #include "core/kernels/transpose_gpu.hip"
@@ -93,4 +94,10 @@ RAP_KERNEL_TABLE(rap_core_pattern_kernels) = {
     .count_long_rows = count_long_rows,
     .transpose = transpose,
     .transpose_bytes = transpose_bytes,
+    .has_whole_blocks = has_whole_blocks,
+    .contract_nodes = contract_nodes,
+    .expand_offsets = expand_offsets,
+    .expand_columns = expand_columns,
+    .list_nodes = list_nodes,
+    .find_places = find_places,
 };

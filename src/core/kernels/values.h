@@ -2,6 +2,7 @@
 #include "backend/kernel.h"
 #include "core/kernels.h"
 #include "core/kernels/blend.h"
+#include "core/kernels/blocks.h"
 
 #ifdef __cplusplus
 #include "core/kernels/spmm_gpu.hip"
@@ -97,6 +98,8 @@ static void spmv(rap_queue *queue, rap_view a, rap_scalar alpha, const void *x, 
 
 RAP_KERNEL_TABLE(rap_core_value_kernels) = {
     .gather = gather,
+    .scatter = scatter,
+    .exchange_blocks = exchange_blocks,
     .combine = combine,
     .dot = dot,
     .sum_of_squares = sum_of_squares,

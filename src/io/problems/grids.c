@@ -10,7 +10,7 @@ static const double VELOCITY[3] = {0.8, 0.48, 0.36};
  * and cut off, so that much of the box has the least or the greatest value. */
 static const double FINE_FREQUENCY = 3, FINE_SHARE = 0.3, STRETCH = 3;
 
-static rap_extent measure_star(const rap_problem *problem)
+rap_extent rap_measure_star(const rap_problem *problem)
 {
     const double points = rap_grid_points(problem->size);
     double entries = points;
@@ -19,7 +19,7 @@ static rap_extent measure_star(const rap_problem *problem)
     return (rap_extent){points, points, entries};
 }
 
-static rap_extent measure_box(const rap_problem *problem)
+rap_extent rap_measure_box(const rap_problem *problem)
 {
     const double points = rap_grid_points(problem->size);
     return (rap_extent){points, points, rap_touching_pairs(problem->size)};
@@ -118,7 +118,7 @@ static void make_box_row(const rap_problem *problem, int64_t row, rap_row_cursor
 }
 
 #define GRID(count) .directions = (count), .dimensions = (count), .block_size = 1, .locate = locate
-#define STAR .measure = measure_star, .make_row = make_star_row
+#define STAR .measure = rap_measure_star, .make_row = make_star_row
 #define COEFFICIENT                                                                                \
     .keys =                                                                                        \
         1U << RAP_KEY_TIME | 1U << RAP_KEY_CONTRAST | 1U << RAP_KEY_FEATURES | 1U << RAP_KEY_SEED, \
@@ -129,4 +129,4 @@ const rap_generator rap_poisson7 = {.name = "poisson7", GRID(3), STAR};
 const rap_generator rap_diffusion2d = {.name = "diffusion2d", GRID(2), STAR, COEFFICIENT};
 const rap_generator rap_diffusion3d = {.name = "diffusion3d", GRID(3), STAR, COEFFICIENT};
 const rap_generator rap_poisson27 = {
-    .name = "poisson27", GRID(3), .measure = measure_box, .make_row = make_box_row};
+    .name = "poisson27", GRID(3), .measure = rap_measure_box, .make_row = make_box_row};

@@ -12,6 +12,8 @@ typedef enum rap_key {
     RAP_KEY_DENSITY,
     RAP_KEY_DEGREE,
     RAP_KEY_EXPONENT,
+    RAP_KEY_DIFFUSION,
+    RAP_KEY_SWIRL,
     RAP_KEY_SEED,
     RAP_KEYS
 } rap_key;
@@ -65,9 +67,13 @@ typedef struct rap_generator {
 } rap_generator;
 
 extern const rap_generator rap_poisson5, rap_poisson7, rap_poisson27, rap_diffusion2d,
-    rap_diffusion3d, rap_elasticity, rap_mesh, rap_random, rap_powerlaw;
+    rap_diffusion3d, rap_elasticity, rap_mesh, rap_upwind, rap_supg, rap_random, rap_powerlaw;
 
 rap_status rap_parse_spec(rap_context *ctx, const char *spec, rap_problem *problem);
+
+/* For a grid whose points are tied to their neighbours along the axes, or to all around them. */
+rap_extent rap_measure_star(const rap_problem *problem);
+rap_extent rap_measure_box(const rap_problem *problem);
 
 /* A nearby node's place in problem->nodes. */
 static inline int64_t rap_node_slot(const rap_problem *problem, int64_t node)

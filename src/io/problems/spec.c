@@ -14,8 +14,9 @@ enum { MAX_SPEC_BYTES = 256, LIST_BYTES = 128 };
 static const double MAX_COUNT = 0x1p53;
 
 static const rap_generator *const generators[] = {
-    &rap_poisson5,   &rap_poisson7, &rap_poisson27, &rap_diffusion2d, &rap_diffusion3d,
-    &rap_elasticity, &rap_mesh,     &rap_random,    &rap_powerlaw,    NULL};
+    &rap_poisson5,    &rap_poisson7,   &rap_poisson27, &rap_diffusion2d,
+    &rap_diffusion3d, &rap_elasticity, &rap_mesh,      &rap_upwind,
+    &rap_supg,        &rap_random,     &rap_powerlaw,  NULL};
 
 static const struct key_rule {
     const char *name;
@@ -28,6 +29,8 @@ static const struct key_rule {
     [RAP_KEY_DENSITY] = {"density", 0.01, 0, 1},
     [RAP_KEY_DEGREE] = {"degree", 8, 0, 1e6},
     [RAP_KEY_EXPONENT] = {"exponent", 2.5, 2.01, 100},
+    [RAP_KEY_DIFFUSION] = {"diffusion", 1e-4, 1e-12, 1e6},
+    [RAP_KEY_SWIRL] = {"swirl", 1, 0, 1},
     [RAP_KEY_SEED] = {"seed", 1, 0, 1e15},
 };
 

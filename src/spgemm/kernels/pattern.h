@@ -1,4 +1,5 @@
 /* Counts the work in each row and cuts the rows into tiles; exports the product's pattern table. */
+#include "spgemm/kernels/block_slots.h"
 #include "spgemm/kernels/operands.h"
 
 #ifdef __cplusplus
@@ -120,4 +121,6 @@ RAP_KERNEL_TABLE(rap_spgemm_pattern_kernels) = {
     .choose_schedule = choose_schedule,
     .fill_rows = fill_rows,
     .write_schedule = CPU_ONLY(write_schedule),
+    .count_slots = count_slots,
+    .write_slots = write_slots,
 };

@@ -2,9 +2,11 @@
 #include "spgemm/kernels/operands.h"
 
 #ifdef __cplusplus
+#include "spgemm/kernels/gpu/blocks.hip"
 #include "spgemm/kernels/gpu/numeric.hip"
 #include "spgemm/kernels/gpu/single_pass.hip"
 #else
+#include "spgemm/kernels/cpu/blocks.h"
 #include "spgemm/kernels/cpu/numeric.h"
 #endif
 
@@ -28,5 +30,6 @@ static void add(rap_queue *queue, rap_scalar beta, rap_view d, rap_view c)
 RAP_KERNEL_TABLE(rap_spgemm_value_kernels) = {
     .multiply = multiply,
     .fill_and_multiply = GPU_ONLY(fill_and_multiply),
+    .multiply_blocks = multiply_blocks,
     .add = add,
 };

@@ -2,6 +2,7 @@
 #include "amg/coarsen/kernels.h"
 
 #include "amg/coarsen/kernels/far_points.h"
+#include "amg/coarsen/kernels/fine_points.h"
 #include "amg/coarsen/kernels/pmis.h"
 #include "amg/coarsen/kernels/roots.h"
 
@@ -16,6 +17,10 @@ RAP_KERNEL_TABLE(rap_coarsen_pattern_kernels) = {
     .start_far_points = start_far_points,
     .look_near = look_near,
     .decide_far_points = decide_far_points,
+    .start_fine_points = start_fine_points,
+    .claim_fine_points = claim_fine_points,
+    .yield_to_fine_points = yield_to_fine_points,
+    .mark_unchosen = mark_unchosen,
     .start_roots = start_roots,
     .look_around = look_around,
     .decide_roots = decide_roots,

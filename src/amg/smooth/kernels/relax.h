@@ -5,21 +5,6 @@
 #include "amg/smooth/kernels.h"
 #include "backend/kernel.h"
 
-RAP_FN rap_value plain_inverse(rap_wide diagonal, rap_value l1_inverse)
-{
-    return is_zero(l1_inverse) ? l1_inverse
-                               : narrow(inverse_with_phase(diagonal, magnitude(diagonal)));
-}
-
-static void invert_plain_diagonal(rap_queue *queue, rap_view a, const void *positions,
-                                  const void *l1_inverse, void *inverse)
-{
-    RAP_FOR_EACH(queue, i, a.rows,
-                 ((rap_value *)inverse)[i] =
-                     plain_inverse(diagonal_of(typed(a), (const rap_offset *)positions, i),
-                                   ((const rap_value *)l1_inverse)[i]));
-}
-
 RAP_FN void relax_row(csr a, const rap_value *inverse, const rap_value *b,
                       const rap_value *with_ghosts, rap_value *x, int64_t i)
 {

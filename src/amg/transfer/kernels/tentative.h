@@ -55,7 +55,7 @@ RAP_FN void project_out(mode_block block, int64_t mode, int64_t rank, rap_value 
     }
 }
 
-/* Returns the rank; Q is then in the first that many columns. */
+/* Returns the rank; Q is then in the first that many columns, and the others are zero. */
 RAP_FN rap_offset factorise(mode_block block, rap_value *r)
 {
     for (int64_t k = 0; k < block.modes * block.modes; k++)
@@ -73,6 +73,9 @@ RAP_FN rap_offset factorise(mode_block block, rap_value *r)
         r[rank * block.modes + mode] = from_real(norm);
         rank++;
     }
+    for (int64_t mode = rank; mode < block.modes; mode++)
+        for (int64_t m = 0; m < block.size; m++)
+            *mode_at(block, m, mode) = from_real(0);
     return rank;
 }
 
@@ -89,6 +92,18 @@ static void orthonormalise(rap_queue *queue, rap_view members, rap_modes q, void
     RAP_FOR_EACH(queue, i, members.rows,
                  ((rap_offset *)ranks)[i] =
                      factorise_aggregate(typed(members), q, (rap_value *)factors, i));
+}
+
+static int64_t count_missing_ranks(rap_queue *queue, int64_t n, const void *ranks, int64_t full)
+{
+    int64_t missing;
+    RAP_SUM(queue, int64_t, missing, i, n, full - ((const rap_offset *)ranks)[i]);
+    return missing;
+}
+
+static void fill_ranks(rap_queue *queue, int64_t n, int64_t full, void *ranks)
+{
+    RAP_FOR_EACH(queue, i, n, ((rap_offset *)ranks)[i] = (rap_offset)full);
 }
 
 RAP_FN rap_offset rank_of_aggregate(const rap_offset *starts, int64_t label)

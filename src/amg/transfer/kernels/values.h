@@ -2,11 +2,13 @@
 #include "amg/transfer/kernels.h"
 
 #include "amg/transfer/kernels/jacobi_matrix.h"
+#include "amg/transfer/kernels/node_smoothing.h"
 #include "amg/transfer/kernels/tentative.h"
 
 #if !RAP_COMPLEX
 #include "amg/transfer/kernels/interpolation.h"
 #include "amg/transfer/kernels/multipass.h"
+#include "amg/transfer/kernels/reduction.h"
 #include "amg/transfer/kernels/truncation.h"
 #endif
 
@@ -20,9 +22,15 @@ RAP_KERNEL_TABLE(rap_transfer_value_kernels) = {
     .pass_labels_on = RAP_REAL_ONLY(pass_labels_on),
     .count_multipass = RAP_REAL_ONLY(count_multipass),
     .fill_multipass = RAP_REAL_ONLY(fill_multipass),
+    .count_reduction = RAP_REAL_ONLY(count_reduction),
+    .list_reduction = RAP_REAL_ONLY(list_reduction),
+    .fill_reduction = RAP_REAL_ONLY(fill_reduction),
+    .label_by_strongest = RAP_REAL_ONLY(label_by_strongest),
     .constant_modes = constant_modes,
     .copy_modes = copy_modes,
     .orthonormalise = orthonormalise,
+    .count_missing_ranks = count_missing_ranks,
+    .fill_ranks = fill_ranks,
     .count_tentative = count_tentative,
     .fill_tentative = fill_tentative,
     .coarsen_modes = coarsen_modes,
@@ -30,4 +38,5 @@ RAP_KERNEL_TABLE(rap_transfer_value_kernels) = {
     .fill_thinned = fill_thinned,
     .jacobi_matrix = jacobi_matrix,
     .damp = damp,
+    .smooth_by_node = smooth_by_node,
 };

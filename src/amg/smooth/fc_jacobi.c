@@ -1,0 +1,72 @@
+/* The smoother of a reduction: after the coarse correction, Jacobi sweeps on the fine points and
+ * then one on the coarse. Nothing runs before it. A level without a splitting has only fine points.
+ */
+#include "amg/smooth/smoother.h"
+
+typedef struct class_scales {
+    void *fine, *coarse; /* the inverse diagonal in those points, and zero in the others */
+    void *marks;         /* of the coarse points, with ghosts */
+} class_scales;
+
+static rap_status setup(rap_level *level)
+{
+    rap_arena *arena = &level->arena;
+    class_scales *state = rap_allocate_host(arena, 1, sizeof *state);
+    const class_scales scales = {rap_allocate_values(arena, level->a, level->op.rows.count),
+                                 rap_allocate_values(arena, level->a, level->op.rows.count),
+                                 rap_allocate_values(arena, level->a, level->a.rows)};
+    RAP_TRY(arena->status);
+    rap_smooth_values(level)->mark_coarse_points(&arena->ctx->queue, level->a.rows,
+                                                 level->transfer.coarse_numbers, scales.marks);
+    *state = scales;
+    level->smoother = state;
+    return RAP_SUCCESS;
+}
+
+static void update(const rap_level *level)
+{
+    const class_scales *scales = level->smoother;
+    rap_smooth_values(level)->scale_by_class(&level->arena.ctx->queue, level->a, level->diagonal,
+                                             scales->marks, scales->fine, scales->coarse);
+}
+
+static int pass_count(const rap_level *level)
+{
+    return level->sweeps + (level->transfer.coarse_numbers != NULL);
+}
+
+/* It only makes the number of exchanges even. */
+static void before(const rap_level *level, rap_vec b, bool from_zero, rap_iterate *iterate)
+{
+    (void)b;
+    iterate->is_zero = from_zero;
+    if (pass_count(level) % 2 == 0)
+        return;
+    if (!from_zero)
+        rap_assign(level->arena.ctx, iterate->x, iterate->spare);
+    rap_exchange(iterate);
+}
+
+static void after(const rap_level *level, rap_vec b, rap_iterate *iterate)
+{
+    const class_scales *scales = level->smoother;
+    for (int k = 0; k < pass_count(level); k++, rap_exchange(iterate)) {
+        const rap_pass pass = {.b = b.values,
+                               .scales = k < level->sweeps ? scales->fine : scales->coarse,
+                               .y = iterate->is_zero ? NULL : iterate->x.values,
+                               .result = iterate->spare.values,
+                               .step = 1,
+                               .keep = 1,
+                               .is_rounded = level->is_mixed};
+        rap_chain_pass(iterate->chain, iterate->is_zero ? NULL : &level->op, iterate->x, pass);
+        iterate->is_zero = false;
+    }
+}
+
+const rap_smoother_method rap_fc_jacobi = {.runs_passes = true,
+                                           .default_sweeps = 2,
+                                           .passes = 1,
+                                           .setup = setup,
+                                           .update = update,
+                                           .before = before,
+                                           .after = after};

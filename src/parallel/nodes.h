@@ -1,0 +1,31 @@
+/* Operators with nodes; see core/nodes.h. No node lies on two ranks. All calls are collective. */
+#ifndef RAP_PARALLEL_NODES_H
+#define RAP_PARALLEL_NODES_H
+
+#include "core/nodes.h"
+#include "parallel/operator.h"
+
+/* The space, not connected, of the nodes of `size` indices that a space touches. */
+rap_status rap_space_of_nodes(rap_arena *arena, const rap_space *space, int32_t size,
+                              rap_space *nodes);
+
+/* The settled operator that has this node pattern, with room for values. */
+rap_status rap_expand_operator(rap_arena *arena, const rap_operator *pattern, rap_node_shape shape,
+                               rap_operator *a);
+
+/* Gives a square operator nodes of `size` rows. If its blocks are whole, `a` shares its arrays and
+ * *places is NULL. Else `a` has arrays of its own, with sorted rows and zeros for what was missing,
+ * and `places` has the offset there of each given entry. If that would be mostly zeros, `a` is the
+ * given operator without nodes. */
+rap_status rap_form_nodes(rap_arena *arena, const rap_operator *given, int32_t size,
+                          rap_operator *a, void **places);
+
+/* The values of such an `a` from the given ones. */
+void rap_fill_nodes(rap_context *ctx, rap_view given, const void *places, rap_view a);
+
+/* An array with `bytes` for each local index of a space, from the one for the own indices. It is
+ * that one itself if there are no ghosts. */
+rap_status rap_share_wide_items(rap_arena *arena, const rap_space *space, size_t bytes,
+                                const void *own, void **all);
+
+#endif

@@ -1,0 +1,21 @@
+/* The stages of a product of matrices with nodes. It is planned on their node patterns, so that its
+ * symbolic work and its schedule are for products of blocks. The sums keep their order. */
+#ifndef RAP_SPGEMM_BLOCKS_H
+#define RAP_SPGEMM_BLOCKS_H
+
+#include "spgemm/stages.h"
+
+bool rap_suits_blocks(const rap_operands *in);
+
+static inline bool rap_is_in_blocks(const rap_product *plan)
+{
+    return plan->blocks.sizes.inner > 0;
+}
+
+rap_status rap_count_blocks(rap_product *plan, const rap_operands *in, rap_allowance *allowance,
+                            rap_view *c);
+rap_status rap_find_blocks(rap_product *plan, int64_t budget, rap_view *c);
+void rap_sum_blocks(const rap_product *plan, const rap_operands *in, rap_scalar alpha,
+                    rap_scalar beta, rap_view c);
+
+#endif

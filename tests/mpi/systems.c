@@ -1,0 +1,105 @@
+/* Blocks, systems by unknown and AIR, each beside its twin without MPI. */
+#include "amg/system_matrices.h"
+#include "mpi/matrices.h"
+#include "mpi/suite.h"
+#include "mpi/twins.h"
+#include "support/blocks.h"
+
+static rap_amg_options merging(int variant)
+{
+    const int64_t rank_rows[] = {RAP_NONE, FEW_RANK_ROWS, 0};
+    return (rap_amg_options){.rank_rows = rank_rows[variant % COUNT(rank_rows)]};
+}
+
+static void follow_updates(twins *t, rap_reuse deeper)
+{
+    const host_matrix first = t->whole.a;
+    update_twins(t, drifted(first, 1), RAP_REUSE_GALERKIN);
+    update_twins(t, drifted(first, 2), deeper);
+    assert_same_cycle(t);
+    assert_same_solve(t, (rap_solve_options){0});
+}
+
+START_TEST(air_has_the_same_bits)
+{
+    if (!join_team(team_size_at(_i)))
+        return;
+    const host_matrix problems[] = {generated("supg:%d", test_size(20, 10)),
+                                    with_one_way_links(generated("upwind:%d", test_size(20, 10)))};
+    for (int k = 0; k < COUNT(problems); k++) {
+        rap_amg_options options = merging(_i + k);
+        options.method = RAP_METHOD_AIR;
+        describe("problem %d", k);
+        twins t = new_twins(new_team_context(), problems[k],
+                            plain_form((dealing)((_i + 2 * k) % DEALINGS)), options);
+        follow_updates(&t, RAP_REUSE_WEIGHTS);
+    }
+}
+
+START_TEST(a_system_by_unknown_has_the_same_bits)
+{
+    if (!join_team(team_size_at(_i)))
+        return;
+    const host_matrix a = driven_system(test_size(225, 81));
+    const spread_form form = plain_form((dealing)(_i % DEALINGS));
+    rap_amg_options whole = merging(_i);
+    whole.block_size = 2;
+    twins t = new_twins(new_team_context(), a, form, whole);
+    ck_assert_int_eq(amg_report(t.spread.amg).method, RAP_METHOD_CLASSICAL);
+    follow_updates(&t, RAP_REUSE_REBUILD);
+
+    whole = merging(_i + 1);
+    t = start_twins(new_team_context(), by_kind(a, 2, &whole.row_kinds), form, 1);
+    rap_amg_options spread = whole;
+    spread.row_kinds += t.rows.first;
+    set_up_twins(&t, whole, spread);
+    follow_updates(&t, RAP_REUSE_REBUILD);
+}
+
+/* Its blocks are incomplete, its aggregates lack a mode, and P leaves neighbours out. */
+START_TEST(a_thin_plate_has_the_same_bits)
+{
+    if (!join_team(team_size_at(_i)))
+        return;
+    const plate shape = thin_plate(test_size(6, 3), test_size(1, 2) * 0.15);
+    const spread_form form = plain_form((dealing)(_i % DEALINGS));
+    twins t = start_twins(new_team_context(), without_zeros(shape.a), form, 3);
+    rap_amg_options whole = merging(_i);
+    whole.block_size = 3;
+    whole.mixed_precision = (rap_mixed_precision)(_i % 2);
+    rap_amg_options spread = whole;
+    whole.near_nullspace = plate_modes(t.whole.ctx, shape, 0, shape.nodes);
+    spread.near_nullspace = plate_modes(t.spread.ctx, shape, t.rows.first / 3, t.rows.count / 3);
+    set_up_twins(&t, whole, spread);
+    follow_updates(&t, RAP_REUSE_WEIGHTS);
+}
+
+START_TEST(block_rows_give_the_same_levels)
+{
+    if (!join_team(team_size_at(_i)))
+        return;
+    const spread_form form = plain_form((dealing)(_i % DEALINGS));
+    twins t = start_twins(new_team_context(), mixed_system(shuffled_mesh(), 2), form, 2);
+    rap_bsr bsr = new_bsr(t.spread.a, (block_shape){2, 2}, form.local, (rap_layout)(_i % 2));
+    bsr.cols = 0;
+    ASSERT_OK(t.spread.ctx, rap_matrix_wrap_bsr_rows(t.spread.ctx, &bsr, &t.spread.matrix));
+    keep_matrix(t.spread.matrix);
+    rap_amg_options whole = merging(_i);
+    const rap_amg_options spread = whole;
+    whole.block_size = 2;
+    set_up_twins(&t, whole, spread);
+    assert_same_solve(&t, (rap_solve_options){0});
+
+    rap_matrix *refused = NULL;
+    bsr.block_height = team_rank() == team_size() - 1 ? 0 : 2;
+    ASSERT_SHARED_STATUS(t.spread.ctx, rap_matrix_wrap_bsr_rows(t.spread.ctx, &bsr, &refused),
+                         RAP_ERROR_INVALID_ARGUMENT, "block_height");
+}
+
+void add_system_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, air_has_the_same_bits, 0, team_count());
+    tcase_add_loop_test(tests, a_system_by_unknown_has_the_same_bits, 0, team_count());
+    tcase_add_loop_test(tests, a_thin_plate_has_the_same_bits, 0, team_count());
+    tcase_add_loop_test(tests, block_rows_give_the_same_levels, 0, team_count());
+}
