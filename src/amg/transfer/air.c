@@ -164,7 +164,7 @@ const rap_transfer_method rap_air = {
     .name = "AIR",
     .takes_weights_update = true,
     .needs_current_weights = true,
-    .default_threshold = 0.7,
+    .default_threshold = 0.5,
     .default_smoother = RAP_SMOOTHER_FC_JACOBI,
     .default_levels = RAP_MAX_LEVELS,
     .degrees = {.small = 2, .large = 2, .large_dominant = 2},
