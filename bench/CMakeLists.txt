@@ -9,7 +9,7 @@ target_link_libraries(rapamg_bench_verify PUBLIC rapamg::rapamg OpenMP::OpenMP_C
 
 add_executable(rapamg-bench main.c best.c libraries.c options.c part_products.c part_sequence.c
   part_spmm.c report_json.c report_table.c results.c timer.c own/own.c own/hierarchy.c
-  own/products.c own/sequence.c own/solver.c own/spmm.c own/threads.c)
+  own/products.c own/sequence.c own/sides.c own/solver.c own/spmm.c own/threads.c)
 target_link_libraries(rapamg-bench PRIVATE rapamg_bench_verify rapamg_json)
 
 set(peers "")

@@ -107,6 +107,7 @@ static int measure(session *all, bench_run *run)
     bench_print_heading(run);
     bench_run_multigrid(run);
     bench_run_sequences(run);
+    bench_run_sides(run);
     bench_run_square(run);
     bench_run_spmm(run);
     bench_derive_figures(run, all->serial_update);

@@ -11,10 +11,11 @@ static const char usage[] =
     "usage: [mpirun -n RANKS --bind-to none] rapamg-bench [OPTION]... MATRIX...\n"
     "Times rapamg and its peers on each MATRIX, a file or a problem such as poisson7:100,\n"
     "and verifies every result.\n\n"
-    "  --parts LIST         default: all but levels and sequence\n"
+    "  --parts LIST         default: all but levels, sequence and sides\n"
     "                         hierarchy  setup, solve, each depth of update, and a time step\n"
     "                         sequence   time steps of diffusion2d, diffusion3d, upwind or\n"
     "                                    supg, whose coefficient or wind moves\n"
+    "                         sides      eight right sides at once, and one by one\n"
     "                         rap        A*P and R*(A*P) of all levels, as a whole\n"
     "                         levels     each of those products alone\n"
     "                         square     A*A\n"
@@ -57,7 +58,7 @@ typedef const char *name_fn(int value);
 static const char *part_name(int bit)
 {
     static const char *const names[] = {"hierarchy", "rap",      "levels", "square",
-                                        "spmm",      "sequence", NULL};
+                                        "spmm",      "sequence", "sides",  NULL};
     return names[bit];
 }
 
@@ -225,13 +226,14 @@ static bench_request answer(int code)
 
 bench_request bench_parse_options(int argc, char **argv, bench_options *options)
 {
-    *options = (bench_options){.parts = ~(unsigned)(BENCH_PART_LEVELS | BENCH_PART_SEQUENCE),
-                               .peers = ~0U,
-                               .columns = {{4, 16, 64}, 3},
-                               .time_steps = {{0.002, 0.02}, 2},
-                               .steps = 12,
-                               .repeats = 3,
-                               .amg = {.struct_size = sizeof options->amg}};
+    *options = (bench_options){
+        .parts = ~(unsigned)(BENCH_PART_LEVELS | BENCH_PART_SEQUENCE | BENCH_PART_SIDES),
+        .peers = ~0U,
+        .columns = {{4, 16, 64}, 3},
+        .time_steps = {{0.002, 0.02}, 2},
+        .steps = 12,
+        .repeats = 3,
+        .amg = {.struct_size = sizeof options->amg}};
     int code = 0, index = 0;
     while ((code = getopt_long(argc, argv, "", flags, &index)) != -1) {
         if (code == '?')

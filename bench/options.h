@@ -13,7 +13,8 @@ typedef enum bench_part {
     BENCH_PART_LEVELS = 1 << 2,
     BENCH_PART_SQUARE = 1 << 3,
     BENCH_PART_SPMM = 1 << 4,
-    BENCH_PART_SEQUENCE = 1 << 5
+    BENCH_PART_SEQUENCE = 1 << 5,
+    BENCH_PART_SIDES = 1 << 6
 } bench_part;
 
 typedef struct bench_list {

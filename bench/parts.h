@@ -8,6 +8,7 @@
 void bench_run_multigrid(bench_run *run);
 void bench_run_sequences(bench_run *run);
 void bench_run_square(bench_run *run);
+void bench_run_sides(bench_run *run);
 void bench_run_spmm(bench_run *run);
 
 /* Records that a part's operands could not be made. Does nothing for RAP_SUCCESS. */

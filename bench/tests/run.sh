@@ -54,7 +54,7 @@ ends_with() {
 }
 
 test_results() {
-    "$bench" "${quick[@]}" --threads 1 --parts hierarchy,rap,levels,square,spmm --columns 3 \
+    "$bench" "${quick[@]}" --threads 1 --parts hierarchy,rap,levels,square,spmm,sides --columns 3 \
         --method aggregation elasticity:4 poisson5:30
     all_verified
     holds '.runs[1] | .rows == 900 and .figures["peak bytes over the bytes of A"] > 1'

@@ -190,6 +190,11 @@ RAP_API rap_status rap_amg_update(rap_amg *amg, const rap_matrix *a, rap_reuse r
  * update waits for the GPU, to learn whether A is Hermitian. */
 RAP_API rap_status rap_amg_apply(rap_amg *amg, const rap_vector *r, rap_vector *z);
 
+/* z = op(cycle) r for each column of r, in either layout. Three or more columns share each pass
+ * over the matrices. The first such call allocates vectors, and the first with a transposing op
+ * makes transposed copies of the levels; the hierarchy keeps both until it is rebuilt. */
+RAP_API rap_status rap_amg_apply_many(rap_amg *amg, rap_op op, const rap_dense *r, rap_dense *z);
+
 /* Tell RAP_REUSE_AUTO that the caller's own Krylov loop has finished a solve, or has given one up.
  * rap_amg_solve does this itself. */
 RAP_API rap_status rap_amg_record_solve(rap_amg *amg, int64_t iterations);

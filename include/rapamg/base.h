@@ -61,7 +61,8 @@ typedef enum rap_status {
     RAP_ERROR_ZERO_DIAGONAL = 19,
     RAP_ERROR_NOT_FINITE = 20, /* NaN or infinity */
     RAP_ERROR_INDEFINITE = 21, /* CG met an indefinite matrix or preconditioner */
-    RAP_ERROR_NOT_CONVERGED = 22
+    RAP_ERROR_NOT_CONVERGED = 22,
+    RAP_ERROR_CALLBACK = 23 /* the caller's operator function returned nonzero */
 } rap_status;
 
 /* Complex values are pairs (real, imaginary), as in C's _Complex and C++'s std::complex. */

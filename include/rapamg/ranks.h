@@ -5,8 +5,9 @@
  * near-nullspace or a null space is an ordinary one with the rank's rows.
  *
  * These calls are collective, so every rank makes them, in the same order and with the same
- * options: the first two below; rap_spmv, rap_galerkin_setup and _numeric; rap_amg_setup, _update,
- * _apply, _solve, _record_solve and _record_failure; rap_classical_prolongator and
+ * options: the first two below; rap_matrix_wrap_bsr_rows; rap_assembly_create and _compute;
+ * rap_spmv, rap_galerkin_setup and _numeric; rap_amg_setup, _update, _apply, _apply_many, _solve,
+ * _solve_many, _record_solve and _record_failure; rap_classical_prolongator and
  * rap_rigid_body_modes; the _rows calls of <rapamg/problems.h>. They take only spread matrices. If
  * one fails on any rank, it returns the same status and message on all. The exception is a first
  * argument that is NULL, which cannot reach the other ranks.

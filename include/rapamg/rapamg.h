@@ -4,6 +4,7 @@
 #define RAPAMG_RAPAMG_H
 
 #include <rapamg/amg.h>
+#include <rapamg/assembly.h>
 #include <rapamg/base.h>
 #include <rapamg/bsr.h>
 #include <rapamg/context.h>

@@ -52,6 +52,15 @@ typedef enum rap_baseline {
  * large. A nonzero return stops the solve. */
 typedef int (*rap_monitor_fn)(void *user, int64_t iteration, double residual);
 
+/* The same, with the column of the right sides that it is about. It stops only that column. */
+typedef int (*rap_column_monitor_fn)(void *user, int64_t column, int64_t iteration,
+                                     double residual);
+
+/* Writes y = A x, for this rank's rows. Both are plain arrays in the matrix's value type, valid
+ * during the call. It may use the library, but not the hierarchy that is solving. A nonzero return
+ * ends the solve with RAP_ERROR_CALLBACK, on all ranks. */
+typedef int (*rap_operator_fn)(void *user, const void *x, void *y);
+
 typedef struct rap_solve_options {
     size_t struct_size;
     rap_krylov krylov;
@@ -70,6 +79,19 @@ typedef struct rap_solve_options {
     const rap_dense *null_space;
     int32_t constant_null_space;
     int32_t reserved; /* zero */
+    /* At most one of these two takes the place of A, and the hierarchy only preconditions. The
+     * matrix has A's shape and value type, and any pattern. With a function, A still gives the D of
+     * the scaled norm, and the rounding error below which no residual is believed. */
+    const rap_matrix *matrix;
+    rap_operator_fn function;
+    void *function_user;
+    /* Of the function's arrays. A GPU context copies host arrays both ways; with device arrays the
+     * function queues its work on the context's stream. */
+    rap_memory function_memory;
+    /* Solves op(A) x = b with op(cycle), for adjoints. It applies to `matrix` too. A function and a
+     * null space are taken as they are, so they must be those of op(A). */
+    rap_op op;
+    rap_column_monitor_fn column_monitor; /* it gets monitor_user too */
 } rap_solve_options;
 
 typedef struct rap_solve_report {
@@ -98,6 +120,17 @@ typedef struct rap_solve_report {
  * hierarchy keeps. */
 RAP_API rap_status rap_amg_solve(rap_amg *amg, const rap_vector *b, rap_vector *x,
                                  const rap_solve_options *options, rap_solve_report *report);
+
+/* The same for each column of b, in either layout. Three or more columns go in groups of up to
+ * eight, which share each pass over the matrices, unless the operator is a function. Each column
+ * stops by its own residual, and a monitor is called for each.
+ *
+ * `reports` is NULL or has one report for each column. Only the first needs its struct_size, and
+ * their seconds are those of the whole group. If some columns do not converge, the others are still
+ * solved, and the status and message are those of the first that did not. After any other error
+ * each column of x is solved or as it was. */
+RAP_API rap_status rap_amg_solve_many(rap_amg *amg, const rap_dense *b, rap_dense *x,
+                                      const rap_solve_options *options, rap_solve_report *reports);
 
 /* A constant description, such as "the iteration limit was reached". */
 RAP_API const char *rap_stop_string(rap_stop stop);

@@ -1,6 +1,7 @@
 target_sources(rapamg_objects PRIVATE
-  advice.c amg.c build.c coarser.c copies.c cycle.c diagonal.c hierarchy.c intake.c labels.c level.c
-  notes.c options.c radius.c report.c sieve.c solve.c symmetry.c update.c
+  advice.c amg.c apply.c borrowed.c build.c coarser.c copies.c cycle.c diagonal.c hierarchy.c
+  intake.c labels.c level.c notes.c options.c radius.c report.c sieve.c solve.c symmetry.c systems.c
+  transposed.c update.c uses.c
   coarse/coarsest.c coarse/pseudo_inverse.c
   coarsen/aggregates.c coarsen/splitting.c coarsen/strength.c
   reuse/anchoring.c reuse/policy.c reuse/work.c

@@ -54,11 +54,19 @@ static rap_status build(rap_amg *amg)
     return rap_record_anchoring(&amg->h, &amg->anchoring);
 }
 
+static void release_levels(rap_amg *amg)
+{
+    rap_release_transposed(&amg->transposed);
+    rap_release_borrowed(&amg->bundled);
+    rap_workspace_reset(amg->ctx, &amg->bundled_system.workspace);
+    rap_release_levels(&amg->h);
+}
+
 /* The old levels go first, so that a rebuild needs no more memory than a setup. */
 static rap_status rebuild(rap_amg *amg)
 {
     rap_keep_pages(&amg->ctx->pages);
-    rap_release_levels(&amg->h);
+    release_levels(amg);
     if (amg->h.a->id.rows != amg->pattern.rows)
         rap_workspace_reset(amg->ctx, &amg->system.workspace);
     amg->pattern = amg->h.a->id;
@@ -97,7 +105,8 @@ static rap_status make_current(rap_amg *amg, const rap_matrix *a, rap_reuse aske
     bool is_spent = false;
     amg->h.a = a;
     amg->h.watch = rap_start_stopwatch(amg->ctx);
-    amg->system_is_current = amg->is_lagging = false;
+    amg->system_is_current = amg->is_lagging = amg->transposed.is_current = false;
+    amg->finest_is_current = true;
     if (asked != RAP_REUSE_REBUILD && amg->h.count > 0 &&
         !rap_on_any_rank(amg->ctx, !rap_same_pattern(a->id, amg->pattern))) {
         (void)rap_fetch_finest(&amg->h);
@@ -171,6 +180,7 @@ static rap_status create(rap_context *ctx, const rap_matrix *a, const rap_amg_op
     if (!made)
         return RAP_ERROR_OUT_OF_MEMORY;
     made->ctx = made->arena.ctx = made->system.ctx = made->system.workspace.arena.ctx = ctx;
+    made->bundled_system.ctx = made->bundled_system.workspace.arena.ctx = ctx;
     made->h = (rap_hierarchy){.ctx = ctx,
                               .options = o,
                               .method = rap_transfer_method_of(o.method),
@@ -201,7 +211,7 @@ void rap_amg_destroy(rap_amg *amg)
 {
     if (!amg)
         return;
-    rap_release_levels(&amg->h);
+    release_levels(amg);
     rap_workspace_reset(amg->ctx, &amg->system.workspace);
     rap_release_all(&amg->arena);
     rap_delete(amg->ctx, amg, sizeof *amg);

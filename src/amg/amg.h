@@ -2,8 +2,8 @@
 #ifndef RAP_AMG_AMG_H
 #define RAP_AMG_AMG_H
 
-#include "amg/hierarchy.h"
 #include "amg/reuse/policy.h"
+#include "amg/transposed.h"
 #include "krylov/system.h"
 
 struct rap_amg {
@@ -19,9 +19,15 @@ struct rap_amg {
     rap_reuse_policy policy;
     const float *anchoring; /* at the last rebuild */
 
+    bool is_lagging;        /* the hierarchy's values are not those of the latest update */
+    bool finest_is_current; /* its smoother is for those values */
     rap_system system;
-    bool system_is_current; /* for the hierarchy's values */
-    bool is_lagging;        /* those are not the values of the latest update */
+    bool system_is_current; /* it is for those values, and for A itself */
+
+    /* These are made when a call first needs them. */
+    rap_transposed transposed;
+    rap_borrowed bundled;
+    rap_system bundled_system;
 };
 
 /* RAP_ERROR_STAGE_ORDER after a failed update. */

@@ -41,9 +41,7 @@ static rap_status add_diagonal(rap_hierarchy *h, rap_level *level)
 static rap_status add_vectors(rap_level *level)
 {
     rap_arena *arena = &level->arena;
-    rap_vec shape = rap_widened(level->spare, rap_column_shape(&level->r.result));
-    if (level->number > 0)
-        shape = rap_widened(shape, rap_column_shape(&level[-1].transfer.p));
+    const rap_vec shape = rap_widened(level->spare, rap_vector_shape(level));
     if (!rap_has_room(level->spare, shape)) {
         rap_release(arena, rap_with_ghosts(&level->op.columns, level->spare));
         level->spare = rap_new_vec(arena, shape);

@@ -28,15 +28,18 @@ void rap_plan_visits(rap_hierarchy *h)
 }
 
 static void cycle(const rap_hierarchy *h, int number, rap_cycle shape, rap_vec b, bool from_zero,
-                  rap_vec x, double complex *dot);
+                  rap_vec x, rap_scalars *dot);
 
+/* An F-cycle's second visit is a V-cycle, and its transpose has that first. */
 static void solve_coarser(const rap_hierarchy *h, const rap_level *level, rap_cycle shape)
 {
     const rap_level *coarser = level + 1;
-    cycle(h, coarser->number, shape, coarser->b, true, coarser->x, NULL);
-    if (shape != RAP_CYCLE_V && level->revisits_coarser)
-        cycle(h, coarser->number, shape == RAP_CYCLE_W ? RAP_CYCLE_W : RAP_CYCLE_V, coarser->b,
-              false, coarser->x, NULL);
+    const bool visits_twice = shape != RAP_CYCLE_V && level->revisits_coarser;
+    const rap_cycle shapes[] = {shape, shape == RAP_CYCLE_W ? RAP_CYCLE_W : RAP_CYCLE_V};
+    const bool is_reversed = visits_twice && level->is_transposed;
+    cycle(h, coarser->number, shapes[is_reversed], coarser->b, true, coarser->x, NULL);
+    if (visits_twice)
+        cycle(h, coarser->number, shapes[!is_reversed], coarser->b, false, coarser->x, NULL);
 }
 
 /* An aggressive level's P is rough, which makes R A P too stiff and the correction too short, as
@@ -79,7 +82,7 @@ static void correct_from_coarser(const rap_hierarchy *h, const rap_level *level,
 }
 
 static void cycle(const rap_hierarchy *h, int number, rap_cycle shape, rap_vec b, bool from_zero,
-                  rap_vec x, double complex *dot)
+                  rap_vec x, rap_scalars *dot)
 {
     const rap_level *level = &h->levels[number];
     const int levels_below = h->count - 1 - number;
@@ -95,10 +98,10 @@ static void cycle(const rap_hierarchy *h, int number, rap_cycle shape, rap_vec b
         rap_finish_chain(&chain);
     }
     if (iterate.wanted_dot)
-        *dot = rap_dot(h->ctx, b, x);
+        *dot = rap_dot_each(h->ctx, b, x);
 }
 
-void rap_apply_cycle(const rap_hierarchy *h, rap_vec r, rap_vec z, double complex *dot)
+void rap_apply_cycle(const rap_hierarchy *h, rap_vec r, rap_vec z, rap_scalars *dot)
 {
     cycle(h, 0, h->options.cycle, r, true, z, dot);
 }
@@ -132,7 +135,7 @@ static uint64_t choices_of(const rap_hierarchy *h)
 
 /* The small levels' kernels take less time than their launches. Those of the finest level are left
  * out, since they have the caller's vectors. */
-static void record_coarse_levels(rap_hierarchy *h)
+void rap_record_coarse_levels(rap_hierarchy *h)
 {
     rap_context *ctx = h->ctx;
     if (!ctx->runtime->record || !rap_is_alone(ctx) || !h->smoother->runs_passes || h->count < 3 ||
@@ -146,14 +149,11 @@ static void record_coarse_levels(rap_hierarchy *h)
 void rap_prepare_cycle(rap_hierarchy *h, rap_vec scratch)
 {
     tune_smoothers(h, scratch);
-    record_coarse_levels(h);
+    rap_record_coarse_levels(h);
 }
 
 bool rap_cycle_is_hermitian(rap_hierarchy *h, rap_vec scratch)
 {
-    for (const rap_level *level = h->levels; level < h->levels + h->count; level++)
-        if (rap_has_own_r(&level->transfer))
-            return false;
-    return h->options.cycle != RAP_CYCLE_F && h->smoother->is_symmetric &&
+    return !rap_has_any_own_r(h) && h->options.cycle != RAP_CYCLE_F && h->smoother->is_symmetric &&
            rap_is_hermitian(h, scratch);
 }

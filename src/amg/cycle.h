@@ -10,9 +10,12 @@ void rap_plan_visits(rap_hierarchy *h);
 /* Call this before applying cycles. It has work to do only on new values. */
 void rap_prepare_cycle(rap_hierarchy *h, rap_vec scratch);
 
+/* The part of that which a borrowed hierarchy needs too; see amg/borrowed.h. */
+void rap_record_coarse_levels(rap_hierarchy *h);
+
 /* z = one cycle on r, from zero. z has the room of the finest level's spare vector. If `dot` is not
  * NULL, it gets the sum of conj(r) * z. */
-void rap_apply_cycle(const rap_hierarchy *h, rap_vec r, rap_vec z, double complex *dot);
+void rap_apply_cycle(const rap_hierarchy *h, rap_vec r, rap_vec z, rap_scalars *dot);
 
 /* Whether both A and the cycle are. */
 bool rap_cycle_is_hermitian(rap_hierarchy *h, rap_vec scratch);

@@ -42,6 +42,14 @@ rap_status rap_learn_hermiticity(rap_hierarchy *h)
     return RAP_SUCCESS;
 }
 
+bool rap_has_any_own_r(const rap_hierarchy *h)
+{
+    for (const rap_level *level = h->levels; level < h->levels + h->count; level++)
+        if (rap_has_own_r(&level->transfer))
+            return true;
+    return false;
+}
+
 void rap_switch_method(rap_hierarchy *h)
 {
     const rap_amg_options other = h->other_options;

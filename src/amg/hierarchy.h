@@ -57,6 +57,8 @@ bool rap_is_hermitian(rap_hierarchy *h, rap_vec scratch);
 /* The same, with a vector of its own. The answer is then in h->hermiticity. */
 rap_status rap_learn_hermiticity(rap_hierarchy *h);
 
+bool rap_has_any_own_r(const rap_hierarchy *h);
+
 /* Exchanges the options for the other ones. */
 void rap_switch_method(rap_hierarchy *h);
 

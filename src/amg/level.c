@@ -10,6 +10,13 @@ rap_status rap_set_operator(rap_level *level, const rap_operator *a)
     return rap_plan_mirror(&level->arena, a, &level->mirror);
 }
 
+rap_vec rap_vector_shape(const rap_level *level)
+{
+    const rap_vec shape =
+        rap_widened(rap_column_shape(&level->op), rap_column_shape(&level->r.result));
+    return level->number > 0 ? rap_widened(shape, rap_column_shape(&level[-1].transfer.p)) : shape;
+}
+
 void rap_compute_coarser(const rap_level *level, rap_view coarser)
 {
     const bool is_thinned = level->sieve.order != NULL;

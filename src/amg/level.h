@@ -58,6 +58,7 @@ typedef struct rap_level {
      * levels, only the coarsest need say so. */
     bool is_nearly_singular;
     bool is_mixed;         /* the cycle rounds A, P and R */
+    bool is_transposed;    /* it is a level of amg/transposed.h */
     double visits;         /* in one cycle */
     bool revisits_coarser; /* in a W- or F-cycle */
     /* x and spare have room for the ghosts of every operator that reads them. The finest level has
@@ -68,6 +69,9 @@ typedef struct rap_level {
 
 /* Gives the level a settled operator. Collective. */
 rap_status rap_set_operator(rap_level *level, const rap_operator *a);
+
+/* The shape of its x and spare vectors, once its R is known. */
+rap_vec rap_vector_shape(const rap_level *level);
 
 /* The values of the next level's A, from this one's. */
 void rap_compute_coarser(const rap_level *level, rap_view coarser);

@@ -20,7 +20,9 @@ rap_status rap_amg_get_report(const rap_amg *amg, rap_amg_report *report)
         .smoother = amg->h.options.smoother,
         .reuse = amg->last_depth,
         .bytes = (int64_t)sizeof *amg + amg->arena.bytes + amg->h.intake.merge.arena.bytes +
-                 amg->system.workspace.arena.bytes,
+                 amg->system.workspace.arena.bytes + amg->bundled_system.workspace.arena.bytes +
+                 rap_borrowed_bytes(&amg->bundled) + rap_borrowed_bytes(&amg->transposed.cycle) +
+                 rap_borrowed_bytes(&amg->transposed.bundled),
         .coarsening_seconds = amg->h.watch.seconds[RAP_PHASE_COARSENING],
         .interpolation_seconds = amg->h.watch.seconds[RAP_PHASE_INTERPOLATION],
         .symbolic_seconds = amg->h.watch.seconds[RAP_PHASE_SYMBOLIC],

@@ -2,10 +2,8 @@
 
 #include <math.h>
 
-/* Shares by which entries differ from their mirror images, on the whole. */
-static const double DOUBLE_TOLERANCE = 1e-10;
-static const double SINGLE_TOLERANCE = 1e-6;
-/* Upwind convection alone gives about 0.17, so this is a cell Peclet number near 1/2. */
+/* A share by which entries differ from their mirror images, on the whole. Upwind convection alone
+ * gives about 0.17, so this is a cell Peclet number near 1/2. */
 static const double SKEW_SHARE = 0.04;
 enum { SKEW_SAMPLES = 4 };
 
@@ -35,8 +33,7 @@ static double asymmetry(const rap_level *level, uint64_t sample, const void *mas
 
 bool rap_level_is_hermitian(const rap_level *level, rap_vec scratch)
 {
-    return asymmetry(level, 0, NULL, scratch) <=
-           (rap_is_single(level->a.value_type) ? SINGLE_TOLERANCE : DOUBLE_TOLERANCE);
+    return asymmetry(level, 0, NULL, scratch) <= rap_symmetry_tolerance(level->a.value_type);
 }
 
 bool rap_level_is_skew(const rap_level *level, rap_vec scratch)

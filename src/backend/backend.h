@@ -17,13 +17,23 @@ enum {
     RAP_PARTIAL_BYTES = 16
 };
 
+/* A bundle is 4 or 8 vectors, its members, with their values for each row side by side. One pass
+ * over a matrix then serves them all. Its width is their number, and 0 for an ordinary vector. */
+enum { RAP_NARROW_BUNDLE = 4, RAP_WIDE_BUNDLE = 8 };
+
+/* A number for each member. Kernels take a bundle as one array, whose value k has the place
+ * k % RAP_WIDE_BUNDLE here; so each member of a narrow bundle has two places. */
+typedef struct rap_by_place {
+    double re[RAP_WIDE_BUNDLE], im[RAP_WIDE_BUNDLE];
+} rap_by_place;
+
 /* Where kernels run, in order. */
 typedef struct rap_queue {
     int threads;
     void *stream;
     void *pool;         /* GPU: the default allocator's */
     void *partials;     /* GPU: RAP_MAX_PARTIALS * RAP_PARTIAL_BYTES of device memory */
-    void *sums_on_host; /* GPU: as many bytes of pinned memory, which kernels write directly */
+    void *sums_on_host; /* GPU: pinned memory for a bundle's partials, which kernels write */
     int processors;     /* GPU: multiprocessors */
     /* GPU: the latest kernel took its rows from the last to the first, so the cache holds those
      * at the start. */

@@ -115,11 +115,23 @@ void rap_fill_compact(rap_context *ctx, const rap_compact *compact, rap_view a,
         value_kernels(ctx, a)->total_rows(&ctx->queue, a, totals);
 }
 
+static void pass_on_bundles(rap_context *ctx, const rap_compact *compact, rap_link link)
+{
+    if (!rap_serves(compact, link.pass)) {
+        link.slices = (rap_slices){0};
+        link.pass.partner = NULL;
+        link.pass.is_rounded &= compact->nodes.pattern.offsets != NULL;
+    }
+    value_kernels(ctx, link.a)->bundle_pass(&ctx->queue, &link);
+}
+
 void rap_pass_rows(rap_context *ctx, const rap_compact *compact, rap_view a, rap_pass pass)
 {
     const rap_compact_value_kernels *kernels = value_kernels(ctx, a);
     const rap_link link = rap_link_of(compact, a, pass);
-    if (compact->nodes.pattern.offsets)
+    if (pass.width)
+        pass_on_bundles(ctx, compact, link);
+    else if (compact->nodes.pattern.offsets)
         kernels->node_pass(&ctx->queue, a, compact->nodes, pass);
     else if (rap_serves(compact, pass))
         kernels->compact_pass(&ctx->queue, &link);
@@ -129,7 +141,11 @@ void rap_pass_rows(rap_context *ctx, const rap_compact *compact, rap_view a, rap
 
 void rap_pass_without_matrix(rap_context *ctx, rap_view a, rap_pass pass)
 {
-    value_kernels(ctx, a)->empty_pass(&ctx->queue, a.rows, pass);
+    const rap_link link = {.a = rap_view_like(a, a.rows, a.cols), .pass = pass};
+    if (pass.width)
+        value_kernels(ctx, a)->bundle_pass(&ctx->queue, &link);
+    else
+        value_kernels(ctx, a)->empty_pass(&ctx->queue, a.rows, pass);
 }
 
 void rap_run_links(rap_context *ctx, const rap_links *links)
@@ -140,4 +156,18 @@ void rap_run_links(rap_context *ctx, const rap_links *links)
 rap_scalar rap_dot_of_pass(rap_context *ctx, const rap_compact *compact, rap_view a)
 {
     return value_kernels(ctx, a)->add_block_sums(&ctx->queue, blocks_of(a), compact->block_sums);
+}
+
+rap_status rap_fit_compact_to_bundles(rap_arena *arena, rap_view a, int width, rap_compact *compact)
+{
+    if (compact->block_sums)
+        compact->block_sums =
+            rap_allocate(arena, blocks_of(a) * RAP_BUNDLE_PARTS * width, RAP_PARTIAL_BYTES);
+    return arena->status;
+}
+
+rap_by_place rap_dots_of_pass(rap_context *ctx, const rap_compact *compact, rap_view a, int width)
+{
+    return value_kernels(ctx, a)->add_bundle_sums(
+        &ctx->queue, blocks_of(a) * RAP_BUNDLE_PARTS * width, compact->block_sums);
 }

@@ -64,4 +64,9 @@ void rap_run_links(rap_context *ctx, const rap_links *links);
 /* This rank's part of the dot product of the latest pass that the copy served. */
 rap_scalar rap_dot_of_pass(rap_context *ctx, const rap_compact *compact, rap_view a);
 
+/* The same on bundles, once the first of these has made room for their sums. */
+rap_status rap_fit_compact_to_bundles(rap_arena *arena, rap_view a, int width,
+                                      rap_compact *compact);
+rap_by_place rap_dots_of_pass(rap_context *ctx, const rap_compact *compact, rap_view a, int width);
+
 #endif

@@ -84,6 +84,7 @@ typedef struct rap_pass {
     void *result;
     double step, keep, recall;
     int32_t scaled_rows; /* if not 0, `scales` has a row-major matrix for each node of this size */
+    int32_t width;       /* of its vectors, if they are bundles; the scales never are */
     bool is_rounded;     /* a compact A is taken without its tails */
     bool is_scratch;     /* only the next pass reads the result, which so need not be stored */
     const void *partner; /* if not NULL, a compact pass also sums conj(partner) * result */
@@ -104,6 +105,9 @@ typedef struct rap_link {
     rap_pass pass;
     void *block_sums;
 } rap_link;
+
+/* A GPU cuts a block into parts for a pass on bundles, since it gives a row to several threads. */
+enum { RAP_BUNDLE_PARTS = 4 };
 
 enum { RAP_MOST_LINKS = 6 };
 
@@ -133,6 +137,11 @@ typedef struct rap_compact_value_kernels {
     rap_scalar (*add_block_sums)(rap_queue *queue, int64_t blocks, const void *block_sums);
     void (*fill_heads)(rap_queue *queue, rap_view a, uint32_t *heads, rap_row_totals totals);
     void (*node_pass)(rap_queue *queue, rap_view a, rap_node_copy copy, rap_pass pass);
+
+    /* Any pass on bundles; run_links takes those too. With a partner it takes whole blocks, and
+     * leaves a bundle of RAP_BUNDLE_PARTS rows in the block sums for each. */
+    void (*bundle_pass)(rap_queue *queue, const rap_link *link);
+    rap_by_place (*add_bundle_sums)(rap_queue *queue, int64_t n, const void *block_sums);
 } rap_compact_value_kernels;
 
 extern const rap_compact_pattern_kernels *const rap_compact_pattern_tables[2][RAP_INDEX_TYPES];

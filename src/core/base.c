@@ -35,6 +35,7 @@ const char *rap_status_string(rap_status status)
         [RAP_ERROR_NOT_FINITE] = "a value is NaN or infinite",
         [RAP_ERROR_INDEFINITE] = "the operator is indefinite",
         [RAP_ERROR_NOT_CONVERGED] = "not converged",
+        [RAP_ERROR_CALLBACK] = "a function of the caller's failed",
     };
     return (size_t)status < RAP_COUNT(descriptions) ? descriptions[status] : "unknown status";
 }

@@ -31,6 +31,13 @@ static inline double rap_epsilon(rap_value_type type)
     return rap_is_single(type) ? (double)FLT_EPSILON : DBL_EPSILON;
 }
 
+/* The share by which the entries of a Hermitian matrix may differ from their mirror images, on the
+ * whole. */
+static inline double rap_symmetry_tolerance(rap_value_type type)
+{
+    return rap_is_single(type) ? 1e-6 : 1e-10;
+}
+
 /* Real number i of a host array of values; a complex value counts as two. */
 static inline double rap_get_real(const void *array, int64_t i, rap_value_type type)
 {

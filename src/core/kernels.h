@@ -49,6 +49,23 @@ typedef struct rap_strided {
     void *values;
 } rap_strided;
 
+/* For each member of a bundle, a vector with `stride` from one row to the next, or NULL. */
+typedef struct rap_member_vectors {
+    void *values[RAP_WIDE_BUNDLE];
+    int64_t stride;
+    bool is_conjugated; /* on the way in or out */
+} rap_member_vectors;
+
+/* Entry e of an assembly is the sum of the values that `sources` lists from starts[e] to
+ * starts[e + 1]. Values are numbered as they come from lower ranks, this one and higher ranks. */
+typedef struct rap_summation {
+    int64_t entries;
+    const void *starts, *sources;
+    bool is_wide; /* those two are int64_t, and not int32_t */
+    int64_t own_begin, own_end;
+    const void *own, *received;
+} rap_summation;
+
 typedef struct rap_core_value_kernels {
     /* to[k] = from[sources[k]], conjugated if asked. */
     void (*gather)(rap_queue *queue, int64_t n, const void *from, const void *sources,
@@ -64,6 +81,18 @@ typedef struct rap_core_value_kernels {
     rap_scalar (*dot)(rap_queue *queue, int64_t n, const void *x, const void *y);
     double (*sum_of_squares)(rap_queue *queue, int64_t n, const void *x, rap_row_weights weights,
                              double scale);
+    /* Those two on the n values of bundles. The first takes the places whose bits are set. */
+    void (*combine_by_place)(rap_queue *queue, int64_t n, unsigned places, const void *x,
+                             rap_by_place beta, const void *y, void *to);
+    rap_by_place (*dot_by_place)(rap_queue *queue, int64_t n, const void *x, const void *y);
+    /* A member without a vector is filled with zeros, and is not copied out. `width` may be 1. */
+    void (*bundle_up)(rap_queue *queue, int64_t rows, int width, rap_member_vectors from,
+                      void *bundle);
+    void (*unbundle)(rap_queue *queue, int64_t rows, int width, const void *bundle,
+                     rap_member_vectors to);
+    /* x[k] *= alpha at its place. */
+    void (*scale_by_place)(rap_queue *queue, int64_t n, rap_by_place alpha, void *x);
+    void (*sum_triplets)(rap_queue *queue, rap_summation job, void *to);
     /* Hashed values in [-1, 1], times sqrt(|scales|), and 0 where `mask` is. Both may be NULL.
      * `first` is the global index of x[0]. */
     void (*fill_noise)(rap_queue *queue, int64_t n, int64_t first, uint64_t seed,

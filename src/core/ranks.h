@@ -44,6 +44,12 @@ rap_status rap_agree(rap_context *ctx, rap_status status);
 rap_status rap_trust(rap_context *ctx, rap_status status);
 rap_status rap_conclude(rap_context *ctx, rap_status status);
 
+/* Ends the trust, for work that plans messages and can fail on one rank. */
+static inline void rap_distrust(rap_context *ctx)
+{
+    ctx->ranks.is_trusting = false;
+}
+
 /* Call before each exchange, which is to be skipped unless this succeeds. */
 rap_status rap_before_exchange(rap_context *ctx);
 

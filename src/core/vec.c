@@ -4,8 +4,7 @@
 
 #include <math.h>
 
-/* Vector kernels use no indices, so the table of any index type in the build serves. */
-static const rap_core_value_kernels *kernels_for(const rap_context *ctx, rap_vec x)
+const rap_core_value_kernels *rap_vec_kernels(const rap_context *ctx, rap_vec x)
 {
     const rap_core_value_kernels *const *table = rap_core_value_tables[ctx->on_gpu][x.type];
     while (!*table)
@@ -15,7 +14,7 @@ static const rap_core_value_kernels *kernels_for(const rap_context *ctx, rap_vec
 
 rap_vec rap_new_vec(rap_arena *arena, rap_vec shape)
 {
-    const size_t size = rap_value_size(shape.type);
+    const size_t size = rap_row_bytes(shape);
     char *block = rap_allocate(arena, shape.room_before + shape.length + shape.room_after, size);
     shape.values = block ? block + (size_t)shape.room_before * size : NULL;
     return shape;
@@ -41,14 +40,14 @@ void rap_assign(rap_context *ctx, rap_vec x, rap_vec to)
 
 void rap_fill_noise(rap_context *ctx, uint64_t seed, rap_vec x)
 {
-    kernels_for(ctx, x)->fill_noise(&ctx->queue, x.length, x.first, seed, NULL, NULL, x.values);
+    rap_vec_kernels(ctx, x)->fill_noise(&ctx->queue, x.length, x.first, seed, NULL, NULL, x.values);
 }
 
 void rap_combine(rap_context *ctx, double complex alpha, rap_vec x, double complex beta, rap_vec y,
                  rap_vec to)
 {
-    kernels_for(ctx, x)->combine(&ctx->queue, x.length, rap_complex_scalar(alpha), x.values,
-                                 rap_complex_scalar(beta), y.values, to.values);
+    rap_vec_kernels(ctx, x)->combine(&ctx->queue, x.length, rap_complex_scalar(alpha), x.values,
+                                     rap_complex_scalar(beta), y.values, to.values);
 }
 
 void rap_scale(rap_context *ctx, double complex alpha, rap_vec x, rap_vec to)
@@ -64,14 +63,14 @@ double complex rap_scalar_of_ranks(rap_context *ctx, rap_scalar sum)
 
 double complex rap_dot(rap_context *ctx, rap_vec x, rap_vec y)
 {
-    return rap_scalar_of_ranks(ctx,
-                               kernels_for(ctx, x)->dot(&ctx->queue, x.length, x.values, y.values));
+    return rap_scalar_of_ranks(
+        ctx, rap_vec_kernels(ctx, x)->dot(&ctx->queue, x.length, x.values, y.values));
 }
 
 static double sum_of_squares(rap_context *ctx, rap_row_weights weights, double scale, rap_vec x)
 {
-    return rap_sum_of_ranks(
-        ctx, kernels_for(ctx, x)->sum_of_squares(&ctx->queue, x.length, x.values, weights, scale));
+    return rap_sum_of_ranks(ctx, rap_vec_kernels(ctx, x)->sum_of_squares(&ctx->queue, x.length,
+                                                                         x.values, weights, scale));
 }
 
 double rap_squared_norm(rap_context *ctx, rap_vec x)

@@ -15,7 +15,21 @@ typedef struct rap_vec {
     rap_value_type type;
     int64_t first;                   /* the global index of the first value */
     int64_t room_before, room_after; /* for other ranks' values, on either side */
+    int width;                       /* 0 unless it is a bundle, whose sizes above count rows */
 } rap_vec;
+
+static inline int rap_member_count(rap_vec x)
+{
+    return x.width ? x.width : 1;
+}
+
+static inline size_t rap_row_bytes(rap_vec x)
+{
+    return (size_t)rap_member_count(x) * rap_value_size(x.type);
+}
+
+/* Vector kernels use no indices, so the table of any index type in the build serves. */
+const rap_core_value_kernels *rap_vec_kernels(const rap_context *ctx, rap_vec x);
 
 /* A vector of this shape, not cleared. */
 rap_vec rap_new_vec(rap_arena *arena, rap_vec shape);
@@ -23,8 +37,11 @@ rap_vec rap_new_vec(rap_arena *arena, rap_vec shape);
 /* `values`, which have no room beside them, as a vector of this length and type. */
 static inline rap_vec rap_vec_at(rap_vec shape, void *values)
 {
-    return (rap_vec){
-        .values = values, .length = shape.length, .type = shape.type, .first = shape.first};
+    return (rap_vec){.values = values,
+                     .length = shape.length,
+                     .type = shape.type,
+                     .first = shape.first,
+                     .width = shape.width};
 }
 
 static inline bool rap_has_room(rap_vec x, rap_vec shape)
@@ -37,11 +54,13 @@ rap_vec rap_widened(rap_vec x, rap_vec other);
 
 static inline size_t rap_vec_bytes(rap_vec x)
 {
-    return (size_t)x.length * rap_value_size(x.type);
+    return (size_t)x.length * rap_row_bytes(x);
 }
 
 void rap_zero(rap_context *ctx, rap_vec x);
 void rap_assign(rap_context *ctx, rap_vec x, rap_vec to);
+
+/* The rest is not for bundles; see core/bundle.h. */
 
 /* Hashed values in [-1, 1], which depend on the seed and the row alone. */
 void rap_fill_noise(rap_context *ctx, uint64_t seed, rap_vec x);

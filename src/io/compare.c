@@ -28,7 +28,7 @@ static rap_status sorted_on_host(rap_arena *arena, const rap_matrix *matrix, rap
     RAP_TRY(rap_matrix_to_host(arena, matrix, sorted));
     if (sorted->sorted)
         return RAP_SUCCESS;
-    rap_triplets triplets = rap_no_triplets(arena, *sorted);
+    rap_entry_list triplets = rap_no_triplets(arena, *sorted);
     triplets.columns.items = sorted->columns;
     triplets.values.items = sorted->values;
     triplets.columns.count = triplets.values.count = sorted->nnz;

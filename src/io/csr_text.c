@@ -11,7 +11,8 @@ static rap_status need_line(rap_scanner *scanner, const char *what)
     return RAP_REFUSE(scanner, RAP_ERROR_FORMAT, "the file ends before the line of %s", what);
 }
 
-static rap_status read_values(rap_scanner *scanner, const rap_triplets *triplets, rap_list *values)
+static rap_status read_values(rap_scanner *scanner, const rap_entry_list *triplets,
+                              rap_list *values)
 {
     while (rap_next_word(scanner))
         RAP_TRY(
@@ -20,7 +21,7 @@ static rap_status read_values(rap_scanner *scanner, const rap_triplets *triplets
 }
 
 /* Sets the shape's cols to the least that holds them. */
-static rap_status read_columns(rap_scanner *scanner, rap_triplets *triplets)
+static rap_status read_columns(rap_scanner *scanner, rap_entry_list *triplets)
 {
     rap_view *shape = &triplets->shape;
     while (rap_next_word(scanner)) {
@@ -39,7 +40,7 @@ static rap_status read_columns(rap_scanner *scanner, rap_triplets *triplets)
                       triplets->columns.count, triplets->values.count);
 }
 
-static rap_status read_offsets(rap_scanner *scanner, rap_triplets *triplets)
+static rap_status read_offsets(rap_scanner *scanner, rap_entry_list *triplets)
 {
     rap_list offsets = {.item_size = sizeof(int64_t)};
     int64_t offset = 0;
@@ -65,7 +66,8 @@ static rap_status read_offsets(rap_scanner *scanner, rap_triplets *triplets)
     return rap_expand_rows(triplets, offsets.items, offsets.item_size);
 }
 
-static rap_status read_vector(rap_scanner *scanner, const rap_triplets *triplets, rap_list *vector)
+static rap_status read_vector(rap_scanner *scanner, const rap_entry_list *triplets,
+                              rap_list *vector)
 {
     while (vector->count == 0 && rap_next_line(scanner))
         RAP_TRY(read_values(scanner, triplets, vector));
@@ -89,7 +91,7 @@ static rap_status set_cols(rap_scanner *scanner, int64_t cols, const char *sourc
     return RAP_SUCCESS;
 }
 
-rap_status rap_read_csr_text(rap_scanner *scanner, int64_t cols, rap_triplets *triplets,
+rap_status rap_read_csr_text(rap_scanner *scanner, int64_t cols, rap_entry_list *triplets,
                              rap_list *vector)
 {
     rap_view *shape = &triplets->shape;

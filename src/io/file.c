@@ -122,7 +122,7 @@ static rap_status read_options(const rap_file *file, const rap_file_options *giv
 
 /* What a file holds, on the host. */
 typedef struct contents {
-    rap_triplets triplets;
+    rap_entry_list triplets;
     rap_list vector;
 } contents;
 

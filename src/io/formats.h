@@ -38,10 +38,10 @@ rap_status rap_read_market_header(rap_scanner *scanner, rap_market_header *heade
 
 /* Refuses sizes beyond the limits before it reads an entry. */
 rap_status rap_read_market_entries(rap_scanner *scanner, const rap_market_header *header,
-                                   bool for_dense, rap_triplets *triplets);
+                                   bool for_dense, rap_entry_list *triplets);
 
 /* `cols` is as in rap_file_options. `vector` stays empty if the file has none. */
-rap_status rap_read_csr_text(rap_scanner *scanner, int64_t cols, rap_triplets *triplets,
+rap_status rap_read_csr_text(rap_scanner *scanner, int64_t cols, rap_entry_list *triplets,
                              rap_list *vector);
 
 /* Each of these characters starts a comment in a plain list. */

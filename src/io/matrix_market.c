@@ -179,7 +179,7 @@ static rap_status check_limits(rap_scanner *scanner, const rap_market_header *he
 typedef struct entry_reader {
     rap_scanner *scanner;
     const rap_market_header *header;
-    rap_triplets *triplets;
+    rap_entry_list *triplets;
     int64_t row, col;
     int64_t triangle_lines[2]; /* the latest with an entry below, and above, the diagonal */
 } entry_reader;
@@ -264,7 +264,7 @@ static rap_status read_entry(entry_reader *reader)
 }
 
 rap_status rap_read_market_entries(rap_scanner *scanner, const rap_market_header *header,
-                                   bool for_dense, rap_triplets *triplets)
+                                   bool for_dense, rap_entry_list *triplets)
 {
     triplets->shape = rap_view_like(triplets->shape, header->rows, header->cols);
     RAP_TRY(check_limits(scanner, header, for_dense, triplets->shape));

@@ -36,22 +36,22 @@ static int64_t index_in(const rap_list *list, int64_t i)
     return rap_get_integer(list->items, i, list->item_size);
 }
 
-static rap_number value_of(const rap_triplets *triplets, int64_t i)
+static rap_number value_of(const rap_entry_list *triplets, int64_t i)
 {
     return rap_value_at(triplets->values.items, triplets->shape.value_type, i);
 }
 
-rap_triplets rap_no_triplets(rap_arena *arena, rap_view shape)
+rap_entry_list rap_no_triplets(rap_arena *arena, rap_view shape)
 {
     const rap_list indices = {.item_size = rap_column_size(shape.index_type)};
-    return (rap_triplets){.arena = arena,
-                          .shape = rap_view_like(shape, shape.rows, shape.cols),
-                          .rows = indices,
-                          .columns = indices,
-                          .values = {.item_size = rap_value_size(shape.value_type)}};
+    return (rap_entry_list){.arena = arena,
+                            .shape = rap_view_like(shape, shape.rows, shape.cols),
+                            .rows = indices,
+                            .columns = indices,
+                            .values = {.item_size = rap_value_size(shape.value_type)}};
 }
 
-rap_status rap_add_triplet(rap_triplets *triplets, int64_t row, int64_t col, rap_number value)
+rap_status rap_add_triplet(rap_entry_list *triplets, int64_t row, int64_t col, rap_number value)
 {
     RAP_TRY(rap_list_add_index(triplets->arena, &triplets->rows, row));
     RAP_TRY(rap_list_add_index(triplets->arena, &triplets->columns, col));
@@ -59,7 +59,7 @@ rap_status rap_add_triplet(rap_triplets *triplets, int64_t row, int64_t col, rap
                               value);
 }
 
-rap_status rap_expand_rows(rap_triplets *triplets, const void *offsets, size_t width)
+rap_status rap_expand_rows(rap_entry_list *triplets, const void *offsets, size_t width)
 {
     rap_list *rows = &triplets->rows;
     RAP_TRY(rap_list_reserve(triplets->arena, rows, triplets->columns.count));
@@ -76,11 +76,11 @@ double rap_assembly_bytes(rap_view a)
 
 /* The triplets' numbers, grouped by row. */
 typedef struct row_groups {
-    const rap_triplets *triplets;
+    const rap_entry_list *triplets;
     int64_t *starts, *numbers;
 } row_groups;
 
-static rap_status group_by_row(const rap_triplets *triplets, row_groups *groups)
+static rap_status group_by_row(const rap_entry_list *triplets, row_groups *groups)
 {
     const int64_t rows = triplets->shape.rows;
     const int64_t count = triplets->rows.count;
@@ -149,7 +149,7 @@ static void sort_and_count(const row_groups *groups, int64_t row, const rap_view
 
 static void fill_row(const row_groups *groups, int64_t row, const rap_view *a)
 {
-    const rap_triplets *triplets = groups->triplets;
+    const rap_entry_list *triplets = groups->triplets;
     const int64_t *next = groups->numbers + groups->starts[row];
     const int64_t *end = groups->numbers + groups->starts[row + 1];
     for (int64_t entry = rap_offset_at(a, row); next < end; entry++) {
@@ -181,7 +181,7 @@ static void fill_rows(const void *job, int64_t begin, int64_t end)
         fill_row(work->groups, row, work->a);
 }
 
-rap_status rap_assemble_sparse(rap_triplets *triplets, const char *name, rap_view *a)
+rap_status rap_assemble_sparse(rap_entry_list *triplets, const char *name, rap_view *a)
 {
     rap_arena *arena = triplets->arena;
     row_groups groups;
@@ -200,7 +200,7 @@ rap_status rap_assemble_sparse(rap_triplets *triplets, const char *name, rap_vie
     return RAP_SUCCESS;
 }
 
-rap_status rap_assemble_dense(const rap_triplets *triplets, rap_dense **dense)
+rap_status rap_assemble_dense(const rap_entry_list *triplets, rap_dense **dense)
 {
     const rap_view a = triplets->shape;
     void *values = rap_allocate_host(triplets->arena, a.rows * a.cols, triplets->values.item_size);

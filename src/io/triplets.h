@@ -28,25 +28,25 @@ rap_status rap_list_add_index(rap_arena *arena, rap_list *list, int64_t index);
 rap_status rap_list_add_value(rap_arena *arena, rap_list *list, rap_value_type type,
                               rap_number value);
 
-typedef struct rap_triplets {
+typedef struct rap_entry_list {
     rap_arena *arena;
     rap_view shape; /* sizes and types; no arrays, and no nnz */
     rap_list rows, columns, values;
-} rap_triplets;
+} rap_entry_list;
 
-rap_triplets rap_no_triplets(rap_arena *arena, rap_view shape);
-rap_status rap_add_triplet(rap_triplets *triplets, int64_t row, int64_t col, rap_number value);
+rap_entry_list rap_no_triplets(rap_arena *arena, rap_view shape);
+rap_status rap_add_triplet(rap_entry_list *triplets, int64_t row, int64_t col, rap_number value);
 
 /* Fills the list of rows from CSR offsets of `width` bytes. */
-rap_status rap_expand_rows(rap_triplets *triplets, const void *offsets, size_t width);
+rap_status rap_expand_rows(rap_entry_list *triplets, const void *offsets, size_t width);
 
 /* The peak of collecting and assembling a.nnz entries. */
 double rap_assembly_bytes(rap_view a);
 
 /* Sorts each row and sums duplicates in the order in which they came. Releases the lists that the
  * arena owns. `name` is for messages. */
-rap_status rap_assemble_sparse(rap_triplets *triplets, const char *name, rap_view *a);
+rap_status rap_assemble_sparse(rap_entry_list *triplets, const char *name, rap_view *a);
 
-rap_status rap_assemble_dense(const rap_triplets *triplets, rap_dense **dense);
+rap_status rap_assemble_dense(const rap_entry_list *triplets, rap_dense **dense);
 
 #endif

@@ -9,31 +9,41 @@ static int64_t vector_count(const rap_solve_options *options)
     return 2;
 }
 
-/* A definite operator's quadratic form keeps one sign. */
-static bool is_definite(rap_round *round, double form, double sign)
+/* The quadratic forms of a Hermitian operator are real but for rounding. */
+static rap_scalars real_parts(rap_scalars forms)
 {
-    if (!isfinite(form))
-        round->stop = RAP_STOP_BREAKDOWN;
-    else if (form * sign <= 0)
-        round->stop = RAP_STOP_INDEFINITE;
-    return round->stop == RAP_STOP_CONVERGED;
+    for (int m = 0; m < RAP_WIDE_BUNDLE; m++)
+        forms.of[m] = creal(forms.of[m]);
+    return forms;
+}
+
+/* A definite operator's forms keep the sign of the first. Returns whether any track is left. */
+static bool keep_definite(rap_round *round, rap_scalars forms, rap_scalars first)
+{
+    for (int m = -1; (m = rap_next_running(round, m)) >= 0;) {
+        const double form = creal(first.of[m]) < 0 ? -creal(forms.of[m]) : creal(forms.of[m]);
+        if (!isfinite(form))
+            rap_end_track(round, m, RAP_STOP_BREAKDOWN);
+        else if (form <= 0)
+            rap_end_track(round, m, RAP_STOP_INDEFINITE);
+    }
+    return round->running != 0;
 }
 
 static void run(rap_round *round)
 {
-    rap_context *ctx = round->ctx;
     const rap_vec p = round->work[0];
     const rap_vec z = round->work[1]; /* the preconditioned residual, then A p */
-    double rz = rap_precondition_and_dot(round, false, p);
-    const double sign = rz < 0 ? -1 : 1;
-    while (is_definite(round, rz, sign)) {
-        const double curvature = rap_multiply_and_dot(round, p, z);
-        if (!is_definite(round, curvature, sign) ||
-            !rap_next_iteration(round, rap_advance(round, rz / curvature, p, z)))
+    const rap_scalars first = real_parts(rap_precondition_and_dot(round, false, p));
+    for (rap_scalars rz = first; keep_definite(round, rz, first);) {
+        const rap_scalars curvature = real_parts(rap_multiply_and_dot(round, p, z));
+        if (!keep_definite(round, curvature, first) ||
+            !rap_next_iteration(round,
+                                rap_advance(round, rap_quotients(round, rz, curvature), p, z)))
             return;
-        const double previous = rz;
-        rz = rap_precondition_and_dot(round, true, z);
-        rap_combine(ctx, 1, z, rz / previous, p, p);
+        const rap_scalars previous = rz;
+        rz = real_parts(rap_precondition_and_dot(round, true, z));
+        rap_round_add(round, z, rap_quotients(round, rz, previous), p, p);
     }
 }
 

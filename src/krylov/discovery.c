@@ -24,15 +24,13 @@ typedef struct search {
 /* v -= e, where A e is about A v, which is in the residual vector with the norm `image`. */
 static void refine(search *s, double image, double target, rap_vec v)
 {
-    double scale = 1;
-    rap_round round = rap_start_round(s->system, s->method, s->gauge, image, &scale);
-    round.options = &s->options;
-    round.target = target / scale;
-    round.to_relative = scale;
-    round.iterations = s->iterations;
-    s->method->run(&round);
-    s->iterations = round.iterations;
-    rap_combine(round.ctx, 1, v, -scale, rap_round_result(&round), v);
+    rap_round round = rap_new_round(s->system, s->method, &s->options, s->gauge);
+    rap_track *track = rap_add_track(&round, 0, image, s->iterations);
+    track->target = target / track->scale;
+    track->to_relative = track->scale;
+    rap_run_round(&round);
+    s->iterations = track->iterations;
+    rap_combine(round.ctx, 1, v, -track->scale, rap_round_result(&round), v);
 }
 
 static bool becomes_null_vector(search *s, rap_vec v)
@@ -44,7 +42,7 @@ static bool becomes_null_vector(search *s, rap_vec v)
     for (double previous = INFINITY;;) {
         rap_clear_zero_rows(system, v);
         (void)rap_project_out(system, s->known, v);
-        rap_apply_matrix(system->ctx, system->a, v, residual);
+        rap_system_multiply(system, v, residual);
         const double size = rap_norm(system->ctx, v);
         const double image = rap_measure(system, s->gauge, residual);
         if (size > VANISHED && image <= tolerance * size)

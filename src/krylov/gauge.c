@@ -19,12 +19,16 @@ void rap_apply_gauge(const rap_system *system, rap_gauge gauge, rap_vec r)
     }
 }
 
+rap_scalars rap_measure_each(const rap_system *system, rap_gauge gauge, rap_vec r)
+{
+    rap_precondition(system, r, gauge.gauged);
+    return rap_norm_each(system->ctx, gauge.gauged);
+}
+
 double rap_measure(const rap_system *system, rap_gauge gauge, rap_vec r)
 {
-    if (!gauge.is_preconditioned)
-        return rap_weighted_norm(system->ctx, gauge.weights, r);
-    rap_precondition(system, r, gauge.gauged);
-    return rap_norm(system->ctx, gauge.gauged);
+    return gauge.is_preconditioned ? creal(rap_measure_each(system, gauge, r).of[0])
+                                   : rap_weighted_norm(system->ctx, gauge.weights, r);
 }
 
 void rap_precondition_gauged(const rap_system *system, rap_gauge gauge, rap_vec r, rap_vec z)

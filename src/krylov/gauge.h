@@ -26,6 +26,9 @@ void rap_apply_gauge(const rap_system *system, rap_gauge gauge, rap_vec r);
 /* |L r|. The preconditioned gauge leaves M r in gauge.gauged. */
 double rap_measure(const rap_system *system, rap_gauge gauge, rap_vec r);
 
+/* The same for each member of a bundle whose norms are near 1, under the preconditioned gauge. */
+rap_scalars rap_measure_each(const rap_system *system, rap_gauge gauge, rap_vec r);
+
 /* z = M inverse(L) r, for an r that is already gauged. */
 void rap_precondition_gauged(const rap_system *system, rap_gauge gauge, rap_vec r, rap_vec z);
 

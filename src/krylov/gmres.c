@@ -4,8 +4,9 @@
 
 #include <math.h>
 
+/* One member's. */
 typedef struct arnoldi {
-    int64_t restart;
+    int64_t restart, steps;
     double complex *triangle; /* column k at k * restart */
     double complex *cosines, *sines;
     double complex *rotated; /* the residual's coordinates; restart + 1 */
@@ -32,23 +33,45 @@ static rap_vec direction(const rap_round *round, int64_t k)
     return round->work[2 * k];
 }
 
-/* Makes basis vector k + 1, not yet normalised, and column k. Returns the vector's norm. */
-static double extend_basis(const rap_round *round, int64_t k, double complex *column)
+static arnoldi start_arnoldi(const rap_round *round, int member)
 {
-    rap_context *ctx = round->ctx;
+    const int64_t m = round->options->restart;
+    double complex *scalars =
+        (void *)(round->scalars + (size_t)member * scalar_bytes(round->options));
+    const arnoldi state = {
+        m, 0, scalars, scalars + m * m, scalars + m * (m + 1), scalars + m * (m + 2)};
+    state.rotated[0] = round->tracks[member].norm;
+    return state;
+}
+
+static void normalise(const rap_round *round, rap_scalars norms, rap_vec x)
+{
+    rap_scalars factors = {0};
+    for (int m = -1; (m = rap_next_running(round, m)) >= 0;)
+        factors.of[m] = 1 / creal(norms.of[m]);
+    rap_scale_each(round->ctx, factors, x);
+}
+
+/* Makes basis vector k + 1, not yet normalised, and column k. Returns the vector's norms. */
+static rap_scalars extend_basis(const rap_round *round, int64_t k, const arnoldi *states)
+{
     const rap_vec next = basis(round, k + 1);
     rap_round_precondition(round, basis(round, k), direction(round, k));
     rap_round_multiply(round, direction(round, k), next);
     for (int64_t i = 0; i <= k; i++) {
-        column[i] = rap_dot(ctx, basis(round, i), next);
-        rap_combine(ctx, 1, next, -column[i], basis(round, i), next);
+        const rap_scalars overlaps = rap_dot_each(round->ctx, basis(round, i), next);
+        rap_round_add(round, next, rap_negated(overlaps), basis(round, i), next);
+        for (int m = -1; (m = rap_next_running(round, m)) >= 0;)
+            states[m].triangle[k * states[m].restart + i] = overlaps.of[m];
     }
-    return rap_norm(ctx, next);
+    return rap_norm_each(round->ctx, next);
 }
 
-/* Brings column k, with `below` under it, into the triangle. Returns false on a breakdown. */
-static bool rotate(rap_round *round, const arnoldi *state, int64_t k, double below)
+/* Brings the next column, with `below` under it, into the triangle. Returns false on a breakdown.
+ */
+static bool rotate(arnoldi *state, double below)
 {
+    const int64_t k = state->steps;
     double complex *column = state->triangle + k * state->restart;
     for (int64_t i = 0; i < k; i++) {
         const double complex upper = column[i];
@@ -56,44 +79,70 @@ static bool rotate(rap_round *round, const arnoldi *state, int64_t k, double bel
         column[i + 1] = state->cosines[i] * column[i + 1] - state->sines[i] * upper;
     }
     const double length = hypot(cabs(column[k]), below);
-    if (!rap_can_divide(round, length))
+    if (length == 0 || !isfinite(length))
         return false;
     state->cosines[k] = column[k] / length;
     state->sines[k] = below / length;
     column[k] = length;
     state->rotated[k + 1] = -state->sines[k] * state->rotated[k];
     state->rotated[k] *= conj(state->cosines[k]);
+    state->steps++;
     return true;
 }
 
-static void add_solution(const rap_round *round, const arnoldi *state, int64_t steps)
+/* Returns the norms of the residuals. */
+static rap_scalars rotate_all(rap_round *round, arnoldi *states, rap_scalars below)
 {
-    for (int64_t k = steps - 1; k >= 0; k--) {
-        const double complex *column = state->triangle + k * state->restart;
-        const double complex weight = state->rotated[k] / creal(column[k]);
-        for (int64_t i = 0; i < k; i++)
-            state->rotated[i] -= weight * column[i];
-        rap_combine(round->ctx, 1, round->e, weight, direction(round, k), round->e);
+    rap_scalars norms = {0};
+    for (int m = -1; (m = rap_next_running(round, m)) >= 0;) {
+        if (rotate(&states[m], creal(below.of[m])))
+            norms.of[m] = cabs(states[m].rotated[states[m].steps]);
+        else
+            rap_end_track(round, m, RAP_STOP_BREAKDOWN);
+    }
+    return norms;
+}
+
+/* One step of the back substitution. */
+static double complex weight_of(const arnoldi *state, int64_t k)
+{
+    const double complex *column = state->triangle + k * state->restart;
+    const double complex weight = state->rotated[k] / creal(column[k]);
+    for (int64_t i = 0; i < k; i++)
+        state->rotated[i] -= weight * column[i];
+    return weight;
+}
+
+static void add_solutions(const rap_round *round, const arnoldi *states, int64_t most_steps)
+{
+    for (int64_t k = most_steps - 1; k >= 0; k--) {
+        rap_scalars weights = {0};
+        rap_members chosen = 0;
+        for (int m = 0; m < RAP_WIDE_BUNDLE; m++) {
+            if (k >= states[m].steps)
+                continue;
+            weights.of[m] = weight_of(&states[m], k);
+            chosen |= 1U << m;
+        }
+        rap_add_each(round->ctx, chosen, round->e, weights, direction(round, k), round->e);
     }
 }
 
 static void run(rap_round *round)
 {
-    const int64_t m = round->options->restart;
-    double complex *scalars = round->scalars;
-    const arnoldi state = {m, scalars, scalars + m * m, scalars + m * (m + 1),
-                           scalars + m * (m + 2)};
-    double norm = round->norm;
-    state.rotated[0] = norm;
+    arnoldi states[RAP_WIDE_BUNDLE] = {0};
+    rap_scalars norms = {0};
+    for (int m = -1; (m = rap_next_running(round, m)) >= 0;) {
+        states[m] = start_arnoldi(round, m);
+        norms.of[m] = round->tracks[m].norm;
+    }
     int64_t steps = 0;
     do {
-        rap_scale(round->ctx, 1 / norm, basis(round, steps), basis(round, steps));
-        norm = extend_basis(round, steps, state.triangle + steps * m);
-        if (!rotate(round, &state, steps, norm))
-            break;
-        steps++;
-    } while (rap_next_iteration(round, cabs(state.rotated[steps])) && steps < m);
-    add_solution(round, &state, steps);
+        normalise(round, norms, basis(round, steps));
+        norms = extend_basis(round, steps++, states);
+    } while (rap_next_iteration(round, rotate_all(round, states, norms)) &&
+             steps < round->options->restart);
+    add_solutions(round, states, steps);
 }
 
 const rap_krylov_method rap_gmres = {.name = "GMRES",

@@ -98,11 +98,43 @@ static bool is_clearly_met(const rap_goal *goal, rap_vec x, rap_vec scratch, rap
     return rap_is_met(goal, shifted(norms, +1, rap_norms_of(goal, scratch)));
 }
 
+static rap_norms larger(rap_norms a, rap_norms b)
+{
+    return (rap_norms){a.plain < b.plain ? b.plain : a.plain,
+                       a.scaled < b.scaled ? b.scaled : a.scaled,
+                       a.gauged < b.gauged ? b.gauged : a.gauged};
+}
+
+static rap_norms rounding_of(const rap_goal *goal, const void *x_with_ghosts, rap_vec scratch)
+{
+    const rap_system *system = goal->system;
+    rap_krylov_kernels(system)->bound_rounding(&system->ctx->queue, system->a->view, x_with_ghosts,
+                                               goal->b.values, scratch.values);
+    return rap_norms_of(goal, scratch);
+}
+
+/* A function's residual cannot be summed more precisely. So it counts as no smaller than the
+ * rounding error that the stand-in matrix would cause. */
+static rap_assessment assess_by_callback(const rap_goal *goal, rap_vec x, rap_vec scratch,
+                                         rap_vec r)
+{
+    const rap_system *system = goal->system;
+    rap_assessment assessment = {0};
+    const rap_norms rounding =
+        rounding_of(goal, rap_fill_ghosts(system->ctx, &system->a->columns, x), scratch);
+    rap_system_residual(system, x, goal->b, r);
+    take_norms(goal, r, &assessment);
+    assessment.is_at_rounding = assessment.norms.gauged <= rounding.gauged;
+    if (rap_is_met(goal, assessment.norms) && !rap_is_met(goal, rounding))
+        assessment.norms = larger(assessment.norms, rounding);
+    return assessment;
+}
+
 rap_assessment rap_assess(const rap_goal *goal, rap_vec x, rap_vec scratch, rap_vec r)
 {
     const rap_system *system = goal->system;
-    const rap_krylov_value_kernels *kernels = rap_krylov_kernels(system);
-    rap_queue *queue = &system->ctx->queue;
+    if (system->callback)
+        return assess_by_callback(goal, x, scratch, r);
     const rap_space *columns = &system->a->columns;
     rap_assessment assessment = {0};
     rap_norms rounding = {0};
@@ -111,13 +143,12 @@ rap_assessment rap_assess(const rap_goal *goal, rap_vec x, rap_vec scratch, rap_
         take_norms(goal, r, &assessment);
         if (is_clearly_met(goal, x, scratch, assessment.norms))
             return assessment;
-        kernels->bound_rounding(queue, system->a->view, rap_with_ghosts(columns, x), goal->b.values,
-                                scratch.values);
-        rounding = rap_norms_of(goal, scratch);
+        rounding = rounding_of(goal, rap_with_ghosts(columns, x), scratch);
     }
     if (is_in_doubt(goal, assessment.norms, rounding)) {
-        kernels->precise_residual(queue, system->a->view, rap_fill_ghosts(system->ctx, columns, x),
-                                  goal->b.values, r.values);
+        rap_krylov_kernels(system)->precise_residual(&system->ctx->queue, system->a->view,
+                                                     rap_fill_ghosts(system->ctx, columns, x),
+                                                     goal->b.values, r.values);
         take_norms(goal, r, &assessment);
     }
     assessment.is_at_rounding = assessment.norms.gauged <= rounding.gauged;

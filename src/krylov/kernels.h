@@ -11,21 +11,30 @@ typedef enum rap_weighing {
     RAP_WHERE_WEIGHTED /* the value itself, but 0 where the weight is */
 } rap_weighing;
 
+/* What the owner of an operator knows of its rows. Either array may be NULL. */
+typedef struct rap_row_facts {
+    const void *diagonal; /* the offset of each row's only diagonal entry, or -1 */
+    const void *sizes;    /* each row's sum of sizes */
+    int64_t first_column; /* where row 0 has its diagonal; the solver sets this */
+} rap_row_facts;
+
 /* A kernel that looks for a row reports rows - row in `cell`, so that the greatest is the first
  * and 0 is none. */
 typedef struct rap_krylov_value_kernels {
     /* x += step * p and r -= step * q; returns the square of r's weighted norm. */
     double (*advance)(rap_queue *queue, int64_t n, rap_scalar step, const void *p, const void *q,
                       rap_row_weights weights, void *x, void *r);
-    void (*weigh)(rap_queue *queue, int64_t n, rap_weighing how, rap_row_weights weights,
-                  const void *x, void *to);
+    /* The same on bundles of n rows, in the places whose bits are set. */
+    rap_by_place (*advance_by_place)(rap_queue *queue, int64_t n, int width, unsigned places,
+                                     rap_by_place step, const void *p, const void *q,
+                                     rap_row_weights weights, void *x, void *r);
+    void (*weigh)(rap_queue *queue, int64_t n, int members, rap_weighing how,
+                  rap_row_weights weights, const void *x, void *to);
     void (*fill_ones)(rap_queue *queue, int64_t n, void *x);
-    void (*copy_strided)(rap_queue *queue, int64_t n, const void *from, int64_t stride, void *to);
 
-    /* `diagonal` has the offset of each row's diagonal entry, or -1. `row_sizes` may be NULL. Looks
-     * for a zero row. */
-    void (*find_scales)(rap_queue *queue, rap_view a, const void *diagonal, const void *row_sizes,
-                        void *scales, uint64_t *cell);
+    /* Looks for a zero row. */
+    void (*find_scales)(rap_queue *queue, rap_view a, rap_row_facts known, void *scales,
+                        uint64_t *cell);
     /* Looks for a zero row in which b is not zero. */
     void (*find_lost_row)(rap_queue *queue, int64_t n, const void *scales, const void *b,
                           uint64_t *cell);

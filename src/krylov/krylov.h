@@ -7,17 +7,34 @@
 #include <rapamg/solve.h>
 
 /* Checks the options against the operator, and fills in their defaults. */
-rap_status rap_read_solve_options(rap_context *ctx, const rap_solve_options *given, rap_view a,
-                                  rap_solve_options *options);
+rap_status rap_read_solve_options(rap_context *ctx, const rap_solve_options *given,
+                                  const rap_operator *a, rap_solve_options *options);
 
 typedef struct rap_outcome {
     rap_solve_report report; /* but for its seconds */
     bool is_at_rounding;     /* rounding x alone can cause a residual as large as the one left */
 } rap_outcome;
 
-/* Writes x and the outcome if it returns success, which says nothing of convergence. */
-rap_status rap_solve_system(rap_system *system, const rap_solve_options *options, rap_vec b,
-                            rap_vec x, rap_outcome *outcome);
+/* A run of the caller's columns. */
+typedef struct rap_sides {
+    rap_strided b, x;
+    int64_t first;
+    int count;
+    /* b's columns cannot be read as they lie, on some rank. */
+    bool copies_b;
+} rap_sides;
+
+/* With fewer members in use, a bundle is slower than its vectors one by one. */
+static inline int rap_least_members(int width)
+{
+    return width == RAP_WIDE_BUNDLE ? 4 : 3;
+}
+
+/* Solves for one column, or with `bundled` for up to its width. Writes those of x and their
+ * outcomes if it returns success, which says nothing of convergence. */
+rap_status rap_solve_group(rap_system *system, rap_system *bundled,
+                           const rap_solve_options *options, rap_sides sides,
+                           rap_outcome *outcomes);
 
 const char *rap_krylov_name(rap_krylov krylov);
 

@@ -17,9 +17,10 @@ double rap_project_out(const rap_system *system, rap_basis basis, rap_vec x)
 {
     double removed = 0;
     for (int64_t k = 0; k < basis.count; k++) {
-        const double complex overlap = rap_dot(system->ctx, basis_vector(system, k), x);
-        rap_combine(system->ctx, 1, x, -overlap, basis_vector(system, k), x);
-        removed = hypot(removed, cabs(overlap));
+        const rap_scalars overlap = rap_dot_each(system->ctx, basis_vector(system, k), x);
+        rap_add_each(system->ctx, rap_all_members(x), x, rap_negated(overlap),
+                     basis_vector(system, k), x);
+        removed = hypot(removed, cabs(overlap.of[0]));
     }
     return removed;
 }
@@ -56,7 +57,7 @@ static rap_status check_is_null(rap_system *system, rap_vec v, int64_t column)
         return RAP_FAIL(ctx, RAP_ERROR_NOT_FINITE, "the null space holds NaN or infinity");
     rap_vec image;
     RAP_TRY(rap_system_scratch(system, &image));
-    rap_apply_matrix(ctx, system->a, v, image);
+    rap_system_multiply(system, v, image);
     rap_krylov_kernels(system)->find_large_row(&ctx->queue, v.length, system->scales.values,
                                                image.values, v.values, typical, NULL_TOLERANCE,
                                                rap_clear_cells(ctx));
@@ -76,17 +77,13 @@ static rap_status check_is_null(rap_system *system, rap_vec v, int64_t column)
 
 static rap_status add_given(rap_system *system, rap_strided given, int64_t column, rap_basis *basis)
 {
-    const rap_krylov_value_kernels *kernels = rap_krylov_kernels(system);
-    rap_queue *queue = &system->ctx->queue;
+    rap_context *ctx = system->ctx;
     rap_vec v;
     RAP_TRY(rap_reserve_candidate(system, *basis, &v));
-    if (column < 0) {
-        kernels->fill_ones(queue, v.length, v.values);
-    } else if (v.length > 0) {
-        const size_t skipped = (size_t)(column * given.col_stride) * rap_value_size(v.type);
-        kernels->copy_strided(queue, v.length, (char *)given.values + skipped, given.row_stride,
-                              v.values);
-    }
+    if (column < 0)
+        rap_krylov_kernels(system)->fill_ones(&ctx->queue, v.length, v.values);
+    else
+        rap_bundle_up(ctx, rap_columns_of(given, v.type, column, 1, system->is_conjugated), v);
     rap_clear_zero_rows(system, v);
     RAP_TRY(check_is_null(system, v, column));
     rap_add_candidate(system, basis);
@@ -102,5 +99,17 @@ rap_status rap_read_null_space(rap_system *system, const rap_solve_options *opti
     for (int64_t column = options->constant_null_space ? -1 : 0;
          column < given.cols && system->a->rows.total > 0; column++)
         RAP_TRY(add_given(system, given, column, basis));
+    return RAP_SUCCESS;
+}
+
+rap_status rap_bundle_basis(const rap_system *system, rap_basis basis, rap_system *bundled)
+{
+    RAP_TRY(rap_reserve(bundled, basis.count, &bundled->workspace.null_space));
+    for (int64_t k = 0; k < basis.count; k++) {
+        rap_member_vectors copies = {.stride = 1};
+        for (int member = 0; member < RAP_WIDE_BUNDLE; member++)
+            copies.values[member] = basis_vector(system, k).values;
+        rap_bundle_up(system->ctx, copies, basis_vector(bundled, k));
+    }
     return RAP_SUCCESS;
 }

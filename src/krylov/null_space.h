@@ -23,7 +23,10 @@ rap_status rap_read_null_space(rap_system *system, const rap_solve_options *opti
 rap_status rap_reserve_candidate(rap_system *system, rap_basis basis, rap_vec *candidate);
 void rap_add_candidate(const rap_system *system, rap_basis *basis);
 
-/* x = Q x. Returns the norm of what that removed. */
+/* Gives the bundled system the same basis, with each vector in all members. */
+rap_status rap_bundle_basis(const rap_system *system, rap_basis basis, rap_system *bundled);
+
+/* x = Q x. Returns the norm of what that removed, from the first member if x is a bundle. */
 double rap_project_out(const rap_system *system, rap_basis basis, rap_vec x);
 
 #endif

@@ -32,6 +32,32 @@ static rap_status check_null_space(rap_context *ctx, const rap_dense *null_space
     return rap_check_range(ctx, "the number of null vectors", vectors->cols, 0, MAX_NULL_VECTORS);
 }
 
+static rap_status check_matrix(rap_context *ctx, const rap_matrix *matrix, const rap_operator *like)
+{
+    RAP_TRY(rap_check_spread(ctx, "the options' matrix", matrix));
+    const rap_operator a = rap_operator_of(matrix);
+    RAP_TRY(
+        rap_check_value_type(ctx, "the options' matrix", a.view.value_type, like->view.value_type));
+    RAP_TRY(rap_check_conform(ctx, "rows of the options' matrix", a.rows, "rows of the hierarchy",
+                              like->rows));
+    return rap_check_conform(ctx, "columns of the options' matrix", a.columns.own,
+                             "rows of the hierarchy", like->rows);
+}
+
+static rap_status check_operator(rap_context *ctx, const rap_solve_options *o,
+                                 const rap_operator *like)
+{
+    RAP_TRY(rap_check_enum(ctx, "op", (int)o->op, RAP_OP_CONJUGATE_TRANSPOSE));
+    RAP_TRY(rap_check_enum(ctx, "function_memory", (int)o->function_memory, RAP_MEMORY_DEVICE));
+    if (o->matrix && o->function)
+        return RAP_FAIL(ctx, RAP_ERROR_INVALID_ARGUMENT,
+                        "the options have both a matrix and a function; give one of them");
+    if (o->function && o->function_memory == RAP_MEMORY_DEVICE && !ctx->on_gpu)
+        return RAP_FAIL(ctx, RAP_ERROR_MEMORY_MISMATCH,
+                        "function_memory is the device's, but the context has the CPU back end");
+    return o->matrix ? check_matrix(ctx, o->matrix, like) : RAP_SUCCESS;
+}
+
 static int never_stop(void *user, int64_t iteration, double residual)
 {
     (void)user, (void)iteration, (void)residual;
@@ -50,15 +76,18 @@ static rap_status agree_on(rap_context *ctx, rap_solve_options *o)
                               (double)o->restart,
                               o->use_initial_guess != 0,
                               o->constant_null_space != 0,
-                              o->null_space ? (double)o->null_space->array.cols : 0};
+                              o->null_space ? (double)o->null_space->array.cols : 0,
+                              o->op,
+                              o->matrix != NULL,
+                              o->function != NULL};
     RAP_TRY(rap_check_same_numbers(ctx, "the options of the solve", numbers, RAP_COUNT(numbers)));
-    if (rap_on_any_rank(ctx, o->monitor != NULL) && !o->monitor)
+    if (rap_on_any_rank(ctx, o->monitor || o->column_monitor) && !o->monitor)
         o->monitor = never_stop;
     return RAP_SUCCESS;
 }
 
-rap_status rap_read_solve_options(rap_context *ctx, const rap_solve_options *given, rap_view a,
-                                  rap_solve_options *options)
+rap_status rap_read_solve_options(rap_context *ctx, const rap_solve_options *given,
+                                  const rap_operator *a, rap_solve_options *options)
 {
     rap_solve_options *o = options;
     RAP_TRY(rap_read_options(ctx, given, o, sizeof *o));
@@ -71,7 +100,8 @@ rap_status rap_read_solve_options(rap_context *ctx, const rap_solve_options *giv
     RAP_TRY(rap_check_range(ctx, "restart", o->restart, 0, MAX_RESTART));
     RAP_TRY(rap_check_reserved(ctx, o->reserved));
     if (o->null_space)
-        RAP_TRY(check_null_space(ctx, o->null_space, a));
+        RAP_TRY(check_null_space(ctx, o->null_space, a->view));
+    RAP_TRY(check_operator(ctx, o, a));
     o->tolerance = o->tolerance == 0 ? DEFAULT_TOLERANCE : fmax(o->tolerance, 0);
     o->absolute_tolerance = fmax(o->absolute_tolerance, 0);
     if (o->max_iterations == 0)

@@ -15,37 +15,75 @@ static double scale_near(double norm, rap_value_type type)
     return fmax(1 / limit, fmin(limit, ldexp(1, ilogb(norm))));
 }
 
-rap_round rap_start_round(const rap_system *system, const rap_krylov_method *method,
-                          rap_gauge gauge, double norm, double *scale)
+const rap_krylov_method *rap_krylov_method_of(rap_krylov krylov)
+{
+    static const rap_krylov_method *const methods[] = {[RAP_KRYLOV_CG] = &rap_cg,
+                                                       [RAP_KRYLOV_GMRES] = &rap_gmres,
+                                                       [RAP_KRYLOV_BICGSTAB] = &rap_bicgstab,
+                                                       [RAP_KRYLOV_NONE] = &rap_cycling};
+    return methods[krylov];
+}
+
+rap_status rap_reserve_for_method(rap_system *system, const rap_krylov_method *method,
+                                  const rap_solve_options *options)
+{
+    rap_workspace *workspace = &system->workspace;
+    const size_t bytes = method->scalar_bytes ? method->scalar_bytes(options) : 0;
+    RAP_TRY(
+        rap_reserve(system, RAP_SHARED_VECTORS - (workspace->shape.width > 0), &workspace->shared));
+    RAP_TRY(rap_reserve(system, method->vector_count(options), &workspace->method));
+    return rap_reserve_scalars(workspace, bytes * (size_t)rap_member_count(workspace->shape));
+}
+
+rap_round rap_new_round(const rap_system *system, const rap_krylov_method *method,
+                        const rap_solve_options *options, rap_gauge gauge)
 {
     const rap_vec *shared = system->workspace.shared.items;
-    *scale = scale_near(norm, system->a->view.value_type);
     rap_round round = {.ctx = system->ctx,
                        .system = system,
+                       .method = method,
+                       .options = options,
                        .r = shared[RAP_RESIDUAL],
                        .e = shared[RAP_CORRECTION],
                        .best = shared[RAP_BEST],
                        .work = system->workspace.method.items,
                        .scalars = system->workspace.scalars};
-    round.norm = round.least_norm = round.halved_to = norm / *scale;
     if (method->needs_symmetry)
         round.measuring = gauge;
     else
         round.applied = gauge;
-    rap_scale(round.ctx, 1 / *scale, round.r, round.r);
-    rap_apply_gauge(system, round.applied, round.r);
-    rap_zero(round.ctx, round.e);
     return round;
 }
 
-rap_vec rap_round_result(const rap_round *round)
+rap_track *rap_add_track(rap_round *round, int member, double norm, int64_t iterations)
 {
-    return round->is_past_best && round->least_norm < round->norm ? round->best : round->e;
+    const double scale = scale_near(norm, round->r.type);
+    round->tracks[member] = (rap_track){.scale = scale,
+                                        .norm = norm / scale,
+                                        .iterations = iterations,
+                                        .reached_target = norm == 0,
+                                        .least_norm = norm / scale,
+                                        .halved_at = iterations,
+                                        .halved_to = norm / scale};
+    round->running |= (unsigned)(norm > 0) << member;
+    return &round->tracks[member];
+}
+
+void rap_run_round(rap_round *round)
+{
+    rap_scalars factors = {0};
+    for (int m = -1; (m = rap_next_running(round, m)) >= 0;)
+        factors.of[m] = 1 / round->tracks[m].scale;
+    rap_scale_each(round->ctx, factors, round->r);
+    rap_apply_gauge(round->system, round->applied, round->r);
+    rap_zero(round->ctx, round->e);
+    if (round->running)
+        round->method->run(round);
 }
 
 void rap_round_multiply(const rap_round *round, rap_vec x, rap_vec to)
 {
-    rap_apply_matrix(round->ctx, round->system->a, x, to);
+    rap_system_multiply(round->system, x, to);
     (void)rap_project_out(round->system, round->null_space, to);
     rap_apply_gauge(round->system, round->applied, to);
 }
@@ -56,90 +94,139 @@ void rap_round_precondition(const rap_round *round, rap_vec r, rap_vec z)
     (void)rap_project_out(round->system, round->null_space, z);
 }
 
-double rap_multiply_and_dot(const rap_round *round, rap_vec p, rap_vec q)
+/* Real numbers get a real division, which rounds once. */
+rap_scalars rap_quotients(const rap_round *round, rap_scalars a, rap_scalars b)
 {
-    rap_chain chain = {.ctx = round->ctx, .square = round->system->a};
-    if (round->null_space.count == 0)
-        return creal(rap_finish_chain_and_dot(&chain, p, rap_product_pass(q, false), p));
-    rap_round_multiply(round, p, q);
-    return creal(rap_dot(round->ctx, p, q));
+    rap_scalars quotients = {0};
+    for (int m = -1; (m = rap_next_running(round, m)) >= 0;)
+        quotients.of[m] = cimag(b.of[m]) == 0 ? a.of[m] / creal(b.of[m]) : a.of[m] / b.of[m];
+    return quotients;
 }
 
-double rap_precondition_and_dot(const rap_round *round, bool is_advanced, rap_vec z)
+void rap_round_add(const rap_round *round, rap_vec x, rap_scalars beta, rap_vec y, rap_vec to)
+{
+    rap_add_each(round->ctx, round->running, x, beta, y, to);
+}
+
+rap_scalars rap_multiply_and_dot(const rap_round *round, rap_vec p, rap_vec q)
+{
+    rap_chain chain = {.ctx = round->ctx, .square = round->system->a};
+    if (round->null_space.count == 0 && !round->system->callback)
+        return rap_finish_chain_and_dot(&chain, p, rap_product_pass(q, false), p);
+    rap_round_multiply(round, p, q);
+    return rap_dot_each(round->ctx, p, q);
+}
+
+rap_scalars rap_precondition_and_dot(const rap_round *round, bool is_advanced, rap_vec z)
 {
     const rap_preconditioner m = round->system->m;
-    double complex dot = 0;
+    rap_scalars dots = {0};
     if (is_advanced && round->measuring.is_preconditioned) {
         rap_assign(round->ctx, round->measuring.gauged, z);
     } else if (round->null_space.count > 0) {
         rap_precondition(round->system, round->r, z);
     } else {
-        m.apply(m.self, round->r, z, &dot);
-        return creal(dot);
+        m.apply(m.self, round->r, z, &dots);
+        return dots;
     }
     (void)rap_project_out(round->system, round->null_space, z);
-    return creal(rap_dot(round->ctx, round->r, z));
+    return rap_dot_each(round->ctx, round->r, z);
 }
 
 /* The best iterate is saved only when the norm turns upward, by taking that step back. */
-static void remember_best(rap_round *round, double norm, double complex step, rap_vec p)
+static void remember_best(rap_round *round, rap_scalars norms, rap_scalars step, rap_vec p)
 {
-    const bool is_best = norm < round->least_norm;
-    if (is_best)
-        round->least_norm = norm;
-    else if (!round->is_past_best)
-        rap_combine(round->ctx, 1, round->e, -step, p, round->best);
-    round->is_past_best = !is_best;
+    rap_members turned = 0;
+    for (int m = -1; (m = rap_next_running(round, m)) >= 0;) {
+        rap_track *track = &round->tracks[m];
+        const bool is_best = creal(norms.of[m]) < track->least_norm;
+        if (is_best)
+            track->least_norm = creal(norms.of[m]);
+        turned |= (unsigned)(!is_best && !track->is_past_best) << m;
+        track->is_past_best = !is_best;
+    }
+    rap_add_each(round->ctx, turned, round->e, rap_negated(step), p, round->best);
 }
 
-double rap_advance(rap_round *round, double complex step, rap_vec p, rap_vec q)
+/* Returns the squares of r's weighted norms. */
+static rap_scalars take_step(const rap_round *round, rap_scalars step, rap_vec p, rap_vec q)
 {
-    const rap_gauge gauge = round->measuring;
-    const double squares =
-        rap_krylov_kernels(round->system)
-            ->advance(&round->ctx->queue, p.length, rap_complex_scalar(step), p.values, q.values,
-                      gauge.weights, round->e.values, round->r.values);
-    const double norm = gauge.is_preconditioned ? rap_measure(round->system, gauge, round->r)
-                                                : sqrt(rap_sum_of_ranks(round->ctx, squares));
-    remember_best(round, norm, step, p);
-    return norm;
+    rap_context *ctx = round->ctx;
+    const rap_krylov_value_kernels *kernels = rap_krylov_kernels(round->system);
+    const rap_row_weights weights = round->measuring.weights;
+    if (p.width)
+        return rap_sums_of_members(
+            ctx,
+            kernels->advance_by_place(&ctx->queue, p.length, p.width,
+                                      rap_place_members(round->running, p.width),
+                                      rap_place_scalars(step, p.width), p.values, q.values, weights,
+                                      round->e.values, round->r.values),
+            p);
+    return (rap_scalars){{rap_sum_of_ranks(
+        ctx, kernels->advance(&ctx->queue, p.length, rap_complex_scalar(step.of[0]), p.values,
+                              q.values, weights, round->e.values, round->r.values))}};
 }
 
-rap_stop rap_stop_after(rap_context *ctx, const rap_solve_options *options, int64_t iterations,
-                        double residual)
+rap_scalars rap_advance(rap_round *round, rap_scalars step, rap_vec p, rap_vec q)
 {
-    if (options->monitor &&
-        rap_on_any_rank(ctx, options->monitor(options->monitor_user, iterations, residual)))
+    rap_scalars norms = take_step(round, step, p, q);
+    for (int m = -1; (m = rap_next_running(round, m)) >= 0;)
+        norms.of[m] = sqrt(creal(norms.of[m]));
+    if (round->measuring.is_preconditioned)
+        norms = rap_measure_each(round->system, round->measuring, round->r);
+    remember_best(round, norms, step, p);
+    return norms;
+}
+
+rap_stop rap_stop_after(rap_context *ctx, const rap_solve_options *options, int64_t column,
+                        int64_t iterations, double residual)
+{
+    void *user = options->monitor_user;
+    bool wants_stop = options->monitor && options->monitor(user, iterations, residual);
+    if (options->column_monitor && options->column_monitor(user, column, iterations, residual))
+        wants_stop = true;
+    if ((options->monitor || options->column_monitor) && rap_on_any_rank(ctx, wants_stop))
         return RAP_STOP_MONITOR;
     return iterations < options->max_iterations ? RAP_STOP_CONVERGED : RAP_STOP_MAX_ITERATIONS;
 }
 
-static bool runs_out_of_patience(rap_round *round, double norm)
+static bool runs_out_of_patience(rap_track *track, double norm)
 {
-    if (norm <= round->halved_to / 2) {
-        round->halved_to = norm;
-        round->halved_at = round->iterations;
+    if (norm <= track->halved_to / 2) {
+        track->halved_to = norm;
+        track->halved_at = track->iterations;
     }
-    return round->patience > 0 && round->iterations - round->halved_at >= round->patience;
+    return track->patience > 0 && track->iterations - track->halved_at >= track->patience;
 }
 
-bool rap_next_iteration(rap_round *round, double norm)
+static void count_iteration(rap_round *round, int member, double norm)
 {
-    const double residual = norm * round->to_relative;
-    round->iterations++;
-    rap_log(round->ctx, RAP_LOG_PROGRESS, "iteration %" PRId64 ": residual %.2e", round->iterations,
+    rap_track *track = &round->tracks[member];
+    const double residual = norm * track->to_relative;
+    track->iterations++;
+    rap_log(round->ctx, RAP_LOG_PROGRESS, "iteration %" PRId64 ": residual %.2e", track->iterations,
             residual);
-    round->stop = rap_stop_after(round->ctx, round->options, round->iterations, residual);
+    rap_stop stop =
+        rap_stop_after(round->ctx, round->options, track->column, track->iterations, residual);
     if (!(norm < DIVERGENCE))
-        round->stop = RAP_STOP_DIVERGED;
-    round->reached_target = norm <= round->target;
-    round->is_paused = !round->reached_target && runs_out_of_patience(round, norm);
-    return round->stop == RAP_STOP_CONVERGED && !round->reached_target && !round->is_paused;
+        stop = RAP_STOP_DIVERGED;
+    track->reached_target = norm <= track->target;
+    track->is_paused = !track->reached_target && runs_out_of_patience(track, norm);
+    if (stop != RAP_STOP_CONVERGED || track->reached_target || track->is_paused)
+        rap_end_track(round, member, stop);
 }
 
-bool rap_can_divide(rap_round *round, double complex divisor)
+bool rap_next_iteration(rap_round *round, rap_scalars norms)
 {
-    if (divisor == 0 || !isfinite(cabs(divisor)))
-        round->stop = RAP_STOP_BREAKDOWN;
-    return round->stop == RAP_STOP_CONVERGED;
+    for (int m = -1; (m = rap_next_running(round, m)) >= 0;)
+        count_iteration(round, m, creal(norms.of[m]));
+    return round->running && !rap_has_failed(round->system);
+}
+
+bool rap_can_divide(rap_round *round, rap_scalars divisors)
+{
+    for (int m = -1; (m = rap_next_running(round, m)) >= 0;)
+        if (divisors.of[m] == 0 || !isfinite(cabs(divisors.of[m])))
+            rap_end_track(round, m, RAP_STOP_BREAKDOWN);
+    return round->running != 0;
 }

@@ -2,30 +2,24 @@
  *
  * A solve goes in rounds. Each computes the true residual, scales it to a norm near 1, and has a
  * method solve A e = r from zero. So the methods need no initial guess, no restart logic and no
- * care for the range of b, and their recurrences never decide success. */
+ * care for the range of b, and their recurrences never decide success.
+ *
+ * A round works on one right side, or on a bundle of them. Each has a track of its own, and drops
+ * out when that ends. */
 #ifndef RAP_KRYLOV_ROUND_H
 #define RAP_KRYLOV_ROUND_H
 
 #include "krylov/gauge.h"
 #include "krylov/null_space.h"
 
-/* The workspace's shared vectors. Between rounds the last two are scratch. */
-enum { RAP_RESIDUAL, RAP_SOLUTION, RAP_CORRECTION, RAP_BEST, RAP_SHARED_VECTORS };
+/* The workspace's shared vectors. Between rounds the middle two are scratch. Bundles have no
+ * solution. */
+enum { RAP_RESIDUAL, RAP_CORRECTION, RAP_BEST, RAP_SOLUTION, RAP_SHARED_VECTORS };
 
-typedef struct rap_round {
-    rap_context *ctx;
-    const rap_system *system;
-    const rap_solve_options *options;
-    rap_basis null_space;
-    /* The solve's gauge is one of these two, and the other is plain. The first is part of the
-     * system that the method sees, which is L A e = L r. The second only measures r. */
-    rap_gauge applied, measuring;
-
-    rap_vec r;           /* the method may overwrite it */
-    rap_vec e;           /* starts as zeros */
-    const rap_vec *work; /* the method's own vectors */
-    void *scalars;       /* and host memory */
-
+/* The course of one right side through a round. */
+typedef struct rap_track {
+    int64_t column;     /* among the caller's right sides */
+    double scale;       /* by which the residual was divided */
     double norm;        /* of r at the start */
     double target;      /* for the norm of r */
     double to_relative; /* turns such a norm into what the monitor sees */
@@ -36,13 +30,32 @@ typedef struct rap_round {
     /* The least norm so far. While the norm is above it, `best` holds the e that had it. */
     double least_norm;
     bool is_past_best;
-    rap_vec best;
 
-    /* If not 0, the round pauses once so many iterations have not halved the norm. */
+    /* If not 0, the track pauses once so many iterations have not halved the norm. */
     int64_t patience;
     int64_t halved_at;
     double halved_to;
     bool is_paused;
+} rap_track;
+
+typedef struct rap_round {
+    rap_context *ctx;
+    const rap_system *system;
+    const struct rap_krylov_method *method;
+    const rap_solve_options *options;
+    rap_basis null_space;
+    /* The solve's gauge is one of these two, and the other is plain. The first is part of the
+     * system that the method sees, which is L A e = L r. The second only measures r. */
+    rap_gauge applied, measuring;
+
+    rap_vec r; /* the method may overwrite it */
+    rap_vec e; /* starts as zeros */
+    rap_vec best;
+    const rap_vec *work; /* the method's own vectors */
+    char *scalars;       /* and host memory, for one member after another */
+
+    rap_members running;
+    rap_track tracks[RAP_WIDE_BUNDLE];
 } rap_round;
 
 typedef struct rap_krylov_method {
@@ -50,42 +63,80 @@ typedef struct rap_krylov_method {
     bool needs_symmetry; /* so that a gauge cannot be applied to its system */
     bool restarts;       /* a round may end before its target, with the least residual it can */
     int64_t (*vector_count)(const rap_solve_options *options);
-    size_t (*scalar_bytes)(const rap_solve_options *options); /* may be NULL */
+    size_t (*scalar_bytes)(const rap_solve_options *options); /* for a member; may be NULL */
     void (*run)(rap_round *round);
 } rap_krylov_method;
 
 extern const rap_krylov_method rap_cg, rap_gmres, rap_bicgstab, rap_cycling;
 
-/* A round of `method` on the workspace's shared vectors, for a residual of this gauged norm. It
- * scales the residual by 1 / *scale. The caller sets the options, the target and the null space. */
-rap_round rap_start_round(const rap_system *system, const rap_krylov_method *method,
-                          rap_gauge gauge, double norm, double *scale);
+const rap_krylov_method *rap_krylov_method_of(rap_krylov krylov);
 
-/* The round's correction. CG's error falls even while its residual rises, so a round with no better
- * residual than its first gives its last. */
-rap_vec rap_round_result(const rap_round *round);
+/* The shared vectors, and the method's memory. */
+rap_status rap_reserve_for_method(rap_system *system, const rap_krylov_method *method,
+                                  const rap_solve_options *options);
+
+/* A round on the workspace's shared vectors, without tracks or a null space. */
+rap_round rap_new_round(const rap_system *system, const rap_krylov_method *method,
+                        const rap_solve_options *options, rap_gauge gauge);
+
+/* For a residual of this gauged norm. The caller sets the track's target and to_relative. */
+rap_track *rap_add_track(rap_round *round, int member, double norm, int64_t iterations);
+
+/* Scales the residuals, and runs the method until every track has ended. */
+void rap_run_round(rap_round *round);
+
+/* Whether a track's correction is in `best`, and not in e. CG's error falls even while its residual
+ * rises, so a track with no better residual than its first gives its last. */
+static inline bool rap_ends_with_best(const rap_track *track)
+{
+    return track->is_past_best && track->least_norm < track->norm;
+}
+
+/* The correction of a round that is not on a bundle. */
+static inline rap_vec rap_round_result(const rap_round *round)
+{
+    return rap_ends_with_best(round->tracks) ? round->best : round->e;
+}
+
+/* The rest is for the methods. */
+
+/* The running member after this one, or -1. Start from -1. */
+static inline int rap_next_running(const rap_round *round, int member)
+{
+    const rap_members later = round->running >> (member + 1);
+    return later ? member + 1 + __builtin_ctz(later) : -1;
+}
+
+static inline void rap_end_track(rap_round *round, int member, rap_stop stop)
+{
+    round->tracks[member].stop = stop;
+    round->running &= ~(1U << member);
+}
 
 /* The round's operator and preconditioner, which include the null space and the applied gauge. */
 void rap_round_multiply(const rap_round *round, rap_vec x, rap_vec to);
 void rap_round_precondition(const rap_round *round, rap_vec r, rap_vec z);
 
-/* e += step * p and r -= step * q, where q = A p. Returns the norm of r. */
-double rap_advance(rap_round *round, double complex step, rap_vec p, rap_vec q);
+/* For the running members: a / b; and to = x + beta * y. */
+rap_scalars rap_quotients(const rap_round *round, rap_scalars a, rap_scalars b);
+void rap_round_add(const rap_round *round, rap_vec x, rap_scalars beta, rap_vec y, rap_vec to);
+
+/* e += step * p and r -= step * q, where q = A p. Returns the norms of r. */
+rap_scalars rap_advance(rap_round *round, rap_scalars step, rap_vec p, rap_vec q);
 
 /* For CG, which applies no gauge. The first makes q = A p and returns p^H q. The second makes
  * z = M r and returns r^H z; `is_advanced` says that rap_advance has just left this r, and may have
  * done the work. */
-double rap_multiply_and_dot(const rap_round *round, rap_vec p, rap_vec q);
-double rap_precondition_and_dot(const rap_round *round, bool is_advanced, rap_vec z);
+rap_scalars rap_multiply_and_dot(const rap_round *round, rap_vec p, rap_vec q);
+rap_scalars rap_precondition_and_dot(const rap_round *round, bool is_advanced, rap_vec z);
 
-/* Calls the monitor. Returns CONVERGED unless that or the limit on iterations ends the solve. */
-rap_stop rap_stop_after(rap_context *ctx, const rap_solve_options *options, int64_t iterations,
-                        double residual);
+/* Calls the monitors. Returns CONVERGED unless they or the limit on iterations end the solve. */
+rap_stop rap_stop_after(rap_context *ctx, const rap_solve_options *options, int64_t column,
+                        int64_t iterations, double residual);
 
-/* Counts an iteration that left a residual of this norm. Returns whether to go on. */
-bool rap_next_iteration(rap_round *round, double norm);
-
-/* Whether a scalar can be divided by; if not, the round has broken down. */
-bool rap_can_divide(rap_round *round, double complex divisor);
+/* These end some tracks, and return whether any is left. The first counts an iteration that left
+ * residuals of these norms. The second finds the breakdowns. */
+bool rap_next_iteration(rap_round *round, rap_scalars norms);
+bool rap_can_divide(rap_round *round, rap_scalars divisors);
 
 #endif

@@ -1,8 +1,7 @@
 /* The rounds of a solve (see round.h), and what is tried when one falls short. */
+#include "krylov/rounds.h"
+
 #include "krylov/discovery.h"
-#include "krylov/goal.h"
-#include "krylov/krylov.h"
-#include "krylov/round.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -21,106 +20,68 @@ enum { PATIENCE = 30 };
 /* Growth of x by this much for next to no gain is growth along a null space. */
 static const double BLOW_UP = 100;
 
-typedef struct solve {
-    rap_system *system;
-    const rap_solve_options *options;
-    rap_goal goal;
-    rap_vec *v;           /* the shared vectors */
-    rap_assessment now;   /* of the solution, whose residual is in v[RAP_RESIDUAL] between rounds */
-    rap_basis null_space; /* the caller's vectors, and then any that were discovered */
-    bool has_searched;
-    bool was_slow; /* the latest round */
-    rap_solve_report report;
-} solve;
-
-static const rap_krylov_method *method_of(rap_krylov krylov)
-{
-    static const rap_krylov_method *const methods[] = {[RAP_KRYLOV_CG] = &rap_cg,
-                                                       [RAP_KRYLOV_GMRES] = &rap_gmres,
-                                                       [RAP_KRYLOV_BICGSTAB] = &rap_bicgstab,
-                                                       [RAP_KRYLOV_NONE] = &rap_cycling};
-    return methods[krylov];
-}
-
 const char *rap_krylov_name(rap_krylov krylov)
 {
-    return method_of(krylov)->name;
+    return rap_krylov_method_of(krylov)->name;
 }
 
-static rap_status use_method(solve *s, rap_krylov krylov)
+static const rap_krylov_method *method_of(const rap_solve *s)
 {
-    const rap_krylov_method *method = method_of(krylov);
-    rap_workspace *workspace = &s->system->workspace;
-    s->report.krylov = krylov;
-    RAP_TRY(rap_reserve(s->system, method->vector_count(s->options), &workspace->method));
-    return rap_reserve_scalars(workspace,
-                               method->scalar_bytes ? method->scalar_bytes(s->options) : 0);
+    return rap_krylov_method_of(s->report.krylov);
 }
 
-static rap_assessment assess(const solve *s, rap_vec x)
+static rap_assessment assess(const rap_solve *s, rap_vec x)
 {
     return rap_assess(&s->goal, x, s->v[RAP_BEST], s->v[RAP_RESIDUAL]);
 }
 
-static bool has_discovered(const solve *s)
+static bool has_discovered(const rap_solve *s)
 {
     return s->null_space.count > s->goal.null_space.count;
 }
 
 /* A round that follows a near miss leaves a margin. So does one that cannot touch the residual's
  * part in the discovered null space, which adds to whatever it leaves. */
-static double round_target(const solve *s, double norm)
+static double round_target(const rap_solve *s, double norm)
 {
-    const bool is_retry = s->report.iterations > 0 && !method_of(s->report.krylov)->restarts;
+    const bool is_retry = s->report.iterations > 0 && !method_of(s)->restarts;
     const double margin = has_discovered(s) ? 0.1 : is_retry ? STAGNATION : 1;
     return fmax(margin * s->goal.target, rap_epsilon(s->system->a->view.value_type) * norm);
 }
 
-/* Runs the method, and leaves the solution that it proposes in v[RAP_CORRECTION]. */
-static rap_round propose(const solve *s)
+static void add_track(const rap_solve *s, double norm, rap_round *round, int member)
 {
-    const rap_system *system = s->system;
-    const rap_krylov_method *method = method_of(s->report.krylov);
-    double norm = s->now.norms.gauged;
-    double scale = 1;
-    if (has_discovered(s)) {
-        (void)rap_project_out(system, s->null_space, s->v[RAP_RESIDUAL]);
-        norm = rap_measure(system, s->goal.gauge, s->v[RAP_RESIDUAL]);
-    }
-    rap_round round = rap_start_round(system, method, s->goal.gauge, norm, &scale);
-    round.options = s->options;
-    round.null_space = s->null_space;
-    round.target = round_target(s, norm) / scale;
-    round.to_relative = scale / s->goal.baseline.gauged;
-    round.iterations = round.halved_at = s->report.iterations;
-    round.patience = s->has_searched || method->needs_symmetry || method->restarts ? 0 : PATIENCE;
-    round.reached_target = norm == 0;
-    if (norm > 0)
-        method->run(&round);
-    rap_combine(system->ctx, 1, s->v[RAP_SOLUTION], scale, rap_round_result(&round), round.e);
-    rap_clear_zero_rows(system, round.e);
-    return round;
+    const rap_krylov_method *method = method_of(s);
+    rap_track *track = rap_add_track(round, member, norm, s->report.iterations);
+    track->column = s->column;
+    track->target = round_target(s, norm) / track->scale;
+    track->to_relative = track->scale / s->goal.baseline.gauged;
+    track->patience = s->has_searched || method->needs_symmetry || method->restarts ? 0 : PATIENCE;
 }
 
-static rap_stop stop_of_round(const solve *s, const rap_round *round, double norm)
+void rap_join_round(const rap_solve *s, rap_round *round, int member)
+{
+    add_track(s, s->now.norms.gauged, round, member);
+}
+
+static rap_stop stop_of_round(const rap_solve *s, const rap_track *track, double norm)
 {
     const double before = s->now.norms.gauged;
     if (!isfinite(norm))
         return RAP_STOP_DIVERGED;
-    if (round->stop != RAP_STOP_CONVERGED)
-        return round->stop;
-    const bool has_stagnated = round->reached_target
-                                   ? norm > STAGNATION * before
-                                   : method_of(s->report.krylov)->restarts && norm >= before;
+    if (track->stop != RAP_STOP_CONVERGED)
+        return track->stop;
+    const bool has_stagnated = track->reached_target ? norm > STAGNATION * before
+                                                     : method_of(s)->restarts && norm >= before;
     return has_stagnated ? RAP_STOP_STAGNATED : RAP_STOP_CONVERGED;
 }
 
-static bool was_cut_short(const solve *s)
+static bool was_cut_short(const rap_solve *s)
 {
     return s->report.stop == RAP_STOP_MAX_ITERATIONS || s->report.stop == RAP_STOP_MONITOR;
 }
 
-static bool blows_up(const solve *s, rap_vec proposed)
+static bool blows_up(const rap_solve *s, rap_vec proposed)
 {
     if (!s->was_slow || !has_discovered(s))
         return false;
@@ -130,33 +91,70 @@ static bool blows_up(const solve *s, rap_vec proposed)
 
 /* A caller who cuts a solve short gets its iterate, and a round that ended to restart has earned
  * its own, whatever their residuals. */
-static bool is_worth_taking(const solve *s, const rap_round *round, rap_norms norms)
+static bool is_worth_taking(const rap_solve *s, const rap_track *track, rap_norms norms)
 {
-    const bool is_unfinished = was_cut_short(s) && round->iterations < MIN_ITERATIONS_TO_SEARCH;
-    const bool restarts = s->report.stop == RAP_STOP_CONVERGED && !round->is_paused;
+    const bool is_unfinished = was_cut_short(s) && track->iterations < MIN_ITERATIONS_TO_SEARCH;
+    const bool restarts = s->report.stop == RAP_STOP_CONVERGED && !track->is_paused;
     return norms.gauged < s->now.norms.gauged || is_unfinished || restarts ||
            rap_is_met(&s->goal, norms);
 }
 
-static void run_round(solve *s)
+/* Takes the solution that a round proposes in v[RAP_CORRECTION], or keeps the old one. */
+static void judge_round(rap_solve *s, const rap_track *track)
 {
-    const rap_round round = propose(s);
-    const rap_assessment proposed = assess(s, round.e);
-    s->report.iterations = round.iterations;
-    s->report.stop = stop_of_round(s, &round, proposed.norms.gauged);
-    s->was_slow = round.is_paused || proposed.norms.gauged > STAGNATION * s->now.norms.gauged;
-    if (!rap_is_met(&s->goal, proposed.norms) && blows_up(s, round.e)) {
+    const rap_vec x = s->v[RAP_CORRECTION];
+    const rap_assessment proposed = assess(s, x);
+    s->report.iterations = track->iterations;
+    s->report.stop = stop_of_round(s, track, proposed.norms.gauged);
+    s->was_slow = track->is_paused || proposed.norms.gauged > STAGNATION * s->now.norms.gauged;
+    if (!rap_is_met(&s->goal, proposed.norms) && blows_up(s, x)) {
         s->report.stop = RAP_STOP_STAGNATED;
-    } else if (is_worth_taking(s, &round, proposed.norms)) {
+    } else if (is_worth_taking(s, track, proposed.norms)) {
         s->v[RAP_CORRECTION] = s->v[RAP_SOLUTION];
-        s->v[RAP_SOLUTION] = round.e;
+        s->v[RAP_SOLUTION] = x;
         s->now = proposed;
         return;
     }
     s->now = assess(s, s->v[RAP_SOLUTION]);
 }
 
-static bool is_worth_a_search(const solve *s)
+static rap_status status_of(const rap_system *system)
+{
+    return rap_finish(system->ctx, rap_has_failed(system) ? system->callback->status : RAP_SUCCESS);
+}
+
+static rap_status check_done(rap_solve *s)
+{
+    RAP_TRY(rap_review_goal(&s->goal, s->v[RAP_RESIDUAL], s->v[RAP_BEST], &s->now.norms));
+    s->is_done = rap_is_met(&s->goal, s->now.norms);
+    return status_of(s->system);
+}
+
+rap_status rap_leave_round(rap_solve *s, const rap_track *track, rap_vec correction)
+{
+    const rap_vec proposed = s->v[RAP_CORRECTION];
+    rap_combine(s->system->ctx, 1, s->v[RAP_SOLUTION], track->scale, correction, proposed);
+    rap_clear_zero_rows(s->system, proposed);
+    judge_round(s, track);
+    return check_done(s);
+}
+
+static rap_status run_round(rap_solve *s)
+{
+    const rap_system *system = s->system;
+    double norm = s->now.norms.gauged;
+    if (has_discovered(s)) {
+        (void)rap_project_out(system, s->null_space, s->v[RAP_RESIDUAL]);
+        norm = rap_measure(system, s->goal.gauge, s->v[RAP_RESIDUAL]);
+    }
+    rap_round round = rap_new_round(system, method_of(s), s->options, s->goal.gauge);
+    round.null_space = s->null_space;
+    add_track(s, norm, &round, 0);
+    rap_run_round(&round);
+    return rap_leave_round(s, round.tracks, rap_round_result(&round));
+}
+
+static bool is_worth_a_search(const rap_solve *s)
 {
     if (s->has_searched || s->report.stop == RAP_STOP_MONITOR)
         return false;
@@ -167,11 +165,10 @@ static bool is_worth_a_search(const solve *s)
 
 /* On a singular matrix, the part of b that has no solution stalls every method short of the least
  * residual, and drives x along the null space. With the null space known, neither happens. */
-static rap_status search_null_space(solve *s)
+static rap_status search_null_space(rap_solve *s)
 {
     s->has_searched = true;
-    RAP_TRY(rap_discover_null_space(s->system, method_of(s->report.krylov), s->options,
-                                    &s->null_space));
+    RAP_TRY(rap_discover_null_space(s->system, method_of(s), s->options, &s->null_space));
     if (has_discovered(s))
         (void)rap_project_out(s->system, s->null_space, s->v[RAP_SOLUTION]);
     s->now = assess(s, s->v[RAP_SOLUTION]);
@@ -185,7 +182,7 @@ static rap_status search_null_space(solve *s)
     return RAP_SUCCESS;
 }
 
-static rap_status recover(solve *s)
+static rap_status recover(rap_solve *s)
 {
     if (is_worth_a_search(s))
         RAP_TRY(search_null_space(s));
@@ -193,27 +190,24 @@ static rap_status recover(solve *s)
         return RAP_SUCCESS;
     rap_log(s->system->ctx, RAP_LOG_INFO, "the operator is indefinite; going on with GMRES");
     s->report.stop = RAP_STOP_CONVERGED;
-    return use_method(s, RAP_KRYLOV_GMRES);
+    s->report.krylov = RAP_KRYLOV_GMRES;
+    return rap_reserve_for_method(s->system, method_of(s), s->options);
 }
 
-static rap_status check_done(solve *s, bool *is_done)
+/* Only RAP_NORM_AUTO changes its gauge, which begins as the plain one. */
+bool rap_wants_plain_round(const rap_solve *s)
 {
-    RAP_TRY(rap_review_goal(&s->goal, s->v[RAP_RESIDUAL], s->v[RAP_BEST], &s->now.norms));
-    *is_done = rap_is_met(&s->goal, s->now.norms);
-    return rap_finish(s->system->ctx, RAP_SUCCESS);
+    return !s->is_done && s->report.stop == RAP_STOP_CONVERGED && !s->was_slow &&
+           (s->options->norm != RAP_NORM_AUTO || rap_is_plain(s->goal.gauge));
 }
 
-static rap_status iterate(solve *s)
+static rap_status iterate(rap_solve *s)
 {
-    bool is_done = false;
-    s->report.stop =
-        rap_stop_after(s->system->ctx, s->options, 0, rap_tested_residual(&s->goal, s->now.norms));
-    RAP_TRY(check_done(s, &is_done));
-    while (!is_done && s->report.stop == RAP_STOP_CONVERGED) {
-        run_round(s);
-        RAP_TRY(check_done(s, &is_done));
-        if (!is_done)
-            RAP_TRY(recover(s));
+    while (!s->is_done) {
+        RAP_TRY(recover(s));
+        if (s->report.stop != RAP_STOP_CONVERGED)
+            break;
+        RAP_TRY(run_round(s));
     }
     if (rap_is_met(&s->goal, s->now.norms))
         s->report.stop = RAP_STOP_CONVERGED;
@@ -239,27 +233,10 @@ static rap_status check_right_side(const rap_system *system, rap_vec b, double n
                     row);
 }
 
-/* The tolerance is relative to what is left of b, which may be a small part. Projecting twice
- * keeps the rounding error of the large part out of it. */
-static rap_status project_right_side(solve *s)
-{
-    rap_system *system = s->system;
-    RAP_TRY(rap_read_null_space(system, s->options, &s->null_space));
-    s->goal.null_space = s->null_space;
-    if (s->null_space.count == 0)
-        return RAP_SUCCESS;
-    RAP_TRY(rap_reserve(system, 1, &system->workspace.projected));
-    const rap_vec projected = system->workspace.projected.items[0];
-    rap_assign(system->ctx, s->goal.b, projected);
-    (void)rap_project_out(system, s->null_space, projected);
-    (void)rap_project_out(system, s->null_space, projected);
-    s->goal.b = projected;
-    return RAP_SUCCESS;
-}
-
-static rap_status start_from(solve *s, rap_vec x, rap_norms of_b)
+static rap_status take_guess(rap_solve *s)
 {
     rap_context *ctx = s->system->ctx;
+    const rap_norms of_b = s->of_b;
     rap_aim(&s->goal, of_b);
     if (!s->options->use_initial_guess || of_b.plain == 0) {
         rap_zero(ctx, s->v[RAP_SOLUTION]);
@@ -267,7 +244,6 @@ static rap_status start_from(solve *s, rap_vec x, rap_norms of_b)
         s->now.norms = of_b;
         return RAP_SUCCESS;
     }
-    rap_assign(ctx, x, s->v[RAP_SOLUTION]);
     rap_clear_zero_rows(s->system, s->v[RAP_SOLUTION]);
     (void)rap_project_out(s->system, s->null_space, s->v[RAP_SOLUTION]);
     s->now = assess(s, s->v[RAP_SOLUTION]);
@@ -278,22 +254,38 @@ static rap_status start_from(solve *s, rap_vec x, rap_norms of_b)
     return RAP_SUCCESS;
 }
 
+rap_status rap_begin_solve(rap_solve *s)
+{
+    rap_system *system = s->system;
+    s->v = system->workspace.shared.items;
+    s->goal = (rap_goal){
+        .system = system, .options = s->options, .b = s->goal.b, .null_space = s->null_space};
+    RAP_TRY(rap_choose_gauge(&s->goal));
+    s->of_b = rap_norms_of(&s->goal, s->goal.b);
+    s->b_norm = s->null_space.count ? rap_norm(system->ctx, s->given_b) : s->of_b.plain;
+    RAP_TRY(check_right_side(system, s->given_b, s->b_norm));
+    RAP_TRY(take_guess(s));
+    s->report.stop = rap_stop_after(system->ctx, s->options, s->column, 0,
+                                    rap_tested_residual(&s->goal, s->now.norms));
+    return check_done(s);
+}
+
 static double share(double part, double whole)
 {
     return part == 0 ? 0 : part / whole;
 }
 
 /* The norm of the part of b - A x that lies in a null space. */
-static double residual_in(const solve *s, rap_basis basis, rap_vec b)
+static double residual_in(const rap_solve *s, rap_basis basis, rap_vec b)
 {
     if (basis.count == 0)
         return 0;
-    rap_residual(s->system->ctx, s->system->a, s->v[RAP_SOLUTION], b, s->v[RAP_BEST]);
+    rap_system_residual(s->system, s->v[RAP_SOLUTION], b, s->v[RAP_BEST]);
     return rap_project_out(s->system, basis, s->v[RAP_BEST]);
 }
 
 /* Where the search had to stop short, the null vectors that it left are taken to hold the rest. */
-static bool is_inconsistent(const solve *s)
+static bool is_inconsistent(const rap_solve *s)
 {
     if (s->report.stop == RAP_STOP_CONVERGED || !has_discovered(s) || s->now.is_at_rounding)
         return false;
@@ -301,38 +293,23 @@ static bool is_inconsistent(const solve *s)
            residual_in(s, s->null_space, s->goal.b) > STAGNATION * s->now.norms.plain;
 }
 
-static rap_outcome conclude(const solve *s, rap_vec b, double b_norm, rap_norms of_b)
+static rap_outcome conclude(const rap_solve *s)
 {
     const rap_norms norms = s->now.norms;
     rap_outcome outcome = {s->report, s->now.is_at_rounding};
     rap_solve_report *report = &outcome.report;
-    report->residual = share(norms.plain, of_b.plain);
-    report->scaled_residual = share(norms.scaled, of_b.scaled);
+    report->residual = share(norms.plain, s->of_b.plain);
+    report->scaled_residual = share(norms.scaled, s->of_b.scaled);
     report->tested_residual = rap_tested_residual(&s->goal, norms);
-    report->removed_share = share(residual_in(s, s->goal.null_space, b), b_norm);
+    report->removed_share = share(residual_in(s, s->goal.null_space, s->given_b), s->b_norm);
     if (is_inconsistent(s))
         report->stop = RAP_STOP_INCONSISTENT;
     return outcome;
 }
 
-rap_status rap_solve_system(rap_system *system, const rap_solve_options *options, rap_vec b,
-                            rap_vec x, rap_outcome *outcome)
+rap_status rap_finish_solve(rap_solve *s, rap_outcome *outcome)
 {
-    const rap_krylov suitable = system->is_hermitian ? RAP_KRYLOV_CG : RAP_KRYLOV_GMRES;
-    solve s = {.system = system,
-               .options = options,
-               .goal = {.system = system, .options = options, .b = b}};
-    RAP_TRY(rap_reserve(system, RAP_SHARED_VECTORS, &system->workspace.shared));
-    s.v = system->workspace.shared.items;
-    RAP_TRY(use_method(&s, options->krylov == RAP_KRYLOV_AUTO ? suitable : options->krylov));
-    RAP_TRY(project_right_side(&s));
-    RAP_TRY(rap_choose_gauge(&s.goal));
-    const rap_norms of_b = rap_norms_of(&s.goal, s.goal.b);
-    const double b_norm = s.null_space.count ? rap_norm(system->ctx, b) : of_b.plain;
-    RAP_TRY(check_right_side(system, b, b_norm));
-    RAP_TRY(start_from(&s, x, of_b));
-    RAP_TRY(iterate(&s));
-    *outcome = conclude(&s, b, b_norm, of_b);
-    rap_assign(system->ctx, s.v[RAP_SOLUTION], x);
-    return RAP_SUCCESS;
+    RAP_TRY(iterate(s));
+    *outcome = conclude(s);
+    return status_of(s->system);
 }

@@ -3,21 +3,27 @@
 #ifndef RAP_KRYLOV_SYSTEM_H
 #define RAP_KRYLOV_SYSTEM_H
 
+#include "krylov/callback.h"
 #include "krylov/kernels.h"
 #include "krylov/workspace.h"
 #include "parallel/operator.h"
 
 typedef struct rap_preconditioner {
     /* z is not r. If `dot` is not NULL, it gets the sum of conj(r) * z. */
-    void (*apply)(const void *self, rap_vec r, rap_vec z, double complex *dot);
+    void (*apply)(const void *self, rap_vec r, rap_vec z, rap_scalars *dot);
     const void *self;
 } rap_preconditioner;
 
-/* The owner sets the first three and the last, and calls rap_system_set for the rest. */
+/* The owner sets all before `a`, and the workspace, and calls rap_system_set for the rest. */
 typedef struct rap_system {
     rap_context *ctx;
     rap_preconditioner m;
     bool is_hermitian; /* both A and M */
+    /* A is the conjugate of the caller's operator, so vectors are conjugated on the way in and
+     * out. */
+    bool is_conjugated;
+    /* If not NULL, this applies A, and `a` only stands in for the sizes of its entries. */
+    rap_callback *callback;
     const rap_operator *a;
     /* For each row, 1 / |a_ii|. It is 0 for a zero row, which is left out of the solve. */
     rap_vec scales;
@@ -26,11 +32,26 @@ typedef struct rap_system {
     rap_workspace workspace;
 } rap_system;
 
-/* Takes an operator without duplicates, or its new values. `diagonal` has the offset of each row's
- * diagonal entry, or -1. `row_sizes` may be NULL. `shape` has the room that A and M need beside a
- * vector. */
-rap_status rap_system_set(rap_system *system, const rap_operator *a, const void *diagonal,
-                          const void *row_sizes, rap_vec shape);
+/* Takes an operator, or its new values. `shape` has the room that A and M need beside a vector. */
+rap_status rap_system_set(rap_system *system, const rap_operator *a, rap_row_facts known,
+                          rap_vec shape);
+
+/* Makes `bundled` the same system, for bundles of this shape. `a` is its operator, fitted to them.
+ */
+void rap_system_set_bundled(rap_system *bundled, const rap_system *system, const rap_operator *a,
+                            rap_vec shape);
+
+/* to = A x, and r = b - A x, where r is not b. */
+void rap_system_multiply(const rap_system *system, rap_vec x, rap_vec to);
+void rap_system_residual(const rap_system *system, rap_vec x, rap_vec b, rap_vec r);
+
+static inline bool rap_has_failed(const rap_system *system)
+{
+    return system->callback && system->callback->status != RAP_SUCCESS;
+}
+
+/* Whether A is Hermitian to rounding, by two products with hashed vectors. */
+rap_status rap_test_symmetry(rap_system *system, bool *is_hermitian);
 
 /* A vector that the owner may overwrite between solves. */
 rap_status rap_system_scratch(rap_system *system, rap_vec *scratch);

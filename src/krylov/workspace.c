@@ -10,8 +10,9 @@ void rap_workspace_reset(rap_context *ctx, rap_workspace *workspace)
 
 void rap_workspace_borrow(rap_workspace *workspace, rap_loan loan)
 {
-    const rap_vec_list lists[] = {workspace->shared, workspace->method,    workspace->null_space,
-                                  workspace->scales, workspace->projected, workspace->gauged};
+    const rap_vec_list lists[] = {workspace->shared, workspace->method, workspace->null_space,
+                                  workspace->scales, workspace->parked, workspace->sides,
+                                  workspace->gauged};
     for (const rap_vec_list *list = lists; list < lists + RAP_COUNT(lists); list++) {
         for (int64_t k = 0; k < list->count; k++) {
             const size_t place =
@@ -27,7 +28,7 @@ void rap_workspace_borrow(rap_workspace *workspace, rap_loan loan)
 static rap_vec new_vector(rap_workspace *workspace, rap_arena *arena, size_t *taken_bytes)
 {
     rap_vec vector = workspace->shape;
-    const size_t size = rap_value_size(vector.type);
+    const size_t size = rap_row_bytes(vector);
     const size_t bytes =
         rap_padded((size_t)(vector.room_before + vector.length + vector.room_after) * size + 1);
     if (bytes > workspace->loan.bytes - *taken_bytes)
@@ -40,11 +41,12 @@ static rap_vec new_vector(rap_workspace *workspace, rap_arena *arena, size_t *ta
 void rap_workspace_fit(rap_workspace *workspace, rap_vec shape)
 {
     const rap_vec old = workspace->shape;
-    if (old.length == shape.length && old.first == shape.first && old.type == shape.type &&
-        rap_has_room(old, shape))
+    const bool is_alike = old.length == shape.length && old.first == shape.first &&
+                          old.type == shape.type && old.width == shape.width;
+    if (is_alike && rap_has_room(old, shape))
         return;
     rap_workspace_reset(workspace->arena.ctx, workspace);
-    workspace->shape = shape;
+    workspace->shape = is_alike ? rap_widened(shape, old) : shape;
 }
 
 static rap_status grow_list(rap_workspace *workspace, int64_t count, rap_vec_list *list)

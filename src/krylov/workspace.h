@@ -24,7 +24,8 @@ typedef struct rap_workspace {
     rap_vec_list method;     /* of the Krylov method */
     rap_vec_list null_space; /* its basis */
     rap_vec_list scales;     /* one vector; see rap_system */
-    rap_vec_list projected;  /* one vector: b without its part in the null space */
+    rap_vec_list parked;     /* for each b of a group, its solution and its residual */
+    rap_vec_list sides;      /* for each b of a group, unless the caller's serves as it is */
     rap_vec_list gauged;     /* one vector, for any norm but the plain one */
     void *scalars;           /* host */
     size_t scalar_bytes;
@@ -37,7 +38,8 @@ void rap_workspace_reset(rap_context *ctx, rap_workspace *workspace);
  * in it lose their values. */
 void rap_workspace_borrow(rap_workspace *workspace, rap_loan loan);
 
-/* Empties it, unless its vectors serve as ones of this shape. */
+/* Empties it, unless its vectors serve as ones of this shape. It keeps their room, so that
+ * operators which take turns do not empty it each time. */
 void rap_workspace_fit(rap_workspace *workspace, rap_vec shape);
 
 /* Grows one of its lists to at least `count` vectors, keeping their values. This and the next are

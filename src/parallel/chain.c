@@ -18,6 +18,7 @@ void rap_chain_pass(rap_chain *chain, const rap_operator *a, rap_vec x, rap_pass
 {
     const rap_view rows = chain->square->view;
     pass.x = x.values;
+    pass.width = x.width;
     if (can_wait(chain->square, pass) && (!a || can_wait(a, pass))) {
         add_link(chain,
                  a ? rap_link_of(&a->compact, a->view, pass)
@@ -39,7 +40,7 @@ void rap_finish_chain(rap_chain *chain)
     chain->links.count = 0;
 }
 
-double complex rap_finish_chain_and_dot(rap_chain *chain, rap_vec x, rap_pass pass, rap_vec partner)
+rap_scalars rap_finish_chain_and_dot(rap_chain *chain, rap_vec x, rap_pass pass, rap_vec partner)
 {
     pass.partner = partner.values;
     rap_chain_pass(chain, chain->square, x, pass);

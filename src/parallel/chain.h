@@ -21,7 +21,6 @@ void rap_chain_pass(rap_chain *chain, const rap_operator *a, rap_vec x, rap_pass
 void rap_finish_chain(rap_chain *chain);
 
 /* Ends the chain with a pass over the square operator. Returns sum(conj(partner) * result). */
-double complex rap_finish_chain_and_dot(rap_chain *chain, rap_vec x, rap_pass pass,
-                                        rap_vec partner);
+rap_scalars rap_finish_chain_and_dot(rap_chain *chain, rap_vec x, rap_pass pass, rap_vec partner);
 
 #endif

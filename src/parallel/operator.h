@@ -4,8 +4,8 @@
 #define RAP_PARALLEL_OPERATOR_H
 
 #include "compact/compact.h"
+#include "core/bundle.h"
 #include "core/matrix.h"
-#include "core/vec.h"
 #include "parallel/space.h"
 
 typedef struct rap_operator {
@@ -75,8 +75,7 @@ rap_vec rap_column_shape(const rap_operator *a);
 /* The address of local index 0 of a space, in a vector that has room for its ghosts. */
 static inline void *rap_with_ghosts(const rap_space *space, rap_vec x)
 {
-    return space->lower ? (char *)x.values - (size_t)space->lower * rap_value_size(x.type)
-                        : x.values;
+    return space->lower ? (char *)x.values - (size_t)space->lower * rap_row_bytes(x) : x.values;
 }
 
 /* x if it has the room that `spare` has, and otherwise its copy there. */
@@ -88,12 +87,15 @@ void *rap_fill_ghosts(rap_context *ctx, const rap_space *space, rap_vec x);
 /* Gives a settled operator a compact copy, without values. The request's columns are set here. */
 rap_status rap_compact_operator(rap_arena *arena, rap_compact_request request, rap_operator *a);
 
+/* Lets this copy of an operator's struct multiply bundles, by buffers of its own in `arena`. */
+rap_status rap_fit_to_bundles(rap_arena *arena, int width, rap_operator *a);
+
 /* Collective: a pass over all of a's rows, with x as its vector. It fills the ghosts meanwhile. */
 void rap_run_pass(rap_context *ctx, const rap_operator *a, rap_vec x, rap_pass pass);
 
 /* Collective: the sum of conj(partner) * result, for the pass that has just run with it. */
-double complex rap_dot_after_pass(rap_context *ctx, const rap_operator *a, rap_pass pass,
-                                  rap_vec partner);
+rap_scalars rap_dot_after_pass(rap_context *ctx, const rap_operator *a, rap_pass pass,
+                               rap_vec partner);
 
 /* The passes for: to = A x;  y += A x;  r = b - A x, where r may be b. */
 static inline rap_pass rap_product_pass(rap_vec to, bool is_rounded)

@@ -11,14 +11,20 @@ static const rap_parallel_pattern_kernels *kernels_of(const rap_context *ctx)
     return *table;
 }
 
+void rap_allocate_buffers(rap_arena *arena, size_t most_bytes, rap_route *route)
+{
+    route->most_bytes = most_bytes;
+    route->packed = rap_allocate(arena, route->out.items, most_bytes);
+    if (arena->ctx->on_gpu)
+        route->staged = rap_allocate_host(arena, route->out.items + route->in.items, most_bytes);
+}
+
 rap_status rap_plan_route(rap_arena *arena, rap_legs out, const int64_t *places, rap_legs in,
                           int64_t gap, size_t most_bytes, rap_route *route)
 {
     int64_t *uploaded = rap_allocate(arena, out.items, sizeof *uploaded);
-    *route = (rap_route){out, in, uploaded, gap, .most_bytes = most_bytes};
-    route->packed = rap_allocate(arena, out.items, most_bytes);
-    if (arena->ctx->on_gpu)
-        route->staged = rap_allocate_host(arena, out.items + in.items, most_bytes);
+    *route = (rap_route){.out = out, .in = in, .places = uploaded, .gap = gap};
+    rap_allocate_buffers(arena, most_bytes, route);
     route->messages = rap_allocate_host(arena, out.count + in.count, sizeof *route->messages);
     route->sent = rap_allocate_host(arena, 1, sizeof *route->sent);
     RAP_TRY(arena->status);

@@ -38,6 +38,9 @@ typedef struct rap_route {
 rap_status rap_plan_route(rap_arena *arena, rap_legs out, const int64_t *places, rap_legs in,
                           int64_t gap, size_t most_bytes, rap_route *route);
 
+/* Gives the route new buffers, for items of another size. */
+void rap_allocate_buffers(rap_arena *arena, size_t most_bytes, rap_route *route);
+
 /* Sends the items of `from`, and receives into `to`, which may be the same array. Between the two
  * calls, work that does not read the incoming items overlaps with their way. */
 void rap_start_sending(rap_context *ctx, const rap_route *route, size_t bytes, const void *from,

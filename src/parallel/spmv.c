@@ -15,7 +15,7 @@ rap_vec rap_with_room(rap_context *ctx, rap_vec x, rap_vec spare)
 void *rap_fill_ghosts(rap_context *ctx, const rap_space *space, rap_vec x)
 {
     void *all = rap_with_ghosts(space, x);
-    (void)rap_share(ctx, space, rap_value_size(x.type), all);
+    (void)rap_share(ctx, space, rap_row_bytes(x), all);
     return all;
 }
 
@@ -26,7 +26,7 @@ static void overlap_halo(rap_context *ctx, const rap_operator *a, rap_vec x, row
                          const void *job)
 {
     const rap_route *halo = &a->columns.halo;
-    const size_t bytes = rap_value_size(x.type);
+    const size_t bytes = rap_row_bytes(x);
     void *all = rap_with_ghosts(&a->columns, x);
     const bool has_ghosts = rap_ghost_count(&a->columns) > 0;
     const int64_t begin = has_ghosts ? a->inner_begin : 0;
@@ -59,6 +59,13 @@ rap_status rap_compact_operator(rap_arena *arena, rap_compact_request request, r
     return rap_plan_compact(arena, a->view, request, &a->compact);
 }
 
+rap_status rap_fit_to_bundles(rap_arena *arena, int width, rap_operator *a)
+{
+    rap_allocate_buffers(arena, (size_t)width * rap_value_size(a->view.value_type),
+                         &a->columns.halo);
+    return rap_fit_compact_to_bundles(arena, a->view, width, &a->compact);
+}
+
 typedef struct pass_job {
     rap_context *ctx;
     const rap_operator *a;
@@ -74,15 +81,19 @@ static void pass_rows(const void *job, int64_t begin, int64_t end)
 void rap_run_pass(rap_context *ctx, const rap_operator *a, rap_vec x, rap_pass pass)
 {
     pass.x = rap_with_ghosts(&a->columns, x);
+    pass.width = x.width;
     overlap_halo(ctx, a, x, pass_rows, &(pass_job){ctx, a, pass});
 }
 
-double complex rap_dot_after_pass(rap_context *ctx, const rap_operator *a, rap_pass pass,
-                                  rap_vec partner)
+rap_scalars rap_dot_after_pass(rap_context *ctx, const rap_operator *a, rap_pass pass,
+                               rap_vec partner)
 {
     if (!rap_serves(&a->compact, pass))
-        return rap_dot(ctx, partner, rap_vec_at(partner, pass.result));
-    return rap_scalar_of_ranks(ctx, rap_dot_of_pass(ctx, &a->compact, a->view));
+        return rap_dot_each(ctx, partner, rap_vec_at(partner, pass.result));
+    if (partner.width)
+        return rap_sums_of_members(ctx, rap_dots_of_pass(ctx, &a->compact, a->view, partner.width),
+                                   partner);
+    return (rap_scalars){{rap_scalar_of_ranks(ctx, rap_dot_of_pass(ctx, &a->compact, a->view))}};
 }
 
 void rap_apply_matrix(rap_context *ctx, const rap_operator *a, rap_vec x, rap_vec to)

@@ -121,9 +121,15 @@ rap_status rap_plan_transposition(rap_arena *arena, const rap_operator *a, size_
     return status;
 }
 
+void rap_transpose_values_by(rap_context *ctx, const rap_transposition *t, rap_view a, rap_op op)
+{
+    rap_transpose_values(ctx, &t->local, rap_refresh(ctx, &t->rows, a).values,
+                         op == RAP_OP_CONJUGATE_TRANSPOSE);
+}
+
 void rap_transpose_operator_values(rap_context *ctx, const rap_transposition *t, rap_view a)
 {
-    rap_transpose_values(ctx, &t->local, rap_refresh(ctx, &t->rows, a).values, true);
+    rap_transpose_values_by(ctx, t, a, RAP_OP_CONJUGATE_TRANSPOSE);
 }
 
 void rap_fix_transposition(rap_arena *arena, rap_transposition *t)

@@ -17,7 +17,10 @@ rap_status rap_plan_transposition(rap_arena *arena, const rap_operator *a, size_
 
 void rap_transpose_operator_values(rap_context *ctx, const rap_transposition *t, rap_view a);
 
-/* Releases what that call needs, for values that will not change again. */
+/* The same, with conjugation only if `op` asks for it. */
+void rap_transpose_values_by(rap_context *ctx, const rap_transposition *t, rap_view a, rap_op op);
+
+/* Releases what those calls need, for values that will not change again. */
 void rap_fix_transposition(rap_arena *arena, rap_transposition *t);
 
 #endif

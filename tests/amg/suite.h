@@ -13,6 +13,8 @@ void add_air_tests(TCase *tests);
 void add_copy_tests(TCase *tests);
 void add_large_level_tests(TCase *tests);
 void add_solve_tests(TCase *tests);
+void add_column_tests(TCase *tests);
+void add_operator_tests(TCase *tests);
 void add_update_tests(TCase *tests);
 void add_drift_tests(TCase *tests);
 void add_input_tests(TCase *tests);

@@ -1,5 +1,5 @@
 rap_add_test(core SOURCES
-  context.c dense.c matrix.c overlap.c pages.c spmm.c spmm_errors.c structs.c suite.c)
+  assembly.c context.c dense.c matrix.c overlap.c pages.c spmm.c spmm_errors.c structs.c suite.c)
 # Sanitizers hold memory of their own.
 string(COMPARE NOTEQUAL "${RAP_SANITIZE}" "" is_sanitized)
 target_compile_definitions(test_core PRIVATE RAP_TEST_SANITIZED=${is_sanitized})

@@ -6,6 +6,7 @@ Suite *test_suite(void)
     add_context_tests(add_case(suite, "context"));
     add_struct_tests(add_case(suite, "struct"));
     add_matrix_tests(add_case(suite, "matrix"));
+    add_assembly_tests(add_case(suite, "assembly"));
     add_dense_tests(add_case(suite, "dense"));
     add_spmm_tests(add_case(suite, "spmm"));
     add_spmm_error_tests(add_case(suite, "spmm_error"));

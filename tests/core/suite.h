@@ -6,6 +6,7 @@
 void add_context_tests(TCase *tests);
 void add_struct_tests(TCase *tests);
 void add_matrix_tests(TCase *tests);
+void add_assembly_tests(TCase *tests);
 void add_dense_tests(TCase *tests);
 void add_spmm_tests(TCase *tests);
 void add_spmm_error_tests(TCase *tests);

@@ -83,6 +83,7 @@ static const operation OPERATIONS[] = {
     {.run = multiply_in_stages},
     {.run = multiply_blocks},
     {.run = triple_product},
+    {.run = assemble},
     {.run = make_modes},
     {.run = interpolate},
     {set_up, 0, {.method = RAP_METHOD_CLASSICAL}},
@@ -102,6 +103,7 @@ static const operation OPERATIONS[] = {
     {solve, .variant = RAP_KRYLOV_BICGSTAB},
     {solve, .variant = RAP_KRYLOV_NONE},
     {.run = solve_in_vain},
+    {.run = solve_transposed_columns},
 };
 
 /* Host arrays with base 1 make the library allocate most. */
@@ -117,9 +119,8 @@ static job new_job(rap_context *ctx, host_matrix a, const operation *op)
     j.c = new_csr(a, form);
     j.identity = new_matrix(ctx, identity_matrix(a.rows), form);
     j.coordinates = new_dense(ctx, (rap_array){.rows = 4, .cols = 3}, a.values, WRAP_HOST);
-    j.b = vector_for(&j.h, ones(a.rows));
-    j.x = vector_for(&j.h, ones(a.rows));
-    if (op->run == update || op->run == solve || op->run == solve_in_vain)
+    add_vectors(&j);
+    if (needs_hierarchy(op))
         ASSERT_OK(ctx, set_up(&j));
     return j;
 }

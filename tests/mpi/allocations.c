@@ -34,6 +34,7 @@ static const operation OPERATIONS[] = {
     {.run = make_matrix, .variant = 1},
     {.run = triple_product},
     {.run = triple_product, .variant = 1},
+    {.run = assemble},
     {.run = make_modes},
     {.run = interpolate},
     {.run = set_up, .options = {.method = RAP_METHOD_CLASSICAL, .rank_rows = RAP_NONE}},
@@ -54,6 +55,7 @@ static const operation OPERATIONS[] = {
     {.run = solve, .variant = RAP_KRYLOV_BICGSTAB},
     {.run = solve, .variant = RAP_KRYLOV_NONE},
     {.run = solve_in_vain},
+    {.run = solve_transposed_columns},
 };
 
 /* Host arrays with base 1 make the library allocate most. */
@@ -70,9 +72,8 @@ static job new_job(rap_context *ctx, host_matrix a, const operation *op)
     j.identity = import_rows(ctx, new_rows(identity, mine.count, form), WRAP_HOST);
     j.galerkin = new_galerkin(ctx, 0);
     j.coordinates = new_dense(ctx, (rap_array){.rows = 4, .cols = 3}, a.values, WRAP_HOST);
-    j.b = vector_for(&j.h, ones(mine.count));
-    j.x = vector_for(&j.h, ones(mine.count));
-    if (op->run == update || op->run == solve || op->run == solve_in_vain)
+    add_vectors(&j);
+    if (needs_hierarchy(op))
         ASSERT_OK(ctx, set_up(&j));
     return j;
 }

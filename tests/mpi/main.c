@@ -46,6 +46,7 @@ Suite *test_suite(void)
     add_input_tests(add_collective_case(suite, "input"));
     add_system_tests(add_collective_case(suite, "system"));
     add_solve_tests(add_collective_case(suite, "solve"));
+    add_use_tests(add_collective_case(suite, "use"));
     add_product_tests(add_collective_case(suite, "product"));
     add_error_tests(add_collective_case(suite, "error"));
     add_allocation_tests(add_collective_case(suite, "allocation"));

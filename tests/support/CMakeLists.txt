@@ -5,8 +5,8 @@ find_library(RAP_SUBUNIT_LIBRARY libsubunit.a REQUIRED)
 find_package(Threads REQUIRED)
 
 add_library(rap_test_support STATIC
-  allocator.c blocks.c buffers.c harness.c hierarchy.c host_matrix.c log.c main.c objects.c plans.c
-  problems.c random.c reference.c types.c)
+  allocator.c blocks.c buffers.c columns.c harness.c hierarchy.c host_matrix.c log.c main.c objects.c
+  plans.c problems.c random.c reference.c triplets.c types.c)
 target_include_directories(rap_test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_include_directories(rap_test_support SYSTEM PUBLIC ${RAP_CHECK_INCLUDE_DIR})
 target_compile_definitions(rap_test_support PUBLIC _GNU_SOURCE PRIVATE

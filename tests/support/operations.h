@@ -3,6 +3,7 @@
 #define RAP_TESTS_SUPPORT_OPERATIONS_H
 
 #include "support/hierarchy.h"
+#include "support/problems.h"
 
 /* The caller's objects. An operation leaves what it makes in `h.amg`, `matrix`, `dense` or `x`. */
 typedef struct job {
@@ -16,6 +17,7 @@ typedef struct job {
     const rap_matrix *identity;
     const rap_dense *coordinates;
     rap_vector *b, *x;
+    rap_dense *many_b, *many_x;
     rap_matrix *matrix;
     rap_dense *dense;
 } job;
@@ -54,10 +56,58 @@ static inline rap_status solve_in_vain(job *j)
     return status == RAP_ERROR_NOT_CONVERGED ? RAP_SUCCESS : status;
 }
 
+/* Three columns of ones, transposed and with the matrix given again. x gets the last. */
+static inline rap_status solve_transposed_columns(job *j)
+{
+    const int64_t rows = j->h.a.rows;
+    const rap_solve_options options = {.struct_size = sizeof options,
+                                       .tolerance = 1e-2,
+                                       .matrix = j->h.matrix,
+                                       .op = RAP_OP_TRANSPOSE};
+    const rap_status status = rap_amg_solve_many(j->h.amg, j->many_b, j->many_x, &options, NULL);
+    if (status != RAP_SUCCESS)
+        return status;
+    const void *last = pack_values(read_dense(j->many_x) + 2 * rows, rows, RAP_VALUE_DOUBLE);
+    return rap_dense_set_values(j->x, last, RAP_MEMORY_HOST);
+}
+
+static inline void add_vectors(job *j)
+{
+    const rap_array three = {.rows = j->h.a.rows, .cols = 3};
+    const number *values = ones(3 * j->h.a.rows);
+    j->b = vector_for(&j->h, values);
+    j->x = vector_for(&j->h, values);
+    j->many_b = new_dense(j->h.ctx, three, values, WRAP_HOST);
+    j->many_x = new_dense(j->h.ctx, three, values, WRAP_HOST);
+}
+
+static inline rap_status assemble(job *j)
+{
+    const int32_t indices[] = {0, 35, 20, 35};
+    const double values[] = {1, 2, 3, 4};
+    const rap_triplets given = {.struct_size = sizeof given,
+                                .rows = j->h.a.rows,
+                                .count = COUNT(indices),
+                                .row_indices = indices,
+                                .column_indices = indices};
+    rap_assembly *assembly = NULL;
+    rap_status status = rap_assembly_create(j->h.ctx, &given, &assembly);
+    if (status == RAP_SUCCESS)
+        status = rap_assembly_compute(assembly, values);
+    rap_assembly_destroy(assembly);
+    return status;
+}
+
 typedef struct operation {
     rap_status (*run)(job *);
     int variant;
     rap_amg_options options;
 } operation;
+
+static inline bool needs_hierarchy(const operation *op)
+{
+    return op->run == update || op->run == solve || op->run == solve_in_vain ||
+           op->run == solve_transposed_columns;
+}
 
 #endif

@@ -35,24 +35,15 @@ static int pass_count(const rap_level *level)
     return level->sweeps + (level->transfer.coarse_numbers != NULL);
 }
 
-/* It only makes the number of exchanges even. */
-static void before(const rap_level *level, rap_vec b, bool from_zero, rap_iterate *iterate)
-{
-    (void)b;
-    iterate->is_zero = from_zero;
-    if (pass_count(level) % 2 == 0)
-        return;
-    if (!from_zero)
-        rap_assign(level->arena.ctx, iterate->x, iterate->spare);
-    rap_exchange(iterate);
-}
-
-static void after(const rap_level *level, rap_vec b, rap_iterate *iterate)
+/* The transpose takes the passes in reverse. */
+static void relax(const rap_level *level, rap_vec b, rap_iterate *iterate)
 {
     const class_scales *scales = level->smoother;
-    for (int k = 0; k < pass_count(level); k++, rap_exchange(iterate)) {
+    const int count = pass_count(level);
+    for (int k = 0; k < count; k++, rap_exchange(iterate)) {
+        const bool is_fine = (level->is_transposed ? count - 1 - k : k) < level->sweeps;
         const rap_pass pass = {.b = b.values,
-                               .scales = k < level->sweeps ? scales->fine : scales->coarse,
+                               .scales = is_fine ? scales->fine : scales->coarse,
                                .y = iterate->is_zero ? NULL : iterate->x.values,
                                .result = iterate->spare.values,
                                .step = 1,
@@ -61,6 +52,24 @@ static void after(const rap_level *level, rap_vec b, rap_iterate *iterate)
         rap_chain_pass(iterate->chain, iterate->is_zero ? NULL : &level->op, iterate->x, pass);
         iterate->is_zero = false;
     }
+}
+
+static void before(const rap_level *level, rap_vec b, bool from_zero, rap_iterate *iterate)
+{
+    const bool is_odd = pass_count(level) % 2 == 1;
+    iterate->is_zero = from_zero;
+    if (is_odd && !from_zero)
+        rap_assign(level->arena.ctx, iterate->x, iterate->spare);
+    if (is_odd)
+        rap_exchange(iterate);
+    if (level->is_transposed)
+        relax(level, b, iterate);
+}
+
+static void after(const rap_level *level, rap_vec b, rap_iterate *iterate)
+{
+    if (!level->is_transposed)
+        relax(level, b, iterate);
 }
 
 const rap_smoother_method rap_fc_jacobi = {.runs_passes = true,

@@ -110,7 +110,7 @@ static void relax_colour(const rap_level *level, int64_t colour, rap_vec b, rap_
     const char *rows = (char *)state->rows + (size_t)begin * rap_column_size(level->a.index_type);
     rap_context *ctx = level->arena.ctx;
     rap_smooth_values(level)->relax_rows(&ctx->queue, level->op.view, state->inverse, rows,
-                                         end - begin, b.values,
+                                         end - begin, rap_member_count(x), b.values,
                                          rap_fill_ghosts(ctx, &level->op.columns, x), x.values);
 }
 

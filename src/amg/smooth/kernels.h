@@ -36,9 +36,9 @@ typedef struct rap_smooth_value_kernels {
     void (*scale_by_class)(rap_queue *queue, rap_view a, rap_diagonal diagonal, const void *marks,
                            void *fine, void *coarse);
 
-    /* Gauss-Seidel on n rows that do not touch each other. */
+    /* Gauss-Seidel on n rows that do not touch each other, for so many members of bundles. */
     void (*relax_rows)(rap_queue *queue, rap_view a, const void *inverse, const void *rows,
-                       int64_t n, const void *b, const void *with_ghosts, void *x);
+                       int64_t n, int members, const void *b, const void *with_ghosts, void *x);
 } rap_smooth_value_kernels;
 
 extern const rap_smooth_pattern_kernels *const rap_smooth_pattern_tables[2][RAP_INDEX_TYPES];

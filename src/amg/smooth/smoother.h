@@ -12,7 +12,7 @@ typedef struct rap_iterate {
     rap_chain *chain; /* passes that these two still wait for; none unless it runs_passes */
     /* If not NULL, where the sum of conj(b) * x goes. A smoother that has it for free, in its last
      * step after the coarse correction, writes it and clears this. */
-    double complex *wanted_dot;
+    rap_scalars *wanted_dot;
     bool is_zero; /* x is zero, and not stored: set by a smoother that does nothing before */
 } rap_iterate;
 
@@ -39,7 +39,8 @@ typedef struct rap_smoother_method {
      * the GPU. May be NULL. */
     void (*tune)(rap_level *level, bool is_hermitian);
 
-    /* Between them, these two exchange the iterate's vectors an even number of times. */
+    /* Between them, these two exchange the iterate's vectors an even number of times. On a
+     * transposed level each is the transpose of what the other is on an ordinary one. */
     void (*before)(const rap_level *level, rap_vec b, bool from_zero, rap_iterate *iterate);
     void (*after)(const rap_level *level, rap_vec b, rap_iterate *iterate);
 } rap_smoother_method;

@@ -53,8 +53,8 @@ static const char *open_gpu(rap_queue *queue)
     if (result == hipSuccess)
         result = describe_device(queue, device);
     if (result == hipSuccess)
-        result = vendor::allocate_pinned(&queue->sums_on_host,
-                                         size_t(RAP_MAX_PARTIALS) * RAP_PARTIAL_BYTES);
+        result = vendor::allocate_pinned(
+            &queue->sums_on_host, size_t(RAP_MAX_PARTIALS) * RAP_PARTIAL_BYTES * RAP_WIDE_BUNDLE);
     if (result == hipSuccess)
         result = create_pool(queue, device);
     if (result == hipSuccess)

@@ -6,6 +6,7 @@
 #ifndef RAP_COMPACT_KERNELS_CPU_LINKS_H
 #define RAP_COMPACT_KERNELS_CPU_LINKS_H
 
+#include "compact/kernels/cpu_bundles.h"
 #include "compact/kernels/cpu_pass.h"
 
 /* Blocks that a pass takes at a time: enough for the processor to see its streams. */
@@ -32,14 +33,21 @@ static span independent_blocks(sweep s, int pass)
     return clamped(inner, s.own);
 }
 
+static void run_link(const passer *self, const rap_link *link, span blocks)
+{
+    if (link->pass.width)
+        pass_bundles(link, blocks);
+    else
+        self->run(link, &self->absent, blocks);
+}
+
 static void sweep_together(const passer *self, const rap_links *links, sweep s)
 {
     const int64_t last = s.own.end + (links->count - 1) * s.lag;
     for (int64_t front = s.own.begin; front < last; front += BLOCKS_IN_TURN) {
         for (int pass = 0; pass < links->count; pass++) {
             const span turn = {front - pass * s.lag, front - pass * s.lag + BLOCKS_IN_TURN};
-            self->run(&links->items[pass], &self->absent,
-                      clamped(turn, independent_blocks(s, pass)));
+            run_link(self, &links->items[pass], clamped(turn, independent_blocks(s, pass)));
         }
     }
 }
@@ -49,8 +57,8 @@ static void take_margins(const passer *self, const rap_links *links, sweep s)
     for (int pass = 1; pass < links->count; pass++) {
         const span done = independent_blocks(s, pass);
 #pragma omp barrier
-        self->run(&links->items[pass], &self->absent, (span){s.own.begin, done.begin});
-        self->run(&links->items[pass], &self->absent, (span){done.end, s.own.end});
+        run_link(self, &links->items[pass], (span){s.own.begin, done.begin});
+        run_link(self, &links->items[pass], (span){done.end, s.own.end});
     }
 }
 

@@ -3,6 +3,7 @@
 #define RAP_COMPACT_KERNELS_GPU_PASS_HIP
 
 #include "compact/kernels/fill.h"
+#include "compact/kernels/gpu_bundles.hip"
 #include "compact/kernels/pass.h"
 
 static_assert(int(RAP_BLOCK_ROWS) == BLOCK_THREADS, "a thread takes one row");
@@ -293,12 +294,14 @@ static void run_links(rap_queue *queue, const rap_links *links)
 {
     const rap_link *link = links->items;
     const rap_link *end = link + links->count;
-    if (links->count > 1 && can_fuse(link, link + 1)) {
+    if (links->count > 1 && !link->pass.width && can_fuse(link, link + 1)) {
         run_fused(queue, link->pass, link + 1);
         link += 2;
     }
     for (; link < end; link++)
-        if (link->a.offsets)
+        if (link->pass.width)
+            bundle_pass(queue, link);
+        else if (link->a.offsets)
             compact_pass(queue, link);
         else
             empty_pass(queue, link->a.rows, link->pass);

@@ -1,4 +1,5 @@
 /* Exports the value table of passes and compact copies. */
+#include "backend/places.h"
 #include "compact/kernels/nodes.h"
 
 static void scale_nodes(rap_queue *queue, int64_t rows, rap_pass pass)
@@ -42,6 +43,13 @@ static rap_scalar add_block_sums(rap_queue *queue, int64_t blocks, const void *b
     return result;
 }
 
+static rap_by_place add_bundle_sums(rap_queue *queue, int64_t n, const void *block_sums)
+{
+    rap_by_place sums;
+    RAP_SUM_BY_PLACE(queue, sums, k, place, n, ((const rap_wide *)block_sums)[k]);
+    return sums;
+}
+
 RAP_KERNEL_TABLE(rap_compact_value_kernels) = {
     .fill_values = fill_values,
     .total_rows = total_rows,
@@ -52,4 +60,6 @@ RAP_KERNEL_TABLE(rap_compact_value_kernels) = {
     .add_block_sums = add_block_sums,
     .fill_heads = fill_heads,
     .node_pass = node_pass,
+    .bundle_pass = bundle_pass,
+    .add_bundle_sums = add_bundle_sums,
 };

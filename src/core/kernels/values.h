@@ -3,6 +3,8 @@
 #include "core/kernels.h"
 #include "core/kernels/blend.h"
 #include "core/kernels/blocks.h"
+#include "core/kernels/bundles.h"
+#include "core/kernels/triplets.h"
 
 #ifdef __cplusplus
 #include "core/kernels/spmm_gpu.hip"
@@ -103,6 +105,12 @@ RAP_KERNEL_TABLE(rap_core_value_kernels) = {
     .combine = combine,
     .dot = dot,
     .sum_of_squares = sum_of_squares,
+    .combine_by_place = combine_by_place,
+    .dot_by_place = dot_by_place,
+    .bundle_up = bundle_up,
+    .unbundle = unbundle,
+    .scale_by_place = scale_by_place,
+    .sum_triplets = sum_triplets,
     .fill_noise = fill_noise,
     .hash_values = hash_values,
     .spmv = spmv,

@@ -50,7 +50,7 @@ static int64_t next_vertex(const rap_problem *problem, rap_stream *stream)
     return (int64_t)fmin(place * (double)problem->rows, (double)(problem->rows - 1));
 }
 
-static rap_status add_if_wanted(const rap_problem *problem, rap_triplets *triplets, int64_t row,
+static rap_status add_if_wanted(const rap_problem *problem, rap_entry_list *triplets, int64_t row,
                                 int64_t col, rap_number value)
 {
     const int64_t place = row - problem->wanted.first;
@@ -62,7 +62,7 @@ static rap_status add_if_wanted(const rap_problem *problem, rap_triplets *triple
 static rap_status make_graph(rap_arena *arena, const rap_problem *problem, rap_view *a)
 {
     RAP_TRY(rap_check_room(arena->ctx, problem->spec, rap_assembly_bytes(*a)));
-    rap_triplets triplets = rap_no_triplets(arena, *a);
+    rap_entry_list triplets = rap_no_triplets(arena, *a);
     for (int64_t edge = 0; edge < (int64_t)problem->entries / 2; edge++) {
         rap_stream stream = rap_stream_of(problem, edge);
         const int64_t from = next_vertex(problem, &stream);

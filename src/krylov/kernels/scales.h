@@ -3,6 +3,7 @@
 #define RAP_KRYLOV_KERNELS_SCALES_H
 
 #include "backend/kernel.h"
+#include "krylov/kernels.h"
 
 /* A diagonal below this share of its row's sum of sizes counts as that share. Dividing by less
  * would magnify the row's rounding error past any tolerance. */
@@ -11,36 +12,45 @@
 /* A row fixes its unknown if its other entries add up to less than this share of its diagonal. */
 #define FIXED_ROW_SHARE 1e-2
 
-RAP_FN rap_value scale_of_row(csr a, const rap_offset *diagonal, double sum, uint64_t *cell,
-                              int64_t i)
+RAP_FN rap_wide diagonal_entry(csr a, rap_row_facts known, int64_t i)
+{
+    if (known.diagonal)
+        return diagonal_of(a, (const rap_offset *)known.diagonal, i);
+    rap_value sum = from_real(0);
+    for (rap_offset k = a.offsets[i]; k < a.offsets[i + 1]; k++)
+        if (a.columns[k] == known.first_column + i)
+            sum += a.values[k];
+    return widen(sum);
+}
+
+RAP_FN rap_value scale_of_row(csr a, rap_row_facts known, double sum, uint64_t *cell, int64_t i)
 {
     if (sum == 0) {
         atomic_raise(cell, (uint64_t)(a.rows - i));
         return from_real(0);
     }
-    const double size = magnitude(diagonal_of(a, diagonal, i));
+    const double size = magnitude(diagonal_entry(a, known, i));
     return from_real(fmin(RAP_REAL_MAX, 1 / fmax(size, LEAST_DIAGONAL_SHARE * sum)));
 }
 
-static void sum_rows_to_scales(rap_queue *queue, rap_view a, const void *diagonal, void *scales,
+static void sum_rows_to_scales(rap_queue *queue, rap_view a, rap_row_facts known, void *scales,
                                uint64_t *cell)
 {
     RAP_FOR_EACH_ROW_SUM(queue, TERM_SIZE, a, NULL, i, sum,
-                         ((rap_value *)scales)[i] = scale_of_row(
-                             typed(a), (const rap_offset *)diagonal, real_of(sum), cell, i));
+                         ((rap_value *)scales)[i] =
+                             scale_of_row(typed(a), known, real_of(sum), cell, i));
 }
 
-static void find_scales(rap_queue *queue, rap_view a, const void *diagonal, const void *row_sizes,
-                        void *scales, uint64_t *cell)
+static void find_scales(rap_queue *queue, rap_view a, rap_row_facts known, void *scales,
+                        uint64_t *cell)
 {
-    if (!row_sizes) {
-        sum_rows_to_scales(queue, a, diagonal, scales, cell);
+    if (!known.sizes) {
+        sum_rows_to_scales(queue, a, known, scales, cell);
         return;
     }
     RAP_FOR_EACH(queue, i, a.rows,
-                 ((rap_value *)scales)[i] =
-                     scale_of_row(typed(a), (const rap_offset *)diagonal,
-                                  real_of(((const rap_value *)row_sizes)[i]), cell, i));
+                 ((rap_value *)scales)[i] = scale_of_row(
+                     typed(a), known, real_of(((const rap_value *)known.sizes)[i]), cell, i));
 }
 
 RAP_FN void report_row_if(bool found, int64_t n, uint64_t *cell, int64_t i)

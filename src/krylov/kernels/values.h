@@ -1,17 +1,18 @@
 /* The solver's vector kernels; exports its table. */
-#include "backend/kernel.h"
+#include "backend/places.h"
 #include "krylov/kernels.h"
 
 #include "krylov/kernels/residual.h"
 #include "krylov/kernels/scales.h"
 
 RAP_FN double advance_entry(rap_value step, const rap_value *p, const rap_value *q,
-                            rap_row_weights weights, rap_value *x, rap_value *r, int64_t i)
+                            rap_row_weights weights, rap_value *x, rap_value *r, int64_t k,
+                            int64_t row)
 {
-    const rap_value residual = r[i] - step * q[i];
-    x[i] += step * p[i];
-    r[i] = residual;
-    return squared_magnitude(weighted(weights, widen(residual), i));
+    const rap_value residual = r[k] - step * q[k];
+    x[k] += step * p[k];
+    r[k] = residual;
+    return squared_magnitude(weighted(weights, widen(residual), row));
 }
 
 static double advance(rap_queue *queue, int64_t n, rap_scalar step, const void *p, const void *q,
@@ -20,8 +21,25 @@ static double advance(rap_queue *queue, int64_t n, rap_scalar step, const void *
     double sum;
     RAP_SUM(queue, double, sum, i, n,
             advance_entry(load_scalar(step), (const rap_value *)p, (const rap_value *)q, weights,
-                          (rap_value *)x, (rap_value *)r, i));
+                          (rap_value *)x, (rap_value *)r, i, i));
     return sum;
+}
+
+static rap_by_place advance_by_place(rap_queue *queue, int64_t n, int width, unsigned places,
+                                     rap_by_place step, const void *p, const void *q,
+                                     rap_row_weights weights, void *x, void *r)
+{
+    const placed_values steps = values_by_place(step);
+    const int bits = __builtin_ctz((unsigned)width);
+    rap_by_place sums;
+    RAP_SUM_BY_PLACE(queue, sums, k, place, n * width,
+                     make_wide(places >> place & 1
+                                   ? advance_entry(value_at(steps, place), (const rap_value *)p,
+                                                   (const rap_value *)q, weights, (rap_value *)x,
+                                                   (rap_value *)r, k, k >> bits)
+                                   : 0,
+                               0));
+    return sums;
 }
 
 RAP_FN rap_value weigh_entry(rap_weighing how, double weight, rap_value x)
@@ -33,12 +51,13 @@ RAP_FN rap_value weigh_entry(rap_weighing how, double weight, rap_value x)
     return narrow(how == RAP_TIMES_WEIGHTS ? weight * widen(x) : widen(x) / weight);
 }
 
-static void weigh(rap_queue *queue, int64_t n, rap_weighing how, rap_row_weights weights,
-                  const void *x, void *to)
+static void weigh(rap_queue *queue, int64_t n, int members, rap_weighing how,
+                  rap_row_weights weights, const void *x, void *to)
 {
-    RAP_FOR_EACH(queue, i, n,
-                 ((rap_value *)to)[i] =
-                     weigh_entry(how, row_weight(weights, i), ((const rap_value *)x)[i]));
+    const int bits = __builtin_ctz((unsigned)members);
+    RAP_FOR_EACH(queue, k, n * members,
+                 ((rap_value *)to)[k] =
+                     weigh_entry(how, row_weight(weights, k >> bits), ((const rap_value *)x)[k]));
 }
 
 static void fill_ones(rap_queue *queue, int64_t n, void *x)
@@ -46,16 +65,11 @@ static void fill_ones(rap_queue *queue, int64_t n, void *x)
     RAP_FOR_EACH(queue, i, n, ((rap_value *)x)[i] = from_real(1));
 }
 
-static void copy_strided(rap_queue *queue, int64_t n, const void *from, int64_t stride, void *to)
-{
-    RAP_FOR_EACH(queue, i, n, ((rap_value *)to)[i] = ((const rap_value *)from)[i * stride]);
-}
-
 RAP_KERNEL_TABLE(rap_krylov_value_kernels) = {
     .advance = advance,
+    .advance_by_place = advance_by_place,
     .weigh = weigh,
     .fill_ones = fill_ones,
-    .copy_strided = copy_strided,
     .find_scales = find_scales,
     .find_lost_row = find_lost_row,
     .find_large_row = find_large_row,

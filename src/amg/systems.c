@@ -1,0 +1,116 @@
+#include "amg/systems.h"
+
+#include "amg/cycle.h"
+#include "amg/diagonal.h"
+#include "amg/update.h"
+
+static void apply_cycle(const void *hierarchy, rap_vec r, rap_vec z, rap_scalars *dot)
+{
+    rap_apply_cycle(hierarchy, r, z, dot);
+}
+
+/* Coarse levels may lag behind A, but a smoother for other values can diverge. */
+static rap_status follow_values(rap_amg *amg)
+{
+    if (rap_fetch_finest(&amg->h)) {
+        rap_log(amg->ctx, RAP_LOG_INFO, "the values have changed since the last update");
+        amg->is_lagging = true;
+        amg->finest_is_current = amg->system_is_current = amg->transposed.is_current = false;
+    }
+    if (!amg->finest_is_current)
+        RAP_TRY(rap_update_finest(&amg->h));
+    amg->finest_is_current = true;
+    return RAP_SUCCESS;
+}
+
+/* Sets is_hermitian as if A were the operator. */
+static rap_status prepare_cycle(rap_amg *amg, const rap_solve_options *options)
+{
+    rap_system *system = &amg->system;
+    rap_vec scratch;
+    RAP_TRY(follow_values(amg));
+    rap_workspace_fit(&system->workspace, amg->h.levels->spare);
+    RAP_TRY(rap_system_scratch(system, &scratch));
+    rap_prepare_cycle(&amg->h, scratch);
+    if (options->op != RAP_OP_NONE)
+        (void)rap_is_hermitian(&amg->h, scratch);
+    system->is_hermitian =
+        options->krylov == RAP_KRYLOV_AUTO && rap_cycle_is_hermitian(&amg->h, scratch);
+    return RAP_SUCCESS;
+}
+
+static rap_status use_own_matrix(rap_amg *amg)
+{
+    const rap_level *finest = amg->h.levels;
+    const rap_row_facts known = {.diagonal = rap_own_positions(finest),
+                                 .sizes = rap_plain_row_sizes(finest)};
+    if (!amg->system_is_current)
+        RAP_TRY(rap_system_set(&amg->system, &finest->op, known, finest->spare));
+    amg->system_is_current = true;
+    return RAP_SUCCESS;
+}
+
+static rap_status take_given_matrix(const rap_matrix *matrix, rap_system_parts *parts)
+{
+    rap_context *ctx = parts->arena.ctx;
+    const rap_operator a = rap_fetch_operator(matrix);
+    parts->given.result = a;
+    if (parts->cycles.op == RAP_OP_NONE)
+        return RAP_SUCCESS;
+    rap_distrust(ctx);
+    RAP_TRY(rap_trust(ctx, rap_plan_transposition(&parts->arena, &a, 0, &parts->given)));
+    rap_transpose_values_by(ctx, &parts->given, a.view, parts->cycles.op);
+    return RAP_SUCCESS;
+}
+
+static rap_status use_other_matrix(rap_amg *amg, const rap_solve_options *options,
+                                   rap_system_parts *parts)
+{
+    const rap_operator *a =
+        options->matrix ? &parts->given.result : rap_transposed_a(&amg->transposed);
+    amg->system_is_current = false;
+    if (options->matrix)
+        RAP_TRY(take_given_matrix(options->matrix, parts));
+    return rap_system_set(&amg->system, a, (rap_row_facts){0},
+                          rap_widened(parts->cycles.single->levels->spare, rap_column_shape(a)));
+}
+
+static rap_status use_function(rap_system *system, const rap_solve_options *options,
+                               rap_system_parts *parts)
+{
+    RAP_TRY(rap_agree(system->ctx,
+                      rap_prepare_callback(&parts->arena, options, rap_row_shape(system->a),
+                                           system->is_conjugated, &parts->callback)));
+    system->callback = &parts->callback;
+    return RAP_SUCCESS;
+}
+
+static rap_status use_bundles(rap_amg *amg, rap_system_parts *parts)
+{
+    const rap_vec spare = parts->cycles.bundled->levels->spare;
+    rap_operator *a = &parts->for_bundles;
+    *a = *amg->system.a;
+    RAP_TRY(rap_agree(amg->ctx, rap_fit_to_bundles(&parts->arena, spare.width, a)));
+    amg->bundled_system.m = (rap_preconditioner){apply_cycle, parts->cycles.bundled};
+    rap_system_set_bundled(&amg->bundled_system, &amg->system, a,
+                           rap_widened(spare, rap_column_shape(a)));
+    return RAP_SUCCESS;
+}
+
+rap_status rap_prepare_systems(rap_amg *amg, const rap_solve_options *options, int64_t columns,
+                               rap_system_parts *parts)
+{
+    rap_system *system = &amg->system;
+    system->callback = NULL;
+    RAP_TRY(prepare_cycle(amg, options));
+    RAP_TRY(rap_choose_cycles(amg, options->op, options->function ? 1 : columns, &parts->cycles));
+    system->m = (rap_preconditioner){apply_cycle, parts->cycles.single};
+    system->is_conjugated = parts->cycles.is_conjugated;
+    const bool is_own = !options->matrix && options->op == RAP_OP_NONE;
+    RAP_TRY(is_own ? use_own_matrix(amg) : use_other_matrix(amg, options, parts));
+    if (options->function)
+        RAP_TRY(use_function(system, options, parts));
+    if (system->is_hermitian && (options->matrix || options->function))
+        RAP_TRY(rap_test_symmetry(system, &system->is_hermitian));
+    return parts->cycles.bundled ? use_bundles(amg, parts) : RAP_SUCCESS;
+}
