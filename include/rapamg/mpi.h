@@ -20,6 +20,11 @@ extern "C" {
 RAP_API rap_status rap_mpi_context_create(MPI_Comm communicator, const rap_context_options *options,
                                           rap_context **ctx);
 
+/* The same for a communicator's Fortran handle, which other languages' bindings have too. */
+RAP_API rap_status rap_mpi_context_create_fortran(int communicator,
+                                                  const rap_context_options *options,
+                                                  rap_context **ctx);
+
 #ifdef __cplusplus
 }
 #endif

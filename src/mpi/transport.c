@@ -170,14 +170,19 @@ static link *open_link(MPI_Comm communicator, int size)
     return ranks;
 }
 
-static bool is_usable(MPI_Comm communicator)
+static bool is_running(void)
 {
     int has_started = 0;
     int has_ended = 0;
-    int is_between_groups = 0;
     (void)MPI_Initialized(&has_started);
     (void)MPI_Finalized(&has_ended);
-    if (!has_started || has_ended || communicator == MPI_COMM_NULL)
+    return has_started && !has_ended;
+}
+
+static bool is_usable(MPI_Comm communicator)
+{
+    int is_between_groups = 0;
+    if (!is_running() || communicator == MPI_COMM_NULL)
         return false;
     (void)MPI_Comm_test_inter(communicator, &is_between_groups);
     return !is_between_groups;
@@ -207,4 +212,11 @@ rap_status rap_mpi_context_create(MPI_Comm communicator, const rap_context_optio
                                      .destroy = destroy};
     return transport.self ? rap_context_create_on(&transport, options, ctx)
                           : RAP_ERROR_OUT_OF_MEMORY;
+}
+
+rap_status rap_mpi_context_create_fortran(int communicator, const rap_context_options *options,
+                                          rap_context **ctx)
+{
+    return rap_mpi_context_create(is_running() ? MPI_Comm_f2c(communicator) : MPI_COMM_NULL,
+                                  options, ctx);
 }

@@ -179,7 +179,8 @@ check_mpi_pkg_config() {
     install_and_move mpi
     local library=$prefix/$libdir/librapamg_mpi.so
     readelf --dynamic "$library" | grep -F 'soname: [librapamg_mpi.so.0]'
-    [[ $(nm --dynamic --defined-only --format=just-symbols "$library") == rap_mpi_context_create ]]
+    nm --dynamic --defined-only --format=just-symbols "$library" |
+        diff - <(printf '%s\n' rap_mpi_context_create{,_fortran})
     PKG_CONFIG_PATH=$prefix/$libdir/pkgconfig pkg-config --cflags --libs rapamg-mpi |
         xargs "$MPICC" -o program "$source/examples/time_stepping_mpi.c" -lm \
             -Wl,-rpath,"$prefix/$libdir"

@@ -1,0 +1,107 @@
+"""Dense arrays of NumPy and CuPy, as the library sees them."""
+
+import sys
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from ._context import Context, Handle
+from ._library import CData, ffi, lib, new_struct
+
+# Of NumPy or CuPy. The second has no types to check against.
+Array: TypeAlias = Any
+DType: TypeAlias = np.dtype[Any]
+
+VALUE_TYPES = {
+    np.dtype(np.float64): lib.RAP_VALUE_DOUBLE,
+    np.dtype(np.float32): lib.RAP_VALUE_FLOAT,
+    np.dtype(np.complex128): lib.RAP_VALUE_COMPLEX_DOUBLE,
+    np.dtype(np.complex64): lib.RAP_VALUE_COMPLEX_FLOAT,
+}
+
+
+def is_on_device(thing: object) -> bool:
+    """Whether it is an array or a sparse matrix of CuPy's."""
+    cupy = sys.modules.get("cupy")
+    return cupy is not None and (
+        isinstance(thing, cupy.ndarray) or type(thing).__module__.startswith("cupyx.")
+    )
+
+
+def array_module(on_device: bool) -> Any:
+    return sys.modules["cupy"] if on_device else np
+
+
+def memory(on_device: bool) -> int:
+    return int(lib.RAP_MEMORY_DEVICE if on_device else lib.RAP_MEMORY_HOST)
+
+
+def address(array: Array) -> CData:
+    return ffi.cast("void *", array.data.ptr if is_on_device(array) else array.ctypes.data)
+
+
+def value_dtype(*dtypes: Any) -> DType:
+    """The type in which such values are computed. Integers become doubles."""
+    common = np.result_type(*dtypes).newbyteorder("=")
+    dtype = np.dtype(np.float64) if common.kind in "biu" else common
+    if dtype not in VALUE_TYPES:
+        raise TypeError(f"values of type {dtype} are not supported; use float64 or complex128")
+    return dtype
+
+
+def as_values(name: str, given: object, dtype: DType) -> Array:
+    """A contiguous array of this type, which is `given` itself if that is one."""
+    xp = array_module(is_on_device(given))
+    array = xp.asarray(given)
+    if not np.can_cast(array.dtype, dtype, "same_kind"):
+        raise TypeError(f"{name} has values of type {array.dtype}, but the matrix has {dtype}")
+    is_usable = array.dtype == dtype and (array.flags.c_contiguous or array.flags.f_contiguous)
+    is_usable = is_usable and (xp is not np or array.flags.aligned)
+    return array if is_usable else xp.array(array, dtype=dtype, order="C")
+
+
+def as_columns(name: str, given: object, dtype: DType) -> Array:
+    array = as_values(name, given, dtype)
+    if array.ndim not in (1, 2):
+        raise ValueError(f"{name} has shape {array.shape}; it must have one or two dimensions")
+    return array
+
+
+def wrap_dense(context: Context, array: Array) -> Handle:
+    """For an array from as_columns."""
+    described = new_struct(
+        "rap_array",
+        rows=array.shape[0],
+        cols=array.shape[1] if array.ndim == 2 else 1,
+        values=address(array),
+        value_type=VALUE_TYPES[array.dtype],
+        layout=lib.RAP_LAYOUT_COLUMN_MAJOR
+        if array.flags.f_contiguous
+        else lib.RAP_LAYOUT_ROW_MAJOR,
+        memory=memory(is_on_device(array)),
+    )
+    return context.make("dense", lib.rap_dense_wrap, context.pointer, described, needs=array)
+
+
+def read_dense(context: Context, dense: Handle) -> Array:
+    described = new_struct("rap_array")
+    context.check(lib.rap_dense_get_array(dense.pointer, described))
+    is_row_major = described.layout == lib.RAP_LAYOUT_ROW_MAJOR
+    shape = (described.rows, described.cols)
+    array = np.empty(shape, dtype_of(described.value_type), order="C" if is_row_major else "F")
+    context.check(lib.rap_dense_get_values(dense.pointer, address(array), lib.RAP_MEMORY_HOST))
+    return array
+
+
+def dtype_of(value_type: int) -> DType:
+    return next(dtype for dtype, number in VALUE_TYPES.items() if number == value_type)
+
+
+def view_at(pointer: CData, length: int, dtype: DType, on_device: bool) -> Array:
+    """An array on memory of the library's."""
+    size = length * dtype.itemsize
+    if not on_device:
+        return np.frombuffer(ffi.buffer(pointer, size), dtype)
+    cupy = array_module(on_device)
+    block = cupy.cuda.UnownedMemory(int(ffi.cast("uintptr_t", pointer)), size, None)
+    return cupy.ndarray(length, dtype, cupy.cuda.MemoryPointer(block, 0))

@@ -1,0 +1,26 @@
+"""The library's generated problems."""
+
+from typing import Any
+
+from ._arrays import Array, read_dense
+from ._context import Context
+from ._library import ffi, lib
+from ._matrices import Sparse, export_matrix
+
+
+def generate(spec: str, comm: Any = None) -> Sparse:
+    """The matrix of a problem such as "poisson7:100"; with `comm`, this rank's rows."""
+    context = Context(False, "cpu", None, comm)
+    matrix = context.make(
+        "matrix", lib.rap_problem_generate_rows, context.pointer, spec.encode(), ffi.NULL
+    )
+    return export_matrix(context, matrix.pointer)
+
+
+def coordinates(spec: str, comm: Any = None) -> Array:
+    """The coordinates of such a problem's nodes, a row for each."""
+    context = Context(False, "cpu", None, comm)
+    dense = context.make(
+        "dense", lib.rap_problem_coordinates_of_rows, context.pointer, spec.encode(), ffi.NULL
+    )
+    return read_dense(context, dense)

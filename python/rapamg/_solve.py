@@ -1,0 +1,134 @@
+"""One solve: its arrays and options, and the Python functions that it calls back."""
+
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from typing import Any
+
+from ._arrays import (
+    Array,
+    array_module,
+    as_columns,
+    as_values,
+    is_on_device,
+    memory,
+    view_at,
+    wrap_dense,
+)
+from ._context import Context
+from ._errors import NotConverged
+from ._library import CData, Report, ffi, lib, new_options, read_report
+from ._matrices import Operand, sparse_module
+
+Monitor = Callable[[int, float], bool | None]
+
+OPS = {"N": lib.RAP_OP_NONE, "T": lib.RAP_OP_TRANSPOSE, "H": lib.RAP_OP_CONJUGATE_TRANSPOSE}
+
+
+def op_for(trans: str) -> int:
+    if trans not in OPS:
+        raise ValueError(f"trans is {trans!r}; it must be N, T or H")
+    return int(OPS[trans])
+
+
+class Solve(ExitStack):
+    """Releases the library's objects on exit, whatever an exception still refers to."""
+
+    def __init__(self, context: Context, like: Operand, b: Array, x0: Array) -> None:
+        super().__init__()
+        self._context, self._like = context, like
+        self._raised: list[BaseException] = []
+        self._fields: dict[str, object] = {
+            "use_initial_guess": x0 is not None,
+            "constant_null_space": 0,
+            "function_memory": memory(is_on_device(b)),
+        }
+        self._b = as_columns("b", b, like.dtype)
+        self.x = array_module(is_on_device(b)).empty_like(self._b)
+        if x0 is not None:
+            guess = as_columns("x0", x0, like.dtype)
+            if guess.shape != self._b.shape:
+                raise ValueError(f"x0 has shape {guess.shape}, but b has {self._b.shape}")
+            self.x[...] = guess
+        count = self._b.shape[1] if self._b.ndim == 2 else 1
+        self.histories: list[list[float]] = [[] for _ in range(count)]
+
+    def _wrap(self, array: Array) -> CData:
+        return self.enter_context(closing(wrap_dense(self._context, array))).pointer
+
+    def _call_back(self, field: str, kind: str, function: Callable[..., int]) -> None:
+        """An exception ends the solve, and is raised afterwards. Python raises a pending Ctrl-C as
+        it enters the function, before any `try` there could begin."""
+        raised = self._raised
+        self._fields[field] = ffi.callback(
+            kind, function, error=1, onerror=lambda _kind, error, _trace: raised.append(error)
+        )
+
+    def watch(self, monitor: Monitor | None) -> None:
+        raised, histories = self._raised, self.histories
+
+        def step(_user: CData, column: int, iteration: int, residual: float) -> int:
+            histories[column].append(residual)
+            return bool(raised or (monitor and monitor(iteration, residual)))
+
+        self._call_back("column_monitor", "rap_column_monitor_fn", step)
+
+    def set_null_space(self, vectors: Array) -> None:
+        if isinstance(vectors, str):
+            if vectors != "constant":
+                raise ValueError(f'null_space is {vectors!r}; it must be "constant" or an array')
+            self._fields["constant_null_space"] = 1
+        elif vectors is not None:
+            self._fields["null_space"] = self._wrap(
+                as_columns("null_space", vectors, self._like.dtype)
+            )
+
+    def set_operator(self, operator: Any, trans: str) -> None:
+        """Collective."""
+        self._fields["op"] = op_for(trans)
+        if sparse_module(is_on_device(operator)).issparse(operator) or hasattr(operator, "strides"):
+            matrix = Operand(
+                self._context, "the operator", self._like.dtype, self._like.index_dtype
+            )
+            self.callback(matrix.close)
+            matrix.take(operator)
+            self._fields["matrix"] = matrix.pointer
+        elif hasattr(operator, "matvec"):
+            self._set_function((operator if trans == "N" else getattr(operator, trans)).matvec)
+        elif operator is not None:
+            self._set_function(operator)
+
+    def _set_function(self, function: Callable[[Array], Array]) -> None:
+        rows, dtype, on_device = len(self._b), self._like.dtype, is_on_device(self._b)
+
+        # The function gets a copy, which it may keep or overwrite.
+        def apply(_user: CData, x: CData, y: CData) -> int:
+            image = function(view_at(x, rows, dtype, on_device).copy())
+            view_at(y, rows, dtype, on_device)[...] = as_values(
+                "the operator's result", image, dtype
+            ).reshape(rows)
+            return 0
+
+        self._call_back("function", "rap_operator_fn", apply)
+
+    def run(self, amg: CData, given: dict[str, object]) -> Report | list[Report]:
+        """Collective."""
+        with self._context.together():
+            options = new_options("rap_solve_options", given, **self._fields)
+            b, x = self._wrap(self._b), self._wrap(self.x)
+        reports = ffi.new("rap_solve_report[]", len(self.histories) + 1)
+        reports[0].struct_size = ffi.sizeof("rap_solve_report")
+        status = lib.rap_amg_solve_many(amg, b, x, options, reports)
+        if self._raised:
+            raise self._raised[0]
+        try:
+            self._context.check(status)
+        except NotConverged as error:
+            error.x, error.report = self.x, self._read(reports)
+            raise
+        return self._read(reports)
+
+    def _read(self, reports: CData) -> Report | list[Report]:
+        read = [read_report("rap_solve_report", reports[k]) for k in range(len(self.histories))]
+        for report, history in zip(read, self.histories, strict=True):
+            report.residuals = history
+        return read if self._b.ndim == 2 else read[0]

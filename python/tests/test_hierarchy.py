@@ -1,0 +1,116 @@
+import gc
+from itertools import pairwise
+
+import numpy as np
+import pytest
+import rapamg
+import scipy.sparse as sp
+
+
+@pytest.mark.parametrize("form", ["csr", "csc", "coo", "bsr", "lil", "dok", "dia", "dense"])
+def test_each_format_sets_up_and_updates(A, b, form, residual):
+    def given(matrix):
+        return matrix.toarray() if form == "dense" else sp.csr_matrix(matrix).asformat(form)
+
+    amg = rapamg.AMG(given(A))
+    later = rapamg.generate("diffusion2d:24,time=0.01")
+    amg.update(given(later), reuse="galerkin")
+    assert residual(later, amg.solve(b), b) <= 1e-8
+
+
+def test_borrowed_values_are_followed_and_kept_alive(A, b, residual):
+    mine = A.copy()
+    amg = rapamg.AMG(mine)
+    mine.data *= 2
+    del mine
+    gc.collect()
+    spoilers = [np.full(A.nnz, np.nan) for _ in range(9)]
+    assert residual(2 * A, amg.solve(b), b) <= 1e-8 and spoilers
+
+
+def test_changes_of_the_pattern_in_place_are_noticed(A, b, residual):
+    rows = np.repeat(np.arange(A.shape[0]), np.diff(A.indptr))
+    order = np.lexsort((-A.indices, rows))
+    unsorted = sp.csr_matrix((A.data[order], A.indices[order], A.indptr.copy()))
+    amg = rapamg.AMG(unsorted)
+    assert not unsorted.has_sorted_indices
+    unsorted.sort_indices()
+    assert residual(A, amg.solve(b), b) <= 1e-8
+
+    amg.update(A, reuse="galerkin")
+    A.data[1] = 0
+    A.eliminate_zeros()
+    with pytest.raises(ValueError, match="call update"):
+        amg.solve(b)
+    with pytest.raises(rapamg.InputError, match="pattern"):
+        amg.update(A, reuse="galerkin")
+    with pytest.raises(rapamg.Error, match="last update failed"):
+        amg.solve(b)
+    amg.update(A)
+    assert amg.report.reuse == "rebuild" and residual(A, amg.solve(b), b) <= 1e-8
+
+
+def test_the_levels_are_galerkin_products(A):
+    amg = rapamg.AMG(A, method="aggregation", smoother="gauss-seidel", cycle="W", coarse_rows=8)
+    levels = amg.levels
+    assert len(levels) > 2 and levels[-1].P is None
+    assert abs(levels[0].A - A).max() == 0
+    for fine, coarse in pairwise(levels):
+        assert abs(fine.R @ fine.A @ fine.P - coarse.A).max() < 1e-9
+    table = str(amg).splitlines()
+    assert "aggregation, gauss-seidel" in table[0]
+    assert table[3].split() == ["0", "576", str(A.nnz)] and len(table) == 3 + len(levels)
+
+
+def test_zero_is_not_the_default():
+    A = rapamg.generate("poisson7:24")
+    assert rapamg.AMG(A).levels[0].report.is_aggressive
+    assert not rapamg.AMG(A, aggressive_levels=0).levels[0].report.is_aggressive
+    assert rapamg.AMG(A, max_levels=1).report.notes == ["smoothed-last-level"]
+
+
+def test_systems_take_blocks_modes_and_kinds():
+    A, points = rapamg.generate("elasticity:6"), rapamg.coordinates("elasticity:6")
+
+    def iterations(matrix, **options):
+        amg = rapamg.AMG(matrix, **options)
+        amg.solve(np.ones(A.shape[0]))
+        return amg.last_solve.iterations
+
+    blocks = iterations(A.tobsr((3, 3)))
+    assert iterations(A, coordinates=points) < blocks
+    assert iterations(A, block_size=3, B=np.tile(np.eye(3), (len(points), 1))) == blocks
+    kinds = np.arange(A.shape[0]) % 3
+    assert iterations(A, row_kinds=kinds) == iterations(A, method="classical", block_size=3)
+
+
+@pytest.mark.parametrize(
+    ("matrix", "options", "kind", "message"),
+    [
+        ("a.mtx", {}, TypeError, "sparse matrix"),
+        (np.ones(3), {}, ValueError, "two dimensions"),
+        (sp.eye(3, 4), {}, rapamg.InputError, "not square"),
+        (np.array([[0, 1], [1, 0]]), {}, rapamg.InputError, "diagonal"),
+        (sp.eye(3, dtype=np.longdouble), {}, TypeError, "not supported"),
+        (sp.eye(3), {"method": "best"}, ValueError, "plain-aggregation"),
+        (sp.eye(3), {"sweeps": 99}, rapamg.InputError, "sweeps"),
+        (sp.eye(3), {"prolongator_count": 1}, TypeError, "no option"),
+        (sp.eye(3), {"threads": 5000}, rapamg.InputError, "threads"),
+        (sp.eye(3), {"row_kinds": [0, 1]}, ValueError, "3 rows"),
+        (sp.eye(3), {"index_dtype": np.int16}, ValueError, "int32"),
+    ],
+)
+def test_wrong_arguments_are_named(matrix, options, kind, message):
+    with pytest.raises(kind, match=message):
+        rapamg.AMG(matrix, **options)
+
+
+def test_objects_in_a_cycle_are_destroyed_in_order(A, b):
+    amg = rapamg.AMG(A)
+    amg.cycle_of_references = amg
+    level = amg.levels[1]
+    del amg
+    gc.collect()
+    assert level.A.shape[0] == level.report.rows
+    del level
+    assert gc.collect() > 0
