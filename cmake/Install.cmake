@@ -14,13 +14,15 @@ foreach(library rapamg rapamg_static)
   install(EXPORT ${library}_targets NAMESPACE rapamg:: DESTINATION ${package_dir})
 endforeach()
 install(DIRECTORY include/rapamg TYPE INCLUDE PATTERN mpi.h EXCLUDE)
+install(FILES fortran/rapamg.f90 DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/rapamg)
 install(FILES LICENSE TYPE DOC)
 
 configure_package_config_file(cmake/rapamgConfig.cmake.in rapamgConfig.cmake
-  INSTALL_DESTINATION ${package_dir} NO_SET_AND_CHECK_MACRO)
+  INSTALL_DESTINATION ${package_dir} PATH_VARS CMAKE_INSTALL_INCLUDEDIR NO_SET_AND_CHECK_MACRO)
 write_basic_package_version_file(rapamgConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/rapamgConfig.cmake
-  ${PROJECT_BINARY_DIR}/rapamgConfigVersion.cmake DESTINATION ${package_dir})
+  ${PROJECT_BINARY_DIR}/rapamgConfigVersion.cmake cmake/rapamgFortran.cmake
+  DESTINATION ${package_dir})
 
 file(RELATIVE_PATH lib_to_include ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 set(private_libraries ${OpenMP_C_LIBRARIES} ${LAPACK_LIBRARIES} ${ZLIB_LIBRARIES} -lm)

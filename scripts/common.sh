@@ -10,7 +10,9 @@ export CMAKE_BUILD_PARALLEL_LEVEL=$cores
 library_packages=(cmake ninja-build gcc g++ libc6-dev liblapack-dev zlib1g-dev)
 # shellcheck disable=SC2034 # for the scripts that source this one
 test_packages=("${library_packages[@]}" libjansson-dev check libsubunit-dev libhypre-dev pkg-config
-    git dpkg-dev file locales libopenmpi-dev openmpi-bin)
+    git dpkg-dev file locales libopenmpi-dev openmpi-bin gfortran)
+# shellcheck disable=SC2034
+python_packages=(python3-cffi python3-mpi4py python3-pytest python3-scipy)
 
 die() {
     echo "$0: $*" >&2

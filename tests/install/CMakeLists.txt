@@ -4,11 +4,11 @@ if(NOT RAP_INSTALL OR RAP_SANITIZE OR RAP_GPU_VENDOR STREQUAL "emulated")
 endif()
 
 set(cases find_package pkg_config deb tarball fetch_content headers symbols without_gpu
-  without_jansson without_mpi)
+  without_jansson without_mpi fortran)
 set(environment CC=${CMAKE_C_COMPILER} CMAKE_GENERATOR=${CMAKE_GENERATOR})
 if(TARGET rapamg_mpi)
   include(${PROJECT_SOURCE_DIR}/bench/hypre/MpiEnvironment.cmake)
-  list(APPEND cases mpi_find_package mpi_pkg_config)
+  list(APPEND cases mpi_find_package mpi_pkg_config mpi_fortran)
   list(APPEND environment MPICC=${MPI_C_COMPILER} MPIEXEC=${MPIEXEC_EXECUTABLE}
     ${rap_mpi_environment})
 endif()

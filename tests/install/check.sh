@@ -75,7 +75,7 @@ check_tarball() {
 # The repository is made from the working tree, so that uncommitted changes are tested too.
 check_fetch_content() {
     git init --quiet --initial-branch=main repository
-    cp -r "$source"/{CMakeLists.txt,LICENSE,cmake,include,src,tools} repository
+    cp -r "$source"/{CMakeLists.txt,LICENSE,cmake,fortran,include,src,tools} repository
     git -C repository add .
     git -C repository -c user.name=test -c user.email= -c commit.gpgsign=false commit --quiet -m copy
     build_consumer -DRAPAMG_URL="file://$work/repository" -DRAP_GPU=off -DRAP_TYPES=d_32
@@ -185,6 +185,27 @@ check_mpi_pkg_config() {
         xargs "$MPICC" -o program "$source/examples/time_stepping_mpi.c" -lm \
             -Wl,-rpath,"$prefix/$libdir"
     run_on_two_ranks ./program
+}
+
+# Arguments are further components.
+use_fortran() {
+    skip_without gfortran
+    install_and_move "$@"
+    cmake -S "$source/tests/install/fortran_consumer" -B out -DCMAKE_PREFIX_PATH="$prefix"
+    cmake --build out
+    out/consumer
+}
+
+check_fortran() {
+    use_fortran
+    gfortran "$prefix/include/rapamg/rapamg.f90" "$source/examples/time_stepping.f90" \
+        -L"$prefix/$libdir" -lrapamg -o by_hand
+    LD_LIBRARY_PATH=$prefix/$libdir ./by_hand
+}
+
+check_mpi_fortran() {
+    use_fortran mpi
+    timeout 120 "$MPIEXEC" -n 2 out/on_ranks
 }
 
 "check_$case"

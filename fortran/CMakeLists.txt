@@ -1,0 +1,21 @@
+# The target exists where an enclosing project uses Fortran, or the tests find a compiler. Code with
+# C's sanitizers does not link into a Fortran program.
+if(RAP_BUILD_TESTS AND NOT RAP_SANITIZE)
+  include(CheckLanguage)
+  check_language(Fortran)
+  if(CMAKE_Fortran_COMPILER)
+    enable_language(Fortran)
+  endif()
+endif()
+if(NOT CMAKE_Fortran_COMPILER_LOADED OR RAP_SANITIZE)
+  return()
+endif()
+
+if(RAP_WERROR AND CMAKE_Fortran_COMPILER_ID STREQUAL "GNU")
+  add_compile_options("$<$<COMPILE_LANGUAGE:Fortran>:-std=f2008;-Wall;-Wextra;-pedantic;-Werror>")
+endif()
+include(${PROJECT_SOURCE_DIR}/cmake/rapamgFortran.cmake)
+rapamg_add_fortran(${CMAKE_CURRENT_SOURCE_DIR}/rapamg.f90)
+if(RAP_BUILD_TESTS)
+  add_subdirectory(tests)
+endif()
