@@ -1,14 +1,24 @@
 /* Reads a PETSc matrix in rapamg's terms. */
 #include "plugin.h"
 
-PetscErrorCode plugin_require_aij(Mat matrix)
+static PetscErrorCode is_either(Mat matrix, MatType alone, MatType parallel, PetscBool *is)
 {
-    PetscBool is_aij = PETSC_FALSE;
+    return PetscObjectBaseTypeCompareAny((PetscObject)matrix, is, alone, parallel, "");
+}
+
+PetscErrorCode plugin_find_format(Mat matrix, matrix_format *format)
+{
+    PetscBool is_aij = PETSC_FALSE, is_baij = PETSC_FALSE;
+    PetscBool is_sbaij = PETSC_FALSE, is_sell = PETSC_FALSE;
     PetscFunctionBegin;
-    PetscCall(
-        PetscObjectBaseTypeCompareAny((PetscObject)matrix, &is_aij, MATSEQAIJ, MATMPIAIJ, ""));
-    PetscCheck(is_aij, PetscObjectComm((PetscObject)matrix), PETSC_ERR_SUP,
-               "rapamg needs an AIJ matrix, and this one is %s", ((PetscObject)matrix)->type_name);
+    PetscCall(is_either(matrix, MATSEQAIJ, MATMPIAIJ, &is_aij));
+    PetscCall(is_either(matrix, MATSEQBAIJ, MATMPIBAIJ, &is_baij));
+    PetscCall(is_either(matrix, MATSEQSBAIJ, MATMPISBAIJ, &is_sbaij));
+    PetscCall(is_either(matrix, MATSEQSELL, MATMPISELL, &is_sell));
+    PetscCheck(is_aij || is_baij || is_sbaij || is_sell, PetscObjectComm((PetscObject)matrix),
+               PETSC_ERR_SUP, "rapamg needs an AIJ, BAIJ, SBAIJ or SELL matrix, and this one is %s",
+               ((PetscObject)matrix)->type_name);
+    *format = is_aij ? IS_AIJ : is_baij ? GIVES_ROWS : NEEDS_CONVERSION;
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
@@ -44,72 +54,9 @@ PetscErrorCode plugin_describe_matrix(Mat matrix, rap_csr *csr)
 
 PetscErrorCode plugin_stamp_matrix(Mat matrix, matrix_stamp *stamp)
 {
-    MatNullSpace space = NULL;
     PetscFunctionBegin;
-    *stamp = (matrix_stamp){0};
     PetscCall(PetscObjectGetId((PetscObject)matrix, &stamp->id));
     PetscCall(PetscObjectStateGet((PetscObject)matrix, &stamp->values));
     PetscCall(MatGetNonzeroState(matrix, &stamp->pattern));
-    PetscCall(MatGetBlockSize(matrix, &stamp->block_size));
-    PetscCall(MatGetNearNullSpace(matrix, &space));
-    if (space)
-        PetscCall(PetscObjectGetId((PetscObject)space, &stamp->near_nullspace));
-    PetscFunctionReturn(PETSC_SUCCESS);
-}
-
-static PetscErrorCode check_mode(Mat matrix, Vec mode)
-{
-    const MPI_Comm comm = PetscObjectComm((PetscObject)matrix);
-    PetscInt rows = 0, length = 0;
-    PetscFunctionBegin;
-    PetscCall(MatGetSize(matrix, &rows, NULL));
-    PetscCall(VecGetSize(mode, &length));
-    PetscCheck(length == rows, comm, PETSC_ERR_ARG_SIZ,
-               "rapamg: a near-nullspace vector has length %" PetscInt_FMT
-               ", but the matrix has %" PetscInt_FMT " rows",
-               length, rows);
-    PetscCall(MatGetLocalSize(matrix, &rows, NULL));
-    PetscCall(VecGetLocalSize(mode, &length));
-    PetscBool conforms = length == rows;
-    PetscCall(plugin_agree(matrix, &conforms));
-    PetscCheck(conforms, comm, PETSC_ERR_ARG_SIZ,
-               "rapamg: a near-nullspace vector is not spread over the ranks as the matrix is");
-    PetscFunctionReturn(PETSC_SUCCESS);
-}
-
-static PetscErrorCode copy_mode(Vec mode, PetscInt rows, PetscScalar *to)
-{
-    const PetscScalar *from = NULL;
-    PetscFunctionBegin;
-    PetscCall(VecGetArrayRead(mode, &from));
-    PetscCall(PetscArraycpy(to, from, (size_t)rows));
-    PetscCall(VecRestoreArrayRead(mode, &from));
-    PetscFunctionReturn(PETSC_SUCCESS);
-}
-
-PetscErrorCode plugin_gather_near_nullspace(Mat matrix, rap_array *modes)
-{
-    MatNullSpace space = NULL;
-    PetscBool has_constant = PETSC_FALSE;
-    PetscInt rows = 0, count = 0;
-    const Vec *vectors = NULL;
-    PetscScalar *values = NULL;
-    PetscFunctionBegin;
-    PetscCall(MatGetLocalSize(matrix, &rows, NULL));
-    PetscCall(MatGetNearNullSpace(matrix, &space));
-    if (space)
-        PetscCall(MatNullSpaceGetVecs(space, &has_constant, &count, &vectors));
-    for (PetscInt mode = 0; mode < count; mode++)
-        PetscCall(check_mode(matrix, vectors[mode]));
-    *modes = (rap_array){.struct_size = sizeof *modes,
-                         .rows = rows,
-                         .cols = count + (has_constant ? 1 : 0),
-                         .value_type = SCALAR_TYPE};
-    PetscCall(PetscMalloc1((size_t)(modes->rows * modes->cols), &values));
-    modes->values = values;
-    for (PetscInt mode = 0; rows > 0 && mode < count; mode++)
-        PetscCall(copy_mode(vectors[mode], rows, values + mode * modes->rows));
-    for (PetscInt row = 0; has_constant && row < rows; row++)
-        values[count * modes->rows + row] = 1;
     PetscFunctionReturn(PETSC_SUCCESS);
 }

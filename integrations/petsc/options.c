@@ -1,4 +1,4 @@
-/* The -pc_rapamg_ options, and what -ksp_view shows. */
+/* The -pc_rapamg_ options. */
 #include "plugin.h"
 
 enum { MAX_CHOICES = 32 };
@@ -101,7 +101,7 @@ static PetscErrorCode read_reals(option_items items, rap_amg_options *amg)
                         "Row sum over diagonal from which a row is only smoothed (0: default)",
                         &amg->max_row_sum));
     PetscCall(read_real(items, "-pc_rapamg_plan_budget",
-                        "Bytes for the products' schedules (0: no limit, -1: none)", &budget));
+                        "Bytes for the products' schedules (0: default, -1: none)", &budget));
     PetscCheck(budget >= RAP_NONE && budget < 0x1p63, PETSC_COMM_SELF, PETSC_ERR_ARG_OUTOFRANGE,
                "-pc_rapamg_plan_budget is %g; it must be a number of bytes, 0 or -1", budget);
     amg->plan_budget = (int64_t)budget;
@@ -122,77 +122,10 @@ PetscErrorCode plugin_set_from_options(PC pc, option_items PetscOptionsObject)
     PetscCall(read_reals(PetscOptionsObject, &self->options.amg));
     PetscCall(PetscMemcmp(&before, &self->options, sizeof before, &is_same));
     if (!is_same) {
-        PetscCall(plugin_reset(pc));
+        PetscCall(plugin_forget_matrix(pc));
         pc->setupcalled = 0;
     }
     /* This may return. */
     PetscOptionsHeadEnd();
-    PetscFunctionReturn(PETSC_SUCCESS);
-}
-
-/* The end of a line that names ranks, which is empty for a matrix on one. */
-typedef struct rank_phrase {
-    char text[48];
-} rank_phrase;
-
-static rank_phrase name_ranks(const plugin *self, const char *lead, int64_t ranks)
-{
-    rank_phrase phrase = {""};
-    if (self->ranks > 1)
-        (void)snprintf(phrase.text, sizeof phrase.text, ", %s %lld rank%s", lead, (long long)ranks,
-                       ranks == 1 ? "" : "s");
-    return phrase;
-}
-
-static PetscErrorCode view_hierarchy(PC pc, PetscViewer viewer)
-{
-    const plugin *self = pc->data;
-    rap_context_report context = {.struct_size = sizeof context};
-    rap_amg_report amg = {.struct_size = sizeof amg};
-    PetscFunctionBegin;
-    PetscCall(plugin_check(pc, rap_context_get_report(self->ctx, &context)));
-    PetscCall(plugin_check(pc, rap_amg_get_report(self->amg, &amg)));
-    PetscCallMPI(MPI_Allreduce(MPI_IN_PLACE, &amg.bytes, 1, MPI_INT64_T, MPI_SUM,
-                               PetscObjectComm((PetscObject)pc)));
-    const rank_phrase all = name_ranks(self, "on each of", self->ranks);
-    PetscCall(PetscViewerASCIIPrintf(viewer, "  on %s%s\n", context.device_name, all.text));
-    PetscCall(PetscViewerASCIIPrintf(viewer, "  method %s, smoother %s, cycle %s\n",
-                                     rap_method_name(amg.method), rap_smoother_name(amg.smoother),
-                                     rap_cycle_name(self->options.amg.cycle)));
-    PetscCall(PetscViewerASCIIPrintf(
-        viewer, "  block size %" PetscInt_FMT ", near-nullspace vectors %" PetscInt_FMT "\n",
-        self->stamp.block_size, self->modes));
-    PetscCall(PetscViewerASCIIPrintf(viewer, "  operator complexity %.2f, %.1f MB, matrix %s\n",
-                                     amg.operator_complexity, 1e-6 * (double)amg.bytes,
-                                     self->copies_matrix ? "copied" : "borrowed"));
-    for (int32_t i = 0; i < amg.levels; i++) {
-        rap_level_report level = {.struct_size = sizeof level};
-        PetscCall(plugin_check(pc, rap_amg_get_level(self->amg, i, &level)));
-        const rank_phrase owners = name_ranks(self, "on", level.ranks);
-        PetscCall(PetscViewerASCIIPrintf(viewer, "  level %d: %lld rows, %lld nonzeros%s\n", i,
-                                         (long long)level.rows, (long long)level.nnz, owners.text));
-    }
-    for (uint32_t note = 1; note && note <= amg.notes; note <<= 1)
-        if (amg.notes & note)
-            PetscCall(
-                PetscViewerASCIIPrintf(viewer, "  note: %s\n", rap_note_string((rap_note)note)));
-    PetscFunctionReturn(PETSC_SUCCESS);
-}
-
-PetscErrorCode plugin_view(PC pc, PetscViewer viewer)
-{
-    const plugin *self = pc->data;
-    PetscBool is_text = PETSC_FALSE;
-    PetscFunctionBegin;
-    PetscCall(PetscObjectTypeCompare((PetscObject)viewer, PETSCVIEWERASCII, &is_text));
-    if (!is_text)
-        PetscFunctionReturn(PETSC_SUCCESS);
-    PetscCall(PetscViewerASCIIPrintf(
-        viewer, "  rapamg %s, reuse %s: setups %" PetscInt_FMT ", updates %" PetscInt_FMT "\n",
-        rap_version(), rap_reuse_name(self->options.reuse), self->setups, self->updates));
-    if (self->has_failed)
-        PetscCall(PetscViewerASCIIPrintf(viewer, "  setup failed: %s\n", plugin_message(self)));
-    else if (self->amg)
-        PetscCall(view_hierarchy(pc, viewer));
     PetscFunctionReturn(PETSC_SUCCESS);
 }

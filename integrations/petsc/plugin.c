@@ -1,4 +1,4 @@
-/* Registers the preconditioner, and applies it. */
+/* Registers the preconditioner. */
 #include "plugin.h"
 
 static PetscErrorCode get_error_code(rap_status status)
@@ -27,48 +27,6 @@ PetscErrorCode plugin_check(PC pc, rap_status status)
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
-static rap_status apply_to_arrays(const plugin *self, int64_t rows, const PetscScalar *from,
-                                  PetscScalar *to)
-{
-    rap_vector *r = NULL, *z = NULL;
-    rap_status status =
-        rap_vector_wrap(self->ctx, SCALAR_TYPE, rows, (void *)from, RAP_MEMORY_HOST, &r);
-    if (status == RAP_SUCCESS)
-        status = rap_vector_wrap(self->ctx, SCALAR_TYPE, rows, to, RAP_MEMORY_HOST, &z);
-    /* A rank without its vectors still makes the call, which then fails on all. */
-    if (status == RAP_SUCCESS || self->ranks > 1)
-        status = rap_amg_apply(self->amg, r, z);
-    rap_vector_destroy(z);
-    rap_vector_destroy(r);
-    return status;
-}
-
-static PetscErrorCode apply(PC pc, Vec x, Vec y)
-{
-    plugin *self = pc->data;
-    const PetscScalar *from = NULL;
-    PetscScalar *to = NULL;
-    PetscInt rows = 0;
-    rap_status status = RAP_SUCCESS;
-    PetscFunctionBegin;
-    PetscCall(plugin_keep_current(pc));
-    PetscCall(VecGetLocalSize(x, &rows));
-    PetscCall(VecGetArrayRead(x, &from));
-    PetscCall(VecGetArrayWrite(y, &to));
-    if (self->has_failed) {
-        /* This is how the Krylov methods of all ranks learn that one setup has failed. */
-        for (PetscInt i = 0; i < rows; i++)
-            to[i] = INFINITY;
-    } else {
-        status = apply_to_arrays(self, rows, from, to);
-        self->applications++;
-    }
-    PetscCall(VecRestoreArrayWrite(y, &to));
-    PetscCall(VecRestoreArrayRead(x, &from));
-    PetscCall(plugin_check(pc, status));
-    PetscFunctionReturn(PETSC_SUCCESS);
-}
-
 /* In a subdomain each outer iteration is a solve of its own, so the count goes on until the next
  * setup. */
 static PetscErrorCode finish_solve(PC pc, KSP ksp, Vec b, Vec x)
@@ -87,10 +45,20 @@ static PetscErrorCode finish_solve(PC pc, KSP ksp, Vec b, Vec x)
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
+static PetscErrorCode reset(PC pc)
+{
+    plugin *self = pc->data;
+    PetscFunctionBegin;
+    PetscCall(plugin_forget_matrix(pc));
+    PetscCall(VecDestroy(&self->coordinates));
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
 static PetscErrorCode destroy(PC pc)
 {
     PetscFunctionBegin;
-    PetscCall(plugin_reset(pc));
+    PetscCall(reset(pc));
+    PetscCall(PetscObjectComposeFunction((PetscObject)pc, "PCSetCoordinates_C", NULL));
     PetscCall(PetscFree(pc->data));
     PetscFunctionReturn(PETSC_SUCCESS);
 }
@@ -111,12 +79,16 @@ static PetscErrorCode create(PC pc)
     pc->ops->setup = plugin_set_up;
     /* Unlike the setup, this is also reached if the program has not set the operators again. */
     pc->ops->setuponblocks = PCSetUp;
-    pc->ops->apply = apply;
+    pc->ops->apply = plugin_apply;
+    pc->ops->applytranspose = plugin_apply_transpose;
+    pc->ops->matapply = plugin_apply_to_columns;
     pc->ops->postsolve = finish_solve;
-    pc->ops->reset = plugin_reset;
+    pc->ops->reset = reset;
     pc->ops->destroy = destroy;
     pc->ops->setfromoptions = plugin_set_from_options;
     pc->ops->view = plugin_view;
+    PetscCall(
+        PetscObjectComposeFunction((PetscObject)pc, "PCSetCoordinates_C", plugin_set_coordinates));
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 

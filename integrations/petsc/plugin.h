@@ -42,16 +42,35 @@ typedef struct matrix_stamp {
     PetscObjectId id;
     PetscObjectState values;
     PetscObjectState pattern;
-    PetscObjectId near_nullspace; /* 0 without one */
-    PetscInt block_size;
 } matrix_stamp;
 
-/* A rank's rows of a parallel matrix, with global columns. PETSc keeps them as two matrices. */
-typedef struct parallel_rows {
+/* How a matrix is read. MatGetRow gives half of an SBAIJ row, and nothing of a parallel SELL one.
+ */
+typedef enum matrix_format { IS_AIJ, GIVES_ROWS, NEEDS_CONVERSION } matrix_format;
+
+typedef enum mode_source {
+    NO_MODES,
+    FROM_NEAR_NULLSPACE,
+    FROM_COORDINATES,
+    FROM_NULL_SPACE
+} mode_source;
+
+/* What the chosen method can use of all that the program has said about its unknowns. The objects
+ * are the program's, and are read only during a setup. */
+typedef struct hints {
+    PetscInt block_size;
+    mode_source source;
+    MatNullSpace space;
+    IS kinds;
+    PetscObjectId id; /* of either; 0 without one */
+} hints;
+
+/* A rank's rows with global columns, where PETSc does not keep them as one CSR. */
+typedef struct copied_rows {
     PetscInt rows, nnz;
     PetscInt *offsets, *columns;
     PetscScalar *values;
-} parallel_rows;
+} copied_rows;
 
 typedef struct plugin {
     plugin_options options;
@@ -59,9 +78,12 @@ typedef struct plugin {
     rap_matrix *a;
     rap_amg *amg;
     matrix_stamp stamp;
+    hints hints;
+    Vec coordinates; /* from PCSetCoordinates, or NULL */
+    matrix_format format;
     PetscMPIInt ranks;       /* of the matrix */
-    parallel_rows merged;    /* which `a` borrows if there are several */
-    PetscBool copies_matrix; /* because it is parallel, or changes without a new setup */
+    copied_rows merged;      /* which `a` borrows, unless it is AIJ on one rank */
+    PetscBool copies_matrix; /* into `merged`, or because it changes without a new setup */
     PetscInt modes;          /* of the near-nullspace that was passed on */
     PetscInt setups;
     PetscInt updates;
@@ -77,7 +99,13 @@ const char *plugin_message(const plugin *self);
 PetscErrorCode plugin_check(PC pc, rap_status status);
 
 PetscErrorCode plugin_set_up(PC pc);
-PetscErrorCode plugin_reset(PC pc);
+
+/* Keeps the options and the coordinates. */
+PetscErrorCode plugin_forget_matrix(PC pc);
+
+PetscErrorCode plugin_apply(PC pc, Vec x, Vec y);
+PetscErrorCode plugin_apply_transpose(PC pc, Vec x, Vec y);
+PetscErrorCode plugin_apply_to_columns(PC pc, Mat x, Mat y);
 
 /* Sets up again if the matrix has changed since a setup that borrowed its arrays, or failed. */
 PetscErrorCode plugin_keep_current(PC pc);
@@ -94,20 +122,24 @@ PetscErrorCode plugin_create_context(PC pc);
 /* Collective: leaves `holds` true only if it is on all ranks of the matrix. */
 PetscErrorCode plugin_agree(Mat matrix, PetscBool *holds);
 
-PetscErrorCode plugin_require_aij(Mat matrix);
+PetscErrorCode plugin_find_format(Mat matrix, matrix_format *format);
 
 /* The own arrays of an AIJ matrix on one rank. */
 PetscErrorCode plugin_describe_matrix(Mat matrix, rap_csr *csr);
 
 /* Brings `merged` up to date, and describes it. Allocates only for new sizes, and clears
  * `has_same_pattern` if this rank's pattern has changed. */
-PetscErrorCode plugin_merge_rows(Mat matrix, parallel_rows *merged, rap_csr *csr,
-                                 PetscBool *has_same_pattern);
-PetscErrorCode plugin_free_rows(parallel_rows *merged);
+PetscErrorCode plugin_copy_rows(Mat matrix, matrix_format format, copied_rows *merged, rap_csr *csr,
+                                PetscBool *has_same_pattern);
+PetscErrorCode plugin_free_rows(copied_rows *merged);
 
 PetscErrorCode plugin_stamp_matrix(Mat matrix, matrix_stamp *stamp);
 
-/* Column-major, and without columns if the matrix has none. Free its values with PetscFree. */
-PetscErrorCode plugin_gather_near_nullspace(Mat matrix, rap_array *modes);
+PetscErrorCode plugin_set_coordinates(PC pc, PetscInt dimensions, PetscInt nodes, PetscReal *given);
+PetscErrorCode plugin_find_hints(PC pc, hints *found);
+
+/* Free the values of these two with PetscFree. The modes are column-major, and may be none. */
+PetscErrorCode plugin_gather_modes(PC pc, rap_array *modes);
+PetscErrorCode plugin_gather_kinds(Mat matrix, IS given, int32_t **kinds);
 
 #endif

@@ -10,21 +10,26 @@ static void drop_hierarchy(plugin *self)
     self->applications = 0;
 }
 
-PetscErrorCode plugin_reset(PC pc)
+PetscErrorCode plugin_forget_matrix(PC pc)
 {
     plugin *self = pc->data;
     PetscFunctionBegin;
     drop_hierarchy(self);
     rap_context_destroy(self->ctx);
     PetscCall(plugin_free_rows(&self->merged));
-    *self = (plugin){.options = self->options};
+    *self = (plugin){.options = self->options, .coordinates = self->coordinates};
     PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+static PetscBool needs_own_copy(const plugin *self)
+{
+    return self->copies_matrix && self->format == IS_AIJ;
 }
 
 static rap_status take_matrix(const plugin *self, const rap_csr *csr, rap_matrix **a)
 {
     if (self->ranks == 1)
-        return (self->copies_matrix ? rap_matrix_copy : rap_matrix_wrap)(self->ctx, csr, a);
+        return (needs_own_copy(self) ? rap_matrix_copy : rap_matrix_wrap)(self->ctx, csr, a);
     const rap_rows rows = {.struct_size = sizeof rows,
                            .rows = csr->rows,
                            .cols = csr->cols > 0 ? csr->cols : RAP_NONE,
@@ -37,19 +42,18 @@ static rap_status take_matrix(const plugin *self, const rap_csr *csr, rap_matrix
     return rap_matrix_wrap_rows(self->ctx, &rows, a);
 }
 
-static PetscErrorCode build(PC pc, const rap_array *modes, rap_status *status)
+static PetscErrorCode build(PC pc, const rap_array *modes, const int32_t *kinds, rap_status *status)
 {
     plugin *self = pc->data;
     rap_amg_options options = self->options.amg;
     rap_dense *near_nullspace = NULL;
     PetscBool has_modes = PETSC_TRUE;
     PetscFunctionBegin;
-    if (modes->cols > 0 && options.method != RAP_METHOD_CLASSICAL &&
-        options.method != RAP_METHOD_AIR)
+    if (modes->cols > 0)
         has_modes = rap_dense_wrap(self->ctx, modes, &near_nullspace) == RAP_SUCCESS;
     options.near_nullspace = near_nullspace;
-    if (options.method != RAP_METHOD_AIR)
-        options.block_size = (int32_t)self->stamp.block_size;
+    options.block_size = (int32_t)self->hints.block_size;
+    options.row_kinds = kinds;
     self->modes = near_nullspace ? (PetscInt)modes->cols : 0;
     PetscCall(plugin_agree(pc->pmat, &has_modes));
     if (has_modes)
@@ -64,6 +68,7 @@ static PetscErrorCode set_up_afresh(PC pc, const rap_csr *csr, rap_status *statu
 {
     plugin *self = pc->data;
     rap_array modes;
+    int32_t *kinds = NULL;
     PetscFunctionBegin;
     PetscCall(PetscInfo(pc, "Building the hierarchy\n"));
     drop_hierarchy(self);
@@ -73,8 +78,11 @@ static PetscErrorCode set_up_afresh(PC pc, const rap_csr *csr, rap_status *statu
     *status = take_matrix(self, csr, &self->a);
     if (*status != RAP_SUCCESS)
         PetscFunctionReturn(PETSC_SUCCESS);
-    PetscCall(plugin_gather_near_nullspace(pc->pmat, &modes));
-    const PetscErrorCode error = build(pc, &modes, status);
+    if (self->hints.kinds)
+        PetscCall(plugin_gather_kinds(pc->pmat, self->hints.kinds, &kinds));
+    PetscCall(plugin_gather_modes(pc, &modes));
+    const PetscErrorCode error = build(pc, &modes, kinds, status);
+    PetscCall(PetscFree(kinds));
     PetscCall(PetscFree(modes.values));
     PetscCall(error);
     PetscFunctionReturn(PETSC_SUCCESS);
@@ -85,7 +93,7 @@ static PetscBool is_borrowing(const plugin *self, const rap_csr *csr)
     rap_csr held = {.struct_size = sizeof held};
     return rap_matrix_get_csr(self->a, &held) == RAP_SUCCESS &&
            held.row_offsets == csr->row_offsets && held.columns == csr->columns &&
-           held.values == csr->values && !self->copies_matrix;
+           held.values == csr->values && !needs_own_copy(self);
 }
 
 static rap_status update(plugin *self, const rap_csr *csr)
@@ -153,28 +161,46 @@ static PetscErrorCode report_outcome(PC pc, rap_status status)
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
-static PetscBool has_only_new_values(const matrix_stamp *now, const matrix_stamp *before)
+/* `can_update` says whether only the values are new. */
+static PetscErrorCode take_note_of_matrix(PC pc, PetscBool *can_update)
 {
-    return now->id == before->id && now->pattern == before->pattern &&
-           now->block_size == before->block_size && now->near_nullspace == before->near_nullspace;
+    plugin *self = pc->data;
+    matrix_stamp stamp;
+    hints found;
+    PetscFunctionBegin;
+    PetscCall(plugin_find_format(pc->pmat, &self->format));
+    PetscCall(plugin_stamp_matrix(pc->pmat, &stamp));
+    PetscCall(plugin_find_hints(pc, &found));
+    /* The copy of another format compares the patterns itself. */
+    const PetscBool keeps_pattern = self->format != IS_AIJ || stamp.pattern == self->stamp.pattern;
+    *can_update = self->amg && stamp.id == self->stamp.id && keeps_pattern &&
+                  found.block_size == self->hints.block_size &&
+                  found.source == self->hints.source && found.id == self->hints.id;
+    self->stamp = stamp;
+    self->hints = found;
+    PetscFunctionReturn(PETSC_SUCCESS);
 }
 
 static PetscErrorCode read_matrix(PC pc, rap_csr *csr, PetscBool *can_update)
 {
     plugin *self = pc->data;
-    const matrix_stamp before = self->stamp;
     PetscFunctionBegin;
-    PetscCall(plugin_require_aij(pc->pmat));
     PetscCallMPI(MPI_Comm_size(PetscObjectComm((PetscObject)pc), &self->ranks));
-    PetscCall(plugin_stamp_matrix(pc->pmat, &self->stamp));
-    *can_update = self->amg && has_only_new_values(&self->stamp, &before);
-    if (pc->reusepreconditioner || self->ranks > 1)
+    PetscCall(take_note_of_matrix(pc, can_update));
+    const PetscBool is_plain_csr = self->ranks == 1 && self->format == IS_AIJ;
+    if (pc->reusepreconditioner || !is_plain_csr)
         self->copies_matrix = PETSC_TRUE;
-    if (self->ranks == 1) {
+    if (is_plain_csr) {
         PetscCall(plugin_describe_matrix(pc->pmat, csr));
     } else {
-        PetscCall(plugin_merge_rows(pc->pmat, &self->merged, csr, can_update));
+        PetscCall(plugin_copy_rows(pc->pmat, self->format, &self->merged, csr, can_update));
         PetscCall(plugin_agree(pc->pmat, can_update));
+    }
+    if (self->format == NEEDS_CONVERSION) {
+        /* A conversion may assemble its source, which must not count as new values. */
+        PetscCall(plugin_stamp_matrix(pc->pmat, &self->stamp));
+        pc->matstate = self->stamp.values;
+        pc->matnonzerostate = self->stamp.pattern;
     }
     PetscFunctionReturn(PETSC_SUCCESS);
 }

@@ -1,5 +1,5 @@
 # The programs are plain PETSc, and neither includes nor links rapamg.
-foreach(program growing_step newton steps)
+foreach(program applications growing_step newton steps)
   add_executable(petsc_${program} ${program}.c)
   target_compile_definitions(petsc_${program} PRIVATE _GNU_SOURCE)
   target_link_libraries(petsc_${program} PRIVATE rapamg_petsc_dependency m)
@@ -13,10 +13,10 @@ endforeach()
 
 include(${PROJECT_SOURCE_DIR}/bench/hypre/MpiEnvironment.cmake)
 set(cases one_rank two_ranks options refusals reuse lagging near_nullspace recovery
-  subdomain_recovery lagged_recovery growing_step gpu)
+  subdomain_recovery lagged_recovery growing_step formats hints applications gpu)
 if(RAP_MPI)
   list(APPEND cases parallel parallel_reuse parallel_near_nullspace parallel_failures
-    parallel_nesting parallel_gpu)
+    parallel_nesting parallel_formats parallel_hints parallel_applications parallel_gpu)
 else()
   list(APPEND cases parallel_refusal)
 endif()

@@ -4,6 +4,11 @@ set -euo pipefail
 readonly case=$1 plugin=$2 programs=$3 mpiexec=$4
 output=""
 
+# Open MPI programs that start and end at the same time race for a shared folder.
+OMPI_MCA_orte_tmpdir_base=$(mktemp -d)
+export OMPI_MCA_orte_tmpdir_base
+trap 'rm -rf "$OMPI_MCA_orte_tmpdir_base"' EXIT
+
 fail() {
     printf '%s\nFAILED: %s\n' "$output" "$1" >&2
     exit 1
@@ -114,7 +119,7 @@ test_options() {
 }
 
 test_refusals() {
-    refused "needs an AIJ matrix, and this one is seqbaij" 1 steps -pc_type rapamg -mat_type baij
+    refused "or SELL matrix, and this one is seqdense" 1 steps -pc_type rapamg -mat_type dense
     refused "rapamg: sweeps" 1 steps -pc_type rapamg -pc_rapamg_sweeps 99
     refused "rapamg: aggressive_levels" 1 steps -pc_type rapamg -pc_rapamg_aggressive_levels 99
     refused "rapamg: threads" 1 steps -pc_type rapamg -pc_rapamg_threads 5000
@@ -152,6 +157,66 @@ test_near_nullspace() {
     with=$(sed -n 's/.*level 1: \([0-9]*\) rows.*/\1/p' <<<"$output")
     ((with > without)) || fail "three modes gave $with coarse rows, and two gave $without"
 }
+
+# formats_on RANKS: each gives AIJ's levels and iterations, and follows new values and patterns.
+formats_on() {
+    local format as_aij options=(-ksp_converged_reason -mat_ignore_lower_triangular)
+    steps_on "$1" "${options[@]}" -steps values,values
+    as_aij=$(levels_and_iterations)
+    for format in baij sbaij sell; do
+        steps_on "$1" "${options[@]}" -mat_type $format -steps values,values
+        expect "setups 1, updates 2"
+        [[ $(levels_and_iterations) == "$as_aij" ]] || fail "AIJ gave: $as_aij"
+        steps_on "$1" "${options[@]}" -mat_type $format -steps pattern,values,matrix,lag,values
+        expect "setups 3, updates 1"
+        run "$1" steps -pc_type rapamg "${options[@]}" -mat_type $format -steps nan,mend
+        expect $'nan DIVERGED_PC_FAILED\n' "mend CONVERGED"
+    done
+    for format in baij sbaij; do
+        steps_on "$1" "${options[@]}" -mat_type $format -block_size 2 -steps values
+        expect "method aggregation" "block size 2" "setups 1, updates 1"
+    done
+}
+
+test_formats() { formats_on 1; }
+test_parallel_formats() { formats_on 3; }
+
+# hints_on RANKS
+hints_on() {
+    local with_modes
+    steps_on "$1" -block_size 2 -steps modes
+    with_modes=$(levels_and_iterations)
+    steps_on "$1" -block_size 2 -steps points,points
+    expect "vectors 3 from the coordinates" "setups 2, updates 1"
+    [[ $(levels_and_iterations) == "$with_modes" ]] || fail "the modes gave: $with_modes"
+    run "$1" steps -pc_type rapamg -ksp_type preonly -block_size 2 -steps null
+    expect "vectors 3 from the null space"
+    steps_on "$1" -block_size 2 -steps points,options
+    expect "from the coordinates"
+    steps_on "$1" -block_size 2 -steps points -pc_rapamg_method classical
+    expect "the coordinates are not used"
+    steps_on "$1" -block_size 2 -steps kinds,values
+    expect "method classical" "kinds of rows" "setups 2, updates 1"
+    run "$1" steps -pc_type rapamg -block_size 2 -steps few -catch
+    expect_times "$1" "one point for each of the rank's nodes"
+}
+
+test_hints() { hints_on 1; }
+test_parallel_hints() { hints_on 3; }
+
+# applications_on RANKS
+applications_on() {
+    local method
+    for method in classical aggregation air; do
+        run "$1" applications -pc_type rapamg -pc_rapamg_method $method -wind 0.5
+        expect "transpose right" "columns right"
+    done
+    run "$1" applications -pc_type rapamg -ksp_type cg -ksp_rtol 1e-10 -ksp_max_it 20
+    expect "singular right" "columns right"
+}
+
+test_applications() { applications_on 1; }
+test_parallel_applications() { applications_on 3; }
 
 test_recovery() {
     run 1 steps -pc_type rapamg -steps nan,mend,zero,mend,zero
@@ -243,8 +308,8 @@ test_parallel_failures() {
         fail "the ranks do not have the same error"
     run 3 steps -pc_type rapamg -pc_rapamg_sweeps 99 -catch
     expect_times 3 "rapamg: sweeps"
-    run 3 steps -pc_type rapamg -mat_type baij -catch
-    expect_times 3 "needs an AIJ matrix, and this one is mpibaij"
+    run 3 steps -pc_type rapamg -mat_type dense -catch
+    expect_times 3 "or SELL matrix, and this one is mpidense"
     run 3 steps -pc_type rapamg -idle_ranks -steps misfit -catch
     expect_times 3 "is not spread over the ranks as the matrix is"
 }

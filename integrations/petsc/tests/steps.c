@@ -10,6 +10,8 @@
  *   reset    calls KSPReset                options  asks for aggregation, through the options
  *   far      adds an entry that joins the first rank's rows to the last's
  *   last     clears the last diagonal entry
+ *   points   gives coordinates             few      gives too few of them
+ *   kinds    labels the rows of a node     null     attaches rigid-body modes as the null space
  *   misfit   attaches a mode that is spread evenly, which with -idle_ranks the matrix is not */
 #include <petscksp.h>
 #include <string.h>
@@ -62,6 +64,7 @@ static PetscErrorCode replace_matrix(Mat *a)
     PetscCall(MatSetBlockSize(*a, block_size));
     PetscCall(MatSetFromOptions(*a));
     PetscCall(MatSetUp(*a));
+    PetscCall(MatSetOption(*a, MAT_NEW_NONZERO_ALLOCATION_ERR, PETSC_FALSE));
     PetscCall(MatGetOwnershipRange(*a, &first, &end));
     for (PetscInt row = first; row < end; row++)
         PetscCall(add_row(*a, row, block_size));
@@ -77,7 +80,12 @@ static PetscErrorCode set_entry(Mat a, PetscInt row, PetscInt column, PetscScala
     PetscFunctionReturn(0);
 }
 
-static PetscErrorCode attach_modes(Mat a)
+static PetscInt coordinate_of(PetscInt row)
+{
+    return row % 2 ? row / 2 / SIDE : row / 2 % SIDE;
+}
+
+static PetscErrorCode attach_modes(Mat a, PetscErrorCode (*attach)(Mat, MatNullSpace))
 {
     Vec coordinates = NULL;
     MatNullSpace modes = NULL;
@@ -87,15 +95,41 @@ static PetscErrorCode attach_modes(Mat a)
     PetscCall(MatCreateVecs(a, &coordinates, NULL));
     PetscCall(VecGetArray(coordinates, &xy));
     PetscCall(VecGetOwnershipRange(coordinates, &first, &end));
-    for (PetscInt row = first; row < end; row++) {
-        const PetscInt node = row / 2, along = row % 2 ? node / SIDE : node % SIDE;
-        xy[row - first] = along;
-    }
+    for (PetscInt row = first; row < end; row++)
+        xy[row - first] = coordinate_of(row);
     PetscCall(VecRestoreArray(coordinates, &xy));
     PetscCall(MatNullSpaceCreateRigidBody(coordinates, &modes));
-    PetscCall(MatSetNearNullSpace(a, modes));
+    PetscCall(attach(a, modes));
     PetscCall(MatNullSpaceDestroy(&modes));
     PetscCall(VecDestroy(&coordinates));
+    return MatShift(a, 0.01);
+}
+
+static PetscErrorCode give_coordinates(KSP ksp, Mat a, PetscInt missing)
+{
+    PetscReal xy[2 * SIDE * SIDE];
+    PetscInt first = 0, end = 0;
+    PC pc = NULL;
+    PetscFunctionBegin;
+    PetscCall(MatGetOwnershipRange(a, &first, &end));
+    for (PetscInt row = first; row < end; row++)
+        xy[row - first] = coordinate_of(row);
+    PetscCall(KSPGetPC(ksp, &pc));
+    PetscCall(PCSetCoordinates(pc, 2, (end - first) / 2 - missing, xy));
+    return MatShift(a, 0.01);
+}
+
+static PetscErrorCode label_rows(Mat a)
+{
+    PetscInt labels[2 * SIDE * SIDE], first = 0, end = 0;
+    IS kinds = NULL;
+    PetscFunctionBegin;
+    PetscCall(MatGetOwnershipRange(a, &first, &end));
+    for (PetscInt row = first; row < end; row++)
+        labels[row - first] = row % 2;
+    PetscCall(ISCreateGeneral(PETSC_COMM_WORLD, end - first, labels, PETSC_COPY_VALUES, &kinds));
+    PetscCall(PetscObjectCompose((PetscObject)a, "rapamg_row_kinds", (PetscObject)kinds));
+    PetscCall(ISDestroy(&kinds));
     return MatShift(a, 0.01);
 }
 
@@ -126,7 +160,13 @@ static PetscErrorCode change(const char *step, KSP ksp, Mat *a)
     if (strcmp(step, "matrix") == 0)
         return replace_matrix(a);
     if (strcmp(step, "modes") == 0)
-        return attach_modes(*a);
+        return attach_modes(*a, MatSetNearNullSpace);
+    if (strcmp(step, "null") == 0)
+        return attach_modes(*a, MatSetNullSpace);
+    if (strcmp(step, "points") == 0 || strcmp(step, "few") == 0)
+        return give_coordinates(ksp, *a, strcmp(step, "few") == 0);
+    if (strcmp(step, "kinds") == 0)
+        return label_rows(*a);
     if (strcmp(step, "misfit") == 0)
         return attach_even_mode(*a);
     if (strcmp(step, "reset") == 0)
