@@ -32,7 +32,7 @@ endfunction()
 
 add_subdirectory(support)
 foreach(folder core spgemm amg coarsest faults large io command hypre mpi mpi_command install
-    configure releases emulator fuzz)
+    configure manual releases emulator fuzz)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()

@@ -12,7 +12,7 @@ from ._library import CData, ffi, lib, new_struct
 Array: TypeAlias = Any
 DType: TypeAlias = np.dtype[Any]
 
-VALUE_TYPES = {
+VALUE_TYPES: dict[DType, int] = {
     np.dtype(np.float64): lib.RAP_VALUE_DOUBLE,
     np.dtype(np.float32): lib.RAP_VALUE_FLOAT,
     np.dtype(np.complex128): lib.RAP_VALUE_COMPLEX_DOUBLE,

@@ -23,7 +23,10 @@ from ._library import CData, lib, new_struct
 # Of scipy.sparse or cupyx.scipy.sparse, in any format.
 Sparse: TypeAlias = Any
 
-INDEX_TYPES = {np.dtype(np.int32): lib.RAP_INDEX_32, np.dtype(np.int64): lib.RAP_INDEX_64}
+INDEX_TYPES: dict[DType, int] = {
+    np.dtype(np.int32): lib.RAP_INDEX_32,
+    np.dtype(np.int64): lib.RAP_INDEX_64,
+}
 
 
 def sparse_module(on_device: bool) -> Any:
@@ -42,7 +45,7 @@ def as_csr(name: str, given: Sparse) -> Sparse:
 def index_dtype(wanted: Any, *sizes: int) -> DType:
     """The narrowest that holds the sizes, unless the user wants another."""
     fitting = np.dtype(np.int32 if max(sizes) < np.iinfo(np.int32).max else np.int64)
-    dtype = fitting if wanted is None else np.dtype(wanted)
+    dtype: DType = fitting if wanted is None else np.dtype(wanted)
     if dtype not in INDEX_TYPES or dtype.itemsize < fitting.itemsize:
         raise ValueError(f"index_dtype is {dtype}; use {fitting} or int64")
     return dtype
