@@ -109,7 +109,11 @@ static int sweeps_for(const rap_hierarchy *h, const rap_level *level)
         return h->options.sweeps;
     if (is_lightened(h, level))
         return degrees.large_dominant;
-    return 2 * level->nnz < h->levels->nnz ? degrees.small : degrees.large;
+    const int degree = 2 * level->nnz < h->levels->nnz ? degrees.small : degrees.large;
+    /* Diagonal blocks smooth more in a step. With one step less, elasticity takes about a tenth
+     * more iterations, and a tenth less time. */
+    const bool is_by_node = level->diagonal.node_inverses && level->nnz >= RAP_LARGE_LEVEL;
+    return is_by_node && degree > 2 ? degree - 1 : degree;
 }
 
 static rap_status add_smoothers(rap_hierarchy *h)
