@@ -21,14 +21,17 @@ RAP_HOST_FN placed_values values_by_place(rap_by_place numbers)
     return values;
 }
 
-/* A GPU would copy the array to slow memory if the place were its index. */
-RAP_FN rap_value value_at(placed_values values, int place)
+/* A GPU would copy the array to slow memory if the place chose an address in it. */
+RAP_FN rap_value value_at(const placed_values *values, int place)
 {
     if (RAP_ROW_LANES == 1)
-        return values.at[place];
-    rap_value value = values.at[0];
-    for (int other = 1; other < RAP_WIDE_BUNDLE; other++)
-        value = other == place ? values.at[other] : value;
+        return values->at[place];
+    rap_value value = values->at[0];
+    for (int other = 1; other < RAP_WIDE_BUNDLE; other++) {
+        const rap_value candidate = values->at[other];
+        if (other == place)
+            value = candidate;
+    }
     return value;
 }
 

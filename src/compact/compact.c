@@ -119,6 +119,7 @@ static void pass_on_bundles(rap_context *ctx, const rap_compact *compact, rap_li
 {
     if (!rap_serves(compact, link.pass)) {
         link.slices = (rap_slices){0};
+        link.block_sums = NULL;
         link.pass.partner = NULL;
         link.pass.is_rounded &= compact->nodes.pattern.offsets != NULL;
     }

@@ -1,5 +1,5 @@
-/* A pass on bundles, on the GPU. A thread takes two members of one row, so the threads of a row
- * read x from one place in memory. A thread block takes a part of a block of rows. */
+/* A pass on bundles, on the GPU. A thread takes a pair of members of one row, so the threads of a
+ * row read x from one place in memory. A thread block takes a part of a block of rows. */
 #ifndef RAP_COMPACT_KERNELS_GPU_BUNDLES_HIP
 #define RAP_COMPACT_KERNELS_GPU_BUNDLES_HIP
 
@@ -7,7 +7,11 @@
 #include "compact/kernels/pass.h"
 
 constexpr int PART_ROWS = RAP_BLOCK_ROWS / RAP_BUNDLE_PARTS;
+
+/* Measured on an H100. The threads that are to fit a multiprocessor limit their registers. */
 constexpr int PAIRS_IN_FLIGHT = 4 / WORDS;
+constexpr int RESIDENT_THREADS = RAP_COMPLEX ? 1024 : 1536;
+constexpr int ENTRIES_FOR_A_THREAD = 8; /* of a mean row that several threads share */
 
 namespace
 {
@@ -29,73 +33,105 @@ struct bundle_job {
     int64_t first_part; /* of this launch */
     int64_t begin, end; /* the rows */
     int part_rows;      /* whole nodes */
+    int row_bits;       /* 2^row_bits threads take a row: one or more for each pair */
 };
 
-/* A thread's two members of a bundle. */
-struct pair_column {
+/* A thread's two members of a bundle that has so many pairs. */
+template <int PAIRS> struct pair_column {
     const value_pair *values;
-    int pairs;
 
-    __device__ value_pair operator()(int64_t i) const
+    __device__ explicit pair_column(const void *bundle)
+        : values(static_cast<const value_pair *>(bundle) + threadIdx.x % PAIRS)
     {
-        return values[i * pairs];
+    }
+
+    __device__ const value_pair &operator()(int64_t i) const
+    {
+        return values[i * PAIRS];
     }
 };
 } // namespace
 
-RAP_FN pair_column own_pairs(const void *bundle, int width)
+template <int PAIRS> RAP_FN value_pair pair_or_zeros(const void *bundle, int64_t i)
 {
-    return {static_cast<const value_pair *>(bundle) + threadIdx.x % unsigned(width / 2), width / 2};
+    return bundle ? pair_column<PAIRS>(bundle)(i) : value_pair{};
 }
 
-RAP_FN value_pair pair_or_zeros(const void *bundle, int width, int64_t i)
+/* Adds COUNT slots from `first` on. `column` follows the strides. */
+template <int COUNT, bool HAS_STRIDES, typename Column, typename Vector>
+RAP_FN void add_pair_slots(const uint32_t *__restrict__ heads, const uint32_t *__restrict__ tails,
+                           const Column *__restrict__ columns, int first, int32_t *column, Vector x,
+                           value_pair *sum)
 {
-    return bundle ? own_pairs(bundle, width)(i) : value_pair{};
+    value_pair xs[COUNT];
+#pragma unroll
+    for (int u = 0; u < COUNT; u++) {
+        const int32_t at =
+            *column + int32_t(columns[(first + u) * (HAS_STRIDES ? GROUP_LANES : 1)]);
+        xs[u] = x(at);
+        *column = HAS_STRIDES ? at : *column;
+    }
+#pragma unroll
+    for (int u = 0; u < COUNT; u++)
+        sum->add(stored_value(heads, tails, (first + u) * GROUP_LANES), xs[u]);
 }
 
-template <bool HAS_STRIDES, typename Column>
-RAP_FN value_pair sum_pair_slots(const uint32_t *__restrict__ heads,
-                                 const uint32_t *__restrict__ tails,
-                                 const Column *__restrict__ columns, int count, int32_t column,
-                                 pair_column x)
+template <bool HAS_STRIDES, typename Column, typename Vector>
+RAP_FN value_pair sum_pair_slots(const uint32_t *heads, const uint32_t *tails,
+                                 const Column *columns, int count, int32_t column, Vector x)
 {
     value_pair sum = {};
-    for (int done = 0; done < count; done += PAIRS_IN_FLIGHT) {
-        int32_t moves[PAIRS_IN_FLIGHT];
-        rap_value values[PAIRS_IN_FLIGHT];
-        value_pair xs[PAIRS_IN_FLIGHT];
-#pragma unroll
-        for (int u = 0; u < PAIRS_IN_FLIGHT; u++) {
-            const int k = done + u;
-            moves[u] = k < count ? columns[HAS_STRIDES ? k * GROUP_LANES : k] : 0;
-            values[u] = k < count ? stored_value(heads, tails, k * GROUP_LANES) : rap_value();
-        }
-#pragma unroll
-        for (int u = 0; u < PAIRS_IN_FLIGHT; u++) {
-            xs[u] = done + u < count ? x(column + moves[u]) : value_pair{};
-            column += HAS_STRIDES ? moves[u] : 0;
-        }
-#pragma unroll
-        for (int u = 0; u < PAIRS_IN_FLIGHT; u++)
-            sum.add(values[u], xs[u]);
-    }
+    int done = 0;
+#pragma unroll 1
+    for (; done + PAIRS_IN_FLIGHT <= count; done += PAIRS_IN_FLIGHT)
+        add_pair_slots<PAIRS_IN_FLIGHT, HAS_STRIDES>(heads, tails, columns, done, &column, x, &sum);
+    if (PAIRS_IN_FLIGHT > 2 && done + 2 <= count)
+        add_pair_slots<2, HAS_STRIDES>(heads, tails, columns, done, &column, x, &sum);
+    if (count % 2)
+        add_pair_slots<1, HAS_STRIDES>(heads, tails, columns, count - 1, &column, x, &sum);
     return sum;
 }
 
-/* *i comes in as a place among the copy's rows, and goes out as the row that has it. */
-RAP_FN value_pair sum_copied_pair(const bundle_job &job, int64_t *i)
+/* The threads of a row load the same entries, and so keep too few bytes in flight by themselves. */
+template <typename Word> RAP_FN void prefetch_slice(const Word *first, int words, int count)
 {
-    const int64_t number = *i / RAP_BLOCK_ROWS;
-    const int place = int(*i % RAP_BLOCK_ROWS);
+    if (first && count > 0)
+        vendor::prefetch(first, uint32_t(count * GROUP_LANES * words) * uint32_t(sizeof(Word)));
+}
+
+/* They are needed last, and would else add their latency to that of the sum. */
+template <int PAIRS> RAP_FN void prefetch_operands(const bundle_job &job, int64_t first_row)
+{
+    const rap_pass &pass = job.pass;
+    const int64_t pairs = min64(job.part_rows, job.end - first_row) * PAIRS;
+    const void *const operands[] = {pass.b, pass.y, pass.partner,
+                                    pass.recall != 0 ? pass.result : nullptr};
+    for (const void *operand : operands)
+        if (operand && pairs > 0)
+            vendor::prefetch(static_cast<const value_pair *>(operand) + first_row * PAIRS,
+                             uint32_t(pairs) * uint32_t(sizeof(value_pair)));
+}
+
+/* *i comes in as a place among the copy's rows, and goes out as the row that has it. */
+template <int PAIRS> RAP_FN value_pair sum_copied_pair(const bundle_job &job, int64_t *i)
+{
+    const int64_t number = int64_t(uint64_t(*i) / RAP_BLOCK_ROWS);
+    const int place = int(uint64_t(*i) % RAP_BLOCK_ROWS);
     const rap_block block = job.slices.blocks[number];
     const bool has_diagonals = block.kind == RAP_BLOCK_DIAGONALS;
     const row_slots slots = has_diagonals ? diagonal_slots(block.diagonals, place)
                                           : strided_slots(job.slices, number, place);
     const uint32_t *heads = job.slices.heads + (block.first_slot + slots.first) * WORDS;
     const uint32_t *tails = tails_for(job.pass, job.slices, block);
+    const uint16_t *strides = job.slices.column_words + block.first_column_word + slots.first;
     const int32_t *words = wide_words(job.slices, &block);
-    const pair_column x = own_pairs(job.pass.x, job.pass.width);
+    const pair_column<PAIRS> x(job.pass.x);
     tails = tails ? tails + slots.first * WORDS : nullptr;
+    if (threadIdx.x % (GROUP_LANES * PAIRS) == 0) {
+        prefetch_slice(heads, WORDS, slots.count);
+        prefetch_slice(tails, WORDS, slots.count);
+        prefetch_slice(block.kind == RAP_BLOCK_NARROW ? strides : nullptr, 1, slots.count);
+    }
     if (has_diagonals)
         return tails ? sum_pair_slots<false>(heads, tails, words, slots.count, int32_t(*i), x)
                      : sum_pair_slots<false>(heads, nullptr, words, slots.count, int32_t(*i), x);
@@ -104,95 +140,119 @@ RAP_FN value_pair sum_copied_pair(const bundle_job &job, int64_t *i)
     *i = number * RAP_BLOCK_ROWS + placed.row;
     if (block.kind == RAP_BLOCK_WIDE)
         return sum_pair_slots<true>(heads, tails, words + slots.first, count, block.base, x);
-    return sum_pair_slots<true>(heads, tails,
-                                job.slices.column_words + block.first_column_word + slots.first,
-                                count, block.base, x);
+    return sum_pair_slots<true>(heads, tails, strides, count, block.base, x);
 }
 
-RAP_FN value_pair sum_csr_pair(const bundle_job &job, int64_t i)
+/* All threads of the block call this. */
+template <int PAIRS> RAP_FN value_pair sum_csr_pair(const bundle_job &job, bool has_row, int64_t i)
 {
-    const row_entries row = entries_of(job.a, i);
-    const pair_column x = own_pairs(job.pass.x, job.pass.width);
+    const int row_threads = 1 << job.row_bits;
+    const row_entries row = has_row ? entries_of(job.a, i) : row_entries{};
+    const pair_column<PAIRS> x(job.pass.x);
     value_pair sum = {};
 #pragma unroll 4
-    for (rap_offset k = row.begin; k < row.begin + row.count; k++)
-        sum.add(job.pass.is_rounded ? rounded(job.a.values[k]) : job.a.values[k],
-                x(job.a.columns[k]));
+    for (rap_offset k = (int(threadIdx.x) & (row_threads - 1)) / PAIRS; k < row.count;
+         k += row_threads / PAIRS) {
+        const rap_value value = job.a.values[row.begin + k];
+        sum.add(job.pass.is_rounded ? rounded(value) : value, x(job.a.columns[row.begin + k]));
+    }
+    for (int step = PAIRS; step < row_threads; step *= 2)
+        sum.add(from_real(1), group_shuffle(sum, lane_in_group() ^ step));
     return sum;
 }
 
 /* All threads of the block call this. A node's rows meet in shared memory. */
-RAP_FN value_pair scale_pair(rap_pass pass, bool has_row, int64_t i, value_pair residual)
+RAP_FN value_pair scale_pair(const bundle_job &job, bool has_row, int64_t i, value_pair residual)
 {
-    const rap_value *scales = static_cast<const rap_value *>(pass.scales);
+    const int rows = job.pass.scaled_rows;
+    const rap_value *scales = static_cast<const rap_value *>(job.pass.scales);
     value_pair scaled = {};
-    if (!pass.scaled_rows) {
+    if (!rows) {
         scaled.add(scales && has_row ? scales[i] : from_real(1), residual);
         return scaled;
     }
     value_pair *shared = reinterpret_cast<value_pair *>(vendor::shared_memory());
-    const int pairs = pass.width / 2;
-    const int first = int(threadIdx.x) - int(i % pass.scaled_rows) * pairs;
+    const int first = int(threadIdx.x) - (int(threadIdx.x >> job.row_bits) % rows << job.row_bits);
     shared[threadIdx.x] = residual;
     __syncthreads();
-    for (int n = 0; has_row && n < pass.scaled_rows; n++)
-        scaled.add(scales[i * pass.scaled_rows + n], shared[first + n * pairs]);
+    for (int n = 0; has_row && n < rows; n++)
+        scaled.add(scales[i * rows + n], shared[first + (n << job.row_bits)]);
     return scaled;
 }
 
-RAP_FN value_pair finish_pair(rap_pass pass, int64_t i, value_pair scaled)
+template <int PAIRS> RAP_FN value_pair finish_pair(rap_pass pass, int64_t i, value_pair scaled)
 {
     value_pair result = {};
-    result.add(from_real(pass.keep), pair_or_zeros(pass.y, pass.width, i));
+    result.add(from_real(pass.keep), pair_or_zeros<PAIRS>(pass.y, i));
     result.add(from_real(pass.recall),
-               pair_or_zeros(pass.recall != 0 ? pass.result : nullptr, pass.width, i));
+               pair_or_zeros<PAIRS>(pass.recall != 0 ? pass.result : nullptr, i));
     result.add(from_real(pass.step), scaled);
-    const pair_column to = own_pairs(pass.result, pass.width);
-    const_cast<value_pair *>(to.values)[i * to.pairs] = result;
+    static_cast<value_pair *>(pass.result)[i * PAIRS + threadIdx.x % PAIRS] = result;
     return result;
 }
 
+template <int PAIRS>
 RAP_FN void add_up_part(const bundle_job &job, int64_t part, value_pair partner, value_pair result)
 {
-    const int pairs = job.pass.width / 2;
     rap_wide *shared = reinterpret_cast<rap_wide *>(vendor::shared_memory());
     const rap_wide first =
-        add_across_block(widen(conjugate(partner.first)) * widen(result.first), pairs, shared);
+        add_across_block(widen(conjugate(partner.first)) * widen(result.first), PAIRS, shared);
     const rap_wide second =
-        add_across_block(widen(conjugate(partner.second)) * widen(result.second), pairs,
-                         shared + GROUPS_IN_BLOCK * pairs);
-    if (int(threadIdx.x) >= pairs)
+        add_across_block(widen(conjugate(partner.second)) * widen(result.second), PAIRS,
+                         shared + blockDim.x / GROUP_LANES * PAIRS);
+    if (threadIdx.x >= PAIRS)
         return;
-    rap_wide *sums = job.block_sums + (part * pairs + threadIdx.x) * 2;
+    rap_wide *sums = job.block_sums + (part * PAIRS + threadIdx.x) * 2;
     sums[0] = first;
     sums[1] = second;
 }
 
-template <bool HAS_COPY>
-static __global__ void __launch_bounds__(BLOCK_THREADS) bundle_pass_kernel(bundle_job job)
+constexpr int MOST_PART_THREADS = PART_ROWS * RAP_WIDE_BUNDLE / 2;
+
+template <int PAIRS, bool HAS_COPY>
+static __global__ void __launch_bounds__(MOST_PART_THREADS, RESIDENT_THREADS / MOST_PART_THREADS)
+    bundle_pass_kernel(bundle_job job)
 {
     const rap_pass &pass = job.pass;
-    const int row = int(threadIdx.x) / (pass.width / 2);
+    const int row_threads = HAS_COPY ? PAIRS : 1 << job.row_bits;
+    const int row = HAS_COPY ? int(threadIdx.x / PAIRS) : int(threadIdx.x >> job.row_bits);
     int64_t i = job.begin + (job.first_part + blockIdx.x) * job.part_rows + row;
     value_pair sum = {};
+    if (threadIdx.x == 0 && job.a.offsets)
+        prefetch_operands<PAIRS>(job, i);
     if (HAS_COPY)
-        sum = sum_copied_pair(job, &i);
-    const bool has_row = row < job.part_rows && i < job.end;
-    if (!HAS_COPY && has_row && job.a.offsets)
-        sum = sum_csr_pair(job, i);
-    value_pair residual = pair_or_zeros(has_row ? pass.b : nullptr, pass.width, i);
+        sum = sum_copied_pair<PAIRS>(job, &i);
+    else if (job.a.offsets)
+        sum = sum_csr_pair<PAIRS>(job, row < job.part_rows && i < job.end, i);
+    const bool has_row =
+        row < job.part_rows && i < job.end && (int(threadIdx.x) & (row_threads - 1)) < PAIRS;
+    value_pair residual = pair_or_zeros<PAIRS>(has_row ? pass.b : nullptr, i);
     residual.add(from_real(-1), sum);
-    const value_pair scaled = scale_pair(pass, has_row, i, residual);
-    const value_pair result = has_row ? finish_pair(pass, i, scaled) : value_pair{};
+    const value_pair scaled = scale_pair(job, has_row, i, residual);
+    const value_pair result = has_row ? finish_pair<PAIRS>(pass, i, scaled) : value_pair{};
     if (pass.partner)
-        add_up_part(job, job.begin / PART_ROWS + job.first_part + blockIdx.x,
-                    pair_or_zeros(has_row ? pass.partner : nullptr, pass.width, i), result);
+        add_up_part<PAIRS>(job, job.begin / PART_ROWS + job.first_part + blockIdx.x,
+                           pair_or_zeros<PAIRS>(has_row ? pass.partner : nullptr, i), result);
 }
 
-static void bundle_pass(rap_queue *queue, const rap_link *link)
+/* A pass that a copy could serve keeps the copy's order of terms. Other long rows are shared. */
+static int threads_for_a_row(const rap_link *link, int node_rows)
+{
+    const int pairs = link->pass.width / 2;
+    if (link->block_sums || !link->a.offsets)
+        return pairs;
+    int threads =
+        pairs << lane_bits_for(link->a.nnz, link->a.rows, ENTRIES_FOR_A_THREAD, GROUP_BITS);
+    while (threads > GROUP_LANES || threads * node_rows > BLOCK_THREADS)
+        threads /= 2;
+    return threads;
+}
+
+template <int PAIRS> static void pass_on_pairs(rap_queue *queue, const rap_link *link)
 {
     const int node_rows = link->pass.scaled_rows ? link->pass.scaled_rows : 1;
-    const int threads = PART_ROWS * link->pass.width / 2;
+    const int row_threads = threads_for_a_row(link, node_rows);
+    const int threads = link->block_sums ? PART_ROWS * PAIRS : BLOCK_THREADS;
     bundle_job job = {typed(link->a),
                       link->slices,
                       link->pass,
@@ -200,13 +260,28 @@ static void bundle_pass(rap_queue *queue, const rap_link *link)
                       0,
                       link->a.skipped_before,
                       link->a.rows - link->a.skipped_after,
-                      PART_ROWS / node_rows * node_rows};
+                      threads / row_threads / node_rows * node_rows,
+                      __builtin_ctz(unsigned(row_threads))};
     const int64_t parts = link->slices.blocks || link->pass.partner
                               ? block_count(job.end - job.begin) * RAP_BUNDLE_PARTS
                               : divide_up(job.end - job.begin, job.part_rows);
-    for (; job.first_part < parts; job.first_part += MAX_BLOCKS)
-        launch(queue, link->slices.blocks ? bundle_pass_kernel<true> : bundle_pass_kernel<false>,
-               {parts - job.first_part, threads, BLOCK_THREADS * sizeof(value_pair)}, job);
+    const int shared_pairs = link->pass.scaled_rows ? threads : 2 * threads / GROUP_LANES * PAIRS;
+    const int64_t at_once = MAX_BLOCKS * BLOCK_THREADS / MOST_PART_THREADS;
+    for (; job.first_part < parts; job.first_part += at_once)
+        launch(queue,
+               link->slices.blocks ? bundle_pass_kernel<PAIRS, true>
+                                   : bundle_pass_kernel<PAIRS, false>,
+               {min64(parts - job.first_part, at_once), threads,
+                size_t(shared_pairs) * sizeof(value_pair)},
+               job);
+}
+
+static void bundle_pass(rap_queue *queue, const rap_link *link)
+{
+    if (link->pass.width == RAP_WIDE_BUNDLE)
+        pass_on_pairs<RAP_WIDE_BUNDLE / 2>(queue, link);
+    else
+        pass_on_pairs<RAP_WIDE_BUNDLE / 4>(queue, link);
 }
 
 #endif

@@ -4,10 +4,9 @@
 #define RAP_COMPACT_KERNELS_GPU_NODES_HIP
 
 #include "compact/kernels/nodes.h"
-#include <stdlib.h>
 
-/* The columns that a lane gets of a mean node, at most. */
-constexpr int COLUMNS_FOR_A_LANE = 6;
+/* The columns that a lane gets of a mean node, at most; measured on an H100. */
+constexpr int COLUMNS_FOR_A_LANE = 12;
 
 namespace
 {
@@ -129,8 +128,7 @@ static node_kernel *node_kernel_for(value_source source, rap_node_shape shape)
 
 static void node_pass(rap_queue *queue, rap_view a, rap_node_copy copy, rap_pass pass)
 {
-    static const int share = getenv("NS") ? atoi(getenv("NS")) : COLUMNS_FOR_A_LANE;
-    int lane_bits = lane_bits_for(a.nnz, a.rows, share, GROUP_BITS);
+    int lane_bits = lane_bits_for(a.nnz, a.rows, COLUMNS_FOR_A_LANE, GROUP_BITS);
     while ((1 << lane_bits) < a.nodes.rows)
         lane_bits++;
     const int64_t at_once = MAX_BLOCKS * BLOCK_THREADS >> lane_bits;

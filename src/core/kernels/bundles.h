@@ -19,7 +19,7 @@ static void combine_by_place(rap_queue *queue, int64_t n, unsigned places, const
     const placed_values betas = values_by_place(beta);
     RAP_FOR_EACH_PLACED(queue, k, place, n,
                         combine_if(places >> place & 1, (const rap_value *)x + k,
-                                   value_at(betas, place), (const rap_value *)y + k,
+                                   value_at(&betas, place), (const rap_value *)y + k,
                                    (rap_value *)to + k));
 }
 
@@ -27,7 +27,7 @@ static void scale_by_place(rap_queue *queue, int64_t n, rap_by_place alpha, void
 {
     const placed_values alphas = values_by_place(alpha);
     rap_value *xs = (rap_value *)x;
-    RAP_FOR_EACH_PLACED(queue, k, place, n, xs[k] = value_at(alphas, place) * xs[k]);
+    RAP_FOR_EACH_PLACED(queue, k, place, n, xs[k] = value_at(&alphas, place) * xs[k]);
 }
 
 static rap_by_place dot_by_place(rap_queue *queue, int64_t n, const void *x, const void *y)

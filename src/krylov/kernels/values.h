@@ -34,7 +34,7 @@ static rap_by_place advance_by_place(rap_queue *queue, int64_t n, int width, uns
     rap_by_place sums;
     RAP_SUM_BY_PLACE(queue, sums, k, place, n * width,
                      make_wide(places >> place & 1
-                                   ? advance_entry(value_at(steps, place), (const rap_value *)p,
+                                   ? advance_entry(value_at(&steps, place), (const rap_value *)p,
                                                    (const rap_value *)q, weights, (rap_value *)x,
                                                    (rap_value *)r, k, k >> bits)
                                    : 0,
