@@ -9,6 +9,9 @@
 /* Rows that are summed side by side, so that no addition waits for the one before. */
 enum { ROWS_AT_ONCE = 4 };
 
+/* Bundles soon outgrow the caches, and have more streams than the processor follows by itself. */
+enum { CACHE_LINE = 64, ROWS_AHEAD = 24 };
+
 /* One block of a pass. */
 typedef struct bundle_job {
     csr a;
@@ -51,13 +54,47 @@ RAP_FN void clear_rows(int width, bundle_row *rows)
         clear_row(width, &rows[n]);
 }
 
+/* For ROWS_AT_ONCE rows, `ahead` rows after `row`. They need not exist. */
+RAP_FN void prefetch_rows(int width, const rap_value *row, int ahead)
+{
+    const size_t bytes = (size_t)width * sizeof *row;
+    for (size_t at = 0; at < ROWS_AT_ONCE * bytes; at += CACHE_LINE)
+        __builtin_prefetch((const void *)((uintptr_t)row + (size_t)ahead * bytes + at), 0, 2);
+}
+
+RAP_FN void prefetch_operands(int width, const rap_pass *pass, int64_t first, int ahead)
+{
+    if (pass->b)
+        prefetch_rows(width, row_of(width, pass->b, first), ahead);
+    if (pass->y && pass->y != pass->x)
+        prefetch_rows(width, row_of(width, pass->y, first), ahead);
+    prefetch_rows(width, row_of(width, pass->result, first), ahead);
+}
+
+enum { MOST_STREAMS = 4 };
+
+/* Diagonals that lie close together read one stream of x, and the last of them is its front. */
+RAP_FN int find_fronts(const int32_t *offsets, int diagonals, int32_t *fronts)
+{
+    int count = 0;
+    for (int k = diagonals - 1; k >= 0 && count < MOST_STREAMS; k--)
+        if (count == 0 || (int64_t)offsets[k + 1] - offsets[k] > 4 * RAP_BLOCK_ROWS)
+            fronts[count++] = offsets[k];
+    return count;
+}
+
 RAP_FN void pass_diagonal_rows(int width, const bundle_job *job, block_input in, int diagonals)
 {
+    int32_t fronts[MOST_STREAMS];
+    const int streams = find_fronts(in.columns, diagonals, fronts);
     for (int row = 0; row < RAP_BLOCK_ROWS; row += ROWS_AT_ONCE) {
         const int64_t first = job->rows.begin + row;
         int slot = diagonal_slots(diagonals, row).first;
         bundle_row sums[ROWS_AT_ONCE];
         clear_rows(width, sums);
+        prefetch_operands(width, &job->pass, first, ROWS_AHEAD);
+        for (int n = 0; n < streams; n++)
+            prefetch_rows(width, row_of(width, in.x, first + fronts[n]), ROWS_AHEAD);
         for (int k = 0; k < diagonals; k++, slot += DIAGONAL_LANES) {
             const rap_value *x = row_of(width, in.x, first + ((const int32_t *)in.columns)[k]);
             prefetch_values(in, slot);
@@ -84,6 +121,8 @@ RAP_FN void pass_strided_rows(int width, const bundle_job *job, block_input in, 
         int64_t columns[ROWS_AT_ONCE] = {base, base, base, base};
         bundle_row sums[ROWS_AT_ONCE];
         clear_rows(width, sums);
+        prefetch_operands(width, &job->pass, min64(job->rows.begin + place, job->rows.end),
+                          RAP_BLOCK_ROWS);
         for (int k = 0, slot = slots.first; k < slots.count; k++, slot += STRIDED_LANES) {
 #pragma GCC unroll 4
             for (int n = 0; n < ROWS_AT_ONCE; n++) {
