@@ -20,13 +20,13 @@ awk '/^typedef struct rap_[a-z_]+ \{/ { name = $3; print name; next }
 
 write_c() {
     printf '#include <stdio.h>\nint main(void) {\n'
-    local name field
-    for name in $constants; do echo "printf(\"$name %d\\n\", $name);"; done
+    local name field newline='\n'
+    for name in $constants; do echo "printf(\"$name %d$newline\", $name);"; done
     while read -r name field; do
         if [[ -z $field ]]; then
-            echo "printf(\"$name %zu %zu\\n\", sizeof($name), sizeof($name));"
+            echo "printf(\"$name %zu %zu$newline\", sizeof($name), sizeof($name));"
         else
-            echo "printf(\"$field %zu %zu\\n\", offsetof($name, $field), sizeof(($name *)0)->$field);"
+            echo "printf(\"$field %zu %zu$newline\", offsetof($name, $field), sizeof(($name *)0)->$field);"
         fi
     done <fields
     echo '}'

@@ -98,7 +98,7 @@ static void cycle(const rap_hierarchy *h, int number, rap_cycle shape, rap_vec b
         rap_finish_chain(&chain);
     }
     if (iterate.wanted_dot)
-        *dot = rap_dot_each(h->ctx, b, x);
+        *iterate.wanted_dot = rap_dot_each(h->ctx, b, x);
 }
 
 void rap_apply_cycle(const rap_hierarchy *h, rap_vec r, rap_vec z, rap_scalars *dot)

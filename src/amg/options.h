@@ -8,8 +8,8 @@
 /* Checks the options against a matrix, and replaces every AUTO, default and RAP_NONE by its plain
  * value, but for those that are chosen level by level: Chebyshev's degree, aggressive coarsening
  * and mixed precision. */
-rap_status rap_read_amg_options(rap_context *ctx, const rap_amg_options *given, const rap_matrix *a,
-                                rap_amg_options *options);
+rap_status rap_read_amg_options(rap_context *ctx, const rap_amg_options *given,
+                                const rap_matrix *matrix, rap_amg_options *options);
 
 rap_status rap_check_square(rap_context *ctx, const rap_matrix *matrix);
 

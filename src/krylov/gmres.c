@@ -52,6 +52,8 @@ static void normalise(const rap_round *round, rap_scalars norms, rap_vec x)
     rap_scale_each(round->ctx, factors, x);
 }
 
+/* NOLINTBEGIN(clang-analyzer-core.NullDereference): every running member has a state */
+
 /* Makes basis vector k + 1, not yet normalised, and column k. Returns the vector's norms. */
 static rap_scalars extend_basis(const rap_round *round, int64_t k, const arnoldi *states)
 {
@@ -89,6 +91,8 @@ static bool rotate(arnoldi *state, double below)
     state->steps++;
     return true;
 }
+
+/* NOLINTEND(clang-analyzer-core.NullDereference) */
 
 /* Returns the norms of the residuals. */
 static rap_scalars rotate_all(rap_round *round, arnoldi *states, rap_scalars below)

@@ -45,17 +45,17 @@ host_matrix with_stiff_inclusion(host_matrix a, region where, double contrast)
     a = scaled_matrix(a, 1);
     for (int64_t i = 0; i < a.rows; i++) {
         number added = 0;
-        number *diagonal = NULL;
+        int64_t diagonal = a.offsets[i];
         for (int64_t k = a.offsets[i]; k < a.offsets[i + 1]; k++) {
             if (a.columns[k] == i) {
-                diagonal = &a.values[k];
+                diagonal = k;
             } else if (is_in_region(where, i) && is_in_region(where, a.columns[k])) {
                 added -= (contrast - 1) * a.values[k];
                 a.values[k] *= contrast;
             }
         }
-        if (diagonal)
-            *diagonal += added;
+        if (added != 0)
+            a.values[diagonal] += added;
     }
     return a;
 }

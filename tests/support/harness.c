@@ -59,11 +59,6 @@ bool test_is_small(void)
     return variable_is("RAP_TEST_SMALL", "1");
 }
 
-int test_size(int full, int small)
-{
-    return test_is_small() ? small : full;
-}
-
 const char *shared_path(const char *relative)
 {
     const char *set = getenv("RAP_SHARED_DIR");

@@ -40,7 +40,10 @@ rap_backend test_backend(void);
 rap_memory test_memory(void);
 bool test_is_small(void);
 /* `small` under RAP_TEST_SMALL, else `full`. */
-int test_size(int full, int small);
+static inline int test_size(int full, int small)
+{
+    return test_is_small() ? small : full;
+}
 
 /* The path of a file or folder in the test data. Without that data it prints a skip and returns
  * NULL, or in CI fails the test. */

@@ -2,6 +2,21 @@
 #ifndef RAP_BACKEND_CPU_INSTRUCTIONS_H
 #define RAP_BACKEND_CPU_INSTRUCTIONS_H
 
+#include <stddef.h>
+#include <stdint.h>
+
+/* Starts to load the cache line `bytes` after `from`, which may lie past the end of its array. */
+__attribute__((always_inline)) static inline void prefetch_after(const void *from, size_t bytes)
+{
+    __builtin_prefetch((const void *)((uintptr_t)from + bytes)); /* NOLINT(*-no-int-to-ptr) */
+}
+
+/* The same, but not into the first cache, where many streams would evict each other. */
+__attribute__((always_inline)) static inline void prefetch_early(const void *from, size_t bytes)
+{
+    __builtin_prefetch((const void *)((uintptr_t)from + bytes), 0, 2); /* NOLINT(*-no-int-to-ptr) */
+}
+
 typedef enum instruction_set { PLAIN_INSTRUCTIONS, WITH_AVX2, WITH_AVX512 } instruction_set;
 
 #ifdef __x86_64__

@@ -59,7 +59,7 @@ RAP_FN void prefetch_rows(int width, const rap_value *row, int ahead)
 {
     const size_t bytes = (size_t)width * sizeof *row;
     for (size_t at = 0; at < ROWS_AT_ONCE * bytes; at += CACHE_LINE)
-        __builtin_prefetch((const void *)((uintptr_t)row + (size_t)ahead * bytes + at), 0, 2);
+        prefetch_early(row, (size_t)ahead * bytes + at);
 }
 
 RAP_FN void prefetch_operands(int width, const rap_pass *pass, int64_t first, int ahead)

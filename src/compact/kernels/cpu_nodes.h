@@ -3,6 +3,7 @@
 #ifndef RAP_COMPACT_KERNELS_CPU_NODES_H
 #define RAP_COMPACT_KERNELS_CPU_NODES_H
 
+#include "backend/cpu/instructions.h"
 #include "compact/kernels/cpu_quads.h"
 #include "compact/kernels/nodes.h"
 
@@ -23,9 +24,10 @@ typedef struct entry_run {
 RAP_FN void prefetch_run(value_source source, entry_run run, int k)
 {
     const size_t ahead = (size_t)(run.first + k + VALUES_AHEAD);
-    __builtin_prefetch((const void *)(source == FROM_HEADS
-                                          ? (uintptr_t)run.heads + ahead * WORDS * sizeof(uint32_t)
-                                          : (uintptr_t)run.values + ahead * sizeof(rap_value)));
+    if (source == FROM_HEADS)
+        prefetch_after(run.heads, ahead * WORDS * sizeof(uint32_t));
+    else
+        prefetch_after(run.values, ahead * sizeof(rap_value));
 }
 
 #if HAS_QUADS

@@ -2,6 +2,7 @@
 #ifndef RAP_COMPACT_KERNELS_CPU_SUMS_H
 #define RAP_COMPACT_KERNELS_CPU_SUMS_H
 
+#include "backend/cpu/instructions.h"
 #include "compact/kernels/cpu_quads.h"
 #include "compact/kernels/pass.h"
 
@@ -17,7 +18,7 @@ typedef struct block_input {
 
 RAP_FN void prefetch_words(const void *words, int slot, size_t size)
 {
-    __builtin_prefetch((const void *)((uintptr_t)words + (size_t)(slot + SLOTS_AHEAD) * size));
+    prefetch_after(words, (size_t)(slot + SLOTS_AHEAD) * size);
 }
 
 RAP_FN void prefetch_values(block_input in, int slot)

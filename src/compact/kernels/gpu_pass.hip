@@ -61,10 +61,10 @@ struct scaled_vector {
 
 /* A slice that takes several turns has the later ones fetched meanwhile. Else the block would wait
  * for its longest slice to go to memory turn by turn. */
-template <int SLOTS_IN_FLIGHT, typename Word>
+template <int SLOTS_IN_FLIGHT, bool IS_USED = true, typename Word>
 RAP_FN void prefetch_later_turns(const Word *first, int words, int count)
 {
-    if (count > SLOTS_IN_FLIGHT && lane_in_group() == 0)
+    if (IS_USED && count > SLOTS_IN_FLIGHT && lane_in_group() == 0)
         vendor::prefetch(first + SLOTS_IN_FLIGHT * GROUP_LANES * words,
                          uint32_t((count - SLOTS_IN_FLIGHT) * GROUP_LANES * words) *
                              uint32_t(sizeof(Word)));
@@ -80,10 +80,8 @@ RAP_FN rap_value sum_slots(const uint32_t *__restrict__ heads, const uint32_t *_
     constexpr int COLUMN_PITCH = HAS_STRIDES ? GROUP_LANES : 1;
     rap_value sum = rap_value();
     prefetch_later_turns<SLOTS_IN_FLIGHT>(heads, WORDS, count);
-    if (WITH_TAILS)
-        prefetch_later_turns<SLOTS_IN_FLIGHT>(tails, WORDS, count);
-    if (HAS_STRIDES)
-        prefetch_later_turns<SLOTS_IN_FLIGHT>(columns, 1, count);
+    prefetch_later_turns<SLOTS_IN_FLIGHT, WITH_TAILS>(tails, WORDS, count);
+    prefetch_later_turns<SLOTS_IN_FLIGHT, HAS_STRIDES>(columns, 1, count);
     for (; count > 0; count -= SLOTS_IN_FLIGHT) {
         int32_t moves[SLOTS_IN_FLIGHT];
         rap_value values[SLOTS_IN_FLIGHT];
@@ -91,9 +89,7 @@ RAP_FN rap_value sum_slots(const uint32_t *__restrict__ heads, const uint32_t *_
 #pragma unroll
         for (int u = 0; u < SLOTS_IN_FLIGHT; u++) {
             moves[u] = u < count ? columns[u * COLUMN_PITCH] : 0;
-            values[u] = u < count
-                            ? stored_value(heads, WITH_TAILS ? tails : nullptr, u * GROUP_LANES)
-                            : rap_value();
+            values[u] = u < count ? stored_value(heads, tails, u * GROUP_LANES) : rap_value();
         }
 #pragma unroll
         for (int u = 0; u < SLOTS_IN_FLIGHT; u++) {

@@ -59,7 +59,7 @@ RAP_FN void list_factor_entries(rap_reduction_job job, int64_t i, csr factor, ra
     rap_offset k = a.offsets[i];
     for (rap_offset next = factor.offsets[row]; next < factor.offsets[row + 1]; k++) {
         factor.columns[next] = a.columns[k];
-        sources[next] = is_coarse && a.columns[k] == i ? FROM_IDENTITY : k;
+        sources[next] = is_coarse && a.columns[k] == i ? (rap_offset)FROM_IDENTITY : k;
         next += is_in_factor(job, i, k);
     }
 }
