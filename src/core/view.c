@@ -67,6 +67,12 @@ rap_status rap_complete_offsets(rap_arena *arena, const char *name, rap_view *a)
     return rap_allocate_entries(arena, a);
 }
 
+void rap_release_columns(rap_arena *arena, rap_view *a)
+{
+    rap_release(arena, a->columns);
+    a->columns = NULL;
+}
+
 void rap_release_view(rap_arena *arena, rap_view *a)
 {
     rap_release(arena, a->offsets);

@@ -64,6 +64,7 @@ rap_status rap_complete_offsets(rap_arena *arena, const char *name, rap_view *a)
 
 /* Releases those of a's arrays that the arena owns. */
 void rap_release_view(rap_arena *arena, rap_view *a);
+void rap_release_columns(rap_arena *arena, rap_view *a);
 
 rap_status rap_copy_view(rap_arena *arena, rap_view a, rap_view *copy);
 

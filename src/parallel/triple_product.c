@@ -8,12 +8,6 @@ void rap_triple_reset(rap_context *ctx, rap_triple_product *plan)
     *plan = (rap_triple_product){.arena = {.ctx = ctx}};
 }
 
-static void release_columns(rap_arena *arena, rap_view *a)
-{
-    rap_release(arena, a->columns);
-    a->columns = NULL;
-}
-
 /* A * P is computed in the middle of its extension, which then needs no copy of it. */
 static rap_status plan_ap(rap_triple_product *plan, const rap_operator *r, const rap_operator *a,
                           const rap_operator *p, rap_allowance *allowance)
@@ -40,10 +34,10 @@ static void release_unread_columns(rap_triple_product *plan, rap_arena *arena, r
         rap_move_block(arena, plan->ac.columns, &plan->arena);
     if (rap_reads_columns(&plan->first) || rap_reads_columns(&plan->second))
         return;
-    release_columns(&plan->arena, &plan->ap);
-    release_columns(&plan->arena, &plan->p_rows.view);
-    release_columns(&plan->arena, &plan->ap_rows.view);
-    release_columns(&plan->arena, &plan->ac);
+    rap_release_columns(&plan->arena, &plan->ap);
+    rap_release_columns(&plan->arena, &plan->p_rows.view);
+    rap_release_columns(&plan->arena, &plan->ap_rows.view);
+    rap_release_columns(&plan->arena, &plan->ac);
 }
 
 rap_status rap_triple_plan(rap_triple_product *plan, const rap_operator *r, const rap_operator *a,

@@ -54,12 +54,6 @@ rap_status rap_count_blocks(rap_product *plan, const rap_operands *in, rap_allow
     return rap_spend(ctx, allowance, c->nnz - blocks->c.nnz, 1);
 }
 
-static void release_columns(rap_arena *arena, rap_view *a)
-{
-    rap_release(arena, a->columns);
-    a->columns = NULL;
-}
-
 static rap_status write_schedule(rap_product *plan)
 {
     rap_context *ctx = plan->arena.ctx;
@@ -72,8 +66,8 @@ static rap_status write_schedule(rap_product *plan)
     kernels->count_slots(&ctx->queue, blocks);
     RAP_TRY(rap_scan(ctx, blocks->first_slots, blocks->c.rows, sizeof(int64_t), &total));
     kernels->write_slots(&ctx->queue, blocks);
-    release_columns(&plan->arena, &blocks->patterns.b);
-    release_columns(&plan->arena, &blocks->c);
+    rap_release_columns(&plan->arena, &blocks->patterns.b);
+    rap_release_columns(&plan->arena, &blocks->c);
     return RAP_SUCCESS;
 }
 
