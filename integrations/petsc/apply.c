@@ -29,9 +29,12 @@ static rap_status apply_to_arrays(plugin *self, rap_op op, rap_array from, rap_a
     rap_status status = rap_dense_wrap(self->ctx, &from, &r);
     if (status == RAP_SUCCESS)
         status = rap_dense_wrap(self->ctx, &to, &z);
-    /* A rank without its vectors still makes the call, which then fails on all. */
+    /* A rank without its vectors still makes the call, which then fails on all. The general call
+     * copies each column in and out, which the plain one spares a Krylov iteration. */
+    const PetscBool is_plain = op == RAP_OP_NONE && from.cols == 1;
     if (status == RAP_SUCCESS || self->ranks > 1)
-        status = rap_amg_apply_many(self->amg, op, r, z);
+        status =
+            is_plain ? rap_amg_apply(self->amg, r, z) : rap_amg_apply_many(self->amg, op, r, z);
     rap_dense_destroy(z);
     rap_dense_destroy(r);
     self->applications++;

@@ -121,7 +121,7 @@ static PetscErrorCode copy_row_by_row(Mat matrix, merge *job)
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
-/* Anew each time, since PETSc 3.18 gives wrong values when it reuses a converted SBAIJ matrix. */
+/* Anew each time, since solves failed on an SBAIJ conversion that PETSc 3.18 had reused. */
 static PetscErrorCode copy_converted(Mat matrix, merge *job)
 {
     Mat aij = NULL;

@@ -44,8 +44,7 @@ typedef struct matrix_stamp {
     PetscObjectState pattern;
 } matrix_stamp;
 
-/* How a matrix is read. MatGetRow gives half of an SBAIJ row, and nothing of a parallel SELL one.
- */
+/* How a matrix is read: BAIJ by MatGetRow, and SBAIJ and SELL through a conversion. */
 typedef enum matrix_format { IS_AIJ, GIVES_ROWS, NEEDS_CONVERSION } matrix_format;
 
 typedef enum mode_source {

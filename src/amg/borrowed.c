@@ -2,7 +2,7 @@
 
 #include "amg/cycle.h"
 
-/* On a GPU, a pass on bundles does not spread one row's entries over threads. */
+/* On a GPU, a pass on bundles gives a row no more than one group of lanes. */
 enum { LONGEST_BUNDLED_GPU_ROW = 4096 };
 
 rap_status rap_borrow_levels(const rap_hierarchy *lender, rap_borrowed *borrowed)

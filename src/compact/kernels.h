@@ -125,7 +125,7 @@ typedef struct rap_row_totals {
 } rap_row_totals;
 
 /* A pass takes the rows that `a` does not skip. In a compact one, they are whole blocks or
- * nodes. Only node_pass and empty_pass take scaled rows. */
+ * nodes. Only node_pass, bundle_pass and empty_pass take scaled rows. */
 typedef struct rap_compact_value_kernels {
     void (*fill_values)(rap_queue *queue, rap_view a, rap_slices slices, rap_row_totals totals);
     void (*total_rows)(rap_queue *queue, rap_view a, rap_row_totals totals);
