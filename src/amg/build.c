@@ -94,11 +94,14 @@ static rap_status add_levels(rap_hierarchy *h)
     return RAP_SUCCESS;
 }
 
-/* Whether a level that is as large as the finest, or nearly, can do with less smoothing. */
+/* Whether a level that is nearly as large as the finest can do with less smoothing. Under a thin P
+ * the error that is left is mostly the finest level's, so that holds for smaller levels too. */
 static bool is_lightened(const rap_hierarchy *h, const rap_level *level)
 {
+    const double least_share = h->levels->transfer.is_thin ? 0.1 : 0.4;
     return h->method->degrees.large_dominant != h->method->degrees.large &&
-           level->nnz >= RAP_LARGE_LEVEL && 5 * level->nnz >= 2 * h->levels->nnz &&
+           level->nnz >= RAP_LARGE_LEVEL &&
+           (double)level->nnz >= least_share * (double)h->levels->nnz &&
            !h->levels->transfer.is_aggressive && rap_is_diagonally_dominant(h->levels);
 }
 

@@ -43,16 +43,20 @@ static void solve_coarser(const rap_hierarchy *h, const rap_level *level, rap_cy
 }
 
 /* An aggressive level's P is rough, which makes R A P too stiff and the correction too short, as
- * does the next level's. Lengthening it keeps the cycle symmetric and definite. On Poisson and
- * diffusion problems, 1.1 to 1.2 save about one iteration in eleven. The levels' weights multiply,
- * and a cycle on its own converges only while their product is below 2. */
+ * does the next level's. A thin P does so less, but for all levels below it. Lengthening the
+ * correction keeps the cycle symmetric and definite, and on diffusion problems saves about one
+ * iteration in eleven. The levels' weights multiply, and a cycle on its own converges only while
+ * their product is below 2. */
 static double correction_weight(const rap_level *level)
 {
-    const double lengthened = 1.125;
+    const double when_aggressive = 1.125;
+    const double when_thin = 1.05;
     const int most_lengthened_levels = 4;
-    const bool is_rough =
-        level->transfer.is_aggressive || (level->number > 0 && level[-1].transfer.is_aggressive);
-    return is_rough && level->number < most_lengthened_levels ? lengthened : 1;
+    if (level->number >= most_lengthened_levels)
+        return 1;
+    if (level->transfer.is_aggressive || (level->number > 0 && level[-1].transfer.is_aggressive))
+        return when_aggressive;
+    return rap_finest_of(level)->transfer.is_thin ? when_thin : 1;
 }
 
 static rap_vec residual_of(const rap_level *level, rap_vec b, const rap_iterate *iterate)

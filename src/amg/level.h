@@ -25,6 +25,7 @@ typedef struct rap_transfer {
     int64_t products, schedule_bytes;
     rap_note note; /* may be 0 */
     bool is_aggressive;
+    bool is_thin;               /* rows of P have an entry fewer than usual; finest level only */
     bool is_by_node;            /* which of its renewals aggregation has */
     double dropped_share;       /* if not 0, R * A * P is thinned; see rap_sieve_rule */
     const void *coarse_numbers; /* as in rap_numbering, if smoothers may use them; else NULL */
@@ -102,6 +103,12 @@ static inline bool rap_has_short_rows(const rap_level *level)
 {
     const int64_t least_long_row = 12;
     return level->nnz < least_long_row * level->op.rows.total;
+}
+
+/* A hierarchy's levels are one array. */
+static inline const rap_level *rap_finest_of(const rap_level *level)
+{
+    return level - level->number;
 }
 
 /* Sets or clears one of the level's notes, and logs one that is set. */

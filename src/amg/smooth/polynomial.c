@@ -86,17 +86,31 @@ static rap_status set_up_jacobi(rap_level *level)
 }
 
 /* Only a graph without triangles takes the spectrum up to 1. Long rows seldom have one, and there a
- * lower end saves about one iteration in twelve. Coarse levels gain nothing from it. */
-static rap_status set_up_chebyshev(rap_level *level)
+ * lower end saves about one iteration in twelve. It is tested on the finest level alone. A single
+ * step gains from an end that is lower still, and so on coarse levels too. */
+static rap_status choose_upper_end(const rap_level *level, double *upper)
 {
+    const double for_single_step = 0.8;
     const double lowered =
         fmax(rap_least_safe_upper_end(2), rap_least_safe_upper_end(level->sweeps));
-    bool is_within = false;
-    const bool has_nodes = level->diagonal.node_inverses != NULL;
+    const rap_level *finest = rap_finest_of(level);
+    bool is_within = level->number > 0 && ((const smoothing *)finest->smoother)->upper < 1;
     if (level->number == 0 && level->nnz >= RAP_LARGE_LEVEL && !rap_has_short_rows(level) &&
-        !has_nodes)
+        !level->diagonal.node_inverses)
         RAP_TRY(rap_spectrum_is_within(level, lowered, &is_within));
-    RAP_TRY(keep_smoothing(level, rap_for_dominant_rows(level->sweeps), is_within ? lowered : 1));
+    if (is_within && level->sweeps == 1 && finest->transfer.is_thin)
+        *upper = fmax(for_single_step, rap_least_safe_upper_end(1));
+    else
+        *upper = is_within && level->number == 0 ? lowered : 1;
+    return RAP_SUCCESS;
+}
+
+static rap_status set_up_chebyshev(rap_level *level)
+{
+    const bool has_nodes = level->diagonal.node_inverses != NULL;
+    double upper = 1;
+    RAP_TRY(choose_upper_end(level, &upper));
+    RAP_TRY(keep_smoothing(level, rap_for_dominant_rows(level->sweeps), upper));
     smoothing *state = level->smoother;
     for (size_t k = 0; has_nodes && k < RAP_COUNT(state->for_estimates); k++)
         state->for_estimates[k] = rap_new_vec(&level->arena, rap_row_shape(&level->op));

@@ -25,7 +25,8 @@ rap_status rap_spectrum_is_within(const rap_level *level, double bound, bool *is
                                .result = iterates[(k + 1) % 2].values,
                                .step = factor * 2 / bound,
                                .keep = factor,
-                               .recall = k == 0 ? 0 : -1};
+                               .recall = k == 0 ? 0 : -1,
+                               .is_rounded = true};
         rap_run_pass(ctx, &level->op, iterates[k % 2], pass);
     }
     const rap_vec last = iterates[DEGREE % 2];

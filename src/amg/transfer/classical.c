@@ -40,11 +40,10 @@ static bool coarsens_aggressively(const rap_transfer_job *job, rap_view graph)
 
 /* With long rows, an entry fewer makes the second level a quarter sparser, for half an iteration.
  */
-static int32_t wanted_entries(const rap_transfer_job *job, bool is_aggressive)
+static bool takes_thin_p(const rap_transfer_job *job, bool is_aggressive)
 {
-    const bool takes_fewer = job->options->interpolation_entries == 0 && !is_aggressive &&
-                             !rap_has_short_rows(job->level) && is_large_diffusion(job);
-    return rap_usual_entries(job->options) - takes_fewer;
+    return job->options->interpolation_entries == 0 && !is_aggressive &&
+           !rap_has_short_rows(job->level) && is_large_diffusion(job);
 }
 
 static rap_status build(const rap_transfer_job *job, rap_transfer *transfer)
@@ -62,7 +61,8 @@ static rap_status build(const rap_transfer_job *job, rap_transfer *transfer)
     rap_end_phase(job->watch, RAP_PHASE_COARSENING);
     if (!rap_is_worthwhile(points->own.total, numbering.coarse.own.total))
         return RAP_SUCCESS;
-    int32_t entries = wanted_entries(job, is_aggressive);
+    transfer->is_thin = takes_thin_p(job, is_aggressive);
+    int32_t entries = rap_usual_entries(options) - transfer->is_thin;
     if (entries > MOST_ENTRIES[job->leanness]) {
         entries = MOST_ENTRIES[job->leanness];
         transfer->note = RAP_NOTE_LEAN_P;
