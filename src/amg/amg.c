@@ -109,8 +109,7 @@ static rap_status make_current(rap_amg *amg, const rap_matrix *a, rap_reuse aske
     amg->finest_is_current = true;
     if (asked != RAP_REUSE_REBUILD && amg->h.count > 0 &&
         !rap_on_any_rank(amg->ctx, !rap_same_pattern(a->id, amg->pattern))) {
-        (void)rap_fetch_finest(&amg->h);
-        rap_refill_copy_of_a(amg->h.levels);
+        rap_fetch_and_refill_finest(&amg->h);
         is_spent = rap_is_spent(&amg->h, amg->anchoring);
         depth = choose_depth(amg, asked, is_spent);
         rap_end_phase(&amg->h.watch, RAP_PHASE_SMOOTHER);

@@ -105,13 +105,32 @@ rap_status rap_add_copies_of_p(const rap_hierarchy *h, rap_level *level)
     return RAP_SUCCESS;
 }
 
+static rap_row_totals totals_of(const rap_level *level)
+{
+    return (rap_row_totals){.sums = level->number == 0 ? level->spare.values : NULL,
+                            .sizes = level->diagonal.balance
+                                         ? NULL
+                                         : rap_own_values(level, level->diagonal.inverse).values};
+}
+
 void rap_refill_copy_of_a(const rap_level *level)
 {
-    const rap_row_totals totals = {
-        .sums = level->number == 0 ? level->spare.values : NULL,
-        .sizes =
-            level->diagonal.balance ? NULL : rap_own_values(level, level->diagonal.inverse).values};
-    rap_fill_compact(level->arena.ctx, &level->op.compact, level->op.view, totals);
+    rap_fill_compact(level->arena.ctx, &level->op.compact, level->op.view, totals_of(level));
+}
+
+void rap_fetch_and_refill_finest(rap_hierarchy *h)
+{
+    rap_level *level = h->levels;
+    rap_row_totals totals = totals_of(level);
+    rap_take_values(level, &h->intake, rap_fetch_operator(h->a).view);
+    rap_forget_values(h);
+    if (level->op.compact.slices.blocks)
+        totals.hash = rap_clear_cells(h->ctx);
+    rap_fill_compact(h->ctx, &level->op.compact, level->op.view, totals);
+    if (totals.hash)
+        rap_read_cells(h->ctx, &h->values_hash, 1);
+    else
+        h->values_hash = rap_hash_of_finest(h);
 }
 
 void rap_refill_copies_of_p(const rap_level *level)

@@ -14,6 +14,9 @@ rap_status rap_add_copies_of_p(const rap_hierarchy *h, rap_level *level);
  * on the finest level, each row's sum in the spare vector. */
 void rap_refill_copy_of_a(const rap_level *level);
 
+/* rap_fetch_finest and then that, for values that count as new. It reads them once if it can. */
+void rap_fetch_and_refill_finest(rap_hierarchy *h);
+
 void rap_refill_copies_of_p(const rap_level *level);
 
 /* Sets each level's is_mixed, once the diagonals are checked and the coarsest level is inverted.

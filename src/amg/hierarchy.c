@@ -8,13 +8,16 @@ void rap_forget_values(rap_hierarchy *h)
     h->is_tuned = false;
 }
 
+uint64_t rap_hash_of_finest(const rap_hierarchy *h)
+{
+    const rap_view a = h->levels->a;
+    return rap_core_values(h->ctx, a)->hash_values(&h->ctx->queue, a.nnz, a.values);
+}
+
 bool rap_fetch_finest(rap_hierarchy *h)
 {
-    const rap_view given = rap_fetch_operator(h->a).view;
-    rap_level *level = h->levels;
-    rap_take_values(level, &h->intake, given);
-    const uint64_t hash = rap_core_values(h->ctx, level->a)
-                              ->hash_values(&h->ctx->queue, level->a.nnz, level->a.values);
+    rap_take_values(h->levels, &h->intake, rap_fetch_operator(h->a).view);
+    const uint64_t hash = rap_hash_of_finest(h);
     if (!rap_on_any_rank(h->ctx, hash != h->values_hash))
         return false;
     h->values_hash = hash;

@@ -51,6 +51,9 @@ void rap_forget_values(rap_hierarchy *h);
  * differ. Returns whether they do, on any rank. */
 bool rap_fetch_finest(rap_hierarchy *h);
 
+/* Of this rank's values on the finest level. */
+uint64_t rap_hash_of_finest(const rap_hierarchy *h);
+
 /* `scratch` is a vector of the finest level, which this may overwrite. */
 bool rap_is_hermitian(rap_hierarchy *h, rap_vec scratch);
 

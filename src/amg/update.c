@@ -50,7 +50,6 @@ static void renew_prolongators(rap_hierarchy *h)
 
 rap_status rap_update_levels(rap_hierarchy *h, rap_reuse depth)
 {
-    rap_forget_values(h);
     (void)rap_clear_cells(h->ctx);
     if (depth == RAP_REUSE_WEIGHTS)
         renew_prolongators(h);

@@ -1,4 +1,4 @@
-/* New values on the levels' patterns. Each call follows rap_fetch_finest, and allocates nothing. */
+/* New values on the levels' patterns. Each call follows their fetch, and allocates nothing. */
 #ifndef RAP_AMG_UPDATE_H
 #define RAP_AMG_UPDATE_H
 

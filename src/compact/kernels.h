@@ -119,9 +119,10 @@ typedef struct rap_links {
     int64_t reach;
 } rap_links;
 
-/* Vectors for each row's sum of entries, and of their sizes. Either may be NULL. */
+/* What filling finds on the way. Any may be NULL. */
 typedef struct rap_row_totals {
-    void *sums, *sizes;
+    void *sums, *sizes; /* vectors: each row's sum of entries, and of their sizes */
+    uint64_t *hash;     /* a cell, to which fill_values alone adds the hash of all values */
 } rap_row_totals;
 
 /* A pass takes the rows that `a` does not skip. In a compact one, they are whole blocks or

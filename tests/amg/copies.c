@@ -1,10 +1,12 @@
 /* The compact copies that a cycle reads, forced onto small matrices by RAP_MIXED_ON. */
 #include "amg/hard_matrices.h"
 #include "amg/suite.h"
+#include "support/log.h"
 #include "support/random.h"
 #include "support/reference.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Too many for a dense solve, and no whole number of a copy's blocks. */
 enum { SIDE = 35, ROWS = SIDE * SIDE };
@@ -187,6 +189,24 @@ START_TEST(a_solve_without_an_update_refills_the_finest_copy)
     (void)solve_ones(&h, (rap_solve_options){.tolerance = 1e-12});
 }
 
+/* An update hashes the values while it fills the copy, and a solve hashes them on their own. */
+START_TEST(a_solve_tells_whether_the_values_are_those_of_the_update)
+{
+    test_log *log = NULL;
+    const host_matrix a = _i % 2 ? with_uneven_rows() : grid(ROWS);
+    hierarchy h = new_hierarchy(new_context_with(log_options(RAP_LOG_INFO, &log)), a,
+                                (matrix_form){.type = spread_type_at(_i)},
+                                (rap_amg_options){.mixed_precision = RAP_MIXED_ON});
+    const rap_solve_options one_step = {.max_iterations = 1};
+    ASSERT_OK(h.ctx, update_values(&h, changed(a, nudge, NULL), RAP_REUSE_GALERKIN));
+    (void)try_solve(&h, ones(a.rows), NULL, one_step);
+    ck_assert_ptr_null(strstr(log->text, "the values have changed"));
+    h.a.values[a.nnz - 1] *= 2;
+    write_values(h.matrix, h.a.values);
+    (void)try_solve(&h, ones(a.rows), NULL, one_step);
+    assert_logged(log, "the values have changed");
+}
+
 START_TEST(each_type_cycles_as_it_does_without_copies)
 {
     const test_type type = type_at(_i);
@@ -214,5 +234,7 @@ void add_copy_tests(TCase *tests)
     tcase_add_loop_test(tests, threads_and_the_budget_do_not_change_the_bits, 0, COUNT(SHAPES));
     tcase_add_loop_test(tests, an_update_refills_every_copy, 0, MAIN_METHODS);
     tcase_add_test(tests, a_solve_without_an_update_refills_the_finest_copy);
+    tcase_add_loop_test(tests, a_solve_tells_whether_the_values_are_those_of_the_update, 0,
+                        spread_type_count());
     tcase_add_loop_test(tests, each_type_cycles_as_it_does_without_copies, 0, type_count());
 }

@@ -212,6 +212,14 @@ START_TEST(long_uneven_rows_get_three_entries_in_p)
     ck_assert_int_le(count_iterations(&h), 11);
 }
 
+START_TEST(corrections_under_a_thin_p_leave_the_cycle_convergent)
+{
+    const hierarchy h =
+        new_plain_hierarchy(generated("mesh:%d", test_size(50, 18)), (rap_amg_options){0});
+    ck_assert_int_le(count_iterations(&h), 11);
+    ck_assert_int_le(solve_ones(&h, (rap_solve_options){.krylov = RAP_KRYLOV_NONE}), 20);
+}
+
 enum { CUBE_SIDE = 24 };
 
 static number make_seven_point(int64_t row, int64_t col, number value, const void *user)
@@ -249,13 +257,13 @@ START_TEST(a_w_cycle_is_not_rounded)
 
 START_TEST(the_peak_is_a_few_times_the_matrix)
 {
-    const host_matrix a = generated("poisson7:%d", 64);
-    const rap_amg_options options = {.plan_budget = _i == 0 ? 0 : RAP_NONE};
+    const host_matrix a = _i < 2 ? generated("poisson7:%d", 64) : generated("poisson5:%d", 600);
+    const rap_amg_options options = {.plan_budget = _i % 2 ? RAP_NONE : 0};
     const hierarchy h = new_hierarchy(
         new_threaded_context(2), a, (matrix_form){.type = DOUBLE_32, .place = COPY_HOST}, options);
     (void)count_iterations(&h);
     const int64_t bytes_of_a = 12 * a.nnz + 4 * a.rows;
-    ck_assert_int_le(context_report(h.ctx).peak_bytes, (_i == 0 ? 7 : 5) * bytes_of_a);
+    ck_assert_int_le(context_report(h.ctx).peak_bytes, (_i % 2 ? 5 : 7) * bytes_of_a);
 }
 
 void add_large_level_tests(TCase *tests)
@@ -271,7 +279,8 @@ void add_large_level_tests(TCase *tests)
     tcase_add_loop_test(tests, high_contrast_costs_no_iterations, 0, test_size(3, 1));
     tcase_add_test(tests, rounding_follows_the_current_values);
     tcase_add_loop_test(tests, long_uneven_rows_get_three_entries_in_p, 0, test_size(2, 1));
+    tcase_add_test(tests, corrections_under_a_thin_p_leave_the_cycle_convergent);
     tcase_add_loop_test(tests, the_smoother_sees_where_the_spectrum_ends, 0, test_size(2, 1));
     tcase_add_test(tests, a_w_cycle_is_not_rounded);
-    tcase_add_loop_test(tests, the_peak_is_a_few_times_the_matrix, 0, test_size(2, 0));
+    tcase_add_loop_test(tests, the_peak_is_a_few_times_the_matrix, 0, test_size(4, 0));
 }

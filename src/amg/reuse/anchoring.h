@@ -14,7 +14,7 @@
  * not give other levels. */
 rap_status rap_record_anchoring(rap_hierarchy *h, const float **anchoring);
 
-/* After rap_fetch_finest and rap_refill_copy_of_a. */
+/* After rap_fetch_and_refill_finest. */
 bool rap_is_spent(const rap_hierarchy *h, const float *anchoring);
 
 #endif

@@ -111,6 +111,11 @@ RAP_FN void atomic_increment(uint32_t *cell)
     __atomic_fetch_add(cell, 1, __ATOMIC_RELAXED);
 }
 
+RAP_FN void atomic_add(uint64_t *cell, uint64_t value)
+{
+    __atomic_fetch_add(cell, value, __ATOMIC_RELAXED);
+}
+
 RAP_FN void atomic_raise(uint64_t *cell, uint64_t value)
 {
     uint64_t seen = __atomic_load_n(cell, __ATOMIC_RELAXED);

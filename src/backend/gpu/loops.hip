@@ -65,6 +65,16 @@ RAP_FN int64_t threads_in_grid()
     return int64_t(gridDim.x) * blockDim.x;
 }
 
+/* Starts to bring up to 2^30 bytes into the cache, less any odd ones at the ends. */
+template <typename T> RAP_FN void prefetch_items(const T *first, int64_t count)
+{
+    const char *start = reinterpret_cast<const char *>(first);
+    const int odd_bytes = int(-reinterpret_cast<uintptr_t>(start) % 16);
+    const int bytes = int(count) * int(sizeof(T)) - odd_bytes;
+    if (bytes >= 16)
+        vendor::prefetch(start + odd_bytes, uint32_t(bytes) / 16 * 16);
+}
+
 /* Waits for the queue, and reads `count` values of device memory. */
 template <typename T> static void read_back(rap_queue *queue, T *to, const T *from, size_t count)
 {
@@ -136,6 +146,11 @@ template <typename T, typename Term> static T sum_terms(rap_queue *queue, int64_
 RAP_FN void atomic_increment(uint32_t *cell)
 {
     atomicAdd(cell, 1U);
+}
+
+RAP_FN void atomic_add(uint64_t *cell, uint64_t value)
+{
+    atomicAdd(reinterpret_cast<unsigned long long *>(cell), (unsigned long long)value);
 }
 
 /* Most calls change nothing, and the plain read spares them the atomic. */

@@ -87,6 +87,7 @@ RAP_FN void prefetch_next_block(const fill_job *job, int place)
 
 RAP_VECTORISED static void fill_blocks(fill_job job, span blocks)
 {
+    uint64_t hash = 0;
     for (job.number = blocks.begin; job.number < blocks.end; job.number++) {
         bool has_tails = false;
         job.block = job.slices.blocks[job.number];
@@ -95,7 +96,10 @@ RAP_VECTORISED static void fill_blocks(fill_job job, span blocks)
             has_tails |= fill_places(&job, place);
         }
         job.slices.blocks[job.number].has_tails = has_tails;
+        hash += job.totals.hash ? hash_of_block(job.a, job.number, 0, 1) : 0;
     }
+    if (job.totals.hash)
+        atomic_add(job.totals.hash, hash);
 }
 
 static void fill_values(rap_queue *queue, rap_view a, rap_slices slices, rap_row_totals totals)

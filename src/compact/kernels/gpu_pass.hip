@@ -18,24 +18,6 @@ constexpr int SLOTS_IN_TURN = (KIND == RAP_BLOCK_DIAGONALS ? 4 : 8) / WORDS;
 constexpr int BLOCKS_WITH_REAL_HEADS = 6;
 constexpr int OTHER_BLOCKS = 5;
 
-RAP_FN void fill_and_mark(csr a, rap_slices slices, rap_row_totals totals, int64_t place)
-{
-    const int64_t number = place / RAP_BLOCK_ROWS;
-    const bool has_tails =
-        fill_place(a, slices, totals, number, slices.blocks[number], int(place % RAP_BLOCK_ROWS));
-    if (slices.tails && group_any(has_tails) && lane_in_group() == 0)
-        atomic_set(&slices.blocks[number].has_tails, 1);
-}
-
-static void fill_values(rap_queue *queue, rap_view a, rap_slices slices, rap_row_totals totals)
-{
-    const int64_t blocks = block_count(a.rows);
-    if (slices.tails)
-        RAP_FOR_EACH(queue, number, blocks, slices.blocks[number].has_tails = 0);
-    RAP_FOR_EACH(queue, place, blocks * RAP_BLOCK_ROWS,
-                 fill_and_mark(typed(a), slices, totals, place));
-}
-
 namespace
 {
 struct stored_vector {

@@ -1,30 +1,9 @@
 /* Plans a compact copy; exports the pattern table. */
-#include "compact/kernels/layout.h"
-
-/* Rows are sorted by their length up to this, which keeps the counts of the sort small. */
-enum { LONGEST_SORTED_ROW = 255 };
-
-/* Its longest row proposes the diagonals. The base is a column that the block uses, if it has any,
- * so that padding reads nothing that the block would not. */
-RAP_FN void start_block(rap_compact_plan plan, int64_t block)
-{
-    const csr a = typed(plan.a);
-    const int64_t first = block * RAP_BLOCK_ROWS;
-    const int64_t end = min64(a.rows, first + RAP_BLOCK_ROWS);
-    int64_t longest = first;
-    rap_offset most = 0;
-    int64_t base = INT32_MAX;
-    for (int64_t i = first; i < end; i++) {
-        const rap_offset length = row_length(a, i);
-        longest = length > most ? i : longest;
-        most = length > most ? length : most;
-        base = length > 0 ? min64(base, a.columns[a.offsets[i]]) : base;
-    }
-    const rap_block started = {0, 0, most > 0 ? (int32_t)base : 0, (uint16_t)most, 0, 0};
-    const rap_block_survey survey = {0, (uint8_t)(longest - first), 0};
-    plan.slices.blocks[block] = started;
-    plan.surveys[block] = survey;
-}
+#ifdef __cplusplus
+#include "compact/kernels/gpu_shapes.hip"
+#else
+#include "compact/kernels/cpu_shapes.h"
+#endif
 
 RAP_FN int64_t longest_row_of(rap_compact_plan plan, int64_t block)
 {
@@ -110,37 +89,6 @@ RAP_FN bool suits_diagonals(rap_compact_plan plan, int64_t block)
     return suits;
 }
 
-/* A counting sort, longest first. Returns the block's slots. */
-RAP_FN int64_t sort_rows(rap_compact_plan plan, int64_t block)
-{
-    const csr a = typed(plan.a);
-    const int64_t first = block * RAP_BLOCK_ROWS;
-    const int most = (int)min64(plan.slices.blocks[block].diagonals, LONGEST_SORTED_ROW);
-    uint16_t next[LONGEST_SORTED_ROW + 1];
-    uint16_t widths[SLICES_IN_BLOCK] = {0};
-    for (int length = 0; length <= most; length++)
-        next[length] = 0;
-    for (int row = 0; row < RAP_BLOCK_ROWS; row++)
-        next[min64(most, entries_of(a, first + row).count)]++;
-    for (int length = most, place = 0; length >= 0; length--) {
-        place += next[length];
-        next[length] = (uint16_t)(place - next[length]);
-    }
-    for (int row = 0; row < RAP_BLOCK_ROWS; row++) {
-        const rap_offset length = entries_of(a, first + row).count;
-        const int place = next[min64(most, length)]++;
-        const rap_placed_row placed = {(uint8_t)row, (uint8_t)min64(length, UINT8_MAX)};
-        plan.slices.order[first + place] = placed;
-        widths[place / STRIDED_LANES] = (uint16_t)max64(widths[place / STRIDED_LANES], length);
-    }
-    int64_t end = 0;
-    for (int slice = 0; slice < SLICES_IN_BLOCK; slice++) {
-        end += widths[slice];
-        plan.slices.ends[block * SLICES_IN_BLOCK + slice] = (uint16_t)end;
-    }
-    return end * STRIDED_LANES;
-}
-
 RAP_FN void shape_block(rap_compact_plan plan, int64_t block)
 {
     rap_block *shaped = &plan.slices.blocks[block];
@@ -152,20 +100,22 @@ RAP_FN void shape_block(rap_compact_plan plan, int64_t block)
     }
     const bool is_wide = plan.surveys[block].is_wide;
     shaped->kind = is_wide ? RAP_BLOCK_WIDE : RAP_BLOCK_NARROW;
-    plan.slots[block] = sort_rows(plan, block);
+    plan.slots[block] =
+        (int64_t)STRIDED_LANES * plan.slices.ends[(block + 1) * SLICES_IN_BLOCK - 1];
     plan.column_words[block] = plan.slots[block] * (is_wide ? 2 : 1);
 }
 
 static void shape_blocks(rap_queue *queue, rap_compact_plan plan)
 {
     const int64_t blocks = block_count(plan.a.rows);
-    RAP_FOR_EACH_LARGE(queue, block, blocks, start_block(plan, block));
+    start_blocks(queue, plan);
     RAP_FOR_EACH(queue, i, plan.a.rows, check_diagonals(plan, i));
     RAP_FOR_EACH(queue, block, blocks,
                  plan.slices.blocks[block].kind =
                      suits_diagonals(plan, block) ? RAP_BLOCK_DIAGONALS : RAP_BLOCK_NARROW);
     RAP_FOR_EACH(queue, i, plan.a.rows, check_strides(plan, i));
-    RAP_FOR_EACH_LARGE(queue, block, blocks, shape_block(plan, block));
+    sort_blocks(queue, plan);
+    RAP_FOR_EACH(queue, block, blocks, shape_block(plan, block));
 }
 
 RAP_FN void place_block(rap_compact_plan plan, int64_t block)

@@ -20,6 +20,7 @@ static void empty_pass(rap_queue *queue, int64_t rows, rap_pass pass)
 }
 
 #ifdef __cplusplus
+#include "compact/kernels/gpu_fill.hip"
 #include "compact/kernels/gpu_nodes.hip"
 #include "compact/kernels/gpu_pass.hip"
 #else

@@ -1,5 +1,6 @@
 /* Vector kernels and SpMV; exports the core's value table. */
 #include "backend/kernel.h"
+#include "backend/value_hash.h"
 #include "core/kernels.h"
 #include "core/kernels/blend.h"
 #include "core/kernels/blocks.h"
@@ -70,22 +71,10 @@ static void fill_noise(rap_queue *queue, int64_t n, int64_t first, uint64_t seed
                            (const rap_value *)mask, i));
 }
 
-/* One multiplication keeps up with memory. Folding the halves lets signs and exponents reach the
- * low bits, which an odd factor cannot lose. */
-RAP_FN uint64_t hash_part(double part, int64_t place)
-{
-    uint64_t bits;
-    __builtin_memcpy(&bits, &part, sizeof bits);
-    const uint64_t mixed = (bits ^ bits >> 32) * (2 * (uint64_t)place * 0x9e3779b97f4a7c15U + 1);
-    return mixed ^ mixed >> 29;
-}
-
 static uint64_t hash_values(rap_queue *queue, int64_t n, const void *x)
 {
-    const rap_value *xs = (const rap_value *)x;
     uint64_t hash;
-    RAP_SUM(queue, uint64_t, hash, i, n,
-            hash_part(real_of(xs[i]), 2 * i) + hash_part(imaginary_part(widen(xs[i])), 2 * i + 1));
+    RAP_SUM(queue, uint64_t, hash, i, n, hash_at((const rap_value *)x, i));
     return hash;
 }
 
