@@ -28,23 +28,12 @@ update_package_lists() {
     as_root apt-get update -qq || true
 }
 
-# Runs a command while no other script of this checkout uses apt, which would refuse a second.
-with_apt() (
-    exec 9<scripts/common.sh
-    flock 9
-    "$@" 9<&-
-)
-
 # Installs those of the named Debian or Ubuntu packages that are missing.
 need_packages() {
     if ! command -v apt-get >/dev/null; then
         echo "$0: there is no apt here; assuming that you have the equivalents of: $*" >&2
         return
     fi
-    with_apt install_missing "$@"
-}
-
-install_missing() {
     local package missing=()
     for package in "$@"; do
         [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
@@ -64,9 +53,8 @@ install_missing() {
 unpack_package() {
     rm -rf "$2"
     mkdir -p "$2"
-    with_apt update_package_lists
-    with_apt env -C "$2" apt-get download -qq "$1"
-    dpkg-deb --extract "$2/$1"_*.deb "$2"
+    update_package_lists
+    (cd "$2" && apt-get download -qq "$1" && dpkg-deb --extract "$1"_*.deb .)
 }
 
 # configure FOLDER [CMAKE OPTION]...
