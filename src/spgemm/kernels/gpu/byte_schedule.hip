@@ -1,7 +1,8 @@
 /* The GPU's schedule for a product whose rows all fit an ordinary tile.
  *
  * A step's slot then fits a byte. Each round has a word whose bits mark the first steps of entries
- * of A, and the numeric stage works the turns out. The shifts are those of schedule.hip. */
+ * of A, and the numeric stage works the turns out. The shifts are those of schedule.hip. A plan
+ * may do without them, and find where a row of B starts from A's columns and B's offsets. */
 #ifndef RAP_SPGEMM_KERNELS_GPU_BYTE_SCHEDULE_HIP
 #define RAP_SPGEMM_KERNELS_GPU_BYTE_SCHEDULE_HIP
 
@@ -11,7 +12,7 @@ constexpr int IDLE_BYTE = 0xff;
 static_assert(TILE_ENTRIES <= IDLE_BYTE, "a slot fits a byte");
 
 struct byte_schedule {
-    wrapping *shifts;
+    wrapping *shifts; /* may be NULL */
     uint32_t *openings;
     uint8_t *slots;
 };
@@ -22,9 +23,14 @@ static inline size_t openings_bytes(const rap_product_layout *layout)
     return rap_padded(size_t(rounds) * sizeof(uint32_t));
 }
 
+static inline size_t kept_shifts_bytes(const rap_operands *in, const rap_product_layout *layout)
+{
+    return layout->saves_shifts ? 0 : shifts_bytes(in);
+}
+
 static inline size_t byte_schedule_bytes(const rap_operands *in, const rap_product_layout *layout)
 {
-    return shifts_bytes(in) + openings_bytes(layout) +
+    return kept_shifts_bytes(in, layout) + openings_bytes(layout) +
            size_t(first_code(layout->steps, layout->tile_count));
 }
 
@@ -32,8 +38,9 @@ static inline byte_schedule byte_schedule_of(const rap_operands *in,
                                              const rap_product_layout *layout)
 {
     char *memory = static_cast<char *>(layout->schedule);
-    char *openings = memory + shifts_bytes(in);
-    return {reinterpret_cast<wrapping *>(memory), reinterpret_cast<uint32_t *>(openings),
+    char *openings = memory + kept_shifts_bytes(in, layout);
+    return {layout->saves_shifts ? nullptr : reinterpret_cast<wrapping *>(memory),
+            reinterpret_cast<uint32_t *>(openings),
             reinterpret_cast<uint8_t *>(openings + openings_bytes(layout))};
 }
 
