@@ -33,21 +33,23 @@ static span independent_blocks(sweep s, int pass)
     return clamped(inner, s.own);
 }
 
-static void run_link(const passer *self, const rap_link *link, span blocks)
+static void run_link(const passer *self, const rap_link *link, span blocks, lookahead *ahead)
 {
     if (link->pass.width)
         pass_bundles(link, blocks);
     else
-        self->run(link, &self->absent, blocks);
+        self->run(link, &self->absent, blocks, ahead);
 }
 
 static void sweep_together(const passer *self, const rap_links *links, sweep s)
 {
+    lookahead ahead[RAP_MOST_LINKS] = {0};
     const int64_t last = s.own.end + (links->count - 1) * s.lag;
     for (int64_t front = s.own.begin; front < last; front += BLOCKS_IN_TURN) {
         for (int pass = 0; pass < links->count; pass++) {
             const span turn = {front - pass * s.lag, front - pass * s.lag + BLOCKS_IN_TURN};
-            run_link(self, &links->items[pass], clamped(turn, independent_blocks(s, pass)));
+            run_link(self, &links->items[pass], clamped(turn, independent_blocks(s, pass)),
+                     &ahead[pass]);
         }
     }
 }
@@ -57,8 +59,8 @@ static void take_margins(const passer *self, const rap_links *links, sweep s)
     for (int pass = 1; pass < links->count; pass++) {
         const span done = independent_blocks(s, pass);
 #pragma omp barrier
-        run_link(self, &links->items[pass], (span){s.own.begin, done.begin});
-        run_link(self, &links->items[pass], (span){done.end, s.own.end});
+        run_link(self, &links->items[pass], (span){s.own.begin, done.begin}, &(lookahead){0});
+        run_link(self, &links->items[pass], (span){done.end, s.own.end}, &(lookahead){0});
     }
 }
 

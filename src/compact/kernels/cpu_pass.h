@@ -52,7 +52,8 @@ RAP_FN rap_wide dot_of_rows(const rap_value *x, const rap_value *y, span rows)
     return sum;
 }
 
-RAP_FN void pass_blocks(const rap_link *link, const absent_vectors *absent, span blocks)
+RAP_FN void pass_blocks(const rap_link *link, const absent_vectors *absent, span blocks,
+                        lookahead *ahead)
 {
     _Alignas(64) rap_value sums[RAP_BLOCK_ROWS];
     const csr a = typed(link->a);
@@ -60,7 +61,7 @@ RAP_FN void pass_blocks(const rap_link *link, const absent_vectors *absent, span
     const rap_pass pass = link->pass;
     for (int64_t number = blocks.begin; number < blocks.end; number++) {
         const span rows = {number * RAP_BLOCK_ROWS, min64(a.rows, (number + 1) * RAP_BLOCK_ROWS)};
-        sum_block_rows(a, slices, pass, number, sums);
+        sum_block_rows(a, slices, pass, number, ahead, sums);
         finish_rows(pass, absent, rows, sums);
         if (pass.partner)
             ((rap_wide *)link->block_sums)[number] = dot_of_rows(pass.partner, pass.result, rows);
@@ -68,25 +69,27 @@ RAP_FN void pass_blocks(const rap_link *link, const absent_vectors *absent, span
 }
 
 RAP_FOR_AVX512 static void pass_avx512(const rap_link *link, const absent_vectors *absent,
-                                       span blocks)
+                                       span blocks, lookahead *ahead)
 {
-    pass_blocks(link, absent, blocks);
+    pass_blocks(link, absent, blocks, ahead);
 }
 
-RAP_FOR_AVX2 static void pass_avx2(const rap_link *link, const absent_vectors *absent, span blocks)
+RAP_FOR_AVX2 static void pass_avx2(const rap_link *link, const absent_vectors *absent, span blocks,
+                                   lookahead *ahead)
 {
-    pass_blocks(link, absent, blocks);
+    pass_blocks(link, absent, blocks, ahead);
 }
 
-static void pass_plainly(const rap_link *link, const absent_vectors *absent, span blocks)
+static void pass_plainly(const rap_link *link, const absent_vectors *absent, span blocks,
+                         lookahead *ahead)
 {
-    pass_blocks(link, absent, blocks);
+    pass_blocks(link, absent, blocks, ahead);
 }
 
 /* What one thread needs for its passes. */
 typedef struct passer {
     _Alignas(64) absent_vectors absent;
-    void (*run)(const rap_link *link, const absent_vectors *absent, span blocks);
+    void (*run)(const rap_link *link, const absent_vectors *absent, span blocks, lookahead *ahead);
 } passer;
 
 static void start_passer(passer *self)
@@ -107,7 +110,7 @@ static void compact_pass(rap_queue *queue, const rap_link *link)
     {
         passer self;
         start_passer(&self);
-        self.run(link, &self.absent, blocks_of_this_thread(link->a));
+        self.run(link, &self.absent, blocks_of_this_thread(link->a), &(lookahead){0});
     }
 }
 

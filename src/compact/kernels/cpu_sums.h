@@ -3,6 +3,7 @@
 #define RAP_COMPACT_KERNELS_CPU_SUMS_H
 
 #include "backend/cpu/instructions.h"
+#include "compact/kernels/cpu_lookahead.h"
 #include "compact/kernels/cpu_quads.h"
 #include "compact/kernels/pass.h"
 
@@ -89,8 +90,9 @@ RAP_FN rap_value sum_of_lane(const slice_sums *sums, int lane)
 }
 #endif
 
-/* Scalar loads fill the vectors, since gather instructions are slow on many processors. */
-RAP_FN void sum_slice(block_input in, bool is_wide, int slot, int end, slice_sums *sums)
+/* Scalar loads fill the vectors, since gather instructions are slow on many processors. Returns
+ * the last column of the first row, from the base on. */
+RAP_FN int64_t sum_slice(block_input in, bool is_wide, int slot, int end, slice_sums *sums)
 {
     int64_t columns[STRIDED_LANES] = {0};
     for (; slot < end; slot += STRIDED_LANES) {
@@ -103,15 +105,16 @@ RAP_FN void sum_slice(block_input in, bool is_wide, int slot, int end, slice_sum
         }
         add_terms(in, slot, x, sums);
     }
+    return columns[0];
 }
 
 RAP_FN void sum_strided(block_input in, bool is_wide, const uint16_t *ends,
-                        const rap_placed_row *order, rap_value *restrict sums)
+                        const rap_placed_row *order, lookahead *ahead, rap_value *restrict sums)
 {
     for (int slice = 0, slot = 0; slice < SLICES_IN_BLOCK; slice++, order += STRIDED_LANES) {
         slice_sums of_slice = {0};
         const int end = ends[slice] * STRIDED_LANES;
-        sum_slice(in, is_wide, slot, end, &of_slice);
+        look_ahead(in.x + sum_slice(in, is_wide, slot, end, &of_slice), ahead);
         for (int lane = 0; lane < STRIDED_LANES; lane++)
             sums[order[lane].row] = sum_of_lane(&of_slice, lane);
         slot = end;
@@ -119,7 +122,7 @@ RAP_FN void sum_strided(block_input in, bool is_wide, const uint16_t *ends,
 }
 
 RAP_FN void sum_with(rap_slices slices, int64_t number, const uint32_t *tails, const rap_value *x,
-                     rap_value *restrict sums)
+                     lookahead *ahead, rap_value *restrict sums)
 {
     const rap_block block = slices.blocks[number];
     const int64_t first = number * RAP_BLOCK_ROWS;
@@ -130,9 +133,9 @@ RAP_FN void sum_with(rap_slices slices, int64_t number, const uint32_t *tails, c
     if (block.kind == RAP_BLOCK_DIAGONALS)
         sum_diagonals(in, block.diagonals, sums);
     else if (block.kind == RAP_BLOCK_NARROW)
-        sum_strided(in, false, ends, slices.order + first, sums);
+        sum_strided(in, false, ends, slices.order + first, ahead, sums);
     else
-        sum_strided(in, true, ends, slices.order + first, sums);
+        sum_strided(in, true, ends, slices.order + first, ahead, sums);
 }
 
 RAP_FN void sum_without_copy(csr a, rap_pass pass, int64_t first, rap_value *restrict sums)
@@ -148,7 +151,7 @@ RAP_FN void sum_without_copy(csr a, rap_pass pass, int64_t first, rap_value *res
 
 /* Each case gets a loop of its own. */
 RAP_FN void sum_block_rows(csr a, rap_slices slices, rap_pass pass, int64_t number,
-                           rap_value *restrict sums)
+                           lookahead *ahead, rap_value *restrict sums)
 {
     if (!a.offsets) {
         for (int row = 0; row < RAP_BLOCK_ROWS; row++)
@@ -163,11 +166,12 @@ RAP_FN void sum_block_rows(csr a, rap_slices slices, rap_pass pass, int64_t numb
             sum_without_copy(a, (rap_pass){.x = pass.x}, number * RAP_BLOCK_ROWS, sums);
         return;
     }
+    start_lookahead(a, pass.x, slices.blocks[number], ahead);
     const uint32_t *tails = tails_for(pass, slices, slices.blocks[number]);
     if (tails)
-        sum_with(slices, number, tails, pass.x, sums);
+        sum_with(slices, number, tails, pass.x, ahead, sums);
     else
-        sum_with(slices, number, NULL, pass.x, sums);
+        sum_with(slices, number, NULL, pass.x, ahead, sums);
 }
 
 #endif
