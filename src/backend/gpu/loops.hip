@@ -65,16 +65,6 @@ RAP_FN int64_t threads_in_grid()
     return int64_t(gridDim.x) * blockDim.x;
 }
 
-/* Starts to bring up to 2^30 bytes into the cache, less any odd ones at the ends. */
-template <typename T> RAP_FN void prefetch_items(const T *first, int64_t count)
-{
-    const char *start = reinterpret_cast<const char *>(first);
-    const int odd_bytes = int(-reinterpret_cast<uintptr_t>(start) % 16);
-    const int bytes = int(count) * int(sizeof(T)) - odd_bytes;
-    if (bytes >= 16)
-        vendor::prefetch(start + odd_bytes, uint32_t(bytes) / 16 * 16);
-}
-
 /* Waits for the queue, and reads `count` values of device memory. */
 template <typename T> static void read_back(rap_queue *queue, T *to, const T *from, size_t count)
 {

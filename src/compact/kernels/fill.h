@@ -102,21 +102,14 @@ RAP_FN bool fill_place(csr a, rap_slices slices, rap_row_totals totals, int64_t 
     return tally.tails != 0;
 }
 
-RAP_FN row_entries entries_of_block(csr a, int64_t number)
-{
-    const rap_offset begin = a.offsets[min64(a.rows, number * RAP_BLOCK_ROWS)];
-    const row_entries entries = {begin,
-                                 a.offsets[min64(a.rows, (number + 1) * RAP_BLOCK_ROWS)] - begin};
-    return entries;
-}
-
 /* Of every stride-th value of a block, from the given one on. */
 RAP_FN uint64_t hash_of_block(csr a, int64_t number, int first, int stride)
 {
-    const row_entries entries = entries_of_block(a, number);
+    const int64_t begin = a.offsets[number * RAP_BLOCK_ROWS];
+    const int64_t end = a.offsets[min64(a.rows, (number + 1) * RAP_BLOCK_ROWS)];
     uint64_t hash = 0;
-    for (int64_t k = first; k < entries.count; k += stride)
-        hash += hash_at(a.values, entries.begin + k);
+    for (int64_t k = begin + first; k < end; k += stride)
+        hash += hash_at(a.values, k);
     return hash;
 }
 

@@ -11,18 +11,9 @@ RAP_FN void add_hash(csr a, uint64_t *cell, int64_t number, int place)
         atomic_add(cell, hash);
 }
 
-/* A thread goes through its row in turns, each of which would wait for memory. */
-RAP_FN void prefetch_values_of(csr a, int64_t number)
-{
-    const row_entries entries = entries_of_block(a, number);
-    prefetch_items(a.values + entries.begin, entries.count);
-}
-
 RAP_FN void fill_and_mark(csr a, rap_slices slices, rap_row_totals totals, int64_t number,
-                          int place, int ahead)
+                          int place)
 {
-    if (ahead >= 0 && place == RAP_BLOCK_ROWS - 1)
-        prefetch_values_of(a, number + ahead);
     if (totals.hash)
         add_hash(a, totals.hash, number, place);
     const bool has_tails = fill_place(a, slices, totals, number, slices.blocks[number], place);
@@ -33,12 +24,11 @@ RAP_FN void fill_and_mark(csr a, rap_slices slices, rap_row_totals totals, int64
 static void fill_values(rap_queue *queue, rap_view a, rap_slices slices, rap_row_totals totals)
 {
     const int64_t blocks = block_count(a.rows);
-    int ahead = 0;
     if (slices.tails)
         RAP_FOR_EACH(queue, number, blocks, slices.blocks[number].has_tails = 0);
-    RAP_FOR_EACH(queue, item, blocks * RAP_BLOCK_ROWS,
-                 fill_and_mark(typed(a), slices, totals, item / RAP_BLOCK_ROWS,
-                               int(item % RAP_BLOCK_ROWS), ahead));
+    RAP_FOR_EACH(
+        queue, item, blocks * RAP_BLOCK_ROWS,
+        fill_and_mark(typed(a), slices, totals, item / RAP_BLOCK_ROWS, int(item % RAP_BLOCK_ROWS)));
 }
 
 #endif
