@@ -31,10 +31,11 @@ typedef struct rap_by_place {
 typedef struct rap_queue {
     int threads;
     void *stream;
-    void *pool;         /* GPU: the default allocator's */
-    void *partials;     /* GPU: RAP_MAX_PARTIALS * RAP_PARTIAL_BYTES of device memory */
-    void *sums_on_host; /* GPU: pinned memory for a bundle's partials, which kernels write */
-    int processors;     /* GPU: multiprocessors */
+    void *pool;            /* GPU: the default allocator's */
+    void *partials;        /* GPU: RAP_MAX_PARTIALS * RAP_PARTIAL_BYTES of device memory */
+    void *sums_on_host;    /* GPU: pinned memory for a bundle's partials, which kernels write */
+    int processors;        /* GPU: multiprocessors */
+    bool launches_eagerly; /* GPU: see vendor::await_earlier_kernel */
     /* GPU: the latest kernel took its rows from the last to the first, so the cache holds those
      * at the start. */
     bool ran_backward;

@@ -38,8 +38,15 @@ RAP_HOST_FN int64_t divide_up(int64_t n, int64_t by)
 struct grid {
     int64_t blocks;
     int threads;
-    size_t shared_bytes; /* at most 48 KiB, which every GPU grants unasked */
+    size_t shared_bytes;   /* at most 48 KiB, which every GPU grants unasked */
+    bool is_eager = false; /* only for a kernel that starts with vendor::await_earlier_kernel */
 };
+
+static inline grid eager(grid shape)
+{
+    shape.is_eager = true;
+    return shape;
+}
 
 template <typename... Parameters, typename... Arguments>
 static void launch(rap_queue *queue, void (*kernel)(Parameters...), grid shape,
@@ -49,8 +56,12 @@ static void launch(rap_queue *queue, void (*kernel)(Parameters...), grid shape,
         return;
     const int64_t blocks = shape.blocks < MAX_BLOCKS ? shape.blocks : MAX_BLOCKS;
     (void)hipGetLastError(); /* an error that the caller has handled is not ours */
-    vendor::launch(kernel, unsigned(blocks), unsigned(shape.threads), shape.shared_bytes,
-                   stream_of(queue), arguments...);
+    if (shape.is_eager && queue->launches_eagerly)
+        vendor::launch_eagerly(kernel, unsigned(blocks), unsigned(shape.threads),
+                               shape.shared_bytes, stream_of(queue), arguments...);
+    else
+        vendor::launch(kernel, unsigned(blocks), unsigned(shape.threads), shape.shared_bytes,
+                       stream_of(queue), arguments...);
     note_result(queue, hipGetLastError());
     queue->ran_backward = false;
 }
@@ -76,6 +87,7 @@ template <typename T> static void read_back(rap_queue *queue, T *to, const T *fr
 template <typename Body>
 static __global__ void __launch_bounds__(BLOCK_THREADS) for_each_kernel(int64_t n, Body body)
 {
+    vendor::await_earlier_kernel();
     for (int64_t i = thread_in_grid(); i < n; i += threads_in_grid())
         body(i);
 }
@@ -83,13 +95,14 @@ static __global__ void __launch_bounds__(BLOCK_THREADS) for_each_kernel(int64_t 
 template <typename Body>
 static void for_each(rap_queue *queue, int64_t n, Body body, int threads = BLOCK_THREADS)
 {
-    launch(queue, for_each_kernel<Body>, {divide_up(n, threads), threads, 0}, n, body);
+    launch(queue, for_each_kernel<Body>, eager({divide_up(n, threads), threads, 0}), n, body);
 }
 
 template <typename T, typename Term>
 static __global__ void __launch_bounds__(BLOCK_THREADS)
     sum_kernel(int64_t n, Term term, T *partials)
 {
+    vendor::await_earlier_kernel();
     T *of_group = reinterpret_cast<T *>(vendor::shared_memory());
     T sum = T();
 #pragma unroll 2
@@ -113,7 +126,8 @@ template <typename T, typename Term> static T sum_terms(rap_queue *queue, int64_
     const int64_t blocks = wanted < RAP_MAX_PARTIALS ? wanted : int64_t(RAP_MAX_PARTIALS);
     T *partials = static_cast<T *>(queue->sums_on_host);
     launch(queue, sum_kernel<T, Term>,
-           {blocks, BLOCK_THREADS, BLOCK_THREADS / GROUP_LANES * sizeof(T)}, n, term, partials);
+           eager({blocks, BLOCK_THREADS, BLOCK_THREADS / GROUP_LANES * sizeof(T)}), n, term,
+           partials);
     rap_gpu_runtime.synchronize(queue);
     T total = T();
     for (int64_t block = 0; !queue->failure && block < blocks; block++)

@@ -37,6 +37,7 @@ template <int KIND, typename Body>
 static __global__ void __launch_bounds__(BLOCK_THREADS)
     row_sums_kernel(csr a, int64_t first_row, const rap_value *x, int lane_bits, Body body)
 {
+    vendor::await_earlier_kernel();
     const int lanes = 1 << lane_bits;
     const int lane = lane_in_group();
     const int lane_in_row = lane & (lanes - 1);
@@ -69,8 +70,8 @@ static void for_each_row_sum(rap_queue *queue, rap_view a, const rap_value *x, B
     csr rows = typed(a);
     rows.rows -= a.skipped_after;
     launch(queue, row_sums_kernel<KIND, Body>,
-           {divide_up(unskipped_rows(a) << lane_bits, BLOCK_THREADS), BLOCK_THREADS, 0}, rows,
-           a.skipped_before, x, lane_bits, body);
+           eager({divide_up(unskipped_rows(a) << lane_bits, BLOCK_THREADS), BLOCK_THREADS, 0}),
+           rows, a.skipped_before, x, lane_bits, body);
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declared names and statements */

@@ -10,13 +10,15 @@ static __global__ void probe_kernel() {}
 static hipError_t describe_device(rap_queue *queue, int device)
 {
     hipDeviceProp_t properties;
-    const hipError_t result = hipGetDeviceProperties(&properties, device);
+    hipError_t result = hipGetDeviceProperties(&properties, device);
     if (result != hipSuccess)
         return result;
     queue->processors = properties.multiProcessorCount;
     (void)snprintf(queue->name, sizeof queue->name, "%.127s", properties.name);
-    hipFuncAttributes attributes;
-    return hipFuncGetAttributes(&attributes, reinterpret_cast<const void *>(probe_kernel));
+    hipFuncAttributes attributes = {};
+    result = hipFuncGetAttributes(&attributes, reinterpret_cast<const void *>(probe_kernel));
+    queue->launches_eagerly = vendor::can_launch_eagerly(attributes);
+    return result;
 }
 
 /* Where it can, the pool keeps what is released, so that a rebuild asks the driver for nothing. It

@@ -103,6 +103,37 @@ static __device__ inline void prefetch([[maybe_unused]] const void *start,
 #endif
 }
 
+#if CUDART_VERSION >= 12030 /* from which on graphs take such launches */
+#define RAP_VENDOR_HAS_EAGER_LAUNCHES
+
+/* An eager kernel is launched while the one before it still runs, which hides the microseconds
+ * that a launch takes. It must call this before it touches memory. */
+static __device__ inline void await_earlier_kernel()
+{
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+    asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+/* Code that was compiled for an older card runs on a newer one too, and would not wait. */
+static inline bool can_launch_eagerly(const hipFuncAttributes &of_any_kernel)
+{
+    return of_any_kernel.ptxVersion >= 90;
+}
+
+template <typename... Parameters, typename... Arguments>
+static void launch_eagerly(void (*kernel)(Parameters...), unsigned blocks, unsigned threads,
+                           size_t shared_bytes, hipStream_t on, Arguments... arguments)
+{
+    cudaLaunchAttribute eager = {};
+    eager.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    eager.val.programmaticStreamSerializationAllowed = 1;
+    const cudaLaunchConfig_t config = {dim3(blocks), dim3(threads), shared_bytes, on, &eager, 1};
+    (void)cudaLaunchKernelEx(&config, kernel, arguments...);
+}
+#endif
+
 static inline bool is_device_pointer(const void *pointer)
 {
     cudaPointerAttributes attributes;
@@ -335,6 +366,23 @@ static void launch(void (*kernel)(Parameters...), unsigned blocks, unsigned thre
                    size_t shared_bytes, hipStream_t on, Arguments... arguments)
 {
     kernel<<<blocks, threads, shared_bytes, on>>>(arguments...);
+}
+} // namespace vendor
+#endif
+
+#ifndef RAP_VENDOR_HAS_EAGER_LAUNCHES
+namespace vendor
+{
+static __device__ inline void await_earlier_kernel() {}
+
+static inline bool can_launch_eagerly(const hipFuncAttributes & /*of_any_kernel*/)
+{
+    return false;
+}
+
+template <typename... Arguments> static void launch_eagerly(Arguments... arguments)
+{
+    launch(arguments...);
 }
 } // namespace vendor
 #endif

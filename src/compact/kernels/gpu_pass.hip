@@ -193,6 +193,7 @@ static __global__ void __launch_bounds__(BLOCK_THREADS, VARIANT == variant::HEAD
                                                             : OTHER_BLOCKS)
     pass_kernel(pass_job job, int64_t first_block, bool is_backward)
 {
+    vendor::await_earlier_kernel();
     rap_value *shared = reinterpret_cast<rap_value *>(vendor::shared_memory() + GROUP_SUMS_BYTES);
     const rap_pass &pass = job.pass;
     const int64_t number = first_block + (is_backward ? gridDim.x - 1 - blockIdx.x : blockIdx.x);
@@ -222,7 +223,8 @@ static void launch_pass(rap_queue *queue, void (*kernel)(pass_job, int64_t, bool
     const int64_t end = block_count(a.rows - a.skipped_after);
     const bool is_backward = !queue->ran_backward;
     for (int64_t first = block_count(a.skipped_before); first < end; first += MAX_BLOCKS)
-        launch(queue, kernel, {end - first, BLOCK_THREADS, shared_bytes}, job, first, is_backward);
+        launch(queue, kernel, eager({end - first, BLOCK_THREADS, shared_bytes}), job, first,
+               is_backward);
     queue->ran_backward = is_backward;
 }
 
