@@ -118,6 +118,16 @@ void rap_refill_copy_of_a(const rap_level *level)
     rap_fill_compact(level->arena.ctx, &level->op.compact, level->op.view, totals_of(level));
 }
 
+/* Any other matrix is left to the test by products, which allows for rounding. */
+static void take_hashes(rap_hierarchy *h)
+{
+    uint64_t hashes[RAP_HASHES];
+    rap_read_cells(h->ctx, hashes, RAP_HASHES);
+    h->values_hash = hashes[RAP_VALUES_HASH];
+    if (h->ctx->on_gpu && rap_is_alone(h->ctx) && hashes[RAP_SKEW_HASH] == 0)
+        h->hermiticity = RAP_HERMITIAN;
+}
+
 void rap_fetch_and_refill_finest(rap_hierarchy *h)
 {
     rap_level *level = h->levels;
@@ -125,10 +135,10 @@ void rap_fetch_and_refill_finest(rap_hierarchy *h)
     rap_take_values(level, &h->intake, rap_fetch_operator(h->a).view);
     rap_forget_values(h);
     if (level->op.compact.slices.blocks)
-        totals.hash = rap_clear_cells(h->ctx);
+        totals.hashes = rap_clear_cells(h->ctx);
     rap_fill_compact(h->ctx, &level->op.compact, level->op.view, totals);
-    if (totals.hash)
-        rap_read_cells(h->ctx, &h->values_hash, 1);
+    if (totals.hashes)
+        take_hashes(h);
     else
         h->values_hash = rap_hash_of_finest(h);
 }

@@ -207,6 +207,45 @@ START_TEST(a_solve_tells_whether_the_values_are_those_of_the_update)
     assert_logged(log, "the values have changed");
 }
 
+static rap_krylov krylov_after_update(hierarchy *h, host_matrix values)
+{
+    ASSERT_OK(h->ctx, update_values(h, values, RAP_REUSE_GALERKIN));
+    const rap_solve_options one_step = {.max_iterations = 1};
+    return try_solve(h, ones(values.rows), NULL, one_step).report.krylov;
+}
+
+/* On the grid, each row and column still holds the same values as its mirror image. */
+static host_matrix with_an_eddy(host_matrix a, int corner)
+{
+    const int around[] = {corner, corner + 1, corner + 1 + SIDE, corner + SIDE, corner};
+    for (int k = 0; k + 1 < COUNT(around); k++)
+        a = with_entry(with_entry(a, around[k], around[k + 1], -0.5), around[k + 1], around[k], -1);
+    return a;
+}
+
+START_TEST(an_update_tells_whether_the_values_are_hermitian)
+{
+    const test_type type = spread_type_at(_i / 2);
+    const host_matrix a = _i % 2 ? with_uneven_rows() : grid(ROWS);
+    const int row = SIDE * SIDE / 2;
+    const number link = is_complex(type.value) ? -0.5 + 0.25 * I : -0.5;
+    const host_matrix one_way = with_entry(a, row, row + 1, link);
+    hierarchy h = new_hierarchy(new_context(), a, (matrix_form){.type = type},
+                                (rap_amg_options){.mixed_precision = RAP_MIXED_ON});
+    ck_assert_int_ne(krylov_after_update(&h, one_way), RAP_KRYLOV_CG);
+    ck_assert_int_eq(krylov_after_update(&h, with_entry(one_way, row + 1, row, conj(link))),
+                     RAP_KRYLOV_CG);
+    ck_assert_int_eq(krylov_after_update(&h, with_entry(one_way, row + 1, row, conj(link) + 1e-15)),
+                     RAP_KRYLOV_CG);
+    if (_i % 2 == 0)
+        ck_assert_int_ne(krylov_after_update(&h, with_an_eddy(a, row)), RAP_KRYLOV_CG);
+    if (!is_complex(type.value))
+        return;
+    ck_assert_int_ne(krylov_after_update(&h, with_entry(one_way, row + 1, row, link)),
+                     RAP_KRYLOV_CG);
+    ck_assert_int_ne(krylov_after_update(&h, with_entry(a, row, row, 9 + 9 * I)), RAP_KRYLOV_CG);
+}
+
 START_TEST(each_type_cycles_as_it_does_without_copies)
 {
     const test_type type = type_at(_i);
@@ -236,5 +275,7 @@ void add_copy_tests(TCase *tests)
     tcase_add_test(tests, a_solve_without_an_update_refills_the_finest_copy);
     tcase_add_loop_test(tests, a_solve_tells_whether_the_values_are_those_of_the_update, 0,
                         spread_type_count());
+    tcase_add_loop_test(tests, an_update_tells_whether_the_values_are_hermitian, 0,
+                        2 * spread_type_count());
     tcase_add_loop_test(tests, each_type_cycles_as_it_does_without_copies, 0, type_count());
 }

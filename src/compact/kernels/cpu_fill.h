@@ -96,10 +96,10 @@ RAP_VECTORISED static void fill_blocks(fill_job job, span blocks)
             has_tails |= fill_places(&job, place);
         }
         job.slices.blocks[job.number].has_tails = has_tails;
-        hash += job.totals.hash ? hash_of_block(job.a, job.number, 0, 1) : 0;
+        hash += job.totals.hashes ? hash_of_block(job.a, job.number, 0, 1) : 0;
     }
-    if (job.totals.hash)
-        atomic_add(job.totals.hash, hash);
+    if (job.totals.hashes)
+        atomic_add(&job.totals.hashes[RAP_VALUES_HASH], hash);
 }
 
 static void fill_values(rap_queue *queue, rap_view a, rap_slices slices, rap_row_totals totals)

@@ -4,9 +4,25 @@
 
 #include "compact/kernels/fill.h"
 
-RAP_FN void add_hash(csr a, uint64_t *cell, int64_t number, int place)
+/* A row that has all of its block's diagonals need not read its columns. */
+RAP_FN uint64_t skew_hash_of_place(csr a, rap_slices slices, int64_t number, int place)
 {
-    const uint64_t hash = group_sum(hash_of_block(a, number, place, RAP_BLOCK_ROWS));
+    const rap_block block = slices.blocks[number];
+    const int64_t i = row_at(slices, number, block, place);
+    const row_entries row = entries_of(a, i);
+    const bool is_full = block.kind == RAP_BLOCK_DIAGONALS && row.count == block.diagonals;
+    const int32_t *diagonals = wide_words(slices, &block);
+    uint64_t hash = 0;
+#pragma unroll 4
+    for (int k = 0; k < int(row.count); k++)
+        hash += skew_hash(a.values[row.begin + k], i,
+                          is_full ? i + diagonals[k] : a.columns[row.begin + k]);
+    return hash;
+}
+
+RAP_FN void add_hash(uint64_t *cell, uint64_t of_lane)
+{
+    const uint64_t hash = group_sum(of_lane);
     if (lane_in_group() == 0)
         atomic_add(cell, hash);
 }
@@ -14,8 +30,10 @@ RAP_FN void add_hash(csr a, uint64_t *cell, int64_t number, int place)
 RAP_FN void fill_and_mark(csr a, rap_slices slices, rap_row_totals totals, int64_t number,
                           int place)
 {
-    if (totals.hash)
-        add_hash(a, totals.hash, number, place);
+    if (totals.hashes) {
+        add_hash(&totals.hashes[RAP_VALUES_HASH], hash_of_block(a, number, place, RAP_BLOCK_ROWS));
+        add_hash(&totals.hashes[RAP_SKEW_HASH], skew_hash_of_place(a, slices, number, place));
+    }
     const bool has_tails = fill_place(a, slices, totals, number, slices.blocks[number], place);
     if (slices.tails && group_any(has_tails) && lane_in_group() == 0)
         atomic_set(&slices.blocks[number].has_tails, 1);
