@@ -29,6 +29,7 @@ typedef struct rap_product_layout {
     bool has_schedule;    /* known before its memory is taken */
     bool has_byte_slots;  /* GPU: the schedule has a byte for each step, and not two */
     bool saves_shifts;    /* GPU, with byte slots: the numeric stage works the shifts out */
+    bool saves_memory;    /* the plan is kept, and has no budget; a GPU cuts fewer tiles */
     void *schedule;       /* may be NULL */
     void *scratch;        /* of the numeric stage */
     int64_t mask_bytes;   /* CPU: of a schedule of masks; 0 for one of steps */

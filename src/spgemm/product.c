@@ -80,6 +80,7 @@ rap_status rap_product_plan(rap_product *plan, rap_view a, rap_view b, rap_row_o
 {
     const rap_operands in = {.a = a, .b = b};
     RAP_TRY(count_into(plan, &in, order, allowance, arena, c));
+    plan->layout.saves_memory = allowance->schedule_bytes <= 0;
     RAP_TRY(rap_product_symbolic(plan, &in, NULL, allowance->schedule_bytes, c));
     allowance->schedule_bytes -= plan->schedule_bytes;
     return rap_provide_values(arena, c);

@@ -65,7 +65,7 @@ enum { MIN_TILES_PER_CHUNK = 3, MAX_TILES_PER_CHUNK = 12, STEPS_PER_CHUNK_TILE =
 static int64_t chunk_rows(rap_queue *queue, const rap_product_layout *layout, rap_view c)
 {
     const int64_t tiles =
-        max64(c.nnz / TILE_ENTRIES, layout->steps / steps_per_tile(queue, layout->steps));
+        max64(c.nnz / TILE_ENTRIES, layout->steps / steps_per_tile(queue, layout));
     const int64_t per_chunk =
         min64(MAX_TILES_PER_CHUNK, MIN_TILES_PER_CHUNK + layout->steps / STEPS_PER_CHUNK_TILE);
     return per_chunk * min64(c.rows / (tiles + 1) + 1, TILE_ENTRIES);
@@ -104,7 +104,7 @@ static void cut_tiles(rap_queue *queue, const rap_operands *in, const rap_produc
 {
     const csr a = typed(in->a);
     const rap_product_layout cut = *layout;
-    const cut_sizes sizes = {chunk_rows(queue, layout, c), steps_per_tile(queue, layout->steps)};
+    const cut_sizes sizes = {chunk_rows(queue, layout, c), steps_per_tile(queue, layout)};
     RAP_FOR_EACH(queue, chunk, (c.rows + sizes.chunk_rows - 1) / sizes.chunk_rows,
                  cut_chunk(a, typed(c), cut, sizes, chunks, cells, chunk));
 }

@@ -12,10 +12,10 @@
 
 enum { MIN_TILE_STEPS = 128, MAX_TILE_STEPS = 8192 };
 
-static int64_t steps_per_tile(const rap_queue *queue, int64_t steps)
+static int64_t steps_per_tile(const rap_queue *queue, const rap_product_layout *layout)
 {
     return min64(MAX_TILE_STEPS,
-                 steps / ((int64_t)PARTS_PER_THREAD * queue->threads) + MIN_TILE_STEPS);
+                 layout->steps / ((int64_t)PARTS_PER_THREAD * queue->threads) + MIN_TILE_STEPS);
 }
 
 static size_t schedule_bytes(const rap_operands *in, const rap_product_layout *layout)

@@ -11,11 +11,13 @@
 constexpr int MIN_TILE_STEPS = 128;
 constexpr int MAX_TILE_STEPS = 2048;
 constexpr int TILES_PER_PROCESSOR = 256;
+constexpr int LEAN_TILES_PER_PROCESSOR = 64; /* as many as an H100 runs at once */
 
 /* Small products get small tiles, so that they too fill the GPU. */
-static int64_t steps_per_tile(const rap_queue *queue, int64_t steps)
+static int64_t steps_per_tile(const rap_queue *queue, const rap_product_layout *layout)
 {
-    const int64_t share = steps / (int64_t(TILES_PER_PROCESSOR) * queue->processors);
+    const int64_t tiles = layout->saves_memory ? LEAN_TILES_PER_PROCESSOR : TILES_PER_PROCESSOR;
+    const int64_t share = layout->steps / (tiles * queue->processors);
     return max64(MIN_TILE_STEPS, min64(MAX_TILE_STEPS, share));
 }
 
