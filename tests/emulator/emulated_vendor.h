@@ -33,6 +33,11 @@ inline char *shared_memory()
 
 inline void prefetch(const void * /*start*/, uint32_t /*bytes*/) {}
 
+template <typename Word> inline Word load_once(const Word *at)
+{
+    return *at;
+}
+
 inline bool is_device_pointer(const void *pointer)
 {
     return emulator::is_on_device(pointer, 1);

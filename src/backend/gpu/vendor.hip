@@ -103,6 +103,22 @@ static __device__ inline void prefetch([[maybe_unused]] const void *start,
 #endif
 }
 
+/* Reads past the L1 cache what no running kernel writes. */
+template <typename Word> static __device__ inline Word load_once(const Word *at)
+{
+    static_assert(sizeof(Word) == 2 || sizeof(Word) == 4, "a word has 16 or 32 bits");
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700
+    uint32_t word;
+    if constexpr (sizeof(Word) == 2)
+        asm("ld.global.nc.L1::no_allocate.u16 %0, [%1];" : "=r"(word) : "l"(at));
+    else
+        asm("ld.global.nc.L1::no_allocate.u32 %0, [%1];" : "=r"(word) : "l"(at));
+    return Word(word);
+#else
+    return *at;
+#endif
+}
+
 #if CUDART_VERSION >= 12030 /* from which on graphs take such launches */
 #define RAP_VENDOR_HAS_EAGER_LAUNCHES
 
@@ -266,6 +282,11 @@ static __device__ inline void group_barrier()
 }
 
 static __device__ inline void prefetch(const void * /*start*/, uint32_t /*bytes*/) {}
+
+template <typename Word> static __device__ inline Word load_once(const Word *at)
+{
+    return *at;
+}
 
 /* Before ROCm 6 an unknown pointer is an error, and the field has another name. */
 static inline bool is_device_pointer(const void *pointer)

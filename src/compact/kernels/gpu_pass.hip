@@ -4,19 +4,9 @@
 
 #include "compact/kernels/fill.h"
 #include "compact/kernels/gpu_bundles.hip"
-#include "compact/kernels/pass.h"
+#include "compact/kernels/gpu_slots.hip"
 
 static_assert(int(RAP_BLOCK_ROWS) == BLOCK_THREADS, "a thread takes one row");
-
-/* Slots that a thread loads before it uses the first, to cover the latency of memory. Diagonals
- * need no load of columns, and gain more from the registers that fewer leave. */
-template <rap_block_kind KIND>
-constexpr int SLOTS_IN_TURN = (KIND == RAP_BLOCK_DIAGONALS ? 4 : 8) / WORDS;
-
-/* The blocks that are to fit a multiprocessor, which limits their registers; measured on an H100.
- */
-constexpr int BLOCKS_WITH_REAL_HEADS = 6;
-constexpr int OTHER_BLOCKS = 5;
 
 namespace
 {
@@ -40,65 +30,6 @@ struct scaled_vector {
     }
 };
 } // namespace
-
-/* A slice that takes several turns has the later ones fetched meanwhile. Else the block would wait
- * for its longest slice to go to memory turn by turn. */
-template <int SLOTS_IN_FLIGHT, bool IS_USED = true, typename Word>
-RAP_FN void prefetch_later_turns(const Word *first, int words, int count)
-{
-    if (IS_USED && count > SLOTS_IN_FLIGHT && lane_in_group() == 0)
-        vendor::prefetch(first + SLOTS_IN_FLIGHT * GROUP_LANES * words,
-                         uint32_t((count - SLOTS_IN_FLIGHT) * GROUP_LANES * words) *
-                             uint32_t(sizeof(Word)));
-}
-
-/* `columns` holds diagonals, from the row's own column on, or strides. */
-template <rap_block_kind KIND, bool WITH_TAILS, typename Column, typename Vector>
-RAP_FN rap_value sum_slots(const uint32_t *__restrict__ heads, const uint32_t *__restrict__ tails,
-                           const Column *__restrict__ columns, int count, int32_t column, Vector x)
-{
-    constexpr int SLOTS_IN_FLIGHT = SLOTS_IN_TURN<KIND>;
-    constexpr bool HAS_STRIDES = KIND != RAP_BLOCK_DIAGONALS;
-    constexpr int COLUMN_PITCH = HAS_STRIDES ? GROUP_LANES : 1;
-    rap_value sum = rap_value();
-    prefetch_later_turns<SLOTS_IN_FLIGHT>(heads, WORDS, count);
-    prefetch_later_turns<SLOTS_IN_FLIGHT, WITH_TAILS>(tails, WORDS, count);
-    prefetch_later_turns<SLOTS_IN_FLIGHT, HAS_STRIDES>(columns, 1, count);
-    for (; count > 0; count -= SLOTS_IN_FLIGHT) {
-        int32_t moves[SLOTS_IN_FLIGHT];
-        rap_value values[SLOTS_IN_FLIGHT];
-        rap_value xs[SLOTS_IN_FLIGHT];
-#pragma unroll
-        for (int u = 0; u < SLOTS_IN_FLIGHT; u++) {
-            moves[u] = u < count ? columns[u * COLUMN_PITCH] : 0;
-            values[u] = u < count ? stored_value(heads, tails, u * GROUP_LANES) : rap_value();
-        }
-#pragma unroll
-        for (int u = 0; u < SLOTS_IN_FLIGHT; u++) {
-            xs[u] = u < count ? x(column + moves[u]) : rap_value();
-            column += HAS_STRIDES ? moves[u] : 0;
-        }
-#pragma unroll
-        for (int u = 0; u < SLOTS_IN_FLIGHT; u++)
-            sum += values[u] * xs[u];
-        columns += SLOTS_IN_FLIGHT * COLUMN_PITCH;
-        heads += SLOTS_IN_FLIGHT * GROUP_LANES * WORDS;
-        tails += WITH_TAILS ? SLOTS_IN_FLIGHT * GROUP_LANES * WORDS : 0;
-    }
-    return sum;
-}
-
-template <rap_block_kind KIND, bool MAY_HAVE_TAILS, typename Column, typename Vector>
-RAP_FN rap_value sum_place(rap_slices slices, rap_pass pass, rap_block block, row_slots slots,
-                           const Column *columns, int32_t column, Vector x)
-{
-    const uint32_t *heads = slices.heads + (block.first_slot + slots.first) * WORDS;
-    const uint32_t *tails = MAY_HAVE_TAILS ? tails_for(pass, slices, block) : nullptr;
-    if (MAY_HAVE_TAILS && tails)
-        return sum_slots<KIND, true>(heads, tails + slots.first * WORDS, columns, slots.count,
-                                     column, x);
-    return sum_slots<KIND, false>(heads, nullptr, columns, slots.count, column, x);
-}
 
 /* The sum of the thread's own row. Sorted rows pass theirs through `shared`. */
 template <bool MAY_HAVE_TAILS, typename Vector>
@@ -187,10 +118,18 @@ RAP_FN void finish_row(const pass_job &job, int64_t number, rap_value result)
                      &job.block_sums[number]);
 }
 
-template <variant VARIANT>
-static __global__ void __launch_bounds__(BLOCK_THREADS, VARIANT == variant::HEADS && !RAP_COMPLEX
-                                                            ? BLOCKS_WITH_REAL_HEADS
-                                                            : OTHER_BLOCKS)
+/* The blocks that are to fit a multiprocessor, which limits their registers; measured on an H100.
+ * Long rows with strides gain more from loads in flight than from another block. */
+constexpr int resident_blocks(variant kind, bool has_long_strided_rows)
+{
+    if (has_long_strided_rows)
+        return kind == variant::HEADS ? 5 : 4;
+    return kind == variant::HEADS && !RAP_COMPLEX ? 6 : 5;
+}
+
+template <variant VARIANT, bool HAS_LONG_STRIDED_ROWS = false>
+static __global__ void __launch_bounds__(BLOCK_THREADS,
+                                         resident_blocks(VARIANT, HAS_LONG_STRIDED_ROWS))
     pass_kernel(pass_job job, int64_t first_block, bool is_backward)
 {
     vendor::await_earlier_kernel();
@@ -215,9 +154,10 @@ static __global__ void __launch_bounds__(BLOCK_THREADS, VARIANT == variant::HEAD
     finish_row(job, number, row_result(pass, row, sum));
 }
 
+using pass_function = void (*)(pass_job, int64_t, bool);
+
 /* Each pass starts where the kernel before it ended, whose data is still in the cache. */
-static void launch_pass(rap_queue *queue, void (*kernel)(pass_job, int64_t, bool), rap_view a,
-                        pass_job job)
+static void launch_pass(rap_queue *queue, pass_function kernel, rap_view a, pass_job job)
 {
     const size_t shared_bytes = GROUP_SUMS_BYTES + BLOCK_THREADS * sizeof(rap_value);
     const int64_t end = block_count(a.rows - a.skipped_after);
@@ -239,12 +179,23 @@ static bool takes_heads(const rap_link *link)
     return link->slices.blocks && (link->pass.is_rounded || !CAN_HAVE_TAILS);
 }
 
+static bool has_long_strided_rows(const rap_link *link)
+{
+    constexpr int64_t LEAST_MEAN_LENGTH = 6;
+    return !link->slices.is_mostly_diagonals && link->a.nnz >= LEAST_MEAN_LENGTH * link->a.rows;
+}
+
+template <variant VARIANT> static pass_function kernel_for(const rap_link *link)
+{
+    return has_long_strided_rows(link) ? pass_kernel<VARIANT, true> : pass_kernel<VARIANT>;
+}
+
 static void compact_pass(rap_queue *queue, const rap_link *link)
 {
     constexpr variant EXACT = CAN_HAVE_TAILS ? variant::HEADS_AND_TAILS : variant::HEADS;
     launch_pass(queue,
-                takes_heads(link)     ? pass_kernel<variant::HEADS>
-                : link->slices.blocks ? pass_kernel<EXACT>
+                takes_heads(link)     ? kernel_for<variant::HEADS>(link)
+                : link->slices.blocks ? kernel_for<EXACT>(link)
                                       : pass_kernel<variant::CSR>,
                 link->a, job_of(link));
 }
