@@ -125,9 +125,7 @@ static heat make_heat(int32_t side, int rank, int ranks)
 
 static void simulate(const heat *h, int32_t steps, int rank)
 {
-    /* One thread, since the ranks have taken the cores. */
-    const rap_context_options options = {
-        .struct_size = sizeof options, .backend = RAP_BACKEND_CPU, .threads = 1};
+    const rap_context_options options = {.struct_size = sizeof options, .backend = RAP_BACKEND_CPU};
     const rap_rows rows = {.struct_size = sizeof rows,
                            .rows = h->rows,
                            .nnz = h->offsets[h->rows],

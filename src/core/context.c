@@ -3,8 +3,8 @@
 #include "core/arguments.h"
 #include "core/memory.h"
 #include "core/ranks.h"
+#include "core/threads.h"
 
-#include <omp.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <time.h>
@@ -58,6 +58,11 @@ double rap_seconds(rap_context *ctx)
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
+static void set_threads(rap_context *ctx, int threads)
+{
+    ctx->queue.threads = threads < MAX_THREADS ? threads : MAX_THREADS;
+}
+
 static rap_status read_options(rap_context *ctx, const rap_context_options *given)
 {
     rap_context_options *options = &ctx->options;
@@ -68,8 +73,7 @@ static rap_status read_options(rap_context *ctx, const rap_context_options *give
     RAP_TRY(rap_check_range(ctx, "threads", options->threads, 0, MAX_THREADS));
     if (!options->allocate != !options->release)
         return RAP_FAIL(ctx, RAP_ERROR_NULL_POINTER, "give both allocate and release, or neither");
-    const int threads = options->threads ? options->threads : omp_get_max_threads();
-    ctx->queue.threads = threads < MAX_THREADS ? threads : MAX_THREADS;
+    set_threads(ctx, options->threads ? options->threads : rap_default_threads());
     ctx->queue.stream = options->stream;
     ctx->physical_bytes = (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
     return RAP_SUCCESS;
@@ -130,6 +134,21 @@ static bool is_complete(const rap_transport *t)
            t->gather && t->broadcast && t->announce && t->start && t->finish && t->destroy;
 }
 
+static rap_status meet_other_ranks(rap_context *ctx)
+{
+    if (rap_is_alone(ctx))
+        return RAP_SUCCESS;
+    int threads = 0;
+    RAP_TRY(rap_check_same(ctx, "their back ends", ctx->on_gpu));
+    RAP_TRY(rap_default_threads_of_rank(ctx, &threads));
+    if (ctx->options.threads == 0)
+        set_threads(ctx, threads);
+    /* The CPU's name holds the number of threads. */
+    if (!ctx->on_gpu)
+        (void)rap_cpu_runtime.open(&ctx->queue);
+    return RAP_SUCCESS;
+}
+
 rap_status rap_context_create_on(const rap_transport *transport, const rap_context_options *options,
                                  rap_context **ctx)
 {
@@ -143,7 +162,7 @@ rap_status rap_context_create_on(const rap_transport *transport, const rap_conte
     rap_context *speaker = made ? made : &stand_in;
     speaker->ranks.transport = *transport;
     if (made)
-        status = rap_check_same(made, "their back ends", made->on_gpu);
+        status = meet_other_ranks(made);
     else
         rap_set_message(speaker, "rank %d has no context", (int)transport->rank);
     status = rap_conclude(speaker, status);

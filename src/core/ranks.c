@@ -126,3 +126,11 @@ rap_status rap_before_exchange(rap_context *ctx)
 {
     return ctx->ranks.is_trusting ? ctx->ranks.failure : rap_agree(ctx, RAP_SUCCESS);
 }
+
+rap_status rap_gather(rap_context *ctx, int64_t mine, int64_t *of_each_rank)
+{
+    const rap_transport *transport = &ctx->ranks.transport;
+    RAP_TRY(rap_before_exchange(ctx));
+    transport->gather(transport->self, mine, of_each_rank);
+    return RAP_SUCCESS;
+}

@@ -53,4 +53,7 @@ static inline void rap_distrust(rap_context *ctx)
 /* Call before each exchange, which is to be skipped unless this succeeds. */
 rap_status rap_before_exchange(rap_context *ctx);
 
+/* For more than one rank. It calls rap_before_exchange itself. */
+rap_status rap_gather(rap_context *ctx, int64_t mine, int64_t *of_each_rank);
+
 #endif

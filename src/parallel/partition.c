@@ -23,8 +23,7 @@ rap_status rap_make_partition(rap_arena *arena, int64_t count, rap_partition *pa
         return RAP_SUCCESS;
     int64_t *starts = rap_allocate_host(arena, transport->ranks + 1, sizeof *starts);
     RAP_TRY(arena->status);
-    RAP_TRY(rap_before_exchange(ctx));
-    transport->gather(transport->self, count, starts + 1);
+    RAP_TRY(rap_gather(ctx, count, starts + 1));
     starts[0] = 0;
     for (int32_t rank = 0; rank < transport->ranks; rank++)
         starts[rank + 1] += starts[rank];

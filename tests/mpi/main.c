@@ -48,6 +48,7 @@ Suite *test_suite(void)
     add_solve_tests(add_collective_case(suite, "solve"));
     add_use_tests(add_collective_case(suite, "use"));
     add_product_tests(add_collective_case(suite, "product"));
+    add_thread_tests(add_collective_case(suite, "thread"));
     add_error_tests(add_collective_case(suite, "error"));
     add_allocation_tests(add_collective_case(suite, "allocation"));
     return suite;

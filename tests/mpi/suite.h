@@ -10,6 +10,7 @@ void add_system_tests(TCase *tests);
 void add_solve_tests(TCase *tests);
 void add_use_tests(TCase *tests);
 void add_product_tests(TCase *tests);
+void add_thread_tests(TCase *tests);
 void add_error_tests(TCase *tests);
 void add_allocation_tests(TCase *tests);
 
