@@ -1,5 +1,10 @@
 /* A context says where work runs and holds the last error's message. One thread at a time uses a
- * context and its objects; separate contexts are independent. */
+ * context and its objects; separate contexts are independent.
+ *
+ * The child of a fork can make CPU contexts, and use inherited ones that have no other ranks and
+ * were not in a call. With GCC's OpenMP that needs the forking thread's idle workers to end. So
+ * once a process has made a context with several threads, each fork ends them first, and the next
+ * parallel region starts new ones. Their copies of a program's threadprivate variables are lost. */
 #ifndef RAPAMG_CONTEXT_H
 #define RAPAMG_CONTEXT_H
 

@@ -1,6 +1,7 @@
 #include "core/context.h"
 
 #include "core/arguments.h"
+#include "core/forks.h"
 #include "core/memory.h"
 #include "core/ranks.h"
 #include "core/threads.h"
@@ -61,6 +62,8 @@ double rap_seconds(rap_context *ctx)
 static void set_threads(rap_context *ctx, int threads)
 {
     ctx->queue.threads = threads < MAX_THREADS ? threads : MAX_THREADS;
+    if (threads > 1)
+        rap_prepare_for_forks();
 }
 
 static rap_status read_options(rap_context *ctx, const rap_context_options *given)

@@ -4,6 +4,7 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("core");
     add_context_tests(add_case(suite, "context"));
+    add_fork_tests(add_case(suite, "fork"));
     add_struct_tests(add_case(suite, "struct"));
     add_matrix_tests(add_case(suite, "matrix"));
     add_assembly_tests(add_case(suite, "assembly"));

@@ -4,6 +4,7 @@
 #include "support/harness.h"
 
 void add_context_tests(TCase *tests);
+void add_fork_tests(TCase *tests);
 void add_struct_tests(TCase *tests);
 void add_matrix_tests(TCase *tests);
 void add_assembly_tests(TCase *tests);
