@@ -1,14 +1,16 @@
 """The hierarchy."""
 
-from contextlib import ExitStack, closing
-from importlib import import_module
+from collections.abc import Iterator, MutableSequence
+from contextlib import ExitStack, closing, contextmanager
 from typing import Any
 
 import numpy as np
 
+from ._applications import Applications, preconditioner_class
 from ._arrays import Array, address, array_module, as_columns, is_on_device, read_dense, wrap_dense
 from ._context import Context, Handle
-from ._errors import NotConverged
+from ._errors import NotConverged, error_for
+from ._layouts import Sparse
 from ._library import (
     CData,
     Report,
@@ -21,7 +23,7 @@ from ._library import (
     read_report,
     text,
 )
-from ._matrices import Sparse, export_matrix, new_operands
+from ._matrices import export_matrix, new_operands
 from ._solve import Monitor, Solve, op_for
 
 
@@ -39,7 +41,9 @@ class Level:
         return report
 
     def _matrix(self, field: str) -> Sparse:
-        with self._amg._context.in_use():
+        with self._amg._in_use():
+            if field == "a" and self._number == 0:
+                return self._amg._a.copy()
             matrix = getattr(self._report(), field)
             return export_matrix(self._amg._context, matrix) if matrix else None
 
@@ -59,7 +63,7 @@ class Level:
     @property
     def report(self) -> Report:
         """The fields of rap_level_report."""
-        with self._amg._context.in_use():
+        with self._amg._in_use():
             return read_report("rap_level_report", self._report())
 
 
@@ -71,7 +75,7 @@ class AMG:
     row for each node. With `comm`, an mpi4py communicator, A has this rank's rows and all columns,
     vectors have this rank's rows, and all ranks make each call.
 
-    A CSR matrix with sorted rows lends its values, so a solve sees what is written into A.data.
+    A solve is for what the matrix last given holds at that time, so it sees what is written into A.
     """
 
     def __init__(
@@ -89,15 +93,18 @@ class AMG:
     ) -> None:
         self.last_solve: Report | list[Report] | None = None
         self._on_device = is_on_device(A)
-        self._applications = 0
+        self._applications = Applications()
+        self._is_current = True
         self._context = Context(self._on_device, backend, threads, comm)
         with self._context.in_use(), ExitStack() as temporaries:
             (self._a,) = new_operands(self._context, {"A": A}, index_dtype)
             # What the hierarchy may be borrowing, also if Ctrl-C cuts an update short.
             self._lent = [self._a.handle]
             given = dict[str, object](options)
-            if getattr(A, "format", None) == "bsr" and A.blocksize[0] == A.blocksize[1]:
-                given.setdefault("block_size", A.blocksize[0])
+            with self._context.together() as agreed:
+                agreed["whether they give coordinates"] = coordinates is not None
+                if getattr(A, "format", None) == "bsr" and A.blocksize[0] == A.blocksize[1]:
+                    given.setdefault("block_size", A.blocksize[0])
             if coordinates is not None:
                 B = self._rigid_body_modes(B, coordinates)
                 given.setdefault("block_size", np.shape(coordinates)[1])
@@ -121,31 +128,58 @@ class AMG:
         with (
             closing(points),
             closing(self._context.make("dense", lib.rap_rigid_body_modes, points.pointer)) as modes,
+            self._context.together(),
         ):
             return read_dense(self._context, modes)
 
-    def update(self, A: Sparse, reuse: str = "auto") -> None:
-        """Makes the hierarchy current for new values.
+    @contextmanager
+    def _in_use(self) -> Iterator[None]:
+        """The library knows nothing of an update that failed before it was called."""
+        with self._context.in_use():
+            if not self._is_current:
+                raise error_for(
+                    lib.RAP_ERROR_STAGE_ORDER,
+                    "the last update failed; the hierarchy cannot be used until one succeeds",
+                )
+            yield
 
-        `reuse` is galerkin, weights, rebuild or auto. Only the last two take another pattern.
+    def update(self, A: Sparse, reuse: str = "auto") -> None:
+        """Makes the hierarchy current for new values. If that fails, it cannot be used until an
+        update succeeds.
+
+        `reuse` is galerkin, weights, rebuild or auto. Only the last two take new entries.
         """
         context = self._context
         with context.in_use():
-            depth = choose(ffi.typeof("rap_reuse"), "reuse", reuse)
-            if self._applications:
-                lib.rap_amg_record_solve(self._handle.pointer, self._applications)
-                self._applications = 0
+            was_current, self._is_current = self._is_current, False
+            solves = self._applications.take()
+            for iterations in solves if was_current else []:
+                context.check(lib.rap_amg_record_solve(self._handle.pointer, iterations))
+            with context.together():
+                depth = choose(ffi.typeof("rap_reuse"), "reuse", reuse)
             self._a.take(A)
-            self._lent.append(self._a.handle)
-            status = lib.rap_amg_update(self._handle.pointer, self._a.pointer, depth)
-            del self._lent[:-1]
-            context.check(status)
+            self._update(depth)
+
+    def _update(self, depth: int) -> None:
+        self._is_current = False
+        self._lent.append(self._a.handle)
+        status = lib.rap_amg_update(self._handle.pointer, self._a.pointer, depth)
+        del self._lent[:-1]
+        self._context.check(status)
+        self._is_current = True
+
+    def _follow_matrix(self) -> None:
+        """The library's solve follows new values in the array that it has. Only an update gives it
+        another array, as after `A.data = new`."""
+        self._a.follow()
+        if self._a.handle is not self._lent[-1]:
+            self._update(lib.RAP_REUSE_GALERKIN)
 
     def solve(
         self,
         b: Array,
         x0: Array = None,
-        tol: float = 1e-8,
+        tol: float | None = None,
         maxiter: int | None = None,
         *,
         atol: float = 0,
@@ -158,6 +192,7 @@ class AMG:
     ) -> Array:
         """Returns x with A x = b, for a vector or for each column of b, or raises NotConverged.
 
+        tol: on the relative residual. The default is rap_solve_options', which follows the type.
         null_space: "constant", or an array with a vector in each column.
         operator: a matrix, a LinearOperator or a function of x, in the place of A.
         trans: "T" or "H" for the adjoint problem. A function must then apply the transpose itself.
@@ -168,66 +203,63 @@ class AMG:
         `last_solve` has the report.
         """
         given = {"tolerance": tol, "absolute_tolerance": atol, "max_iterations": maxiter, **options}
-        with self._context.in_use(), ExitStack() as temporaries:
+        with self._in_use(), ExitStack() as temporaries:
             self.last_solve = None
-            self._a.check_unchanged()
-            with self._context.together():
+            with self._context.together() as agreed:
+                if residuals is not None and not isinstance(residuals, MutableSequence):
+                    raise TypeError(f"residuals is a {type(residuals).__name__}; it must be a list")
                 solve = temporaries.enter_context(Solve(self._context, self._a, b, x0))
                 solve.set_null_space(null_space)
-            solve.watch(monitor)
-            solve.set_operator(operator, trans)
+                solve.watch(monitor)
+                agreed.update(operator=solve.set_operator(operator, trans), trans=trans)
+            solve.import_operator()
+            self._follow_matrix()
             try:
                 self.last_solve = solve.run(self._handle.pointer, dict(given))
             except NotConverged as error:
                 self.last_solve = error.report
                 raise
             finally:
+                if self.last_solve is not None:
+                    self._applications.note_report(replaces_latest=False)
                 if residuals is not None:
                     residuals[:] = solve.histories if solve.x.ndim == 2 else solve.histories[0]
             return solve.x
 
     def apply(self, r: Array, trans: str = "N") -> Array:
-        """One cycle from zero on a vector, or on each column of r."""
+        """One cycle from zero on a vector, or on each column of r, which is rounded to the
+        matrix's type. It is for the values of the latest update or solve."""
         context = self._context
-        with context.in_use(), ExitStack() as temporaries:
-            self._a.check_unchanged()
-            with context.together():
-                r = as_columns("r", r, self._a.dtype)
+        with self._in_use(), ExitStack() as temporaries:
+            with context.together() as agreed:
+                op, r = op_for(trans), as_columns("r", r, self._a.dtype)
+                agreed.update({"trans": trans, "the dimensions of r": r.ndim})
                 z = array_module(is_on_device(r)).empty_like(r)
                 both = [
                     temporaries.enter_context(closing(wrap_dense(context, v))).pointer
                     for v in (r, z)
                 ]
+            # The cycle would read the new values with a smoother for the old, which can diverge.
+            if self._a.is_overwritten():
+                self._a.follow()
+                self._update(lib.RAP_REUSE_GALERKIN)
             if trans == "N" and r.ndim == 1:
                 context.check(lib.rap_amg_apply(self._handle.pointer, *both))
             else:
-                context.check(lib.rap_amg_apply_many(self._handle.pointer, op_for(trans), *both))
-            self._applications += 1
+                context.check(lib.rap_amg_apply_many(self._handle.pointer, op, *both))
+            self._applications.count()
             return z
 
     def aspreconditioner(self) -> Any:
         """One cycle as the M of scipy.sparse.linalg, or of CuPy's. It follows later updates."""
-        linalg = import_module(
-            "cupyx.scipy.sparse.linalg" if self._on_device else "scipy.sparse.linalg"
-        )
-
-        def adjoint(r: Array) -> Array:
-            return self.apply(r, "H")
-
-        return linalg.LinearOperator(
-            (self._a.rows, self._a.rows),
-            matvec=self.apply,
-            matmat=self.apply,
-            rmatvec=adjoint,
-            rmatmat=adjoint,
-            dtype=self._a.dtype,
-        )
+        kind = preconditioner_class(self._on_device)
+        return kind(self.apply, self._applications, self._a.rows, self._a.dtype)
 
     @property
     def report(self) -> Report:
         """The fields of rap_amg_report, with `notes` as a list of names."""
         described = new_struct("rap_amg_report")
-        with self._context.in_use():
+        with self._in_use():
             self._context.check(lib.rap_amg_get_report(self._handle.pointer, described))
         report = read_report("rap_amg_report", described)
         report.notes = [name for name, bit in _notes().items() if described.notes & bit]

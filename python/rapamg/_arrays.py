@@ -1,6 +1,8 @@
 """Dense arrays of NumPy and CuPy, as the library sees them."""
 
 import sys
+from collections.abc import Sequence
+from functools import cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -40,6 +42,41 @@ def address(array: Array) -> CData:
     return ffi.cast("void *", array.data.ptr if is_on_device(array) else array.ctypes.data)
 
 
+def moved(array: Array, on_device: bool) -> Array:
+    """The array in that memory."""
+    if is_on_device(array) == on_device:
+        return array
+    return array_module(on_device).asarray(array) if on_device else array.get()
+
+
+def are_equal(these: Sequence[Array], those: Sequence[Array]) -> bool:
+    """Whether arrays of integers are equal pair by pair, and in the same memory."""
+    pairs = list(zip(these, those, strict=True))
+    if any(a.shape != b.shape or is_on_device(a) != is_on_device(b) for a, b in pairs):
+        return False
+    if not is_on_device(these[0]):
+        return all(_are_equal_on_host(a, b) for a, b in pairs)
+    differs = array_module(True).zeros(1, np.int32)
+    for a, b in pairs:
+        _difference_kernel()(a, b, differs)
+    return not differs.item()
+
+
+def _are_equal_on_host(a: Array, b: Array) -> bool:
+    """Buffers are compared by memcmp, which needs no array for the results."""
+    if a.dtype == b.dtype and a.flags.c_contiguous and b.flags.c_contiguous:
+        return bool(ffi.buffer(ffi.from_buffer(a)) == ffi.buffer(ffi.from_buffer(b)))
+    return bool(np.array_equal(a, b))
+
+
+@cache
+def _difference_kernel() -> Any:
+    """One launch for a pair of arrays, where `(a == b).all()` takes a temporary and a reduction."""
+    return array_module(True).ElementwiseKernel(
+        "T a, U b", "raw int32 differs", "if (a != b) differs[0] = 1", "rapamg_differs"
+    )
+
+
 def value_dtype(*dtypes: Any) -> DType:
     """The type in which such values are computed. Integers become doubles."""
     common = np.result_type(*dtypes).newbyteorder("=")
@@ -60,8 +97,24 @@ def as_values(name: str, given: object, dtype: DType) -> Array:
     return array if is_usable else xp.array(array, dtype=dtype, order="C")
 
 
-def as_columns(name: str, given: object, dtype: DType) -> Array:
-    array = as_values(name, given, dtype)
+def as_exact(name: str, given: object, dtype: DType) -> Array:
+    """As as_values, for what defines the problem: rounding that would pose another."""
+    wide = array_module(is_on_device(given)).asarray(given)
+    if np.can_cast(wide.dtype, dtype):
+        return as_values(name, wide, dtype)
+    with np.errstate(over="ignore"):
+        narrow = as_values(name, wide, dtype)
+    # NaN differs from itself, and is left for the library to name.
+    if bool(((narrow != wide) & (wide == wide)).any()):
+        raise TypeError(
+            f"{name} has values of type {wide.dtype}, which would be rounded to {dtype}; convert "
+            f"it with .astype('{dtype}'), or set up with a matrix of a wider type"
+        )
+    return narrow
+
+
+def as_columns(name: str, given: object, dtype: DType, exact: bool = False) -> Array:
+    array = (as_exact if exact else as_values)(name, given, dtype)
     if array.ndim not in (1, 2):
         raise ValueError(f"{name} has shape {array.shape}; it must have one or two dimensions")
     return array

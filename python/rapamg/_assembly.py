@@ -1,5 +1,7 @@
 """Matrices from triplets."""
 
+import math
+import operator
 from typing import Any
 
 import numpy as np
@@ -16,13 +18,16 @@ from ._arrays import (
     value_dtype,
 )
 from ._context import Context
+from ._errors import error_for
+from ._layouts import Sparse
 from ._library import ffi, lib, new_struct
-from ._matrices import INDEX_TYPES, Sparse, export_matrix
+from ._matrices import INDEX_TYPES, export_matrix
 
 
 class Assembly:
     """The plan for summing values into a CSR matrix, at these rows and columns. Call it with a
-    value for each pair. Pairs may repeat, and one with a negative index is left out.
+    value for each pair, in an array of their shape. Pairs may repeat, and one with a negative index
+    is left out.
 
     The values must be where the indices are: in NumPy or in CuPy. With `comm`, indices are global,
     `shape` is (this rank's rows, all columns), and a rank may give values for any row.
@@ -45,11 +50,11 @@ class Assembly:
         )
         with context.in_use():
             with context.together():
-                self._dtype = value_dtype(dtype)
+                self._dtype, shape = value_dtype(dtype), _as_shape(shape)
                 rows, cols = self._as_indices("rows", rows), self._as_indices("cols", cols)
                 if rows.shape != cols.shape:
                     raise ValueError(f"rows has shape {rows.shape}, but cols has {cols.shape}")
-                self._count = rows.size
+                self._shape = rows.shape
                 indices = _matrices.index_dtype(
                     index_dtype, rows.size, *shape[: 2 if comm is None else 1]
                 )
@@ -76,20 +81,36 @@ class Assembly:
         array = xp.asarray(given)
         if array.size and array.dtype.kind not in "iu":
             raise TypeError(f"{name} has values of type {array.dtype}; it must have integers")
-        return xp.ascontiguousarray(array, np.int64)
+        return xp.asarray(array, np.int64, order="C")
 
     def __call__(self, values: Array) -> Sparse:
         context = self._context
         with context.in_use():
             with context.together():
-                values = as_values("values", values, self._dtype).ravel()
-                if values.size != self._count:
-                    raise ValueError(f"there are {values.size} values for {self._count} pairs")
-                if is_on_device(values) != self._on_device:
-                    raise TypeError(
-                        "the values must be where the indices were: in NumPy or in CuPy"
-                    )
-            matrix = ffi.new("const rap_matrix **")
+                values = self._as_values(values)
             context.check(lib.rap_assembly_compute(self._handle.pointer, address(values)))
-            context.check(lib.rap_assembly_get_matrix(self._handle.pointer, matrix))
-            return export_matrix(context, matrix[0], self._on_device)
+            with context.together():
+                matrix = ffi.new("const rap_matrix **")
+                context.check(lib.rap_assembly_get_matrix(self._handle.pointer, matrix))
+                return export_matrix(context, matrix[0], self._on_device)
+
+    def _as_values(self, given: Array) -> Array:
+        """In the order of the indices, which is C's however any of the arrays is stored."""
+        values = as_values("values", given, self._dtype)
+        if values.shape != self._shape:
+            raise ValueError(
+                f"there are {values.size} values for {math.prod(self._shape)} pairs, in the shape "
+                f"{values.shape}; they must have that of rows and cols, {self._shape}"
+            )
+        if is_on_device(values) != self._on_device:
+            raise TypeError("the values must be where the indices were: in NumPy or in CuPy")
+        return values.ravel(order="C")
+
+
+def _as_shape(given: Any) -> tuple[int, int]:
+    sizes = [operator.index(size) for size in given]
+    if len(sizes) != 2 or not all(0 <= size <= np.iinfo(np.int64).max for size in sizes):
+        raise error_for(
+            lib.RAP_ERROR_INVALID_ARGUMENT, f"shape is {given}; it must be two sizes, from 0 up"
+        )
+    return sizes[0], sizes[1]

@@ -1,27 +1,53 @@
 """A context of the library, and the lives of the objects in it."""
 
+import pickle
+import sys
 import threading
 import weakref
+from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import Any
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import Any, TypeAlias
 
 from . import _ranks
 from ._errors import Error, error_for
-from ._library import CData, ffi, lib, new_options, text
+from ._library import CData, ffi, lib, new_options, new_struct, text
+
+Destroy: TypeAlias = Callable[[CData], None]
 
 
-def _destroy(destroy: Callable[[CData], None], pointer: CData, needs: object) -> None:
-    """`needs` has so far been kept alive by this call's place in weakref's registry."""
-    destroy(pointer)
+class Access:
+    """What every call on a context needs, also a finaliser's: its lock, and its device current."""
+
+    def __init__(self) -> None:
+        self.lock = threading.RLock()
+        self.device: AbstractContextManager[Any] = nullcontext()
+        self._garbage: deque[tuple[Destroy, CData, object]] = deque()
+
+    def discard(self, destroy: Destroy, pointer: CData, needs: object) -> None:
+        """`needs` has so far been kept alive by this call's place in weakref's registry."""
+        self._garbage.append((destroy, pointer, needs))
+        self.collect()
+
+    def collect(self) -> None:
+        """A finaliser can run in any thread and under any other lock, so it must not wait. If the
+        lock is taken, its holder collects afterwards."""
+        while self._garbage and self.lock.acquire(blocking=False):
+            try:
+                with self.device:
+                    while self._garbage:
+                        destroy, pointer, _needs = self._garbage.popleft()
+                        destroy(pointer)
+            finally:
+                self.lock.release()
 
 
 class Handle:
     """An object of the library. What it `needs`, such as its context, lives at least as long."""
 
-    def __init__(self, pointer: CData, destroy: Callable[[CData], None], *needs: object) -> None:
+    def __init__(self, access: Access, pointer: CData, destroy: Destroy, *needs: object) -> None:
         self.pointer = pointer
-        self._finalizer = weakref.finalize(self, _destroy, destroy, pointer, needs)
+        self._finalizer = weakref.finalize(self, access.discard, destroy, pointer, needs)
 
     def close(self) -> None:
         self._finalizer()
@@ -35,36 +61,44 @@ def _destroy_mpi_context(pointer: CData) -> None:
 class Context:
     def __init__(self, on_device: bool, backend: str, threads: int | None, comm: Any) -> None:
         self.comm = comm
-        self._lock = threading.RLock()
+        self._access = Access()
         self._is_busy = False
         self._stream: Any = None
-        if on_device:
-            import cupy
-
-            self._device = cupy.cuda.Device()
-            self._stream = cupy.cuda.get_current_stream()
         if threads is None and comm is not None and comm.size > 1:
             threads = 1  # the ranks have taken the cores
-        self._handle = self._create("gpu" if on_device and backend == "auto" else backend, threads)
+        self._handle = self._create(on_device, backend, threads)
         self.pointer = self._handle.pointer
+        # A context on the GPU has taken the current device, also for SciPy's matrices.
+        if on_device or ("cupy" in sys.modules and self._is_on_gpu()):
+            self._access.device = sys.modules["cupy"].cuda.Device()
 
-    def _create(self, backend: str, threads: int | None) -> Handle:
+    def _create(self, on_device: bool, backend: str, threads: int | None) -> Handle:
         messages: list[str] = []
         log = ffi.callback("rap_log_fn", lambda _user, _level, line: _keep_first(messages, line))
-        stream = ffi.cast("void *", self._stream.ptr if self._stream else 0)
-        given: dict[str, object] = {"backend": backend, "threads": threads}
-        options = new_options("rap_context_options", given, stream=stream, log=log)
+        with self.together():
+            if on_device:
+                self._stream = sys.modules["cupy"].cuda.get_current_stream()
+                backend = "gpu" if backend == "auto" else backend
+            stream = ffi.cast("void *", self._stream.ptr if self._stream else 0)
+            given: dict[str, object] = {"backend": backend, "threads": threads}
+            options = new_options("rap_context_options", given, stream=stream, log=log)
+            mpi: Any = None if self.comm is None else _ranks.mpi_library()
         made = ffi.new("rap_context **")
         if self.comm is None:
             status, destroy = lib.rap_context_create_with(options, made), lib.rap_context_destroy
         else:
-            create = _ranks.mpi_library().rap_mpi_context_create_fortran
+            create = mpi.rap_mpi_context_create_fortran
             status, destroy = create(self.comm.py2f(), options, made), _destroy_mpi_context
         if status != lib.RAP_SUCCESS:
             raise error_for(
                 status, messages[0] if messages else text(lib.rap_status_string(status))
             )
-        return Handle(made[0], destroy, log, self._stream)
+        return Handle(self._access, made[0], destroy, log, self._stream)
+
+    def _is_on_gpu(self) -> bool:
+        report = new_struct("rap_context_report")
+        self.check(lib.rap_context_get_report(self.pointer, report))
+        return bool(report.backend == lib.RAP_BACKEND_GPU)
 
     def check(self, status: int) -> None:
         if status != lib.RAP_SUCCESS:
@@ -76,58 +110,85 @@ class Context:
         """Calls `create`, whose last argument receives a new rap_<kind>."""
         made = ffi.new(f"rap_{kind} **")
         self.check(create(*arguments, made))
-        return Handle(made[0], getattr(lib, f"rap_{kind}_destroy"), self._handle, needs)
+        destroy = getattr(lib, f"rap_{kind}_destroy")
+        return Handle(self._access, made[0], destroy, self._handle, needs)
 
     @contextmanager
     def in_use(self) -> Iterator[None]:
         """Calls release the GIL, so threads must take turns by a lock of their own."""
-        with self._lock:
-            if self._is_busy:
-                raise Error("an object cannot be used by the functions that its own solve calls")
-            self._is_busy = True
-            try:
-                with self._in_stream_order():
-                    yield
-            finally:
-                self._is_busy = False
+        try:
+            with self._access.lock:
+                if self._is_busy:
+                    raise Error(
+                        "an object cannot be used by the functions that its own solve calls"
+                    )
+                self._is_busy = True
+                try:
+                    with self._access.device, self._in_stream_order():
+                        yield
+                finally:
+                    self._is_busy = False
+        finally:
+            self._access.collect()
 
     @contextmanager
     def _in_stream_order(self) -> Iterator[None]:
         """Work stays on the context's stream, and joins the caller's if that is now another."""
-        if self._stream is None:
+        current = None if self._stream is None else sys.modules["cupy"].cuda.get_current_stream()
+        if current is None or current.ptr == self._stream.ptr:
             yield
             return
-        import cupy
-
-        with self._device:
-            current = cupy.cuda.get_current_stream()
-            if current.ptr == self._stream.ptr:
+        self._stream.wait_event(current.record())
+        try:
+            with self._stream:
                 yield
-                return
-            self._stream.wait_event(current.record())
-            try:
-                with self._stream:
-                    yield
-            finally:
-                current.wait_event(self._stream.record())
+        finally:
+            current.wait_event(self._stream.record())
 
     @contextmanager
-    def together(self) -> Iterator[None]:
-        """For work that can fail on one rank, while the others would go on to wait for it."""
+    def together(self) -> Iterator[dict[str, object]]:
+        """For work that can fail on one rank, while the others would go on to wait for it.
+
+        The work makes no collective call. Whatever decides which such calls follow goes into the
+        dictionary, by name, and must be the same on all ranks.
+        """
+        choices: dict[str, object] = {}
         if self.comm is None:
-            yield
+            yield choices
             return
-        failure = None
         try:
-            yield
-        except Exception as error:
-            failure = error
-        failures = [error for error in self.comm.allgather(failure) if error is not None]
-        if failures:
-            raise failure or failures[0]
+            yield choices
+        except BaseException as error:
+            self.comm.allgather(_portable(error))
+            raise
+        outcomes = self.comm.allgather(choices)
+        for outcome in outcomes:
+            if isinstance(outcome, BaseException):
+                raise outcome
+        _check_same(outcomes)
 
     def on_all_ranks(self, holds: bool) -> bool:
         return holds if self.comm is None else all(self.comm.allgather(holds))
+
+
+def _portable(error: BaseException) -> BaseException:
+    """An exception of the user's need not survive pickling."""
+    try:
+        pickle.loads(pickle.dumps(error))
+    except Exception:
+        return Error(f"another rank has raised {type(error).__name__}: {error}")
+    return error
+
+
+def _check_same(choices: list[dict[str, object]]) -> None:
+    for rank, theirs in enumerate(choices):
+        for name, value in choices[0].items():
+            if theirs.get(name) != value:
+                raise error_for(
+                    lib.RAP_ERROR_INVALID_ARGUMENT,
+                    f"the ranks differ in {name}: {value!r} on rank 0, "
+                    f"and {theirs.get(name)!r} on rank {rank}",
+                )
 
 
 def _keep_first(messages: list[str], line: CData) -> None:

@@ -1,7 +1,7 @@
 """Sparse matrices of SciPy and CuPy, as the library sees them."""
 
-from importlib import import_module
-from typing import Any, TypeAlias
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -11,35 +11,24 @@ from ._arrays import (
     DType,
     address,
     array_module,
-    as_values,
     dtype_of,
     is_on_device,
     memory,
+    moved,
     value_dtype,
 )
 from ._context import Context, Handle
+from ._errors import InputError, error_for
+from ._layouts import Layout, Pattern, Sparse, as_csr, check_matrix, new_sparse, with_data_array
 from ._library import CData, lib, new_struct
 
-# Of scipy.sparse or cupyx.scipy.sparse, in any format.
-Sparse: TypeAlias = Any
+# So many borrowed values are compared before a cycle, which takes a few microseconds.
+SAMPLES = 251
 
 INDEX_TYPES: dict[DType, int] = {
     np.dtype(np.int32): lib.RAP_INDEX_32,
     np.dtype(np.int64): lib.RAP_INDEX_64,
 }
-
-
-def sparse_module(on_device: bool) -> Any:
-    return import_module("cupyx.scipy.sparse" if on_device else "scipy.sparse")
-
-
-def as_csr(name: str, given: Sparse) -> Sparse:
-    sparse = sparse_module(is_on_device(given))
-    if not sparse.issparse(given) and not hasattr(given, "strides"):
-        raise TypeError(f"{name} is a {type(given).__name__}; it must be a sparse matrix")
-    if len(given.shape) != 2:
-        raise ValueError(f"{name} has shape {given.shape}; it must have two dimensions")
-    return given.tocsr() if sparse.issparse(given) else sparse.csr_matrix(given)
 
 
 def index_dtype(wanted: Any, *sizes: int) -> DType:
@@ -54,18 +43,19 @@ def index_dtype(wanted: Any, *sizes: int) -> DType:
 class Operand:
     """A user's matrix, whose values change from call to call.
 
-    Its values are borrowed, or across ranks copied. Its pattern is always a copy, because SciPy
-    sorts and prunes index arrays in place, which would break the library's plans.
+    On one rank, the values of sorted CSR of the right type are borrowed. All others are copied.
     """
 
     def __init__(self, context: Context, name: str, values: DType, indices: DType) -> None:
         self._context, self._name = context, name
         self.dtype, self.index_dtype = values, indices
         self.handle: Handle | None = None
-        self._pattern: tuple[Array, Array] = (None, None)
         self._source: Sparse = None
-        self._values: Array = None
-        self._nnz = 0
+        self._layout: Layout | None = None
+        # On one rank, the handle wraps one of these two.
+        self._borrowed: Array = None
+        self._copied: Array = None
+        self._sample: object = None
 
     @property
     def pointer(self) -> CData:
@@ -74,61 +64,112 @@ class Operand:
 
     @property
     def rows(self) -> int:
-        return len(self._pattern[0]) - 1
+        assert self._layout
+        return int(self._layout.pattern.shape[0])
 
     def take(self, given: Sparse) -> None:
-        """Collective."""
-        with self._context.together():
-            csr = as_csr(self._name, given)
-            is_same = self._has_pattern_of(csr)
-            if not is_same and not csr.has_canonical_format:
-                csr = csr.copy()
-                csr.sum_duplicates()
-                is_same = self._has_pattern_of(csr)
-            values = as_values(self._name, csr.data[: csr.nnz], self.dtype)
-            pattern = self._pattern if is_same else self._copy_pattern(csr)
-        is_same = self._context.on_all_ranks(is_same)
-        if is_same and self._context.comm is not None:
-            where = memory(is_on_device(values))
-            self._context.check(lib.rap_matrix_set_values(self.pointer, address(values), where))
-        elif not is_same or address(values) != address(self._values):
-            self.handle = self._import(csr.shape, pattern, values)
-        self._pattern, self._source, self._values, self._nnz = pattern, csr, values, csr.nnz
+        """Takes a matrix of any pattern. Collective."""
+        self._load(given, self._any_layout)
+
+    def refill(self, given: Sparse) -> None:
+        """Takes a matrix whose entries lie within the present pattern. Collective."""
+        self._load(given, self._layout_within_pattern)
+
+    def follow(self) -> None:
+        """Takes what the matrix last given now holds. Collective."""
+        try:
+            self.refill(self._source)
+        except InputError as error:
+            if error.status != "RAP_ERROR_PATTERN_MISMATCH":
+                raise
+            raise error_for(
+                lib.RAP_ERROR_PATTERN_MISMATCH,
+                f"the pattern of {self._name} has changed; call update with it first",
+            ) from None
+
+    def is_overwritten(self) -> bool:
+        """Whether a sample shows that borrowed values have changed since they were taken."""
+        return self._sample != self._take_sample()
+
+    def copy(self) -> Sparse:
+        """What the matrix last given now holds, as SciPy's CSR."""
+        matrix = with_data_array(self._name, self._source)
+        layout = self._any_layout(matrix)
+        pattern = layout.pattern
+        arrays = (layout.values(self._name, matrix, self.dtype), pattern.columns, pattern.offsets)
+        return new_sparse("csr", tuple(moved(a, False) for a in arrays), pattern.shape, copy=True)
 
     def close(self) -> None:
         if self.handle:
             self.handle.close()
 
-    def check_unchanged(self) -> None:
-        """eliminate_zeros and the like move the borrowed values away from their columns."""
-        if self._context.comm is None and self._source.nnz != self._nnz:
-            raise ValueError(f"the pattern of {self._name} has changed; call update with it first")
+    def _any_layout(self, matrix: Sparse) -> Layout:
+        old = self._layout
+        if old and not old.is_padded and old.describes(matrix):
+            return old
+        layout = Layout(matrix)
+        if old and layout.pattern.equals(old.pattern):
+            layout.pattern = old.pattern
+        return layout
 
-    def _has_pattern_of(self, csr: Sparse) -> bool:
-        old = self._source
-        if old is None or old.shape != csr.shape or self._nnz != csr.nnz:
-            return False
-        if is_on_device(old) != is_on_device(csr):
-            return False
-        offsets, columns = self._pattern
-        return bool((csr.indptr == offsets).all() & (csr.indices[: csr.nnz] == columns).all())
-
-    def _copy_pattern(self, csr: Sparse) -> tuple[Array, Array]:
-        is_spread = self._context.comm is not None
-        index_dtype(self.index_dtype, csr.nnz, *csr.shape[: 1 if is_spread else 2])
-        columns = csr.indices[: csr.nnz].astype(np.int64 if is_spread else self.index_dtype)
-        return csr.indptr.astype(self.index_dtype), columns
-
-    def _import(
-        self, shape: tuple[int, int], pattern: tuple[Array, Array], values: Array
-    ) -> Handle:
-        context = self._context
-        fields = _csr_fields(shape[0], *pattern, values)
-        if context.comm is None:
-            csr = new_struct("rap_csr", cols=shape[1], **fields)
-            return context.make(
-                "matrix", lib.rap_matrix_wrap, context.pointer, csr, needs=(pattern, values)
+    def _layout_within_pattern(self, matrix: Sparse) -> Layout:
+        assert self._layout
+        if self._layout.describes(matrix):
+            return self._layout
+        layout = Layout(matrix)
+        if not layout.pad_to(self._layout.pattern.beside(layout.pattern)):
+            raise error_for(
+                lib.RAP_ERROR_PATTERN_MISMATCH,
+                f"{self._name} has another shape than was planned, or entries outside that pattern",
             )
+        return layout
+
+    def _load(self, given: Sparse, layout_of: Callable[[Sparse], Layout]) -> None:
+        context = self._context
+        with context.together():
+            matrix = with_data_array(self._name, given)
+            layout = layout_of(matrix)
+            is_same = self._layout is not None and layout.pattern is self._layout.pattern
+            room = self._copied if is_same else None
+            values = layout.values(self._name, matrix, self.dtype, room)
+            if is_same and context.comm is not None:
+                where = memory(is_on_device(values))
+                context.check(lib.rap_matrix_set_values(self.pointer, address(values), where))
+        if context.comm is None:
+            lends = matrix is given and address(values) == address(given.data)
+            self._hold(layout.pattern, values, is_same, lends)
+        elif not context.on_all_ranks(is_same):
+            self.handle = self._import(layout.pattern, values)
+        self._source, self._layout = given, layout
+        self._sample = self._take_sample()
+
+    def _hold(self, pattern: Pattern, values: Array, is_same: bool, lends: bool) -> None:
+        """Keeps the handle where it can. An array that was borrowed is never written to."""
+        held = self._borrowed if lends else self._copied
+        if not is_same or held is None or (lends and address(values) != address(held)):
+            self.handle = self._import(pattern, values)
+            self._borrowed, self._copied = (values, None) if lends else (None, values)
+        elif address(values) != address(held):
+            held[...] = values
+
+    def _take_sample(self) -> object:
+        """None of device values, for which it would have to wait."""
+        values = self._borrowed
+        if values is None or is_on_device(values):
+            return None
+        return self._source.nnz, values[:: len(values) // SAMPLES + 1].tobytes()
+
+    def _import(self, pattern: Pattern, values: Array) -> Handle:
+        context, shape = self._context, pattern.shape
+        is_spread = context.comm is not None
+        with context.together():
+            index_dtype(self.index_dtype, len(values), *shape[: 1 if is_spread else 2])
+            offsets = pattern.offsets.astype(self.index_dtype, copy=False)
+            columns = pattern.columns.astype(np.int64 if is_spread else offsets.dtype, copy=False)
+            fields = _csr_fields(shape[0], offsets, columns, values)
+        if not is_spread:
+            csr, arrays = new_struct("rap_csr", cols=shape[1], **fields), (offsets, columns, values)
+            return context.make("matrix", lib.rap_matrix_wrap, context.pointer, csr, needs=arrays)
         share = share_of_columns(context.comm, shape)
         rows = new_struct("rap_rows", cols=share or lib.NONE, wide_columns=1, **fields)
         return context.make("matrix", lib.rap_matrix_copy_rows, context.pointer, rows)
@@ -176,23 +217,29 @@ def export_matrix(context: Context, matrix: CData, on_device: bool = False) -> S
         context.check(
             lib.rap_matrix_export_rows(matrix, new_struct("rap_rows", wide_columns=1, **fields))
         )
-    sparse = sparse_module(on_device)
-    kind = sparse.csr_matrix if on_device else sparse.csr_array
-    return kind((values, columns, offsets), shape=(place.rows, place.global_cols))
+    return new_sparse("csr", (values, columns, offsets), (place.rows, place.global_cols))
 
 
 def new_operands(
     context: Context, given: dict[str, Sparse], wanted_indices: Any = None
 ) -> list[Operand]:
     """Operands of one value and index type, which have taken the matrices."""
-    with context.together():
-        matrices = {name: as_csr(name, matrix) for name, matrix in given.items()}
-        values = value_dtype(*(matrix.dtype for matrix in matrices.values()))
+    with context.together() as choices:
+        choices["the matrices that they give"] = list(given)
+        for name, matrix in given.items():
+            check_matrix(name, matrix)
+        values = value_dtype(*(matrix.dtype for matrix in given.values()))
         local = 2 if context.comm is None else 1
-        indices = index_dtype(
-            wanted_indices, *(n for m in matrices.values() for n in (m.nnz, *m.shape[:local]))
-        )
-    operands = [Operand(context, name, values, indices) for name in matrices]
-    for operand, matrix in zip(operands, matrices.values(), strict=True):
+        sizes = (n for m in given.values() for n in (_count_entries(m), *m.shape[:local]))
+        indices = index_dtype(wanted_indices, *sizes)
+    operands = [Operand(context, name, values, indices) for name in given]
+    for operand, matrix in zip(operands, given.values(), strict=True):
         operand.take(matrix)
     return operands
+
+
+def _count_entries(matrix: Sparse) -> int:
+    """With duplicates added up, where that decides the index type."""
+    if hasattr(matrix, "nnz") and matrix.nnz < np.iinfo(np.int32).max:
+        return int(matrix.nnz)
+    return int(as_csr("the matrix", matrix).nnz)

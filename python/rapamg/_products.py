@@ -6,12 +6,14 @@ import numpy as np
 
 from ._arrays import address, is_on_device
 from ._context import Context
+from ._layouts import Sparse
 from ._library import CData, ffi, lib, new_options, new_struct
-from ._matrices import Sparse, export_matrix, new_operands
+from ._matrices import export_matrix, new_operands
 
 
 class Product:
-    """The plan of A @ B. Call it with matrices of the same patterns to get their product.
+    """The plan of A @ B. Call it with matrices of the same patterns, or with fewer entries, to get
+    their product.
 
     `plan_budget` limits the plan's bytes; with 0 it is smallest, and slower.
     """
@@ -45,7 +47,7 @@ class Product:
     def __call__(self, A: Sparse, B: Sparse) -> Sparse:
         with self._context.in_use():
             for operand, matrix in zip(self._operands, (A, B), strict=True):
-                operand.take(matrix)
+                operand.refill(matrix)
             result = self._result.pointer
             self._context.check(lib.rap_csrgemm_numeric(self._plan.pointer, self._terms(), result))
             return export_matrix(self._context, result, is_on_device(A))
@@ -53,7 +55,7 @@ class Product:
 
 class Galerkin:
     """The plan of R @ A @ P, where R is by default the conjugate transpose of P. Call it with
-    matrices of the same patterns to get their product."""
+    matrices of the same patterns, or with fewer entries, to get their product."""
 
     def __init__(
         self,
@@ -71,8 +73,11 @@ class Galerkin:
         with context.in_use():
             given = {"A": A, "P": P} if R is None else {"A": A, "P": P, "R": R}
             self._operands = new_operands(context, given, index_dtype)
-            options = new_options("rap_csrgemm_options", {"plan_budget": plan_budget})
-            self._plan = context.make("galerkin", lib.rap_galerkin_create, context.pointer, options)
+            with context.together():
+                options = new_options("rap_csrgemm_options", {"plan_budget": plan_budget})
+                self._plan = context.make(
+                    "galerkin", lib.rap_galerkin_create, context.pointer, options
+                )
             self._result = context.make("matrix", lib.rap_galerkin_setup, *self._arguments())
 
     def _arguments(self) -> list[CData]:
@@ -81,10 +86,13 @@ class Galerkin:
 
     def __call__(self, A: Sparse, P: Sparse, R: Sparse = None) -> Sparse:
         given = [A, P] if R is None else [A, P, R]
-        if len(given) != len(self._operands):
-            raise ValueError("give R exactly if the plan was made with one")
-        with self._context.in_use():
+        context = self._context
+        with context.in_use():
+            with context.together():
+                if len(given) != len(self._operands):
+                    raise ValueError("give R exactly if the plan was made with one")
             for operand, matrix in zip(self._operands, given, strict=True):
-                operand.take(matrix)
-            self._context.check(lib.rap_galerkin_numeric(*self._arguments(), self._result.pointer))
-            return export_matrix(self._context, self._result.pointer, is_on_device(A))
+                operand.refill(matrix)
+            context.check(lib.rap_galerkin_numeric(*self._arguments(), self._result.pointer))
+            with context.together():
+                return export_matrix(context, self._result.pointer, is_on_device(A))

@@ -16,8 +16,9 @@ from ._arrays import (
 )
 from ._context import Context
 from ._errors import NotConverged
+from ._layouts import as_csr, sparse_module
 from ._library import CData, Report, ffi, lib, new_options, read_report
-from ._matrices import Operand, sparse_module
+from ._matrices import Operand
 
 Monitor = Callable[[int, float], bool | None]
 
@@ -25,7 +26,7 @@ OPS = {"N": lib.RAP_OP_NONE, "T": lib.RAP_OP_TRANSPOSE, "H": lib.RAP_OP_CONJUGAT
 
 
 def op_for(trans: str) -> int:
-    if trans not in OPS:
+    if not isinstance(trans, str) or trans not in OPS:
         raise ValueError(f"trans is {trans!r}; it must be N, T or H")
     return int(OPS[trans])
 
@@ -36,13 +37,14 @@ class Solve(ExitStack):
     def __init__(self, context: Context, like: Operand, b: Array, x0: Array) -> None:
         super().__init__()
         self._context, self._like = context, like
+        self._matrix: Any = None
         self._raised: list[BaseException] = []
         self._fields: dict[str, object] = {
             "use_initial_guess": x0 is not None,
             "constant_null_space": 0,
             "function_memory": memory(is_on_device(b)),
         }
-        self._b = as_columns("b", b, like.dtype)
+        self._b = as_columns("b", b, like.dtype, exact=True)
         self.x = array_module(is_on_device(b)).empty_like(self._b)
         if x0 is not None:
             guess = as_columns("x0", x0, like.dtype)
@@ -82,20 +84,28 @@ class Solve(ExitStack):
                 as_columns("null_space", vectors, self._like.dtype)
             )
 
-    def set_operator(self, operator: Any, trans: str) -> None:
-        """Collective."""
+    def set_operator(self, operator: Any, trans: str) -> str:
+        """Returns what kind of operator it is."""
         self._fields["op"] = op_for(trans)
+        if operator is None:
+            return "none"
         if sparse_module(is_on_device(operator)).issparse(operator) or hasattr(operator, "strides"):
-            matrix = Operand(
-                self._context, "the operator", self._like.dtype, self._like.index_dtype
-            )
-            self.callback(matrix.close)
-            matrix.take(operator)
-            self._fields["matrix"] = matrix.pointer
-        elif hasattr(operator, "matvec"):
-            self._set_function((operator if trans == "N" else getattr(operator, trans)).matvec)
-        elif operator is not None:
-            self._set_function(operator)
+            # It serves once, so a plain conversion is cheaper than the plan of one.
+            self._matrix = as_csr("the operator", operator)
+            return "a matrix"
+        if hasattr(operator, "matvec"):
+            operator = (operator if trans == "N" else getattr(operator, trans)).matvec
+        self._set_function(operator)
+        return "a function"
+
+    def import_operator(self) -> None:
+        """Collective."""
+        if self._matrix is None:
+            return
+        matrix = Operand(self._context, "the operator", self._like.dtype, self._like.index_dtype)
+        self.callback(matrix.close)
+        matrix.take(self._matrix)
+        self._fields["matrix"] = matrix.pointer
 
     def _set_function(self, function: Callable[[Array], Array]) -> None:
         rows, dtype, on_device = len(self._b), self._like.dtype, is_on_device(self._b)
@@ -118,8 +128,9 @@ class Solve(ExitStack):
         reports = ffi.new("rap_solve_report[]", len(self.histories) + 1)
         reports[0].struct_size = ffi.sizeof("rap_solve_report")
         status = lib.rap_amg_solve_many(amg, b, x, options, reports)
-        if self._raised:
-            raise self._raised[0]
+        with self._context.together():
+            if self._raised:
+                raise self._raised[0]
         try:
             self._context.check(status)
         except NotConverged as error:

@@ -28,28 +28,6 @@ def test_borrowed_values_are_followed_and_kept_alive(A, b, residual):
     assert residual(2 * A, amg.solve(b), b) <= 1e-8 and spoilers
 
 
-def test_changes_of_the_pattern_in_place_are_noticed(A, b, residual):
-    rows = np.repeat(np.arange(A.shape[0]), np.diff(A.indptr))
-    order = np.lexsort((-A.indices, rows))
-    unsorted = sp.csr_matrix((A.data[order], A.indices[order], A.indptr.copy()))
-    amg = rapamg.AMG(unsorted)
-    assert not unsorted.has_sorted_indices
-    unsorted.sort_indices()
-    assert residual(A, amg.solve(b), b) <= 1e-8
-
-    amg.update(A, reuse="galerkin")
-    A.data[1] = 0
-    A.eliminate_zeros()
-    with pytest.raises(ValueError, match="call update"):
-        amg.solve(b)
-    with pytest.raises(rapamg.InputError, match="pattern"):
-        amg.update(A, reuse="galerkin")
-    with pytest.raises(rapamg.Error, match="last update failed"):
-        amg.solve(b)
-    amg.update(A)
-    assert amg.report.reuse == "rebuild" and residual(A, amg.solve(b), b) <= 1e-8
-
-
 def test_the_levels_are_galerkin_products(A):
     amg = rapamg.AMG(A, method="aggregation", smoother="gauss-seidel", cycle="W", coarse_rows=8)
     levels = amg.levels
