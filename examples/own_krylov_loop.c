@@ -57,8 +57,8 @@ static int conjugate_gradients(rap_context *ctx, rap_amg *amg, const rap_csr *a)
         add(x, x, alpha, p);
         add(r, r, -alpha, q);
     }
-    /* RAP_REUSE_AUTO chooses the depth of later updates from these counts. */
-    check(ctx, rap_amg_record_solve(amg, iterations));
+    /* RAP_REUSE_AUTO chooses the depth of later updates from the rate of convergence. */
+    check(ctx, rap_amg_record_reduction(amg, iterations, sqrt(dot(r, r) / dot(b, b))));
     rap_vector_destroy(z_vector);
     rap_vector_destroy(r_vector);
     return iterations;

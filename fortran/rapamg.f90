@@ -750,6 +750,14 @@ module rapamg
             integer(c_int) :: rap_amg_apply_many
         end function
 
+        function rap_amg_record_reduction(amg, iterations, reduction) bind(c)
+            import
+            type(rap_amg), value :: amg
+            integer(c_int64_t), value :: iterations
+            real(c_double), value :: reduction
+            integer(c_int) :: rap_amg_record_reduction
+        end function
+
         function rap_amg_record_solve(amg, iterations) bind(c)
             import
             type(rap_amg), value :: amg

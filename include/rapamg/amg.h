@@ -56,9 +56,9 @@ typedef enum rap_reuse {
     RAP_REUSE_WEIGHTS = 1,  /* aggregation and AIR: keep every pattern, recompute P or R too */
     RAP_REUSE_REBUILD = 2,  /* keep nothing but the options */
     /* The cheapest that serves. It rebuilds for another pattern and where RAP_NOTE_REBUILD_DUE
-     * would apply, and goes deeper after a failed solve or once extra iterations have cost as much.
-     * For AIR it takes at least WEIGHTS.
-     */
+     * would apply, and goes deeper after a failed solve or once slower convergence has cost as
+     * much. It never rebuilds for the values of the last rebuild. For AIR it takes at least
+     * WEIGHTS. */
     RAP_REUSE_AUTO = 3
 } rap_reuse;
 
@@ -196,7 +196,9 @@ RAP_API rap_status rap_amg_apply(rap_amg *amg, const rap_vector *r, rap_vector *
 RAP_API rap_status rap_amg_apply_many(rap_amg *amg, rap_op op, const rap_dense *r, rap_dense *z);
 
 /* Tell RAP_REUSE_AUTO that the caller's own Krylov loop has finished a solve, or has given one up.
- * rap_amg_solve does this itself. */
+ * rap_amg_solve does this itself. `reduction` is the norm of the last residual over that of the
+ * first. The second call serves a loop whose solves all reach about the same reduction. */
+RAP_API rap_status rap_amg_record_reduction(rap_amg *amg, int64_t iterations, double reduction);
 RAP_API rap_status rap_amg_record_solve(rap_amg *amg, int64_t iterations);
 RAP_API rap_status rap_amg_record_failure(rap_amg *amg);
 

@@ -12,6 +12,8 @@
 
 #include <rapamg/names.h>
 
+#include <math.h>
+
 rap_status rap_check_current(const rap_amg *amg)
 {
     if (!amg)
@@ -86,6 +88,12 @@ static rap_status update_values(rap_amg *amg, rap_reuse depth, bool is_spent)
     return RAP_SUCCESS;
 }
 
+static uint64_t hash_of_all_values(const rap_amg *amg)
+{
+    const uint64_t own = rap_fold(amg->h.values_hash, amg->ctx->ranks.transport.rank);
+    return rap_reduce(amg->ctx, (rap_reduction){.count = own}).count;
+}
+
 /* For levels that have the matrix's pattern. */
 static rap_reuse choose_depth(const rap_amg *amg, rap_reuse asked, bool is_spent)
 {
@@ -93,7 +101,8 @@ static rap_reuse choose_depth(const rap_amg *amg, rap_reuse asked, bool is_spent
         rap_log(amg->ctx, RAP_LOG_INFO, "%s", rap_note_string(RAP_NOTE_REBUILD_DUE));
         return RAP_REUSE_REBUILD;
     }
-    const rap_reuse depth = asked == RAP_REUSE_AUTO ? rap_policy_choose(&amg->policy) : asked;
+    const rap_reuse depth =
+        asked == RAP_REUSE_AUTO ? rap_policy_choose(&amg->policy, hash_of_all_values(amg)) : asked;
     const bool needs_weights =
         amg->p_spoilt || (asked == RAP_REUSE_AUTO && amg->h.method->needs_current_weights);
     return depth == RAP_REUSE_GALERKIN && needs_weights ? RAP_REUSE_WEIGHTS : depth;
@@ -118,7 +127,7 @@ static rap_status make_current(rap_amg *amg, const rap_matrix *a, rap_reuse aske
     if (depth != asked)
         rap_log(amg->ctx, RAP_LOG_INFO, "the update's depth is %s", rap_reuse_name((int)depth));
     RAP_TRY(depth == RAP_REUSE_REBUILD ? rebuild(amg) : update_values(amg, depth, is_spent));
-    rap_policy_note_update(&amg->policy, depth);
+    rap_policy_note_update(&amg->policy, depth, hash_of_all_values(amg));
     amg->last_depth = depth;
     amg->is_current = true;
     amg->p_spoilt = false;
@@ -259,20 +268,31 @@ rap_status rap_amg_update(rap_amg *amg, const rap_matrix *a, rap_reuse reuse)
 }
 
 /* The ranks must keep the same accounts, to choose the same depths. */
-static rap_status check_record(const rap_amg *amg, int64_t iterations)
+static rap_status check_record(const rap_amg *amg, int64_t iterations, double reduction)
 {
     RAP_TRY(rap_check_current(amg));
     RAP_TRY(rap_check_size(amg->ctx, "iterations", iterations));
+    if (!(reduction >= 0) || isinf(reduction))
+        return RAP_FAIL(amg->ctx, RAP_ERROR_INVALID_ARGUMENT,
+                        "reduction is %g; it must be finite and not negative", reduction);
     return rap_check_same(amg->ctx, "the iterations that they record", (uint64_t)iterations);
+}
+
+/* Norms that the caller has summed can differ between ranks in their last bits. */
+rap_status rap_amg_record_reduction(rap_amg *amg, int64_t iterations, double reduction)
+{
+    if (!amg)
+        return RAP_ERROR_NULL_HANDLE;
+    const rap_status status = rap_agree(amg->ctx, check_record(amg, iterations, reduction));
+    if (status == RAP_SUCCESS)
+        rap_policy_note_solve(&amg->policy, iterations, rap_greatest_of_ranks(amg->ctx, reduction));
+    return rap_conclude(amg->ctx, status);
 }
 
 rap_status rap_amg_record_solve(rap_amg *amg, int64_t iterations)
 {
-    if (!amg)
-        return RAP_ERROR_NULL_HANDLE;
-    RAP_TRY(rap_conclude(amg->ctx, check_record(amg, iterations)));
-    rap_policy_note_solve(&amg->policy, iterations);
-    return RAP_SUCCESS;
+    const double usual_reduction = 1e-8;
+    return rap_amg_record_reduction(amg, iterations, usual_reduction);
 }
 
 rap_status rap_amg_record_failure(rap_amg *amg)

@@ -67,7 +67,7 @@ static rap_status take_outcome(solve_call *call, int64_t column, rap_outcome *ou
 {
     rap_amg *amg = call->amg;
     outcome->report.advice = rap_advise(amg, outcome);
-    rap_policy_note_solve(&amg->policy, outcome->report.iterations);
+    rap_policy_note_solve(&amg->policy, outcome->report.iterations, outcome->reduction);
     if (blames_hierarchy(&call->options, outcome))
         rap_policy_note_failure(&amg->policy);
     if (call->failure.stop == RAP_STOP_CONVERGED) {

@@ -13,6 +13,7 @@ rap_status rap_read_solve_options(rap_context *ctx, const rap_solve_options *giv
 typedef struct rap_outcome {
     rap_solve_report report; /* but for its seconds */
     bool is_at_rounding;     /* rounding x alone can cause a residual as large as the one left */
+    double reduction;        /* the last residual over the first, in the norm that steered */
 } rap_outcome;
 
 /* A run of the caller's columns. */

@@ -265,6 +265,7 @@ rap_status rap_begin_solve(rap_solve *s)
     s->b_norm = s->null_space.count ? rap_norm(system->ctx, s->given_b) : s->of_b.plain;
     RAP_TRY(check_right_side(system, s->given_b, s->b_norm));
     RAP_TRY(take_guess(s));
+    s->first = s->now.norms;
     s->report.stop = rap_stop_after(system->ctx, s->options, s->column, 0,
                                     rap_tested_residual(&s->goal, s->now.norms));
     return check_done(s);
@@ -293,10 +294,19 @@ static bool is_inconsistent(const rap_solve *s)
            residual_in(s, s->null_space, s->goal.b) > STAGNATION * s->now.norms.plain;
 }
 
+/* RAP_NORM_AUTO has waited for the slower of its two norms. */
+static double reduction_of(const rap_solve *s)
+{
+    const rap_norms last = s->now.norms;
+    if (s->options->norm != RAP_NORM_AUTO || rap_is_plain(s->goal.gauge))
+        return share(last.gauged, s->first.gauged);
+    return fmax(share(last.plain, s->first.plain), share(last.scaled, s->first.scaled));
+}
+
 static rap_outcome conclude(const rap_solve *s)
 {
     const rap_norms norms = s->now.norms;
-    rap_outcome outcome = {s->report, s->now.is_at_rounding};
+    rap_outcome outcome = {s->report, s->now.is_at_rounding, reduction_of(s)};
     rap_solve_report *report = &outcome.report;
     report->residual = share(norms.plain, s->of_b.plain);
     report->scaled_residual = share(norms.scaled, s->of_b.scaled);

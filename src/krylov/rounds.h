@@ -18,6 +18,7 @@ typedef struct rap_solve {
     rap_vec given_b;      /* goal.b is this without its part in the null space */
     double b_norm;        /* of the first */
     rap_norms of_b;       /* of the second */
+    rap_norms first;      /* of the initial guess's residual */
     bool has_searched;
     bool was_slow; /* the latest round */
     bool is_done;

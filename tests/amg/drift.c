@@ -48,18 +48,23 @@ START_TEST(auto_saves_iterations_without_always_rebuilding)
     ck_assert_int_eq(chosen.updates[RAP_REUSE_AUTO], 0);
 }
 
-static rap_reuse depth_after(const hierarchy *h, int64_t iterations)
+/* The values are new, and need the same hierarchy. */
+static rap_reuse next_depth(hierarchy *h)
+{
+    ASSERT_OK(h->ctx, update_values(h, scaled_matrix(h->a, 1.01), RAP_REUSE_AUTO));
+    return amg_report(h->amg).reuse;
+}
+
+static rap_reuse depth_after(hierarchy *h, int64_t iterations)
 {
     ASSERT_OK(h->ctx, rap_amg_record_solve(h->amg, iterations));
-    ASSERT_OK(h->ctx, rap_amg_update(h->amg, h->matrix, RAP_REUSE_AUTO));
-    return amg_report(h->amg).reuse;
+    return next_depth(h);
 }
 
 /* The steps of a slowly rising count until the first rebuild. */
 static int steps_until_rebuild(rap_method method, bool *used_weights)
 {
-    const hierarchy h =
-        new_plain_hierarchy(grid(usual_rows()), (rap_amg_options){.method = method});
+    hierarchy h = new_plain_hierarchy(grid(usual_rows()), (rap_amg_options){.method = method});
     for (int step = 0; step < test_size(20, 3); step++)
         ck_assert_int_eq(depth_after(&h, 10), RAP_REUSE_GALERKIN);
     int step = 1;
@@ -80,8 +85,66 @@ START_TEST(auto_goes_deeper_as_the_recorded_iterations_rise_and_repeats_itself)
     ck_assert_int_eq(steps_until_rebuild(METHODS[_i], &used_weights), steps);
 }
 
+START_TEST(an_unchanged_matrix_is_never_rebuilt)
+{
+    const hierarchy h =
+        new_plain_hierarchy(grid(usual_rows()), (rap_amg_options){.method = METHODS[_i]});
+    for (int step = 0; step < 4; step++) {
+        ASSERT_OK(h.ctx, rap_amg_record_solve(h.amg, 10 + 100 * step));
+        ASSERT_OK(h.ctx, rap_amg_record_failure(h.amg));
+        ASSERT_OK(h.ctx, rap_amg_update(h.amg, h.matrix, RAP_REUSE_AUTO));
+        ck_assert_int_eq(amg_report(h.amg).reuse, RAP_REUSE_GALERKIN);
+    }
+}
+
+START_TEST(tolerances_that_take_turns_cause_no_deeper_update)
+{
+    hierarchy h = new_plain_hierarchy(diffusion(SIDE, 0),
+                                      (rap_amg_options){.method = METHODS[_i % MAIN_METHODS]});
+    for (int step = _i / MAIN_METHODS; step < STEPS; step++) {
+        (void)solve_ones(&h, (rap_solve_options){.tolerance = step % 2 ? 1e-8 : 1e-2});
+        ck_assert_int_eq(next_depth(&h), RAP_REUSE_GALERKIN);
+    }
+}
+
+START_TEST(a_callers_loop_is_judged_by_its_rate)
+{
+    hierarchy h = new_plain_hierarchy(grid(usual_rows()), (rap_amg_options){0});
+    for (int step = 0; step < test_size(STEPS, 8); step++) {
+        ASSERT_OK(h.ctx,
+                  rap_amg_record_reduction(h.amg, step % 2 ? 12 : 4, step % 2 ? 1e-8 : 1e-2));
+        ck_assert_int_eq(next_depth(&h), RAP_REUSE_GALERKIN);
+    }
+    int steps = 0;
+    do
+        ASSERT_OK(h.ctx, rap_amg_record_reduction(h.amg, 12, 1e-2));
+    while (next_depth(&h) != RAP_REUSE_REBUILD && ++steps < STEPS);
+    ck_assert_int_lt(steps, 10);
+    ASSERT_STATUS(h.ctx, rap_amg_record_reduction(h.amg, 3, -1), RAP_ERROR_INVALID_ARGUMENT,
+                  "reduction");
+}
+
+START_TEST(an_update_before_the_first_solve_does_not_set_the_standard)
+{
+    const rap_amg_options options = {.method = METHODS[_i]};
+    hierarchy h = new_plain_hierarchy(diffusion(SIDE, 0), options);
+    const hierarchy fresh = new_plain_hierarchy(diffusion(SIDE, 0.3), options);
+    int64_t iterations = 0;
+    for (int step = 0; step < 20; step++) {
+        ASSERT_OK(h.ctx, update_values(&h, fresh.a, RAP_REUSE_AUTO));
+        iterations = count_iterations(&h);
+    }
+    ck_assert_int_le(iterations, count_iterations(&fresh) + 4);
+}
+
 void add_drift_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, an_unchanged_matrix_is_never_rebuilt, 0, MAIN_METHODS);
+    tcase_add_loop_test(tests, tolerances_that_take_turns_cause_no_deeper_update, 0,
+                        test_size(2 * MAIN_METHODS, 0));
+    tcase_add_test(tests, a_callers_loop_is_judged_by_its_rate);
+    tcase_add_loop_test(tests, an_update_before_the_first_solve_does_not_set_the_standard, 0,
+                        test_size(MAIN_METHODS, 0));
     tcase_add_loop_test(tests, weights_stays_within_15_percent_of_a_rebuild, 0,
                         test_size(COUNT(SPEEDS), 0));
     tcase_add_loop_test(tests, auto_saves_iterations_without_always_rebuilding, 0,

@@ -105,16 +105,15 @@ START_TEST(harmless_changes_do_not_call_for_a_rebuild)
     ck_assert_uint_eq(amg_report(h.amg).notes & RAP_NOTE_REBUILD_DUE, 0);
 }
 
-static rap_reuse next_depth(const hierarchy *h)
+static rap_reuse next_depth(hierarchy *h)
 {
-    ASSERT_OK(h->ctx, rap_amg_update(h->amg, h->matrix, RAP_REUSE_AUTO));
+    ASSERT_OK(h->ctx, update_values(h, scaled_matrix(h->a, 2), RAP_REUSE_AUTO));
     return amg_report(h->amg).reuse;
 }
 
 START_TEST(auto_goes_deeper_after_a_solve_that_failed)
 {
-    const hierarchy h =
-        new_plain_hierarchy(grid(usual_rows()), (rap_amg_options){.method = METHODS[_i]});
+    hierarchy h = new_plain_hierarchy(grid(usual_rows()), (rap_amg_options){.method = METHODS[_i]});
     const number *b = ones(h.a.rows);
     (void)count_iterations(&h);
     (void)try_solve(&h, b, NULL, (rap_solve_options){.tolerance = RAP_NONE, .max_iterations = 2});
