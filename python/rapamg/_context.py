@@ -64,8 +64,6 @@ class Context:
         self._access = Access()
         self._is_busy = False
         self._stream: Any = None
-        if threads is None and comm is not None and comm.size > 1:
-            threads = 1  # the ranks have taken the cores
         self._handle = self._create(on_device, backend, threads)
         self.pointer = self._handle.pointer
         # A context on the GPU has taken the current device, also for SciPy's matrices.

@@ -1,9 +1,12 @@
 """Finalisers, threads and child processes."""
 
+import multiprocessing
 import sys
 import threading
 from types import SimpleNamespace
 
+import numpy as np
+import pytest
 import rapamg
 from rapamg._context import Context, Handle
 
@@ -39,3 +42,25 @@ def test_a_finaliser_neither_interrupts_nor_waits_for_another_thread_s_call(A):
         thread.join(timeout=60)
         assert not thread.is_alive() and not destroyed
     assert destroyed == ["it"]
+
+
+@pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
+@pytest.mark.parametrize("inherits", [False, True])
+def test_a_forked_child_solves_after_its_parent_used_threads(inherits, error):
+    A = rapamg.generate("poisson5:200")
+    b = np.ones(A.shape[0])
+    amg = rapamg.AMG(A, backend="cpu", threads=2)
+    x = amg.solve(b)
+    assert error(A, x, b) < 1e-6
+
+    def solve_again():
+        mine = amg if inherits else rapamg.AMG(A, backend="cpu", threads=2)
+        np.testing.assert_array_equal(mine.solve(b), x)
+
+    child = multiprocessing.get_context("fork").Process(target=solve_again)
+    child.start()
+    child.join(timeout=120)
+    status = child.exitcode
+    child.kill()
+    assert status == 0
+    np.testing.assert_array_equal(amg.solve(b), x)
