@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, MutableSequence
 from contextlib import ExitStack, closing, contextmanager
+from operator import index
 from typing import Any
 
 import numpy as np
@@ -221,7 +222,7 @@ class AMG:
                 raise
             finally:
                 if self.last_solve is not None:
-                    self._applications.note_report(replaces_latest=False)
+                    self._applications.note_report()
                 if residuals is not None:
                     residuals[:] = solve.histories if solve.x.ndim == 2 else solve.histories[0]
             return solve.x
@@ -254,6 +255,32 @@ class AMG:
         """One cycle as the M of scipy.sparse.linalg, or of CuPy's. It follows later updates."""
         kind = preconditioner_class(self._on_device)
         return kind(self.apply, self._applications, self._a.rows, self._a.dtype)
+
+    def record_solve(
+        self, iterations: int, reduction: float | None = None, *, converged: bool = True
+    ) -> None:
+        """Tells reuse="auto" how a solve by the caller's own loop went, in the place of the count
+        of cycles since the last update.
+
+        reduction: the norm of the last residual over that of the first. It can be left out if all
+        solves reach about the same.
+        converged: False if the loop gave up, which makes the next update deeper.
+        """
+        context = self._context
+        with self._in_use():
+            with context.together() as agreed:
+                count = ffi.new("int64_t *", index(iterations))[0]  # raises if it does not fit
+                reduction = None if reduction is None else float(reduction)
+                agreed["whether they give a reduction"] = reduction is not None
+                agreed["converged"] = bool(converged)
+            amg = self._handle.pointer
+            if reduction is None:
+                context.check(lib.rap_amg_record_solve(amg, count))
+            else:
+                context.check(lib.rap_amg_record_reduction(amg, count, reduction))
+            if not converged:
+                context.check(lib.rap_amg_record_failure(amg))
+            self._applications.note_report()
 
     @property
     def report(self) -> Report:
