@@ -17,7 +17,7 @@ PetscErrorCode plugin_set_coordinates(PC pc, PetscInt dimensions, PetscInt nodes
     PetscCall(VecRestoreArrayWrite(coordinates, &values));
     /* Later ones only wait for the next setup, so that a moving mesh still gets updates. */
     if (!self->coordinates)
-        pc->setupcalled = 0;
+        plugin_request_setup(pc);
     PetscCall(VecDestroy(&self->coordinates));
     self->coordinates = coordinates;
     PetscFunctionReturn(PETSC_SUCCESS);

@@ -10,14 +10,16 @@ PetscErrorCode plugin_find_format(Mat matrix, matrix_format *format)
 {
     PetscBool is_aij = PETSC_FALSE, is_baij = PETSC_FALSE;
     PetscBool is_sbaij = PETSC_FALSE, is_sell = PETSC_FALSE;
+    MatType type = NULL;
     PetscFunctionBegin;
+    PetscCall(MatGetType(matrix, &type));
     PetscCall(is_either(matrix, MATSEQAIJ, MATMPIAIJ, &is_aij));
     PetscCall(is_either(matrix, MATSEQBAIJ, MATMPIBAIJ, &is_baij));
     PetscCall(is_either(matrix, MATSEQSBAIJ, MATMPISBAIJ, &is_sbaij));
     PetscCall(is_either(matrix, MATSEQSELL, MATMPISELL, &is_sell));
     PetscCheck(is_aij || is_baij || is_sbaij || is_sell, PetscObjectComm((PetscObject)matrix),
                PETSC_ERR_SUP, "rapamg needs an AIJ, BAIJ, SBAIJ or SELL matrix, and this one is %s",
-               ((PetscObject)matrix)->type_name);
+               type);
     *format = is_aij ? IS_AIJ : is_baij ? GIVES_ROWS : NEEDS_CONVERSION;
     PetscFunctionReturn(PETSC_SUCCESS);
 }

@@ -123,7 +123,7 @@ PetscErrorCode plugin_set_from_options(PC pc, option_items PetscOptionsObject)
     PetscCall(PetscMemcmp(&before, &self->options, sizeof before, &is_same));
     if (!is_same) {
         PetscCall(plugin_forget_matrix(pc));
-        pc->setupcalled = 0;
+        plugin_request_setup(pc);
     }
     /* This may return. */
     PetscOptionsHeadEnd();

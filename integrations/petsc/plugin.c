@@ -32,6 +32,7 @@ PetscErrorCode plugin_check(PC pc, rap_status status)
 static PetscErrorCode finish_solve(PC pc, KSP ksp, Vec b, Vec x)
 {
     PetscBool is_one_application = PETSC_FALSE;
+    PCFailedReason reason = PC_NOERROR;
     (void)b;
     (void)x;
     PetscFunctionBegin;
@@ -40,8 +41,9 @@ static PetscErrorCode finish_solve(PC pc, KSP ksp, Vec b, Vec x)
         PetscCall(plugin_record_solve(pc));
     /* The next solve reads the failed reason before it applies anything. Only a setup clears that,
      * and PETSc would skip it for a lagged preconditioner. */
-    if (pc->failedreason != PC_NOERROR)
-        pc->setupcalled = 0;
+    PetscCall(PCGetFailedReason(pc, &reason));
+    if (reason != PC_NOERROR)
+        plugin_request_setup(pc);
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 

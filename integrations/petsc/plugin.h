@@ -99,6 +99,9 @@ PetscErrorCode plugin_check(PC pc, rap_status status);
 
 PetscErrorCode plugin_set_up(PC pc);
 
+/* Makes PETSc's next PCSetUp reach plugin_set_up, even for a lagged or an unchanged matrix. */
+void plugin_request_setup(PC pc);
+
 /* Keeps the options and the coordinates. */
 PetscErrorCode plugin_forget_matrix(PC pc);
 

@@ -184,11 +184,13 @@ static PetscErrorCode take_note_of_matrix(PC pc, PetscBool *can_update)
 static PetscErrorCode read_matrix(PC pc, rap_csr *csr, PetscBool *can_update)
 {
     plugin *self = pc->data;
+    PetscBool is_lagged = PETSC_FALSE;
     PetscFunctionBegin;
+    PetscCall(PCGetReusePreconditioner(pc, &is_lagged));
     PetscCallMPI(MPI_Comm_size(PetscObjectComm((PetscObject)pc), &self->ranks));
     PetscCall(take_note_of_matrix(pc, can_update));
     const PetscBool is_plain_csr = self->ranks == 1 && self->format == IS_AIJ;
-    if (pc->reusepreconditioner || !is_plain_csr)
+    if (is_lagged || !is_plain_csr)
         self->copies_matrix = PETSC_TRUE;
     if (is_plain_csr) {
         PetscCall(plugin_describe_matrix(pc->pmat, csr));
@@ -196,16 +198,13 @@ static PetscErrorCode read_matrix(PC pc, rap_csr *csr, PetscBool *can_update)
         PetscCall(plugin_copy_rows(pc->pmat, self->format, &self->merged, csr, can_update));
         PetscCall(plugin_agree(pc->pmat, can_update));
     }
-    if (self->format == NEEDS_CONVERSION) {
-        /* A conversion may assemble its source, which must not count as new values. */
+    /* A conversion may assemble its source, which must not count as new values. */
+    if (self->format == NEEDS_CONVERSION)
         PetscCall(plugin_stamp_matrix(pc->pmat, &self->stamp));
-        pc->matstate = self->stamp.values;
-        pc->matnonzerostate = self->stamp.pattern;
-    }
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
-PetscErrorCode plugin_set_up(PC pc)
+static PetscErrorCode follow_matrix(PC pc)
 {
     rap_csr csr;
     PetscBool can_update = PETSC_FALSE;
@@ -220,20 +219,48 @@ PetscErrorCode plugin_set_up(PC pc)
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
+static PetscErrorCode find_if_changed(PC pc, PetscBool *has_changed)
+{
+    const plugin *self = pc->data;
+    matrix_stamp now;
+    PetscFunctionBegin;
+    PetscCall(plugin_stamp_matrix(pc->pmat, &now));
+    *has_changed = now.id != self->stamp.id || now.values != self->stamp.values ||
+                   now.pattern != self->stamp.pattern;
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+/* PETSc also calls this after a conversion has assembled the matrix, when nothing is new. */
+PetscErrorCode plugin_set_up(PC pc)
+{
+    PetscBool has_changed = PETSC_FALSE;
+    PetscFunctionBegin;
+    PetscCall(find_if_changed(pc, &has_changed));
+    if (has_changed || !pc->setupcalled)
+        PetscCall(follow_matrix(pc));
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+/* Beside the table of methods and their data, this is the one private field that the plug-in
+ * writes. PETSc's own types do the same: the only public way is PCReset, which drops the operators.
+ */
+void plugin_request_setup(PC pc)
+{
+    pc->setupcalled = PETSC_FALSE;
+}
+
 /* A lagged preconditioner outlives the values, and perhaps the arrays, that it was made from. The
  * first time it has to follow them; from then on it has a copy, and lags as it is asked to.
  * One whose setup failed has nothing to keep, and tries each new matrix. */
 PetscErrorCode plugin_keep_current(PC pc)
 {
     plugin *self = pc->data;
-    matrix_stamp now;
+    PetscBool has_changed = PETSC_FALSE;
     PetscFunctionBegin;
-    PetscCall(plugin_stamp_matrix(pc->pmat, &now));
-    const PetscBool has_changed = now.id != self->stamp.id || now.values != self->stamp.values ||
-                                  now.pattern != self->stamp.pattern;
+    PetscCall(find_if_changed(pc, &has_changed));
     if (has_changed && (!self->copies_matrix || self->has_failed)) {
         self->copies_matrix = PETSC_TRUE;
-        PetscCall(plugin_set_up(pc));
+        PetscCall(follow_matrix(pc));
     }
     PetscFunctionReturn(PETSC_SUCCESS);
 }

@@ -1,9 +1,11 @@
 # The programs are plain PETSc, and neither includes nor links rapamg.
+add_custom_target(petsc_programs)
 foreach(program applications growing_step newton steps)
   add_executable(petsc_${program} ${program}.c)
   target_compile_definitions(petsc_${program} PRIVATE _GNU_SOURCE)
   target_link_libraries(petsc_${program} PRIVATE rapamg_petsc_dependency m)
   add_dependencies(petsc_${program} rapamg_petsc)
+  add_dependencies(petsc_programs petsc_${program})
   if(RAP_GPU_VENDOR STREQUAL "emulated")
     # The emulator's thread-local storage must be there from the start, so dlopen cannot bring it.
     target_link_options(petsc_${program} PRIVATE LINKER:--no-as-needed)
@@ -12,6 +14,11 @@ foreach(program applications growing_step newton steps)
 endforeach()
 
 include(${PROJECT_SOURCE_DIR}/bench/hypre/MpiEnvironment.cmake)
+# Open MPI 5 has other names for two of those settings.
+list(APPEND rap_mpi_environment PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
+  PRTE_MCA_hwloc_default_binding_policy=none)
+
+find_file(petsc_configuration petscconf.h PATHS ${RAP_PETSC_INCLUDE_DIRS} NO_DEFAULT_PATH NO_CACHE)
 set(cases one_rank two_ranks options refusals reuse lagging near_nullspace recovery
   subdomain_recovery lagged_recovery growing_step formats hints applications gpu)
 if(RAP_MPI)
@@ -22,7 +29,8 @@ else()
 endif()
 foreach(case IN LISTS cases)
   add_test(NAME petsc.${case} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run.sh ${case}
-    $<TARGET_FILE:rapamg_petsc> $<TARGET_FILE_DIR:petsc_newton> ${RAP_PETSC_MPIEXEC})
+    $<TARGET_FILE:rapamg_petsc> $<TARGET_FILE_DIR:petsc_newton> ${RAP_PETSC_MPIEXEC}
+    ${petsc_configuration})
   set_tests_properties(petsc.${case} PROPERTIES LABELS petsc SKIP_RETURN_CODE 77 TIMEOUT 600
     ENVIRONMENT "${rap_mpi_environment}")
 endforeach()

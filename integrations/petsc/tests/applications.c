@@ -1,10 +1,17 @@
-/* Holds PCApplyTranspose and PCMatApply against PCApply, on a chain with -wind w. Without wind its
- * ends are free, and it solves with the constant null space. It prints each verdict. */
+/* Holds PCApplyTranspose and PCMatApply against PCApply, on a chain with -wind w, and checks a
+ * solve. Without wind the ends are free, and the null space is constant. It prints each verdict. */
 #include <petscksp.h>
 
 enum { ROWS = 600, COLUMNS = 5 };
 
-static PetscErrorCode make_chain(PetscReal wind, Mat *a)
+/* An imaginary part tells a transpose from a conjugate transpose. */
+#ifdef PETSC_USE_COMPLEX
+#define WIND_PHASE (1 + PETSC_i / 4)
+#else
+#define WIND_PHASE 1
+#endif
+
+static PetscErrorCode make_chain(PetscScalar wind, Mat *a)
 {
     PetscInt first = 0, end = 0;
     PetscFunctionBegin;
@@ -64,20 +71,26 @@ static PetscErrorCode check_columns(PC pc, Vec *v)
     return judge("columns", worst, 1e-10);
 }
 
+static PetscErrorCode check_solve(const char *what, KSP ksp, Mat a, Vec *v)
+{
+    PetscReal error = 0;
+    PetscFunctionBegin;
+    PetscCall(MatMult(a, v[0], v[1]));
+    PetscCall(KSPSolve(ksp, v[1], v[2]));
+    PetscCall(VecAXPY(v[2], -1, v[0]));
+    PetscCall(VecNorm(v[2], NORM_INFINITY, &error));
+    return judge(what, error, 1e-6);
+}
+
 static PetscErrorCode check_singular_solve(KSP ksp, Mat a, Vec *v)
 {
     MatNullSpace constant = NULL;
-    PetscReal error = 0;
     PetscFunctionBegin;
     PetscCall(MatNullSpaceCreate(PETSC_COMM_WORLD, PETSC_TRUE, 0, NULL, &constant));
     PetscCall(MatSetNullSpace(a, constant));
     PetscCall(MatNullSpaceRemove(constant, v[0]));
     PetscCall(MatNullSpaceDestroy(&constant));
-    PetscCall(MatMult(a, v[0], v[1]));
-    PetscCall(KSPSolve(ksp, v[1], v[2]));
-    PetscCall(VecAXPY(v[2], -1, v[0]));
-    PetscCall(VecNorm(v[2], NORM_INFINITY, &error));
-    return judge("singular", error, 1e-6);
+    return check_solve("singular", ksp, a, v);
 }
 
 int main(int argc, char **argv)
@@ -89,7 +102,7 @@ int main(int argc, char **argv)
     Vec v[3];
     PetscCall(PetscInitialize(&argc, &argv, NULL, NULL));
     PetscCall(PetscOptionsGetReal(NULL, NULL, "-wind", &wind, NULL));
-    PetscCall(make_chain(wind, &a));
+    PetscCall(make_chain(wind * WIND_PHASE, &a));
     PetscCall(KSPCreate(PETSC_COMM_WORLD, &ksp));
     PetscCall(KSPSetOperators(ksp, a, a));
     PetscCall(KSPSetFromOptions(ksp));
@@ -100,6 +113,8 @@ int main(int argc, char **argv)
     PetscCall(VecCopy(v[0], v[1]));
     PetscCall(VecExp(v[1]));
     PetscCall(wind == 0 ? check_singular_solve(ksp, a, v) : check_transpose(pc, v));
+    if (wind != 0)
+        PetscCall(check_solve("solution", ksp, a, v));
     PetscCall(check_columns(pc, v));
     for (int k = 0; k < 3; k++)
         PetscCall(VecDestroy(&v[k]));

@@ -1,8 +1,17 @@
 #!/usr/bin/env bash
-# Runs one test of the PETSc plug-in: run.sh CASE PLUGIN PROGRAM_FOLDER MPIEXEC
+# Runs one test of the PETSc plug-in: run.sh CASE PLUGIN PROGRAM_FOLDER MPIEXEC PETSCCONF_H
 set -euo pipefail
-readonly case=$1 plugin=$2 programs=$3 mpiexec=$4
+readonly case=$1 plugin=$2 programs=$3 mpiexec=$4 configuration=$5
 output=""
+
+petsc_defines() {
+    grep -q "^#define $1 " "$configuration"
+}
+
+# Classical AMG and AIR need a real matrix, so a complex one gets aggregation by default.
+is_complex() {
+    petsc_defines PETSC_USE_COMPLEX
+}
 
 # Open MPI programs that start and end at the same time race for a shared folder.
 OMPI_MCA_orte_tmpdir_base=$(mktemp -d)
@@ -79,12 +88,13 @@ as_on_one_rank() {
 # compare RANKS PREFIX OPTION...: the same solution as with gamg and hypre in rapamg's place, in at
 # most twice the iterations of the better, and with one setup.
 compare() {
-    local ranks=$1 prefix=$2 norm iterations peer
+    local ranks=$1 prefix=$2 norm iterations peer peers=(gamg)
+    if petsc_defines PETSC_HAVE_HYPRE; then peers+=(hypre); fi
     newton "$ranks" "${@:3}" "-${prefix}pc_type" rapamg
     expect "setups 1, updates $(($(value_of steps) - 1))" "matrix borrowed" "level 2: "
     norm=$(value_of norm)
     iterations=$(value_of iterations)
-    for peer in gamg hypre; do
+    for peer in "${peers[@]}"; do
         newton "$ranks" "${@:3}" "-${prefix}pc_type" "$peer"
         [[ $(value_of norm) == "$norm" ]] || fail "rapamg's solution has norm $norm"
         ((iterations <= 2 * $(value_of iterations))) || fail "rapamg took $iterations iterations"
@@ -124,7 +134,11 @@ test_refusals() {
     refused "rapamg: aggressive_levels" 1 steps -pc_type rapamg -pc_rapamg_aggressive_levels 99
     refused "rapamg: threads" 1 steps -pc_type rapamg -pc_rapamg_threads 5000
     refused "Unknown option" 1 steps -pc_type rapamg -pc_rapamg_method best
-    refused "aggregation" 1 steps -pc_type rapamg -pc_rapamg_reuse weights -steps values
+    if is_complex; then
+        refused "needs a real matrix" 1 steps -pc_type rapamg -pc_rapamg_method classical
+    else
+        refused "aggregation" 1 steps -pc_type rapamg -pc_rapamg_reuse weights -steps values
+    fi
 }
 
 test_reuse() {
@@ -193,12 +207,13 @@ hints_on() {
     expect "vectors 3 from the null space"
     steps_on "$1" -block_size 2 -steps points,options
     expect "from the coordinates"
+    run "$1" steps -pc_type rapamg -block_size 2 -steps few -catch
+    expect_times "$1" "one point for each of the rank's nodes"
+    if is_complex; then return; fi
     steps_on "$1" -block_size 2 -steps points -pc_rapamg_method classical
     expect "the coordinates are not used"
     steps_on "$1" -block_size 2 -steps kinds,values
     expect "method classical" "kinds of rows" "setups 2, updates 1"
-    run "$1" steps -pc_type rapamg -block_size 2 -steps few -catch
-    expect_times "$1" "one point for each of the rank's nodes"
 }
 
 test_hints() { hints_on 1; }
@@ -206,10 +221,12 @@ test_parallel_hints() { hints_on 3; }
 
 # applications_on RANKS
 applications_on() {
-    local method
-    for method in classical aggregation air; do
-        run "$1" applications -pc_type rapamg -pc_rapamg_method $method -wind 0.5
-        expect "transpose right" "columns right"
+    local method methods=(aggregation)
+    is_complex || methods+=(classical air)
+    for method in "${methods[@]}"; do
+        run "$1" applications -pc_type rapamg -pc_rapamg_method $method -wind 0.5 \
+            -ksp_rtol 1e-10
+        expect "transpose right" "columns right" "solution right"
     done
     run "$1" applications -pc_type rapamg -ksp_type cg -ksp_rtol 1e-10 -ksp_max_it 20
     expect "singular right" "columns right"
@@ -266,13 +283,14 @@ test_parallel_refusal() {
 }
 
 test_parallel() {
-    local norm
+    local norm most=7
+    if is_complex; then most=8; fi
     newton 1 -pc_type rapamg
     norm=$(value_of norm)
     newton 4 -pc_type rapamg
     expect "norm $norm" "setups 1, updates $(($(value_of steps) - 1))" "on each of 4 ranks" \
         "level 0: 4096 rows, 20224 nonzeros, on 4 ranks" "nonzeros, on 1 rank"
-    (($(value_of iterations) <= 7 * $(value_of steps))) || fail "it took too many iterations"
+    (($(value_of iterations) <= most * $(value_of steps))) || fail "it took too many iterations"
     as_on_one_rank 3 -steps values -pc_rapamg_rank_rows -1
     grep -q "level 1: .*, on 3 ranks" <<<"$output" || fail "level 1 was merged"
     as_on_one_rank 4 -steps values -idle_ranks

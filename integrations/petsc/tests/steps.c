@@ -80,9 +80,10 @@ static PetscErrorCode set_entry(Mat a, PetscInt row, PetscInt column, PetscScala
     PetscFunctionReturn(0);
 }
 
-static PetscInt coordinate_of(PetscInt row)
+static PetscReal coordinate_of(PetscInt row)
 {
-    return row % 2 ? row / 2 / SIDE : row / 2 % SIDE;
+    const PetscInt position = row % 2 ? row / 2 / SIDE : row / 2 % SIDE;
+    return (PetscReal)position;
 }
 
 static PetscErrorCode attach_modes(Mat a, PetscErrorCode (*attach)(Mat, MatNullSpace))
