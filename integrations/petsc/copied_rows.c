@@ -143,7 +143,7 @@ PetscErrorCode plugin_copy_rows(Mat matrix, matrix_format format, copied_rows *m
     PetscFunctionBegin;
     PetscCall(MatGetLocalSize(matrix, NULL, &cols));
     PetscCall(copy[format](matrix, &job));
-    *has_same_pattern = *has_same_pattern && job.is_comparing;
+    *has_same_pattern = job.is_comparing;
     *csr = (rap_csr){.struct_size = sizeof *csr,
                      .rows = merged->rows,
                      .cols = cols,

@@ -84,6 +84,7 @@ typedef struct plugin {
     copied_rows merged;      /* which `a` borrows, unless it is AIJ on one rank */
     PetscBool copies_matrix; /* into `merged`, or because it changes without a new setup */
     PetscInt modes;          /* of the near-nullspace that was passed on */
+    int64_t planned_entries; /* on this rank, at the latest setup */
     PetscInt setups;
     PetscInt updates;
     PetscInt applications; /* that the hierarchy has not been told of */
@@ -129,8 +130,8 @@ PetscErrorCode plugin_find_format(Mat matrix, matrix_format *format);
 /* The own arrays of an AIJ matrix on one rank. */
 PetscErrorCode plugin_describe_matrix(Mat matrix, rap_csr *csr);
 
-/* Brings `merged` up to date, and describes it. Allocates only for new sizes, and clears
- * `has_same_pattern` if this rank's pattern has changed. */
+/* Brings `merged` up to date, and describes it. Allocates only for new sizes.
+ * `has_same_pattern` is of this rank's rows. */
 PetscErrorCode plugin_copy_rows(Mat matrix, matrix_format format, copied_rows *merged, rap_csr *csr,
                                 PetscBool *has_same_pattern);
 PetscErrorCode plugin_free_rows(copied_rows *merged);

@@ -1,6 +1,13 @@
 /* Keeps the hierarchy in step with the matrix: an update for new values, a setup for the rest. */
 #include "plugin.h"
 
+/* What has happened since the latest setup or update, in order of the work that it causes. */
+typedef enum matrix_change {
+    NEW_VALUES,
+    NEW_PATTERN, /* with no more entries than planned, so rapamg may find it to be a subset */
+    NEW_MATRIX
+} matrix_change;
+
 static void drop_hierarchy(plugin *self)
 {
     rap_amg_destroy(self->amg);
@@ -75,6 +82,7 @@ static PetscErrorCode set_up_afresh(PC pc, const rap_csr *csr, rap_status *statu
     if (!self->ctx)
         PetscCall(plugin_create_context(pc));
     self->setups++;
+    self->planned_entries = csr->nnz;
     *status = take_matrix(self, csr, &self->a);
     if (*status != RAP_SUCCESS)
         PetscFunctionReturn(PETSC_SUCCESS);
@@ -96,10 +104,10 @@ static PetscBool is_borrowing(const plugin *self, const rap_csr *csr)
            held.values == csr->values && !needs_own_copy(self);
 }
 
-static rap_status update(plugin *self, const rap_csr *csr)
+static rap_status update(plugin *self, const rap_csr *csr, matrix_change change)
 {
     rap_matrix *old = NULL;
-    if (self->ranks == 1 && !is_borrowing(self, csr)) {
+    if (change == NEW_PATTERN || (self->ranks == 1 && !is_borrowing(self, csr))) {
         rap_matrix *taken = NULL;
         const rap_status status = take_matrix(self, csr, &taken);
         if (status != RAP_SUCCESS)
@@ -109,11 +117,12 @@ static rap_status update(plugin *self, const rap_csr *csr)
     }
     const rap_status status = rap_amg_update(self->amg, self->a, self->options.reuse);
     rap_matrix_destroy(old);
-    self->updates++;
+    self->updates += status != RAP_ERROR_PATTERN_MISMATCH;
     return status;
 }
 
-static PetscErrorCode update_and_log(PC pc, const rap_csr *csr, rap_status *status)
+static PetscErrorCode update_and_log(PC pc, const rap_csr *csr, matrix_change change,
+                                     rap_status *status)
 {
     plugin *self = pc->data;
     rap_context_report before = {.struct_size = sizeof before}, after = before;
@@ -121,7 +130,7 @@ static PetscErrorCode update_and_log(PC pc, const rap_csr *csr, rap_status *stat
     PetscCall(PetscInfo(pc, "Updating the hierarchy\n"));
     PetscCall(plugin_record_solve(pc));
     PetscCall(plugin_check(pc, rap_context_get_report(self->ctx, &before)));
-    *status = update(self, csr);
+    *status = update(self, csr, change);
     PetscCall(plugin_check(pc, rap_context_get_report(self->ctx, &after)));
     PetscCall(PetscInfo(pc, "The update made %lld allocations and %lld symbolic passes\n",
                         (long long)(after.allocations - before.allocations),
@@ -161,58 +170,70 @@ static PetscErrorCode report_outcome(PC pc, rap_status status)
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
-/* `can_update` says whether only the values are new. */
-static PetscErrorCode take_note_of_matrix(PC pc, PetscBool *can_update)
+static PetscErrorCode take_note_of_matrix(PC pc, PetscBool *is_same, PetscBool *has_same_pattern)
 {
     plugin *self = pc->data;
     matrix_stamp stamp;
     hints found;
     PetscFunctionBegin;
+    PetscCallMPI(MPI_Comm_size(PetscObjectComm((PetscObject)pc), &self->ranks));
     PetscCall(plugin_find_format(pc->pmat, &self->format));
     PetscCall(plugin_stamp_matrix(pc->pmat, &stamp));
     PetscCall(plugin_find_hints(pc, &found));
-    /* The copy of another format compares the patterns itself. */
-    const PetscBool keeps_pattern = self->format != IS_AIJ || stamp.pattern == self->stamp.pattern;
-    *can_update = self->amg && stamp.id == self->stamp.id && keeps_pattern &&
-                  found.block_size == self->hints.block_size &&
-                  found.source == self->hints.source && found.id == self->hints.id;
+    *is_same = self->amg && stamp.id == self->stamp.id &&
+               found.block_size == self->hints.block_size && found.source == self->hints.source &&
+               found.id == self->hints.id;
+    *has_same_pattern = stamp.pattern == self->stamp.pattern;
     self->stamp = stamp;
     self->hints = found;
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
-static PetscErrorCode read_matrix(PC pc, rap_csr *csr, PetscBool *can_update)
+static PetscErrorCode read_entries(PC pc, rap_csr *csr, PetscBool *has_same_pattern)
 {
     plugin *self = pc->data;
+    const PetscBool is_plain_csr = self->ranks == 1 && self->format == IS_AIJ;
     PetscBool is_lagged = PETSC_FALSE;
     PetscFunctionBegin;
     PetscCall(PCGetReusePreconditioner(pc, &is_lagged));
-    PetscCallMPI(MPI_Comm_size(PetscObjectComm((PetscObject)pc), &self->ranks));
-    PetscCall(take_note_of_matrix(pc, can_update));
-    const PetscBool is_plain_csr = self->ranks == 1 && self->format == IS_AIJ;
     if (is_lagged || !is_plain_csr)
         self->copies_matrix = PETSC_TRUE;
-    if (is_plain_csr) {
-        PetscCall(plugin_describe_matrix(pc->pmat, csr));
-    } else {
-        PetscCall(plugin_copy_rows(pc->pmat, self->format, &self->merged, csr, can_update));
-        PetscCall(plugin_agree(pc->pmat, can_update));
-    }
+    if (is_plain_csr)
+        PetscFunctionReturn(plugin_describe_matrix(pc->pmat, csr));
+    /* The copy compares the patterns itself. PETSc's nonzero state also changes without cause, as
+     * in MatShift where a rank has no rows. */
+    PetscCall(plugin_copy_rows(pc->pmat, self->format, &self->merged, csr, has_same_pattern));
     /* A conversion may assemble its source, which must not count as new values. */
     if (self->format == NEEDS_CONVERSION)
         PetscCall(plugin_stamp_matrix(pc->pmat, &self->stamp));
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
+static PetscErrorCode read_matrix(PC pc, rap_csr *csr, matrix_change *change)
+{
+    const plugin *self = pc->data;
+    PetscBool is_same = PETSC_FALSE, has_same_pattern = PETSC_FALSE;
+    PetscFunctionBegin;
+    PetscCall(take_note_of_matrix(pc, &is_same, &has_same_pattern));
+    PetscCall(read_entries(pc, csr, &has_same_pattern));
+    int greatest = has_same_pattern ? NEW_VALUES : NEW_PATTERN;
+    if (!is_same || csr->nnz > self->planned_entries)
+        greatest = NEW_MATRIX;
+    PetscCallMPI(MPI_Allreduce(MPI_IN_PLACE, &greatest, 1, MPI_INT, MPI_MAX,
+                               PetscObjectComm((PetscObject)pc)));
+    *change = (matrix_change)greatest;
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
 static PetscErrorCode follow_matrix(PC pc)
 {
     rap_csr csr;
-    PetscBool can_update = PETSC_FALSE;
+    matrix_change change = NEW_MATRIX;
     rap_status status = RAP_ERROR_PATTERN_MISMATCH;
     PetscFunctionBegin;
-    PetscCall(read_matrix(pc, &csr, &can_update));
-    if (can_update)
-        PetscCall(update_and_log(pc, &csr, &status));
+    PetscCall(read_matrix(pc, &csr, &change));
+    if (change != NEW_MATRIX)
+        PetscCall(update_and_log(pc, &csr, change, &status));
     if (status == RAP_ERROR_PATTERN_MISMATCH)
         PetscCall(set_up_afresh(pc, &csr, &status));
     PetscCall(report_outcome(pc, status));

@@ -294,7 +294,7 @@ test_parallel() {
     as_on_one_rank 3 -steps values -pc_rapamg_rank_rows -1
     grep -q "level 1: .*, on 3 ranks" <<<"$output" || fail "level 1 was merged"
     as_on_one_rank 4 -steps values -idle_ranks
-    expect "level 0: 576 rows, 2784 nonzeros, on 2 ranks"
+    expect "level 0: 576 rows, 2784 nonzeros, on 2 ranks" "setups 1, updates 1"
     grep -q "level 1: .*, on 1 rank" <<<"$output" || fail "level 1 was not merged"
 }
 
