@@ -1,18 +1,25 @@
 /* What a program says about its unknowns: nodes, modes, coordinates and kinds of rows. */
 #include "plugin.h"
 
-PetscErrorCode plugin_set_coordinates(PC pc, PetscInt dimensions, PetscInt nodes, PetscReal *given)
+static PetscErrorCode create_points(PC pc, PetscInt dimensions, PetscInt count, Vec *points)
+{
+    PetscFunctionBegin;
+    PetscCall(VecCreate(PetscObjectComm((PetscObject)pc), points));
+    PetscCall(VecSetSizes(*points, count * dimensions, PETSC_DETERMINE));
+    PetscCall(VecSetBlockSize(*points, dimensions));
+    PetscCall(VecSetType(*points, VECSTANDARD));
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+PetscErrorCode plugin_set_coordinates(PC pc, PetscInt dimensions, PetscInt count, PetscReal *given)
 {
     plugin *self = pc->data;
     Vec coordinates = NULL;
     PetscScalar *values = NULL;
     PetscFunctionBegin;
-    PetscCall(VecCreate(PetscObjectComm((PetscObject)pc), &coordinates));
-    PetscCall(VecSetSizes(coordinates, nodes * dimensions, PETSC_DETERMINE));
-    PetscCall(VecSetBlockSize(coordinates, dimensions));
-    PetscCall(VecSetType(coordinates, VECSTANDARD));
+    PetscCall(create_points(pc, dimensions, count, &coordinates));
     PetscCall(VecGetArrayWrite(coordinates, &values));
-    for (PetscInt k = 0; k < nodes * dimensions; k++)
+    for (PetscInt k = 0; k < count * dimensions; k++)
         values[k] = given[k];
     PetscCall(VecRestoreArrayWrite(coordinates, &values));
     /* Later ones only wait for the next setup, so that a moving mesh still gets updates. */
@@ -23,7 +30,25 @@ PetscErrorCode plugin_set_coordinates(PC pc, PetscInt dimensions, PetscInt nodes
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
-/* Coordinates give modes where a node has an unknown for each direction. */
+/* Whether each run of `dimensions` points is one point, repeated. */
+static PetscErrorCode find_if_repeated(Vec coordinates, PetscInt dimensions, PetscBool *is_repeated)
+{
+    const PetscInt run = dimensions * dimensions;
+    const PetscScalar *values = NULL;
+    PetscInt length = 0;
+    PetscFunctionBegin;
+    PetscCall(VecGetLocalSize(coordinates, &length));
+    PetscCall(VecGetArrayRead(coordinates, &values));
+    *is_repeated = length % run == 0;
+    for (PetscInt k = 0; *is_repeated && k < length; k++)
+        *is_repeated = k % run < dimensions || values[k] == values[k - dimensions];
+    PetscCall(VecRestoreArrayRead(coordinates, &values));
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+/* Coordinates give modes where a node has an unknown for each direction. A program gives a point
+ * for each node, but fieldsplit gives one for each row. If the field has no block size, then only
+ * repeated points tell a vector field from a scalar one. */
 static PetscErrorCode consider_coordinates(PC pc, hints *found)
 {
     const plugin *self = pc->data;
@@ -32,14 +57,19 @@ static PetscErrorCode consider_coordinates(PC pc, hints *found)
     PetscCall(VecGetBlockSize(self->coordinates, &dimensions));
     PetscCall(VecGetLocalSize(self->coordinates, &length));
     PetscCall(MatGetLocalSize(pc->pmat, &rows, NULL));
-    if (dimensions != 2 && dimensions != 3)
+    const PetscBool has_nodes = found->block_size == dimensions;
+    if ((dimensions != 2 && dimensions != 3) || (!has_nodes && found->block_size != 1))
         PetscFunctionReturn(PETSC_SUCCESS);
-    PetscBool fits = length == rows;
-    PetscCall(plugin_agree(pc->pmat, &fits));
-    PetscCheck(fits || found->block_size != dimensions, PetscObjectComm((PetscObject)pc),
+    PetscBool are_of_nodes = length == rows, are_of_rows = length / dimensions == rows;
+    if (are_of_rows && !has_nodes)
+        PetscCall(find_if_repeated(self->coordinates, dimensions, &are_of_rows));
+    PetscCall(plugin_agree(pc->pmat, &are_of_nodes));
+    PetscCall(plugin_agree(pc->pmat, &are_of_rows));
+    PetscCheck(are_of_nodes || are_of_rows || !has_nodes, PetscObjectComm((PetscObject)pc),
                PETSC_ERR_ARG_SIZ,
-               "rapamg: PCSetCoordinates must get one point for each of the rank's nodes");
-    if (fits && (found->block_size == 1 || found->block_size == dimensions)) {
+               "rapamg: PCSetCoordinates must get one point for each of the rank's nodes, or one "
+               "for each of its rows");
+    if (are_of_nodes || are_of_rows) {
         found->block_size = dimensions;
         found->source = FROM_COORDINATES;
     }
@@ -154,13 +184,39 @@ static PetscErrorCode gather_space(Mat matrix, MatNullSpace space, rap_array *mo
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
+/* Where each row has a point, a node takes that of its first row. */
+static PetscErrorCode create_rigid_modes(PC pc, MatNullSpace *modes)
+{
+    const plugin *self = pc->data;
+    const PetscInt dimensions = self->hints.block_size;
+    PetscInt rows = 0, length = 0;
+    const PetscScalar *given = NULL;
+    PetscScalar *values = NULL;
+    Vec points = NULL;
+    PetscFunctionBegin;
+    PetscCall(MatGetLocalSize(pc->pmat, &rows, NULL));
+    PetscCall(VecGetLocalSize(self->coordinates, &length));
+    PetscCall(create_points(pc, dimensions, rows / dimensions, &points));
+    PetscCall(VecGetArrayRead(self->coordinates, &given));
+    PetscCall(VecGetArrayWrite(points, &values));
+    for (PetscInt row = 0; row < rows; row++) {
+        const PetscInt direction = row % dimensions, points_per_node = length / rows;
+        values[row] = given[(row - direction) * points_per_node + direction];
+    }
+    PetscCall(VecRestoreArrayWrite(points, &values));
+    PetscCall(VecRestoreArrayRead(self->coordinates, &given));
+    PetscCall(MatNullSpaceCreateRigidBody(points, modes));
+    PetscCall(VecDestroy(&points));
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
 PetscErrorCode plugin_gather_modes(PC pc, rap_array *modes)
 {
     const plugin *self = pc->data;
     MatNullSpace rigid = NULL;
     PetscFunctionBegin;
     if (self->hints.source == FROM_COORDINATES)
-        PetscCall(MatNullSpaceCreateRigidBody(self->coordinates, &rigid));
+        PetscCall(create_rigid_modes(pc, &rigid));
     PetscCall(gather_space(pc->pmat, rigid ? rigid : self->hints.space, modes));
     PetscCall(MatNullSpaceDestroy(&rigid));
     PetscFunctionReturn(PETSC_SUCCESS);

@@ -138,7 +138,7 @@ PetscErrorCode plugin_free_rows(copied_rows *merged);
 
 PetscErrorCode plugin_stamp_matrix(Mat matrix, matrix_stamp *stamp);
 
-PetscErrorCode plugin_set_coordinates(PC pc, PetscInt dimensions, PetscInt nodes, PetscReal *given);
+PetscErrorCode plugin_set_coordinates(PC pc, PetscInt dimensions, PetscInt count, PetscReal *given);
 PetscErrorCode plugin_find_hints(PC pc, hints *found);
 
 /* Free the values of these two with PetscFree. The modes are column-major, and may be none. */

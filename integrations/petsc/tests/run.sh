@@ -33,7 +33,9 @@ launch() {
 
 run() {
     launch "$@" || fail "it did not end well"
-    [[ $output != *" bytes "*"() "* ]] || fail "PETSc lists memory that was not freed"
+    # PETSc itself never frees the coordinates that fieldsplit has copied.
+    [[ $(grep -v PCSetCoordinates_FieldSplit <<<"$output") != *" bytes "*"() "* ]] ||
+        fail "PETSc lists memory that was not freed"
 }
 
 expect() {
@@ -203,6 +205,9 @@ hints_on() {
     steps_on "$1" -block_size 2 -steps points,points
     expect "vectors 3 from the coordinates" "setups 2, updates 1"
     [[ $(levels_and_iterations) == "$with_modes" ]] || fail "the modes gave: $with_modes"
+    steps_on "$1" -block_size 2 -steps rows,rows -idle_ranks $(($1 > 1))
+    expect "vectors 3 from the coordinates" "setups 2, updates 1"
+    [[ $(levels_and_iterations) == "$with_modes" ]] || fail "the modes gave: $with_modes"
     run "$1" steps -pc_type rapamg -ksp_type preonly -block_size 2 -steps null
     expect "vectors 3 from the null space"
     steps_on "$1" -block_size 2 -steps points,options
@@ -218,6 +223,27 @@ hints_on() {
 
 test_hints() { hints_on 1; }
 test_parallel_hints() { hints_on 3; }
+
+# fields_on RANKS: the displacements get rigid-body modes, without which the truss takes far more
+# iterations than are allowed here. The temperatures get none.
+fields_on() {
+    local dimensions blocked
+    local options=(-fieldsplit_pc_type rapamg -ksp_rtol 1e-9 -ksp_max_it 30)
+    for dimensions in 2 3; do
+        for blocked in 0 1; do
+            run "$1" fields "${options[@]}" -dimensions $dimensions -blocked_field $blocked
+            expect "block size $dimensions, near-nullspace vectors $((3 * dimensions - 3)) from the" \
+                "block size 1, near-nullspace vectors 0"
+            expect_times 1 "the coordinates are not used"
+            expect_times 2 "setups 1, updates 1"
+        done
+    done
+    run "$1" fields "${options[@]}" -pc_fieldsplit_type schur -fieldsplit_ksp_type preonly
+    expect "vectors 3 from the coordinates"
+}
+
+test_fields() { fields_on 1; }
+test_parallel_fields() { fields_on 2; }
 
 # applications_on RANKS
 applications_on() {

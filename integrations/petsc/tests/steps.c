@@ -11,9 +11,11 @@
  *   far      adds an entry that joins the first rank's rows to the last's
  *   last     clears the last diagonal entry
  *   points   gives coordinates             few      gives too few of them
+ *   rows     gives them for each row
  *   kinds    labels the rows of a node     null     attaches rigid-body modes as the null space
  *   misfit   attaches a mode that is spread evenly, which with -idle_ranks the matrix is not */
-#include <petscksp.h>
+#include "support.h"
+
 #include <string.h>
 
 enum { SIDE = 24, MOST_STEPS = 16 };
@@ -27,14 +29,6 @@ static PetscErrorCode add_row(Mat a, PetscInt row, PetscInt block_size)
         y > 0 ? row - SIDE * block_size : -1, y < SIDE - 1 ? row + SIDE * block_size : -1};
     const PetscScalar values[] = {4, -1, -1, -1, -1};
     return MatSetValues(a, 1, &row, 5, columns, values, INSERT_VALUES);
-}
-
-static PetscErrorCode assemble(Mat a)
-{
-    PetscFunctionBegin;
-    PetscCall(MatAssemblyBegin(a, MAT_FINAL_ASSEMBLY));
-    PetscCall(MatAssemblyEnd(a, MAT_FINAL_ASSEMBLY));
-    PetscFunctionReturn(0);
 }
 
 static PetscErrorCode choose_own_rows(PetscInt block_size, PetscInt *rows)
@@ -120,6 +114,20 @@ static PetscErrorCode give_coordinates(KSP ksp, Mat a, PetscInt missing)
     return MatShift(a, 0.01);
 }
 
+static PetscErrorCode give_points_of_rows(KSP ksp, Mat a)
+{
+    PetscReal xy[4 * SIDE * SIDE];
+    PetscInt first = 0, end = 0;
+    PC pc = NULL;
+    PetscFunctionBegin;
+    PetscCall(MatGetOwnershipRange(a, &first, &end));
+    for (PetscInt k = 0; k < 2 * (end - first); k++)
+        xy[k] = coordinate_of(first + k / 4 * 2 + k % 2);
+    PetscCall(KSPGetPC(ksp, &pc));
+    PetscCall(PCSetCoordinates(pc, 2, end - first, xy));
+    return MatShift(a, 0.01);
+}
+
 static PetscErrorCode label_rows(Mat a)
 {
     PetscInt labels[2 * SIDE * SIDE], first = 0, end = 0;
@@ -166,6 +174,8 @@ static PetscErrorCode change(const char *step, KSP ksp, Mat *a)
         return attach_modes(*a, MatSetNullSpace);
     if (strcmp(step, "points") == 0 || strcmp(step, "few") == 0)
         return give_coordinates(ksp, *a, strcmp(step, "few") == 0);
+    if (strcmp(step, "rows") == 0)
+        return give_points_of_rows(ksp, *a);
     if (strcmp(step, "kinds") == 0)
         return label_rows(*a);
     if (strcmp(step, "misfit") == 0)
