@@ -27,26 +27,6 @@ PetscErrorCode plugin_check(PC pc, rap_status status)
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
-/* In a subdomain each outer iteration is a solve of its own, so the count goes on until the next
- * setup. */
-static PetscErrorCode finish_solve(PC pc, KSP ksp, Vec b, Vec x)
-{
-    PetscBool is_one_application = PETSC_FALSE;
-    PCFailedReason reason = PC_NOERROR;
-    (void)b;
-    (void)x;
-    PetscFunctionBegin;
-    PetscCall(PetscObjectTypeCompare((PetscObject)ksp, KSPPREONLY, &is_one_application));
-    if (!is_one_application)
-        PetscCall(plugin_record_solve(pc));
-    /* The next solve reads the failed reason before it applies anything. Only a setup clears that,
-     * and PETSc would skip it for a lagged preconditioner. */
-    PetscCall(PCGetFailedReason(pc, &reason));
-    if (reason != PC_NOERROR)
-        plugin_request_setup(pc);
-    PetscFunctionReturn(PETSC_SUCCESS);
-}
-
 static PetscErrorCode reset(PC pc)
 {
     plugin *self = pc->data;
@@ -84,7 +64,8 @@ static PetscErrorCode create(PC pc)
     pc->ops->apply = plugin_apply;
     pc->ops->applytranspose = plugin_apply_transpose;
     pc->ops->matapply = plugin_apply_to_columns;
-    pc->ops->postsolve = finish_solve;
+    pc->ops->presolve = plugin_begin_solve;
+    pc->ops->postsolve = plugin_end_solve;
     pc->ops->reset = reset;
     pc->ops->destroy = destroy;
     pc->ops->setfromoptions = plugin_set_from_options;

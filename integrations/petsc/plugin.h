@@ -71,6 +71,13 @@ typedef struct copied_rows {
     PetscScalar *values;
 } copied_rows;
 
+/* Where the first residual norm of the current solve will be. */
+typedef struct running_solve {
+    KSP ksp;                   /* only ever compared; NULL between solves */
+    PetscInt first_entry;      /* in its residual history */
+    PetscBool has_own_history; /* the plug-in's, and not the program's */
+} running_solve;
+
 typedef struct plugin {
     plugin_options options;
     rap_context *ctx;
@@ -87,6 +94,8 @@ typedef struct plugin {
     int64_t planned_entries; /* on this rank, at the latest setup */
     PetscInt setups;
     PetscInt updates;
+    PetscInt rebuilds; /* among the updates */
+    running_solve solve;
     PetscInt applications; /* that the hierarchy has not been told of */
     PetscBool has_failed;  /* the latest setup */
     char message[512];     /* why there is no context */
@@ -114,7 +123,11 @@ PetscErrorCode plugin_apply_to_columns(PC pc, Mat x, Mat y);
 PetscErrorCode plugin_keep_current(PC pc);
 
 /* Counts the applications so far as one solve, for RAP_REUSE_AUTO. */
-PetscErrorCode plugin_record_solve(PC pc);
+PetscErrorCode plugin_record_applications(PC pc);
+
+/* PETSc calls these around each KSPSolve. */
+PetscErrorCode plugin_begin_solve(PC pc, KSP ksp, Vec b, Vec x);
+PetscErrorCode plugin_end_solve(PC pc, KSP ksp, Vec b, Vec x);
 
 PetscErrorCode plugin_set_from_options(PC pc, option_items PetscOptionsObject);
 PetscErrorCode plugin_view(PC pc, PetscViewer viewer);

@@ -121,6 +121,16 @@ static rap_status update(plugin *self, const rap_csr *csr, matrix_change change)
     return status;
 }
 
+static PetscErrorCode count_if_rebuilt(PC pc)
+{
+    plugin *self = pc->data;
+    rap_amg_report report = {.struct_size = sizeof report};
+    PetscFunctionBegin;
+    PetscCall(plugin_check(pc, rap_amg_get_report(self->amg, &report)));
+    self->rebuilds += report.reuse == RAP_REUSE_REBUILD;
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
 static PetscErrorCode update_and_log(PC pc, const rap_csr *csr, matrix_change change,
                                      rap_status *status)
 {
@@ -128,9 +138,11 @@ static PetscErrorCode update_and_log(PC pc, const rap_csr *csr, matrix_change ch
     rap_context_report before = {.struct_size = sizeof before}, after = before;
     PetscFunctionBegin;
     PetscCall(PetscInfo(pc, "Updating the hierarchy\n"));
-    PetscCall(plugin_record_solve(pc));
+    PetscCall(plugin_record_applications(pc));
     PetscCall(plugin_check(pc, rap_context_get_report(self->ctx, &before)));
     *status = update(self, csr, change);
+    if (*status == RAP_SUCCESS)
+        PetscCall(count_if_rebuilt(pc));
     PetscCall(plugin_check(pc, rap_context_get_report(self->ctx, &after)));
     PetscCall(PetscInfo(pc, "The update made %lld allocations and %lld symbolic passes\n",
                         (long long)(after.allocations - before.allocations),
@@ -283,15 +295,5 @@ PetscErrorCode plugin_keep_current(PC pc)
         self->copies_matrix = PETSC_TRUE;
         PetscCall(follow_matrix(pc));
     }
-    PetscFunctionReturn(PETSC_SUCCESS);
-}
-
-PetscErrorCode plugin_record_solve(PC pc)
-{
-    plugin *self = pc->data;
-    PetscFunctionBegin;
-    if (self->applications > 0 && !self->has_failed)
-        PetscCall(plugin_check(pc, rap_amg_record_solve(self->amg, self->applications)));
-    self->applications = 0;
     PetscFunctionReturn(PETSC_SUCCESS);
 }

@@ -74,9 +74,12 @@ PetscErrorCode plugin_view(PC pc, PetscViewer viewer)
     PetscCall(PetscObjectTypeCompare((PetscObject)viewer, PETSCVIEWERASCII, &is_text));
     if (!is_text)
         PetscFunctionReturn(PETSC_SUCCESS);
-    PetscCall(PetscViewerASCIIPrintf(
-        viewer, "  rapamg %s, reuse %s: setups %" PetscInt_FMT ", updates %" PetscInt_FMT "\n",
-        rap_version(), rap_reuse_name(self->options.reuse), self->setups, self->updates));
+    PetscCall(PetscViewerASCIIPrintf(viewer,
+                                     "  rapamg %s, reuse %s: setups %" PetscInt_FMT
+                                     ", updates %" PetscInt_FMT ", of which rebuilds %" PetscInt_FMT
+                                     "\n",
+                                     rap_version(), rap_reuse_name(self->options.reuse),
+                                     self->setups, self->updates, self->rebuilds));
     if (self->has_failed)
         PetscCall(PetscViewerASCIIPrintf(viewer, "  setup failed: %s\n", plugin_message(self)));
     else if (self->amg)
