@@ -49,7 +49,7 @@ static PetscErrorCode read_counts(option_items PetscOptionsObject, plugin_option
         const char *help;
         int32_t *value;
     } counts[] = {
-        {"-pc_rapamg_threads", "CPU threads (0: OpenMP's)", &options->threads},
+        {"-pc_rapamg_threads", "CPU threads (0: the rank's share of the cores)", &options->threads},
         {"-pc_rapamg_sweeps", "Sweeps, or Chebyshev's degree (0: default)", &amg->sweeps},
         {"-pc_rapamg_max_levels", "Most levels (0: default)", &amg->max_levels},
         {"-pc_rapamg_coarse_rows", "Rows to stop coarsening at (0: default)", &amg->coarse_rows},

@@ -48,14 +48,10 @@ static PetscErrorCode destroy(PC pc)
 static PetscErrorCode create(PC pc)
 {
     plugin *self = NULL;
-    PetscMPIInt ranks = 1;
     PetscFunctionBegin;
-    PetscCallMPI(MPI_Comm_size(PETSC_COMM_WORLD, &ranks));
     PetscCall(PetscNew(&self));
     self->options.backend = RAP_BACKEND_CPU;
     self->options.reuse = RAP_REUSE_AUTO;
-    /* Several ranks have usually taken the cores already. */
-    self->options.threads = ranks > 1 ? 1 : 0;
     self->options.amg.struct_size = sizeof self->options.amg;
     pc->data = self;
     pc->ops->setup = plugin_set_up;

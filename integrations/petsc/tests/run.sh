@@ -112,8 +112,12 @@ test_one_rank() {
 test_two_ranks() {
     compare 2 sub_ -pc_type bjacobi
     compare 2 sub_ -pc_type asm
+    # The ranks are not bound, and a subdomain's context knows only its own.
+    unset OMP_NUM_THREADS
     newton 2 -pc_type bjacobi -sub_pc_type rapamg -sub_pc_rapamg_reuse galerkin
-    expect "reuse galerkin" "CPU, 1 thread"
+    expect "reuse galerkin" "CPU, $(($(nproc) > 1 ? $(nproc) / 2 : 1)) thread"
+    OMP_NUM_THREADS=3 newton 2 -pc_type bjacobi -sub_pc_type rapamg
+    expect "CPU, 3 threads"
 }
 
 test_options() {
