@@ -254,7 +254,7 @@ applications_on() {
     local method methods=(aggregation)
     is_complex || methods+=(classical air)
     for method in "${methods[@]}"; do
-        run "$1" applications -pc_type rapamg -pc_rapamg_method $method -wind 0.5 \
+        run "$1" applications -pc_type rapamg -pc_rapamg_method "$method" -wind 0.5 \
             -ksp_rtol 1e-10
         expect "transpose right" "columns right" "solution right"
     done

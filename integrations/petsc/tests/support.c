@@ -90,9 +90,11 @@ PetscErrorCode fill_layers(const PetscReal *k, PetscInt layers, PetscInt width, 
     PetscCall(PetscCalloc2((size_t)(layers * width), &inflow, (size_t)(layers * width), &pressure));
     for (PetscInt i = 0; i < layers; i++)
         total += 1 / k[i];
-    for (PetscInt i = 0; i < layers; before += 1 / k[i++])
+    for (PetscInt i = 0; i < layers; i++) {
         for (PetscInt j = 0; j < width; j++)
             pressure[i * width + j] = 1 - (before + 1 / (2 * k[i])) / total;
+        before += 1 / k[i];
+    }
     for (PetscInt j = 0; j < width; j++)
         inflow[j] = 2 * k[0];
     PetscCall(set_vector(b, inflow));
