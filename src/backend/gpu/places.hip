@@ -56,10 +56,10 @@ template <typename Term> static rap_by_place sum_by_place(rap_queue *queue, int6
     })
 
 #define RAP_SUM_BY_PLACE(queue, totals, k, place, n, term)                                         \
-    totals =                                                                                       \
-        sum_by_place(queue, n, [=] __device__(int64_t k, [[maybe_unused]] int place) -> rap_wide { \
-            return term;                                                                           \
-        })
+    totals = sum_by_place(queue, n, [=] __device__(int64_t k, int place) -> rap_wide {             \
+        (void)place;                                                                               \
+        return term;                                                                               \
+    })
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif
