@@ -34,6 +34,7 @@ typedef struct rap_queue {
     void *pool;            /* GPU: the default allocator's */
     void *partials;        /* GPU: RAP_MAX_PARTIALS * RAP_PARTIAL_BYTES of device memory */
     void *sums_on_host;    /* GPU: pinned memory for a bundle's partials, which kernels write */
+    void *recorder;        /* GPU: set while `record` runs; work then goes to it, not the stream */
     int processors;        /* GPU: multiprocessors */
     bool launches_eagerly; /* GPU: see vendor::await_earlier_kernel */
     /* GPU: the latest kernel took its rows from the last to the first, so the cache holds those
@@ -109,9 +110,11 @@ typedef struct rap_runtime {
     rap_tally (*scan)(rap_queue *queue, void *counts, int64_t n, size_t width, void *scratch);
     size_t (*scan_bytes)(rap_queue *queue, int64_t n);
 
-    /* A recording replays a run of kernel launches at less cost. `record` calls `work`, which only
-     * launches kernels, without running them; it returns NULL if it cannot. `replay` returns
-     * whether it has queued them. These three are NULL on the CPU. */
+    /* A recording replays a run of work at less cost. `record` calls `work` and keeps its kernel
+     * launches, fills and one-line copies within device memory, without running them. It returns
+     * NULL if it cannot, as when `work` waits, reads a result, scans, allocates or releases. The
+     * queue has then not failed, and none of the work has run. `replay` returns whether it has
+     * queued the work. These three are NULL on the CPU. */
     void *(*record)(rap_queue *queue, void (*work)(const void *job), const void *job);
     bool (*replay)(rap_queue *queue, void *recording);
     void (*forget)(void *recording);

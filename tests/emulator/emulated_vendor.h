@@ -60,42 +60,6 @@ inline void release_pinned(void *block)
     delete[] static_cast<char *>(block);
 }
 
-/* A recording keeps each launch with the arguments that it had. */
-using launches = std::vector<std::function<void()>>;
-inline thread_local launches *being_recorded = nullptr;
-
-inline bool begin_recording(hipStream_t * /*side*/)
-{
-    being_recorded = new launches;
-    return true;
-}
-
-inline void forget(void *recording)
-{
-    delete static_cast<launches *>(recording);
-}
-
-inline void *end_recording(hipStream_t /*side*/, bool is_wanted)
-{
-    launches *recording = std::exchange(being_recorded, nullptr);
-    if (is_wanted)
-        return recording;
-    forget(recording);
-    return nullptr;
-}
-
-inline bool is_being_recorded(hipStream_t /*stream*/)
-{
-    return false;
-}
-
-inline hipError_t replay(void *recording, hipStream_t /*on*/)
-{
-    for (const auto &run : *static_cast<launches *>(recording))
-        run();
-    return hipGetLastError();
-}
-
 template <typename... Parameters, typename... Arguments>
 static void launch(void (*kernel)(Parameters...), unsigned blocks, unsigned threads,
                    size_t shared_bytes, hipStream_t /*on*/, Arguments... arguments)
@@ -103,15 +67,60 @@ static void launch(void (*kernel)(Parameters...), unsigned blocks, unsigned thre
     /* NOLINTNEXTLINE(bugprone-sizeof-expression): a parameter may be a pointer */
     static_assert((sizeof(Parameters) + ... + 0) <= emulator::MAX_ARGUMENT_BYTES,
                   "a kernel's arguments are too large");
-    const auto run_grid = [=] {
-        const auto call = [&] { kernel(arguments...); };
-        const auto run = [](const void *erased) { (*static_cast<decltype(call) *>(erased))(); };
-        emulator::run_grid({run, &call}, blocks, threads, shared_bytes);
-    };
-    if (being_recorded)
-        being_recorded->emplace_back(run_grid);
-    else
-        run_grid();
+    const auto call = [&] { kernel(arguments...); };
+    const auto run = [](const void *erased) { (*static_cast<decltype(call) *>(erased))(); };
+    emulator::run_grid({run, &call}, blocks, threads, shared_bytes);
+}
+
+/* It keeps each call with the arguments that it had, and a recording is a copy of it. */
+using recorder = std::vector<std::function<void()>>;
+
+inline bool begin_recording(recorder * /*into*/)
+{
+    return true;
+}
+
+template <typename Kernel, typename... Arguments>
+static hipError_t record_launch(recorder *into, Kernel kernel, unsigned blocks, unsigned threads,
+                                size_t shared_bytes, bool /*is_eager*/, Arguments... arguments)
+{
+    into->emplace_back(
+        [=] { launch(kernel, blocks, threads, shared_bytes, nullptr, arguments...); });
+    return hipSuccess;
+}
+
+inline hipError_t record_copy(recorder *into, void *to, const void *from, size_t bytes)
+{
+    into->emplace_back([=] { hipMemcpyAsync(to, from, bytes, hipMemcpyDeviceToDevice, nullptr); });
+    return hipSuccess;
+}
+
+inline hipError_t record_fill(recorder *into, void *to, int byte, size_t bytes)
+{
+    into->emplace_back([=] { hipMemsetAsync(to, byte, bytes, nullptr); });
+    return hipSuccess;
+}
+
+inline void *end_recording(recorder *from, bool is_wanted)
+{
+    return is_wanted ? new recorder(std::move(*from)) : nullptr;
+}
+
+inline bool is_being_captured(hipStream_t /*stream*/)
+{
+    return false;
+}
+
+inline hipError_t replay(void *recording, hipStream_t /*on*/)
+{
+    for (const auto &run : *static_cast<recorder *>(recording))
+        run();
+    return hipGetLastError();
+}
+
+inline void forget(void *recording)
+{
+    delete static_cast<recorder *>(recording);
 }
 } // namespace vendor
 

@@ -30,6 +30,19 @@ static inline void note_result(rap_queue *queue, hipError_t result)
         queue->failure = hipGetErrorString(result);
 }
 
+static inline vendor::recorder *recorder_of(const rap_queue *queue)
+{
+    return static_cast<vendor::recorder *>(queue->recorder);
+}
+
+/* Comes before whatever a recording cannot hold. As a failure, it stops the rest of the work too,
+ * until `record` clears it. */
+static inline void abandon_any_recording(rap_queue *queue)
+{
+    if (queue->recorder)
+        queue->failure = "the work cannot be recorded";
+}
+
 RAP_HOST_FN int64_t divide_up(int64_t n, int64_t by)
 {
     return (n + by - 1) / by;
@@ -54,14 +67,18 @@ static void launch(rap_queue *queue, void (*kernel)(Parameters...), grid shape,
 {
     if (queue->failure || shape.blocks == 0)
         return;
-    const int64_t blocks = shape.blocks < MAX_BLOCKS ? shape.blocks : MAX_BLOCKS;
+    const unsigned blocks = unsigned(shape.blocks < MAX_BLOCKS ? shape.blocks : MAX_BLOCKS);
+    const unsigned threads = unsigned(shape.threads);
+    const bool is_eager = shape.is_eager && queue->launches_eagerly;
     (void)hipGetLastError(); /* an error that the caller has handled is not ours */
-    if (shape.is_eager && queue->launches_eagerly)
-        vendor::launch_eagerly(kernel, unsigned(blocks), unsigned(shape.threads),
-                               shape.shared_bytes, stream_of(queue), arguments...);
+    if (queue->recorder)
+        note_result(queue, vendor::record_launch(recorder_of(queue), kernel, blocks, threads,
+                                                 shape.shared_bytes, is_eager, arguments...));
+    else if (is_eager)
+        vendor::launch_eagerly(kernel, blocks, threads, shape.shared_bytes, stream_of(queue),
+                               arguments...);
     else
-        vendor::launch(kernel, unsigned(blocks), unsigned(shape.threads), shape.shared_bytes,
-                       stream_of(queue), arguments...);
+        vendor::launch(kernel, blocks, threads, shape.shared_bytes, stream_of(queue), arguments...);
     note_result(queue, hipGetLastError());
     queue->ran_backward = false;
 }

@@ -62,6 +62,7 @@ static hipError_t sort_as(const rap_gpu_pairs &pairs, void *scratch, size_t &byt
 static void sort(rap_queue *queue, const rap_gpu_pairs &pairs, void *scratch, size_t &bytes)
 {
     const hipStream_t on = stream_of(queue);
+    abandon_any_recording(queue);
     if (queue->failure || pairs.n == 0)
         return;
     if (pairs.index_type == RAP_INDEX_32)

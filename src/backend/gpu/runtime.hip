@@ -70,7 +70,9 @@ static const char *open_gpu(rap_queue *queue)
 
 static void synchronize(rap_queue *queue)
 {
-    note_result(queue, hipStreamSynchronize(stream_of(queue)));
+    abandon_any_recording(queue);
+    if (!queue->recorder)
+        note_result(queue, hipStreamSynchronize(stream_of(queue)));
 }
 
 static void close_gpu(rap_queue *queue)
@@ -82,6 +84,7 @@ static void close_gpu(rap_queue *queue)
 
 static void *allocate(rap_queue *queue, size_t bytes)
 {
+    abandon_any_recording(queue);
     void *block = nullptr;
     const hipError_t result = hipMallocFromPoolAsync(
         &block, bytes, static_cast<hipMemPool_t>(queue->pool), stream_of(queue));
@@ -95,6 +98,7 @@ static void *allocate(rap_queue *queue, size_t bytes)
 
 static void release(rap_queue *queue, void *block)
 {
+    abandon_any_recording(queue);
     note_result(queue, hipFreeAsync(block, stream_of(queue)));
 }
 
@@ -129,6 +133,15 @@ static void queue_copy(rap_queue *queue, char *to, const char *from, rap_copy_sh
                                           from + line * shape.from_pitch, shape.bytes, kind, on));
 }
 
+static void record_copy(rap_queue *queue, char *to, const char *from, rap_copy_shape shape,
+                        hipMemcpyKind kind)
+{
+    if (kind == hipMemcpyDeviceToDevice && shape.lines == 1)
+        note_result(queue, vendor::record_copy(recorder_of(queue), to, from, shape.bytes));
+    else
+        abandon_any_recording(queue);
+}
+
 static void copy(rap_queue *queue, void *to, rap_memory to_memory, const void *from,
                  rap_memory from_memory, rap_copy_shape shape)
 {
@@ -136,8 +149,8 @@ static void copy(rap_queue *queue, void *to, rap_memory to_memory, const void *f
         return;
     char *target = static_cast<char *>(to);
     if (!queue->failure)
-        queue_copy(queue, target, static_cast<const char *>(from), shape,
-                   direction(to_memory, from_memory));
+        (queue->recorder ? record_copy : queue_copy)(queue, target, static_cast<const char *>(from),
+                                                     shape, direction(to_memory, from_memory));
     if (to_memory == RAP_MEMORY_HOST || from_memory == RAP_MEMORY_HOST)
         synchronize(queue);
     if (queue->failure && to_memory == RAP_MEMORY_HOST)
@@ -147,32 +160,32 @@ static void copy(rap_queue *queue, void *to, rap_memory to_memory, const void *f
 
 static void fill(rap_queue *queue, void *to, int byte, size_t bytes)
 {
-    if (!queue->failure)
-        note_result(queue, hipMemsetAsync(to, byte, bytes, stream_of(queue)));
+    if (queue->failure || bytes == 0)
+        return;
+    note_result(queue, queue->recorder ? vendor::record_fill(recorder_of(queue), to, byte, bytes)
+                                       : hipMemsetAsync(to, byte, bytes, stream_of(queue)));
 }
 
-/* On a stream of its own, since the null stream cannot be recorded. What fails here has not run,
- * and so is no failure of the queue. */
+/* What fails here has not run, and so is no failure of the queue. */
 static void *record(rap_queue *queue, void (*work)(const void *job), const void *job)
 {
-    void *const own_stream = queue->stream;
-    hipStream_t side = nullptr;
+    vendor::recorder recorder;
     void *recording = nullptr;
-    if (!queue->failure && vendor::begin_recording(&side)) {
-        queue->stream = side;
+    if (!queue->failure && !queue->recorder && vendor::begin_recording(&recorder)) {
+        queue->recorder = &recorder;
         work(job);
-        recording = vendor::end_recording(side, !queue->failure);
-        queue->stream = own_stream;
+        recording = vendor::end_recording(&recorder, !queue->failure);
+        queue->recorder = nullptr;
         queue->failure = nullptr;
     }
     (void)hipGetLastError();
     return recording;
 }
 
-/* Not into a stream that the caller is recording. */
+/* Not into another recording, or a stream that the caller is capturing. */
 static bool replay(rap_queue *queue, void *recording)
 {
-    if (queue->failure || vendor::is_being_recorded(stream_of(queue)))
+    if (queue->failure || queue->recorder || vendor::is_being_captured(stream_of(queue)))
         return false;
     note_result(queue, vendor::replay(recording, stream_of(queue)));
     return true;
