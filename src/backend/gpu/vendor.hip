@@ -11,6 +11,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* How many of a kernel's blocks are to fit a multiprocessor, which limits its registers; 0 leaves
+ * that to the compiler. The figures for sm_90 are the fastest on an H100. The others are not timed:
+ * they are as near to those as ptxas comes without spilling, which `scripts/kernels spills` checks.
+ * A kernel gives occupancy_bound of these as the second argument of __launch_bounds__. */
+struct resident_blocks {
+    int before_sm_90, sm_90, sm_100, from_sm_110;
+};
+
 #if defined(RAP_GPU_EMULATED)
 #include "emulator/emulated_vendor.h"
 
@@ -60,6 +68,24 @@ namespace vendor
 /* Released bytes that a memory pool should keep. CUDA's pools split and merge what they hold. */
 constexpr uint64_t POOL_KEPT_BYTES = UINT64_MAX;
 constexpr auto POOL_HANDLE_TYPE = cudaMemHandleTypeNone;
+
+#ifdef __CUDA_ARCH__
+constexpr int ARCHITECTURE = __CUDA_ARCH__ / 10;
+#else
+constexpr int ARCHITECTURE = 0;
+#endif
+
+/* The threads that any multiprocessor of this architecture holds. ptxas ignores a higher bound. */
+constexpr int MOST_RESIDENT_THREADS = ARCHITECTURE == 75 ? 1024 : 1536;
+
+constexpr int occupancy_bound(int threads, resident_blocks wanted)
+{
+    const int blocks = ARCHITECTURE < 90    ? wanted.before_sm_90
+                       : ARCHITECTURE < 100 ? wanted.sm_90
+                       : ARCHITECTURE < 110 ? wanted.sm_100
+                                            : wanted.from_sm_110;
+    return blocks * threads <= MOST_RESIDENT_THREADS ? blocks : MOST_RESIDENT_THREADS / threads;
+}
 
 /* Lanes of a wavefront, which holds one or two lane groups. */
 static __device__ inline int wave_size()
@@ -327,6 +353,13 @@ constexpr uint64_t POOL_KEPT_BYTES = 0;
  * are reported, unless the pool can be exported. Ours never is, so it opens no file. */
 constexpr auto POOL_HANDLE_TYPE =
     HIP_VERSION_MAJOR >= 7 ? hipMemHandleTypePosixFileDescriptor : hipMemHandleTypeNone;
+
+/* Here the bound counts wavefronts for each execution unit, not blocks. One sets no limit: the
+ * compiler then aims for as many as it can have without spilling. */
+constexpr int occupancy_bound(int /*threads*/, resident_blocks /*wanted*/)
+{
+    return 1;
+}
 
 static __device__ inline int wave_size()
 {

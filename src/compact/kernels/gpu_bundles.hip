@@ -8,9 +8,8 @@
 
 constexpr int PART_ROWS = RAP_BLOCK_ROWS / RAP_BUNDLE_PARTS;
 
-/* Measured on an H100. The threads that are to fit a multiprocessor limit their registers. */
+/* Measured on an H100. */
 constexpr int PAIRS_IN_FLIGHT = 4 / WORDS;
-constexpr int RESIDENT_THREADS = RAP_COMPLEX ? 1024 : 1536;
 constexpr int ENTRIES_FOR_A_THREAD = 8; /* of a mean row that several threads share */
 
 namespace
@@ -208,9 +207,13 @@ RAP_FN void add_up_part(const bundle_job &job, int64_t part, value_pair partner,
 }
 
 constexpr int MOST_PART_THREADS = PART_ROWS * RAP_WIDE_BUNDLE / 2;
+constexpr resident_blocks BLOCKS_OF_BUNDLE_PASS =
+    RAP_COMPLEX ? resident_blocks{4, 4, 4, 4} : resident_blocks{4, 6, 6, 6};
 
 template <int PAIRS, bool HAS_COPY>
-static __global__ void __launch_bounds__(MOST_PART_THREADS, RESIDENT_THREADS / MOST_PART_THREADS)
+static __global__ void __launch_bounds__(MOST_PART_THREADS,
+                                         vendor::occupancy_bound(MOST_PART_THREADS,
+                                                                 BLOCKS_OF_BUNDLE_PASS))
     bundle_pass_kernel(bundle_job job)
 {
     const rap_pass &pass = job.pass;

@@ -77,8 +77,13 @@ RAP_FN rap_value scale_by_lanes(rap_pass pass, int rows, int member, rap_value r
     return sum;
 }
 
+/* Left to itself, ptxas spills a few registers on most architectures to fit another block. */
+constexpr resident_blocks BLOCKS_OF_NODE_PASS =
+    RAP_COMPLEX ? resident_blocks{3, 0, 3, 3} : resident_blocks{4, 0, 4, 4};
+
 template <value_source SOURCE, int ROWS, int COLS>
-static __global__ void __launch_bounds__(BLOCK_THREADS)
+static __global__ void
+__launch_bounds__(BLOCK_THREADS, vendor::occupancy_bound(BLOCK_THREADS, BLOCKS_OF_NODE_PASS))
     node_pass_kernel(node_job job, int64_t begin, int64_t end, int lane_bits)
 {
     const int rows = COLS ? ROWS : job.shape.rows;

@@ -118,18 +118,24 @@ RAP_FN void finish_row(const pass_job &job, int64_t number, rap_value result)
                      &job.block_sums[number]);
 }
 
-/* The blocks that are to fit a multiprocessor, which limits their registers; measured on an H100.
- * Long rows with strides gain more from loads in flight than from another block. */
-constexpr int resident_blocks(variant kind, bool has_long_strided_rows)
+/* Long rows with strides gain more from loads in flight than from another block. */
+constexpr resident_blocks blocks_of_pass(variant kind, bool has_long_strided_rows)
 {
-    if (has_long_strided_rows)
-        return kind == variant::HEADS ? 5 : 4;
-    return kind == variant::HEADS && !RAP_COMPLEX ? 6 : 5;
+    if (kind == variant::HEADS_AND_TAILS)
+        return {3, has_long_strided_rows ? 4 : 5, RAP_COMPLEX ? 2 : 4, 2};
+    if (RAP_COMPLEX)
+        return {kind == variant::CSR ? 3 : 4, 5, 3, 3};
+    if (kind == variant::FROM_ZERO)
+        return {4, 5, 4, 3};
+    if (kind == variant::CSR)
+        return {5, 5, 5, 5};
+    return has_long_strided_rows ? resident_blocks{5, 5, 4, 5} : resident_blocks{6, 6, 6, 6};
 }
 
 template <variant VARIANT, bool HAS_LONG_STRIDED_ROWS = false>
-static __global__ void __launch_bounds__(BLOCK_THREADS,
-                                         resident_blocks(VARIANT, HAS_LONG_STRIDED_ROWS))
+static __global__ void __launch_bounds__(
+    BLOCK_THREADS,
+    vendor::occupancy_bound(BLOCK_THREADS, blocks_of_pass(VARIANT, HAS_LONG_STRIDED_ROWS)))
     pass_kernel(pass_job job, int64_t first_block, bool is_backward)
 {
     vendor::await_earlier_kernel();
