@@ -1,3 +1,4 @@
+#include "faults/neighbour.h"
 #include "faults/workload.h"
 
 #include <pthread.h>
@@ -27,5 +28,6 @@ Suite *test_suite(void)
     Suite *suite = suite_create("threads");
     tcase_add_test(add_case(suite, "threads"),
                    four_threads_with_a_context_each_do_not_disturb_each_other);
+    add_neighbour_tests(suite);
     return suite;
 }
