@@ -4,6 +4,7 @@
 #ifndef RAP_EMULATOR_EMULATED_RUNTIME_H
 #define RAP_EMULATOR_EMULATED_RUNTIME_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -26,7 +27,12 @@ typedef enum hipMemcpyKind {
     hipMemcpyDeviceToDevice
 } hipMemcpyKind;
 
-enum { hipMemAllocationTypePinned = 1, hipMemLocationTypeDevice, hipMemPoolAttrReleaseThreshold };
+enum {
+    hipMemAllocationTypePinned = 1,
+    hipMemLocationTypeDevice,
+    hipMemPoolAttrReleaseThreshold,
+    hipMemPoolAttrUsedMemCurrent
+};
 
 typedef struct emulated_stream *hipStream_t;
 typedef struct emulated_pool *hipMemPool_t;
@@ -34,6 +40,7 @@ typedef struct emulated_pool *hipMemPool_t;
 typedef struct hipDeviceProp_t {
     char name[256];
     int multiProcessorCount;
+    size_t totalGlobalMem;
 } hipDeviceProp_t;
 
 typedef struct hipFuncAttributes {
@@ -60,6 +67,8 @@ hipError_t hipStreamSynchronize(hipStream_t stream);
 
 hipError_t hipMemPoolCreate(hipMemPool_t *pool, const hipMemPoolProps *properties);
 hipError_t hipMemPoolSetAttribute(hipMemPool_t pool, int attribute, void *value);
+hipError_t hipMemPoolGetAttribute(hipMemPool_t pool, int attribute, void *value);
+hipError_t hipMemPoolTrimTo(hipMemPool_t pool, size_t kept_bytes);
 hipError_t hipMemPoolDestroy(hipMemPool_t pool);
 
 hipError_t hipMalloc(void **block, size_t bytes);
@@ -76,6 +85,19 @@ hipError_t hipMemsetAsync(void *to, int byte, size_t bytes, hipStream_t on);
 
 /* Not HIP's: how often this thread has waited for the device. */
 int64_t emulated_synchronizations(void);
+
+/* Not HIP's: the memory of the device, and the habits of pools that differ between ROCm's releases.
+ * A test may change them while no other thread uses the device. */
+typedef struct emulated_memory {
+    size_t bytes;
+    bool reuses_any_larger_block; /* else only one within an eighth of the request */
+    bool hides_lack_of_memory;    /* by reporting success, with a null block */
+} emulated_memory;
+
+emulated_memory *emulated_memory_settings(void);
+
+/* Not HIP's: the bytes that are allocated, or lie free in pools. */
+size_t emulated_bytes_taken(void);
 
 #ifdef __cplusplus
 }

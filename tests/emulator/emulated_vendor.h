@@ -18,7 +18,7 @@ using emulator::ballot;
 using emulator::group_barrier;
 using emulator::shuffle;
 
-constexpr uint64_t POOL_KEPT_BYTES = 0;
+constexpr bool POOL_SPLITS_BLOCKS = false;
 constexpr int POOL_HANDLE_TYPE = 0;
 
 inline int wave_size()

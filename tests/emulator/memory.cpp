@@ -13,7 +13,6 @@
 
 namespace
 {
-constexpr size_t DEVICE_BYTES = size_t(8) << 30;
 constexpr size_t DEVICE_ALIGNMENT = 256;
 
 struct device_heap {
@@ -86,46 +85,75 @@ void emulator::fill_with_garbage(void *block, size_t bytes)
         memcpy(start + done, start, std::min(done, bytes - done));
 }
 
+emulated_memory *emulated_memory_settings()
+{
+    static emulated_memory settings = {size_t(8) << 30, false, false};
+    return &settings;
+}
+
+size_t emulated_bytes_taken()
+{
+    const std::lock_guard lock(heap().mutex);
+    return heap().bytes;
+}
+
+bool emulator::take_bytes(size_t bytes)
+{
+    const std::lock_guard lock(heap().mutex);
+    if (bytes > emulated_memory_settings()->bytes - heap().bytes)
+        return false;
+    heap().bytes += bytes;
+    return true;
+}
+
+void emulator::give_bytes(size_t bytes)
+{
+    const std::lock_guard lock(heap().mutex);
+    heap().bytes -= bytes;
+}
+
+void *emulator::new_block(size_t bytes)
+{
+    const device_access access;
+    const std::lock_guard lock(heap().mutex);
+    void *block = nullptr;
+    if (posix_memalign(&block, DEVICE_ALIGNMENT, bytes) != 0)
+        return nullptr;
+    fill_with_garbage(block, bytes);
+    heap().blocks[static_cast<char *>(block)] = bytes;
+    return block;
+}
+
+size_t emulator::delete_block(void *block)
+{
+    const device_access access;
+    const std::lock_guard lock(heap().mutex);
+    const auto found = heap().blocks.extract(static_cast<char *>(block));
+    if (!found) {
+        report(hipErrorInvalidValue, "a freed pointer is not a device block");
+        return 0;
+    }
+    free(block);
+    return found.mapped();
+}
+
 hipError_t hipMalloc(void **block, size_t bytes)
 {
     *block = nullptr;
-    if (bytes == 0)
-        return hipSuccess;
-    const emulator::device_access access;
-    const std::lock_guard lock(heap().mutex);
-    if (bytes > DEVICE_BYTES - heap().bytes || posix_memalign(block, DEVICE_ALIGNMENT, bytes) != 0)
-        return emulator::report(hipErrorOutOfMemory, "out of memory");
-    emulator::fill_with_garbage(*block, bytes);
-    heap().blocks[static_cast<char *>(*block)] = bytes;
-    heap().bytes += bytes;
-    return hipSuccess;
+    if (bytes > 0 && emulator::take_bytes(bytes)) {
+        *block = emulator::new_block(bytes);
+        if (!*block)
+            emulator::give_bytes(bytes);
+    }
+    return *block || bytes == 0 ? hipSuccess
+                                : emulator::report(hipErrorOutOfMemory, "out of memory");
 }
 
 hipError_t hipFree(void *block)
 {
-    if (!block)
-        return hipSuccess;
-    const emulator::device_access access;
-    const std::lock_guard lock(heap().mutex);
-    const auto found = heap().blocks.find(static_cast<char *>(block));
-    if (found == heap().blocks.end())
-        return emulator::report(hipErrorInvalidValue, "a freed pointer is not a device block");
-    heap().bytes -= found->second;
-    heap().blocks.erase(found);
-    free(block);
-    return hipSuccess;
-}
-
-hipError_t hipMallocFromPoolAsync(void **block, size_t bytes, hipMemPool_t pool, hipStream_t /*on*/)
-{
-    if (!pool)
-        return emulator::report(hipErrorInvalidValue, "an allocation names no pool");
-    return hipMalloc(block, bytes);
-}
-
-hipError_t hipFreeAsync(void *block, hipStream_t /*on*/)
-{
-    return hipFree(block);
+    const size_t bytes = block ? emulator::delete_block(block) : 0;
+    emulator::give_bytes(bytes);
+    return bytes > 0 || !block ? hipSuccess : hipErrorInvalidValue;
 }
 
 hipError_t hipMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_t from_pitch,

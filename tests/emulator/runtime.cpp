@@ -1,4 +1,4 @@
-/* The emulated device's properties, errors, streams and pools. */
+/* The emulated device's properties, errors and streams. */
 #include "emulator/device.hpp"
 
 #include <cstdio>
@@ -6,10 +6,8 @@
 #include <cstring>
 #include <utility>
 
-/* They hold nothing, but are allocated so that the sanitizers check their lifetimes. */
+/* It holds nothing, but is allocated so that the sanitizers check its lifetime. */
 struct emulated_stream {
-};
-struct emulated_pool {
 };
 
 static thread_local hipError_t last_error = hipSuccess;
@@ -70,6 +68,7 @@ hipError_t hipGetDeviceProperties(hipDeviceProp_t *properties, int /*device*/)
 {
     /* Few, so that grids sized from this have to stride over small inputs too. */
     properties->multiProcessorCount = 2;
+    properties->totalGlobalMem = emulated_memory_settings()->bytes;
     (void)snprintf(properties->name, sizeof properties->name, "emulated GPU, wavefronts of %d",
                    emulator::configured_wave_size());
     return hipSuccess;
@@ -96,30 +95,11 @@ hipError_t hipStreamDestroy(hipStream_t stream)
 hipError_t hipStreamSynchronize(hipStream_t /*stream*/)
 {
     synchronizations++;
+    emulator::retire_free_blocks();
     return hipSuccess;
 }
 
 int64_t emulated_synchronizations()
 {
     return synchronizations;
-}
-
-hipError_t hipMemPoolCreate(hipMemPool_t *pool, const hipMemPoolProps *properties)
-{
-    if (properties->allocType != hipMemAllocationTypePinned ||
-        properties->location.type != hipMemLocationTypeDevice)
-        return emulator::report(hipErrorInvalidValue, "a pool must be of pinned device memory");
-    *pool = new emulated_pool;
-    return hipSuccess;
-}
-
-hipError_t hipMemPoolSetAttribute(hipMemPool_t /*pool*/, int /*attribute*/, void * /*value*/)
-{
-    return hipSuccess;
-}
-
-hipError_t hipMemPoolDestroy(hipMemPool_t pool)
-{
-    delete pool;
-    return hipSuccess;
 }

@@ -1,5 +1,6 @@
 /* The GPU back end's device, memory and copies. */
 #include "backend/gpu/loops.hip"
+#include "backend/gpu/pool.hip"
 #include "backend/gpu/primitives.hpp"
 
 #include <stdio.h>
@@ -7,39 +8,14 @@
 /* Its attributes exist only if this build has code for the device. */
 static __global__ void probe_kernel() {}
 
-static hipError_t describe_device(rap_queue *queue, int device)
+static hipError_t describe_device(rap_queue *queue, const hipDeviceProp_t &properties)
 {
-    hipDeviceProp_t properties;
-    hipError_t result = hipGetDeviceProperties(&properties, device);
-    if (result != hipSuccess)
-        return result;
     queue->processors = properties.multiProcessorCount;
     (void)snprintf(queue->name, sizeof queue->name, "%.127s", properties.name);
     hipFuncAttributes attributes = {};
-    result = hipFuncGetAttributes(&attributes, reinterpret_cast<const void *>(probe_kernel));
+    const hipError_t result =
+        hipFuncGetAttributes(&attributes, reinterpret_cast<const void *>(probe_kernel));
     queue->launches_eagerly = vendor::can_launch_eagerly(attributes);
-    return result;
-}
-
-/* Where it can, the pool keeps what is released, so that a rebuild asks the driver for nothing. It
- * is our own, so that the program's default pool keeps its settings. */
-static hipError_t create_pool(rap_queue *queue, int device)
-{
-    hipMemPoolProps properties = {};
-    properties.allocType = hipMemAllocationTypePinned;
-    properties.handleTypes = vendor::POOL_HANDLE_TYPE;
-    properties.location.type = hipMemLocationTypeDevice;
-    properties.location.id = device;
-    hipMemPool_t pool = nullptr;
-    hipError_t result = hipMemPoolCreate(&pool, &properties);
-    if (result != hipSuccess)
-        return result;
-    uint64_t kept = vendor::POOL_KEPT_BYTES;
-    result = hipMemPoolSetAttribute(pool, hipMemPoolAttrReleaseThreshold, &kept);
-    if (result == hipSuccess)
-        queue->pool = pool;
-    else
-        (void)hipMemPoolDestroy(pool);
     return result;
 }
 
@@ -47,18 +23,21 @@ static const char *open_gpu(rap_queue *queue)
 {
     int devices = 0;
     int device = 0;
+    hipDeviceProp_t properties = {};
     hipError_t result = hipGetDeviceCount(&devices);
     if (result == hipSuccess && devices == 0)
         return "no device was found";
     if (result == hipSuccess)
         result = hipGetDevice(&device);
     if (result == hipSuccess)
-        result = describe_device(queue, device);
+        result = hipGetDeviceProperties(&properties, device);
+    if (result == hipSuccess)
+        result = describe_device(queue, properties);
     if (result == hipSuccess)
         result = vendor::allocate_pinned(
             &queue->sums_on_host, size_t(RAP_MAX_PARTIALS) * RAP_PARTIAL_BYTES * RAP_WIDE_BUNDLE);
     if (result == hipSuccess)
-        result = create_pool(queue, device);
+        result = create_pool(queue, device, properties.totalGlobalMem);
     if (result == hipSuccess)
         return nullptr;
     if (queue->sums_on_host)
@@ -78,7 +57,7 @@ static void synchronize(rap_queue *queue)
 static void close_gpu(rap_queue *queue)
 {
     synchronize(queue);
-    (void)hipMemPoolDestroy(static_cast<hipMemPool_t>(queue->pool));
+    (void)hipMemPoolDestroy(pool_of(queue));
     vendor::release_pinned(queue->sums_on_host);
 }
 
@@ -86,8 +65,7 @@ static void *allocate(rap_queue *queue, size_t bytes)
 {
     abandon_any_recording(queue);
     void *block = nullptr;
-    const hipError_t result = hipMallocFromPoolAsync(
-        &block, bytes, static_cast<hipMemPool_t>(queue->pool), stream_of(queue));
+    const hipError_t result = allocate_from_pool(queue, bytes, &block);
     if (result == hipSuccess)
         return block;
     (void)hipGetLastError();

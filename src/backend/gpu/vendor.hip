@@ -46,10 +46,13 @@ struct resident_blocks {
 #define hipMemAllocationTypePinned cudaMemAllocationTypePinned
 #define hipMemLocationTypeDevice cudaMemLocationTypeDevice
 #define hipMemPoolAttrReleaseThreshold cudaMemPoolAttrReleaseThreshold
+#define hipMemPoolAttrUsedMemCurrent cudaMemPoolAttrUsedMemCurrent
 #define hipMemPoolCreate cudaMemPoolCreate
 #define hipMemPoolDestroy cudaMemPoolDestroy
+#define hipMemPoolGetAttribute cudaMemPoolGetAttribute
 #define hipMemPoolProps cudaMemPoolProps
 #define hipMemPoolSetAttribute cudaMemPoolSetAttribute
+#define hipMemPoolTrimTo cudaMemPoolTrimTo
 #define hipMemPool_t cudaMemPool_t
 #define hipMemcpy2DAsync cudaMemcpy2DAsync
 #define hipMemcpyAsync cudaMemcpyAsync
@@ -65,8 +68,8 @@ struct resident_blocks {
 
 namespace vendor
 {
-/* Released bytes that a memory pool should keep. CUDA's pools split and merge what they hold. */
-constexpr uint64_t POOL_KEPT_BYTES = UINT64_MAX;
+/* A memory pool splits and merges what it holds. */
+constexpr bool POOL_SPLITS_BLOCKS = true;
 constexpr auto POOL_HANDLE_TYPE = cudaMemHandleTypeNone;
 
 #ifdef __CUDA_ARCH__
@@ -345,9 +348,8 @@ static hipError_t sort_pairs(void *scratch, size_t &bytes, const K *keys, K *sor
 
 namespace vendor
 {
-/* HIP's pools give a large block whole to a small request, and do not let go of free blocks when
- * memory runs out, so what they kept could crowd out what is needed. */
-constexpr uint64_t POOL_KEPT_BYTES = 0;
+/* A memory pool reuses a block whole or not at all. */
+constexpr bool POOL_SPLITS_BLOCKS = false;
 
 /* ROCm 7 puts a pool on a virtual-memory heap, for which crashes in hipMemPoolDestroy and lost data
  * are reported, unless the pool can be exported. Ours never is, so it opens no file. */
