@@ -79,6 +79,7 @@ module rapamg
     integer(c_int), parameter :: RAP_ERROR_INDEFINITE = 21
     integer(c_int), parameter :: RAP_ERROR_NOT_CONVERGED = 22
     integer(c_int), parameter :: RAP_ERROR_CALLBACK = 23
+    integer(c_int), parameter :: RAP_ERROR_TRANSPORT = 24
 
     ! rap_value_type
     integer(c_int), parameter :: RAP_VALUE_DOUBLE = 0

@@ -40,7 +40,7 @@ set_target_properties(rapamg_command PROPERTIES OUTPUT_NAME rapamg)
 target_link_libraries(rapamg_command PRIVATE rapamg_command_objects)
 
 if(TARGET rapamg_mpi)
-  add_executable(rapamg_mpi_command mpi/dense.c mpi/pieces.c mpi/ranks.c mpi/sparse.c)
+  add_executable(rapamg_mpi_command mpi/calls.c mpi/dense.c mpi/pieces.c mpi/ranks.c mpi/sparse.c)
   set_target_properties(rapamg_mpi_command PROPERTIES OUTPUT_NAME rapamg-mpi)
   target_link_libraries(rapamg_mpi_command PRIVATE rapamg_command_objects rapamg::mpi)
 endif()

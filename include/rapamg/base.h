@@ -62,7 +62,8 @@ typedef enum rap_status {
     RAP_ERROR_NOT_FINITE = 20, /* NaN or infinity */
     RAP_ERROR_INDEFINITE = 21, /* CG met an indefinite matrix or preconditioner */
     RAP_ERROR_NOT_CONVERGED = 22,
-    RAP_ERROR_CALLBACK = 23 /* the caller's operator function returned nonzero */
+    RAP_ERROR_CALLBACK = 23, /* the caller's operator function returned nonzero */
+    RAP_ERROR_TRANSPORT = 24 /* MPI failed, or the caller's own transport between ranks */
 } rap_status;
 
 /* Complex values are pairs (real, imaginary), as in C's _Complex and C++'s std::complex. */

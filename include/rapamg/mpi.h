@@ -13,10 +13,11 @@ extern "C" {
 
 /* As rap_context_create_with, on every rank of `communicator`, which is duplicated. All ranks must
  * end up with the same back end. The library calls MPI from the calling thread alone, so
- * MPI_THREAD_FUNNELED is enough, and gives it host memory only. A failure of MPI itself goes to the
- * communicator's error handler. Destroying the context is collective, and comes before
- * MPI_Finalize.
- */
+ * MPI_THREAD_FUNNELED is enough, and gives it host memory only. Destroying the context is
+ * collective, and comes before MPI_Finalize.
+ *
+ * A failure of MPI itself goes to MPI's error handler. If that returns, so does the call, with
+ * RAP_ERROR_TRANSPORT and MPI's text; <rapamg/ranks.h> says what the other ranks see. */
 RAP_API rap_status rap_mpi_context_create(MPI_Comm communicator, const rap_context_options *options,
                                           rap_context **ctx);
 

@@ -12,6 +12,10 @@
  * one fails on any rank, it returns the same status and message on all. The exception is a first
  * argument that is NULL, which cannot reach the other ranks.
  *
+ * RAP_ERROR_TRANSPORT is permanent: the context's collective calls all return it from then on. The
+ * other ranks are told if that is still possible. If not, the message says so, and they may be
+ * waiting for this one until the program ends them, as with MPI_Abort.
+ *
  * All other calls are local. Of a spread matrix they can describe, set values and destroy; the rest
  * need a whole matrix on one rank, as rap_matrix_wrap makes. Counts of bytes are the rank's own. */
 #ifndef RAPAMG_RANKS_H

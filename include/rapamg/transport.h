@@ -23,7 +23,8 @@ typedef struct rap_message {
     int32_t reserved;
 } rap_message;
 
-/* No function may fail. All are collective, but for `start` and `finish`. */
+/* All functions are collective, but for `start`, `finish` and `failure`. The table grows as other
+ * structs do: what follows `destroy` may be NULL, or lie beyond struct_size. */
 typedef struct rap_transport {
     size_t struct_size;
     void *self;
@@ -42,6 +43,15 @@ typedef struct rap_transport {
                   const rap_message *incoming, int32_t incoming_count);
     void (*finish)(void *self);
     void (*destroy)(void *self);
+    /* Why the latest call failed on this rank, or NULL if it did not. The text must last until the
+     * next call. It is asked after every call but `destroy` and `start`, for which `finish`
+     * answers. Without it, no call may fail.
+     *
+     * The results of a failed call are not used, and it must have stopped using their memory. If it
+     * was `reduce` or `broadcast`, only `destroy` follows. Otherwise a later `reduce` tells the
+     * other ranks, after any exchanges that they expect first. So a transport that may have left a
+     * rank waiting must fail all later calls at once. */
+    const char *(*failure)(void *self);
 } rap_transport;
 
 /* Collective. The context takes the transport over, and destroys it also if this fails, unless

@@ -36,6 +36,7 @@ const char *rap_status_string(rap_status status)
         [RAP_ERROR_INDEFINITE] = "the operator is indefinite",
         [RAP_ERROR_NOT_CONVERGED] = "not converged",
         [RAP_ERROR_CALLBACK] = "a function of the caller's failed",
+        [RAP_ERROR_TRANSPORT] = "communication between ranks failed",
     };
     return (size_t)status < RAP_COUNT(descriptions) ? descriptions[status] : "unknown status";
 }

@@ -131,10 +131,15 @@ rap_status rap_context_create_with(const rap_context_options *options, rap_conte
     return RAP_SUCCESS;
 }
 
-static bool is_complete(const rap_transport *t)
+/* The functions up to `destroy` are those of the first release, and a table must have them all. */
+static rap_status read_transport(rap_context *ctx, const rap_transport *given, rap_transport *t)
 {
-    return t->struct_size == sizeof *t && t->rank >= 0 && t->rank < t->ranks && t->reduce &&
-           t->gather && t->broadcast && t->announce && t->start && t->finish && t->destroy;
+    if (given && given->struct_size < offsetof(rap_transport, failure))
+        return RAP_ERROR_INVALID_ARGUMENT;
+    RAP_TRY(rap_read_struct(ctx, "transport", given, t, sizeof *t));
+    const bool is_complete = t->rank >= 0 && t->rank < t->ranks && t->reduce && t->gather &&
+                             t->broadcast && t->announce && t->start && t->finish && t->destroy;
+    return is_complete ? RAP_SUCCESS : RAP_ERROR_INVALID_ARGUMENT;
 }
 
 static rap_status meet_other_ranks(rap_context *ctx)
@@ -157,13 +162,12 @@ rap_status rap_context_create_on(const rap_transport *transport, const rap_conte
 {
     if (ctx)
         *ctx = NULL;
-    if (!transport || !is_complete(transport))
-        return transport ? RAP_ERROR_INVALID_ARGUMENT : RAP_ERROR_NULL_POINTER;
     rap_context *made = NULL;
     rap_context stand_in = {0};
+    RAP_TRY(read_transport(&stand_in, transport, &stand_in.ranks.transport));
     rap_status status = ctx ? rap_context_create_with(options, &made) : RAP_ERROR_NULL_POINTER;
     rap_context *speaker = made ? made : &stand_in;
-    speaker->ranks.transport = *transport;
+    speaker->ranks.transport = stand_in.ranks.transport;
     if (made)
         status = meet_other_ranks(made);
     else

@@ -25,6 +25,10 @@ typedef struct rap_ranks {
     rap_status failure;      /* that all ranks know of, in the current call */
     char message[RAP_MESSAGE_BYTES];
     bool is_trusting;
+    char fault[RAP_MESSAGE_BYTES]; /* the transport's first failure on this rank, or "" */
+    bool is_cut_off;               /* the transport cannot even tell the others of that */
+    const rap_message *incoming;   /* of the exchange that has been started */
+    int32_t incoming_count;
     int64_t reductions;
     rap_traffic sent;
 } rap_ranks;

@@ -1,41 +1,89 @@
 #include "core/ranks.h"
 
+#include <stdio.h>
 #include <string.h>
 
-/* The last maximum is ranks - rank of the lowest rank that has failed, or 0. */
+/* The last maximum is ranks - rank of the lowest rank that has failed, or 0. A failure of the
+ * transport adds FIRST_CAUSE, because it can make other ranks fail for want of its data. */
 enum { FAILURE = 2 };
+static const uint64_t FIRST_CAUSE = UINT64_C(1) << 32;
 
 typedef struct failure {
     rap_status status;
     char message[RAP_MESSAGE_BYTES];
 } failure;
 
-static void take_failure(rap_context *ctx, int32_t root, rap_status own_status)
+/* Asks the transport about its latest call. */
+static bool has_failed(rap_ranks *ranks)
+{
+    const rap_transport *transport = &ranks->transport;
+    const char *cause = transport->failure ? transport->failure(transport->self) : NULL;
+    if (cause && !*ranks->fault)
+        (void)snprintf(ranks->fault, sizeof ranks->fault,
+                       "communication failed on rank %d, and this context with it: %s",
+                       (int)transport->rank, cause);
+    return cause != NULL;
+}
+
+static void set_failure(rap_context *ctx, const failure *news)
+{
+    if (strcmp(news->message, ctx->message) != 0)
+        rap_set_message(ctx, "%s", news->message);
+    memcpy(ctx->ranks.message, news->message, sizeof news->message);
+    ctx->ranks.failure = news->status;
+}
+
+static void fail_alone(rap_context *ctx)
+{
+    static const char warning[] = " (the other ranks could not be told, and may be waiting)";
+    failure news = {RAP_ERROR_TRANSPORT, ""};
+    (void)snprintf(news.message, sizeof news.message, "%.*s%s",
+                   (int)(sizeof news.message - sizeof warning), ctx->ranks.fault, warning);
+    ctx->ranks.is_cut_off = true;
+    set_failure(ctx, &news);
+}
+
+static void take_failure(rap_context *ctx, uint64_t flag, rap_status own_status)
 {
     const rap_transport *transport = &ctx->ranks.transport;
-    failure news = {own_status, ""};
-    memcpy(news.message, ctx->message, sizeof news.message);
+    const int32_t root = transport->ranks - (int32_t)(flag % FIRST_CAUSE);
+    failure news = {*ctx->ranks.fault ? RAP_ERROR_TRANSPORT : own_status, ""};
+    memcpy(news.message, *ctx->ranks.fault ? ctx->ranks.fault : ctx->message, sizeof news.message);
     transport->broadcast(transport->self, root, &news, sizeof news);
-    if (strcmp(news.message, ctx->message) != 0)
-        rap_set_message(ctx, "%s", news.message);
-    memcpy(ctx->ranks.message, news.message, sizeof news.message);
-    ctx->ranks.failure = news.status;
+    if (has_failed(&ctx->ranks))
+        fail_alone(ctx);
+    else
+        set_failure(ctx, &news);
+}
+
+static uint64_t failure_flag(const rap_ranks *ranks, rap_status status)
+{
+    const uint64_t place = (uint64_t)(ranks->transport.ranks - ranks->transport.rank);
+    if (*ranks->fault)
+        return FIRST_CAUSE + place;
+    return status == RAP_SUCCESS ? 0 : place;
+}
+
+static bool try_to_reduce(rap_ranks *ranks, rap_reduction *values)
+{
+    if (ranks->is_cut_off)
+        return false;
+    ranks->transport.reduce(ranks->transport.self, values);
+    ranks->reductions++;
+    return !has_failed(ranks);
 }
 
 static rap_reduction reduce_with(rap_context *ctx, rap_reduction values, rap_status status)
 {
-    const rap_transport *transport = &ctx->ranks.transport;
     if (ctx->ranks.failure != RAP_SUCCESS)
         return (rap_reduction){0};
     status = rap_check_device(ctx, status);
-    values.maxima[FAILURE] =
-        status == RAP_SUCCESS ? 0 : (uint64_t)(transport->ranks - transport->rank);
-    transport->reduce(transport->self, &values);
-    ctx->ranks.reductions++;
-    if (values.maxima[FAILURE] == 0)
-        return values;
-    take_failure(ctx, transport->ranks - (int32_t)values.maxima[FAILURE], status);
-    return (rap_reduction){0};
+    values.maxima[FAILURE] = failure_flag(&ctx->ranks, status);
+    if (!try_to_reduce(&ctx->ranks, &values))
+        fail_alone(ctx);
+    else if (values.maxima[FAILURE] != 0)
+        take_failure(ctx, values.maxima[FAILURE], status);
+    return ctx->ranks.failure == RAP_SUCCESS ? values : (rap_reduction){0};
 }
 
 rap_reduction rap_reduce(rap_context *ctx, rap_reduction mine)
@@ -132,5 +180,34 @@ rap_status rap_gather(rap_context *ctx, int64_t mine, int64_t *of_each_rank)
     const rap_transport *transport = &ctx->ranks.transport;
     RAP_TRY(rap_before_exchange(ctx));
     transport->gather(transport->self, mine, of_each_rank);
-    return RAP_SUCCESS;
+    return has_failed(&ctx->ranks) ? rap_agree(ctx, RAP_SUCCESS) : RAP_SUCCESS;
+}
+
+rap_status rap_announce(rap_context *ctx, const rap_message *outgoing, int32_t count,
+                        rap_message *incoming, int32_t *incoming_count)
+{
+    const rap_transport *transport = &ctx->ranks.transport;
+    RAP_TRY(rap_before_exchange(ctx));
+    *incoming_count = transport->announce(transport->self, outgoing, count, incoming);
+    return has_failed(&ctx->ranks) ? rap_agree(ctx, RAP_SUCCESS) : RAP_SUCCESS;
+}
+
+void rap_start_exchange(rap_context *ctx, const rap_message *outgoing, int32_t outgoing_count,
+                        const rap_message *incoming, int32_t incoming_count)
+{
+    const rap_transport *transport = &ctx->ranks.transport;
+    ctx->ranks.incoming = incoming;
+    ctx->ranks.incoming_count = incoming_count;
+    transport->start(transport->self, outgoing, outgoing_count, incoming, incoming_count);
+}
+
+rap_status rap_finish_exchange(rap_context *ctx)
+{
+    rap_ranks *ranks = &ctx->ranks;
+    ranks->transport.finish(ranks->transport.self);
+    if (!has_failed(ranks))
+        return RAP_SUCCESS;
+    for (int32_t k = 0; k < ranks->incoming_count; k++)
+        memset(ranks->incoming[k].data, 0, (size_t)ranks->incoming[k].bytes);
+    return ranks->is_trusting ? RAP_SUCCESS : rap_agree(ctx, RAP_SUCCESS);
 }

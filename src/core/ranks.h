@@ -1,4 +1,4 @@
-/* Reductions over a context's ranks, and how they fail together. On one rank all of it is free.
+/* Communication among a context's ranks, and how they fail together. On one rank all of it is free.
  *
  * A rank that fails returns from its functions as usual, up to a rap_agree. The others meet it in
  * their next reduction, whichever that is, and take its status and message. From then on all skip
@@ -7,7 +7,11 @@
  *
  * A rank that has left cannot answer a neighbour's message. So each exchange begins with a
  * reduction, except after rap_trust: from there on, a rank may fail only through rap_agree or on
- * grounds that all ranks share. */
+ * grounds that all ranks share.
+ *
+ * A failure of the transport is permanent, and travels in the same way. Under trust the rank goes
+ * on with zeros for the values that it has missed, until the next reduction. If a reduction itself
+ * fails, the rank is cut off: it fails alone, and calls the transport no more. */
 #ifndef RAP_CORE_RANKS_H
 #define RAP_CORE_RANKS_H
 
@@ -53,7 +57,13 @@ static inline void rap_distrust(rap_context *ctx)
 /* Call before each exchange, which is to be skipped unless this succeeds. */
 rap_status rap_before_exchange(rap_context *ctx);
 
-/* For more than one rank. It calls rap_before_exchange itself. */
+/* The transport's other functions, for more than one rank. The first two are for planning, outside
+ * trust, and call rap_before_exchange themselves. */
 rap_status rap_gather(rap_context *ctx, int64_t mine, int64_t *of_each_rank);
+rap_status rap_announce(rap_context *ctx, const rap_message *outgoing, int32_t count,
+                        rap_message *incoming, int32_t *incoming_count);
+void rap_start_exchange(rap_context *ctx, const rap_message *outgoing, int32_t outgoing_count,
+                        const rap_message *incoming, int32_t incoming_count);
+rap_status rap_finish_exchange(rap_context *ctx);
 
 #endif

@@ -1,23 +1,74 @@
-/* The transport over MPI. */
+/* The transport over MPI. It is one file, which the PETSc plug-in compiles for itself.
+ *
+ * A call that fails must not leave other ranks waiting if that can be helped. So an exchange is
+ * completed by other means, and the library's next reduction tells all ranks. Where that is not
+ * possible, as when a collective call fails, the link is broken: it makes no more calls that could
+ * wait, so that at least this rank returns to its program. */
 #include <rapamg/mpi.h>
 #include <rapamg/transport.h>
 
 #include <limits.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Announcements alternate between two tags, since a rank may start the next before a slower one has
  * seen the end of the last. */
 enum { DATA_TAG, FIRST_ANNOUNCEMENT_TAG };
 
+enum {
+    TEXT_BYTES = MPI_MAX_ERROR_STRING + 64,
+    RETRIES = 3,         /* of a call that only polls */
+    PATIENCE_SECONDS = 2 /* for the messages that are on their way after a failure */
+};
+
 typedef struct link {
     MPI_Comm communicator;
     MPI_Datatype reduction;
     MPI_Op combine;
+    int rank, size;
     int announcements;
+    bool has_failed; /* in the latest call of the transport */
+    bool is_broken;
+    char cause[TEXT_BYTES]; /* of the first failure in that call */
+    rap_log_fn log;
+    void *log_user;
     int pending;
     MPI_Request requests[]; /* two for each rank */
 } link;
+
+static bool has_succeeded(link *ranks, const char *function, int code)
+{
+    if (code == MPI_SUCCESS || ranks->has_failed)
+        return code == MPI_SUCCESS;
+    char text[MPI_MAX_ERROR_STRING] = "";
+    int length = 0;
+    if (MPI_Error_string(code, text, &length) != MPI_SUCCESS)
+        (void)snprintf(text, sizeof text, "error code %d", code);
+    /* MPICH gives a stack of calls, a line each. */
+    for (char *end = strchr(text, '\n'); end; end = strchr(end, '\n'))
+        *end = ' ';
+    (void)snprintf(ranks->cause, sizeof ranks->cause, "%s: %s", function, text);
+    ranks->has_failed = true;
+    return false;
+}
+
+/* Calls MPI. False, with the cause in the link, if that fails. */
+#define CALL(ranks, function, ...) has_succeeded(ranks, #function, function(__VA_ARGS__))
+
+/* Starts a call of the transport. False if it must fail at once. */
+static bool begin(link *ranks)
+{
+    ranks->has_failed = ranks->is_broken;
+    return !ranks->is_broken;
+}
+
+static const char *failure(void *self)
+{
+    const link *ranks = self;
+    return ranks->has_failed ? ranks->cause : NULL;
+}
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): the signature is MPI's */
 static void combine(void *from, void *into, int *count, MPI_Datatype *type)
@@ -37,186 +88,393 @@ static void combine(void *from, void *into, int *count, MPI_Datatype *type)
 
 static void reduce(void *self, rap_reduction *values)
 {
-    const link *ranks = self;
-    (void)MPI_Allreduce(MPI_IN_PLACE, values, 1, ranks->reduction, ranks->combine,
-                        ranks->communicator);
+    link *ranks = self;
+    if (begin(ranks))
+        ranks->is_broken = !CALL(ranks, MPI_Allreduce, MPI_IN_PLACE, values, 1, ranks->reduction,
+                                 ranks->combine, ranks->communicator);
 }
 
 static void gather(void *self, int64_t mine, int64_t *of_each_rank)
 {
-    (void)MPI_Allgather(&mine, 1, MPI_INT64_T, of_each_rank, 1, MPI_INT64_T,
-                        ((link *)self)->communicator);
+    link *ranks = self;
+    if (begin(ranks))
+        ranks->is_broken = !CALL(ranks, MPI_Allgather, &mine, 1, MPI_INT64_T, of_each_rank, 1,
+                                 MPI_INT64_T, ranks->communicator);
 }
 
 static void broadcast(void *self, int32_t root, void *data, int32_t bytes)
 {
-    (void)MPI_Bcast(data, bytes, MPI_BYTE, root, ((link *)self)->communicator);
+    link *ranks = self;
+    if (begin(ranks))
+        ranks->is_broken =
+            !CALL(ranks, MPI_Bcast, data, bytes, MPI_BYTE, root, ranks->communicator);
 }
 
-static bool receive_announcement(const link *ranks, int tag, rap_message *message)
+static bool ends_before(link *ranks, MPI_Request *request, double deadline)
+{
+    int is_done = 0;
+    do {
+        if (!CALL(ranks, MPI_Test, request, &is_done, MPI_STATUS_IGNORE))
+            return *request == MPI_REQUEST_NULL;
+    } while (!is_done && MPI_Wtime() < deadline);
+    return is_done;
+}
+
+/* After a failure, a message may never arrive. But the library is about to release its memory, so
+ * each gets some time before it is withdrawn. */
+static void retire_pending(link *ranks)
+{
+    const double deadline = MPI_Wtime() + PATIENCE_SECONDS;
+    for (; ranks->pending > 0; ranks->pending--) {
+        MPI_Request *request = &ranks->requests[ranks->pending - 1];
+        if (ends_before(ranks, request, deadline))
+            continue;
+        ranks->is_broken = true;
+        (void)CALL(ranks, MPI_Cancel, request);
+        (void)CALL(ranks, MPI_Request_free, request);
+    }
+}
+
+typedef struct inbox {
+    int tag;
+    int32_t count;
+    rap_message *messages;
+} inbox;
+
+static bool poll_for_announcement(link *ranks, inbox *in)
 {
     int has_come = 0;
     MPI_Status status;
-    (void)MPI_Iprobe(MPI_ANY_SOURCE, tag, ranks->communicator, &has_come, &status);
-    if (!has_come)
+    if (!CALL(ranks, MPI_Iprobe, MPI_ANY_SOURCE, in->tag, ranks->communicator, &has_come, &status))
         return false;
-    *message = (rap_message){.rank = status.MPI_SOURCE};
-    (void)MPI_Recv(&message->bytes, 1, MPI_INT64_T, status.MPI_SOURCE, tag, ranks->communicator,
-                   MPI_STATUS_IGNORE);
+    if (!has_come)
+        return true;
+    rap_message message = {.rank = status.MPI_SOURCE};
+    if (!CALL(ranks, MPI_Recv, &message.bytes, 1, MPI_INT64_T, message.rank, in->tag,
+              ranks->communicator, MPI_STATUS_IGNORE))
+        return false;
+    in->messages[in->count++] = message;
     return true;
 }
 
+/* Receives announcements until the request is complete. False if it gives up. */
+static bool listen_until(link *ranks, MPI_Request *request, inbox *in)
+{
+    for (int failures = 0; failures <= RETRIES;) {
+        int is_done = 0;
+        if (!poll_for_announcement(ranks, in) ||
+            !CALL(ranks, MPI_Test, request, &is_done, MPI_STATUS_IGNORE))
+            failures++;
+        else if (is_done)
+            return true;
+    }
+    return false;
+}
+
+static bool listen_in_barrier(link *ranks, inbox *in)
+{
+    MPI_Request *barrier = &ranks->requests[0];
+    for (int failures = 0; failures <= RETRIES; failures++)
+        if (CALL(ranks, MPI_Ibarrier, ranks->communicator, barrier))
+            return listen_until(ranks, barrier, in);
+    /* Other ranks come to the barrier, and to its failure, only once this one has heard them. */
+    const double deadline = MPI_Wtime() + PATIENCE_SECONDS;
+    while (poll_for_announcement(ranks, in) && MPI_Wtime() < deadline)
+        continue;
+    return false;
+}
+
 /* Hoefler, Siebert and Lumsdaine (2010): a rank enters a barrier once its own announcements have
- * been received, and listens until the barrier is complete. */
+ * been received, and listens until the barrier is complete. No rank waits for an announcement that
+ * could not be sent. */
 static int32_t announce(void *self, const rap_message *outgoing, int32_t count,
                         rap_message *incoming)
 {
     link *ranks = self;
-    const int tag = FIRST_ANNOUNCEMENT_TAG + ranks->announcements;
-    MPI_Request *barrier = &ranks->requests[count];
-    int32_t received = 0;
-    int sent = 0;
+    if (!begin(ranks))
+        return 0;
+    inbox in = {.tag = FIRST_ANNOUNCEMENT_TAG + ranks->announcements, .messages = incoming};
     ranks->announcements ^= 1;
     for (int32_t k = 0; k < count; k++)
-        (void)MPI_Issend(&outgoing[k].bytes, 1, MPI_INT64_T, outgoing[k].rank, tag,
-                         ranks->communicator, &ranks->requests[k]);
-    for (int is_done = 0; !is_done;) {
-        received += receive_announcement(ranks, tag, &incoming[received]);
-        if (sent < count) {
-            int has_arrived = 0;
-            (void)MPI_Test(&ranks->requests[sent], &has_arrived, MPI_STATUS_IGNORE);
-            sent += has_arrived != 0;
-        } else if (sent++ == count) {
-            (void)MPI_Ibarrier(ranks->communicator, barrier);
-        } else {
-            sent = count + 1;
-            (void)MPI_Test(barrier, &is_done, MPI_STATUS_IGNORE);
-        }
-    }
-    return received;
+        if (CALL(ranks, MPI_Issend, &outgoing[k].bytes, 1, MPI_INT64_T, outgoing[k].rank, in.tag,
+                 ranks->communicator, &ranks->requests[ranks->pending]))
+            ranks->pending++;
+    while (ranks->pending > 0 && listen_until(ranks, &ranks->requests[ranks->pending - 1], &in))
+        ranks->pending--;
+    ranks->is_broken = ranks->pending > 0 || !listen_in_barrier(ranks, &in);
+    retire_pending(ranks);
+    return in.count;
 }
 
 /* MPI counts in int, so a longer message is one item of a type of its own, which the caller frees.
  */
-static MPI_Datatype type_of_bytes(int64_t bytes)
+static bool make_type_of_bytes(link *ranks, int64_t bytes, MPI_Datatype *type)
 {
     const int block = 1 << 30;
     const int lengths[] = {(int)(bytes / block), (int)(bytes % block)};
     const MPI_Aint starts[] = {0, (MPI_Aint)(bytes - lengths[1])};
     MPI_Datatype parts[] = {MPI_BYTE, MPI_BYTE};
-    MPI_Datatype type = MPI_BYTE;
-    (void)MPI_Type_contiguous(block, MPI_BYTE, &parts[0]);
-    (void)MPI_Type_create_struct(2, lengths, starts, parts, &type);
-    (void)MPI_Type_commit(&type);
-    (void)MPI_Type_free(&parts[0]);
-    return type;
+    if (!CALL(ranks, MPI_Type_contiguous, block, MPI_BYTE, &parts[0]))
+        return false;
+    const bool is_made = CALL(ranks, MPI_Type_create_struct, 2, lengths, starts, parts, type);
+    (void)CALL(ranks, MPI_Type_free, &parts[0]);
+    if (!is_made || CALL(ranks, MPI_Type_commit, type))
+        return is_made;
+    (void)CALL(ranks, MPI_Type_free, type);
+    return false;
 }
 
-static void post(link *ranks, const rap_message *message, bool is_outgoing)
+/* With a request this only starts the transfer, and without one it waits for it too. */
+static bool transfer_items(link *ranks, const rap_message *m, int count, MPI_Datatype type,
+                           bool is_outgoing, MPI_Request *request)
 {
-    const bool is_long = message->bytes > INT_MAX;
-    const int count = is_long ? 1 : (int)message->bytes;
-    MPI_Datatype type = is_long ? type_of_bytes(message->bytes) : MPI_BYTE;
-    MPI_Request *request = &ranks->requests[ranks->pending++];
+    MPI_Comm all = ranks->communicator;
+    if (is_outgoing && request)
+        return CALL(ranks, MPI_Isend, m->data, count, type, m->rank, DATA_TAG, all, request);
     if (is_outgoing)
-        (void)MPI_Isend(message->data, count, type, message->rank, DATA_TAG, ranks->communicator,
-                        request);
-    else
-        (void)MPI_Irecv(message->data, count, type, message->rank, DATA_TAG, ranks->communicator,
-                        request);
-    if (is_long)
-        (void)MPI_Type_free(&type);
+        return CALL(ranks, MPI_Send, m->data, count, type, m->rank, DATA_TAG, all);
+    if (request)
+        return CALL(ranks, MPI_Irecv, m->data, count, type, m->rank, DATA_TAG, all, request);
+    return CALL(ranks, MPI_Recv, m->data, count, type, m->rank, DATA_TAG, all, MPI_STATUS_IGNORE);
+}
+
+static bool transfer(link *ranks, const rap_message *m, bool is_outgoing, MPI_Request *request)
+{
+    if (m->bytes <= INT_MAX)
+        return transfer_items(ranks, m, (int)m->bytes, MPI_BYTE, is_outgoing, request);
+    MPI_Datatype type = MPI_DATATYPE_NULL;
+    if (!make_type_of_bytes(ranks, m->bytes, &type))
+        return false;
+    const bool is_started = transfer_items(ranks, m, 1, type, is_outgoing, request);
+    (void)CALL(ranks, MPI_Type_free, &type);
+    return is_started;
+}
+
+/* The messages of an exchange that go one way. One that could not be started has a null request. */
+typedef struct direction {
+    const rap_message *messages;
+    int32_t count;
+    bool is_outgoing;
+    MPI_Request *requests;
+} direction;
+
+static void post(link *ranks, direction d)
+{
+    for (int32_t k = 0; k < d.count; k++)
+        if (!transfer(ranks, &d.messages[k], d.is_outgoing, &d.requests[k]))
+            d.requests[k] = MPI_REQUEST_NULL;
+}
+
+static void make_up_with(link *ranks, direction d, int other)
+{
+    for (int32_t k = 0; k < d.count && !ranks->is_broken; k++)
+        if (d.messages[k].rank == other && d.requests[k] == MPI_REQUEST_NULL)
+            ranks->is_broken = !transfer(ranks, &d.messages[k], d.is_outgoing, NULL);
+}
+
+/* The neighbours wait for the messages that could not be started, so those go by blocking calls.
+ * That cannot deadlock, as all ranks keep one order: pairs by their ranks, and the lower sends
+ * first. */
+static void make_up(link *ranks, direction out, direction in)
+{
+    for (int other = 0; other < ranks->size; other++) {
+        make_up_with(ranks, ranks->rank < other ? out : in, other);
+        make_up_with(ranks, ranks->rank < other ? in : out, other);
+    }
 }
 
 static void start(void *self, const rap_message *outgoing, int32_t outgoing_count,
                   const rap_message *incoming, int32_t incoming_count)
 {
-    for (int32_t k = 0; k < incoming_count; k++)
-        post(self, &incoming[k], false);
-    for (int32_t k = 0; k < outgoing_count; k++)
-        post(self, &outgoing[k], true);
+    link *ranks = self;
+    if (!begin(ranks))
+        return;
+    const direction in = {incoming, incoming_count, false, ranks->requests};
+    const direction out = {outgoing, outgoing_count, true, ranks->requests + incoming_count};
+    ranks->pending = incoming_count + outgoing_count;
+    post(ranks, in);
+    post(ranks, out);
+    if (ranks->has_failed)
+        make_up(ranks, out, in);
 }
 
 static void finish(void *self)
 {
     link *ranks = self;
-    for (; ranks->pending > 0; ranks->pending--)
-        (void)MPI_Wait(&ranks->requests[ranks->pending - 1], MPI_STATUS_IGNORE);
-}
-
-static void destroy(void *self)
-{
-    link *ranks = self;
-    (void)MPI_Op_free(&ranks->combine);
-    (void)MPI_Type_free(&ranks->reduction);
-    (void)MPI_Comm_free(&ranks->communicator);
-    free(ranks);
-}
-
-/* NULL on every rank if any is out of memory. */
-static link *open_link(MPI_Comm communicator, int size)
-{
-    link *ranks = calloc(1, sizeof *ranks + 2 * (size_t)size * sizeof(MPI_Request));
-    int all_have_one = ranks != NULL;
-    (void)MPI_Allreduce(MPI_IN_PLACE, &all_have_one, 1, MPI_INT, MPI_LAND, communicator);
-    if (!ranks || !all_have_one) {
-        free(ranks);
-        return NULL;
-    }
-    (void)MPI_Comm_dup(communicator, &ranks->communicator);
-    (void)MPI_Type_contiguous(sizeof(rap_reduction), MPI_BYTE, &ranks->reduction);
-    (void)MPI_Type_commit(&ranks->reduction);
-    (void)MPI_Op_create(combine, true, &ranks->combine);
-    return ranks;
+    while (ranks->pending > 0 && !ranks->is_broken &&
+           CALL(ranks, MPI_Wait, &ranks->requests[ranks->pending - 1], MPI_STATUS_IGNORE))
+        ranks->pending--;
+    if (ranks->pending > 0)
+        retire_pending(ranks);
 }
 
 static bool is_running(void)
 {
     int has_started = 0;
     int has_ended = 0;
-    (void)MPI_Initialized(&has_started);
-    (void)MPI_Finalized(&has_ended);
-    return has_started && !has_ended;
+    return MPI_Initialized(&has_started) == MPI_SUCCESS && has_started &&
+           MPI_Finalized(&has_ended) == MPI_SUCCESS && !has_ended;
 }
 
-static bool is_usable(MPI_Comm communicator)
+/* For failures that have no context to hold their message. */
+static rap_status report(const link *ranks, rap_status status, const char *message)
+{
+    if (ranks->log)
+        ranks->log(ranks->log_user, RAP_LOG_ERROR, message);
+    return status;
+}
+
+static void free_handles(link *ranks)
+{
+    ranks->has_failed = false;
+    if (ranks->combine != MPI_OP_NULL)
+        (void)CALL(ranks, MPI_Op_free, &ranks->combine);
+    if (ranks->reduction != MPI_DATATYPE_NULL)
+        (void)CALL(ranks, MPI_Type_free, &ranks->reduction);
+    if (ranks->communicator != MPI_COMM_NULL)
+        (void)CALL(ranks, MPI_Comm_free, &ranks->communicator);
+    if (ranks->has_failed)
+        (void)report(ranks, RAP_ERROR_TRANSPORT, ranks->cause);
+}
+
+static void destroy(void *self)
+{
+    if (is_running())
+        free_handles(self);
+    free(self);
+}
+
+/* A call that fails may leave anything in its result, so a handle stays null until it is made. */
+static bool make_handles(link *ranks, MPI_Comm communicator)
+{
+    MPI_Comm duplicate = MPI_COMM_NULL;
+    MPI_Datatype reduction = MPI_DATATYPE_NULL;
+    MPI_Op operation = MPI_OP_NULL;
+    if (!CALL(ranks, MPI_Comm_dup, communicator, &duplicate))
+        return false;
+    ranks->communicator = duplicate;
+    if (!CALL(ranks, MPI_Op_create, combine, true, &operation))
+        return false;
+    ranks->combine = operation;
+    if (!CALL(ranks, MPI_Type_contiguous, (int)sizeof(rap_reduction), MPI_BYTE, &reduction))
+        return false;
+    ranks->reduction = reduction;
+    return CALL(ranks, MPI_Type_commit, &ranks->reduction);
+}
+
+typedef struct outcome {
+    rap_status status;
+    char message[TEXT_BYTES + 64];
+} outcome;
+
+static outcome own_outcome(const link *ranks, bool has_memory)
+{
+    outcome own = {RAP_SUCCESS, ""};
+    if (has_memory && !ranks->has_failed)
+        return own;
+    own.status = ranks->has_failed ? RAP_ERROR_TRANSPORT : RAP_ERROR_OUT_OF_MEMORY;
+    (void)snprintf(own.message, sizeof own.message, "rank %d cannot make a context: %s",
+                   ranks->rank, ranks->has_failed ? ranks->cause : "out of host memory");
+    return own;
+}
+
+/* That of the lowest rank that has failed. The duplicate may be missing, so this uses the original.
+ */
+static outcome shared_outcome(link *ranks, MPI_Comm communicator, bool has_memory)
+{
+    outcome news = own_outcome(ranks, has_memory);
+    int lowest = news.status == RAP_SUCCESS ? ranks->size : ranks->rank;
+    const bool is_shared =
+        CALL(ranks, MPI_Allreduce, MPI_IN_PLACE, &lowest, 1, MPI_INT, MPI_MIN, communicator) &&
+        (lowest == ranks->size ||
+         CALL(ranks, MPI_Bcast, &news, (int)sizeof news, MPI_BYTE, lowest, communicator));
+    return is_shared ? news : own_outcome(ranks, has_memory);
+}
+
+/* On success, *opened is a copy of `draft` with room for the requests. */
+static rap_status open_link(link *draft, MPI_Comm communicator, link **opened)
+{
+    link *ranks = malloc(sizeof *ranks + 2 * (size_t)draft->size * sizeof(MPI_Request));
+    (void)make_handles(draft, communicator);
+    const outcome shared = shared_outcome(draft, communicator, ranks != NULL);
+    if (ranks && shared.status == RAP_SUCCESS) {
+        *ranks = *draft;
+        *opened = ranks;
+        return RAP_SUCCESS;
+    }
+    free(ranks);
+    free_handles(draft);
+    return report(draft, shared.status, shared.message);
+}
+
+static link draft_link(const rap_context_options *options)
+{
+    const bool has_log =
+        options && options->struct_size >= offsetof(rap_context_options, log_level);
+    return (link){.communicator = MPI_COMM_NULL,
+                  .reduction = MPI_DATATYPE_NULL,
+                  .combine = MPI_OP_NULL,
+                  .log = has_log ? options->log : NULL,
+                  .log_user = has_log ? options->log_user : NULL};
+}
+
+/* Finds the rank and the size. Returns NULL, or what is wrong with the communicator. */
+static const char *examine(link *draft, MPI_Comm communicator)
 {
     int is_between_groups = 0;
-    if (!is_running() || communicator == MPI_COMM_NULL)
-        return false;
-    (void)MPI_Comm_test_inter(communicator, &is_between_groups);
-    return !is_between_groups;
+    if (!is_running())
+        return "MPI has not been initialised, or has been finalised";
+    if (communicator == MPI_COMM_NULL)
+        return "the communicator is MPI_COMM_NULL";
+    if (!CALL(draft, MPI_Comm_test_inter, communicator, &is_between_groups) ||
+        !CALL(draft, MPI_Comm_rank, communicator, &draft->rank) ||
+        !CALL(draft, MPI_Comm_size, communicator, &draft->size))
+        return draft->cause;
+    return is_between_groups ? "the communicator is an intercommunicator" : NULL;
 }
 
 rap_status rap_mpi_context_create(MPI_Comm communicator, const rap_context_options *options,
                                   rap_context **ctx)
 {
-    int rank = 0;
-    int size = 0;
     if (ctx)
         *ctx = NULL;
-    if (!is_usable(communicator))
-        return RAP_ERROR_INVALID_ARGUMENT;
-    (void)MPI_Comm_rank(communicator, &rank);
-    (void)MPI_Comm_size(communicator, &size);
+    link draft = draft_link(options);
+    const char *refusal = examine(&draft, communicator);
+    if (refusal)
+        return report(&draft, RAP_ERROR_INVALID_ARGUMENT, refusal);
+    /* One rank sends nothing, and MPICH has only 2048 communicators to give. */
+    if (draft.size == 1)
+        return rap_context_create_with(options, ctx);
+    link *ranks = NULL;
+    const rap_status status = open_link(&draft, communicator, &ranks);
     const rap_transport transport = {.struct_size = sizeof transport,
-                                     .self = open_link(communicator, size),
-                                     .rank = rank,
-                                     .ranks = size,
+                                     .self = ranks,
+                                     .rank = draft.rank,
+                                     .ranks = draft.size,
                                      .reduce = reduce,
                                      .gather = gather,
                                      .broadcast = broadcast,
                                      .announce = announce,
                                      .start = start,
                                      .finish = finish,
-                                     .destroy = destroy};
-    return transport.self ? rap_context_create_on(&transport, options, ctx)
-                          : RAP_ERROR_OUT_OF_MEMORY;
+                                     .destroy = destroy,
+                                     .failure = failure};
+    return ranks ? rap_context_create_on(&transport, options, ctx) : status;
+}
+
+/* The standard ABI of MPI 5 has no MPI_Comm_f2c. Its Fortran handles are MPI_Comm_toint's. */
+static MPI_Comm from_fortran(int communicator)
+{
+#if MPI_VERSION >= 5 && defined(MPI_ABI_VERSION) && MPI_ABI_VERSION > 0
+    return MPI_Comm_fromint(communicator);
+#else
+    return MPI_Comm_f2c(communicator);
+#endif
 }
 
 rap_status rap_mpi_context_create_fortran(int communicator, const rap_context_options *options,
                                           rap_context **ctx)
 {
-    return rap_mpi_context_create(is_running() ? MPI_Comm_f2c(communicator) : MPI_COMM_NULL,
+    return rap_mpi_context_create(is_running() ? from_fortran(communicator) : MPI_COMM_NULL,
                                   options, ctx);
 }

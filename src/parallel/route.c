@@ -59,18 +59,12 @@ static int32_t address(const rap_context *ctx, side s, size_t bytes, rap_message
 /* Returns what it sends. */
 static rap_traffic post(rap_context *ctx, side out, side in, size_t bytes, rap_message *messages)
 {
-    const rap_transport *transport = &ctx->ranks.transport;
     const int32_t out_count = address(ctx, out, bytes, messages);
     const int32_t in_count = address(ctx, in, bytes, messages + out_count);
     const rap_traffic sent = {out_count, out.legs.items * (int64_t)bytes};
-    transport->start(transport->self, messages, out_count, messages + out_count, in_count);
+    rap_start_exchange(ctx, messages, out_count, messages + out_count, in_count);
     ctx->ranks.sent = rap_add_traffic(ctx->ranks.sent, sent);
     return sent;
-}
-
-static void wait_for_messages(const rap_context *ctx)
-{
-    ctx->ranks.transport.finish(ctx->ranks.transport.self);
 }
 
 static side packed_side(const rap_context *ctx, const rap_route *route)
@@ -127,8 +121,8 @@ void rap_finish_sending(rap_context *ctx, const rap_route *route, size_t bytes, 
 {
     if (ctx->ranks.failure != RAP_SUCCESS || !has_legs(route))
         return;
-    wait_for_messages(ctx);
-    stage_array(ctx, route, bytes, to, true);
+    if (rap_finish_exchange(ctx) == RAP_SUCCESS)
+        stage_array(ctx, route, bytes, to, true);
 }
 
 rap_status rap_send(rap_context *ctx, const rap_route *route, size_t bytes, const void *from,
@@ -149,7 +143,7 @@ rap_status rap_send_back(rap_context *ctx, const rap_route *route, size_t bytes,
     stage_array(ctx, route, bytes, array, false);
     *route->sent = rap_add_traffic(
         *route->sent, post(ctx, array_side(ctx, route, bytes, array), in, bytes, route->messages));
-    wait_for_messages(ctx);
+    RAP_TRY(rap_finish_exchange(ctx));
     rap_upload(ctx, route->packed, in.data, (size_t)route->out.items * bytes);
     int64_t start = 0;
     for (int32_t k = 0; k < route->out.count; k++) {
@@ -171,7 +165,7 @@ rap_status rap_swap_numbers(rap_arena *arena, rap_legs out, const int64_t *numbe
     RAP_TRY(rap_before_exchange(ctx));
     (void)post(ctx, (side){out, (char *)numbers, 0}, (side){in, (char *)*received, 0},
                sizeof *numbers, messages);
-    wait_for_messages(ctx);
+    RAP_TRY(rap_finish_exchange(ctx));
     rap_release(arena, messages);
     return RAP_SUCCESS;
 }
@@ -188,12 +182,12 @@ static rap_status find_incoming_legs(rap_arena *arena, rap_legs out, rap_legs *i
     rap_message *outgoing =
         rap_allocate_host(arena, out.count + transport->ranks, sizeof *outgoing);
     RAP_TRY(arena->status);
-    RAP_TRY(rap_before_exchange(ctx));
     rap_message *incoming = outgoing + out.count;
     for (int32_t k = 0; k < out.count; k++)
         outgoing[k] = (rap_message){.bytes = out.legs[k].count * (int64_t)sizeof(int64_t),
                                     .rank = out.legs[k].rank};
-    *in = (rap_legs){.count = transport->announce(transport->self, outgoing, out.count, incoming)};
+    *in = (rap_legs){0};
+    RAP_TRY(rap_announce(ctx, outgoing, out.count, incoming, &in->count));
     qsort(incoming, (size_t)in->count, sizeof *incoming, by_rank);
     in->legs = rap_allocate_host(arena, in->count, sizeof *in->legs);
     RAP_TRY(arena->status);

@@ -15,7 +15,7 @@ START_TEST(version_matches_the_header)
 
 START_TEST(each_status_has_its_own_text)
 {
-    for (int i = 0; i <= RAP_ERROR_NOT_CONVERGED + 1; i++)
+    for (int i = 0; i <= RAP_ERROR_TRANSPORT + 1; i++)
         for (int j = 0; j < i; j++)
             ck_assert_str_ne(rap_status_string((rap_status)i), rap_status_string((rap_status)j));
 }

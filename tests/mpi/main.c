@@ -50,6 +50,8 @@ Suite *test_suite(void)
     add_product_tests(add_collective_case(suite, "product"));
     add_thread_tests(add_collective_case(suite, "thread"));
     add_error_tests(add_collective_case(suite, "error"));
+    add_transport_tests(add_collective_case(suite, "transport"));
+    add_fault_tests(add_collective_case(suite, "fault"));
     add_allocation_tests(add_collective_case(suite, "allocation"));
     return suite;
 }

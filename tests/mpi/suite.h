@@ -12,6 +12,8 @@ void add_use_tests(TCase *tests);
 void add_product_tests(TCase *tests);
 void add_thread_tests(TCase *tests);
 void add_error_tests(TCase *tests);
+void add_transport_tests(TCase *tests);
+void add_fault_tests(TCase *tests);
 void add_allocation_tests(TCase *tests);
 
 #endif

@@ -5,7 +5,12 @@ include(${PROJECT_SOURCE_DIR}/bench/hypre/MpiEnvironment.cmake)
 
 rap_add_test(mpi_command LABELS mpi LIBRARIES rap_test_scratch rapamg_json SOURCES
   failures.c launch.c results.c ../command/json.c ../command/run.c)
-add_dependencies(test_mpi_command rapamg_command rapamg_mpi_command)
+# In bin, where the tests find the commands.
+add_library(faulty_mpi MODULE preload.c ../mpi/faulty_mpi.c)
+target_include_directories(faulty_mpi PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(faulty_mpi PRIVATE MPI::MPI_C)
+set_target_properties(faulty_mpi PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+add_dependencies(test_mpi_command faulty_mpi rapamg_command rapamg_mpi_command)
 target_compile_definitions(test_mpi_command PRIVATE RAP_TEST_MPIEXEC="${MPIEXEC_EXECUTABLE}")
 
 add_executable(test_problem_rows problem_rows.c)

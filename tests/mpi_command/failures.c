@@ -60,6 +60,25 @@ START_TEST(one_rank_runs_out_of_memory)
     ck_assert_str_eq(strchr(message, '\n'), "\n");
 }
 
+/* The command's own calls, and the library's: one that it can tell the others of, and one that
+ * leaves them waiting. */
+static const char *const MPI_FUNCTIONS[] = {"MPI_Allreduce", "MPI_Recv", "MPI_Op_create",
+                                            "MPI_Isend", "MPI_Allgather"};
+
+START_TEST(a_failure_of_mpi_on_one_rank_ends_the_run)
+{
+    const char *command = "\"$folder/rapamg-mpi\" --backend \"$backend\" solve a.mtx";
+    const char *faulty = text_of("env LD_PRELOAD=\"$folder/libfaulty_mpi.so\" RAP_TEST_FAULT='%s ' "
+                                 "ASAN_OPTIONS=\"$ASAN_OPTIONS:verify_asan_link_order=0\"",
+                                 MPI_FUNCTIONS[_i]);
+    (void)run(DONE, "rapamg convert poisson5:8 -o a.mtx");
+    const outcome result =
+        run(NO_RESOURCES, text_of("timeout 120 '" RAP_TEST_MPIEXEC "' -n 1 %s : -n 1 %s %s",
+                                  command, faulty, command));
+    assert_contains(result.err, "rapamg-mpi: ");
+    assert_contains(result.err, text_of("%s: ", MPI_FUNCTIONS[_i]));
+}
+
 void add_failure_tests(Suite *suite)
 {
     TCase *tests = add_case(suite, "failures");
@@ -68,4 +87,5 @@ void add_failure_tests(Suite *suite)
     tcase_add_test(tests, only_solve_is_offered);
     tcase_add_test(tests, one_rank_has_other_arguments);
     tcase_add_test(tests, one_rank_runs_out_of_memory);
+    tcase_add_loop_test(tests, a_failure_of_mpi_on_one_rank_ends_the_run, 0, COUNT(MPI_FUNCTIONS));
 }

@@ -1,7 +1,7 @@
 /* The leader serves the ranks in turn. Unlike MPI_Scatterv, that counts in 64 bits. */
 #include "pieces.h"
 
-#include <mpi.h>
+#include "calls.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -25,15 +25,15 @@ static int next_length(size_t left)
 static void send_bytes(int rank, const void *data, size_t bytes)
 {
     for (size_t done = 0; done < bytes; done += MESSAGE_LIMIT)
-        (void)MPI_Send((const char *)data + done, next_length(bytes - done), MPI_BYTE, rank, TAG,
-                       MPI_COMM_WORLD);
+        CALL(MPI_Send, (const char *)data + done, next_length(bytes - done), MPI_BYTE, rank, TAG,
+             MPI_COMM_WORLD);
 }
 
 static void receive_bytes(int rank, void *data, size_t bytes)
 {
     for (size_t done = 0; done < bytes; done += MESSAGE_LIMIT)
-        (void)MPI_Recv((char *)data + done, next_length(bytes - done), MPI_BYTE, rank, TAG,
-                       MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+        CALL(MPI_Recv, (char *)data + done, next_length(bytes - done), MPI_BYTE, rank, TAG,
+             MPI_COMM_WORLD, MPI_STATUS_IGNORE);
 }
 
 rap_status deal_pieces(session *s, const void *whole, void *piece, int64_t count, size_t item_bytes)

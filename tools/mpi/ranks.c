@@ -1,5 +1,7 @@
-/* How the ranks of rapamg-mpi start, agree and end. A failure of MPI itself aborts the run. */
+/* How the ranks of rapamg-mpi start, agree and end. */
 #include "ranks.h"
+
+#include "calls.h"
 
 #include <rapamg/mpi.h>
 
@@ -11,15 +13,18 @@ const program_facts program = {.name = "rapamg-mpi", .uses_mpi = true};
 void start_ranks(session *s, int *argc, char ***argv)
 {
     int provided = 0;
-    (void)MPI_Init_thread(argc, argv, MPI_THREAD_FUNNELED, &provided);
-    (void)MPI_Comm_rank(MPI_COMM_WORLD, &s->rank);
-    (void)MPI_Comm_size(MPI_COMM_WORLD, &s->ranks);
+    CALL(MPI_Init_thread, argc, argv, MPI_THREAD_FUNNELED, &provided);
+    /* MPI's own handler would exit with its error code, which can read as "not converged". */
+    CALL(MPI_Comm_set_errhandler, MPI_COMM_WORLD, MPI_ERRORS_RETURN);
+    CALL(MPI_Comm_set_errhandler, MPI_COMM_SELF, MPI_ERRORS_RETURN);
+    CALL(MPI_Comm_rank, MPI_COMM_WORLD, &s->rank);
+    CALL(MPI_Comm_size, MPI_COMM_WORLD, &s->ranks);
 }
 
 int stop_ranks(int exit_status)
 {
-    (void)MPI_Bcast(&exit_status, 1, MPI_INT, 0, MPI_COMM_WORLD);
-    (void)MPI_Finalize();
+    CALL(MPI_Bcast, &exit_status, 1, MPI_INT, 0, MPI_COMM_WORLD);
+    require_success("MPI_Finalize", MPI_Finalize());
     return exit_status;
 }
 
@@ -37,7 +42,7 @@ static void take_failure(session *s, int failed_rank, rap_status own_status)
     } news = {.status = own_status};
     set_error(s, "%s", rap_context_message(s->ctx));
     memcpy(news.message, s->error, sizeof news.message);
-    (void)MPI_Bcast(&news, sizeof news, MPI_BYTE, failed_rank, MPI_COMM_WORLD);
+    CALL(MPI_Bcast, &news, sizeof news, MPI_BYTE, failed_rank, MPI_COMM_WORLD);
     s->shared_failure = news.status;
     if (failed_rank == 0)
         return;
@@ -48,8 +53,14 @@ static void take_failure(session *s, int failed_rank, rap_status own_status)
 rap_status agree(session *s, rap_status status)
 {
     TRY(s->shared_failure);
+    /* The other ranks may still be waiting for this one inside the library. */
+    if (status == RAP_ERROR_TRANSPORT) {
+        set_error(s, "%s", rap_context_message(s->ctx));
+        clear_progress(s);
+        abort_after_failure_of_mpi(s->error);
+    }
     int lowest = status == RAP_SUCCESS ? s->ranks : s->rank;
-    (void)MPI_Allreduce(MPI_IN_PLACE, &lowest, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD);
+    CALL(MPI_Allreduce, MPI_IN_PLACE, &lowest, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD);
     if (lowest < s->ranks)
         take_failure(s, lowest, status);
     return s->shared_failure;
@@ -58,7 +69,7 @@ rap_status agree(session *s, rap_status status)
 static rap_status combine(session *s, int64_t *values, int count, MPI_Op operation)
 {
     TRY(agree(s, RAP_SUCCESS));
-    (void)MPI_Allreduce(MPI_IN_PLACE, values, count, MPI_INT64_T, operation, MPI_COMM_WORLD);
+    CALL(MPI_Allreduce, MPI_IN_PLACE, values, count, MPI_INT64_T, operation, MPI_COMM_WORLD);
     return RAP_SUCCESS;
 }
 
