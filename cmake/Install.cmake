@@ -19,6 +19,7 @@ install(FILES LICENSE TYPE DOC)
 
 configure_package_config_file(cmake/rapamgConfig.cmake.in rapamgConfig.cmake
   INSTALL_DESTINATION ${package_dir} PATH_VARS CMAKE_INSTALL_INCLUDEDIR NO_SET_AND_CHECK_MACRO)
+# Every release of a major version, 0 included, serves the programs of the earlier ones.
 write_basic_package_version_file(rapamgConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/rapamgConfig.cmake
   ${PROJECT_BINARY_DIR}/rapamgConfigVersion.cmake cmake/rapamgFortran.cmake

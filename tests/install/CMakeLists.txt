@@ -3,7 +3,7 @@ if(NOT RAP_INSTALL OR RAP_SANITIZE OR RAP_GPU_VENDOR STREQUAL "emulated")
   return()
 endif()
 
-set(cases find_package pkg_config deb tarball fetch_content headers symbols without_gpu
+set(cases find_package pkg_config version deb tarball fetch_content headers symbols without_gpu
   without_jansson without_mpi fortran)
 set(environment CC=${CMAKE_C_COMPILER} CMAKE_GENERATOR=${CMAKE_GENERATOR})
 if(TARGET rapamg_mpi)

@@ -54,9 +54,41 @@ check_pkg_config() {
     ./static
 }
 
+# The header's, as major.minor.patch.
+version() {
+    sed -n 's/^#define RAP_VERSION_[A-Z]* //p' "$source/include/rapamg/base.h" | paste -sd .
+}
+
+# Arguments follow the name in find_package.
+is_found() {
+    rm -rf asking
+    mkdir asking
+    printf '%s\n' 'cmake_minimum_required(VERSION 3.22)' 'project(asking C)' \
+        "find_package(rapamg $* REQUIRED PATHS \"$prefix\" NO_DEFAULT_PATH)" >asking/CMakeLists.txt
+    cmake -S asking -B asking/out
+}
+
+# Everything states one version, and a project that asks for an earlier release gets this one.
+check_version() {
+    install_and_move
+    local version major minor
+    version=$(version)
+    IFS=. read -r major minor _ <<<"$version"
+    is_found 0.1
+    is_found "$version" EXACT
+    if is_found "$major.$((minor + 1))"; then exit 1; fi
+    export PKG_CONFIG_PATH=$prefix/$libdir/pkgconfig
+    pkg-config --exact-version="$version" rapamg
+    pkg-config --exists 'rapamg >= 0.1'
+    test "$(readlink "$prefix/$libdir/librapamg.so.0")" = "librapamg.so.$version"
+    "$prefix/bin/rapamg" --version | grep -Fw "$version"
+    grep -Fx "version = \"$version\"" "$source/pyproject.toml"
+}
+
 check_deb() {
     skip_without dpkg-shlibdeps
     cpack --config "$build/CPackConfig.cmake" -G DEB -B "$work"
+    test "$(dpkg-deb --field rapamg_*.deb Version)" = "$(version)"
     dpkg-deb --field rapamg_*.deb Depends >depends
     grep libc6 depends
     if grep -Ei 'hypre|mpi|petsc|check|subunit' depends; then exit 1; fi
@@ -68,7 +100,7 @@ check_deb() {
 check_tarball() {
     cpack --config "$build/CPackConfig.cmake" -G TGZ -B "$work"
     mkdir "$prefix"
-    tar -xf rapamg-*.tar.gz -C "$prefix" --strip-components=1
+    tar -xf rapamg-"$(version)"-*.tar.gz -C "$prefix" --strip-components=1
     use_prefix
 }
 
