@@ -54,23 +54,27 @@ static int32_t announce(void *self, const rap_message *outgoing, int32_t count,
     return found;
 }
 
+/* The requests are persistent ones, as clang-tidy 14 crashes on MPI_Isend with a variable index. */
 static void start(void *self, const rap_message *outgoing, int32_t outgoing_count,
                   const rap_message *incoming, int32_t incoming_count)
 {
     courier *c = self;
     for (const rap_message *m = incoming; m < incoming + incoming_count; m++)
-        (void)MPI_Irecv(m->data, (int)m->bytes, MPI_BYTE, m->rank, 0, team_communicator(),
-                        &c->requests[c->pending++]);
+        (void)MPI_Recv_init(m->data, (int)m->bytes, MPI_BYTE, m->rank, 0, team_communicator(),
+                            &c->requests[c->pending++]);
     for (const rap_message *m = outgoing; m < outgoing + outgoing_count; m++)
-        (void)MPI_Isend(m->data, (int)m->bytes, MPI_BYTE, m->rank, 0, team_communicator(),
-                        &c->requests[c->pending++]);
+        (void)MPI_Send_init(m->data, (int)m->bytes, MPI_BYTE, m->rank, 0, team_communicator(),
+                            &c->requests[c->pending++]);
+    (void)MPI_Startall(c->pending, c->requests);
 }
 
 static void finish(void *self)
 {
     courier *c = self;
+    for (int done = 0; done != MPI_UNDEFINED;)
+        (void)MPI_Waitany(c->pending, c->requests, &done, MPI_STATUS_IGNORE);
     while (c->pending > 0)
-        (void)MPI_Wait(&c->requests[--c->pending], MPI_STATUS_IGNORE);
+        (void)MPI_Request_free(&c->requests[--c->pending]);
 }
 
 static void destroy(void *self)
