@@ -36,9 +36,9 @@ static uint64_t bytes_used_for(const rap_queue *queue, size_t bytes)
     return used;
 }
 
-/* Whether a small request is spared a large free block. By ROCm's source, 5.7 to 6.1 and the newest
- * code reuse only a block within an eighth of the request, while 5.6, 6.2 and 6.3 take any that is
- * large enough. So the pool is tried, and no version is trusted. */
+/* Whether a small request is spared a large free block. By ROCm's source, 5.7 to 6.1 reuse only a
+ * block within an eighth of the request; 5.6, 6.2 and 6.3 take any that is large enough; and later
+ * code has the limit again. So the pool is tried, and no version number is trusted. */
 static bool pool_matches_sizes(const rap_queue *queue)
 {
     constexpr size_t LARGE = 1 << 16;

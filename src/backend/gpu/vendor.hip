@@ -13,8 +13,8 @@
 
 /* How many of a kernel's blocks are to fit a multiprocessor, which limits its registers; 0 leaves
  * that to the compiler. The figures for sm_90 are the fastest on an H100. The others are not timed:
- * they are as near to those as ptxas comes without spilling, which `scripts/kernels spills` checks.
- * A kernel gives occupancy_bound of these as the second argument of __launch_bounds__. */
+ * they are near those, but low enough that ptxas does not spill, which `scripts/kernels spills`
+ * checks. A kernel gives occupancy_bound of these as the second argument of __launch_bounds__. */
 struct resident_blocks {
     int before_sm_90, sm_90, sm_100, from_sm_110;
 };
