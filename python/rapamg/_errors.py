@@ -35,6 +35,7 @@ def error_for(status: int, message: str) -> Error:
         lib.RAP_ERROR_DEVICE: Error,
         lib.RAP_ERROR_STAGE_ORDER: Error,
         lib.RAP_ERROR_CALLBACK: Error,
+        lib.RAP_ERROR_TRANSPORT: Error,
     }
     error: Error = kinds.get(status, InputError)(message)
     error.status = ffi.typeof("rap_status").elements[status]
