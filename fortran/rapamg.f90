@@ -154,6 +154,7 @@ module rapamg
     integer(c_int), parameter :: RAP_NOTE_MILD_SMOOTHER = 16
     integer(c_int), parameter :: RAP_NOTE_FEWER_VISITS = 32
     integer(c_int), parameter :: RAP_NOTE_ZERO_ROWS = 64
+    integer(c_int), parameter :: RAP_NOTE_SCALED = 128
 
     ! rap_format
     integer(c_int), parameter :: RAP_FORMAT_AUTO = 0
@@ -467,7 +468,7 @@ module rapamg
     end type
 
     type, bind(c) :: rap_solve_report
-        integer(c_size_t) :: struct_size = 72
+        integer(c_size_t) :: struct_size = 80
         integer(c_int) :: stop = 0
         integer(c_int) :: krylov = 0
         integer(c_int64_t) :: iterations = 0
@@ -477,6 +478,7 @@ module rapamg
         real(c_double) :: tested_residual = 0
         real(c_double) :: removed_share = 0
         type(c_ptr) :: advice = c_null_ptr
+        real(c_double) :: estimated_error = 0
     end type
 
     type, bind(c) :: rap_spmm_terms

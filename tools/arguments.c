@@ -205,6 +205,7 @@ rap_status parse_arguments(session *s, int argc, char **argv)
                                      NULL, FIRST_FLAG + i};
     bool seen[MAX_FLAGS] = {false};
     rap_status status = RAP_SUCCESS;
+    s->given.reuse = RAP_REUSE_AUTO;
     opterr = 0;
     for (int code = 0; (code = getopt_long(argc, argv, "-o:h", options, NULL)) != -1;)
         status = first_failure(status, take_argument(s, code, argv[optind - 1], seen));

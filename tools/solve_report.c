@@ -137,6 +137,7 @@ static json_t *step_value(const step *done)
     put_member(&object, "residual", real_value(done->solve.residual));
     put_member(&object, "scaled_residual", real_value(done->solve.scaled_residual));
     put_member(&object, "tested_residual", real_value(done->solve.tested_residual));
+    put_member(&object, "estimated_error", real_value(done->solve.estimated_error));
     put_member(&object, "removed_share", real_value(done->solve.removed_share));
     put_member(&object, "converged", json_boolean(done->solve.stop == RAP_STOP_CONVERGED));
     put_member(&object, "krylov", text_value(krylov_name((int)done->solve.krylov)));

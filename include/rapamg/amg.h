@@ -66,14 +66,19 @@ typedef enum rap_reuse {
  * RAP_LOG_INFO too. */
 typedef enum rap_note {
     /* Since the last rebuild, rows have been fixed or freed, or have lost much of their diagonal
-     * dominance, as with a longer time step. Solves are slow until the next. */
+     * dominance, as with a longer time step; or a contrast above 5,000 has appeared or moved.
+     * Until the next, solves are slow, and under a new contrast a cycle can miss part of the error.
+     */
     RAP_NOTE_REBUILD_DUE = 1,
     RAP_NOTE_UNSMOOTHED_P = 2, /* aggregation: on a level that convection rules, or in dense rows */
     RAP_NOTE_LEAN_P = 4,       /* P has fewer entries, to keep memory proportional to A */
     RAP_NOTE_SMOOTHED_LAST_LEVEL = 8, /* it is too large for a dense solve */
     RAP_NOTE_MILD_SMOOTHER = 16,      /* in place of Chebyshev, where that would diverge */
     RAP_NOTE_FEWER_VISITS = 32,       /* of a W- or F-cycle, where the levels shrink slowly */
-    RAP_NOTE_ZERO_ROWS = 64           /* which are left out */
+    RAP_NOTE_ZERO_ROWS = 64,          /* which are left out */
+    /* Rows or columns differ in scale, so the finest level is a scaled copy of A. Cycles and solves
+     * are for A itself. */
+    RAP_NOTE_SCALED = 128
 } rap_note;
 
 typedef struct rap_amg_options {
@@ -145,8 +150,8 @@ typedef struct rap_amg_report {
     int32_t reserved; /* zero */
 } rap_amg_report;
 
-/* The finest `a` is the caller's. The other matrices belong to the hierarchy, and live until it is
- * rebuilt or destroyed. */
+/* The finest `a` is the caller's, unless it has RAP_NOTE_SCALED. The other matrices belong to the
+ * hierarchy, and live until it is rebuilt or destroyed. */
 typedef struct rap_level_report {
     size_t struct_size;
     const rap_matrix *a;
@@ -176,9 +181,10 @@ RAP_API rap_status rap_amg_setup(rap_context *ctx, const rap_matrix *a,
 RAP_API void rap_amg_destroy(rap_amg *amg);
 
 /* Makes the hierarchy current for `a`, which it borrows from now on: the same matrix with new
- * values, or another with the same pattern. Only REBUILD and AUTO accept another pattern. GALERKIN
- * and WEIGHTS do no symbolic work and allocate nothing. `a` is none of the hierarchy's own
- * matrices.
+ * values, or another with the same pattern. Entries that it lacks count as zeros. Only REBUILD and
+ * AUTO accept new entries. GALERKIN and WEIGHTS do no symbolic work and allocate nothing, except to
+ * find the places of a pattern that lacks other entries than the last. `a` is none of the
+ * hierarchy's own matrices.
  *
  * After a failure the hierarchy answers RAP_ERROR_STAGE_ORDER until an update succeeds. If the
  * failure spoilt P or the patterns, that update goes as deep as the failed one, whatever it asks.

@@ -34,7 +34,7 @@ typedef enum rap_stop {
 typedef enum rap_residual_norm {
     /* The plain norm must meet the tolerance t. The scaled one must too, where b lies mostly in
      * rows that fix their unknown (penalties and identity rows); elsewhere it may be as large as
-     * the lesser of 1000 t and sqrt(t). */
+     * the lesser of 1000 t and sqrt(t). So may an estimate of x's relative error. */
     RAP_NORM_AUTO = 0,
     RAP_NORM_PLAIN = 1,         /* |r|, which is blind to rows that are small beside the others */
     RAP_NORM_SCALED = 2,        /* |inverse(D) r| */
@@ -65,7 +65,9 @@ typedef struct rap_solve_options {
     size_t struct_size;
     rap_krylov krylov;
     int32_t use_initial_guess; /* nonzero: start from x; default: from 0, and x is not read */
-    double tolerance;          /* on the relative residual; 1e-8. RAP_NONE: 0 */
+    /* On the relative residual. Default: 1e-8. In single precision 1e-5; there AUTO also accepts a
+     * residual that rounding holds up, if x's estimated error is below 1e-4. RAP_NONE: 0. */
+    double tolerance;
     double absolute_tolerance; /* a norm (AUTO: the plain one) this small is enough too; 0 */
     int64_t max_iterations;    /* default 1000. RAP_NONE: 0 */
     int64_t restart;           /* GMRES; default 30, at most 1000 */
@@ -75,7 +77,8 @@ typedef struct rap_solve_options {
     rap_baseline relative_to;
     /* For a singular A: up to 256 vectors that it maps to zero, one a column, in any scale; and
      * whether the constant is one. x comes out orthogonal to them, and b loses the combination of
-     * them that has no solution. Vectors that are not null, to about four digits, are refused. */
+     * them that has no solution. Vectors may be rounded to six digits. One that is not null is
+     * refused, also where only a tiny mass term or leak makes the matrix regular. */
     const rap_dense *null_space;
     int32_t constant_null_space;
     int32_t reserved; /* zero */
@@ -106,15 +109,19 @@ typedef struct rap_solve_report {
     /* The part of b that the null space removed, over |b|. The residuals are for the rest of b. */
     double removed_share;
     const char *advice; /* a constant text on what to try; "" after success */
+    /* RAP_NORM_AUTO: about |x - solution| / |x|. It is 0 if no estimate was made, as when the
+     * residual has not come within the tolerance. */
+    double estimated_error;
 } rap_solve_report;
 
 /* Solves A x = b for the current values of the hierarchy's matrix. If they have changed since the
  * last update, the coarse levels lag behind, which costs iterations but not accuracy.
  *
- * RAP_SUCCESS means that the true residual meets the tolerance, and that rounding cannot be the
- * reason. With RAP_ERROR_NOT_CONVERGED or RAP_ERROR_INDEFINITE, x and the report hold the best that
- * was reached and the message suggests what to try; other errors leave x as it was. Where a row and
- * its column are wholly zero, x is 0 and b must be (RAP_ERROR_ZERO_DIAGONAL).
+ * RAP_SUCCESS means that the true residual meets the tolerance, that rounding cannot be the
+ * reason, and under the default norm that x's estimated error is small too. With
+ * RAP_ERROR_NOT_CONVERGED or RAP_ERROR_INDEFINITE, x and the report hold the best that was reached
+ * and the message suggests what to try; other errors leave x as it was. Where a row and its column
+ * are wholly zero, x is 0 and b must be (RAP_ERROR_ZERO_DIAGONAL).
  *
  * `report` may be NULL. x is not b. The first solve with a method allocates work vectors, which the
  * hierarchy keeps. */

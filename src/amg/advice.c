@@ -16,6 +16,18 @@ static const char *advise_on_hierarchy(const rap_amg *amg)
     return amg->h.method->advice;
 }
 
+static const char *advise_on_error(const rap_amg *amg)
+{
+    if (amg->system.m.shortfall > 1 && !amg->h.is_unresolved)
+        return "the residual is small, but the levels were made for values too different to show "
+               "that x is right: rebuild the hierarchy, or let updates choose their depth";
+    return rap_is_single(amg->pattern.value_type)
+               ? "the residual is small, but x is not right: the matrix needs double precision"
+               : "the residual is small, but x is not right: the matrix is singular to rounding, "
+                 "so "
+                 "lower its contrast or give its null space";
+}
+
 const char *rap_advise(const rap_amg *amg, const rap_outcome *outcome)
 {
     const rap_solve_report *report = &outcome->report;
@@ -26,6 +38,8 @@ const char *rap_advise(const rap_amg *amg, const rap_outcome *outcome)
                "sources and boundary conditions";
     if (report->stop == RAP_STOP_INDEFINITE)
         return "use GMRES";
+    if (outcome->has_error_left && report->stop != RAP_STOP_MAX_ITERATIONS)
+        return advise_on_error(amg);
     if (outcome->is_at_rounding && report->scaled_residual < ROW_SIZES_MATTER * report->residual)
         return "rounding in the largest rows holds the plain residual up: use the scaled norm";
     if (outcome->is_at_rounding && rap_is_single(amg->pattern.value_type))

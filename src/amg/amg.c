@@ -4,7 +4,6 @@
 #include "amg/build.h"
 #include "amg/copies.h"
 #include "amg/options.h"
-#include "amg/reuse/anchoring.h"
 #include "amg/reuse/work.h"
 #include "amg/transfer/kinds.h"
 #include "amg/update.h"
@@ -53,7 +52,8 @@ static rap_status build(rap_amg *amg)
     RAP_TRY(rap_build_levels(&amg->h));
     RAP_TRY(share_scratch(amg));
     rap_price_updates(&amg->h, &amg->policy);
-    return rap_record_anchoring(&amg->h, &amg->anchoring);
+    amg->new_contrast = 1;
+    return rap_record_build(&amg->h, &amg->built_for);
 }
 
 static void release_levels(rap_amg *amg)
@@ -108,18 +108,37 @@ static rap_reuse choose_depth(const rap_amg *amg, rap_reuse asked, bool is_spent
     return depth == RAP_REUSE_GALERKIN && needs_weights ? RAP_REUSE_WEIGHTS : depth;
 }
 
+/* Sets *fits if the levels' pattern has all of the matrix's entries. A fixed depth needs that. */
+static rap_status fit_pattern(rap_amg *amg, const rap_matrix *a, rap_reuse asked, bool *fits)
+{
+    rap_intake *intake = &amg->h.intake;
+    intake->takes_subset = false;
+    *fits = !rap_on_any_rank(amg->ctx, !rap_same_pattern(a->id, amg->pattern));
+    if (*fits)
+        return RAP_SUCCESS;
+    RAP_TRY(rap_agree(amg->ctx, rap_plan_subset(amg->h.levels, a, intake)));
+    *fits = intake->takes_subset;
+    if (*fits || asked == RAP_REUSE_AUTO)
+        return RAP_SUCCESS;
+    return rap_agree(amg->ctx, rap_check_pattern("the matrix", a, amg->pattern));
+}
+
 static rap_status make_current(rap_amg *amg, const rap_matrix *a, rap_reuse asked)
 {
     rap_reuse depth = RAP_REUSE_REBUILD;
+    bool fits = false;
     bool is_spent = false;
     amg->h.a = a;
     amg->h.watch = rap_start_stopwatch(amg->ctx);
     amg->system_is_current = amg->is_lagging = amg->transposed.is_current = false;
+    amg->h.has_skew_coarse_levels = false;
     amg->finest_is_current = true;
-    if (asked != RAP_REUSE_REBUILD && amg->h.count > 0 &&
-        !rap_on_any_rank(amg->ctx, !rap_same_pattern(a->id, amg->pattern))) {
+    if (asked != RAP_REUSE_REBUILD && amg->h.count > 0)
+        RAP_TRY(fit_pattern(amg, a, asked, &fits));
+    if (fits) {
         rap_fetch_and_refill_finest(&amg->h);
-        is_spent = rap_is_spent(&amg->h, amg->anchoring);
+        amg->new_contrast = rap_misfit_of(&amg->h, amg->built_for);
+        is_spent = amg->new_contrast > 1 || rap_has_lost_anchors(&amg->h, amg->built_for);
         depth = choose_depth(amg, asked, is_spent);
         rap_end_phase(&amg->h.watch, RAP_PHASE_SMOOTHER);
     }
@@ -190,6 +209,7 @@ static rap_status create(rap_context *ctx, const rap_matrix *a, const rap_amg_op
     made->ctx = made->arena.ctx = made->system.ctx = made->system.workspace.arena.ctx = ctx;
     made->bundled_system.ctx = made->bundled_system.workspace.arena.ctx = ctx;
     made->h = (rap_hierarchy){.ctx = ctx,
+                              .scale_arena.ctx = ctx,
                               .options = o,
                               .method = rap_transfer_method_of(o.method),
                               .smoother = rap_smoother_method_of(o.smoother)};
@@ -243,8 +263,6 @@ static rap_status check_update(const rap_amg *amg, const rap_matrix *a, rap_reus
         return RAP_FAIL(
             ctx, RAP_ERROR_INVALID_ARGUMENT,
             "A is one of the hierarchy's own matrices, which an update overwrites; give a copy");
-    if (reuse != RAP_REUSE_REBUILD && reuse != RAP_REUSE_AUTO && amg->h.count > 0)
-        RAP_TRY(rap_check_pattern("the matrix", a, amg->pattern));
     RAP_TRY(rap_check_square(ctx, a));
     return rap_check_same(ctx, "the depth of the update", reuse);
 }

@@ -2,6 +2,7 @@
 #ifndef RAP_AMG_AMG_H
 #define RAP_AMG_AMG_H
 
+#include "amg/reuse/fit.h"
 #include "amg/reuse/policy.h"
 #include "amg/transposed.h"
 #include "krylov/system.h"
@@ -17,7 +18,8 @@ struct rap_amg {
     bool p_spoilt;   /* by a `weights` update that failed */
     rap_reuse last_depth;
     rap_reuse_policy policy;
-    const float *anchoring; /* at the last rebuild */
+    rap_build_record built_for;
+    double new_contrast; /* that P does not fit, in the current values; else 1 */
 
     bool is_lagging;        /* the hierarchy's values are not those of the latest update */
     bool finest_is_current; /* its smoother is for those values */

@@ -31,10 +31,10 @@ rap_status rap_add_borrowed_vectors(rap_borrowed *borrowed, int width)
         shape.width = width;
         level->spare = rap_new_vec(&level->arena, shape);
         level->b = level->x = rap_vec_at(shape, NULL);
-        if (level->number > 0) {
+        if (level->number > 0 || rap_is_scaled(level))
             level->b = rap_new_vec(&level->arena, level->b);
+        if (level->number > 0)
             level->x = rap_new_vec(&level->arena, shape);
-        }
         RAP_TRY(level->arena.status);
     }
     rap_vec *whole = &h->coarsest.whole;

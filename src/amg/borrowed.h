@@ -14,7 +14,7 @@ typedef struct rap_borrowed {
 /* Copies the structs. What a level then allocates is the borrower's own. */
 rap_status rap_borrow_levels(const rap_hierarchy *lender, rap_borrowed *borrowed);
 
-/* Gives it vectors of this width, once it has its operators. The finest level gets only a spare. */
+/* Gives it vectors of this width, once it has its operators. */
 rap_status rap_add_borrowed_vectors(rap_borrowed *borrowed, int width);
 
 /* Before each use: takes over what the lender's latest values have decided. */

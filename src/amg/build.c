@@ -1,12 +1,15 @@
 /* Builds the levels, finest first. */
 #include "amg/build.h"
 
+#include "amg/coarse/tiny_modes.h"
 #include "amg/coarser.h"
 #include "amg/copies.h"
 #include "amg/cycle.h"
 #include "amg/diagonal.h"
 #include "amg/options.h"
+#include "amg/scale/scaling.h"
 #include "amg/symmetry.h"
+#include "amg/transfer/kinds.h"
 
 /* Where coarsening stalls, a level up to this size is still solved densely. */
 enum { MAX_STALLED_DENSE_ROWS = 128 };
@@ -15,7 +18,10 @@ static rap_status add_finest_level(rap_hierarchy *h)
 {
     const rap_operator given = rap_operator_of(h->a);
     const int32_t node_rows = h->method->takes_modes ? h->options.block_size : 1;
-    RAP_TRY(rap_take_pattern(rap_add_level(h), &given, node_rows, &h->intake));
+    rap_level *level = rap_add_level(h);
+    level->scales = h->scales;
+    rap_set_note(level, RAP_NOTE_SCALED, rap_is_scaled(level));
+    RAP_TRY(rap_take_pattern(level, &given, node_rows, &h->intake));
     (void)rap_fetch_finest(h);
     return RAP_SUCCESS;
 }
@@ -31,8 +37,8 @@ static rap_status add_diagonal(rap_hierarchy *h, rap_level *level)
     RAP_TRY(rap_add_node_inverses(level));
     rap_refill_copy_of_a(level);
     (void)rap_clear_cells(h->ctx);
-    rap_diagonal_update(level);
-    RAP_TRY(rap_check_diagonals(level, 1));
+    rap_diagonal_update(level, false);
+    RAP_TRY(rap_check_diagonals(level, 1, &h->cancellation));
     rap_end_phase(&h->watch, RAP_PHASE_SMOOTHER);
     return RAP_SUCCESS;
 }
@@ -47,7 +53,7 @@ static rap_status add_vectors(rap_level *level)
         level->spare = rap_new_vec(arena, shape);
     }
     const rap_vec bare = rap_row_shape(&level->op);
-    level->b = level->number > 0 ? rap_new_vec(arena, bare) : bare;
+    level->b = level->number > 0 || rap_is_scaled(level) ? rap_new_vec(arena, bare) : bare;
     level->x = level->number > 0 || !rap_has_room(bare, shape) ? rap_new_vec(arena, shape) : bare;
     return arena->status;
 }
@@ -56,6 +62,32 @@ static rap_status start_levels(rap_hierarchy *h)
 {
     RAP_TRY(add_finest_level(h));
     return add_diagonal(h, h->levels);
+}
+
+static rap_status find_scales(rap_hierarchy *h, rap_arena *scratch)
+{
+    rap_scaling_request request = {.is_hermitian = h->hermiticity == RAP_HERMITIAN,
+                                   .is_system = !rap_is_scalar(h) || h->given_modes.values};
+    if (!request.is_hermitian)
+        RAP_TRY(rap_kinds_of_points(scratch, h->levels, h->options.block_size, h->given_kinds,
+                                    &request.kinds));
+    return rap_find_scales(&h->scale_arena, h->levels, request, &h->scales);
+}
+
+/* The caller's own P is for A as it is, and a single level has no P to scale for. */
+static rap_status settle_scales(rap_hierarchy *h)
+{
+    if (!h->method->minds_scales || h->options.prolongator_count > 0 ||
+        h->options.max_levels == 1 || h->levels->op.rows.total <= h->options.coarse_rows)
+        return RAP_SUCCESS;
+    rap_arena scratch = {.ctx = h->ctx};
+    RAP_TRY(rap_learn_hermiticity(h));
+    const rap_status status = find_scales(h, &scratch);
+    rap_release_all(&scratch);
+    if (status != RAP_SUCCESS || (!h->scales.rows && !h->scales.columns))
+        return status;
+    rap_discard_levels(h);
+    return start_levels(h);
 }
 
 /* Aggregation is for structures. Flow and other coupled systems do better by unknown. */
@@ -73,7 +105,7 @@ static rap_status settle_method(rap_hierarchy *h)
         h->other_options.method = RAP_METHOD_AUTO;
         return RAP_SUCCESS;
     }
-    rap_release_levels(h);
+    rap_discard_levels(h);
     rap_switch_method(h);
     return start_levels(h);
 }
@@ -81,6 +113,7 @@ static rap_status settle_method(rap_hierarchy *h)
 static rap_status add_levels(rap_hierarchy *h)
 {
     RAP_TRY(start_levels(h));
+    RAP_TRY(settle_scales(h));
     RAP_TRY(settle_method(h));
     rap_allowance allowance = rap_allowance_for(h);
     for (rap_level *level = h->levels; level < h->levels + h->count; level++) {
@@ -132,30 +165,37 @@ static rap_status add_smoothers(rap_hierarchy *h)
     return RAP_SUCCESS;
 }
 
-/* The first cycle would do this, but the report after a setup is to be complete. */
-static rap_status tune_smoothers(rap_hierarchy *h)
-{
-    rap_arena scratch = {.ctx = h->ctx};
-    const rap_vec vector = rap_new_vec(&scratch, h->levels[0].spare);
-    RAP_TRY(scratch.status);
-    rap_prepare_cycle(h, vector);
-    rap_release_all(&scratch);
-    rap_end_phase(&h->watch, RAP_PHASE_SMOOTHER);
-    return RAP_SUCCESS;
-}
-
 static rap_status add_coarsest_solve(rap_hierarchy *h)
 {
     rap_level *level = &h->levels[h->count - 1];
     const int64_t rows = level->op.rows.total;
-    if (rows > h->options.coarse_rows && rows > MAX_STALLED_DENSE_ROWS) {
-        rap_set_note(level, RAP_NOTE_SMOOTHED_LAST_LEVEL, true);
-        return RAP_SUCCESS;
-    }
-    RAP_TRY(rap_coarsest_setup(level, &h->coarsest));
-    RAP_TRY(rap_coarsest_update(level, h->count == 1, &h->coarsest));
-    rap_end_phase(&h->watch, RAP_PHASE_COARSEST);
+    if (rows <= h->options.coarse_rows || rows <= MAX_STALLED_DENSE_ROWS)
+        return rap_coarsest_setup(level, &h->coarsest);
+    rap_set_note(level, RAP_NOTE_SMOOTHED_LAST_LEVEL, true);
     return RAP_SUCCESS;
+}
+
+/* The first cycle would tune the smoothers, but the report after a setup is to be complete. */
+static rap_status finish_with(rap_hierarchy *h, rap_vec scratch)
+{
+    RAP_TRY(rap_finish_coarse_levels(h, rap_vec_at(scratch, scratch.values)));
+    rap_choose_precisions(h);
+    rap_end_phase(&h->watch, RAP_PHASE_COARSEST);
+    rap_prepare_cycle(h, scratch);
+    rap_end_phase(&h->watch, RAP_PHASE_SMOOTHER);
+    return RAP_SUCCESS;
+}
+
+static rap_status finish_levels(rap_hierarchy *h)
+{
+    rap_arena arena = {.ctx = h->ctx};
+    const rap_vec scratch = rap_new_vec(&arena, h->levels->spare);
+    RAP_TRY(arena.status);
+    if (h->scratch_bytes < rap_vec_bytes(scratch))
+        h->scratch_bytes = rap_vec_bytes(scratch);
+    const rap_status status = finish_with(h, scratch);
+    rap_release_all(&arena);
+    return status;
 }
 
 static rap_status check_system_shape(const rap_hierarchy *h)
@@ -178,6 +218,6 @@ rap_status rap_build_levels(rap_hierarchy *h)
     rap_plan_visits(h);
     RAP_TRY(add_smoothers(h));
     RAP_TRY(add_coarsest_solve(h));
-    rap_choose_precisions(h);
-    return tune_smoothers(h);
+    RAP_TRY(finish_levels(h));
+    return rap_remember_pattern(h->levels, &h->intake);
 }

@@ -124,7 +124,8 @@ static void take_hashes(rap_hierarchy *h)
     uint64_t hashes[RAP_HASHES];
     rap_read_cells(h->ctx, hashes, RAP_HASHES);
     h->values_hash = hashes[RAP_VALUES_HASH];
-    if (h->ctx->on_gpu && rap_is_alone(h->ctx) && hashes[RAP_SKEW_HASH] == 0)
+    if (h->ctx->on_gpu && rap_is_alone(h->ctx) && hashes[RAP_SKEW_HASH] == 0 &&
+        rap_may_be_hermitian(h))
         h->hermiticity = RAP_HERMITIAN;
 }
 
@@ -155,7 +156,7 @@ void rap_choose_precisions(rap_hierarchy *h)
 {
     if (!may_round(h))
         return;
-    bool is_safe = !rap_on_any_rank(h->ctx, h->coarsest.amplification > RAP_ILL_CONDITIONED);
+    bool is_safe = h->coarsest.amplification <= RAP_ILL_CONDITIONED;
     for (int number = h->count - 1; number >= 0; number--) {
         rap_level *level = &h->levels[number];
         level->is_mixed = !(number == h->count - 1 && rap_is_inverted(&h->coarsest)) &&

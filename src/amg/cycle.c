@@ -1,5 +1,7 @@
 #include "amg/cycle.h"
 
+#include "amg/scale/scaling.h"
+
 /* A W-cycle's work is superlinear where levels shrink by less than half. So all visits to a level
  * may cost at most this many times one to the finest, less by the second factor on each further
  * level. That adds up to 20 times at most, and leaves the W-cycle of 2D and 3D Poisson whole. */
@@ -105,9 +107,27 @@ static void cycle(const rap_hierarchy *h, int number, rap_cycle shape, rap_vec b
         *iterate.wanted_dot = rap_dot_each(h->ctx, b, x);
 }
 
+/* z = C cycle(W r); the transpose has the two the other way round. */
+static void apply_scaled_cycle(const rap_hierarchy *h, rap_vec r, rap_vec z, rap_scalars *dot)
+{
+    const rap_level *level = h->levels;
+    const void *first = level->is_transposed ? level->scales.columns : level->scales.rows;
+    const void *last = level->is_transposed ? level->scales.rows : level->scales.columns;
+    if (first)
+        rap_apply_scales(level, first, r, level->b);
+    cycle(h, 0, h->options.cycle, first ? level->b : r, true, z, NULL);
+    if (last)
+        rap_apply_scales(level, last, z, z);
+    if (dot)
+        *dot = rap_dot_each(h->ctx, r, z);
+}
+
 void rap_apply_cycle(const rap_hierarchy *h, rap_vec r, rap_vec z, rap_scalars *dot)
 {
-    cycle(h, 0, h->options.cycle, r, true, z, dot);
+    if (rap_is_scaled(h->levels))
+        apply_scaled_cycle(h, r, z, dot);
+    else
+        cycle(h, 0, h->options.cycle, r, true, z, dot);
 }
 
 static void tune_smoothers(rap_hierarchy *h, rap_vec scratch)

@@ -1,8 +1,10 @@
 #include "amg/diagonal.h"
 
+#include <math.h>
+
 /* The context's cells: one for each level's fault, and then these. */
-enum { ZERO_ROWS_CELL = RAP_MAX_LEVELS, NEARLY_SINGULAR_CELL };
-_Static_assert((int)NEARLY_SINGULAR_CELL < (int)RAP_CELL_COUNT, "the context has too few cells");
+enum { ZERO_ROWS_CELL = RAP_MAX_LEVELS, NEARLY_SINGULAR_CELL, NULL_ROWS_CELL, CANCELLATION_CELL };
+_Static_assert((int)CANCELLATION_CELL < (int)RAP_CELL_COUNT, "the context has too few cells");
 
 rap_status rap_diagonal_setup(rap_arena *arena, rap_view a, bool is_balanced,
                               rap_diagonal *diagonal)
@@ -43,7 +45,7 @@ static void restrict_sizes(const rap_level *finer, rap_vec sizes)
         &ctx->queue, r->view, rap_fill_ghosts(ctx, &r->columns, from), sizes.values);
 }
 
-void rap_diagonal_update(const rap_level *level)
+void rap_diagonal_update(const rap_level *level, bool keeps_tiny_rows)
 {
     const int number = level->number;
     const rap_diagonal diagonal = level->diagonal;
@@ -53,10 +55,13 @@ void rap_diagonal_update(const rap_level *level)
                                   .diagonal = diagonal,
                                   .level = number,
                                   .has_row_sizes = rap_is_compact(&level->op.compact),
-                                  .null_tolerance = rap_null_tolerance(level->a.value_type),
+                                  .null_tolerance =
+                                      keeps_tiny_rows ? 0 : rap_null_tolerance(level->a.value_type),
                                   .fault = &ctx->cells[number],
                                   .has_zero_rows = &ctx->cells[ZERO_ROWS_CELL],
-                                  .nearly_singular_level = &ctx->cells[NEARLY_SINGULAR_CELL]};
+                                  .nearly_singular_level = &ctx->cells[NEARLY_SINGULAR_CELL],
+                                  .has_null_rows = &ctx->cells[NULL_ROWS_CELL],
+                                  .cancellation = &ctx->cells[CANCELLATION_CELL]};
     if (number > 0)
         restrict_sizes(level - 1, rap_own_values(level, diagonal.full_sizes));
     if (diagonal.balance) {
@@ -112,7 +117,15 @@ static rap_status check_zero_rows(const rap_level *level)
     return check_fault(level, fault);
 }
 
-rap_status rap_check_diagonals(rap_level *first, int count)
+static void note_cancellation(rap_context *ctx, const uint64_t *cells, rap_cancellation *found)
+{
+    const rap_reduction all = rap_reduce(
+        ctx, (rap_reduction){.maxima = {cells[NULL_ROWS_CELL], cells[CANCELLATION_CELL]}});
+    found->has_null_rows |= all.maxima[0] > 0;
+    found->most = fmax(found->most, rap_size_in_cell(all.maxima[1]));
+}
+
+rap_status rap_check_diagonals(rap_level *first, int count, rap_cancellation *cancellation)
 {
     rap_context *ctx = first->arena.ctx;
     uint64_t cells[RAP_CELL_COUNT];
@@ -124,6 +137,7 @@ rap_status rap_check_diagonals(rap_level *first, int count)
         rap_reduce(ctx, (rap_reduction){.count = cells[ZERO_ROWS_CELL],
                                         .maxima = {fault, cells[NEARLY_SINGULAR_CELL]}});
     const bool has_zero_rows = all.count > 0;
+    note_cancellation(ctx, cells, cancellation);
     for (rap_level *level = first; level < first + count; level++) {
         RAP_TRY(check_fault(level, all.maxima[0]));
         level->is_nearly_singular = level->number > 0 && all.maxima[1] == (uint64_t)level->number;

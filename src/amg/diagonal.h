@@ -13,11 +13,13 @@ rap_status rap_add_node_inverses(rap_level *level);
 
 /* Queues the work on the values, after that of the finer level, which comes before it in their
  * array and may lose its spare vector. Bad values are reported in the context's cells, which the
- * caller clears first. */
-void rap_diagonal_update(const rap_level *level);
+ * caller clears first. A coarse row that is only rounding error is left alone, unless
+ * `keeps_tiny_rows`. */
+void rap_diagonal_update(const rap_level *level, bool keeps_tiny_rows);
 
-/* Waits for the reports on `count` levels, and turns the first fault into an error. */
-rap_status rap_check_diagonals(rap_level *first, int count);
+/* Waits for the reports on `count` levels, and turns the first fault into an error. Adds what
+ * they say of cancellation to that. */
+rap_status rap_check_diagonals(rap_level *first, int count, rap_cancellation *cancellation);
 
 /* Each own row's sum of sizes, on the finest level; NULL if its diagonal is balanced. */
 static inline const void *rap_plain_row_sizes(const rap_level *finest)

@@ -25,11 +25,24 @@ bool rap_fetch_finest(rap_hierarchy *h)
     return true;
 }
 
+/* A lone level that is inverted keeps no old values to test. */
+void rap_leave_coarse_levels_behind(rap_hierarchy *h, rap_hermiticity of_their_values)
+{
+    if (h->count == 1)
+        h->has_skew_coarse_levels =
+            rap_is_inverted(&h->coarsest) && of_their_values != RAP_HERMITIAN;
+    else if (of_their_values == RAP_HERMITICITY_UNKNOWN)
+        h->has_skew_coarse_levels = !rap_level_is_hermitian(h->levels + 1, h->levels[1].x);
+    else
+        h->has_skew_coarse_levels = of_their_values == RAP_NOT_HERMITIAN;
+}
+
 bool rap_is_hermitian(rap_hierarchy *h, rap_vec scratch)
 {
     if (h->hermiticity == RAP_HERMITICITY_UNKNOWN)
-        h->hermiticity =
-            rap_level_is_hermitian(h->levels, scratch) ? RAP_HERMITIAN : RAP_NOT_HERMITIAN;
+        h->hermiticity = rap_may_be_hermitian(h) && rap_level_is_hermitian(h->levels, scratch)
+                             ? RAP_HERMITIAN
+                             : RAP_NOT_HERMITIAN;
     return h->hermiticity == RAP_HERMITIAN;
 }
 
@@ -73,6 +86,7 @@ bool rap_holds_arrays_of(const rap_hierarchy *h, rap_view a)
 
 void rap_lend_scratch(rap_hierarchy *h, void *scratch)
 {
+    h->scratch = scratch;
     for (int number = 0; number + 1 < h->count; number++)
         rap_triple_borrow(&h->levels[number].galerkin, scratch);
 }
@@ -92,7 +106,7 @@ rap_level *rap_add_level(rap_hierarchy *h)
     return level;
 }
 
-void rap_release_levels(rap_hierarchy *h)
+void rap_discard_levels(rap_hierarchy *h)
 {
     for (; h->count > 0; h->count--) {
         rap_level *level = &h->levels[h->count - 1];
@@ -101,7 +115,15 @@ void rap_release_levels(rap_hierarchy *h)
     }
     rap_product_reset(h->ctx, &h->intake.merge);
     h->coarsest = (rap_coarsest){0};
+    h->cancellation = (rap_cancellation){0};
     h->scratch_bytes = 0;
     rap_forget_recording(h);
     rap_forget_values(h);
+}
+
+void rap_release_levels(rap_hierarchy *h)
+{
+    rap_discard_levels(h);
+    rap_release_all(&h->scale_arena);
+    h->scales = (rap_scales){0};
 }

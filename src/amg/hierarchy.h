@@ -31,9 +31,15 @@ typedef struct rap_hierarchy {
 
     const rap_matrix *a;
     rap_intake intake;
-    int count; /* of levels; 0 if there is no structure to reuse */
+    rap_arena scale_arena;
+    rap_scales scales; /* for the finest level, which is made anew once they are found */
+    int count;         /* of levels; 0 if there is no structure to reuse */
     rap_coarsest coarsest;
-    size_t scratch_bytes; /* that an update needs for A * P, on any one level */
+    rap_cancellation cancellation;
+    bool is_unresolved; /* a mode is not null, but too small for the cycle to know its size */
+    /* What an update needs for A * P on any one level, and after that for a vector. */
+    void *scratch;
+    size_t scratch_bytes;
     /* GPU: a cycle's launches below the finest level, and a hash of the choices behind them. */
     void *recording;
     uint64_t recorded_choices;
@@ -42,7 +48,8 @@ typedef struct rap_hierarchy {
     /* What is known of A's current values. */
     uint64_t values_hash;
     rap_hermiticity hermiticity;
-    bool is_tuned; /* the smoothers are */
+    bool has_skew_coarse_levels; /* they lag behind, and were not made from a Hermitian A */
+    bool is_tuned;               /* the smoothers are */
 } rap_hierarchy;
 
 void rap_forget_values(rap_hierarchy *h);
@@ -54,11 +61,26 @@ bool rap_fetch_finest(rap_hierarchy *h);
 /* Of this rank's values on the finest level. */
 uint64_t rap_hash_of_finest(const rap_hierarchy *h);
 
-/* `scratch` is a vector of the finest level, which this may overwrite. */
+/* Call this when the finest level first has values that the coarse ones have not followed. */
+void rap_leave_coarse_levels_behind(rap_hierarchy *h, rap_hermiticity of_their_values);
+
+/* Where this is false, A and the cycle are not both Hermitian, whatever the finest level is. */
+static inline bool rap_may_be_hermitian(const rap_hierarchy *h)
+{
+    return !h->has_skew_coarse_levels && h->scales.rows == h->scales.columns;
+}
+
+/* On all levels. `scratch` is a vector of the finest one, which this may overwrite. */
 bool rap_is_hermitian(rap_hierarchy *h, rap_vec scratch);
 
 /* The same, with a vector of its own. The answer is then in h->hermiticity. */
 rap_status rap_learn_hermiticity(rap_hierarchy *h);
+
+/* One unknown a node, and so one mode. */
+static inline bool rap_is_scalar(const rap_hierarchy *h)
+{
+    return h->options.block_size == 1 && !h->given_kinds && h->given_modes.count <= 1;
+}
 
 bool rap_has_any_own_r(const rap_hierarchy *h);
 
@@ -76,6 +98,8 @@ void rap_forget_recording(rap_hierarchy *h);
 /* The next level, empty. */
 rap_level *rap_add_level(rap_hierarchy *h);
 
+/* The first keeps the scales. */
+void rap_discard_levels(rap_hierarchy *h);
 void rap_release_levels(rap_hierarchy *h);
 
 #endif

@@ -50,11 +50,13 @@ typedef struct rap_diagonal_job {
     rap_view a;
     rap_diagonal diagonal;
     int level;
-    bool has_row_sizes; /* unless it is balanced, `inverse` holds each row's sum of sizes */
-    double null_tolerance;
+    bool has_row_sizes;    /* unless it is balanced, `inverse` holds each row's sum of sizes */
+    double null_tolerance; /* 0 keeps every row that is not exactly zero */
     uint64_t *fault;
     uint64_t *has_zero_rows;         /* set to 1, on the finest level */
     uint64_t *nearly_singular_level; /* raised to `level` */
+    uint64_t *has_null_rows;         /* set to 1, on a coarse level */
+    uint64_t *cancellation;          /* raised to a kept coarse row's full size over its own */
 } rap_diagonal_job;
 
 /* A near-nullspace: `count` values for each row, side by side. */
@@ -76,6 +78,32 @@ typedef struct rap_sieve {
     void *order;     /* offsets into `full`: of each row's kept entries, then of its others */
     void *diagonals; /* offsets into `kept`; NULL unless the rule lumps */
 } rap_sieve;
+
+/* What the own rows were like at the last rebuild; see reuse/contrast.h. */
+typedef struct rap_contrast_record {
+    uint8_t *strong_links; /* a bit for each entry near the diagonal */
+    int link_bytes;        /* for a row; at most 4 */
+    int16_t *log_diagonals;
+} rap_contrast_record;
+
+/* A diagonal's change is counted in steps. A cell holds it plus the bias. */
+enum { RAP_STEPS_IN_OCTAVE = 8, RAP_CHANGE_BIAS = 1 << 16 };
+enum { RAP_FAINTEST_LINK, RAP_LARGEST_RISE, RAP_LARGEST_FALL, RAP_CONTRAST_CELLS };
+
+/* A first guess at the scales, from the diagonal. */
+typedef enum rap_scale_guess {
+    RAP_GUESS_ONES,
+    RAP_GUESS_INVERSE,
+    RAP_GUESS_INVERSE_ROOT
+} rap_scale_guess;
+
+/* See scale/scaling.h. All is for the own rows. */
+typedef struct rap_scale_job {
+    rap_view a;
+    const void *positions;
+    void *sizes; /* of the diagonal, but 0 in a row that fixes its unknown */
+    rap_scale_guess guess;
+} rap_scale_job;
 
 typedef struct rap_amg_value_kernels {
     void (*find_balance)(rap_queue *queue, rap_view a, const void *positions, void *balance);
@@ -99,9 +127,46 @@ typedef struct rap_amg_value_kernels {
     /* See reuse/anchoring.h. */
     void (*sum_rows)(rap_queue *queue, rap_view a, void *sums);
     void (*find_anchoring)(rap_queue *queue, rap_view a, const void *positions, const void *sums,
-                           float *anchoring);
+                           uint16_t *anchoring);
     double (*sum_lost_anchoring)(rap_queue *queue, rap_view a, const void *positions,
-                                 const void *sums, const float *before);
+                                 const void *sums, const uint16_t *before);
+
+    /* See reuse/contrast.h. The mirror is read only for a matrix with one-way links. */
+    void (*record_contrasts)(rap_queue *queue, rap_view a, rap_view mirror, bool has_one_way_links,
+                             const void *positions, rap_contrast_record record);
+    /* Reports a strong link that has become fainter than tolerated, and the diagonal's changes. */
+    void (*compare_contrasts)(rap_queue *queue, rap_view a, const void *positions,
+                              rap_contrast_record record, double tolerated, uint64_t *cells);
+    int64_t (*sum_changes)(rap_queue *queue, rap_view a, const void *positions,
+                           rap_contrast_record record, int power);
+
+    /* See scale/scaling.h. `sums` are those of the rows or the columns, times the scales. */
+    void (*find_free_diagonals)(rap_queue *queue, rap_view a, const void *positions, void *sizes);
+    void (*guess_scales)(rap_queue *queue, rap_scale_job job, void *scales);
+    double (*sum_excesses)(rap_queue *queue, rap_scale_job job, const void *scales,
+                           const void *sums);
+    void (*relax_scales)(rap_queue *queue, rap_scale_job job, const void *sums, void *scales);
+    void (*scale_fixed_rows)(rap_queue *queue, rap_scale_job job, double least_size, void *scales);
+    /* See scale/potential.h: log2 |a_ji / a_ij| for each entry of the square view, or NaN. */
+    void (*find_rises)(rap_queue *queue, rap_view a, rap_view mirror, const void *sizes,
+                       double *rises);
+    /* In place. Either array may be NULL, for ones. */
+    void (*scale_matrix)(rap_queue *queue, rap_view a, const void *rows, const void *columns);
+
+    /* See coarse/row_sums.h. A NULL x or mode stands for ones. */
+    void (*multiply_in_order)(rap_queue *queue, rap_view a, const void *x, bool adds, void *to);
+    /* Reports the largest sum that opposes its diagonal and may be rounding, as a share of that. */
+    void (*find_opposing_sum)(rap_queue *queue, rap_view a, const void *positions, const void *sums,
+                              uint64_t *cell);
+    void (*clear_small_sums)(rap_queue *queue, rap_view a, const void *positions, double share,
+                             void *sums);
+    void (*fill_mode)(rap_queue *queue, int64_t n, const void *mode, void *to);
+    /* x -= mode, and zero where only rounding is left. */
+    void (*subtract_mode)(rap_queue *queue, int64_t n, const void *mode, const void *full_sizes,
+                          const void *l1_inverse, void *x);
+    /* Makes a * mode = sums, in the rows whose l1_inverse is zero. */
+    void (*restore_diagonal)(rap_queue *queue, rap_view a, const void *positions,
+                             const void *l1_inverse, const void *mode, const void *sums);
 
     /* See sieve.h. */
     void (*sort_entries_out)(rap_queue *queue, rap_sieve sieve, rap_sieve_rule rule, int64_t shift);

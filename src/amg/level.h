@@ -14,6 +14,17 @@ enum { RAP_MAX_LEVELS = 60, RAP_MAX_SWEEPS = 16 };
 /* A level with fewer entries than this, on all ranks, is too cheap to economise on. */
 enum { RAP_LARGE_LEVEL = 1 << 16 };
 
+/* What the coarse rows of all ranks have lost of their full sizes; see rap_diagonal. */
+typedef struct rap_cancellation {
+    bool has_null_rows; /* some have lost all, and are left alone */
+    double most;        /* the largest factor among the others, if it is large; else 0 */
+} rap_cancellation;
+
+/* The diagonal W and C of amg/scale/scaling.h, for the own rows. NULL stands for ones. */
+typedef struct rap_scales {
+    const void *rows, *columns;
+} rap_scales;
+
 /* What a transfer method makes for a level. */
 typedef struct rap_transfer {
     rap_operator p;      /* settled; without columns on the coarsest level */
@@ -29,7 +40,8 @@ typedef struct rap_transfer {
     bool is_by_node;            /* which of its renewals aggregation has */
     double dropped_share;       /* if not 0, R * A * P is thinned; see rap_sieve_rule */
     const void *coarse_numbers; /* as in rap_numbering, if smoothers may use them; else NULL */
-    const int32_t *kinds;       /* of the square view's rows, for a system by unknown; else NULL */
+    const void *coarse_mode; /* what P maps to the constant, for the own columns; NULL for ones */
+    const int32_t *kinds;    /* of the square view's rows, for a system by unknown; else NULL */
 } rap_transfer;
 
 static inline bool rap_has_own_r(const rap_transfer *transfer)
@@ -46,6 +58,7 @@ typedef struct rap_level {
     rap_operator op;
     rap_view a;
     rap_mirror mirror;
+    rap_scales scales;     /* the finest level's A is the caller's, times these */
     int64_t nnz, products; /* of all ranks: A's entries, and the multiplications of R * A * P */
     rap_diagonal diagonal; /* with an item for each row of the square view */
     rap_transfer transfer;
@@ -63,10 +76,15 @@ typedef struct rap_level {
     double visits;         /* in one cycle */
     bool revisits_coarser; /* in a W- or F-cycle */
     /* x and spare have room for the ghosts of every operator that reads them. The finest level has
-     * no b, and an x only if it needs that room. */
+     * a b only if it is scaled, and an x only if it needs that room. */
     rap_vec b, x, spare;
     rap_matrix shown_a, shown_p, shown_r; /* handles, made when the caller first asks for them */
 } rap_level;
+
+static inline bool rap_is_scaled(const rap_level *level)
+{
+    return level->scales.rows || level->scales.columns;
+}
 
 /* Gives the level a settled operator. Collective. */
 rap_status rap_set_operator(rap_level *level, const rap_operator *a);

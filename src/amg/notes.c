@@ -4,8 +4,9 @@ const char *rap_note_string(rap_note note)
 {
     switch (note) {
     case RAP_NOTE_REBUILD_DUE:
-        return "a rebuild is due: the coarse levels were made for other fixed or dominant rows, or "
-               "for a much shorter time step";
+        return "a rebuild is due: the coarse levels were made for other fixed or dominant rows, "
+               "for "
+               "other contrasts, or for a much shorter time step";
     case RAP_NOTE_UNSMOOTHED_P:
         return "P is left unsmoothed where convection rules or a row is dense";
     case RAP_NOTE_LEAN_P:
@@ -18,6 +19,8 @@ const char *rap_note_string(rap_note note)
         return "the cycle returns to coarser levels less often, because they shrink slowly";
     case RAP_NOTE_ZERO_ROWS:
         return "rows and columns that are wholly zero are left out";
+    case RAP_NOTE_SCALED:
+        return "rows or columns differ in scale, so the levels are those of a scaled copy";
     }
     return "unknown note";
 }

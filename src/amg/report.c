@@ -20,8 +20,9 @@ rap_status rap_amg_get_report(const rap_amg *amg, rap_amg_report *report)
         .smoother = amg->h.options.smoother,
         .reuse = amg->last_depth,
         .bytes = (int64_t)sizeof *amg + amg->arena.bytes + amg->h.intake.merge.arena.bytes +
-                 amg->system.workspace.arena.bytes + amg->bundled_system.workspace.arena.bytes +
-                 rap_borrowed_bytes(&amg->bundled) + rap_borrowed_bytes(&amg->transposed.cycle) +
+                 amg->h.scale_arena.bytes + amg->system.workspace.arena.bytes +
+                 amg->bundled_system.workspace.arena.bytes + rap_borrowed_bytes(&amg->bundled) +
+                 rap_borrowed_bytes(&amg->transposed.cycle) +
                  rap_borrowed_bytes(&amg->transposed.bundled),
         .coarsening_seconds = amg->h.watch.seconds[RAP_PHASE_COARSENING],
         .interpolation_seconds = amg->h.watch.seconds[RAP_PHASE_INTERPOLATION],
@@ -92,7 +93,8 @@ rap_status rap_amg_get_level(const rap_amg *amg, int32_t level, rap_level_report
     const rap_traffic vectors = vector_traffic(&amg->h, shown);
     const rap_traffic matrices = matrix_traffic(&amg->h, shown);
     const rap_level_report filled = {
-        .a = level == 0 ? amg->h.a : show(ctx, &shown->op, &shown->shown_a),
+        .a =
+            level == 0 && !rap_is_scaled(shown) ? amg->h.a : show(ctx, &shown->op, &shown->shown_a),
         .p = coarsest ? NULL : show(ctx, &shown->transfer.p, &shown->shown_p),
         .r = coarsest ? NULL : show(ctx, &shown->r.result, &shown->shown_r),
         .rows = shown->op.rows.total,

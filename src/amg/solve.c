@@ -36,14 +36,14 @@ typedef struct solve_call {
     rap_solve_report *reports; /* the caller's; may be NULL */
     rap_system_parts parts;
     double clock; /* at the end of the latest group */
-    /* The first column that has not converged, and its report. */
+    /* The first column that has not converged, and its outcome. */
     int64_t failed_column;
-    rap_solve_report failure;
+    rap_outcome failure;
 } solve_call;
 
 static rap_status verdict(const solve_call *call)
 {
-    const rap_solve_report *report = &call->failure;
+    const rap_solve_report *report = &call->failure.report;
     if (report->stop == RAP_STOP_CONVERGED)
         return RAP_SUCCESS;
     char where[sizeof " in column -9223372036854775808 (counting from 0)"] = "";
@@ -51,7 +51,9 @@ static rap_status verdict(const solve_call *call)
     if (call->operands.input->array.cols > 1)
         (void)snprintf(where, sizeof where, " in column %" PRId64 " (counting from 0)",
                        call->failed_column);
-    if (call->options.norm == RAP_NORM_SCALED || report->residual <= call->options.tolerance)
+    if (call->failure.has_error_left)
+        (void)snprintf(scaled, sizeof scaled, " (but an error near %.1e)", report->estimated_error);
+    else if (call->options.norm == RAP_NORM_SCALED || report->residual <= call->options.tolerance)
         (void)snprintf(scaled, sizeof scaled, " (scaled by the diagonal, %.3e)",
                        report->scaled_residual);
     return RAP_FAIL(
@@ -70,9 +72,9 @@ static rap_status take_outcome(solve_call *call, int64_t column, rap_outcome *ou
     rap_policy_note_solve(&amg->policy, outcome->report.iterations, outcome->reduction);
     if (blames_hierarchy(&call->options, outcome))
         rap_policy_note_failure(&amg->policy);
-    if (call->failure.stop == RAP_STOP_CONVERGED) {
+    if (call->failure.report.stop == RAP_STOP_CONVERGED) {
         call->failed_column = column;
-        call->failure = outcome->report;
+        call->failure = *outcome;
     }
     if (!call->reports)
         return RAP_SUCCESS;
@@ -124,7 +126,8 @@ static rap_status check_call(solve_call *call, const rap_solve_options *given)
     RAP_TRY(rap_check_operands(call->amg, call->operands));
     const rap_operator *a = &call->amg->h.levels[0].op;
     const rap_solve_options *o = &call->options;
-    RAP_TRY(rap_read_solve_options(ctx, given, a, &call->options));
+    RAP_TRY(
+        rap_read_solve_options(ctx, given, a, &call->options, &call->amg->system.accepts_rounding));
     const rap_footprint matrix = rap_matrix_footprint("the options' matrix", o->matrix);
     RAP_TRY(rap_check_outside(ctx, rap_dense_region("x", call->operands.output), &matrix, 1));
     if (call->reports && call->operands.input->array.cols > 0)

@@ -4,21 +4,42 @@
 #include "amg/diagonal.h"
 #include "amg/update.h"
 
+#include <math.h>
+
+/* What a contrast up to this hides from the cycle, the allowance for x's error has room for. */
+static const double HARMLESS_CONTRAST = 1e3;
+
 static void apply_cycle(const void *hierarchy, rap_vec r, rap_vec z, rap_scalars *dot)
 {
     rap_apply_cycle(hierarchy, r, z, dot);
 }
 
+static rap_preconditioner preconditioner_of(const rap_amg *amg, const rap_hierarchy *cycle)
+{
+    const rap_hierarchy *h = &amg->h;
+    return (rap_preconditioner){.apply = apply_cycle,
+                                .self = cycle,
+                                .condition = fmax(h->coarsest.amplification, h->cancellation.most),
+                                .shortfall = h->is_unresolved
+                                                 ? (double)INFINITY
+                                                 : fmax(1, amg->new_contrast / HARMLESS_CONTRAST)};
+}
+
 /* Coarse levels may lag behind A, but a smoother for other values can diverge. */
 static rap_status follow_values(rap_amg *amg)
 {
+    const rap_hermiticity before = amg->h.hermiticity;
     if (rap_fetch_finest(&amg->h)) {
+        if (!amg->is_lagging)
+            rap_leave_coarse_levels_behind(&amg->h, before);
         rap_log(amg->ctx, RAP_LOG_INFO, "the values have changed since the last update");
         amg->is_lagging = true;
         amg->finest_is_current = amg->system_is_current = amg->transposed.is_current = false;
     }
-    if (!amg->finest_is_current)
-        RAP_TRY(rap_update_finest(&amg->h));
+    if (amg->finest_is_current)
+        return RAP_SUCCESS;
+    RAP_TRY(rap_update_finest(&amg->h));
+    amg->new_contrast = rap_misfit_of(&amg->h, amg->built_for);
     amg->finest_is_current = true;
     return RAP_SUCCESS;
 }
@@ -50,10 +71,9 @@ static rap_status use_own_matrix(rap_amg *amg)
     return RAP_SUCCESS;
 }
 
-static rap_status take_given_matrix(const rap_matrix *matrix, rap_system_parts *parts)
+static rap_status take_given_matrix(rap_operator a, rap_system_parts *parts)
 {
     rap_context *ctx = parts->arena.ctx;
-    const rap_operator a = rap_fetch_operator(matrix);
     parts->given.result = a;
     if (parts->cycles.op == RAP_OP_NONE)
         return RAP_SUCCESS;
@@ -63,14 +83,18 @@ static rap_status take_given_matrix(const rap_matrix *matrix, rap_system_parts *
     return RAP_SUCCESS;
 }
 
+/* A finest level that is scaled cannot stand for the caller's matrix, whose values it has fetched.
+ */
 static rap_status use_other_matrix(rap_amg *amg, const rap_solve_options *options,
                                    rap_system_parts *parts)
 {
-    const rap_operator *a =
-        options->matrix ? &parts->given.result : rap_transposed_a(&amg->transposed);
+    const bool is_given = options->matrix || rap_is_scaled(amg->h.levels);
+    const rap_operator *a = is_given ? &parts->given.result : rap_transposed_a(&amg->transposed);
     amg->system_is_current = false;
-    if (options->matrix)
-        RAP_TRY(take_given_matrix(options->matrix, parts));
+    if (is_given)
+        RAP_TRY(take_given_matrix(options->matrix ? rap_fetch_operator(options->matrix)
+                                                  : rap_operator_of(amg->h.a),
+                                  parts));
     return rap_system_set(&amg->system, a, (rap_row_facts){0},
                           rap_widened(parts->cycles.single->levels->spare, rap_column_shape(a)));
 }
@@ -91,7 +115,7 @@ static rap_status use_bundles(rap_amg *amg, rap_system_parts *parts)
     rap_operator *a = &parts->for_bundles;
     *a = *amg->system.a;
     RAP_TRY(rap_agree(amg->ctx, rap_fit_to_bundles(&parts->arena, spare.width, a)));
-    amg->bundled_system.m = (rap_preconditioner){apply_cycle, parts->cycles.bundled};
+    amg->bundled_system.m = preconditioner_of(amg, parts->cycles.bundled);
     rap_system_set_bundled(&amg->bundled_system, &amg->system, a,
                            rap_widened(spare, rap_column_shape(a)));
     return RAP_SUCCESS;
@@ -104,9 +128,10 @@ rap_status rap_prepare_systems(rap_amg *amg, const rap_solve_options *options, i
     system->callback = NULL;
     RAP_TRY(prepare_cycle(amg, options));
     RAP_TRY(rap_choose_cycles(amg, options->op, options->function ? 1 : columns, &parts->cycles));
-    system->m = (rap_preconditioner){apply_cycle, parts->cycles.single};
+    system->m = preconditioner_of(amg, parts->cycles.single);
     system->is_conjugated = parts->cycles.is_conjugated;
-    const bool is_own = !options->matrix && options->op == RAP_OP_NONE;
+    const bool is_own =
+        !options->matrix && options->op == RAP_OP_NONE && !rap_is_scaled(amg->h.levels);
     RAP_TRY(is_own ? use_own_matrix(amg) : use_other_matrix(amg, options, parts));
     if (options->function)
         RAP_TRY(use_function(system, options, parts));

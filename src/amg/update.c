@@ -1,16 +1,9 @@
 #include "amg/update.h"
 
+#include "amg/coarse/tiny_modes.h"
 #include "amg/copies.h"
 #include "amg/diagonal.h"
-
-static void update_smoother(const rap_hierarchy *h, int number)
-{
-    if (number > 0)
-        rap_refill_copy_of_a(&h->levels[number]);
-    rap_diagonal_update(&h->levels[number]);
-    if (h->smoother->update)
-        h->smoother->update(&h->levels[number]);
-}
+#include "amg/smooth/refresh.h"
 
 /* The GPU is kept busy across levels, and waited for only between phases. */
 static void keep_prolongators(rap_hierarchy *h)
@@ -19,7 +12,7 @@ static void keep_prolongators(rap_hierarchy *h)
         rap_compute_coarser(&h->levels[number], h->levels[number + 1].op.view);
     rap_end_phase(&h->watch, RAP_PHASE_NUMERIC);
     for (int number = 0; number < h->count; number++)
-        update_smoother(h, number);
+        rap_update_smoother(h, number, false);
 }
 
 static void renew_transfer(const rap_hierarchy *h, const rap_level *level)
@@ -37,7 +30,7 @@ static void renew_prolongators(rap_hierarchy *h)
 {
     for (int number = 0; number + 1 < h->count; number++) {
         const rap_level *level = &h->levels[number];
-        update_smoother(h, number);
+        rap_update_smoother(h, number, false);
         rap_end_phase(&h->watch, RAP_PHASE_SMOOTHER);
         if (level->transfer.renewal)
             renew_transfer(h, level);
@@ -45,7 +38,7 @@ static void renew_prolongators(rap_hierarchy *h)
         rap_compute_coarser(level, level[1].op.view);
         rap_end_phase(&h->watch, RAP_PHASE_NUMERIC);
     }
-    update_smoother(h, h->count - 1);
+    rap_update_smoother(h, h->count - 1, false);
 }
 
 rap_status rap_update_levels(rap_hierarchy *h, rap_reuse depth)
@@ -55,9 +48,10 @@ rap_status rap_update_levels(rap_hierarchy *h, rap_reuse depth)
         renew_prolongators(h);
     else
         keep_prolongators(h);
-    RAP_TRY(rap_check_diagonals(h->levels, h->count));
+    h->cancellation = (rap_cancellation){0};
+    RAP_TRY(rap_check_diagonals(h->levels, h->count, &h->cancellation));
     rap_end_phase(&h->watch, RAP_PHASE_SMOOTHER);
-    RAP_TRY(rap_coarsest_update(&h->levels[h->count - 1], h->count == 1, &h->coarsest));
+    RAP_TRY(rap_finish_coarse_levels(h, rap_vec_at(h->levels->spare, h->scratch)));
     rap_choose_precisions(h);
     rap_end_phase(&h->watch, RAP_PHASE_COARSEST);
     return RAP_SUCCESS;
@@ -67,6 +61,6 @@ rap_status rap_update_finest(rap_hierarchy *h)
 {
     rap_refill_copy_of_a(h->levels);
     (void)rap_clear_cells(h->ctx);
-    update_smoother(h, 0);
-    return rap_check_diagonals(h->levels, 1);
+    rap_update_smoother(h, 0, false);
+    return rap_check_diagonals(h->levels, 1, &h->cancellation);
 }

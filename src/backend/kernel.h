@@ -137,6 +137,16 @@ RAP_FN uint64_t scramble(uint64_t x)
     return x ^ (x >> 31);
 }
 
+/* Reports a size in a cell; see rap_reported_size. Sizes are not negative, so their bits are in
+ * their order. Rounding up to a few digits spares most of the atomics where they rise along the
+ * rows. */
+RAP_FN void raise_to_size(uint64_t *cell, double size)
+{
+    uint64_t bits;
+    __builtin_memcpy(&bits, &size, sizeof bits);
+    atomic_raise(cell, bits | (((uint64_t)1 << 48) - 1));
+}
+
 #ifdef RAP_REAL_BITS
 /* The threads that share a row; each takes every size-th entry, from its member number on. They
  * make these calls together:
@@ -174,6 +184,14 @@ RAP_HOST_FN rap_view with_half_crews(rap_view a)
 RAP_FN rap_wide diagonal_of(csr a, const rap_offset *positions, int64_t i)
 {
     return positions[i] < 0 ? make_wide(0, 0) : widen(a.values[positions[i]]);
+}
+
+/* a_ji of a square view, or 0. `mirror` has the rows that the view skips; see parallel/fetch.h. */
+RAP_FN rap_value mirror_entry(rap_view a, rap_view mirror, int64_t i, int64_t j)
+{
+    const csr rows = typed(is_skipped(a, j) ? mirror : a);
+    const int64_t at = find_entry(rows, a.sorted, j, i);
+    return at < 0 ? from_real(0) : rows.values[at];
 }
 
 /* The terms of a row sum. */

@@ -8,6 +8,13 @@
  * 0 is none. */
 enum { RAP_CELL_BAD_ROW, RAP_CELL_UNSORTED, RAP_CELL_MAY_REPEAT, RAP_INSPECTION_CELLS };
 
+/* See pattern_record.h. */
+typedef struct rap_pattern_record {
+    rap_view heads;   /* the first row of each run, without values */
+    void *first_rows; /* which rows those are, in the column type */
+    int step;
+} rap_pattern_record;
+
 typedef struct rap_core_pattern_kernels {
     /* Reports the first row that does not lie in order within [base, nnz + base]. */
     void (*check_offsets)(rap_queue *queue, rap_view a, int base, uint64_t *cells);
@@ -29,11 +36,20 @@ typedef struct rap_core_pattern_kernels {
     void (*expand_offsets)(rap_queue *queue, rap_view pattern, rap_node_shape shape, rap_view a);
     void (*expand_columns)(rap_queue *queue, rap_view pattern, rap_node_shape shape, rap_view a);
     /* With column j of `a` renumbered to new_columns[j]: for each node of `size` rows, the node of
-     * each of its entries; and each entry's offset in a sorted pattern that has them all. */
+     * each of its entries; and each entry's offset in another pattern, or -1. The second
+     * returns how many are missing there, and takes NULL for the same numbers. */
     void (*list_nodes)(rap_queue *queue, rap_view a, int32_t size, const void *new_columns,
                        rap_view list);
-    void (*find_places)(rap_queue *queue, rap_view a, const void *new_columns, rap_view full,
-                        void *places);
+    int64_t (*find_places)(rap_queue *queue, rap_view a, const void *new_columns, rap_view full,
+                           void *places);
+
+    /* Recording marks each row that starts a run, and takes the prefix sums of those marks. */
+    void (*mark_runs)(rap_queue *queue, rap_view a, int step, void *marks);
+    void (*count_heads)(rap_queue *queue, rap_view a, const void *runs_before,
+                        rap_pattern_record record);
+    void (*fill_heads)(rap_queue *queue, rap_view a, rap_pattern_record record);
+    void (*count_restored)(rap_queue *queue, rap_pattern_record record, rap_view a);
+    void (*fill_restored)(rap_queue *queue, rap_pattern_record record, rap_view a);
 } rap_core_pattern_kernels;
 
 /* Values that lie block by block, as block CSR has them. */
@@ -81,7 +97,10 @@ typedef struct rap_core_value_kernels {
     rap_scalar (*dot)(rap_queue *queue, int64_t n, const void *x, const void *y);
     double (*sum_of_squares)(rap_queue *queue, int64_t n, const void *x, rap_row_weights weights,
                              double scale);
-    /* Those two on the n values of bundles. The first takes the places whose bits are set. */
+    /* Raises `cell` to the largest size in x. */
+    void (*find_largest)(rap_queue *queue, int64_t n, const void *x, uint64_t *cell);
+    /* The combination and the dot product of the n values of bundles. The first takes the places
+     * whose bits are set. */
     void (*combine_by_place)(rap_queue *queue, int64_t n, unsigned places, const void *x,
                              rap_by_place beta, const void *y, void *to);
     rap_by_place (*dot_by_place)(rap_queue *queue, int64_t n, const void *x, const void *y);

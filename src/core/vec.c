@@ -3,6 +3,7 @@
 #include "core/ranks.h"
 
 #include <math.h>
+#include <string.h>
 
 const rap_core_value_kernels *rap_vec_kernels(const rap_context *ctx, rap_vec x)
 {
@@ -91,4 +92,24 @@ double rap_weighted_norm(rap_context *ctx, rap_row_weights weights, rap_vec x)
 double rap_norm(rap_context *ctx, rap_vec x)
 {
     return rap_weighted_norm(ctx, (rap_row_weights){0}, x);
+}
+
+double rap_size_in_cell(uint64_t cell)
+{
+    double size = 0;
+    memcpy(&size, &cell, sizeof size);
+    return size;
+}
+
+double rap_reported_size(rap_context *ctx)
+{
+    uint64_t cell = 0;
+    rap_read_cells(ctx, &cell, 1);
+    return rap_size_in_cell(rap_max_of_ranks(ctx, cell));
+}
+
+double rap_largest_size(rap_context *ctx, rap_vec x)
+{
+    rap_vec_kernels(ctx, x)->find_largest(&ctx->queue, x.length, x.values, rap_clear_cells(ctx));
+    return rap_reported_size(ctx);
 }

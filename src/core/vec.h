@@ -84,6 +84,14 @@ double rap_squared_norm(rap_context *ctx, rap_vec x);
 double rap_norm(rap_context *ctx, rap_vec x);
 double rap_weighted_norm(rap_context *ctx, rap_row_weights weights, rap_vec x);
 
+/* Collective: the largest size that any rank's kernel has reported in the context's first cell, and
+ * the largest in x. Both may be up to 7% too high. */
+double rap_reported_size(rap_context *ctx);
+double rap_largest_size(rap_context *ctx, rap_vec x);
+
+/* The size that a cell holds. */
+double rap_size_in_cell(uint64_t cell);
+
 static inline rap_scalar rap_complex_scalar(double complex value)
 {
     return (rap_scalar){.re = creal(value), .im = cimag(value)};

@@ -92,6 +92,12 @@ static bool rotate(arnoldi *state, double below)
     return true;
 }
 
+/* Of direction k in the solution, once the later ones have been substituted. */
+static double complex weight_of(const arnoldi *state, int64_t k)
+{
+    return state->rotated[k] / creal(state->triangle[k * state->restart + k]);
+}
+
 /* NOLINTEND(clang-analyzer-core.NullDereference) */
 
 /* Returns the norms of the residuals. */
@@ -99,19 +105,23 @@ static rap_scalars rotate_all(rap_round *round, arnoldi *states, rap_scalars bel
 {
     rap_scalars norms = {0};
     for (int m = -1; (m = rap_next_running(round, m)) >= 0;) {
-        if (rotate(&states[m], creal(below.of[m])))
-            norms.of[m] = cabs(states[m].rotated[states[m].steps]);
-        else
+        const int64_t k = states[m].steps;
+        if (!rotate(&states[m], creal(below.of[m]))) {
             rap_end_track(round, m, RAP_STOP_BREAKDOWN);
+            continue;
+        }
+        norms.of[m] = cabs(states[m].rotated[k + 1]);
+        round->step.of[m] = weight_of(&states[m], k);
+        round->direction = direction(round, k);
     }
     return norms;
 }
 
 /* One step of the back substitution. */
-static double complex weight_of(const arnoldi *state, int64_t k)
+static double complex substitute(const arnoldi *state, int64_t k)
 {
     const double complex *column = state->triangle + k * state->restart;
-    const double complex weight = state->rotated[k] / creal(column[k]);
+    const double complex weight = weight_of(state, k);
     for (int64_t i = 0; i < k; i++)
         state->rotated[i] -= weight * column[i];
     return weight;
@@ -125,7 +135,7 @@ static void add_solutions(const rap_round *round, const arnoldi *states, int64_t
         for (int m = 0; m < RAP_WIDE_BUNDLE; m++) {
             if (k >= states[m].steps)
                 continue;
-            weights.of[m] = weight_of(&states[m], k);
+            weights.of[m] = substitute(&states[m], k);
             chosen |= 1U << m;
         }
         rap_add_each(round->ctx, chosen, round->e, weights, direction(round, k), round->e);

@@ -1,7 +1,6 @@
 #include "krylov/goal.h"
 
 #include <math.h>
-#include <string.h>
 
 /* When the plain residual reaches the tolerance, the scaled one of a structural matrix can be some
  * hundreds of times larger, with nothing amiss: 710 at most on the matrices of docs/choosing.md. */
@@ -9,6 +8,10 @@ static const double SCALED_ALLOWANCE = 1000;
 
 /* Fixed rows that hold this share of |b| set the plain norm's scale for all the others. */
 static const double RULING_SHARE = 0.7;
+
+/* A larger share of b is no rounding error to be accepted, but the mark of an x that has blown up.
+ */
+static const double HIGHEST_FLOOR = 0.1;
 
 static bool is_auto(const rap_goal *goal)
 {
@@ -37,22 +40,40 @@ rap_norms rap_norms_of(const rap_goal *goal, rap_vec r)
     };
 }
 
+double rap_allowed_beside(double tolerance)
+{
+    return fmax(tolerance, fmin(SCALED_ALLOWANCE * tolerance, sqrt(tolerance)));
+}
+
 void rap_aim(rap_goal *goal, rap_norms baseline)
 {
     const double tolerance = goal->options->tolerance;
-    const double allowed = fmax(tolerance, fmin(SCALED_ALLOWANCE * tolerance, sqrt(tolerance)));
     goal->baseline = baseline;
     goal->target = fmax(tolerance * baseline.gauged, goal->options->absolute_tolerance);
-    goal->scaled_target = allowed * baseline.scaled;
+    goal->scaled_target = rap_allowed_beside(tolerance) * baseline.scaled;
+}
+
+/* RAP_NORM_AUTO. */
+static rap_norms limits_of(const rap_goal *goal)
+{
+    return (rap_norms){.plain =
+                           fmax(goal->options->tolerance * goal->baseline.plain, goal->floor.plain),
+                       .scaled = fmax(goal->scaled_target, goal->floor.scaled)};
 }
 
 bool rap_is_met(const rap_goal *goal, rap_norms norms)
 {
     if (!is_auto(goal))
         return norms.gauged <= goal->target;
+    const rap_norms limits = limits_of(goal);
     return norms.plain <= goal->options->absolute_tolerance ||
-           (norms.plain <= goal->options->tolerance * goal->baseline.plain &&
-            norms.scaled <= goal->scaled_target);
+           (norms.plain <= limits.plain && norms.scaled <= limits.scaled);
+}
+
+double rap_distance_from(const rap_goal *goal, rap_norms norms)
+{
+    const rap_norms limits = limits_of(goal);
+    return fmax(1, fmax(norms.plain / limits.plain, norms.scaled / limits.scaled));
 }
 
 static rap_norms shifted(rap_norms norms, double sign, rap_norms by)
@@ -87,14 +108,8 @@ static bool is_clearly_met(const rap_goal *goal, rap_vec x, rap_vec scratch, rap
     if (!system->row_sizes || !rap_is_met(goal, norms) ||
         rap_count_of_ranks(ctx, a.nnz - LEAST_ROUGH_ROW * a.rows) < 0)
         return false;
-    uint64_t bits = 0;
-    double largest = 0;
-    kernels->find_largest(&ctx->queue, x.length, x.values, rap_clear_cells(ctx));
-    rap_read_cells(ctx, &bits, 1);
-    bits = rap_max_of_ranks(ctx, bits);
-    memcpy(&largest, &bits, sizeof largest);
-    kernels->bound_rounding_roughly(&ctx->queue, a, system->row_sizes, largest, goal->b.values,
-                                    scratch.values);
+    kernels->bound_rounding_roughly(&ctx->queue, a, system->row_sizes, rap_largest_size(ctx, x),
+                                    goal->b.values, scratch.values);
     return rap_is_met(goal, shifted(norms, +1, rap_norms_of(goal, scratch)));
 }
 
@@ -124,6 +139,7 @@ static rap_assessment assess_by_callback(const rap_goal *goal, rap_vec x, rap_ve
         rounding_of(goal, rap_fill_ghosts(system->ctx, &system->a->columns, x), scratch);
     rap_system_residual(system, x, goal->b, r);
     take_norms(goal, r, &assessment);
+    assessment.rounding = rounding;
     assessment.is_at_rounding = assessment.norms.gauged <= rounding.gauged;
     if (rap_is_met(goal, assessment.norms) && !rap_is_met(goal, rounding))
         assessment.norms = larger(assessment.norms, rounding);
@@ -151,6 +167,7 @@ rap_assessment rap_assess(const rap_goal *goal, rap_vec x, rap_vec scratch, rap_
                                                      goal->b.values, r.values);
         take_norms(goal, r, &assessment);
     }
+    assessment.rounding = rounding;
     assessment.is_at_rounding = assessment.norms.gauged <= rounding.gauged;
     return assessment;
 }
@@ -176,8 +193,18 @@ static rap_status steer_by_both_norms(rap_goal *goal, double scaled_target)
     return rap_make_gauge(goal->system, weights, &goal->gauge);
 }
 
-rap_status rap_review_goal(rap_goal *goal, rap_vec r, rap_vec scratch, rap_norms *norms)
+static bool is_held_up_by_rounding(const rap_goal *goal, const rap_assessment *now)
 {
+    return goal->system->accepts_rounding && is_auto(goal) && now->is_at_rounding &&
+           !rap_is_met(goal, now->norms) &&
+           now->norms.plain <= HIGHEST_FLOOR * goal->baseline.plain;
+}
+
+rap_status rap_review_goal(rap_goal *goal, rap_vec r, rap_vec scratch, rap_assessment *now)
+{
+    rap_norms *norms = &now->norms;
+    if (is_held_up_by_rounding(goal, now))
+        goal->floor = now->rounding;
     const double strict_target = goal->options->tolerance * goal->baseline.scaled;
     if (!is_auto(goal) || !rap_is_plain(goal->gauge) || norms->plain > goal->target ||
         norms->plain <= goal->options->absolute_tolerance || norms->scaled <= strict_target)

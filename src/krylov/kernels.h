@@ -41,6 +41,11 @@ typedef struct rap_krylov_value_kernels {
     /* Looks for a row with |image| * scale > tolerance * (|x| + typical). */
     void (*find_large_row)(rap_queue *queue, int64_t n, const void *scales, const void *image,
                            const void *x, double typical, double tolerance, uint64_t *cell);
+    /* image = conj(x) * image * scale / typical^2, but 0 where that row is within `rounding`. */
+    void (*find_leaks)(rap_queue *queue, int64_t n, const void *scales, const void *x,
+                       double typical, double rounding, void *image);
+    /* The sum of x, or of its sizes. */
+    rap_scalar (*add_up)(rap_queue *queue, int64_t n, const void *x, bool of_sizes);
     /* b in the rows that fix their unknown, because their diagonal dwarfs the rest; else 0. */
     void (*keep_fixed_rows)(rap_queue *queue, rap_view a, const void *scales, const void *b,
                             void *to);
@@ -48,9 +53,7 @@ typedef struct rap_krylov_value_kernels {
     /* About the most that rounding changes each row of b - A x by. */
     void (*bound_rounding)(rap_queue *queue, rap_view a, const void *x, const void *b,
                            void *bounds);
-    /* No less than that, without a pass over A. The first raises `cell` to the bits of the largest
-     * size in x, as a double. */
-    void (*find_largest)(rap_queue *queue, int64_t n, const void *x, uint64_t *cell);
+    /* No less than that, without a pass over A. `largest` is the largest size in x. */
     void (*bound_rounding_roughly)(rap_queue *queue, rap_view a, const void *row_sizes,
                                    double largest, const void *b, void *bounds);
     /* b - A x, summed in twice double precision. */

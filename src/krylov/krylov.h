@@ -6,14 +6,17 @@
 
 #include <rapamg/solve.h>
 
-/* Checks the options against the operator, and fills in their defaults. */
+/* Checks the options against the operator, and fills in their defaults. *accepts_rounding is as in
+ * rap_system. */
 rap_status rap_read_solve_options(rap_context *ctx, const rap_solve_options *given,
-                                  const rap_operator *a, rap_solve_options *options);
+                                  const rap_operator *a, rap_solve_options *options,
+                                  bool *accepts_rounding);
 
 typedef struct rap_outcome {
     rap_solve_report report; /* but for its seconds */
     bool is_at_rounding;     /* rounding x alone can cause a residual as large as the one left */
-    double reduction;        /* the last residual over the first, in the norm that steered */
+    bool has_error_left; /* the residual is small enough, but the estimate of x's error is not */
+    double reduction;    /* the last residual over the first, in the norm that steered */
 } rap_outcome;
 
 /* A run of the caller's columns. */

@@ -8,6 +8,17 @@
  * through that were saved with six digits. */
 static const double NULL_TOLERANCE = 1e-4;
 
+/* Rounding to those digits leaves errors of both signs. A mass term or a leak, however small,
+ * leaves them all of one sign, and then decides x. The sum of the errors may be this share of the
+ * sum of their sizes, and this many times the root of the sum of their squares. */
+static const double ONE_SIGNED_SHARE = 0.5;
+static const double RANDOM_SUM_MARGIN = 6;
+
+/* Errors below this many eps do not count. Nor do a few that are just above it. */
+static const double DOUBLE_ROUNDING = 256;
+static const double SINGLE_ROUNDING = 8;
+static const double FEW_ROWS = 16;
+
 static rap_vec basis_vector(const rap_system *system, int64_t k)
 {
     return system->workspace.null_space.items[k];
@@ -47,6 +58,35 @@ void rap_add_candidate(const rap_system *system, rap_basis *basis)
     basis->count++;
 }
 
+static bool leaks(const rap_system *system, rap_vec v, rap_vec image, double typical)
+{
+    rap_context *ctx = system->ctx;
+    const double rounding =
+        (rap_is_single(v.type) ? SINGLE_ROUNDING : DOUBLE_ROUNDING) * rap_epsilon(v.type);
+    rap_krylov_kernels(system)->find_leaks(&ctx->queue, v.length, system->scales.values, v.values,
+                                           typical, rounding, image.values);
+    double complex sums[2];
+    for (size_t of_sizes = 0; of_sizes < RAP_COUNT(sums); of_sizes++)
+        sums[of_sizes] = rap_scalar_of_ranks(
+            ctx, rap_krylov_kernels(system)->add_up(&ctx->queue, v.length, image.values, of_sizes));
+    const double by_chance =
+        fmin(ONE_SIGNED_SHARE * creal(sums[1]), RANDOM_SUM_MARGIN * rap_norm(ctx, image));
+    return cabs(sums[0]) > by_chance + FEW_ROWS * rounding;
+}
+
+static rap_status refuse_leak(rap_context *ctx, int64_t column)
+{
+    const char *cause = "the matrix times it is small, but of one sign, as with a mass term or a "
+                        "leak. Solve without it, or give a singular matrix with all its digits";
+    if (column < 0)
+        return RAP_FAIL(ctx, RAP_ERROR_INVALID_ARGUMENT,
+                        "the constant is not in the matrix's null space: %s", cause);
+    return RAP_FAIL(ctx, RAP_ERROR_INVALID_ARGUMENT,
+                    "vector %" PRId64
+                    " (counting from 0) of the null space is not a null vector: %s",
+                    column, cause);
+}
+
 /* Row by row, since a norm would miss one fixed row among millions. `column` is -1 for the
  * constant. */
 static rap_status check_is_null(rap_system *system, rap_vec v, int64_t column)
@@ -63,7 +103,8 @@ static rap_status check_is_null(rap_system *system, rap_vec v, int64_t column)
                                                rap_clear_cells(ctx));
     const int64_t row = rap_reported_row(system);
     if (row < 0)
-        return RAP_SUCCESS;
+        return typical > 0 && leaks(system, v, image, typical) ? refuse_leak(ctx, column)
+                                                               : RAP_SUCCESS;
     if (column < 0)
         return RAP_FAIL(ctx, RAP_ERROR_INVALID_ARGUMENT,
                         "the constant is not in the matrix's null space: row %" PRId64

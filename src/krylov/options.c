@@ -8,7 +8,8 @@ enum { DEFAULT_MAX_ITERATIONS = 1000, DEFAULT_RESTART = 30, MAX_RESTART = 1000 }
 /* Each vector costs two passes in every iteration, and orthogonalising them their square. */
 enum { MAX_NULL_VECTORS = 256 };
 
-static const double DEFAULT_TOLERANCE = 1e-8;
+static const double DOUBLE_TOLERANCE = 1e-8;
+static const double SINGLE_TOLERANCE = 1e-5;
 
 static rap_status check_tolerance(rap_context *ctx, const char *name, double value)
 {
@@ -65,12 +66,13 @@ static int never_stop(void *user, int64_t iteration, double residual)
 }
 
 /* Some ranks alone may have a monitor, but then all must hear its answers. */
-static rap_status agree_on(rap_context *ctx, rap_solve_options *o)
+static rap_status agree_on(rap_context *ctx, bool accepts_rounding, rap_solve_options *o)
 {
     const double numbers[] = {o->krylov,
                               o->norm,
                               o->relative_to,
                               o->tolerance,
+                              accepts_rounding,
                               o->absolute_tolerance,
                               (double)o->max_iterations,
                               (double)o->restart,
@@ -87,7 +89,8 @@ static rap_status agree_on(rap_context *ctx, rap_solve_options *o)
 }
 
 rap_status rap_read_solve_options(rap_context *ctx, const rap_solve_options *given,
-                                  const rap_operator *a, rap_solve_options *options)
+                                  const rap_operator *a, rap_solve_options *options,
+                                  bool *accepts_rounding)
 {
     rap_solve_options *o = options;
     RAP_TRY(rap_read_options(ctx, given, o, sizeof *o));
@@ -102,11 +105,15 @@ rap_status rap_read_solve_options(rap_context *ctx, const rap_solve_options *giv
     if (o->null_space)
         RAP_TRY(check_null_space(ctx, o->null_space, a->view));
     RAP_TRY(check_operator(ctx, o, a));
-    o->tolerance = o->tolerance == 0 ? DEFAULT_TOLERANCE : fmax(o->tolerance, 0);
+    const bool is_single = rap_is_single(a->view.value_type);
+    *accepts_rounding = is_single && o->tolerance == 0;
+    if (o->tolerance == 0)
+        o->tolerance = is_single ? SINGLE_TOLERANCE : DOUBLE_TOLERANCE;
+    o->tolerance = fmax(o->tolerance, 0);
     o->absolute_tolerance = fmax(o->absolute_tolerance, 0);
     if (o->max_iterations == 0)
         o->max_iterations = DEFAULT_MAX_ITERATIONS;
     if (o->restart == 0)
         o->restart = DEFAULT_RESTART;
-    return agree_on(ctx, o);
+    return agree_on(ctx, *accepts_rounding, o);
 }

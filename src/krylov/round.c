@@ -62,6 +62,8 @@ rap_track *rap_add_track(rap_round *round, int member, double norm, int64_t iter
                                         .norm = norm / scale,
                                         .iterations = iterations,
                                         .reached_target = norm == 0,
+                                        .last_norm = norm / scale,
+                                        .last_step = (double)INFINITY,
                                         .least_norm = norm / scale,
                                         .halved_at = iterations,
                                         .halved_to = norm / scale};
@@ -175,6 +177,8 @@ rap_scalars rap_advance(rap_round *round, rap_scalars step, rap_vec p, rap_vec q
     if (round->measuring.is_preconditioned)
         norms = rap_measure_each(round->system, round->measuring, round->r);
     remember_best(round, norms, step, p);
+    round->step = step;
+    round->direction = p;
     return norms;
 }
 
@@ -210,16 +214,30 @@ static void count_iteration(rap_round *round, int member, double norm)
         rap_stop_after(round->ctx, round->options, track->column, track->iterations, residual);
     if (!(norm < DIVERGENCE))
         stop = RAP_STOP_DIVERGED;
+    track->last_norm = norm;
     track->reached_target = norm <= track->target;
     track->is_paused = !track->reached_target && runs_out_of_patience(track, norm);
     if (stop != RAP_STOP_CONVERGED || track->reached_target || track->is_paused)
         rap_end_track(round, member, stop);
 }
 
+static void measure_last_steps(rap_round *round, rap_members finished)
+{
+    const rap_scalars lengths = rap_norm_each(round->ctx, round->direction);
+    for (int m = 0; m < RAP_WIDE_BUNDLE; m++)
+        if (rap_has_member(finished, m) && round->step.of[m] != 0)
+            round->tracks[m].last_step = cabs(round->step.of[m]) * creal(lengths.of[m]);
+}
+
 bool rap_next_iteration(rap_round *round, rap_scalars norms)
 {
-    for (int m = -1; (m = rap_next_running(round, m)) >= 0;)
+    rap_members finished = 0;
+    for (int m = -1; (m = rap_next_running(round, m)) >= 0;) {
         count_iteration(round, m, creal(norms.of[m]));
+        finished |= (unsigned)round->tracks[m].reached_target << m;
+    }
+    if (finished && round->options->norm == RAP_NORM_AUTO)
+        measure_last_steps(round, finished);
     return round->running && !rap_has_failed(round->system);
 }
 

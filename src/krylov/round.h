@@ -26,6 +26,8 @@ typedef struct rap_track {
     int64_t iterations; /* of the whole solve */
     rap_stop stop;      /* CONVERGED unless something is to end the solve */
     bool reached_target;
+    double last_norm; /* of r, as the method has it */
+    double last_step; /* the norm of the last change of e, once the target is reached */
 
     /* The least norm so far. While the norm is above it, `best` holds the e that had it. */
     double least_norm;
@@ -53,6 +55,10 @@ typedef struct rap_round {
     rap_vec best;
     const rap_vec *work; /* the method's own vectors */
     char *scalars;       /* and host memory, for one member after another */
+
+    /* The latest change of e was step * direction. */
+    rap_scalars step;
+    rap_vec direction;
 
     rap_members running;
     rap_track tracks[RAP_WIDE_BUNDLE];

@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-/* A round that believes it has converged must at least halve the true residual. */
+/* A round that believes it has converged, but has not, must at least halve the true residual. */
 static const double STAGNATION = 0.5;
 
 /* A solve that reaches a lower limit than this is not searched for null vectors: the search could
@@ -41,12 +41,17 @@ static bool has_discovered(const rap_solve *s)
 }
 
 /* A round that follows a near miss leaves a margin. So does one that cannot touch the residual's
- * part in the discovered null space, which adds to whatever it leaves. */
+ * part in the discovered null space, which adds to whatever it leaves. Steering by
+ * the error can raise the residual again, and a round must then win that back. */
 static double round_target(const rap_solve *s, double norm)
 {
     const bool is_retry = s->report.iterations > 0 && !method_of(s)->restarts;
     const double margin = has_discovered(s) ? 0.1 : is_retry ? STAGNATION : 1;
-    return fmax(margin * s->goal.target, rap_epsilon(s->system->a->view.value_type) * norm);
+    const double target =
+        rap_is_steered_by(&s->error)
+            ? fmin(s->goal.target, norm / rap_distance_from(&s->goal, s->now.norms))
+            : s->goal.target;
+    return fmax(margin * target, rap_epsilon(s->system->a->view.value_type) * norm);
 }
 
 static void add_track(const rap_solve *s, double norm, rap_round *round, int member)
@@ -64,15 +69,29 @@ void rap_join_round(const rap_solve *s, rap_round *round, int member)
     add_track(s, s->now.norms.gauged, round, member);
 }
 
+/* Whether the true residual has fallen at least half as far, in digits, as the method believes. A
+ * round that begins near its target may then gain as little as it likes. */
+static bool has_delivered(const rap_solve *s, const rap_track *track, double norm)
+{
+    const double believed = track->last_norm * track->scale;
+    return track->reached_target && norm < s->now.norms.gauged &&
+           norm <= sqrt(believed) * sqrt(s->now.norms.gauged);
+}
+
+static bool is_slow(const rap_solve *s, const rap_track *track, double norm)
+{
+    return norm > STAGNATION * s->now.norms.gauged && !has_delivered(s, track, norm);
+}
+
 static rap_stop stop_of_round(const rap_solve *s, const rap_track *track, double norm)
 {
-    const double before = s->now.norms.gauged;
     if (!isfinite(norm))
         return RAP_STOP_DIVERGED;
     if (track->stop != RAP_STOP_CONVERGED)
         return track->stop;
-    const bool has_stagnated = track->reached_target ? norm > STAGNATION * before
-                                                     : method_of(s)->restarts && norm >= before;
+    const bool has_stagnated = track->reached_target
+                                   ? is_slow(s, track, norm)
+                                   : method_of(s)->restarts && norm >= s->now.norms.gauged;
     return has_stagnated ? RAP_STOP_STAGNATED : RAP_STOP_CONVERGED;
 }
 
@@ -96,7 +115,7 @@ static bool is_worth_taking(const rap_solve *s, const rap_track *track, rap_norm
     const bool is_unfinished = was_cut_short(s) && track->iterations < MIN_ITERATIONS_TO_SEARCH;
     const bool restarts = s->report.stop == RAP_STOP_CONVERGED && !track->is_paused;
     return norms.gauged < s->now.norms.gauged || is_unfinished || restarts ||
-           rap_is_met(&s->goal, norms);
+           (rap_is_met(&s->goal, norms) && !rap_is_steered_by(&s->error));
 }
 
 /* Takes the solution that a round proposes in v[RAP_CORRECTION], or keeps the old one. */
@@ -106,13 +125,15 @@ static void judge_round(rap_solve *s, const rap_track *track)
     const rap_assessment proposed = assess(s, x);
     s->report.iterations = track->iterations;
     s->report.stop = stop_of_round(s, track, proposed.norms.gauged);
-    s->was_slow = track->is_paused || proposed.norms.gauged > STAGNATION * s->now.norms.gauged;
+    s->was_slow = track->is_paused || is_slow(s, track, proposed.norms.gauged);
+    s->last_step = (double)INFINITY;
     if (!rap_is_met(&s->goal, proposed.norms) && blows_up(s, x)) {
         s->report.stop = RAP_STOP_STAGNATED;
     } else if (is_worth_taking(s, track, proposed.norms)) {
         s->v[RAP_CORRECTION] = s->v[RAP_SOLUTION];
         s->v[RAP_SOLUTION] = x;
         s->now = proposed;
+        s->last_step = track->last_step * track->scale;
         return;
     }
     s->now = assess(s, s->v[RAP_SOLUTION]);
@@ -123,10 +144,58 @@ static rap_status status_of(const rap_system *system)
     return rap_finish(system->ctx, rap_has_failed(system) ? system->callback->status : RAP_SUCCESS);
 }
 
+static double share(double part, double whole)
+{
+    return part == 0 ? 0 : part / whole;
+}
+
+/* RAP_NORM_AUTO has waited for the slower of its two norms. */
+static double reduction_of(const rap_solve *s)
+{
+    const rap_norms last = s->now.norms;
+    if (s->options->norm != RAP_NORM_AUTO || rap_is_plain(s->goal.gauge))
+        return share(last.gauged, s->first.gauged);
+    return fmax(share(last.plain, s->first.plain), share(last.scaled, s->first.scaled));
+}
+
+/* What has stopped the residual need not stop the error. But an M that cannot show the error cannot
+ * remove it either. */
+static rap_status check_error(rap_solve *s)
+{
+    const rap_vec x = s->v[RAP_SOLUTION];
+    const double shortfall = rap_shortfall(&s->goal, s->report.iterations, reduction_of(s));
+    if (rap_is_settled(&s->goal, x, shortfall * s->last_step, &s->error))
+        return RAP_SUCCESS;
+    if (isinf(shortfall)) {
+        s->error = (rap_error_estimate){.relative = (double)INFINITY, .is_too_large = true};
+        s->report.stop = RAP_STOP_STAGNATED;
+        s->has_searched = true;
+        return RAP_SUCCESS;
+    }
+    RAP_TRY(rap_steer_by_error(&s->goal, x, shortfall, &s->error));
+    s->now = assess(s, x);
+    s->was_slow = false;
+    if (s->report.stop == RAP_STOP_STAGNATED && s->report.iterations < s->options->max_iterations)
+        s->report.stop = RAP_STOP_CONVERGED;
+    return RAP_SUCCESS;
+}
+
+/* An absolute tolerance is taken at its word, and so is a residual of zero. */
+static bool needs_estimate(const rap_solve *s)
+{
+    return s->options->norm == RAP_NORM_AUTO && !rap_is_steered_by(&s->error) &&
+           rap_is_met(&s->goal, s->now.norms) &&
+           s->now.norms.plain > s->options->absolute_tolerance;
+}
+
 static rap_status check_done(rap_solve *s)
 {
-    RAP_TRY(rap_review_goal(&s->goal, s->v[RAP_RESIDUAL], s->v[RAP_BEST], &s->now.norms));
-    s->is_done = rap_is_met(&s->goal, s->now.norms);
+    RAP_TRY(rap_review_goal(&s->goal, s->v[RAP_RESIDUAL], s->v[RAP_BEST], &s->now));
+    if (needs_estimate(s))
+        RAP_TRY(check_error(s));
+    if (rap_is_steered_by(&s->error))
+        rap_estimate_error(&s->goal, s->now.norms, &s->error);
+    s->is_done = rap_is_met(&s->goal, s->now.norms) && !s->error.is_too_large;
     return status_of(s->system);
 }
 
@@ -179,7 +248,7 @@ static rap_status search_null_space(rap_solve *s)
             s->null_space.count - s->goal.null_space.count);
     s->report.stop = s->report.iterations < s->options->max_iterations ? RAP_STOP_CONVERGED
                                                                        : RAP_STOP_MAX_ITERATIONS;
-    return RAP_SUCCESS;
+    return check_done(s);
 }
 
 static rap_status recover(rap_solve *s)
@@ -205,11 +274,11 @@ static rap_status iterate(rap_solve *s)
 {
     while (!s->is_done) {
         RAP_TRY(recover(s));
-        if (s->report.stop != RAP_STOP_CONVERGED)
+        if (s->is_done || s->report.stop != RAP_STOP_CONVERGED)
             break;
         RAP_TRY(run_round(s));
     }
-    if (rap_is_met(&s->goal, s->now.norms))
+    if (s->is_done)
         s->report.stop = RAP_STOP_CONVERGED;
     return RAP_SUCCESS;
 }
@@ -266,14 +335,10 @@ rap_status rap_begin_solve(rap_solve *s)
     RAP_TRY(check_right_side(system, s->given_b, s->b_norm));
     RAP_TRY(take_guess(s));
     s->first = s->now.norms;
+    s->last_step = (double)INFINITY;
     s->report.stop = rap_stop_after(system->ctx, s->options, s->column, 0,
                                     rap_tested_residual(&s->goal, s->now.norms));
     return check_done(s);
-}
-
-static double share(double part, double whole)
-{
-    return part == 0 ? 0 : part / whole;
 }
 
 /* The norm of the part of b - A x that lies in a null space. */
@@ -294,23 +359,16 @@ static bool is_inconsistent(const rap_solve *s)
            residual_in(s, s->null_space, s->goal.b) > STAGNATION * s->now.norms.plain;
 }
 
-/* RAP_NORM_AUTO has waited for the slower of its two norms. */
-static double reduction_of(const rap_solve *s)
-{
-    const rap_norms last = s->now.norms;
-    if (s->options->norm != RAP_NORM_AUTO || rap_is_plain(s->goal.gauge))
-        return share(last.gauged, s->first.gauged);
-    return fmax(share(last.plain, s->first.plain), share(last.scaled, s->first.scaled));
-}
-
 static rap_outcome conclude(const rap_solve *s)
 {
     const rap_norms norms = s->now.norms;
-    rap_outcome outcome = {s->report, s->now.is_at_rounding, reduction_of(s)};
+    const bool has_error_left = s->error.is_too_large && rap_is_met(&s->goal, norms);
+    rap_outcome outcome = {s->report, s->now.is_at_rounding, has_error_left, reduction_of(s)};
     rap_solve_report *report = &outcome.report;
     report->residual = share(norms.plain, s->of_b.plain);
     report->scaled_residual = share(norms.scaled, s->of_b.scaled);
     report->tested_residual = rap_tested_residual(&s->goal, norms);
+    report->estimated_error = s->error.relative;
     report->removed_share = share(residual_in(s, s->goal.null_space, s->given_b), s->b_norm);
     if (is_inconsistent(s))
         report->stop = RAP_STOP_INCONSISTENT;

@@ -3,7 +3,7 @@
 #ifndef RAP_KRYLOV_ROUNDS_H
 #define RAP_KRYLOV_ROUNDS_H
 
-#include "krylov/goal.h"
+#include "krylov/error.h"
 #include "krylov/krylov.h"
 #include "krylov/round.h"
 
@@ -19,6 +19,8 @@ typedef struct rap_solve {
     double b_norm;        /* of the first */
     rap_norms of_b;       /* of the second */
     rap_norms first;      /* of the initial guess's residual */
+    rap_error_estimate error;
+    double last_step; /* the norm of the last change of the solution; infinity if it is not known */
     bool has_searched;
     bool was_slow; /* the latest round */
     bool is_done;

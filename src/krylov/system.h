@@ -12,6 +12,10 @@ typedef struct rap_preconditioner {
     /* z is not r. If `dot` is not NULL, it gets the sum of conj(r) * z. */
     void (*apply)(const void *self, rap_vec r, rap_vec z, rap_scalars *dot);
     const void *self;
+    /* About A's condition number, which says how far rounding can move x unseen. */
+    double condition;
+    /* M r may be this many times smaller than the error that it stands for: from 1 to infinity. */
+    double shortfall;
 } rap_preconditioner;
 
 /* The owner sets all before `a`, and the workspace, and calls rap_system_set for the rest. */
@@ -19,6 +23,8 @@ typedef struct rap_system {
     rap_context *ctx;
     rap_preconditioner m;
     bool is_hermitian; /* both A and M */
+    /* The tolerance is a default that this precision may be unable to meet; see rap_goal. */
+    bool accepts_rounding;
     /* A is the conjugate of the caller's operator, so vectors are conjugated on the way in and
      * out. */
     bool is_conjugated;

@@ -92,7 +92,8 @@ static rap_status complete_blocks(rap_arena *arena, rap_arena *scratch, const ra
     RAP_TRY(rap_expand_operator(arena, &pattern, (rap_node_shape){size, size}, a));
     *places = rap_allocate(arena, from.nnz, rap_offset_size(from.index_type));
     RAP_TRY(arena->status);
-    rap_core_pattern(ctx, from)->find_places(&ctx->queue, from, new_columns, a->view, *places);
+    (void)rap_core_pattern(ctx, from)->find_places(&ctx->queue, from, new_columns, a->view,
+                                                   *places);
     return RAP_SUCCESS;
 }
 
@@ -123,7 +124,7 @@ rap_status rap_form_nodes(rap_arena *arena, const rap_operator *given, int32_t s
     return status;
 }
 
-void rap_fill_nodes(rap_context *ctx, rap_view given, const void *places, rap_view a)
+void rap_scatter_values(rap_context *ctx, rap_view given, const void *places, rap_view a)
 {
     rap_fill(ctx, a.values, 0, rap_values_bytes(a));
     rap_core_values(ctx, a)->scatter(&ctx->queue, given, places, a.values);

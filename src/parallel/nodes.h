@@ -20,8 +20,8 @@ rap_status rap_expand_operator(rap_arena *arena, const rap_operator *pattern, ra
 rap_status rap_form_nodes(rap_arena *arena, const rap_operator *given, int32_t size,
                           rap_operator *a, void **places);
 
-/* The values of such an `a` from the given ones. */
-void rap_fill_nodes(rap_context *ctx, rap_view given, const void *places, rap_view a);
+/* The values of `a` from the given ones, for these or any other places. */
+void rap_scatter_values(rap_context *ctx, rap_view given, const void *places, rap_view a);
 
 /* An array with `bytes` for each local index of a space, from the one for the own indices. It is
  * that one itself if there are no ghosts. */

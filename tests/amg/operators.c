@@ -85,6 +85,25 @@ START_TEST(a_transposed_solve_follows_the_values)
     ck_assert_int_le(solve_ones(&h, (rap_solve_options){.tolerance = 1e-3}), 20);
 }
 
+/* The coarse levels are still those of the first values, whose symmetry may not have been asked. */
+START_TEST(values_that_turn_symmetric_without_an_update_keep_the_true_transpose)
+{
+    const host_matrix windy = convection_grid(usual_rows());
+    hierarchy h = new_plain_hierarchy(windy, (rap_amg_options){.coarse_rows = FEW_COARSE_ROWS});
+    if (_i)
+        ASSERT_OK(h.ctx, update_values(&h, windy, RAP_REUSE_GALERKIN));
+    h.a = grid(usual_rows());
+    write_values(h.matrix, h.a.values);
+    const solution lagging = try_solve(&h, ones(h.a.rows), NULL, (rap_solve_options){0});
+    ASSERT_OK(h.ctx, lagging.status);
+    ck_assert_int_eq(lagging.report.krylov, RAP_KRYLOV_GMRES);
+    assert_transposed_cycle(&h, RAP_OP_TRANSPOSE, 1);
+    ASSERT_OK(h.ctx, rap_amg_update(h.amg, h.matrix, RAP_REUSE_GALERKIN));
+    const solution current = try_solve(&h, ones(h.a.rows), NULL, (rap_solve_options){0});
+    ck_assert_int_eq(current.report.krylov, RAP_KRYLOV_CG);
+    assert_values_near(lagging.x, current.x, h.a.rows, 1e-6);
+}
+
 START_TEST(a_transposed_step_allocates_only_the_first_time)
 {
     const hierarchy h = new_plain_hierarchy(generated("upwind:%d", test_size(30, 8)),
@@ -208,6 +227,8 @@ void add_operator_tests(TCase *tests)
     tcase_add_loop_test(tests, the_transposed_cycle_is_the_transpose_of_the_cycle, 0,
                         VARIETIES * (type_count() > 1 ? test_size(3, 2) : 1));
     tcase_add_loop_test(tests, a_transposed_solve_follows_the_values, 0, spread_type_count());
+    tcase_add_loop_test(tests, values_that_turn_symmetric_without_an_update_keep_the_true_transpose,
+                        0, 2);
     tcase_add_test(tests, a_transposed_step_allocates_only_the_first_time);
     tcase_add_loop_test(tests, another_matrix_may_be_the_operator, 0, 3);
     tcase_add_loop_test(tests, a_function_may_be_the_operator, 0, 2 * spread_type_count());

@@ -161,6 +161,40 @@ START_TEST(a_wrong_null_space_is_refused)
                        RAP_ERROR_INVALID_ARGUMENT, "row 37");
 }
 
+START_TEST(a_null_space_is_refused_for_a_matrix_that_is_only_nearly_singular)
+{
+    const host_matrix floating = floating_grids(side(), 1);
+    const region all = {.side = side(), .radius = 1};
+    const region one = {.side = side(), .radius = 0.01};
+    const host_matrix inputs[] = {with_penalty(floating, all, 1e-4),
+                                  with_penalty(floating, all, 1e-11),
+                                  with_penalty(floating, one, 1e-7)};
+    const hierarchy h = new_plain_hierarchy(inputs[_i], (rap_amg_options){0});
+    assert_solve_fails(&h, (rap_solve_options){.constant_null_space = 1},
+                       RAP_ERROR_INVALID_ARGUMENT, "mass term");
+    assert_solve_fails(&h, (rap_solve_options){.null_space = vector_for(&h, ones(h.a.rows))},
+                       RAP_ERROR_INVALID_ARGUMENT, "vector 0");
+}
+
+static number blur(int64_t row, int64_t col, number value, const void *share)
+{
+    return value * (1 + *(const double *)share * sin((double)(row * row + col * col)));
+}
+
+/* As in a file with fewer digits. */
+START_TEST(errors_of_both_signs_leave_a_matrix_singular)
+{
+    const double share = pow(10, -6 - 2 * _i);
+    const host_matrix a = floating_grids(side(), 1);
+    const hierarchy h = new_plain_hierarchy(changed(a, blur, &share), (rap_amg_options){0});
+    const hierarchy clean = new_plain_hierarchy(a, (rap_amg_options){0});
+    const rap_solve_options options = {.constant_null_space = 1};
+    const solution s = try_solve(&h, consistent_b(a), NULL, options);
+    ASSERT_OK(h.ctx, s.status);
+    assert_values_near(s.x, try_solve(&clean, consistent_b(a), NULL, options).x, a.rows, 1e-4);
+    ASSERT_OK(h.ctx, try_solve(&h, consistent_b(h.a), NULL, (rap_solve_options){0}).status);
+}
+
 static void assert_leaves_out(const hierarchy *h, region inactive, rap_solve_options options)
 {
     const solution s = try_solve(h, consistent_b(h->a), ones(h->a.rows), options);
@@ -219,6 +253,9 @@ void add_singular_tests(TCase *tests)
                         test_size(PLACEMENTS, 2));
     tcase_add_test(tests, a_nonsymmetric_matrix_needs_only_its_right_null_space);
     tcase_add_test(tests, a_wrong_null_space_is_refused);
+    tcase_add_loop_test(tests, a_null_space_is_refused_for_a_matrix_that_is_only_nearly_singular, 0,
+                        3);
+    tcase_add_loop_test(tests, errors_of_both_signs_leave_a_matrix_singular, 0, 5);
     tcase_add_loop_test(tests, inactive_cells_are_left_out, 0, 6);
     tcase_add_loop_test(tests, cells_may_become_inactive_in_an_update, 0, MAIN_METHODS);
     tcase_add_loop_test(tests, a_zero_row_whose_column_is_not_zero_is_refused, 0, MAIN_METHODS);

@@ -121,10 +121,11 @@ START_TEST(a_tolerance_may_be_relative_to_the_first_residual)
     ck_assert_double_le(second.report.tested_residual, 1e-3);
 }
 
-/* With b = A * 1, the scaled residual of these is up to 200 times the plain one. */
+/* With b = A * 1, the scaled residual of these is far larger than the plain one. */
 START_TEST(ordinary_problems_take_at_most_one_more_iteration)
 {
-    static const char *const names[] = {"1138_bus", "bcsstk15", "bcsstk18", "pyamg_ldg_diffusion"};
+    static const char *const names[] = {"1138_bus", "hypre_beam_tet", "pyamg_bar",
+                                        "pyamg_ldg_diffusion"};
     host_matrix a;
     if (!read_shared(names[_i / MAIN_METHODS], DOUBLE_32, &a))
         return;
@@ -135,6 +136,45 @@ START_TEST(ordinary_problems_take_at_most_one_more_iteration)
     const solution both = try_solve(&h, b, NULL, (rap_solve_options){0});
     ASSERT_OK(h.ctx, both.status);
     ck_assert_int_le(both.report.iterations, plain.report.iterations + 1);
+}
+
+/* When the plain residual of these is met, x is still off by 1e-4 and by 1e-2. */
+START_TEST(stiff_structures_go_on_until_x_is_right)
+{
+    host_matrix a;
+    if (!read_shared(_i / MAIN_METHODS ? "bcsstk18" : "bcsstk15", DOUBLE_32, &a))
+        return;
+    const hierarchy h =
+        new_plain_hierarchy(a, (rap_amg_options){.method = METHODS[_i % MAIN_METHODS]});
+    const solution s = try_solve(&h, reference_spmv(a, ones(a.rows)), NULL, (rap_solve_options){0});
+    ASSERT_OK(h.ctx, s.status);
+    assert_values_near(s.x, ones(a.rows), a.rows, _i / MAIN_METHODS ? 1e-4 : 1e-5);
+}
+
+/* For some tolerance, the last restart has next to nothing left to gain in the plain norm. */
+START_TEST(a_short_last_round_is_no_stagnation)
+{
+    const hierarchy h = new_plain_hierarchy(penalised(convection_grid, 1e6), (rap_amg_options){0});
+    const number *b = reference_spmv(h.a, smooth_solution(rim().side));
+    for (int step = 0; step < test_size(40, 10); step++) {
+        const size_t mark = keep_mark();
+        const rap_solve_options options = {.tolerance = 1e-6 * pow(0.8, step), .restart = 2};
+        ASSERT_OK(h.ctx, try_solve(&h, b, NULL, options).status);
+        release_to(mark);
+    }
+}
+
+/* On the larger grid, rounding x alone leaves a residual above 1e-5. */
+START_TEST(the_default_tolerance_follows_the_type)
+{
+    const matrix_form form = {.type = type_at(_i / 2)};
+    const host_matrix a = grid(_i % 2 ? test_size(40000, 2500) : 100);
+    const hierarchy exact = new_plain_hierarchy(a, (rap_amg_options){0});
+    const hierarchy h = new_hierarchy(new_context(), a, form, (rap_amg_options){0});
+    const solution s = try_solve(&h, ones(a.rows), NULL, (rap_solve_options){0});
+    ASSERT_OK(h.ctx, s.status);
+    assert_values_near(s.x, try_solve(&exact, ones(a.rows), NULL, (rap_solve_options){0}).x, a.rows,
+                       1e-4);
 }
 
 /* Nearly singular. An x near 1e15 is spaced too widely to solve it, though rounding may cancel. */
@@ -223,6 +263,10 @@ void add_success_tests(TCase *tests)
     tcase_add_test(tests, a_tolerance_may_be_relative_to_the_first_residual);
     tcase_add_loop_test(tests, ordinary_problems_take_at_most_one_more_iteration, 0,
                         test_size(4 * MAIN_METHODS, 0));
+    tcase_add_loop_test(tests, stiff_structures_go_on_until_x_is_right, 0,
+                        test_size(2 * MAIN_METHODS, 0));
+    tcase_add_test(tests, a_short_last_round_is_no_stagnation);
+    tcase_add_loop_test(tests, the_default_tolerance_follows_the_type, 0, 2 * type_count());
     tcase_add_loop_test(tests, a_residual_that_is_only_rounding_is_no_success, 0, 12);
     tcase_add_loop_test(tests, a_residual_that_rounds_to_zero_is_summed_again, 0, type_count());
     tcase_add_loop_test(tests, a_solve_without_an_update_is_for_the_current_values, 0,

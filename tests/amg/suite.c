@@ -19,6 +19,8 @@ Suite *test_suite(void)
     add_drift_tests(add_case(suite, "drift"));
     add_input_tests(add_case(suite, "input"));
     add_success_tests(add_case(suite, "success"));
+    add_barrier_tests(add_case(suite, "barrier"));
+    add_scale_tests(add_case(suite, "scale"));
     add_singular_tests(add_case(suite, "singular"));
     add_spent_tests(add_case(suite, "spent"));
     add_cliff_tests(add_case(suite, "cliff"));

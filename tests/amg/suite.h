@@ -19,6 +19,8 @@ void add_update_tests(TCase *tests);
 void add_drift_tests(TCase *tests);
 void add_input_tests(TCase *tests);
 void add_success_tests(TCase *tests);
+void add_barrier_tests(TCase *tests);
+void add_scale_tests(TCase *tests);
 void add_singular_tests(TCase *tests);
 void add_spent_tests(TCase *tests);
 void add_cliff_tests(TCase *tests);

@@ -158,6 +158,52 @@ START_TEST(another_pattern_is_refused)
     }
 }
 
+static host_matrix with_cut_link(host_matrix a, int64_t row)
+{
+    return with_entry(with_entry(a, row, row + 1, 0), row + 1, row, 0);
+}
+
+/* The first matrix is gone by then, and so the hierarchy must know its pattern by itself. */
+START_TEST(entries_that_a_later_matrix_lacks_count_as_zeros)
+{
+    host_matrix (*const form)(host_matrix) = _i / NUMERIC_CASES ? disordered : without_zeros;
+    const int i = _i % NUMERIC_CASES;
+    const host_matrix full = at_time(0);
+    hierarchy h = hierarchy_for(i, form(full));
+    hierarchy zeros = hierarchy_for(i, form(full));
+    for (int step = 0; step < 4; step++) {
+        const size_t mark = keep_mark();
+        const host_matrix cut = step == 2 ? full : with_cut_link(full, 12 + step);
+        ASSERT_OK(zeros.ctx, update_values(&zeros, _i / NUMERIC_CASES ? disordered(cut) : cut,
+                                           CASES[i].reuse));
+        h.a = step == 2 ? form(cut) : without_zeros(cut);
+        h.matrix = new_matrix(h.ctx, h.a, h.form);
+        ASSERT_OK(h.ctx, rap_amg_update(h.amg, h.matrix, CASES[i].reuse));
+        const rap_context_report before = context_report(h.ctx);
+        ASSERT_OK(h.ctx, rap_amg_update(h.amg, h.matrix, CASES[i].reuse));
+        assert_only_numeric_work(h.ctx, before);
+        const number *b = ones(full.rows);
+        assert_values_near(apply(&h, b), apply(&zeros, b), full.rows, 1e-12);
+        assert_values_near(try_solve(&h, b, NULL, (rap_solve_options){0}).x,
+                           try_solve(&zeros, b, NULL, (rap_solve_options){0}).x, full.rows, 1e-7);
+        release_to(mark);
+    }
+}
+
+START_TEST(auto_takes_fewer_entries_without_a_rebuild)
+{
+    const host_matrix inputs[] = {generated("mesh:%d", test_size(8, 5)),
+                                  generated("elasticity:%d", 3)};
+    const rap_amg_options options = {.block_size = _i ? 3 : 1, .coarse_rows = FEW_COARSE_ROWS};
+    hierarchy h = new_plain_hierarchy(inputs[_i], options);
+    const int64_t other = h.a.columns[h.a.offsets[1] - 1];
+    h.a = without_zeros(with_entry(with_entry(h.a, 0, other, 0), other, 0, 0));
+    h.matrix = new_plain_matrix(h.ctx, h.a);
+    ASSERT_OK(h.ctx, rap_amg_update(h.amg, h.matrix, RAP_REUSE_AUTO));
+    ck_assert_int_eq(amg_report(h.amg).reuse, RAP_REUSE_GALERKIN);
+    (void)count_iterations(&h);
+}
+
 START_TEST(weights_on_a_classical_hierarchy_names_the_alternatives)
 {
     const hierarchy h = hierarchy_for(0, at_time(0));
@@ -195,6 +241,9 @@ void add_update_tests(TCase *tests)
                         COUNT(CASES));
     tcase_add_loop_test(tests, after_a_failed_update_only_an_update_is_accepted, 0, COUNT(CASES));
     tcase_add_loop_test(tests, another_pattern_is_refused, 0, NUMERIC_CASES);
+    tcase_add_loop_test(tests, entries_that_a_later_matrix_lacks_count_as_zeros, 0,
+                        2 * NUMERIC_CASES);
+    tcase_add_loop_test(tests, auto_takes_fewer_entries_without_a_rebuild, 0, 2);
     tcase_add_test(tests, weights_on_a_classical_hierarchy_names_the_alternatives);
     tcase_add_test(tests, weights_serves_blocks_and_modes);
 }

@@ -1,5 +1,6 @@
 #include "amg/variety.h"
 
+#include "amg/contrast_matrices.h"
 #include "amg/system_matrices.h"
 
 static variety real_variety(int i, int rows)
@@ -34,6 +35,11 @@ static variety real_variety(int i, int rows)
         return (variety){driven_system(rows / 2), {.block_size = 2}};
     case 10:
         return (variety){dirichlet_grid(rows), {.max_levels = 2}};
+    case 11:
+        return (variety){
+            with_scales(manufactured(convection_grid(rows)), RANDOM_SCALES, UNSCALED).a, {0}};
+    case 12:
+        return (variety){with_scales(manufactured(grid(rows)), UNSCALED, TWO_ROOTS).a, {0}};
     default:
         return (variety){convection_grid(rows),
                          {.plan_budget = RAP_NONE, .mixed_precision = RAP_MIXED_ON}};
@@ -43,7 +49,7 @@ static variety real_variety(int i, int rows)
 static variety complex_variety(int i, int rows)
 {
     const rap_amg_options options = {.smoother = (rap_smoother)(1 + i % 3),
-                                     .cycle = (rap_cycle)(i / 4),
+                                     .cycle = (rap_cycle)(i / 4 % 3),
                                      .block_size = i % 6 == 4 ? 2 : 1,
                                      .mixed_precision = (rap_mixed_precision)(i / 2 % 2)};
     const host_matrix a = i % 2 ? shifted_grid(rows, make_number(0, 0.25)) : hermitian_grid(rows);

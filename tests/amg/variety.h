@@ -4,7 +4,7 @@
 
 #include "amg/matrices.h"
 
-enum { VARIETIES = 12 };
+enum { VARIETIES = 14 };
 
 typedef struct variety {
     host_matrix a;

@@ -63,7 +63,7 @@ START_TEST(a_rebuild_that_is_due_is_said_or_done)
 {
     write_chain("short.mtx", "1000");
     write_chain("long.mtx", "2.001");
-    const char *line = "rapamg solve short.mtx --update long.mtx";
+    const char *line = "rapamg solve short.mtx --update long.mtx --reuse galerkin";
     const char *report = run(DONE, line).out;
     assert_contains(report, "note: coarsening stopped");
     assert_contains(report, "note: a rebuild is due");
@@ -72,7 +72,7 @@ START_TEST(a_rebuild_that_is_due_is_said_or_done)
     assert_json(json, "steps.0.rebuild_due", "false");
     assert_json(json, "steps.1.rebuild_due", "true");
     assert_json(json, "steps.1.notes.0", "\"rebuild-due\"");
-    assert_json(run(DONE, text_of("%s --json --reuse auto", line)).out, "steps.1.kind",
+    assert_json(run(DONE, "rapamg solve short.mtx --update long.mtx --json").out, "steps.1.kind",
                 "\"rebuild\"");
 }
 

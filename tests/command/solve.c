@@ -80,13 +80,15 @@ START_TEST(only_a_rebuild_takes_another_pattern)
 {
     const char *other = _i ? "poisson5:8x32" : "poisson5:9";
     scratch_file("x.mtx", "old");
-    const outcome refused =
-        run(BAD_INPUT, text_of("rapamg solve poisson5:16 --update %s -o x.mtx --json", other));
+    const outcome refused = run(
+        BAD_INPUT,
+        text_of("rapamg solve poisson5:16 --update %s --reuse galerkin -o x.mtx --json", other));
     assert_contains(refused.err, "pattern");
     assert_json(refused.out, "steps.0.converged", "true");
     ck_assert_str_eq(file_contents(scratch_path("x.mtx"), NULL), "old");
 
-    const char *json = solve_json(text_of("poisson5:16 --update %s --reuse rebuild", other));
+    const char *json =
+        solve_json(text_of("poisson5:16 --update %s %s", other, _i ? "--reuse rebuild" : ""));
     assert_json(json, "steps.1.kind", "\"rebuild\"");
     ck_assert_double_le(residual_of_x(matrix_named(other, DOUBLE_32), NULL), 1e-8);
 }

@@ -86,22 +86,24 @@ static const operation OPERATIONS[] = {
     {.run = assemble},
     {.run = make_modes},
     {.run = interpolate},
-    {set_up, 0, {.method = RAP_METHOD_CLASSICAL}},
-    {set_up, 0, {.method = RAP_METHOD_AGGREGATION, .smoother = RAP_SMOOTHER_GAUSS_SEIDEL}},
-    {set_up, 0, {.aggressive_levels = 1, .mixed_precision = RAP_MIXED_ON}},
-    {set_up, 0, {.method = RAP_METHOD_CLASSICAL, .block_size = 2}},
-    {set_up, 0, {.method = RAP_METHOD_AIR, .max_levels = 3}},
-    {set_up, 0, {.block_size = 2, .mixed_precision = RAP_MIXED_ON}},
-    {set_up, 0, {.prolongator_count = 1, .max_levels = 2}},
-    {update, RAP_REUSE_GALERKIN, {.method = RAP_METHOD_CLASSICAL}},
-    {update, RAP_REUSE_WEIGHTS, {.method = RAP_METHOD_AGGREGATION}},
-    {update, RAP_REUSE_AUTO, {.method = RAP_METHOD_AGGREGATION}},
-    {update, RAP_REUSE_REBUILD, {.method = RAP_METHOD_CLASSICAL}},
-    {update, RAP_REUSE_REBUILD, {.method = RAP_METHOD_AGGREGATION}},
+    {set_up, .options = {.method = RAP_METHOD_CLASSICAL}},
+    {set_up, .options = {.method = RAP_METHOD_AGGREGATION, .smoother = RAP_SMOOTHER_GAUSS_SEIDEL}},
+    {set_up, .options = {.aggressive_levels = 1, .mixed_precision = RAP_MIXED_ON}},
+    {set_up, .options = {.method = RAP_METHOD_CLASSICAL, .block_size = 2}},
+    {set_up, .options = {.method = RAP_METHOD_AIR, .max_levels = 3}},
+    {set_up, .options = {.block_size = 2, .mixed_precision = RAP_MIXED_ON}},
+    {set_up, .options = {.prolongator_count = 1, .max_levels = 2}},
+    {update, .variant = RAP_REUSE_GALERKIN, .options = {.method = RAP_METHOD_CLASSICAL}},
+    {update, .variant = RAP_REUSE_WEIGHTS, .options = {.method = RAP_METHOD_AGGREGATION}},
+    {update, .variant = RAP_REUSE_AUTO, .options = {.method = RAP_METHOD_AGGREGATION}},
+    {update, .variant = RAP_REUSE_REBUILD, .options = {.method = RAP_METHOD_CLASSICAL}},
+    {update, .variant = RAP_REUSE_REBUILD, .options = {.method = RAP_METHOD_AGGREGATION}},
     {solve, .variant = RAP_KRYLOV_AUTO},
     {solve, .variant = RAP_KRYLOV_GMRES},
     {solve, .variant = RAP_KRYLOV_BICGSTAB},
     {solve, .variant = RAP_KRYLOV_NONE},
+    {.run = set_up, .options = {.max_levels = 2}, .has_scaled_rows = true},
+    {.run = update_to_subset, .options = {.max_levels = 2}},
     {.run = solve_in_vain},
     {.run = solve_transposed_columns},
 };
@@ -140,7 +142,7 @@ static void assert_nothing_changed(const job *j, const operation *op)
     assert_matrix_near(read_matrix(j->h.matrix), j->h.a, 0);
     assert_same_bits(read_dense(j->b), b, j->h.a.rows);
     assert_same_bits(read_dense(j->x), b, j->h.a.rows);
-    if (op->run == update)
+    if (is_update(op))
         ASSERT_STATUS(j->h.ctx, rap_amg_apply(j->h.amg, j->b, j->x), RAP_ERROR_STAGE_ORDER, "");
 }
 
@@ -170,7 +172,7 @@ static bool fail_allocation(test_allocator *allocator, int n, const operation *o
 START_TEST(each_allocation_may_fail)
 {
     const operation *op = &OPERATIONS[_i];
-    const host_matrix a = diffusion(test_size(12, 6), 0);
+    const host_matrix a = matrix_for(op, test_size(12, 6));
     test_allocator *allocator = new_allocator();
     rap_context *ctx = new_context_with(allocator_options(allocator));
     job clean = new_job(ctx, a, op);

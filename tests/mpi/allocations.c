@@ -54,6 +54,8 @@ static const operation OPERATIONS[] = {
     {.run = solve, .variant = RAP_KRYLOV_GMRES},
     {.run = solve, .variant = RAP_KRYLOV_BICGSTAB},
     {.run = solve, .variant = RAP_KRYLOV_NONE},
+    {.run = set_up, .options = {.max_levels = 2}, .has_scaled_rows = true},
+    {.run = update_to_subset, .options = {.max_levels = 2}},
     {.run = solve_in_vain},
     {.run = solve_transposed_columns},
 };
@@ -90,7 +92,7 @@ static void assert_nothing_changed(const job *j, const operation *op)
 {
     ck_assert(!j->matrix && !j->dense && !(op->run == set_up && j->h.amg));
     assert_same_bits(read_dense(j->x), ones(j->h.a.rows), j->h.a.rows);
-    if (op->run == update)
+    if (is_update(op))
         ASSERT_STATUS(j->h.ctx, rap_amg_apply(j->h.amg, j->b, j->x), RAP_ERROR_STAGE_ORDER, "");
 }
 
@@ -142,7 +144,7 @@ START_TEST(each_allocation_may_fail)
 {
     if (!join_team(USUAL_TEAM))
         return;
-    const host_matrix a = diffusion(8, 0);
+    const host_matrix a = matrix_for(&OPERATIONS[_i / FAILING_RANKS], 8);
     sweep s = {.op = &OPERATIONS[_i / FAILING_RANKS],
                .allocator = new_allocator(),
                .failing_rank = _i % FAILING_RANKS % team_size()};

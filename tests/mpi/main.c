@@ -44,6 +44,7 @@ Suite *test_suite(void)
     add_level_tests(add_collective_case(suite, "level"));
     add_coarsening_tests(add_collective_case(suite, "coarsening"));
     add_input_tests(add_collective_case(suite, "input"));
+    add_contrast_tests(add_collective_case(suite, "contrast"));
     add_system_tests(add_collective_case(suite, "system"));
     add_solve_tests(add_collective_case(suite, "solve"));
     add_use_tests(add_collective_case(suite, "use"));

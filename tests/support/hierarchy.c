@@ -83,11 +83,17 @@ static double residual_noise(const hierarchy *h, const number *x, const number *
     return epsilon * sqrt(squares / creal(reference_dot(b, b, h->a.rows)));
 }
 
+static double default_tolerance(const hierarchy *h, const number *x, const number *b)
+{
+    return is_single(h->form.type.value) ? fmax(1e-5, residual_noise(h, x, b)) : 1e-8;
+}
+
 static void assert_honest(const hierarchy *h, const number *b, solution s,
                           rap_solve_options options)
 {
     const double norm = sqrt(creal(reference_dot(b, b, h->a.rows)));
-    const double tolerance = options.tolerance == 0 ? 1e-8 : options.tolerance;
+    const double tolerance =
+        options.tolerance == 0 ? default_tolerance(h, s.x, b) : options.tolerance;
     const double residual = norm > 0 ? reference_residual(h->a, s.x, b) : 0;
     ck_assert_int_eq(s.status == RAP_SUCCESS, s.report.stop == RAP_STOP_CONVERGED);
     ck_assert_int_ne(s.report.krylov, RAP_KRYLOV_AUTO);

@@ -13,8 +13,8 @@ typedef struct job {
     rap_rows rows;
     rap_csrgemm_info *info;
     rap_galerkin *galerkin;
-    rap_csr c; /* arrays for A * I + A */
-    const rap_matrix *identity;
+    rap_csr c;                  /* arrays for A * I + A */
+    const rap_matrix *identity; /* a subset of the pattern, too */
     const rap_dense *coordinates;
     rap_vector *b, *x;
     rap_dense *many_b, *many_x;
@@ -38,6 +38,11 @@ static inline rap_status interpolate(job *j)
 static inline rap_status update(job *j)
 {
     return rap_amg_update(j->h.amg, j->h.matrix, (rap_reuse)j->variant);
+}
+
+static inline rap_status update_to_subset(job *j)
+{
+    return rap_amg_update(j->h.amg, j->identity, RAP_REUSE_GALERKIN);
 }
 
 static inline rap_status solve(job *j)
@@ -102,11 +107,26 @@ typedef struct operation {
     rap_status (*run)(job *);
     int variant;
     rap_amg_options options;
+    bool has_scaled_rows;
 } operation;
+
+static inline host_matrix matrix_for(const operation *op, int side)
+{
+    const host_matrix a = diffusion(side, 0);
+    for (int64_t i = 0; op->has_scaled_rows && i < a.rows; i += 3)
+        for (int64_t k = a.offsets[i]; k < a.offsets[i + 1]; k++)
+            a.values[k] *= 64;
+    return a;
+}
+
+static inline bool is_update(const operation *op)
+{
+    return op->run == update || op->run == update_to_subset;
+}
 
 static inline bool needs_hierarchy(const operation *op)
 {
-    return op->run == update || op->run == solve || op->run == solve_in_vain ||
+    return is_update(op) || op->run == solve || op->run == solve_in_vain ||
            op->run == solve_transposed_columns;
 }
 

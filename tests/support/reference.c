@@ -142,9 +142,13 @@ number reference_dot(const number *x, const number *y, int64_t length)
 
 double reference_residual(host_matrix a, const number *x, const number *b)
 {
-    number *r = reference_spmv(a, x);
-    for (int64_t i = 0; i < a.rows; i++)
-        r[i] = b[i] - r[i];
+    number *r = new_array(a.rows, sizeof *r);
+    for (int64_t i = 0; i < a.rows; i++) {
+        long double complex sum = b[i];
+        for (int64_t k = a.offsets[i]; k < a.offsets[i + 1]; k++)
+            sum -= (long double complex)a.values[k] * x[a.columns[k]];
+        r[i] = (number)sum;
+    }
     return sqrt(creal(reference_dot(r, r, a.rows)) / creal(reference_dot(b, b, a.rows)));
 }
 

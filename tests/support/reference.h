@@ -25,7 +25,7 @@ host_matrix reference_op(host_matrix a, rap_op op);
 
 number *reference_spmv(host_matrix a, const number *x);
 number reference_dot(const number *x, const number *y, int64_t length);
-/* |b - A x| / |b| */
+/* |b - A x| / |b|, with its rows summed in extended precision. */
 double reference_residual(host_matrix a, const number *x, const number *b);
 
 /* For a dense Hermitian n x n matrix, which the elimination overwrites. */

@@ -61,6 +61,8 @@ rap_status rap_coarsest_setup(rap_level *level, rap_coarsest *coarsest)
     coarsest->pattern.offsets = rap_allocate_host(arena, (int64_t)rap_offsets_bytes(a), 1);
     coarsest->pattern.columns = rap_allocate_host(arena, (int64_t)rap_columns_bytes(a), 1);
     coarsest->staged = rap_allocate_host(arena, n * n + 1, wide);
+    coarsest->full_sizes = rap_allocate_host(arena, n, sizeof(double));
+    coarsest->laplacian = rap_allocate_host(arena, n, sizeof *coarsest->laplacian);
     coarsest->scales = rap_allocate_host(arena, n, sizeof(double));
     coarsest->dense = (rap_inversion){.rows = n, .parts = parts_of(a)};
     coarsest->dense.matrix = rap_allocate_host(arena, n * n, wide);
@@ -72,49 +74,78 @@ rap_status rap_coarsest_setup(rap_level *level, rap_coarsest *coarsest)
     return RAP_SUCCESS;
 }
 
-/* Stages all ranks' parts of an array of the level's diagonal. */
-static void stage_whole(const rap_level *level, const void *values, rap_coarsest *coarsest)
+/* Stages all ranks' parts of a vector. */
+static void stage_whole(const rap_level *level, rap_vec own, rap_coarsest *coarsest)
 {
     rap_context *ctx = level->arena.ctx;
-    const rap_vec own = rap_with_room(ctx, rap_own_values(level, values), coarsest->whole);
+    own = rap_with_room(ctx, rap_vec_at(own, own.values), coarsest->whole);
     rap_download(ctx, coarsest->staged, rap_fill_ghosts(ctx, &coarsest->inverse.columns, own),
                  (size_t)coarsest->dense.rows * rap_value_size(own.type));
 }
 
-/* Dividing both sides by the root of the rows' full sizes makes rounding error the same size in
- * every entry. The rows that were found to hold nothing else are zeroed. */
-static void read_scales(const rap_level *level, rap_coarsest *coarsest)
+static double complex staged_value(const rap_coarsest *coarsest, int64_t k)
 {
-    const rap_view a = coarsest->pattern;
-    const size_t size = rap_value_size(a.value_type);
-    const char zero[2 * sizeof(double)] = {0};
-    stage_whole(level, level->diagonal.full_sizes, coarsest);
-    for (int64_t i = 0; i < a.rows; i++)
-        coarsest->scales[i] =
-            1 / sqrt(fmin(DBL_MAX, rap_get_real(coarsest->staged, i * parts_of(a), a.value_type)));
-    stage_whole(level, level->diagonal.inverse, coarsest);
-    for (int64_t i = 0; i < a.rows; i++)
-        if (memcmp((char *)coarsest->staged + (size_t)i * size, zero, size) == 0)
-            coarsest->scales[i] = 0;
+    const rap_value_type type = coarsest->pattern.value_type;
+    if (!rap_is_complex(type))
+        return rap_get_real(coarsest->staged, k, type);
+    return rap_get_real(coarsest->staged, 2 * k, type) +
+           rap_get_real(coarsest->staged, 2 * k + 1, type) * (double complex)I;
 }
 
-static void read_scaled_matrix(const rap_level *level, rap_coarsest *coarsest)
+static void read_full_sizes(const rap_level *level, rap_coarsest *coarsest)
+{
+    stage_whole(level, rap_own_values(level, level->diagonal.full_sizes), coarsest);
+    for (int64_t i = 0; i < coarsest->dense.rows; i++)
+        coarsest->full_sizes[i] = fmin(DBL_MAX, creal(staged_value(coarsest, i)));
+    stage_whole(level, rap_own_values(level, level->diagonal.inverse), coarsest);
+    for (int64_t i = 0; i < coarsest->dense.rows; i++)
+        if (staged_value(coarsest, i) == 0)
+            coarsest->full_sizes[i] = 0;
+}
+
+static void read_matrix(const rap_level *level, rap_coarsest *coarsest)
 {
     const rap_view a = coarsest->pattern;
-    const int64_t parts = parts_of(a);
     rap_context *ctx = level->arena.ctx;
     rap_download(ctx, coarsest->staged, rap_refresh(ctx, &coarsest->rows, level->op.view).values,
                  rap_values_bytes(a));
-    memset(coarsest->dense.matrix, 0, (size_t)(a.rows * a.rows * parts) * sizeof(double));
-    for (int64_t i = 0, k = 0; i < a.rows; i++) {
-        for (; k < rap_get_integer(a.offsets, i + 1, rap_offset_size(a.index_type)); k++) {
-            const int64_t j = rap_get_integer(a.columns, k, rap_column_size(a.index_type));
-            for (int64_t part = 0; part < parts; part++)
-                coarsest->dense.matrix[(j * a.rows + i) * parts + part] =
-                    coarsest->scales[i] * coarsest->scales[j] *
-                    rap_get_real(coarsest->staged, k * parts + part, a.value_type);
-        }
+    memset(coarsest->dense.matrix, 0, (size_t)(a.rows * a.rows * parts_of(a)) * sizeof(double));
+    for (int64_t i = 0, k = 0; i < a.rows; i++)
+        for (; k < rap_get_integer(a.offsets, i + 1, rap_offset_size(a.index_type)); k++)
+            rap_set_dense_entry(coarsest->dense, i,
+                                rap_get_integer(a.columns, k, rap_column_size(a.index_type)),
+                                staged_value(coarsest, k));
+}
+
+/* Returns whether the rank has a matrix to invert. Its scales start as the rows' full sizes. */
+static bool read_level(const rap_level *level, rap_coarsest *coarsest)
+{
+    coarsest->amplification = 0;
+    coarsest->dropped_modes = coarsest->dense.least_rank = 0;
+    coarsest->is_unresolved = false;
+    if (!rap_is_inverted(coarsest))
+        return false;
+    read_full_sizes(level, coarsest);
+    read_matrix(level, coarsest);
+    memcpy(coarsest->scales, coarsest->full_sizes, (size_t)coarsest->dense.rows * sizeof(double));
+    return coarsest->dense.rows > 0 && level->arena.ctx->ranks.failure == RAP_SUCCESS;
+}
+
+/* Dividing both sides by the root of the rows' sizes makes rounding error the same size in every
+ * entry. Returns the number of rows that have a size; the others are zeroed. */
+static int64_t scale_matrix(rap_coarsest *coarsest)
+{
+    const rap_inversion dense = coarsest->dense;
+    double *scales = coarsest->scales;
+    int64_t count = 0;
+    for (int64_t i = 0; i < dense.rows; i++) {
+        count += scales[i] > 0;
+        scales[i] = scales[i] > 0 ? 1 / sqrt(scales[i]) : 0;
     }
+    for (int64_t j = 0; j < dense.rows; j++)
+        for (int64_t k = 0; k < dense.rows * dense.parts; k++)
+            dense.matrix[j * dense.rows * dense.parts + k] *= scales[k / dense.parts] * scales[j];
+    return count;
 }
 
 /* False if a value is not finite, which can be because it does not fit the matrix's type. */
@@ -139,32 +170,37 @@ static bool stage_inverse(rap_coarsest *coarsest)
     return is_finite;
 }
 
-static double largest_entry(rap_inversion dense)
+static double amplification_of(const rap_coarsest *coarsest)
 {
+    const rap_inversion dense = coarsest->dense;
     double largest = 0;
-    for (int64_t k = 0; k < dense.rows * dense.rows * dense.parts; k++)
-        largest = fmax(largest, fabs(dense.inverse[k]));
+    for (int64_t i = 0; i < dense.rows; i++) {
+        const double rescaling = coarsest->scales[i] * sqrt(coarsest->full_sizes[i]);
+        for (int64_t k = 0; k < dense.rows * dense.parts; k++) {
+            const int64_t j = k / dense.parts;
+            largest =
+                fmax(largest, fabs(dense.inverse[i * dense.rows * dense.parts + k]) * rescaling *
+                                  coarsest->scales[j] * sqrt(coarsest->full_sizes[j]));
+        }
+    }
     return largest;
 }
 
-rap_status rap_coarsest_update(const rap_level *level, bool is_only_level, rap_coarsest *coarsest)
+/* Drops at most `most_null` modes, of those within this share of the rows' sizes. */
+static rap_status invert(rap_context *ctx, double noise, int64_t most_null, rap_coarsest *coarsest)
 {
-    rap_context *ctx = level->arena.ctx;
     const rap_view a = coarsest->pattern;
     const rap_operator *inverse = &coarsest->inverse;
-    const double noise = is_only_level ? (double)a.rows * rap_epsilon(a.value_type)
-                                       : rap_null_tolerance(a.value_type);
-    if (!rap_is_inverted(coarsest))
-        return RAP_SUCCESS;
-    read_scales(level, coarsest);
-    read_scaled_matrix(level, coarsest);
-    if (a.rows == 0 || ctx->ranks.failure != RAP_SUCCESS)
-        return ctx->ranks.failure;
-    if (rap_pseudo_invert(coarsest->dense, noise) < 0)
+    const int64_t sized_rows = scale_matrix(coarsest);
+    coarsest->dense.least_rank = sized_rows - most_null;
+    const int64_t rank = rap_pseudo_invert(coarsest->dense, noise);
+    if (rank < 0)
         return RAP_FAIL(ctx, RAP_ERROR_NOT_FINITE,
                         "LAPACK could not invert the coarsest operator, of %" PRId64 " rows",
                         a.rows);
-    coarsest->amplification = largest_entry(coarsest->dense);
+    coarsest->is_unresolved = rank < coarsest->dense.least_rank;
+    coarsest->dropped_modes = coarsest->is_unresolved ? most_null : sized_rows - rank;
+    coarsest->amplification = amplification_of(coarsest);
     const bool is_finite = stage_inverse(coarsest);
     const size_t skipped = (size_t)(inverse->rows.first * a.rows) * rap_value_size(a.value_type);
     rap_upload(ctx, inverse->view.values, (char *)coarsest->staged + skipped,
@@ -175,6 +211,44 @@ rap_status rap_coarsest_update(const rap_level *level, bool is_only_level, rap_c
             "the inverse of the coarsest operator overflows %s values: scale the matrix",
             rap_value_name(a.value_type));
     return RAP_SUCCESS;
+}
+
+rap_status rap_coarsest_update(const rap_level *level, bool is_only_level, rap_coarsest *coarsest)
+{
+    rap_context *ctx = level->arena.ctx;
+    const rap_value_type type = level->a.value_type;
+    const int64_t rows = coarsest->dense.rows;
+    const double noise =
+        is_only_level ? (double)rows * rap_epsilon(type) : rap_null_tolerance(type);
+    return read_level(level, coarsest) ? invert(ctx, noise, rows, coarsest) : ctx->ranks.failure;
+}
+
+rap_status rap_coarsest_keep_all(const rap_level *level, rap_coarsest *coarsest)
+{
+    rap_context *ctx = level->arena.ctx;
+    return read_level(level, coarsest) ? invert(ctx, rap_epsilon(level->a.value_type), 0, coarsest)
+                                       : ctx->ranks.failure;
+}
+
+rap_status rap_coarsest_restore(const rap_level *level, rap_vec sums, rap_vec mode,
+                                rap_coarsest *coarsest)
+{
+    rap_context *ctx = level->arena.ctx;
+    rap_laplacian_row *rows = coarsest->laplacian;
+    if (!rap_is_inverted(coarsest))
+        return RAP_SUCCESS;
+    stage_whole(level, sums, coarsest);
+    for (int64_t i = 0; i < coarsest->dense.rows; i++)
+        rows[i].sum = staged_value(coarsest, i);
+    stage_whole(level, mode, coarsest);
+    for (int64_t i = 0; i < coarsest->dense.rows; i++)
+        rows[i].mode = staged_value(coarsest, i);
+    if (!read_level(level, coarsest))
+        return ctx->ranks.failure;
+    const double noise = rap_null_tolerance(RAP_VALUE_DOUBLE);
+    const int64_t most_null = rap_restore_laplacian(
+        coarsest->dense, rows, rap_null_tolerance(sums.type), noise, coarsest->scales);
+    return invert(ctx, noise, most_null, coarsest);
 }
 
 void rap_coarsest_solve(rap_context *ctx, const rap_coarsest *coarsest, rap_vec b, rap_vec x)

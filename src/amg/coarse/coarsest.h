@@ -4,7 +4,7 @@
 #ifndef RAP_AMG_COARSE_COARSEST_H
 #define RAP_AMG_COARSE_COARSEST_H
 
-#include "amg/coarse/pseudo_inverse.h"
+#include "amg/coarse/laplacian.h"
 #include "amg/level.h"
 
 typedef struct rap_coarsest {
@@ -12,12 +12,16 @@ typedef struct rap_coarsest {
     rap_extension rows;
     rap_vec whole; /* with room for all of a vector, if the rank has only a part */
     /* The inverse's largest entry, for rows that are scaled by their full sizes: about the finest
-     * level's condition number. 0 on a rank without rows. */
+     * level's condition number. */
     double amplification;
+    int64_t dropped_modes; /* as null; not counting rows that are left alone */
+    bool is_unresolved;    /* it has kept a mode that is no larger than rounding error */
     /* The rest is host memory. */
-    rap_view pattern; /* of the whole level */
-    void *staged;     /* values on their way to or from the back end */
+    rap_view pattern;   /* of the whole level */
+    void *staged;       /* values on their way to or from the back end */
+    double *full_sizes; /* 0 for a row that is left alone */
     double *scales;
+    rap_laplacian_row *laplacian;
     rap_inversion dense;
 } rap_coarsest;
 
@@ -27,6 +31,12 @@ rap_status rap_coarsest_setup(rap_level *level, rap_coarsest *coarsest);
 /* `is_only_level` says that the values are exact, with no rounding error to tell from zero.
  * RAP_ERROR_NOT_FINITE if the inverse overflows. */
 rap_status rap_coarsest_update(const rap_level *level, bool is_only_level, rap_coarsest *coarsest);
+
+/* These follow that call, and invert again: with A * mode = sums restored, as in row_sums.h; and
+ * without dropping any mode. */
+rap_status rap_coarsest_restore(const rap_level *level, rap_vec sums, rap_vec mode,
+                                rap_coarsest *coarsest);
+rap_status rap_coarsest_keep_all(const rap_level *level, rap_coarsest *coarsest);
 
 static inline bool rap_is_inverted(const rap_coarsest *coarsest)
 {

@@ -162,7 +162,9 @@ int64_t rap_pseudo_invert(rap_inversion job, double noise)
     if (!is_finite(job) || !decompose(job))
         return fail(job);
     const int64_t rank = count_above(job, noise);
-    multiply_factors(job, rank);
+    for (int64_t k = rank; k < job.least_rank; k++)
+        job.work[k] = noise;
+    multiply_factors(job, rank > job.least_rank ? rank : job.least_rank);
     break_ties(job, job.inverse);
     return rank;
 }

@@ -11,6 +11,8 @@ typedef struct rap_inversion {
     double *matrix;  /* the input, which is overwritten */
     double *inverse; /* the output */
     double *work;    /* RAP_INVERSION_WORK * rows values */
+    /* So many directions are kept in any case; those within the noise count as that large. */
+    int64_t least_rank;
 } rap_inversion;
 
 enum { RAP_INVERSION_WORK = 7 };
@@ -18,8 +20,9 @@ enum { RAP_INVERSION_WORK = 7 };
 /* `noise` is the rounding error in an entry: directions in which the matrix is no larger than that
  * count as null. Projections off the null spaces are right to about 1e-12 * rows.
  *
- * Returns the rank, or -1 with an inverse full of NaN if an entry is not finite or LAPACK fails.
- * LAPACK can fail where the pattern alone is singular, as with an empty row whose column is not. */
+ * Returns the number of directions above the noise, or -1 with an inverse full of NaN if an entry
+ * is not finite or LAPACK fails. LAPACK can fail where the pattern alone is singular, as with an
+ * empty row whose column is not. */
 int64_t rap_pseudo_invert(rap_inversion job, double noise);
 
 #endif

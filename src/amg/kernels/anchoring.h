@@ -22,17 +22,34 @@ RAP_FN double anchoring_of(csr a, const rap_offset *positions, rap_value sum, in
     return row_sum < diagonal ? row_sum / diagonal : 1;
 }
 
+/* Two digits are enough, so the record has the upper half of a float. */
+RAP_FN uint16_t shortened(double anchoring)
+{
+    const float single = (float)anchoring;
+    uint32_t bits;
+    __builtin_memcpy(&bits, &single, sizeof bits);
+    return (uint16_t)(bits >> 16);
+}
+
+RAP_FN double lengthened(uint16_t recorded)
+{
+    const uint32_t bits = (uint32_t)recorded << 16;
+    float single;
+    __builtin_memcpy(&single, &bits, sizeof single);
+    return (double)single;
+}
+
 static void sum_rows(rap_queue *queue, rap_view a, void *sums)
 {
     RAP_FOR_EACH_ROW_SUM(queue, TERM_ENTRY, a, NULL, i, sum, ((rap_value *)sums)[i] = sum);
 }
 
 static void find_anchoring(rap_queue *queue, rap_view a, const void *positions, const void *sums,
-                           float *anchoring)
+                           uint16_t *anchoring)
 {
     RAP_FOR_EACH(queue, i, a.rows,
-                 anchoring[i] = (float)anchoring_of(typed(a), (const rap_offset *)positions,
-                                                    ((const rap_value *)sums)[i], i));
+                 anchoring[i] = shortened(anchoring_of(typed(a), (const rap_offset *)positions,
+                                                       ((const rap_value *)sums)[i], i)));
 }
 
 /* A row that has become fixed counts too: P still interpolates from it, and beside a penalty that
@@ -46,11 +63,12 @@ RAP_FN double lost_anchoring(double before, double now)
 }
 
 static double sum_lost_anchoring(rap_queue *queue, rap_view a, const void *positions,
-                                 const void *sums, const float *before)
+                                 const void *sums, const uint16_t *before)
 {
     double sum;
-    RAP_SUM(queue, double, sum, i, a.rows,
-            lost_anchoring((double)before[i], anchoring_of(typed(a), (const rap_offset *)positions,
+    RAP_SUM(
+        queue, double, sum, i, a.rows,
+        lost_anchoring(lengthened(before[i]), anchoring_of(typed(a), (const rap_offset *)positions,
                                                            ((const rap_value *)sums)[i], i)));
     return sum;
 }

@@ -47,11 +47,24 @@ static void restrict_sizes_one_sided(rap_queue *queue, rap_view r, const void *f
                          ((rap_value *)sizes)[i] = sum);
 }
 
-/* Whether the row has no more than this share of its full size. */
-RAP_FN bool has_cancelled(rap_diagonal_job job, double share, double l1, int64_t i)
+/* Less cancellation than this matters to nothing, and reporting it would cost atomics. */
+#define LEAST_REPORTED_CANCELLATION 1024
+
+/* Reports how much of its full size a coarse row has lost. Returns whether that is all of it. */
+RAP_FN bool has_cancelled(rap_diagonal_job job, double l1, int64_t i)
 {
     const double full_size = real_part(widen(((const rap_value *)job.diagonal.full_sizes)[i]));
-    return full_size > 0 && is_finite(full_size) && l1 <= share * full_size;
+    if (job.level == 0 || !(full_size > 0 && is_finite(full_size)))
+        return false;
+    if (l1 <= job.null_tolerance * full_size) {
+        atomic_raise(job.has_null_rows, 1);
+        return true;
+    }
+    if (l1 <= full_size / LEAST_REPORTED_CANCELLATION)
+        raise_to_size(job.cancellation, full_size / l1);
+    if (l1 <= full_size / RAP_ILL_CONDITIONED)
+        atomic_raise(job.nearly_singular_level, (uint64_t)job.level);
+    return false;
 }
 
 RAP_FN void invert_row(rap_diagonal_job job, double row_sum, int64_t i)
@@ -67,12 +80,10 @@ RAP_FN void invert_row(rap_diagonal_job job, double row_sum, int64_t i)
         ((rap_value *)job.diagonal.full_sizes)[i] = from_real(l1);
     if (!is_finite(row_sum) || !is_finite(size)) {
         atomic_raise(job.fault, fault + RAP_FAULT_NOT_FINITE);
-    } else if (job.level == 0 || !has_cancelled(job, job.null_tolerance, l1, i)) {
-        if (job.level > 0 && has_cancelled(job, 1 / RAP_ILL_CONDITIONED, l1, i))
-            atomic_raise(job.nearly_singular_level, (uint64_t)job.level);
+    } else if (!has_cancelled(job, l1, i)) {
         if (size > 0)
             inverse = narrow(inverse_with_phase(diagonal, l1));
-        else if (is_coupled(typed(job.a), i))
+        else if (job.null_tolerance > 0 && is_coupled(typed(job.a), i))
             atomic_raise(job.fault, fault + RAP_FAULT_NO_DIAGONAL);
         else if (job.level == 0)
             atomic_raise(job.has_zero_rows, 1);

@@ -1,8 +1,11 @@
 /* The value kernels that every method shares; exports their table. */
 #include "amg/kernels.h"
 #include "amg/kernels/anchoring.h"
+#include "amg/kernels/contrast.h"
 #include "amg/kernels/diagonal.h"
 #include "amg/kernels/node_inverse.h"
+#include "amg/kernels/row_sums.h"
+#include "amg/kernels/scaling.h"
 #include "amg/kernels/sieve.h"
 
 static void count_labels(rap_queue *queue, const void *labels, rap_view result)
@@ -48,6 +51,22 @@ RAP_KERNEL_TABLE(rap_amg_value_kernels) = {
     .sum_rows = sum_rows,
     .find_anchoring = find_anchoring,
     .sum_lost_anchoring = sum_lost_anchoring,
+    .record_contrasts = record_contrasts,
+    .compare_contrasts = compare_contrasts,
+    .sum_changes = sum_changes,
+    .find_free_diagonals = find_free_diagonals,
+    .guess_scales = guess_scales,
+    .sum_excesses = sum_excesses,
+    .relax_scales = relax_scales,
+    .scale_fixed_rows = scale_fixed_rows,
+    .find_rises = find_rises,
+    .scale_matrix = scale_matrix,
+    .multiply_in_order = multiply_in_order,
+    .find_opposing_sum = find_opposing_sum,
+    .clear_small_sums = clear_small_sums,
+    .fill_mode = fill_mode,
+    .subtract_mode = subtract_mode,
+    .restore_diagonal = restore_diagonal,
     .sort_entries_out = sort_entries_out,
     .fill_kept_columns = fill_kept_columns,
     .sift = sift,

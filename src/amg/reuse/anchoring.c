@@ -3,42 +3,28 @@
 /* In whole rows. On a 2D grid, freeing this many fixed cells costs about four iterations. */
 static const double TOLERATED_LOSS = 8;
 
-static bool depends_on_values(const rap_hierarchy *h)
+rap_status rap_record_anchoring(rap_level *level, const uint16_t **anchoring)
 {
-    const int64_t given = h->options.prolongator_count;
-    if (given + 1 >= h->options.max_levels || given >= h->count)
-        return false;
-    const bool is_inverted = given + 1 == h->count && rap_is_inverted(&h->coarsest);
-    return !is_inverted;
-}
-
-rap_status rap_record_anchoring(rap_hierarchy *h, const float **anchoring)
-{
-    rap_level *level = h->levels;
+    rap_context *ctx = level->arena.ctx;
     const rap_view a = level->op.view;
-    const rap_amg_value_kernels *kernels = rap_amg_values(h->ctx, a);
-    *anchoring = NULL;
-    if (!depends_on_values(h))
-        return RAP_SUCCESS;
-    float *recorded = rap_allocate(&level->arena, a.rows, sizeof *recorded);
+    const rap_amg_value_kernels *kernels = rap_amg_values(ctx, a);
+    uint16_t *recorded = rap_allocate(&level->arena, a.rows, sizeof *recorded);
     RAP_TRY(level->arena.status);
-    kernels->sum_rows(&h->ctx->queue, a, level->spare.values);
-    kernels->find_anchoring(&h->ctx->queue, a, rap_own_positions(level), level->spare.values,
+    kernels->sum_rows(&ctx->queue, a, level->spare.values);
+    kernels->find_anchoring(&ctx->queue, a, rap_own_positions(level), level->spare.values,
                             recorded);
     *anchoring = recorded;
     return RAP_SUCCESS;
 }
 
-bool rap_is_spent(const rap_hierarchy *h, const float *anchoring)
+bool rap_is_unanchored(const rap_level *level, const uint16_t *anchoring)
 {
-    const rap_level *level = h->levels;
+    rap_context *ctx = level->arena.ctx;
     const rap_view a = level->op.view;
-    const rap_amg_value_kernels *kernels = rap_amg_values(h->ctx, a);
-    if (!anchoring)
-        return false;
+    const rap_amg_value_kernels *kernels = rap_amg_values(ctx, a);
     if (!rap_is_compact(&level->op.compact))
-        kernels->sum_rows(&h->ctx->queue, a, level->spare.values);
-    const double lost = kernels->sum_lost_anchoring(&h->ctx->queue, a, rap_own_positions(level),
+        kernels->sum_rows(&ctx->queue, a, level->spare.values);
+    const double lost = kernels->sum_lost_anchoring(&ctx->queue, a, rap_own_positions(level),
                                                     level->spare.values, anchoring);
-    return rap_sum_of_ranks(h->ctx, lost) > TOLERATED_LOSS;
+    return rap_sum_of_ranks(ctx, lost) > TOLERATED_LOSS;
 }

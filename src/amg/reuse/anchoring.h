@@ -1,4 +1,4 @@
-/* Whether new values have spent a hierarchy, so that no update on its patterns can serve.
+/* Whether rows have been fixed or freed since the levels were built.
  *
  * A row's anchoring is |its sum| / |its diagonal|, at most 1: it is 0 inside a diffusion problem,
  * grows with a mass or reaction term, and is 1 in a fixed or a zero row. Coarsening leaves out rows
@@ -8,13 +8,12 @@
 #ifndef RAP_AMG_REUSE_ANCHORING_H
 #define RAP_AMG_REUSE_ANCHORING_H
 
-#include "amg/hierarchy.h"
+#include "amg/level.h"
 
-/* After a build. *anchoring is in the finest level's arena, and is NULL if other values could
- * not give other levels. */
-rap_status rap_record_anchoring(rap_hierarchy *h, const float **anchoring);
+/* For the finest level after a build. *anchoring is in its arena. */
+rap_status rap_record_anchoring(rap_level *level, const uint16_t **anchoring);
 
-/* After rap_fetch_and_refill_finest. */
-bool rap_is_spent(const rap_hierarchy *h, const float *anchoring);
+/* Collective. If the level has a compact copy, its spare vector holds the rows' sums. */
+bool rap_is_unanchored(const rap_level *level, const uint16_t *anchoring);
 
 #endif

@@ -136,6 +136,7 @@ const rap_transfer_method rap_smoothed_aggregation = {
     .takes_modes = true,
     .takes_weights_update = true,
     .balances_diagonal = true,
+    .minds_scales = true,
     .default_threshold = 0.1,
     .degrees = {.small = 4, .large = 3, .large_dominant = 3},
     .advice =
@@ -154,6 +155,7 @@ const rap_transfer_method rap_plain_aggregation = {
     .takes_modes = true,
     .takes_weights_update = true,
     .balances_diagonal = true,
+    .minds_scales = true,
     .default_threshold = 0.1,
     .degrees = {.small = 4, .large = 3, .large_dominant = 3},
     .advice = "try smoothed aggregation, or more iterations",

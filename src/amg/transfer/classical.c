@@ -83,6 +83,7 @@ const rap_transfer_method rap_classical = {
     .name = "classical AMG",
     .takes_blocks = true,
     .takes_kinds = true,
+    .minds_scales = true,
     /* Stretched bilinear and trilinear elements tie a node to its diagonal neighbours by a quarter
      * of its strongest link, or a little more. Those must be weak. */
     .default_threshold = 0.27,

@@ -29,8 +29,8 @@ static rap_status interpolate(const rap_transfer_job *job, rap_level *level,
     rap_operator p;
     RAP_TRY(rap_diagonal_setup(job->scratch, level->a, false, &level->diagonal));
     (void)rap_clear_cells(ctx);
-    rap_diagonal_update(level);
-    RAP_TRY(rap_check_diagonals(level, 1));
+    rap_diagonal_update(level, false);
+    RAP_TRY(rap_check_diagonals(level, 1, &(rap_cancellation){0}));
     RAP_TRY(rap_find_strength_by_kind(job, &strength, &(rap_transfer){0}));
     RAP_TRY(rap_split_as_given(job->scratch, points, strength.graph, is_coarse, &splitting));
     RAP_TRY(rap_number_coarse_points(job->scratch, points, strength.graph, splitting, &numbering));

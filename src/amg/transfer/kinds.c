@@ -12,51 +12,55 @@ static rap_status inherit_kinds(const rap_transfer_job *job, int32_t *kinds)
     return RAP_SUCCESS;
 }
 
-static rap_status find_kinds(const rap_transfer_job *job, const int32_t **kinds)
+static rap_status share_kinds(rap_arena *arena, const rap_level *level, const int32_t *own,
+                              const int32_t **kinds)
 {
-    rap_context *ctx = job->kept->ctx;
-    const rap_view a = job->level->op.view;
-    *kinds = job->kinds;
-    if (job->kinds || (!job->handover && job->block_size <= 1))
-        return RAP_SUCCESS;
-    int32_t *found = rap_allocate(job->kept, a.rows, sizeof *found);
-    RAP_TRY(job->kept->status);
-    *kinds = found;
-    if (job->handover)
-        return inherit_kinds(job, found);
-    rap_amg_pattern(ctx, a)->interleave_kinds(&ctx->queue, a.rows, job->block_size, found);
-    return RAP_SUCCESS;
+    const rap_space *points = &level->op.columns;
+    int32_t *of_point = rap_allocate_around(arena, points, sizeof *own, own);
+    RAP_TRY(arena->status);
+    *kinds = of_point;
+    return rap_fill_around(arena->ctx, points, sizeof *own, own, of_point);
 }
 
-static rap_status uncouple(const rap_transfer_job *job, rap_transfer *transfer, rap_view *a)
+rap_status rap_kinds_of_points(rap_arena *arena, const rap_level *level, int64_t block_size,
+                               const int32_t *given, const int32_t **kinds)
 {
-    rap_context *ctx = job->scratch->ctx;
-    const rap_level *level = job->level;
-    const rap_space *points = &level->op.columns;
-    const int32_t *kinds = transfer->handover;
-    int32_t *of_point = rap_allocate_around(job->kept, points, sizeof *kinds, kinds);
+    const rap_view a = level->op.view;
+    *kinds = NULL;
+    if (given || block_size <= 1)
+        return given ? share_kinds(arena, level, given, kinds) : RAP_SUCCESS;
+    int32_t *own = rap_allocate(arena, a.rows, sizeof *own);
+    RAP_TRY(arena->status);
+    rap_amg_pattern(arena->ctx, a)->interleave_kinds(&arena->ctx->queue, a.rows, block_size, own);
+    return share_kinds(arena, level, own, kinds);
+}
+
+static rap_status find_kinds(const rap_transfer_job *job, const int32_t **kinds)
+{
+    if (!job->handover)
+        return rap_kinds_of_points(job->kept, job->level, job->block_size, job->kinds, kinds);
+    int32_t *own = rap_allocate(job->kept, job->level->op.view.rows, sizeof *own);
     RAP_TRY(job->kept->status);
-    transfer->kinds = of_point;
-    *a = level->a;
-    a->values = rap_allocate_values(job->scratch, *a, a->nnz);
-    RAP_TRY(job->scratch->status);
-    RAP_TRY(rap_fill_around(ctx, points, sizeof *kinds, kinds, of_point));
-    rap_amg_values(ctx, *a)->uncouple(&ctx->queue, level->a, of_point, a->values);
-    return RAP_SUCCESS;
+    RAP_TRY(inherit_kinds(job, own));
+    return share_kinds(job->kept, job->level, own, kinds);
 }
 
 rap_status rap_find_strength_by_kind(const rap_transfer_job *job, rap_strength *strength,
                                      rap_transfer *transfer)
 {
-    rap_view a = job->level->a;
-    const int32_t *kinds = NULL;
-    RAP_TRY(find_kinds(job, &kinds));
-    transfer->handover = kinds;
-    if (kinds)
-        RAP_TRY(uncouple(job, transfer, &a));
-    RAP_TRY(rap_find_strength(job->scratch, job->level, a, job->options->strength_threshold,
+    rap_context *ctx = job->scratch->ctx;
+    const rap_level *level = job->level;
+    rap_view a = level->a;
+    RAP_TRY(find_kinds(job, &transfer->kinds));
+    if (transfer->kinds) {
+        transfer->handover = rap_own_items(&level->op.columns, sizeof(int32_t), transfer->kinds);
+        a.values = rap_allocate_values(job->scratch, a, a.nnz);
+        RAP_TRY(job->scratch->status);
+        rap_amg_values(ctx, a)->uncouple(&ctx->queue, level->a, transfer->kinds, a.values);
+    }
+    RAP_TRY(rap_find_strength(job->scratch, level, a, job->options->strength_threshold,
                               job->options->max_row_sum, strength));
-    if (kinds)
+    if (transfer->kinds)
         rap_release(job->scratch, a.values);
     return RAP_SUCCESS;
 }

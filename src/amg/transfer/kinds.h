@@ -15,4 +15,9 @@ rap_status rap_find_strength_by_kind(const rap_transfer_job *job, rap_strength *
 rap_status rap_copy_kinds(rap_arena *arena, const int32_t *given, int64_t rows,
                           const int32_t **kinds);
 
+/* Collective: the kinds of the finest level's points, ghosts too, from its block size or the given
+ * ones of its own rows. NULL for a scalar problem. */
+rap_status rap_kinds_of_points(rap_arena *arena, const rap_level *level, int64_t block_size,
+                               const int32_t *given, const int32_t **kinds);
+
 #endif

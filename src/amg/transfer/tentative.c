@@ -80,6 +80,7 @@ static rap_status hand_over(rap_arena *kept, const rap_space *aggregates, const 
                                 .translations = translations};
     coarse->modes = coarse_modes;
     transfer->handover = coarse;
+    transfer->coarse_mode = modes == 1 ? coarse_modes.values : NULL;
     return RAP_SUCCESS;
 }
 

@@ -46,6 +46,7 @@ typedef struct rap_transfer_method {
     /* The unknowns of a system can differ in scale by orders of magnitude. Balancing makes the l1
      * diagonal blind to that, but loosens it on M-matrices. */
     bool balances_diagonal;
+    bool minds_scales; /* of rows and columns, so that A may need amg/scale/scaling.h */
     double default_threshold;
     rap_smoother default_smoother; /* AUTO for Chebyshev */
     int32_t default_levels;        /* 0 for the usual */

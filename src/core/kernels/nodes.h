@@ -89,19 +89,42 @@ static void list_nodes(rap_queue *queue, rap_view a, int32_t size, const void *n
                      ((const rap_index *)new_columns)[typed(a).columns[k]] / size);
 }
 
-RAP_FN void place_row(csr a, const rap_index *new_columns, csr full, rap_offset *places, int64_t i,
-                      int lane)
+/* An unsorted row is searched from `guess` on, and round. If the order has been kept, that is
+ * short.
+ */
+RAP_FN int64_t find_place(rap_view full, int64_t i, int64_t column, int64_t guess)
 {
-    for (int64_t k = (int64_t)a.offsets[i] + lane; k < a.offsets[i + 1]; k += SHORT_ROW_LANES)
-        places[k] = (rap_offset)find_entry(full, true, i, new_columns[a.columns[k]]);
+    const csr a = typed(full);
+    if (full.sorted)
+        return find_entry(a, true, i, column);
+    for (int64_t n = 0; n < row_length(a, i); n++) {
+        const int64_t k = a.offsets[i] + (guess + n) % row_length(a, i);
+        if (a.columns[k] == column)
+            return k;
+    }
+    return -1;
 }
 
-static void find_places(rap_queue *queue, rap_view a, const void *new_columns, rap_view full,
-                        void *places)
+RAP_FN int64_t place_row(csr a, const rap_index *new_columns, rap_view full, rap_offset *places,
+                         int64_t i, int lane)
 {
-    RAP_FOR_EACH_IN_ROW(queue, a.rows, i, lane,
-                        place_row(typed(a), (const rap_index *)new_columns, typed(full),
-                                  (rap_offset *)places, i, lane));
+    int64_t missing = 0;
+    for (int64_t k = (int64_t)a.offsets[i] + lane; k < a.offsets[i + 1]; k += SHORT_ROW_LANES) {
+        const rap_index column = new_columns ? new_columns[a.columns[k]] : a.columns[k];
+        places[k] = (rap_offset)find_place(full, i, column, k - a.offsets[i]);
+        missing += places[k] < 0;
+    }
+    return missing;
+}
+
+static int64_t find_places(rap_queue *queue, rap_view a, const void *new_columns, rap_view full,
+                           void *places)
+{
+    int64_t missing;
+    RAP_SUM(queue, int64_t, missing, item, a.rows * SHORT_ROW_LANES,
+            place_row(typed(a), (const rap_index *)new_columns, full, (rap_offset *)places,
+                      item / SHORT_ROW_LANES, (int)(item % SHORT_ROW_LANES)));
+    return missing;
 }
 
 #endif

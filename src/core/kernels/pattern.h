@@ -2,6 +2,7 @@
 #include "backend/kernel.h"
 #include "core/kernels.h"
 #include "core/kernels/nodes.h"
+#include "core/kernels/runs.h"
 
 #ifdef __cplusplus
 #include "core/kernels/transpose_gpu.hip"
@@ -100,4 +101,9 @@ RAP_KERNEL_TABLE(rap_core_pattern_kernels) = {
     .expand_columns = expand_columns,
     .list_nodes = list_nodes,
     .find_places = find_places,
+    .mark_runs = mark_runs,
+    .count_heads = count_heads,
+    .fill_heads = fill_heads,
+    .count_restored = count_restored,
+    .fill_restored = fill_restored,
 };

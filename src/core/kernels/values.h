@@ -54,6 +54,11 @@ static double sum_of_squares(rap_queue *queue, int64_t n, const void *x, rap_row
     return sum;
 }
 
+static void find_largest(rap_queue *queue, int64_t n, const void *x, uint64_t *cell)
+{
+    RAP_FOR_EACH(queue, i, n, raise_to_size(cell, magnitude(widen(((const rap_value *)x)[i]))));
+}
+
 RAP_FN rap_value noise(uint64_t seed, const rap_value *scales, const rap_value *mask, int64_t i)
 {
     if (mask && is_zero(mask[i]))
@@ -94,6 +99,7 @@ RAP_KERNEL_TABLE(rap_core_value_kernels) = {
     .combine = combine,
     .dot = dot,
     .sum_of_squares = sum_of_squares,
+    .find_largest = find_largest,
     .combine_by_place = combine_by_place,
     .dot_by_place = dot_by_place,
     .bundle_up = bundle_up,

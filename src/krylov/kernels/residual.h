@@ -17,21 +17,6 @@ static void bound_rounding(rap_queue *queue, rap_view a, const void *x, const vo
                              rounding_of_row(typed(a), real_of(sum), ((const rap_value *)b)[i], i));
 }
 
-/* Sizes are not negative, so their bits are in their order. Rounding up to a few digits spares most
- * of the atomics where x rises along the rows. */
-RAP_FN uint64_t bits_of_size(rap_value value)
-{
-    const double size = magnitude(widen(value));
-    uint64_t bits;
-    __builtin_memcpy(&bits, &size, sizeof bits);
-    return bits | (((uint64_t)1 << 48) - 1);
-}
-
-static void find_largest(rap_queue *queue, int64_t n, const void *x, uint64_t *cell)
-{
-    RAP_FOR_EACH(queue, i, n, atomic_raise(cell, bits_of_size(((const rap_value *)x)[i])));
-}
-
 static void bound_rounding_roughly(rap_queue *queue, rap_view a, const void *row_sizes,
                                    double largest, const void *b, void *bounds)
 {

@@ -80,6 +80,35 @@ static void find_large_row(rap_queue *queue, int64_t n, const void *scales, cons
                                n, cell, i));
 }
 
+RAP_FN rap_value leak_of(rap_value scale, rap_value x, rap_value image, double typical,
+                         double rounding)
+{
+    const rap_wide relative_x = widen(conjugate(x)) / typical;
+    const rap_wide relative_image = real_of(scale) * widen(image) / typical;
+    return magnitude(relative_image) > rounding * (magnitude(relative_x) + 1) / 2
+               ? narrow(relative_x * relative_image)
+               : from_real(0);
+}
+
+static void find_leaks(rap_queue *queue, int64_t n, const void *scales, const void *x,
+                       double typical, double rounding, void *image)
+{
+    rap_value *images = (rap_value *)image;
+    RAP_FOR_EACH(queue, i, n,
+                 images[i] = leak_of(((const rap_value *)scales)[i], ((const rap_value *)x)[i],
+                                     images[i], typical, rounding));
+}
+
+static rap_scalar add_up(rap_queue *queue, int64_t n, const void *x, bool of_sizes)
+{
+    const rap_value *xs = (const rap_value *)x;
+    rap_wide sum;
+    RAP_SUM(queue, rap_wide, sum, i, n,
+            of_sizes ? make_wide(magnitude(widen(xs[i])), 0) : widen(xs[i]));
+    const rap_scalar result = {real_part(sum), imaginary_part(sum), NULL};
+    return result;
+}
+
 static void keep_fixed_rows(rap_queue *queue, rap_view a, const void *scales, const void *b,
                             void *to)
 {

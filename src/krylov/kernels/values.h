@@ -73,9 +73,10 @@ RAP_KERNEL_TABLE(rap_krylov_value_kernels) = {
     .find_scales = find_scales,
     .find_lost_row = find_lost_row,
     .find_large_row = find_large_row,
+    .find_leaks = find_leaks,
+    .add_up = add_up,
     .keep_fixed_rows = keep_fixed_rows,
     .bound_rounding = bound_rounding,
-    .find_largest = find_largest,
     .bound_rounding_roughly = bound_rounding_roughly,
     .precise_residual = precise_residual,
 };

@@ -17,9 +17,7 @@ RAP_FN double coupled_size(rap_view view, rap_view mirror, const int32_t *kinds,
     const double size = magnitude(widen(typed(view).values[k]));
     if (kinds[j] == kinds[i] || size == 0)
         return size;
-    const csr rows = typed(is_skipped(view, j) ? mirror : view);
-    const int64_t at = find_entry(rows, view.sorted, j, i);
-    return at < 0 ? 0 : sqrt(size) * sqrt(magnitude(widen(rows.values[at])));
+    return sqrt(size) * sqrt(magnitude(widen(mirror_entry(view, mirror, i, j))));
 }
 
 RAP_FN rap_value inverse_by_kind(rap_view view, rap_view mirror, rap_diagonal diagonal,

@@ -20,12 +20,10 @@ RAP_FN double rotation_of_row(rap_view view, rap_view mirror, const rap_value *i
     double sum = 0;
     for (rap_offset k = a.offsets[i]; k < a.offsets[i + 1]; k++) {
         const rap_index j = a.columns[k];
-        const csr rows = typed(is_skipped(view, j) ? mirror : view);
-        const int64_t at = j == i ? -1 : find_entry(rows, view.sorted, j, i);
-        if (at < 0)
+        if (j == i)
             continue;
         const rap_wide product =
-            widen(inverse[i] * a.values[k]) * widen(inverse[j] * rows.values[at]);
+            widen(inverse[i] * a.values[k]) * widen(inverse[j] * mirror_entry(view, mirror, i, j));
         sum += sqrt((magnitude(product) - real_part(product)) / 2);
     }
     return sum;

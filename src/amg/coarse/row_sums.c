@@ -1,0 +1,83 @@
+#include "amg/coarse/row_sums.h"
+
+#include <math.h>
+
+/* What assembly leaves in a row sum that is meant to be zero, in eps of the diagonal. Single
+ * precision has no room for a margin. */
+static const double DOUBLE_ROUNDING = 32;
+static const double SINGLE_ROUNDING = 4;
+
+/* A matrix that was saved with fewer digits shows that in sums of the wrong sign. */
+static const double OPPOSING_SUM_MARGIN = 4;
+
+static void multiply(rap_context *ctx, const rap_operator *a, rap_vec x, bool adds, rap_vec to)
+{
+    rap_amg_values(ctx, a->view)
+        ->multiply_in_order(&ctx->queue, a->view, rap_fill_ghosts(ctx, &a->columns, x), adds,
+                            to.values);
+}
+
+static void sum_finest_rows(const rap_level *level, rap_vec sums)
+{
+    rap_context *ctx = level->arena.ctx;
+    const rap_view a = level->op.view;
+    const rap_amg_value_kernels *kernels = rap_amg_values(ctx, a);
+    const void *positions = rap_own_positions(level);
+    const double rounding = (rap_is_single(a.value_type) ? SINGLE_ROUNDING : DOUBLE_ROUNDING) *
+                            rap_epsilon(a.value_type);
+    kernels->multiply_in_order(&ctx->queue, a, NULL, false, sums.values);
+    kernels->find_opposing_sum(&ctx->queue, a, positions, sums.values, rap_clear_cells(ctx));
+    kernels->clear_small_sums(&ctx->queue, a, positions,
+                              fmax(rounding, OPPOSING_SUM_MARGIN * rap_reported_size(ctx)),
+                              sums.values);
+}
+
+static const void *mode_of(const rap_level *level)
+{
+    return level->number > 0 ? level[-1].transfer.coarse_mode : NULL;
+}
+
+static void fill_mode(const rap_level *level, rap_vec to)
+{
+    rap_context *ctx = level->arena.ctx;
+    rap_amg_values(ctx, level->a)->fill_mode(&ctx->queue, to.length, mode_of(level), to.values);
+}
+
+/* Overwrites the level's own sums. */
+static void carry_down(const rap_level *level, rap_vec sums, rap_row_sums coarser)
+{
+    rap_context *ctx = level->arena.ctx;
+    const rap_vec defect = level->spare;
+    fill_mode(level + 1, coarser.mode);
+    multiply(ctx, &level->transfer.p, coarser.mode, false, defect);
+    rap_amg_values(ctx, level->a)
+        ->subtract_mode(&ctx->queue, defect.length, mode_of(level),
+                        rap_own_values(level, level->diagonal.full_sizes).values,
+                        rap_own_values(level, level->diagonal.inverse).values, defect.values);
+    multiply(ctx, &level->op, defect, true, sums);
+    multiply(ctx, &level->r.result, rap_with_room(ctx, sums, level->spare), false, coarser.sums);
+}
+
+static void restore_diagonal(const rap_level *level, rap_row_sums known)
+{
+    rap_context *ctx = level->arena.ctx;
+    rap_amg_values(ctx, level->a)
+        ->restore_diagonal(&ctx->queue, level->op.view, rap_own_positions(level),
+                           rap_own_values(level, level->diagonal.inverse).values,
+                           rap_fill_ghosts(ctx, &level->op.columns, known.mode), known.sums.values);
+}
+
+rap_row_sums rap_restore_row_sums(const rap_hierarchy *h, rap_vec scratch)
+{
+    rap_row_sums known = {scratch, h->levels->spare};
+    sum_finest_rows(h->levels, known.sums);
+    if (h->count == 1)
+        fill_mode(h->levels, known.mode);
+    for (const rap_level *level = h->levels + 1; level < h->levels + h->count; level++) {
+        const rap_row_sums coarser = {level->b, level->x};
+        carry_down(level - 1, known.sums, coarser);
+        restore_diagonal(level, coarser);
+        known = coarser;
+    }
+    return known;
+}

@@ -1,0 +1,70 @@
+#include "amg/reuse/contrast.h"
+
+#include <math.h>
+
+/* A front between densities of 1 and 1000 stays within this while it moves, and the errors that it
+ * can hide stay small. */
+static const double TOLERATED_CONTRAST = 5e3;
+
+/* For the standard deviation of the diagonal's changes, in powers of ten. Layers with a contrast of
+ * 1000 reach it when they appear, and a front when it has crossed a third of the domain. */
+static const double TOLERATED_DEVIATION = 1.4;
+
+rap_status rap_record_contrasts(rap_level *level, bool is_hermitian, rap_contrast_record *record)
+{
+    rap_context *ctx = level->arena.ctx;
+    const int64_t rows = level->op.rows.count;
+    const int64_t bytes_for_mean_row = level->nnz / (8 * level->op.rows.total + 1) + 1;
+    record->link_bytes = bytes_for_mean_row < 4 ? (int)bytes_for_mean_row : 4;
+    record->strong_links = rap_allocate(&level->arena, rows, (size_t)record->link_bytes);
+    record->log_diagonals = rap_allocate(&level->arena, rows, sizeof *record->log_diagonals);
+    RAP_TRY(level->arena.status);
+    const rap_view mirror =
+        is_hermitian ? (rap_view){0} : rap_refresh_mirror(ctx, &level->mirror, &level->op);
+    rap_amg_values(ctx, level->a)
+        ->record_contrasts(&ctx->queue, level->a, mirror, !is_hermitian, level->diagonal.positions,
+                           *record);
+    return ctx->ranks.failure;
+}
+
+/* The sum over all ranks' rows of a power of the diagonal's change. */
+static double moment(const rap_level *level, rap_contrast_record record, int power)
+{
+    rap_context *ctx = level->arena.ctx;
+    const int64_t own =
+        rap_amg_values(ctx, level->a)
+            ->sum_changes(&ctx->queue, level->a, level->diagonal.positions, record, power);
+    return (double)rap_count_of_ranks(ctx, own);
+}
+
+/* The changes lie from `least` to `most`, in steps of the record. */
+static bool diagonal_has_drifted(const rap_level *level, rap_contrast_record record, double least,
+                                 double most)
+{
+    const double decade = RAP_STEPS_IN_OCTAVE * log2(10);
+    if (most - least <= 2 * TOLERATED_DEVIATION * decade)
+        return false;
+    const double rows = moment(level, record, 0);
+    const double mean = moment(level, record, 1) / rows;
+    const double variance = moment(level, record, 2) / rows - mean * mean;
+    return variance > pow(TOLERATED_DEVIATION * decade, 2) ||
+           fmax(most - mean, mean - least) > log10(TOLERATED_CONTRAST) * decade;
+}
+
+double rap_new_contrast(const rap_level *level, rap_contrast_record record)
+{
+    rap_context *ctx = level->arena.ctx;
+    uint64_t cells[RAP_CONTRAST_CELLS];
+    rap_amg_values(ctx, level->a)
+        ->compare_contrasts(&ctx->queue, level->a, level->diagonal.positions, record,
+                            TOLERATED_CONTRAST, rap_clear_cells(ctx));
+    rap_read_cells(ctx, cells, RAP_CONTRAST_CELLS);
+    const double of_links = rap_size_in_cell(rap_max_of_ranks(ctx, cells[RAP_FAINTEST_LINK]));
+    const rap_reduction all = rap_reduce(
+        ctx, (rap_reduction){.maxima = {cells[RAP_LARGEST_RISE], cells[RAP_LARGEST_FALL]}});
+    const double most = (double)all.maxima[0] - RAP_CHANGE_BIAS;
+    const double least = RAP_CHANGE_BIAS - (double)all.maxima[1];
+    if (of_links == 0 && !diagonal_has_drifted(level, record, least, most))
+        return 1;
+    return fmax(of_links, exp2((most - least) / RAP_STEPS_IN_OCTAVE));
+}

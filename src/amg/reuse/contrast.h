@@ -1,0 +1,19 @@
+/* Whether new values have contrasts that P was not made for.
+ *
+ * P follows the coefficient's jumps. Where a barrier appears or moves, the region behind it has a
+ * mode that P cannot form, and the cycle shrinks it by about the contrast. A slower solve would not
+ * show that: the mode is hidden from the preconditioned norm, and leaves next to no residual. So an
+ * update looks for the two marks of a new barrier. A sharp one makes strong links faint, and a
+ * broad one changes the diagonal by very different factors from row to row. */
+#ifndef RAP_AMG_REUSE_CONTRAST_H
+#define RAP_AMG_REUSE_CONTRAST_H
+
+#include "amg/level.h"
+
+/* Collective, for the finest level after a build. The record is in its arena. */
+rap_status rap_record_contrasts(rap_level *level, bool is_hermitian, rap_contrast_record *record);
+
+/* Collective: the largest new contrast if P no longer fits, and else 1. */
+double rap_new_contrast(const rap_level *level, rap_contrast_record record);
+
+#endif

@@ -1,0 +1,28 @@
+/* Rows or columns in different scales, as constraint rows and mixed units give.
+ *
+ * P assumes that rows add up to about zero, and R that columns do. Where they are far from that,
+ * the hierarchy is built for W A C instead, and the cycle is C cycle(W r). The diagonal W and C are
+ * exact where one of them makes A symmetric; see potential.h. Else they are smooth vectors of A's
+ * transpose and of A: a guess from A's diagonal, or ones, after some Jacobi sweeps. They stay until
+ * the next rebuild. */
+#ifndef RAP_AMG_SCALE_SCALING_H
+#define RAP_AMG_SCALE_SCALING_H
+
+#include "amg/level.h"
+
+typedef struct rap_scaling_request {
+    bool is_hermitian;
+    /* A system keeps its columns, and only entries within one kind of unknown count. */
+    bool is_system;
+    const int32_t *kinds; /* for the square view's rows; may be NULL */
+} rap_scaling_request;
+
+/* Collective, for a level with its diagonal. The scales are in `arena`, and none if A needs none.
+ */
+rap_status rap_find_scales(rap_arena *arena, const rap_level *level, rap_scaling_request request,
+                           rap_scales *scales);
+
+/* to = scales * x, also for bundles. `to` may be x. */
+void rap_apply_scales(const rap_level *level, const void *scales, rap_vec x, rap_vec to);
+
+#endif

@@ -1,0 +1,76 @@
+/* Between a pattern and its record; see core/pattern_record.h. */
+#ifndef RAP_CORE_KERNELS_RUNS_H
+#define RAP_CORE_KERNELS_RUNS_H
+
+#include "backend/kernel.h"
+#include "core/kernels.h"
+
+RAP_FN bool starts_run(csr a, int step, int64_t i)
+{
+    if (i == 0 || row_length(a, i) != row_length(a, i - 1))
+        return true;
+    const rap_offset length = row_length(a, i);
+    for (rap_offset k = a.offsets[i]; k < a.offsets[i + 1]; k++)
+        if (a.columns[k] - a.columns[k - length] != step)
+            return true;
+    return false;
+}
+
+static void mark_runs(rap_queue *queue, rap_view a, int step, void *marks)
+{
+    RAP_FOR_EACH(queue, i, a.rows, ((rap_offset *)marks)[i] = starts_run(typed(a), step, i));
+}
+
+RAP_FN void count_head(csr a, const rap_offset *runs_before, rap_pattern_record record, int64_t i)
+{
+    if (runs_before[i + 1] == runs_before[i])
+        return;
+    ((rap_index *)record.first_rows)[runs_before[i]] = (rap_index)i;
+    typed(record.heads).offsets[runs_before[i]] = row_length(a, i);
+}
+
+static void count_heads(rap_queue *queue, rap_view a, const void *runs_before,
+                        rap_pattern_record record)
+{
+    RAP_FOR_EACH(queue, i, a.rows,
+                 count_head(typed(a), (const rap_offset *)runs_before, record, i));
+}
+
+RAP_FN void copy_columns(csr from, int64_t from_row, int64_t shift, csr to, int64_t row, int lane)
+{
+    for (int64_t n = lane; n < row_length(to, row); n += SHORT_ROW_LANES)
+        to.columns[to.offsets[row] + n] =
+            (rap_index)(from.columns[from.offsets[from_row] + n] + shift);
+}
+
+static void fill_heads(rap_queue *queue, rap_view a, rap_pattern_record record)
+{
+    RAP_FOR_EACH_IN_ROW(queue, record.heads.rows, run, lane,
+                        copy_columns(typed(a), ((const rap_index *)record.first_rows)[run], 0,
+                                     typed(record.heads), run, lane));
+}
+
+RAP_FN int64_t run_of(rap_pattern_record record, int64_t i)
+{
+    return lower_bound((const rap_index *)record.first_rows, 0, record.heads.rows, i + 1) - 1;
+}
+
+static void count_restored(rap_queue *queue, rap_pattern_record record, rap_view a)
+{
+    RAP_FOR_EACH(queue, i, a.rows,
+                 typed(a).offsets[i] = row_length(typed(record.heads), run_of(record, i)));
+}
+
+RAP_FN void restore_columns(rap_pattern_record record, csr a, int64_t i, int lane)
+{
+    const int64_t run = run_of(record, i);
+    const int64_t steps = i - ((const rap_index *)record.first_rows)[run];
+    copy_columns(typed(record.heads), run, steps * record.step, a, i, lane);
+}
+
+static void fill_restored(rap_queue *queue, rap_pattern_record record, rap_view a)
+{
+    RAP_FOR_EACH_IN_ROW(queue, a.rows, i, lane, restore_columns(record, typed(a), i, lane));
+}
+
+#endif

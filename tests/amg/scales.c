@@ -1,0 +1,115 @@
+/* Rows and columns in different scales. */
+#include "amg/contrast_matrices.h"
+#include "amg/hard_matrices.h"
+#include "amg/suite.h"
+
+#include <math.h>
+
+static int side(void)
+{
+    return test_size(100, 20);
+}
+
+/* Each unknown in its own unit. */
+static void assert_solves(const hierarchy *h, solved_problem p, int64_t most_iterations,
+                          double error)
+{
+    const solution s = try_solve(h, p.b, NULL, (rap_solve_options){0});
+    ASSERT_OK(h->ctx, s.status);
+    ck_assert_int_le(s.report.iterations, most_iterations);
+    for (int64_t i = 0; i < p.a.rows; i++)
+        ck_assert_double_le(cabs(s.x[i] - p.x[i]), error * cabs(p.x[i]));
+}
+
+static const scale_pattern PATTERNS[][2] = {{RANDOM_SCALES, UNSCALED},
+                                            {UNSCALED, TWO_UNITS},
+                                            {TWO_ROOTS, TWO_ROOTS},
+                                            {TWO_UNITS, UNSCALED},
+                                            {UNSCALED, RANDOM_SCALES}};
+
+static solved_problem scaled_at(solved_problem p, int i)
+{
+    return with_scales(p, PATTERNS[i][0], PATTERNS[i][1]);
+}
+
+START_TEST(scales_cost_few_iterations)
+{
+    const host_matrix inputs[] = {diffusion(side(), 0), convection_grid(side() * side()),
+                                  generated("mesh:%d", test_size(16, 7))};
+    for (int k = 0; k < test_size(COUNT(inputs), 2); k++) {
+        const solved_problem p = scaled_at(manufactured(inputs[k]), _i / MAIN_METHODS);
+        const rap_amg_options options = {.method = METHODS[_i % MAIN_METHODS]};
+        const hierarchy plain = new_plain_hierarchy(inputs[k], options);
+        const hierarchy h = new_plain_hierarchy(p.a, options);
+        ck_assert(!(amg_report(plain.amg).notes & RAP_NOTE_SCALED));
+        ck_assert(amg_report(h.amg).notes & RAP_NOTE_SCALED);
+        assert_solves(&h, p, 2 * count_iterations(&plain) + 4, 1e-3);
+    }
+}
+
+/* A scale that is only near the right one would hide the middle layer. */
+START_TEST(scaled_barriers_are_right)
+{
+    static const scale_pattern patterns[] = {RANDOM_SCALES, OVER_DIAGONAL, TWO_UNITS};
+    const scale_pattern pattern = patterns[_i / 2];
+    const solved_problem p = with_scales(layered_flow((layers){side(), side(), .contrast = 1e8}),
+                                         _i % 2 ? UNSCALED : pattern, _i % 2 ? pattern : UNSCALED);
+    const hierarchy h = new_plain_hierarchy(p.a, (rap_amg_options){0});
+    assert_solves(&h, p, 30, 0.01);
+}
+
+START_TEST(constraint_rows_may_have_any_scale)
+{
+    static const double scales[] = {40, 1e-3, 1, 1e6};
+    const solved_problem p =
+        manufactured(with_hanging_points(grid(side() * side()), side(), scales[_i / MAIN_METHODS]));
+    const hierarchy h =
+        new_plain_hierarchy(p.a, (rap_amg_options){.method = METHODS[_i % MAIN_METHODS]});
+    assert_solves(&h, p, 30, 1e-4);
+}
+
+START_TEST(every_type_is_scaled)
+{
+    const test_type type = type_at(_i);
+    const solved_problem p = scaled_at(manufactured(grid(usual_rows())), _i % 2);
+    const hierarchy h =
+        new_hierarchy(new_context(), p.a, (matrix_form){type, (placement)(_i % PLACEMENTS), 0},
+                      (rap_amg_options){0});
+    assert_solves(&h, p, 20, is_single(type.value) ? 1e-2 : 1e-5);
+}
+
+START_TEST(a_scaled_hierarchy_follows_its_values)
+{
+    const solved_problem first = scaled_at(manufactured(diffusion(side(), 0)), _i);
+    const solved_problem later = scaled_at(manufactured(diffusion(side(), 0.005)), _i);
+    hierarchy h = new_plain_hierarchy(first.a, (rap_amg_options){0});
+    const rap_context_report before = context_report(h.ctx);
+    ASSERT_OK(h.ctx, update_values(&h, later.a, RAP_REUSE_AUTO));
+    assert_only_numeric_work(h.ctx, before);
+    assert_solves(&h, later, 30, 1e-3);
+    h.a = first.a;
+    write_values(h.matrix, first.a.values);
+    assert_solves(&h, first, 30, 1e-3);
+}
+
+START_TEST(fixed_rows_go_with_scaled_columns)
+{
+    const region rim = {.side = side(), .has_rim = true};
+    const host_matrix a =
+        with_identity_rows(scaled_matrix(neumann_grid(side() * side()), 1e6), rim, false);
+    const solved_problem p = with_scales(manufactured(a), UNSCALED, TWO_UNITS);
+    const hierarchy h = new_plain_hierarchy(p.a, (rap_amg_options){0});
+    assert_solves(&h, p, 30, 1e-3);
+}
+
+void add_scale_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, scales_cost_few_iterations, 0,
+                        test_size(COUNT(PATTERNS), 3) * MAIN_METHODS);
+    tcase_add_loop_test(tests, scaled_barriers_are_right, 0, test_size(6, 2));
+    tcase_add_loop_test(tests, constraint_rows_may_have_any_scale, 0,
+                        test_size(4, 1) * MAIN_METHODS);
+    tcase_add_loop_test(tests, every_type_is_scaled, 0, type_count());
+    tcase_add_loop_test(tests, a_scaled_hierarchy_follows_its_values, 0, 2);
+    tcase_add_test(tests, fixed_rows_go_with_scaled_columns);
+}
