@@ -28,6 +28,26 @@ def test_borrowed_values_are_followed_and_kept_alive(A, b, residual):
     assert residual(2 * A, amg.solve(b), b) <= 1e-8 and spoilers
 
 
+@pytest.mark.parametrize("reuse", ["galerkin", "weights", "auto"])
+@pytest.mark.parametrize("form", ["csr", "csc"])
+def test_entries_that_scipy_drops_cause_no_rebuild(A, b, form, reuse, error):
+    amg = rapamg.AMG(A, method="aggregation")
+    for step in range(1, 12):
+        i, weight = 30 * step, A[30 * step, 30 * step + 1] * (step % 3 > 0)
+        ends = ([i, i + 1, i, i + 1], [i + 1, i, i, i + 1])
+        link = sp.csr_matrix((weight * np.array([1, 1, -1, -1]), ends), A.shape)
+        later = (A - link).asformat(form)
+        assert later.nnz == A.nnz - 2 * (step % 3 > 0)
+        amg.update(later, reuse)
+        assert amg.report.reuse != "rebuild" and error(later, amg.solve(b), b) < 1e-6
+    assert later.nnz < A.nnz
+    later.data *= 2
+    assert error(later, amg.solve(b), b) < 1e-6
+    later.data = 2 * later.data
+    assert error(later, amg.solve(b), b) < 1e-6
+    assert abs(amg.levels[0].A - later).max() == 0
+
+
 def test_the_levels_are_galerkin_products(A):
     amg = rapamg.AMG(A, method="aggregation", smoother="gauss-seidel", cycle="W", coarse_rows=8)
     levels = amg.levels

@@ -22,6 +22,12 @@ def test_each_value_type_solves(dtype, residual):
         assert residual(operator, x, b) < 1.2e-4
 
 
+def test_the_default_tolerance_follows_the_type(A, b, dtype, error):
+    A, b = A.astype(dtype), b.astype(dtype)
+    amg = rapamg.AMG(A)
+    assert error(A, amg.solve(b), b) < (1e-3 if np.finfo(dtype).bits == 32 else 1e-6)
+
+
 def test_a_solve_agrees_with_a_direct_one(A, b):
     amg, residuals = rapamg.AMG(A), [7]
     x = amg.solve(b, tol=1e-12, residuals=residuals)
