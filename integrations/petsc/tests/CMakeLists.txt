@@ -3,7 +3,7 @@ add_custom_target(petsc_programs)
 add_library(petsc_support STATIC support.c)
 target_compile_definitions(petsc_support PUBLIC _GNU_SOURCE)
 target_link_libraries(petsc_support PUBLIC rapamg_petsc_dependency m)
-foreach(program applications fields growing_step newton steps tolerances)
+foreach(program applications fields growing_step hanging_nodes layers newton steps tolerances)
   add_executable(petsc_${program} ${program}.c)
   target_link_libraries(petsc_${program} PRIVATE petsc_support)
   add_dependencies(petsc_${program} rapamg_petsc)
@@ -23,11 +23,12 @@ list(APPEND rap_mpi_environment PRTE_MCA_rmaps_default_mapping_policy=:oversubsc
 find_file(petsc_configuration petscconf.h PATHS ${RAP_PETSC_INCLUDE_DIRS} NO_DEFAULT_PATH NO_CACHE)
 set(cases one_rank two_ranks options refusals reuse lagging near_nullspace recovery
   subdomain_recovery lagged_recovery growing_step formats hints fields applications tolerances
-  reductions failed_solves gpu)
+  reductions failed_solves barriers moving_barriers scaled_columns scaled_rows hanging_nodes gpu)
 if(RAP_MPI)
   list(APPEND cases parallel parallel_reuse parallel_near_nullspace parallel_failures
     parallel_nesting parallel_formats parallel_hints parallel_fields parallel_applications
-    parallel_tolerances parallel_gpu)
+    parallel_tolerances parallel_barriers parallel_moving_barriers parallel_scaled_columns
+    parallel_scaled_rows parallel_hanging_nodes parallel_gpu)
 else()
   list(APPEND cases parallel_refusal)
 endif()
