@@ -21,11 +21,11 @@ list(APPEND rap_mpi_environment PRTE_MCA_rmaps_default_mapping_policy=:oversubsc
   PRTE_MCA_hwloc_default_binding_policy=none)
 
 find_file(petsc_configuration petscconf.h PATHS ${RAP_PETSC_INCLUDE_DIRS} NO_DEFAULT_PATH NO_CACHE)
-set(cases one_rank two_ranks options refusals reuse lagging near_nullspace recovery
+set(cases one_rank two_ranks options refusals reuse subsets lagging near_nullspace recovery
   subdomain_recovery lagged_recovery growing_step formats hints fields applications tolerances
   reductions failed_solves barriers moving_barriers scaled_columns scaled_rows hanging_nodes gpu)
 if(RAP_MPI)
-  list(APPEND cases parallel parallel_reuse parallel_near_nullspace parallel_failures
+  list(APPEND cases parallel parallel_reuse parallel_subsets parallel_near_nullspace parallel_failures
     parallel_nesting parallel_formats parallel_hints parallel_fields parallel_applications
     parallel_tolerances parallel_barriers parallel_moving_barriers parallel_scaled_columns
     parallel_scaled_rows parallel_hanging_nodes parallel_gpu)

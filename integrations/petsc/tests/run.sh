@@ -156,6 +156,21 @@ test_reuse() {
     expect "setups 1, updates 1"
 }
 
+# subsets_on RANKS: a pattern that loses entries, and gets them back, keeps its hierarchy.
+subsets_on() {
+    local reuse norms options=(-steps "drop,values,restore,values" -norms -ksp_rtol 1e-10)
+    run 1 steps -pc_type lu "${options[@]}"
+    norms=$(value_of norm)
+    for reuse in auto galerkin; do
+        steps_on "$1" "${options[@]}" -pc_rapamg_reuse $reuse
+        expect "setups 1, updates 4, of which rebuilds 0"
+        [[ $(value_of norm) == "$norms" ]] || fail "a direct solve gave: $norms"
+    done
+}
+
+test_subsets() { subsets_on 1; }
+test_parallel_subsets() { subsets_on 2; }
+
 test_lagging() {
     steps -steps lag,values,values,pattern,matrix
     expect "setups 1, updates 1" "matrix copied"

@@ -1,7 +1,7 @@
 /* Solves with a Laplacian of -block_size unknowns a node, then again after each of -steps a,b,...
  * Prints each step's name and why its solve stopped. With -operators_once, only the first solve
  * calls KSPSetOperators. With -idle_ranks, only the odd ranks own rows. With -catch, an error is
- * not fatal, and each rank prints its own.
+ * not fatal, and each rank prints its own. With -norms, it prints the norm of each x.
  *
  *   values   adds to the diagonal          nan      spoils a diagonal entry
  *   pattern  adds an entry                 zero     clears it
@@ -11,7 +11,8 @@
  *   far      adds an entry that joins the first rank's rows to the last's
  *   last     clears the last diagonal entry
  *   points   gives coordinates             few      gives too few of them
- *   rows     gives them for each row
+ *   rows     gives them for each row       drop     takes all but the diagonal out of a row
+ *   restore  puts that row back
  *   kinds    labels the rows of a node     null     attaches rigid-body modes as the null space
  *   misfit   attaches a mode that is spread evenly, which with -idle_ranks the matrix is not */
 #include "support.h"
@@ -70,6 +71,14 @@ static PetscErrorCode set_entry(Mat a, PetscInt row, PetscInt column, PetscScala
 {
     PetscFunctionBegin;
     PetscCall(MatSetValue(a, row, column, value, INSERT_VALUES));
+    PetscCall(assemble(a));
+    PetscFunctionReturn(0);
+}
+
+static PetscErrorCode restore_row(Mat a)
+{
+    PetscFunctionBegin;
+    PetscCall(add_row(a, SIDE + 1, 1));
     PetscCall(assemble(a));
     PetscFunctionReturn(0);
 }
@@ -162,6 +171,10 @@ static PetscErrorCode change(const char *step, KSP ksp, Mat *a)
         return MatShift(*a, 0.01);
     if (strcmp(step, "pattern") == 0)
         return set_entry(*a, 0, SIDE / 2, -0.01);
+    if (strcmp(step, "drop") == 0)
+        return MatZeroRows(*a, 1, (PetscInt[]){SIDE + 1}, 4, NULL, NULL);
+    if (strcmp(step, "restore") == 0)
+        return restore_row(*a);
     if (strcmp(step, "far") == 0)
         return set_entry(*a, 0, SIDE * SIDE - 1, -0.01);
     if (strcmp(step, "last") == 0)
@@ -209,6 +222,19 @@ static PetscErrorCode solve_and_catch(KSP ksp, Vec b, Vec x)
     PetscFunctionReturn(0);
 }
 
+static PetscErrorCode print_norm(Vec x)
+{
+    PetscReal norm = 0;
+    PetscBool is_wanted = PETSC_FALSE;
+    PetscFunctionBegin;
+    PetscCall(PetscOptionsHasName(NULL, NULL, "-norms", &is_wanted));
+    if (!is_wanted)
+        PetscFunctionReturn(0);
+    PetscCall(VecNorm(x, NORM_2, &norm));
+    PetscCall(PetscPrintf(PETSC_COMM_WORLD, "norm %.6g\n", (double)norm));
+    PetscFunctionReturn(0);
+}
+
 static PetscErrorCode solve(const char *step, KSP ksp, Mat a)
 {
     Vec x = NULL, b = NULL;
@@ -225,6 +251,7 @@ static PetscErrorCode solve(const char *step, KSP ksp, Mat a)
     PetscCall(catches ? solve_and_catch(ksp, b, x) : KSPSolve(ksp, b, x));
     PetscCall(KSPGetConvergedReason(ksp, &reason));
     PetscCall(PetscPrintf(PETSC_COMM_WORLD, "%s %s\n", step, KSPConvergedReasons[reason]));
+    PetscCall(print_norm(x));
     PetscCall(VecDestroy(&b));
     PetscCall(VecDestroy(&x));
     PetscFunctionReturn(0);
