@@ -346,7 +346,7 @@ tolerances_on() {
         done
     done
     # Only the first rank has a history, and the second solve fills it.
-    tolerances "$1" -solves 4 -history 6
+    tolerances "$1" -solves 4 -history_length 6
     expect_reductions 2
     expect "history 6" " applications"
 }

@@ -2,7 +2,7 @@
  * inexact Newton methods do. Each matrix counts as new, and its conductivities have moved by up to
  * -drift. Checks each x, and prints what a monitor saw of each solve.
  *
- * -history n gives the first rank a residual history of n entries, which is never reset. */
+ * -history_length n gives the first rank a residual history of n entries, which is never reset. */
 #include "support.h"
 
 enum { SIDE = 64 };
@@ -72,7 +72,7 @@ int main(int argc, char **argv)
     PetscCall(PetscInitialize(&argc, &argv, NULL, NULL));
     PetscCallMPI(MPI_Comm_rank(PETSC_COMM_WORLD, &rank));
     PetscCall(PetscOptionsGetInt(NULL, NULL, "-solves", &solves, NULL));
-    PetscCall(PetscOptionsGetInt(NULL, NULL, "-history", &history, NULL));
+    PetscCall(PetscOptionsGetInt(NULL, NULL, "-history_length", &history, NULL));
     PetscCall(PetscOptionsGetReal(NULL, NULL, "-drift", &drift, NULL));
     PetscCall(create_matrix(SIDE * SIDE, 1, 5, &a));
     PetscCall(KSPCreate(PETSC_COMM_WORLD, &ksp));
