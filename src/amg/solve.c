@@ -69,7 +69,9 @@ static rap_status take_outcome(solve_call *call, int64_t column, rap_outcome *ou
 {
     rap_amg *amg = call->amg;
     outcome->report.advice = rap_advise(amg, outcome);
-    rap_policy_note_solve(&amg->policy, outcome->report.iterations, outcome->reduction);
+    /* With old coarse values a slow solve says nothing of P: any update mends it. */
+    if (!amg->is_lagging)
+        rap_policy_note_solve(&amg->policy, outcome->report.iterations, outcome->reduction);
     if (blames_hierarchy(&call->options, outcome))
         rap_policy_note_failure(&amg->policy);
     if (call->failure.report.stop == RAP_STOP_CONVERGED) {

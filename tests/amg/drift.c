@@ -137,8 +137,22 @@ START_TEST(an_update_before_the_first_solve_does_not_set_the_standard)
     ck_assert_int_le(iterations, count_iterations(&fresh) + 4);
 }
 
+START_TEST(solves_without_an_update_cause_no_deeper_one)
+{
+    hierarchy h = new_plain_hierarchy(diffusion(SIDE, 0), (rap_amg_options){.method = METHODS[_i]});
+    const int64_t fresh = count_iterations(&h);
+    for (int step = 0; step < 12; step++) {
+        h.a = scaled_matrix(h.a, 0.1);
+        write_values(h.matrix, h.a.values);
+        ck_assert_int_gt(count_iterations(&h), fresh);
+        ck_assert_int_eq(next_depth(&h), RAP_REUSE_GALERKIN);
+    }
+}
+
 void add_drift_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, solves_without_an_update_cause_no_deeper_one, 0,
+                        test_size(MAIN_METHODS, 0));
     tcase_add_loop_test(tests, an_unchanged_matrix_is_never_rebuilt, 0, MAIN_METHODS);
     tcase_add_loop_test(tests, tolerances_that_take_turns_cause_no_deeper_update, 0,
                         test_size(2 * MAIN_METHODS, 0));

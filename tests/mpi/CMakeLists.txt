@@ -40,6 +40,5 @@ if(RAP_SANITIZE)
   add_launch(cpu cpu 3 RAP_TEST_SMALL=1)
 else()
   add_launch(cpu cpu 8)
-  add_launch(tcp cpu 4 RAP_TEST_SMALL=1 CK_EXCLUDE_TAGS=slow
-    OMPI_MCA_btl=self,tcp OMPI_MCA_btl_tcp_if_include=lo)
+  add_launch(tcp cpu 4 RAP_TEST_SMALL=1 OMPI_MCA_btl=self,tcp OMPI_MCA_btl_tcp_if_include=lo)
 endif()

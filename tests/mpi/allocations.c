@@ -155,8 +155,7 @@ START_TEST(each_allocation_may_fail)
     ck_assert(!clean.h.amg || amg_report(clean.h.amg).levels > 1);
 
     const int64_t held = bytes_held(s.allocator);
-    /* Ranks on a GPU are slow, and their drivers are those of the CPU. */
-    const int stride = test_size(1, test_backend() == RAP_BACKEND_GPU ? 67 : 13);
+    const int stride = test_size(1, 13);
     int failures = 0;
     for (bool has_failed = true; has_failed; failures += has_failed) {
         const size_t mark = keep_mark();
@@ -188,7 +187,6 @@ START_TEST(a_context_may_fail_to_be_made)
 
 void add_allocation_tests(TCase *tests)
 {
-    tcase_set_tags(tests, "slow");
     tcase_add_loop_test(tests, a_context_may_fail_to_be_made, 0, FAILING_RANKS);
     tcase_add_loop_test(tests, each_allocation_may_fail, 0, FAILING_RANKS * COUNT(OPERATIONS));
 }

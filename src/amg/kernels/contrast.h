@@ -109,7 +109,7 @@ RAP_FN void compare_row(window w, uint32_t links, int before, double tolerated, 
         faintest = watched < faintest ? watched : faintest;
     }
     if (strongest / tolerated > faintest)
-        raise_to_size(&cells[RAP_FAINTEST_LINK], fmin(strongest / faintest, FLT_MAX));
+        raise_to_size(&cells[RAP_FAINTEST_LINK], fmin(strongest / faintest, (double)FLT_MAX));
     const int now = log_diagonal(w, strongest);
     if (now == NO_DIAGONAL || before == NO_DIAGONAL)
         return;
