@@ -1,6 +1,6 @@
 target_sources(rapamg_objects PRIVATE
-  advice.c amg.c apply.c borrowed.c build.c coarser.c copies.c cycle.c diagonal.c hierarchy.c
-  intake.c labels.c level.c notes.c options.c radius.c report.c sieve.c solve.c
+  advice.c amg.c apply.c blind_spot.c borrowed.c build.c coarser.c copies.c cycle.c diagonal.c
+  hierarchy.c intake.c labels.c level.c notes.c options.c radius.c report.c sieve.c solve.c
   symmetry.c systems.c transposed.c update.c uses.c
   coarse/coarsest.c coarse/laplacian.c coarse/pseudo_inverse.c coarse/row_sums.c
   coarse/tiny_modes.c

@@ -3,6 +3,9 @@
 /* A scaled residual this far below the plain one shows that the rows' sizes decide. */
 static const double ROW_SIZES_MATTER = 1e-4;
 
+/* Below this, a blind spot is not what keeps a solve from showing that x is right. */
+static const double LARGE_BLIND_SPOT = 1e3;
+
 /* When nothing is wrong but the preconditioner. */
 static const char *advise_on_hierarchy(const rap_amg *amg)
 {
@@ -18,7 +21,12 @@ static const char *advise_on_hierarchy(const rap_amg *amg)
 
 static const char *advise_on_error(const rap_amg *amg)
 {
-    if (amg->system.m.shortfall > 1 && !amg->h.is_unresolved)
+    if (amg->blind_spot > LARGE_BLIND_SPOT)
+        return "the residual is small, but the cycle overlooks part of the error: if the matrix "
+               "has "
+               "been scaled on both sides, as to a unit diagonal, give it unscaled; if it is "
+               "singular, give its null space";
+    if (amg->new_contrast > 1 && !amg->h.is_unresolved)
         return "the residual is small, but the levels were made for values too different to show "
                "that x is right: rebuild the hierarchy, or let updates choose their depth";
     return rap_is_single(amg->pattern.value_type)

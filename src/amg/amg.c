@@ -72,6 +72,7 @@ static rap_status rebuild(rap_amg *amg)
     if (amg->h.a->id.rows != amg->pattern.rows)
         rap_workspace_reset(amg->ctx, &amg->system.workspace);
     amg->pattern = amg->h.a->id;
+    amg->blind_spot = 0;
     const rap_status status = rap_agree(amg->ctx, build(amg));
     if (status != RAP_SUCCESS)
         rap_release_levels(&amg->h);

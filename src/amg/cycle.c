@@ -107,6 +107,11 @@ static void cycle(const rap_hierarchy *h, int number, rap_cycle shape, rap_vec b
         *iterate.wanted_dot = rap_dot_each(h->ctx, b, x);
 }
 
+void rap_apply_levels(const rap_hierarchy *h, rap_vec r, rap_vec z)
+{
+    cycle(h, 0, h->options.cycle, r, true, z, NULL);
+}
+
 /* z = C cycle(W r); the transpose has the two the other way round. */
 static void apply_scaled_cycle(const rap_hierarchy *h, rap_vec r, rap_vec z, rap_scalars *dot)
 {
@@ -115,7 +120,7 @@ static void apply_scaled_cycle(const rap_hierarchy *h, rap_vec r, rap_vec z, rap
     const void *last = level->is_transposed ? level->scales.rows : level->scales.columns;
     if (first)
         rap_apply_scales(level, first, r, level->b);
-    cycle(h, 0, h->options.cycle, first ? level->b : r, true, z, NULL);
+    rap_apply_levels(h, first ? level->b : r, z);
     if (last)
         rap_apply_scales(level, last, z, z);
     if (dot)

@@ -17,6 +17,9 @@ void rap_record_coarse_levels(rap_hierarchy *h);
  * NULL, it gets the sum of conj(r) * z. */
 void rap_apply_cycle(const rap_hierarchy *h, rap_vec r, rap_vec z, rap_scalars *dot);
 
+/* The same without the finest level's scales, and so for that level's own A. */
+void rap_apply_levels(const rap_hierarchy *h, rap_vec r, rap_vec z);
+
 /* Whether both A and the cycle are. */
 bool rap_cycle_is_hermitian(rap_hierarchy *h, rap_vec scratch);
 

@@ -142,6 +142,8 @@ typedef struct rap_amg_value_kernels {
 
     /* See scale/scaling.h. `sums` are those of the rows or the columns, times the scales. */
     void (*find_free_diagonals)(rap_queue *queue, rap_view a, const void *positions, void *sizes);
+    double (*count_free_rows_below)(rap_queue *queue, rap_view a, const void *positions,
+                                    const void *x, double size);
     void (*guess_scales)(rap_queue *queue, rap_scale_job job, void *scales);
     double (*sum_excesses)(rap_queue *queue, rap_scale_job job, const void *scales,
                            const void *sums);
@@ -155,9 +157,9 @@ typedef struct rap_amg_value_kernels {
 
     /* See coarse/row_sums.h. A NULL x or mode stands for ones. */
     void (*multiply_in_order)(rap_queue *queue, rap_view a, const void *x, bool adds, void *to);
-    /* Reports the largest sum that opposes its diagonal and may be rounding, as a share of that. */
+    /* Reports the largest sum that opposes its diagonal, as a share of that below `most`. */
     void (*find_opposing_sum)(rap_queue *queue, rap_view a, const void *positions, const void *sums,
-                              uint64_t *cell);
+                              double most, uint64_t *cell);
     void (*clear_small_sums)(rap_queue *queue, rap_view a, const void *positions, double share,
                              void *sums);
     void (*fill_mode)(rap_queue *queue, int64_t n, const void *mode, void *to);

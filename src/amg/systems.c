@@ -1,5 +1,6 @@
 #include "amg/systems.h"
 
+#include "amg/blind_spot.h"
 #include "amg/cycle.h"
 #include "amg/diagonal.h"
 #include "amg/update.h"
@@ -14,15 +15,33 @@ static void apply_cycle(const void *hierarchy, rap_vec r, rap_vec z, rap_scalars
     rap_apply_cycle(hierarchy, r, z, dot);
 }
 
-static rap_preconditioner preconditioner_of(const rap_amg *amg, const rap_hierarchy *cycle)
+/* A caller who gives a null space has said which modes are null. */
+static double shortfall_of(const rap_amg *amg, const rap_solve_options *options)
+{
+    const bool has_null_space = options->null_space || options->constant_null_space;
+    const double blind_spot = has_null_space && isinf(amg->blind_spot) ? 1 : amg->blind_spot;
+    if (amg->h.is_unresolved)
+        return (double)INFINITY;
+    return fmax(1, blind_spot) * fmax(1, amg->new_contrast / HARMLESS_CONTRAST);
+}
+
+static rap_preconditioner preconditioner_of(const rap_amg *amg, const rap_hierarchy *cycle,
+                                            const rap_solve_options *options)
 {
     const rap_hierarchy *h = &amg->h;
     return (rap_preconditioner){.apply = apply_cycle,
                                 .self = cycle,
                                 .condition = fmax(h->coarsest.amplification, h->cancellation.most),
-                                .shortfall = h->is_unresolved
-                                                 ? (double)INFINITY
-                                                 : fmax(1, amg->new_contrast / HARMLESS_CONTRAST)};
+                                .shortfall = shortfall_of(amg, options)};
+}
+
+/* Once for each build: an update that changes the contrasts by much has a shortfall of its own. */
+static rap_status find_blind_spot(rap_amg *amg)
+{
+    rap_vec_list *vectors = &amg->system.workspace.shared;
+    RAP_TRY(rap_reserve(&amg->system, RAP_BLIND_SPOT_VECTORS, vectors));
+    amg->blind_spot = rap_find_blind_spot(&amg->h, vectors->items);
+    return RAP_SUCCESS;
 }
 
 /* Coarse levels may lag behind A, but a smoother for other values can diverge. */
@@ -57,7 +76,8 @@ static rap_status prepare_cycle(rap_amg *amg, const rap_solve_options *options)
         (void)rap_is_hermitian(&amg->h, scratch);
     system->is_hermitian =
         options->krylov == RAP_KRYLOV_AUTO && rap_cycle_is_hermitian(&amg->h, scratch);
-    return RAP_SUCCESS;
+    return options->norm == RAP_NORM_AUTO && amg->blind_spot == 0 ? find_blind_spot(amg)
+                                                                  : RAP_SUCCESS;
 }
 
 static rap_status use_own_matrix(rap_amg *amg)
@@ -115,7 +135,8 @@ static rap_status use_bundles(rap_amg *amg, rap_system_parts *parts)
     rap_operator *a = &parts->for_bundles;
     *a = *amg->system.a;
     RAP_TRY(rap_agree(amg->ctx, rap_fit_to_bundles(&parts->arena, spare.width, a)));
-    amg->bundled_system.m = preconditioner_of(amg, parts->cycles.bundled);
+    amg->bundled_system.m = amg->system.m;
+    amg->bundled_system.m.self = parts->cycles.bundled;
     rap_system_set_bundled(&amg->bundled_system, &amg->system, a,
                            rap_widened(spare, rap_column_shape(a)));
     return RAP_SUCCESS;
@@ -128,7 +149,7 @@ rap_status rap_prepare_systems(rap_amg *amg, const rap_solve_options *options, i
     system->callback = NULL;
     RAP_TRY(prepare_cycle(amg, options));
     RAP_TRY(rap_choose_cycles(amg, options->op, options->function ? 1 : columns, &parts->cycles));
-    system->m = preconditioner_of(amg, parts->cycles.single);
+    system->m = preconditioner_of(amg, parts->cycles.single, options);
     system->is_conjugated = parts->cycles.is_conjugated;
     const bool is_own =
         !options->matrix && options->op == RAP_OP_NONE && !rap_is_scaled(amg->h.levels);

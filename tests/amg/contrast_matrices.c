@@ -140,9 +140,9 @@ static double *scales_of(host_matrix a, scale_pattern pattern)
             pattern == RANDOM_SCALES ? pow(100, 1e-6 * (double)random_below(&random, 1000000)) : 1;
         if ((pattern == TWO_UNITS || pattern == TWO_ROOTS) && 2 * i < a.rows)
             scales[i] = pattern == TWO_UNITS ? 1e4 : 100;
-        for (int64_t k = a.offsets[i]; pattern == OVER_DIAGONAL && k < a.offsets[i + 1]; k++)
+        for (int64_t k = a.offsets[i]; pattern >= OVER_DIAGONAL && k < a.offsets[i + 1]; k++)
             if (a.columns[k] == i)
-                scales[i] = 1 / cabs(a.values[k]);
+                scales[i] = pow(cabs(a.values[k]), pattern == OVER_DIAGONAL ? -1 : -0.5);
     }
     return scales;
 }

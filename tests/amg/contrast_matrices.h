@@ -29,7 +29,8 @@ typedef enum scale_pattern {
     RANDOM_SCALES, /* from 1 to 100 */
     TWO_UNITS,     /* 1e4 in the first half */
     TWO_ROOTS,     /* 100 there */
-    OVER_DIAGONAL
+    OVER_DIAGONAL,
+    OVER_ROOT_OF_DIAGONAL
 } scale_pattern;
 
 solved_problem with_scales(solved_problem p, scale_pattern of_rows, scale_pattern of_columns);

@@ -27,6 +27,11 @@ static const scale_pattern PATTERNS[][2] = {{RANDOM_SCALES, UNSCALED},
                                             {TWO_UNITS, UNSCALED},
                                             {UNSCALED, RANDOM_SCALES}};
 
+/* No scales can be told exactly from these. */
+static const scale_pattern TWO_SIDED[][2] = {{OVER_ROOT_OF_DIAGONAL, OVER_ROOT_OF_DIAGONAL},
+                                             {RANDOM_SCALES, TWO_UNITS},
+                                             {RANDOM_SCALES, RANDOM_SCALES}};
+
 static solved_problem scaled_at(solved_problem p, int i)
 {
     return with_scales(p, PATTERNS[i][0], PATTERNS[i][1]);
@@ -56,6 +61,47 @@ START_TEST(scaled_barriers_are_right)
                                          _i % 2 ? UNSCALED : pattern, _i % 2 ? pattern : UNSCALED);
     const hierarchy h = new_plain_hierarchy(p.a, (rap_amg_options){0});
     assert_solves(&h, p, 30, 0.01);
+}
+
+static solved_problem two_sided_barriers(double contrast, int i)
+{
+    return with_scales(layered_flow((layers){side(), side(), .contrast = contrast}),
+                       TWO_SIDED[i][0], TWO_SIDED[i][1]);
+}
+
+START_TEST(barriers_scaled_on_both_sides_are_right)
+{
+    for (int digits = 0; digits <= 10; digits += test_size(2, 8)) {
+        const solved_problem p = two_sided_barriers(pow(10, digits), _i / MAIN_METHODS);
+        const hierarchy h =
+            new_plain_hierarchy(p.a, (rap_amg_options){.method = METHODS[_i % MAIN_METHODS]});
+        assert_solves(&h, p, 60, 0.01);
+    }
+}
+
+START_TEST(a_unit_diagonal_is_right_or_fails_at_any_contrast)
+{
+    const test_type type = type_at(_i);
+    for (int digits = 2; digits <= 20; digits += test_size(2, 6)) {
+        const size_t mark = keep_mark();
+        const solved_problem p = two_sided_barriers(pow(10, digits), 0);
+        const hierarchy h =
+            new_hierarchy(new_context(), p.a, (matrix_form){.type = type}, (rap_amg_options){0});
+        const solution s = try_solve(&h, p.b, NULL, (rap_solve_options){0});
+        if (s.status == RAP_SUCCESS)
+            assert_values_near(s.x, p.x, p.a.rows, 0.05);
+        else
+            ck_assert(digits > (is_single(type.value) ? 4 : 10) && *s.report.advice);
+        release_to(mark);
+    }
+}
+
+START_TEST(a_scaled_singular_matrix_needs_no_null_space)
+{
+    const solved_problem p = with_scales(manufactured(neumann_grid(side() * side())),
+                                         TWO_SIDED[_i][0], TWO_SIDED[_i][1]);
+    const hierarchy h = new_plain_hierarchy(p.a, (rap_amg_options){0});
+    ASSERT_OK(h.ctx, try_solve(&h, p.b, NULL, (rap_solve_options){0}).status);
 }
 
 START_TEST(constraint_rows_may_have_any_scale)
@@ -107,6 +153,10 @@ void add_scale_tests(TCase *tests)
     tcase_add_loop_test(tests, scales_cost_few_iterations, 0,
                         test_size(COUNT(PATTERNS), 3) * MAIN_METHODS);
     tcase_add_loop_test(tests, scaled_barriers_are_right, 0, test_size(6, 2));
+    tcase_add_loop_test(tests, barriers_scaled_on_both_sides_are_right, 0,
+                        test_size(COUNT(TWO_SIDED), 2) * MAIN_METHODS);
+    tcase_add_loop_test(tests, a_unit_diagonal_is_right_or_fails_at_any_contrast, 0, type_count());
+    tcase_add_loop_test(tests, a_scaled_singular_matrix_needs_no_null_space, 0, COUNT(TWO_SIDED));
     tcase_add_loop_test(tests, constraint_rows_may_have_any_scale, 0,
                         test_size(4, 1) * MAIN_METHODS);
     tcase_add_loop_test(tests, every_type_is_scaled, 0, type_count());

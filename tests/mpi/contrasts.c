@@ -52,7 +52,7 @@ START_TEST(a_soft_layer_in_a_structure_is_right)
     assert_solves(&t, p);
 }
 
-enum { SCALED_PROBLEMS = 6 };
+enum { SCALED_PROBLEMS = 7 };
 
 static solved_problem scaled_problem(int i)
 {
@@ -65,7 +65,8 @@ static solved_problem scaled_problem(int i)
         with_scales(manufactured(grid(side * side)), TWO_ROOTS, TWO_ROOTS),
         with_scales(windy, RANDOM_SCALES, UNSCALED),
         with_scales(manufactured(generated("upwind:%d", side)), UNSCALED, TWO_UNITS),
-        manufactured(with_hanging_points(grid(side * side), side, 40))};
+        manufactured(with_hanging_points(grid(side * side), side, 40)),
+        with_scales(layered_flow(square(1e9)), RANDOM_SCALES, TWO_UNITS)};
     return problems[i];
 }
 

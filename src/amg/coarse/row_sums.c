@@ -7,7 +7,9 @@
 static const double DOUBLE_ROUNDING = 32;
 static const double SINGLE_ROUNDING = 4;
 
-/* A matrix that was saved with fewer digits shows that in sums of the wrong sign. */
+/* A matrix that was saved with fewer digits shows that in sums of the wrong sign. Those
+ * beyond this share of the diagonal are meant. */
+static const double COARSEST_ROUNDING = 1e-6;
 static const double OPPOSING_SUM_MARGIN = 4;
 
 static void multiply(rap_context *ctx, const rap_operator *a, rap_vec x, bool adds, rap_vec to)
@@ -17,19 +19,37 @@ static void multiply(rap_context *ctx, const rap_operator *a, rap_vec x, bool ad
                             to.values);
 }
 
-static void sum_finest_rows(const rap_level *level, rap_vec sums)
+double rap_largest_opposing_sum(const rap_level *level, double most, rap_vec sums)
 {
     rap_context *ctx = level->arena.ctx;
     const rap_view a = level->op.view;
     const rap_amg_value_kernels *kernels = rap_amg_values(ctx, a);
-    const void *positions = rap_own_positions(level);
+    kernels->multiply_in_order(&ctx->queue, a, NULL, false, sums.values);
+    kernels->find_opposing_sum(&ctx->queue, a, rap_own_positions(level), sums.values, most,
+                               rap_clear_cells(ctx));
+    return rap_reported_size(ctx);
+}
+
+double rap_relative_image(const rap_level *level, rap_vec x, rap_vec scratch)
+{
+    rap_context *ctx = level->arena.ctx;
+    rap_pass image = rap_product_pass(scratch, false);
+    image.scales = rap_own_values(level, level->diagonal.inverse).values;
+    rap_run_pass(ctx, &level->op, x, image);
+    const double largest = rap_largest_size(ctx, scratch);
+    return largest == 0 ? 0 : largest / rap_largest_size(ctx, x);
+}
+
+static void sum_finest_rows(const rap_level *level, rap_vec sums)
+{
+    rap_context *ctx = level->arena.ctx;
+    const rap_view a = level->op.view;
     const double rounding = (rap_is_single(a.value_type) ? SINGLE_ROUNDING : DOUBLE_ROUNDING) *
                             rap_epsilon(a.value_type);
-    kernels->multiply_in_order(&ctx->queue, a, NULL, false, sums.values);
-    kernels->find_opposing_sum(&ctx->queue, a, positions, sums.values, rap_clear_cells(ctx));
-    kernels->clear_small_sums(&ctx->queue, a, positions,
-                              fmax(rounding, OPPOSING_SUM_MARGIN * rap_reported_size(ctx)),
-                              sums.values);
+    const double opposing = rap_largest_opposing_sum(level, COARSEST_ROUNDING, sums);
+    rap_amg_values(ctx, a)->clear_small_sums(&ctx->queue, a, rap_own_positions(level),
+                                             fmax(rounding, OPPOSING_SUM_MARGIN * opposing),
+                                             sums.values);
 }
 
 static const void *mode_of(const rap_level *level)

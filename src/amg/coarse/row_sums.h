@@ -24,4 +24,11 @@ typedef struct rap_row_sums {
  * level. */
 rap_row_sums rap_restore_row_sums(const rap_hierarchy *h, rap_vec scratch);
 
+/* Collective: writes the level's row sums. Returns the largest that opposes its diagonal, as a
+ * share of that below `most`. */
+double rap_largest_opposing_sum(const rap_level *level, double most, rap_vec sums);
+
+/* Collective: the largest entry of A x over its row's diagonal, as a share of x's largest. */
+double rap_relative_image(const rap_level *level, rap_vec x, rap_vec scratch);
+
 #endif

@@ -71,11 +71,8 @@ static bool are_all_null(const rap_hierarchy *h, rap_vec scratch)
         add_cancelled_rows(level);
         rap_apply_matrix(h->ctx, &finer->transfer.p, level->x, finer == finest ? modes : finer->x);
     }
-    rap_pass relative_image = rap_product_pass(scratch, false);
-    relative_image.scales = rap_own_values(finest, finest->diagonal.inverse).values;
-    rap_run_pass(h->ctx, &finest->op, modes, relative_image);
-    const double allowed = NULL_ROW_MARGIN * sqrt(rap_null_tolerance(modes.type));
-    return rap_largest_size(h->ctx, scratch) <= allowed * rap_largest_size(h->ctx, modes);
+    return rap_relative_image(finest, modes, scratch) <=
+           NULL_ROW_MARGIN * sqrt(rap_null_tolerance(modes.type));
 }
 
 static rap_status settle_by_finest_rows(rap_hierarchy *h, rap_vec scratch)

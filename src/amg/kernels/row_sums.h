@@ -6,9 +6,6 @@
 #include "amg/kernels.h"
 #include "backend/kernel.h"
 
-/* A row sum beyond this share of the diagonal is meant, and no rounding of the entries. */
-#define COARSEST_ROUNDING 1e-6
-
 /* P's rows add up wrongly by about eps times the cancellation in A's, but never by more than this.
  */
 #define LARGEST_NOISE_IN_P 0.1
@@ -37,19 +34,19 @@ RAP_FN rap_wide share_of_sum(csr a, const rap_offset *positions, const rap_value
     return size > 0 ? widen(sums[i]) * inverse_with_phase(diagonal, size) : make_wide(0, 0);
 }
 
-RAP_FN void report_opposing_sum(rap_wide share, uint64_t *cell)
+RAP_FN void report_opposing_sum(rap_wide share, double most, uint64_t *cell)
 {
-    if (real_part(share) < 0 && real_part(share) > -COARSEST_ROUNDING)
+    if (real_part(share) < 0 && real_part(share) > -most)
         raise_to_size(cell, -real_part(share));
 }
 
 static void find_opposing_sum(rap_queue *queue, rap_view a, const void *positions, const void *sums,
-                              uint64_t *cell)
+                              double most, uint64_t *cell)
 {
     RAP_FOR_EACH(queue, i, a.rows,
                  report_opposing_sum(share_of_sum(typed(a), (const rap_offset *)positions,
                                                   (const rap_value *)sums, i),
-                                     cell));
+                                     most, cell));
 }
 
 static void clear_small_sums(rap_queue *queue, rap_view a, const void *positions, double share,

@@ -32,6 +32,16 @@ static void find_free_diagonals(rap_queue *queue, rap_view a, const void *positi
                      size_if_free(typed(a), (const rap_offset *)positions, i));
 }
 
+static double count_free_rows_below(rap_queue *queue, rap_view a, const void *positions,
+                                    const void *x, double size)
+{
+    double count;
+    RAP_SUM(queue, double, count, i, a.rows,
+            (double)(magnitude(widen(((const rap_value *)x)[i])) < size &&
+                     !is_zero(size_if_free(typed(a), (const rap_offset *)positions, i))));
+    return count;
+}
+
 RAP_FN double guess_from(rap_scale_guess guess, double size)
 {
     if (size == 0 || guess == RAP_GUESS_ONES)

@@ -55,6 +55,7 @@ RAP_KERNEL_TABLE(rap_amg_value_kernels) = {
     .compare_contrasts = compare_contrasts,
     .sum_changes = sum_changes,
     .find_free_diagonals = find_free_diagonals,
+    .count_free_rows_below = count_free_rows_below,
     .guess_scales = guess_scales,
     .sum_excesses = sum_excesses,
     .relax_scales = relax_scales,

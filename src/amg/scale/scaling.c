@@ -150,6 +150,28 @@ static rap_status scale_symmetrically(rap_arena *arena, side *both, rap_scales *
     return RAP_SUCCESS;
 }
 
+/* A = W S C is C S C once its rows have the scales that make it symmetric. Leaves no scales unless
+ * those exist, and its diagonal then explains the excess. */
+static rap_status scale_both_sides(rap_arena *arena, rap_arena *scratch, const rap_level *level,
+                                   side columns, double excess, rap_scales *scales)
+{
+    const rap_vec symmetrising = rap_new_vec(scratch, columns.sums);
+    const rap_vec sizes = rap_new_vec(scratch, columns.sums);
+    bool exists = false;
+    RAP_TRY(scratch->status);
+    RAP_TRY(rap_symmetrise(scratch, level, columns.job.sizes, true, symmetrising, &exists));
+    if (!exists)
+        return RAP_SUCCESS;
+    rap_apply_scales(level, symmetrising.values, rap_vec_at(sizes, columns.job.sizes), sizes);
+    columns.job.sizes = sizes.values;
+    if (is_explained_by(&columns, RAP_GUESS_INVERSE_ROOT, excess))
+        RAP_TRY(relax_from(arena, &columns, RAP_GUESS_INVERSE_ROOT, 0, &scales->columns));
+    if (!scales->columns)
+        return RAP_SUCCESS;
+    rap_apply_scales(level, symmetrising.values, columns.scales, columns.scales);
+    return keep_scales(arena, &columns, &scales->rows);
+}
+
 static rap_status scale_each_side(rap_arena *arena, rap_arena *scratch, const rap_level *level,
                                   side *columns, bool keeps_columns, rap_scales *scales)
 {
@@ -161,6 +183,10 @@ static rap_status scale_each_side(rap_arena *arena, rap_arena *scratch, const ra
     double excesses[2];
     excesses[0] = relax(columns, RAP_GUESS_ONES, 0);
     excesses[1] = relax(&rows, RAP_GUESS_ONES, 0);
+    if (!keeps_columns && fmin(excesses[0], excesses[1]) > SMALL_EXCESS)
+        RAP_TRY(scale_both_sides(arena, scratch, level, *columns, excesses[0], scales));
+    if (scales->rows)
+        return RAP_SUCCESS;
     RAP_TRY(scale_side(arena, level, &rows, true, excesses, &scales->rows));
     return keeps_columns ? RAP_SUCCESS
                          : scale_side(arena, level, columns, false, excesses, &scales->columns);

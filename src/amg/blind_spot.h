@@ -1,0 +1,19 @@
+/* How much of an error the cycle can overlook, in a scalar problem.
+ *
+ * A region behind a barrier has a mode of tiny energy. If no row sum opposes its diagonal, that
+ * mode is a constant, which P forms exactly. In any other matrix, as in one that is scaled to a
+ * unit diagonal, it may be a vector that P only comes near. The cycle then shrinks it by up to the
+ * contrast. Cycling on A e = 0 shows that: e stays, while its corrections die away. */
+#ifndef RAP_AMG_BLIND_SPOT_H
+#define RAP_AMG_BLIND_SPOT_H
+
+#include "amg/hierarchy.h"
+
+enum { RAP_BLIND_SPOT_VECTORS = 3 };
+
+/* Collective, for a prepared cycle: the factor by which a cycle can understate an error, from 1 up.
+ * It is infinite for a mode that may be null or not. Overwrites that many vectors of the finest
+ * level. */
+double rap_find_blind_spot(const rap_hierarchy *h, const rap_vec *vectors);
+
+#endif
