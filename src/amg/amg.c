@@ -138,8 +138,9 @@ static rap_status make_current(rap_amg *amg, const rap_matrix *a, rap_reuse aske
         RAP_TRY(fit_pattern(amg, a, asked, &fits));
     if (fits) {
         rap_fetch_and_refill_finest(&amg->h);
-        amg->new_contrast = rap_misfit_of(&amg->h, amg->built_for);
-        is_spent = amg->new_contrast > 1 || rap_has_lost_anchors(&amg->h, amg->built_for);
+        const rap_misfit misfit = rap_misfit_of(&amg->h, amg->built_for);
+        amg->new_contrast = misfit.contrast;
+        is_spent = misfit.is_spent;
         depth = choose_depth(amg, asked, is_spent);
         rap_end_phase(&amg->h.watch, RAP_PHASE_SMOOTHER);
     }

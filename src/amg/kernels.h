@@ -86,6 +86,22 @@ typedef struct rap_contrast_record {
     int16_t *log_diagonals;
 } rap_contrast_record;
 
+/* What the finest rows were like at the last rebuild. It has no arrays if other values could not
+ * give other levels. */
+typedef struct rap_build_record {
+    const uint16_t *anchoring;
+    rap_contrast_record contrasts;
+} rap_build_record;
+
+typedef struct rap_fit_job {
+    rap_view a; /* the square one */
+    const void *positions;
+    rap_build_record record;
+    const void *sums;       /* of the own rows; NULL leaves their anchoring out */
+    double tolerated_share; /* of a row's strongest link, that another may fall to */
+    uint64_t *cells;
+} rap_fit_job;
+
 /* A diagonal's change is counted in steps. A cell holds it plus the bias. */
 enum { RAP_STEPS_IN_OCTAVE = 8, RAP_CHANGE_BIAS = 1 << 16 };
 enum { RAP_FAINTEST_LINK, RAP_LARGEST_RISE, RAP_LARGEST_FALL, RAP_CONTRAST_CELLS };
@@ -128,17 +144,16 @@ typedef struct rap_amg_value_kernels {
     void (*sum_rows)(rap_queue *queue, rap_view a, void *sums);
     void (*find_anchoring)(rap_queue *queue, rap_view a, const void *positions, const void *sums,
                            uint16_t *anchoring);
-    double (*sum_lost_anchoring)(rap_queue *queue, rap_view a, const void *positions,
-                                 const void *sums, const uint16_t *before);
 
     /* See reuse/contrast.h. The mirror is read only for a matrix with one-way links. */
     void (*record_contrasts)(rap_queue *queue, rap_view a, rap_view mirror, bool has_one_way_links,
                              const void *positions, rap_contrast_record record);
-    /* Reports a strong link that has become fainter than tolerated, and the diagonal's changes. */
-    void (*compare_contrasts)(rap_queue *queue, rap_view a, const void *positions,
-                              rap_contrast_record record, double tolerated, uint64_t *cells);
+    /* Over the own rows from `first` on, `stride` apart. */
     int64_t (*sum_changes)(rap_queue *queue, rap_view a, const void *positions,
-                           rap_contrast_record record, int power);
+                           rap_contrast_record record, int64_t first, int64_t stride, int power);
+    /* Reports a strong link that has become fainter than tolerated, and the diagonal's changes.
+     * Returns the anchoring that the rows have lost. */
+    double (*compare_rows)(rap_queue *queue, rap_fit_job job);
 
     /* See scale/scaling.h. `sums` are those of the rows or the columns, times the scales. */
     void (*find_free_diagonals)(rap_queue *queue, rap_view a, const void *positions, void *sizes);

@@ -58,7 +58,7 @@ static rap_status follow_values(rap_amg *amg)
     if (amg->finest_is_current)
         return RAP_SUCCESS;
     RAP_TRY(rap_update_finest(&amg->h));
-    amg->new_contrast = rap_misfit_of(&amg->h, amg->built_for);
+    amg->new_contrast = rap_contrast_beyond(&amg->h, amg->built_for);
     amg->finest_is_current = true;
     return RAP_SUCCESS;
 }

@@ -114,6 +114,20 @@ START_TEST(auto_sees_a_barrier_appear_or_move)
     assert_solves(&h, p, BY_CYCLE, _i % MAIN_METHODS ? 5e-3 : 1e-3);
 }
 
+/* No link becomes faint enough to tell. A large matrix is judged by a sample of its rows. */
+START_TEST(auto_sees_broad_changes_in_the_diagonal)
+{
+    const int side = _i ? 300 : 40;
+    hierarchy h = new_plain_hierarchy(layered_flow((layers){side, side, .contrast = 1}).a,
+                                      (rap_amg_options){0});
+    const layers mild = {side, side, .contrast = 300};
+    const layers tight = {side, side, .contrast = 3000};
+    ASSERT_OK(h.ctx, update_values(&h, layered_flow(mild).a, RAP_REUSE_AUTO));
+    ck_assert_int_eq(amg_report(h.amg).reuse, RAP_REUSE_GALERKIN);
+    ASSERT_OK(h.ctx, update_values(&h, layered_flow(tight).a, RAP_REUSE_AUTO));
+    ck_assert_int_eq(amg_report(h.amg).reuse, RAP_REUSE_REBUILD);
+}
+
 /* Through a fixed depth, or without any update. */
 START_TEST(levels_that_do_not_fit_give_no_wrong_x)
 {
@@ -168,6 +182,7 @@ void add_barrier_tests(TCase *tests)
     tcase_add_loop_test(tests, any_contrast_is_right_or_fails, 0, type_count());
     tcase_add_test(tests, a_guess_with_a_small_residual_is_not_taken_for_solved);
     tcase_add_loop_test(tests, auto_sees_a_barrier_appear_or_move, 0, MOVES * MAIN_METHODS);
+    tcase_add_loop_test(tests, auto_sees_broad_changes_in_the_diagonal, 0, test_size(2, 1));
     tcase_add_loop_test(tests, levels_that_do_not_fit_give_no_wrong_x, 0, test_size(MOVES, 1) * 2);
     tcase_add_loop_test(tests, a_front_of_water_and_air_is_not_rebuilt_at_each_step, 0,
                         test_size(MAIN_METHODS, 0));

@@ -15,10 +15,9 @@
 /* From here on a row in effect fixes its unknown. */
 #define FIXED_ANCHORING 0.9
 
-RAP_FN double anchoring_of(csr a, const rap_offset *positions, rap_value sum, int64_t i)
+RAP_FN double anchoring_of(rap_value sum, double diagonal)
 {
     const double row_sum = magnitude(widen(sum));
-    const double diagonal = magnitude(diagonal_of(a, positions, i));
     return row_sum < diagonal ? row_sum / diagonal : 1;
 }
 
@@ -48,8 +47,9 @@ static void find_anchoring(rap_queue *queue, rap_view a, const void *positions, 
                            uint16_t *anchoring)
 {
     RAP_FOR_EACH(queue, i, a.rows,
-                 anchoring[i] = shortened(anchoring_of(typed(a), (const rap_offset *)positions,
-                                                       ((const rap_value *)sums)[i], i)));
+                 anchoring[i] = shortened(anchoring_of(
+                     ((const rap_value *)sums)[i],
+                     magnitude(diagonal_of(typed(a), (const rap_offset *)positions, i)))));
 }
 
 /* A row that has become fixed counts too: P still interpolates from it, and beside a penalty that
@@ -60,17 +60,6 @@ RAP_FN double lost_anchoring(double before, double now)
         return before < 1 - FIXED_ANCHORING ? 1 : 0;
     const double lost = before - TOLERATED_FALL * (now + RAP_EPSILON);
     return (lost > 0 ? lost : 0) - OFFSETTING_SHARE * now;
-}
-
-static double sum_lost_anchoring(rap_queue *queue, rap_view a, const void *positions,
-                                 const void *sums, const uint16_t *before)
-{
-    double sum;
-    RAP_SUM(
-        queue, double, sum, i, a.rows,
-        lost_anchoring(lengthened(before[i]), anchoring_of(typed(a), (const rap_offset *)positions,
-                                                           ((const rap_value *)sums)[i], i)));
-    return sum;
 }
 
 #endif

@@ -38,24 +38,44 @@ RAP_FN window window_of(rap_view view, const void *diagonals, rap_contrast_recor
     return w;
 }
 
+RAP_FN double size_at(window w, int n)
+{
+    return magnitude(widen(w.values[n]));
+}
+
+RAP_FN double diagonal_size(window w)
+{
+    return w.count > 0 ? size_at(w, w.diagonal) : 0;
+}
+
 RAP_FN double strongest_link(window w)
 {
     double strongest = 0;
     for (int n = 0; n < w.count; n++) {
-        const double size = n == w.diagonal ? 0 : magnitude(widen(w.values[n]));
+        const double size = n == w.diagonal ? 0 : size_at(w, n);
         strongest = size > strongest ? size : strongest;
     }
     return strongest;
 }
 
-/* A double's leading bits are close to its logarithm, plus a constant. */
-RAP_FN int log_diagonal(window w, double strongest)
+/* The link beside the diagonal mostly answers. */
+RAP_FN bool is_free(window w)
 {
-    const double size = w.count > 0 ? magnitude(widen(w.values[w.diagonal])) : 0;
+    if (w.count < 2)
+        return false;
+    const double least = LEAST_LINK_SHARE * diagonal_size(w);
+    return size_at(w, w.diagonal > 0 ? w.diagonal - 1 : 1) > least || strongest_link(w) > least;
+}
+
+/* A double's leading bits are close to its logarithm, plus a constant. */
+RAP_FN int log_diagonal(window w)
+{
+    if (!is_free(w))
+        return NO_DIAGONAL;
+    const double size = diagonal_size(w);
     uint64_t bits;
     __builtin_memcpy(&bits, &size, sizeof bits);
-    const int steps = (int)(bits / (((uint64_t)1 << 52) / RAP_STEPS_IN_OCTAVE));
-    return strongest > LEAST_LINK_SHARE * size ? steps : NO_DIAGONAL;
+    return (int)(bits / (((uint64_t)1 << 52) / RAP_STEPS_IN_OCTAVE));
 }
 
 RAP_FN bool is_two_way(rap_view view, rap_view mirror, int64_t i, int64_t k)
@@ -73,12 +93,12 @@ RAP_FN void record_row(rap_view a, rap_view mirror, bool has_one_way_links,
     const double strongest = strongest_link(w);
     uint32_t links = 0;
     for (int n = 0; n < w.count; n++)
-        if (n != w.diagonal && magnitude(widen(w.values[n])) > STRONG_SHARE * strongest &&
+        if (n != w.diagonal && size_at(w, n) > STRONG_SHARE * strongest &&
             (!has_one_way_links || is_two_way(a, mirror, i, w.first + n)))
             links |= 1U << n;
     for (int byte = 0; byte < record.link_bytes; byte++)
         record.strong_links[own * record.link_bytes + byte] = (uint8_t)(links >> 8 * byte);
-    record.log_diagonals[own] = (int16_t)log_diagonal(w, strongest);
+    record.log_diagonals[own] = (int16_t)log_diagonal(w);
 }
 
 static void record_contrasts(rap_queue *queue, rap_view a, rap_view mirror, bool has_one_way_links,
@@ -97,37 +117,35 @@ RAP_FN uint32_t links_of(rap_contrast_record record, int64_t own)
     return links;
 }
 
-/* A link that is exactly zero has more likely been left out than been made a barrier. */
-RAP_FN void compare_row(window w, uint32_t links, int before, double tolerated, uint64_t *cells)
+/* Only an entry that is tiny beside the diagonal gets a closer look, because every update runs
+ * this. A link that is exactly zero has more likely been left out than been made a barrier. */
+RAP_FN void report_faint_links(window w, uint32_t links, double tolerated_share, uint64_t *cell)
 {
-    double strongest = 0;
-    double faintest = DBL_MAX;
+    double tiny = tolerated_share * diagonal_size(w);
     for (int n = 0; n < w.count; n++) {
-        const double size = n == w.diagonal ? 0 : magnitude(widen(w.values[n]));
-        const double watched = (links >> n & 1) && size > 0 ? size : DBL_MAX;
-        strongest = size > strongest ? size : strongest;
-        faintest = watched < faintest ? watched : faintest;
+        const double size = size_at(w, n);
+        if (__builtin_expect(size >= tiny, 1) || !(links >> n & 1) || size == 0)
+            continue;
+        const double strongest = strongest_link(w);
+        tiny = fmin(tiny, tolerated_share * strongest);
+        if (size < tiny)
+            raise_to_size(cell, fmin(strongest / size, (double)FLT_MAX));
     }
-    if (strongest / tolerated > faintest)
-        raise_to_size(&cells[RAP_FAINTEST_LINK], fmin(strongest / faintest, (double)FLT_MAX));
-    const int now = log_diagonal(w, strongest);
+}
+
+RAP_FN void report_change(int now, int before, uint64_t *cells)
+{
     if (now == NO_DIAGONAL || before == NO_DIAGONAL)
         return;
     atomic_raise(&cells[RAP_LARGEST_RISE], (uint64_t)((int64_t)RAP_CHANGE_BIAS + now - before));
     atomic_raise(&cells[RAP_LARGEST_FALL], (uint64_t)((int64_t)RAP_CHANGE_BIAS + before - now));
 }
 
-static void compare_contrasts(rap_queue *queue, rap_view a, const void *positions,
-                              rap_contrast_record record, double tolerated, uint64_t *cells)
+RAP_FN int64_t power_of_change(rap_view a, const void *positions, rap_contrast_record record,
+                               int64_t own, int power)
 {
-    RAP_FOR_EACH(queue, own, unskipped_rows(a),
-                 compare_row(window_of(a, positions, record, own), links_of(record, own),
-                             record.log_diagonals[own], tolerated, cells));
-}
-
-RAP_FN int64_t power_of_change(window w, int before, int power)
-{
-    const int now = log_diagonal(w, strongest_link(w));
+    const int before = record.log_diagonals[own];
+    const int now = log_diagonal(window_of(a, positions, record, own));
     int64_t result = now != NO_DIAGONAL && before != NO_DIAGONAL;
     for (int n = 0; n < power; n++)
         result *= now - before;
@@ -135,12 +153,11 @@ RAP_FN int64_t power_of_change(window w, int before, int power)
 }
 
 static int64_t sum_changes(rap_queue *queue, rap_view a, const void *positions,
-                           rap_contrast_record record, int power)
+                           rap_contrast_record record, int64_t first, int64_t stride, int power)
 {
     int64_t sum;
-    RAP_SUM(
-        queue, int64_t, sum, own, unskipped_rows(a),
-        power_of_change(window_of(a, positions, record, own), record.log_diagonals[own], power));
+    RAP_SUM(queue, int64_t, sum, n, (unskipped_rows(a) - first + stride - 1) / stride,
+            power_of_change(a, positions, record, first + n * stride, power));
     return sum;
 }
 

@@ -1,8 +1,7 @@
 /* The value kernels that every method shares; exports their table. */
 #include "amg/kernels.h"
-#include "amg/kernels/anchoring.h"
-#include "amg/kernels/contrast.h"
 #include "amg/kernels/diagonal.h"
+#include "amg/kernels/fit.h"
 #include "amg/kernels/node_inverse.h"
 #include "amg/kernels/row_sums.h"
 #include "amg/kernels/scaling.h"
@@ -50,10 +49,9 @@ RAP_KERNEL_TABLE(rap_amg_value_kernels) = {
     .sum_l1_ratios = sum_l1_ratios,
     .sum_rows = sum_rows,
     .find_anchoring = find_anchoring,
-    .sum_lost_anchoring = sum_lost_anchoring,
     .record_contrasts = record_contrasts,
-    .compare_contrasts = compare_contrasts,
     .sum_changes = sum_changes,
+    .compare_rows = compare_rows,
     .find_free_diagonals = find_free_diagonals,
     .count_free_rows_below = count_free_rows_below,
     .guess_scales = guess_scales,

@@ -17,14 +17,16 @@ rap_status rap_record_anchoring(rap_level *level, const uint16_t **anchoring)
     return RAP_SUCCESS;
 }
 
-bool rap_is_unanchored(const rap_level *level, const uint16_t *anchoring)
+const void *rap_finest_row_sums(const rap_level *level)
 {
     rap_context *ctx = level->arena.ctx;
     const rap_view a = level->op.view;
-    const rap_amg_value_kernels *kernels = rap_amg_values(ctx, a);
     if (!rap_is_compact(&level->op.compact))
-        kernels->sum_rows(&ctx->queue, a, level->spare.values);
-    const double lost = kernels->sum_lost_anchoring(&ctx->queue, a, rap_own_positions(level),
-                                                    level->spare.values, anchoring);
+        rap_amg_values(ctx, a)->sum_rows(&ctx->queue, a, level->spare.values);
+    return level->spare.values;
+}
+
+bool rap_is_unanchored(rap_context *ctx, double lost)
+{
     return rap_sum_of_ranks(ctx, lost) > TOLERATED_LOSS;
 }

@@ -13,7 +13,10 @@
 /* For the finest level after a build. *anchoring is in its arena. */
 rap_status rap_record_anchoring(rap_level *level, const uint16_t **anchoring);
 
-/* Collective. If the level has a compact copy, its spare vector holds the rows' sums. */
-bool rap_is_unanchored(const rap_level *level, const uint16_t *anchoring);
+/* They lie in the level's spare vector, where refilling a compact copy has already put them. */
+const void *rap_finest_row_sums(const rap_level *level);
+
+/* Collective, for what this rank's rows have lost. */
+bool rap_is_unanchored(rap_context *ctx, double lost);
 
 #endif

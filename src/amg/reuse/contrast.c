@@ -2,13 +2,12 @@
 
 #include <math.h>
 
-/* A front between densities of 1 and 1000 stays within this while it moves, and the errors that it
- * can hide stay small. */
-static const double TOLERATED_CONTRAST = 5e3;
-
 /* For the standard deviation of the diagonal's changes, in powers of ten. Layers with a contrast of
  * 1000 reach it when they appear, and a front when it has crossed a third of the domain. */
 static const double TOLERATED_DEVIATION = 1.4;
+
+/* From so many rows on, that deviation is taken from a sample. A prime divides few grids' sides. */
+enum { SAMPLED_FROM = 1 << 16, SAMPLE_STRIDE = 37 };
 
 rap_status rap_record_contrasts(rap_level *level, bool is_hermitian, rap_contrast_record *record)
 {
@@ -27,13 +26,16 @@ rap_status rap_record_contrasts(rap_level *level, bool is_hermitian, rap_contras
     return ctx->ranks.failure;
 }
 
-/* The sum over all ranks' rows of a power of the diagonal's change. */
+/* The sum over all ranks' sampled rows of a power of the diagonal's change. */
 static double moment(const rap_level *level, rap_contrast_record record, int power)
 {
     rap_context *ctx = level->arena.ctx;
-    const int64_t own =
-        rap_amg_values(ctx, level->a)
-            ->sum_changes(&ctx->queue, level->a, level->diagonal.positions, record, power);
+    const rap_partition rows = level->op.rows;
+    const int64_t stride = rows.total < SAMPLED_FROM ? 1 : SAMPLE_STRIDE;
+    const int64_t first = (stride - rows.first % stride) % stride;
+    const int64_t own = rap_amg_values(ctx, level->a)
+                            ->sum_changes(&ctx->queue, level->a, level->diagonal.positions, record,
+                                          first, stride, power);
     return (double)rap_count_of_ranks(ctx, own);
 }
 
@@ -44,20 +46,17 @@ static bool diagonal_has_drifted(const rap_level *level, rap_contrast_record rec
     const double decade = RAP_STEPS_IN_OCTAVE * log2(10);
     if (most - least <= 2 * TOLERATED_DEVIATION * decade)
         return false;
-    const double rows = moment(level, record, 0);
+    const double rows = fmax(1, moment(level, record, 0));
     const double mean = moment(level, record, 1) / rows;
     const double variance = moment(level, record, 2) / rows - mean * mean;
     return variance > pow(TOLERATED_DEVIATION * decade, 2) ||
-           fmax(most - mean, mean - least) > log10(TOLERATED_CONTRAST) * decade;
+           fmax(most - mean, mean - least) > log10(RAP_TOLERATED_CONTRAST) * decade;
 }
 
 double rap_new_contrast(const rap_level *level, rap_contrast_record record)
 {
     rap_context *ctx = level->arena.ctx;
     uint64_t cells[RAP_CONTRAST_CELLS];
-    rap_amg_values(ctx, level->a)
-        ->compare_contrasts(&ctx->queue, level->a, level->diagonal.positions, record,
-                            TOLERATED_CONTRAST, rap_clear_cells(ctx));
     rap_read_cells(ctx, cells, RAP_CONTRAST_CELLS);
     const double of_links = rap_size_in_cell(rap_max_of_ranks(ctx, cells[RAP_FAINTEST_LINK]));
     const rap_reduction all = rap_reduce(

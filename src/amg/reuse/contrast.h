@@ -10,10 +10,15 @@
 
 #include "amg/level.h"
 
+/* A front between densities of 1 and 1000 stays within this while it moves, and the errors that it
+ * can hide stay small. */
+#define RAP_TOLERATED_CONTRAST 5e3
+
 /* Collective, for the finest level after a build. The record is in its arena. */
 rap_status rap_record_contrasts(rap_level *level, bool is_hermitian, rap_contrast_record *record);
 
-/* Collective: the largest new contrast if P no longer fits, and else 1. */
+/* Collective, once the rows have been compared into the context's cells: the largest new contrast
+ * if P no longer fits, and else 1. */
 double rap_new_contrast(const rap_level *level, rap_contrast_record record);
 
 #endif

@@ -22,12 +22,23 @@ rap_status rap_record_build(rap_hierarchy *h, rap_build_record *record)
     return rap_record_contrasts(h->levels, h->hermiticity == RAP_HERMITIAN, &record->contrasts);
 }
 
-bool rap_has_lost_anchors(const rap_hierarchy *h, rap_build_record record)
+static rap_misfit compare(const rap_level *level, rap_build_record record, const void *sums)
 {
-    return record.anchoring && rap_is_unanchored(h->levels, record.anchoring);
+    rap_context *ctx = level->arena.ctx;
+    const rap_fit_job job = {level->a, level->diagonal.positions,  record,
+                             sums,     1 / RAP_TOLERATED_CONTRAST, rap_clear_cells(ctx)};
+    const double lost = rap_amg_values(ctx, level->a)->compare_rows(&ctx->queue, job);
+    const double contrast = rap_new_contrast(level, record.contrasts);
+    return (rap_misfit){contrast, contrast > 1 || rap_is_unanchored(ctx, lost)};
 }
 
-double rap_misfit_of(const rap_hierarchy *h, rap_build_record record)
+rap_misfit rap_misfit_of(const rap_hierarchy *h, rap_build_record record)
 {
-    return record.anchoring ? rap_new_contrast(h->levels, record.contrasts) : 1;
+    return record.anchoring ? compare(h->levels, record, rap_finest_row_sums(h->levels))
+                            : (rap_misfit){.contrast = 1};
+}
+
+double rap_contrast_beyond(const rap_hierarchy *h, rap_build_record record)
+{
+    return record.anchoring ? compare(h->levels, record, NULL).contrast : 1;
 }

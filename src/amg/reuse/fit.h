@@ -5,20 +5,18 @@
 
 #include "amg/hierarchy.h"
 
-/* What the finest rows were like at the last rebuild. It has no arrays if other values could not
- * give other levels. */
-typedef struct rap_build_record {
-    const uint16_t *anchoring;
-    rap_contrast_record contrasts;
-} rap_build_record;
+typedef struct rap_misfit {
+    double contrast; /* the largest that P was not made for, if it is too large; else 1 */
+    bool is_spent;   /* by that, or because rows have been fixed or freed */
+} rap_misfit;
 
 /* After a build. The arrays are in the finest level's arena. */
 rap_status rap_record_build(rap_hierarchy *h, rap_build_record *record);
 
 /* After rap_fetch_and_refill_finest. */
-bool rap_has_lost_anchors(const rap_hierarchy *h, rap_build_record record);
+rap_misfit rap_misfit_of(const rap_hierarchy *h, rap_build_record record);
 
-/* The largest contrast that P was not made for, if it is too large; else 1. */
-double rap_misfit_of(const rap_hierarchy *h, rap_build_record record);
+/* That contrast alone, at any time. */
+double rap_contrast_beyond(const rap_hierarchy *h, rap_build_record record);
 
 #endif
