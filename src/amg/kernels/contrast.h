@@ -117,18 +117,27 @@ RAP_FN uint32_t links_of(rap_contrast_record record, int64_t own)
     return links;
 }
 
-/* Only an entry that is tiny beside the diagonal gets a closer look, because every update runs
- * this. A link that is exactly zero has more likely been left out than been made a barrier. */
+/* A bit for each entry that is tiny beside the diagonal. Every update runs this for every row, so
+ * it has no branch. */
+RAP_FN uint32_t tiny_entries(window w, double share)
+{
+    const double tiny = share * diagonal_size(w);
+    uint32_t entries = 0;
+    for (int n = w.count - 1; n >= 0; n--)
+        entries = 2 * entries + (uint32_t)(size_at(w, n) < tiny);
+    return entries;
+}
+
+/* A link that is exactly zero has more likely been left out than been made a barrier. */
 RAP_FN void report_faint_links(window w, uint32_t links, double tolerated_share, uint64_t *cell)
 {
-    double tiny = tolerated_share * diagonal_size(w);
+    const uint32_t suspects = links & tiny_entries(w, tolerated_share);
+    if (!suspects)
+        return;
+    const double strongest = strongest_link(w);
     for (int n = 0; n < w.count; n++) {
         const double size = size_at(w, n);
-        if (__builtin_expect(size >= tiny, 1) || !(links >> n & 1) || size == 0)
-            continue;
-        const double strongest = strongest_link(w);
-        tiny = fmin(tiny, tolerated_share * strongest);
-        if (size < tiny)
+        if ((suspects >> n & 1) && size > 0 && size < tolerated_share * strongest)
             raise_to_size(cell, fmin(strongest / size, (double)FLT_MAX));
     }
 }
