@@ -132,7 +132,7 @@ static rap_status make_current(rap_amg *amg, const rap_matrix *a, rap_reuse aske
     amg->h.a = a;
     amg->h.watch = rap_start_stopwatch(amg->ctx);
     amg->system_is_current = amg->is_lagging = amg->transposed.is_current = false;
-    amg->h.has_skew_coarse_levels = false;
+    amg->h.has_skew_coarse_levels = amg->is_probed = false;
     amg->finest_is_current = true;
     if (asked != RAP_REUSE_REBUILD && amg->h.count > 0)
         RAP_TRY(fit_pattern(amg, a, asked, &fits));

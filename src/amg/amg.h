@@ -21,6 +21,7 @@ struct rap_amg {
     rap_build_record built_for;
     double new_contrast; /* that P does not fit, in the current values; else 1 */
     double blind_spot;   /* see blind_spot.h; 0 until a solve has needed it */
+    bool is_probed;      /* for that, and for rounding, since the latest update */
 
     bool is_lagging;        /* the hierarchy's values are not those of the latest update */
     bool finest_is_current; /* its smoother is for those values */

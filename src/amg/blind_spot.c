@@ -19,22 +19,29 @@ static const double ANY_GROWTH = 1.5;
 static const double SLOW_RATIO_PER_CYCLE = 8;
 enum { FIRST_LOOK = 4, MOST_CYCLES = 128 };
 
-/* A mode is null, and no error at all, if no row leaves more of it than this many eps. */
+/* A mode is null, and no error at all, if no row leaves more of it than this many eps. A nearly
+ * singular coarse level stirs up more, which is allowed once cycling has done what it can. */
 static const double NULL_ROUNDING = 6;
+static const double LAST_DOUBLE_ROUNDING = 4096;
+static const double LAST_SINGLE_ROUNDING = 64;
 
 /* By then e has fallen below this many eps wherever the mode is not. */
 static const double OUTSIDE_MODE = 1e3;
 
-static bool is_null(const rap_level *level, rap_vec mode, rap_vec scratch)
+/* The share of x that may be due to the rounding of A's entries. */
+static const double TOLERATED_SHIFT = 0.02;
+
+static bool is_null(const rap_level *level, rap_vec mode, double rounding, rap_vec scratch)
 {
-    return rap_relative_image(level, mode, scratch) <= NULL_ROUNDING * rap_epsilon(mode.type);
+    return rap_relative_image(level, mode, scratch) <= rounding * rap_epsilon(mode.type);
 }
 
 /* A null mode of a connected matrix reaches every row that is not fixed. One that does not may lie
  * behind a barrier which rounding has closed. */
-static bool is_confined(const rap_level *level, rap_vec mode, double size)
+static bool is_confined(const rap_level *level, rap_vec mode)
 {
     rap_context *ctx = level->arena.ctx;
+    const double size = rap_largest_size(ctx, mode);
     const double outside =
         rap_amg_values(ctx, level->a)
             ->count_free_rows_below(&ctx->queue, level->op.view, rap_own_positions(level),
@@ -70,8 +77,8 @@ double rap_find_blind_spot(const rap_hierarchy *h, const rap_vec *vectors)
         const double size = rap_largest_size(h->ctx, e);
         if (size < GONE || !isfinite(size))
             return 1;
-        if (is_null(finest, e, vectors[1]))
-            return is_confined(finest, e, size) ? (double)INFINITY : 1;
+        if (is_null(finest, e, NULL_ROUNDING, vectors[1]))
+            return is_confined(finest, e) ? (double)INFINITY : 1;
         if (cycles < next_look)
             continue;
         const double before = ratio;
@@ -80,5 +87,17 @@ double rap_find_blind_spot(const rap_hierarchy *h, const rap_vec *vectors)
             break;
         next_look *= 2;
     }
-    return fmax(1, ratio);
+    const double rounding = rap_is_single(e.type) ? LAST_SINGLE_ROUNDING : LAST_DOUBLE_ROUNDING;
+    return is_null(finest, e, rounding, vectors[1]) && !is_confined(finest, e) ? 1 : fmax(1, ratio);
+}
+
+/* The sums that are only rounding error act as sources of that size times x. */
+bool rap_is_ruled_by_rounding(const rap_hierarchy *h, const rap_vec *vectors)
+{
+    if (h->count == 1 || !rap_is_scalar(h) ||
+        rap_condition(h) * rap_epsilon(vectors->type) < TOLERATED_SHIFT)
+        return false;
+    rap_find_rounding_in_sums(h->levels, vectors[0], vectors[1]);
+    rap_apply_levels(h, vectors[0], vectors[1]);
+    return rap_largest_size(h->ctx, vectors[1]) > TOLERATED_SHIFT;
 }

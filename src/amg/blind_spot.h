@@ -16,4 +16,8 @@ enum { RAP_BLIND_SPOT_VECTORS = 3 };
  * level. */
 double rap_find_blind_spot(const rap_hierarchy *h, const rap_vec *vectors);
 
+/* Likewise: whether the rounding of A's entries decides such a mode. x could then be exact for A,
+ * and yet far from what its author meant. */
+bool rap_is_ruled_by_rounding(const rap_hierarchy *h, const rap_vec *vectors);
+
 #endif

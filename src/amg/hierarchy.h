@@ -82,6 +82,13 @@ static inline bool rap_is_scalar(const rap_hierarchy *h)
     return h->options.block_size == 1 && !h->given_kinds && h->given_modes.count <= 1;
 }
 
+/* About A's condition number, without its null modes. */
+static inline double rap_condition(const rap_hierarchy *h)
+{
+    return h->coarsest.amplification > h->cancellation.most ? h->coarsest.amplification
+                                                            : h->cancellation.most;
+}
+
 bool rap_has_any_own_r(const rap_hierarchy *h);
 
 /* Exchanges the options for the other ones. */

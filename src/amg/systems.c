@@ -28,19 +28,23 @@ static double shortfall_of(const rap_amg *amg, const rap_solve_options *options)
 static rap_preconditioner preconditioner_of(const rap_amg *amg, const rap_hierarchy *cycle,
                                             const rap_solve_options *options)
 {
-    const rap_hierarchy *h = &amg->h;
     return (rap_preconditioner){.apply = apply_cycle,
                                 .self = cycle,
-                                .condition = fmax(h->coarsest.amplification, h->cancellation.most),
+                                .condition = rap_condition(&amg->h),
                                 .shortfall = shortfall_of(amg, options)};
 }
 
-/* Once for each build: an update that changes the contrasts by much has a shortfall of its own. */
-static rap_status find_blind_spot(rap_amg *amg)
+/* The blind spot is measured once for each build: an update that changes the contrasts by much has
+ * a shortfall of its own. */
+static rap_status probe_cycle(rap_amg *amg)
 {
     rap_vec_list *vectors = &amg->system.workspace.shared;
     RAP_TRY(rap_reserve(&amg->system, RAP_BLIND_SPOT_VECTORS, vectors));
-    amg->blind_spot = rap_find_blind_spot(&amg->h, vectors->items);
+    if (amg->blind_spot == 0)
+        amg->blind_spot = rap_find_blind_spot(&amg->h, vectors->items);
+    if (rap_is_ruled_by_rounding(&amg->h, vectors->items))
+        amg->h.is_unresolved = true;
+    amg->is_probed = true;
     return RAP_SUCCESS;
 }
 
@@ -76,8 +80,7 @@ static rap_status prepare_cycle(rap_amg *amg, const rap_solve_options *options)
         (void)rap_is_hermitian(&amg->h, scratch);
     system->is_hermitian =
         options->krylov == RAP_KRYLOV_AUTO && rap_cycle_is_hermitian(&amg->h, scratch);
-    return options->norm == RAP_NORM_AUTO && amg->blind_spot == 0 ? find_blind_spot(amg)
-                                                                  : RAP_SUCCESS;
+    return options->norm == RAP_NORM_AUTO && !amg->is_probed ? probe_cycle(amg) : RAP_SUCCESS;
 }
 
 static rap_status use_own_matrix(rap_amg *amg)

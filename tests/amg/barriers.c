@@ -50,12 +50,12 @@ START_TEST(a_soft_layer_in_a_structure_is_right)
     assert_solves(&h, p, (rap_solve_options){0}, 0.01);
 }
 
-/* Rounding the matrix moves x, the more so the nearer the contrast is to 1 / eps. */
+/* Rounding the matrix moves x as the contrast nears 1 / eps. The reference is free of that. */
 START_TEST(any_contrast_is_right_or_fails)
 {
     const test_type type = type_at(_i);
     const bool is_rough = is_single(type.value);
-    for (int digits = 0; digits <= 20; digits += test_size(2, 4)) {
+    for (int digits = 0; digits <= 20; digits += test_size(1, 4)) {
         const size_t mark = keep_mark();
         const solved_problem p = layered_flow((layers){40, 20, .contrast = pow(10, digits)});
         const hierarchy h =
@@ -64,7 +64,7 @@ START_TEST(any_contrast_is_right_or_fails)
         if (digits <= (is_rough ? 4 : 12))
             ASSERT_OK(h.ctx, s.status);
         if (s.status == RAP_SUCCESS)
-            assert_values_near(s.x, p.x, p.a.rows, digits <= (is_rough ? 4 : 12) ? 0.01 : 0.2);
+            assert_values_near(s.x, p.x, p.a.rows, 0.02);
         else
             ck_assert_str_ne(s.report.advice, "");
         release_to(mark);

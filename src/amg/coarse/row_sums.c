@@ -52,6 +52,15 @@ static void sum_finest_rows(const rap_level *level, rap_vec sums)
                                              sums.values);
 }
 
+void rap_find_rounding_in_sums(const rap_level *level, rap_vec rounding, rap_vec scratch)
+{
+    rap_context *ctx = level->arena.ctx;
+    sum_finest_rows(level, scratch);
+    rap_amg_values(ctx, level->a)
+        ->multiply_in_order(&ctx->queue, level->op.view, NULL, false, rounding.values);
+    rap_combine(ctx, 1, rounding, -1, scratch, rounding);
+}
+
 static const void *mode_of(const rap_level *level)
 {
     return level->number > 0 ? level[-1].transfer.coarse_mode : NULL;

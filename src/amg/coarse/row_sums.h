@@ -28,6 +28,9 @@ rap_row_sums rap_restore_row_sums(const rap_hierarchy *h, rap_vec scratch);
  * share of that below `most`. */
 double rap_largest_opposing_sum(const rap_level *level, double most, rap_vec sums);
 
+/* Collective: writes those of the finest level's sums that count as zero. */
+void rap_find_rounding_in_sums(const rap_level *level, rap_vec rounding, rap_vec scratch);
+
 /* Collective: the largest entry of A x over its row's diagonal, as a share of x's largest. */
 double rap_relative_image(const rap_level *level, rap_vec x, rap_vec scratch);
 
