@@ -68,7 +68,7 @@ double rap_find_blind_spot(const rap_hierarchy *h, const rap_vec *vectors)
     const rap_level *finest = h->levels;
     const rap_vec e = vectors[0];
     if (h->count == 1 || !rap_is_scalar(h) ||
-        rap_largest_opposing_sum(finest, (double)INFINITY, e) < LEAST_OPPOSING_SUM)
+        rap_largest_opposing_sum(finest, e) < LEAST_OPPOSING_SUM)
         return 1;
     rap_amg_values(h->ctx, finest->a)->fill_mode(&h->ctx->queue, e.length, NULL, e.values);
     double ratio = 0;

@@ -39,6 +39,15 @@ START_TEST(the_middle_layer_is_right)
     assert_solves(&h, p, BY_CYCLE, 0.01);
 }
 
+START_TEST(a_negative_definite_barrier_is_right)
+{
+    solved_problem p = layered_flow(square(1e11));
+    p.a = scaled_matrix(p.a, -1);
+    p.b = reference_spmv(p.a, p.x);
+    const hierarchy h = new_plain_hierarchy(p.a, (rap_amg_options){.method = METHODS[_i]});
+    assert_solves(&h, p, BY_CYCLE, 0.01);
+}
+
 START_TEST(a_soft_layer_in_a_structure_is_right)
 {
     const layers shape = {.length = test_size(60, 30), .width = test_size(24, 8), .contrast = 1e12};
@@ -183,6 +192,7 @@ void add_barrier_tests(TCase *tests)
     tcase_add_test(tests, a_guess_with_a_small_residual_is_not_taken_for_solved);
     tcase_add_loop_test(tests, auto_sees_a_barrier_appear_or_move, 0, MOVES * MAIN_METHODS);
     tcase_add_loop_test(tests, auto_sees_broad_changes_in_the_diagonal, 0, test_size(2, 1));
+    tcase_add_loop_test(tests, a_negative_definite_barrier_is_right, 0, MAIN_METHODS);
     tcase_add_loop_test(tests, levels_that_do_not_fit_give_no_wrong_x, 0, test_size(MOVES, 1) * 2);
     tcase_add_loop_test(tests, a_front_of_water_and_air_is_not_rebuilt_at_each_step, 0,
                         test_size(MAIN_METHODS, 0));

@@ -1,5 +1,8 @@
 #include "amg/coarse/row_sums.h"
 
+#include "krylov/kernels.h"
+
+#include <float.h>
 #include <math.h>
 
 /* What assembly leaves in a row sum that is meant to be zero, in eps of the diagonal. Single
@@ -19,15 +22,43 @@ static void multiply(rap_context *ctx, const rap_operator *a, rap_vec x, bool ad
                             to.values);
 }
 
-double rap_largest_opposing_sum(const rap_level *level, double most, rap_vec sums)
+static void sum_rows(const rap_level *level, rap_vec sums)
 {
     rap_context *ctx = level->arena.ctx;
-    const rap_view a = level->op.view;
-    const rap_amg_value_kernels *kernels = rap_amg_values(ctx, a);
-    kernels->multiply_in_order(&ctx->queue, a, NULL, false, sums.values);
-    kernels->find_opposing_sum(&ctx->queue, a, rap_own_positions(level), sums.values, most,
-                               rap_clear_cells(ctx));
+    rap_amg_values(ctx, level->a)
+        ->multiply_in_order(&ctx->queue, level->op.view, NULL, false, sums.values);
+}
+
+static double largest_opposing(const rap_level *level, double most, rap_vec sums)
+{
+    rap_context *ctx = level->arena.ctx;
+    rap_amg_values(ctx, level->a)
+        ->find_opposing_sum(&ctx->queue, level->op.view, rap_own_positions(level), sums.values,
+                            most, rap_clear_cells(ctx));
     return rap_reported_size(ctx);
+}
+
+/* Over the l1 diagonal, which is quick to read, and twice the plain one in a row without a sum. */
+static bool are_all_below(const rap_level *level, double share, rap_vec sums, rap_vec scratch)
+{
+    rap_context *ctx = level->arena.ctx;
+    const rap_row_weights sizes = {.scales =
+                                       rap_own_values(level, level->diagonal.full_sizes).values};
+    RAP_VALUE_KERNELS(rap_krylov_value_tables, ctx, level->a)
+        ->weigh(&ctx->queue, sums.length, 1, RAP_OVER_WEIGHTS, sizes, sums.values, scratch.values);
+    return 2 * rap_largest_size(ctx, scratch) <= share;
+}
+
+/* A reported size is rounded up, also from zero. */
+static bool is_all_zero(rap_context *ctx, rap_vec x)
+{
+    return rap_largest_size(ctx, x) < DBL_MIN;
+}
+
+double rap_largest_opposing_sum(const rap_level *level, rap_vec sums)
+{
+    sum_rows(level, sums);
+    return largest_opposing(level, (double)INFINITY, sums);
 }
 
 double rap_relative_image(const rap_level *level, rap_vec x, rap_vec scratch)
@@ -37,16 +68,22 @@ double rap_relative_image(const rap_level *level, rap_vec x, rap_vec scratch)
     image.scales = rap_own_values(level, level->diagonal.inverse).values;
     rap_run_pass(ctx, &level->op, x, image);
     const double largest = rap_largest_size(ctx, scratch);
-    return largest == 0 ? 0 : largest / rap_largest_size(ctx, x);
+    return largest / rap_largest_size(ctx, x);
 }
 
+/* Overwrites the level's spare vector. */
 static void sum_finest_rows(const rap_level *level, rap_vec sums)
 {
     rap_context *ctx = level->arena.ctx;
     const rap_view a = level->op.view;
     const double rounding = (rap_is_single(a.value_type) ? SINGLE_ROUNDING : DOUBLE_ROUNDING) *
                             rap_epsilon(a.value_type);
-    const double opposing = rap_largest_opposing_sum(level, COARSEST_ROUNDING, sums);
+    sum_rows(level, sums);
+    if (are_all_below(level, rounding, sums, level->spare)) {
+        rap_zero(ctx, sums);
+        return;
+    }
+    const double opposing = largest_opposing(level, COARSEST_ROUNDING, sums);
     rap_amg_values(ctx, a)->clear_small_sums(&ctx->queue, a, rap_own_positions(level),
                                              fmax(rounding, OPPOSING_SUM_MARGIN * opposing),
                                              sums.values);
@@ -54,11 +91,9 @@ static void sum_finest_rows(const rap_level *level, rap_vec sums)
 
 void rap_find_rounding_in_sums(const rap_level *level, rap_vec rounding, rap_vec scratch)
 {
-    rap_context *ctx = level->arena.ctx;
     sum_finest_rows(level, scratch);
-    rap_amg_values(ctx, level->a)
-        ->multiply_in_order(&ctx->queue, level->op.view, NULL, false, rounding.values);
-    rap_combine(ctx, 1, rounding, -1, scratch, rounding);
+    sum_rows(level, rounding);
+    rap_combine(level->arena.ctx, 1, rounding, -1, scratch, rounding);
 }
 
 static const void *mode_of(const rap_level *level)
@@ -83,8 +118,14 @@ static void carry_down(const rap_level *level, rap_vec sums, rap_row_sums coarse
         ->subtract_mode(&ctx->queue, defect.length, mode_of(level),
                         rap_own_values(level, level->diagonal.full_sizes).values,
                         rap_own_values(level, level->diagonal.inverse).values, defect.values);
-    multiply(ctx, &level->op, defect, true, sums);
-    multiply(ctx, &level->r.result, rap_with_room(ctx, sums, level->spare), false, coarser.sums);
+    /* Both are zero in a Neumann problem, which comes here at every update. */
+    if (!is_all_zero(ctx, defect))
+        multiply(ctx, &level->op, defect, true, sums);
+    if (!is_all_zero(ctx, sums))
+        multiply(ctx, &level->r.result, rap_with_room(ctx, sums, level->spare), false,
+                 coarser.sums);
+    else
+        rap_zero(ctx, coarser.sums);
 }
 
 static void restore_diagonal(const rap_level *level, rap_row_sums known)

@@ -25,8 +25,8 @@ typedef struct rap_row_sums {
 rap_row_sums rap_restore_row_sums(const rap_hierarchy *h, rap_vec scratch);
 
 /* Collective: writes the level's row sums. Returns the largest that opposes its diagonal, as a
- * share of that below `most`. */
-double rap_largest_opposing_sum(const rap_level *level, double most, rap_vec sums);
+ * share of that. */
+double rap_largest_opposing_sum(const rap_level *level, rap_vec sums);
 
 /* Collective: writes those of the finest level's sums that count as zero. */
 void rap_find_rounding_in_sums(const rap_level *level, rap_vec rounding, rap_vec scratch);
