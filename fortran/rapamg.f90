@@ -753,6 +753,13 @@ module rapamg
             integer(c_int) :: rap_amg_apply_many
         end function
 
+        function rap_amg_find_blind_spot(amg, factor) bind(c)
+            import
+            type(rap_amg), value :: amg
+            real(c_double), intent(inout) :: factor
+            integer(c_int) :: rap_amg_find_blind_spot
+        end function
+
         function rap_amg_record_reduction(amg, iterations, reduction) bind(c)
             import
             type(rap_amg), value :: amg

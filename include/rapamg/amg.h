@@ -201,6 +201,12 @@ RAP_API rap_status rap_amg_apply(rap_amg *amg, const rap_vector *r, rap_vector *
  * makes transposed copies of the levels; the hierarchy keeps both until it is rebuilt. */
 RAP_API rap_status rap_amg_apply_many(rap_amg *amg, rap_op op, const rap_dense *r, rap_dense *z);
 
+/* For a loop that stops on the preconditioned residual: about how many times smaller than an error
+ * one cycle on its residual can be, because of barriers that the levels do not resolve. Divide the
+ * tolerance by it. It is 1 for most matrices, and infinite for one that is singular to rounding.
+ * The first call after a rebuild may run cycles, and allocates as a solve does. */
+RAP_API rap_status rap_amg_find_blind_spot(rap_amg *amg, double *factor);
+
 /* Tell RAP_REUSE_AUTO that the caller's own Krylov loop has finished a solve, or has given one up.
  * rap_amg_solve does this itself. `reduction` is the norm of the last residual over that of the
  * first. The second call serves a loop whose solves all reach about the same reduction. */

@@ -78,6 +78,11 @@ typedef struct running_solve {
     PetscBool has_own_history; /* the plug-in's, and not the program's */
 } running_solve;
 
+typedef struct lowered_tolerance {
+    KSP ksp; /* only ever compared; NULL if none is lowered */
+    PetscReal asked;
+} lowered_tolerance;
+
 typedef struct plugin {
     plugin_options options;
     rap_context *ctx;
@@ -96,6 +101,7 @@ typedef struct plugin {
     PetscInt updates;
     PetscInt rebuilds; /* among the updates */
     running_solve solve;
+    lowered_tolerance lowered;
     PetscInt applications; /* that the hierarchy has not been told of */
     PetscBool has_failed;  /* the latest setup */
     char message[512];     /* why there is no context */
@@ -128,6 +134,8 @@ PetscErrorCode plugin_record_applications(PC pc);
 /* PETSc calls these around each KSPSolve. */
 PetscErrorCode plugin_begin_solve(PC pc, KSP ksp, Vec b, Vec x);
 PetscErrorCode plugin_end_solve(PC pc, KSP ksp, Vec b, Vec x);
+PetscErrorCode plugin_lower_tolerance(PC pc, KSP ksp);
+PetscErrorCode plugin_restore_tolerance(PC pc, KSP ksp);
 
 PetscErrorCode plugin_set_from_options(PC pc, option_items PetscOptionsObject);
 PetscErrorCode plugin_view(PC pc, PetscViewer viewer);

@@ -25,6 +25,7 @@ PetscErrorCode plugin_begin_solve(PC pc, KSP ksp, Vec b, Vec x)
     PetscCall(find_if_preonly(ksp, &is_preonly));
     if (is_preonly)
         PetscFunctionReturn(PETSC_SUCCESS);
+    PetscCall(plugin_lower_tolerance(pc, ksp));
     self->solve = (running_solve){.ksp = ksp};
     PetscCall(KSPGetResidualHistory(ksp, &history, &self->solve.first_entry));
     self->solve.has_own_history = history == NULL;
@@ -109,6 +110,7 @@ static PetscErrorCode end_krylov_solve(PC pc, KSP ksp)
     PetscInt iterations = 0;
     double reduction = 0;
     PetscFunctionBegin;
+    PetscCall(plugin_restore_tolerance(pc, ksp));
     PetscCall(find_reduction(pc, ksp, &reduction));
     PetscCall(KSPGetIterationNumber(ksp, &iterations));
     if (iterations > 0 && self->amg && !self->has_failed)

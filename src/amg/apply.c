@@ -1,7 +1,10 @@
 /* The public cycles, for a caller's own Krylov method. */
 #include "amg/cycle.h"
-#include "amg/uses.h"
+#include "amg/systems.h"
+#include "core/arguments.h"
 #include "core/dense.h"
+
+#include <math.h>
 
 static void apply_to_vector(rap_amg *amg, rap_strided r, rap_strided z)
 {
@@ -37,6 +40,25 @@ static rap_status take_vectors(rap_amg *amg, const rap_hierarchy *h, const rap_v
     RAP_TRY(rap_reserve_vectors(workspace, 2, &workspace->shared));
     *vectors = workspace->shared.items;
     return RAP_SUCCESS;
+}
+
+static rap_status find_blind_spot(rap_amg *amg, double *factor)
+{
+    const rap_vec *v = NULL;
+    RAP_TRY(rap_agree(amg->ctx, rap_check_pointer(amg->ctx, "factor", factor)));
+    RAP_TRY(rap_check_current(amg));
+    if (!amg->is_probed) {
+        RAP_TRY(take_vectors(amg, &amg->h, &v));
+        rap_prepare_cycle(&amg->h, v[0]);
+        RAP_TRY(rap_probe_cycle(amg));
+    }
+    *factor = amg->h.is_unresolved ? (double)INFINITY : amg->blind_spot * amg->new_contrast;
+    return RAP_SUCCESS;
+}
+
+rap_status rap_amg_find_blind_spot(rap_amg *amg, double *factor)
+{
+    return amg ? rap_conclude(amg->ctx, find_blind_spot(amg, factor)) : RAP_ERROR_NULL_HANDLE;
 }
 
 static rap_status apply_to_columns(rap_amg *amg, rap_op op, rap_strided r, rap_strided z)

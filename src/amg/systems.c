@@ -36,7 +36,7 @@ static rap_preconditioner preconditioner_of(const rap_amg *amg, const rap_hierar
 
 /* The blind spot is measured once for each build: an update that changes the contrasts by much has
  * a shortfall of its own. */
-static rap_status probe_cycle(rap_amg *amg)
+rap_status rap_probe_cycle(rap_amg *amg)
 {
     rap_vec_list *vectors = &amg->system.workspace.shared;
     RAP_TRY(rap_reserve(&amg->system, RAP_BLIND_SPOT_VECTORS, vectors));
@@ -80,7 +80,7 @@ static rap_status prepare_cycle(rap_amg *amg, const rap_solve_options *options)
         (void)rap_is_hermitian(&amg->h, scratch);
     system->is_hermitian =
         options->krylov == RAP_KRYLOV_AUTO && rap_cycle_is_hermitian(&amg->h, scratch);
-    return options->norm == RAP_NORM_AUTO && !amg->is_probed ? probe_cycle(amg) : RAP_SUCCESS;
+    return options->norm == RAP_NORM_AUTO && !amg->is_probed ? rap_probe_cycle(amg) : RAP_SUCCESS;
 }
 
 static rap_status use_own_matrix(rap_amg *amg)

@@ -13,6 +13,9 @@ typedef struct rap_system_parts {
     rap_callback callback;
 } rap_system_parts;
 
+/* Collective, for a prepared cycle and a workspace that fits it: sets is_probed. */
+rap_status rap_probe_cycle(rap_amg *amg);
+
 /* Collective: sets amg->system, and amg->bundled_system if the cycles have a bundled one. */
 rap_status rap_prepare_systems(rap_amg *amg, const rap_solve_options *options, int64_t columns,
                                rap_system_parts *parts);

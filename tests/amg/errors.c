@@ -183,6 +183,7 @@ START_TEST(null_handles_are_refused)
         rap_amg_record_solve(NULL, 1),
         rap_amg_record_reduction(NULL, 1, 0.5),
         rap_amg_record_failure(NULL),
+        rap_amg_find_blind_spot(NULL, NULL),
         rap_amg_get_report(NULL, &report),
         rap_amg_get_level(NULL, 0, &level),
         rap_classical_prolongator(NULL, is_coarse, NULL, &p),

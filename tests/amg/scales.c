@@ -79,6 +79,23 @@ START_TEST(barriers_scaled_on_both_sides_are_right)
     }
 }
 
+START_TEST(the_blind_spot_makes_up_for_what_the_cycle_hides)
+{
+    const solved_problem p = two_sided_barriers(1e8, 0);
+    const hierarchy h = new_plain_hierarchy(p.a, (rap_amg_options){0});
+    const hierarchy plain = new_plain_hierarchy(grid(usual_rows()), (rap_amg_options){0});
+    double factor = 0;
+    ASSERT_OK(plain.ctx, rap_amg_find_blind_spot(plain.amg, &factor));
+    ck_assert_double_eq(factor, 1);
+    ASSERT_STATUS(h.ctx, rap_amg_find_blind_spot(h.amg, NULL), RAP_ERROR_NULL_POINTER, "factor");
+    ASSERT_OK(h.ctx, rap_amg_find_blind_spot(h.amg, &factor));
+    ck_assert(factor > 1e6 && factor < 1e9);
+    const rap_solve_options options = {.norm = RAP_NORM_PRECONDITIONED, .tolerance = 1e-3 / factor};
+    const solution s = try_solve(&h, p.b, NULL, options);
+    ASSERT_OK(h.ctx, s.status);
+    assert_values_near(s.x, p.x, p.a.rows, 0.01);
+}
+
 START_TEST(a_unit_diagonal_is_right_or_fails_at_any_contrast)
 {
     const test_type type = type_at(_i);
@@ -155,6 +172,7 @@ void add_scale_tests(TCase *tests)
     tcase_add_loop_test(tests, scaled_barriers_are_right, 0, test_size(6, 2));
     tcase_add_loop_test(tests, barriers_scaled_on_both_sides_are_right, 0,
                         test_size(COUNT(TWO_SIDED), 2) * MAIN_METHODS);
+    tcase_add_test(tests, the_blind_spot_makes_up_for_what_the_cycle_hides);
     tcase_add_loop_test(tests, a_unit_diagonal_is_right_or_fails_at_any_contrast, 0, type_count());
     tcase_add_loop_test(tests, a_scaled_singular_matrix_needs_no_null_space, 0, COUNT(TWO_SIDED));
     tcase_add_loop_test(tests, constraint_rows_may_have_any_scale, 0,

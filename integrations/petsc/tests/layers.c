@@ -5,13 +5,14 @@
  *   -shift n           and then moves the layers by n cells
  *   -row_spread s      multiplies each equation by a random factor from 1 to s
  *   -column_factor f   puts the first half of the unknowns in a unit f times as large
+ *   -unit_diagonal     scales rows and columns alike, to a diagonal of ones
  *   -sources           has a source in each cell, and a pressure of 0 at both ends */
 #include "support.h"
 
 typedef struct flow {
     PetscInt m, width, shift;
     PetscReal before, contrast, row_spread, column_factor, limit;
-    PetscBool has_sources;
+    PetscBool has_sources, has_unit_diagonal;
     Mat a;
     Vec b, x, exact;
 } flow;
@@ -30,6 +31,7 @@ static PetscErrorCode read_options(flow *f)
     PetscCall(PetscOptionsGetReal(NULL, NULL, "-column_factor", &f->column_factor, NULL));
     PetscCall(PetscOptionsGetReal(NULL, NULL, "-limit", &f->limit, NULL));
     PetscCall(PetscOptionsGetBool(NULL, NULL, "-sources", &f->has_sources, NULL));
+    PetscCall(PetscOptionsGetBool(NULL, NULL, "-unit_diagonal", &f->has_unit_diagonal, NULL));
     PetscCheck(f->m >= 5, PETSC_COMM_WORLD, PETSC_ERR_USER, "-m must be 5 or more");
     PetscFunctionReturn(0);
 }
@@ -79,6 +81,28 @@ static PetscErrorCode make_scales(const flow *f, Vec of_rows, Vec of_columns)
     PetscFunctionReturn(0);
 }
 
+static PetscErrorCode make_unit_scales(const flow *f, Vec of_rows, Vec of_columns)
+{
+    PetscFunctionBegin;
+    PetscCall(MatGetDiagonal(f->a, of_rows));
+    PetscCall(VecSqrtAbs(of_rows));
+    PetscCall(VecReciprocal(of_rows));
+    PetscCall(VecCopy(of_rows, of_columns));
+    PetscFunctionReturn(0);
+}
+
+/* The plug-in may lower the tolerance only for the length of a solve. */
+static PetscErrorCode solve_with_same_tolerance(const flow *f, KSP ksp)
+{
+    PetscReal before = 0, after = 0;
+    PetscFunctionBegin;
+    PetscCall(KSPGetTolerances(ksp, &before, NULL, NULL, NULL));
+    PetscCall(KSPSolve(ksp, f->b, f->x));
+    PetscCall(KSPGetTolerances(ksp, &after, NULL, NULL, NULL));
+    PetscCheck(after == before, PETSC_COMM_WORLD, PETSC_ERR_PLIB, "the tolerance has changed");
+    PetscFunctionReturn(0);
+}
+
 /* x is checked in one unit, so that its small half counts too. */
 static PetscErrorCode solve(const flow *f, KSP ksp, PetscReal contrast, PetscInt shift)
 {
@@ -88,11 +112,11 @@ static PetscErrorCode solve(const flow *f, KSP ksp, PetscReal contrast, PetscInt
     if (f->has_sources)
         PetscCall(add_sources(f));
     PetscCall(MatCreateVecs(f->a, &of_columns, &of_rows));
-    PetscCall(make_scales(f, of_rows, of_columns));
+    PetscCall((f->has_unit_diagonal ? make_unit_scales : make_scales)(f, of_rows, of_columns));
     PetscCall(MatDiagonalScale(f->a, of_rows, of_columns));
     PetscCall(VecPointwiseMult(f->b, f->b, of_rows));
     PetscCall(KSPSetOperators(ksp, f->a, f->a));
-    PetscCall(KSPSolve(ksp, f->b, f->x));
+    PetscCall(solve_with_same_tolerance(f, ksp));
     PetscCall(VecPointwiseMult(f->x, f->x, of_columns));
     PetscCall(check_solution(ksp, f->x, f->exact, f->limit));
     PetscCall(VecDestroy(&of_columns));

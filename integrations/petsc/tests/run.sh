@@ -397,6 +397,8 @@ right_by_default() {
 barriers_on() {
     right_by_default "$1" 60 layers -m 300 -contrast 1e10 -limit 0.01
     right_by_default "$1" 60 layers -m 10000 -width 10 -contrast 3e6 -limit 0.01
+    right_by_default "$1" 60 layers -m 100 -contrast 1e6 -unit_diagonal -limit 0.01
+    right_by_default "$1" 60 layers -m 100 -contrast 1e9 -unit_diagonal -limit 0.01
 }
 
 test_barriers() { barriers_on 1; }
@@ -406,6 +408,7 @@ test_parallel_barriers() { barriers_on 2; }
 moving_barriers_on() {
     right_by_default "$1" 60 layers -m 200 -before 1 -contrast 1e6 -limit 1e-3
     right_by_default "$1" 60 layers -m 200 -before 1e8 -contrast 1e8 -shift 2 -limit 1e-3
+    run "$1" layers -m 100 -before 1 -contrast 1e6 -limit 0.01 -pc_type rapamg -pc_rapamg_reuse galerkin
 }
 
 test_moving_barriers() { moving_barriers_on 1; }
