@@ -106,8 +106,8 @@ static inline rap_status assemble(job *j)
 typedef struct operation {
     rap_status (*run)(job *);
     int variant;
-    rap_amg_options options;
     bool has_scaled_rows;
+    rap_amg_options options;
 } operation;
 
 static inline host_matrix matrix_for(const operation *op, int side)

@@ -66,20 +66,24 @@ static rap_status search(rap_arena *scratch, const rap_level *level, const doubl
                          int64_t rows, graph *g)
 {
     const rap_view a = level->op.view;
-    const size_t width = rap_offset_size(a.index_type);
-    *g = (graph){.ctx = scratch->ctx,
-                 .space = &level->op.columns,
-                 .rows = rows,
-                 .tolerance = pow(rap_epsilon(a.value_type), 0.4),
-                 .offsets = rap_read_on_host(scratch, a.offsets, rows + 1, width)};
+    const rap_space *space = &level->op.columns;
+    const rap_host_array offsets =
+        rap_read_on_host(scratch, a.offsets, rows + 1, rap_offset_size(a.index_type));
     RAP_TRY(scratch->status);
-    const int64_t entries = rap_at(g->offsets, rows);
-    const int64_t points = rows < a.rows ? g->space->lower + rows : rap_local_size(g->space);
-    g->columns = rap_read_on_host(scratch, a.columns, entries, rap_column_size(a.index_type));
-    g->rises = rap_read_on_host(scratch, rises, entries, sizeof *rises).items;
-    g->parts = rap_allocate_host(scratch, rows, sizeof *g->parts);
-    g->roots = rap_allocate_host(scratch, points, sizeof *g->roots);
-    g->potential = rap_allocate_host(scratch, points, sizeof *g->potential);
+    const int64_t entries = rap_at(offsets, rows);
+    const int64_t points = rows < a.rows ? space->lower + rows : rap_local_size(space);
+    const rap_host_array columns =
+        rap_read_on_host(scratch, a.columns, entries, rap_column_size(a.index_type));
+    *g = (graph){.ctx = scratch->ctx,
+                 .space = space,
+                 .rows = rows,
+                 .offsets = offsets,
+                 .columns = columns,
+                 .rises = rap_read_on_host(scratch, rises, entries, sizeof *rises).items,
+                 .tolerance = pow(rap_epsilon(a.value_type), 0.4),
+                 .parts = rap_allocate_host(scratch, rows, sizeof *g->parts),
+                 .roots = rap_allocate_host(scratch, points, sizeof *g->roots),
+                 .potential = rap_allocate_host(scratch, points, sizeof *g->potential)};
     int64_t *queue = rap_allocate_host(scratch, rows, sizeof *queue);
     RAP_TRY(scratch->status);
     for (int64_t i = 0; i < rows; i++)
