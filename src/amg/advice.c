@@ -22,18 +22,16 @@ static const char *advise_on_hierarchy(const rap_amg *amg)
 static const char *advise_on_error(const rap_amg *amg)
 {
     if (amg->blind_spot > LARGE_BLIND_SPOT)
-        return "the residual is small, but the cycle overlooks part of the error: if the matrix "
-               "has "
-               "been scaled on both sides, as to a unit diagonal, give it unscaled; if it is "
-               "singular, give its null space";
+        return "the residual is small, but the cycle overlooks part of the error: if the "
+               "matrix has been scaled on both sides, as to a unit diagonal, give it unscaled; if "
+               "it is singular, give its null space";
     if (amg->new_contrast > 1 && !amg->h.is_unresolved)
         return "the residual is small, but the levels were made for values too different to show "
                "that x is right: rebuild the hierarchy, or let updates choose their depth";
     return rap_is_single(amg->pattern.value_type)
                ? "the residual is small, but x is not right: the matrix needs double precision"
                : "the residual is small, but x is not right: the matrix is singular to rounding, "
-                 "so "
-                 "lower its contrast or give its null space";
+                 "so lower its contrast or give its null space";
 }
 
 const char *rap_advise(const rap_amg *amg, const rap_outcome *outcome)

@@ -15,7 +15,8 @@ static const double SINGLE_ROUNDING = 4;
 static const double COARSEST_ROUNDING = 1e-6;
 static const double OPPOSING_SUM_MARGIN = 4;
 
-static void multiply(rap_context *ctx, const rap_operator *a, rap_vec x, bool adds, rap_vec to)
+void rap_multiply_in_order(rap_context *ctx, const rap_operator *a, rap_vec x, bool adds,
+                           rap_vec to)
 {
     rap_amg_values(ctx, a->view)
         ->multiply_in_order(&ctx->queue, a->view, rap_fill_ghosts(ctx, &a->columns, x), adds,
@@ -113,17 +114,17 @@ static void carry_down(const rap_level *level, rap_vec sums, rap_row_sums coarse
     rap_context *ctx = level->arena.ctx;
     const rap_vec defect = level->spare;
     fill_mode(level + 1, coarser.mode);
-    multiply(ctx, &level->transfer.p, coarser.mode, false, defect);
+    rap_multiply_in_order(ctx, &level->transfer.p, coarser.mode, false, defect);
     rap_amg_values(ctx, level->a)
         ->subtract_mode(&ctx->queue, defect.length, mode_of(level),
                         rap_own_values(level, level->diagonal.full_sizes).values,
                         rap_own_values(level, level->diagonal.inverse).values, defect.values);
     /* Both are zero in a Neumann problem, which comes here at every update. */
     if (!is_all_zero(ctx, defect))
-        multiply(ctx, &level->op, defect, true, sums);
+        rap_multiply_in_order(ctx, &level->op, defect, true, sums);
     if (!is_all_zero(ctx, sums))
-        multiply(ctx, &level->r.result, rap_with_room(ctx, sums, level->spare), false,
-                 coarser.sums);
+        rap_multiply_in_order(ctx, &level->r.result, rap_with_room(ctx, sums, level->spare), false,
+                              coarser.sums);
     else
         rap_zero(ctx, coarser.sums);
 }

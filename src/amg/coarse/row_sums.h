@@ -24,6 +24,10 @@ typedef struct rap_row_sums {
  * level. */
 rap_row_sums rap_restore_row_sums(const rap_hierarchy *h, rap_vec scratch);
 
+/* Collective: to = A x, or to += A x, with the same bits at any rank count. */
+void rap_multiply_in_order(rap_context *ctx, const rap_operator *a, rap_vec x, bool adds,
+                           rap_vec to);
+
 /* Collective: writes the level's row sums. Returns the largest that opposes its diagonal, as a
  * share of that. */
 double rap_largest_opposing_sum(const rap_level *level, rap_vec sums);

@@ -1,5 +1,6 @@
 #include "amg/scale/scaling.h"
 
+#include "amg/coarse/row_sums.h"
 #include "amg/scale/potential.h"
 #include "krylov/kernels.h"
 
@@ -30,10 +31,7 @@ typedef struct side {
 
 static void sum_rows(const side *s)
 {
-    rap_amg_values(s->ctx, s->job.a)
-        ->multiply_in_order(&s->ctx->queue, s->a->view,
-                            rap_fill_ghosts(s->ctx, &s->a->columns, s->scales), false,
-                            s->sums.values);
+    rap_multiply_in_order(s->ctx, s->a, s->scales, false, s->sums);
 }
 
 static double excess_of(const side *s)
