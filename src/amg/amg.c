@@ -26,7 +26,7 @@ rap_status rap_check_current(const rap_amg *amg)
 /* The old block goes first, since its contents do not matter. */
 static rap_status enlarge_scratch(rap_amg *amg, size_t bytes)
 {
-    rap_workspace *workspace = &amg->system.workspace;
+    rap_workspace *workspace = &amg->solver.workspace;
     rap_arena larger = {.ctx = amg->ctx};
     rap_release(&amg->arena, workspace->loan.block);
     char *block = rap_allocate(&larger, (int64_t)bytes, 1);
@@ -40,7 +40,7 @@ static rap_status enlarge_scratch(rap_amg *amg, size_t bytes)
 /* An update and a solve never run together, so A * P lies where the Krylov vectors do. */
 static rap_status share_scratch(rap_amg *amg)
 {
-    const rap_loan *loan = &amg->system.workspace.loan;
+    const rap_loan *loan = &amg->solver.workspace.loan;
     if (!loan->block || amg->h.scratch_bytes > loan->bytes)
         RAP_TRY(enlarge_scratch(amg, amg->h.scratch_bytes));
     rap_lend_scratch(&amg->h, loan->block);
@@ -59,8 +59,8 @@ static rap_status build(rap_amg *amg)
 static void release_levels(rap_amg *amg)
 {
     rap_release_transposed(&amg->transposed);
-    rap_release_borrowed(&amg->bundled);
-    rap_workspace_reset(amg->ctx, &amg->bundled_system.workspace);
+    rap_release_borrowed(&amg->multi);
+    rap_workspace_reset(amg->ctx, &amg->multi_solver.workspace);
     rap_release_levels(&amg->h);
 }
 
@@ -70,7 +70,7 @@ static rap_status rebuild(rap_amg *amg)
     rap_keep_pages(&amg->ctx->pages);
     release_levels(amg);
     if (amg->h.a->id.rows != amg->pattern.rows)
-        rap_workspace_reset(amg->ctx, &amg->system.workspace);
+        rap_workspace_reset(amg->ctx, &amg->solver.workspace);
     amg->pattern = amg->h.a->id;
     amg->blind_spot = 0;
     const rap_status status = rap_agree(amg->ctx, build(amg));
@@ -131,7 +131,7 @@ static rap_status make_current(rap_amg *amg, const rap_matrix *a, rap_reuse aske
     bool is_spent = false;
     amg->h.a = a;
     amg->h.watch = rap_start_stopwatch(amg->ctx);
-    amg->system_is_current = amg->is_lagging = amg->transposed.is_current = false;
+    amg->solver_is_current = amg->is_lagging = amg->transposed.is_current = false;
     amg->h.has_skew_coarse_levels = amg->is_probed = false;
     amg->finest_is_current = true;
     if (asked != RAP_REUSE_REBUILD && amg->h.count > 0)
@@ -155,7 +155,7 @@ static rap_status make_current(rap_amg *amg, const rap_matrix *a, rap_reuse aske
     return RAP_SUCCESS;
 }
 
-static rap_status copy_modes(rap_amg *amg, rap_view like, const rap_dense *given)
+static rap_status copy_modes(rap_amg *amg, rap_local_csr like, const rap_dense *given)
 {
     rap_context *ctx = amg->ctx;
     const rap_strided from = rap_dense_fetch(given);
@@ -179,14 +179,14 @@ static rap_status set_up(rap_amg *amg, const rap_matrix *a)
     amg->h.levels = rap_allocate_host(&amg->arena, options->max_levels, sizeof *amg->h.levels);
     RAP_TRY(amg->arena.status);
     if (options->near_nullspace)
-        RAP_TRY(copy_modes(amg, a->view, options->near_nullspace));
+        RAP_TRY(copy_modes(amg, a->csr, options->near_nullspace));
     if (options->row_kinds) {
-        amg->h.given_rows = a->view.rows;
-        RAP_TRY(rap_copy_kinds(&amg->arena, options->row_kinds, a->view.rows, &amg->h.given_kinds));
+        amg->h.given_rows = a->csr.rows;
+        RAP_TRY(rap_copy_kinds(&amg->arena, options->row_kinds, a->csr.rows, &amg->h.given_kinds));
     }
     for (int64_t l = 0; l < options->prolongator_count; l++) {
-        const rap_operator p = rap_fetch_operator(options->prolongators[l]);
-        RAP_TRY(rap_copy_operator(&amg->arena, &p, &amg->h.given_p[l]));
+        const rap_dist_matrix p = rap_fetch_dist(options->prolongators[l]);
+        RAP_TRY(rap_copy_dist(&amg->arena, &p, &amg->h.given_p[l]));
     }
     options->near_nullspace = NULL;
     options->prolongators = NULL;
@@ -204,12 +204,12 @@ static rap_status create(rap_context *ctx, const rap_matrix *a, const rap_amg_op
     rap_log(ctx, RAP_LOG_TRACE,
             "rap_amg_setup(rows=%" PRId64 ", nnz=%" PRId64
             ", method=%d, smoother=%d, sweeps=%d, cycle=%d)",
-            a->view.rows, a->view.nnz, (int)o.method, (int)o.smoother, (int)o.sweeps, (int)o.cycle);
+            a->csr.rows, a->csr.nnz, (int)o.method, (int)o.smoother, (int)o.sweeps, (int)o.cycle);
     rap_amg *made = *amg = rap_new(ctx, sizeof *made);
     if (!made)
         return RAP_ERROR_OUT_OF_MEMORY;
-    made->ctx = made->arena.ctx = made->system.ctx = made->system.workspace.arena.ctx = ctx;
-    made->bundled_system.ctx = made->bundled_system.workspace.arena.ctx = ctx;
+    made->ctx = made->arena.ctx = made->solver.ctx = made->solver.workspace.arena.ctx = ctx;
+    made->multi_solver.ctx = made->multi_solver.workspace.arena.ctx = ctx;
     made->h = (rap_hierarchy){.ctx = ctx,
                               .scale_arena.ctx = ctx,
                               .options = o,
@@ -242,7 +242,7 @@ void rap_amg_destroy(rap_amg *amg)
     if (!amg)
         return;
     release_levels(amg);
-    rap_workspace_reset(amg->ctx, &amg->system.workspace);
+    rap_workspace_reset(amg->ctx, &amg->solver.workspace);
     rap_release_all(&amg->arena);
     rap_delete(amg->ctx, amg, sizeof *amg);
 }
@@ -250,18 +250,18 @@ void rap_amg_destroy(rap_amg *amg)
 static rap_status check_update(const rap_amg *amg, const rap_matrix *a, rap_reuse reuse)
 {
     rap_context *ctx = amg->ctx;
-    const rap_view types = {.value_type = amg->pattern.value_type,
-                            .index_type = amg->pattern.index_type};
+    const rap_local_csr types = {.value_type = amg->pattern.value_type,
+                                 .index_type = amg->pattern.index_type};
     RAP_TRY(rap_check_handle(ctx, "A", a));
     RAP_TRY(rap_check_enum(ctx, "reuse", (int)reuse, RAP_REUSE_AUTO));
-    RAP_TRY(rap_check_types(ctx, "A", a->view, types));
+    RAP_TRY(rap_check_types(ctx, "A", a->csr, types));
     if (reuse == RAP_REUSE_WEIGHTS && !amg->h.method->takes_weights_update &&
         amg->h.other_options.method == RAP_METHOD_AUTO)
         return RAP_FAIL(
             ctx, RAP_ERROR_UNSUPPORTED,
             "%s has no weights update; use galerkin, rebuild or auto, or the aggregation method",
             amg->h.method->name);
-    if (rap_holds_arrays_of(&amg->h, a->view))
+    if (rap_holds_arrays_of(&amg->h, a->csr))
         return RAP_FAIL(
             ctx, RAP_ERROR_INVALID_ARGUMENT,
             "A is one of the hierarchy's own matrices, which an update overwrites; give a copy");
@@ -273,7 +273,7 @@ static rap_status update(rap_amg *amg, const rap_matrix *a, rap_reuse reuse)
 {
     amg->is_current = false;
     RAP_TRY(check_update(amg, a, reuse));
-    rap_log(amg->ctx, RAP_LOG_TRACE, "rap_amg_update(rows=%" PRId64 ", reuse=%s)", a->view.rows,
+    rap_log(amg->ctx, RAP_LOG_TRACE, "rap_amg_update(rows=%" PRId64 ", reuse=%s)", a->csr.rows,
             rap_reuse_name((int)reuse));
     if (reuse != RAP_REUSE_WEIGHTS || amg->h.method->takes_weights_update)
         return make_current(amg, a, reuse);

@@ -5,7 +5,7 @@
 #include "amg/reuse/fit.h"
 #include "amg/reuse/policy.h"
 #include "amg/transposed.h"
-#include "krylov/system.h"
+#include "krylov/solver.h"
 
 struct rap_amg {
     rap_context *ctx;
@@ -25,13 +25,13 @@ struct rap_amg {
 
     bool is_lagging;        /* the hierarchy's values are not those of the latest update */
     bool finest_is_current; /* its smoother is for those values */
-    rap_system system;
-    bool system_is_current; /* it is for those values, and for A itself */
+    rap_solver solver;
+    bool solver_is_current; /* it is for those values, and for A itself */
 
     /* These are made when a call first needs them. */
     rap_transposed transposed;
-    rap_borrowed bundled;
-    rap_system bundled_system;
+    rap_borrowed multi;
+    rap_solver multi_solver;
 };
 
 /* RAP_ERROR_STAGE_ORDER after a failed update. */

@@ -34,8 +34,8 @@ rap_status rap_amg_apply(rap_amg *amg, const rap_vector *r, rap_vector *z)
 static rap_status take_vectors(rap_amg *amg, const rap_hierarchy *h, const rap_vec **vectors)
 {
     const rap_vec shape = h->levels->spare;
-    rap_workspace *workspace = &(shape.width ? &amg->bundled_system : &amg->system)->workspace;
-    amg->system_is_current = false;
+    rap_workspace *workspace = &(shape.width ? &amg->multi_solver : &amg->solver)->workspace;
+    amg->solver_is_current = false;
     rap_workspace_fit(workspace, shape);
     RAP_TRY(rap_reserve_vectors(workspace, 2, &workspace->shared));
     *vectors = workspace->shared.items;
@@ -73,11 +73,12 @@ static rap_status apply_to_columns(rap_amg *amg, rap_op op, rap_strided r, rap_s
     RAP_TRY(rap_choose_cycles(amg, op, r.cols, &cycles));
     for (int64_t first = 0, count = 0; first < r.cols; first += count) {
         count = rap_group_size(&cycles, r.cols - first);
-        const rap_hierarchy *h = count > 1 ? cycles.bundled : cycles.single;
+        const rap_hierarchy *h = count > 1 ? cycles.multi : cycles.single;
         RAP_TRY(take_vectors(amg, h, &v));
-        rap_bundle_up(amg->ctx, rap_columns_of(r, type, first, count, cycles.is_conjugated), v[0]);
+        rap_interleave(amg->ctx, rap_columns_of(r, type, first, count, cycles.is_conjugated), v[0]);
         rap_apply_cycle(h, v[0], v[1], NULL);
-        rap_unbundle(amg->ctx, v[1], rap_columns_of(z, type, first, count, cycles.is_conjugated));
+        rap_deinterleave(amg->ctx, v[1],
+                         rap_columns_of(z, type, first, count, cycles.is_conjugated));
     }
     return RAP_SUCCESS;
 }

@@ -44,7 +44,7 @@ static bool is_confined(const rap_level *level, rap_vec mode)
     const double size = rap_largest_size(ctx, mode);
     const double outside =
         rap_amg_values(ctx, level->a)
-            ->count_free_rows_below(&ctx->queue, level->op.view, rap_own_positions(level),
+            ->count_free_rows_below(&ctx->queue, level->op.csr, rap_own_positions(level),
                                     mode.values, OUTSIDE_MODE * rap_epsilon(mode.type) * size);
     return rap_on_any_rank(ctx, outside > 0);
 }

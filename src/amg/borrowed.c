@@ -2,8 +2,8 @@
 
 #include "amg/cycle.h"
 
-/* On a GPU, a pass on bundles gives a row no more than one group of lanes. */
-enum { LONGEST_BUNDLED_GPU_ROW = 4096 };
+/* On a GPU, a pass on multivectors gives a row no more than one group of lanes. */
+enum { LONGEST_MULTIVECTOR_GPU_ROW = 4096 };
 
 rap_status rap_borrow_levels(const rap_hierarchy *lender, rap_borrowed *borrowed)
 {
@@ -51,34 +51,37 @@ void rap_follow_lender(const rap_hierarchy *lender, bool shares_a, rap_borrowed 
     h->hermiticity = lender->hermiticity;
     h->is_tuned = lender->is_tuned;
     if (shares_a)
-        h->levels->op.view = lender->levels->op.view;
+        h->levels->op.csr = lender->levels->op.csr;
     for (rap_level *level = h->levels; level < h->levels + h->count; level++) {
         const rap_level *model = &lender->levels[level->number];
         level->notes = model->notes;
         level->node_radius = model->node_radius;
-        level->is_mixed = model->is_mixed && rap_is_compact(&level->op.compact);
+        level->is_mixed = model->is_mixed && rap_has_sell(&level->op.sell);
     }
     rap_record_coarse_levels(h);
 }
 
-static rap_status make_for_bundles(const rap_hierarchy *lender, int width, rap_borrowed *borrowed)
+static rap_status make_for_multivectors(const rap_hierarchy *lender, int width,
+                                        rap_borrowed *borrowed)
 {
     rap_hierarchy *h = &borrowed->h;
     RAP_TRY(rap_borrow_levels(lender, borrowed));
     for (rap_level *level = h->levels; level < h->levels + h->count; level++) {
-        RAP_TRY(rap_fit_to_bundles(&level->arena, width, &level->op));
-        RAP_TRY(rap_fit_to_bundles(&level->arena, width, &level->transfer.p));
-        RAP_TRY(rap_fit_to_bundles(&level->arena, width, &level->r.result));
+        RAP_TRY(rap_fit_to_multivectors(&level->arena, width, &level->op));
+        RAP_TRY(rap_fit_to_multivectors(&level->arena, width, &level->transfer.p));
+        RAP_TRY(rap_fit_to_multivectors(&level->arena, width, &level->r.result));
     }
-    RAP_TRY(rap_fit_to_bundles(&borrowed->arena, width, &h->coarsest.inverse));
+    RAP_TRY(rap_fit_to_multivectors(&borrowed->arena, width, &h->coarsest.inverse));
     return rap_add_borrowed_vectors(borrowed, width);
 }
 
-rap_status rap_borrow_for_bundles(const rap_hierarchy *lender, int width, rap_borrowed *borrowed)
+rap_status rap_borrow_for_multivectors(const rap_hierarchy *lender, int width,
+                                       rap_borrowed *borrowed)
 {
     if (borrowed->h.count == 0 || borrowed->h.levels->spare.width != width) {
         rap_release_borrowed(borrowed);
-        const rap_status status = rap_agree(lender->ctx, make_for_bundles(lender, width, borrowed));
+        const rap_status status =
+            rap_agree(lender->ctx, make_for_multivectors(lender, width, borrowed));
         if (status != RAP_SUCCESS) {
             rap_release_borrowed(borrowed);
             return status;
@@ -88,13 +91,13 @@ rap_status rap_borrow_for_bundles(const rap_hierarchy *lender, int width, rap_bo
     return RAP_SUCCESS;
 }
 
-bool rap_suits_bundles(const rap_hierarchy *h)
+bool rap_suits_multivectors(const rap_hierarchy *h)
 {
     for (const rap_level *level = h->levels; h->ctx->on_gpu && level < h->levels + h->count;
          level++)
-        if (rap_has_longer_rows(h->ctx, level->op.view, LONGEST_BUNDLED_GPU_ROW) ||
+        if (rap_has_longer_rows(h->ctx, level->op.csr, LONGEST_MULTIVECTOR_GPU_ROW) ||
             (level + 1 < h->levels + h->count &&
-             rap_has_longer_rows(h->ctx, level->r.result.view, LONGEST_BUNDLED_GPU_ROW)))
+             rap_has_longer_rows(h->ctx, level->r.result.csr, LONGEST_MULTIVECTOR_GPU_ROW)))
             return false;
     return true;
 }

@@ -16,7 +16,7 @@ enum { MAX_STALLED_DENSE_ROWS = 128 };
 
 static rap_status add_finest_level(rap_hierarchy *h)
 {
-    const rap_operator given = rap_operator_of(h->a);
+    const rap_dist_matrix given = rap_dist_of(h->a);
     const int32_t node_rows = h->method->takes_modes ? h->options.block_size : 1;
     rap_level *level = rap_add_level(h);
     level->scales = h->scales;
@@ -200,7 +200,7 @@ static rap_status finish_levels(rap_hierarchy *h)
 
 static rap_status check_system_shape(const rap_hierarchy *h)
 {
-    const int64_t rows = h->a->view.rows;
+    const int64_t rows = h->a->csr.rows;
     const char *where = rap_is_alone(h->ctx) ? "" : " on one of the ranks";
     RAP_TRY(rap_check_block_size(h->ctx, h->options.block_size, rows));
     if ((h->given_modes.values || h->given_kinds) && h->given_rows != rows)

@@ -26,7 +26,7 @@ typedef struct attempt {
     rap_allowance allowance;
     rap_transfer transfer;
     rap_transposition r;
-    rap_operator a;
+    rap_dist_matrix a;
 } attempt;
 
 rap_allowance rap_allowance_for(const rap_hierarchy *h)
@@ -38,7 +38,7 @@ rap_allowance rap_allowance_for(const rap_hierarchy *h)
                            asked * ALLOWANCE_PER_ENTRY * size + LEAST_ALLOWANCE};
 }
 
-static rap_status take_given_p(const rap_hierarchy *h, const rap_level *level, rap_operator *p)
+static rap_status take_given_p(const rap_hierarchy *h, const rap_level *level, rap_dist_matrix *p)
 {
     *p = h->given_p[level->number];
     if (p->rows.total == level->op.rows.total)
@@ -72,13 +72,13 @@ static rap_status build_p(rap_hierarchy *h, const rap_level *level, int leanness
 
 static rap_status make_r(rap_context *ctx, attempt *made)
 {
-    const rap_operator *p = &made->transfer.p;
+    const rap_dist_matrix *p = &made->transfer.p;
     if (rap_has_own_r(&made->transfer)) {
         made->r.result = made->transfer.r;
         return RAP_SUCCESS;
     }
     RAP_TRY(rap_plan_transposition(&made->kept, p, 0, &made->r));
-    rap_transpose_operator_values(ctx, &made->r, p->view);
+    rap_adjoint_values(ctx, &made->r, p->csr);
     if (!made->transfer.renewal)
         rap_fix_transposition(&made->kept, &made->r);
     return RAP_SUCCESS;
@@ -86,22 +86,22 @@ static rap_status make_r(rap_context *ctx, attempt *made)
 
 static rap_status plan_product(rap_hierarchy *h, rap_level *level, attempt *made)
 {
-    const rap_operator *p = &made->transfer.p;
-    RAP_TRY(rap_spend(h->ctx, &made->allowance, p->view.nnz, 2));
+    const rap_dist_matrix *p = &made->transfer.p;
+    RAP_TRY(rap_spend(h->ctx, &made->allowance, p->csr.nnz, 2));
     RAP_TRY(rap_spend(h->ctx, &made->allowance, p->columns.own.count, ENTRIES_PER_ROW));
     RAP_TRY(make_r(h->ctx, made));
-    RAP_TRY(rap_triple_plan(&level->galerkin, &made->r.result, &level->op, p, &made->allowance,
-                            &made->coarser, &made->a));
+    RAP_TRY(rap_plan_galerkin(&level->galerkin, &made->r.result, &level->op, p, &made->allowance,
+                              &made->coarser, &made->a));
     rap_end_phase(&h->watch, RAP_PHASE_SYMBOLIC);
     return RAP_SUCCESS;
 }
 
-static rap_status thin_out(rap_level *level, rap_arena *arena, rap_operator *a)
+static rap_status thin_out(rap_level *level, rap_arena *arena, rap_dist_matrix *a)
 {
-    const rap_operator full = *a;
+    const rap_dist_matrix full = *a;
     const rap_sieve_rule rule = {.size = level->transfer.dropped_share, .lumps = true};
     RAP_TRY(rap_plan_sieve(arena, &full, rule, &level->sieve, a));
-    return rap_settle(arena, a, a->rows, a);
+    return rap_finalize(arena, a, a->rows, a);
 }
 
 static rap_status take(rap_hierarchy *h, rap_level *level, attempt *made)
@@ -111,12 +111,12 @@ static rap_status take(rap_hierarchy *h, rap_level *level, attempt *made)
     rap_move_all(&made->coarser, &coarser->arena);
     level->transfer = made->transfer;
     level->r = made->r;
-    level->products = rap_count_of_ranks(h->ctx, rap_triple_report(&level->galerkin).products);
+    level->products = rap_count_of_ranks(h->ctx, rap_galerkin_sizes(&level->galerkin).products);
     if (made->transfer.note)
         rap_set_note(level, made->transfer.note, true);
-    rap_triple_take_p(&level->galerkin, level->transfer.p.view);
-    rap_compute_coarser(level, made->a.view);
-    const size_t scratch_bytes = rap_triple_release_scratch(&level->galerkin);
+    rap_galerkin_take_p(&level->galerkin, level->transfer.p.csr);
+    rap_compute_coarser(level, made->a.csr);
+    const size_t scratch_bytes = rap_galerkin_release_scratch(&level->galerkin);
     if (scratch_bytes > h->scratch_bytes)
         h->scratch_bytes = scratch_bytes;
     rap_end_phase(&h->watch, RAP_PHASE_NUMERIC);
@@ -134,7 +134,7 @@ static bool has_given_p(const rap_hierarchy *h, const rap_level *level)
 static rap_status check_reserve(rap_context *ctx, attempt *made)
 {
     const rap_allowance before = made->allowance;
-    RAP_TRY(rap_spend(ctx, &made->allowance, made->a.view.nnz, RESERVE_PER_ENTRY));
+    RAP_TRY(rap_spend(ctx, &made->allowance, made->a.csr.nnz, RESERVE_PER_ENTRY));
     made->allowance = before;
     return RAP_SUCCESS;
 }
@@ -165,7 +165,7 @@ static rap_status try_level(rap_hierarchy *h, rap_level *level, int leanness,
     rap_release_all(&made.scratch);
     *fits = made.allowance.entries >= 0;
     if (!*fits) {
-        rap_triple_reset(h->ctx, &level->galerkin);
+        rap_reset_galerkin(h->ctx, &level->galerkin);
         return RAP_SUCCESS;
     }
     if (is_free)

@@ -1,4 +1,4 @@
-/* The compact copies of A, P and R that the cycle reads, and the precision in which it does. */
+/* The SELL copies of A, P and R that the cycle reads, and the precision in which it does. */
 #ifndef RAP_AMG_COPIES_H
 #define RAP_AMG_COPIES_H
 

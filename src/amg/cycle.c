@@ -65,9 +65,9 @@ static rap_vec residual_of(const rap_level *level, rap_vec b, const rap_iterate 
 {
     if (iterate->is_zero)
         return rap_with_room(level->arena.ctx, b, iterate->spare);
-    rap_chain_pass(iterate->chain, &level->op, iterate->x,
-                   rap_residual_pass(b, iterate->spare, level->is_mixed));
-    rap_finish_chain(iterate->chain);
+    rap_queue_spmv(iterate->pipeline, &level->op, iterate->x,
+                   rap_residual_spmv(b, iterate->spare, level->is_mixed));
+    rap_flush_pipeline(iterate->pipeline);
     return iterate->spare;
 }
 
@@ -76,14 +76,14 @@ static void correct_from_coarser(const rap_hierarchy *h, const rap_level *level,
 {
     rap_context *ctx = h->ctx;
     const rap_level *coarser = level + 1;
-    const bool rounds_p = level->is_mixed && rap_is_compact(&level->r.result.compact);
-    rap_pass restriction = rap_product_pass(coarser->b, rounds_p);
-    restriction.step *= correction_weight(level);
-    rap_run_pass(ctx, &level->r.result, residual_of(level, b, iterate), restriction);
+    const bool rounds_p = level->is_mixed && rap_has_sell(&level->r.result.sell);
+    rap_fused_spmv restriction = rap_product_spmv(coarser->b, rounds_p);
+    restriction.alpha *= correction_weight(level);
+    rap_run_spmv(ctx, &level->r.result, residual_of(level, b, iterate), restriction);
     if (level->number > 0 || !h->recording || !ctx->runtime->replay(&ctx->queue, h->recording))
         solve_coarser(h, level, shape);
-    rap_chain_pass(iterate->chain, &level->transfer.p, coarser->x,
-                   (iterate->is_zero ? rap_product_pass : rap_adding_pass)(iterate->x, rounds_p));
+    rap_queue_spmv(iterate->pipeline, &level->transfer.p, coarser->x,
+                   (iterate->is_zero ? rap_product_spmv : rap_adding_spmv)(iterate->x, rounds_p));
     iterate->is_zero = false;
 }
 
@@ -92,8 +92,8 @@ static void cycle(const rap_hierarchy *h, int number, rap_cycle shape, rap_vec b
 {
     const rap_level *level = &h->levels[number];
     const int levels_below = h->count - 1 - number;
-    rap_chain chain = {.ctx = h->ctx, .square = &level->op};
-    rap_iterate iterate = {.x = x, .spare = level->spare, .chain = &chain, .wanted_dot = dot};
+    rap_pipeline pipeline = {.ctx = h->ctx, .square = &level->op};
+    rap_iterate iterate = {.x = x, .spare = level->spare, .pipeline = &pipeline, .wanted_dot = dot};
     if (levels_below == 0 && rap_is_inverted(&h->coarsest)) {
         rap_coarsest_solve(h->ctx, &h->coarsest, b, x);
     } else {
@@ -101,7 +101,7 @@ static void cycle(const rap_hierarchy *h, int number, rap_cycle shape, rap_vec b
         if (levels_below > 0)
             correct_from_coarser(h, level, shape, b, &iterate);
         h->smoother->after(level, b, &iterate);
-        rap_finish_chain(&chain);
+        rap_flush_pipeline(&pipeline);
     }
     if (iterate.wanted_dot)
         *iterate.wanted_dot = rap_dot_each(h->ctx, b, x);
@@ -167,8 +167,8 @@ static uint64_t choices_of(const rap_hierarchy *h)
 void rap_record_coarse_levels(rap_hierarchy *h)
 {
     rap_context *ctx = h->ctx;
-    if (!ctx->runtime->record || !rap_is_alone(ctx) || !h->smoother->runs_passes || h->count < 3 ||
-        choices_of(h) == h->recorded_choices)
+    if (!ctx->runtime->record || !rap_is_alone(ctx) || !h->smoother->uses_pipeline ||
+        h->count < 3 || choices_of(h) == h->recorded_choices)
         return;
     rap_forget_recording(h);
     h->recording = ctx->runtime->record(&ctx->queue, solve_below_finest, h);

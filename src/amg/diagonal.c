@@ -6,7 +6,7 @@
 enum { ZERO_ROWS_CELL = RAP_MAX_LEVELS, NEARLY_SINGULAR_CELL, NULL_ROWS_CELL, CANCELLATION_CELL };
 _Static_assert((int)CANCELLATION_CELL < (int)RAP_CELL_COUNT, "the context has too few cells");
 
-rap_status rap_diagonal_setup(rap_arena *arena, rap_view a, bool is_balanced,
+rap_status rap_diagonal_setup(rap_arena *arena, rap_local_csr a, bool is_balanced,
                               rap_diagonal *diagonal)
 {
     diagonal->positions = rap_allocate_counts(arena, a, a.rows);
@@ -20,8 +20,8 @@ rap_status rap_diagonal_setup(rap_arena *arena, rap_view a, bool is_balanced,
 
 rap_status rap_add_node_inverses(rap_level *level)
 {
-    const rap_view a = level->op.view;
-    if (level->op.compact.nodes.pattern.offsets && a.nodes.rows > 1 && a.nodes.rows == a.nodes.cols)
+    const rap_local_csr a = level->op.csr;
+    if (level->op.sell.nodes.pattern.offsets && a.nodes.rows > 1 && a.nodes.rows == a.nodes.cols)
         level->diagonal.node_inverses =
             rap_allocate_values(&level->arena, a, a.rows * a.nodes.rows);
     return level->arena.status;
@@ -37,12 +37,12 @@ double rap_null_tolerance(rap_value_type type)
 static void restrict_sizes(const rap_level *finer, rap_vec sizes)
 {
     rap_context *ctx = finer->arena.ctx;
-    const rap_operator *r = &finer->r.result;
+    const rap_dist_matrix *r = &finer->r.result;
     const rap_vec from =
         rap_with_room(ctx, rap_own_values(finer, finer->diagonal.full_sizes), finer->spare);
-    const rap_amg_value_kernels *kernels = rap_amg_values(ctx, r->view);
+    const rap_amg_value_kernels *kernels = rap_amg_values(ctx, r->csr);
     (rap_has_own_r(&finer->transfer) ? kernels->restrict_sizes_one_sided : kernels->restrict_sizes)(
-        &ctx->queue, r->view, rap_fill_ghosts(ctx, &r->columns, from), sizes.values);
+        &ctx->queue, r->csr, rap_fill_ghosts(ctx, &r->columns, from), sizes.values);
 }
 
 void rap_diagonal_update(const rap_level *level, bool keeps_tiny_rows)
@@ -54,7 +54,7 @@ void rap_diagonal_update(const rap_level *level, bool keeps_tiny_rows)
     const rap_diagonal_job job = {.a = level->a,
                                   .diagonal = diagonal,
                                   .level = number,
-                                  .has_row_sizes = rap_is_compact(&level->op.compact),
+                                  .has_row_sizes = rap_has_sell(&level->op.sell),
                                   .null_tolerance =
                                       keeps_tiny_rows ? 0 : rap_null_tolerance(level->a.value_type),
                                   .fault = &ctx->cells[number],
@@ -156,7 +156,7 @@ bool rap_is_diagonally_dominant(const rap_level *level)
     const double bound = 2.1;
     rap_context *ctx = level->arena.ctx;
     const double sum = rap_amg_values(ctx, level->a)
-                           ->sum_l1_ratios(&ctx->queue, level->op.view, rap_own_positions(level),
+                           ->sum_l1_ratios(&ctx->queue, level->op.csr, rap_own_positions(level),
                                            rap_own_values(level, level->diagonal.inverse).values);
     return rap_sum_of_ranks(ctx, sum) <= bound * (double)level->nnz;
 }

@@ -5,7 +5,7 @@
 #include "amg/level.h"
 
 /* The work on the pattern. */
-rap_status rap_diagonal_setup(rap_arena *arena, rap_view a, bool is_balanced,
+rap_status rap_diagonal_setup(rap_arena *arena, rap_local_csr a, bool is_balanced,
                               rap_diagonal *diagonal);
 
 /* Once the level has its copy: adds the node inverses, if its passes can use them. */

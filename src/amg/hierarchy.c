@@ -10,13 +10,13 @@ void rap_forget_values(rap_hierarchy *h)
 
 uint64_t rap_hash_of_finest(const rap_hierarchy *h)
 {
-    const rap_view a = h->levels->a;
+    const rap_local_csr a = h->levels->a;
     return rap_core_values(h->ctx, a)->hash_values(&h->ctx->queue, a.nnz, a.values);
 }
 
 bool rap_fetch_finest(rap_hierarchy *h)
 {
-    rap_take_values(h->levels, &h->intake, rap_fetch_operator(h->a).view);
+    rap_take_values(h->levels, &h->intake, rap_fetch_dist(h->a).csr);
     const uint64_t hash = rap_hash_of_finest(h);
     if (!rap_on_any_rank(h->ctx, hash != h->values_hash))
         return false;
@@ -75,7 +75,7 @@ void rap_switch_method(rap_hierarchy *h)
     h->smoother = rap_smoother_method_of(other.smoother);
 }
 
-bool rap_holds_arrays_of(const rap_hierarchy *h, rap_view a)
+bool rap_holds_arrays_of(const rap_hierarchy *h, rap_local_csr a)
 {
     for (const rap_level *level = h->levels; level < h->levels + h->count; level++)
         if (rap_arena_holds(&level->arena, a.offsets) ||
@@ -88,7 +88,7 @@ void rap_lend_scratch(rap_hierarchy *h, void *scratch)
 {
     h->scratch = scratch;
     for (int number = 0; number + 1 < h->count; number++)
-        rap_triple_borrow(&h->levels[number].galerkin, scratch);
+        rap_galerkin_use_scratch(&h->levels[number].galerkin, scratch);
 }
 
 void rap_forget_recording(rap_hierarchy *h)
@@ -110,10 +110,10 @@ void rap_discard_levels(rap_hierarchy *h)
 {
     for (; h->count > 0; h->count--) {
         rap_level *level = &h->levels[h->count - 1];
-        rap_triple_reset(h->ctx, &level->galerkin);
+        rap_reset_galerkin(h->ctx, &level->galerkin);
         rap_release_all(&level->arena);
     }
-    rap_product_reset(h->ctx, &h->intake.merge);
+    rap_reset_spgemm(h->ctx, &h->intake.merge);
     h->coarsest = (rap_coarsest){0};
     h->cancellation = (rap_cancellation){0};
     h->scratch_bytes = 0;

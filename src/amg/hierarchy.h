@@ -26,7 +26,7 @@ typedef struct rap_hierarchy {
     rap_modes given_modes;
     const int32_t *given_kinds;
     int64_t given_rows; /* of those two */
-    rap_operator given_p[RAP_MAX_LEVELS];
+    rap_dist_matrix given_p[RAP_MAX_LEVELS];
     rap_level *levels; /* room for options.max_levels */
 
     const rap_matrix *a;
@@ -95,7 +95,7 @@ bool rap_has_any_own_r(const rap_hierarchy *h);
 void rap_switch_method(rap_hierarchy *h);
 
 /* Whether any of the view's arrays is the levels' own, or a part of one. */
-bool rap_holds_arrays_of(const rap_hierarchy *h, rap_view a);
+bool rap_holds_arrays_of(const rap_hierarchy *h, rap_local_csr a);
 
 /* Lends the levels their scratch_bytes, which hold nothing between updates. */
 void rap_lend_scratch(rap_hierarchy *h, void *scratch);

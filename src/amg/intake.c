@@ -5,7 +5,7 @@
 
 static rap_status share_column_scales(rap_level *level, rap_intake *intake)
 {
-    const rap_space *columns = &level->op.columns;
+    const rap_index_map *columns = &level->op.columns;
     const size_t size = rap_value_size(level->a.value_type);
     void *all = rap_allocate_around(&level->arena, columns, size, level->scales.columns);
     RAP_TRY(level->arena.status);
@@ -14,32 +14,31 @@ static rap_status share_column_scales(rap_level *level, rap_intake *intake)
 }
 
 /* The level plans a space of its own, since an update may bring another handle. */
-rap_status rap_take_pattern(rap_level *level, const rap_operator *given, int32_t node_rows,
+rap_status rap_take_pattern(rap_level *level, const rap_dist_matrix *given, int32_t node_rows,
                             rap_intake *intake)
 {
-    rap_operator a = *given;
-    a.view.nodes = (rap_node_shape){0};
+    rap_dist_matrix a = *given;
+    a.csr.nodes = (rap_node_shape){0};
     *intake = (rap_intake){.merge = intake->merge};
     if (node_rows > 1 && node_rows <= RAP_MOST_NODE_ROWS)
         RAP_TRY(rap_form_nodes(&level->arena, given, node_rows, &a, &intake->places));
-    intake->is_merged = a.view.may_repeat;
+    intake->is_merged = a.csr.may_repeat;
     if (intake->is_merged)
-        RAP_TRY(rap_plan_merge(&intake->merge, given->view, &level->arena, &a.view));
+        RAP_TRY(rap_plan_merge(&intake->merge, given->csr, &level->arena, &a.csr));
     else if (!intake->places && rap_is_scaled(level))
-        RAP_TRY(rap_copy_view(&level->arena, a.view, &a.view));
+        RAP_TRY(rap_copy_csr(&level->arena, a.csr, &a.csr));
     if (!intake->places)
-        RAP_TRY(rap_settle(&level->arena, &a, a.rows, &a));
+        RAP_TRY(rap_finalize(&level->arena, &a, a.rows, &a));
     if (intake->places || intake->is_merged || rap_is_scaled(level))
-        intake->copy = a.view;
+        intake->copy = a.csr;
     RAP_TRY(rap_set_operator(level, &a));
     return level->scales.columns ? share_column_scales(level, intake) : RAP_SUCCESS;
 }
 
 rap_status rap_remember_pattern(rap_level *level, rap_intake *intake)
 {
-    return intake->copy.offsets
-               ? RAP_SUCCESS
-               : rap_record_pattern(&level->arena, level->op.view, &intake->record);
+    return intake->copy.offsets ? RAP_SUCCESS
+                                : rap_record_pattern(&level->arena, level->op.csr, &intake->record);
 }
 
 static bool is_same_run(rap_partition a, rap_partition b)
@@ -48,8 +47,8 @@ static bool is_same_run(rap_partition a, rap_partition b)
 }
 
 /* Each local index of `from` as one of `to`, or -1. */
-static rap_status renumber(rap_arena *scratch, rap_view like, const rap_space *from,
-                           const rap_space *to, void **numbers)
+static rap_status renumber(rap_arena *scratch, rap_local_csr like, const rap_index_map *from,
+                           const rap_index_map *to, void **numbers)
 {
     const size_t width = rap_column_size(like.index_type);
     const int64_t count = rap_local_size(from);
@@ -68,18 +67,18 @@ static rap_status renumber(rap_arena *scratch, rap_view like, const rap_space *f
 
 /* What it makes is in `made` if all entries have a place, on all ranks. */
 static rap_status find_subset_places(rap_arena *made, const rap_level *level,
-                                     const rap_operator *given, rap_intake *intake)
+                                     const rap_dist_matrix *given, rap_intake *intake)
 {
     rap_context *ctx = made->ctx;
     void *new_columns = NULL;
-    rap_view copy = intake->copy.offsets ? intake->copy : level->op.view;
-    void *places = rap_allocate_counts(made, copy, given->view.nnz);
+    rap_local_csr copy = intake->copy.offsets ? intake->copy : level->op.csr;
+    void *places = rap_allocate_counts(made, copy, given->csr.nnz);
     RAP_TRY(made->status);
     if (!intake->copy.offsets)
         RAP_TRY(rap_restore_pattern(made, intake->record, &copy));
     if (!rap_is_alone(ctx))
         RAP_TRY(renumber(made, copy, &given->columns, &level->op.columns, &new_columns));
-    const int64_t missing = rap_core_pattern(ctx, copy)->find_places(&ctx->queue, given->view,
+    const int64_t missing = rap_core_pattern(ctx, copy)->find_places(&ctx->queue, given->csr,
                                                                      new_columns, copy, places);
     rap_release(made, new_columns);
     if (rap_count_of_ranks(ctx, missing) > 0 || ctx->ranks.failure != RAP_SUCCESS)
@@ -93,7 +92,7 @@ static rap_status find_subset_places(rap_arena *made, const rap_level *level,
 rap_status rap_plan_subset(rap_level *level, const rap_matrix *given, rap_intake *intake)
 {
     rap_context *ctx = level->arena.ctx;
-    const rap_operator a = rap_operator_of(given);
+    const rap_dist_matrix a = rap_dist_of(given);
     intake->takes_subset = !rap_on_any_rank(ctx, !intake->subset_places ||
                                                      !rap_same_pattern(given->id, intake->subset));
     if (intake->takes_subset || rap_on_any_rank(ctx, !is_same_run(a.rows, level->op.rows)))
@@ -109,9 +108,9 @@ rap_status rap_plan_subset(rap_level *level, const rap_matrix *given, rap_intake
     return status;
 }
 
-static void point_level_at(rap_level *level, rap_view given)
+static void point_level_at(rap_level *level, rap_local_csr given)
 {
-    rap_view *own = &level->op.view;
+    rap_local_csr *own = &level->op.csr;
     if (level->a.offsets == own->offsets)
         level->a.offsets = given.offsets;
     own->offsets = given.offsets;
@@ -120,7 +119,8 @@ static void point_level_at(rap_level *level, rap_view given)
 }
 
 /* Returns the view that has the values. */
-static rap_view bring_values(const rap_level *level, const rap_intake *intake, rap_view given)
+static rap_local_csr bring_values(const rap_level *level, const rap_intake *intake,
+                                  rap_local_csr given)
 {
     rap_context *ctx = level->arena.ctx;
     const void *places = intake->takes_subset ? intake->subset_places : intake->places;
@@ -135,11 +135,11 @@ static rap_view bring_values(const rap_level *level, const rap_intake *intake, r
     return intake->copy;
 }
 
-void rap_take_values(rap_level *level, const rap_intake *intake, rap_view given)
+void rap_take_values(rap_level *level, const rap_intake *intake, rap_local_csr given)
 {
     rap_context *ctx = level->arena.ctx;
     point_level_at(level, bring_values(level, intake, given));
     if (rap_is_scaled(level))
         rap_amg_values(ctx, given)
-            ->scale_matrix(&ctx->queue, level->op.view, level->scales.rows, intake->column_scales);
+            ->scale_matrix(&ctx->queue, level->op.csr, level->scales.rows, intake->column_scales);
 }

@@ -6,13 +6,14 @@
 
 #include "amg/level.h"
 
-/* Start with zeros, and end with rap_product_reset on `merge`. Arrays are in the level's arena. */
+/* Start with zeros, and end with rap_reset_spgemm on `merge`. Arrays are in the level's arena. */
 typedef struct rap_intake {
     bool is_merged;
-    rap_product merge;
+    rap_spgemm_plan merge;
     void *places;              /* see rap_form_nodes */
     const void *column_scales; /* with ghosts; may be NULL */
-    rap_view copy; /* the level's pattern, and room for values; without arrays if it has none yet */
+    rap_local_csr
+        copy; /* the level's pattern, and room for values; without arrays if it has none yet */
     rap_pattern_record record; /* for making that: the caller's arrays may be gone by then */
     /* The latest pattern that was only a part of the level's, and where its entries go. */
     rap_pattern_id subset;
@@ -22,7 +23,7 @@ typedef struct rap_intake {
 
 /* Collective: gives the level the pattern, with nodes if `node_rows` is above 1 and they suit it.
  * The level has its scales, if any. */
-rap_status rap_take_pattern(rap_level *level, const rap_operator *given, int32_t node_rows,
+rap_status rap_take_pattern(rap_level *level, const rap_dist_matrix *given, int32_t node_rows,
                             rap_intake *intake);
 
 /* Makes ready for later matrices with fewer entries. Call it while the level has the first. */
@@ -32,6 +33,6 @@ rap_status rap_remember_pattern(rap_level *level, rap_intake *intake);
 rap_status rap_plan_subset(rap_level *level, const rap_matrix *given, rap_intake *intake);
 
 /* Takes the values, or the arrays, of any view with the first pattern, or with that subset. */
-void rap_take_values(rap_level *level, const rap_intake *intake, rap_view given);
+void rap_take_values(rap_level *level, const rap_intake *intake, rap_local_csr given);
 
 #endif

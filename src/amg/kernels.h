@@ -9,7 +9,7 @@
 
 typedef struct rap_amg_pattern_kernels {
     /* Each row's diagonal entry, or -1. */
-    void (*find_diagonal)(rap_queue *queue, rap_view a, void *positions);
+    void (*find_diagonal)(rap_queue *queue, rap_local_csr a, void *positions);
 
     /* to[i] = i / block_size; and to[i] = labels[through[i]]. */
     void (*label_blocks)(rap_queue *queue, int64_t n, int64_t block_size, void *to);
@@ -18,7 +18,7 @@ typedef struct rap_amg_pattern_kernels {
 
     /* kinds[i] = i % block_size; and the kind of the first column in row i of r. */
     void (*interleave_kinds)(rap_queue *queue, int64_t n, int64_t block_size, int32_t *kinds);
-    void (*inherit_kinds)(rap_queue *queue, rap_view r, const int32_t *finer, int32_t *kinds);
+    void (*inherit_kinds)(rap_queue *queue, rap_local_csr r, const int32_t *finer, int32_t *kinds);
 } rap_amg_pattern_kernels;
 
 /* A fault is reported as (rows - row) * RAP_FAULT_KINDS + kind: the greatest is the first row's. */
@@ -47,7 +47,7 @@ typedef struct rap_diagonal {
 #define RAP_ILL_CONDITIONED 0x1p+32
 
 typedef struct rap_diagonal_job {
-    rap_view a;
+    rap_local_csr a;
     rap_diagonal diagonal;
     int level;
     bool has_row_sizes;    /* unless it is balanced, `inverse` holds each row's sum of sizes */
@@ -74,7 +74,7 @@ typedef struct rap_sieve_rule {
 } rap_sieve_rule;
 
 typedef struct rap_sieve {
-    rap_view full, kept;
+    rap_local_csr full, kept;
     void *order;     /* offsets into `full`: of each row's kept entries, then of its others */
     void *diagonals; /* offsets into `kept`; NULL unless the rule lumps */
 } rap_sieve;
@@ -94,7 +94,7 @@ typedef struct rap_build_record {
 } rap_build_record;
 
 typedef struct rap_fit_job {
-    rap_view a; /* the square one */
+    rap_local_csr a; /* the square one */
     const void *positions;
     rap_build_record record;
     const void *sums;       /* of the own rows; NULL leaves their anchoring out */
@@ -115,49 +115,52 @@ typedef enum rap_scale_guess {
 
 /* See scale/scaling.h. All is for the own rows. */
 typedef struct rap_scale_job {
-    rap_view a;
+    rap_local_csr a;
     const void *positions;
     void *sizes; /* of the diagonal, but 0 in a row that fixes its unknown */
     rap_scale_guess guess;
 } rap_scale_job;
 
 typedef struct rap_amg_value_kernels {
-    void (*find_balance)(rap_queue *queue, rap_view a, const void *positions, void *balance);
+    void (*find_balance)(rap_queue *queue, rap_local_csr a, const void *positions, void *balance);
     /* For an R that is P's transpose; and for any R, where a row of P has a single one. */
-    void (*restrict_sizes)(rap_queue *queue, rap_view r, const void *finer_sizes, void *sizes);
-    void (*restrict_sizes_one_sided)(rap_queue *queue, rap_view r, const void *finer_sizes,
+    void (*restrict_sizes)(rap_queue *queue, rap_local_csr r, const void *finer_sizes, void *sizes);
+    void (*restrict_sizes_one_sided)(rap_queue *queue, rap_local_csr r, const void *finer_sizes,
                                      void *sizes);
     /* 1 / a_ii, and 0 where the inverse of the l1 diagonal is. */
-    void (*invert_plain_diagonal)(rap_queue *queue, rap_view a, const void *positions,
+    void (*invert_plain_diagonal)(rap_queue *queue, rap_local_csr a, const void *positions,
                                   const void *l1_inverse, void *inverse);
     void (*invert_diagonal)(rap_queue *queue, rap_diagonal_job job);
-    void (*invert_nodes)(rap_queue *queue, rap_view a, rap_diagonal diagonal);
+    void (*invert_nodes)(rap_queue *queue, rap_local_csr a, rap_diagonal diagonal);
     /* The numbers of positive and of negative values, as the real and the imaginary part. */
     rap_scalar (*count_signs)(rap_queue *queue, int64_t n, const void *values);
     /* Reports a nonzero entry in the column of a zero row as that row's missing diagonal. */
-    void (*check_zero_columns)(rap_queue *queue, rap_view a, const void *inverse, uint64_t *fault);
+    void (*check_zero_columns)(rap_queue *queue, rap_local_csr a, const void *inverse,
+                               uint64_t *fault);
     /* The sum, over all entries, of their row's l1 diagonal over its own. */
-    double (*sum_l1_ratios)(rap_queue *queue, rap_view a, const void *positions,
+    double (*sum_l1_ratios)(rap_queue *queue, rap_local_csr a, const void *positions,
                             const void *inverse);
 
     /* See reuse/anchoring.h. */
-    void (*sum_rows)(rap_queue *queue, rap_view a, void *sums);
-    void (*find_anchoring)(rap_queue *queue, rap_view a, const void *positions, const void *sums,
-                           uint16_t *anchoring);
+    void (*sum_rows)(rap_queue *queue, rap_local_csr a, void *sums);
+    void (*find_anchoring)(rap_queue *queue, rap_local_csr a, const void *positions,
+                           const void *sums, uint16_t *anchoring);
 
     /* See reuse/contrast.h. The mirror is read only for a matrix with one-way links. */
-    void (*record_contrasts)(rap_queue *queue, rap_view a, rap_view mirror, bool has_one_way_links,
-                             const void *positions, rap_contrast_record record);
+    void (*record_contrasts)(rap_queue *queue, rap_local_csr a, rap_local_csr mirror,
+                             bool has_one_way_links, const void *positions,
+                             rap_contrast_record record);
     /* Over the own rows from `first` on, `stride` apart. */
-    int64_t (*sum_changes)(rap_queue *queue, rap_view a, const void *positions,
+    int64_t (*sum_changes)(rap_queue *queue, rap_local_csr a, const void *positions,
                            rap_contrast_record record, int64_t first, int64_t stride, int power);
     /* Reports a strong link that has become fainter than tolerated, and the diagonal's changes.
      * Returns the anchoring that the rows have lost. */
     double (*compare_rows)(rap_queue *queue, rap_fit_job job);
 
     /* See scale/scaling.h. `sums` are those of the rows or the columns, times the scales. */
-    void (*find_free_diagonals)(rap_queue *queue, rap_view a, const void *positions, void *sizes);
-    double (*count_free_rows_below)(rap_queue *queue, rap_view a, const void *positions,
+    void (*find_free_diagonals)(rap_queue *queue, rap_local_csr a, const void *positions,
+                                void *sizes);
+    double (*count_free_rows_below)(rap_queue *queue, rap_local_csr a, const void *positions,
                                     const void *x, double size);
     void (*guess_scales)(rap_queue *queue, rap_scale_job job, void *scales);
     double (*sum_excesses)(rap_queue *queue, rap_scale_job job, const void *scales,
@@ -165,24 +168,25 @@ typedef struct rap_amg_value_kernels {
     void (*relax_scales)(rap_queue *queue, rap_scale_job job, const void *sums, void *scales);
     void (*scale_fixed_rows)(rap_queue *queue, rap_scale_job job, double least_size, void *scales);
     /* See scale/potential.h: log2 |a_ji / a_ij| for each entry of the square view, or NaN. */
-    void (*find_rises)(rap_queue *queue, rap_view a, rap_view mirror, const void *sizes,
+    void (*find_rises)(rap_queue *queue, rap_local_csr a, rap_local_csr mirror, const void *sizes,
                        double *rises);
     /* In place. Either array may be NULL, for ones. */
-    void (*scale_matrix)(rap_queue *queue, rap_view a, const void *rows, const void *columns);
+    void (*scale_matrix)(rap_queue *queue, rap_local_csr a, const void *rows, const void *columns);
 
     /* See coarse/row_sums.h. A NULL x or mode stands for ones. */
-    void (*multiply_in_order)(rap_queue *queue, rap_view a, const void *x, bool adds, void *to);
+    void (*multiply_in_order)(rap_queue *queue, rap_local_csr a, const void *x, bool adds,
+                              void *to);
     /* Reports the largest sum that opposes its diagonal, as a share of that below `most`. */
-    void (*find_opposing_sum)(rap_queue *queue, rap_view a, const void *positions, const void *sums,
-                              double most, uint64_t *cell);
-    void (*clear_small_sums)(rap_queue *queue, rap_view a, const void *positions, double share,
+    void (*find_opposing_sum)(rap_queue *queue, rap_local_csr a, const void *positions,
+                              const void *sums, double most, uint64_t *cell);
+    void (*clear_small_sums)(rap_queue *queue, rap_local_csr a, const void *positions, double share,
                              void *sums);
     void (*fill_mode)(rap_queue *queue, int64_t n, const void *mode, void *to);
     /* x -= mode, and zero where only rounding is left. */
     void (*subtract_mode)(rap_queue *queue, int64_t n, const void *mode, const void *full_sizes,
                           const void *l1_inverse, void *x);
     /* Makes a * mode = sums, in the rows whose l1_inverse is zero. */
-    void (*restore_diagonal)(rap_queue *queue, rap_view a, const void *positions,
+    void (*restore_diagonal)(rap_queue *queue, rap_local_csr a, const void *positions,
                              const void *l1_inverse, const void *mode, const void *sums);
 
     /* See sieve.h. */
@@ -191,11 +195,11 @@ typedef struct rap_amg_value_kernels {
     void (*sift)(rap_queue *queue, rap_sieve sieve);
 
     /* A square a's values, with zeros where the row and the column are of different kinds. */
-    void (*uncouple)(rap_queue *queue, rap_view a, const int32_t *kinds, void *values);
+    void (*uncouple)(rap_queue *queue, rap_local_csr a, const int32_t *kinds, void *values);
 
     /* A one in column labels[i] of each row i whose label is not -1. */
-    void (*count_labels)(rap_queue *queue, const void *labels, rap_view result);
-    void (*fill_labels)(rap_queue *queue, const void *labels, rap_view result);
+    void (*count_labels)(rap_queue *queue, const void *labels, rap_local_csr result);
+    void (*fill_labels)(rap_queue *queue, const void *labels, rap_local_csr result);
 } rap_amg_value_kernels;
 
 extern const rap_amg_pattern_kernels *const rap_amg_pattern_tables[2][RAP_INDEX_TYPES];

@@ -4,8 +4,8 @@
 #define RAP_AMG_LEVEL_H
 
 #include "amg/kernels.h"
+#include "galerkin/driver.h"
 #include "parallel/transpose.h"
-#include "parallel/triple_product.h"
 
 #include <rapamg/amg.h>
 
@@ -27,11 +27,11 @@ typedef struct rap_scales {
 
 /* What a transfer method makes for a level. */
 typedef struct rap_transfer {
-    rap_operator p;      /* settled; without columns on the coarsest level */
-    rap_operator r;      /* settled; without rows if R is the conjugate transpose of P */
+    rap_dist_matrix p;   /* settled; without columns on the coarsest level */
+    rap_dist_matrix r;   /* settled; without rows if R is the conjugate transpose of P */
     const void *renewal; /* the method's state, if the values of P or R follow A's; else NULL */
-    const rap_route *routes[2]; /* over which a renewal fetches rows; may be NULL */
-    const void *handover;       /* what the method passes to the next level; may be NULL */
+    const rap_comm_plan *comms[2]; /* over which a renewal fetches rows; may be NULL */
+    const void *handover;          /* what the method passes to the next level; may be NULL */
     /* The products of one renewal, and the bytes of their schedule. */
     int64_t products, schedule_bytes;
     rap_note note; /* may be 0 */
@@ -55,17 +55,17 @@ typedef struct rap_level {
     uint32_t notes;
     /* A has two forms, which on one rank are the same. The operator has the rank's own rows. The
      * square view adds an empty row for each ghost, and setup kernels work on that. */
-    rap_operator op;
-    rap_view a;
+    rap_dist_matrix op;
+    rap_local_csr a;
     rap_mirror mirror;
     rap_scales scales;     /* the finest level's A is the caller's, times these */
     int64_t nnz, products; /* of all ranks: A's entries, and the multiplications of R * A * P */
     rap_diagonal diagonal; /* with an item for each row of the square view */
     rap_transfer transfer;
-    rap_transposition r;         /* its result is R, also where that is the transfer's own */
-    rap_triple_product galerkin; /* makes the next level's A */
-    rap_sieve sieve;             /* between the two, if the transfer has a dropped share */
-    void *smoother;              /* its state; may be NULL */
+    rap_transposition r;        /* its result is R, also where that is the transfer's own */
+    rap_galerkin_plan galerkin; /* makes the next level's A */
+    rap_sieve sieve;            /* between the two, if the transfer has a dropped share */
+    void *smoother;             /* its state; may be NULL */
     int sweeps;
     double node_radius; /* the smoother's estimate, while it works by node; else 0 */
     /* Some row has lost nearly all of its size to cancellation; see rap_diagonal. Of several such
@@ -87,13 +87,13 @@ static inline bool rap_is_scaled(const rap_level *level)
 }
 
 /* Gives the level a settled operator. Collective. */
-rap_status rap_set_operator(rap_level *level, const rap_operator *a);
+rap_status rap_set_operator(rap_level *level, const rap_dist_matrix *a);
 
 /* The shape of its x and spare vectors, once its R is known. */
 rap_vec rap_vector_shape(const rap_level *level);
 
 /* The values of the next level's A, from this one's. */
-void rap_compute_coarser(const rap_level *level, rap_view coarser);
+void rap_compute_coarser(const rap_level *level, rap_local_csr coarser);
 
 /* The rank's own part of an array of values, or of positions, for the square view's rows. */
 static inline rap_vec rap_own_values(const rap_level *level, const void *values)
@@ -112,8 +112,8 @@ static inline const void *rap_own_positions(const rap_level *level)
 /* Collective: fills the ghosts of such an array of values. */
 static inline rap_status rap_share_values(const rap_level *level, void *values)
 {
-    return rap_share(level->arena.ctx, &level->op.columns, rap_value_size(level->a.value_type),
-                     values);
+    return rap_exchange_halo(level->arena.ctx, &level->op.columns,
+                             rap_value_size(level->a.value_type), values);
 }
 
 /* Whether its vectors and its P weigh as much as its entries do. */
@@ -132,28 +132,29 @@ static inline const rap_level *rap_finest_of(const rap_level *level)
 /* Sets or clears one of the level's notes, and logs one that is set. */
 void rap_set_note(rap_level *level, rap_note note, bool applies);
 
-static inline const rap_amg_pattern_kernels *rap_amg_pattern(const rap_context *ctx, rap_view a)
+static inline const rap_amg_pattern_kernels *rap_amg_pattern(const rap_context *ctx,
+                                                             rap_local_csr a)
 {
     return RAP_PATTERN_KERNELS(rap_amg_pattern_tables, ctx, a);
 }
 
-static inline const rap_amg_value_kernels *rap_amg_values(const rap_context *ctx, rap_view a)
+static inline const rap_amg_value_kernels *rap_amg_values(const rap_context *ctx, rap_local_csr a)
 {
     return RAP_VALUE_KERNELS(rap_amg_value_tables, ctx, a);
 }
 
 /* Arrays in the types of a view. */
-static inline void *rap_allocate_values(rap_arena *arena, rap_view like, int64_t count)
+static inline void *rap_allocate_values(rap_arena *arena, rap_local_csr like, int64_t count)
 {
     return rap_allocate(arena, count, rap_value_size(like.value_type));
 }
 
-static inline void *rap_allocate_labels(rap_arena *arena, rap_view like, int64_t count)
+static inline void *rap_allocate_labels(rap_arena *arena, rap_local_csr like, int64_t count)
 {
     return rap_allocate(arena, count, rap_column_size(like.index_type));
 }
 
-static inline void *rap_allocate_counts(rap_arena *arena, rap_view like, int64_t count)
+static inline void *rap_allocate_counts(rap_arena *arena, rap_local_csr like, int64_t count)
 {
     return rap_allocate(arena, count + 1, rap_offset_size(like.index_type));
 }

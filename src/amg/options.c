@@ -3,7 +3,7 @@
 #include "amg/smooth/smoother.h"
 #include "amg/transfer/transfer.h"
 #include "core/dense.h"
-#include "spgemm/product.h"
+#include "spgemm/spgemm.h"
 
 enum {
     DEFAULT_COARSE_ROWS = 32,
@@ -19,8 +19,8 @@ static const double DEFAULT_MAX_ROW_SUM = 0.9;
 
 rap_status rap_check_square(rap_context *ctx, const rap_matrix *matrix)
 {
-    RAP_TRY(rap_check_spread(ctx, "A", matrix));
-    const rap_operator a = rap_operator_of(matrix);
+    RAP_TRY(rap_check_distributed(ctx, "A", matrix));
+    const rap_dist_matrix a = rap_dist_of(matrix);
     if (a.rows.total == a.columns.own.total)
         return rap_check_conform(ctx, "rows of A", a.rows, "columns", a.columns.own);
     return RAP_FAIL(ctx, RAP_ERROR_SHAPE_MISMATCH,
@@ -91,7 +91,7 @@ static rap_status check_method_takes(rap_context *ctx, const rap_transfer_method
     return RAP_SUCCESS;
 }
 
-static rap_status choose_method(rap_context *ctx, rap_view a, rap_amg_options *o)
+static rap_status choose_method(rap_context *ctx, rap_local_csr a, rap_amg_options *o)
 {
     const bool is_complex = rap_is_complex(a.value_type);
     const bool has_nodes = o->block_size > 1 || o->near_nullspace;
@@ -129,7 +129,7 @@ static void fill_defaults(rap_amg_options *o)
         o->max_row_sum = DEFAULT_MAX_ROW_SUM;
 }
 
-static rap_status check_operands(rap_context *ctx, rap_view a, const rap_amg_options *o)
+static rap_status check_operands(rap_context *ctx, rap_local_csr a, const rap_amg_options *o)
 {
     if (o->near_nullspace) {
         RAP_TRY(rap_check_handle(ctx, "near_nullspace", o->near_nullspace));
@@ -141,8 +141,8 @@ static rap_status check_operands(rap_context *ctx, rap_view a, const rap_amg_opt
     if (o->prolongator_count > 0)
         RAP_TRY(rap_check_pointer(ctx, "prolongators", o->prolongators));
     for (int64_t l = 0; l < o->prolongator_count; l++) {
-        RAP_TRY(rap_check_spread(ctx, "a prolongator", o->prolongators[l]));
-        RAP_TRY(rap_check_types(ctx, "a prolongator", o->prolongators[l]->view, a));
+        RAP_TRY(rap_check_distributed(ctx, "a prolongator", o->prolongators[l]));
+        RAP_TRY(rap_check_types(ctx, "a prolongator", o->prolongators[l]->csr, a));
     }
     return RAP_SUCCESS;
 }
@@ -181,7 +181,7 @@ static void take_block_size_of(const rap_matrix *matrix, rap_amg_options *o)
 rap_status rap_read_amg_options(rap_context *ctx, const rap_amg_options *given,
                                 const rap_matrix *matrix, rap_amg_options *options)
 {
-    const rap_view a = matrix->view;
+    const rap_local_csr a = matrix->csr;
     RAP_TRY(rap_read_options(ctx, given, options, sizeof *options));
     RAP_TRY(check_ranges(ctx, options));
     take_block_size_of(matrix, options);
@@ -202,7 +202,7 @@ rap_status rap_read_other_options(rap_context *ctx, const rap_amg_options *given
     rap_amg_options asked;
     *other = (rap_amg_options){0};
     if (chosen->block_size == 1 || chosen->near_nullspace || chosen->prolongator_count > 0 ||
-        rap_is_complex(a->view.value_type))
+        rap_is_complex(a->csr.value_type))
         return RAP_SUCCESS;
     RAP_TRY(rap_read_options(ctx, given, &asked, sizeof asked));
     if (rap_on_any_rank(ctx, asked.method != RAP_METHOD_AUTO))

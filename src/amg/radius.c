@@ -35,12 +35,12 @@ static double precondition(const lanczos *state)
 {
     const rap_level *level = state->level;
     rap_context *ctx = level->arena.ctx;
-    const rap_pass pass = {.b = state->r.values,
-                           .scales = level->diagonal.node_inverses,
-                           .scaled_rows = level->a.nodes.rows,
-                           .result = level->spare.values,
-                           .step = 1};
-    rap_pass_without_matrix(ctx, level->op.view, pass);
+    const rap_fused_spmv spmv = {.b = state->r.values,
+                                 .scales = level->diagonal.node_inverses,
+                                 .scaled_rows = level->a.nodes.rows,
+                                 .result = level->spare.values,
+                                 .alpha = 1};
+    rap_spmv_without_matrix(ctx, level->op.csr, spmv);
     return state->sign * creal(rap_dot(ctx, level->spare, state->r));
 }
 
@@ -50,9 +50,9 @@ static void take_step(lanczos *state, double norm, double recall)
     const rap_level *level = state->level;
     rap_context *ctx = level->arena.ctx;
     const rap_vec next = state->before;
-    const rap_pass product = {
-        .result = next.values, .step = -1 / norm, .recall = -recall, .is_rounded = level->is_mixed};
-    rap_run_pass(ctx, &level->op, level->spare, product);
+    const rap_fused_spmv product = {
+        .result = next.values, .alpha = -1 / norm, .gamma = -recall, .is_rounded = level->is_mixed};
+    rap_run_spmv(ctx, &level->op, level->spare, product);
     const double share = state->sign * creal(rap_dot(ctx, level->spare, next)) / norm;
     rap_combine(ctx, 1, next, -share / norm, state->r, next);
     state->diagonal[state->steps++] = share;
@@ -69,7 +69,7 @@ static void run_steps(lanczos *state)
     rap_core_values(ctx, level->a)
         ->fill_noise(&ctx->queue, noise.length, noise.first, 0,
                      rap_own_values(level, level->diagonal.inverse).values, NULL, noise.values);
-    rap_run_pass(ctx, &level->op, noise, rap_product_pass(state->r, level->is_mixed));
+    rap_run_spmv(ctx, &level->op, noise, rap_product_spmv(state->r, level->is_mixed));
     const double exhausted = sqrt(rap_epsilon(level->a.value_type));
     for (double last_norm = INFINITY; state->steps < STEPS - 1;) {
         const double squared = precondition(state);

@@ -3,7 +3,7 @@
 
 static int64_t level_bytes(const rap_level *level)
 {
-    return level->arena.bytes + rap_triple_report(&level->galerkin).plan_bytes;
+    return level->arena.bytes + rap_galerkin_sizes(&level->galerkin).plan_bytes;
 }
 
 static double ratio(int64_t total, int64_t finest)
@@ -20,10 +20,10 @@ rap_status rap_amg_get_report(const rap_amg *amg, rap_amg_report *report)
         .smoother = amg->h.options.smoother,
         .reuse = amg->last_depth,
         .bytes = (int64_t)sizeof *amg + amg->arena.bytes + amg->h.intake.merge.arena.bytes +
-                 amg->h.scale_arena.bytes + amg->system.workspace.arena.bytes +
-                 amg->bundled_system.workspace.arena.bytes + rap_borrowed_bytes(&amg->bundled) +
+                 amg->h.scale_arena.bytes + amg->solver.workspace.arena.bytes +
+                 amg->multi_solver.workspace.arena.bytes + rap_borrowed_bytes(&amg->multi) +
                  rap_borrowed_bytes(&amg->transposed.cycle) +
-                 rap_borrowed_bytes(&amg->transposed.bundled),
+                 rap_borrowed_bytes(&amg->transposed.multi),
         .coarsening_seconds = amg->h.watch.seconds[RAP_PHASE_COARSENING],
         .interpolation_seconds = amg->h.watch.seconds[RAP_PHASE_INTERPOLATION],
         .symbolic_seconds = amg->h.watch.seconds[RAP_PHASE_SYMBOLIC],
@@ -40,7 +40,7 @@ rap_status rap_amg_get_report(const rap_amg *amg, rap_amg_report *report)
         nnz += level->nnz;
         filled.bytes += level_bytes(level);
         filled.schedule_bytes +=
-            rap_triple_report(&level->galerkin).schedule_bytes + level->transfer.schedule_bytes;
+            rap_galerkin_sizes(&level->galerkin).schedule_bytes + level->transfer.schedule_bytes;
     }
     filled.operator_complexity = ratio(nnz, amg->h.levels[0].nnz);
     filled.grid_complexity = ratio(rows, amg->h.levels[0].op.rows.total);
@@ -48,26 +48,26 @@ rap_status rap_amg_get_report(const rap_amg *amg, rap_amg_report *report)
 }
 
 /* A handle needs its pattern's hash, which setup would spend time on for nothing. */
-static const rap_matrix *show(rap_context *ctx, const rap_operator *a, rap_matrix *handle)
+static const rap_matrix *show(rap_context *ctx, const rap_dist_matrix *a, rap_matrix *handle)
 {
     if (!handle->ctx) {
-        *handle = (rap_matrix){.ctx = ctx, .view = a->view};
-        handle->id = rap_identify(ctx, &handle->view);
-        rap_mark_spread(a, handle);
+        *handle = (rap_matrix){.ctx = ctx, .csr = a->csr};
+        handle->id = rap_identify(ctx, &handle->csr);
+        rap_mark_distributed(a, handle);
     }
     return handle;
 }
 
-static rap_traffic traffic_of(const rap_route *first, const rap_route *second)
+static rap_traffic traffic_of(const rap_comm_plan *first, const rap_comm_plan *second)
 {
-    return rap_add_traffic(rap_route_traffic(first), rap_route_traffic(second));
+    return rap_add_traffic(rap_traffic_of(first), rap_traffic_of(second));
 }
 
 static rap_traffic vector_traffic(const rap_hierarchy *h, const rap_level *level)
 {
-    const rap_traffic own = rap_route_traffic(&level->op.columns.halo);
+    const rap_traffic own = rap_traffic_of(&level->op.columns.halo);
     if (level->number + 1 == h->count)
-        return rap_add_traffic(own, rap_route_traffic(&h->coarsest.inverse.columns.halo));
+        return rap_add_traffic(own, rap_traffic_of(&h->coarsest.inverse.columns.halo));
     return rap_add_traffic(
         own, traffic_of(&level->transfer.p.columns.halo, &level->r.result.columns.halo));
 }
@@ -76,10 +76,10 @@ static rap_traffic matrix_traffic(const rap_hierarchy *h, const rap_level *level
 {
     if (level->number + 1 == h->count)
         return traffic_of(&level->mirror.values, &h->coarsest.rows.values);
-    const rap_route *const *renewal = level->transfer.routes;
+    const rap_comm_plan *const *renewal = level->transfer.comms;
     const rap_traffic own =
         rap_add_traffic(traffic_of(&level->mirror.values, &level->r.rows.values),
-                        rap_triple_traffic(&level->galerkin));
+                        rap_galerkin_traffic(&level->galerkin));
     return renewal[0] ? rap_add_traffic(own, traffic_of(renewal[0], renewal[1])) : own;
 }
 

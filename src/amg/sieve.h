@@ -4,12 +4,12 @@
 #define RAP_AMG_SIEVE_H
 
 #include "amg/kernels.h"
-#include "parallel/operator.h"
+#include "parallel/dist_matrix.h"
 
 /* Collective: makes `kept`, with values, from an operator whose arrays must outlive the sieve. It
  * has the same rows and columns, and is not settled. */
-rap_status rap_plan_sieve(rap_arena *arena, const rap_operator *full, rap_sieve_rule rule,
-                          rap_sieve *sieve, rap_operator *kept);
+rap_status rap_plan_sieve(rap_arena *arena, const rap_dist_matrix *full, rap_sieve_rule rule,
+                          rap_sieve *sieve, rap_dist_matrix *kept);
 
 /* Passes the full operator's current values on. */
 void rap_sift(rap_context *ctx, const rap_sieve *sieve);

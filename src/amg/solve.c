@@ -34,7 +34,7 @@ typedef struct solve_call {
     rap_in_and_out operands;
     rap_solve_options options;
     rap_solve_report *reports; /* the caller's; may be NULL */
-    rap_system_parts parts;
+    rap_solver_parts parts;
     double clock; /* at the end of the latest group */
     /* The first column that has not converged, and its outcome. */
     int64_t failed_column;
@@ -86,20 +86,20 @@ static rap_status take_outcome(solve_call *call, int64_t column, rap_outcome *ou
     return rap_write_struct(amg->ctx, "report", &outcome->report, sizeof outcome->report, report);
 }
 
-static rap_status solve_group(solve_call *call, rap_sides sides)
+static rap_status solve_group(solve_call *call, rap_column_group rhs)
 {
     rap_amg *amg = call->amg;
-    rap_outcome outcomes[RAP_WIDE_BUNDLE] = {0};
-    RAP_TRY(rap_agree(amg->ctx,
-                      rap_solve_group(&amg->system, sides.count > 1 ? &amg->bundled_system : NULL,
-                                      &call->options, sides, outcomes)));
-    if (sides.first + sides.count == sides.b.cols)
+    rap_outcome outcomes[RAP_WIDE_MULTIVECTOR] = {0};
+    RAP_TRY(
+        rap_agree(amg->ctx, rap_solve_group(&amg->solver, rhs.count > 1 ? &amg->multi_solver : NULL,
+                                            &call->options, rhs, outcomes)));
+    if (rhs.first + rhs.count == rhs.b.cols)
         rap_dense_publish(call->operands.output);
     const double start = call->clock;
     call->clock = rap_seconds(amg->ctx);
-    for (int member = 0; member < sides.count; member++) {
-        outcomes[member].report.seconds = call->clock - start;
-        RAP_TRY(take_outcome(call, sides.first + member, &outcomes[member]));
+    for (int col = 0; col < rhs.count; col++) {
+        outcomes[col].report.seconds = call->clock - start;
+        RAP_TRY(take_outcome(call, rhs.first + col, &outcomes[col]));
     }
     return RAP_SUCCESS;
 }
@@ -109,15 +109,15 @@ static rap_status solve(solve_call *call)
     rap_context *ctx = call->amg->ctx;
     const rap_dense *x = call->operands.output;
     call->clock = rap_seconds(ctx);
-    rap_sides sides = {.b = rap_dense_fetch(call->operands.input),
-                       .x = call->options.use_initial_guess ? rap_dense_fetch(x)
-                                                            : rap_dense_strided(x)};
-    RAP_TRY(rap_prepare_systems(call->amg, &call->options, sides.b.cols, &call->parts));
-    sides.copies_b = call->parts.cycles.is_conjugated ||
-                     (!call->operands.are_vectors && rap_on_any_rank(ctx, sides.b.row_stride > 1));
-    for (; sides.first < sides.b.cols; sides.first += sides.count) {
-        sides.count = rap_group_size(&call->parts.cycles, sides.b.cols - sides.first);
-        RAP_TRY(solve_group(call, sides));
+    rap_column_group rhs = {.b = rap_dense_fetch(call->operands.input),
+                            .x = call->options.use_initial_guess ? rap_dense_fetch(x)
+                                                                 : rap_dense_strided(x)};
+    RAP_TRY(rap_prepare_systems(call->amg, &call->options, rhs.b.cols, &call->parts));
+    rhs.copies_b = call->parts.cycles.is_conjugated ||
+                   (!call->operands.are_vectors && rap_on_any_rank(ctx, rhs.b.row_stride > 1));
+    for (; rhs.first < rhs.b.cols; rhs.first += rhs.count) {
+        rhs.count = rap_group_size(&call->parts.cycles, rhs.b.cols - rhs.first);
+        RAP_TRY(solve_group(call, rhs));
     }
     return verdict(call);
 }
@@ -126,16 +126,16 @@ static rap_status check_call(solve_call *call, const rap_solve_options *given)
 {
     rap_context *ctx = call->amg->ctx;
     RAP_TRY(rap_check_operands(call->amg, call->operands));
-    const rap_operator *a = &call->amg->h.levels[0].op;
+    const rap_dist_matrix *a = &call->amg->h.levels[0].op;
     const rap_solve_options *o = &call->options;
     RAP_TRY(
-        rap_read_solve_options(ctx, given, a, &call->options, &call->amg->system.accepts_rounding));
+        rap_read_solve_options(ctx, given, a, &call->options, &call->amg->solver.accepts_rounding));
     const rap_footprint matrix = rap_matrix_footprint("the options' matrix", o->matrix);
     RAP_TRY(rap_check_outside(ctx, rap_dense_region("x", call->operands.output), &matrix, 1));
     if (call->reports && call->operands.input->array.cols > 0)
         RAP_TRY(rap_check_struct(ctx, "report", call->reports));
     rap_log(ctx, RAP_LOG_TRACE, "rap_amg_solve(rows=%" PRId64 ", krylov=%d, tolerance=%g)",
-            a->view.rows, (int)o->krylov, o->tolerance);
+            a->csr.rows, (int)o->krylov, o->tolerance);
     return RAP_SUCCESS;
 }
 

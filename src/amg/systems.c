@@ -38,8 +38,8 @@ static rap_preconditioner preconditioner_of(const rap_amg *amg, const rap_hierar
  * a shortfall of its own. */
 rap_status rap_probe_cycle(rap_amg *amg)
 {
-    rap_vec_list *vectors = &amg->system.workspace.shared;
-    RAP_TRY(rap_reserve(&amg->system, RAP_BLIND_SPOT_VECTORS, vectors));
+    rap_vec_list *vectors = &amg->solver.workspace.shared;
+    RAP_TRY(rap_reserve(&amg->solver, RAP_BLIND_SPOT_VECTORS, vectors));
     if (amg->blind_spot == 0)
         amg->blind_spot = rap_find_blind_spot(&amg->h, vectors->items);
     if (rap_is_ruled_by_rounding(&amg->h, vectors->items))
@@ -57,7 +57,7 @@ static rap_status follow_values(rap_amg *amg)
             rap_leave_coarse_levels_behind(&amg->h, before);
         rap_log(amg->ctx, RAP_LOG_INFO, "the values have changed since the last update");
         amg->is_lagging = true;
-        amg->finest_is_current = amg->system_is_current = amg->transposed.is_current = false;
+        amg->finest_is_current = amg->solver_is_current = amg->transposed.is_current = false;
     }
     if (amg->finest_is_current)
         return RAP_SUCCESS;
@@ -70,15 +70,15 @@ static rap_status follow_values(rap_amg *amg)
 /* Sets is_hermitian as if A were the operator. */
 static rap_status prepare_cycle(rap_amg *amg, const rap_solve_options *options)
 {
-    rap_system *system = &amg->system;
+    rap_solver *solver = &amg->solver;
     rap_vec scratch;
     RAP_TRY(follow_values(amg));
-    rap_workspace_fit(&system->workspace, amg->h.levels->spare);
-    RAP_TRY(rap_system_scratch(system, &scratch));
+    rap_workspace_fit(&solver->workspace, amg->h.levels->spare);
+    RAP_TRY(rap_solver_scratch(solver, &scratch));
     rap_prepare_cycle(&amg->h, scratch);
     if (options->op != RAP_OP_NONE)
         (void)rap_is_hermitian(&amg->h, scratch);
-    system->is_hermitian =
+    solver->is_hermitian =
         options->krylov == RAP_KRYLOV_AUTO && rap_cycle_is_hermitian(&amg->h, scratch);
     return options->norm == RAP_NORM_AUTO && !amg->is_probed ? rap_probe_cycle(amg) : RAP_SUCCESS;
 }
@@ -88,13 +88,13 @@ static rap_status use_own_matrix(rap_amg *amg)
     const rap_level *finest = amg->h.levels;
     const rap_row_facts known = {.diagonal = rap_own_positions(finest),
                                  .sizes = rap_plain_row_sizes(finest)};
-    if (!amg->system_is_current)
-        RAP_TRY(rap_system_set(&amg->system, &finest->op, known, finest->spare));
-    amg->system_is_current = true;
+    if (!amg->solver_is_current)
+        RAP_TRY(rap_solver_set(&amg->solver, &finest->op, known, finest->spare));
+    amg->solver_is_current = true;
     return RAP_SUCCESS;
 }
 
-static rap_status take_given_matrix(rap_operator a, rap_system_parts *parts)
+static rap_status take_given_matrix(rap_dist_matrix a, rap_solver_parts *parts)
 {
     rap_context *ctx = parts->arena.ctx;
     parts->given.result = a;
@@ -102,64 +102,63 @@ static rap_status take_given_matrix(rap_operator a, rap_system_parts *parts)
         return RAP_SUCCESS;
     rap_distrust(ctx);
     RAP_TRY(rap_trust(ctx, rap_plan_transposition(&parts->arena, &a, 0, &parts->given)));
-    rap_transpose_values_by(ctx, &parts->given, a.view, parts->cycles.op);
+    rap_transpose_values_by(ctx, &parts->given, a.csr, parts->cycles.op);
     return RAP_SUCCESS;
 }
 
 /* A finest level that is scaled cannot stand for the caller's matrix, whose values it has fetched.
  */
 static rap_status use_other_matrix(rap_amg *amg, const rap_solve_options *options,
-                                   rap_system_parts *parts)
+                                   rap_solver_parts *parts)
 {
     const bool is_given = options->matrix || rap_is_scaled(amg->h.levels);
-    const rap_operator *a = is_given ? &parts->given.result : rap_transposed_a(&amg->transposed);
-    amg->system_is_current = false;
+    const rap_dist_matrix *a = is_given ? &parts->given.result : rap_transposed_a(&amg->transposed);
+    amg->solver_is_current = false;
     if (is_given)
-        RAP_TRY(take_given_matrix(options->matrix ? rap_fetch_operator(options->matrix)
-                                                  : rap_operator_of(amg->h.a),
-                                  parts));
-    return rap_system_set(&amg->system, a, (rap_row_facts){0},
+        RAP_TRY(take_given_matrix(
+            options->matrix ? rap_fetch_dist(options->matrix) : rap_dist_of(amg->h.a), parts));
+    return rap_solver_set(&amg->solver, a, (rap_row_facts){0},
                           rap_widened(parts->cycles.single->levels->spare, rap_column_shape(a)));
 }
 
-static rap_status use_function(rap_system *system, const rap_solve_options *options,
-                               rap_system_parts *parts)
+static rap_status use_function(rap_solver *solver, const rap_solve_options *options,
+                               rap_solver_parts *parts)
 {
-    RAP_TRY(rap_agree(system->ctx,
-                      rap_prepare_callback(&parts->arena, options, rap_row_shape(system->a),
-                                           system->is_conjugated, &parts->callback)));
-    system->callback = &parts->callback;
+    RAP_TRY(rap_agree(solver->ctx,
+                      rap_prepare_callback(&parts->arena, options, rap_row_shape(solver->a),
+                                           solver->is_conjugated, &parts->callback)));
+    solver->callback = &parts->callback;
     return RAP_SUCCESS;
 }
 
-static rap_status use_bundles(rap_amg *amg, rap_system_parts *parts)
+static rap_status use_multivectors(rap_amg *amg, rap_solver_parts *parts)
 {
-    const rap_vec spare = parts->cycles.bundled->levels->spare;
-    rap_operator *a = &parts->for_bundles;
-    *a = *amg->system.a;
-    RAP_TRY(rap_agree(amg->ctx, rap_fit_to_bundles(&parts->arena, spare.width, a)));
-    amg->bundled_system.m = amg->system.m;
-    amg->bundled_system.m.self = parts->cycles.bundled;
-    rap_system_set_bundled(&amg->bundled_system, &amg->system, a,
-                           rap_widened(spare, rap_column_shape(a)));
+    const rap_vec spare = parts->cycles.multi->levels->spare;
+    rap_dist_matrix *a = &parts->for_multivectors;
+    *a = *amg->solver.a;
+    RAP_TRY(rap_agree(amg->ctx, rap_fit_to_multivectors(&parts->arena, spare.width, a)));
+    amg->multi_solver.m = amg->solver.m;
+    amg->multi_solver.m.self = parts->cycles.multi;
+    rap_solver_set_multi(&amg->multi_solver, &amg->solver, a,
+                         rap_widened(spare, rap_column_shape(a)));
     return RAP_SUCCESS;
 }
 
 rap_status rap_prepare_systems(rap_amg *amg, const rap_solve_options *options, int64_t columns,
-                               rap_system_parts *parts)
+                               rap_solver_parts *parts)
 {
-    rap_system *system = &amg->system;
-    system->callback = NULL;
+    rap_solver *solver = &amg->solver;
+    solver->callback = NULL;
     RAP_TRY(prepare_cycle(amg, options));
     RAP_TRY(rap_choose_cycles(amg, options->op, options->function ? 1 : columns, &parts->cycles));
-    system->m = preconditioner_of(amg, parts->cycles.single, options);
-    system->is_conjugated = parts->cycles.is_conjugated;
+    solver->m = preconditioner_of(amg, parts->cycles.single, options);
+    solver->is_conjugated = parts->cycles.is_conjugated;
     const bool is_own =
         !options->matrix && options->op == RAP_OP_NONE && !rap_is_scaled(amg->h.levels);
     RAP_TRY(is_own ? use_own_matrix(amg) : use_other_matrix(amg, options, parts));
     if (options->function)
-        RAP_TRY(use_function(system, options, parts));
-    if (system->is_hermitian && (options->matrix || options->function))
-        RAP_TRY(rap_test_symmetry(system, &system->is_hermitian));
-    return parts->cycles.bundled ? use_bundles(amg, parts) : RAP_SUCCESS;
+        RAP_TRY(use_function(solver, options, parts));
+    if (solver->is_hermitian && (options->matrix || options->function))
+        RAP_TRY(rap_test_symmetry(solver, &solver->is_hermitian));
+    return parts->cycles.multi ? use_multivectors(amg, parts) : RAP_SUCCESS;
 }

@@ -15,16 +15,16 @@ static bool has_own_transfers(const rap_transposed *t, const rap_level *model)
 }
 
 static void transpose_values(const rap_transposed *t, const rap_transposition *plan,
-                             const rap_operator *a)
+                             const rap_dist_matrix *a)
 {
-    rap_transpose_values_by(t->cycle.h.ctx, plan, a->view, rap_op_of(t));
+    rap_transpose_values_by(t->cycle.h.ctx, plan, a->csr, rap_op_of(t));
 }
 
-static rap_status transpose(rap_arena *arena, const rap_transposed *t, const rap_operator *a,
+static rap_status transpose(rap_arena *arena, const rap_transposed *t, const rap_dist_matrix *a,
                             rap_transposition *plan)
 {
     RAP_TRY(rap_plan_transposition(arena, a, 0, plan));
-    plan->result.view.nodes = (rap_node_shape){0};
+    plan->result.csr.nodes = (rap_node_shape){0};
     transpose_values(t, plan, a);
     return RAP_SUCCESS;
 }
@@ -41,7 +41,7 @@ static rap_status make_level(const rap_level *model, rap_transposed *t)
         level->op = own->a.result;
         RAP_TRY(rap_add_copy_of_a(h, level));
         own->a.result = level->op;
-        rap_fill_compact(h->ctx, &level->op.compact, level->op.view, (rap_row_totals){0});
+        rap_fill_sell(h->ctx, &level->op.sell, level->op.csr, (rap_row_totals){0});
     }
     if (t->is_hermitian)
         level->op = model->op;
@@ -80,8 +80,7 @@ static void take_values(const rap_hierarchy *h, const rap_transposed *t)
         const rap_transposed_level *own = &t->levels[model->number];
         if (has_own_a(t, model->number)) {
             transpose_values(t, &own->a, &model->op);
-            rap_fill_compact(h->ctx, &own->a.result.compact, own->a.result.view,
-                             (rap_row_totals){0});
+            rap_fill_sell(h->ctx, &own->a.result.sell, own->a.result.csr, (rap_row_totals){0});
         }
         if (has_own_transfers(t, model)) {
             transpose_values(t, &own->of_r, &model->r.result);
@@ -115,7 +114,7 @@ rap_status rap_transpose_levels(const rap_hierarchy *h, rap_transposed *t)
 
 void rap_release_transposed(rap_transposed *t)
 {
-    rap_release_borrowed(&t->bundled);
+    rap_release_borrowed(&t->multi);
     rap_release_borrowed(&t->cycle);
     *t = (rap_transposed){0};
 }

@@ -15,7 +15,7 @@ typedef struct rap_transposed_level {
 
 typedef struct rap_transposed {
     rap_borrowed cycle;
-    rap_borrowed bundled; /* borrows from the first */
+    rap_borrowed multi; /* borrows from the first */
     rap_transposed_level *levels;
     rap_transposition inverse;
     bool is_hermitian; /* on all levels */
@@ -26,7 +26,7 @@ typedef struct rap_transposed {
 rap_status rap_transpose_levels(const rap_hierarchy *h, rap_transposed *t);
 
 /* The finest A's own transpose, since one that counts as Hermitian need not be so to the bit. */
-static inline const rap_operator *rap_transposed_a(const rap_transposed *t)
+static inline const rap_dist_matrix *rap_transposed_a(const rap_transposed *t)
 {
     return &t->levels->a.result;
 }

@@ -9,7 +9,7 @@
 static void keep_prolongators(rap_hierarchy *h)
 {
     for (int number = 0; number + 1 < h->count; number++)
-        rap_compute_coarser(&h->levels[number], h->levels[number + 1].op.view);
+        rap_compute_coarser(&h->levels[number], h->levels[number + 1].op.csr);
     rap_end_phase(&h->watch, RAP_PHASE_NUMERIC);
     for (int number = 0; number < h->count; number++)
         rap_update_smoother(h, number, false);
@@ -19,8 +19,8 @@ static void renew_transfer(const rap_hierarchy *h, const rap_level *level)
 {
     h->method->renew(level);
     if (!rap_has_own_r(&level->transfer)) {
-        rap_transpose_operator_values(h->ctx, &level->r, level->transfer.p.view);
-        rap_triple_take_p(&level->galerkin, level->transfer.p.view);
+        rap_adjoint_values(h->ctx, &level->r, level->transfer.p.csr);
+        rap_galerkin_take_p(&level->galerkin, level->transfer.p.csr);
     }
     rap_refill_copies_of_p(level);
 }
@@ -35,7 +35,7 @@ static void renew_prolongators(rap_hierarchy *h)
         if (level->transfer.renewal)
             renew_transfer(h, level);
         rap_end_phase(&h->watch, RAP_PHASE_INTERPOLATION);
-        rap_compute_coarser(level, level[1].op.view);
+        rap_compute_coarser(level, level[1].op.csr);
         rap_end_phase(&h->watch, RAP_PHASE_NUMERIC);
     }
     rap_update_smoother(h, h->count - 1, false);

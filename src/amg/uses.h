@@ -17,9 +17,9 @@ rap_status rap_check_operands(const rap_amg *amg, rap_in_and_out operands);
 
 typedef struct rap_cycles {
     const rap_hierarchy *single;
-    const rap_hierarchy *bundled; /* NULL if the columns go one by one */
-    rap_op op;                    /* of both */
-    bool is_conjugated;           /* they are the conjugates of what was asked for */
+    const rap_hierarchy *multi; /* NULL if the columns go one by one */
+    rap_op op;                  /* of both */
+    bool is_conjugated;         /* they are the conjugates of what was asked for */
 } rap_cycles;
 
 /* Collective, once the cycle is prepared; with a transposing op, its symmetry is known too. */

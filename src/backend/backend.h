@@ -17,25 +17,26 @@ enum {
     RAP_PARTIAL_BYTES = 16
 };
 
-/* A bundle is 4 or 8 vectors, its members, with their values for each row side by side. One pass
- * over a matrix then serves them all. Its width is their number, and 0 for an ordinary vector. */
-enum { RAP_NARROW_BUNDLE = 4, RAP_WIDE_BUNDLE = 8 };
+/* A multivector is 4 or 8 vectors, its members, with their values for each row side by side. One
+ * pass over a matrix then serves them all. Its width is their number, and 0 for an ordinary vector.
+ */
+enum { RAP_NARROW_MULTIVECTOR = 4, RAP_WIDE_MULTIVECTOR = 8 };
 
-/* A number for each member. Kernels take a bundle as one array, whose value k has the place
- * k % RAP_WIDE_BUNDLE here; so each member of a narrow bundle has two places. */
+/* A number for each member. Kernels take a multivector as one array, whose value k has the place
+ * k % RAP_WIDE_MULTIVECTOR here; so each member of a narrow multivector has two places. */
 typedef struct rap_by_place {
-    double re[RAP_WIDE_BUNDLE], im[RAP_WIDE_BUNDLE];
+    double re[RAP_WIDE_MULTIVECTOR], im[RAP_WIDE_MULTIVECTOR];
 } rap_by_place;
 
 /* Where kernels run, in order. */
 typedef struct rap_queue {
     int threads;
     void *stream;
-    void *pool;            /* GPU: the default allocator's */
-    void *partials;        /* GPU: RAP_MAX_PARTIALS * RAP_PARTIAL_BYTES of device memory */
-    void *sums_on_host;    /* GPU: pinned memory for a bundle's partials, which kernels write */
-    void *recorder;        /* GPU: set while `record` runs; work then goes to it, not the stream */
-    int processors;        /* GPU: multiprocessors */
+    void *pool;         /* GPU: the default allocator's */
+    void *partials;     /* GPU: RAP_MAX_PARTIALS * RAP_PARTIAL_BYTES of device memory */
+    void *sums_on_host; /* GPU: pinned memory for a multivector's partials, which kernels write */
+    void *recorder;     /* GPU: set while `record` runs; work then goes to it, not the stream */
+    int processors;     /* GPU: multiprocessors */
     bool launches_eagerly; /* GPU: see vendor::await_earlier_kernel */
     /* GPU: the latest kernel took its rows from the last to the first, so the cache holds those
      * at the start. */
@@ -57,7 +58,7 @@ typedef struct rap_node_shape {
 enum { RAP_MOST_NODE_ROWS = 32 };
 
 /* A zero-based CSR matrix in the back end's memory. It owns nothing. */
-typedef struct rap_view {
+typedef struct rap_local_csr {
     int64_t rows, cols, nnz;
     void *offsets, *columns, *values;
     rap_value_type value_type;
@@ -68,7 +69,7 @@ typedef struct rap_view {
     /* Rows at either end that are not this rank's, or not this call's. Row sums pass over them. */
     int64_t skipped_before, skipped_after;
     int64_t origin; /* row i, if it is the rank's own, has the global index origin + i */
-} rap_view;
+} rap_local_csr;
 
 /* A scalar of any value type: *on_device if that is set, else (re, im). */
 typedef struct rap_scalar {

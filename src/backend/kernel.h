@@ -12,7 +12,7 @@
  *   RAP_FOR_EACH_IN_ROW(queue, rows, i, lane, call)
  *       `call` for each row i and each of its SHORT_ROW_LANES lanes, which cannot work together
  *   RAP_FOR_EACH_ROW(queue, a, i, c, call)
- *       `call` for each row i of a, in each member of a crew c
+ *       `call` for each row i of a, in each member of a subgroup c
  *   RAP_FOR_EACH_ROW_SUM(queue, kind, a, x, i, sum, call)
  *       `call` for each row i of a that is not skipped, with the sum of its terms
  *   RAP_KERNEL_TABLE(type)
@@ -64,7 +64,7 @@ enum { SHORT_ROW_LANES = RAP_ROW_LANES > 1 ? 8 : 1 };
     })
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-/* A rap_view with its types. */
+/* A rap_local_csr with its types. */
 typedef struct csr {
     int64_t rows, cols, nnz;
     rap_offset *offsets;
@@ -72,7 +72,7 @@ typedef struct csr {
     rap_value *values;
 } csr;
 
-RAP_HOST_FN csr typed(rap_view a)
+RAP_HOST_FN csr typed(rap_local_csr a)
 {
     csr result = {a.rows,
                   a.cols,
@@ -83,12 +83,12 @@ RAP_HOST_FN csr typed(rap_view a)
     return result;
 }
 
-RAP_HOST_FN int64_t unskipped_rows(rap_view a)
+RAP_HOST_FN int64_t unskipped_rows(rap_local_csr a)
 {
     return a.rows - a.skipped_before - a.skipped_after;
 }
 
-RAP_HOST_FN bool is_skipped(rap_view a, int64_t i)
+RAP_HOST_FN bool is_skipped(rap_local_csr a, int64_t i)
 {
     return i < a.skipped_before || i >= a.rows - a.skipped_after;
 }
@@ -151,30 +151,30 @@ RAP_FN void raise_to_size(uint64_t *cell, double size)
 /* The threads that share a row; each takes every size-th entry, from its member number on. They
  * make these calls together:
  *
- *   crew_goes_on(c, has_more)   the condition of a loop that holds one of the others
- *   crew_sum(c, value), and crew_sum_real for a double and crew_count for an offset
- *   crew_max(c, real)
- *   crew_barrier(c)             lets the members read what the others have written
- *   crew_place(c, kept, &next)
+ *   subgroup_goes_on(c, has_more)   the condition of a loop that holds one of the others
+ *   subgroup_sum(c, value), and subgroup_sum_real for a double and subgroup_count for an offset
+ *   subgroup_max(c, real)
+ *   subgroup_barrier(c)             lets the members read what the others have written
+ *   subgroup_place(c, kept, &next)
  *       gives the members' entries that are kept (0 or 1) the offsets from `next` on, and moves
  *       `next` past them
  *   append_if(c, kept, a, next, column, value)
  *       stores the members' entries that are kept (0 or 1) from offset `next` on, and returns the
  *       offset after them. There must be room at `next` either way. */
-typedef struct crew {
-    int64_t member;
+typedef struct subgroup {
+    int64_t lane;
     int size;
-} crew;
+} subgroup;
 
-RAP_FN crew alone(void)
+RAP_FN subgroup alone(void)
 {
-    const crew c = {0, 1};
-    return c;
+    const subgroup sg = {0, 1};
+    return sg;
 }
 
-/* `a` as RAP_FOR_EACH_ROW must see it to make crews half as large. That suits a kernel whose time
- * goes into the crew's sums and maxima, and not into its stores. */
-RAP_HOST_FN rap_view with_half_crews(rap_view a)
+/* `a` as RAP_FOR_EACH_ROW must see it to make subgroups half as large. That suits a kernel whose
+ * time goes into the subgroup's sums and maxima, and not into its stores. */
+RAP_HOST_FN rap_local_csr with_half_subgroups(rap_local_csr a)
 {
     a.nnz /= 2;
     return a;
@@ -187,7 +187,7 @@ RAP_FN rap_wide diagonal_of(csr a, const rap_offset *positions, int64_t i)
 }
 
 /* a_ji of a square view, or 0. `mirror` has the rows that the view skips; see parallel/fetch.h. */
-RAP_FN rap_value mirror_entry(rap_view a, rap_view mirror, int64_t i, int64_t j)
+RAP_FN rap_value mirror_entry(rap_local_csr a, rap_local_csr mirror, int64_t i, int64_t j)
 {
     const csr rows = typed(is_skipped(a, j) ? mirror : a);
     const int64_t at = find_entry(rows, a.sorted, j, i);
@@ -219,11 +219,11 @@ RAP_FN rap_value row_term(int kind, rap_value entry, const rap_value *x, rap_ind
 }
 
 #ifdef __cplusplus
-#include "backend/gpu/crews.hip"
 #include "backend/gpu/row_sums.hip"
+#include "backend/gpu/subgroups.hip"
 #else
-#include "backend/cpu/crews.h"
 #include "backend/cpu/row_sums.h"
+#include "backend/cpu/subgroups.h"
 #endif
 #endif
 

@@ -1,4 +1,4 @@
-/* Loops over a bundle that is taken as one array; see rap_by_place.
+/* Loops over a multivector that is taken as one array; see rap_by_place.
  *
  *   RAP_FOR_EACH_PLACED(queue, k, place, n, call)
  *       `call` for each k in [0, n), with its place
@@ -10,13 +10,13 @@
 #include "backend/kernel.h"
 
 typedef struct placed_values {
-    rap_value at[RAP_WIDE_BUNDLE];
+    rap_value at[RAP_WIDE_MULTIVECTOR];
 } placed_values;
 
 RAP_HOST_FN placed_values values_by_place(rap_by_place numbers)
 {
     placed_values values;
-    for (int place = 0; place < RAP_WIDE_BUNDLE; place++)
+    for (int place = 0; place < RAP_WIDE_MULTIVECTOR; place++)
         values.at[place] = (rap_value)make_wide(numbers.re[place], numbers.im[place]);
     return values;
 }
@@ -27,7 +27,7 @@ RAP_FN rap_value value_at(const placed_values *values, int place)
     if (RAP_ROW_LANES == 1)
         return values->at[place];
     rap_value value = values->at[0];
-    for (int other = 1; other < RAP_WIDE_BUNDLE; other++) {
+    for (int other = 1; other < RAP_WIDE_MULTIVECTOR; other++) {
         const rap_value candidate = values->at[other];
         if (other == place)
             value = candidate;
@@ -39,9 +39,9 @@ RAP_FN rap_value value_at(const placed_values *values, int place)
 static inline rap_by_place add_partials(const rap_wide *partials, int64_t parts)
 {
     rap_by_place totals = {{0}, {0}};
-    for (int64_t k = 0; k < parts * RAP_WIDE_BUNDLE; k++) {
-        totals.re[k % RAP_WIDE_BUNDLE] += real_part(partials[k]);
-        totals.im[k % RAP_WIDE_BUNDLE] += imaginary_part(partials[k]);
+    for (int64_t k = 0; k < parts * RAP_WIDE_MULTIVECTOR; k++) {
+        totals.re[k % RAP_WIDE_MULTIVECTOR] += real_part(partials[k]);
+        totals.im[k % RAP_WIDE_MULTIVECTOR] += imaginary_part(partials[k]);
     }
     return totals;
 }

@@ -107,7 +107,7 @@ static size_t scratch_bytes(const rap_context *ctx)
 
 static void close_backend(rap_context *ctx)
 {
-    rap_release_block(ctx, ctx->cells, scratch_bytes(ctx), ctx->memory);
+    rap_release_buffer(ctx, ctx->cells, scratch_bytes(ctx), ctx->memory);
     ctx->runtime->close(&ctx->queue);
 }
 
@@ -120,7 +120,7 @@ rap_status rap_context_create_with(const rap_context_options *options, rap_conte
     rap_context made = {.ranks.transport.ranks = 1};
     RAP_TRY(read_options(&made, options));
     RAP_TRY(open_backend(&made));
-    made.cells = rap_allocate_block(&made, scratch_bytes(&made), made.memory);
+    made.cells = rap_allocate_buffer(&made, scratch_bytes(&made), made.memory);
     *ctx = made.cells ? rap_new(&made, sizeof made) : NULL;
     if (!*ctx) {
         close_backend(&made);

@@ -10,46 +10,49 @@ enum { RAP_CELL_BAD_ROW, RAP_CELL_UNSORTED, RAP_CELL_MAY_REPEAT, RAP_INSPECTION_
 
 /* See pattern_record.h. */
 typedef struct rap_pattern_record {
-    rap_view heads;   /* the first row of each run, without values */
-    void *first_rows; /* which rows those are, in the column type */
+    rap_local_csr heads; /* the first row of each run, without values */
+    void *first_rows;    /* which rows those are, in the column type */
     int step;
 } rap_pattern_record;
 
 typedef struct rap_core_pattern_kernels {
     /* Reports the first row that does not lie in order within [base, nnz + base]. */
-    void (*check_offsets)(rap_queue *queue, rap_view a, int base, uint64_t *cells);
+    void (*check_offsets)(rap_queue *queue, rap_local_csr a, int base, uint64_t *cells);
     /* Reports the first row with a column out of range, and the rows' order. Returns a hash of the
      * pattern that does not depend on the base. */
-    uint64_t (*inspect_rows)(rap_queue *queue, rap_view a, int base, uint64_t *cells);
+    uint64_t (*inspect_rows)(rap_queue *queue, rap_local_csr a, int base, uint64_t *cells);
     /* Adds `shift` to n row offsets, or column indices. */
     void (*shift_offsets)(rap_queue *queue, void *offsets, int64_t n, int64_t shift);
     void (*shift_columns)(rap_queue *queue, void *columns, int64_t n, int64_t shift);
     /* The rows with more than `limit` entries. */
-    int64_t (*count_long_rows)(rap_queue *queue, rap_view a, int64_t limit);
+    int64_t (*count_long_rows)(rap_queue *queue, rap_local_csr a, int64_t limit);
     /* Writes t's pattern, and for each of its entries the offset of the same entry in a. */
-    void (*transpose)(rap_queue *queue, rap_view a, rap_view t, void *sources, void *scratch);
-    size_t (*transpose_bytes)(rap_queue *queue, rap_view a);
+    void (*transpose)(rap_queue *queue, rap_local_csr a, rap_local_csr t, void *sources,
+                      void *scratch);
+    size_t (*transpose_bytes)(rap_queue *queue, rap_local_csr a);
 
     /* See nodes.h. `a` has no duplicates for the first, and has nodes for the second. */
-    bool (*has_whole_blocks)(rap_queue *queue, rap_view a, rap_node_shape shape);
-    void (*contract_nodes)(rap_queue *queue, rap_view a, rap_view pattern);
-    void (*expand_offsets)(rap_queue *queue, rap_view pattern, rap_node_shape shape, rap_view a);
-    void (*expand_columns)(rap_queue *queue, rap_view pattern, rap_node_shape shape, rap_view a);
+    bool (*has_whole_blocks)(rap_queue *queue, rap_local_csr a, rap_node_shape shape);
+    void (*contract_nodes)(rap_queue *queue, rap_local_csr a, rap_local_csr pattern);
+    void (*expand_offsets)(rap_queue *queue, rap_local_csr pattern, rap_node_shape shape,
+                           rap_local_csr a);
+    void (*expand_columns)(rap_queue *queue, rap_local_csr pattern, rap_node_shape shape,
+                           rap_local_csr a);
     /* With column j of `a` renumbered to new_columns[j]: for each node of `size` rows, the node of
      * each of its entries; and each entry's offset in another pattern, or -1. The second
      * returns how many are missing there, and takes NULL for the same numbers. */
-    void (*list_nodes)(rap_queue *queue, rap_view a, int32_t size, const void *new_columns,
-                       rap_view list);
-    int64_t (*find_places)(rap_queue *queue, rap_view a, const void *new_columns, rap_view full,
-                           void *places);
+    void (*list_nodes)(rap_queue *queue, rap_local_csr a, int32_t size, const void *new_columns,
+                       rap_local_csr list);
+    int64_t (*find_places)(rap_queue *queue, rap_local_csr a, const void *new_columns,
+                           rap_local_csr full, void *places);
 
     /* Recording marks each row that starts a run, and takes the prefix sums of those marks. */
-    void (*mark_runs)(rap_queue *queue, rap_view a, int step, void *marks);
-    void (*count_heads)(rap_queue *queue, rap_view a, const void *runs_before,
+    void (*mark_runs)(rap_queue *queue, rap_local_csr a, int step, void *marks);
+    void (*count_heads)(rap_queue *queue, rap_local_csr a, const void *runs_before,
                         rap_pattern_record record);
-    void (*fill_heads)(rap_queue *queue, rap_view a, rap_pattern_record record);
-    void (*count_restored)(rap_queue *queue, rap_pattern_record record, rap_view a);
-    void (*fill_restored)(rap_queue *queue, rap_pattern_record record, rap_view a);
+    void (*fill_heads)(rap_queue *queue, rap_local_csr a, rap_pattern_record record);
+    void (*count_restored)(rap_queue *queue, rap_pattern_record record, rap_local_csr a);
+    void (*fill_restored)(rap_queue *queue, rap_pattern_record record, rap_local_csr a);
 } rap_core_pattern_kernels;
 
 /* Values that lie block by block, as block CSR has them. */
@@ -65,12 +68,12 @@ typedef struct rap_strided {
     void *values;
 } rap_strided;
 
-/* For each member of a bundle, a vector with `stride` from one row to the next, or NULL. */
-typedef struct rap_member_vectors {
-    void *values[RAP_WIDE_BUNDLE];
+/* For each member of a multivector, a vector with `stride` from one row to the next, or NULL. */
+typedef struct rap_column_arrays {
+    void *values[RAP_WIDE_MULTIVECTOR];
     int64_t stride;
     bool is_conjugated; /* on the way in or out */
-} rap_member_vectors;
+} rap_column_arrays;
 
 /* Entry e of an assembly is the sum of the values that `sources` lists from starts[e] to
  * starts[e + 1]. Values are numbered as they come from lower ranks, this one and higher ranks. */
@@ -87,9 +90,10 @@ typedef struct rap_core_value_kernels {
     void (*gather)(rap_queue *queue, int64_t n, const void *from, const void *sources,
                    bool conjugated, void *to);
     /* to[places[k]] += a.values[k], in order. */
-    void (*scatter)(rap_queue *queue, rap_view a, const void *places, void *to);
+    void (*scatter)(rap_queue *queue, rap_local_csr a, const void *places, void *to);
     /* Copies the blocks into a's values, or a's values into the blocks. */
-    void (*exchange_blocks)(rap_queue *queue, rap_packed_blocks blocks, bool to_blocks, rap_view a);
+    void (*exchange_blocks)(rap_queue *queue, rap_packed_blocks blocks, bool to_blocks,
+                            rap_local_csr a);
     /* to = alpha * x + beta * y. `to` may be x or y; with y NULL that term is absent. */
     void (*combine)(rap_queue *queue, int64_t n, rap_scalar alpha, const void *x, rap_scalar beta,
                     const void *y, void *to);
@@ -99,16 +103,16 @@ typedef struct rap_core_value_kernels {
                              double scale);
     /* Raises `cell` to the largest size in x. */
     void (*find_largest)(rap_queue *queue, int64_t n, const void *x, uint64_t *cell);
-    /* The combination and the dot product of the n values of bundles. The first takes the places
-     * whose bits are set. */
+    /* The combination and the dot product of the n values of multivectors. The first takes the
+     * places whose bits are set. */
     void (*combine_by_place)(rap_queue *queue, int64_t n, unsigned places, const void *x,
                              rap_by_place beta, const void *y, void *to);
     rap_by_place (*dot_by_place)(rap_queue *queue, int64_t n, const void *x, const void *y);
     /* A member without a vector is filled with zeros, and is not copied out. `width` may be 1. */
-    void (*bundle_up)(rap_queue *queue, int64_t rows, int width, rap_member_vectors from,
-                      void *bundle);
-    void (*unbundle)(rap_queue *queue, int64_t rows, int width, const void *bundle,
-                     rap_member_vectors to);
+    void (*interleave)(rap_queue *queue, int64_t rows, int width, rap_column_arrays from,
+                       void *multivector);
+    void (*deinterleave)(rap_queue *queue, int64_t rows, int width, const void *multivector,
+                         rap_column_arrays to);
     /* x[k] *= alpha at its place. */
     void (*scale_by_place)(rap_queue *queue, int64_t n, rap_by_place alpha, void *x);
     void (*sum_triplets)(rap_queue *queue, rap_summation job, void *to);
@@ -119,10 +123,10 @@ typedef struct rap_core_value_kernels {
     /* Changes when any of the values does, but for a chance of about 2^-64. */
     uint64_t (*hash_values)(rap_queue *queue, int64_t n, const void *x);
     /* to = alpha * A * x + beta * y. `to` may be y; with beta = 0, y is not read. */
-    void (*spmv)(rap_queue *queue, rap_view a, rap_scalar alpha, const void *x, rap_scalar beta,
-                 const void *y, void *to);
-    void (*spmm)(rap_queue *queue, rap_view a, rap_scalar alpha, rap_strided b, bool conjugate_b,
-                 rap_scalar beta, rap_strided c);
+    void (*spmv)(rap_queue *queue, rap_local_csr a, rap_scalar alpha, const void *x,
+                 rap_scalar beta, const void *y, void *to);
+    void (*spmm)(rap_queue *queue, rap_local_csr a, rap_scalar alpha, rap_strided b,
+                 bool conjugate_b, rap_scalar beta, rap_strided c);
 } rap_core_value_kernels;
 
 /* By back end (CPU, GPU), value type and index type; NULL for what the build leaves out. */

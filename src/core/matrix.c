@@ -26,7 +26,8 @@ rap_status rap_hand_over_matrix(rap_context *ctx, rap_status status, rap_matrix 
     return status;
 }
 
-rap_status rap_check_types(rap_context *ctx, const char *name, rap_view a, rap_view expected)
+rap_status rap_check_types(rap_context *ctx, const char *name, rap_local_csr a,
+                           rap_local_csr expected)
 {
     RAP_TRY(rap_check_value_type(ctx, name, a.value_type, expected.value_type));
     if (a.index_type == expected.index_type)
@@ -38,8 +39,9 @@ rap_status rap_check_types(rap_context *ctx, const char *name, rap_view a, rap_v
 rap_status rap_check_pattern(const char *name, const rap_matrix *matrix, rap_pattern_id planned)
 {
     const rap_pattern_id id = matrix->id;
-    const rap_view types = {.value_type = planned.value_type, .index_type = planned.index_type};
-    RAP_TRY(rap_check_types(matrix->ctx, name, matrix->view, types));
+    const rap_local_csr types = {.value_type = planned.value_type,
+                                 .index_type = planned.index_type};
+    RAP_TRY(rap_check_types(matrix->ctx, name, matrix->csr, types));
     if (matrix->spread && !rap_same_pattern(id, planned))
         return RAP_FAIL(matrix->ctx, RAP_ERROR_PATTERN_MISMATCH,
                         "%s has another pattern or partition: rank %d has %" PRId64
@@ -61,15 +63,15 @@ rap_status rap_check_pattern(const char *name, const rap_matrix *matrix, rap_pat
     return RAP_SUCCESS;
 }
 
-rap_status rap_matrix_adopt(rap_arena *arena, rap_view view, rap_matrix **matrix)
+rap_status rap_matrix_adopt(rap_arena *arena, rap_local_csr local, rap_matrix **matrix)
 {
     rap_context *ctx = arena->ctx;
-    const rap_pattern_id id = rap_identify(ctx, &view);
+    const rap_pattern_id id = rap_identify(ctx, &local);
     RAP_TRY(rap_finish(ctx, RAP_SUCCESS));
     *matrix = rap_new(ctx, sizeof **matrix);
     if (!*matrix)
         return RAP_ERROR_OUT_OF_MEMORY;
-    **matrix = (rap_matrix){.ctx = ctx, .arena = {.ctx = ctx}, .view = view, .id = id};
+    **matrix = (rap_matrix){.ctx = ctx, .arena = {.ctx = ctx}, .csr = local, .id = id};
     rap_move_all(arena, &(*matrix)->arena);
     return RAP_SUCCESS;
 }
@@ -80,37 +82,38 @@ void rap_matrix_set_borrowed(rap_matrix *matrix, const rap_csr *csr)
     matrix->mirrored = csr->memory != matrix->ctx->memory;
 }
 
-static void unpack_blocks(rap_context *ctx, const void *from, rap_packed_blocks blocks, rap_view a)
+static void unpack_blocks(rap_context *ctx, const void *from, rap_packed_blocks blocks,
+                          rap_local_csr a)
 {
     if (from != blocks.values)
         rap_upload(ctx, blocks.values, from, rap_values_bytes(a));
     rap_core_values(ctx, a)->exchange_blocks(&ctx->queue, blocks, false, a);
 }
 
-void rap_pack_blocks(rap_context *ctx, rap_view a, rap_packed_blocks blocks, void *to)
+void rap_pack_blocks(rap_context *ctx, rap_local_csr a, rap_packed_blocks blocks, void *to)
 {
     rap_core_values(ctx, a)->exchange_blocks(&ctx->queue, blocks, true, a);
     if (to != blocks.values)
         rap_download(ctx, to, blocks.values, rap_values_bytes(a));
 }
 
-rap_view rap_matrix_fetch(const rap_matrix *matrix)
+rap_local_csr rap_matrix_fetch(const rap_matrix *matrix)
 {
     if (matrix->borrowed_blocks)
-        unpack_blocks(matrix->ctx, matrix->borrowed_blocks, matrix->blocks, matrix->view);
+        unpack_blocks(matrix->ctx, matrix->borrowed_blocks, matrix->blocks, matrix->csr);
     if (matrix->mirrored)
-        rap_upload(matrix->ctx, matrix->view.values, matrix->borrowed.values,
-                   rap_values_bytes(matrix->view));
-    return matrix->view;
+        rap_upload(matrix->ctx, matrix->csr.values, matrix->borrowed.values,
+                   rap_values_bytes(matrix->csr));
+    return matrix->csr;
 }
 
 void rap_matrix_publish(rap_matrix *matrix)
 {
     if (matrix->borrowed_blocks)
-        rap_pack_blocks(matrix->ctx, matrix->view, matrix->blocks, matrix->borrowed_blocks);
+        rap_pack_blocks(matrix->ctx, matrix->csr, matrix->blocks, matrix->borrowed_blocks);
     if (matrix->mirrored)
-        rap_download(matrix->ctx, matrix->borrowed.values, matrix->view.values,
-                     rap_values_bytes(matrix->view));
+        rap_download(matrix->ctx, matrix->borrowed.values, matrix->csr.values,
+                     rap_values_bytes(matrix->csr));
 }
 
 void rap_matrix_destroy(rap_matrix *matrix)
@@ -123,7 +126,7 @@ void rap_matrix_destroy(rap_matrix *matrix)
 
 static rap_csr describe(const rap_matrix *matrix)
 {
-    const rap_view a = matrix->view;
+    const rap_local_csr a = matrix->csr;
     if (matrix->borrowed.struct_size)
         return matrix->borrowed;
     return (rap_csr){.rows = a.rows,
@@ -166,7 +169,7 @@ static rap_status export_indices(rap_context *ctx, const void *from, int64_t n, 
     return RAP_SUCCESS;
 }
 
-rap_status rap_export_pattern(rap_context *ctx, rap_view a, const rap_csr *csr)
+rap_status rap_export_pattern(rap_context *ctx, rap_local_csr a, const rap_csr *csr)
 {
     /* The base is added where the arrays land, by the back end that can reach them. */
     const rap_core_pattern_kernels *kernels =
@@ -180,7 +183,7 @@ rap_status rap_export_pattern(rap_context *ctx, rap_view a, const rap_csr *csr)
 
 rap_footprint rap_csr_footprint(const char *name, const rap_csr *csr)
 {
-    const rap_view a = rap_view_of_csr(csr);
+    const rap_local_csr a = rap_as_local_csr(csr);
     rap_footprint footprint = {{rap_region_at(name, csr->row_offsets, rap_offsets_bytes(a)),
                                 rap_region_at(name, csr->columns, rap_columns_bytes(a)),
                                 rap_region_at(name, csr->values, rap_values_bytes(a))},
@@ -267,7 +270,7 @@ static rap_status check_unchanged(rap_arena *scratch, indices offsets, indices c
 }
 
 /* Exports to scratch arrays, and compares those with what the real ones would overwrite. */
-static rap_status rehearse_export(rap_arena *scratch, rap_view a, rap_csr csr,
+static rap_status rehearse_export(rap_arena *scratch, rap_local_csr a, rap_csr csr,
                                   const rap_footprint *output, const rap_footprint *inputs,
                                   int count)
 {
@@ -287,7 +290,7 @@ static rap_status rehearse_export(rap_arena *scratch, rap_view a, rap_csr csr,
     return check_agreement(scratch->ctx, columns, offsets);
 }
 
-rap_status rap_export_pattern_beside(rap_context *ctx, rap_view a, const char *name,
+rap_status rap_export_pattern_beside(rap_context *ctx, rap_local_csr a, const char *name,
                                      const rap_csr *csr, const rap_footprint *inputs, int count)
 {
     const rap_footprint output = rap_csr_footprint(name, csr);
@@ -307,7 +310,7 @@ rap_status rap_export_arrays(const rap_matrix *matrix, rap_csr to)
 {
     rap_context *ctx = matrix->ctx;
     const rap_csr from = describe_current(matrix);
-    RAP_TRY(rap_check_types(ctx, "csr", rap_view_of_csr(&to), matrix->view));
+    RAP_TRY(rap_check_types(ctx, "csr", rap_as_local_csr(&to), matrix->csr));
     if (to.rows != from.rows || to.cols != from.cols || to.nnz != from.nnz)
         return RAP_FAIL(ctx, RAP_ERROR_SHAPE_MISMATCH,
                         "csr must be %" PRId64 " x %" PRId64 " with %" PRId64 " entries", from.rows,
@@ -317,10 +320,10 @@ rap_status rap_export_arrays(const rap_matrix *matrix, rap_csr to)
     const rap_footprint target = rap_csr_footprint("csr", &to);
     if (to.values != from.values)
         RAP_TRY(rap_check_values_outside(ctx, &target, &source, 1));
-    RAP_TRY(rap_export_pattern_beside(ctx, matrix->view, "csr", &to, &source, 1));
+    RAP_TRY(rap_export_pattern_beside(ctx, matrix->csr, "csr", &to, &source, 1));
     if (to.values)
         rap_copy(ctx, to.values, to.memory, from.values, from.memory,
-                 rap_values_bytes(matrix->view));
+                 rap_values_bytes(matrix->csr));
     return rap_finish(ctx, RAP_SUCCESS);
 }
 
@@ -346,18 +349,18 @@ rap_status rap_matrix_set_values(rap_matrix *matrix, const void *values, rap_mem
     RAP_TRY(rap_check_array(matrix->ctx, "values", values, to.nnz, memory));
     if (values != to.values)
         RAP_TRY(rap_check_apart(matrix->ctx, rap_csr_footprint("matrix", &to).arrays[RAP_VALUES],
-                                rap_region_at("values", values, rap_values_bytes(matrix->view))));
-    rap_copy(matrix->ctx, to.values, to.memory, values, memory, rap_values_bytes(matrix->view));
+                                rap_region_at("values", values, rap_values_bytes(matrix->csr))));
+    rap_copy(matrix->ctx, to.values, to.memory, values, memory, rap_values_bytes(matrix->csr));
     return rap_finish(matrix->ctx, RAP_SUCCESS);
 }
 
-static rap_status transpose(rap_arena *arena, rap_view a, rap_op op, rap_matrix **result)
+static rap_status transpose(rap_arena *arena, rap_local_csr a, rap_op op, rap_matrix **result)
 {
     rap_transpose t;
     RAP_TRY(rap_transpose_pattern(arena, a, &t));
     rap_transpose_values(arena->ctx, &t, a.values, op == RAP_OP_CONJUGATE_TRANSPOSE);
     rap_release(arena, t.sources);
-    return rap_matrix_adopt(arena, t.view, result);
+    return rap_matrix_adopt(arena, t.csr, result);
 }
 
 rap_status rap_matrix_transpose(const rap_matrix *matrix, rap_op op, rap_matrix **result)
@@ -373,7 +376,7 @@ rap_status rap_matrix_transpose(const rap_matrix *matrix, rap_op op, rap_matrix 
     if (op == RAP_OP_NONE)
         return RAP_FAIL(ctx, RAP_ERROR_INVALID_ARGUMENT, "op is RAP_OP_NONE, not a transpose");
     rap_log(ctx, RAP_LOG_TRACE, "rap_matrix_transpose(matrix=%" PRId64 "x%" PRId64 ", op=%s)",
-            matrix->view.rows, matrix->view.cols, rap_op_name(op));
+            matrix->csr.rows, matrix->csr.cols, rap_op_name(op));
     rap_arena arena = {.ctx = ctx};
     const rap_status status = transpose(&arena, rap_matrix_fetch(matrix), op, result);
     rap_release_all(&arena);

@@ -3,7 +3,7 @@
 #define RAP_CORE_MATRIX_H
 
 #include "core/arguments.h"
-#include "core/view.h"
+#include "core/local_csr.h"
 
 #include <rapamg/matrix.h>
 
@@ -18,7 +18,7 @@ typedef struct rap_pattern_id {
 struct rap_matrix {
     rap_context *ctx;
     rap_arena arena;
-    rap_view view;
+    rap_local_csr csr;
     rap_pattern_id id;
     rap_csr borrowed; /* the caller's arrays; struct_size is 0 if there are none */
     bool mirrored;    /* view.values is a device copy of borrowed.values */
@@ -26,7 +26,7 @@ struct rap_matrix {
     void *borrowed_blocks;
     rap_packed_blocks blocks;
     /* If its rows are spread over several ranks; the view then has this rank's. Else NULL. */
-    const struct rap_operator *spread;
+    const struct rap_dist_matrix *spread;
 };
 
 /* A handle of `ctx` that is not spread. */
@@ -54,12 +54,13 @@ rap_status rap_export_arrays(const rap_matrix *matrix, rap_csr to);
 rap_status rap_read_csr(rap_context *ctx, const rap_csr *given, rap_csr *csr);
 
 /* A view with the descriptor's sizes and types, and no arrays. */
-rap_view rap_view_of_csr(const rap_csr *csr);
+rap_local_csr rap_as_local_csr(const rap_csr *csr);
 
-rap_status rap_check_types(rap_context *ctx, const char *name, rap_view a, rap_view expected);
+rap_status rap_check_types(rap_context *ctx, const char *name, rap_local_csr a,
+                           rap_local_csr expected);
 
 /* Hashes a valid pattern, and sets the view's order flags. */
-rap_pattern_id rap_identify(rap_context *ctx, rap_view *a);
+rap_pattern_id rap_identify(rap_context *ctx, rap_local_csr *a);
 
 /* For matrices of the same types. */
 static inline bool rap_same_pattern(rap_pattern_id a, rap_pattern_id b)
@@ -71,13 +72,13 @@ static inline bool rap_same_pattern(rap_pattern_id a, rap_pattern_id b)
 rap_status rap_check_pattern(const char *name, const rap_matrix *matrix, rap_pattern_id planned);
 
 /* Makes a handle for a valid view, and moves all of the arena's blocks into it. */
-rap_status rap_matrix_adopt(rap_arena *arena, rap_view view, rap_matrix **matrix);
+rap_status rap_matrix_adopt(rap_arena *arena, rap_local_csr local, rap_matrix **matrix);
 
 /* For a handle whose view holds, or mirrors, these arrays of the caller's. */
 void rap_matrix_set_borrowed(rap_matrix *matrix, const rap_csr *csr);
 
 /* Copies a view's offsets and columns out with the descriptor's base, skipping NULL arrays. */
-rap_status rap_export_pattern(rap_context *ctx, rap_view a, const rap_csr *csr);
+rap_status rap_export_pattern(rap_context *ctx, rap_local_csr a, const rap_csr *csr);
 
 /* Where the three arrays of a matrix lie, as the caller sees them. The two of indices come first.
  */
@@ -105,15 +106,15 @@ bool rap_shares_indices(const rap_footprint *output, const rap_footprint *inputs
 
 /* As rap_export_pattern, unless that would change an input. Index arrays may be shared where they
  * hold the right indices already. `name` is the descriptor's. */
-rap_status rap_export_pattern_beside(rap_context *ctx, rap_view a, const char *name,
+rap_status rap_export_pattern_beside(rap_context *ctx, rap_local_csr a, const char *name,
                                      const rap_csr *csr, const rap_footprint *inputs, int count);
 
 /* Writes a's values into the blocks, and from there to `to` if that is another array, on the host.
  */
-void rap_pack_blocks(rap_context *ctx, rap_view a, rap_packed_blocks blocks, void *to);
+void rap_pack_blocks(rap_context *ctx, rap_local_csr a, rap_packed_blocks blocks, void *to);
 
 /* The view with the caller's current values; and the reverse, after writing into the view. */
-rap_view rap_matrix_fetch(const rap_matrix *matrix);
+rap_local_csr rap_matrix_fetch(const rap_matrix *matrix);
 void rap_matrix_publish(rap_matrix *matrix);
 
 #endif

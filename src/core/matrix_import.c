@@ -10,25 +10,25 @@ rap_status rap_read_csr(rap_context *ctx, const rap_csr *given, rap_csr *csr)
     RAP_TRY(rap_check_enum(ctx, "index_type", (int)csr->index_type, RAP_INDEX_64));
     RAP_TRY(rap_check_enum(ctx, "memory", (int)csr->memory, RAP_MEMORY_DEVICE));
     RAP_TRY(rap_check_range(ctx, "base", csr->base, 0, 1));
-    if (!rap_core_values(ctx, rap_view_of_csr(csr)))
+    if (!rap_core_values(ctx, rap_as_local_csr(csr)))
         return RAP_FAIL(ctx, RAP_ERROR_UNSUPPORTED, "this build leaves out %s values with %s",
                         rap_value_name(csr->value_type), rap_index_name(csr->index_type));
     return RAP_SUCCESS;
 }
 
-rap_view rap_view_of_csr(const rap_csr *csr)
+rap_local_csr rap_as_local_csr(const rap_csr *csr)
 {
-    return (rap_view){.rows = csr->rows,
-                      .cols = csr->cols,
-                      .nnz = csr->nnz,
-                      .value_type = csr->value_type,
-                      .index_type = csr->index_type};
+    return (rap_local_csr){.rows = csr->rows,
+                           .cols = csr->cols,
+                           .nnz = csr->nnz,
+                           .value_type = csr->value_type,
+                           .index_type = csr->index_type};
 }
 
 static rap_status check_arrays(rap_context *ctx, const rap_csr *csr)
 {
     RAP_TRY(rap_check_size(ctx, "nnz", csr->nnz));
-    RAP_TRY(rap_check_fits(ctx, "the matrix", rap_view_of_csr(csr), csr->base));
+    RAP_TRY(rap_check_fits(ctx, "the matrix", rap_as_local_csr(csr), csr->base));
     RAP_TRY(rap_check_array(ctx, "row_offsets", csr->row_offsets, csr->rows + 1, csr->memory));
     RAP_TRY(rap_check_array(ctx, "columns", csr->columns, csr->nnz, csr->memory));
     return rap_check_array(ctx, "values", csr->values, csr->nnz, csr->memory);
@@ -43,7 +43,7 @@ static int64_t read_index(rap_context *ctx, const void *array, int64_t i, size_t
     return wide + narrow;
 }
 
-static rap_status validate_offsets(rap_context *ctx, rap_view a, int base, int64_t first_row)
+static rap_status validate_offsets(rap_context *ctx, rap_local_csr a, int base, int64_t first_row)
 {
     const size_t width = rap_offset_size(a.index_type);
     const int64_t first = read_index(ctx, a.offsets, 0, width);
@@ -63,7 +63,7 @@ static rap_status validate_offsets(rap_context *ctx, rap_view a, int base, int64
     return RAP_SUCCESS;
 }
 
-static rap_pattern_id hash_pattern(rap_context *ctx, rap_view a, int base, uint64_t *cells)
+static rap_pattern_id hash_pattern(rap_context *ctx, rap_local_csr a, int base, uint64_t *cells)
 {
     const uint64_t hash = rap_core_pattern(ctx, a)->inspect_rows(&ctx->queue, a, base, cells);
     ctx->symbolic_passes++;
@@ -71,7 +71,7 @@ static rap_pattern_id hash_pattern(rap_context *ctx, rap_view a, int base, uint6
 }
 
 /* Returns the first row with a column out of range, or a->rows. */
-static int64_t inspect(rap_context *ctx, rap_view *a, int base, rap_pattern_id *id)
+static int64_t inspect(rap_context *ctx, rap_local_csr *a, int base, rap_pattern_id *id)
 {
     uint64_t cells[RAP_INSPECTION_CELLS];
     *id = hash_pattern(ctx, *a, base, rap_clear_cells(ctx));
@@ -81,7 +81,7 @@ static int64_t inspect(rap_context *ctx, rap_view *a, int base, rap_pattern_id *
     return a->rows - (int64_t)cells[RAP_CELL_BAD_ROW];
 }
 
-rap_pattern_id rap_identify(rap_context *ctx, rap_view *a)
+rap_pattern_id rap_identify(rap_context *ctx, rap_local_csr *a)
 {
     /* A sorted pattern leaves nothing in the cells that is worth a wait. */
     if (a->sorted && !a->may_repeat)
@@ -93,9 +93,9 @@ rap_pattern_id rap_identify(rap_context *ctx, rap_view *a)
 
 static rap_status validate(rap_matrix *matrix, int base, rap_placement whole)
 {
-    RAP_TRY(validate_offsets(matrix->ctx, matrix->view, base, whole.first_row));
-    const int64_t row = inspect(matrix->ctx, &matrix->view, base, &matrix->id);
-    if (row == matrix->view.rows)
+    RAP_TRY(validate_offsets(matrix->ctx, matrix->csr, base, whole.first_row));
+    const int64_t row = inspect(matrix->ctx, &matrix->csr, base, &matrix->id);
+    if (row == matrix->csr.rows)
         return RAP_SUCCESS;
     return RAP_FAIL(matrix->ctx, RAP_ERROR_INVALID_STRUCTURE,
                     "row %" PRId64 " (counting from 0) has a column outside %d to %" PRId64,
@@ -115,7 +115,7 @@ static rap_status take_arrays(rap_matrix *matrix, const rap_csr *csr, bool borro
 {
     rap_context *ctx = matrix->ctx;
     rap_arena *arena = &matrix->arena;
-    rap_view a = rap_view_of_csr(csr);
+    rap_local_csr a = rap_as_local_csr(csr);
     const bool share_values = borrow && csr->memory == ctx->memory;
     const bool share_pattern = share_values && csr->base == 0;
     a.offsets = share_pattern ? csr->row_offsets
@@ -129,7 +129,7 @@ static rap_status take_arrays(rap_matrix *matrix, const rap_csr *csr, bool borro
     else
         a.values = copy_in(arena, csr->values, csr->memory, rap_values_bytes(a));
     RAP_TRY(arena->status);
-    matrix->view = a;
+    matrix->csr = a;
     RAP_TRY(validate(matrix, csr->base, whole));
     if (csr->base) {
         rap_core_pattern(ctx, a)->shift_offsets(&ctx->queue, a.offsets, a.rows + 1, -1);

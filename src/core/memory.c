@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-typedef struct rap_arena_block {
-    struct rap_arena_block *next;
+typedef struct rap_arena_buffer {
+    struct rap_arena_buffer *next;
     void *data;
     size_t bytes;
     rap_memory memory;
@@ -33,7 +33,7 @@ static void release_by_default(rap_context *ctx, void *block, size_t bytes, rap_
         runtime_of(memory)->release(&ctx->queue, block);
 }
 
-void *rap_allocate_block(rap_context *ctx, size_t bytes, rap_memory memory)
+void *rap_allocate_buffer(rap_context *ctx, size_t bytes, rap_memory memory)
 {
     const rap_context_options *hooks = &ctx->options;
     void *block = hooks->allocate ? hooks->allocate(hooks->allocator_user, bytes, memory)
@@ -53,7 +53,7 @@ void *rap_allocate_block(rap_context *ctx, size_t bytes, rap_memory memory)
     return block;
 }
 
-void rap_release_block(rap_context *ctx, void *block, size_t bytes, rap_memory memory)
+void rap_release_buffer(rap_context *ctx, void *block, size_t bytes, rap_memory memory)
 {
     if (!block)
         return;
@@ -67,13 +67,13 @@ void rap_release_block(rap_context *ctx, void *block, size_t bytes, rap_memory m
 
 void *rap_new(rap_context *ctx, size_t bytes)
 {
-    void *object = rap_allocate_block(ctx, bytes, RAP_MEMORY_HOST);
+    void *object = rap_allocate_buffer(ctx, bytes, RAP_MEMORY_HOST);
     return object ? memset(object, 0, bytes) : NULL;
 }
 
 void rap_delete(rap_context *ctx, void *object, size_t bytes)
 {
-    rap_release_block(ctx, object, bytes, RAP_MEMORY_HOST);
+    rap_release_buffer(ctx, object, bytes, RAP_MEMORY_HOST);
 }
 
 static void link_block(rap_arena *arena, arena_block *block)
@@ -109,7 +109,7 @@ static void *allocate_in(rap_arena *arena, int64_t count, size_t size, rap_memor
     }
     const size_t bytes = wanted ? (size_t)wanted : 1;
     arena_block *block = rap_new(ctx, sizeof *block);
-    void *data = block ? rap_allocate_block(ctx, bytes, memory) : NULL;
+    void *data = block ? rap_allocate_buffer(ctx, bytes, memory) : NULL;
     if (!data) {
         rap_delete(ctx, block, sizeof *block);
         return NULL;
@@ -143,7 +143,7 @@ void rap_release(rap_arena *arena, void *block)
     arena_block *found = unlink_block(arena, block);
     if (!found)
         return;
-    rap_release_block(arena->ctx, found->data, found->bytes, found->memory);
+    rap_release_buffer(arena->ctx, found->data, found->bytes, found->memory);
     rap_delete(arena->ctx, found, sizeof *found);
 }
 
@@ -162,7 +162,7 @@ bool rap_arena_holds(const rap_arena *arena, const void *address)
     return block != NULL;
 }
 
-void rap_move_block(rap_arena *from, void *block, rap_arena *to)
+void rap_move_buffer(rap_arena *from, void *block, rap_arena *to)
 {
     arena_block *found = unlink_block(from, block);
     if (found)
@@ -172,7 +172,7 @@ void rap_move_block(rap_arena *from, void *block, rap_arena *to)
 void rap_move_all(rap_arena *from, rap_arena *to)
 {
     while (from->blocks)
-        rap_move_block(from, from->blocks->data, to);
+        rap_move_buffer(from, from->blocks->data, to);
 }
 
 void rap_copy(rap_context *ctx, void *to, rap_memory to_memory, const void *from,
@@ -219,11 +219,11 @@ rap_status rap_scan_and_tally(rap_context *ctx, void *counts, int64_t n, size_t 
                               rap_tally *tally)
 {
     const size_t bytes = ctx->runtime->scan_bytes(&ctx->queue, n);
-    void *scratch = bytes ? rap_allocate_block(ctx, bytes, ctx->memory) : NULL;
+    void *scratch = bytes ? rap_allocate_buffer(ctx, bytes, ctx->memory) : NULL;
     if (bytes && !scratch)
         return RAP_ERROR_OUT_OF_MEMORY;
     *tally = ctx->runtime->scan(&ctx->queue, counts, n, width, scratch);
-    rap_release_block(ctx, scratch, bytes, ctx->memory);
+    rap_release_buffer(ctx, scratch, bytes, ctx->memory);
     return rap_finish(ctx, RAP_SUCCESS);
 }
 

@@ -5,8 +5,8 @@
 #include "core/context.h"
 
 /* On failure these set the message and return NULL. rap_new gives zeroed host memory. */
-void *rap_allocate_block(rap_context *ctx, size_t bytes, rap_memory memory);
-void rap_release_block(rap_context *ctx, void *block, size_t bytes, rap_memory memory);
+void *rap_allocate_buffer(rap_context *ctx, size_t bytes, rap_memory memory);
+void rap_release_buffer(rap_context *ctx, void *block, size_t bytes, rap_memory memory);
 void *rap_new(rap_context *ctx, size_t bytes);
 void rap_delete(rap_context *ctx, void *object, size_t bytes);
 
@@ -15,7 +15,7 @@ void rap_delete(rap_context *ctx, void *object, size_t bytes);
  * further allocations give NULL: allocate several arrays, then RAP_TRY(arena.status) once. */
 typedef struct rap_arena {
     rap_context *ctx;
-    struct rap_arena_block *blocks;
+    struct rap_arena_buffer *blocks;
     int64_t bytes;
     rap_status status;
 } rap_arena;
@@ -36,7 +36,7 @@ void rap_release_all(rap_arena *arena);
 bool rap_arena_holds(const rap_arena *arena, const void *address);
 
 /* Hands one block, or all of them, to another arena. */
-void rap_move_block(rap_arena *from, void *block, rap_arena *to);
+void rap_move_buffer(rap_arena *from, void *block, rap_arena *to);
 void rap_move_all(rap_arena *from, rap_arena *to);
 
 void rap_copy(rap_context *ctx, void *to, rap_memory to_memory, const void *from,

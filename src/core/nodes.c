@@ -1,9 +1,9 @@
 #include "core/nodes.h"
 
-rap_status rap_node_pattern(rap_arena *arena, rap_view a, rap_view *pattern)
+rap_status rap_node_pattern(rap_arena *arena, rap_local_csr a, rap_local_csr *pattern)
 {
     const rap_node_shape shape = a.nodes;
-    *pattern = rap_view_like(a, a.rows / shape.rows, a.cols / shape.cols);
+    *pattern = rap_csr_like(a, a.rows / shape.rows, a.cols / shape.cols);
     pattern->nnz = a.nnz / shape.rows / shape.cols;
     pattern->sorted = a.sorted;
     pattern->skipped_before = a.skipped_before / shape.rows;
@@ -15,13 +15,13 @@ rap_status rap_node_pattern(rap_arena *arena, rap_view a, rap_view *pattern)
     return RAP_SUCCESS;
 }
 
-rap_status rap_expanded_shape(rap_context *ctx, const char *name, rap_view pattern,
-                              rap_node_shape shape, rap_view *a)
+rap_status rap_expanded_shape(rap_context *ctx, const char *name, rap_local_csr pattern,
+                              rap_node_shape shape, rap_local_csr *a)
 {
     const int64_t most = INT64_MAX / shape.rows / shape.cols;
     if (pattern.rows > most || pattern.cols > most || pattern.nnz > most)
         return RAP_FAIL(ctx, RAP_ERROR_OVERFLOW, "%s is too large for 64-bit indices", name);
-    *a = rap_view_like(pattern, pattern.rows * shape.rows, pattern.cols * shape.cols);
+    *a = rap_csr_like(pattern, pattern.rows * shape.rows, pattern.cols * shape.cols);
     a->nnz = pattern.nnz * shape.rows * shape.cols;
     a->sorted = pattern.sorted;
     a->may_repeat = pattern.may_repeat;
@@ -29,8 +29,8 @@ rap_status rap_expanded_shape(rap_context *ctx, const char *name, rap_view patte
     return rap_check_fits(ctx, name, *a, 0);
 }
 
-rap_status rap_expand_pattern(rap_arena *arena, const char *name, rap_view pattern,
-                              rap_node_shape shape, rap_view *a)
+rap_status rap_expand_pattern(rap_arena *arena, const char *name, rap_local_csr pattern,
+                              rap_node_shape shape, rap_local_csr *a)
 {
     rap_context *ctx = arena->ctx;
     RAP_TRY(rap_expanded_shape(ctx, name, pattern, shape, a));
@@ -41,7 +41,7 @@ rap_status rap_expand_pattern(rap_arena *arena, const char *name, rap_view patte
     return RAP_SUCCESS;
 }
 
-bool rap_has_whole_blocks(rap_context *ctx, rap_view a, rap_node_shape shape)
+bool rap_has_whole_blocks(rap_context *ctx, rap_local_csr a, rap_node_shape shape)
 {
     if (a.may_repeat || a.rows % shape.rows != 0 || a.cols % shape.cols != 0)
         return false;

@@ -2,7 +2,7 @@
 
 #include "core/nodes.h"
 
-static rap_status record_runs(rap_arena *arena, rap_view a, void *runs_before,
+static rap_status record_runs(rap_arena *arena, rap_local_csr a, void *runs_before,
                               rap_pattern_record *record)
 {
     rap_context *ctx = arena->ctx;
@@ -11,7 +11,7 @@ static rap_status record_runs(rap_arena *arena, rap_view a, void *runs_before,
     int64_t count = 0;
     kernels->mark_runs(&ctx->queue, a, record->step, runs_before);
     RAP_TRY(rap_scan(ctx, runs_before, a.rows, rap_offset_size(a.index_type), &count));
-    record->heads = rap_view_like(a, count, a.cols);
+    record->heads = rap_csr_like(a, count, a.cols);
     record->first_rows = rap_allocate(arena, count, width);
     RAP_TRY(rap_allocate_offsets(arena, &record->heads));
     kernels->count_heads(&ctx->queue, a, runs_before, *record);
@@ -24,7 +24,7 @@ static rap_status record_runs(rap_arena *arena, rap_view a, void *runs_before,
 }
 
 /* A grid's rows move on by one column, and the rows of a node by none. */
-rap_status rap_record_pattern(rap_arena *arena, rap_view a, rap_pattern_record *record)
+rap_status rap_record_pattern(rap_arena *arena, rap_local_csr a, rap_pattern_record *record)
 {
     rap_arena scratch = {.ctx = arena->ctx};
     void *runs_before = rap_allocate(&scratch, a.rows + 1, rap_offset_size(a.index_type));
@@ -35,7 +35,7 @@ rap_status rap_record_pattern(rap_arena *arena, rap_view a, rap_pattern_record *
     return status;
 }
 
-rap_status rap_restore_pattern(rap_arena *arena, rap_pattern_record record, rap_view *a)
+rap_status rap_restore_pattern(rap_arena *arena, rap_pattern_record record, rap_local_csr *a)
 {
     rap_context *ctx = arena->ctx;
     const rap_core_pattern_kernels *kernels = rap_core_pattern(ctx, *a);

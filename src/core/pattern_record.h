@@ -3,12 +3,12 @@
 #ifndef RAP_CORE_PATTERN_RECORD_H
 #define RAP_CORE_PATTERN_RECORD_H
 
-#include "core/view.h"
+#include "core/local_csr.h"
 
-rap_status rap_record_pattern(rap_arena *arena, rap_view a, rap_pattern_record *record);
+rap_status rap_record_pattern(rap_arena *arena, rap_local_csr a, rap_pattern_record *record);
 
 /* Gives `a`, which has the recorded matrix's sizes, its pattern in arrays of its own, and room for
  * values. */
-rap_status rap_restore_pattern(rap_arena *arena, rap_pattern_record record, rap_view *a);
+rap_status rap_restore_pattern(rap_arena *arena, rap_pattern_record record, rap_local_csr *a);
 
 #endif

@@ -55,7 +55,7 @@ static rap_status read_terms(const rap_spmm_info *info, const char *call,
     RAP_TRY(rap_check_enum(ctx, "op_b", (int)terms->op_b, RAP_OP_CONJUGATE_TRANSPOSE));
     RAP_TRY(rap_check_enum(ctx, "scalar_memory", (int)terms->scalar_memory, RAP_MEMORY_DEVICE));
     RAP_TRY(rap_check_whole(ctx, "A", terms->a));
-    const rap_view a = terms->a->view;
+    const rap_local_csr a = terms->a->csr;
     rap_log(ctx, RAP_LOG_TRACE,
             "%s(A=%" PRId64 "x%" PRId64 " nnz %" PRId64 " %s %s, op_a=%s, B=%p, op_b=%s, "
             "alpha=%p, beta=%p)",
@@ -65,14 +65,14 @@ static rap_status read_terms(const rap_spmm_info *info, const char *call,
     return RAP_SUCCESS;
 }
 
-static size_t sources_bytes(rap_view t)
+static size_t sources_bytes(rap_local_csr t)
 {
     return (size_t)t.nnz * rap_offset_size(t.index_type);
 }
 
 static int64_t workspace_bytes(const rap_spmm_terms *terms)
 {
-    const rap_view t = rap_shape_after(terms->a->view, RAP_OP_TRANSPOSE);
+    const rap_local_csr t = rap_shape_after(terms->a->csr, RAP_OP_TRANSPOSE);
     if (terms->op_a == RAP_OP_NONE)
         return 0;
     return (int64_t)(rap_padded(rap_offsets_bytes(t)) + rap_padded(rap_columns_bytes(t)) +
@@ -96,12 +96,12 @@ static rap_status store_transpose(rap_spmm_info *info, const rap_spmm_terms *ter
     if (!workspace)
         workspace = rap_allocate(&info->arena, workspace_bytes(terms), 1);
     RAP_TRY(info->arena.status);
-    rap_view t = rap_shape_after(terms->a->view, RAP_OP_TRANSPOSE);
+    rap_local_csr t = rap_shape_after(terms->a->csr, RAP_OP_TRANSPOSE);
     t.offsets = rap_cut(&workspace, rap_offsets_bytes(t));
     t.columns = rap_cut(&workspace, rap_columns_bytes(t));
     t.values = rap_cut(&workspace, rap_values_bytes(t));
     info->transpose = (rap_transpose){t, rap_cut(&workspace, sources_bytes(t))};
-    return rap_transpose_into(info->ctx, terms->a->view, &info->transpose);
+    return rap_transpose_into(info->ctx, terms->a->csr, &info->transpose);
 }
 
 rap_status rap_spmm_preprocess(rap_spmm_info *info, const rap_spmm_terms *terms, void *workspace)
@@ -125,8 +125,8 @@ static rap_strided apply_op(rap_strided b, rap_op op)
                              : (rap_strided){b.cols, b.rows, b.col_stride, b.row_stride, b.values};
 }
 
-static rap_status check_dense_operands(rap_context *ctx, rap_view a, const rap_spmm_terms *terms,
-                                       const rap_dense *c)
+static rap_status check_dense_operands(rap_context *ctx, rap_local_csr a,
+                                       const rap_spmm_terms *terms, const rap_dense *c)
 {
     RAP_TRY(rap_check_handle(ctx, "B", terms->b));
     RAP_TRY(rap_check_handle(ctx, "C", c));
@@ -172,7 +172,7 @@ rap_status rap_spmm_compute(rap_spmm_info *info, const rap_spmm_terms *terms, ra
     RAP_TRY(read_terms(info, __func__, terms, &t));
     RAP_TRY(check_plan(info, &t));
     rap_context *ctx = info->ctx;
-    const rap_view a = t.op_a == RAP_OP_NONE ? t.a->view : info->transpose.view;
+    const rap_local_csr a = t.op_a == RAP_OP_NONE ? t.a->csr : info->transpose.csr;
     rap_scalar alpha;
     rap_scalar beta;
     RAP_TRY(check_dense_operands(ctx, a, &t, c));

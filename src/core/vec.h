@@ -3,7 +3,7 @@
 #define RAP_CORE_VEC_H
 
 #include "core/base.h"
-#include "core/view.h"
+#include "core/local_csr.h"
 
 #include <complex.h>
 
@@ -15,17 +15,17 @@ typedef struct rap_vec {
     rap_value_type type;
     int64_t first;                   /* the global index of the first value */
     int64_t room_before, room_after; /* for other ranks' values, on either side */
-    int width;                       /* 0 unless it is a bundle, whose sizes above count rows */
+    int width; /* 0 unless it is a multivector, whose sizes above count rows */
 } rap_vec;
 
-static inline int rap_member_count(rap_vec x)
+static inline int rap_column_count(rap_vec x)
 {
     return x.width ? x.width : 1;
 }
 
 static inline size_t rap_row_bytes(rap_vec x)
 {
-    return (size_t)rap_member_count(x) * rap_value_size(x.type);
+    return (size_t)rap_column_count(x) * rap_value_size(x.type);
 }
 
 /* Vector kernels use no indices, so the table of any index type in the build serves. */
@@ -60,7 +60,7 @@ static inline size_t rap_vec_bytes(rap_vec x)
 void rap_zero(rap_context *ctx, rap_vec x);
 void rap_assign(rap_context *ctx, rap_vec x, rap_vec to);
 
-/* The rest is not for bundles; see core/bundle.h. */
+/* The rest is not for multivectors; see core/multivector.h. */
 
 /* Hashed values in [-1, 1], which depend on the seed and the row alone. */
 void rap_fill_noise(rap_context *ctx, uint64_t seed, rap_vec x);

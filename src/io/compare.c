@@ -23,7 +23,7 @@ static rap_status choose_tolerance(rap_context *ctx, const char *name, double *t
                     "%s is %g; it must be finite and positive, or RAP_NONE", name, *tolerance);
 }
 
-static rap_status sorted_on_host(rap_arena *arena, const rap_matrix *matrix, rap_view *sorted)
+static rap_status sorted_on_host(rap_arena *arena, const rap_matrix *matrix, rap_local_csr *sorted)
 {
     RAP_TRY(rap_matrix_to_host(arena, matrix, sorted));
     if (sorted->sorted)
@@ -48,11 +48,11 @@ static bool agree(rap_number a, rap_number b, const rap_compare_options *options
 
 /* What is left of a row. */
 typedef struct row_rest {
-    const rap_view *matrix;
+    const rap_local_csr *matrix;
     int64_t next, end;
 } row_rest;
 
-static row_rest whole_row(const rap_view *a, int64_t row)
+static row_rest whole_row(const rap_local_csr *a, int64_t row)
 {
     return (row_rest){a, rap_offset_at(a, row), rap_offset_at(a, row + 1)};
 }
@@ -104,8 +104,8 @@ static rap_status describe(const rap_matrix *a, const rap_matrix *b, rap_compare
     char in_b[NUMBER_TEXT_BYTES];
     locale_t locale = (locale_t)0;
     RAP_TRY(rap_open_c_locale(a->ctx, &locale));
-    format_number(locale, report->a, a->view.value_type, in_a);
-    format_number(locale, report->b, b->view.value_type, in_b);
+    format_number(locale, report->a, a->csr.value_type, in_a);
+    format_number(locale, report->b, b->csr.value_type, in_b);
     freelocale(locale);
     (void)snprintf(report->description, sizeof report->description,
                    "row %" PRId64 ", column %" PRId64 " (counting from 0): %s against %s",
@@ -116,8 +116,8 @@ static rap_status describe(const rap_matrix *a, const rap_matrix *b, rap_compare
 static rap_status compare(rap_arena *arena, const rap_matrix *a, const rap_matrix *b,
                           const rap_compare_options *options, rap_compare_report *report)
 {
-    rap_view left;
-    rap_view right;
+    rap_local_csr left;
+    rap_local_csr right;
     RAP_TRY(sorted_on_host(arena, a, &left));
     RAP_TRY(sorted_on_host(arena, b, &right));
     rap_compare_report found = {.row = -1, .col = -1};
@@ -140,10 +140,10 @@ rap_status rap_matrix_compare(const rap_matrix *a, const rap_matrix *b,
     RAP_TRY(rap_read_options(ctx, options, &chosen, sizeof chosen));
     RAP_TRY(choose_tolerance(ctx, "absolute_tolerance", &chosen.absolute_tolerance));
     RAP_TRY(choose_tolerance(ctx, "relative_tolerance", &chosen.relative_tolerance));
-    if (a->view.rows != b->view.rows || a->view.cols != b->view.cols)
+    if (a->csr.rows != b->csr.rows || a->csr.cols != b->csr.cols)
         return RAP_FAIL(ctx, RAP_ERROR_SHAPE_MISMATCH,
                         "a is %" PRId64 " x %" PRId64 ", but b is %" PRId64 " x %" PRId64,
-                        a->view.rows, a->view.cols, b->view.rows, b->view.cols);
+                        a->csr.rows, a->csr.cols, b->csr.rows, b->csr.cols);
     rap_arena arena = {.ctx = ctx};
     const rap_status status = compare(&arena, a, b, &chosen, report);
     rap_release_all(&arena);

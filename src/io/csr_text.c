@@ -23,7 +23,7 @@ static rap_status read_values(rap_scanner *scanner, const rap_entry_list *triple
 /* Sets the shape's cols to the least that holds them. */
 static rap_status read_columns(rap_scanner *scanner, rap_entry_list *triplets)
 {
-    rap_view *shape = &triplets->shape;
+    rap_local_csr *shape = &triplets->shape;
     while (rap_next_word(scanner)) {
         int64_t column = 0;
         RAP_TRY(rap_word_as_integer(scanner, "the column index", &column));
@@ -78,7 +78,8 @@ static rap_status read_vector(rap_scanner *scanner, const rap_entry_list *triple
     return scanner->status;
 }
 
-static rap_status set_cols(rap_scanner *scanner, int64_t cols, const char *source, rap_view *shape)
+static rap_status set_cols(rap_scanner *scanner, int64_t cols, const char *source,
+                           rap_local_csr *shape)
 {
     if (shape->cols > cols) {
         scanner->line = COLUMNS_LINE;
@@ -94,7 +95,7 @@ static rap_status set_cols(rap_scanner *scanner, int64_t cols, const char *sourc
 rap_status rap_read_csr_text(rap_scanner *scanner, int64_t cols, rap_entry_list *triplets,
                              rap_list *vector)
 {
-    rap_view *shape = &triplets->shape;
+    rap_local_csr *shape = &triplets->shape;
     rap_log(scanner->ctx, RAP_LOG_PROGRESS, "reading %s", scanner->path);
     RAP_TRY(need_line(scanner, "values"));
     RAP_TRY(read_values(scanner, triplets, &triplets->values));

@@ -140,7 +140,8 @@ static rap_status read_format(rap_file *file, int64_t cols, bool for_dense, cont
 static rap_status read_contents(rap_arena *arena, rap_file *file, const rap_file_options *options,
                                 bool for_dense, contents *read)
 {
-    const rap_view types = {.value_type = options->value_type, .index_type = options->index_type};
+    const rap_local_csr types = {.value_type = options->value_type,
+                                 .index_type = options->index_type};
     read->triplets = rap_no_triplets(arena, types);
     read->vector = (rap_list){.item_size = rap_value_size(options->value_type)};
     const rap_status status =
@@ -161,7 +162,7 @@ static rap_status read_matrix(rap_arena *arena, rap_file *file, const rap_file_o
                               rap_matrix **matrix, rap_vector **vector)
 {
     contents read;
-    rap_view a;
+    rap_local_csr a;
     RAP_TRY(rap_check_matrix_types(file->ctx, options->value_type, options->index_type));
     RAP_TRY(read_contents(arena, file, options, false, &read));
     RAP_TRY(rap_assemble_sparse(&read.triplets, file->scanner.path, &a));

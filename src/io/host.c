@@ -23,19 +23,19 @@ rap_status rap_check_room(rap_context *ctx, const char *name, double bytes)
                     bytes / GIB, physical / GIB);
 }
 
-double rap_matrix_bytes(rap_view a)
+double rap_matrix_bytes(rap_local_csr a)
 {
     return (double)rap_offsets_bytes(a) + (double)rap_columns_bytes(a) +
            (double)rap_values_bytes(a);
 }
 
-rap_status rap_allocate_host_offsets(rap_arena *arena, rap_view *a)
+rap_status rap_allocate_host_offsets(rap_arena *arena, rap_local_csr *a)
 {
     a->offsets = rap_allocate_host(arena, a->rows + 1, rap_offset_size(a->index_type));
     return arena->status;
 }
 
-rap_status rap_allocate_counted_entries(rap_arena *arena, const char *name, rap_view *a)
+rap_status rap_allocate_counted_entries(rap_arena *arena, const char *name, rap_local_csr *a)
 {
     RAP_TRY(rap_host_scan(arena, a->offsets, a->rows, rap_offset_size(a->index_type), &a->nnz));
     RAP_TRY(rap_check_fits(arena->ctx, name, *a, 0));
@@ -48,7 +48,7 @@ rap_status rap_allocate_counted_entries(rap_arena *arena, const char *name, rap_
 static void *hand_over(rap_arena *from, void *block, size_t bytes, rap_arena *to)
 {
     if (!from->ctx->on_gpu) {
-        rap_move_block(from, block, to);
+        rap_move_buffer(from, block, to);
         return block;
     }
     void *copy = rap_allocate(to, (int64_t)bytes, 1);
@@ -58,7 +58,7 @@ static void *hand_over(rap_arena *from, void *block, size_t bytes, rap_arena *to
     return copy;
 }
 
-rap_status rap_matrix_from_host(rap_arena *arena, rap_view a, rap_matrix **matrix)
+rap_status rap_matrix_from_host(rap_arena *arena, rap_local_csr a, rap_matrix **matrix)
 {
     rap_arena own = {.ctx = arena->ctx};
     a.offsets = hand_over(arena, a.offsets, rap_offsets_bytes(a), &own);
@@ -78,7 +78,7 @@ static void *download(rap_arena *arena, const void *array, size_t bytes)
     return copy;
 }
 
-rap_status rap_matrix_to_host(rap_arena *arena, const rap_matrix *matrix, rap_view *a)
+rap_status rap_matrix_to_host(rap_arena *arena, const rap_matrix *matrix, rap_local_csr *a)
 {
     RAP_TRY(rap_check_whole(arena->ctx, "the matrix", matrix));
     *a = rap_matrix_fetch(matrix);

@@ -1,5 +1,5 @@
 /* Files and generators work on host arrays of any type. This is how they reach the elements, and
- * how the arrays get to and from the back end. A rap_view here is in host memory. */
+ * how the arrays get to and from the back end. A rap_local_csr here is in host memory. */
 #ifndef RAP_IO_HOST_H
 #define RAP_IO_HOST_H
 
@@ -11,12 +11,12 @@ typedef struct rap_number {
     double re, im;
 } rap_number;
 
-static inline int64_t rap_offset_at(const rap_view *a, int64_t row)
+static inline int64_t rap_offset_at(const rap_local_csr *a, int64_t row)
 {
     return rap_get_integer(a->offsets, row, rap_offset_size(a->index_type));
 }
 
-static inline int64_t rap_column_at(const rap_view *a, int64_t entry)
+static inline int64_t rap_column_at(const rap_local_csr *a, int64_t entry)
 {
     return rap_get_integer(a->columns, entry, rap_column_size(a->index_type));
 }
@@ -63,18 +63,18 @@ rap_status rap_check_matrix_types(rap_context *ctx, rap_value_type value_type,
 /* Refuses more bytes than the host has. The system would grant them, and later end the process. */
 rap_status rap_check_room(rap_context *ctx, const char *name, double bytes);
 
-double rap_matrix_bytes(rap_view a);
+double rap_matrix_bytes(rap_local_csr a);
 
 /* A matrix is built in steps: allocate the offsets, write each row's count into them, and then turn
  * the counts into offsets and allocate the entries. */
-rap_status rap_allocate_host_offsets(rap_arena *arena, rap_view *a);
-rap_status rap_allocate_counted_entries(rap_arena *arena, const char *name, rap_view *a);
+rap_status rap_allocate_host_offsets(rap_arena *arena, rap_local_csr *a);
+rap_status rap_allocate_counted_entries(rap_arena *arena, const char *name, rap_local_csr *a);
 
 /* Makes a handle for arrays that `arena` owns. On the CPU it takes them over without a copy. */
-rap_status rap_matrix_from_host(rap_arena *arena, rap_view a, rap_matrix **matrix);
+rap_status rap_matrix_from_host(rap_arena *arena, rap_local_csr a, rap_matrix **matrix);
 
 /* The matrix's current arrays, or on the GPU a copy of them in `arena`. */
-rap_status rap_matrix_to_host(rap_arena *arena, const rap_matrix *matrix, rap_view *a);
+rap_status rap_matrix_to_host(rap_arena *arena, const rap_matrix *matrix, rap_local_csr *a);
 
 /* `values` is packed and column-major. */
 rap_status rap_dense_from_host(rap_context *ctx, rap_value_type type, int64_t rows, int64_t cols,

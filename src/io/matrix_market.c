@@ -156,7 +156,7 @@ rap_status rap_read_market_header(rap_scanner *scanner, rap_market_header *heade
 }
 
 static rap_status check_limits(rap_scanner *scanner, const rap_market_header *header,
-                               bool for_dense, rap_view a)
+                               bool for_dense, rap_local_csr a)
 {
     char name[RAP_MESSAGE_BYTES];
     (void)snprintf(name, sizeof name, "%s: line %" PRId64 ": the matrix", scanner->path,
@@ -266,7 +266,7 @@ static rap_status read_entry(entry_reader *reader)
 rap_status rap_read_market_entries(rap_scanner *scanner, const rap_market_header *header,
                                    bool for_dense, rap_entry_list *triplets)
 {
-    triplets->shape = rap_view_like(triplets->shape, header->rows, header->cols);
+    triplets->shape = rap_csr_like(triplets->shape, header->rows, header->cols);
     RAP_TRY(check_limits(scanner, header, for_dense, triplets->shape));
     entry_reader reader = {scanner, header, triplets, .row = first_row_of(header, 0) - 1};
     for (int64_t done = 0; done < header->entries; done++) {

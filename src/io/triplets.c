@@ -41,11 +41,11 @@ static rap_number value_of(const rap_entry_list *triplets, int64_t i)
     return rap_value_at(triplets->values.items, triplets->shape.value_type, i);
 }
 
-rap_entry_list rap_no_triplets(rap_arena *arena, rap_view shape)
+rap_entry_list rap_no_triplets(rap_arena *arena, rap_local_csr shape)
 {
     const rap_list indices = {.item_size = rap_column_size(shape.index_type)};
     return (rap_entry_list){.arena = arena,
-                            .shape = rap_view_like(shape, shape.rows, shape.cols),
+                            .shape = rap_csr_like(shape, shape.rows, shape.cols),
                             .rows = indices,
                             .columns = indices,
                             .values = {.item_size = rap_value_size(shape.value_type)}};
@@ -69,7 +69,7 @@ rap_status rap_expand_rows(rap_entry_list *triplets, const void *offsets, size_t
     return RAP_SUCCESS;
 }
 
-double rap_assembly_bytes(rap_view a)
+double rap_assembly_bytes(rap_local_csr a)
 {
     return 2 * rap_matrix_bytes(a) + (double)sizeof(int64_t) * ((double)a.rows + (double)a.nnz);
 }
@@ -135,7 +135,7 @@ static void sort_by_column(const rap_list *columns, int64_t *numbers, int64_t n)
     }
 }
 
-static void sort_and_count(const row_groups *groups, int64_t row, const rap_view *a)
+static void sort_and_count(const row_groups *groups, int64_t row, const rap_local_csr *a)
 {
     const rap_list *columns = &groups->triplets->columns;
     int64_t *numbers = groups->numbers + groups->starts[row];
@@ -147,7 +147,7 @@ static void sort_and_count(const row_groups *groups, int64_t row, const rap_view
     rap_set_integer(a->offsets, row, rap_offset_size(a->index_type), distinct);
 }
 
-static void fill_row(const row_groups *groups, int64_t row, const rap_view *a)
+static void fill_row(const row_groups *groups, int64_t row, const rap_local_csr *a)
 {
     const rap_entry_list *triplets = groups->triplets;
     const int64_t *next = groups->numbers + groups->starts[row];
@@ -164,7 +164,7 @@ static void fill_row(const row_groups *groups, int64_t row, const rap_view *a)
 
 typedef struct assembly {
     const row_groups *groups;
-    const rap_view *a;
+    const rap_local_csr *a;
 } assembly;
 
 static void count_rows(const void *job, int64_t begin, int64_t end)
@@ -181,7 +181,7 @@ static void fill_rows(const void *job, int64_t begin, int64_t end)
         fill_row(work->groups, row, work->a);
 }
 
-rap_status rap_assemble_sparse(rap_entry_list *triplets, const char *name, rap_view *a)
+rap_status rap_assemble_sparse(rap_entry_list *triplets, const char *name, rap_local_csr *a)
 {
     rap_arena *arena = triplets->arena;
     row_groups groups;
@@ -202,7 +202,7 @@ rap_status rap_assemble_sparse(rap_entry_list *triplets, const char *name, rap_v
 
 rap_status rap_assemble_dense(const rap_entry_list *triplets, rap_dense **dense)
 {
-    const rap_view a = triplets->shape;
+    const rap_local_csr a = triplets->shape;
     void *values = rap_allocate_host(triplets->arena, a.rows * a.cols, triplets->values.item_size);
     RAP_TRY(triplets->arena->status);
     memset(values, 0, (size_t)(a.rows * a.cols) * triplets->values.item_size);

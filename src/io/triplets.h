@@ -30,22 +30,22 @@ rap_status rap_list_add_value(rap_arena *arena, rap_list *list, rap_value_type t
 
 typedef struct rap_entry_list {
     rap_arena *arena;
-    rap_view shape; /* sizes and types; no arrays, and no nnz */
+    rap_local_csr shape; /* sizes and types; no arrays, and no nnz */
     rap_list rows, columns, values;
 } rap_entry_list;
 
-rap_entry_list rap_no_triplets(rap_arena *arena, rap_view shape);
+rap_entry_list rap_no_triplets(rap_arena *arena, rap_local_csr shape);
 rap_status rap_add_triplet(rap_entry_list *triplets, int64_t row, int64_t col, rap_number value);
 
 /* Fills the list of rows from CSR offsets of `width` bytes. */
 rap_status rap_expand_rows(rap_entry_list *triplets, const void *offsets, size_t width);
 
 /* The peak of collecting and assembling a.nnz entries. */
-double rap_assembly_bytes(rap_view a);
+double rap_assembly_bytes(rap_local_csr a);
 
 /* Sorts each row and sums duplicates in the order in which they came. Releases the lists that the
  * arena owns. `name` is for messages. */
-rap_status rap_assemble_sparse(rap_entry_list *triplets, const char *name, rap_view *a);
+rap_status rap_assemble_sparse(rap_entry_list *triplets, const char *name, rap_local_csr *a);
 
 rap_status rap_assemble_dense(const rap_entry_list *triplets, rap_dense **dense);
 

@@ -6,7 +6,7 @@
 
 /* What is written, on the host: a sparse matrix, a dense one, or both. */
 typedef struct subject {
-    rap_view sparse;
+    rap_local_csr sparse;
     rap_array dense;
 } subject;
 
@@ -32,7 +32,7 @@ static void print_header(rap_output *output, const char *format, rap_value_type 
 
 static void print_coordinates(rap_output *output, const void *what)
 {
-    const rap_view *a = &((const subject *)what)->sparse;
+    const rap_local_csr *a = &((const subject *)what)->sparse;
     print_header(output, "coordinate", a->value_type, a->rows, a->cols);
     rap_print_integer(output, " ", a->nnz);
     int64_t row = 0;
@@ -79,7 +79,7 @@ static void print_line_of_indices(rap_output *output, const void *indices, size_
 
 static void print_csr_text(rap_output *output, const void *what)
 {
-    const rap_view *a = &((const subject *)what)->sparse;
+    const rap_local_csr *a = &((const subject *)what)->sparse;
     const rap_array *vector = &((const subject *)what)->dense;
     rap_print_integer(output, "CSR ", a->rows);
     rap_print_integer(output, " x ", a->cols);
@@ -131,7 +131,7 @@ rap_status rap_matrix_write_csr_text(const rap_matrix *matrix, const rap_vector 
     if (!matrix)
         return RAP_ERROR_NULL_HANDLE;
     rap_context *ctx = matrix->ctx;
-    const rap_view a = matrix->view;
+    const rap_local_csr a = matrix->csr;
     if (rap_is_complex(a.value_type))
         return RAP_FAIL(ctx, RAP_ERROR_UNSUPPORTED,
                         "CSR text cannot hold a complex matrix; write Matrix Market");

@@ -1,6 +1,6 @@
 #include "krylov/callback.h"
 
-#include "core/bundle.h"
+#include "core/multivector.h"
 #include "core/ranks.h"
 
 rap_status rap_prepare_callback(rap_arena *arena, const rap_solve_options *options, rap_vec shape,
@@ -16,7 +16,7 @@ rap_status rap_prepare_callback(rap_arena *arena, const rap_solve_options *optio
 
 static void conjugate(rap_context *ctx, rap_vec x, rap_vec to)
 {
-    rap_bundle_up(ctx, (rap_member_vectors){{x.values}, 1, true}, to);
+    rap_interleave(ctx, (rap_column_arrays){{x.values}, 1, true}, to);
 }
 
 static rap_status call(rap_context *ctx, const rap_callback *callback, rap_vec x, rap_vec to)

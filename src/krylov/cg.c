@@ -1,5 +1,5 @@
 /* Preconditioned conjugate gradients. A and the cycle may both be negative definite. */
-#include "krylov/round.h"
+#include "krylov/inner.h"
 
 #include <math.h>
 
@@ -12,38 +12,38 @@ static int64_t vector_count(const rap_solve_options *options)
 /* The quadratic forms of a Hermitian operator are real but for rounding. */
 static rap_scalars real_parts(rap_scalars forms)
 {
-    for (int m = 0; m < RAP_WIDE_BUNDLE; m++)
+    for (int m = 0; m < RAP_WIDE_MULTIVECTOR; m++)
         forms.of[m] = creal(forms.of[m]);
     return forms;
 }
 
 /* A definite operator's forms keep the sign of the first. Returns whether any track is left. */
-static bool keep_definite(rap_round *round, rap_scalars forms, rap_scalars first)
+static bool keep_definite(rap_inner_solve *inner, rap_scalars forms, rap_scalars first)
 {
-    for (int m = -1; (m = rap_next_running(round, m)) >= 0;) {
+    for (int m = -1; (m = rap_next_running(inner, m)) >= 0;) {
         const double form = creal(first.of[m]) < 0 ? -creal(forms.of[m]) : creal(forms.of[m]);
         if (!isfinite(form))
-            rap_end_track(round, m, RAP_STOP_BREAKDOWN);
+            rap_end_track(inner, m, RAP_STOP_BREAKDOWN);
         else if (form <= 0)
-            rap_end_track(round, m, RAP_STOP_INDEFINITE);
+            rap_end_track(inner, m, RAP_STOP_INDEFINITE);
     }
-    return round->running != 0;
+    return inner->running != 0;
 }
 
-static void run(rap_round *round)
+static void run(rap_inner_solve *inner)
 {
-    const rap_vec p = round->work[0];
-    const rap_vec z = round->work[1]; /* the preconditioned residual, then A p */
-    const rap_scalars first = real_parts(rap_precondition_and_dot(round, false, p));
-    for (rap_scalars rz = first; keep_definite(round, rz, first);) {
-        const rap_scalars curvature = real_parts(rap_multiply_and_dot(round, p, z));
-        if (!keep_definite(round, curvature, first) ||
-            !rap_next_iteration(round,
-                                rap_advance(round, rap_quotients(round, rz, curvature), p, z)))
+    const rap_vec p = inner->work[0];
+    const rap_vec z = inner->work[1]; /* the preconditioned residual, then A p */
+    const rap_scalars first = real_parts(rap_precondition_and_dot(inner, false, p));
+    for (rap_scalars rz = first; keep_definite(inner, rz, first);) {
+        const rap_scalars curvature = real_parts(rap_multiply_and_dot(inner, p, z));
+        if (!keep_definite(inner, curvature, first) ||
+            !rap_next_iteration(inner,
+                                rap_advance(inner, rap_quotients(inner, rz, curvature), p, z)))
             return;
         const rap_scalars previous = rz;
-        rz = real_parts(rap_precondition_and_dot(round, true, z));
-        rap_round_add(round, z, rap_quotients(round, rz, previous), p, p);
+        rz = real_parts(rap_precondition_and_dot(inner, true, z));
+        rap_inner_add(inner, z, rap_quotients(inner, rz, previous), p, p);
     }
 }
 

@@ -15,25 +15,25 @@ static const double GOOD_ITERATIONS_PER_DIGIT = 2;
 
 /* The iterations for a digit grow as the root of the condition number of M A, whose least
  * eigenvalue is the share of the error that M r shows. */
-double rap_shortfall(const rap_goal *goal, int64_t iterations, double reduction)
+double rap_shortfall(const rap_stopping_test *goal, int64_t iterations, double reduction)
 {
     const double digits = fmax(1, -log10(reduction));
     const double slowness = (double)iterations / digits / GOOD_ITERATIONS_PER_DIGIT;
-    return fmax(goal->system->m.shortfall, slowness * slowness);
+    return fmax(goal->solver->m.shortfall, slowness * slowness);
 }
 
-static bool is_at_floor(const rap_goal *goal)
+static bool is_at_floor(const rap_stopping_test *goal)
 {
     return goal->floor.plain > 0;
 }
 
-static bool rounding_matters(const rap_goal *goal)
+static bool rounding_matters(const rap_stopping_test *goal)
 {
-    const double reach = rap_epsilon(goal->b.type) * goal->system->m.condition;
+    const double reach = rap_epsilon(goal->b.type) * goal->solver->m.condition;
     return is_at_floor(goal) || !(reach <= rap_allowed_beside(goal->options->tolerance));
 }
 
-static double allowed_error(const rap_goal *goal)
+static double allowed_error(const rap_stopping_test *goal)
 {
     const double tolerance = goal->options->tolerance;
     const double usual = rap_allowed_beside(tolerance);
@@ -41,13 +41,14 @@ static double allowed_error(const rap_goal *goal)
 }
 
 /* The step knows only the residual that the method has updated, and not what rounding has added. */
-bool rap_is_settled(const rap_goal *goal, rap_vec x, double last_step, rap_error_estimate *error)
+bool rap_is_settled(const rap_stopping_test *goal, rap_vec x, double last_step,
+                    rap_error_estimate *error)
 {
     const double tolerance = goal->options->tolerance;
     const double allowed = fmax(rap_allowed_beside(tolerance), STEP_PER_TOLERANCE * tolerance);
     if (rounding_matters(goal) || !isfinite(last_step))
         return false;
-    const double relative = last_step / rap_norm(goal->system->ctx, x);
+    const double relative = last_step / rap_norm(goal->solver->ctx, x);
     if (relative <= allowed)
         error->relative = relative;
     return relative <= allowed;
@@ -55,27 +56,27 @@ bool rap_is_settled(const rap_goal *goal, rap_vec x, double last_step, rap_error
 
 /* |M b| is about |x| too. It serves where M may have another scale than the operator's inverse, and
  * where x may be huge because rounding rules it. */
-static double size_of_solution(const rap_goal *goal, rap_vec x)
+static double size_of_solution(const rap_stopping_test *goal, rap_vec x)
 {
-    const rap_system *system = goal->system;
-    return system->callback || goal->options->matrix || is_at_floor(goal)
-               ? rap_measure(system, goal->gauge, goal->b)
-               : rap_norm(system->ctx, x);
+    const rap_solver *solver = goal->solver;
+    return solver->callback || goal->options->matrix || is_at_floor(goal)
+               ? rap_measure(solver, goal->gauge, goal->b)
+               : rap_norm(solver->ctx, x);
 }
 
-rap_status rap_steer_by_error(rap_goal *goal, rap_vec x, double shortfall,
+rap_status rap_steer_by_error(rap_stopping_test *goal, rap_vec x, double shortfall,
                               rap_error_estimate *error)
 {
-    RAP_TRY(rap_make_gauge(goal->system, (rap_row_weights){0}, &goal->gauge));
+    RAP_TRY(rap_make_gauge(goal->solver, (rap_row_weights){0}, &goal->gauge));
     const double size = fmax(size_of_solution(goal, x) / shortfall, DBL_MIN);
     error->per_gauged = 1 / size;
-    goal->baseline.gauged = size;
+    goal->baseline.measured = size;
     goal->target = size * fmin(shortfall * goal->options->tolerance, allowed_error(goal) / 2);
     return RAP_SUCCESS;
 }
 
-void rap_estimate_error(const rap_goal *goal, rap_norms norms, rap_error_estimate *error)
+void rap_estimate_error(const rap_stopping_test *goal, rap_norms norms, rap_error_estimate *error)
 {
-    error->relative = error->per_gauged * norms.gauged;
+    error->relative = error->per_gauged * norms.measured;
     error->is_too_large = !(error->relative <= allowed_error(goal));
 }

@@ -7,7 +7,7 @@
 #ifndef RAP_KRYLOV_ERROR_H
 #define RAP_KRYLOV_ERROR_H
 
-#include "krylov/goal.h"
+#include "krylov/stopping.h"
 
 /* Start with zeros. */
 typedef struct rap_error_estimate {
@@ -17,14 +17,15 @@ typedef struct rap_error_estimate {
 } rap_error_estimate;
 
 /* That factor, for a solve that has reduced its residual so far in so many iterations. */
-double rap_shortfall(const rap_goal *goal, int64_t iterations, double reduction);
+double rap_shortfall(const rap_stopping_test *goal, int64_t iterations, double reduction);
 
 /* Whether a last step, of this norm with the factor, shows that x is right. It then is the
  * estimate. */
-bool rap_is_settled(const rap_goal *goal, rap_vec x, double last_step, rap_error_estimate *error);
+bool rap_is_settled(const rap_stopping_test *goal, rap_vec x, double last_step,
+                    rap_error_estimate *error);
 
 /* Makes |M r| the goal's gauge, after which x must be assessed again. */
-rap_status rap_steer_by_error(rap_goal *goal, rap_vec x, double shortfall,
+rap_status rap_steer_by_error(rap_stopping_test *goal, rap_vec x, double shortfall,
                               rap_error_estimate *error);
 
 static inline bool rap_is_steered_by(const rap_error_estimate *error)
@@ -33,6 +34,6 @@ static inline bool rap_is_steered_by(const rap_error_estimate *error)
 }
 
 /* Takes the estimate from norms in that gauge. */
-void rap_estimate_error(const rap_goal *goal, rap_norms norms, rap_error_estimate *error);
+void rap_estimate_error(const rap_stopping_test *goal, rap_norms norms, rap_error_estimate *error);
 
 #endif

@@ -1,14 +1,15 @@
-/* The solves of a group of right sides. They share rounds for as long as enough of them want the
- * same kind. Whatever one needs beyond that, such as a search for null vectors, it does alone. */
-#include "krylov/rounds.h"
+/* The solves of a group of right-hand sides. They share rounds for as long as enough of them want
+ * the same kind. Whatever one needs beyond that, such as a search for null vectors, it does alone.
+ */
+#include "krylov/refinement.h"
 
 typedef struct group {
-    rap_system *system, *bundled;
+    rap_solver *solver, *multi;
     const rap_solve_options *options;
-    rap_sides sides;
+    rap_column_group rhs;
     rap_basis null_space;
     rap_krylov krylov;
-    rap_solve solves[RAP_WIDE_BUNDLE];
+    rap_refinement solves[RAP_WIDE_MULTIVECTOR];
 } group;
 
 static void swap(rap_vec *a, rap_vec *b)
@@ -19,167 +20,169 @@ static void swap(rap_vec *a, rap_vec *b)
 }
 
 /* The first member's vectors are parked in the shared places themselves. */
-static rap_vec *parked(const group *g, int member, int which)
+static rap_vec *parked(const group *g, int col, int which)
 {
-    const rap_workspace *workspace = &g->system->workspace;
-    return member == 0 ? &workspace->shared.items[which]
-                       : &workspace->parked.items[2 * (member - 1) + (which == RAP_SOLUTION)];
+    const rap_workspace *workspace = &g->solver->workspace;
+    return col == 0 ? &workspace->shared.items[which]
+                    : &workspace->parked.items[2 * (col - 1) + (which == RAP_SOLUTION)];
 }
 
 /* Brings a member's residual and solution into the shared places, or takes them back. */
-static void swap_in_or_out(const group *g, int member)
+static void swap_in_or_out(const group *g, int col)
 {
-    swap(parked(g, 0, RAP_RESIDUAL), parked(g, member, RAP_RESIDUAL));
-    swap(parked(g, 0, RAP_SOLUTION), parked(g, member, RAP_SOLUTION));
+    swap(parked(g, 0, RAP_RESIDUAL), parked(g, col, RAP_RESIDUAL));
+    swap(parked(g, 0, RAP_SOLUTION), parked(g, col, RAP_SOLUTION));
 }
 
-static rap_member_vectors column_of(const group *g, rap_strided dense, int member)
+static rap_column_arrays column_of(const group *g, rap_strided dense, int col)
 {
-    return rap_columns_of(dense, g->system->a->view.value_type, g->sides.first + member, 1,
-                          g->system->is_conjugated);
+    return rap_columns_of(dense, g->solver->a->csr.value_type, g->rhs.first + col, 1,
+                          g->solver->is_conjugated);
 }
 
-static rap_status next_side(const group *g, int64_t *used, rap_vec *side)
+static rap_status next_rhs(const group *g, int64_t *used, rap_vec *side)
 {
-    RAP_TRY(rap_reserve(g->system, *used + 1, &g->system->workspace.sides));
-    *side = g->system->workspace.sides.items[(*used)++];
+    RAP_TRY(rap_reserve(g->solver, *used + 1, &g->solver->workspace.rhs));
+    *side = g->solver->workspace.rhs.items[(*used)++];
     return RAP_SUCCESS;
 }
 
 /* The tolerance is relative to what is left of b, which may be a small part. Projecting twice
  * keeps the rounding error of the large part out of it. */
-static rap_status take_right_side(const group *g, int member, int64_t *used, rap_solve *s)
+static rap_status take_right_side(const group *g, int col, int64_t *used, rap_refinement *s)
 {
-    rap_system *system = g->system;
-    const rap_member_vectors b = column_of(g, g->sides.b, member);
-    s->given_b = rap_vec_at(rap_row_shape(system->a), b.values[0]);
-    if (g->sides.copies_b) {
-        RAP_TRY(next_side(g, used, &s->given_b));
-        rap_bundle_up(system->ctx, b, s->given_b);
+    rap_solver *solver = g->solver;
+    const rap_column_arrays b = column_of(g, g->rhs.b, col);
+    s->given_b = rap_vec_at(rap_row_shape(solver->a), b.values[0]);
+    if (g->rhs.copies_b) {
+        RAP_TRY(next_rhs(g, used, &s->given_b));
+        rap_interleave(solver->ctx, b, s->given_b);
     }
     s->goal.b = s->given_b;
     if (g->null_space.count == 0)
         return RAP_SUCCESS;
-    RAP_TRY(next_side(g, used, &s->goal.b));
-    rap_assign(system->ctx, s->given_b, s->goal.b);
-    (void)rap_project_out(system, g->null_space, s->goal.b);
-    (void)rap_project_out(system, g->null_space, s->goal.b);
+    RAP_TRY(next_rhs(g, used, &s->goal.b));
+    rap_assign(solver->ctx, s->given_b, s->goal.b);
+    (void)rap_project_out(solver, g->null_space, s->goal.b);
+    (void)rap_project_out(solver, g->null_space, s->goal.b);
     return RAP_SUCCESS;
 }
 
 static rap_status begin_all(group *g)
 {
-    int64_t used_sides = 0;
-    for (int member = 0; member < g->sides.count; member++) {
-        rap_solve *s = &g->solves[member];
-        *s = (rap_solve){.system = g->system,
-                         .options = g->options,
-                         .column = g->sides.first + member,
-                         .null_space = g->null_space,
-                         .report.krylov = g->krylov};
-        RAP_TRY(take_right_side(g, member, &used_sides, s));
+    int64_t used_rhs = 0;
+    for (int col = 0; col < g->rhs.count; col++) {
+        rap_refinement *s = &g->solves[col];
+        *s = (rap_refinement){.solver = g->solver,
+                              .options = g->options,
+                              .column = g->rhs.first + col,
+                              .null_space = g->null_space,
+                              .report.krylov = g->krylov};
+        RAP_TRY(take_right_side(g, col, &used_rhs, s));
         if (g->options->use_initial_guess)
-            rap_bundle_up(g->system->ctx, column_of(g, g->sides.x, member),
-                          *parked(g, member, RAP_SOLUTION));
-        swap_in_or_out(g, member);
+            rap_interleave(g->solver->ctx, column_of(g, g->rhs.x, col),
+                           *parked(g, col, RAP_SOLUTION));
+        swap_in_or_out(g, col);
         RAP_TRY(rap_begin_solve(s));
-        swap_in_or_out(g, member);
+        swap_in_or_out(g, col);
     }
     return RAP_SUCCESS;
 }
 
-static rap_members sharing_members(const group *g)
+static rap_column_set sharing_columns(const group *g)
 {
-    rap_members sharing = 0;
-    for (int member = 0; member < g->sides.count; member++)
-        sharing |= (unsigned)rap_wants_plain_round(&g->solves[member]) << member;
+    rap_column_set sharing = 0;
+    for (int col = 0; col < g->rhs.count; col++)
+        sharing |= (unsigned)rap_wants_plain_inner_solve(&g->solves[col]) << col;
     return sharing;
 }
 
-static rap_member_vectors residuals_of(const group *g, rap_members chosen)
+static rap_column_arrays residuals_of(const group *g, rap_column_set chosen)
 {
-    rap_member_vectors vectors = {.stride = 1};
-    for (int member = 0; member < g->sides.count; member++)
-        if (rap_has_member(chosen, member))
-            vectors.values[member] = parked(g, member, RAP_RESIDUAL)->values;
+    rap_column_arrays vectors = {.stride = 1};
+    for (int col = 0; col < g->rhs.count; col++)
+        if (rap_has_column(chosen, col))
+            vectors.values[col] = parked(g, col, RAP_RESIDUAL)->values;
     return vectors;
 }
 
 /* Each correction goes to its member's residual vector, which the round has no more use for. */
-static void hand_out_corrections(const group *g, const rap_round *round, rap_members sharing)
+static void hand_out_corrections(const group *g, const rap_inner_solve *inner,
+                                 rap_column_set sharing)
 {
-    rap_members from_best = 0;
-    for (int member = 0; member < g->sides.count; member++) {
-        const rap_track *track = &round->tracks[member];
-        from_best |= (unsigned)rap_ends_with_best(track) << member;
+    rap_column_set from_best = 0;
+    for (int col = 0; col < g->rhs.count; col++) {
+        const rap_track *track = &inner->tracks[col];
+        from_best |= (unsigned)rap_ends_with_best(track) << col;
     }
     if (sharing & ~from_best)
-        rap_unbundle(round->ctx, round->e, residuals_of(g, sharing & ~from_best));
+        rap_deinterleave(inner->ctx, inner->e, residuals_of(g, sharing & ~from_best));
     if (from_best)
-        rap_unbundle(round->ctx, round->best, residuals_of(g, from_best));
+        rap_deinterleave(inner->ctx, inner->best, residuals_of(g, from_best));
 }
 
-static rap_status share_round(group *g, rap_gauge gauge, rap_members sharing)
+static rap_status share_round(group *g, rap_norm_map gauge, rap_column_set sharing)
 {
-    rap_round round = rap_new_round(g->bundled, rap_krylov_method_of(g->krylov), g->options, gauge);
-    round.null_space = g->null_space;
-    for (int member = 0; member < g->sides.count; member++)
-        if (rap_has_member(sharing, member))
-            rap_join_round(&g->solves[member], &round, member);
-    rap_bundle_up(round.ctx, residuals_of(g, sharing), round.r);
-    rap_run_round(&round);
-    hand_out_corrections(g, &round, sharing);
-    for (int member = 0; member < g->sides.count; member++) {
-        if (!rap_has_member(sharing, member))
+    rap_inner_solve inner =
+        rap_new_inner_solve(g->multi, rap_krylov_method_of(g->krylov), g->options, gauge);
+    inner.null_space = g->null_space;
+    for (int col = 0; col < g->rhs.count; col++)
+        if (rap_has_column(sharing, col))
+            rap_join_inner_solve(&g->solves[col], &inner, col);
+    rap_interleave(inner.ctx, residuals_of(g, sharing), inner.r);
+    rap_run_inner_solve(&inner);
+    hand_out_corrections(g, &inner, sharing);
+    for (int col = 0; col < g->rhs.count; col++) {
+        if (!rap_has_column(sharing, col))
             continue;
-        swap_in_or_out(g, member);
-        RAP_TRY(rap_leave_round(&g->solves[member], &round.tracks[member],
-                                *parked(g, 0, RAP_RESIDUAL)));
-        swap_in_or_out(g, member);
+        swap_in_or_out(g, col);
+        RAP_TRY(rap_leave_inner_solve(&g->solves[col], &inner.tracks[col],
+                                      *parked(g, 0, RAP_RESIDUAL)));
+        swap_in_or_out(g, col);
     }
     return RAP_SUCCESS;
 }
 
 static rap_status share_rounds(group *g)
 {
-    const int least = rap_least_members(g->bundled->workspace.shape.width);
-    rap_goal model = {.system = g->bundled, .options = g->options};
-    RAP_TRY(rap_reserve_for_method(g->bundled, rap_krylov_method_of(g->krylov), g->options));
+    const int least = rap_least_columns(g->multi->workspace.shape.width);
+    rap_stopping_test model = {.solver = g->multi, .options = g->options};
+    RAP_TRY(rap_reserve_for_method(g->multi, rap_krylov_method_of(g->krylov), g->options));
     RAP_TRY(rap_choose_gauge(&model));
-    RAP_TRY(rap_bundle_basis(g->system, g->null_space, g->bundled));
-    while (__builtin_popcount(sharing_members(g)) >= least)
-        RAP_TRY(share_round(g, model.gauge, sharing_members(g)));
+    RAP_TRY(rap_interleave_basis(g->solver, g->null_space, g->multi));
+    while (__builtin_popcount(sharing_columns(g)) >= least)
+        RAP_TRY(share_round(g, model.gauge, sharing_columns(g)));
     return RAP_SUCCESS;
 }
 
 static rap_status finish_all(group *g, rap_outcome *outcomes)
 {
-    for (int member = 0; member < g->sides.count; member++) {
-        swap_in_or_out(g, member);
-        RAP_TRY(rap_finish_solve(&g->solves[member], &outcomes[member]));
-        swap_in_or_out(g, member);
+    for (int col = 0; col < g->rhs.count; col++) {
+        swap_in_or_out(g, col);
+        RAP_TRY(rap_finish_solve(&g->solves[col], &outcomes[col]));
+        swap_in_or_out(g, col);
     }
-    for (int member = 0; member < g->sides.count; member++)
-        rap_unbundle(g->system->ctx, *parked(g, member, RAP_SOLUTION),
-                     column_of(g, g->sides.x, member));
+    for (int col = 0; col < g->rhs.count; col++)
+        rap_deinterleave(g->solver->ctx, *parked(g, col, RAP_SOLUTION),
+                         column_of(g, g->rhs.x, col));
     return RAP_SUCCESS;
 }
 
-rap_status rap_solve_group(rap_system *system, rap_system *bundled,
-                           const rap_solve_options *options, rap_sides sides, rap_outcome *outcomes)
+rap_status rap_solve_group(rap_solver *solver, rap_solver *multi, const rap_solve_options *options,
+                           rap_column_group rhs, rap_outcome *outcomes)
 {
-    const rap_krylov suitable = system->is_hermitian ? RAP_KRYLOV_CG : RAP_KRYLOV_GMRES;
-    group g = {.system = system,
-               .bundled = bundled,
+    const rap_krylov suitable = solver->is_hermitian ? RAP_KRYLOV_CG : RAP_KRYLOV_GMRES;
+    group g = {.solver = solver,
+               .multi = multi,
                .options = options,
-               .sides = sides,
+               .rhs = rhs,
                .krylov = options->krylov == RAP_KRYLOV_AUTO ? suitable : options->krylov};
-    RAP_TRY(rap_reserve_for_method(system, rap_krylov_method_of(g.krylov), options));
-    if (bundled)
-        RAP_TRY(rap_reserve(system, 2 * ((int64_t)sides.count - 1), &system->workspace.parked));
-    RAP_TRY(rap_read_null_space(system, options, &g.null_space));
+    RAP_TRY(rap_reserve_for_method(solver, rap_krylov_method_of(g.krylov), options));
+    if (multi)
+        RAP_TRY(rap_reserve(solver, 2 * ((int64_t)rhs.count - 1), &solver->workspace.parked));
+    RAP_TRY(rap_read_null_space(solver, options, &g.null_space));
     RAP_TRY(begin_all(&g));
-    if (bundled)
+    if (multi)
         RAP_TRY(share_rounds(&g));
     return finish_all(&g, outcomes);
 }

@@ -24,16 +24,16 @@ typedef struct rap_krylov_value_kernels {
     /* x += step * p and r -= step * q; returns the square of r's weighted norm. */
     double (*advance)(rap_queue *queue, int64_t n, rap_scalar step, const void *p, const void *q,
                       rap_row_weights weights, void *x, void *r);
-    /* The same on bundles of n rows, in the places whose bits are set. */
+    /* The same on multivectors of n rows, in the places whose bits are set. */
     rap_by_place (*advance_by_place)(rap_queue *queue, int64_t n, int width, unsigned places,
                                      rap_by_place step, const void *p, const void *q,
                                      rap_row_weights weights, void *x, void *r);
-    void (*weigh)(rap_queue *queue, int64_t n, int members, rap_weighing how,
-                  rap_row_weights weights, const void *x, void *to);
+    void (*weigh)(rap_queue *queue, int64_t n, int cols, rap_weighing how, rap_row_weights weights,
+                  const void *x, void *to);
     void (*fill_ones)(rap_queue *queue, int64_t n, void *x);
 
     /* Looks for a zero row. */
-    void (*find_scales)(rap_queue *queue, rap_view a, rap_row_facts known, void *scales,
+    void (*find_scales)(rap_queue *queue, rap_local_csr a, rap_row_facts known, void *scales,
                         uint64_t *cell);
     /* Looks for a zero row in which b is not zero. */
     void (*find_lost_row)(rap_queue *queue, int64_t n, const void *scales, const void *b,
@@ -47,17 +47,18 @@ typedef struct rap_krylov_value_kernels {
     /* The sum of x, or of its sizes. */
     rap_scalar (*add_up)(rap_queue *queue, int64_t n, const void *x, bool of_sizes);
     /* b in the rows that fix their unknown, because their diagonal dwarfs the rest; else 0. */
-    void (*keep_fixed_rows)(rap_queue *queue, rap_view a, const void *scales, const void *b,
+    void (*keep_fixed_rows)(rap_queue *queue, rap_local_csr a, const void *scales, const void *b,
                             void *to);
 
     /* About the most that rounding changes each row of b - A x by. */
-    void (*bound_rounding)(rap_queue *queue, rap_view a, const void *x, const void *b,
+    void (*bound_rounding)(rap_queue *queue, rap_local_csr a, const void *x, const void *b,
                            void *bounds);
     /* No less than that, without a pass over A. `largest` is the largest size in x. */
-    void (*bound_rounding_roughly)(rap_queue *queue, rap_view a, const void *row_sizes,
+    void (*bound_rounding_roughly)(rap_queue *queue, rap_local_csr a, const void *row_sizes,
                                    double largest, const void *b, void *bounds);
     /* b - A x, summed in twice double precision. */
-    void (*precise_residual)(rap_queue *queue, rap_view a, const void *x, const void *b, void *r);
+    void (*precise_residual)(rap_queue *queue, rap_local_csr a, const void *x, const void *b,
+                             void *r);
 } rap_krylov_value_kernels;
 
 extern const rap_krylov_value_kernels

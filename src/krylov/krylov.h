@@ -2,14 +2,14 @@
 #ifndef RAP_KRYLOV_KRYLOV_H
 #define RAP_KRYLOV_KRYLOV_H
 
-#include "krylov/system.h"
+#include "krylov/solver.h"
 
 #include <rapamg/solve.h>
 
 /* Checks the options against the operator, and fills in their defaults. *accepts_rounding is as in
- * rap_system. */
+ * rap_solver. */
 rap_status rap_read_solve_options(rap_context *ctx, const rap_solve_options *given,
-                                  const rap_operator *a, rap_solve_options *options,
+                                  const rap_dist_matrix *a, rap_solve_options *options,
                                   bool *accepts_rounding);
 
 typedef struct rap_outcome {
@@ -20,25 +20,24 @@ typedef struct rap_outcome {
 } rap_outcome;
 
 /* A run of the caller's columns. */
-typedef struct rap_sides {
+typedef struct rap_column_group {
     rap_strided b, x;
     int64_t first;
     int count;
     /* b's columns cannot be read as they lie, on some rank. */
     bool copies_b;
-} rap_sides;
+} rap_column_group;
 
-/* With fewer members in use, a bundle is slower than its vectors one by one. */
-static inline int rap_least_members(int width)
+/* With fewer members in use, a multivector is slower than its vectors one by one. */
+static inline int rap_least_columns(int width)
 {
-    return width == RAP_WIDE_BUNDLE ? 4 : 3;
+    return width == RAP_WIDE_MULTIVECTOR ? 4 : 3;
 }
 
 /* Solves for one column, or with `bundled` for up to its width. Writes those of x and their
  * outcomes if it returns success, which says nothing of convergence. */
-rap_status rap_solve_group(rap_system *system, rap_system *bundled,
-                           const rap_solve_options *options, rap_sides sides,
-                           rap_outcome *outcomes);
+rap_status rap_solve_group(rap_solver *solver, rap_solver *multi, const rap_solve_options *options,
+                           rap_column_group rhs, rap_outcome *outcomes);
 
 const char *rap_krylov_name(rap_krylov krylov);
 

@@ -19,38 +19,38 @@ static const double DOUBLE_ROUNDING = 256;
 static const double SINGLE_ROUNDING = 8;
 static const double FEW_ROWS = 16;
 
-static rap_vec basis_vector(const rap_system *system, int64_t k)
+static rap_vec basis_vector(const rap_solver *solver, int64_t k)
 {
-    return system->workspace.null_space.items[k];
+    return solver->workspace.null_space.items[k];
 }
 
-double rap_project_out(const rap_system *system, rap_basis basis, rap_vec x)
+double rap_project_out(const rap_solver *solver, rap_basis basis, rap_vec x)
 {
     double removed = 0;
     for (int64_t k = 0; k < basis.count; k++) {
-        const rap_scalars overlap = rap_dot_each(system->ctx, basis_vector(system, k), x);
-        rap_add_each(system->ctx, rap_all_members(x), x, rap_negated(overlap),
-                     basis_vector(system, k), x);
+        const rap_scalars overlap = rap_dot_each(solver->ctx, basis_vector(solver, k), x);
+        rap_add_each(solver->ctx, rap_all_columns(x), x, rap_negated(overlap),
+                     basis_vector(solver, k), x);
         removed = hypot(removed, cabs(overlap.of[0]));
     }
     return removed;
 }
 
-rap_status rap_reserve_candidate(rap_system *system, rap_basis basis, rap_vec *candidate)
+rap_status rap_reserve_candidate(rap_solver *solver, rap_basis basis, rap_vec *candidate)
 {
-    RAP_TRY(rap_reserve(system, basis.count + 1, &system->workspace.null_space));
-    *candidate = basis_vector(system, basis.count);
+    RAP_TRY(rap_reserve(solver, basis.count + 1, &solver->workspace.null_space));
+    *candidate = basis_vector(solver, basis.count);
     return RAP_SUCCESS;
 }
 
 /* Projecting twice gives orthogonality to rounding. */
-void rap_add_candidate(const rap_system *system, rap_basis *basis)
+void rap_add_candidate(const rap_solver *solver, rap_basis *basis)
 {
-    rap_context *ctx = system->ctx;
-    const rap_vec v = basis_vector(system, basis->count);
+    rap_context *ctx = solver->ctx;
+    const rap_vec v = basis_vector(solver, basis->count);
     const double before = rap_norm(ctx, v);
-    (void)rap_project_out(system, *basis, v);
-    (void)rap_project_out(system, *basis, v);
+    (void)rap_project_out(solver, *basis, v);
+    (void)rap_project_out(solver, *basis, v);
     const double after = rap_norm(ctx, v);
     if (!(after > sqrt(rap_epsilon(v.type)) * before))
         return;
@@ -58,17 +58,17 @@ void rap_add_candidate(const rap_system *system, rap_basis *basis)
     basis->count++;
 }
 
-static bool leaks(const rap_system *system, rap_vec v, rap_vec image, double typical)
+static bool leaks(const rap_solver *solver, rap_vec v, rap_vec image, double typical)
 {
-    rap_context *ctx = system->ctx;
+    rap_context *ctx = solver->ctx;
     const double rounding =
         (rap_is_single(v.type) ? SINGLE_ROUNDING : DOUBLE_ROUNDING) * rap_epsilon(v.type);
-    rap_krylov_kernels(system)->find_leaks(&ctx->queue, v.length, system->scales.values, v.values,
+    rap_krylov_kernels(solver)->find_leaks(&ctx->queue, v.length, solver->scales.values, v.values,
                                            typical, rounding, image.values);
     double complex sums[2];
     for (size_t of_sizes = 0; of_sizes < RAP_COUNT(sums); of_sizes++)
         sums[of_sizes] = rap_scalar_of_ranks(
-            ctx, rap_krylov_kernels(system)->add_up(&ctx->queue, v.length, image.values, of_sizes));
+            ctx, rap_krylov_kernels(solver)->add_up(&ctx->queue, v.length, image.values, of_sizes));
     const double by_chance =
         fmin(ONE_SIGNED_SHARE * creal(sums[1]), RANDOM_SUM_MARGIN * rap_norm(ctx, image));
     return cabs(sums[0]) > by_chance + FEW_ROWS * rounding;
@@ -89,21 +89,21 @@ static rap_status refuse_leak(rap_context *ctx, int64_t column)
 
 /* Row by row, since a norm would miss one fixed row among millions. `column` is -1 for the
  * constant. */
-static rap_status check_is_null(rap_system *system, rap_vec v, int64_t column)
+static rap_status check_is_null(rap_solver *solver, rap_vec v, int64_t column)
 {
-    rap_context *ctx = system->ctx;
-    const double typical = rap_norm(ctx, v) / sqrt(fmax(1, (double)system->a->rows.total));
+    rap_context *ctx = solver->ctx;
+    const double typical = rap_norm(ctx, v) / sqrt(fmax(1, (double)solver->a->rows.total));
     if (!isfinite(typical))
         return RAP_FAIL(ctx, RAP_ERROR_NOT_FINITE, "the null space holds NaN or infinity");
     rap_vec image;
-    RAP_TRY(rap_system_scratch(system, &image));
-    rap_system_multiply(system, v, image);
-    rap_krylov_kernels(system)->find_large_row(&ctx->queue, v.length, system->scales.values,
+    RAP_TRY(rap_solver_scratch(solver, &image));
+    rap_solver_multiply(solver, v, image);
+    rap_krylov_kernels(solver)->find_large_row(&ctx->queue, v.length, solver->scales.values,
                                                image.values, v.values, typical, NULL_TOLERANCE,
                                                rap_clear_cells(ctx));
-    const int64_t row = rap_reported_row(system);
+    const int64_t row = rap_reported_row(solver);
     if (row < 0)
-        return typical > 0 && leaks(system, v, image, typical) ? refuse_leak(ctx, column)
+        return typical > 0 && leaks(solver, v, image, typical) ? refuse_leak(ctx, column)
                                                                : RAP_SUCCESS;
     if (column < 0)
         return RAP_FAIL(ctx, RAP_ERROR_INVALID_ARGUMENT,
@@ -116,41 +116,41 @@ static rap_status check_is_null(rap_system *system, rap_vec v, int64_t column)
                     column, row);
 }
 
-static rap_status add_given(rap_system *system, rap_strided given, int64_t column, rap_basis *basis)
+static rap_status add_given(rap_solver *solver, rap_strided given, int64_t column, rap_basis *basis)
 {
-    rap_context *ctx = system->ctx;
+    rap_context *ctx = solver->ctx;
     rap_vec v;
-    RAP_TRY(rap_reserve_candidate(system, *basis, &v));
+    RAP_TRY(rap_reserve_candidate(solver, *basis, &v));
     if (column < 0)
-        rap_krylov_kernels(system)->fill_ones(&ctx->queue, v.length, v.values);
+        rap_krylov_kernels(solver)->fill_ones(&ctx->queue, v.length, v.values);
     else
-        rap_bundle_up(ctx, rap_columns_of(given, v.type, column, 1, system->is_conjugated), v);
-    rap_clear_zero_rows(system, v);
-    RAP_TRY(check_is_null(system, v, column));
-    rap_add_candidate(system, basis);
+        rap_interleave(ctx, rap_columns_of(given, v.type, column, 1, solver->is_conjugated), v);
+    rap_clear_zero_rows(solver, v);
+    RAP_TRY(check_is_null(solver, v, column));
+    rap_add_candidate(solver, basis);
     return RAP_SUCCESS;
 }
 
-rap_status rap_read_null_space(rap_system *system, const rap_solve_options *options,
+rap_status rap_read_null_space(rap_solver *solver, const rap_solve_options *options,
                                rap_basis *basis)
 {
     const rap_strided given =
         options->null_space ? rap_dense_fetch(options->null_space) : (rap_strided){0};
     *basis = (rap_basis){0};
     for (int64_t column = options->constant_null_space ? -1 : 0;
-         column < given.cols && system->a->rows.total > 0; column++)
-        RAP_TRY(add_given(system, given, column, basis));
+         column < given.cols && solver->a->rows.total > 0; column++)
+        RAP_TRY(add_given(solver, given, column, basis));
     return RAP_SUCCESS;
 }
 
-rap_status rap_bundle_basis(const rap_system *system, rap_basis basis, rap_system *bundled)
+rap_status rap_interleave_basis(const rap_solver *solver, rap_basis basis, rap_solver *multi)
 {
-    RAP_TRY(rap_reserve(bundled, basis.count, &bundled->workspace.null_space));
+    RAP_TRY(rap_reserve(multi, basis.count, &multi->workspace.null_space));
     for (int64_t k = 0; k < basis.count; k++) {
-        rap_member_vectors copies = {.stride = 1};
-        for (int member = 0; member < RAP_WIDE_BUNDLE; member++)
-            copies.values[member] = basis_vector(system, k).values;
-        rap_bundle_up(system->ctx, copies, basis_vector(bundled, k));
+        rap_column_arrays copies = {.stride = 1};
+        for (int col = 0; col < RAP_WIDE_MULTIVECTOR; col++)
+            copies.values[col] = basis_vector(solver, k).values;
+        rap_interleave(solver->ctx, copies, basis_vector(multi, k));
     }
     return RAP_SUCCESS;
 }

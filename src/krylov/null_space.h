@@ -6,7 +6,7 @@
 #ifndef RAP_KRYLOV_NULL_SPACE_H
 #define RAP_KRYLOV_NULL_SPACE_H
 
-#include "krylov/system.h"
+#include "krylov/solver.h"
 
 #include <rapamg/solve.h>
 
@@ -16,17 +16,17 @@ typedef struct rap_basis {
 } rap_basis;
 
 /* The caller's null space, which may be empty. Refuses vectors that are not null vectors. */
-rap_status rap_read_null_space(rap_system *system, const rap_solve_options *options,
+rap_status rap_read_null_space(rap_solver *solver, const rap_solve_options *options,
                                rap_basis *basis);
 
 /* The vector after the basis; and its joining the basis, unless it depends on the others. */
-rap_status rap_reserve_candidate(rap_system *system, rap_basis basis, rap_vec *candidate);
-void rap_add_candidate(const rap_system *system, rap_basis *basis);
+rap_status rap_reserve_candidate(rap_solver *solver, rap_basis basis, rap_vec *candidate);
+void rap_add_candidate(const rap_solver *solver, rap_basis *basis);
 
 /* Gives the bundled system the same basis, with each vector in all members. */
-rap_status rap_bundle_basis(const rap_system *system, rap_basis basis, rap_system *bundled);
+rap_status rap_interleave_basis(const rap_solver *solver, rap_basis basis, rap_solver *multi);
 
-/* x = Q x. Returns the norm of what that removed, from the first member if x is a bundle. */
-double rap_project_out(const rap_system *system, rap_basis basis, rap_vec x);
+/* x = Q x. Returns the norm of what that removed, from the first member if x is a multivector. */
+double rap_project_out(const rap_solver *solver, rap_basis basis, rap_vec x);
 
 #endif

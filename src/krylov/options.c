@@ -19,7 +19,7 @@ static rap_status check_tolerance(rap_context *ctx, const char *name, double val
                     name, value);
 }
 
-static rap_status check_null_space(rap_context *ctx, const rap_dense *null_space, rap_view a)
+static rap_status check_null_space(rap_context *ctx, const rap_dense *null_space, rap_local_csr a)
 {
     RAP_TRY(rap_check_handle(ctx, "null_space", null_space));
     const rap_array *vectors = &null_space->array;
@@ -33,12 +33,13 @@ static rap_status check_null_space(rap_context *ctx, const rap_dense *null_space
     return rap_check_range(ctx, "the number of null vectors", vectors->cols, 0, MAX_NULL_VECTORS);
 }
 
-static rap_status check_matrix(rap_context *ctx, const rap_matrix *matrix, const rap_operator *like)
+static rap_status check_matrix(rap_context *ctx, const rap_matrix *matrix,
+                               const rap_dist_matrix *like)
 {
-    RAP_TRY(rap_check_spread(ctx, "the options' matrix", matrix));
-    const rap_operator a = rap_operator_of(matrix);
+    RAP_TRY(rap_check_distributed(ctx, "the options' matrix", matrix));
+    const rap_dist_matrix a = rap_dist_of(matrix);
     RAP_TRY(
-        rap_check_value_type(ctx, "the options' matrix", a.view.value_type, like->view.value_type));
+        rap_check_value_type(ctx, "the options' matrix", a.csr.value_type, like->csr.value_type));
     RAP_TRY(rap_check_conform(ctx, "rows of the options' matrix", a.rows, "rows of the hierarchy",
                               like->rows));
     return rap_check_conform(ctx, "columns of the options' matrix", a.columns.own,
@@ -46,7 +47,7 @@ static rap_status check_matrix(rap_context *ctx, const rap_matrix *matrix, const
 }
 
 static rap_status check_operator(rap_context *ctx, const rap_solve_options *o,
-                                 const rap_operator *like)
+                                 const rap_dist_matrix *like)
 {
     RAP_TRY(rap_check_enum(ctx, "op", (int)o->op, RAP_OP_CONJUGATE_TRANSPOSE));
     RAP_TRY(rap_check_enum(ctx, "function_memory", (int)o->function_memory, RAP_MEMORY_DEVICE));
@@ -89,7 +90,7 @@ static rap_status agree_on(rap_context *ctx, bool accepts_rounding, rap_solve_op
 }
 
 rap_status rap_read_solve_options(rap_context *ctx, const rap_solve_options *given,
-                                  const rap_operator *a, rap_solve_options *options,
+                                  const rap_dist_matrix *a, rap_solve_options *options,
                                   bool *accepts_rounding)
 {
     rap_solve_options *o = options;
@@ -103,9 +104,9 @@ rap_status rap_read_solve_options(rap_context *ctx, const rap_solve_options *giv
     RAP_TRY(rap_check_range(ctx, "restart", o->restart, 0, MAX_RESTART));
     RAP_TRY(rap_check_reserved(ctx, o->reserved));
     if (o->null_space)
-        RAP_TRY(check_null_space(ctx, o->null_space, a->view));
+        RAP_TRY(check_null_space(ctx, o->null_space, a->csr));
     RAP_TRY(check_operator(ctx, o, a));
-    const bool is_single = rap_is_single(a->view.value_type);
+    const bool is_single = rap_is_single(a->csr.value_type);
     *accepts_rounding = is_single && o->tolerance == 0;
     if (o->tolerance == 0)
         o->tolerance = is_single ? SINGLE_TOLERANCE : DOUBLE_TOLERANCE;

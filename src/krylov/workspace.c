@@ -10,9 +10,9 @@ void rap_workspace_reset(rap_context *ctx, rap_workspace *workspace)
 
 void rap_workspace_borrow(rap_workspace *workspace, rap_loan loan)
 {
-    const rap_vec_list lists[] = {workspace->shared, workspace->method, workspace->null_space,
-                                  workspace->scales, workspace->parked, workspace->sides,
-                                  workspace->gauged};
+    const rap_vec_list lists[] = {workspace->shared,  workspace->method, workspace->null_space,
+                                  workspace->scales,  workspace->parked, workspace->rhs,
+                                  workspace->measured};
     for (const rap_vec_list *list = lists; list < lists + RAP_COUNT(lists); list++) {
         for (int64_t k = 0; k < list->count; k++) {
             const size_t place =

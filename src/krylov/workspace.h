@@ -23,10 +23,10 @@ typedef struct rap_workspace {
     rap_vec_list shared;     /* of every solve */
     rap_vec_list method;     /* of the Krylov method */
     rap_vec_list null_space; /* its basis */
-    rap_vec_list scales;     /* one vector; see rap_system */
+    rap_vec_list scales;     /* one vector; see rap_solver */
     rap_vec_list parked;     /* for each b of a group, its solution and its residual */
-    rap_vec_list sides;      /* for each b of a group, unless the caller's serves as it is */
-    rap_vec_list gauged;     /* one vector, for any norm but the plain one */
+    rap_vec_list rhs;        /* for each b of a group, unless the caller's serves as it is */
+    rap_vec_list measured;   /* one vector, for any norm but the plain one */
     void *scalars;           /* host */
     size_t scalar_bytes;
 } rap_workspace;

@@ -43,7 +43,7 @@ static rap_status plan(rap_assembly *assembly, rap_arena *scratch, const rap_tri
     assembly->count = t->count;
     assembly->value_memory = t->value_memory;
     RAP_TRY(rap_plan_assembly(arena, scratch, t, &assembly->plan, rows));
-    assembly->received = rap_allocate(arena, assembly->plan.route.in.items, size);
+    assembly->received = rap_allocate(arena, assembly->plan.comm.in.items, size);
     if (t->value_memory != assembly->ctx->memory)
         assembly->uploaded = rap_allocate(arena, t->count, size);
     return arena->status;
@@ -100,7 +100,7 @@ void rap_assembly_destroy(rap_assembly *assembly)
 static rap_status compute(const rap_assembly *assembly, const void *values)
 {
     rap_context *ctx = assembly->ctx;
-    const rap_view a = assembly->matrix->view;
+    const rap_local_csr a = assembly->matrix->csr;
     const size_t size = rap_value_size(a.value_type);
     const size_t bytes = (size_t)assembly->count * size;
     const rap_footprint matrix = rap_matrix_footprint("the matrix", assembly->matrix);
@@ -112,7 +112,7 @@ static rap_status compute(const rap_assembly *assembly, const void *values)
     sums.received = assembly->received;
     if (assembly->uploaded)
         rap_upload(ctx, assembly->uploaded, values, bytes);
-    RAP_TRY(rap_send(ctx, &assembly->plan.route, size, sums.own, assembly->received));
+    RAP_TRY(rap_send(ctx, &assembly->plan.comm, size, sums.own, assembly->received));
     rap_core_values(ctx, a)->sum_triplets(&ctx->queue, sums, a.values);
     return RAP_SUCCESS;
 }

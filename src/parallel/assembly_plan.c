@@ -85,7 +85,7 @@ static int32_t receiver_of(const planner *p, int64_t k)
 }
 
 /* Leaves in next[rank] where that rank's triplets start among the outgoing ones. */
-static rap_status count_outgoing(const planner *p, int64_t *next, rap_legs *out)
+static rap_status count_outgoing(const planner *p, int64_t *next, rap_message_list *out)
 {
     const int32_t ranks = p->kept->ctx->ranks.transport.ranks;
     int32_t receivers = 0;
@@ -94,12 +94,13 @@ static rap_status count_outgoing(const planner *p, int64_t *next, rap_legs *out)
         if (rank >= 0)
             receivers += next[rank]++ == 0;
     }
-    *out = (rap_legs){.legs = rap_allocate_host(p->kept, receivers, sizeof(rap_leg))};
+    *out = (rap_message_list){
+        .legs = rap_allocate_host(p->kept, receivers, sizeof(rap_planned_message))};
     RAP_TRY(p->kept->status);
     for (int32_t rank = 0; rank < ranks; rank++) {
         const int64_t count = next[rank];
         if (count > 0)
-            out->legs[out->count++] = (rap_leg){rank, count};
+            out->legs[out->count++] = (rap_planned_message){rank, count};
         next[rank] = out->items;
         out->items += count;
     }
@@ -107,12 +108,13 @@ static rap_status count_outgoing(const planner *p, int64_t *next, rap_legs *out)
 }
 
 /* The same messages, with their items counted in another unit. */
-static rap_legs resized(rap_arena *arena, rap_legs from, int64_t times, int64_t over)
+static rap_message_list resized(rap_arena *arena, rap_message_list from, int64_t times,
+                                int64_t over)
 {
-    const rap_legs to = {rap_allocate_host(arena, from.count, sizeof(rap_leg)), from.count,
-                         from.items * times / over};
+    const rap_message_list to = {rap_allocate_host(arena, from.count, sizeof(rap_planned_message)),
+                                 from.count, from.items * times / over};
     for (int32_t k = 0; to.legs && k < from.count; k++)
-        to.legs[k] = (rap_leg){from.legs[k].rank, from.legs[k].count * times / over};
+        to.legs[k] = (rap_planned_message){from.legs[k].rank, from.legs[k].count * times / over};
     return to;
 }
 
@@ -120,13 +122,13 @@ static rap_status send_indices(planner *p)
 {
     rap_context *ctx = p->kept->ctx;
     int64_t *next = zeroed_on_host(p->scratch, ctx->ranks.transport.ranks, sizeof *next);
-    rap_legs out;
-    rap_legs pairs_in;
+    rap_message_list out;
+    rap_message_list pairs_in;
     RAP_TRY(p->scratch->status);
     RAP_TRY(count_outgoing(p, next, &out));
     int64_t *places = rap_allocate_host(p->scratch, out.items, sizeof *places);
     int64_t *pairs = rap_allocate_host(p->scratch, 2 * out.items, sizeof *pairs);
-    const rap_legs pairs_out = resized(p->scratch, out, 2, 1);
+    const rap_message_list pairs_out = resized(p->scratch, out, 2, 1);
     RAP_TRY(p->scratch->status);
     for (int64_t k = 0; k < p->given->count; k++) {
         const int32_t rank = receiver_of(p, k);
@@ -137,14 +139,14 @@ static rap_status send_indices(planner *p)
         places[next[rank]++] = k;
     }
     RAP_TRY(rap_deliver_numbers(p->scratch, pairs_out, pairs, &pairs_in, &p->received));
-    const rap_legs in = resized(p->kept, pairs_in, 1, 2);
-    return rap_plan_route(p->kept, out, places, in, 0, rap_value_size(p->given->value_type),
-                          &p->plan->route);
+    const rap_message_list in = resized(p->kept, pairs_in, 1, 2);
+    return rap_make_comm_plan(p->kept, out, places, in, 0, rap_value_size(p->given->value_type),
+                              &p->plan->comm);
 }
 
 static void number_sources(const planner *p)
 {
-    const rap_legs in = p->plan->route.in;
+    const rap_message_list in = p->plan->comm.in;
     rap_summation *sums = &p->plan->sums;
     for (int32_t k = 0; k < in.count && in.legs[k].rank < p->kept->ctx->ranks.transport.rank; k++)
         sums->own_begin += in.legs[k].count;
@@ -173,7 +175,7 @@ static int64_t locate(const planner *p, int64_t source, int64_t *column)
 /* Filling a row moves its start to the next one's. So the counts go one place too far on. */
 static rap_status collect_rows(planner *p)
 {
-    const int64_t sources = p->given->count + p->plan->route.in.items;
+    const int64_t sources = p->given->count + p->plan->comm.in.items;
     int64_t column = 0;
     int64_t total = 0;
     p->row_starts = zeroed_on_host(p->scratch, p->rows.count + 2, sizeof *p->row_starts);
@@ -225,7 +227,7 @@ static void sort_rows(const void *job, int64_t begin, int64_t end)
 static rap_status describe_rows(const planner *p, rap_rows *rows)
 {
     const rap_triplets *given = p->given;
-    const rap_view shape = {
+    const rap_local_csr shape = {
         .rows = p->rows.count, .nnz = p->plan->sums.entries, .index_type = given->index_type};
     const size_t width = rap_offset_size(given->index_type);
     RAP_TRY(rap_check_fits(p->kept->ctx, "the assembled matrix", shape, 0));

@@ -4,13 +4,13 @@
 #define RAP_PARALLEL_ASSEMBLY_PLAN_H
 
 #include "core/kernels.h"
-#include "parallel/route.h"
+#include "parallel/comm_plan.h"
 
 #include <rapamg/assembly.h>
 #include <rapamg/ranks.h>
 
 typedef struct rap_assembly_plan {
-    rap_route route; /* takes values to the owners of their rows */
+    rap_comm_plan comm; /* takes values to the owners of their rows */
     rap_summation sums;
 } rap_assembly_plan;
 

@@ -6,7 +6,8 @@
 
 enum { LONGEST_SIDE = 1024 };
 
-static rap_status read_bsr(rap_context *ctx, const rap_bsr *given, bool is_spread, rap_bsr *bsr)
+static rap_status read_bsr(rap_context *ctx, const rap_bsr *given, bool is_distributed,
+                           rap_bsr *bsr)
 {
     RAP_TRY(rap_read_struct(ctx, "bsr", given, bsr, sizeof *bsr));
     if (bsr->block_width == 0)
@@ -14,7 +15,7 @@ static rap_status read_bsr(rap_context *ctx, const rap_bsr *given, bool is_sprea
     RAP_TRY(rap_check_range(ctx, "block_height", bsr->block_height, 1, LONGEST_SIDE));
     RAP_TRY(rap_check_range(ctx, "block_width", bsr->block_width, 1, LONGEST_SIDE));
     RAP_TRY(rap_check_enum(ctx, "block_layout", (int)bsr->block_layout, RAP_LAYOUT_ROW_MAJOR));
-    if (bsr->wide_columns && !is_spread)
+    if (bsr->wide_columns && !is_distributed)
         return RAP_FAIL(ctx, RAP_ERROR_INVALID_ARGUMENT,
                         "wide_columns is only for rap_matrix_wrap_bsr_rows");
     return RAP_SUCCESS;
@@ -35,7 +36,7 @@ static rap_packed_blocks blocks_of(const rap_bsr *bsr)
 }
 
 /* Kernels cannot reach host arrays from a GPU, so those get a copy there. */
-static rap_status stage_blocks(rap_arena *arena, const rap_bsr *bsr, rap_view a,
+static rap_status stage_blocks(rap_arena *arena, const rap_bsr *bsr, rap_local_csr a,
                                rap_packed_blocks *blocks)
 {
     *blocks = blocks_of(bsr);
@@ -49,16 +50,15 @@ static rap_status expand(rap_arena *arena, const rap_bsr *bsr, const rap_matrix 
 {
     const rap_node_shape shape = blocks_of(bsr).shape;
     rap_packed_blocks blocks;
-    rap_operator a;
-    RAP_TRY(pattern->spread
-                ? rap_expand_operator(arena, pattern->spread, shape, &a)
-                : rap_expand_pattern(arena, "the matrix", pattern->view, shape, &a.view));
-    RAP_TRY(stage_blocks(arena, bsr, a.view, &blocks));
-    RAP_TRY(pattern->spread ? rap_adopt_operator(arena, &a, matrix)
-                            : rap_matrix_adopt(arena, a.view, matrix));
+    rap_dist_matrix a;
+    RAP_TRY(pattern->spread ? rap_expand_dist(arena, pattern->spread, shape, &a)
+                            : rap_expand_pattern(arena, "the matrix", pattern->csr, shape, &a.csr));
+    RAP_TRY(stage_blocks(arena, bsr, a.csr, &blocks));
+    RAP_TRY(pattern->spread ? rap_adopt_dist(arena, &a, matrix)
+                            : rap_matrix_adopt(arena, a.csr, matrix));
     /* The pattern's order is known better than that of its long rows, and is the same on all ranks.
      */
-    (*matrix)->view = a.view;
+    (*matrix)->csr = a.csr;
     (*matrix)->blocks = blocks;
     (*matrix)->borrowed_blocks = bsr->values;
     return RAP_SUCCESS;
@@ -85,14 +85,15 @@ static rap_status wrap_spread_pattern(rap_context *ctx, const rap_bsr *bsr, rap_
 }
 
 /* The caller destroys *matrix also after a failure. */
-static rap_status wrap(rap_context *ctx, const rap_bsr *given, bool is_spread, rap_matrix **matrix)
+static rap_status wrap(rap_context *ctx, const rap_bsr *given, bool is_distributed,
+                       rap_matrix **matrix)
 {
     rap_bsr bsr;
     rap_matrix *pattern = NULL;
-    RAP_TRY(read_bsr(ctx, given, is_spread, &bsr));
+    RAP_TRY(read_bsr(ctx, given, is_distributed, &bsr));
     const rap_csr csr = pattern_of(&bsr);
-    RAP_TRY(is_spread ? wrap_spread_pattern(ctx, &bsr, &pattern)
-                      : rap_matrix_wrap(ctx, &csr, &pattern));
+    RAP_TRY(is_distributed ? wrap_spread_pattern(ctx, &bsr, &pattern)
+                           : rap_matrix_wrap(ctx, &csr, &pattern));
     rap_arena arena = {.ctx = ctx};
     const rap_status status = expand(&arena, &bsr, pattern, matrix);
     rap_release_all(&arena);
@@ -100,7 +101,7 @@ static rap_status wrap(rap_context *ctx, const rap_bsr *given, bool is_spread, r
     return status;
 }
 
-static rap_status wrap_checked(rap_context *ctx, const rap_bsr *bsr, bool is_spread,
+static rap_status wrap_checked(rap_context *ctx, const rap_bsr *bsr, bool is_distributed,
                                rap_matrix **result)
 {
     if (result)
@@ -110,8 +111,8 @@ static rap_status wrap_checked(rap_context *ctx, const rap_bsr *bsr, bool is_spr
     rap_matrix *matrix = NULL;
     rap_status status = rap_check_pointer(ctx, "matrix", result);
     if (status == RAP_SUCCESS)
-        status = wrap(ctx, bsr, is_spread, &matrix);
-    if (is_spread)
+        status = wrap(ctx, bsr, is_distributed, &matrix);
+    if (is_distributed)
         return rap_hand_over_matrix(ctx, status, matrix, result);
     if (status == RAP_SUCCESS)
         *result = matrix;
@@ -131,8 +132,8 @@ rap_status rap_matrix_wrap_bsr_rows(rap_context *ctx, const rap_bsr *bsr, rap_ma
 static rap_status check_target(const rap_matrix *matrix, const rap_csr *to, rap_node_shape shape)
 {
     rap_context *ctx = matrix->ctx;
-    const rap_view a = matrix->view;
-    RAP_TRY(rap_check_types(ctx, "bsr", rap_view_of_csr(to), a));
+    const rap_local_csr a = matrix->csr;
+    RAP_TRY(rap_check_types(ctx, "bsr", rap_as_local_csr(to), a));
     if (!rap_has_whole_blocks(ctx, a, shape))
         return RAP_FAIL(ctx, RAP_ERROR_INVALID_STRUCTURE,
                         "the matrix's entries do not fill whole blocks of %d x %d, each once",
@@ -157,14 +158,14 @@ static rap_status export_blocks(rap_arena *scratch, const rap_matrix *matrix, co
     rap_context *ctx = matrix->ctx;
     rap_bsr bsr;
     rap_csr to;
-    rap_view pattern;
+    rap_local_csr pattern;
     rap_packed_blocks blocks;
     RAP_TRY(rap_check_whole(ctx, "the matrix", matrix));
     RAP_TRY(read_bsr(ctx, given, false, &bsr));
     const rap_csr described = pattern_of(&bsr);
     RAP_TRY(rap_read_csr(ctx, &described, &to));
     RAP_TRY(check_target(matrix, &to, blocks_of(&bsr).shape));
-    rap_view a = rap_matrix_fetch(matrix);
+    rap_local_csr a = rap_matrix_fetch(matrix);
     a.nodes = blocks_of(&bsr).shape;
     RAP_TRY(rap_node_pattern(scratch, a, &pattern));
     RAP_TRY(stage_blocks(scratch, &bsr, a, &blocks));

@@ -2,25 +2,26 @@
 
 /* The pattern of the ghosts' rows, and what sending their values takes; all in host memory. */
 typedef struct fetched {
-    const rap_operator *a;
-    const rap_space *wanted;
+    const rap_dist_matrix *a;
+    const rap_index_map *wanted;
     bool is_mirror; /* a rank gets only the entries in its own columns */
     rap_host_array own_offsets, own_columns;
     int64_t *lengths;
-    int64_t *columns; /* global */
-    rap_legs out, in; /* of entries */
-    int64_t *places;  /* of the outgoing entries */
+    int64_t *columns;         /* global */
+    rap_message_list out, in; /* of entries */
+    int64_t *places;          /* of the outgoing entries */
     bool sorted, may_repeat;
 } fetched;
 
 /* The legs of the entries in rows that have these legs and lengths. */
-static rap_status legs_of_entries(rap_arena *arena, rap_legs rows, const int64_t *lengths,
-                                  rap_legs *entries)
+static rap_status legs_of_entries(rap_arena *arena, rap_message_list rows, const int64_t *lengths,
+                                  rap_message_list *entries)
 {
-    *entries = (rap_legs){rap_allocate_host(arena, rows.count, sizeof *rows.legs), rows.count, 0};
+    *entries =
+        (rap_message_list){rap_allocate_host(arena, rows.count, sizeof *rows.legs), rows.count, 0};
     RAP_TRY(arena->status);
     for (int32_t k = 0; k < rows.count; k++) {
-        entries->legs[k] = (rap_leg){.rank = rows.legs[k].rank};
+        entries->legs[k] = (rap_planned_message){.rank = rows.legs[k].rank};
         for (int64_t n = 0; n < rows.legs[k].count; n++)
             entries->legs[k].count += *lengths++;
         entries->items += entries->legs[k].count;
@@ -54,10 +55,10 @@ static int64_t list_row(const fetched *f, int64_t row, int32_t rank, int64_t nex
 /* The same for all rows that other ranks want, whose lengths it writes. */
 static void list_rows(const fetched *f, int64_t *lengths, int64_t *columns)
 {
-    const rap_legs users = f->wanted->halo.out;
+    const rap_message_list users = f->wanted->halo.out;
     int64_t k = 0;
     int64_t next = 0;
-    for (const rap_leg *leg = users.legs; leg < users.legs + users.count; leg++) {
+    for (const rap_planned_message *leg = users.legs; leg < users.legs + users.count; leg++) {
         for (const int64_t end = k + leg->count; k < end; k++) {
             lengths[k] =
                 list_row(f, f->wanted->shared[k] - f->wanted->lower, leg->rank, next, columns);
@@ -69,8 +70,8 @@ static void list_rows(const fetched *f, int64_t *lengths, int64_t *columns)
 /* For an `f` with its first three fields. The legs go to `arena`, for the route that keeps them. */
 static rap_status fetch_pattern(rap_arena *arena, rap_arena *scratch, fetched *f)
 {
-    const rap_view a = rap_with_common_order(arena->ctx, f->a->view);
-    const rap_route *halo = &f->wanted->halo;
+    const rap_local_csr a = rap_with_common_order(arena->ctx, f->a->csr);
+    const rap_comm_plan *halo = &f->wanted->halo;
     f->sorted = a.sorted;
     f->may_repeat = a.may_repeat;
     f->own_offsets = rap_host_offsets(scratch, a);
@@ -100,24 +101,24 @@ static int64_t lower_entries(const fetched *f)
 
 /* Makes the view of the fetched rows, with the own ones between them or, in a mirror, empty rows,
  * and all but its columns and values. `columns` is for the caller to fill. */
-static rap_status lay_out(rap_arena *arena, rap_arena *scratch, const fetched *f, rap_view *view,
-                          rap_host_array *columns)
+static rap_status lay_out(rap_arena *arena, rap_arena *scratch, const fetched *f,
+                          rap_local_csr *csr, rap_host_array *columns)
 {
-    const rap_space *wanted = f->wanted;
+    const rap_index_map *wanted = f->wanted;
     const bool with_own = !f->is_mirror;
-    view->rows = rap_local_size(wanted);
-    view->nnz = f->in.items + (with_own ? f->own_columns.count : 0);
-    view->sorted = f->sorted;
-    view->may_repeat = f->may_repeat;
-    RAP_TRY(rap_check_fits(arena->ctx, "a rank's part of a matrix", *view, 0));
-    RAP_TRY(rap_allocate_offsets(arena, view));
-    RAP_TRY(rap_allocate_entries(arena, view));
+    csr->rows = rap_local_size(wanted);
+    csr->nnz = f->in.items + (with_own ? f->own_columns.count : 0);
+    csr->sorted = f->sorted;
+    csr->may_repeat = f->may_repeat;
+    RAP_TRY(rap_check_fits(arena->ctx, "a rank's part of a matrix", *csr, 0));
+    RAP_TRY(rap_allocate_offsets(arena, csr));
+    RAP_TRY(rap_allocate_entries(arena, csr));
     const rap_host_array offsets =
-        rap_write_on_host(scratch, view->offsets, view->rows + 1, f->own_offsets.width);
-    *columns = rap_write_on_host(scratch, view->columns, view->nnz, f->own_columns.width);
+        rap_write_on_host(scratch, csr->offsets, csr->rows + 1, f->own_offsets.width);
+    *columns = rap_write_on_host(scratch, csr->columns, csr->nnz, f->own_columns.width);
     RAP_TRY(scratch->status);
     int64_t next = 0;
-    for (int64_t i = 0; i < view->rows; i++) {
+    for (int64_t i = 0; i < csr->rows; i++) {
         const int64_t ghost = rap_ghost_number(wanted, i);
         const int64_t own = i - wanted->lower;
         rap_put(offsets, i, next);
@@ -126,65 +127,66 @@ static rap_status lay_out(rap_arena *arena, rap_arena *scratch, const fetched *f
         else if (with_own)
             next += rap_at(f->own_offsets, own + 1) - rap_at(f->own_offsets, own);
     }
-    rap_put(offsets, view->rows, next);
+    rap_put(offsets, csr->rows, next);
     rap_write_back(arena->ctx, offsets);
     return RAP_SUCCESS;
 }
 
 /* The space of a's columns and the fetched ones. */
-static rap_status widen_space(rap_arena *arena, rap_arena *scratch, const rap_space *space,
-                              const fetched *f, rap_space *wide)
+static rap_status widen_map(rap_arena *arena, rap_arena *scratch, const rap_index_map *map,
+                            const fetched *f, rap_index_map *wide)
 {
-    const int64_t known = rap_ghost_count(space);
-    rap_space added;
-    RAP_TRY(rap_make_space(scratch, space->own, rap_host_numbers(f->columns, f->in.items), &added));
+    const int64_t known = rap_ghost_count(map);
+    rap_index_map added;
+    RAP_TRY(rap_make_map(scratch, map->own, rap_host_numbers(f->columns, f->in.items), &added));
     const int64_t count = known + rap_ghost_count(&added);
     int64_t *all = rap_allocate_host(scratch, count, sizeof *all);
     RAP_TRY(scratch->status);
     for (int64_t k = 0; k < count; k++)
-        all[k] = k < known ? space->ghosts[k] : added.ghosts[k - known];
-    return rap_make_space(arena, space->own, rap_host_numbers(all, count), wide);
+        all[k] = k < known ? map->ghosts[k] : added.ghosts[k - known];
+    return rap_make_map(arena, map->own, rap_host_numbers(all, count), wide);
 }
 
-static rap_status copy_own_columns(rap_arena *scratch, const rap_space *space,
-                                   const rap_space *wide, const fetched *f, rap_host_array columns)
+static rap_status copy_own_columns(rap_arena *scratch, const rap_index_map *map,
+                                   const rap_index_map *wide, const fetched *f,
+                                   rap_host_array columns)
 {
     const int64_t start = lower_entries(f);
-    int64_t *new_index = rap_allocate_host(scratch, rap_local_size(space), sizeof *new_index);
+    int64_t *new_index = rap_allocate_host(scratch, rap_local_size(map), sizeof *new_index);
     RAP_TRY(scratch->status);
-    for (int64_t local = 0; local < rap_local_size(space); local++)
-        new_index[local] = rap_local_index(wide, rap_global_index(space, local));
+    for (int64_t local = 0; local < rap_local_size(map); local++)
+        new_index[local] = rap_local_index(wide, rap_global_index(map, local));
     for (int64_t k = 0; k < f->own_columns.count; k++)
         rap_put(columns, start + k, new_index[rap_at(f->own_columns, k)]);
     return RAP_SUCCESS;
 }
 
-static rap_status extend(rap_arena *arena, rap_arena *scratch, const rap_operator *a,
-                         const rap_space *wanted, rap_extension *result)
+static rap_status extend(rap_arena *arena, rap_arena *scratch, const rap_dist_matrix *a,
+                         const rap_index_map *wanted, rap_extension *result)
 {
-    const size_t bytes = rap_value_size(a->view.value_type);
+    const size_t bytes = rap_value_size(a->csr.value_type);
     fetched f = {.a = a, .wanted = wanted};
     rap_host_array columns;
     RAP_TRY(fetch_pattern(arena, scratch, &f));
-    RAP_TRY(widen_space(arena, scratch, &a->columns, &f, &result->columns));
-    result->view = rap_view_like(a->view, 0, rap_local_size(&result->columns));
+    RAP_TRY(widen_map(arena, scratch, &a->columns, &f, &result->columns));
+    result->csr = rap_csr_like(a->csr, 0, rap_local_size(&result->columns));
     /* Only a left factor with nodes relies on these, and it wants whole nodes. */
-    result->view.nodes = a->view.nodes;
-    RAP_TRY(lay_out(arena, scratch, &f, &result->view, &columns));
+    result->csr.nodes = a->csr.nodes;
+    RAP_TRY(lay_out(arena, scratch, &f, &result->csr, &columns));
     const int64_t lower = lower_entries(&f);
     rap_local_indices(&result->columns, rap_host_numbers(f.columns, lower), 0, columns, 0);
     rap_local_indices(&result->columns, rap_host_numbers(f.columns + lower, f.in.items - lower), 0,
-                      columns, lower + a->view.nnz);
+                      columns, lower + a->csr.nnz);
     RAP_TRY(copy_own_columns(scratch, &a->columns, &result->columns, &f, columns));
     rap_write_back(arena->ctx, columns);
-    result->own_values = (char *)result->view.values + (size_t)lower * bytes;
-    return rap_plan_route(arena, f.out, f.places, f.in, a->view.nnz, bytes, &result->values);
+    result->own_values = (char *)result->csr.values + (size_t)lower * bytes;
+    return rap_make_comm_plan(arena, f.out, f.places, f.in, a->csr.nnz, bytes, &result->values);
 }
 
-rap_status rap_extend(rap_arena *arena, const rap_operator *a, const rap_space *wanted,
+rap_status rap_extend(rap_arena *arena, const rap_dist_matrix *a, const rap_index_map *wanted,
                       rap_extension *extension)
 {
-    *extension = (rap_extension){.columns = a->columns, .own_values = a->view.values};
+    *extension = (rap_extension){.columns = a->columns, .own_values = a->csr.values};
     if (rap_is_alone(arena->ctx))
         return RAP_SUCCESS;
     rap_arena scratch = {.ctx = arena->ctx};
@@ -193,31 +195,31 @@ rap_status rap_extend(rap_arena *arena, const rap_operator *a, const rap_space *
     return status;
 }
 
-rap_view rap_refresh(rap_context *ctx, const rap_extension *extension, rap_view own)
+rap_local_csr rap_refresh(rap_context *ctx, const rap_extension *extension, rap_local_csr own)
 {
     if (rap_is_alone(ctx))
         return own;
     rap_copy_within(ctx, extension->own_values, own.values, rap_values_bytes(own));
     (void)rap_send(ctx, &extension->values, rap_value_size(own.value_type), own.values,
-                   extension->view.values);
-    return extension->view;
+                   extension->csr.values);
+    return extension->csr;
 }
 
-static rap_status plan_mirror(rap_arena *arena, rap_arena *scratch, const rap_operator *a,
+static rap_status plan_mirror(rap_arena *arena, rap_arena *scratch, const rap_dist_matrix *a,
                               rap_mirror *mirror)
 {
     fetched f = {.a = a, .wanted = &a->columns, .is_mirror = true};
     rap_host_array columns;
     RAP_TRY(fetch_pattern(arena, scratch, &f));
-    mirror->view = rap_view_like(a->view, 0, a->view.cols);
-    RAP_TRY(lay_out(arena, scratch, &f, &mirror->view, &columns));
+    mirror->csr = rap_csr_like(a->csr, 0, a->csr.cols);
+    RAP_TRY(lay_out(arena, scratch, &f, &mirror->csr, &columns));
     rap_local_indices(&a->columns, rap_host_numbers(f.columns, f.in.items), 0, columns, 0);
     rap_write_back(arena->ctx, columns);
-    return rap_plan_route(arena, f.out, f.places, f.in, 0, rap_value_size(a->view.value_type),
-                          &mirror->values);
+    return rap_make_comm_plan(arena, f.out, f.places, f.in, 0, rap_value_size(a->csr.value_type),
+                              &mirror->values);
 }
 
-rap_status rap_plan_mirror(rap_arena *arena, const rap_operator *a, rap_mirror *mirror)
+rap_status rap_plan_mirror(rap_arena *arena, const rap_dist_matrix *a, rap_mirror *mirror)
 {
     *mirror = (rap_mirror){0};
     if (rap_is_alone(arena->ctx))
@@ -228,9 +230,10 @@ rap_status rap_plan_mirror(rap_arena *arena, const rap_operator *a, rap_mirror *
     return status;
 }
 
-rap_view rap_refresh_mirror(rap_context *ctx, const rap_mirror *mirror, const rap_operator *a)
+rap_local_csr rap_refresh_mirror(rap_context *ctx, const rap_mirror *mirror,
+                                 const rap_dist_matrix *a)
 {
-    (void)rap_send(ctx, &mirror->values, rap_value_size(a->view.value_type), a->view.values,
-                   mirror->view.values);
-    return mirror->view;
+    (void)rap_send(ctx, &mirror->values, rap_value_size(a->csr.value_type), a->csr.values,
+                   mirror->csr.values);
+    return mirror->csr;
 }

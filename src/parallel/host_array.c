@@ -19,12 +19,12 @@ void rap_write_back(rap_context *ctx, rap_host_array array)
     rap_upload(ctx, array.home, array.items, (size_t)array.count * array.width);
 }
 
-rap_host_array rap_host_offsets(rap_arena *scratch, rap_view a)
+rap_host_array rap_host_offsets(rap_arena *scratch, rap_local_csr a)
 {
     return rap_read_on_host(scratch, a.offsets, a.rows + 1, rap_offset_size(a.index_type));
 }
 
-rap_host_array rap_host_columns(rap_arena *scratch, rap_view a)
+rap_host_array rap_host_columns(rap_arena *scratch, rap_local_csr a)
 {
     return rap_read_on_host(scratch, a.columns, a.nnz, rap_column_size(a.index_type));
 }

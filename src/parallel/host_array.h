@@ -4,7 +4,7 @@
 #define RAP_PARALLEL_HOST_ARRAY_H
 
 #include "core/base.h"
-#include "core/view.h"
+#include "core/local_csr.h"
 
 typedef struct rap_host_array {
     void *items; /* NULL if the scratch arena is out of memory */
@@ -18,8 +18,8 @@ rap_host_array rap_read_on_host(rap_arena *scratch, const void *array, int64_t c
 rap_host_array rap_write_on_host(rap_arena *scratch, void *array, int64_t count, size_t width);
 void rap_write_back(rap_context *ctx, rap_host_array array);
 
-rap_host_array rap_host_offsets(rap_arena *scratch, rap_view a);
-rap_host_array rap_host_columns(rap_arena *scratch, rap_view a);
+rap_host_array rap_host_offsets(rap_arena *scratch, rap_local_csr a);
+rap_host_array rap_host_columns(rap_arena *scratch, rap_local_csr a);
 
 static inline rap_host_array rap_host_numbers(int64_t *numbers, int64_t count)
 {

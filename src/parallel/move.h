@@ -10,9 +10,9 @@ typedef struct rap_move {
 } rap_move;
 
 /* `owners` is from rap_merge_partition. The result is settled. */
-rap_status rap_plan_move(rap_arena *arena, const rap_operator *a, rap_partition owners,
-                         rap_move *move, rap_operator *moved);
+rap_status rap_plan_move(rap_arena *arena, const rap_dist_matrix *a, rap_partition owners,
+                         rap_move *move, rap_dist_matrix *moved);
 
-void rap_move_values(rap_context *ctx, const rap_move *move, rap_view a);
+void rap_move_values(rap_context *ctx, const rap_move *move, rap_local_csr a);
 
 #endif

@@ -1,58 +1,58 @@
 #include "parallel/nodes.h"
 
-#include "spgemm/product.h"
+#include "spgemm/spgemm.h"
 
 /* Blocks repay their zeros up to this many entries for each given one. Elasticity on a uniform grid
  * whose zeros have been dropped has 1.6. */
 enum { MOST_FILL = 2 };
 
-rap_status rap_space_of_nodes(rap_arena *arena, const rap_space *space, int32_t size,
-                              rap_space *nodes)
+rap_status rap_map_of_nodes(rap_arena *arena, const rap_index_map *map, int32_t size,
+                            rap_index_map *nodes)
 {
-    const int64_t count = rap_ghost_count(space);
+    const int64_t count = rap_ghost_count(map);
     int64_t *ghosts = rap_allocate_host(arena, count, sizeof *ghosts);
     rap_partition own;
     RAP_TRY(arena->status);
     for (int64_t k = 0; k < count; k++)
-        ghosts[k] = space->ghosts[k] / size;
-    RAP_TRY(rap_make_partition(arena, space->own.count / size, &own));
-    RAP_TRY(rap_make_space(arena, own, rap_host_numbers(ghosts, count), nodes));
+        ghosts[k] = map->ghosts[k] / size;
+    RAP_TRY(rap_make_partition(arena, map->own.count / size, &own));
+    RAP_TRY(rap_make_map(arena, own, rap_host_numbers(ghosts, count), nodes));
     rap_release(arena, ghosts);
     return RAP_SUCCESS;
 }
 
-static rap_status expand_space(rap_arena *arena, const rap_space *nodes, int32_t size,
-                               rap_space *space)
+static rap_status expand_map(rap_arena *arena, const rap_index_map *nodes, int32_t size,
+                             rap_index_map *map)
 {
     const int64_t count = rap_ghost_count(nodes) * size;
     int64_t *ghosts = rap_allocate_host(arena, count, sizeof *ghosts);
     RAP_TRY(arena->status);
     for (int64_t k = 0; k < count; k++)
         ghosts[k] = nodes->ghosts[k / size] * size + k % size;
-    *space =
-        (rap_space){.lower = nodes->lower * size, .upper = nodes->upper * size, .ghosts = ghosts};
-    return rap_make_partition(arena, nodes->own.count * size, &space->own);
+    *map = (rap_index_map){
+        .lower = nodes->lower * size, .upper = nodes->upper * size, .ghosts = ghosts};
+    return rap_make_partition(arena, nodes->own.count * size, &map->own);
 }
 
-rap_status rap_expand_operator(rap_arena *arena, const rap_operator *pattern, rap_node_shape shape,
-                               rap_operator *a)
+rap_status rap_expand_dist(rap_arena *arena, const rap_dist_matrix *pattern, rap_node_shape shape,
+                           rap_dist_matrix *a)
 {
-    *a = (rap_operator){0};
-    RAP_TRY(rap_expand_pattern(arena, "the matrix", pattern->view, shape, &a->view));
-    RAP_TRY(rap_make_partition(arena, a->view.rows, &a->rows));
-    RAP_TRY(expand_space(arena, &pattern->columns, shape.cols, &a->columns));
-    return rap_settle_in_place(arena, a->columns.own, a);
+    *a = (rap_dist_matrix){0};
+    RAP_TRY(rap_expand_pattern(arena, "the matrix", pattern->csr, shape, &a->csr));
+    RAP_TRY(rap_make_partition(arena, a->csr.rows, &a->rows));
+    RAP_TRY(expand_map(arena, &pattern->columns, shape.cols, &a->columns));
+    return rap_finalize_in_place(arena, a->columns.own, a);
 }
 
 /* Each local index of `space` as it is among the indices of whole nodes. */
-static rap_status renumber_columns(rap_arena *scratch, const rap_operator *a,
-                                   const rap_space *nodes, int32_t size, void **new_columns)
+static rap_status renumber_columns(rap_arena *scratch, const rap_dist_matrix *a,
+                                   const rap_index_map *nodes, int32_t size, void **new_columns)
 {
-    const size_t width = rap_column_size(a->view.index_type);
-    *new_columns = rap_allocate(scratch, a->view.cols, width);
-    const rap_host_array numbers = rap_write_on_host(scratch, *new_columns, a->view.cols, width);
+    const size_t width = rap_column_size(a->csr.index_type);
+    *new_columns = rap_allocate(scratch, a->csr.cols, width);
+    const rap_host_array numbers = rap_write_on_host(scratch, *new_columns, a->csr.cols, width);
     RAP_TRY(scratch->status);
-    for (int64_t j = 0; j < a->view.cols; j++) {
+    for (int64_t j = 0; j < a->csr.cols; j++) {
         const int64_t global = rap_global_index(&a->columns, j);
         rap_put(numbers, j, rap_local_index(nodes, global / size) * size + global % size);
     }
@@ -61,61 +61,61 @@ static rap_status renumber_columns(rap_arena *scratch, const rap_operator *a,
 }
 
 /* The blocks that have any entry. */
-static rap_status find_blocks(rap_arena *scratch, rap_view a, int32_t size, const void *new_columns,
-                              rap_operator *pattern)
+static rap_status find_blocks(rap_arena *scratch, rap_local_csr a, int32_t size,
+                              const void *new_columns, rap_dist_matrix *pattern)
 {
-    rap_view list = rap_view_like(a, a.rows / size, rap_local_size(&pattern->columns));
+    rap_local_csr list = rap_csr_like(a, a.rows / size, rap_local_size(&pattern->columns));
     list.nnz = a.nnz;
     list.may_repeat = true;
     list.columns = rap_allocate(scratch, a.nnz, rap_column_size(a.index_type));
     RAP_TRY(rap_allocate_offsets(scratch, &list));
     rap_core_pattern(scratch->ctx, a)->list_nodes(&scratch->ctx->queue, a, size, new_columns, list);
-    RAP_TRY(rap_product_pattern(scratch, &(rap_operands){.d = list}, &pattern->view));
-    rap_release_view(scratch, &list);
+    RAP_TRY(rap_multiply_patterns(scratch, &(rap_operands){.d = list}, &pattern->csr));
+    rap_release_csr(scratch, &list);
     return RAP_SUCCESS;
 }
 
-static rap_status complete_blocks(rap_arena *arena, rap_arena *scratch, const rap_operator *given,
-                                  int32_t size, rap_operator *a, void **places)
+static rap_status complete_blocks(rap_arena *arena, rap_arena *scratch,
+                                  const rap_dist_matrix *given, int32_t size, rap_dist_matrix *a,
+                                  void **places)
 {
     rap_context *ctx = arena->ctx;
-    const rap_view from = given->view;
-    rap_operator pattern = {0};
+    const rap_local_csr from = given->csr;
+    rap_dist_matrix pattern = {0};
     void *new_columns = NULL;
-    RAP_TRY(rap_space_of_nodes(scratch, &given->columns, size, &pattern.columns));
+    RAP_TRY(rap_map_of_nodes(scratch, &given->columns, size, &pattern.columns));
     RAP_TRY(renumber_columns(scratch, given, &pattern.columns, size, &new_columns));
     RAP_TRY(find_blocks(scratch, from, size, new_columns, &pattern));
-    const int64_t entries = pattern.view.nnz * size * size;
+    const int64_t entries = pattern.csr.nnz * size * size;
     if (rap_count_of_ranks(ctx, entries) > MOST_FILL * rap_count_of_ranks(ctx, from.nnz) ||
         rap_on_any_rank(ctx, from.index_type == RAP_INDEX_32 && entries > INT32_MAX))
         return ctx->ranks.failure;
-    RAP_TRY(rap_expand_operator(arena, &pattern, (rap_node_shape){size, size}, a));
+    RAP_TRY(rap_expand_dist(arena, &pattern, (rap_node_shape){size, size}, a));
     *places = rap_allocate(arena, from.nnz, rap_offset_size(from.index_type));
     RAP_TRY(arena->status);
-    (void)rap_core_pattern(ctx, from)->find_places(&ctx->queue, from, new_columns, a->view,
-                                                   *places);
+    (void)rap_core_pattern(ctx, from)->find_places(&ctx->queue, from, new_columns, a->csr, *places);
     return RAP_SUCCESS;
 }
 
-static bool has_whole_ghost_nodes(const rap_space *space, int32_t size)
+static bool has_whole_ghost_nodes(const rap_index_map *map, int32_t size)
 {
-    const int64_t count = rap_ghost_count(space);
+    const int64_t count = rap_ghost_count(map);
     bool is_whole = count % size == 0;
     for (int64_t k = 0; is_whole && k < count; k++)
-        is_whole = space->ghosts[k] == space->ghosts[k - k % size] / size * size + k % size;
+        is_whole = map->ghosts[k] == map->ghosts[k - k % size] / size * size + k % size;
     return is_whole;
 }
 
-rap_status rap_form_nodes(rap_arena *arena, const rap_operator *given, int32_t size,
-                          rap_operator *a, void **places)
+rap_status rap_form_nodes(rap_arena *arena, const rap_dist_matrix *given, int32_t size,
+                          rap_dist_matrix *a, void **places)
 {
     rap_context *ctx = arena->ctx;
     const rap_node_shape shape = {size, size};
     const bool is_whole = !rap_on_any_rank(ctx, !has_whole_ghost_nodes(&given->columns, size) ||
-                                                    !rap_has_whole_blocks(ctx, given->view, shape));
+                                                    !rap_has_whole_blocks(ctx, given->csr, shape));
     *a = *given;
     *places = NULL;
-    a->view.nodes = is_whole ? shape : (rap_node_shape){0};
+    a->csr.nodes = is_whole ? shape : (rap_node_shape){0};
     if (is_whole)
         return ctx->ranks.failure;
     rap_arena scratch = {.ctx = ctx};
@@ -124,18 +124,18 @@ rap_status rap_form_nodes(rap_arena *arena, const rap_operator *given, int32_t s
     return status;
 }
 
-void rap_scatter_values(rap_context *ctx, rap_view given, const void *places, rap_view a)
+void rap_scatter_values(rap_context *ctx, rap_local_csr given, const void *places, rap_local_csr a)
 {
     rap_fill(ctx, a.values, 0, rap_values_bytes(a));
     rap_core_values(ctx, a)->scatter(&ctx->queue, given, places, a.values);
 }
 
-rap_status rap_share_wide_items(rap_arena *arena, const rap_space *space, size_t bytes,
-                                const void *own, void **all)
+rap_status rap_exchange_wide_halo(rap_arena *arena, const rap_index_map *map, size_t bytes,
+                                  const void *own, void **all)
 {
     rap_arena scratch = {.ctx = arena->ctx};
-    rap_space wide = *space;
-    *all = rap_allocate_around(arena, space, bytes, own);
+    rap_index_map wide = *map;
+    *all = rap_allocate_around(arena, map, bytes, own);
     RAP_TRY(arena->status);
     rap_status status = rap_connect(&scratch, bytes, &wide);
     if (status == RAP_SUCCESS)

@@ -3,29 +3,29 @@
 #define RAP_PARALLEL_NODES_H
 
 #include "core/nodes.h"
-#include "parallel/operator.h"
+#include "parallel/dist_matrix.h"
 
 /* The space, not connected, of the nodes of `size` indices that a space touches. */
-rap_status rap_space_of_nodes(rap_arena *arena, const rap_space *space, int32_t size,
-                              rap_space *nodes);
+rap_status rap_map_of_nodes(rap_arena *arena, const rap_index_map *map, int32_t size,
+                            rap_index_map *nodes);
 
 /* The settled operator that has this node pattern, with room for values. */
-rap_status rap_expand_operator(rap_arena *arena, const rap_operator *pattern, rap_node_shape shape,
-                               rap_operator *a);
+rap_status rap_expand_dist(rap_arena *arena, const rap_dist_matrix *pattern, rap_node_shape shape,
+                           rap_dist_matrix *a);
 
 /* Gives a square operator nodes of `size` rows. If its blocks are whole, `a` shares its arrays and
  * *places is NULL. Else `a` has arrays of its own, with sorted rows and zeros for what was missing,
  * and `places` has the offset there of each given entry. If that would be mostly zeros, `a` is the
  * given operator without nodes. */
-rap_status rap_form_nodes(rap_arena *arena, const rap_operator *given, int32_t size,
-                          rap_operator *a, void **places);
+rap_status rap_form_nodes(rap_arena *arena, const rap_dist_matrix *given, int32_t size,
+                          rap_dist_matrix *a, void **places);
 
 /* The values of `a` from the given ones, for these or any other places. */
-void rap_scatter_values(rap_context *ctx, rap_view given, const void *places, rap_view a);
+void rap_scatter_values(rap_context *ctx, rap_local_csr given, const void *places, rap_local_csr a);
 
 /* An array with `bytes` for each local index of a space, from the one for the own indices. It is
  * that one itself if there are no ghosts. */
-rap_status rap_share_wide_items(rap_arena *arena, const rap_space *space, size_t bytes,
-                                const void *own, void **all);
+rap_status rap_exchange_wide_halo(rap_arena *arena, const rap_index_map *map, size_t bytes,
+                                  const void *own, void **all);
 
 #endif

@@ -1,5 +1,5 @@
 /* The public matrix across ranks: from a rank's rows with global columns, and back. */
-#include "parallel/operator.h"
+#include "parallel/dist_matrix.h"
 
 #include <rapamg/ranks.h>
 
@@ -33,7 +33,7 @@ typedef struct import_job {
     rap_arena layout; /* the partitions and the ghosts */
     rap_rows given;
     rap_csr csr; /* with local columns */
-    rap_operator a;
+    rap_dist_matrix a;
 } import_job;
 
 /* A column that is out of range stays so, for the validation to find. */
@@ -42,21 +42,21 @@ static rap_status localise_columns(import_job *job)
     rap_context *ctx = job->kept.ctx;
     const rap_rows *given = &job->given;
     const size_t width = rap_column_size(given->index_type);
-    rap_space *space = &job->a.columns;
+    rap_index_map *map = &job->a.columns;
     const rap_host_array from =
         on_host(&job->scratch, given->columns, given->nnz, global_width(given), given->memory);
     int64_t *global = rap_allocate_host(&job->scratch, given->nnz, sizeof *global);
     RAP_TRY(job->scratch.status);
     for (int64_t k = 0; k < given->nnz; k++) {
         const int64_t column = rap_at(from, k);
-        const bool is_bad = column < given->base || column - given->base >= space->own.total;
+        const bool is_bad = column < given->base || column - given->base >= map->own.total;
         global[k] = is_bad ? -1 : column - given->base;
     }
-    RAP_TRY(rap_make_space(&job->layout, space->own, rap_host_numbers(global, given->nnz), space));
-    job->csr.cols = rap_local_size(space);
+    RAP_TRY(rap_make_map(&job->layout, map->own, rap_host_numbers(global, given->nnz), map));
+    job->csr.cols = rap_local_size(map);
     void *local = rap_allocate_host(&job->kept, given->nnz, width);
     RAP_TRY(job->kept.status);
-    rap_local_indices(space, rap_host_numbers(global, given->nnz), given->base,
+    rap_local_indices(map, rap_host_numbers(global, given->nnz), given->base,
                       (rap_host_array){local, given->nnz, width, local}, 0);
     rap_release(&job->scratch, global);
     job->csr.columns = local;
@@ -72,16 +72,16 @@ static rap_status localise_columns(import_job *job)
 /* One rank's duplicates have all ranks sort their rows, as they would in a whole matrix. */
 static rap_status spread(import_job *job, rap_matrix *matrix)
 {
-    job->a.view = matrix->view = rap_with_common_order(matrix->ctx, matrix->view);
+    job->a.csr = matrix->csr = rap_with_common_order(matrix->ctx, matrix->csr);
     if (rap_is_alone(matrix->ctx))
         return RAP_SUCCESS;
-    rap_operator *settled = rap_allocate_host(&matrix->arena, 1, sizeof *settled);
+    rap_dist_matrix *settled = rap_allocate_host(&matrix->arena, 1, sizeof *settled);
     RAP_TRY(matrix->arena.status);
     *settled = job->a;
     rap_move_all(&job->layout, &matrix->arena);
     RAP_TRY(rap_find_inner_rows(&job->scratch, settled));
     RAP_TRY(rap_connect(&matrix->arena, 0, &settled->columns));
-    rap_mark_spread(settled, matrix);
+    rap_mark_distributed(settled, matrix);
     return RAP_SUCCESS;
 }
 
@@ -136,10 +136,10 @@ rap_status rap_matrix_get_rows_report(const rap_matrix *matrix, rap_rows_report 
 {
     if (!matrix)
         return RAP_ERROR_NULL_HANDLE;
-    const rap_operator a = rap_operator_of(matrix);
+    const rap_dist_matrix a = rap_dist_of(matrix);
     const rap_rows_report filled = {.rows = a.rows.count,
                                     .cols = a.columns.own.count,
-                                    .nnz = a.view.nnz,
+                                    .nnz = a.csr.nnz,
                                     .first_row = a.rows.first,
                                     .first_col = a.columns.own.first,
                                     .global_rows = a.rows.total,
@@ -150,7 +150,7 @@ rap_status rap_matrix_get_rows_report(const rap_matrix *matrix, rap_rows_report 
 static rap_status export_columns(rap_arena *scratch, const rap_matrix *matrix, const rap_rows *to)
 {
     rap_context *ctx = scratch->ctx;
-    const rap_operator a = rap_operator_of(matrix);
+    const rap_dist_matrix a = rap_dist_of(matrix);
     const size_t bytes = (size_t)to->nnz * global_width(to);
     const rap_footprint own = rap_matrix_footprint("the matrix", matrix);
     RAP_TRY(rap_check_array(ctx, "columns", to->columns, to->nnz, to->memory));
@@ -160,7 +160,7 @@ static rap_status export_columns(rap_arena *scratch, const rap_matrix *matrix, c
                         "the matrix has %" PRId64
                         " columns, too many for 32 bits; set wide_columns",
                         a.columns.own.total);
-    const rap_host_array local = rap_host_columns(scratch, a.view);
+    const rap_host_array local = rap_host_columns(scratch, a.csr);
     void *global = rap_allocate_host(scratch, to->nnz, global_width(to));
     RAP_TRY(scratch->status);
     for (int64_t k = 0; k < to->nnz; k++)
@@ -177,7 +177,7 @@ rap_status rap_matrix_export_rows(const rap_matrix *matrix, const rap_rows *rows
     rap_rows to;
     rap_csr others;
     RAP_TRY(read_rows(matrix->ctx, rows, &to, &others));
-    others.cols = matrix->view.cols;
+    others.cols = matrix->csr.cols;
     others.columns = NULL;
     RAP_TRY(rap_export_arrays(matrix, others));
     if (!to.columns)

@@ -1,6 +1,6 @@
 /* An operator times a vector, and the public call for that. */
 #include "core/dense.h"
-#include "parallel/operator.h"
+#include "parallel/dist_matrix.h"
 
 #include <rapamg/spmm.h>
 
@@ -12,104 +12,104 @@ rap_vec rap_with_room(rap_context *ctx, rap_vec x, rap_vec spare)
     return spare;
 }
 
-void *rap_fill_ghosts(rap_context *ctx, const rap_space *space, rap_vec x)
+void *rap_fill_ghosts(rap_context *ctx, const rap_index_map *map, rap_vec x)
 {
-    void *all = rap_with_ghosts(space, x);
-    (void)rap_share(ctx, space, rap_row_bytes(x), all);
+    void *all = rap_with_ghosts(map, x);
+    (void)rap_exchange_halo(ctx, map, rap_row_bytes(x), all);
     return all;
 }
 
 typedef void row_work(const void *job, int64_t begin, int64_t end);
 
 /* Calls `work` for all of a's rows, in runs, while it fills the ghosts of x. */
-static void overlap_halo(rap_context *ctx, const rap_operator *a, rap_vec x, row_work *work,
+static void overlap_halo(rap_context *ctx, const rap_dist_matrix *a, rap_vec x, row_work *work,
                          const void *job)
 {
-    const rap_route *halo = &a->columns.halo;
+    const rap_comm_plan *halo = &a->columns.halo;
     const size_t bytes = rap_row_bytes(x);
     void *all = rap_with_ghosts(&a->columns, x);
     const bool has_ghosts = rap_ghost_count(&a->columns) > 0;
     const int64_t begin = has_ghosts ? a->inner_begin : 0;
-    const int64_t end = has_ghosts ? a->inner_end : a->view.rows;
+    const int64_t end = has_ghosts ? a->inner_end : a->csr.rows;
     rap_start_sending(ctx, halo, bytes, all, all);
     if (begin < end)
         work(job, begin, end);
     rap_finish_sending(ctx, halo, bytes, all);
     if (begin > 0)
         work(job, 0, begin);
-    if (end < a->view.rows)
-        work(job, end, a->view.rows);
+    if (end < a->csr.rows)
+        work(job, end, a->csr.rows);
 }
 
 /* A block with any ghost in it must wait for the halo. */
-static void keep_whole_inner_blocks(rap_operator *a)
+static void keep_whole_inner_panels(rap_dist_matrix *a)
 {
-    a->inner_begin += (RAP_BLOCK_ROWS - a->inner_begin % RAP_BLOCK_ROWS) % RAP_BLOCK_ROWS;
-    if (a->inner_end < a->view.rows)
-        a->inner_end -= a->inner_end % RAP_BLOCK_ROWS;
+    a->inner_begin += (RAP_PANEL_ROWS - a->inner_begin % RAP_PANEL_ROWS) % RAP_PANEL_ROWS;
+    if (a->inner_end < a->csr.rows)
+        a->inner_end -= a->inner_end % RAP_PANEL_ROWS;
     if (a->inner_begin >= a->inner_end)
         a->inner_begin = a->inner_end = 0;
 }
 
-rap_status rap_compact_operator(rap_arena *arena, rap_compact_request request, rap_operator *a)
+rap_status rap_add_sell(rap_arena *arena, rap_sell_request request, rap_dist_matrix *a)
 {
     request.safe_begin = a->columns.lower;
     request.safe_end = a->columns.lower + a->columns.own.count;
-    keep_whole_inner_blocks(a);
-    return rap_plan_compact(arena, a->view, request, &a->compact);
+    keep_whole_inner_panels(a);
+    return rap_plan_sell(arena, a->csr, request, &a->sell);
 }
 
-rap_status rap_fit_to_bundles(rap_arena *arena, int width, rap_operator *a)
+rap_status rap_fit_to_multivectors(rap_arena *arena, int width, rap_dist_matrix *a)
 {
-    rap_allocate_buffers(arena, (size_t)width * rap_value_size(a->view.value_type),
+    rap_allocate_buffers(arena, (size_t)width * rap_value_size(a->csr.value_type),
                          &a->columns.halo);
-    return rap_fit_compact_to_bundles(arena, a->view, width, &a->compact);
+    return rap_fit_sell_to_multivectors(arena, a->csr, width, &a->sell);
 }
 
-typedef struct pass_job {
+typedef struct spmv_job {
     rap_context *ctx;
-    const rap_operator *a;
-    rap_pass pass;
-} pass_job;
+    const rap_dist_matrix *a;
+    rap_fused_spmv spmv;
+} spmv_job;
 
-static void pass_rows(const void *job, int64_t begin, int64_t end)
+static void spmv_rows(const void *job, int64_t begin, int64_t end)
 {
-    const pass_job *p = job;
-    rap_pass_rows(p->ctx, &p->a->compact, rap_row_window(p->a->view, begin, end), p->pass);
+    const spmv_job *p = job;
+    rap_spmv_rows(p->ctx, &p->a->sell, rap_row_window(p->a->csr, begin, end), p->spmv);
 }
 
-void rap_run_pass(rap_context *ctx, const rap_operator *a, rap_vec x, rap_pass pass)
+void rap_run_spmv(rap_context *ctx, const rap_dist_matrix *a, rap_vec x, rap_fused_spmv spmv)
 {
-    pass.x = rap_with_ghosts(&a->columns, x);
-    pass.width = x.width;
-    overlap_halo(ctx, a, x, pass_rows, &(pass_job){ctx, a, pass});
+    spmv.x = rap_with_ghosts(&a->columns, x);
+    spmv.width = x.width;
+    overlap_halo(ctx, a, x, spmv_rows, &(spmv_job){ctx, a, spmv});
 }
 
-rap_scalars rap_dot_after_pass(rap_context *ctx, const rap_operator *a, rap_pass pass,
+rap_scalars rap_dot_after_spmv(rap_context *ctx, const rap_dist_matrix *a, rap_fused_spmv spmv,
                                rap_vec partner)
 {
-    if (!rap_serves(&a->compact, pass))
-        return rap_dot_each(ctx, partner, rap_vec_at(partner, pass.result));
+    if (!rap_serves(&a->sell, spmv))
+        return rap_dot_each(ctx, partner, rap_vec_at(partner, spmv.result));
     if (partner.width)
-        return rap_sums_of_members(ctx, rap_dots_of_pass(ctx, &a->compact, a->view, partner.width),
+        return rap_sums_of_columns(ctx, rap_dots_of_spmv(ctx, &a->sell, a->csr, partner.width),
                                    partner);
-    return (rap_scalars){{rap_scalar_of_ranks(ctx, rap_dot_of_pass(ctx, &a->compact, a->view))}};
+    return (rap_scalars){{rap_scalar_of_ranks(ctx, rap_dot_of_spmv(ctx, &a->sell, a->csr))}};
 }
 
-void rap_apply_matrix(rap_context *ctx, const rap_operator *a, rap_vec x, rap_vec to)
+void rap_apply_matrix(rap_context *ctx, const rap_dist_matrix *a, rap_vec x, rap_vec to)
 {
-    rap_run_pass(ctx, a, x, rap_product_pass(to, false));
+    rap_run_spmv(ctx, a, x, rap_product_spmv(to, false));
 }
 
-void rap_residual(rap_context *ctx, const rap_operator *a, rap_vec x, rap_vec b, rap_vec r)
+void rap_residual(rap_context *ctx, const rap_dist_matrix *a, rap_vec x, rap_vec b, rap_vec r)
 {
-    rap_run_pass(ctx, a, x, rap_residual_pass(b, r, false));
+    rap_run_spmv(ctx, a, x, rap_residual_spmv(b, r, false));
 }
 
 /* y = alpha * A * x + beta * y */
 typedef struct product {
     rap_context *ctx;
-    rap_view a;
+    rap_local_csr a;
     rap_scalar alpha, beta;
     const void *x;
     void *y;
@@ -128,10 +128,10 @@ static rap_status spmv(rap_arena *scratch, const rap_matrix *matrix, const void 
                        const rap_vector *x, const void *beta, rap_vector *y)
 {
     rap_context *ctx = matrix->ctx;
-    const rap_operator a = rap_operator_of(matrix);
-    const rap_value_type type = a.view.value_type;
+    const rap_dist_matrix a = rap_dist_of(matrix);
+    const rap_value_type type = a.csr.value_type;
     rap_scalar scalars[2];
-    RAP_TRY(rap_check_spread(ctx, "A", matrix));
+    RAP_TRY(rap_check_distributed(ctx, "A", matrix));
     RAP_TRY(rap_read_scalar(ctx, "alpha", alpha, type, RAP_MEMORY_HOST, &scalars[0]));
     RAP_TRY(rap_read_scalar(ctx, "beta", beta, type, RAP_MEMORY_HOST, &scalars[1]));
     RAP_TRY(rap_check_vector(ctx, "x", x, a.columns.own.count, type));
@@ -149,7 +149,7 @@ static rap_status spmv(rap_arena *scratch, const rap_matrix *matrix, const void 
     RAP_TRY(rap_trust(ctx, RAP_SUCCESS));
     void *result = rap_dense_output(y, scalars[1]).values;
     (void)rap_matrix_fetch(matrix);
-    const product job = {ctx,   a.view, scalars[0], scalars[1], rap_with_ghosts(&a.columns, input),
+    const product job = {ctx,   a.csr, scalars[0], scalars[1], rap_with_ghosts(&a.columns, input),
                          result};
     overlap_halo(ctx, &a, input, multiply_rows, &job);
     rap_dense_publish(y);

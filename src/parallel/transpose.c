@@ -2,19 +2,19 @@
 
 /* The own rows that have an entry in each neighbour's columns, as global indices. */
 typedef struct referrers {
-    rap_legs legs;
+    rap_message_list legs;
     int32_t *leg_of_ghost;
     int64_t *last_row; /* for each leg */
     int64_t *next;     /* likewise: its count, or where its next row goes */
     int64_t *rows;     /* NULL while they are counted */
 } referrers;
 
-static void visit_referrers(const rap_operator *a, rap_host_array offsets, rap_host_array columns,
-                            referrers *r)
+static void visit_referrers(const rap_dist_matrix *a, rap_host_array offsets,
+                            rap_host_array columns, referrers *r)
 {
     for (int32_t leg = 0; leg < r->legs.count; leg++)
         r->last_row[leg] = -1;
-    for (int64_t i = 0; i < a->view.rows; i++) {
+    for (int64_t i = 0; i < a->csr.rows; i++) {
         if (i >= a->inner_begin && i < a->inner_end)
             continue;
         for (int64_t k = rap_at(offsets, i); k < rap_at(offsets, i + 1); k++) {
@@ -30,13 +30,13 @@ static void visit_referrers(const rap_operator *a, rap_host_array offsets, rap_h
     }
 }
 
-static rap_status list_referrers(rap_arena *scratch, const rap_operator *a, referrers *r)
+static rap_status list_referrers(rap_arena *scratch, const rap_dist_matrix *a, referrers *r)
 {
-    const rap_legs owners = a->columns.halo.in;
-    const rap_host_array offsets = rap_host_offsets(scratch, a->view);
-    const rap_host_array columns = rap_host_columns(scratch, a->view);
-    *r = (referrers){
-        .legs = {rap_allocate_host(scratch, owners.count, sizeof(rap_leg)), owners.count, 0}};
+    const rap_message_list owners = a->columns.halo.in;
+    const rap_host_array offsets = rap_host_offsets(scratch, a->csr);
+    const rap_host_array columns = rap_host_columns(scratch, a->csr);
+    *r = (referrers){.legs = {rap_allocate_host(scratch, owners.count, sizeof(rap_planned_message)),
+                              owners.count, 0}};
     r->leg_of_ghost = rap_allocate_host(scratch, owners.items, sizeof *r->leg_of_ghost);
     r->last_row = rap_allocate_host(scratch, owners.count, sizeof *r->last_row);
     r->next = rap_allocate_host(scratch, owners.count, sizeof *r->next);
@@ -49,7 +49,7 @@ static rap_status list_referrers(rap_arena *scratch, const rap_operator *a, refe
     }
     visit_referrers(a, offsets, columns, r);
     for (int32_t leg = 0; leg < owners.count; leg++) {
-        r->legs.legs[leg] = (rap_leg){owners.legs[leg].rank, r->next[leg]};
+        r->legs.legs[leg] = (rap_planned_message){owners.legs[leg].rank, r->next[leg]};
         r->next[leg] = r->legs.items;
         r->legs.items += r->legs.legs[leg].count;
     }
@@ -60,30 +60,30 @@ static rap_status list_referrers(rap_arena *scratch, const rap_operator *a, refe
 }
 
 /* The space of the rows that have an entry in the rank's own columns. */
-static rap_status find_row_space(rap_arena *arena, rap_arena *scratch, const rap_operator *a,
-                                 rap_space *space)
+static rap_status find_row_map(rap_arena *arena, rap_arena *scratch, const rap_dist_matrix *a,
+                               rap_index_map *map)
 {
     referrers mine;
-    rap_legs senders;
+    rap_message_list senders;
     int64_t *theirs = NULL;
     RAP_TRY(list_referrers(scratch, a, &mine));
     RAP_TRY(rap_deliver_numbers(scratch, mine.legs, mine.rows, &senders, &theirs));
-    return rap_make_space(arena, a->rows, rap_host_numbers(theirs, senders.items), space);
+    return rap_make_map(arena, a->rows, rap_host_numbers(theirs, senders.items), map);
 }
 
 /* The rows of `all` for the own indices of `space`, which share its entries. */
-static rap_status cut_own_rows(rap_arena *arena, rap_arena *scratch, rap_view all,
-                               const rap_space *space, rap_view *own)
+static rap_status cut_own_rows(rap_arena *arena, rap_arena *scratch, rap_local_csr all,
+                               const rap_index_map *map, rap_local_csr *own)
 {
     const rap_host_array from = rap_host_offsets(scratch, all);
     *own = all;
-    own->rows = space->own.count;
+    own->rows = map->own.count;
     RAP_TRY(rap_allocate_offsets(arena, own));
     const rap_host_array to = rap_write_on_host(scratch, own->offsets, own->rows + 1, from.width);
     RAP_TRY(scratch->status);
-    const int64_t start = rap_at(from, space->lower);
+    const int64_t start = rap_at(from, map->lower);
     for (int64_t i = 0; i <= own->rows; i++)
-        rap_put(to, i, rap_at(from, space->lower + i) - start);
+        rap_put(to, i, rap_at(from, map->lower + i) - start);
     rap_write_back(arena->ctx, to);
     own->nnz = rap_at(to, own->rows);
     own->columns = (char *)all.columns + (size_t)start * rap_column_size(all.index_type);
@@ -91,28 +91,28 @@ static rap_status cut_own_rows(rap_arena *arena, rap_arena *scratch, rap_view al
     return RAP_SUCCESS;
 }
 
-static rap_status plan_across_ranks(rap_arena *arena, rap_arena *scratch, const rap_operator *a,
+static rap_status plan_across_ranks(rap_arena *arena, rap_arena *scratch, const rap_dist_matrix *a,
                                     size_t halo_bytes, rap_transposition *t)
 {
-    rap_operator *result = &t->result;
+    rap_dist_matrix *result = &t->result;
     result->rows = a->columns.own;
-    RAP_TRY(find_row_space(arena, scratch, a, &result->columns));
+    RAP_TRY(find_row_map(arena, scratch, a, &result->columns));
     RAP_TRY(rap_connect(arena, halo_bytes, &result->columns));
     RAP_TRY(rap_extend(arena, a, &result->columns, &t->rows));
-    RAP_TRY(rap_transpose_pattern(arena, t->rows.view, &t->local));
-    RAP_TRY(cut_own_rows(arena, scratch, t->local.view, &t->rows.columns, &result->view));
-    rap_release(arena, t->rows.view.columns);
-    t->rows.view.columns = NULL;
+    RAP_TRY(rap_transpose_pattern(arena, t->rows.csr, &t->local));
+    RAP_TRY(cut_own_rows(arena, scratch, t->local.csr, &t->rows.columns, &result->csr));
+    rap_release(arena, t->rows.csr.columns);
+    t->rows.csr.columns = NULL;
     return rap_find_inner_rows(scratch, result);
 }
 
-rap_status rap_plan_transposition(rap_arena *arena, const rap_operator *a, size_t halo_bytes,
+rap_status rap_plan_transposition(rap_arena *arena, const rap_dist_matrix *a, size_t halo_bytes,
                                   rap_transposition *t)
 {
     *t = (rap_transposition){0};
     if (rap_is_alone(arena->ctx)) {
-        RAP_TRY(rap_transpose_pattern(arena, a->view, &t->local));
-        t->result = rap_whole_operator(t->local.view);
+        RAP_TRY(rap_transpose_pattern(arena, a->csr, &t->local));
+        t->result = rap_dist_on_one_rank(t->local.csr);
         return RAP_SUCCESS;
     }
     rap_arena scratch = {.ctx = arena->ctx};
@@ -121,13 +121,14 @@ rap_status rap_plan_transposition(rap_arena *arena, const rap_operator *a, size_
     return status;
 }
 
-void rap_transpose_values_by(rap_context *ctx, const rap_transposition *t, rap_view a, rap_op op)
+void rap_transpose_values_by(rap_context *ctx, const rap_transposition *t, rap_local_csr a,
+                             rap_op op)
 {
     rap_transpose_values(ctx, &t->local, rap_refresh(ctx, &t->rows, a).values,
                          op == RAP_OP_CONJUGATE_TRANSPOSE);
 }
 
-void rap_transpose_operator_values(rap_context *ctx, const rap_transposition *t, rap_view a)
+void rap_adjoint_values(rap_context *ctx, const rap_transposition *t, rap_local_csr a)
 {
     rap_transpose_values_by(ctx, t, a, RAP_OP_CONJUGATE_TRANSPOSE);
 }
@@ -136,5 +137,5 @@ void rap_fix_transposition(rap_arena *arena, rap_transposition *t)
 {
     rap_release(arena, t->local.sources);
     t->local.sources = NULL;
-    rap_release_view(arena, &t->rows.view);
+    rap_release_csr(arena, &t->rows.csr);
 }

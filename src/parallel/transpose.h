@@ -6,19 +6,20 @@
 #include "parallel/fetch.h"
 
 typedef struct rap_transposition {
-    rap_operator result; /* settled */
+    rap_dist_matrix result; /* settled */
     rap_extension rows;
     rap_transpose local; /* of `rows`; the result is the part for the rank's own columns */
 } rap_transposition;
 
 /* Plans it, without values, for a settled operator. `halo_bytes` is as in rap_connect. */
-rap_status rap_plan_transposition(rap_arena *arena, const rap_operator *a, size_t halo_bytes,
+rap_status rap_plan_transposition(rap_arena *arena, const rap_dist_matrix *a, size_t halo_bytes,
                                   rap_transposition *t);
 
-void rap_transpose_operator_values(rap_context *ctx, const rap_transposition *t, rap_view a);
+void rap_adjoint_values(rap_context *ctx, const rap_transposition *t, rap_local_csr a);
 
 /* The same, with conjugation only if `op` asks for it. */
-void rap_transpose_values_by(rap_context *ctx, const rap_transposition *t, rap_view a, rap_op op);
+void rap_transpose_values_by(rap_context *ctx, const rap_transposition *t, rap_local_csr a,
+                             rap_op op);
 
 /* Releases what those calls need, for values that will not change again. */
 void rap_fix_transposition(rap_arena *arena, rap_transposition *t);

@@ -23,25 +23,25 @@ bool rap_suits_blocks(const rap_operands *in)
            (!in->d.offsets || (d.rows == sizes.rows && d.cols == sizes.cols));
 }
 
-static rap_status find_patterns(rap_product *plan, const rap_operands *in)
+static rap_status find_patterns(rap_spgemm_plan *plan, const rap_operands *in)
 {
     rap_operands *patterns = &plan->blocks.patterns;
     RAP_TRY(rap_node_pattern(&plan->arena, in->a, &patterns->a));
     RAP_TRY(rap_node_pattern(&plan->arena, in->b, &patterns->b));
     if (in->d.offsets)
         RAP_TRY(rap_node_pattern(&plan->arena, in->d, &patterns->d));
-    plan->blocks.c = rap_view_like(in->a, patterns->a.rows, patterns->b.cols);
+    plan->blocks.c = rap_csr_like(in->a, patterns->a.rows, patterns->b.cols);
     return rap_allocate_offsets(&plan->arena, &plan->blocks.c);
 }
 
-rap_status rap_count_blocks(rap_product *plan, const rap_operands *in, rap_allowance *allowance,
-                            rap_view *c)
+rap_status rap_count_blocks(rap_spgemm_plan *plan, const rap_operands *in, rap_allowance *allowance,
+                            rap_local_csr *c)
 {
     rap_context *ctx = plan->arena.ctx;
     rap_block_plan *blocks = &plan->blocks;
     const rap_block_sizes sizes = blocks->sizes = sizes_of(in);
     const rap_node_shape shape = {sizes.rows, sizes.cols};
-    rap_view expanded;
+    rap_local_csr expanded;
     plan->layout.any_order = false;
     RAP_TRY(find_patterns(plan, in));
     RAP_TRY(rap_count_entries(plan, &blocks->patterns, NULL, allowance, &blocks->c));
@@ -54,7 +54,7 @@ rap_status rap_count_blocks(rap_product *plan, const rap_operands *in, rap_allow
     return rap_spend(ctx, allowance, c->nnz - blocks->c.nnz, 1);
 }
 
-static rap_status write_schedule(rap_product *plan)
+static rap_status write_schedule(rap_spgemm_plan *plan)
 {
     rap_context *ctx = plan->arena.ctx;
     rap_block_plan *blocks = &plan->blocks;
@@ -71,7 +71,7 @@ static rap_status write_schedule(rap_product *plan)
     return RAP_SUCCESS;
 }
 
-rap_status rap_find_blocks(rap_product *plan, int64_t budget, rap_view *c)
+rap_status rap_find_blocks(rap_spgemm_plan *plan, int64_t budget, rap_local_csr *c)
 {
     rap_context *ctx = plan->arena.ctx;
     rap_block_plan *blocks = &plan->blocks;
@@ -80,8 +80,8 @@ rap_status rap_find_blocks(rap_product *plan, int64_t budget, rap_view *c)
     RAP_TRY(rap_find_columns(plan, &blocks->patterns, NULL, RAP_NONE, &blocks->c));
     rap_release(&plan->arena, plan->layout.tiles);
     rap_release(&plan->arena, plan->layout.scratch);
-    rap_release_view(&plan->arena, &blocks->patterns.d);
-    plan->layout = (rap_product_layout){0};
+    rap_release_csr(&plan->arena, &blocks->patterns.d);
+    plan->layout = (rap_spgemm_layout){0};
     c->sorted = true;
     c->may_repeat = false;
     c->nodes = (rap_node_shape){blocks->sizes.rows, blocks->sizes.cols};
@@ -96,8 +96,8 @@ rap_status rap_find_blocks(rap_product *plan, int64_t budget, rap_view *c)
     return rap_finish(ctx, RAP_SUCCESS);
 }
 
-void rap_sum_blocks(const rap_product *plan, const rap_operands *in, rap_scalar alpha,
-                    rap_scalar beta, rap_view c)
+void rap_sum_blocks(const rap_spgemm_plan *plan, const rap_operands *in, rap_scalar alpha,
+                    rap_scalar beta, rap_local_csr c)
 {
     rap_context *ctx = plan->arena.ctx;
     rap_block_plan job = plan->blocks;

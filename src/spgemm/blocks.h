@@ -7,15 +7,15 @@
 
 bool rap_suits_blocks(const rap_operands *in);
 
-static inline bool rap_is_in_blocks(const rap_product *plan)
+static inline bool rap_is_in_blocks(const rap_spgemm_plan *plan)
 {
     return plan->blocks.sizes.inner > 0;
 }
 
-rap_status rap_count_blocks(rap_product *plan, const rap_operands *in, rap_allowance *allowance,
-                            rap_view *c);
-rap_status rap_find_blocks(rap_product *plan, int64_t budget, rap_view *c);
-void rap_sum_blocks(const rap_product *plan, const rap_operands *in, rap_scalar alpha,
-                    rap_scalar beta, rap_view c);
+rap_status rap_count_blocks(rap_spgemm_plan *plan, const rap_operands *in, rap_allowance *allowance,
+                            rap_local_csr *c);
+rap_status rap_find_blocks(rap_spgemm_plan *plan, int64_t budget, rap_local_csr *c);
+void rap_sum_blocks(const rap_spgemm_plan *plan, const rap_operands *in, rap_scalar alpha,
+                    rap_scalar beta, rap_local_csr c);
 
 #endif

@@ -1,5 +1,5 @@
 /* The public product's calls: the checks of the caller's arguments and arrays. */
-#include "spgemm/plan.h"
+#include "spgemm/info.h"
 
 /* A stage that fails half-way leaves an empty plan. */
 static rap_status end_stage(rap_csrgemm_info *info, rap_status status)
@@ -55,9 +55,9 @@ static rap_status read_terms(const rap_csrgemm_info *info, const char *call,
 
 static size_t workspace_bytes(rap_context *ctx, const rap_checked_terms *t)
 {
-    const rap_operands sizes = {.b = t->b ? t->b->view : (rap_view){0},
-                                .d = t->d ? t->d->view : (rap_view){0}};
-    return t->a || t->d ? rap_product_workspace_bytes(ctx, &sizes, t->c) : 0;
+    const rap_operands sizes = {.b = t->b ? t->b->csr : (rap_local_csr){0},
+                                .d = t->d ? t->d->csr : (rap_local_csr){0}};
+    return t->a || t->d ? rap_spgemm_workspace_bytes(ctx, &sizes, t->c) : 0;
 }
 
 rap_status rap_csrgemm_buffer_size(rap_csrgemm_info *info, const rap_csrgemm_terms *terms,
@@ -87,9 +87,9 @@ static rap_status check_workspace(rap_context *ctx, const rap_checked_terms *ter
                              RAP_OPERANDS);
 }
 
-static rap_status check_result(rap_context *ctx, const rap_csr *csr, rap_view c)
+static rap_status check_result(rap_context *ctx, const rap_csr *csr, rap_local_csr c)
 {
-    RAP_TRY(rap_check_types(ctx, "C", rap_view_of_csr(csr), c));
+    RAP_TRY(rap_check_types(ctx, "C", rap_as_local_csr(csr), c));
     if (csr->rows != c.rows || csr->cols != c.cols)
         return RAP_FAIL(ctx, RAP_ERROR_SHAPE_MISMATCH,
                         "C is %" PRId64 " x %" PRId64 ", but the terms give %" PRId64 " x %" PRId64,
@@ -107,7 +107,7 @@ rap_status rap_csrgemm_nnz(rap_csrgemm_info *info, const rap_csrgemm_terms *term
     rap_context *ctx = info->ctx;
     RAP_TRY(rap_read_csr(ctx, csr, &c));
     if (!t.has_shape)
-        t.c = rap_view_like(rap_view_of_csr(&c), c.rows, c.cols);
+        t.c = rap_csr_like(rap_as_local_csr(&c), c.rows, c.cols);
     RAP_TRY(check_result(ctx, &c, t.c));
     RAP_TRY(check_workspace(ctx, &t, &workspace));
     RAP_TRY(rap_check_array(ctx, "nnz", nnz, 1, t.scalar_memory));
@@ -183,9 +183,10 @@ static rap_status scale_in_place(const rap_checked_terms *terms, rap_matrix *c)
     rap_context *ctx = c->ctx;
     RAP_TRY(rap_check_apart_from_scalars(ctx, rap_matrix_footprint("C", c).arrays[RAP_VALUES],
                                          terms->c.value_type, terms->alpha, terms->beta));
-    const rap_view view = rap_matrix_fetch(c);
-    rap_core_values(ctx, view)->combine(&ctx->queue, view.nnz, terms->beta, view.values,
-                                        rap_real_scalar(0), NULL, view.values);
+    const rap_local_csr local = rap_matrix_fetch(c);
+    rap_core_values(ctx, local)
+        ->combine(&ctx->queue, local.nnz, terms->beta, local.values, rap_real_scalar(0), NULL,
+                  local.values);
     rap_matrix_publish(c);
     return rap_finish(ctx, RAP_SUCCESS);
 }

@@ -7,7 +7,7 @@
 
 /* An absent term's views have no offsets. */
 typedef struct rap_operands {
-    rap_view a, b, d;
+    rap_local_csr a, b, d;
 } rap_operands;
 
 /* Consecutive rows that one thread or lane group computes together. A tile ends where the next
@@ -17,7 +17,7 @@ typedef struct rap_tile {
     int64_t row, a_entry, c_entry, step;
 } rap_tile;
 
-typedef struct rap_product_layout {
+typedef struct rap_spgemm_layout {
     int64_t products, steps;
     int64_t most_steps, longest_row; /* of any one row of C */
     int64_t *steps_before; /* for each row and the end; kept only until the plan is complete */
@@ -36,7 +36,7 @@ typedef struct rap_product_layout {
     void *waiting;        /* CPU: the columns that count_rows has found, until fill_rows */
     int64_t waiting_bytes;
     int b_width; /* CPU: the entries of a row of B that kernels take at a time */
-} rap_product_layout;
+} rap_spgemm_layout;
 
 /* A block of A is rows x inner, and one of B inner x cols. */
 typedef struct rap_block_sizes {
@@ -47,7 +47,7 @@ typedef struct rap_block_sizes {
 typedef struct rap_block_plan {
     rap_block_sizes sizes;
     rap_operands patterns;
-    rap_view c;
+    rap_local_csr c;
     int64_t products, longest_row; /* in blocks */
     /* The schedule, which may be NULL: for each product, the place of its block in its row of C;
      * and where each row's places start. With it, B and C need no columns. */
@@ -59,32 +59,32 @@ typedef struct rap_block_plan {
 enum { RAP_CELL_LARGEST_TILE, RAP_CELL_LONG_ROWS, RAP_TILE_CELLS };
 
 typedef struct rap_spgemm_pattern_kernels {
-    size_t (*workspace_bytes)(rap_queue *queue, const rap_operands *in, rap_view c);
-    size_t (*schedule_bytes)(const rap_operands *in, const rap_product_layout *layout);
+    size_t (*workspace_bytes)(rap_queue *queue, const rap_operands *in, rap_local_csr c);
+    size_t (*schedule_bytes)(const rap_operands *in, const rap_spgemm_layout *layout);
     size_t (*scratch_bytes)(rap_queue *queue, const rap_operands *in,
-                            const rap_product_layout *layout, rap_view c, bool scheduled);
+                            const rap_spgemm_layout *layout, rap_local_csr c, bool scheduled);
     /* Writes each row's steps, and returns the number of products. */
     int64_t (*count_steps)(rap_queue *queue, const rap_operands *in, int64_t rows, int64_t *steps);
     /* May be NULL. Sets b_width and waiting_bytes, from a few rows. */
-    void (*take_samples)(const rap_operands *in, rap_product_layout *layout, rap_view c,
+    void (*take_samples)(const rap_operands *in, rap_spgemm_layout *layout, rap_local_csr c,
                          void *workspace);
     /* Writes each row's length into c.offsets. */
-    void (*count_rows)(rap_queue *queue, const rap_operands *in, const rap_product_layout *layout,
-                       rap_view c, void *workspace);
+    void (*count_rows)(rap_queue *queue, const rap_operands *in, const rap_spgemm_layout *layout,
+                       rap_local_csr c, void *workspace);
     /* Tiles are cut within chunks of this many rows. With layout->tiles NULL, cut_tiles writes each
      * chunk's count to `chunks`; else it reads their prefix sums there, and writes the tiles. */
-    int64_t (*chunk_rows)(rap_queue *queue, const rap_product_layout *layout, rap_view c);
-    void (*cut_tiles)(rap_queue *queue, const rap_operands *in, const rap_product_layout *layout,
-                      rap_view c, int64_t *chunks, uint64_t *cells);
+    int64_t (*chunk_rows)(rap_queue *queue, const rap_spgemm_layout *layout, rap_local_csr c);
+    void (*cut_tiles)(rap_queue *queue, const rap_operands *in, const rap_spgemm_layout *layout,
+                      rap_local_csr c, int64_t *chunks, uint64_t *cells);
     /* May be NULL. Settles the form of the schedule, once the tiles are cut. */
-    void (*choose_schedule)(rap_queue *queue, const rap_operands *in, rap_product_layout *layout,
-                            rap_view c);
+    void (*choose_schedule)(rap_queue *queue, const rap_operands *in, rap_spgemm_layout *layout,
+                            rap_local_csr c);
     /* Writes c.columns and, if there is room for one, the schedule. Returns whether c is sorted. */
-    bool (*fill_rows)(rap_queue *queue, const rap_operands *in, const rap_product_layout *layout,
-                      rap_view c, void *workspace);
+    bool (*fill_rows)(rap_queue *queue, const rap_operands *in, const rap_spgemm_layout *layout,
+                      rap_local_csr c, void *workspace);
     /* May be NULL. Else fill_rows leaves the schedule to this, and comes before its memory. */
     void (*write_schedule)(rap_queue *queue, const rap_operands *in,
-                           const rap_product_layout *layout, rap_view c, void *workspace);
+                           const rap_spgemm_layout *layout, rap_local_csr c, void *workspace);
     /* Writes each row's products into first_slots; and, once they are scanned, the slots. */
     void (*count_slots)(rap_queue *queue, const rap_block_plan *plan);
     void (*write_slots)(rap_queue *queue, const rap_block_plan *plan);
@@ -92,18 +92,18 @@ typedef struct rap_spgemm_pattern_kernels {
 
 typedef struct rap_spgemm_value_kernels {
     /* c = alpha * A * B, with zeros where only D has entries. */
-    void (*multiply)(rap_queue *queue, const rap_operands *in, const rap_product_layout *layout,
-                     rap_scalar alpha, rap_view c);
+    void (*multiply)(rap_queue *queue, const rap_operands *in, const rap_spgemm_layout *layout,
+                     rap_scalar alpha, rap_local_csr c);
     /* May be NULL. After count_rows, with no D: writes c's columns and values at once, and sets
      * c->sorted. Returns false, having written nothing, for a product that needs the separate
      * stages. */
     bool (*fill_and_multiply)(rap_queue *queue, const rap_operands *in,
-                              const rap_product_layout *layout, rap_scalar alpha, rap_view *c,
+                              const rap_spgemm_layout *layout, rap_scalar alpha, rap_local_csr *c,
                               void *workspace);
     /* As `multiply`. */
     void (*multiply_blocks)(rap_queue *queue, const rap_block_plan *plan, rap_scalar alpha);
     /* c += beta * d, for a sorted c whose pattern includes d's. */
-    void (*add)(rap_queue *queue, rap_scalar beta, rap_view d, rap_view c);
+    void (*add)(rap_queue *queue, rap_scalar beta, rap_local_csr d, rap_local_csr c);
 } rap_spgemm_value_kernels;
 
 extern const rap_spgemm_pattern_kernels *const rap_spgemm_pattern_tables[2][RAP_INDEX_TYPES];

@@ -12,27 +12,28 @@ rap_status rap_spend(rap_context *ctx, rap_allowance *allowance, int64_t entries
     return allowance->entries >= 0 ? ctx->ranks.failure : RAP_ERROR_OVERFLOW;
 }
 
-size_t rap_product_workspace_bytes(rap_context *ctx, const rap_operands *in, rap_view c)
+size_t rap_spgemm_workspace_bytes(rap_context *ctx, const rap_operands *in, rap_local_csr c)
 {
     return rap_spgemm_pattern(ctx, c)->workspace_bytes(&ctx->queue, in, c);
 }
 
 /* The caller's workspace, or one from the plan's arena; rap_release passes over the former. */
-static void *workspace_or_own(rap_product *plan, const rap_operands *in, rap_view c, void *given)
+static void *workspace_or_own(rap_spgemm_plan *plan, const rap_operands *in, rap_local_csr c,
+                              void *given)
 {
     if (given)
         return given;
-    return rap_allocate(&plan->arena, (int64_t)rap_product_workspace_bytes(plan->arena.ctx, in, c),
+    return rap_allocate(&plan->arena, (int64_t)rap_spgemm_workspace_bytes(plan->arena.ctx, in, c),
                         1);
 }
 
 /* Not for a product that could overflow: it is to hear that, and not run out of memory first. */
-static rap_status allocate_waiting(rap_product *plan, const rap_operands *in, rap_view c,
+static rap_status allocate_waiting(rap_spgemm_plan *plan, const rap_operands *in, rap_local_csr c,
                                    void *workspace)
 {
     rap_context *ctx = plan->arena.ctx;
     const rap_spgemm_pattern_kernels *kernels = rap_spgemm_pattern(ctx, c);
-    rap_product_layout *layout = &plan->layout;
+    rap_spgemm_layout *layout = &plan->layout;
     if (!kernels->take_samples || layout->products == 0)
         return RAP_SUCCESS;
     kernels->take_samples(in, layout, c, workspace);
@@ -42,12 +43,12 @@ static rap_status allocate_waiting(rap_product *plan, const rap_operands *in, ra
     return plan->arena.status;
 }
 
-rap_status rap_count_entries(rap_product *plan, const rap_operands *in, void *workspace,
-                             rap_allowance *allowance, rap_view *c)
+rap_status rap_count_entries(rap_spgemm_plan *plan, const rap_operands *in, void *workspace,
+                             rap_allowance *allowance, rap_local_csr *c)
 {
     rap_context *ctx = plan->arena.ctx;
     const rap_spgemm_pattern_kernels *kernels = rap_spgemm_pattern(ctx, *c);
-    rap_product_layout *layout = &plan->layout;
+    rap_spgemm_layout *layout = &plan->layout;
     layout->steps_before = rap_allocate(&plan->arena, c->rows + 1, sizeof(int64_t));
     workspace = workspace_or_own(plan, in, *c, workspace);
     RAP_TRY(plan->arena.status);
@@ -65,11 +66,11 @@ rap_status rap_count_entries(rap_product *plan, const rap_operands *in, void *wo
     return rap_spend(ctx, allowance, c->nnz, 1);
 }
 
-static rap_status cut_tiles(rap_product *plan, const rap_operands *in, rap_view c)
+static rap_status cut_tiles(rap_spgemm_plan *plan, const rap_operands *in, rap_local_csr c)
 {
     rap_context *ctx = plan->arena.ctx;
     const rap_spgemm_pattern_kernels *kernels = rap_spgemm_pattern(ctx, c);
-    rap_product_layout *layout = &plan->layout;
+    rap_spgemm_layout *layout = &plan->layout;
     const int64_t chunk_rows = kernels->chunk_rows(&ctx->queue, layout, c);
     const int64_t chunk_count = (c.rows + chunk_rows - 1) / chunk_rows;
     int64_t *chunks = rap_allocate(&plan->arena, chunk_count + 1, sizeof *chunks);
@@ -87,24 +88,24 @@ static rap_status cut_tiles(rap_product *plan, const rap_operands *in, rap_view 
     return RAP_SUCCESS;
 }
 
-static bool schedule_fits(const rap_product *plan, const rap_operands *in, rap_view c,
+static bool schedule_fits(const rap_spgemm_plan *plan, const rap_operands *in, rap_local_csr c,
                           int64_t budget)
 {
     rap_context *ctx = plan->arena.ctx;
     const rap_spgemm_pattern_kernels *kernels = rap_spgemm_pattern(ctx, c);
-    const rap_product_layout *layout = &plan->layout;
+    const rap_spgemm_layout *layout = &plan->layout;
     const size_t bytes = (size_t)(layout->tile_count + 1) * sizeof *layout->tiles +
                          kernels->schedule_bytes(in, layout) +
                          kernels->scratch_bytes(&ctx->queue, in, layout, c, true);
     return layout->largest_tile > 0 && (int64_t)bytes <= budget;
 }
 
-static void decide_on_schedule(rap_product *plan, const rap_operands *in, rap_view c,
+static void decide_on_schedule(rap_spgemm_plan *plan, const rap_operands *in, rap_local_csr c,
                                int64_t budget)
 {
     rap_context *ctx = plan->arena.ctx;
     const rap_spgemm_pattern_kernels *kernels = rap_spgemm_pattern(ctx, c);
-    rap_product_layout *layout = &plan->layout;
+    rap_spgemm_layout *layout = &plan->layout;
     if (layout->products == 0 || budget <= 0)
         return;
     if (kernels->choose_schedule)
@@ -114,10 +115,11 @@ static void decide_on_schedule(rap_product *plan, const rap_operands *in, rap_vi
         plan->schedule_bytes = (int64_t)kernels->schedule_bytes(in, layout);
 }
 
-static rap_status allocate_for_numeric(rap_product *plan, const rap_operands *in, rap_view c)
+static rap_status allocate_for_numeric(rap_spgemm_plan *plan, const rap_operands *in,
+                                       rap_local_csr c)
 {
     rap_context *ctx = plan->arena.ctx;
-    rap_product_layout *layout = &plan->layout;
+    rap_spgemm_layout *layout = &plan->layout;
     if (layout->products == 0)
         return RAP_SUCCESS;
     if (layout->has_schedule)
@@ -130,12 +132,12 @@ static rap_status allocate_for_numeric(rap_product *plan, const rap_operands *in
 }
 
 /* A schedule that has a pass of its own takes the place of the waiting columns. */
-static rap_status fill_and_schedule(rap_product *plan, const rap_operands *in, void *workspace,
-                                    rap_view *c)
+static rap_status fill_and_schedule(rap_spgemm_plan *plan, const rap_operands *in, void *workspace,
+                                    rap_local_csr *c)
 {
     rap_context *ctx = plan->arena.ctx;
     const rap_spgemm_pattern_kernels *kernels = rap_spgemm_pattern(ctx, *c);
-    rap_product_layout *layout = &plan->layout;
+    rap_spgemm_layout *layout = &plan->layout;
     if (!kernels->write_schedule)
         RAP_TRY(allocate_for_numeric(plan, in, *c));
     c->sorted = kernels->fill_rows(&ctx->queue, in, layout, *c, workspace);
@@ -151,8 +153,8 @@ static rap_status fill_and_schedule(rap_product *plan, const rap_operands *in, v
     return RAP_SUCCESS;
 }
 
-rap_status rap_find_columns(rap_product *plan, const rap_operands *in, void *workspace,
-                            int64_t budget, rap_view *c)
+rap_status rap_find_columns(rap_spgemm_plan *plan, const rap_operands *in, void *workspace,
+                            int64_t budget, rap_local_csr *c)
 {
     rap_context *ctx = plan->arena.ctx;
     RAP_TRY(cut_tiles(plan, in, *c));
@@ -165,8 +167,8 @@ rap_status rap_find_columns(rap_product *plan, const rap_operands *in, void *wor
     return rap_finish(ctx, RAP_SUCCESS);
 }
 
-void rap_sum_products(const rap_product *plan, const rap_operands *in, rap_scalar alpha,
-                      rap_scalar beta, rap_view c)
+void rap_sum_products(const rap_spgemm_plan *plan, const rap_operands *in, rap_scalar alpha,
+                      rap_scalar beta, rap_local_csr c)
 {
     rap_context *ctx = plan->arena.ctx;
     const rap_spgemm_value_kernels *kernels = rap_spgemm_values(ctx, c);
@@ -178,15 +180,15 @@ void rap_sum_products(const rap_product *plan, const rap_operands *in, rap_scala
         kernels->add(&ctx->queue, beta, in->d, c);
 }
 
-rap_status rap_provide_values(rap_arena *arena, rap_view *c)
+rap_status rap_provide_values(rap_arena *arena, rap_local_csr *c)
 {
     if (!c->values)
         c->values = rap_allocate(arena, c->nnz, rap_value_size(c->value_type));
     return arena->status;
 }
 
-rap_status rap_finish_unplanned(rap_product *plan, const rap_operands *in, rap_scalar alpha,
-                                rap_scalar beta, rap_arena *arena, rap_view *c)
+rap_status rap_finish_unplanned(rap_spgemm_plan *plan, const rap_operands *in, rap_scalar alpha,
+                                rap_scalar beta, rap_arena *arena, rap_local_csr *c)
 {
     rap_context *ctx = plan->arena.ctx;
     const rap_spgemm_value_kernels *kernels = rap_spgemm_values(ctx, *c);

@@ -2,15 +2,15 @@
 #ifndef RAP_SPGEMM_STAGES_H
 #define RAP_SPGEMM_STAGES_H
 
-#include "core/view.h"
+#include "core/local_csr.h"
 #include "spgemm/kernels.h"
 
-typedef struct rap_product {
+typedef struct rap_spgemm_plan {
     rap_arena arena;
-    rap_product_layout layout;
+    rap_spgemm_layout layout;
     rap_block_plan blocks; /* zeros, unless it goes block by block */
     int64_t schedule_bytes;
-} rap_product;
+} rap_spgemm_plan;
 
 /* What plans may still take; each takes its part off. */
 typedef struct rap_allowance {
@@ -24,28 +24,29 @@ typedef struct rap_allowance {
 /* Takes all ranks' entries off. Collective, unless the allowance is infinite. */
 rap_status rap_spend(rap_context *ctx, rap_allowance *allowance, int64_t entries, double weight);
 
-size_t rap_product_workspace_bytes(rap_context *ctx, const rap_operands *in, rap_view c);
+size_t rap_spgemm_workspace_bytes(rap_context *ctx, const rap_operands *in, rap_local_csr c);
 
-rap_status rap_count_entries(rap_product *plan, const rap_operands *in, void *workspace,
-                             rap_allowance *allowance, rap_view *c);
-rap_status rap_find_columns(rap_product *plan, const rap_operands *in, void *workspace,
-                            int64_t budget, rap_view *c);
-void rap_sum_products(const rap_product *plan, const rap_operands *in, rap_scalar alpha,
-                      rap_scalar beta, rap_view c);
-rap_status rap_finish_unplanned(rap_product *plan, const rap_operands *in, rap_scalar alpha,
-                                rap_scalar beta, rap_arena *arena, rap_view *c);
+rap_status rap_count_entries(rap_spgemm_plan *plan, const rap_operands *in, void *workspace,
+                             rap_allowance *allowance, rap_local_csr *c);
+rap_status rap_find_columns(rap_spgemm_plan *plan, const rap_operands *in, void *workspace,
+                            int64_t budget, rap_local_csr *c);
+void rap_sum_products(const rap_spgemm_plan *plan, const rap_operands *in, rap_scalar alpha,
+                      rap_scalar beta, rap_local_csr c);
+rap_status rap_finish_unplanned(rap_spgemm_plan *plan, const rap_operands *in, rap_scalar alpha,
+                                rap_scalar beta, rap_arena *arena, rap_local_csr *c);
 
 /* Allocates C's values unless it has them. Done late, they can take the place of the symbolic
  * stage's memory. */
-rap_status rap_provide_values(rap_arena *arena, rap_view *c);
+rap_status rap_provide_values(rap_arena *arena, rap_local_csr *c);
 
 static inline const rap_spgemm_pattern_kernels *rap_spgemm_pattern(const rap_context *ctx,
-                                                                   rap_view c)
+                                                                   rap_local_csr c)
 {
     return RAP_PATTERN_KERNELS(rap_spgemm_pattern_tables, ctx, c);
 }
 
-static inline const rap_spgemm_value_kernels *rap_spgemm_values(const rap_context *ctx, rap_view c)
+static inline const rap_spgemm_value_kernels *rap_spgemm_values(const rap_context *ctx,
+                                                                rap_local_csr c)
 {
     return RAP_VALUE_KERNELS(rap_spgemm_value_tables, ctx, c);
 }

@@ -4,8 +4,8 @@
 
 enum { DESCRIPTION_BYTES = 128 };
 
-rap_status rap_check_factors(rap_context *ctx, const char *left_name, rap_view left,
-                             const char *right_name, rap_view right)
+rap_status rap_check_factors(rap_context *ctx, const char *left_name, rap_local_csr left,
+                             const char *right_name, rap_local_csr right)
 {
     RAP_TRY(rap_check_types(ctx, right_name, right, left));
     if (left.cols == right.rows)
@@ -29,9 +29,9 @@ static rap_status shape_from_product(rap_context *ctx, const rap_csrgemm_terms *
 {
     RAP_TRY(rap_check_whole(ctx, "A", given->a));
     RAP_TRY(rap_check_whole(ctx, "B", given->b));
-    const rap_view a = rap_shape_after(given->a->view, given->op_a);
-    const rap_view b = rap_shape_after(given->b->view, given->op_b);
-    terms->c = rap_view_like(a, a.rows, b.cols);
+    const rap_local_csr a = rap_shape_after(given->a->csr, given->op_a);
+    const rap_local_csr b = rap_shape_after(given->b->csr, given->op_b);
+    terms->c = rap_csr_like(a, a.rows, b.cols);
     terms->has_shape = true;
     return rap_check_factors(ctx, "op(A)", a, "op(B)", b);
 }
@@ -39,9 +39,9 @@ static rap_status shape_from_product(rap_context *ctx, const rap_csrgemm_terms *
 static rap_status shape_from_d(rap_context *ctx, const rap_matrix *matrix, rap_checked_terms *terms)
 {
     RAP_TRY(rap_check_whole(ctx, "D", matrix));
-    const rap_view d = matrix->view;
+    const rap_local_csr d = matrix->csr;
     if (!terms->has_shape)
-        terms->c = rap_view_like(d, d.rows, d.cols);
+        terms->c = rap_csr_like(d, d.rows, d.cols);
     terms->has_shape = true;
     RAP_TRY(rap_check_types(ctx, "D", d, terms->c));
     if (d.rows == terms->c.rows && d.cols == terms->c.cols)
@@ -70,7 +70,7 @@ static const char *describe_matrix(const rap_matrix *matrix, char text[DESCRIPTI
     if (!matrix)
         return "absent";
     (void)snprintf(text, DESCRIPTION_BYTES, "%" PRId64 "x%" PRId64 " nnz %" PRId64,
-                   matrix->view.rows, matrix->view.cols, matrix->view.nnz);
+                   matrix->csr.rows, matrix->csr.cols, matrix->csr.nnz);
     return text;
 }
 

@@ -14,8 +14,8 @@ typedef struct rap_checked_terms {
     rap_op op_a, op_b;
     rap_scalar alpha, beta;
     rap_memory scalar_memory;
-    rap_view c;     /* shape and types alone */
-    bool has_shape; /* false if no matrix at all was given */
+    rap_local_csr c; /* shape and types alone */
+    bool has_shape;  /* false if no matrix at all was given */
 } rap_checked_terms;
 
 /* Also logs `call` with its arguments. */
@@ -23,8 +23,8 @@ rap_status rap_read_terms(rap_context *ctx, const char *call, const rap_csrgemm_
                           rap_checked_terms *terms);
 
 /* The inner sizes agree, and the types. */
-rap_status rap_check_factors(rap_context *ctx, const char *left_name, rap_view left,
-                             const char *right_name, rap_view right);
+rap_status rap_check_factors(rap_context *ctx, const char *left_name, rap_local_csr left,
+                             const char *right_name, rap_local_csr right);
 
 /* The numeric stage can write these values without touching anything that it reads. */
 rap_status rap_check_result_values(rap_context *ctx, const rap_checked_terms *terms,

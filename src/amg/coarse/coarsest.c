@@ -6,13 +6,13 @@
 #include <math.h>
 #include <string.h>
 
-static int64_t parts_of(rap_view a)
+static int64_t parts_of(rap_local_csr a)
 {
     return rap_is_complex(a.value_type) ? 2 : 1;
 }
 
 /* The inverse is a full CSR matrix, so that SpMV applies it. */
-static void upload_full_pattern(rap_context *ctx, rap_view inverse, void *staged)
+static void upload_full_pattern(rap_context *ctx, rap_local_csr inverse, void *staged)
 {
     for (int64_t i = 0; i <= inverse.rows; i++)
         rap_set_integer(staged, i, rap_offset_size(inverse.index_type), i * inverse.cols);
@@ -22,7 +22,7 @@ static void upload_full_pattern(rap_context *ctx, rap_view inverse, void *staged
     rap_upload(ctx, inverse.columns, staged, rap_columns_bytes(inverse));
 }
 
-static void download_pattern(rap_context *ctx, rap_view a, rap_coarsest *coarsest)
+static void download_pattern(rap_context *ctx, rap_local_csr a, rap_coarsest *coarsest)
 {
     const size_t width = rap_column_size(a.index_type);
     void *columns = coarsest->pattern.columns;
@@ -34,27 +34,28 @@ static void download_pattern(rap_context *ctx, rap_view a, rap_coarsest *coarses
             rap_global_index(&coarsest->rows.columns, rap_get_integer(columns, k, width)));
 }
 
-static rap_status allocate_inverse(rap_arena *arena, const rap_operator *a, rap_coarsest *coarsest)
+static rap_status allocate_inverse(rap_arena *arena, const rap_dist_matrix *a,
+                                   rap_coarsest *coarsest)
 {
-    rap_operator *inverse = &coarsest->inverse;
+    rap_dist_matrix *inverse = &coarsest->inverse;
     inverse->rows = a->rows;
-    inverse->view = rap_view_like(a->view, a->rows.count, rap_local_size(&inverse->columns));
-    inverse->view.nnz = inverse->view.rows * inverse->view.cols;
+    inverse->csr = rap_csr_like(a->csr, a->rows.count, rap_local_size(&inverse->columns));
+    inverse->csr.nnz = inverse->csr.rows * inverse->csr.cols;
     coarsest->whole = rap_column_shape(inverse);
     if (rap_ghost_count(&inverse->columns) > 0)
         coarsest->whole = rap_new_vec(arena, coarsest->whole);
-    RAP_TRY(rap_allocate_offsets(arena, &inverse->view));
-    return rap_allocate_entries(arena, &inverse->view);
+    RAP_TRY(rap_allocate_offsets(arena, &inverse->csr));
+    return rap_allocate_entries(arena, &inverse->csr);
 }
 
 rap_status rap_coarsest_setup(rap_level *level, rap_coarsest *coarsest)
 {
     rap_arena *arena = &level->arena;
     const rap_partition own = level->op.rows;
-    RAP_TRY(rap_make_run_space(arena, own, 0, own.count > 0 ? own.total : 0,
-                               &coarsest->inverse.columns));
+    RAP_TRY(
+        rap_make_run_map(arena, own, 0, own.count > 0 ? own.total : 0, &coarsest->inverse.columns));
     RAP_TRY(rap_extend(arena, &level->op, &coarsest->inverse.columns, &coarsest->rows));
-    const rap_view a = rap_extended(&coarsest->rows, level->op.view);
+    const rap_local_csr a = rap_extended(&coarsest->rows, level->op.csr);
     const int64_t n = a.rows;
     const size_t wide = (size_t)parts_of(a) * sizeof(double);
     coarsest->pattern = a;
@@ -70,7 +71,7 @@ rap_status rap_coarsest_setup(rap_level *level, rap_coarsest *coarsest)
     coarsest->dense.work = rap_allocate_host(arena, n * RAP_INVERSION_WORK, wide);
     RAP_TRY(allocate_inverse(arena, &level->op, coarsest));
     download_pattern(arena->ctx, a, coarsest);
-    upload_full_pattern(arena->ctx, coarsest->inverse.view, coarsest->staged);
+    upload_full_pattern(arena->ctx, coarsest->inverse.csr, coarsest->staged);
     return RAP_SUCCESS;
 }
 
@@ -105,9 +106,9 @@ static void read_full_sizes(const rap_level *level, rap_coarsest *coarsest)
 
 static void read_matrix(const rap_level *level, rap_coarsest *coarsest)
 {
-    const rap_view a = coarsest->pattern;
+    const rap_local_csr a = coarsest->pattern;
     rap_context *ctx = level->arena.ctx;
-    rap_download(ctx, coarsest->staged, rap_refresh(ctx, &coarsest->rows, level->op.view).values,
+    rap_download(ctx, coarsest->staged, rap_refresh(ctx, &coarsest->rows, level->op.csr).values,
                  rap_values_bytes(a));
     memset(coarsest->dense.matrix, 0, (size_t)(a.rows * a.rows * parts_of(a)) * sizeof(double));
     for (int64_t i = 0, k = 0; i < a.rows; i++)
@@ -151,7 +152,7 @@ static int64_t scale_matrix(rap_coarsest *coarsest)
 /* False if a value is not finite, which can be because it does not fit the matrix's type. */
 static bool stage_inverse(rap_coarsest *coarsest)
 {
-    const rap_view inverse = coarsest->inverse.view;
+    const rap_local_csr inverse = coarsest->inverse.csr;
     const int64_t n = inverse.cols;
     const int64_t parts = parts_of(inverse);
     bool is_finite = true;
@@ -189,8 +190,8 @@ static double amplification_of(const rap_coarsest *coarsest)
 /* Drops at most `most_null` modes, of those within this share of the rows' sizes. */
 static rap_status invert(rap_context *ctx, double noise, int64_t most_null, rap_coarsest *coarsest)
 {
-    const rap_view a = coarsest->pattern;
-    const rap_operator *inverse = &coarsest->inverse;
+    const rap_local_csr a = coarsest->pattern;
+    const rap_dist_matrix *inverse = &coarsest->inverse;
     const int64_t sized_rows = scale_matrix(coarsest);
     coarsest->dense.least_rank = sized_rows - most_null;
     const int64_t rank = rap_pseudo_invert(coarsest->dense, noise);
@@ -203,8 +204,8 @@ static rap_status invert(rap_context *ctx, double noise, int64_t most_null, rap_
     coarsest->amplification = amplification_of(coarsest);
     const bool is_finite = stage_inverse(coarsest);
     const size_t skipped = (size_t)(inverse->rows.first * a.rows) * rap_value_size(a.value_type);
-    rap_upload(ctx, inverse->view.values, (char *)coarsest->staged + skipped,
-               rap_values_bytes(inverse->view));
+    rap_upload(ctx, inverse->csr.values, (char *)coarsest->staged + skipped,
+               rap_values_bytes(inverse->csr));
     if (!is_finite)
         return RAP_FAIL(
             ctx, RAP_ERROR_NOT_FINITE,

@@ -8,7 +8,7 @@
 #include "amg/level.h"
 
 typedef struct rap_coarsest {
-    rap_operator inverse; /* without arrays if the level is too large, and only smoothed */
+    rap_dist_matrix inverse; /* without arrays if the level is too large, and only smoothed */
     rap_extension rows;
     rap_vec whole; /* with room for all of a vector, if the rank has only a part */
     /* The inverse's largest entry, for rows that are scaled by their full sizes: about the finest
@@ -17,9 +17,9 @@ typedef struct rap_coarsest {
     int64_t dropped_modes; /* as null; not counting rows that are left alone */
     bool is_unresolved;    /* it has kept a mode that is no larger than rounding error */
     /* The rest is host memory. */
-    rap_view pattern;   /* of the whole level */
-    void *staged;       /* values on their way to or from the back end */
-    double *full_sizes; /* 0 for a row that is left alone */
+    rap_local_csr pattern; /* of the whole level */
+    void *staged;          /* values on their way to or from the back end */
+    double *full_sizes;    /* 0 for a row that is left alone */
     double *scales;
     rap_laplacian_row *laplacian;
     rap_inversion dense;
@@ -40,7 +40,7 @@ rap_status rap_coarsest_keep_all(const rap_level *level, rap_coarsest *coarsest)
 
 static inline bool rap_is_inverted(const rap_coarsest *coarsest)
 {
-    return coarsest->inverse.view.offsets != NULL;
+    return coarsest->inverse.csr.offsets != NULL;
 }
 
 void rap_coarsest_solve(rap_context *ctx, const rap_coarsest *coarsest, rap_vec b, rap_vec x);

@@ -15,11 +15,11 @@ static const double SINGLE_ROUNDING = 4;
 static const double COARSEST_ROUNDING = 1e-6;
 static const double OPPOSING_SUM_MARGIN = 4;
 
-void rap_multiply_in_order(rap_context *ctx, const rap_operator *a, rap_vec x, bool adds,
+void rap_multiply_in_order(rap_context *ctx, const rap_dist_matrix *a, rap_vec x, bool adds,
                            rap_vec to)
 {
-    rap_amg_values(ctx, a->view)
-        ->multiply_in_order(&ctx->queue, a->view, rap_fill_ghosts(ctx, &a->columns, x), adds,
+    rap_amg_values(ctx, a->csr)
+        ->multiply_in_order(&ctx->queue, a->csr, rap_fill_ghosts(ctx, &a->columns, x), adds,
                             to.values);
 }
 
@@ -27,15 +27,15 @@ static void sum_rows(const rap_level *level, rap_vec sums)
 {
     rap_context *ctx = level->arena.ctx;
     rap_amg_values(ctx, level->a)
-        ->multiply_in_order(&ctx->queue, level->op.view, NULL, false, sums.values);
+        ->multiply_in_order(&ctx->queue, level->op.csr, NULL, false, sums.values);
 }
 
 static double largest_opposing(const rap_level *level, double most, rap_vec sums)
 {
     rap_context *ctx = level->arena.ctx;
     rap_amg_values(ctx, level->a)
-        ->find_opposing_sum(&ctx->queue, level->op.view, rap_own_positions(level), sums.values,
-                            most, rap_clear_cells(ctx));
+        ->find_opposing_sum(&ctx->queue, level->op.csr, rap_own_positions(level), sums.values, most,
+                            rap_clear_cells(ctx));
     return rap_reported_size(ctx);
 }
 
@@ -65,9 +65,9 @@ double rap_largest_opposing_sum(const rap_level *level, rap_vec sums)
 double rap_relative_image(const rap_level *level, rap_vec x, rap_vec scratch)
 {
     rap_context *ctx = level->arena.ctx;
-    rap_pass image = rap_product_pass(scratch, false);
+    rap_fused_spmv image = rap_product_spmv(scratch, false);
     image.scales = rap_own_values(level, level->diagonal.inverse).values;
-    rap_run_pass(ctx, &level->op, x, image);
+    rap_run_spmv(ctx, &level->op, x, image);
     const double largest = rap_largest_size(ctx, scratch);
     return largest / rap_largest_size(ctx, x);
 }
@@ -76,7 +76,7 @@ double rap_relative_image(const rap_level *level, rap_vec x, rap_vec scratch)
 static void sum_finest_rows(const rap_level *level, rap_vec sums)
 {
     rap_context *ctx = level->arena.ctx;
-    const rap_view a = level->op.view;
+    const rap_local_csr a = level->op.csr;
     const double rounding = (rap_is_single(a.value_type) ? SINGLE_ROUNDING : DOUBLE_ROUNDING) *
                             rap_epsilon(a.value_type);
     sum_rows(level, sums);
@@ -133,7 +133,7 @@ static void restore_diagonal(const rap_level *level, rap_row_sums known)
 {
     rap_context *ctx = level->arena.ctx;
     rap_amg_values(ctx, level->a)
-        ->restore_diagonal(&ctx->queue, level->op.view, rap_own_positions(level),
+        ->restore_diagonal(&ctx->queue, level->op.csr, rap_own_positions(level),
                            rap_own_values(level, level->diagonal.inverse).values,
                            rap_fill_ghosts(ctx, &level->op.columns, known.mode), known.sums.values);
 }

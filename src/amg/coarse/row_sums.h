@@ -25,7 +25,7 @@ typedef struct rap_row_sums {
 rap_row_sums rap_restore_row_sums(const rap_hierarchy *h, rap_vec scratch);
 
 /* Collective: to = A x, or to += A x, with the same bits at any rank count. */
-void rap_multiply_in_order(rap_context *ctx, const rap_operator *a, rap_vec x, bool adds,
+void rap_multiply_in_order(rap_context *ctx, const rap_dist_matrix *a, rap_vec x, bool adds,
                            rap_vec to);
 
 /* Collective: writes the level's row sums. Returns the largest that opposes its diagonal, as a

@@ -14,33 +14,34 @@ enum { FASTEST_SHRINKING = 5 };
 
 /* A square view of nodes, and their space. */
 typedef struct node_graph {
-    rap_view view;
-    rap_space nodes;
+    rap_local_csr csr;
+    rap_index_map nodes;
 } node_graph;
 
 /* Adds up the strengths between the rows of each pair of nodes. */
-static rap_status sum_over_nodes(rap_arena *arena, rap_triple_product *plan, const rap_level *level,
+static rap_status sum_over_nodes(rap_arena *arena, rap_galerkin_plan *plan, const rap_level *level,
                                  rap_nodes nodes, node_graph *strengths)
 {
-    const rap_operator by_rows = rap_own_rows(strengths->view, level->op.rows, &level->op.columns);
+    const rap_dist_matrix by_rows =
+        rap_own_rows(strengths->csr, level->op.rows, &level->op.columns);
     rap_allowance no_schedule = {RAP_NONE, INFINITY};
-    rap_space own_nodes = {0};
-    rap_operator of_row;
+    rap_index_map own_nodes = {0};
+    rap_dist_matrix of_row;
     rap_transposition members;
-    rap_operator summed;
+    rap_dist_matrix summed;
     RAP_TRY(rap_make_partition(arena, nodes.count, &own_nodes.own));
     RAP_TRY(rap_class_members(arena, &by_rows, nodes.of_row, &own_nodes, 0, &of_row, &members));
     RAP_TRY(
-        rap_triple_plan(plan, &members.result, &by_rows, &of_row, &no_schedule, arena, &summed));
-    rap_transpose_operator_values(arena->ctx, &members, of_row.view);
-    rap_triple_take_p(plan, of_row.view);
-    rap_triple_compute(plan, members.result.view, by_rows.view, of_row.view, summed.view);
-    rap_release(arena, by_rows.view.values);
+        rap_plan_galerkin(plan, &members.result, &by_rows, &of_row, &no_schedule, arena, &summed));
+    rap_adjoint_values(arena->ctx, &members, of_row.csr);
+    rap_galerkin_take_p(plan, of_row.csr);
+    rap_compute_galerkin(plan, members.result.csr, by_rows.csr, of_row.csr, summed.csr);
+    rap_release(arena, by_rows.csr.values);
     strengths->nodes = summed.columns;
-    return rap_square_view(arena, &summed, &strengths->view);
+    return rap_square_csr(arena, &summed, &strengths->csr);
 }
 
-static size_t real_size_of(rap_view a)
+static size_t real_size_of(rap_local_csr a)
 {
     return rap_is_single(a.value_type) ? sizeof(float) : sizeof(double);
 }
@@ -49,13 +50,13 @@ static rap_status find_row_strengths(rap_arena *arena, const rap_level *level, r
                                      rap_edge_cutoffs cutoffs, node_graph *strengths)
 {
     rap_context *ctx = arena->ctx;
-    const rap_view a = level->a;
+    const rap_local_csr a = level->a;
     *strengths = (node_graph){a, level->op.columns};
-    strengths->view.nodes = (rap_node_shape){0};
-    strengths->view.values = rap_allocate_values(arena, a, a.nnz);
+    strengths->csr.nodes = (rap_node_shape){0};
+    strengths->csr.values = rap_allocate_values(arena, a, a.nnz);
     RAP_TRY(arena->status);
     rap_coarsen_values(ctx, a)->edge_strengths(&ctx->queue, a, level->diagonal, nodes.mode,
-                                               strengths->view.values, cutoffs);
+                                               strengths->csr.values, cutoffs);
     return RAP_SUCCESS;
 }
 
@@ -63,10 +64,10 @@ static rap_status find_row_strengths(rap_arena *arena, const rap_level *level, r
 static rap_status find_summed_strengths(rap_arena *arena, const rap_level *level, rap_nodes nodes,
                                         node_graph *strengths)
 {
-    rap_triple_product plan = {0};
+    rap_galerkin_plan plan = {0};
     RAP_TRY(find_row_strengths(arena, level, nodes, (rap_edge_cutoffs){0}, strengths));
     const rap_status status = sum_over_nodes(arena, &plan, level, nodes, strengths);
-    rap_triple_reset(arena->ctx, &plan);
+    rap_reset_galerkin(arena->ctx, &plan);
     return status;
 }
 
@@ -74,17 +75,17 @@ static rap_status find_block_strengths(rap_arena *arena, const rap_level *level,
                                        node_graph *strengths)
 {
     rap_context *ctx = arena->ctx;
-    rap_view *view = &strengths->view;
-    RAP_TRY(rap_space_of_nodes(arena, &level->op.columns, nodes.size, &strengths->nodes));
+    rap_local_csr *csr = &strengths->csr;
+    RAP_TRY(rap_map_of_nodes(arena, &level->op.columns, nodes.size, &strengths->nodes));
     RAP_TRY(rap_connect(arena, 0, &strengths->nodes));
-    RAP_TRY(rap_node_pattern(arena, level->a, view));
-    view->values = rap_allocate_values(arena, *view, view->nnz);
+    RAP_TRY(rap_node_pattern(arena, level->a, csr));
+    csr->values = rap_allocate_values(arena, *csr, csr->nnz);
     const rap_node_strength_job job = {.a = level->a,
-                                       .strengths = *view,
+                                       .strengths = *csr,
                                        .diagonal = level->diagonal,
                                        .modes = nodes.modes,
                                        .translations = nodes.translations,
-                                       .pulls = rap_allocate(arena, view->nnz, sizeof(double))};
+                                       .pulls = rap_allocate(arena, csr->nnz, sizeof(double))};
     RAP_TRY(arena->status);
     rap_coarsen_values(ctx, level->a)->node_strengths(&ctx->queue, job);
     rap_release(arena, job.pulls);
@@ -98,12 +99,12 @@ static rap_status find_strengths(rap_arena *arena, const rap_level *level, rap_n
     if (nodes.of_row)
         RAP_TRY((rap_are_nodes_of(level, nodes) ? find_block_strengths : find_summed_strengths)(
             arena, level, nodes, strengths));
-    const int64_t rows = nodes.of_row ? strengths->view.rows : level->a.rows;
+    const int64_t rows = nodes.of_row ? strengths->csr.rows : level->a.rows;
     cutoffs->of_row = rap_allocate(arena, rows, real_size_of(level->a));
     RAP_TRY(arena->status);
     if (!nodes.of_row)
         return find_row_strengths(arena, level, nodes, *cutoffs, strengths);
-    rap_coarsen_values(ctx, level->a)->find_cutoffs(&ctx->queue, strengths->view, *cutoffs);
+    rap_coarsen_values(ctx, level->a)->find_cutoffs(&ctx->queue, strengths->csr, *cutoffs);
     return RAP_SUCCESS;
 }
 
@@ -114,13 +115,13 @@ static rap_status make_graph(rap_arena *arena, const rap_level *level, rap_nodes
     const rap_coarsen_value_kernels *kernels = rap_coarsen_values(ctx, level->a);
     rap_edge_cutoffs cutoffs = {.threshold = threshold};
     RAP_TRY(find_strengths(arena, level, nodes, graph, &cutoffs));
-    const rap_view strengths = graph->view;
-    graph->view = rap_view_with_rows_of(strengths, strengths.cols);
-    RAP_TRY(rap_allocate_offsets(arena, &graph->view));
-    RAP_TRY(rap_share(ctx, &graph->nodes, real_size_of(strengths), cutoffs.of_row));
-    kernels->count_edges(&ctx->queue, strengths, cutoffs.of_row, graph->view);
-    RAP_TRY(rap_complete_offsets(arena, "the strength graph", &graph->view));
-    kernels->fill_edges(&ctx->queue, strengths, cutoffs.of_row, graph->view);
+    const rap_local_csr strengths = graph->csr;
+    graph->csr = rap_csr_with_rows_of(strengths, strengths.cols);
+    RAP_TRY(rap_allocate_offsets(arena, &graph->csr));
+    RAP_TRY(rap_exchange_halo(ctx, &graph->nodes, real_size_of(strengths), cutoffs.of_row));
+    kernels->count_edges(&ctx->queue, strengths, cutoffs.of_row, graph->csr);
+    RAP_TRY(rap_complete_offsets(arena, "the strength graph", &graph->csr));
+    kernels->fill_edges(&ctx->queue, strengths, cutoffs.of_row, graph->csr);
     rap_release(arena, strengths.values);
     return RAP_SUCCESS;
 }
@@ -130,18 +131,18 @@ static rap_status make_graph(rap_arena *arena, const rap_level *level, rap_nodes
 static rap_status decide_all_roots(rap_context *ctx, const node_graph *graph, const void *labels,
                                    uint32_t *keys, uint32_t *nearby)
 {
-    const rap_view view = graph->view;
-    const rap_coarsen_pattern_kernels *kernels = rap_coarsen_pattern(ctx, view);
+    const rap_local_csr csr = graph->csr;
+    const rap_coarsen_pattern_kernels *kernels = rap_coarsen_pattern(ctx, csr);
     for (int64_t undecided = graph->nodes.own.total; undecided > 0;) {
-        kernels->look_around(&ctx->queue, view, labels, keys, nearby);
-        RAP_TRY(rap_share(ctx, &graph->nodes, sizeof *nearby, nearby));
+        kernels->look_around(&ctx->queue, csr, labels, keys, nearby);
+        RAP_TRY(rap_exchange_halo(ctx, &graph->nodes, sizeof *nearby, nearby));
         undecided /= FASTEST_SHRINKING;
         if (undecided > 0)
-            kernels->decide_roots_uncounted(&ctx->queue, view, nearby, keys);
+            kernels->decide_roots_uncounted(&ctx->queue, csr, nearby, keys);
         else
             undecided =
-                rap_count_of_ranks(ctx, kernels->decide_roots(&ctx->queue, view, nearby, keys));
-        RAP_TRY(rap_share(ctx, &graph->nodes, sizeof *keys, keys));
+                rap_count_of_ranks(ctx, kernels->decide_roots(&ctx->queue, csr, nearby, keys));
+        RAP_TRY(rap_exchange_halo(ctx, &graph->nodes, sizeof *keys, keys));
     }
     return RAP_SUCCESS;
 }
@@ -152,19 +153,19 @@ static rap_status add_aggregates(rap_arena *arena, const node_graph *graph, int 
                                  void *labels)
 {
     rap_context *ctx = arena->ctx;
-    const rap_view view = graph->view;
-    const rap_coarsen_pattern_kernels *kernels = rap_coarsen_pattern(ctx, view);
-    uint32_t *keys = rap_allocate(arena, view.rows, sizeof *keys);
-    uint32_t *nearby = rap_allocate(arena, view.rows, sizeof *nearby);
+    const rap_local_csr csr = graph->csr;
+    const rap_coarsen_pattern_kernels *kernels = rap_coarsen_pattern(ctx, csr);
+    uint32_t *keys = rap_allocate(arena, csr.rows, sizeof *keys);
+    uint32_t *nearby = rap_allocate(arena, csr.rows, sizeof *nearby);
     RAP_TRY(arena->status);
-    rap_fill(ctx, nearby, 1, (size_t)view.rows * sizeof *nearby);
-    kernels->start_roots(&ctx->queue, view, labels, min_neighbours, keys);
-    RAP_TRY(rap_share(ctx, &graph->nodes, sizeof *keys, keys));
+    rap_fill(ctx, nearby, 1, (size_t)csr.rows * sizeof *nearby);
+    kernels->start_roots(&ctx->queue, csr, labels, min_neighbours, keys);
+    RAP_TRY(rap_exchange_halo(ctx, &graph->nodes, sizeof *keys, keys));
     RAP_TRY(decide_all_roots(ctx, graph, labels, keys, nearby));
-    kernels->label_roots(&ctx->queue, view, keys, labels);
+    kernels->label_roots(&ctx->queue, csr, keys, labels);
     rap_release(arena, keys);
     rap_release(arena, nearby);
-    return rap_share(ctx, &graph->nodes, rap_column_size(view.index_type), labels);
+    return rap_exchange_halo(ctx, &graph->nodes, rap_column_size(csr.index_type), labels);
 }
 
 /* Gives each own node the global number of its aggregate, or -1. A root's rank owns that number. */
@@ -172,43 +173,42 @@ static rap_status number_aggregates(rap_arena *arena, const node_graph *graph, c
                                     rap_partition *owners, int64_t **of_node)
 {
     rap_context *ctx = arena->ctx;
-    const rap_view view = graph->view;
-    const rap_space *nodes = &graph->nodes;
-    const rap_coarsen_pattern_kernels *kernels = rap_coarsen_pattern(ctx, view);
-    void *counts = rap_allocate_counts(arena, view, nodes->own.count);
-    int64_t *of_root = rap_allocate(arena, view.rows, sizeof *of_root);
-    int64_t *numbers = rap_allocate(arena, view.rows, sizeof *numbers);
+    const rap_local_csr csr = graph->csr;
+    const rap_index_map *nodes = &graph->nodes;
+    const rap_coarsen_pattern_kernels *kernels = rap_coarsen_pattern(ctx, csr);
+    void *counts = rap_allocate_counts(arena, csr, nodes->own.count);
+    int64_t *of_root = rap_allocate(arena, csr.rows, sizeof *of_root);
+    int64_t *numbers = rap_allocate(arena, csr.rows, sizeof *numbers);
     int64_t roots = 0;
     RAP_TRY(arena->status);
-    kernels->mark_roots(&ctx->queue, view, labels, counts);
-    RAP_TRY(rap_scan(ctx, counts, nodes->own.count, rap_offset_size(view.index_type), &roots));
+    kernels->mark_roots(&ctx->queue, csr, labels, counts);
+    RAP_TRY(rap_scan(ctx, counts, nodes->own.count, rap_offset_size(csr.index_type), &roots));
     RAP_TRY(rap_make_partition(arena, roots, owners));
     kernels->number_roots(&ctx->queue, nodes->own.count, counts, owners->first,
                           of_root + nodes->lower);
-    RAP_TRY(rap_share(ctx, nodes, sizeof *of_root, of_root));
-    kernels->number_members(&ctx->queue, view, labels, of_root, numbers);
-    RAP_TRY(rap_share(ctx, nodes, sizeof *numbers, numbers));
+    RAP_TRY(rap_exchange_halo(ctx, nodes, sizeof *of_root, of_root));
+    kernels->number_members(&ctx->queue, csr, labels, of_root, numbers);
+    RAP_TRY(rap_exchange_halo(ctx, nodes, sizeof *numbers, numbers));
     *of_node = of_root;
-    rap_coarsen_values(ctx, view)->join_aggregates(&ctx->queue, view, numbers, *of_node);
+    rap_coarsen_values(ctx, csr)->join_aggregates(&ctx->queue, csr, numbers, *of_node);
     rap_release(arena, numbers);
     return RAP_SUCCESS;
 }
 
 static rap_status group_nodes(rap_arena *arena, const node_graph *graph, int64_t least,
-                              rap_space *aggregates, void **of_node)
+                              rap_index_map *aggregates, void **of_node)
 {
-    const rap_view view = graph->view;
-    void *labels = rap_allocate_labels(arena, view, view.rows);
+    const rap_local_csr csr = graph->csr;
+    void *labels = rap_allocate_labels(arena, csr, csr.rows);
     rap_partition owners;
     int64_t *numbers = NULL;
     RAP_TRY(arena->status);
-    rap_fill(arena->ctx, labels, 0xff, (size_t)view.rows * rap_column_size(view.index_type));
+    rap_fill(arena->ctx, labels, 0xff, (size_t)csr.rows * rap_column_size(csr.index_type));
     RAP_TRY(add_aggregates(arena, graph, NEIGHBOURS_OF_FIRST_ROOTS, labels));
     RAP_TRY(add_aggregates(arena, graph, NEIGHBOURS_OF_SECOND_ROOTS, labels));
     RAP_TRY(number_aggregates(arena, graph, labels, &owners, &numbers));
     RAP_TRY(rap_merge_partition(arena, owners, least, &owners));
-    RAP_TRY(
-        rap_localise(arena, owners, view, numbers, graph->nodes.own.count, aggregates, of_node));
+    RAP_TRY(rap_localise(arena, owners, csr, numbers, graph->nodes.own.count, aggregates, of_node));
     rap_release(arena, numbers);
     return RAP_SUCCESS;
 }
@@ -217,16 +217,16 @@ rap_status rap_aggregate(rap_arena *arena, const rap_level *level, rap_nodes nod
                          double threshold, int64_t least, rap_aggregates *aggregates)
 {
     rap_context *ctx = arena->ctx;
-    const rap_view a = level->op.view;
+    const rap_local_csr a = level->op.csr;
     node_graph graph;
     void *of_node = NULL;
     RAP_TRY(make_graph(arena, level, nodes, threshold, &graph));
-    RAP_TRY(group_nodes(arena, &graph, least, &aggregates->space, &of_node));
+    RAP_TRY(group_nodes(arena, &graph, least, &aggregates->map, &of_node));
     void *of_row = nodes.of_row ? rap_allocate_labels(arena, a, a.rows) : of_node;
     RAP_TRY(arena->status);
     if (nodes.of_row)
         rap_amg_pattern(ctx, a)->compose_labels(&ctx->queue, a.rows, of_node, nodes.of_row, of_row);
     aggregates->of_row = of_row;
-    aggregates->graph = graph.view;
+    aggregates->graph = graph.csr;
     return RAP_SUCCESS;
 }

@@ -7,45 +7,46 @@
 #include "amg/level.h"
 
 /* `a` is the level's square view, or one with other values. */
-rap_status rap_find_strength(rap_arena *arena, const rap_level *level, rap_view a, double threshold,
-                             double max_row_sum, rap_strength *strength);
+rap_status rap_find_strength(rap_arena *arena, const rap_level *level, rap_local_csr a,
+                             double threshold, double max_row_sum, rap_strength *strength);
 
 /* The graph, without values, of the entries that are large in their rows, whatever their signs. */
 rap_status rap_find_ties(rap_arena *arena, const rap_level *level, double threshold,
-                         rap_view *graph);
+                         rap_local_csr *graph);
 
 /* A count for each point: 1 if it is coarse and 0 if it is fine. */
 typedef struct rap_splitting {
     void *marks;
 } rap_splitting;
 
-rap_status rap_split_by_pmis(rap_arena *arena, const rap_space *points, rap_view graph,
+rap_status rap_split_by_pmis(rap_arena *arena, const rap_index_map *points, rap_local_csr graph,
                              rap_splitting *splitting);
 
 /* Coarse points that are more than two links apart, for a graph without hubs: one would put all of
  * its neighbours within two links of each other. */
-rap_status rap_split_aggressively(rap_arena *arena, const rap_space *points, rap_view graph,
-                                  rap_splitting *splitting);
-bool rap_has_hubs(rap_context *ctx, const rap_space *points, rap_view graph);
+rap_status rap_split_aggressively(rap_arena *arena, const rap_index_map *points,
+                                  rap_local_csr graph, rap_splitting *splitting);
+bool rap_has_hubs(rap_context *ctx, const rap_index_map *points, rap_local_csr graph);
 
 /* Fine points of which no two are linked, in either direction. */
-rap_status rap_split_for_reduction(rap_arena *arena, const rap_space *points, rap_view graph,
-                                   rap_splitting *splitting);
+rap_status rap_split_for_reduction(rap_arena *arena, const rap_index_map *points,
+                                   rap_local_csr graph, rap_splitting *splitting);
 
 /* `is_coarse` is in host memory, and has the rank's own points. */
-rap_status rap_split_as_given(rap_arena *arena, const rap_space *points, rap_view graph,
+rap_status rap_split_as_given(rap_arena *arena, const rap_index_map *points, rap_local_csr graph,
                               const uint8_t *is_coarse, rap_splitting *splitting);
 
 /* Point i is coarse if numbers[i + 1] > numbers[i], and is then local index numbers[i] of the
  * coarse points. */
 typedef struct rap_numbering {
     const void *numbers;
-    rap_space coarse;
+    rap_index_map coarse;
 } rap_numbering;
 
 /* Uses the splitting's memory up. */
-rap_status rap_number_coarse_points(rap_arena *arena, const rap_space *points, rap_view graph,
-                                    rap_splitting splitting, rap_numbering *numbering);
+rap_status rap_number_coarse_points(rap_arena *arena, const rap_index_map *points,
+                                    rap_local_csr graph, rap_splitting splitting,
+                                    rap_numbering *numbering);
 
 /* The rank's own rows, as aggregation keeps them together. */
 typedef struct rap_nodes {
@@ -65,9 +66,9 @@ static inline bool rap_are_nodes_of(const rap_level *level, rap_nodes nodes)
 }
 
 typedef struct rap_aggregates {
-    rap_space space;    /* not connected */
-    const void *of_row; /* its local indices, for the own rows; -1 for one left to the smoother */
-    rap_view graph;     /* of the nodes, each with an edge to itself */
+    rap_index_map map;   /* not connected */
+    const void *of_row;  /* its local indices, for the own rows; -1 for one left to the smoother */
+    rap_local_csr graph; /* of the nodes, each with an edge to itself */
 } rap_aggregates;
 
 /* For a level whose diagonal is balanced. Ranks merge until each owns `least` aggregates. */
@@ -82,13 +83,13 @@ static inline bool rap_is_worthwhile(int64_t points, int64_t coarse_points)
 }
 
 static inline const rap_coarsen_pattern_kernels *rap_coarsen_pattern(const rap_context *ctx,
-                                                                     rap_view a)
+                                                                     rap_local_csr a)
 {
     return RAP_PATTERN_KERNELS(rap_coarsen_pattern_tables, ctx, a);
 }
 
 static inline const rap_coarsen_value_kernels *rap_coarsen_values(const rap_context *ctx,
-                                                                  rap_view a)
+                                                                  rap_local_csr a)
 {
     return RAP_VALUE_KERNELS(rap_coarsen_value_tables, ctx, a);
 }

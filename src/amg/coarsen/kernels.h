@@ -7,66 +7,68 @@
 
 typedef struct rap_coarsen_pattern_kernels {
     /* Adds to each point's count the points that depend on it. */
-    void (*count_dependants)(rap_queue *queue, rap_view graph, uint32_t *counts);
+    void (*count_dependants)(rap_queue *queue, rap_local_csr graph, uint32_t *counts);
 
     /* PMIS. In each round the points compete, which gives the losers that round's mark, and then
      * settle, which returns how many are still undecided. mark_chosen then writes 1 for a coarse
      * point and 0 for a fine. */
-    void (*start_splitting)(rap_queue *queue, rap_view graph, const uint32_t *dependants,
+    void (*start_splitting)(rap_queue *queue, rap_local_csr graph, const uint32_t *dependants,
                             uint32_t *keys, uint8_t *beaten);
-    void (*compete)(rap_queue *queue, rap_view graph, uint8_t mark, const uint32_t *keys,
+    void (*compete)(rap_queue *queue, rap_local_csr graph, uint8_t mark, const uint32_t *keys,
                     uint8_t *beaten);
-    int64_t (*settle)(rap_queue *queue, rap_view graph, uint8_t mark, const uint8_t *beaten,
+    int64_t (*settle)(rap_queue *queue, rap_local_csr graph, uint8_t mark, const uint8_t *beaten,
                       uint32_t *keys);
     void (*mark_chosen)(rap_queue *queue, int64_t n, const uint32_t *keys, void *counts);
     /* Makes the points coarse that have more than `limit` dependants or strong connections. */
-    void (*mark_hubs)(rap_queue *queue, rap_view graph, const uint32_t *dependants, int64_t limit,
-                      void *counts);
+    void (*mark_hubs)(rap_queue *queue, rap_local_csr graph, const uint32_t *dependants,
+                      int64_t limit, void *counts);
     void (*mark_given)(rap_queue *queue, int64_t n, const uint8_t *is_coarse, void *counts);
 
     /* Aggressive coarsening, likewise in rounds. `nearby` is the greatest key within one link. */
-    void (*start_far_points)(rap_queue *queue, rap_view graph, uint32_t *keys, uint32_t *nearby);
-    void (*look_near)(rap_queue *queue, rap_view graph, const uint32_t *keys, uint32_t *nearby);
-    int64_t (*decide_far_points)(rap_queue *queue, rap_view graph, const uint32_t *nearby,
+    void (*start_far_points)(rap_queue *queue, rap_local_csr graph, uint32_t *keys,
+                             uint32_t *nearby);
+    void (*look_near)(rap_queue *queue, rap_local_csr graph, const uint32_t *keys,
+                      uint32_t *nearby);
+    int64_t (*decide_far_points)(rap_queue *queue, rap_local_csr graph, const uint32_t *nearby,
                                  uint32_t *keys);
 
     /* The fine points of a reduction. A round competes as in PMIS; then the winners claim, which
      * sets `is_tied` for the points in their rows; then their neighbours yield. */
-    void (*start_fine_points)(rap_queue *queue, rap_view graph, uint32_t *keys);
-    void (*claim_fine_points)(rap_queue *queue, rap_view graph, uint8_t mark, const uint8_t *beaten,
-                              uint32_t *keys, uint8_t *is_tied);
-    int64_t (*yield_to_fine_points)(rap_queue *queue, rap_view graph, uint8_t mark,
+    void (*start_fine_points)(rap_queue *queue, rap_local_csr graph, uint32_t *keys);
+    void (*claim_fine_points)(rap_queue *queue, rap_local_csr graph, uint8_t mark,
+                              const uint8_t *beaten, uint32_t *keys, uint8_t *is_tied);
+    int64_t (*yield_to_fine_points)(rap_queue *queue, rap_local_csr graph, uint8_t mark,
                                     const uint8_t *beaten, const uint8_t *is_tied, uint32_t *keys);
     void (*mark_unchosen)(rap_queue *queue, int64_t n, const uint32_t *keys, void *counts);
 
     /* A distance-2 independent set among the nodes that `labels` leaves at -1; likewise in rounds.
      * label_roots gives each root and its free neighbours that root's local index. */
-    void (*start_roots)(rap_queue *queue, rap_view graph, const void *labels, int min_neighbours,
-                        uint32_t *keys);
-    void (*look_around)(rap_queue *queue, rap_view graph, const void *labels, const uint32_t *keys,
-                        uint32_t *nearby);
-    int64_t (*decide_roots)(rap_queue *queue, rap_view graph, const uint32_t *nearby,
+    void (*start_roots)(rap_queue *queue, rap_local_csr graph, const void *labels,
+                        int min_neighbours, uint32_t *keys);
+    void (*look_around)(rap_queue *queue, rap_local_csr graph, const void *labels,
+                        const uint32_t *keys, uint32_t *nearby);
+    int64_t (*decide_roots)(rap_queue *queue, rap_local_csr graph, const uint32_t *nearby,
                             uint32_t *keys);
     /* The same without the count of the undecided, for which the host has to wait. */
-    void (*decide_roots_uncounted)(rap_queue *queue, rap_view graph, const uint32_t *nearby,
+    void (*decide_roots_uncounted)(rap_queue *queue, rap_local_csr graph, const uint32_t *nearby,
                                    uint32_t *keys);
-    void (*label_roots)(rap_queue *queue, rap_view graph, const uint32_t *keys, void *labels);
+    void (*label_roots)(rap_queue *queue, rap_local_csr graph, const uint32_t *keys, void *labels);
 
     /* Aggregates are numbered in the order of their roots. mark_roots counts the rank's own roots;
      * from the prefix sums, number_roots gives each root its global number; and number_members that
      * of its root, or -1, to each node. */
-    void (*mark_roots)(rap_queue *queue, rap_view graph, const void *labels, void *counts);
+    void (*mark_roots)(rap_queue *queue, rap_local_csr graph, const void *labels, void *counts);
     void (*number_roots)(rap_queue *queue, int64_t n, const void *counts, int64_t first,
                          int64_t *numbers);
-    void (*number_members)(rap_queue *queue, rap_view graph, const void *labels,
+    void (*number_members)(rap_queue *queue, rap_local_csr graph, const void *labels,
                            const int64_t *of_root, int64_t *numbers);
 } rap_coarsen_pattern_kernels;
 
 /* Classical strength of connection. */
 typedef struct rap_strength {
-    rap_view graph;  /* keeps A's values */
-    void *weak_sums; /* each row's diagonal and weak entries */
-    void *cutoffs;   /* as is_strong takes them */
+    rap_local_csr graph; /* keeps A's values */
+    void *weak_sums;     /* each row's diagonal and weak entries */
+    void *cutoffs;       /* as is_strong takes them */
 } rap_strength;
 
 /* For aggregation: the strength, a real number, that makes an edge at each row strong. */
@@ -77,8 +79,8 @@ typedef struct rap_edge_cutoffs {
 
 /* See kernels/node_edges.h. */
 typedef struct rap_node_strength_job {
-    rap_view a;         /* square, with nodes */
-    rap_view strengths; /* on its node pattern */
+    rap_local_csr a;         /* square, with nodes */
+    rap_local_csr strengths; /* on its node pattern */
     rap_diagonal diagonal;
     rap_modes modes;
     int32_t translations;
@@ -87,26 +89,29 @@ typedef struct rap_node_strength_job {
 
 typedef struct rap_coarsen_value_kernels {
     /* These two are NULL for complex values. */
-    void (*count_strong)(rap_queue *queue, rap_view a, const void *positions, double threshold,
+    void (*count_strong)(rap_queue *queue, rap_local_csr a, const void *positions, double threshold,
                          double max_row_sum, rap_strength strength);
-    void (*fill_strong)(rap_queue *queue, rap_view a, rap_strength strength);
+    void (*fill_strong)(rap_queue *queue, rap_local_csr a, rap_strength strength);
 
     /* See kernels/influence.h. */
-    void (*count_ties)(rap_queue *queue, rap_view a, const void *positions, double threshold,
-                       double *cutoffs, rap_view graph);
-    void (*fill_ties)(rap_queue *queue, rap_view a, const double *cutoffs, rap_view graph);
+    void (*count_ties)(rap_queue *queue, rap_local_csr a, const void *positions, double threshold,
+                       double *cutoffs, rap_local_csr graph);
+    void (*fill_ties)(rap_queue *queue, rap_local_csr a, const double *cutoffs,
+                      rap_local_csr graph);
 
     /* |a_ij|^2 / |a_ii a_jj| on a's pattern. `mode` may be NULL; see rap_nodes. Unless
      * cutoffs.of_row is NULL, it does the work of find_cutoffs too. */
-    void (*edge_strengths)(rap_queue *queue, rap_view a, rap_diagonal diagonal, const void *mode,
-                           void *strengths, rap_edge_cutoffs cutoffs);
+    void (*edge_strengths)(rap_queue *queue, rap_local_csr a, rap_diagonal diagonal,
+                           const void *mode, void *strengths, rap_edge_cutoffs cutoffs);
     void (*node_strengths)(rap_queue *queue, rap_node_strength_job job);
-    void (*find_cutoffs)(rap_queue *queue, rap_view strengths, rap_edge_cutoffs cutoffs);
-    void (*count_edges)(rap_queue *queue, rap_view strengths, const void *cutoffs, rap_view graph);
-    void (*fill_edges)(rap_queue *queue, rap_view strengths, const void *cutoffs, rap_view graph);
+    void (*find_cutoffs)(rap_queue *queue, rap_local_csr strengths, rap_edge_cutoffs cutoffs);
+    void (*count_edges)(rap_queue *queue, rap_local_csr strengths, const void *cutoffs,
+                        rap_local_csr graph);
+    void (*fill_edges)(rap_queue *queue, rap_local_csr strengths, const void *cutoffs,
+                       rap_local_csr graph);
     /* A node without a number takes that of the neighbours it is most strongly tied to. `joined`
      * has the rank's own nodes only. */
-    void (*join_aggregates)(rap_queue *queue, rap_view graph, const int64_t *numbers,
+    void (*join_aggregates)(rap_queue *queue, rap_local_csr graph, const int64_t *numbers,
                             int64_t *joined);
 } rap_coarsen_value_kernels;
 

@@ -4,7 +4,7 @@
 /* A point with more links than this is a hub, such as a well or a circuit's ground. Interpolating
  * it would link all of its neighbours to several points instead of one, and again on each level. So
  * it stays an unknown of its own. */
-static int64_t hub_limit(rap_context *ctx, const rap_space *points, rap_view graph)
+static int64_t hub_limit(rap_context *ctx, const rap_index_map *points, rap_local_csr graph)
 {
     const int64_t least = 16;
     const int64_t times_the_mean = 4;
@@ -12,17 +12,17 @@ static int64_t hub_limit(rap_context *ctx, const rap_space *points, rap_view gra
 }
 
 /* A link may be known to one end's rank alone, so marks on ghosts go back to their owners. */
-static rap_status compete(rap_context *ctx, const rap_space *points, rap_view graph, uint8_t mark,
-                          uint32_t *keys, uint8_t *beaten)
+static rap_status compete(rap_context *ctx, const rap_index_map *points, rap_local_csr graph,
+                          uint8_t mark, uint32_t *keys, uint8_t *beaten)
 {
-    RAP_TRY(rap_share(ctx, points, sizeof *keys, keys));
+    RAP_TRY(rap_exchange_halo(ctx, points, sizeof *keys, keys));
     rap_coarsen_pattern(ctx, graph)->compete(&ctx->queue, graph, mark, keys, beaten);
     RAP_TRY(rap_send_back(ctx, &points->halo, sizeof *beaten, mark ? RAP_KEEP_ONE : RAP_KEEP_ZERO,
                           beaten));
-    return rap_share(ctx, points, sizeof *beaten, beaten);
+    return rap_exchange_halo(ctx, points, sizeof *beaten, beaten);
 }
 
-static rap_status run_rounds(rap_context *ctx, const rap_space *points, rap_view graph,
+static rap_status run_rounds(rap_context *ctx, const rap_index_map *points, rap_local_csr graph,
                              uint32_t *keys, uint8_t *beaten)
 {
     const rap_coarsen_pattern_kernels *kernels = rap_coarsen_pattern(ctx, graph);
@@ -34,7 +34,7 @@ static rap_status run_rounds(rap_context *ctx, const rap_space *points, rap_view
     return RAP_SUCCESS;
 }
 
-rap_status rap_split_by_pmis(rap_arena *arena, const rap_space *points, rap_view graph,
+rap_status rap_split_by_pmis(rap_arena *arena, const rap_index_map *points, rap_local_csr graph,
                              rap_splitting *splitting)
 {
     rap_context *ctx = arena->ctx;
@@ -54,14 +54,14 @@ rap_status rap_split_by_pmis(rap_arena *arena, const rap_space *points, rap_view
     return RAP_SUCCESS;
 }
 
-bool rap_has_hubs(rap_context *ctx, const rap_space *points, rap_view graph)
+bool rap_has_hubs(rap_context *ctx, const rap_index_map *points, rap_local_csr graph)
 {
     /* A row just over the limit, as an uneven mesh has, spoils only its own surroundings. */
     return rap_has_longer_rows(ctx, graph, 4 * hub_limit(ctx, points, graph));
 }
 
-rap_status rap_split_aggressively(rap_arena *arena, const rap_space *points, rap_view graph,
-                                  rap_splitting *splitting)
+rap_status rap_split_aggressively(rap_arena *arena, const rap_index_map *points,
+                                  rap_local_csr graph, rap_splitting *splitting)
 {
     rap_context *ctx = arena->ctx;
     const rap_coarsen_pattern_kernels *kernels = rap_coarsen_pattern(ctx, graph);
@@ -71,9 +71,9 @@ rap_status rap_split_aggressively(rap_arena *arena, const rap_space *points, rap
     RAP_TRY(arena->status);
     kernels->start_far_points(&ctx->queue, graph, keys, nearby);
     do {
-        RAP_TRY(rap_share(ctx, points, sizeof *keys, keys));
+        RAP_TRY(rap_exchange_halo(ctx, points, sizeof *keys, keys));
         kernels->look_near(&ctx->queue, graph, keys, nearby);
-        RAP_TRY(rap_share(ctx, points, sizeof *nearby, nearby));
+        RAP_TRY(rap_exchange_halo(ctx, points, sizeof *nearby, nearby));
     } while (
         rap_on_any_rank(ctx, kernels->decide_far_points(&ctx->queue, graph, nearby, keys) > 0));
     kernels->mark_chosen(&ctx->queue, graph.rows, keys, splitting->marks);
@@ -82,8 +82,8 @@ rap_status rap_split_aggressively(rap_arena *arena, const rap_space *points, rap
     return RAP_SUCCESS;
 }
 
-rap_status rap_split_for_reduction(rap_arena *arena, const rap_space *points, rap_view graph,
-                                   rap_splitting *splitting)
+rap_status rap_split_for_reduction(rap_arena *arena, const rap_index_map *points,
+                                   rap_local_csr graph, rap_splitting *splitting)
 {
     rap_context *ctx = arena->ctx;
     const rap_coarsen_pattern_kernels *kernels = rap_coarsen_pattern(ctx, graph);
@@ -105,7 +105,7 @@ rap_status rap_split_for_reduction(rap_arena *arena, const rap_space *points, ra
     return RAP_SUCCESS;
 }
 
-rap_status rap_split_as_given(rap_arena *arena, const rap_space *points, rap_view graph,
+rap_status rap_split_as_given(rap_arena *arena, const rap_index_map *points, rap_local_csr graph,
                               const uint8_t *is_coarse, rap_splitting *splitting)
 {
     rap_context *ctx = arena->ctx;
@@ -120,9 +120,10 @@ rap_status rap_split_as_given(rap_arena *arena, const rap_space *points, rap_vie
     return RAP_SUCCESS;
 }
 
-rap_status rap_number_coarse_points(rap_arena *arena, const rap_space *points, rap_view graph,
-                                    rap_splitting splitting, rap_numbering *numbering)
+rap_status rap_number_coarse_points(rap_arena *arena, const rap_index_map *points,
+                                    rap_local_csr graph, rap_splitting splitting,
+                                    rap_numbering *numbering)
 {
     numbering->numbers = splitting.marks;
-    return rap_derive_space(arena, points, graph, splitting.marks, &numbering->coarse);
+    return rap_derive_map(arena, points, graph, splitting.marks, &numbering->coarse);
 }

@@ -1,12 +1,12 @@
 /* Strength of connection; kernels/strength.h and kernels/influence.h have the definitions. */
 #include "amg/coarsen/coarsen.h"
 
-rap_status rap_find_strength(rap_arena *arena, const rap_level *level, rap_view a, double threshold,
-                             double max_row_sum, rap_strength *strength)
+rap_status rap_find_strength(rap_arena *arena, const rap_level *level, rap_local_csr a,
+                             double threshold, double max_row_sum, rap_strength *strength)
 {
     rap_context *ctx = arena->ctx;
     const rap_coarsen_value_kernels *kernels = rap_coarsen_values(ctx, a);
-    strength->graph = rap_view_with_rows_of(a, a.cols);
+    strength->graph = rap_csr_with_rows_of(a, a.cols);
     strength->graph.sorted = a.sorted;
     strength->cutoffs = rap_allocate_values(arena, a, a.rows);
     strength->weak_sums = rap_allocate_values(arena, a, a.rows);
@@ -19,14 +19,14 @@ rap_status rap_find_strength(rap_arena *arena, const rap_level *level, rap_view 
 }
 
 rap_status rap_find_ties(rap_arena *arena, const rap_level *level, double threshold,
-                         rap_view *graph)
+                         rap_local_csr *graph)
 {
     rap_context *ctx = arena->ctx;
-    const rap_view a = level->a;
+    const rap_local_csr a = level->a;
     const rap_coarsen_value_kernels *kernels = rap_coarsen_values(ctx, a);
     double *cutoffs = rap_allocate(arena, a.rows, sizeof *cutoffs);
     int64_t longest_row = 0;
-    *graph = rap_view_with_rows_of(a, a.cols);
+    *graph = rap_csr_with_rows_of(a, a.cols);
     RAP_TRY(rap_allocate_offsets(arena, graph));
     kernels->count_ties(&ctx->queue, a, level->diagonal.positions, threshold, cutoffs, *graph);
     RAP_TRY(rap_scan_offsets(ctx, "the strength graph", graph, &longest_row));

@@ -38,13 +38,13 @@ RAP_FN double lengthened(uint16_t recorded)
     return (double)single;
 }
 
-static void sum_rows(rap_queue *queue, rap_view a, void *sums)
+static void sum_rows(rap_queue *queue, rap_local_csr a, void *sums)
 {
     RAP_FOR_EACH_ROW_SUM(queue, TERM_ENTRY, a, NULL, i, sum, ((rap_value *)sums)[i] = sum);
 }
 
-static void find_anchoring(rap_queue *queue, rap_view a, const void *positions, const void *sums,
-                           uint16_t *anchoring)
+static void find_anchoring(rap_queue *queue, rap_local_csr a, const void *positions,
+                           const void *sums, uint16_t *anchoring)
 {
     RAP_FOR_EACH(queue, i, a.rows,
                  anchoring[i] = shortened(anchoring_of(

@@ -23,12 +23,12 @@ typedef struct window {
     int count, diagonal;
 } window;
 
-RAP_FN window window_of(rap_view view, const void *diagonals, rap_contrast_record record,
+RAP_FN window window_of(rap_local_csr local, const void *diagonals, rap_contrast_record record,
                         int64_t own)
 {
-    const csr a = typed(view);
+    const csr a = typed(local);
     const rap_offset *positions = (const rap_offset *)diagonals;
-    const int64_t i = view.skipped_before + own;
+    const int64_t i = local.skipped_before + own;
     const int64_t most = (int64_t)8 * record.link_bytes;
     const int64_t begin = a.offsets[i];
     const int64_t end = positions[i] < 0 ? begin : a.offsets[i + 1];
@@ -78,14 +78,14 @@ RAP_FN int log_diagonal(window w)
     return (int)(bits / (((uint64_t)1 << 52) / RAP_STEPS_IN_OCTAVE));
 }
 
-RAP_FN bool is_two_way(rap_view view, rap_view mirror, int64_t i, int64_t k)
+RAP_FN bool is_two_way(rap_local_csr local, rap_local_csr mirror, int64_t i, int64_t k)
 {
-    const csr a = typed(view);
-    return magnitude(widen(mirror_entry(view, mirror, i, a.columns[k]))) >=
+    const csr a = typed(local);
+    return magnitude(widen(mirror_entry(local, mirror, i, a.columns[k]))) >=
            TWO_WAY_SHARE * magnitude(widen(a.values[k]));
 }
 
-RAP_FN void record_row(rap_view a, rap_view mirror, bool has_one_way_links,
+RAP_FN void record_row(rap_local_csr a, rap_local_csr mirror, bool has_one_way_links,
                        const rap_offset *positions, rap_contrast_record record, int64_t own)
 {
     const int64_t i = a.skipped_before + own;
@@ -101,8 +101,9 @@ RAP_FN void record_row(rap_view a, rap_view mirror, bool has_one_way_links,
     record.log_diagonals[own] = (int16_t)log_diagonal(w);
 }
 
-static void record_contrasts(rap_queue *queue, rap_view a, rap_view mirror, bool has_one_way_links,
-                             const void *positions, rap_contrast_record record)
+static void record_contrasts(rap_queue *queue, rap_local_csr a, rap_local_csr mirror,
+                             bool has_one_way_links, const void *positions,
+                             rap_contrast_record record)
 {
     RAP_FOR_EACH(
         queue, own, unskipped_rows(a),
@@ -150,7 +151,7 @@ RAP_FN void report_change(int now, int before, uint64_t *cells)
     atomic_raise(&cells[RAP_LARGEST_FALL], (uint64_t)((int64_t)RAP_CHANGE_BIAS + before - now));
 }
 
-RAP_FN int64_t power_of_change(rap_view a, const void *positions, rap_contrast_record record,
+RAP_FN int64_t power_of_change(rap_local_csr a, const void *positions, rap_contrast_record record,
                                int64_t own, int power)
 {
     const int before = record.log_diagonals[own];
@@ -161,7 +162,7 @@ RAP_FN int64_t power_of_change(rap_view a, const void *positions, rap_contrast_r
     return result;
 }
 
-static int64_t sum_changes(rap_queue *queue, rap_view a, const void *positions,
+static int64_t sum_changes(rap_queue *queue, rap_local_csr a, const void *positions,
                            rap_contrast_record record, int64_t first, int64_t stride, int power)
 {
     int64_t sum;

@@ -26,7 +26,7 @@ RAP_FN rap_value balance_of(csr a, const rap_offset *positions, int64_t i)
     return from_real(size > 0 && is_finite(size) && is_coupled(a, i) ? 1 / sqrt(size) : 0);
 }
 
-static void find_balance(rap_queue *queue, rap_view a, const void *positions, void *balance)
+static void find_balance(rap_queue *queue, rap_local_csr a, const void *positions, void *balance)
 {
     RAP_FOR_EACH(queue, i, a.rows,
                  ((rap_value *)balance)[i] =
@@ -34,13 +34,13 @@ static void find_balance(rap_queue *queue, rap_view a, const void *positions, vo
 }
 
 /* The squares of overlapping hat functions cover about two thirds of what the functions do. */
-static void restrict_sizes(rap_queue *queue, rap_view r, const void *finer_sizes, void *sizes)
+static void restrict_sizes(rap_queue *queue, rap_local_csr r, const void *finer_sizes, void *sizes)
 {
     RAP_FOR_EACH_ROW_SUM(queue, TERM_WEIGHTED_SQUARE, r, (const rap_value *)finer_sizes, i, sum,
                          ((rap_value *)sizes)[i] = (rap_real)1.5 * sum);
 }
 
-static void restrict_sizes_one_sided(rap_queue *queue, rap_view r, const void *finer_sizes,
+static void restrict_sizes_one_sided(rap_queue *queue, rap_local_csr r, const void *finer_sizes,
                                      void *sizes)
 {
     RAP_FOR_EACH_ROW_SUM(queue, TERM_WEIGHTED_SIZE, r, (const rap_value *)finer_sizes, i, sum,
@@ -126,7 +126,7 @@ RAP_FN rap_value plain_inverse(rap_wide diagonal, rap_value l1_inverse)
                                : narrow(inverse_with_phase(diagonal, magnitude(diagonal)));
 }
 
-static void invert_plain_diagonal(rap_queue *queue, rap_view a, const void *positions,
+static void invert_plain_diagonal(rap_queue *queue, rap_local_csr a, const void *positions,
                                   const void *l1_inverse, void *inverse)
 {
     RAP_FOR_EACH(queue, i, a.rows,
@@ -143,7 +143,8 @@ RAP_FN void check_row_columns(csr a, const rap_value *inverse, uint64_t *fault, 
                                     RAP_FAULT_NO_DIAGONAL);
 }
 
-static void check_zero_columns(rap_queue *queue, rap_view a, const void *inverse, uint64_t *fault)
+static void check_zero_columns(rap_queue *queue, rap_local_csr a, const void *inverse,
+                               uint64_t *fault)
 {
     RAP_FOR_EACH(queue, i, a.rows,
                  check_row_columns(typed(a), (const rap_value *)inverse, fault, i));
@@ -156,7 +157,7 @@ RAP_FN double l1_ratios_of_row(csr a, const rap_offset *positions, rap_value inv
                                   magnitude(widen(inverse) * diagonal_of(a, positions, i));
 }
 
-static double sum_l1_ratios(rap_queue *queue, rap_view a, const void *positions,
+static double sum_l1_ratios(rap_queue *queue, rap_local_csr a, const void *positions,
                             const void *inverse)
 {
     double sum;

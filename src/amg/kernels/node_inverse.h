@@ -63,11 +63,11 @@ RAP_FN bool invert_definite(diagonal_block block)
     return true;
 }
 
-RAP_FN void invert_node(rap_view view, rap_diagonal diagonal, int64_t node)
+RAP_FN void invert_node(rap_local_csr local, rap_diagonal diagonal, int64_t node)
 {
-    const csr a = typed(view);
-    const int size = view.nodes.rows;
-    const int64_t first = view.skipped_before + node * size;
+    const csr a = typed(local);
+    const int size = local.nodes.rows;
+    const int64_t first = local.skipped_before + node * size;
     const rap_offset position = ((const rap_offset *)diagonal.positions)[first];
     const diagonal_block block = {a.values + max64(position, 0), row_length(a, first),
                                   (const rap_value *)diagonal.inverse + first,
@@ -79,7 +79,7 @@ RAP_FN void invert_node(rap_view view, rap_diagonal diagonal, int64_t node)
         block.inverse[k] = k / size == k % size ? block.l1_inverse[k / size] : from_real(0);
 }
 
-static void invert_nodes(rap_queue *queue, rap_view a, rap_diagonal diagonal)
+static void invert_nodes(rap_queue *queue, rap_local_csr a, rap_diagonal diagonal)
 {
     RAP_FOR_EACH(queue, node, unskipped_rows(a) / a.nodes.rows, invert_node(a, diagonal, node));
 }

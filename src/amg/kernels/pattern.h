@@ -2,7 +2,7 @@
 #include "amg/kernels.h"
 #include "backend/kernel.h"
 
-static void find_diagonal(rap_queue *queue, rap_view a, void *positions)
+static void find_diagonal(rap_queue *queue, rap_local_csr a, void *positions)
 {
     RAP_FOR_EACH(queue, i, a.rows,
                  ((rap_offset *)positions)[i] = (rap_offset)find_entry(typed(a), a.sorted, i, i));
@@ -25,7 +25,7 @@ static void interleave_kinds(rap_queue *queue, int64_t n, int64_t block_size, in
     RAP_FOR_EACH(queue, i, n, kinds[i] = (int32_t)(i % block_size));
 }
 
-static void inherit_kinds(rap_queue *queue, rap_view r, const int32_t *finer, int32_t *kinds)
+static void inherit_kinds(rap_queue *queue, rap_local_csr r, const int32_t *finer, int32_t *kinds)
 {
     RAP_FOR_EACH(queue, i, r.rows, kinds[i] = finer[typed(r).columns[typed(r).offsets[i]]]);
 }

@@ -18,7 +18,7 @@ RAP_FN rap_wide ordered_product(csr a, const rap_value *x, int64_t i)
     return sum;
 }
 
-static void multiply_in_order(rap_queue *queue, rap_view a, const void *x, bool adds, void *to)
+static void multiply_in_order(rap_queue *queue, rap_local_csr a, const void *x, bool adds, void *to)
 {
     rap_value *result = (rap_value *)to;
     RAP_FOR_EACH(queue, i, a.rows,
@@ -40,8 +40,8 @@ RAP_FN void report_opposing_sum(rap_wide share, double most, uint64_t *cell)
         raise_to_size(cell, -real_part(share));
 }
 
-static void find_opposing_sum(rap_queue *queue, rap_view a, const void *positions, const void *sums,
-                              double most, uint64_t *cell)
+static void find_opposing_sum(rap_queue *queue, rap_local_csr a, const void *positions,
+                              const void *sums, double most, uint64_t *cell)
 {
     RAP_FOR_EACH(queue, i, a.rows,
                  report_opposing_sum(share_of_sum(typed(a), (const rap_offset *)positions,
@@ -49,7 +49,7 @@ static void find_opposing_sum(rap_queue *queue, rap_view a, const void *position
                                      most, cell));
 }
 
-static void clear_small_sums(rap_queue *queue, rap_view a, const void *positions, double share,
+static void clear_small_sums(rap_queue *queue, rap_local_csr a, const void *positions, double share,
                              void *sums)
 {
     rap_value *sum = (rap_value *)sums;
@@ -95,7 +95,7 @@ RAP_FN void restore_row(csr a, rap_offset position, const rap_value *mode, rap_v
                                 inverse_with_phase(own, magnitude(own)));
 }
 
-static void restore_diagonal(rap_queue *queue, rap_view a, const void *positions,
+static void restore_diagonal(rap_queue *queue, rap_local_csr a, const void *positions,
                              const void *l1_inverse, const void *mode, const void *sums)
 {
     const rap_offset *position = (const rap_offset *)positions;

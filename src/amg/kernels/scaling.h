@@ -25,14 +25,15 @@ RAP_FN rap_value size_if_free(csr a, const rap_offset *positions, int64_t i)
     return from_real(links > FREE_ROW_SHARE * size ? size : 0);
 }
 
-static void find_free_diagonals(rap_queue *queue, rap_view a, const void *positions, void *sizes)
+static void find_free_diagonals(rap_queue *queue, rap_local_csr a, const void *positions,
+                                void *sizes)
 {
     RAP_FOR_EACH(queue, i, a.rows,
                  ((rap_value *)sizes)[i] =
                      size_if_free(typed(a), (const rap_offset *)positions, i));
 }
 
-static double count_free_rows_below(rap_queue *queue, rap_view a, const void *positions,
+static double count_free_rows_below(rap_queue *queue, rap_local_csr a, const void *positions,
                                     const void *x, double size)
 {
     double count;
@@ -112,21 +113,21 @@ static void scale_fixed_rows(rap_queue *queue, rap_scale_job job, double least_s
 }
 
 /* An entry that assembly has left as rounding error has no ratio to its mirror image. */
-RAP_FN void find_rises_in_row(rap_view view, rap_view mirror, const rap_value *sizes, double *rises,
-                              int64_t i)
+RAP_FN void find_rises_in_row(rap_local_csr local, rap_local_csr mirror, const rap_value *sizes,
+                              double *rises, int64_t i)
 {
-    const csr a = typed(view);
+    const csr a = typed(local);
     for (rap_offset k = a.offsets[i]; k < a.offsets[i + 1]; k++) {
         const rap_index j = a.columns[k];
         const double there = magnitude(widen(a.values[k]));
-        const double back = j == i ? 0 : magnitude(widen(mirror_entry(view, mirror, i, j)));
+        const double back = j == i ? 0 : magnitude(widen(mirror_entry(local, mirror, i, j)));
         const double noise =
             LEAST_LINK_IN_EPS * RAP_EPSILON * sqrt(real_of(sizes[i])) * sqrt(real_of(sizes[j]));
         rises[k] = noise > 0 && sqrt(there) * sqrt(back) > noise ? log2(back / there) : (double)NAN;
     }
 }
 
-static void find_rises(rap_queue *queue, rap_view a, rap_view mirror, const void *sizes,
+static void find_rises(rap_queue *queue, rap_local_csr a, rap_local_csr mirror, const void *sizes,
                        double *rises)
 {
     RAP_FOR_EACH(queue, i, a.rows,
@@ -142,7 +143,7 @@ RAP_FN void scale_row(csr a, const rap_value *rows, const rap_value *columns, in
             narrow((own * (columns ? real_of(columns[a.columns[k]]) : 1)) * widen(a.values[k]));
 }
 
-static void scale_matrix(rap_queue *queue, rap_view a, const void *rows, const void *columns)
+static void scale_matrix(rap_queue *queue, rap_local_csr a, const void *rows, const void *columns)
 {
     RAP_FOR_EACH_IN_ROW(
         queue, a.rows, i, lane,

@@ -7,7 +7,7 @@
 #include "amg/kernels/scaling.h"
 #include "amg/kernels/sieve.h"
 
-static void count_labels(rap_queue *queue, const void *labels, rap_view result)
+static void count_labels(rap_queue *queue, const void *labels, rap_local_csr result)
 {
     RAP_FOR_EACH(queue, i, result.rows,
                  typed(result).offsets[i] = ((const rap_index *)labels)[i] >= 0);
@@ -21,20 +21,20 @@ RAP_FN void fill_label(const rap_index *labels, csr result, int64_t i)
     result.values[result.offsets[i]] = from_real(1);
 }
 
-static void fill_labels(rap_queue *queue, const void *labels, rap_view result)
+static void fill_labels(rap_queue *queue, const void *labels, rap_local_csr result)
 {
     RAP_FOR_EACH(queue, i, result.rows, fill_label((const rap_index *)labels, typed(result), i));
 }
 
-RAP_FN void uncouple_row(csr a, const int32_t *kinds, rap_value *values, int64_t i, crew c)
+RAP_FN void uncouple_row(csr a, const int32_t *kinds, rap_value *values, int64_t i, subgroup sg)
 {
-    for (int64_t k = a.offsets[i] + c.member; k < a.offsets[i + 1]; k += c.size)
+    for (int64_t k = a.offsets[i] + sg.lane; k < a.offsets[i + 1]; k += sg.size)
         values[k] = kinds[a.columns[k]] == kinds[i] ? a.values[k] : from_real(0);
 }
 
-static void uncouple(rap_queue *queue, rap_view a, const int32_t *kinds, void *values)
+static void uncouple(rap_queue *queue, rap_local_csr a, const int32_t *kinds, void *values)
 {
-    RAP_FOR_EACH_ROW(queue, a, i, c, uncouple_row(typed(a), kinds, (rap_value *)values, i, c));
+    RAP_FOR_EACH_ROW(queue, a, i, sg, uncouple_row(typed(a), kinds, (rap_value *)values, i, sg));
 }
 
 RAP_KERNEL_TABLE(rap_amg_value_kernels) = {

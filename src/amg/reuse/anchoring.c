@@ -6,7 +6,7 @@ static const double TOLERATED_LOSS = 8;
 rap_status rap_record_anchoring(rap_level *level, const uint16_t **anchoring)
 {
     rap_context *ctx = level->arena.ctx;
-    const rap_view a = level->op.view;
+    const rap_local_csr a = level->op.csr;
     const rap_amg_value_kernels *kernels = rap_amg_values(ctx, a);
     uint16_t *recorded = rap_allocate(&level->arena, a.rows, sizeof *recorded);
     RAP_TRY(level->arena.status);
@@ -20,8 +20,8 @@ rap_status rap_record_anchoring(rap_level *level, const uint16_t **anchoring)
 const void *rap_finest_row_sums(const rap_level *level)
 {
     rap_context *ctx = level->arena.ctx;
-    const rap_view a = level->op.view;
-    if (!rap_is_compact(&level->op.compact))
+    const rap_local_csr a = level->op.csr;
+    if (!rap_has_sell(&level->op.sell))
         rap_amg_values(ctx, a)->sum_rows(&ctx->queue, a, level->spare.values);
     return level->spare.values;
 }

@@ -13,7 +13,7 @@
 /* For the finest level after a build. *anchoring is in its arena. */
 rap_status rap_record_anchoring(rap_level *level, const uint16_t **anchoring);
 
-/* They lie in the level's spare vector, where refilling a compact copy has already put them. */
+/* They lie in the level's spare vector, where refilling a SELL copy has already put them. */
 const void *rap_finest_row_sums(const rap_level *level);
 
 /* Collective, for what this rank's rows have lost. */

@@ -18,8 +18,8 @@ rap_status rap_record_contrasts(rap_level *level, bool is_hermitian, rap_contras
     record->strong_links = rap_allocate(&level->arena, rows, (size_t)record->link_bytes);
     record->log_diagonals = rap_allocate(&level->arena, rows, sizeof *record->log_diagonals);
     RAP_TRY(level->arena.status);
-    const rap_view mirror =
-        is_hermitian ? (rap_view){0} : rap_refresh_mirror(ctx, &level->mirror, &level->op);
+    const rap_local_csr mirror =
+        is_hermitian ? (rap_local_csr){0} : rap_refresh_mirror(ctx, &level->mirror, &level->op);
     rap_amg_values(ctx, level->a)
         ->record_contrasts(&ctx->queue, level->a, mirror, !is_hermitian, level->diagonal.positions,
                            *record);

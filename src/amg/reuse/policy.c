@@ -90,8 +90,8 @@ static rap_convergence nearest_reference(const rap_reuse_account *account, rap_c
     return nearest;
 }
 
-/* Returns the iterations that the solve has lost. A quicker one pays debt back, so that right sides
- * of varying difficulty add up to nothing. */
+/* Returns the iterations that the solve has lost. A quicker one pays debt back, so that right-hand
+ * sides of varying difficulty add up to nothing. */
 static double note_solve(rap_reuse_account *account, rap_convergence solve)
 {
     const rap_convergence reference = nearest_reference(account, solve);

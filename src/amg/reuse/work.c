@@ -11,12 +11,12 @@ static double iteration_work(const rap_hierarchy *h)
 {
     const int64_t passes_per_sweep = 2 * (int64_t)h->smoother->passes;
     double work =
-        (double)h->levels[0].a.nnz + VECTOR_WORK_PER_ROW * (double)h->levels[0].op.view.rows;
+        (double)h->levels[0].a.nnz + VECTOR_WORK_PER_ROW * (double)h->levels[0].op.csr.rows;
     for (int number = 0; number < h->count; number++) {
         const rap_level *level = &h->levels[number];
         work += level->visits *
-                (double)(passes_per_sweep * level->sweeps * (level->a.nnz + level->op.view.rows) +
-                         2 * level->transfer.p.view.nnz);
+                (double)(passes_per_sweep * level->sweeps * (level->a.nnz + level->op.csr.rows) +
+                         2 * level->transfer.p.csr.nnz);
     }
     return rap_sum_of_ranks(h->ctx, work);
 }
@@ -29,7 +29,7 @@ void rap_price_updates(const rap_hierarchy *h, rap_reuse_policy *policy)
         const rap_level *level = &h->levels[number];
         entries += (double)level->nnz;
         products +=
-            (double)(rap_triple_report(&level->galerkin).products + level->transfer.products);
+            (double)(rap_galerkin_sizes(&level->galerkin).products + level->transfer.products);
     }
     products = rap_sum_of_ranks(h->ctx, products);
     const double iteration = iteration_work(h) + 1;

@@ -23,7 +23,7 @@ static const double LONE_ROW_OCTAVES = 10;
  */
 typedef struct graph {
     rap_context *ctx;
-    const rap_space *space;
+    const rap_index_map *map;
     int64_t rows;
     rap_host_array offsets, columns;
     const double *rises; /* of the potential along each entry; NaN for one that is no link */
@@ -35,7 +35,7 @@ typedef struct graph {
 
 static int64_t own_row_of(const graph *g, int64_t k)
 {
-    return rap_at(g->columns, k) - g->space->lower;
+    return rap_at(g->columns, k) - g->map->lower;
 }
 
 static bool is_inner_link(const graph *g, int64_t k)
@@ -45,12 +45,12 @@ static bool is_inner_link(const graph *g, int64_t k)
 
 static void search_part(const graph *g, int64_t first, int64_t *queue)
 {
-    double *potential = g->potential + g->space->lower;
+    double *potential = g->potential + g->map->lower;
     g->parts[first] = queue[0] = first;
     potential[first] = 0;
     for (int64_t next = 0, end = 1; next < end; next++) {
         const int64_t i = queue[next];
-        g->roots[g->space->lower + i] = g->space->own.first + first;
+        g->roots[g->map->lower + i] = g->map->own.first + first;
         for (int64_t k = rap_at(g->offsets, i); k < rap_at(g->offsets, i + 1); k++) {
             const int64_t j = own_row_of(g, k);
             if (!is_inner_link(g, k) || g->parts[j] >= 0)
@@ -65,17 +65,17 @@ static void search_part(const graph *g, int64_t first, int64_t *queue)
 static rap_status search(rap_arena *scratch, const rap_level *level, const double *rises,
                          int64_t rows, graph *g)
 {
-    const rap_view a = level->op.view;
-    const rap_space *space = &level->op.columns;
+    const rap_local_csr a = level->op.csr;
+    const rap_index_map *map = &level->op.columns;
     const rap_host_array offsets =
         rap_read_on_host(scratch, a.offsets, rows + 1, rap_offset_size(a.index_type));
     RAP_TRY(scratch->status);
     const int64_t entries = rap_at(offsets, rows);
-    const int64_t points = rows < a.rows ? space->lower + rows : rap_local_size(space);
+    const int64_t points = rows < a.rows ? map->lower + rows : rap_local_size(map);
     const rap_host_array columns =
         rap_read_on_host(scratch, a.columns, entries, rap_column_size(a.index_type));
     *g = (graph){.ctx = scratch->ctx,
-                 .space = space,
+                 .map = map,
                  .rows = rows,
                  .offsets = offsets,
                  .columns = columns,
@@ -104,7 +104,7 @@ static bool loops_close(const graph *g, bool has_ghosts)
             if (has_ghosts ? isnan(g->rises[k]) : !is_inner_link(g, k))
                 continue;
             const double rise =
-                g->potential[rap_at(g->columns, k)] - g->potential[g->space->lower + i];
+                g->potential[rap_at(g->columns, k)] - g->potential[g->map->lower + i];
             is_open |= !(fabs(rise - g->rises[k]) <= g->tolerance);
         }
     }
@@ -114,9 +114,9 @@ static bool loops_close(const graph *g, bool has_ghosts)
 /* Fills the ghosts of a host array of words, through one in the back end's memory. */
 static rap_status share_words(const graph *g, void *staged, void *words)
 {
-    const size_t bytes = (size_t)rap_local_size(g->space) * sizeof(int64_t);
+    const size_t bytes = (size_t)rap_local_size(g->map) * sizeof(int64_t);
     rap_upload(g->ctx, staged, words, bytes);
-    RAP_TRY(rap_share(g->ctx, g->space, sizeof(int64_t), staged));
+    RAP_TRY(rap_exchange_halo(g->ctx, g->map, sizeof(int64_t), staged));
     rap_download(g->ctx, words, staged, bytes);
     return RAP_SUCCESS;
 }
@@ -125,8 +125,8 @@ static rap_status share_words(const graph *g, void *staged, void *words)
  * row of a part holds the root meanwhile. Returns whether any part has. */
 static bool adopt_roots(const graph *g, double *shifts)
 {
-    int64_t *roots = g->roots + g->space->lower;
-    double *potential = g->potential + g->space->lower;
+    int64_t *roots = g->roots + g->map->lower;
+    double *potential = g->potential + g->map->lower;
     bool has_changed = false;
     for (int64_t i = 0; i < g->rows; i++) {
         shifts[i] = 0;
@@ -150,7 +150,7 @@ static rap_status join_ranks(rap_arena *scratch, const graph *g)
 {
     if (rap_is_alone(g->ctx))
         return RAP_SUCCESS;
-    void *staged = rap_allocate(scratch, rap_local_size(g->space), sizeof(int64_t));
+    void *staged = rap_allocate(scratch, rap_local_size(g->map), sizeof(int64_t));
     double *shifts = rap_allocate_host(scratch, g->rows, sizeof *shifts);
     RAP_TRY(scratch->status);
     do {
@@ -171,7 +171,7 @@ static bool is_lone(const graph *g, int64_t i)
 /* Turns the own potential into the rounded logarithm of the scales, and returns its range. */
 static double take_logarithms(const graph *g, double sign, double step, double *least)
 {
-    double *logs = g->potential + g->space->lower;
+    double *logs = g->potential + g->map->lower;
     double most = 0;
     *least = 0;
     for (int64_t i = 0; i < g->rows; i++) {
@@ -189,7 +189,7 @@ static rap_status write_scales(rap_arena *scratch, const graph *g, const void *s
                                rap_vec scales)
 {
     const int64_t parts = rap_is_complex(scales.type) ? 2 : 1;
-    const double *logs = g->potential + g->space->lower;
+    const double *logs = g->potential + g->map->lower;
     const size_t width = rap_value_size(scales.type);
     const rap_host_array size =
         rap_read_on_host(scratch, sizes ? sizes : scales.values, g->rows, width);

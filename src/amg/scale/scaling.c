@@ -24,7 +24,7 @@ enum { TRIAL_SWEEPS = 8, SWEEPS = 48 };
 /* The search for the scales that make the rows of one operator add up to zero. */
 typedef struct side {
     rap_context *ctx;
-    const rap_operator *a; /* A for the columns' scales, and its transpose for the rows' */
+    const rap_dist_matrix *a; /* A for the columns' scales, and its transpose for the rows' */
     rap_scale_job job;
     rap_vec scales, sums;
 } side;
@@ -133,7 +133,8 @@ static rap_status scale_side(rap_arena *arena, const rap_level *level, side *s, 
     return relax_from(arena, s, guess, least_size, scales);
 }
 
-static rap_status start_side(rap_arena *scratch, const rap_operator *a, rap_scale_job job, side *s)
+static rap_status start_side(rap_arena *scratch, const rap_dist_matrix *a, rap_scale_job job,
+                             side *s)
 {
     *s = (side){scratch->ctx, a, job, rap_new_vec(scratch, rap_column_shape(a)),
                 rap_new_vec(scratch, rap_row_shape(a))};
@@ -176,7 +177,7 @@ static rap_status scale_each_side(rap_arena *arena, rap_arena *scratch, const ra
     rap_transposition transposed;
     side rows;
     RAP_TRY(rap_plan_transposition(scratch, columns->a, 0, &transposed));
-    rap_transpose_values_by(arena->ctx, &transposed, columns->a->view, RAP_OP_TRANSPOSE);
+    rap_transpose_values_by(arena->ctx, &transposed, columns->a->csr, RAP_OP_TRANSPOSE);
     RAP_TRY(start_side(scratch, &transposed.result, columns->job, &rows));
     double excesses[2];
     excesses[0] = relax(columns, RAP_GUESS_ONES, 0);
@@ -195,17 +196,17 @@ static rap_status find_scales(rap_arena *arena, rap_arena *scratch, const rap_le
 {
     rap_context *ctx = arena->ctx;
     const rap_amg_value_kernels *kernels = rap_amg_values(ctx, level->a);
-    rap_operator a = level->op;
+    rap_dist_matrix a = level->op;
     side columns;
     if (request.kinds)
-        a.view.values = rap_allocate_values(scratch, a.view, a.view.nnz);
-    const rap_scale_job job = {.a = a.view,
+        a.csr.values = rap_allocate_values(scratch, a.csr, a.csr.nnz);
+    const rap_scale_job job = {.a = a.csr,
                                .positions = rap_own_positions(level),
-                               .sizes = rap_allocate_values(scratch, a.view, a.view.rows)};
+                               .sizes = rap_allocate_values(scratch, a.csr, a.csr.rows)};
     RAP_TRY(start_side(scratch, &a, job, &columns));
     if (request.kinds)
-        kernels->uncouple(&ctx->queue, level->a, request.kinds, a.view.values);
-    kernels->find_free_diagonals(&ctx->queue, a.view, job.positions, job.sizes);
+        kernels->uncouple(&ctx->queue, level->a, request.kinds, a.csr.values);
+    kernels->find_free_diagonals(&ctx->queue, a.csr, job.positions, job.sizes);
     return request.is_hermitian
                ? scale_symmetrically(arena, &columns, scales)
                : scale_each_side(arena, scratch, level, &columns, request.is_system, scales);
@@ -227,6 +228,6 @@ void rap_apply_scales(const rap_level *level, const void *scales, rap_vec x, rap
 {
     rap_context *ctx = level->arena.ctx;
     RAP_VALUE_KERNELS(rap_krylov_value_tables, ctx, level->a)
-        ->weigh(&ctx->queue, x.length, rap_member_count(x), RAP_TIMES_WEIGHTS,
+        ->weigh(&ctx->queue, x.length, rap_column_count(x), RAP_TIMES_WEIGHTS,
                 (rap_row_weights){.scales = scales}, x.values, to.values);
 }

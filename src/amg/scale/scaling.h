@@ -22,7 +22,7 @@ typedef struct rap_scaling_request {
 rap_status rap_find_scales(rap_arena *arena, const rap_level *level, rap_scaling_request request,
                            rap_scales *scales);
 
-/* to = scales * x, also for bundles. `to` may be x. */
+/* to = scales * x, also for multivectors. `to` may be x. */
 void rap_apply_scales(const rap_level *level, const void *scales, rap_vec x, rap_vec to);
 
 #endif

@@ -42,14 +42,14 @@ static void relax(const rap_level *level, rap_vec b, rap_iterate *iterate)
     const int count = pass_count(level);
     for (int k = 0; k < count; k++, rap_exchange(iterate)) {
         const bool is_fine = (level->is_transposed ? count - 1 - k : k) < level->sweeps;
-        const rap_pass pass = {.b = b.values,
-                               .scales = is_fine ? scales->fine : scales->coarse,
-                               .y = iterate->is_zero ? NULL : iterate->x.values,
-                               .result = iterate->spare.values,
-                               .step = 1,
-                               .keep = 1,
-                               .is_rounded = level->is_mixed};
-        rap_chain_pass(iterate->chain, iterate->is_zero ? NULL : &level->op, iterate->x, pass);
+        const rap_fused_spmv spmv = {.b = b.values,
+                                     .scales = is_fine ? scales->fine : scales->coarse,
+                                     .y = iterate->is_zero ? NULL : iterate->x.values,
+                                     .result = iterate->spare.values,
+                                     .alpha = 1,
+                                     .beta = 1,
+                                     .is_rounded = level->is_mixed};
+        rap_queue_spmv(iterate->pipeline, iterate->is_zero ? NULL : &level->op, iterate->x, spmv);
         iterate->is_zero = false;
     }
 }
@@ -72,7 +72,7 @@ static void after(const rap_level *level, rap_vec b, rap_iterate *iterate)
         relax(level, b, iterate);
 }
 
-const rap_smoother_method rap_fc_jacobi = {.runs_passes = true,
+const rap_smoother_method rap_fc_jacobi = {.uses_pipeline = true,
                                            .default_sweeps = 2,
                                            .passes = 1,
                                            .setup = setup,

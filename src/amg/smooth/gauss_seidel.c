@@ -14,10 +14,10 @@ static const rap_smooth_pattern_kernels *pattern_kernels(const rap_level *level)
     return RAP_PATTERN_KERNELS(rap_smooth_pattern_tables, level->arena.ctx, level->a);
 }
 
-static rap_status meet_neighbours(rap_arena *scratch, const rap_operator *a, rap_neighbours own,
+static rap_status meet_neighbours(rap_arena *scratch, const rap_dist_matrix *a, rap_neighbours own,
                                   rap_neighbours *neighbours)
 {
-    neighbours->rows = a->view;
+    neighbours->rows = a->csr;
     neighbours->priorities =
         rap_allocate_around(scratch, &a->columns, sizeof *own.priorities, own.priorities);
     neighbours->colours =
@@ -32,8 +32,8 @@ static rap_status choose_colours(rap_arena *scratch, const rap_level *level, voi
                                  int64_t *count)
 {
     rap_context *ctx = scratch->ctx;
-    const rap_operator *a = &level->op;
-    const rap_neighbours own = {a->view, rap_allocate(scratch, a->rows.count, sizeof(uint64_t)),
+    const rap_dist_matrix *a = &level->op;
+    const rap_neighbours own = {a->csr, rap_allocate(scratch, a->rows.count, sizeof(uint64_t)),
                                 rap_allocate_zeros(scratch, a->rows.count, sizeof(uint32_t))};
     rap_neighbours sides[2];
     rap_transposition t;
@@ -61,19 +61,19 @@ static rap_status choose_colours(rap_arena *scratch, const rap_level *level, voi
 static rap_status colour_rows(rap_arena *scratch, rap_level *level, colouring *state)
 {
     rap_context *ctx = scratch->ctx;
-    const rap_view a = level->op.view;
+    const rap_local_csr a = level->op.csr;
     void *labels = rap_allocate_labels(scratch, a, a.rows);
     int64_t count = 0;
-    rap_view by_row;
+    rap_local_csr by_row;
     rap_transpose by_colour;
     RAP_TRY(choose_colours(scratch, level, labels, &count));
     RAP_TRY(rap_label_matrix(scratch, a, labels, count, &by_row));
     RAP_TRY(rap_transpose_pattern(scratch, by_row, &by_colour));
-    const rap_view members = by_colour.view;
+    const rap_local_csr members = by_colour.csr;
     state->starts = rap_allocate_host(&level->arena, (int64_t)rap_offsets_bytes(members), 1);
     RAP_TRY(level->arena.status);
     rap_download(ctx, state->starts, members.offsets, rap_offsets_bytes(members));
-    rap_move_block(scratch, members.columns, &level->arena);
+    rap_move_buffer(scratch, members.columns, &level->arena);
     state->count = members.rows;
     state->rows = members.columns;
     return RAP_SUCCESS;
@@ -82,7 +82,7 @@ static rap_status colour_rows(rap_arena *scratch, rap_level *level, colouring *s
 static rap_status setup(rap_level *level)
 {
     colouring *state = rap_allocate_host(&level->arena, 1, sizeof *state);
-    void *inverse = rap_allocate_values(&level->arena, level->a, level->op.view.rows);
+    void *inverse = rap_allocate_values(&level->arena, level->a, level->op.csr.rows);
     RAP_TRY(level->arena.status);
     state->inverse = inverse;
     level->smoother = state;
@@ -96,7 +96,7 @@ static void update(const rap_level *level)
 {
     const colouring *state = level->smoother;
     rap_amg_values(level->arena.ctx, level->a)
-        ->invert_plain_diagonal(&level->arena.ctx->queue, level->op.view, rap_own_positions(level),
+        ->invert_plain_diagonal(&level->arena.ctx->queue, level->op.csr, rap_own_positions(level),
                                 rap_own_values(level, level->diagonal.inverse).values,
                                 state->inverse);
 }
@@ -109,8 +109,8 @@ static void relax_colour(const rap_level *level, int64_t colour, rap_vec b, rap_
     const int64_t end = rap_get_integer(state->starts, colour + 1, width);
     const char *rows = (char *)state->rows + (size_t)begin * rap_column_size(level->a.index_type);
     rap_context *ctx = level->arena.ctx;
-    rap_smooth_values(level)->relax_rows(&ctx->queue, level->op.view, state->inverse, rows,
-                                         end - begin, rap_member_count(x), b.values,
+    rap_smooth_values(level)->relax_rows(&ctx->queue, level->op.csr, state->inverse, rows,
+                                         end - begin, rap_column_count(x), b.values,
                                          rap_fill_ghosts(ctx, &level->op.columns, x), x.values);
 }
 

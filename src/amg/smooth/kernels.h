@@ -6,7 +6,7 @@
 
 /* The rank's own rows of a matrix or of its transpose, with arrays for their columns. */
 typedef struct rap_neighbours {
-    rap_view rows;
+    rap_local_csr rows;
     uint64_t *priorities;
     uint32_t *colours;
 } rap_neighbours;
@@ -22,23 +22,23 @@ typedef struct rap_smooth_pattern_kernels {
 
 typedef struct rap_smooth_value_kernels {
     /* The number of rows whose rotation exceeds `limit`; see kernels/rotation.h. */
-    int64_t (*count_rotating_rows)(rap_queue *queue, rap_view a, rap_view mirror,
+    int64_t (*count_rotating_rows)(rap_queue *queue, rap_local_csr a, rap_local_csr mirror,
                                    rap_diagonal diagonal, double limit);
     /* For a balanced diagonal; see kernels/coupling.h. */
-    void (*invert_by_kind)(rap_queue *queue, rap_view a, rap_view mirror, rap_diagonal diagonal,
-                           const int32_t *kinds, void *inverse);
+    void (*invert_by_kind)(rap_queue *queue, rap_local_csr a, rap_local_csr mirror,
+                           rap_diagonal diagonal, const int32_t *kinds, void *inverse);
     /* The number of entries of x that are larger than `limit`, or not numbers. */
     int64_t (*count_larger)(rap_queue *queue, int64_t n, const void *x, double limit);
 
     /* A value for each point: 1 if it is coarse, and else 0. `numbers` may be NULL for none. */
     void (*mark_coarse_points)(rap_queue *queue, int64_t n, const void *numbers, void *marks);
     /* For the own rows of a square view. */
-    void (*scale_by_class)(rap_queue *queue, rap_view a, rap_diagonal diagonal, const void *marks,
-                           void *fine, void *coarse);
+    void (*scale_by_class)(rap_queue *queue, rap_local_csr a, rap_diagonal diagonal,
+                           const void *marks, void *fine, void *coarse);
 
-    /* Gauss-Seidel on n rows that do not touch each other, for so many members of bundles. */
-    void (*relax_rows)(rap_queue *queue, rap_view a, const void *inverse, const void *rows,
-                       int64_t n, int members, const void *b, const void *with_ghosts, void *x);
+    /* Gauss-Seidel on n rows that do not touch each other, for so many members of multivectors. */
+    void (*relax_rows)(rap_queue *queue, rap_local_csr a, const void *inverse, const void *rows,
+                       int64_t n, int cols, const void *b, const void *with_ghosts, void *x);
 } rap_smooth_value_kernels;
 
 extern const rap_smooth_pattern_kernels *const rap_smooth_pattern_tables[2][RAP_INDEX_TYPES];

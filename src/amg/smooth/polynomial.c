@@ -28,18 +28,18 @@ static const rap_polynomial *polynomial_of(const rap_level *level)
     return &((const smoothing *)level->smoother)->how;
 }
 
-static rap_pass pass_of(const rap_level *level, rap_relaxation by, rap_vec b,
-                        const rap_iterate *iterate)
+static rap_fused_spmv spmv_of(const rap_level *level, rap_relaxation by, rap_vec b,
+                              const rap_iterate *iterate)
 {
-    return (rap_pass){.b = b.values,
-                      .scales = ((const smoothing *)level->smoother)->scales,
-                      .scaled_rows = level->node_radius > 0 ? level->a.nodes.rows : 0,
-                      .y = iterate->x.values,
-                      .result = iterate->spare.values,
-                      .step = by.step,
-                      .keep = by.keep,
-                      .recall = by.recall,
-                      .is_rounded = level->is_mixed};
+    return (rap_fused_spmv){.b = b.values,
+                            .scales = ((const smoothing *)level->smoother)->scales,
+                            .scaled_rows = level->node_radius > 0 ? level->a.nodes.rows : 0,
+                            .y = iterate->x.values,
+                            .result = iterate->spare.values,
+                            .alpha = by.step,
+                            .beta = by.keep,
+                            .gamma = by.recall,
+                            .is_rounded = level->is_mixed};
 }
 
 /* From zero, the first step needs no A, and the second recalls nothing. */
@@ -48,11 +48,11 @@ static void before(const rap_level *level, rap_vec b, bool from_zero, rap_iterat
     const rap_polynomial *how = polynomial_of(level);
     for (int k = 0; k < how->degree; k++, rap_exchange(iterate)) {
         const bool is_first = from_zero && k == 0;
-        rap_pass pass = pass_of(level, how->steps[k], b, iterate);
-        pass.y = is_first ? NULL : pass.y;
-        pass.is_scratch = is_first && how->degree == 2;
-        pass.recall = from_zero && k == 1 ? 0 : pass.recall;
-        rap_chain_pass(iterate->chain, is_first ? NULL : &level->op, iterate->x, pass);
+        rap_fused_spmv spmv = spmv_of(level, how->steps[k], b, iterate);
+        spmv.y = is_first ? NULL : spmv.y;
+        spmv.is_scratch = is_first && how->degree == 2;
+        spmv.gamma = from_zero && k == 1 ? 0 : spmv.gamma;
+        rap_queue_spmv(iterate->pipeline, is_first ? NULL : &level->op, iterate->x, spmv);
     }
 }
 
@@ -60,11 +60,12 @@ static void after(const rap_level *level, rap_vec b, rap_iterate *iterate)
 {
     const rap_polynomial *how = polynomial_of(level);
     for (int k = 0; k < how->degree; k++, rap_exchange(iterate)) {
-        const rap_pass pass = pass_of(level, how->steps[k], b, iterate);
+        const rap_fused_spmv spmv = spmv_of(level, how->steps[k], b, iterate);
         if (iterate->wanted_dot && k + 1 == how->degree)
-            *iterate->wanted_dot = rap_finish_chain_and_dot(iterate->chain, iterate->x, pass, b);
+            *iterate->wanted_dot =
+                rap_flush_pipeline_with_dot(iterate->pipeline, iterate->x, spmv, b);
         else
-            rap_chain_pass(iterate->chain, &level->op, iterate->x, pass);
+            rap_queue_spmv(iterate->pipeline, &level->op, iterate->x, spmv);
     }
     iterate->wanted_dot = NULL;
 }
@@ -122,7 +123,7 @@ static rap_status set_up_chebyshev(rap_level *level)
 /* Chebyshev amplifies near the imaginary axis, and the more so the higher its degree. Up to degree
  * 4 it is the better smoother below this rotation, measured on central differences with uniform
  * winds and with jets. */
-static bool chebyshev_diverges(const rap_level *level, rap_view mirror, rap_diagonal diagonal)
+static bool chebyshev_diverges(const rap_level *level, rap_local_csr mirror, rap_diagonal diagonal)
 {
     const double limit = 0.4 * fmin(1, 4.0 / level->sweeps);
     rap_context *ctx = level->arena.ctx;
@@ -136,7 +137,7 @@ static bool chebyshev_diverges(const rap_level *level, rap_view mirror, rap_diag
 static bool tune_for_nonsymmetric(const rap_level *level, smoothing *state)
 {
     rap_context *ctx = level->arena.ctx;
-    const rap_view mirror = rap_refresh_mirror(ctx, &level->mirror, &level->op);
+    const rap_local_csr mirror = rap_refresh_mirror(ctx, &level->mirror, &level->op);
     rap_diagonal diagonal = level->diagonal;
     if (state->inverse_by_kind) {
         rap_smooth_values(level)->invert_by_kind(&ctx->queue, level->a, mirror, diagonal,
@@ -172,7 +173,7 @@ static void tune_chebyshev(rap_level *level, bool is_hermitian)
 }
 
 const rap_smoother_method rap_l1_jacobi = {.is_symmetric = true,
-                                           .runs_passes = true,
+                                           .uses_pipeline = true,
                                            .default_sweeps = 1,
                                            .passes = 1,
                                            .setup = set_up_jacobi,
@@ -180,7 +181,7 @@ const rap_smoother_method rap_l1_jacobi = {.is_symmetric = true,
                                            .after = after};
 
 const rap_smoother_method rap_chebyshev = {.is_symmetric = true,
-                                           .runs_passes = true,
+                                           .uses_pipeline = true,
                                            .passes = 1,
                                            .setup = set_up_chebyshev,
                                            .tune = tune_chebyshev,

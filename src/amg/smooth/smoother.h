@@ -4,12 +4,12 @@
 
 #include "amg/level.h"
 #include "amg/smooth/kernels.h"
-#include "parallel/chain.h"
+#include "parallel/pipeline.h"
 
 /* An iterate, and a vector that a smoother may overwrite and exchange with it. */
 typedef struct rap_iterate {
     rap_vec x, spare;
-    rap_chain *chain; /* passes that these two still wait for; none unless it runs_passes */
+    rap_pipeline *pipeline; /* passes that these two still wait for; none unless it uses_pipeline */
     /* If not NULL, where the sum of conj(b) * x goes. A smoother that has it for free, in its last
      * step after the coarse correction, writes it and clears this. */
     rap_scalars *wanted_dot;
@@ -27,7 +27,7 @@ typedef struct rap_smoother_method {
     /* Whether smoothing after the coarse correction is the adjoint of that before it. CG needs so.
      */
     bool is_symmetric;
-    bool runs_passes;   /* it reads A through the chain alone, and so from a compact copy */
+    bool uses_pipeline; /* it reads A through the pipeline alone, and so from a SELL copy */
     int default_sweeps; /* 0 for the transfer method's degrees */
     int passes;         /* over A, in one sweep */
 

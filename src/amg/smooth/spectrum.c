@@ -20,14 +20,15 @@ rap_status rap_spectrum_is_within(const rap_level *level, double bound, bool *is
     rap_fill_noise(ctx, 0, iterates[0]);
     for (int k = 0; k < DEGREE; k++) {
         const double factor = k == 0 ? 1 : 2;
-        const rap_pass pass = {.scales = rap_own_values(level, level->diagonal.inverse).values,
-                               .y = iterates[k % 2].values,
-                               .result = iterates[(k + 1) % 2].values,
-                               .step = factor * 2 / bound,
-                               .keep = factor,
-                               .recall = k == 0 ? 0 : -1,
-                               .is_rounded = true};
-        rap_run_pass(ctx, &level->op, iterates[k % 2], pass);
+        const rap_fused_spmv spmv = {.scales =
+                                         rap_own_values(level, level->diagonal.inverse).values,
+                                     .y = iterates[k % 2].values,
+                                     .result = iterates[(k + 1) % 2].values,
+                                     .alpha = factor * 2 / bound,
+                                     .beta = factor,
+                                     .gamma = k == 0 ? 0 : -1,
+                                     .is_rounded = true};
+        rap_run_spmv(ctx, &level->op, iterates[k % 2], spmv);
     }
     const rap_vec last = iterates[DEGREE % 2];
     *is_within = !rap_on_any_rank(ctx, rap_smooth_values(level)->count_larger(

@@ -11,7 +11,7 @@
 static rap_status first_unknowns(const rap_transfer_job *job, rap_unknowns *unknowns)
 {
     rap_context *ctx = job->kept->ctx;
-    const rap_view a = job->level->op.view;
+    const rap_local_csr a = job->level->op.csr;
     const int64_t size = job->block_size;
     void *of_row = size > 1 ? rap_allocate_labels(job->scratch, a, a.rows) : NULL;
     const int64_t translations =
@@ -34,12 +34,12 @@ static rap_status first_unknowns(const rap_transfer_job *job, rap_unknowns *unkn
 
 static rap_status keep_scalar_mode(const rap_transfer_job *job, rap_unknowns *unknowns)
 {
-    const rap_space *space = &job->level->op.columns;
+    const rap_index_map *map = &job->level->op.columns;
     const size_t size = rap_value_size(job->level->a.value_type);
-    void *mode = rap_allocate_around(job->kept, space, size, unknowns->modes.values);
+    void *mode = rap_allocate_around(job->kept, map, size, unknowns->modes.values);
     RAP_TRY(job->kept->status);
     unknowns->nodes.mode = mode;
-    return rap_fill_around(job->kept->ctx, space, size, unknowns->modes.values, mode);
+    return rap_fill_around(job->kept->ctx, map, size, unknowns->modes.values, mode);
 }
 
 static rap_status keep_node_modes(const rap_transfer_job *job, rap_unknowns *unknowns)
@@ -47,8 +47,8 @@ static rap_status keep_node_modes(const rap_transfer_job *job, rap_unknowns *unk
     const rap_modes own = unknowns->modes;
     const size_t bytes = (size_t)own.count * rap_value_size(job->level->a.value_type);
     unknowns->nodes.modes.count = own.count;
-    return rap_share_wide_items(job->kept, &job->level->op.columns, bytes, own.values,
-                                &unknowns->nodes.modes.values);
+    return rap_exchange_wide_halo(job->kept, &job->level->op.columns, bytes, own.values,
+                                  &unknowns->nodes.modes.values);
 }
 
 static rap_status build_tentative(const rap_transfer_job *job, rap_unknowns *unknowns,
@@ -68,7 +68,7 @@ static rap_status build_tentative(const rap_transfer_job *job, rap_unknowns *unk
     rap_end_phase(job->watch, RAP_PHASE_COARSENING);
     /* Aggregates with no more rows than modes keep every row, but the next ones are larger. */
     if (!rap_is_worthwhile(rap_count_of_ranks(job->kept->ctx, unknowns->nodes.count),
-                           aggregates->space.own.total))
+                           aggregates->map.own.total))
         return RAP_SUCCESS;
     return rap_tentative_transfer(job, unknowns, aggregates, transfer);
 }
@@ -111,7 +111,7 @@ static rap_status build_smoothed(const rap_transfer_job *job, rap_transfer *tran
         }
     }
     double radius = 0;
-    if (job->is_hermitian && rap_has_nodes(transfer->p.view))
+    if (job->is_hermitian && rap_has_nodes(transfer->p.csr))
         RAP_TRY(estimate_node_radius(job, &radius));
     return radius > 0 ? rap_smooth_by_node(job, &unknowns, &aggregates, radius, transfer)
                       : rap_smooth_transfer(job, &unknowns, &aggregates, transfer);

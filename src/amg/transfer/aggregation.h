@@ -30,7 +30,7 @@ rap_status rap_smooth_by_node(const rap_transfer_job *job, const rap_unknowns *u
 void rap_renew_p_by_node(const rap_level *level);
 
 /* Collective: the view with only the diagonal left of each dense row, and without its entries. */
-rap_status rap_count_sparse_rows(rap_arena *arena, rap_view full, int64_t all_rows,
-                                 rap_view *sparse);
+rap_status rap_count_sparse_rows(rap_arena *arena, rap_local_csr full, int64_t all_rows,
+                                 rap_local_csr *sparse);
 
 #endif

@@ -18,7 +18,7 @@ static bool has_cheap_rows(const rap_level *level)
 {
     const int64_t mean = level->nnz / level->op.rows.total + 1;
     return rap_has_short_rows(level) ||
-           !rap_has_longer_rows(level->arena.ctx, level->op.view, mean + mean / 4);
+           !rap_has_longer_rows(level->arena.ctx, level->op.csr, mean + mean / 4);
 }
 
 /* The finest level of a large diffusion problem, which converges with a cheaper P too. */
@@ -30,7 +30,7 @@ static bool is_large_diffusion(const rap_transfer_job *job)
            options->sweeps != 1 && rap_is_diagonally_dominant(job->level);
 }
 
-static bool coarsens_aggressively(const rap_transfer_job *job, rap_view graph)
+static bool coarsens_aggressively(const rap_transfer_job *job, rap_local_csr graph)
 {
     const int32_t levels = job->options->aggressive_levels;
     const bool is_wanted = levels == 0 ? is_large_diffusion(job) && has_cheap_rows(job->level)
@@ -49,7 +49,7 @@ static bool takes_thin_p(const rap_transfer_job *job, bool is_aggressive)
 static rap_status build(const rap_transfer_job *job, rap_transfer *transfer)
 {
     const rap_amg_options *options = job->options;
-    const rap_space *points = &job->level->op.columns;
+    const rap_index_map *points = &job->level->op.columns;
     rap_strength strength;
     rap_splitting splitting;
     rap_numbering numbering;

@@ -8,11 +8,11 @@
 static rap_status take_matrix(rap_level *level, const rap_matrix *matrix)
 {
     rap_intake intake = {0};
-    const rap_operator a = rap_fetch_operator(matrix);
+    const rap_dist_matrix a = rap_fetch_dist(matrix);
     const rap_status status = rap_take_pattern(level, &a, 1, &intake);
     if (status == RAP_SUCCESS)
-        rap_take_values(level, &intake, a.view);
-    rap_product_reset(level->arena.ctx, &intake.merge);
+        rap_take_values(level, &intake, a.csr);
+    rap_reset_spgemm(level->arena.ctx, &intake.merge);
     return status;
 }
 
@@ -22,11 +22,11 @@ static rap_status interpolate(const rap_transfer_job *job, rap_level *level,
 {
     rap_context *ctx = level->arena.ctx;
     const rap_amg_options *options = job->options;
-    const rap_space *points = &level->op.columns;
+    const rap_index_map *points = &level->op.columns;
     rap_strength strength;
     rap_splitting splitting;
     rap_numbering numbering;
-    rap_operator p;
+    rap_dist_matrix p;
     RAP_TRY(rap_diagonal_setup(job->scratch, level->a, false, &level->diagonal));
     (void)rap_clear_cells(ctx);
     rap_diagonal_update(level, false);
@@ -35,12 +35,12 @@ static rap_status interpolate(const rap_transfer_job *job, rap_level *level,
     RAP_TRY(rap_split_as_given(job->scratch, points, strength.graph, is_coarse, &splitting));
     RAP_TRY(rap_number_coarse_points(job->scratch, points, strength.graph, splitting, &numbering));
     RAP_TRY(rap_interpolate(job, strength, numbering, rap_usual_entries(options), RAP_NONE, &p));
-    return rap_adopt_operator(job->kept, &p, result);
+    return rap_adopt_dist(job->kept, &p, result);
 }
 
 static rap_status describe_unknowns(rap_transfer_job *job)
 {
-    const int64_t rows = job->level->op.view.rows;
+    const int64_t rows = job->level->op.csr.rows;
     job->block_size = job->options->block_size;
     RAP_TRY(rap_check_block_size(job->scratch->ctx, job->block_size, rows));
     if (!job->options->row_kinds)
@@ -54,7 +54,7 @@ static rap_status read_arguments(const rap_matrix *a, const uint8_t *is_coarse,
     rap_context *ctx = a->ctx;
     rap_amg_options given;
     RAP_TRY(rap_check_square(ctx, a));
-    RAP_TRY(rap_check_array(ctx, "is_coarse", is_coarse, a->view.rows, RAP_MEMORY_HOST));
+    RAP_TRY(rap_check_array(ctx, "is_coarse", is_coarse, a->csr.rows, RAP_MEMORY_HOST));
     RAP_TRY(rap_read_options(ctx, options, &given, sizeof given));
     given.method = RAP_METHOD_CLASSICAL;
     given.smoother = RAP_SMOOTHER_AUTO;

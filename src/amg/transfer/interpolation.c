@@ -6,18 +6,18 @@ enum { MOST_PASSED_ON = 64 };
 
 /* The rank's own rows of the two factors, and the sums of their product's rows. */
 typedef struct factors {
-    rap_operator spread, direct;
+    rap_dist_matrix spread, direct;
     rap_vec sums;
 } factors;
 
 static rap_status make_factors(rap_arena *scratch, const rap_level *level, rap_interpolation_job in,
-                               const rap_space *coarse, factors *made)
+                               const rap_index_map *coarse, factors *made)
 {
     rap_context *ctx = scratch->ctx;
-    const rap_view graph = in.strength.graph;
+    const rap_local_csr graph = in.strength.graph;
     const rap_transfer_value_kernels *kernels = rap_transfer_values(ctx, graph);
-    rap_view spread = rap_view_with_rows_of(graph, graph.cols);
-    rap_view direct = rap_view_with_rows_of(graph, rap_local_size(coarse));
+    rap_local_csr spread = rap_csr_with_rows_of(graph, graph.cols);
+    rap_local_csr direct = rap_csr_with_rows_of(graph, rap_local_size(coarse));
     void *direct_sums = rap_allocate_values(scratch, graph, graph.rows);
     void *sums = rap_allocate_values(scratch, graph, graph.rows);
     spread.sorted = direct.sorted = graph.sorted;
@@ -35,12 +35,12 @@ static rap_status make_factors(rap_arena *scratch, const rap_level *level, rap_i
     return RAP_SUCCESS;
 }
 
-static rap_status truncate_into(rap_arena *arena, rap_view full, rap_vec sums, int64_t entries,
-                                rap_view *p)
+static rap_status truncate_into(rap_arena *arena, rap_local_csr full, rap_vec sums, int64_t entries,
+                                rap_local_csr *p)
 {
     rap_context *ctx = arena->ctx;
     const rap_transfer_value_kernels *kernels = rap_transfer_values(ctx, full);
-    *p = rap_view_like(full, full.rows, full.cols);
+    *p = rap_csr_like(full, full.rows, full.cols);
     p->sorted = true;
     RAP_TRY(rap_allocate_offsets(arena, p));
     kernels->count_truncated(&ctx->queue, full, entries, *p);
@@ -67,25 +67,25 @@ static rap_interpolation_job describe(const rap_transfer_job *job, rap_strength 
 
 rap_status rap_interpolate(const rap_transfer_job *job, rap_strength strength,
                            rap_numbering numbering, int64_t entries, int64_t rank_rows,
-                           rap_operator *p)
+                           rap_dist_matrix *p)
 {
     rap_arena *scratch = job->scratch;
     const rap_interpolation_job in = describe(job, strength, numbering, entries);
     factors f;
     rap_extension direct;
-    rap_view full;
+    rap_local_csr full;
     rap_partition owners;
     RAP_TRY(scratch->ctx->ranks.failure);
     RAP_TRY(make_factors(scratch, job->level, in, &numbering.coarse, &f));
-    rap_release_view(scratch, &strength.graph);
+    rap_release_csr(scratch, &strength.graph);
     RAP_TRY(rap_extend(scratch, &f.direct, &f.spread.columns, &direct));
     /* Truncation sorts what it keeps, but by insertion. */
-    RAP_TRY(rap_multiply_once(scratch, f.spread.view,
-                              rap_refresh(scratch->ctx, &direct, f.direct.view),
+    RAP_TRY(rap_multiply_once(scratch, f.spread.csr,
+                              rap_refresh(scratch->ctx, &direct, f.direct.csr),
                               entries < INT32_MAX ? RAP_ANY_ORDER : RAP_SORTED_ROWS, &full));
-    rap_release_view(scratch, &f.spread.view);
-    *p = (rap_operator){.rows = f.spread.rows, .columns = direct.columns};
-    RAP_TRY(truncate_into(job->kept, full, f.sums, entries, &p->view));
+    rap_release_csr(scratch, &f.spread.csr);
+    *p = (rap_dist_matrix){.rows = f.spread.rows, .columns = direct.columns};
+    RAP_TRY(truncate_into(job->kept, full, f.sums, entries, &p->csr));
     RAP_TRY(rap_merge_partition(scratch, numbering.coarse.own, rank_rows, &owners));
-    return rap_settle_in_place(job->kept, owners, p);
+    return rap_finalize_in_place(job->kept, owners, p);
 }

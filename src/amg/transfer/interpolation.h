@@ -10,11 +10,11 @@
  * from job->scratch as soon as it can. Ranks merge until each owns `rank_rows` of its columns. */
 rap_status rap_interpolate(const rap_transfer_job *job, rap_strength strength,
                            rap_numbering numbering, int64_t entries, int64_t rank_rows,
-                           rap_operator *p);
+                           rap_dist_matrix *p);
 
 /* The same, for coarse points that may be two links from a fine one. */
 rap_status rap_interpolate_in_passes(const rap_transfer_job *job, rap_strength strength,
                                      rap_numbering numbering, int64_t entries, int64_t rank_rows,
-                                     rap_operator *p);
+                                     rap_dist_matrix *p);
 
 #endif

@@ -4,18 +4,18 @@
 static rap_status inherit_kinds(const rap_transfer_job *job, int32_t *kinds)
 {
     rap_context *ctx = job->kept->ctx;
-    const rap_operator *r = &job->level[-1].r.result;
+    const rap_dist_matrix *r = &job->level[-1].r.result;
     int32_t *finer = rap_allocate_around(job->scratch, &r->columns, sizeof *finer, job->handover);
     RAP_TRY(job->scratch->status);
     RAP_TRY(rap_fill_around(ctx, &r->columns, sizeof *finer, job->handover, finer));
-    rap_amg_pattern(ctx, r->view)->inherit_kinds(&ctx->queue, r->view, finer, kinds);
+    rap_amg_pattern(ctx, r->csr)->inherit_kinds(&ctx->queue, r->csr, finer, kinds);
     return RAP_SUCCESS;
 }
 
 static rap_status share_kinds(rap_arena *arena, const rap_level *level, const int32_t *own,
                               const int32_t **kinds)
 {
-    const rap_space *points = &level->op.columns;
+    const rap_index_map *points = &level->op.columns;
     int32_t *of_point = rap_allocate_around(arena, points, sizeof *own, own);
     RAP_TRY(arena->status);
     *kinds = of_point;
@@ -25,7 +25,7 @@ static rap_status share_kinds(rap_arena *arena, const rap_level *level, const in
 rap_status rap_kinds_of_points(rap_arena *arena, const rap_level *level, int64_t block_size,
                                const int32_t *given, const int32_t **kinds)
 {
-    const rap_view a = level->op.view;
+    const rap_local_csr a = level->op.csr;
     *kinds = NULL;
     if (given || block_size <= 1)
         return given ? share_kinds(arena, level, given, kinds) : RAP_SUCCESS;
@@ -39,7 +39,7 @@ static rap_status find_kinds(const rap_transfer_job *job, const int32_t **kinds)
 {
     if (!job->handover)
         return rap_kinds_of_points(job->kept, job->level, job->block_size, job->kinds, kinds);
-    int32_t *own = rap_allocate(job->kept, job->level->op.view.rows, sizeof *own);
+    int32_t *own = rap_allocate(job->kept, job->level->op.csr.rows, sizeof *own);
     RAP_TRY(job->kept->status);
     RAP_TRY(inherit_kinds(job, own));
     return share_kinds(job->kept, job->level, own, kinds);
@@ -50,7 +50,7 @@ rap_status rap_find_strength_by_kind(const rap_transfer_job *job, rap_strength *
 {
     rap_context *ctx = job->scratch->ctx;
     const rap_level *level = job->level;
-    rap_view a = level->a;
+    rap_local_csr a = level->a;
     RAP_TRY(find_kinds(job, &transfer->kinds));
     if (transfer->kinds) {
         transfer->handover = rap_own_items(&level->op.columns, sizeof(int32_t), transfer->kinds);

@@ -5,8 +5,8 @@ enum { PASSES = 2 };
 
 /* Gives every point, ghosts too, the local index in `coarse` of the coarse point that it follows.
  */
-static rap_status label_points(rap_arena *scratch, const rap_space *points, rap_view graph,
-                               rap_numbering numbering, rap_space *coarse, void **labels)
+static rap_status label_points(rap_arena *scratch, const rap_index_map *points, rap_local_csr graph,
+                               rap_numbering numbering, rap_index_map *coarse, void **labels)
 {
     rap_context *ctx = scratch->ctx;
     const rap_transfer_value_kernels *kernels = rap_transfer_values(ctx, graph);
@@ -17,10 +17,10 @@ static rap_status label_points(rap_arena *scratch, const rap_space *points, rap_
         &ctx->queue, points->own.count,
         rap_own_items(points, rap_offset_size(graph.index_type), numbering.numbers),
         numbering.coarse.own.first, numbers[0] + points->lower);
-    RAP_TRY(rap_share(ctx, points, sizeof(int64_t), numbers[0]));
+    RAP_TRY(rap_exchange_halo(ctx, points, sizeof(int64_t), numbers[0]));
     for (int pass = 1; pass <= PASSES; pass++) {
         kernels->pass_labels_on(&ctx->queue, graph, numbers[1 - pass % 2], numbers[pass % 2]);
-        RAP_TRY(rap_share(ctx, points, sizeof(int64_t), numbers[pass % 2]));
+        RAP_TRY(rap_exchange_halo(ctx, points, sizeof(int64_t), numbers[pass % 2]));
     }
     RAP_TRY(rap_localise(scratch, numbering.coarse.own, graph, numbers[PASSES % 2], graph.rows,
                          coarse, labels));
@@ -29,11 +29,11 @@ static rap_status label_points(rap_arena *scratch, const rap_space *points, rap_
     return RAP_SUCCESS;
 }
 
-static rap_status fill_p(rap_arena *arena, rap_multipass_job in, int64_t entries, rap_view *p)
+static rap_status fill_p(rap_arena *arena, rap_multipass_job in, int64_t entries, rap_local_csr *p)
 {
     rap_context *ctx = arena->ctx;
     const rap_transfer_value_kernels *kernels = rap_transfer_values(ctx, in.product);
-    *p = rap_view_like(in.product, in.product.rows, in.product.cols);
+    *p = rap_csr_like(in.product, in.product.rows, in.product.cols);
     p->sorted = true;
     RAP_TRY(rap_allocate_offsets(arena, p));
     kernels->count_multipass(&ctx->queue, in, entries, *p);
@@ -44,22 +44,22 @@ static rap_status fill_p(rap_arena *arena, rap_multipass_job in, int64_t entries
 
 rap_status rap_interpolate_in_passes(const rap_transfer_job *job, rap_strength strength,
                                      rap_numbering numbering, int64_t entries, int64_t rank_rows,
-                                     rap_operator *p)
+                                     rap_dist_matrix *p)
 {
     rap_arena *scratch = job->scratch;
-    const rap_operator *a = &job->level->op;
+    const rap_dist_matrix *a = &job->level->op;
     rap_multipass_job in = {.strength = strength, .coarse = numbering.numbers};
     void *labels = NULL;
-    rap_view t;
+    rap_local_csr t;
     rap_partition owners;
-    *p = (rap_operator){.rows = a->rows};
+    *p = (rap_dist_matrix){.rows = a->rows};
     RAP_TRY(label_points(scratch, &a->columns, strength.graph, numbering, &p->columns, &labels));
     in.labels = labels;
     RAP_TRY(rap_label_matrix(scratch, strength.graph, labels, rap_local_size(&p->columns), &t));
-    RAP_TRY(rap_multiply_once(scratch, rap_own_rows(strength.graph, a->rows, &a->columns).view, t,
+    RAP_TRY(rap_multiply_once(scratch, rap_own_rows(strength.graph, a->rows, &a->columns).csr, t,
                               RAP_ANY_ORDER, &in.product));
-    rap_release_view(scratch, &t);
-    RAP_TRY(fill_p(job->kept, in, entries, &p->view));
+    rap_release_csr(scratch, &t);
+    RAP_TRY(fill_p(job->kept, in, entries, &p->csr));
     RAP_TRY(rap_merge_partition(scratch, numbering.coarse.own, rank_rows, &owners));
-    return rap_settle_in_place(job->kept, owners, p);
+    return rap_finalize_in_place(job->kept, owners, p);
 }

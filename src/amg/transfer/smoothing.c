@@ -24,12 +24,12 @@ static const double RADIUS_STEPS = 64;
 
 /* All but the values of S stay fixed. */
 typedef struct renewal {
-    rap_view s; /* square */
-    rap_view t; /* with the rows of ghosts */
-    rap_view p; /* with the columns of t */
+    rap_local_csr s; /* square */
+    rap_local_csr t; /* with the rows of ghosts */
+    rap_local_csr p; /* with the columns of t */
     const void *mode;
     double damping; /* 0 until it is known, while s holds inverse(D) A */
-    rap_product plan;
+    rap_spgemm_plan plan;
 } renewal;
 
 static void fill_s(const rap_level *level, const renewal *state)
@@ -44,7 +44,7 @@ static void fill_s(const rap_level *level, const renewal *state)
     rap_transfer_values(ctx, level->a)->jacobi_matrix(&ctx->queue, job);
 }
 
-static rap_operator own_rows_of_s(const rap_level *level, const renewal *state)
+static rap_dist_matrix own_rows_of_s(const rap_level *level, const renewal *state)
 {
     return rap_own_rows(state->s, level->op.rows, &level->op.columns);
 }
@@ -53,7 +53,7 @@ static rap_operator own_rows_of_s(const rap_level *level, const renewal *state)
 static rap_status estimate_radius(const rap_transfer_job *job, const renewal *state, double *radius)
 {
     rap_context *ctx = job->scratch->ctx;
-    const rap_operator s = own_rows_of_s(job->level, state);
+    const rap_dist_matrix s = own_rows_of_s(job->level, state);
     const rap_vec x[2] = {rap_new_vec(job->scratch, rap_column_shape(&s)),
                           rap_new_vec(job->scratch, rap_column_shape(&s))};
     RAP_TRY(job->scratch->status);
@@ -68,13 +68,13 @@ static rap_status estimate_radius(const rap_transfer_job *job, const renewal *st
     return RAP_SUCCESS;
 }
 
-rap_status rap_count_sparse_rows(rap_arena *arena, rap_view full, int64_t all_rows,
-                                 rap_view *sparse)
+rap_status rap_count_sparse_rows(rap_arena *arena, rap_local_csr full, int64_t all_rows,
+                                 rap_local_csr *sparse)
 {
     rap_context *ctx = arena->ctx;
     const int64_t all_entries = rap_count_of_ranks(ctx, full.nnz);
     int64_t longest_row = 0;
-    *sparse = rap_view_with_rows_of(full, full.cols);
+    *sparse = rap_csr_with_rows_of(full, full.cols);
     RAP_TRY(rap_allocate_offsets(arena, sparse));
     rap_transfer_values(ctx, full)->count_thinned(
         &ctx->queue, full, MIN_DENSE_ROW + DENSE_ROW_FACTOR * all_entries / all_rows, *sparse);
@@ -83,15 +83,15 @@ rap_status rap_count_sparse_rows(rap_arena *arena, rap_view full, int64_t all_ro
 
 /* S has the pattern of `full`, less its dense rows. Without any, it takes over the entries of a
  * `full` that is only scratch. */
-static rap_status shape_s(const rap_transfer_job *job, rap_view full, rap_view *s)
+static rap_status shape_s(const rap_transfer_job *job, rap_local_csr full, rap_local_csr *s)
 {
     rap_context *ctx = job->kept->ctx;
     RAP_TRY(rap_count_sparse_rows(job->kept, full, job->level->op.rows.total, s));
     if (s->nnz == full.nnz && rap_arena_holds(job->scratch, full.columns)) {
         s->columns = full.columns;
         s->values = full.values;
-        rap_move_block(job->scratch, s->columns, job->kept);
-        rap_move_block(job->scratch, s->values, job->kept);
+        rap_move_buffer(job->scratch, s->columns, job->kept);
+        rap_move_buffer(job->scratch, s->values, job->kept);
         return RAP_SUCCESS;
     }
     RAP_TRY(rap_allocate_entries(job->kept, s));
@@ -101,27 +101,27 @@ static rap_status shape_s(const rap_transfer_job *job, rap_view full, rap_view *
 
 static void compute_p(const rap_level *level, const renewal *state)
 {
-    rap_product_compute(&state->plan, own_rows_of_s(level, state).view, state->t, state->p);
+    rap_compute_spgemm(&state->plan, own_rows_of_s(level, state).csr, state->t, state->p);
 }
 
 /* The level's arena takes the plan's memory over, so that the plan needs no release of its own. */
 static rap_status plan_p(const rap_transfer_job *job, renewal *state, rap_transfer *transfer)
 {
-    const rap_operator s = own_rows_of_s(job->level, state);
+    const rap_dist_matrix s = own_rows_of_s(job->level, state);
     rap_extension t;
     RAP_TRY(rap_extend(job->kept, &transfer->p, &s.columns, &t));
-    state->t = rap_refresh(job->kept->ctx, &t, transfer->p.view);
-    if (state->t.values != transfer->p.view.values)
-        rap_release_view(job->kept, &transfer->p.view);
-    const rap_status status = rap_product_plan(&state->plan, s.view, state->t, RAP_SORTED_ROWS,
-                                               job->allowance, job->kept, &state->p);
+    state->t = rap_refresh(job->kept->ctx, &t, transfer->p.csr);
+    if (state->t.values != transfer->p.csr.values)
+        rap_release_csr(job->kept, &transfer->p.csr);
+    const rap_status status = rap_plan_spgemm(&state->plan, s.csr, state->t, RAP_SORTED_ROWS,
+                                              job->allowance, job->kept, &state->p);
     rap_move_all(&state->plan.arena, job->kept);
     RAP_TRY(status);
     transfer->renewal = state;
     transfer->products = rap_multiplications(&state->plan);
     transfer->schedule_bytes = state->plan.schedule_bytes;
-    const rap_operator p = {.view = state->p, .rows = s.rows, .columns = t.columns};
-    return rap_settle(job->kept, &p, t.columns.own, &transfer->p);
+    const rap_dist_matrix p = {.csr = state->p, .rows = s.rows, .columns = t.columns};
+    return rap_finalize(job->kept, &p, t.columns.own, &transfer->p);
 }
 
 rap_status rap_smooth_transfer(const rap_transfer_job *job, const rap_unknowns *unknowns,
@@ -133,7 +133,7 @@ rap_status rap_smooth_transfer(const rap_transfer_job *job, const rap_unknowns *
     /* Lumping can preserve one mode, so only a scalar problem drops its weak entries. */
     *state = (renewal){.mode = unknowns->nodes.mode};
     double radius = 1;
-    const rap_view full = state->mode ? aggregates->graph : job->level->a;
+    const rap_local_csr full = state->mode ? aggregates->graph : job->level->a;
     RAP_TRY(shape_s(job, full, &state->s));
     RAP_TRY(rap_spend(ctx, job->allowance, state->s.nnz, 1));
     if (rap_on_any_rank(ctx, state->s.nnz < full.nnz))

@@ -4,18 +4,18 @@
 
 /* The QR factors of all aggregates. An aggregate's owner computes them, from fetched rows. */
 typedef struct factorisation {
-    rap_modes q;      /* for the own rows */
-    void *r;          /* for the own aggregates */
-    void *starts;     /* of the coarse rows of each local aggregate */
-    rap_space coarse; /* those rows */
-    bool has_nodes;   /* each aggregate has a coarse row for each mode */
+    rap_modes q;          /* for the own rows */
+    void *r;              /* for the own aggregates */
+    void *starts;         /* of the coarse rows of each local aggregate */
+    rap_index_map coarse; /* those rows */
+    bool has_nodes;       /* each aggregate has a coarse row for each mode */
 } factorisation;
 
 /* An aggregate on which some modes are dependent gets coarse rows of zeros for them, unless those
  * would be more than this share of all. A line of nodes has one in six. */
 static const double MOST_PADDING = 0.25;
 
-static rap_status pad_ranks(rap_arena *scratch, rap_view a, const rap_space *aggregates,
+static rap_status pad_ranks(rap_arena *scratch, rap_local_csr a, const rap_index_map *aggregates,
                             factorisation *f)
 {
     rap_context *ctx = scratch->ctx;
@@ -34,36 +34,36 @@ static rap_status factorise(const rap_transfer_job *job, const rap_unknowns *unk
 {
     rap_arena *scratch = job->scratch;
     rap_context *ctx = scratch->ctx;
-    const rap_view a = job->level->op.view;
+    const rap_local_csr a = job->level->op.csr;
     const rap_modes modes = unknowns->modes;
     const size_t row_bytes = (size_t)modes.count * rap_value_size(a.value_type);
-    rap_operator labels;
+    rap_dist_matrix labels;
     rap_transposition members;
-    RAP_TRY(rap_class_members(scratch, &job->level->op, aggregates->of_row, &aggregates->space,
+    RAP_TRY(rap_class_members(scratch, &job->level->op, aggregates->of_row, &aggregates->map,
                               row_bytes, &labels, &members));
-    rap_release_view(scratch, &labels.view);
-    const rap_space *rows = &members.result.columns;
+    rap_release_csr(scratch, &labels.csr);
+    const rap_index_map *rows = &members.result.columns;
     const rap_modes q = {modes.count, rap_allocate(scratch, rap_local_size(rows), row_bytes)};
-    f->r = rap_allocate(scratch, aggregates->space.own.count * modes.count, row_bytes);
-    f->starts = rap_allocate_counts(scratch, a, rap_local_size(&aggregates->space));
+    f->r = rap_allocate(scratch, aggregates->map.own.count * modes.count, row_bytes);
+    f->starts = rap_allocate_counts(scratch, a, rap_local_size(&aggregates->map));
     RAP_TRY(scratch->status);
     RAP_TRY(rap_fill_around(ctx, rows, row_bytes, modes.values, q.values));
     rap_transfer_values(ctx, a)->orthonormalise(
-        &ctx->queue, members.result.view, q, f->r,
-        rap_own_items(&aggregates->space, rap_offset_size(a.index_type), f->starts));
+        &ctx->queue, members.result.csr, q, f->r,
+        rap_own_items(&aggregates->map, rap_offset_size(a.index_type), f->starts));
     RAP_TRY(rap_send_back(ctx, &rows->halo, row_bytes, RAP_REPLACE, q.values));
     f->q = (rap_modes){modes.count, rap_own_items(rows, row_bytes, q.values)};
     f->has_nodes = false;
     if (rap_are_nodes_of(job->level, unknowns->nodes) && modes.count <= RAP_MOST_NODE_ROWS)
-        RAP_TRY(pad_ranks(scratch, a, &aggregates->space, f));
-    return rap_derive_space(scratch, &labels.columns, a, f->starts, &f->coarse);
+        RAP_TRY(pad_ranks(scratch, a, &aggregates->map, f));
+    return rap_derive_map(scratch, &labels.columns, a, f->starts, &f->coarse);
 }
 
-static rap_status hand_over(rap_arena *kept, const rap_space *aggregates, const factorisation *f,
-                            int32_t translations, rap_transfer *transfer)
+static rap_status hand_over(rap_arena *kept, const rap_index_map *aggregates,
+                            const factorisation *f, int32_t translations, rap_transfer *transfer)
 {
     rap_context *ctx = kept->ctx;
-    const rap_view t = transfer->p.view;
+    const rap_local_csr t = transfer->p.csr;
     const int64_t rows = f->coarse.own.count;
     const int64_t modes = f->q.count;
     rap_unknowns *coarse = rap_allocate_host(kept, 1, sizeof *coarse);
@@ -88,15 +88,15 @@ rap_status rap_tentative_transfer(const rap_transfer_job *job, const rap_unknown
                                   const rap_aggregates *aggregates, rap_transfer *transfer)
 {
     rap_context *ctx = job->kept->ctx;
-    const rap_operator *a = &job->level->op;
-    const rap_transfer_value_kernels *kernels = rap_transfer_values(ctx, a->view);
+    const rap_dist_matrix *a = &job->level->op;
+    const rap_transfer_value_kernels *kernels = rap_transfer_values(ctx, a->csr);
     factorisation f;
     RAP_TRY(factorise(job, unknowns, aggregates, &f));
     transfer->p =
-        (rap_operator){.view = rap_view_like(a->view, a->rows.count, rap_local_size(&f.coarse)),
-                       .rows = a->rows,
-                       .columns = f.coarse};
-    rap_view *t = &transfer->p.view;
+        (rap_dist_matrix){.csr = rap_csr_like(a->csr, a->rows.count, rap_local_size(&f.coarse)),
+                          .rows = a->rows,
+                          .columns = f.coarse};
+    rap_local_csr *t = &transfer->p.csr;
     t->sorted = true;
     if (f.has_nodes)
         t->nodes = (rap_node_shape){unknowns->nodes.size, (int32_t)f.q.count};
@@ -104,6 +104,6 @@ rap_status rap_tentative_transfer(const rap_transfer_job *job, const rap_unknown
     kernels->count_tentative(&ctx->queue, aggregates->of_row, f.starts, *t);
     RAP_TRY(rap_complete_offsets(job->kept, "P", t));
     kernels->fill_tentative(&ctx->queue, aggregates->of_row, f.starts, f.q, *t);
-    RAP_TRY(rap_settle_in_place(job->kept, f.coarse.own, &transfer->p));
-    return hand_over(job->kept, &aggregates->space, &f, unknowns->nodes.translations, transfer);
+    RAP_TRY(rap_finalize_in_place(job->kept, f.coarse.own, &transfer->p));
+    return hand_over(job->kept, &aggregates->map, &f, unknowns->nodes.translations, transfer);
 }

@@ -71,7 +71,7 @@ extern const rap_transfer_method rap_classical, rap_smoothed_aggregation, rap_pl
 const rap_transfer_method *rap_transfer_method_of(rap_method method);
 
 static inline const rap_transfer_value_kernels *rap_transfer_values(const rap_context *ctx,
-                                                                    rap_view a)
+                                                                    rap_local_csr a)
 {
     return RAP_VALUE_KERNELS(rap_transfer_value_tables, ctx, a);
 }

@@ -19,20 +19,20 @@ static inline int64_t row_at_work(csr a, int64_t work)
     return begin;
 }
 
-static inline span unskipped_work(rap_view a)
+static inline span unskipped_work(rap_local_csr a)
 {
     const rap_offset *offsets = (const rap_offset *)a.offsets;
     const int64_t end = a.rows - a.skipped_after;
     return (span){offsets[a.skipped_before] + a.skipped_before, offsets[end] + end};
 }
 
-static inline int64_t unskipped_entries(rap_view a)
+static inline int64_t unskipped_entries(rap_local_csr a)
 {
     const span work = unskipped_work(a);
     return work.end - work.begin - unskipped_rows(a);
 }
 
-static inline span rows_of_this_thread(rap_view a)
+static inline span rows_of_this_thread(rap_local_csr a)
 {
     const span all = unskipped_work(a);
     const span work =

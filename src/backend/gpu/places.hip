@@ -26,15 +26,15 @@ template <typename Term>
 static __global__ void __launch_bounds__(BLOCK_THREADS)
     sum_by_place_kernel(int64_t n, Term term, rap_wide *partials)
 {
-    const int place = int(threadIdx.x % RAP_WIDE_BUNDLE);
+    const int place = int(threadIdx.x % RAP_WIDE_MULTIVECTOR);
     rap_wide sum = rap_wide();
 #pragma unroll 2
     for (int64_t k = thread_in_grid(); k < n; k += threads_in_grid())
         sum = sum + term(k, place);
-    sum = add_across_block(sum, RAP_WIDE_BUNDLE,
+    sum = add_across_block(sum, RAP_WIDE_MULTIVECTOR,
                            reinterpret_cast<rap_wide *>(vendor::shared_memory()));
-    if (threadIdx.x < RAP_WIDE_BUNDLE)
-        partials[int64_t(blockIdx.x) * RAP_WIDE_BUNDLE + place] = sum;
+    if (threadIdx.x < RAP_WIDE_MULTIVECTOR)
+        partials[int64_t(blockIdx.x) * RAP_WIDE_MULTIVECTOR + place] = sum;
 }
 
 template <typename Term> static rap_by_place sum_by_place(rap_queue *queue, int64_t n, Term term)
@@ -42,8 +42,8 @@ template <typename Term> static rap_by_place sum_by_place(rap_queue *queue, int6
     const int64_t blocks = min64(divide_up(n, BLOCK_THREADS), RAP_MAX_PARTIALS);
     rap_wide *partials = static_cast<rap_wide *>(queue->sums_on_host);
     launch(queue, sum_by_place_kernel<Term>,
-           {blocks, BLOCK_THREADS, sizeof(rap_wide) * GROUPS_IN_BLOCK * RAP_WIDE_BUNDLE}, n, term,
-           partials);
+           {blocks, BLOCK_THREADS, sizeof(rap_wide) * GROUPS_IN_BLOCK * RAP_WIDE_MULTIVECTOR}, n,
+           term, partials);
     rap_gpu_runtime.synchronize(queue);
     return add_partials(partials, queue->failure ? 0 : blocks);
 }
@@ -51,7 +51,7 @@ template <typename Term> static rap_by_place sum_by_place(rap_queue *queue, int6
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declared names and statements */
 #define RAP_FOR_EACH_PLACED(queue, k, place, n, call)                                              \
     RAP_FOR_EACH(queue, k, n, {                                                                    \
-        const int place = int(k % RAP_WIDE_BUNDLE);                                                \
+        const int place = int(k % RAP_WIDE_MULTIVECTOR);                                           \
         call;                                                                                      \
     })
 

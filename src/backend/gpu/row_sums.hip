@@ -64,7 +64,7 @@ static __global__ void __launch_bounds__(BLOCK_THREADS)
 }
 
 template <int KIND, typename Body>
-static void for_each_row_sum(rap_queue *queue, rap_view a, const rap_value *x, Body body)
+static void for_each_row_sum(rap_queue *queue, rap_local_csr a, const rap_value *x, Body body)
 {
     const int lane_bits = lane_bits_for(a.nnz, a.rows, LOADS_IN_FLIGHT, GROUP_BITS);
     csr rows = typed(a);

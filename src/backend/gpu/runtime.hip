@@ -34,8 +34,9 @@ static const char *open_gpu(rap_queue *queue)
     if (result == hipSuccess)
         result = describe_device(queue, properties);
     if (result == hipSuccess)
-        result = vendor::allocate_pinned(
-            &queue->sums_on_host, size_t(RAP_MAX_PARTIALS) * RAP_PARTIAL_BYTES * RAP_WIDE_BUNDLE);
+        result = vendor::allocate_pinned(&queue->sums_on_host, size_t(RAP_MAX_PARTIALS) *
+                                                                   RAP_PARTIAL_BYTES *
+                                                                   RAP_WIDE_MULTIVECTOR);
     if (result == hipSuccess)
         result = create_pool(queue, device, properties.totalGlobalMem);
     if (result == hipSuccess)

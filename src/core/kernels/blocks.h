@@ -13,7 +13,7 @@ RAP_FN void scatter_row(csr a, int lanes, const rap_offset *places, rap_value *t
         to[places[k]] += a.values[k];
 }
 
-static void scatter(rap_queue *queue, rap_view a, const void *places, void *to)
+static void scatter(rap_queue *queue, rap_local_csr a, const void *places, void *to)
 {
     const int lanes = a.may_repeat ? 1 : SHORT_ROW_LANES;
     RAP_FOR_EACH_IN_ROW(
@@ -38,7 +38,8 @@ RAP_FN void exchange_row(rap_packed_blocks blocks, bool to_blocks, csr a, int64_
     }
 }
 
-static void exchange_blocks(rap_queue *queue, rap_packed_blocks blocks, bool to_blocks, rap_view a)
+static void exchange_blocks(rap_queue *queue, rap_packed_blocks blocks, bool to_blocks,
+                            rap_local_csr a)
 {
     RAP_FOR_EACH_IN_ROW(queue, a.rows, i, lane, exchange_row(blocks, to_blocks, typed(a), i, lane));
 }

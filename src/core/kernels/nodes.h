@@ -24,7 +24,7 @@ RAP_FN bool is_irregular(csr a, rap_node_shape shape, int64_t i, int lane)
     return differences != 0;
 }
 
-static bool has_whole_blocks(rap_queue *queue, rap_view a, rap_node_shape shape)
+static bool has_whole_blocks(rap_queue *queue, rap_local_csr a, rap_node_shape shape)
 {
     int64_t faults;
     RAP_SUM(queue, int64_t, faults, item, a.rows * SHORT_ROW_LANES,
@@ -40,7 +40,7 @@ RAP_FN void contract_row(csr a, rap_node_shape shape, csr pattern, int64_t node,
         pattern.columns[begin + n] = columns[n * shape.cols] / shape.cols;
 }
 
-static void contract_nodes(rap_queue *queue, rap_view a, rap_view pattern)
+static void contract_nodes(rap_queue *queue, rap_local_csr a, rap_local_csr pattern)
 {
     const rap_node_shape shape = a.nodes;
     RAP_FOR_EACH(queue, node, pattern.rows + 1,
@@ -57,7 +57,8 @@ RAP_FN rap_offset expanded_offset(csr pattern, rap_node_shape shape, int64_t i)
     return (rap_offset)(((int64_t)pattern.offsets[node] * shape.rows + above) * shape.cols);
 }
 
-static void expand_offsets(rap_queue *queue, rap_view pattern, rap_node_shape shape, rap_view a)
+static void expand_offsets(rap_queue *queue, rap_local_csr pattern, rap_node_shape shape,
+                           rap_local_csr a)
 {
     RAP_FOR_EACH(queue, i, a.rows + 1,
                  typed(a).offsets[i] = expanded_offset(typed(pattern), shape, i));
@@ -73,14 +74,15 @@ RAP_FN void expand_row(csr pattern, rap_node_shape shape, csr a, int64_t i, int 
             columns[col] = blocks[n] * shape.cols + col;
 }
 
-static void expand_columns(rap_queue *queue, rap_view pattern, rap_node_shape shape, rap_view a)
+static void expand_columns(rap_queue *queue, rap_local_csr pattern, rap_node_shape shape,
+                           rap_local_csr a)
 {
     RAP_FOR_EACH_IN_ROW(queue, a.rows, i, lane,
                         expand_row(typed(pattern), shape, typed(a), i, lane));
 }
 
-static void list_nodes(rap_queue *queue, rap_view a, int32_t size, const void *new_columns,
-                       rap_view list)
+static void list_nodes(rap_queue *queue, rap_local_csr a, int32_t size, const void *new_columns,
+                       rap_local_csr list)
 {
     RAP_FOR_EACH(queue, node, list.rows + 1,
                  typed(list).offsets[node] = typed(a).offsets[node * size]);
@@ -92,7 +94,7 @@ static void list_nodes(rap_queue *queue, rap_view a, int32_t size, const void *n
 /* An unsorted row is searched from `guess` on, and round. If the order has been kept, that is
  * short.
  */
-RAP_FN int64_t find_place(rap_view full, int64_t i, int64_t column, int64_t guess)
+RAP_FN int64_t find_place(rap_local_csr full, int64_t i, int64_t column, int64_t guess)
 {
     const csr a = typed(full);
     if (full.sorted)
@@ -105,8 +107,8 @@ RAP_FN int64_t find_place(rap_view full, int64_t i, int64_t column, int64_t gues
     return -1;
 }
 
-RAP_FN int64_t place_row(csr a, const rap_index *new_columns, rap_view full, rap_offset *places,
-                         int64_t i, int lane)
+RAP_FN int64_t place_row(csr a, const rap_index *new_columns, rap_local_csr full,
+                         rap_offset *places, int64_t i, int lane)
 {
     int64_t missing = 0;
     for (int64_t k = (int64_t)a.offsets[i] + lane; k < a.offsets[i + 1]; k += SHORT_ROW_LANES) {
@@ -117,8 +119,8 @@ RAP_FN int64_t place_row(csr a, const rap_index *new_columns, rap_view full, rap
     return missing;
 }
 
-static int64_t find_places(rap_queue *queue, rap_view a, const void *new_columns, rap_view full,
-                           void *places)
+static int64_t find_places(rap_queue *queue, rap_local_csr a, const void *new_columns,
+                           rap_local_csr full, void *places)
 {
     int64_t missing;
     RAP_SUM(queue, int64_t, missing, item, a.rows * SHORT_ROW_LANES,

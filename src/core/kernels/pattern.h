@@ -22,7 +22,7 @@ RAP_FN void check_row_offsets(csr a, int base, uint64_t *cells, int64_t i)
         atomic_raise(&cells[RAP_CELL_BAD_ROW], (uint64_t)(a.rows - i));
 }
 
-static void check_offsets(rap_queue *queue, rap_view a, int base, uint64_t *cells)
+static void check_offsets(rap_queue *queue, rap_local_csr a, int base, uint64_t *cells)
 {
     RAP_FOR_EACH(queue, i, a.rows, check_row_offsets(typed(a), base, cells, i));
 }
@@ -63,7 +63,7 @@ RAP_FN uint64_t inspect_row(csr a, int base, uint64_t *cells, int64_t i)
     return scramble(hash);
 }
 
-static uint64_t inspect_rows(rap_queue *queue, rap_view a, int base, uint64_t *cells)
+static uint64_t inspect_rows(rap_queue *queue, rap_local_csr a, int base, uint64_t *cells)
 {
     uint64_t hash;
     RAP_SUM(queue, uint64_t, hash, i, a.rows, inspect_row(typed(a), base, cells, i));
@@ -80,7 +80,7 @@ static void shift_columns(rap_queue *queue, void *columns, int64_t n, int64_t sh
     RAP_FOR_EACH(queue, k, n, ((rap_index *)columns)[k] += (rap_index)shift);
 }
 
-static int64_t count_long_rows(rap_queue *queue, rap_view a, int64_t limit)
+static int64_t count_long_rows(rap_queue *queue, rap_local_csr a, int64_t limit)
 {
     int64_t count;
     RAP_SUM(queue, int64_t, count, i, a.rows, row_length(typed(a), i) > limit);

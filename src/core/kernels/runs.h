@@ -16,7 +16,7 @@ RAP_FN bool starts_run(csr a, int step, int64_t i)
     return false;
 }
 
-static void mark_runs(rap_queue *queue, rap_view a, int step, void *marks)
+static void mark_runs(rap_queue *queue, rap_local_csr a, int step, void *marks)
 {
     RAP_FOR_EACH(queue, i, a.rows, ((rap_offset *)marks)[i] = starts_run(typed(a), step, i));
 }
@@ -29,7 +29,7 @@ RAP_FN void count_head(csr a, const rap_offset *runs_before, rap_pattern_record 
     typed(record.heads).offsets[runs_before[i]] = row_length(a, i);
 }
 
-static void count_heads(rap_queue *queue, rap_view a, const void *runs_before,
+static void count_heads(rap_queue *queue, rap_local_csr a, const void *runs_before,
                         rap_pattern_record record)
 {
     RAP_FOR_EACH(queue, i, a.rows,
@@ -43,7 +43,7 @@ RAP_FN void copy_columns(csr from, int64_t from_row, int64_t shift, csr to, int6
             (rap_index)(from.columns[from.offsets[from_row] + n] + shift);
 }
 
-static void fill_heads(rap_queue *queue, rap_view a, rap_pattern_record record)
+static void fill_heads(rap_queue *queue, rap_local_csr a, rap_pattern_record record)
 {
     RAP_FOR_EACH_IN_ROW(queue, record.heads.rows, run, lane,
                         copy_columns(typed(a), ((const rap_index *)record.first_rows)[run], 0,
@@ -55,7 +55,7 @@ RAP_FN int64_t run_of(rap_pattern_record record, int64_t i)
     return lower_bound((const rap_index *)record.first_rows, 0, record.heads.rows, i + 1) - 1;
 }
 
-static void count_restored(rap_queue *queue, rap_pattern_record record, rap_view a)
+static void count_restored(rap_queue *queue, rap_pattern_record record, rap_local_csr a)
 {
     RAP_FOR_EACH(queue, i, a.rows,
                  typed(a).offsets[i] = row_length(typed(record.heads), run_of(record, i)));
@@ -68,7 +68,7 @@ RAP_FN void restore_columns(rap_pattern_record record, csr a, int64_t i, int lan
     copy_columns(typed(record.heads), run, steps * record.step, a, i, lane);
 }
 
-static void fill_restored(rap_queue *queue, rap_pattern_record record, rap_view a)
+static void fill_restored(rap_queue *queue, rap_pattern_record record, rap_local_csr a)
 {
     RAP_FOR_EACH_IN_ROW(queue, a.rows, i, lane, restore_columns(record, typed(a), i, lane));
 }

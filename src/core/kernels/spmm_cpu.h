@@ -49,8 +49,8 @@ RAP_FN void multiply_block(const spmm_operands *op, span rows, int64_t col_strid
             multiply_panel(op, i, j, 1, col_stride);
 }
 
-static void spmm(rap_queue *queue, rap_view a, rap_scalar alpha, rap_strided b, bool conjugate_b,
-                 rap_scalar beta, rap_strided c)
+static void spmm(rap_queue *queue, rap_local_csr a, rap_scalar alpha, rap_strided b,
+                 bool conjugate_b, rap_scalar beta, rap_strided c)
 {
 #pragma omp parallel num_threads(threads_for(queue, a.nnz + a.rows))
     {

@@ -58,8 +58,8 @@ RAP_FN void multiply_row(const spmm_operands &op, int lane_bits, int64_t thread)
         multiply_columns<COLUMNS_PER_THREAD>(op, thread >> lane_bits, j, lanes);
 }
 
-static void spmm(rap_queue *queue, rap_view a, rap_scalar alpha, rap_strided b, bool conjugate_b,
-                 rap_scalar beta, rap_strided c)
+static void spmm(rap_queue *queue, rap_local_csr a, rap_scalar alpha, rap_strided b,
+                 bool conjugate_b, rap_scalar beta, rap_strided c)
 {
     const spmm_operands op = {typed(a), b, c, alpha, beta, conjugate_b};
     int lane_bits = 0;

@@ -103,17 +103,17 @@ static void place_rows(csr a, span rows, span owned, rap_offset *cursors, csr t,
     }
 }
 
-static size_t transpose_bytes(rap_queue *queue, rap_view a)
+static size_t transpose_bytes(rap_queue *queue, rap_local_csr a)
 {
     return rap_padded((size_t)block_count(a.rows) * sizeof(span)) +
            rap_padded((size_t)(a.cols + 1) * sizeof(rap_offset)) +
            rap_cpu_runtime.scan_bytes(queue, a.cols);
 }
 
-static void transpose(rap_queue *queue, rap_view view, rap_view result, void *sources,
+static void transpose(rap_queue *queue, rap_local_csr local, rap_local_csr result, void *sources,
                       void *scratch)
 {
-    const csr a = typed(view);
+    const csr a = typed(local);
     const csr t = typed(result);
     const int64_t blocks = block_count(a.rows);
     const int parts = threads_for(queue, a.nnz / 8);

@@ -4,7 +4,7 @@
 #include "core/kernels.h"
 #include "core/kernels/blend.h"
 #include "core/kernels/blocks.h"
-#include "core/kernels/bundles.h"
+#include "core/kernels/multivectors.h"
 #include "core/kernels/triplets.h"
 
 #ifdef __cplusplus
@@ -83,8 +83,8 @@ static uint64_t hash_values(rap_queue *queue, int64_t n, const void *x)
     return hash;
 }
 
-static void spmv(rap_queue *queue, rap_view a, rap_scalar alpha, const void *x, rap_scalar beta,
-                 const void *y, void *to)
+static void spmv(rap_queue *queue, rap_local_csr a, rap_scalar alpha, const void *x,
+                 rap_scalar beta, const void *y, void *to)
 {
     const rap_value *ys = (const rap_value *)y;
     rap_value *result = (rap_value *)to;
@@ -102,8 +102,8 @@ RAP_KERNEL_TABLE(rap_core_value_kernels) = {
     .find_largest = find_largest,
     .combine_by_place = combine_by_place,
     .dot_by_place = dot_by_place,
-    .bundle_up = bundle_up,
-    .unbundle = unbundle,
+    .interleave = interleave,
+    .deinterleave = deinterleave,
     .scale_by_place = scale_by_place,
     .sum_triplets = sum_triplets,
     .fill_noise = fill_noise,

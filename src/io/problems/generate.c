@@ -41,14 +41,14 @@ static rap_range nearby_nodes(const rap_problem *problem)
     return (rap_range){first, (end < nodes ? end : nodes) - first};
 }
 
-static void count_row(const rap_problem *problem, int64_t row, const rap_view *a)
+static void count_row(const rap_problem *problem, int64_t row, const rap_local_csr *a)
 {
     rap_row_cursor counter = {0};
     problem->generator->make_row(problem, problem->wanted.first + row, &counter);
     rap_set_integer(a->offsets, row, rap_offset_size(a->index_type), counter.next);
 }
 
-static void fill_row(const rap_problem *problem, int64_t row, const rap_view *a)
+static void fill_row(const rap_problem *problem, int64_t row, const rap_local_csr *a)
 {
     rap_row_cursor cursor = {.columns = a->columns,
                              .values = a->values,
@@ -60,7 +60,7 @@ static void fill_row(const rap_problem *problem, int64_t row, const rap_view *a)
 
 typedef struct generation {
     rap_problem *problem;
-    const rap_view *a;
+    const rap_local_csr *a;
 } generation;
 
 static void make_nodes(const void *job, int64_t begin, int64_t end)
@@ -84,7 +84,7 @@ static void fill_rows(const void *job, int64_t begin, int64_t end)
         fill_row(work->problem, row, work->a);
 }
 
-static rap_status make_by_rows(rap_arena *arena, rap_problem *problem, rap_view *a)
+static rap_status make_by_rows(rap_arena *arena, rap_problem *problem, rap_local_csr *a)
 {
     const rap_generator *generator = problem->generator;
     rap_context *ctx = arena->ctx;
@@ -101,7 +101,7 @@ static rap_status make_by_rows(rap_arena *arena, rap_problem *problem, rap_view 
     return RAP_SUCCESS;
 }
 
-static rap_status make_wanted_rows(rap_arena *arena, rap_problem *problem, rap_view *a)
+static rap_status make_wanted_rows(rap_arena *arena, rap_problem *problem, rap_local_csr *a)
 {
     rap_log(arena->ctx, RAP_LOG_PROGRESS, "generating %s", problem->spec);
     return problem->generator->make_row ? make_by_rows(arena, problem, a)
@@ -111,11 +111,11 @@ static rap_status make_wanted_rows(rap_arena *arena, rap_problem *problem, rap_v
 static rap_status generate(rap_arena *arena, rap_problem *problem,
                            const rap_problem_options *options, rap_matrix **matrix)
 {
-    rap_view a = {.rows = problem->rows,
-                  .cols = problem->cols,
-                  .nnz = (int64_t)problem->entries,
-                  .value_type = options->value_type,
-                  .index_type = options->index_type};
+    rap_local_csr a = {.rows = problem->rows,
+                       .cols = problem->cols,
+                       .nnz = (int64_t)problem->entries,
+                       .value_type = options->value_type,
+                       .index_type = options->index_type};
     RAP_TRY(rap_check_matrix_types(arena->ctx, a.value_type, a.index_type));
     RAP_TRY(rap_check_fits(arena->ctx, problem->spec, a, 0));
     RAP_TRY(make_wanted_rows(arena, problem, &a));
@@ -166,7 +166,7 @@ static rap_status want_share(rap_context *ctx, rap_problem *problem, int64_t gro
     return rap_check_same(ctx, "their problems' specs or group_rows", hash);
 }
 
-static rap_status check_share_fits(rap_context *ctx, const char *spec, rap_view share)
+static rap_status check_share_fits(rap_context *ctx, const char *spec, rap_local_csr share)
 {
     char name[RAP_MESSAGE_BYTES];
     (void)snprintf(name, sizeof name, "one rank's part of %s", spec);
@@ -174,8 +174,8 @@ static rap_status check_share_fits(rap_context *ctx, const char *spec, rap_view 
 }
 
 /* The rows are made with 64-bit indices, which any global column fits. */
-static rap_status describe_share(rap_arena *arena, const char *spec, rap_view share, rap_view wide,
-                                 rap_rows *rows)
+static rap_status describe_share(rap_arena *arena, const char *spec, rap_local_csr share,
+                                 rap_local_csr wide, rap_rows *rows)
 {
     share.nnz = wide.nnz;
     RAP_TRY(check_share_fits(arena->ctx, spec, share));
@@ -206,14 +206,14 @@ static rap_status generate_share(rap_arena *arena, const char *spec,
     RAP_TRY(read_call(ctx, "matrix", matrix, spec, options, &chosen, &problem));
     RAP_TRY(want_share(ctx, &problem, chosen.group_rows));
     const double part = problem.rows ? (double)problem.wanted.count / (double)problem.rows : 0;
-    const rap_view share = {.rows = problem.wanted.count,
-                            .cols = share_of(ctx, problem.cols, chosen.group_rows).count,
-                            .nnz = (int64_t)(part * problem.entries),
-                            .value_type = chosen.value_type,
-                            .index_type = chosen.index_type};
+    const rap_local_csr share = {.rows = problem.wanted.count,
+                                 .cols = share_of(ctx, problem.cols, chosen.group_rows).count,
+                                 .nnz = (int64_t)(part * problem.entries),
+                                 .value_type = chosen.value_type,
+                                 .index_type = chosen.index_type};
     RAP_TRY(rap_check_matrix_types(ctx, share.value_type, share.index_type));
     RAP_TRY(check_share_fits(ctx, spec, share));
-    rap_view wide = share;
+    rap_local_csr wide = share;
     wide.cols = problem.cols;
     wide.index_type = RAP_INDEX_64;
     RAP_TRY(make_wanted_rows(arena, &problem, &wide));

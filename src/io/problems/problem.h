@@ -62,7 +62,7 @@ typedef struct rap_generator {
     int node_reach;
     /* One of these two. A row's columns must increase. make_matrix makes the wanted rows. */
     void (*make_row)(const rap_problem *problem, int64_t row, rap_row_cursor *cursor);
-    rap_status (*make_matrix)(rap_arena *arena, const rap_problem *problem, rap_view *a);
+    rap_status (*make_matrix)(rap_arena *arena, const rap_problem *problem, rap_local_csr *a);
     void (*locate)(const rap_problem *problem, int64_t node, double position[3]);
 } rap_generator;
 

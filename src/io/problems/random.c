@@ -59,7 +59,7 @@ static rap_status add_if_wanted(const rap_problem *problem, rap_entry_list *trip
 }
 
 /* An edge may fall in any row, so all are drawn even if few rows are wanted. */
-static rap_status make_graph(rap_arena *arena, const rap_problem *problem, rap_view *a)
+static rap_status make_graph(rap_arena *arena, const rap_problem *problem, rap_local_csr *a)
 {
     RAP_TRY(rap_check_room(arena->ctx, problem->spec, rap_assembly_bytes(*a)));
     rap_entry_list triplets = rap_no_triplets(arena, *a);

@@ -10,14 +10,15 @@ RAP_FN rap_value rounding_of_row(csr a, double sum, rap_value b, int64_t i)
     return from_real(RAP_EPSILON * sqrt((double)row_length(a, i)) * (sum + magnitude(widen(b))));
 }
 
-static void bound_rounding(rap_queue *queue, rap_view a, const void *x, const void *b, void *bounds)
+static void bound_rounding(rap_queue *queue, rap_local_csr a, const void *x, const void *b,
+                           void *bounds)
 {
     RAP_FOR_EACH_ROW_SUM(queue, TERM_PRODUCT_SIZE, a, (const rap_value *)x, i, sum,
                          ((rap_value *)bounds)[i] =
                              rounding_of_row(typed(a), real_of(sum), ((const rap_value *)b)[i], i));
 }
 
-static void bound_rounding_roughly(rap_queue *queue, rap_view a, const void *row_sizes,
+static void bound_rounding_roughly(rap_queue *queue, rap_local_csr a, const void *row_sizes,
                                    double largest, const void *b, void *bounds)
 {
     RAP_FOR_EACH(queue, i, a.rows,
@@ -58,7 +59,8 @@ RAP_FN rap_value precise_row(csr a, const rap_value *x, rap_wide b, int64_t i)
     return narrow(make_wide(re.sum + re.error, im.sum + im.error));
 }
 
-static void precise_residual(rap_queue *queue, rap_view a, const void *x, const void *b, void *r)
+static void precise_residual(rap_queue *queue, rap_local_csr a, const void *x, const void *b,
+                             void *r)
 {
     RAP_FOR_EACH(queue, i, a.rows,
                  ((rap_value *)r)[i] = precise_row(typed(a), (const rap_value *)x,

@@ -33,7 +33,7 @@ RAP_FN rap_value scale_of_row(csr a, rap_row_facts known, double sum, uint64_t *
     return from_real(fmin(RAP_REAL_MAX, 1 / fmax(size, LEAST_DIAGONAL_SHARE * sum)));
 }
 
-static void sum_rows_to_scales(rap_queue *queue, rap_view a, rap_row_facts known, void *scales,
+static void sum_rows_to_scales(rap_queue *queue, rap_local_csr a, rap_row_facts known, void *scales,
                                uint64_t *cell)
 {
     RAP_FOR_EACH_ROW_SUM(queue, TERM_SIZE, a, NULL, i, sum,
@@ -41,7 +41,7 @@ static void sum_rows_to_scales(rap_queue *queue, rap_view a, rap_row_facts known
                              scale_of_row(typed(a), known, real_of(sum), cell, i));
 }
 
-static void find_scales(rap_queue *queue, rap_view a, rap_row_facts known, void *scales,
+static void find_scales(rap_queue *queue, rap_local_csr a, rap_row_facts known, void *scales,
                         uint64_t *cell)
 {
     if (!known.sizes) {
@@ -109,7 +109,7 @@ static rap_scalar add_up(rap_queue *queue, int64_t n, const void *x, bool of_siz
     return result;
 }
 
-static void keep_fixed_rows(rap_queue *queue, rap_view a, const void *scales, const void *b,
+static void keep_fixed_rows(rap_queue *queue, rap_local_csr a, const void *scales, const void *b,
                             void *to)
 {
     const rap_value *scale = (const rap_value *)scales;

@@ -51,11 +51,11 @@ RAP_FN rap_value weigh_entry(rap_weighing how, double weight, rap_value x)
     return narrow(how == RAP_TIMES_WEIGHTS ? weight * widen(x) : widen(x) / weight);
 }
 
-static void weigh(rap_queue *queue, int64_t n, int members, rap_weighing how,
-                  rap_row_weights weights, const void *x, void *to)
+static void weigh(rap_queue *queue, int64_t n, int cols, rap_weighing how, rap_row_weights weights,
+                  const void *x, void *to)
 {
-    const int bits = __builtin_ctz((unsigned)members);
-    RAP_FOR_EACH(queue, k, n * members,
+    const int bits = __builtin_ctz((unsigned)cols);
+    RAP_FOR_EACH(queue, k, n * cols,
                  ((rap_value *)to)[k] =
                      weigh_entry(how, row_weight(weights, k >> bits), ((const rap_value *)x)[k]));
 }

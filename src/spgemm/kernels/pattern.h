@@ -62,7 +62,7 @@ RAP_FN rap_tile tile_at(csr a, csr c, const int64_t *steps_before, int64_t row)
  * longer for the cutting than for the tiles that short chunks add. */
 enum { MIN_TILES_PER_CHUNK = 3, MAX_TILES_PER_CHUNK = 12, STEPS_PER_CHUNK_TILE = 4 << 20 };
 
-static int64_t chunk_rows(rap_queue *queue, const rap_product_layout *layout, rap_view c)
+static int64_t chunk_rows(rap_queue *queue, const rap_spgemm_layout *layout, rap_local_csr c)
 {
     const int64_t tiles =
         max64(c.nnz / TILE_ENTRIES, layout->steps / steps_per_tile(queue, layout));
@@ -75,7 +75,7 @@ typedef struct cut_sizes {
     int64_t chunk_rows, tile_steps;
 } cut_sizes;
 
-RAP_FN void cut_chunk(csr a, csr c, rap_product_layout layout, cut_sizes sizes, int64_t *chunks,
+RAP_FN void cut_chunk(csr a, csr c, rap_spgemm_layout layout, cut_sizes sizes, int64_t *chunks,
                       uint64_t *cells, int64_t chunk)
 {
     const int64_t limit = min64((chunk + 1) * sizes.chunk_rows, c.rows);
@@ -99,11 +99,11 @@ RAP_FN void cut_chunk(csr a, csr c, rap_product_layout layout, cut_sizes sizes, 
         layout.tiles[layout.tile_count] = tile_at(a, c, layout.steps_before, limit);
 }
 
-static void cut_tiles(rap_queue *queue, const rap_operands *in, const rap_product_layout *layout,
-                      rap_view c, int64_t *chunks, uint64_t *cells)
+static void cut_tiles(rap_queue *queue, const rap_operands *in, const rap_spgemm_layout *layout,
+                      rap_local_csr c, int64_t *chunks, uint64_t *cells)
 {
     const csr a = typed(in->a);
-    const rap_product_layout cut = *layout;
+    const rap_spgemm_layout cut = *layout;
     const cut_sizes sizes = {chunk_rows(queue, layout, c), steps_per_tile(queue, layout)};
     RAP_FOR_EACH(queue, chunk, (c.rows + sizes.chunk_rows - 1) / sizes.chunk_rows,
                  cut_chunk(a, typed(c), cut, sizes, chunks, cells, chunk));

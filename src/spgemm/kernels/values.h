@@ -17,7 +17,7 @@ RAP_FN void add_row(rap_value beta, csr d, csr c, int64_t i, int64_t lane, int l
             beta * d.values[k];
 }
 
-static void add(rap_queue *queue, rap_scalar beta, rap_view d, rap_view c)
+static void add(rap_queue *queue, rap_scalar beta, rap_local_csr d, rap_local_csr c)
 {
     /* Duplicates go to one place, so one lane must add them in turn. */
     int lanes = 1;

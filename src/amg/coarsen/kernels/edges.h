@@ -32,38 +32,39 @@ RAP_FN double pull_of(csr a, rap_diagonal diagonal, const rap_value *mode, int64
 }
 
 /* The pull that an entry must exceed; negative if the row has no push or no tie, and all count. */
-RAP_FN double least_pull(csr a, rap_diagonal diagonal, const rap_value *mode, int64_t i, crew c)
+RAP_FN double least_pull(csr a, rap_diagonal diagonal, const rap_value *mode, int64_t i,
+                         subgroup sg)
 {
     const rap_offset end = a.offsets[i + 1];
     double tie = 0;
     double push = 0;
-    for (int64_t k = a.offsets[i] + c.member; k < end; k += c.size) {
+    for (int64_t k = a.offsets[i] + sg.lane; k < end; k += sg.size) {
         const double pull = pull_of(a, diagonal, mode, i, k);
         tie = pull > tie ? pull : tie;
         push = -pull > push ? -pull : push;
     }
-    tie = crew_max(c, tie);
-    push = crew_max(c, push);
+    tie = subgroup_max(sg, tie);
+    push = subgroup_max(sg, push);
     return tie > 0 && push > 0 ? fmin(push, SURE_TIE_SHARE * tie) : -1;
 }
 
 /* `strongest` is this member's. */
-RAP_FN void set_cutoff(rap_edge_cutoffs cutoffs, double strongest, int64_t i, crew c)
+RAP_FN void set_cutoff(rap_edge_cutoffs cutoffs, double strongest, int64_t i, subgroup sg)
 {
-    const double cutoff = cutoffs.threshold * cutoffs.threshold * crew_max(c, strongest);
+    const double cutoff = cutoffs.threshold * cutoffs.threshold * subgroup_max(sg, strongest);
     const double least = WEAKEST_EDGE * WEAKEST_EDGE;
-    if (c.member == 0)
+    if (sg.lane == 0)
         ((rap_real *)cutoffs.of_row)[i] = (rap_real)(cutoff > least ? cutoff : least);
 }
 
 RAP_FN void row_strengths(csr a, rap_diagonal diagonal, const rap_value *mode, rap_value *strengths,
-                          rap_edge_cutoffs cutoffs, int64_t i, crew c)
+                          rap_edge_cutoffs cutoffs, int64_t i, subgroup sg)
 {
     const rap_value *balance = (const rap_value *)diagonal.balance;
-    const double least = !RAP_COMPLEX && mode ? least_pull(a, diagonal, mode, i, c) : -1;
+    const double least = !RAP_COMPLEX && mode ? least_pull(a, diagonal, mode, i, sg) : -1;
     const rap_offset end = a.offsets[i + 1];
     double strongest = 0;
-    for (int64_t k = a.offsets[i] + c.member; k < end; k += c.size) {
+    for (int64_t k = a.offsets[i] + sg.lane; k < end; k += sg.size) {
         const rap_index j = a.columns[k];
         const double scale = real_of(balance[i]) * real_of(balance[j]);
         const bool counts = least < 0 || pull_of(a, diagonal, mode, i, k) > least;
@@ -73,32 +74,32 @@ RAP_FN void row_strengths(csr a, rap_diagonal diagonal, const rap_value *mode, r
         strongest = j != i && real_of(strength) > strongest ? real_of(strength) : strongest;
     }
     if (cutoffs.of_row)
-        set_cutoff(cutoffs, strongest, i, c);
+        set_cutoff(cutoffs, strongest, i, sg);
 }
 
-static void edge_strengths(rap_queue *queue, rap_view a, rap_diagonal diagonal, const void *mode,
-                           void *strengths, rap_edge_cutoffs cutoffs)
+static void edge_strengths(rap_queue *queue, rap_local_csr a, rap_diagonal diagonal,
+                           const void *mode, void *strengths, rap_edge_cutoffs cutoffs)
 {
-    RAP_FOR_EACH_ROW(queue, with_half_crews(a), i, c,
+    RAP_FOR_EACH_ROW(queue, with_half_subgroups(a), i, sg,
                      row_strengths(typed(a), diagonal, (const rap_value *)mode,
-                                   (rap_value *)strengths, cutoffs, i, c));
+                                   (rap_value *)strengths, cutoffs, i, sg));
 }
 
-RAP_FN double strongest_share(csr strengths, int64_t i, crew c)
+RAP_FN double strongest_share(csr strengths, int64_t i, subgroup sg)
 {
     const rap_offset end = strengths.offsets[i + 1];
     double strongest = 0;
-    for (int64_t k = strengths.offsets[i] + c.member; k < end; k += c.size) {
+    for (int64_t k = strengths.offsets[i] + sg.lane; k < end; k += sg.size) {
         const double strength = strength_at(strengths, k);
         strongest = strengths.columns[k] != i && strength > strongest ? strength : strongest;
     }
     return strongest;
 }
 
-static void find_cutoffs(rap_queue *queue, rap_view strengths, rap_edge_cutoffs cutoffs)
+static void find_cutoffs(rap_queue *queue, rap_local_csr strengths, rap_edge_cutoffs cutoffs)
 {
-    RAP_FOR_EACH_ROW(queue, with_half_crews(strengths), i, c,
-                     set_cutoff(cutoffs, strongest_share(typed(strengths), i, c), i, c));
+    RAP_FOR_EACH_ROW(queue, with_half_subgroups(strengths), i, sg,
+                     set_cutoff(cutoffs, strongest_share(typed(strengths), i, sg), i, sg));
 }
 
 RAP_FN int is_edge(csr strengths, const rap_real *cutoffs, int64_t i, int64_t k)
@@ -108,41 +109,45 @@ RAP_FN int is_edge(csr strengths, const rap_real *cutoffs, int64_t i, int64_t k)
     return (int)(j == i) | (int)(strength_at(strengths, k) > (double)cutoff);
 }
 
-RAP_FN void count_row_edges(csr strengths, const rap_real *cutoffs, csr graph, int64_t i, crew c)
+RAP_FN void count_row_edges(csr strengths, const rap_real *cutoffs, csr graph, int64_t i,
+                            subgroup sg)
 {
     const rap_offset end = strengths.offsets[i + 1];
     rap_offset count = 0;
-    for (int64_t k = strengths.offsets[i] + c.member; k < end; k += c.size)
+    for (int64_t k = strengths.offsets[i] + sg.lane; k < end; k += sg.size)
         count += is_edge(strengths, cutoffs, i, k);
-    count = crew_count(c, count);
-    if (c.member == 0)
+    count = subgroup_count(sg, count);
+    if (sg.lane == 0)
         graph.offsets[i] = count;
 }
 
-static void count_edges(rap_queue *queue, rap_view strengths, const void *cutoffs, rap_view graph)
+static void count_edges(rap_queue *queue, rap_local_csr strengths, const void *cutoffs,
+                        rap_local_csr graph)
 {
     RAP_FOR_EACH_ROW(
-        queue, with_half_crews(strengths), i, c,
-        count_row_edges(typed(strengths), (const rap_real *)cutoffs, typed(graph), i, c));
+        queue, with_half_subgroups(strengths), i, sg,
+        count_row_edges(typed(strengths), (const rap_real *)cutoffs, typed(graph), i, sg));
 }
 
-RAP_FN void fill_row_edges(csr strengths, const rap_real *cutoffs, csr graph, int64_t i, crew c)
+RAP_FN void fill_row_edges(csr strengths, const rap_real *cutoffs, csr graph, int64_t i,
+                           subgroup sg)
 {
     const rap_offset end = strengths.offsets[i + 1];
     const rap_offset graph_end = graph.offsets[i + 1];
     rap_offset next = graph.offsets[i];
-    for (int64_t k = strengths.offsets[i] + c.member; crew_goes_on(c, k < end && next < graph_end);
-         k += c.size)
-        next = append_if(c, k < end ? is_edge(strengths, cutoffs, i, k) : 0, graph, next,
+    for (int64_t k = strengths.offsets[i] + sg.lane;
+         subgroup_goes_on(sg, k < end && next < graph_end); k += sg.size)
+        next = append_if(sg, k < end ? is_edge(strengths, cutoffs, i, k) : 0, graph, next,
                          k < end ? strengths.columns[k] : 0,
                          k < end ? strengths.values[k] : from_real(0));
 }
 
-static void fill_edges(rap_queue *queue, rap_view strengths, const void *cutoffs, rap_view graph)
+static void fill_edges(rap_queue *queue, rap_local_csr strengths, const void *cutoffs,
+                       rap_local_csr graph)
 {
     RAP_FOR_EACH_ROW(
-        queue, strengths, i, c,
-        fill_row_edges(typed(strengths), (const rap_real *)cutoffs, typed(graph), i, c));
+        queue, strengths, i, sg,
+        fill_row_edges(typed(strengths), (const rap_real *)cutoffs, typed(graph), i, sg));
 }
 
 /* Comparing aggregates takes time quadratic in the neighbours, so only this many are looked at. */
@@ -175,7 +180,7 @@ RAP_FN int64_t closest_aggregate(csr graph, const int64_t *labels, int64_t i)
     return closest;
 }
 
-static void join_aggregates(rap_queue *queue, rap_view graph, const int64_t *numbers,
+static void join_aggregates(rap_queue *queue, rap_local_csr graph, const int64_t *numbers,
                             int64_t *joined)
 {
     RAP_FOR_EACH(queue, i, unskipped_rows(graph),

@@ -8,7 +8,8 @@
 #include "amg/coarsen/kernels/roots.h"
 #include "backend/kernel.h"
 
-static void start_far_points(rap_queue *queue, rap_view graph, uint32_t *keys, uint32_t *nearby)
+static void start_far_points(rap_queue *queue, rap_local_csr graph, uint32_t *keys,
+                             uint32_t *nearby)
 {
     RAP_FOR_EACH(queue, i, graph.rows,
                  keys[i] = nearby[i] =
@@ -32,7 +33,7 @@ RAP_FN void look_from_point(csr graph, const uint32_t *keys, uint32_t *nearby, i
         nearby[i] = greatest_around(graph, keys, i);
 }
 
-static void look_near(rap_queue *queue, rap_view graph, const uint32_t *keys, uint32_t *nearby)
+static void look_near(rap_queue *queue, rap_local_csr graph, const uint32_t *keys, uint32_t *nearby)
 {
     RAP_FOR_EACH(queue, i, graph.rows, look_from_point(typed(graph), keys, nearby, i));
 }
@@ -48,7 +49,7 @@ RAP_FN bool decide_far_point(csr graph, uint32_t *keys, const uint32_t *nearby, 
     return is_undecided(keys[i]);
 }
 
-static int64_t decide_far_points(rap_queue *queue, rap_view graph, const uint32_t *nearby,
+static int64_t decide_far_points(rap_queue *queue, rap_local_csr graph, const uint32_t *nearby,
                                  uint32_t *keys)
 {
     int64_t undecided;

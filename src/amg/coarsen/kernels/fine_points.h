@@ -9,7 +9,7 @@
 #include "backend/kernel.h"
 
 /* A competition adds one to a key, to break ties, and that must not reach KEY_IN. */
-static void start_fine_points(rap_queue *queue, rap_view graph, uint32_t *keys)
+static void start_fine_points(rap_queue *queue, rap_local_csr graph, uint32_t *keys)
 {
     RAP_FOR_EACH(queue, i, graph.rows, keys[i] = priority_of(graph.origin + i) / 2 + 1);
 }
@@ -24,8 +24,8 @@ RAP_FN void claim_point(csr graph, uint8_t mark, const uint8_t *beaten, uint32_t
         atomic_set(&is_tied[graph.columns[k]], 1);
 }
 
-static void claim_fine_points(rap_queue *queue, rap_view graph, uint8_t mark, const uint8_t *beaten,
-                              uint32_t *keys, uint8_t *is_tied)
+static void claim_fine_points(rap_queue *queue, rap_local_csr graph, uint8_t mark,
+                              const uint8_t *beaten, uint32_t *keys, uint8_t *is_tied)
 {
     RAP_FOR_EACH(queue, i, unskipped_rows(graph),
                  claim_point(typed(graph), mark, beaten, keys, is_tied, graph.skipped_before + i));
@@ -45,7 +45,7 @@ RAP_FN bool yield_point(csr graph, uint8_t mark, const uint8_t *beaten, const ui
     return !is_coarse;
 }
 
-static int64_t yield_to_fine_points(rap_queue *queue, rap_view graph, uint8_t mark,
+static int64_t yield_to_fine_points(rap_queue *queue, rap_local_csr graph, uint8_t mark,
                                     const uint8_t *beaten, const uint8_t *is_tied, uint32_t *keys)
 {
     int64_t undecided;

@@ -37,8 +37,8 @@ RAP_FN rap_offset count_row_ties(csr a, double cutoff, int64_t i)
     return count;
 }
 
-static void count_ties(rap_queue *queue, rap_view a, const void *positions, double threshold,
-                       double *cutoffs, rap_view graph)
+static void count_ties(rap_queue *queue, rap_local_csr a, const void *positions, double threshold,
+                       double *cutoffs, rap_local_csr graph)
 {
     RAP_FOR_EACH(queue, i, a.rows,
                  (cutoffs[i] = tie_cutoff(typed(a), (const rap_offset *)positions, threshold, i),
@@ -54,7 +54,7 @@ RAP_FN void fill_row_ties(csr a, double cutoff, csr graph, int64_t i)
     }
 }
 
-static void fill_ties(rap_queue *queue, rap_view a, const double *cutoffs, rap_view graph)
+static void fill_ties(rap_queue *queue, rap_local_csr a, const double *cutoffs, rap_local_csr graph)
 {
     RAP_FOR_EACH(queue, i, a.rows, fill_row_ties(typed(a), cutoffs[i], typed(graph), i));
 }

@@ -51,7 +51,7 @@ RAP_FN double block_pull(rap_node_strength_job job, node_block block)
     return pull;
 }
 
-RAP_FN void node_row_strengths(rap_node_strength_job job, int64_t node, crew c)
+RAP_FN void node_row_strengths(rap_node_strength_job job, int64_t node, subgroup sg)
 {
     const csr strengths = typed(job.strengths);
     const int size = job.a.nodes.rows;
@@ -60,7 +60,7 @@ RAP_FN void node_row_strengths(rap_node_strength_job job, int64_t node, crew c)
     double tie = 0;
     double ties = 0;
     double pushes = 0;
-    for (int64_t k = begin + c.member; k < end; k += c.size) {
+    for (int64_t k = begin + sg.lane; k < end; k += sg.size) {
         const int64_t other = strengths.columns[k];
         const node_block block = {typed(job.a).values + ((int64_t)begin * size + k - begin) * size,
                                   (int64_t)(end - begin) * size, node * size, other * size, size};
@@ -71,19 +71,19 @@ RAP_FN void node_row_strengths(rap_node_strength_job job, int64_t node, crew c)
         ties += fmax(0.0, job.pulls[k]);
         pushes += fmax(0.0, -job.pulls[k]);
     }
-    tie = crew_max(c, tie);
-    ties = crew_sum_real(c, ties);
-    pushes = crew_sum_real(c, pushes);
+    tie = subgroup_max(sg, tie);
+    ties = subgroup_sum_real(sg, ties);
+    pushes = subgroup_sum_real(sg, pushes);
     if (!(tie > 0 && pushes > HARD_PUSH_SHARE * ties))
         return;
-    for (int64_t k = begin + c.member; k < end; k += c.size)
+    for (int64_t k = begin + sg.lane; k < end; k += sg.size)
         if (strengths.columns[k] != node && job.pulls[k] <= SURE_TIE_SHARE * tie)
             strengths.values[k] = from_real(0);
 }
 
 static void node_strengths(rap_queue *queue, rap_node_strength_job job)
 {
-    RAP_FOR_EACH_ROW(queue, job.strengths, node, c, node_row_strengths(job, node, c));
+    RAP_FOR_EACH_ROW(queue, job.strengths, node, sg, node_row_strengths(job, node, sg));
 }
 
 #endif

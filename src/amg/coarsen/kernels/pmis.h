@@ -9,14 +9,14 @@
 
 enum { HASH_BITS = 22, MAX_DEPENDANTS = (1 << (32 - HASH_BITS)) - 2 };
 
-static void count_dependants(rap_queue *queue, rap_view graph, uint32_t *counts)
+static void count_dependants(rap_queue *queue, rap_local_csr graph, uint32_t *counts)
 {
     RAP_FOR_EACH(queue, k, graph.nnz, atomic_increment(&counts[typed(graph).columns[k]]));
 }
 
 /* A point that needs no one is left to the smoother; one that no one needs is never worth keeping.
  */
-RAP_FN uint32_t first_key(rap_view graph, uint32_t dependants, int64_t i)
+RAP_FN uint32_t first_key(rap_local_csr graph, uint32_t dependants, int64_t i)
 {
     if (dependants == 0 || row_length(typed(graph), i) == 0)
         return KEY_OUT;
@@ -24,7 +24,7 @@ RAP_FN uint32_t first_key(rap_view graph, uint32_t dependants, int64_t i)
            (uint32_t)(scramble((uint64_t)(graph.origin + i)) >> (64 - HASH_BITS));
 }
 
-static void start_splitting(rap_queue *queue, rap_view graph, const uint32_t *dependants,
+static void start_splitting(rap_queue *queue, rap_local_csr graph, const uint32_t *dependants,
                             uint32_t *keys, uint8_t *beaten)
 {
     RAP_FOR_EACH(queue, i, graph.rows,
@@ -69,13 +69,13 @@ RAP_FN bool settle_point(csr graph, uint32_t *keys, const uint8_t *beaten, uint8
     return true;
 }
 
-static void compete(rap_queue *queue, rap_view graph, uint8_t mark, const uint32_t *keys,
+static void compete(rap_queue *queue, rap_local_csr graph, uint8_t mark, const uint32_t *keys,
                     uint8_t *beaten)
 {
     RAP_FOR_EACH(queue, i, graph.rows, compete_in_row(typed(graph), keys, beaten, mark, i));
 }
 
-static int64_t settle(rap_queue *queue, rap_view graph, uint8_t mark, const uint8_t *beaten,
+static int64_t settle(rap_queue *queue, rap_local_csr graph, uint8_t mark, const uint8_t *beaten,
                       uint32_t *keys)
 {
     int64_t undecided;
@@ -84,8 +84,8 @@ static int64_t settle(rap_queue *queue, rap_view graph, uint8_t mark, const uint
     return undecided;
 }
 
-static void mark_hubs(rap_queue *queue, rap_view graph, const uint32_t *dependants, int64_t limit,
-                      void *counts)
+static void mark_hubs(rap_queue *queue, rap_local_csr graph, const uint32_t *dependants,
+                      int64_t limit, void *counts)
 {
     RAP_FOR_EACH(queue, i, graph.rows,
                  ((rap_offset *)counts)[i] |=

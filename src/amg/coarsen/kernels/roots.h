@@ -29,8 +29,8 @@ RAP_FN uint32_t first_root_key(csr graph, int64_t origin, const rap_index *label
     return free_nodes > min_neighbours ? priority_of(origin + i) : KEY_OUT;
 }
 
-static void start_roots(rap_queue *queue, rap_view graph, const void *labels, int min_neighbours,
-                        uint32_t *keys)
+static void start_roots(rap_queue *queue, rap_local_csr graph, const void *labels,
+                        int min_neighbours, uint32_t *keys)
 {
     RAP_FOR_EACH(queue, i, graph.rows,
                  keys[i] = first_root_key(typed(graph), graph.origin, (const rap_index *)labels,
@@ -74,14 +74,14 @@ RAP_FN bool decide_root(csr graph, uint32_t *keys, const uint32_t *nearby, int64
     return is_undecided(keys[i]);
 }
 
-static void look_around(rap_queue *queue, rap_view graph, const void *labels, const uint32_t *keys,
-                        uint32_t *nearby)
+static void look_around(rap_queue *queue, rap_local_csr graph, const void *labels,
+                        const uint32_t *keys, uint32_t *nearby)
 {
     RAP_FOR_EACH(queue, i, graph.rows,
                  look_around_node(typed(graph), (const rap_index *)labels, keys, nearby, i));
 }
 
-static int64_t decide_roots(rap_queue *queue, rap_view graph, const uint32_t *nearby,
+static int64_t decide_roots(rap_queue *queue, rap_local_csr graph, const uint32_t *nearby,
                             uint32_t *keys)
 {
     int64_t undecided;
@@ -90,7 +90,7 @@ static int64_t decide_roots(rap_queue *queue, rap_view graph, const uint32_t *ne
     return undecided;
 }
 
-static void decide_roots_uncounted(rap_queue *queue, rap_view graph, const uint32_t *nearby,
+static void decide_roots_uncounted(rap_queue *queue, rap_local_csr graph, const uint32_t *nearby,
                                    uint32_t *keys)
 {
     RAP_FOR_EACH(queue, i, unskipped_rows(graph),
@@ -108,12 +108,12 @@ RAP_FN void label_by_root(csr graph, const uint32_t *keys, rap_index *labels, in
         labels[i] = (rap_index)root;
 }
 
-static void label_roots(rap_queue *queue, rap_view graph, const uint32_t *keys, void *labels)
+static void label_roots(rap_queue *queue, rap_local_csr graph, const uint32_t *keys, void *labels)
 {
     RAP_FOR_EACH(queue, i, graph.rows, label_by_root(typed(graph), keys, (rap_index *)labels, i));
 }
 
-static void mark_roots(rap_queue *queue, rap_view graph, const void *labels, void *counts)
+static void mark_roots(rap_queue *queue, rap_local_csr graph, const void *labels, void *counts)
 {
     const int64_t first = graph.skipped_before;
     RAP_FOR_EACH(queue, i, unskipped_rows(graph),
@@ -126,7 +126,7 @@ static void number_roots(rap_queue *queue, int64_t n, const void *counts, int64_
     RAP_FOR_EACH(queue, i, n, numbers[i] = first + ((const rap_offset *)counts)[i]);
 }
 
-static void number_members(rap_queue *queue, rap_view graph, const void *labels,
+static void number_members(rap_queue *queue, rap_local_csr graph, const void *labels,
                            const int64_t *of_root, int64_t *numbers)
 {
     const rap_index *root = (const rap_index *)labels;

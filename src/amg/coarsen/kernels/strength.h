@@ -43,7 +43,7 @@ RAP_FN rap_offset count_strong_row(csr a, const rap_offset *positions, double th
     return count;
 }
 
-static void count_strong(rap_queue *queue, rap_view a, const void *positions, double threshold,
+static void count_strong(rap_queue *queue, rap_local_csr a, const void *positions, double threshold,
                          double max_row_sum, rap_strength strength)
 {
     RAP_FOR_EACH(queue, i, a.rows,
@@ -52,24 +52,24 @@ static void count_strong(rap_queue *queue, rap_view a, const void *positions, do
                      (rap_value *)strength.cutoffs, (rap_value *)strength.weak_sums, i));
 }
 
-RAP_FN void fill_strong_row(csr a, rap_value cutoff, csr graph, int64_t i, crew c)
+RAP_FN void fill_strong_row(csr a, rap_value cutoff, csr graph, int64_t i, subgroup sg)
 {
     const rap_offset end = a.offsets[i + 1];
     const rap_offset graph_end = graph.offsets[i + 1];
     rap_offset next = graph.offsets[i];
-    for (int64_t k = a.offsets[i] + c.member; crew_goes_on(c, k < end && next < graph_end);
-         k += c.size) {
+    for (int64_t k = a.offsets[i] + sg.lane; subgroup_goes_on(sg, k < end && next < graph_end);
+         k += sg.size) {
         const rap_value value = k < end ? a.values[k] : 0;
         next =
-            append_if(c, is_strong(value, cutoff), graph, next, k < end ? a.columns[k] : 0, value);
+            append_if(sg, is_strong(value, cutoff), graph, next, k < end ? a.columns[k] : 0, value);
     }
 }
 
-static void fill_strong(rap_queue *queue, rap_view a, rap_strength strength)
+static void fill_strong(rap_queue *queue, rap_local_csr a, rap_strength strength)
 {
     const rap_value *cutoffs = (const rap_value *)strength.cutoffs;
-    RAP_FOR_EACH_ROW(queue, a, i, c,
-                     fill_strong_row(typed(a), cutoffs[i], typed(strength.graph), i, c));
+    RAP_FOR_EACH_ROW(queue, a, i, sg,
+                     fill_strong_row(typed(a), cutoffs[i], typed(strength.graph), i, sg));
 }
 
 #endif

@@ -18,7 +18,7 @@ static void mark_coarse_points(rap_queue *queue, int64_t n, const void *numbers,
 }
 
 typedef struct class_job {
-    rap_view a;
+    rap_local_csr a;
     rap_diagonal diagonal;
     const rap_value *marks;
     rap_value *fine, *coarse;
@@ -41,8 +41,8 @@ RAP_FN void scale_row(class_job job, double to_coarse, int64_t i)
     job.coarse[i - job.a.skipped_before] = mark * scale;
 }
 
-static void scale_by_class(rap_queue *queue, rap_view a, rap_diagonal diagonal, const void *marks,
-                           void *fine, void *coarse)
+static void scale_by_class(rap_queue *queue, rap_local_csr a, rap_diagonal diagonal,
+                           const void *marks, void *fine, void *coarse)
 {
     const class_job job = {a, diagonal, (const rap_value *)marks, (rap_value *)fine,
                            (rap_value *)coarse};

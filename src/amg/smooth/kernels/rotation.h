@@ -14,22 +14,24 @@
  * disc through 0 and 1, whatever its signs. */
 #define DOMINANT_RATIO 2.05
 
-RAP_FN double rotation_of_row(rap_view view, rap_view mirror, const rap_value *inverse, int64_t i)
+RAP_FN double rotation_of_row(rap_local_csr local, rap_local_csr mirror, const rap_value *inverse,
+                              int64_t i)
 {
-    const csr a = typed(view);
+    const csr a = typed(local);
     double sum = 0;
     for (rap_offset k = a.offsets[i]; k < a.offsets[i + 1]; k++) {
         const rap_index j = a.columns[k];
         if (j == i)
             continue;
         const rap_wide product =
-            widen(inverse[i] * a.values[k]) * widen(inverse[j] * mirror_entry(view, mirror, i, j));
+            widen(inverse[i] * a.values[k]) * widen(inverse[j] * mirror_entry(local, mirror, i, j));
         sum += sqrt((magnitude(product) - real_part(product)) / 2);
     }
     return sum;
 }
 
-RAP_FN bool rotates(rap_view a, rap_view mirror, rap_diagonal diagonal, double limit, int64_t i)
+RAP_FN bool rotates(rap_local_csr a, rap_local_csr mirror, rap_diagonal diagonal, double limit,
+                    int64_t i)
 {
     const rap_value *inverse = (const rap_value *)diagonal.inverse;
     const rap_wide own = diagonal_of(typed(a), (const rap_offset *)diagonal.positions, i);
@@ -37,7 +39,7 @@ RAP_FN bool rotates(rap_view a, rap_view mirror, rap_diagonal diagonal, double l
            rotation_of_row(a, mirror, inverse, i) > limit;
 }
 
-static int64_t count_rotating_rows(rap_queue *queue, rap_view a, rap_view mirror,
+static int64_t count_rotating_rows(rap_queue *queue, rap_local_csr a, rap_local_csr mirror,
                                    rap_diagonal diagonal, double limit)
 {
     int64_t count;

@@ -32,8 +32,8 @@ RAP_FN void count_factor_rows(csr graph, const rap_offset *coarse, int64_t most_
     spread.offsets[i] = identity + end - begin;
 }
 
-static void count_factors(rap_queue *queue, rap_interpolation_job in, rap_view spread,
-                          rap_view direct)
+static void count_factors(rap_queue *queue, rap_interpolation_job in, rap_local_csr spread,
+                          rap_local_csr direct)
 {
     RAP_FOR_EACH(queue, i, in.strength.graph.rows,
                  count_factor_rows(typed(in.strength.graph), (const rap_offset *)in.coarse,
@@ -43,44 +43,44 @@ static void count_factors(rap_queue *queue, rap_interpolation_job in, rap_view s
 
 /* Also writes the row's sum. */
 RAP_FN void fill_direct_row(csr graph, const rap_offset *coarse, csr direct, rap_value *sums,
-                            int64_t i, crew c)
+                            int64_t i, subgroup sg)
 {
     const rap_offset end =
         is_coarse(coarse, i) || row_length(direct, i) == 0 ? 0 : graph.offsets[i + 1];
     const rap_offset direct_end = direct.offsets[i + 1];
     rap_offset next = direct.offsets[i];
     rap_value sum = 0;
-    for (int64_t k = graph.offsets[i] + c.member; crew_goes_on(c, k < end && next < direct_end);
-         k += c.size) {
+    for (int64_t k = graph.offsets[i] + sg.lane; subgroup_goes_on(sg, k < end && next < direct_end);
+         k += sg.size) {
         const rap_index j = k < end ? graph.columns[k] : 0;
         const rap_value value = k < end ? graph.values[k] : 0;
         const int kept = (int)(k < end) & is_coarse(coarse, j);
         sum += (rap_value)kept * value;
-        next = append_if(c, kept, direct, next, coarse[j], value);
+        next = append_if(sg, kept, direct, next, coarse[j], value);
     }
-    sum = crew_sum(c, sum);
-    if (c.member == 0 && is_coarse(coarse, i) && next < direct_end) {
+    sum = subgroup_sum(sg, sum);
+    if (sg.lane == 0 && is_coarse(coarse, i) && next < direct_end) {
         direct.columns[next] = (rap_index)coarse[i];
         direct.values[next] = sum = 1;
     }
-    if (c.member == 0)
+    if (sg.lane == 0)
         sums[i] = sum;
 }
 
-/* The graph as crews see it, whose size must not depend on the rank. */
-RAP_HOST_FN rap_view for_crews(rap_interpolation_job in)
+/* The graph as subgroups see it, whose size must not depend on the rank. */
+RAP_HOST_FN rap_local_csr for_subgroups(rap_interpolation_job in)
 {
-    rap_view graph = in.strength.graph;
+    rap_local_csr graph = in.strength.graph;
     graph.nnz = graph.rows * in.mean_links;
     return graph;
 }
 
-static void fill_direct(rap_queue *queue, rap_interpolation_job in, rap_view direct,
+static void fill_direct(rap_queue *queue, rap_interpolation_job in, rap_local_csr direct,
                         void *direct_sums)
 {
-    RAP_FOR_EACH_ROW(queue, for_crews(in), i, c,
+    RAP_FOR_EACH_ROW(queue, for_subgroups(in), i, sg,
                      fill_direct_row(typed(in.strength.graph), (const rap_offset *)in.coarse,
-                                     typed(direct), (rap_value *)direct_sums, i, c));
+                                     typed(direct), (rap_value *)direct_sums, i, sg));
 }
 
 /* The graph's a_ki for a fine k, or 0. Symmetry saves the search for it. */
@@ -98,7 +98,7 @@ RAP_FN rap_value strong_mirror(rap_interpolation_job in, int64_t i, int64_t k, r
 /* A fine k that leads to no coarse point and not back to i has q = 0, and is left out. Also writes
  * the sum of P's row, whose own entries come in no fixed order. */
 RAP_FN void fill_spread_row(rap_interpolation_job in, const rap_value *direct_sums, csr spread,
-                            rap_value *sums, int64_t i, crew c)
+                            rap_value *sums, int64_t i, subgroup sg)
 {
     const csr graph = typed(in.strength.graph);
     const rap_offset begin = spread.offsets[i];
@@ -106,7 +106,7 @@ RAP_FN void fill_spread_row(rap_interpolation_job in, const rap_value *direct_su
         is_coarse((const rap_offset *)in.coarse, i) ? 0 : row_length(spread, i);
     rap_value returned = 0;
     rap_value sum = 0;
-    for (int64_t n = c.member; n < length; n += c.size) {
+    for (int64_t n = sg.lane; n < length; n += sg.size) {
         const rap_index k = graph.columns[graph.offsets[i] + n];
         const rap_value a_ik = graph.values[graph.offsets[i] + n];
         const rap_value a_ki = strong_mirror(in, i, k, a_ik);
@@ -118,25 +118,25 @@ RAP_FN void fill_spread_row(rap_interpolation_job in, const rap_value *direct_su
         spread.values[begin + n] = share;
     }
     const rap_value diagonal =
-        ((const rap_value *)in.strength.weak_sums)[i] + crew_sum(c, returned);
+        ((const rap_value *)in.strength.weak_sums)[i] + subgroup_sum(sg, returned);
     const rap_value scale = diagonal == 0 ? 0 : -1 / diagonal;
-    sum = crew_sum(c, sum);
-    for (int64_t n = c.member; n < length; n += c.size)
+    sum = subgroup_sum(sg, sum);
+    for (int64_t n = sg.lane; n < length; n += sg.size)
         spread.values[begin + n] *= scale;
-    if (c.member == 0)
+    if (sg.lane == 0)
         sums[i] = scale * sum;
-    if (c.member == 0 && length < row_length(spread, i)) {
+    if (sg.lane == 0 && length < row_length(spread, i)) {
         spread.columns[begin] = (rap_index)i;
         spread.values[begin] = 1;
     }
 }
 
 static void fill_spread(rap_queue *queue, rap_interpolation_job in, const void *direct_sums,
-                        rap_view spread, void *sums)
+                        rap_local_csr spread, void *sums)
 {
-    RAP_FOR_EACH_ROW(queue, for_crews(in), i, c,
+    RAP_FOR_EACH_ROW(queue, for_subgroups(in), i, sg,
                      fill_spread_row(in, (const rap_value *)direct_sums, typed(spread),
-                                     (rap_value *)sums, i, c));
+                                     (rap_value *)sums, i, sg));
 }
 
 #endif

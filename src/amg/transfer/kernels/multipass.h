@@ -27,30 +27,31 @@ static void label_coarse_points(rap_queue *queue, int64_t n, const void *coarse,
                  labels[i] = is_coarse(numbers, i) ? first + numbers[i] - numbers[0] : -1);
 }
 
-/* Of equal ties the first counts, so the crew's size does not matter. */
-RAP_FN void pass_label_to(csr graph, const int64_t *labels, int64_t *next, int64_t i, crew c)
+/* Of equal ties the first counts, so the subgroup's size does not matter. */
+RAP_FN void pass_label_to(csr graph, const int64_t *labels, int64_t *next, int64_t i, subgroup sg)
 {
     const rap_offset end = labels[i] < 0 ? graph.offsets[i + 1] : 0;
     int64_t closest = end;
     double strongest = 0;
-    for (int64_t k = graph.offsets[i] + c.member; k < end; k += c.size) {
+    for (int64_t k = graph.offsets[i] + sg.lane; k < end; k += sg.size) {
         const double tie =
             (double)(labels[graph.columns[k]] >= 0) * magnitude(widen(graph.values[k]));
         closest += (int64_t)(tie > strongest) * (k - closest);
         strongest = tie > strongest ? tie : strongest;
     }
-    closest = strongest == crew_max(c, strongest) ? closest : end;
-    closest = -(int64_t)crew_max(c, -(double)closest);
-    if (c.member == 0)
+    closest = strongest == subgroup_max(sg, strongest) ? closest : end;
+    closest = -(int64_t)subgroup_max(sg, -(double)closest);
+    if (sg.lane == 0)
         next[i] = labels[closest < end ? graph.columns[closest] : i];
 }
 
-static void pass_labels_on(rap_queue *queue, rap_view graph, const int64_t *labels, int64_t *next)
+static void pass_labels_on(rap_queue *queue, rap_local_csr graph, const int64_t *labels,
+                           int64_t *next)
 {
-    RAP_FOR_EACH_ROW(queue, graph, i, c, pass_label_to(typed(graph), labels, next, i, c));
+    RAP_FOR_EACH_ROW(queue, graph, i, sg, pass_label_to(typed(graph), labels, next, i, sg));
 }
 
-static void count_multipass(rap_queue *queue, rap_multipass_job job, int64_t limit, rap_view p)
+static void count_multipass(rap_queue *queue, rap_multipass_job job, int64_t limit, rap_local_csr p)
 {
     RAP_FOR_EACH(
         queue, i, p.rows,
@@ -94,7 +95,7 @@ RAP_FN void fill_multipass_row(rap_multipass_job job, csr p, int64_t i)
                      kept + scale * sum_of_labelled(typed(job.strength.graph), labels, point));
 }
 
-static void fill_multipass(rap_queue *queue, rap_multipass_job job, rap_view p)
+static void fill_multipass(rap_queue *queue, rap_multipass_job job, rap_local_csr p)
 {
     RAP_FOR_EACH(queue, i, p.rows, fill_multipass_row(job, typed(p), i));
 }

@@ -124,7 +124,7 @@ RAP_FN rap_index followed_point(csr a, const rap_offset *positions, const rap_of
     return followed;
 }
 
-static void label_by_strongest(rap_queue *queue, rap_view a, const void *positions,
+static void label_by_strongest(rap_queue *queue, rap_local_csr a, const void *positions,
                                const void *numbers, void *labels)
 {
     RAP_FOR_EACH(queue, row, unskipped_rows(a),

@@ -86,7 +86,7 @@ RAP_FN rap_offset factorise_aggregate(csr members, rap_modes q, rap_value *facto
     return factorise(block, factors + i * q.count * q.count);
 }
 
-static void orthonormalise(rap_queue *queue, rap_view members, rap_modes q, void *factors,
+static void orthonormalise(rap_queue *queue, rap_local_csr members, rap_modes q, void *factors,
                            void *ranks)
 {
     RAP_FOR_EACH(queue, i, members.rows,
@@ -111,7 +111,8 @@ RAP_FN rap_offset rank_of_aggregate(const rap_offset *starts, int64_t label)
     return label < 0 ? 0 : starts[label + 1] - starts[label];
 }
 
-static void count_tentative(rap_queue *queue, const void *labels, const void *starts, rap_view t)
+static void count_tentative(rap_queue *queue, const void *labels, const void *starts,
+                            rap_local_csr t)
 {
     RAP_FOR_EACH(queue, i, t.rows,
                  typed(t).offsets[i] =
@@ -128,7 +129,7 @@ RAP_FN void fill_tentative_row(const rap_index *labels, const rap_offset *starts
 }
 
 static void fill_tentative(rap_queue *queue, const void *labels, const void *starts, rap_modes q,
-                           rap_view t)
+                           rap_local_csr t)
 {
     RAP_FOR_EACH(
         queue, i, t.rows,

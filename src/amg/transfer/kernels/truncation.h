@@ -4,7 +4,7 @@
 
 #include "backend/kernel.h"
 
-static void count_truncated(rap_queue *queue, rap_view full, int64_t limit, rap_view p)
+static void count_truncated(rap_queue *queue, rap_local_csr full, int64_t limit, rap_local_csr p)
 {
     RAP_FOR_EACH(queue, i, p.rows,
                  typed(p).offsets[i] = (rap_offset)min64(limit, row_length(typed(full), i)));
@@ -93,7 +93,7 @@ RAP_FN void truncate_row(csr full, const rap_value *sums, csr p, int64_t i)
         scale_row_to(p, i, sums[i]);
 }
 
-static void fill_truncated(rap_queue *queue, rap_view full, const void *sums, rap_view p)
+static void fill_truncated(rap_queue *queue, rap_local_csr full, const void *sums, rap_local_csr p)
 {
     RAP_FOR_EACH(queue, i, p.rows, truncate_row(typed(full), (const rap_value *)sums, typed(p), i));
 }

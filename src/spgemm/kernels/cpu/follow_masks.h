@@ -70,8 +70,7 @@ RAP_FN void add_rows(window_adder *add, int unit, int width, const masked_tile *
  * kernel. */
 enum { MEAN_FOR_ONE_VECTOR = 4, MEAN_FOR_TWO_VECTORS = 11 };
 
-RAP_FOR_AVX512 static void add_rows_avx512(const masked_tile *tile,
-                                           const rap_product_layout *layout)
+RAP_FOR_AVX512 static void add_rows_avx512(const masked_tile *tile, const rap_spgemm_layout *layout)
 {
 #ifdef RAP_PERMUTES_PRODUCTS
     const csr a = tile->window.a;
@@ -89,7 +88,7 @@ RAP_FOR_AVX512 static void add_rows_avx512(const masked_tile *tile,
         add_rows(add_window_avx512, 1, WIDE_WIDTH, tile);
 }
 
-RAP_FOR_AVX2 static void add_rows_avx2(const masked_tile *tile, const rap_product_layout *layout)
+RAP_FOR_AVX2 static void add_rows_avx2(const masked_tile *tile, const rap_spgemm_layout *layout)
 {
     if (layout->b_width <= NARROW_WIDTH)
         add_rows(add_window_avx2, 1, NARROW_WIDTH, tile);
@@ -97,7 +96,7 @@ RAP_FOR_AVX2 static void add_rows_avx2(const masked_tile *tile, const rap_produc
         add_rows(add_window_avx2, 1, WIDE_WIDTH, tile);
 }
 
-static void multiply_by_masks(const operands *in, const rap_product_layout *layout,
+static void multiply_by_masks(const operands *in, const rap_spgemm_layout *layout,
                               const rap_tile *tile, csr c)
 {
     rap_value sums[TILE_ENTRIES + 2 * BYTE_BITS];

@@ -22,7 +22,7 @@ RAP_FN int64_t mask_length(int64_t entries_of_c)
     return (int64_t)((uint64_t)(entries_of_c + BYTE_BITS - 1) / BYTE_BITS);
 }
 
-static inline bool can_use_masks(const rap_operands *in, rap_view c)
+static inline bool can_use_masks(const rap_operands *in, rap_local_csr c)
 {
     const bool is_real = c.value_type == RAP_VALUE_DOUBLE || c.value_type == RAP_VALUE_FLOAT;
     return is_real && in->b.sorted && is_direct(in, c.cols) &&
@@ -45,7 +45,7 @@ static inline int64_t mask_bytes_of_tile(csr a, csr c, const rap_tile *tile)
 
 /* Steps of one product are faster than any masks. */
 static inline void choose_schedule(rap_queue *queue, const rap_operands *in,
-                                   rap_product_layout *layout, rap_view c)
+                                   rap_spgemm_layout *layout, rap_local_csr c)
 {
     if (!can_use_masks(in, c) || step_bits(in) == 0 || layout->longest_row > TILE_ENTRIES)
         return;

@@ -16,9 +16,8 @@ RAP_FN void scale_values(rap_value alpha, rap_value *values, int64_t count)
         values[k] = alpha * values[k];
 }
 
-static void multiply_tile(const operands *in, const rap_product_layout *layout,
-                          const rap_tile *tile, int width, rap_value alpha, csr c,
-                          numeric_scratch scratch)
+static void multiply_tile(const operands *in, const rap_spgemm_layout *layout, const rap_tile *tile,
+                          int width, rap_value alpha, csr c, numeric_scratch scratch)
 {
     const int64_t entries = tile[1].c_entry - tile->c_entry;
     if (entries == 0)
@@ -35,8 +34,8 @@ static void multiply_tile(const operands *in, const rap_product_layout *layout,
     scale_values(alpha, values, entries);
 }
 
-static void multiply(rap_queue *queue, const rap_operands *in, const rap_product_layout *layout,
-                     rap_scalar alpha, rap_view c)
+static void multiply(rap_queue *queue, const rap_operands *in, const rap_spgemm_layout *layout,
+                     rap_scalar alpha, rap_local_csr c)
 {
     const operands typed_in = typed_operands(in);
     const size_t bytes = numeric_scratch_bytes(in, layout, c, layout->schedule != NULL);

@@ -11,8 +11,8 @@ typedef struct numeric_scratch {
     rap_offset *lookup; /* for rows without a schedule; may be NULL */
 } numeric_scratch;
 
-static size_t numeric_scratch_bytes(const rap_operands *in, const rap_product_layout *layout,
-                                    rap_view c, bool scheduled)
+static size_t numeric_scratch_bytes(const rap_operands *in, const rap_spgemm_layout *layout,
+                                    rap_local_csr c, bool scheduled)
 {
     const bool looks_up = is_direct(in, c.cols) && (!scheduled || layout->has_long_rows);
     const bool has_large_tile = scheduled && layout->largest_tile > TILE_ENTRIES;

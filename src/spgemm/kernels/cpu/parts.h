@@ -7,7 +7,7 @@
 /* Enough pieces of work to even out threads that run unevenly. */
 enum { PARTS_PER_THREAD = 16 };
 
-static inline int threads_for_steps(const rap_queue *queue, const rap_product_layout *layout,
+static inline int threads_for_steps(const rap_queue *queue, const rap_spgemm_layout *layout,
                                     int64_t rows)
 {
     return threads_for(queue, layout->products / 8 + rows);
@@ -27,7 +27,7 @@ static inline int64_t row_at_steps(const int64_t *steps_before, int64_t rows, in
     return begin;
 }
 
-static inline span rows_of_part(const rap_product_layout *layout, int64_t rows, int part, int parts)
+static inline span rows_of_part(const rap_spgemm_layout *layout, int64_t rows, int part, int parts)
 {
     const span work = split_evenly(layout->steps + rows, part, parts);
     return (span){row_at_steps(layout->steps_before, rows, work.begin),

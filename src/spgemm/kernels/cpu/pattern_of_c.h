@@ -16,8 +16,8 @@ enum { MAX_UNSAMPLED = 1 << 14, ROWS_PER_SAMPLE = 32, MAX_SAMPLES = 512 };
 /* Covers the error of the sample, and the differences between parts. */
 static const double WAITING_SLACK = 1.25;
 
-static double entries_per_step(const rap_operands *in, const rap_product_layout *layout, rap_view c,
-                               column_set set)
+static double entries_per_step(const rap_operands *in, const rap_spgemm_layout *layout,
+                               rap_local_csr c, column_set set)
 {
     const int64_t samples = min64(MAX_SAMPLES, (c.rows + ROWS_PER_SAMPLE - 1) / ROWS_PER_SAMPLE);
     int64_t entries = 0;
@@ -30,7 +30,7 @@ static double entries_per_step(const rap_operands *in, const rap_product_layout 
     return (double)entries / (double)work;
 }
 
-static void take_samples(const rap_operands *in, rap_product_layout *layout, rap_view c,
+static void take_samples(const rap_operands *in, rap_spgemm_layout *layout, rap_local_csr c,
                          void *workspace)
 {
     layout->b_width = usual_width(typed(in->a), typed(in->b));
@@ -46,7 +46,7 @@ static void take_samples(const rap_operands *in, rap_product_layout *layout, rap
 }
 
 /* A margin for sorting follows the last share. */
-static column_list waiting_share(const rap_product_layout *layout, int64_t all_rows, span rows)
+static column_list waiting_share(const rap_spgemm_layout *layout, int64_t all_rows, span rows)
 {
     if (!layout->waiting)
         return (column_list){0};
@@ -58,8 +58,8 @@ static column_list waiting_share(const rap_product_layout *layout, int64_t all_r
     return (column_list){.columns = (rap_index *)layout->waiting + begin, .capacity = end - begin};
 }
 
-static void count_rows(rap_queue *queue, const rap_operands *in, const rap_product_layout *layout,
-                       rap_view c, void *workspace)
+static void count_rows(rap_queue *queue, const rap_operands *in, const rap_spgemm_layout *layout,
+                       rap_local_csr c, void *workspace)
 {
     const int threads = threads_for_steps(queue, layout, c.rows);
     const int parts = threads * PARTS_PER_THREAD;
@@ -106,7 +106,7 @@ static int64_t collect_waiting(column_list waiting, csr c, span rows, bool sorte
     return rows.end;
 }
 
-static void find_again(const rap_operands *in, const rap_product_layout *layout, csr c,
+static void find_again(const rap_operands *in, const rap_spgemm_layout *layout, csr c,
                        column_set set, span rows, bool sorted)
 {
     const rap_offset first = c.offsets[rows.begin];
@@ -117,7 +117,7 @@ static void find_again(const rap_operands *in, const rap_product_layout *layout,
         sort_rows(in_c.columns, c, rows, false);
 }
 
-static void fill_columns(rap_queue *queue, const rap_operands *in, const rap_product_layout *layout,
+static void fill_columns(rap_queue *queue, const rap_operands *in, const rap_spgemm_layout *layout,
                          csr c, void *workspace, bool sorted)
 {
     const int threads = threads_for_steps(queue, layout, c.rows);

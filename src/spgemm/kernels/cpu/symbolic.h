@@ -12,13 +12,13 @@
 
 enum { MIN_TILE_STEPS = 128, MAX_TILE_STEPS = 8192 };
 
-static int64_t steps_per_tile(const rap_queue *queue, const rap_product_layout *layout)
+static int64_t steps_per_tile(const rap_queue *queue, const rap_spgemm_layout *layout)
 {
     return min64(MAX_TILE_STEPS,
                  layout->steps / ((int64_t)PARTS_PER_THREAD * queue->threads) + MIN_TILE_STEPS);
 }
 
-static size_t schedule_bytes(const rap_operands *in, const rap_product_layout *layout)
+static size_t schedule_bytes(const rap_operands *in, const rap_spgemm_layout *layout)
 {
     if (layout->mask_bytes > 0)
         return (size_t)layout->mask_bytes;
@@ -26,12 +26,12 @@ static size_t schedule_bytes(const rap_operands *in, const rap_product_layout *l
 }
 
 static size_t scratch_bytes(rap_queue *queue, const rap_operands *in,
-                            const rap_product_layout *layout, rap_view c, bool scheduled)
+                            const rap_spgemm_layout *layout, rap_local_csr c, bool scheduled)
 {
     return (size_t)queue->threads * numeric_scratch_bytes(in, layout, c, scheduled);
 }
 
-static size_t workspace_bytes(rap_queue *queue, const rap_operands *in, rap_view c)
+static size_t workspace_bytes(rap_queue *queue, const rap_operands *in, rap_local_csr c)
 {
     return (size_t)queue->threads * set_bytes(in, c.cols);
 }
@@ -54,7 +54,7 @@ RAP_FN void write_steps_with(operands in, csr c, column_set set, const rap_tile 
 }
 
 RAP_VECTORISED static void write_tile_steps(const rap_operands *views,
-                                            const rap_product_layout *layout, csr c, column_set set,
+                                            const rap_spgemm_layout *layout, csr c, column_set set,
                                             const rap_tile *tile)
 {
     const operands in = typed_operands(views);
@@ -75,8 +75,8 @@ RAP_FN void write_masks_with(operands in, csr c, uint64_t *words, span rows, uin
 }
 
 RAP_VECTORISED static void write_tile_masks(const rap_operands *views,
-                                            const rap_product_layout *layout, csr c,
-                                            uint64_t *words, const rap_tile *tile)
+                                            const rap_spgemm_layout *layout, csr c, uint64_t *words,
+                                            const rap_tile *tile)
 {
     const operands in = typed_operands(views);
     const span rows = {tile->row, tile[1].row};
@@ -94,9 +94,9 @@ RAP_VECTORISED static void write_tile_masks(const rap_operands *views,
 }
 
 static void write_schedule(rap_queue *queue, const rap_operands *in,
-                           const rap_product_layout *layout, rap_view view, void *workspace)
+                           const rap_spgemm_layout *layout, rap_local_csr local, void *workspace)
 {
-    const csr c = typed(view);
+    const csr c = typed(local);
 #pragma omp parallel num_threads(threads_for_steps(queue, layout, c.rows))
     {
         const column_set set = set_of_thread(in, c.cols, workspace, omp_get_thread_num());
@@ -114,8 +114,8 @@ static void write_schedule(rap_queue *queue, const rap_operands *in,
 
 /* Masks need sorted rows, of C and of a later product's B. So does the numeric stage if it has no
  * lookup array, and searches the rows that have no schedule. */
-static bool fill_rows(rap_queue *queue, const rap_operands *in, const rap_product_layout *layout,
-                      rap_view c, void *workspace)
+static bool fill_rows(rap_queue *queue, const rap_operands *in, const rap_spgemm_layout *layout,
+                      rap_local_csr c, void *workspace)
 {
     const bool sorted = !layout->any_order || !is_direct(in, c.cols) ||
                         (layout->has_schedule && can_use_masks(in, c));

@@ -17,25 +17,25 @@ struct byte_schedule {
     uint8_t *slots;
 };
 
-static inline size_t openings_bytes(const rap_product_layout *layout)
+static inline size_t openings_bytes(const rap_spgemm_layout *layout)
 {
     const int64_t rounds = first_code(layout->steps, layout->tile_count) / GROUP_LANES;
     return rap_padded(size_t(rounds) * sizeof(uint32_t));
 }
 
-static inline size_t kept_shifts_bytes(const rap_operands *in, const rap_product_layout *layout)
+static inline size_t kept_shifts_bytes(const rap_operands *in, const rap_spgemm_layout *layout)
 {
     return layout->saves_shifts ? 0 : shifts_bytes(in);
 }
 
-static inline size_t byte_schedule_bytes(const rap_operands *in, const rap_product_layout *layout)
+static inline size_t byte_schedule_bytes(const rap_operands *in, const rap_spgemm_layout *layout)
 {
     return kept_shifts_bytes(in, layout) + openings_bytes(layout) +
            size_t(first_code(layout->steps, layout->tile_count));
 }
 
 static inline byte_schedule byte_schedule_of(const rap_operands *in,
-                                             const rap_product_layout *layout)
+                                             const rap_spgemm_layout *layout)
 {
     char *memory = static_cast<char *>(layout->schedule);
     char *openings = memory + kept_shifts_bytes(in, layout);

@@ -1,4 +1,4 @@
-/* A table of one row's columns in shared memory, which a crew of threads fills. */
+/* A table of one row's columns in shared memory, which a subgroup of threads fills. */
 #ifndef RAP_SPGEMM_KERNELS_GPU_HASH_TABLE_HIP
 #define RAP_SPGEMM_KERNELS_GPU_HASH_TABLE_HIP
 
@@ -52,24 +52,25 @@ template <typename T> struct alignas(16) widest_store {
     T items[16 / sizeof(T)];
 };
 
-template <typename T> RAP_FN void fill_table(T *table, int table_bits, product_crew lanes, T item)
+template <typename T>
+RAP_FN void fill_table(T *table, int table_bits, product_subgroup lanes, T item)
 {
     widest_store<T> store;
     for (T &place : store.items)
         place = item;
     const int stores = int((sizeof(T) << table_bits) / sizeof store);
 #pragma unroll 1
-    for (int at = lanes.member; at < stores; at += 1 << lanes.bits)
+    for (int at = lanes.lane; at < stores; at += 1 << lanes.bits)
         reinterpret_cast<widest_store<T> *>(table)[at] = store;
 }
 
 /* Moves the keys to the table's front, calling move(to, load(from)) for what goes with each, and
  * ends them with two runs of NO_KEY. Returns their number. */
 template <typename Load, typename Move>
-RAP_FN int compact(table_key *table, int table_bits, product_crew lanes, Load load, Move move)
+RAP_FN int sell(table_key *table, int table_bits, product_subgroup lanes, Load load, Move move)
 {
-    const uint32_t in_crew = ~0U >> (GROUP_LANES - (1 << lanes.bits))
-                                        << (lane_in_group() - lanes.member);
+    const uint32_t in_subgroup = ~0U >> (GROUP_LANES - (1 << lanes.bits))
+                                            << (lane_in_group() - lanes.lane);
     int count = 0;
 #pragma unroll 1
     for (int first = 0; first < 1 << table_bits; first += RUN << lanes.bits) {
@@ -77,13 +78,13 @@ RAP_FN int compact(table_key *table, int table_bits, product_crew lanes, Load lo
         decltype(load(0)) loaded[RUN];
 #pragma unroll
         for (int u = 0; u < RUN; u++) {
-            keys[u] = table[first + lanes.member + (u << lanes.bits)];
-            loaded[u] = load(first + lanes.member + (u << lanes.bits));
+            keys[u] = table[first + lanes.lane + (u << lanes.bits)];
+            loaded[u] = load(first + lanes.lane + (u << lanes.bits));
         }
         group_barrier();
 #pragma unroll
         for (int u = 0; u < RUN; u++) {
-            const uint32_t used = group_ballot(keys[u] != NO_KEY) & in_crew;
+            const uint32_t used = group_ballot(keys[u] != NO_KEY) & in_subgroup;
             const int to = count + __popc(used & lanes_before());
             if (keys[u] != NO_KEY)
                 table[to] = keys[u];
@@ -92,8 +93,8 @@ RAP_FN int compact(table_key *table, int table_bits, product_crew lanes, Load lo
             count += __popc(used);
         }
     }
-    if (lanes.member < RUN)
-        table[count + lanes.member] = table[count + RUN + lanes.member] = NO_KEY;
+    if (lanes.lane < RUN)
+        table[count + lanes.lane] = table[count + RUN + lanes.lane] = NO_KEY;
     group_barrier();
     return count;
 }

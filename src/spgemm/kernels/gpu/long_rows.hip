@@ -31,7 +31,7 @@ RAP_FN unsigned &word_of_thread(const bitmap &map, int k)
     return map.words[spaced(int(threadIdx.x) * map.words_per_thread + k)];
 }
 
-RAP_FN void mark_window(const operands &in, int64_t i, product_crew lanes, const bitmap &map,
+RAP_FN void mark_window(const operands &in, int64_t i, product_subgroup lanes, const bitmap &map,
                         int64_t window)
 {
     const int64_t width = int64_t(map.words_per_thread) * BLOCK_THREADS * 32;
@@ -82,7 +82,7 @@ RAP_FN void write_marks(const bitmap &map, int64_t window, rap_index *columns)
 }
 
 template <bool FILL>
-RAP_FN int64_t scan_windows(const operands &in, csr c, int64_t i, product_crew lanes,
+RAP_FN int64_t scan_windows(const operands &in, csr c, int64_t i, product_subgroup lanes,
                             const bitmap &map)
 {
     int64_t length = 0;

@@ -69,8 +69,8 @@ static __global__ void __launch_bounds__(GROUPS_PER_BLOCK *GROUP_LANES)
     }
 }
 
-static void multiply(rap_queue *queue, const rap_operands *given, const rap_product_layout *layout,
-                     rap_scalar alpha, rap_view result)
+static void multiply(rap_queue *queue, const rap_operands *given, const rap_spgemm_layout *layout,
+                     rap_scalar alpha, rap_local_csr result)
 {
     const operands in = typed_operands(given);
     const csr c = typed(result);

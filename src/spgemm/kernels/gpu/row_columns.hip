@@ -6,8 +6,8 @@
 #include "spgemm/kernels/operands.h"
 
 /* A thread's place among the 2^bits that share a row of C. Of those, 2^b_bits share a row of B. */
-struct product_crew {
-    int member, bits, b_bits;
+struct product_subgroup {
+    int lane, bits, b_bits;
 };
 
 /* A thread's share of a row of B or D: every stride-th of columns[first] to columns[end - 1]. */
@@ -18,26 +18,26 @@ struct row_share {
 };
 
 template <typename Visit>
-RAP_FN void visit_rows(const operands &in, int64_t i, product_crew lanes, Visit visit)
+RAP_FN void visit_rows(const operands &in, int64_t i, product_subgroup lanes, Visit visit)
 {
-    const wrapping member = wrapping(lanes.member);
+    const wrapping lane = wrapping(lanes.lane);
     const wrapping b_lanes = wrapping(1) << lanes.b_bits;
     if (in.a.offsets) {
         const wrapping end = wrapping(in.a.offsets[i + 1]);
         const wrapping stride = wrapping(1) << (lanes.bits - lanes.b_bits);
-        wrapping entry = wrapping(in.a.offsets[i]) + (member >> lanes.b_bits);
+        wrapping entry = wrapping(in.a.offsets[i]) + (lane >> lanes.b_bits);
         rap_index column = entry < end ? in.a.columns[entry] : 0;
 #pragma unroll 1
         while (entry < end) {
             const rap_offset *row = in.b.offsets + column;
             entry += stride;
             column = entry < end ? in.a.columns[entry] : 0; /* loads during the visit */
-            visit(row_share{in.b.columns, wrapping(row[0]) + (member & (b_lanes - 1)),
+            visit(row_share{in.b.columns, wrapping(row[0]) + (lane & (b_lanes - 1)),
                             wrapping(row[1]), b_lanes, in.b_sorted});
         }
     }
     if (in.d.nnz)
-        visit(row_share{in.d.columns, wrapping(in.d.offsets[i]) + member,
+        visit(row_share{in.d.columns, wrapping(in.d.offsets[i]) + lane,
                         wrapping(in.d.offsets[i + 1]), wrapping(1) << lanes.bits, false});
 }
 

@@ -58,7 +58,7 @@ static inline size_t shifts_bytes(const rap_operands *in)
     return rap_padded(size_t(in->a.nnz) * sizeof(wrapping));
 }
 
-static inline schedule schedule_of(const rap_operands *in, const rap_product_layout *layout)
+static inline schedule schedule_of(const rap_operands *in, const rap_spgemm_layout *layout)
 {
     char *memory = static_cast<char *>(layout->schedule);
     return {reinterpret_cast<wrapping *>(memory),

@@ -53,7 +53,7 @@ static __global__ void __launch_bounds__(BLOCK_THREADS)
     }
 }
 
-static void write_codes(rap_queue *queue, const rap_operands *in, const rap_product_layout *layout,
+static void write_codes(rap_queue *queue, const rap_operands *in, const rap_spgemm_layout *layout,
                         csr c)
 {
     const schedule to = schedule_of(in, layout);

@@ -2,7 +2,7 @@
 #ifndef RAP_SPGEMM_KERNELS_GPU_SHORT_ROWS_HIP
 #define RAP_SPGEMM_KERNELS_GPU_SHORT_ROWS_HIP
 
-#include "spgemm/kernels/gpu/crew_shapes.hip"
+#include "spgemm/kernels/gpu/subgroup_shapes.hip"
 #include "spgemm/kernels/operands.h"
 
 /* The logarithm of a table's places for each thread. On an H100, 3 and 5 are up to 4% slower. */
@@ -28,7 +28,7 @@ RAP_FN int add_columns(row_share share, table_key *table, int table_bits)
 }
 
 /* Returns how many of this thread's keys were new. */
-RAP_FN int add_row(const operands &in, int64_t i, product_crew lanes, table_key *table,
+RAP_FN int add_row(const operands &in, int64_t i, product_subgroup lanes, table_key *table,
                    int table_bits)
 {
     int count = 0;
@@ -37,24 +37,25 @@ RAP_FN int add_row(const operands &in, int64_t i, product_crew lanes, table_key 
     return count;
 }
 
-RAP_FN void write_columns(table_key *table, int table_bits, product_crew lanes, csr c, rap_index i)
+RAP_FN void write_columns(table_key *table, int table_bits, product_subgroup lanes, csr c,
+                          rap_index i)
 {
-    const int count = compact(
+    const int count = sell(
         table, table_bits, lanes, [](int) { return 0; }, [](int, int) {});
     rap_index *columns = c.columns + (count ? c.offsets[i] : 0);
 #pragma unroll 1
-    for (int k = lanes.member; k < count; k += 1 << lanes.bits)
+    for (int k = lanes.lane; k < count; k += 1 << lanes.bits)
         columns[rank_among(table, count, table[k])] = rap_index(table[k]);
 }
 
 /* With FILL writes the rows' columns, else their lengths. */
 template <bool FILL>
-static __global__ void short_rows_kernel(operands in, csr c, binned_rows bin, crew_shape shape)
+static __global__ void short_rows_kernel(operands in, csr c, binned_rows bin, subgroup_shape shape)
 {
-    const product_crew lanes = crew_of_lane(shape);
+    const product_subgroup lanes = subgroup_of_lane(shape);
     table_key *table = reinterpret_cast<table_key *>(vendor::shared_memory()) +
-                       crew_in_block(shape) * places_per_crew(shape);
-    for_rows_of_crews(bin, lanes.bits, [&](rap_index i) {
+                       subgroup_in_block(shape) * places_per_subgroup(shape);
+    for_rows_of_subgroups(bin, lanes.bits, [&](rap_index i) {
         fill_table(table, shape.table_bits, lanes, NO_KEY);
         group_barrier();
         int count = i >= 0 ? add_row(in, i, lanes, table, shape.table_bits) : 0;
@@ -63,7 +64,7 @@ static __global__ void short_rows_kernel(operands in, csr c, binned_rows bin, cr
             write_columns(table, shape.table_bits, lanes, c, i);
         else
             count = group_sum(count, 1 << lanes.bits);
-        if (!FILL && i >= 0 && lanes.member == 0)
+        if (!FILL && i >= 0 && lanes.lane == 0)
             c.offsets[i] = count;
     });
 }
@@ -72,10 +73,10 @@ template <bool FILL>
 static void launch_short_rows(rap_queue *queue, const operands &in, int64_t products, csr c,
                               binned_rows bin, int table_bits)
 {
-    const crew_shape shape = shape_for(queue, bin.count, table_bits, KEY_PLACE_BITS,
-                                       lane_bits_for(products, in.a.nnz, RUN, GROUP_BITS));
-    launch(queue, short_rows_kernel<FILL>, grid_of_crews(bin.count, shape, sizeof(table_key), 0),
-           in, c, bin, shape);
+    const subgroup_shape shape = shape_for(queue, bin.count, table_bits, KEY_PLACE_BITS,
+                                           lane_bits_for(products, in.a.nnz, RUN, GROUP_BITS));
+    launch(queue, short_rows_kernel<FILL>,
+           grid_of_subgroups(bin.count, shape, sizeof(table_key), 0), in, c, bin, shape);
 }
 
 #endif

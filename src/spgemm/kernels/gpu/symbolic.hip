@@ -14,7 +14,7 @@ constexpr int TILES_PER_PROCESSOR = 256;
 constexpr int LEAN_TILES_PER_PROCESSOR = 64; /* as many as an H100 runs at once */
 
 /* Small products get small tiles, so that they too fill the GPU. */
-static int64_t steps_per_tile(const rap_queue *queue, const rap_product_layout *layout)
+static int64_t steps_per_tile(const rap_queue *queue, const rap_spgemm_layout *layout)
 {
     const int64_t tiles = layout->saves_memory ? LEAN_TILES_PER_PROCESSOR : TILES_PER_PROCESSOR;
     const int64_t share = layout->steps / (tiles * queue->processors);
@@ -30,14 +30,14 @@ static int step_bits(const rap_operands *)
  * product's schedule, and the vectors of such a hierarchy leave the least room for it. */
 constexpr int LEAST_ROW_WITH_SHIFTS = 12;
 
-static void choose_schedule(rap_queue *, const rap_operands *in, rap_product_layout *layout,
-                            rap_view)
+static void choose_schedule(rap_queue *, const rap_operands *in, rap_spgemm_layout *layout,
+                            rap_local_csr)
 {
     layout->has_byte_slots = in->d.nnz == 0 && layout->longest_row <= TILE_ENTRIES;
     layout->saves_shifts = in->a.nnz < LEAST_ROW_WITH_SHIFTS * in->a.rows;
 }
 
-static size_t schedule_bytes(const rap_operands *in, const rap_product_layout *layout)
+static size_t schedule_bytes(const rap_operands *in, const rap_spgemm_layout *layout)
 {
     if (layout->has_byte_slots)
         return byte_schedule_bytes(in, layout);
@@ -45,13 +45,13 @@ static size_t schedule_bytes(const rap_operands *in, const rap_product_layout *l
            size_t(first_code(layout->steps, layout->tile_count)) * sizeof(uint16_t);
 }
 
-static size_t scratch_bytes(rap_queue *, const rap_operands *, const rap_product_layout *layout,
-                            rap_view c, bool)
+static size_t scratch_bytes(rap_queue *, const rap_operands *, const rap_spgemm_layout *layout,
+                            rap_local_csr c, bool)
 {
     return layout->has_long_rows ? window_list_bytes(c.nnz) : 0;
 }
 
-static size_t workspace_bytes(rap_queue *, const rap_operands *, rap_view c)
+static size_t workspace_bytes(rap_queue *, const rap_operands *, rap_local_csr c)
 {
     return size_t(c.rows) * sizeof(rap_index);
 }
@@ -82,8 +82,8 @@ RAP_FN int64_t terms_in_row(csr d, const int64_t *steps_before, int64_t i)
     return steps_before[i + 1] - steps_before[i] + (start_of(d, i + 1) - start_of(d, i));
 }
 
-static void count_rows(rap_queue *queue, const rap_operands *in, const rap_product_layout *layout,
-                       rap_view c, void *workspace)
+static void count_rows(rap_queue *queue, const rap_operands *in, const rap_spgemm_layout *layout,
+                       rap_local_csr c, void *workspace)
 {
     const csr d = typed(in->d);
     const int64_t cols = c.cols;
@@ -106,8 +106,8 @@ static void count_rows(rap_queue *queue, const rap_operands *in, const rap_produ
                   bin + MIN_TABLE_BITS);
 }
 
-static bool fill_rows(rap_queue *queue, const rap_operands *in, const rap_product_layout *layout,
-                      rap_view result, void *workspace)
+static bool fill_rows(rap_queue *queue, const rap_operands *in, const rap_spgemm_layout *layout,
+                      rap_local_csr result, void *workspace)
 {
     const csr c = typed(result);
     if (layout->schedule && layout->has_byte_slots)

@@ -144,8 +144,8 @@ static __global__ void __launch_bounds__(GROUPS_PER_BLOCK *GROUP_LANES)
 }
 
 /* Returns whether the rows are sorted. */
-static bool fill_by_tiles(rap_queue *queue, const rap_operands *in,
-                          const rap_product_layout *layout, csr c)
+static bool fill_by_tiles(rap_queue *queue, const rap_operands *in, const rap_spgemm_layout *layout,
+                          csr c)
 {
     launch(queue, layout->any_order ? tile_columns_kernel<false> : tile_columns_kernel<true>,
            grid_of_groups(layout->tile_count, sizeof(tile_table)), typed_operands(in), c,

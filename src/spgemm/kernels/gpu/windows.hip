@@ -43,7 +43,7 @@ static inline size_t window_list_bytes(int64_t c_entries)
     return WINDOW_COUNTS_BYTES + size_t(most_windows(c_entries)) * sizeof(window);
 }
 
-static inline window_list windows_of(const rap_product_layout *layout, int64_t c_entries)
+static inline window_list windows_of(const rap_spgemm_layout *layout, int64_t c_entries)
 {
     auto *counts = static_cast<unsigned long long *>(layout->scratch);
     return {counts, counts + 1, reinterpret_cast<window *>(counts + 2), most_windows(c_entries)};
@@ -88,7 +88,7 @@ RAP_FN void list_row_windows(csr c, bool b_sorted, const rap_tile *tiles, window
 }
 
 /* The order of the list varies from run to run, which no result depends on. */
-static inline void list_windows(rap_queue *queue, bool b_sorted, const rap_product_layout *layout,
+static inline void list_windows(rap_queue *queue, bool b_sorted, const rap_spgemm_layout *layout,
                                 csr c)
 {
     const window_list list = windows_of(layout, c.nnz);

@@ -1,0 +1,1 @@
+target_sources(rapamg_objects PRIVATE driver.c public.c)

@@ -1,0 +1,383 @@
+/* The rounds of a solve (see round.h), and what is tried when one falls short. */
+#include "krylov/refinement.h"
+
+#include "krylov/null_search.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+/* A round that believes it has converged, but has not, must at least halve the true residual. */
+static const double STAGNATION = 0.5;
+
+/* A solve that reaches a lower limit than this is not searched for null vectors: the search could
+ * cost more than the caller meant to spend. */
+enum { MIN_ITERATIONS_TO_SEARCH = 100 };
+
+/* On a singular matrix, CG and GMRES end a round by themselves. The other methods would go on to
+ * the limit, so until the search they pause after this many iterations without progress. */
+enum { PATIENCE = 30 };
+
+/* Growth of x by this much for next to no gain is growth along a null space. */
+static const double BLOW_UP = 100;
+
+const char *rap_krylov_name(rap_krylov krylov)
+{
+    return rap_krylov_method_of(krylov)->name;
+}
+
+static const rap_krylov_method *method_of(const rap_refinement *s)
+{
+    return rap_krylov_method_of(s->report.krylov);
+}
+
+static rap_assessment assess(const rap_refinement *s, rap_vec x)
+{
+    return rap_assess(&s->goal, x, s->v[RAP_BEST], s->v[RAP_RESIDUAL]);
+}
+
+static bool has_discovered(const rap_refinement *s)
+{
+    return s->null_space.count > s->goal.null_space.count;
+}
+
+/* A round that follows a near miss leaves a margin. So does one that cannot touch the residual's
+ * part in the discovered null space, which adds to whatever it leaves. Steering by
+ * the error can raise the residual again, and a round must then win that back. */
+static double round_target(const rap_refinement *s, double norm)
+{
+    const bool is_retry = s->report.iterations > 0 && !method_of(s)->restarts;
+    const double margin = has_discovered(s) ? 0.1 : is_retry ? STAGNATION : 1;
+    const double target =
+        rap_is_steered_by(&s->error)
+            ? fmin(s->goal.target, norm / rap_distance_from(&s->goal, s->now.norms))
+            : s->goal.target;
+    return fmax(margin * target, rap_epsilon(s->solver->a->csr.value_type) * norm);
+}
+
+static void add_track(const rap_refinement *s, double norm, rap_inner_solve *inner, int col)
+{
+    const rap_krylov_method *method = method_of(s);
+    rap_track *track = rap_add_track(inner, col, norm, s->report.iterations);
+    track->column = s->column;
+    track->target = round_target(s, norm) / track->scale;
+    track->to_relative = track->scale / s->goal.baseline.measured;
+    track->patience = s->has_searched || method->needs_symmetry || method->restarts ? 0 : PATIENCE;
+}
+
+void rap_join_inner_solve(const rap_refinement *s, rap_inner_solve *inner, int col)
+{
+    add_track(s, s->now.norms.measured, inner, col);
+}
+
+/* Whether the true residual has fallen at least half as far, in digits, as the method believes. A
+ * round that begins near its target may then gain as little as it likes. */
+static bool has_delivered(const rap_refinement *s, const rap_track *track, double norm)
+{
+    const double believed = track->last_norm * track->scale;
+    return track->reached_target && norm < s->now.norms.measured &&
+           norm <= sqrt(believed) * sqrt(s->now.norms.measured);
+}
+
+static bool is_slow(const rap_refinement *s, const rap_track *track, double norm)
+{
+    return norm > STAGNATION * s->now.norms.measured && !has_delivered(s, track, norm);
+}
+
+static rap_stop stop_of_round(const rap_refinement *s, const rap_track *track, double norm)
+{
+    if (!isfinite(norm))
+        return RAP_STOP_DIVERGED;
+    if (track->stop != RAP_STOP_CONVERGED)
+        return track->stop;
+    const bool has_stagnated = track->reached_target
+                                   ? is_slow(s, track, norm)
+                                   : method_of(s)->restarts && norm >= s->now.norms.measured;
+    return has_stagnated ? RAP_STOP_STAGNATED : RAP_STOP_CONVERGED;
+}
+
+static bool was_cut_short(const rap_refinement *s)
+{
+    return s->report.stop == RAP_STOP_MAX_ITERATIONS || s->report.stop == RAP_STOP_MONITOR;
+}
+
+static bool blows_up(const rap_refinement *s, rap_vec proposed)
+{
+    if (!s->was_slow || !has_discovered(s))
+        return false;
+    const double before = rap_norm(s->solver->ctx, s->v[RAP_SOLUTION]);
+    return before > 0 && rap_norm(s->solver->ctx, proposed) > BLOW_UP * before;
+}
+
+/* A caller who cuts a solve short gets its iterate, and a round that ended to restart has earned
+ * its own, whatever their residuals. */
+static bool is_worth_taking(const rap_refinement *s, const rap_track *track, rap_norms norms)
+{
+    const bool is_unfinished = was_cut_short(s) && track->iterations < MIN_ITERATIONS_TO_SEARCH;
+    const bool restarts = s->report.stop == RAP_STOP_CONVERGED && !track->is_paused;
+    return norms.measured < s->now.norms.measured || is_unfinished || restarts ||
+           (rap_is_met(&s->goal, norms) && !rap_is_steered_by(&s->error));
+}
+
+/* Takes the solution that a round proposes in v[RAP_CORRECTION], or keeps the old one. */
+static void judge_round(rap_refinement *s, const rap_track *track)
+{
+    const rap_vec x = s->v[RAP_CORRECTION];
+    const rap_assessment proposed = assess(s, x);
+    s->report.iterations = track->iterations;
+    s->report.stop = stop_of_round(s, track, proposed.norms.measured);
+    s->was_slow = track->is_paused || is_slow(s, track, proposed.norms.measured);
+    s->last_step = (double)INFINITY;
+    if (!rap_is_met(&s->goal, proposed.norms) && blows_up(s, x)) {
+        s->report.stop = RAP_STOP_STAGNATED;
+    } else if (is_worth_taking(s, track, proposed.norms)) {
+        s->v[RAP_CORRECTION] = s->v[RAP_SOLUTION];
+        s->v[RAP_SOLUTION] = x;
+        s->now = proposed;
+        s->last_step = track->last_step * track->scale;
+        return;
+    }
+    s->now = assess(s, s->v[RAP_SOLUTION]);
+}
+
+static rap_status status_of(const rap_solver *solver)
+{
+    return rap_finish(solver->ctx, rap_has_failed(solver) ? solver->callback->status : RAP_SUCCESS);
+}
+
+static double share(double part, double whole)
+{
+    return part == 0 ? 0 : part / whole;
+}
+
+/* RAP_NORM_AUTO has waited for the slower of its two norms. */
+static double reduction_of(const rap_refinement *s)
+{
+    const rap_norms last = s->now.norms;
+    if (s->options->norm != RAP_NORM_AUTO || rap_is_plain(s->goal.gauge))
+        return share(last.measured, s->first.measured);
+    return fmax(share(last.plain, s->first.plain), share(last.scaled, s->first.scaled));
+}
+
+/* What has stopped the residual need not stop the error. But an M that cannot show the error cannot
+ * remove it either. */
+static rap_status check_error(rap_refinement *s)
+{
+    const rap_vec x = s->v[RAP_SOLUTION];
+    const double shortfall = rap_shortfall(&s->goal, s->report.iterations, reduction_of(s));
+    if (rap_is_settled(&s->goal, x, shortfall * s->last_step, &s->error))
+        return RAP_SUCCESS;
+    if (isinf(shortfall)) {
+        s->error = (rap_error_estimate){.relative = (double)INFINITY, .is_too_large = true};
+        s->report.stop = RAP_STOP_STAGNATED;
+        s->has_searched = true;
+        return RAP_SUCCESS;
+    }
+    RAP_TRY(rap_steer_by_error(&s->goal, x, shortfall, &s->error));
+    s->now = assess(s, x);
+    s->was_slow = false;
+    if (s->report.stop == RAP_STOP_STAGNATED && s->report.iterations < s->options->max_iterations)
+        s->report.stop = RAP_STOP_CONVERGED;
+    return RAP_SUCCESS;
+}
+
+/* An absolute tolerance is taken at its word, and so is a residual of zero. */
+static bool needs_estimate(const rap_refinement *s)
+{
+    return s->options->norm == RAP_NORM_AUTO && !rap_is_steered_by(&s->error) &&
+           rap_is_met(&s->goal, s->now.norms) &&
+           s->now.norms.plain > s->options->absolute_tolerance;
+}
+
+static rap_status check_done(rap_refinement *s)
+{
+    RAP_TRY(rap_review_goal(&s->goal, s->v[RAP_RESIDUAL], s->v[RAP_BEST], &s->now));
+    if (needs_estimate(s))
+        RAP_TRY(check_error(s));
+    if (rap_is_steered_by(&s->error))
+        rap_estimate_error(&s->goal, s->now.norms, &s->error);
+    s->is_done = rap_is_met(&s->goal, s->now.norms) && !s->error.is_too_large;
+    return status_of(s->solver);
+}
+
+rap_status rap_leave_inner_solve(rap_refinement *s, const rap_track *track, rap_vec correction)
+{
+    const rap_vec proposed = s->v[RAP_CORRECTION];
+    rap_combine(s->solver->ctx, 1, s->v[RAP_SOLUTION], track->scale, correction, proposed);
+    rap_clear_zero_rows(s->solver, proposed);
+    judge_round(s, track);
+    return check_done(s);
+}
+
+static rap_status run_round(rap_refinement *s)
+{
+    const rap_solver *solver = s->solver;
+    double norm = s->now.norms.measured;
+    if (has_discovered(s)) {
+        (void)rap_project_out(solver, s->null_space, s->v[RAP_RESIDUAL]);
+        norm = rap_measure(solver, s->goal.gauge, s->v[RAP_RESIDUAL]);
+    }
+    rap_inner_solve inner = rap_new_inner_solve(solver, method_of(s), s->options, s->goal.gauge);
+    inner.null_space = s->null_space;
+    add_track(s, norm, &inner, 0);
+    rap_run_inner_solve(&inner);
+    return rap_leave_inner_solve(s, inner.tracks, rap_inner_result(&inner));
+}
+
+static bool is_worth_a_search(const rap_refinement *s)
+{
+    if (s->has_searched || s->report.stop == RAP_STOP_MONITOR)
+        return false;
+    if (s->report.stop == RAP_STOP_MAX_ITERATIONS)
+        return s->report.iterations >= MIN_ITERATIONS_TO_SEARCH;
+    return s->report.stop != RAP_STOP_CONVERGED || s->was_slow;
+}
+
+/* On a singular matrix, the part of b that has no solution stalls every method short of the least
+ * residual, and drives x along the null space. With the null space known, neither happens. */
+static rap_status search_null_space(rap_refinement *s)
+{
+    s->has_searched = true;
+    RAP_TRY(rap_discover_null_space(s->solver, method_of(s), s->options, &s->null_space));
+    if (has_discovered(s))
+        (void)rap_project_out(s->solver, s->null_space, s->v[RAP_SOLUTION]);
+    s->now = assess(s, s->v[RAP_SOLUTION]);
+    if (!has_discovered(s))
+        return RAP_SUCCESS;
+    rap_log(s->solver->ctx, RAP_LOG_INFO,
+            "the matrix is singular; going on without %" PRId64 " null vectors that were found",
+            s->null_space.count - s->goal.null_space.count);
+    s->report.stop = s->report.iterations < s->options->max_iterations ? RAP_STOP_CONVERGED
+                                                                       : RAP_STOP_MAX_ITERATIONS;
+    return check_done(s);
+}
+
+static rap_status recover(rap_refinement *s)
+{
+    if (is_worth_a_search(s))
+        RAP_TRY(search_null_space(s));
+    if (s->report.stop != RAP_STOP_INDEFINITE || s->options->krylov != RAP_KRYLOV_AUTO)
+        return RAP_SUCCESS;
+    rap_log(s->solver->ctx, RAP_LOG_INFO, "the operator is indefinite; going on with GMRES");
+    s->report.stop = RAP_STOP_CONVERGED;
+    s->report.krylov = RAP_KRYLOV_GMRES;
+    return rap_reserve_for_method(s->solver, method_of(s), s->options);
+}
+
+/* Only RAP_NORM_AUTO changes its gauge, which begins as the plain one. */
+bool rap_wants_plain_inner_solve(const rap_refinement *s)
+{
+    return !s->is_done && s->report.stop == RAP_STOP_CONVERGED && !s->was_slow &&
+           (s->options->norm != RAP_NORM_AUTO || rap_is_plain(s->goal.gauge));
+}
+
+static rap_status iterate(rap_refinement *s)
+{
+    while (!s->is_done) {
+        RAP_TRY(recover(s));
+        if (s->is_done || s->report.stop != RAP_STOP_CONVERGED)
+            break;
+        RAP_TRY(run_round(s));
+    }
+    if (s->is_done)
+        s->report.stop = RAP_STOP_CONVERGED;
+    return RAP_SUCCESS;
+}
+
+static rap_status check_right_side(const rap_solver *solver, rap_vec b, double norm)
+{
+    rap_context *ctx = solver->ctx;
+    if (!isfinite(norm))
+        return RAP_FAIL(ctx, RAP_ERROR_NOT_FINITE,
+                        "the right side holds NaN or infinity, or its norm overflows");
+    if (!solver->has_zero_rows)
+        return RAP_SUCCESS;
+    rap_krylov_kernels(solver)->find_lost_row(&ctx->queue, b.length, solver->scales.values,
+                                              b.values, rap_clear_cells(ctx));
+    const int64_t row = rap_reported_row(solver);
+    if (row < 0)
+        return RAP_SUCCESS;
+    return RAP_FAIL(ctx, RAP_ERROR_ZERO_DIAGONAL,
+                    "row %" PRId64 " (counting from 0) of the matrix is zero, but the right side "
+                    "is not zero there",
+                    row);
+}
+
+static rap_status take_guess(rap_refinement *s)
+{
+    rap_context *ctx = s->solver->ctx;
+    const rap_norms of_b = s->of_b;
+    rap_aim(&s->goal, of_b);
+    if (!s->options->use_initial_guess || of_b.plain == 0) {
+        rap_zero(ctx, s->v[RAP_SOLUTION]);
+        rap_assign(ctx, s->goal.b, s->v[RAP_RESIDUAL]);
+        s->now.norms = of_b;
+        return RAP_SUCCESS;
+    }
+    rap_clear_zero_rows(s->solver, s->v[RAP_SOLUTION]);
+    (void)rap_project_out(s->solver, s->null_space, s->v[RAP_SOLUTION]);
+    s->now = assess(s, s->v[RAP_SOLUTION]);
+    if (!isfinite(s->now.norms.plain))
+        return RAP_FAIL(ctx, RAP_ERROR_NOT_FINITE, "the initial guess holds NaN or infinity");
+    if (s->options->relative_to == RAP_BASELINE_FIRST_RESIDUAL)
+        rap_aim(&s->goal, s->now.norms);
+    return RAP_SUCCESS;
+}
+
+rap_status rap_begin_solve(rap_refinement *s)
+{
+    rap_solver *solver = s->solver;
+    s->v = solver->workspace.shared.items;
+    s->goal = (rap_stopping_test){
+        .solver = solver, .options = s->options, .b = s->goal.b, .null_space = s->null_space};
+    RAP_TRY(rap_choose_gauge(&s->goal));
+    s->of_b = rap_norms_of(&s->goal, s->goal.b);
+    s->b_norm = s->null_space.count ? rap_norm(solver->ctx, s->given_b) : s->of_b.plain;
+    RAP_TRY(check_right_side(solver, s->given_b, s->b_norm));
+    RAP_TRY(take_guess(s));
+    s->first = s->now.norms;
+    s->last_step = (double)INFINITY;
+    s->report.stop = rap_stop_after(solver->ctx, s->options, s->column, 0,
+                                    rap_tested_residual(&s->goal, s->now.norms));
+    return check_done(s);
+}
+
+/* The norm of the part of b - A x that lies in a null space. */
+static double residual_in(const rap_refinement *s, rap_basis basis, rap_vec b)
+{
+    if (basis.count == 0)
+        return 0;
+    rap_solver_residual(s->solver, s->v[RAP_SOLUTION], b, s->v[RAP_BEST]);
+    return rap_project_out(s->solver, basis, s->v[RAP_BEST]);
+}
+
+/* Where the search had to stop short, the null vectors that it left are taken to hold the rest. */
+static bool is_inconsistent(const rap_refinement *s)
+{
+    if (s->report.stop == RAP_STOP_CONVERGED || !has_discovered(s) || s->now.is_at_rounding)
+        return false;
+    return s->null_space.count - s->goal.null_space.count == RAP_MAX_DISCOVERED ||
+           residual_in(s, s->null_space, s->goal.b) > STAGNATION * s->now.norms.plain;
+}
+
+static rap_outcome conclude(const rap_refinement *s)
+{
+    const rap_norms norms = s->now.norms;
+    const bool has_error_left = s->error.is_too_large && rap_is_met(&s->goal, norms);
+    rap_outcome outcome = {s->report, s->now.is_at_rounding, has_error_left, reduction_of(s)};
+    rap_solve_report *report = &outcome.report;
+    report->residual = share(norms.plain, s->of_b.plain);
+    report->scaled_residual = share(norms.scaled, s->of_b.scaled);
+    report->tested_residual = rap_tested_residual(&s->goal, norms);
+    report->estimated_error = s->error.relative;
+    report->removed_share = share(residual_in(s, s->goal.null_space, s->given_b), s->b_norm);
+    if (is_inconsistent(s))
+        report->stop = RAP_STOP_INCONSISTENT;
+    return outcome;
+}
+
+rap_status rap_finish_solve(rap_refinement *s, rap_outcome *outcome)
+{
+    RAP_TRY(iterate(s));
+    *outcome = conclude(s);
+    return status_of(s->solver);
+}

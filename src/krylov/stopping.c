@@ -1,0 +1,228 @@
+#include "krylov/stopping.h"
+
+#include <math.h>
+
+/* When the plain residual reaches the tolerance, the scaled one of a structural matrix can be some
+ * hundreds of times larger, with nothing amiss: 710 at most on the matrices of docs/choosing.md. */
+static const double SCALED_ALLOWANCE = 1000;
+
+/* Fixed rows that hold this share of |b| set the plain norm's scale for all the others. */
+static const double RULING_SHARE = 0.7;
+
+/* A larger share of b is no rounding error to be accepted, but the mark of an x that has blown up.
+ */
+static const double HIGHEST_FLOOR = 0.1;
+
+static bool is_auto(const rap_stopping_test *goal)
+{
+    return goal->options->norm == RAP_NORM_AUTO;
+}
+
+rap_status rap_choose_gauge(rap_stopping_test *goal)
+{
+    const rap_residual_norm norm = goal->options->norm;
+    goal->gauge = (rap_norm_map){0};
+    if (norm == RAP_NORM_AUTO || norm == RAP_NORM_PLAIN)
+        return RAP_SUCCESS;
+    const rap_row_weights weights =
+        norm == RAP_NORM_SCALED ? rap_scaling(goal->solver) : (rap_row_weights){0};
+    return rap_make_gauge(goal->solver, weights, &goal->gauge);
+}
+
+rap_norms rap_norms_of(const rap_stopping_test *goal, rap_vec r)
+{
+    const rap_solver *solver = goal->solver;
+    const double plain = rap_norm(solver->ctx, r);
+    return (rap_norms){
+        .plain = plain,
+        .scaled = rap_weighted_norm(solver->ctx, rap_scaling(solver), r),
+        .measured = rap_is_plain(goal->gauge) ? plain : rap_measure(solver, goal->gauge, r),
+    };
+}
+
+double rap_allowed_beside(double tolerance)
+{
+    return fmax(tolerance, fmin(SCALED_ALLOWANCE * tolerance, sqrt(tolerance)));
+}
+
+void rap_aim(rap_stopping_test *goal, rap_norms baseline)
+{
+    const double tolerance = goal->options->tolerance;
+    goal->baseline = baseline;
+    goal->target = fmax(tolerance * baseline.measured, goal->options->absolute_tolerance);
+    goal->scaled_target = rap_allowed_beside(tolerance) * baseline.scaled;
+}
+
+/* RAP_NORM_AUTO. */
+static rap_norms limits_of(const rap_stopping_test *goal)
+{
+    return (rap_norms){.plain =
+                           fmax(goal->options->tolerance * goal->baseline.plain, goal->floor.plain),
+                       .scaled = fmax(goal->scaled_target, goal->floor.scaled)};
+}
+
+bool rap_is_met(const rap_stopping_test *goal, rap_norms norms)
+{
+    if (!is_auto(goal))
+        return norms.measured <= goal->target;
+    const rap_norms limits = limits_of(goal);
+    return norms.plain <= goal->options->absolute_tolerance ||
+           (norms.plain <= limits.plain && norms.scaled <= limits.scaled);
+}
+
+double rap_distance_from(const rap_stopping_test *goal, rap_norms norms)
+{
+    const rap_norms limits = limits_of(goal);
+    return fmax(1, fmax(norms.plain / limits.plain, norms.scaled / limits.scaled));
+}
+
+static rap_norms shifted(rap_norms norms, double sign, rap_norms by)
+{
+    return (rap_norms){norms.plain + sign * by.plain, norms.scaled + sign * by.scaled,
+                       norms.measured + sign * by.measured};
+}
+
+static void take_norms(const rap_stopping_test *goal, rap_vec r, rap_assessment *assessment)
+{
+    assessment->removed = rap_project_out(goal->solver, goal->null_space, r);
+    assessment->norms = rap_norms_of(goal, r);
+}
+
+/* What M makes of rounding error is not known, so a preconditioned residual is always confirmed. */
+static bool is_in_doubt(const rap_stopping_test *goal, rap_norms norms, rap_norms rounding)
+{
+    return goal->gauge.is_preconditioned || (rap_is_met(goal, shifted(norms, -1, rounding)) &&
+                                             !rap_is_met(goal, shifted(norms, +1, rounding)));
+}
+
+/* Rows with fewer entries than this are read as quickly as the rough bound is made. */
+enum { LEAST_ROUGH_ROW = 10 };
+
+/* Whether the goal is met whatever rounding has done, by a bound that is cheap and high. */
+static bool is_clearly_met(const rap_stopping_test *goal, rap_vec x, rap_vec scratch,
+                           rap_norms norms)
+{
+    const rap_solver *solver = goal->solver;
+    rap_context *ctx = solver->ctx;
+    const rap_local_csr a = solver->a->csr;
+    const rap_krylov_value_kernels *kernels = rap_krylov_kernels(solver);
+    if (!solver->row_sizes || !rap_is_met(goal, norms) ||
+        rap_count_of_ranks(ctx, a.nnz - LEAST_ROUGH_ROW * a.rows) < 0)
+        return false;
+    kernels->bound_rounding_roughly(&ctx->queue, a, solver->row_sizes, rap_largest_size(ctx, x),
+                                    goal->b.values, scratch.values);
+    return rap_is_met(goal, shifted(norms, +1, rap_norms_of(goal, scratch)));
+}
+
+static rap_norms larger(rap_norms a, rap_norms b)
+{
+    return (rap_norms){a.plain < b.plain ? b.plain : a.plain,
+                       a.scaled < b.scaled ? b.scaled : a.scaled,
+                       a.measured < b.measured ? b.measured : a.measured};
+}
+
+static rap_norms rounding_of(const rap_stopping_test *goal, const void *x_with_ghosts,
+                             rap_vec scratch)
+{
+    const rap_solver *solver = goal->solver;
+    rap_krylov_kernels(solver)->bound_rounding(&solver->ctx->queue, solver->a->csr, x_with_ghosts,
+                                               goal->b.values, scratch.values);
+    return rap_norms_of(goal, scratch);
+}
+
+/* A function's residual cannot be summed more precisely. So it counts as no smaller than the
+ * rounding error that the stand-in matrix would cause. */
+static rap_assessment assess_by_callback(const rap_stopping_test *goal, rap_vec x, rap_vec scratch,
+                                         rap_vec r)
+{
+    const rap_solver *solver = goal->solver;
+    rap_assessment assessment = {0};
+    const rap_norms rounding =
+        rounding_of(goal, rap_fill_ghosts(solver->ctx, &solver->a->columns, x), scratch);
+    rap_solver_residual(solver, x, goal->b, r);
+    take_norms(goal, r, &assessment);
+    assessment.rounding = rounding;
+    assessment.is_at_rounding = assessment.norms.measured <= rounding.measured;
+    if (rap_is_met(goal, assessment.norms) && !rap_is_met(goal, rounding))
+        assessment.norms = larger(assessment.norms, rounding);
+    return assessment;
+}
+
+rap_assessment rap_assess(const rap_stopping_test *goal, rap_vec x, rap_vec scratch, rap_vec r)
+{
+    const rap_solver *solver = goal->solver;
+    if (solver->callback)
+        return assess_by_callback(goal, x, scratch, r);
+    const rap_index_map *columns = &solver->a->columns;
+    rap_assessment assessment = {0};
+    rap_norms rounding = {0};
+    if (!goal->gauge.is_preconditioned) {
+        rap_residual(solver->ctx, solver->a, x, goal->b, r);
+        take_norms(goal, r, &assessment);
+        if (is_clearly_met(goal, x, scratch, assessment.norms))
+            return assessment;
+        rounding = rounding_of(goal, rap_with_ghosts(columns, x), scratch);
+    }
+    if (is_in_doubt(goal, assessment.norms, rounding)) {
+        rap_krylov_kernels(solver)->precise_residual(&solver->ctx->queue, solver->a->csr,
+                                                     rap_fill_ghosts(solver->ctx, columns, x),
+                                                     goal->b.values, r.values);
+        take_norms(goal, r, &assessment);
+    }
+    assessment.rounding = rounding;
+    assessment.is_at_rounding = assessment.norms.measured <= rounding.measured;
+    return assessment;
+}
+
+/* As penalties and identity rows do, when they impose boundary values. */
+static bool fixed_rows_rule_b(const rap_stopping_test *goal, rap_vec scratch)
+{
+    const rap_solver *solver = goal->solver;
+    rap_krylov_kernels(solver)->keep_fixed_rows(
+        &solver->ctx->queue, solver->a->csr, solver->scales.values, goal->b.values, scratch.values);
+    return rap_norm(solver->ctx, scratch) > RULING_SHARE * rap_norm(solver->ctx, goal->b);
+}
+
+/* Each row gets the larger of its weights in the two norms, so that a residual which is small in
+ * the new gauge is small in both. */
+static rap_status steer_by_both_norms(rap_stopping_test *goal, double scaled_target)
+{
+    rap_row_weights weights = rap_scaling(goal->solver);
+    weights.least = scaled_target / goal->target;
+    goal->target = scaled_target;
+    goal->baseline.measured = goal->baseline.scaled;
+    return rap_make_gauge(goal->solver, weights, &goal->gauge);
+}
+
+static bool is_held_up_by_rounding(const rap_stopping_test *goal, const rap_assessment *now)
+{
+    return goal->solver->accepts_rounding && is_auto(goal) && now->is_at_rounding &&
+           !rap_is_met(goal, now->norms) &&
+           now->norms.plain <= HIGHEST_FLOOR * goal->baseline.plain;
+}
+
+rap_status rap_review_goal(rap_stopping_test *goal, rap_vec r, rap_vec scratch, rap_assessment *now)
+{
+    rap_norms *norms = &now->norms;
+    if (is_held_up_by_rounding(goal, now))
+        goal->floor = now->rounding;
+    const double strict_target = goal->options->tolerance * goal->baseline.scaled;
+    if (!is_auto(goal) || !rap_is_plain(goal->gauge) || norms->plain > goal->target ||
+        norms->plain <= goal->options->absolute_tolerance || norms->scaled <= strict_target)
+        return RAP_SUCCESS;
+    if (fixed_rows_rule_b(goal, scratch))
+        goal->scaled_target = strict_target;
+    if (rap_is_met(goal, *norms))
+        return RAP_SUCCESS;
+    rap_log(goal->solver->ctx, RAP_LOG_INFO,
+            "the residual is small only in the largest rows; going on until it is in all");
+    RAP_TRY(steer_by_both_norms(goal, strict_target));
+    norms->measured = rap_measure(goal->solver, goal->gauge, r);
+    return RAP_SUCCESS;
+}
+
+double rap_tested_residual(const rap_stopping_test *goal, rap_norms norms)
+{
+    const double norm = is_auto(goal) ? norms.plain : norms.measured;
+    return norm == 0 ? 0 : norm / (is_auto(goal) ? goal->baseline.plain : goal->baseline.measured);
+}

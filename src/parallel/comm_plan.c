@@ -1,0 +1,208 @@
+#include "parallel/comm_plan.h"
+
+#include <stdlib.h>
+
+/* The kernels use no index type, so the table of any in the build serves. */
+static const rap_parallel_pattern_kernels *kernels_of(const rap_context *ctx)
+{
+    const rap_parallel_pattern_kernels *const *table = rap_parallel_pattern_tables[ctx->on_gpu];
+    while (!*table)
+        table++;
+    return *table;
+}
+
+void rap_allocate_buffers(rap_arena *arena, size_t most_bytes, rap_comm_plan *comm)
+{
+    comm->most_bytes = most_bytes;
+    comm->packed = rap_allocate(arena, comm->out.items, most_bytes);
+    if (arena->ctx->on_gpu)
+        comm->staged = rap_allocate_host(arena, comm->out.items + comm->in.items, most_bytes);
+}
+
+rap_status rap_make_comm_plan(rap_arena *arena, rap_message_list out, const int64_t *places,
+                              rap_message_list in, int64_t gap, size_t most_bytes,
+                              rap_comm_plan *comm)
+{
+    int64_t *uploaded = rap_allocate(arena, out.items, sizeof *uploaded);
+    *comm = (rap_comm_plan){.out = out, .in = in, .places = uploaded, .gap = gap};
+    rap_allocate_buffers(arena, most_bytes, comm);
+    comm->messages = rap_allocate_host(arena, out.count + in.count, sizeof *comm->messages);
+    comm->sent = rap_allocate_host(arena, 1, sizeof *comm->sent);
+    RAP_TRY(arena->status);
+    *comm->sent = (rap_traffic){0};
+    rap_upload(arena->ctx, uploaded, places, (size_t)out.items * sizeof *places);
+    return RAP_SUCCESS;
+}
+
+/* One side of an exchange, in host memory. */
+typedef struct side {
+    rap_message_list legs;
+    char *data;
+    int64_t gap;
+} side;
+
+/* Returns the number of messages. A leg without items has none, at either end. */
+static int32_t address(const rap_context *ctx, side s, size_t bytes, rap_message *messages)
+{
+    int32_t count = 0;
+    int64_t start = 0;
+    for (const rap_planned_message *leg = s.legs.legs; leg < s.legs.legs + s.legs.count; leg++) {
+        const int64_t place = start + (leg->rank > ctx->ranks.transport.rank ? s.gap : 0);
+        if (leg->count > 0)
+            messages[count++] = (rap_message){.data = s.data + (size_t)place * bytes,
+                                              .bytes = leg->count * (int64_t)bytes,
+                                              .rank = leg->rank};
+        start += leg->count;
+    }
+    return count;
+}
+
+/* Returns what it sends. */
+static rap_traffic post(rap_context *ctx, side out, side in, size_t bytes, rap_message *messages)
+{
+    const int32_t out_count = address(ctx, out, bytes, messages);
+    const int32_t in_count = address(ctx, in, bytes, messages + out_count);
+    const rap_traffic sent = {out_count, out.legs.items * (int64_t)bytes};
+    rap_start_exchange(ctx, messages, out_count, messages + out_count, in_count);
+    ctx->ranks.sent = rap_add_traffic(ctx->ranks.sent, sent);
+    return sent;
+}
+
+static side packed_side(const rap_context *ctx, const rap_comm_plan *comm)
+{
+    return (side){comm->out, ctx->on_gpu ? comm->staged : comm->packed, 0};
+}
+
+static side array_side(const rap_context *ctx, const rap_comm_plan *comm, size_t bytes, void *array)
+{
+    if (!ctx->on_gpu)
+        return (side){comm->in, array, comm->gap};
+    return (side){comm->in, (char *)comm->staged + (size_t)comm->out.items * bytes, 0};
+}
+
+/* Between a GPU's array and the staged incoming items, which lack its gap. */
+static void stage_array(rap_context *ctx, const rap_comm_plan *comm, size_t bytes, char *array,
+                        bool is_upload)
+{
+    if (!ctx->on_gpu)
+        return;
+    int64_t lower = 0;
+    for (int32_t k = 0; k < comm->in.count; k++)
+        lower += comm->in.legs[k].rank < ctx->ranks.transport.rank ? comm->in.legs[k].count : 0;
+    const int64_t runs[2][3] = {{0, 0, lower}, {lower, lower + comm->gap, comm->in.items - lower}};
+    for (int run = 0; run < 2; run++) {
+        char *staged = array_side(ctx, comm, bytes, array).data + (size_t)runs[run][0] * bytes;
+        char *home = array + (size_t)runs[run][1] * bytes;
+        if (is_upload)
+            rap_upload(ctx, home, staged, (size_t)runs[run][2] * bytes);
+        else
+            rap_download(ctx, staged, home, (size_t)runs[run][2] * bytes);
+    }
+}
+
+static bool has_legs(const rap_comm_plan *comm)
+{
+    return comm->out.count + comm->in.count > 0;
+}
+
+void rap_start_sending(rap_context *ctx, const rap_comm_plan *comm, size_t bytes, const void *from,
+                       void *to)
+{
+    if (rap_is_alone(ctx) || rap_before_exchange(ctx) != RAP_SUCCESS || !has_legs(comm))
+        return;
+    const side out = packed_side(ctx, comm);
+    kernels_of(ctx)->pack(&ctx->queue, comm->out.items, bytes, comm->places, from, comm->packed);
+    rap_download(ctx, out.data, comm->packed, (size_t)comm->out.items * bytes);
+    *comm->sent = rap_add_traffic(
+        *comm->sent, post(ctx, out, array_side(ctx, comm, bytes, to), bytes, comm->messages));
+}
+
+void rap_finish_sending(rap_context *ctx, const rap_comm_plan *comm, size_t bytes, void *to)
+{
+    if (ctx->ranks.failure != RAP_SUCCESS || !has_legs(comm))
+        return;
+    if (rap_finish_exchange(ctx) == RAP_SUCCESS)
+        stage_array(ctx, comm, bytes, to, true);
+}
+
+rap_status rap_send(rap_context *ctx, const rap_comm_plan *comm, size_t bytes, const void *from,
+                    void *to)
+{
+    rap_start_sending(ctx, comm, bytes, from, to);
+    rap_finish_sending(ctx, comm, bytes, to);
+    return ctx->ranks.failure;
+}
+
+/* Several ranks may send the same item back, so each leg is merged by itself. */
+rap_status rap_send_back(rap_context *ctx, const rap_comm_plan *comm, size_t bytes, rap_merging how,
+                         void *array)
+{
+    if (rap_is_alone(ctx) || rap_before_exchange(ctx) != RAP_SUCCESS || !has_legs(comm))
+        return ctx->ranks.failure;
+    const side in = packed_side(ctx, comm);
+    stage_array(ctx, comm, bytes, array, false);
+    *comm->sent = rap_add_traffic(
+        *comm->sent, post(ctx, array_side(ctx, comm, bytes, array), in, bytes, comm->messages));
+    RAP_TRY(rap_finish_exchange(ctx));
+    rap_upload(ctx, comm->packed, in.data, (size_t)comm->out.items * bytes);
+    int64_t start = 0;
+    for (int32_t k = 0; k < comm->out.count; k++) {
+        const int64_t count = comm->out.legs[k].count;
+        kernels_of(ctx)->merge(&ctx->queue, count, bytes, how, comm->places + start,
+                               (char *)comm->packed + (size_t)start * bytes, array);
+        start += count;
+    }
+    return RAP_SUCCESS;
+}
+
+rap_status rap_swap_numbers(rap_arena *arena, rap_message_list out, const int64_t *numbers,
+                            rap_message_list in, int64_t **received)
+{
+    rap_context *ctx = arena->ctx;
+    rap_message *messages = rap_allocate_host(arena, out.count + in.count, sizeof *messages);
+    *received = rap_allocate_host(arena, in.items, sizeof **received);
+    RAP_TRY(arena->status);
+    RAP_TRY(rap_before_exchange(ctx));
+    (void)post(ctx, (side){out, (char *)numbers, 0}, (side){in, (char *)*received, 0},
+               sizeof *numbers, messages);
+    RAP_TRY(rap_finish_exchange(ctx));
+    rap_release(arena, messages);
+    return RAP_SUCCESS;
+}
+
+static int by_rank(const void *left, const void *right)
+{
+    return ((const rap_message *)left)->rank - ((const rap_message *)right)->rank;
+}
+
+static rap_status find_incoming_legs(rap_arena *arena, rap_message_list out, rap_message_list *in)
+{
+    rap_context *ctx = arena->ctx;
+    const rap_transport *transport = &ctx->ranks.transport;
+    rap_message *outgoing =
+        rap_allocate_host(arena, out.count + transport->ranks, sizeof *outgoing);
+    RAP_TRY(arena->status);
+    rap_message *incoming = outgoing + out.count;
+    for (int32_t k = 0; k < out.count; k++)
+        outgoing[k] = (rap_message){.bytes = out.legs[k].count * (int64_t)sizeof(int64_t),
+                                    .rank = out.legs[k].rank};
+    *in = (rap_message_list){0};
+    RAP_TRY(rap_announce(ctx, outgoing, out.count, incoming, &in->count));
+    qsort(incoming, (size_t)in->count, sizeof *incoming, by_rank);
+    in->legs = rap_allocate_host(arena, in->count, sizeof *in->legs);
+    RAP_TRY(arena->status);
+    for (int32_t k = 0; k < in->count; k++) {
+        in->legs[k] =
+            (rap_planned_message){incoming[k].rank, incoming[k].bytes / (int64_t)sizeof(int64_t)};
+        in->items += in->legs[k].count;
+    }
+    rap_release(arena, outgoing);
+    return RAP_SUCCESS;
+}
+
+rap_status rap_deliver_numbers(rap_arena *arena, rap_message_list out, const int64_t *numbers,
+                               rap_message_list *in, int64_t **received)
+{
+    RAP_TRY(find_incoming_legs(arena, out, in));
+    return rap_swap_numbers(arena, out, numbers, *in, received);
+}

@@ -1,0 +1,123 @@
+/* A matrix across ranks. Each has its own rows as one CSR, whose columns are a space's local
+ * indices. On one rank that is the matrix itself. */
+#ifndef RAP_PARALLEL_DIST_MATRIX_H
+#define RAP_PARALLEL_DIST_MATRIX_H
+
+#include "core/matrix.h"
+#include "core/multivector.h"
+#include "parallel/index_map.h"
+#include "sell/sell.h"
+
+typedef struct rap_dist_matrix {
+    rap_local_csr csr;
+    rap_partition rows;
+    rap_index_map columns;
+    /* A run of rows without ghosts in them, which need not wait for the halo. It may be empty. */
+    int64_t inner_begin, inner_end;
+    rap_sell sell; /* its owner keeps it current */
+} rap_dist_matrix;
+
+static inline rap_dist_matrix rap_dist_on_one_rank(rap_local_csr a)
+{
+    return (rap_dist_matrix){
+        .csr = a, .rows = rap_all_here(a.rows), .columns = {.own = rap_all_here(a.cols)}};
+}
+
+/* A handle's operator; only the second has the caller's current values for sure. */
+rap_dist_matrix rap_dist_of(const rap_matrix *matrix);
+rap_dist_matrix rap_fetch_dist(const rap_matrix *matrix);
+
+/* RAP_ERROR_SHAPE_MISMATCH unless this rank has the same run of both. A name is like "rows of A".
+ */
+rap_status rap_check_conform(rap_context *ctx, const char *left_name, rap_partition left,
+                             const char *right_name, rap_partition right);
+
+/* Collective: the view with the order flags that hold for all ranks' rows. */
+rap_local_csr rap_with_common_order(rap_context *ctx, rap_local_csr a);
+
+/* Collective: whether any rank's view has a row of more than `limit` entries. */
+bool rap_has_longer_rows(rap_context *ctx, rap_local_csr a, int64_t limit);
+
+rap_status rap_find_inner_rows(rap_arena *scratch, rap_dist_matrix *a);
+
+/* A checked handle for a collective call: spread, unless there is only one rank. */
+rap_status rap_check_distributed(rap_context *ctx, const char *name, const rap_matrix *matrix);
+
+/* Collective: makes `a` ready to be applied. Its columns become owned as in `owners`, lose the
+ * ghosts that it does not use, and are connected. The result shares a's offsets and values. It has
+ * its partitions and its space in `arena`, and its columns too if they had to change. */
+rap_status rap_finalize(rap_arena *arena, const rap_dist_matrix *a, rap_partition owners,
+                        rap_dist_matrix *settled);
+
+/* The same, for an operator whose arrays are in `arena` and serve nothing else. */
+rap_status rap_finalize_in_place(rap_arena *arena, rap_partition owners, rap_dist_matrix *a);
+
+/* The same, with all arrays copied. */
+rap_status rap_copy_dist(rap_arena *arena, const rap_dist_matrix *a, rap_dist_matrix *copy);
+
+/* Makes a handle for a settled operator, and moves all of the arena's blocks into it. */
+rap_status rap_adopt_dist(rap_arena *arena, const rap_dist_matrix *a, rap_matrix **matrix);
+
+/* Makes `matrix` a handle of `a`, which stays where it is. Its pattern's hash covers the ghosts. */
+void rap_mark_distributed(const rap_dist_matrix *a, rap_matrix *matrix);
+
+/* For an operator whose rows and columns are owned alike: its view with an empty row for each
+ * ghost, so that it is square and row i has its diagonal in column i. Only the offsets are new. */
+rap_status rap_square_csr(rap_arena *arena, const rap_dist_matrix *a, rap_local_csr *square);
+
+/* The reverse, for any view of that form, such as the strong entries of one. */
+rap_dist_matrix rap_own_rows(rap_local_csr square, rap_partition rows,
+                             const rap_index_map *columns);
+
+/* A vector without values that has the operator's rows, and one that it can multiply. */
+rap_vec rap_row_shape(const rap_dist_matrix *a);
+rap_vec rap_column_shape(const rap_dist_matrix *a);
+
+/* The address of local index 0 of a space, in a vector that has room for its ghosts. */
+static inline void *rap_with_ghosts(const rap_index_map *map, rap_vec x)
+{
+    return map->lower ? (char *)x.values - (size_t)map->lower * rap_row_bytes(x) : x.values;
+}
+
+/* x if it has the room that `spare` has, and otherwise its copy there. */
+rap_vec rap_with_room(rap_context *ctx, rap_vec x, rap_vec spare);
+
+/* Collective: fills those ghosts, and returns that address. */
+void *rap_fill_ghosts(rap_context *ctx, const rap_index_map *map, rap_vec x);
+
+/* Gives a settled operator a SELL copy, without values. The request's columns are set here. */
+rap_status rap_add_sell(rap_arena *arena, rap_sell_request request, rap_dist_matrix *a);
+
+/* Lets this copy of an operator's struct multiply multivectors, by buffers of its own in `arena`.
+ */
+rap_status rap_fit_to_multivectors(rap_arena *arena, int width, rap_dist_matrix *a);
+
+/* Collective: a pass over all of a's rows, with x as its vector. It fills the ghosts meanwhile. */
+void rap_run_spmv(rap_context *ctx, const rap_dist_matrix *a, rap_vec x, rap_fused_spmv spmv);
+
+/* Collective: the sum of conj(partner) * result, for the pass that has just run with it. */
+rap_scalars rap_dot_after_spmv(rap_context *ctx, const rap_dist_matrix *a, rap_fused_spmv spmv,
+                               rap_vec partner);
+
+/* The passes for: to = A x;  y += A x;  r = b - A x, where r may be b. */
+static inline rap_fused_spmv rap_product_spmv(rap_vec to, bool is_rounded)
+{
+    return (rap_fused_spmv){.result = to.values, .alpha = -1, .is_rounded = is_rounded};
+}
+
+static inline rap_fused_spmv rap_adding_spmv(rap_vec y, bool is_rounded)
+{
+    return (rap_fused_spmv){.result = y.values, .alpha = -1, .gamma = 1, .is_rounded = is_rounded};
+}
+
+static inline rap_fused_spmv rap_residual_spmv(rap_vec b, rap_vec r, bool is_rounded)
+{
+    return (rap_fused_spmv){
+        .b = b.values, .result = r.values, .alpha = 1, .is_rounded = is_rounded};
+}
+
+/* Collective: two of those, not rounded. */
+void rap_apply_matrix(rap_context *ctx, const rap_dist_matrix *a, rap_vec x, rap_vec to);
+void rap_residual(rap_context *ctx, const rap_dist_matrix *a, rap_vec x, rap_vec b, rap_vec r);
+
+#endif

@@ -1,0 +1,114 @@
+/* Gives a SELL copy its values on OpenMP. */
+#ifndef RAP_SELL_KERNELS_CPU_FILL_H
+#define RAP_SELL_KERNELS_CPU_FILL_H
+
+#include "sell/kernels/cpu_quads.h"
+#include "sell/kernels/fill.h"
+
+typedef struct fill_job {
+    csr a;
+    rap_sell_arrays arrays;
+    rap_row_totals totals;
+    int64_t number;
+    rap_panel block;
+} fill_job;
+
+enum { PLACES_AT_ONCE = 4 };
+
+/* These return whether a value has a tail. */
+RAP_FN bool fill_one_by_one(const fill_job *job, int first)
+{
+    bool has_low_words = false;
+    for (int place = first; place < first + PLACES_AT_ONCE; place++)
+        has_low_words |=
+            fill_place(job->a, job->arrays, job->totals, job->number, job->block, place);
+    return has_low_words;
+}
+
+#if HAS_QUADS
+typedef struct quad_tally {
+    quad sums, sizes;
+    quad_bits bits; /* all of them, ORed */
+} quad_tally;
+
+/* Reads on past a row's end, and masks that out. */
+RAP_FN void fill_quad(const double *const rows[QUAD], const quad_counts *counts, row_target to,
+                      quad_tally *tally)
+{
+    const uint64_t half = (uint64_t)1 << (LOW_WORD_BITS - 1);
+    for (int k = 0, slot = to.slots.first; k < to.slots.count; k++, slot += to.slots.pitch) {
+        const quad loaded = {rows[0][k], rows[1][k], rows[2][k], rows[3][k]};
+        const quad_bits bits = (quad_bits)loaded & (quad_bits)(*counts > k);
+        *(quad_words *)(to.high_words + slot) =
+            __builtin_convertvector((bits + half) >> LOW_WORD_BITS, quad_words);
+        if (to.low_words)
+            *(quad_words *)(to.low_words + slot) = __builtin_convertvector(bits, quad_words);
+        tally->bits |= bits;
+        tally->sums += (quad)bits;
+        tally->sizes += (quad)(bits & INT64_MAX);
+    }
+}
+
+RAP_FN bool fill_places(const fill_job *job, int first)
+{
+    const row_target to = target_at(job->arrays, job->totals, job->number, job->block, first);
+    const double *values[QUAD];
+    int64_t rows[QUAD];
+    quad_counts counts = {0};
+    bool is_usual = true;
+    for (int n = 0; n < QUAD; n++) {
+        rows[n] = row_at(job->arrays, job->number, job->block, first + n);
+        const row_entries row = entries_of(job->a, rows[n]);
+        values[n] = job->a.values + row.begin;
+        counts[n] = row.count;
+        is_usual &= rows[n] < job->a.rows && row.begin <= job->a.nnz - to.slots.count &&
+                    (job->block.kind != RAP_PANEL_DIAGONALS || row.count == to.slots.count);
+    }
+    if (!is_usual)
+        return fill_one_by_one(job, first);
+    quad_tally tally = {0};
+    fill_quad(values, &counts, to, &tally);
+    for (int n = 0; n < QUAD; n++)
+        write_totals(job->totals, (row_tally){tally.sums[n], tally.sizes[n], 0}, rows[n]);
+    return low_word_of(tally.bits[0] | tally.bits[1] | tally.bits[2] | tally.bits[3]) != 0;
+}
+#else
+#define fill_places fill_one_by_one
+#endif
+
+/* Sorted rows read a block's values out of order, which the processor does not foresee. */
+RAP_FN void prefetch_next_block(const fill_job *job, int place)
+{
+    const int64_t first = (job->number + 1) * RAP_PANEL_ROWS + place;
+    const int64_t end = job->a.offsets[min64(job->a.rows, first + PLACES_AT_ONCE)];
+    for (int64_t k = job->a.offsets[min64(job->a.rows, first)]; k < end;
+         k += 64 / (int)sizeof(rap_value))
+        __builtin_prefetch(job->a.values + k);
+}
+
+RAP_VECTORISED static void fill_blocks(fill_job job, span blocks)
+{
+    uint64_t hash = 0;
+    for (job.number = blocks.begin; job.number < blocks.end; job.number++) {
+        bool has_low_words = false;
+        job.block = job.arrays.panels[job.number];
+        for (int place = 0; place < RAP_PANEL_ROWS; place += PLACES_AT_ONCE) {
+            prefetch_next_block(&job, place);
+            has_low_words |= fill_places(&job, place);
+        }
+        job.arrays.panels[job.number].has_low_words = has_low_words;
+        hash += job.totals.hashes ? hash_of_block(job.a, job.number, 0, 1) : 0;
+    }
+    if (job.totals.hashes)
+        atomic_add(&job.totals.hashes[RAP_VALUES_HASH], hash);
+}
+
+static void fill_values(rap_queue *queue, rap_local_csr a, rap_sell_arrays arrays,
+                        rap_row_totals totals)
+{
+    const fill_job job = {.a = typed(a), .arrays = arrays, .totals = totals};
+#pragma omp parallel num_threads(threads_for_entries(queue, a))
+    fill_blocks(job, blocks_of_this_thread(a));
+}
+
+#endif

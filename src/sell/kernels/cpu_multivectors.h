@@ -1,0 +1,272 @@
+/* A pass on multivectors, on the CPU. A vector instruction takes one entry of A for all the
+ * members. */
+#ifndef RAP_SELL_KERNELS_CPU_MULTIVECTORS_H
+#define RAP_SELL_KERNELS_CPU_MULTIVECTORS_H
+
+#include "backend/cpu/instructions.h"
+#include "sell/kernels/cpu_multivector_row.h"
+#include "sell/kernels/cpu_sums.h"
+
+/* Rows that are summed side by side, so that no addition waits for the one before. */
+enum { ROWS_AT_ONCE = 4 };
+
+/* Multivectors soon outgrow the caches, and have more streams than the processor follows by itself.
+ */
+enum { CACHE_LINE = 64, ROWS_AHEAD = 24 };
+
+/* One block of a pass. */
+typedef struct multivector_job {
+    csr a;
+    rap_fused_spmv spmv;
+    span rows;
+} multivector_job;
+
+RAP_FN void subtract_b(int width, const multivector_job *job, int64_t i, multivector_row *sums)
+{
+    if (job->spmv.b)
+        add_to_row(width, -1, row_of(width, job->spmv.b, i), sums);
+}
+
+/* `excess` is A x - b, and is overwritten. */
+RAP_FN void store_row(int width, const multivector_job *job, int64_t i, rap_value scale,
+                      multivector_row *excess)
+{
+    const rap_fused_spmv *spmv = &job->spmv;
+    scale_row(width, (rap_real)-spmv->alpha * scale, excess);
+    if (spmv->y)
+        add_to_row(width, (rap_real)spmv->beta, row_of(width, spmv->y, i), excess);
+    if (spmv->gamma != 0)
+        add_to_row(width, (rap_real)spmv->gamma, row_of(width, spmv->result, i), excess);
+    write_row(width, excess, spmv->result, i);
+}
+
+RAP_FN void finish_multivector_row(int width, const multivector_job *job, int64_t i,
+                                   multivector_row *sums)
+{
+    const rap_value *scales = job->spmv.scales;
+    if (i >= job->rows.end)
+        return;
+    subtract_b(width, job, i, sums);
+    store_row(width, job, i, scales ? scales[i] : 1, sums);
+}
+
+RAP_FN void clear_rows(int width, multivector_row *rows)
+{
+#pragma GCC unroll 4
+    for (int n = 0; n < ROWS_AT_ONCE; n++)
+        clear_row(width, &rows[n]);
+}
+
+/* For ROWS_AT_ONCE rows, `ahead` rows after `row`. They need not exist. */
+RAP_FN void prefetch_rows(int width, const rap_value *row, int ahead)
+{
+    const size_t bytes = (size_t)width * sizeof *row;
+    for (size_t at = 0; at < ROWS_AT_ONCE * bytes; at += CACHE_LINE)
+        prefetch_early(row, (size_t)ahead * bytes + at);
+}
+
+RAP_FN void prefetch_operands(int width, const rap_fused_spmv *spmv, int64_t first, int ahead)
+{
+    if (spmv->b)
+        prefetch_rows(width, row_of(width, spmv->b, first), ahead);
+    if (spmv->y && spmv->y != spmv->x)
+        prefetch_rows(width, row_of(width, spmv->y, first), ahead);
+    prefetch_rows(width, row_of(width, spmv->result, first), ahead);
+}
+
+enum { MOST_STREAMS = 4 };
+
+/* Diagonals that lie close together read one stream of x, and the last of them is its front. */
+RAP_FN int find_fronts(const int32_t *offsets, int diagonals, int32_t *fronts)
+{
+    int count = 0;
+    for (int k = diagonals - 1; k >= 0 && count < MOST_STREAMS; k--)
+        if (count == 0 || (int64_t)offsets[k + 1] - offsets[k] > 4 * RAP_PANEL_ROWS)
+            fronts[count++] = offsets[k];
+    return count;
+}
+
+RAP_FN void spmv_diagonal_rows(int width, const multivector_job *job, block_input in, int diagonals)
+{
+    int32_t fronts[MOST_STREAMS];
+    const int streams = find_fronts(in.columns, diagonals, fronts);
+    for (int row = 0; row < RAP_PANEL_ROWS; row += ROWS_AT_ONCE) {
+        const int64_t first = job->rows.begin + row;
+        int slot = diagonal_slots(diagonals, row).first;
+        multivector_row sums[ROWS_AT_ONCE];
+        clear_rows(width, sums);
+        prefetch_operands(width, &job->spmv, first, ROWS_AHEAD);
+        for (int n = 0; n < streams; n++)
+            prefetch_rows(width, row_of(width, in.x, first + fronts[n]), ROWS_AHEAD);
+        for (int k = 0; k < diagonals; k++, slot += DIAGONAL_LANES) {
+            const rap_value *x = row_of(width, in.x, first + ((const int32_t *)in.columns)[k]);
+            prefetch_values(in, slot);
+#pragma GCC unroll 4
+            for (int n = 0; n < ROWS_AT_ONCE; n++)
+                add_slot_to_row(width, in.high_words + slot * WORDS,
+                                in.low_words ? in.low_words + slot * WORDS : NULL, n, x + n * width,
+                                &sums[n]);
+        }
+#pragma GCC unroll 4
+        for (int n = 0; n < ROWS_AT_ONCE; n++)
+            finish_multivector_row(width, job, first + n, &sums[n]);
+    }
+}
+
+RAP_FN void spmv_strided_rows(int width, const multivector_job *job, block_input in,
+                              rap_sell_arrays arrays, int64_t number)
+{
+    const bool is_wide = arrays.panels[number].kind == RAP_PANEL_WIDE;
+    const int64_t base = arrays.panels[number].base;
+    const rap_placed_row *order = arrays.order + job->rows.begin;
+    for (int place = 0; place < RAP_PANEL_ROWS; place += ROWS_AT_ONCE) {
+        const row_slots slots = strided_slots(arrays, number, place);
+        int64_t columns[ROWS_AT_ONCE] = {base, base, base, base};
+        multivector_row sums[ROWS_AT_ONCE];
+        clear_rows(width, sums);
+        prefetch_operands(width, &job->spmv, min64(job->rows.begin + place, job->rows.end),
+                          RAP_PANEL_ROWS);
+        for (int k = 0, slot = slots.first; k < slots.count; k++, slot += STRIDED_LANES) {
+#pragma GCC unroll 4
+            for (int n = 0; n < ROWS_AT_ONCE; n++) {
+                columns[n] += stride_at(in, is_wide, slot + n);
+                add_slot_to_row(width, in.high_words, in.low_words, slot + n,
+                                row_of(width, in.x, columns[n]), &sums[n]);
+            }
+        }
+#pragma GCC unroll 4
+        for (int n = 0; n < ROWS_AT_ONCE; n++)
+            finish_multivector_row(width, job, job->rows.begin + order[place + n].row, &sums[n]);
+    }
+}
+
+RAP_FN void spmv_copied_rows(int width, const multivector_job *job, rap_sell_arrays arrays,
+                             int64_t number)
+{
+    const rap_panel block = arrays.panels[number];
+    const block_input in = {arrays.high_words + block.first_slot * WORDS,
+                            low_words_for(job->spmv, arrays, block),
+                            arrays.column_words + block.first_column_word, job->spmv.x};
+    if (block.kind != RAP_PANEL_DIAGONALS)
+        spmv_strided_rows(width, job, in, arrays, number);
+    else if (in.low_words)
+        spmv_diagonal_rows(width, job, in, block.diagonals);
+    else
+        spmv_diagonal_rows(width, job, (block_input){in.high_words, NULL, in.columns, in.x},
+                           block.diagonals);
+}
+
+RAP_FN void sum_csr_row(int width, const multivector_job *job, int64_t i, multivector_row *sums)
+{
+    const csr a = job->a;
+    clear_row(width, sums);
+    if (!a.offsets)
+        return;
+    for (rap_offset k = a.offsets[i]; k < a.offsets[i + 1]; k++)
+        add_to_row(width, job->spmv.is_rounded ? rounded(a.values[k]) : a.values[k],
+                   row_of(width, job->spmv.x, a.columns[k]), sums);
+}
+
+/* A node belongs to the block that has its first row. */
+RAP_FN void spmv_node_rows(int width, const multivector_job *job)
+{
+    const int size = job->spmv.scaled_rows;
+    const rap_value *scales = job->spmv.scales;
+    multivector_row excess[RAP_MOST_NODE_ROWS];
+    for (int64_t first = (job->rows.begin + size - 1) / size * size; first < job->rows.end;
+         first += size) {
+        for (int n = 0; n < size; n++) {
+            multivector_row sums = {0};
+            sum_csr_row(width, job, first + n, &sums);
+            subtract_b(width, job, first + n, &sums);
+            excess[n] = sums;
+        }
+        for (int64_t i = first; i < first + size; i++) {
+            multivector_row scaled;
+            clear_row(width, &scaled);
+            for (int n = 0; n < size; n++)
+                add_to_row(width, scales[i * size + n], &excess[n], &scaled);
+            store_row(width, job, i, 1, &scaled);
+        }
+    }
+}
+
+/* Each of the block's rows of sums takes every so many rows, so that they add up side by side. */
+RAP_FN void leave_dots(int width, const multivector_job *job, rap_wide *restrict sums)
+{
+    const int count = RAP_MULTIVECTOR_PARTS * width;
+    const int64_t end = (job->rows.end - job->rows.begin) * width;
+    const rap_value *x = row_of(width, job->spmv.partner, job->rows.begin);
+    const rap_value *y = row_of(width, job->spmv.result, job->rows.begin);
+    for (int k = 0; k < count; k++)
+        sums[k] = 0;
+    for (int64_t first = 0; first < end; first += count) {
+        const int64_t taken = min64(count, end - first);
+        RAP_SIMD
+        for (int64_t k = 0; k < taken; k++)
+            sums[k] += widen(conjugate(x[first + k])) * widen(y[first + k]);
+    }
+}
+
+RAP_FN void spmv_multivector_block(int width, const rap_spmv_stage *stage, int64_t number)
+{
+    const rap_local_csr a = stage->a;
+    const multivector_job job = {
+        .a = typed(a),
+        .spmv = stage->spmv,
+        .rows = {max64(number * RAP_PANEL_ROWS, a.skipped_before),
+                 min64((number + 1) * RAP_PANEL_ROWS, a.rows - a.skipped_after)}};
+    if (stage->arrays.panels) {
+        spmv_copied_rows(width, &job, stage->arrays, number);
+    } else if (job.spmv.scaled_rows) {
+        spmv_node_rows(width, &job);
+    } else {
+        for (int64_t i = job.rows.begin; i < job.rows.end; i++) {
+            multivector_row sums;
+            sum_csr_row(width, &job, i, &sums);
+            finish_multivector_row(width, &job, i, &sums);
+        }
+    }
+    if (job.spmv.partner)
+        leave_dots(width, &job,
+                   (rap_wide *)stage->panel_sums + number * RAP_MULTIVECTOR_PARTS * width);
+}
+
+/* Complex values gain nothing from a constant width. */
+RAP_FN void spmv_multivector_blocks(const rap_spmv_stage *stage, span blocks)
+{
+    for (int64_t number = blocks.begin; number < blocks.end; number++)
+        if (RAP_COMPLEX)
+            spmv_multivector_block(stage->spmv.width, stage, number);
+        else if (stage->spmv.width == RAP_WIDE_MULTIVECTOR)
+            spmv_multivector_block(RAP_WIDE_MULTIVECTOR, stage, number);
+        else
+            spmv_multivector_block(RAP_NARROW_MULTIVECTOR, stage, number);
+}
+
+RAP_FOR_AVX2 static void spmv_multivectors_avx2(const rap_spmv_stage *stage, span blocks)
+{
+    spmv_multivector_blocks(stage, blocks);
+}
+
+static void spmv_multivectors(const rap_spmv_stage *stage, span blocks)
+{
+    if (!RAP_COMPLEX && widest_instructions() != PLAIN_INSTRUCTIONS)
+        spmv_multivectors_avx2(stage, blocks);
+    else
+        spmv_multivector_blocks(stage, blocks);
+}
+
+static void multivector_spmv(rap_queue *queue, const rap_spmv_stage *stage)
+{
+    const rap_local_csr a = stage->a;
+    const int64_t first = a.skipped_before / RAP_PANEL_ROWS;
+    const int64_t count = block_count(a.rows - a.skipped_after) - first;
+#pragma omp parallel num_threads(threads_for(queue, unskipped_rows(a) + a.nnz / 2))
+    {
+        const span mine = split_evenly(count, omp_get_thread_num(), omp_get_num_threads());
+        spmv_multivectors(stage, (span){first + mine.begin, first + mine.end});
+    }
+}
+
+#endif

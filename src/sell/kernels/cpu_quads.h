@@ -1,0 +1,33 @@
+/* What the CPU's kernels for a SELL copy share. */
+#ifndef RAP_SELL_KERNELS_CPU_QUADS_H
+#define RAP_SELL_KERNELS_CPU_QUADS_H
+
+#include "sell/kernels/layout.h"
+#include "sell/kernels/words.h"
+
+static int threads_for_entries(const rap_queue *queue, rap_local_csr a)
+{
+    return threads_for(queue, unskipped_entries(a) / 8);
+}
+
+static span blocks_of_this_thread(rap_local_csr a)
+{
+    const span rows = rows_of_this_thread(a);
+    return (span){block_count(rows.begin), block_count(rows.end)};
+}
+
+/* Real doubles go four at a time, in vectors that GCC does not find by itself. Other types, and the
+ * same lanes on other processors, take the same steps. */
+#define HAS_QUADS (RAP_REAL_BITS == 64 && !RAP_COMPLEX)
+
+#if HAS_QUADS
+enum { QUAD = 4, QUADS_IN_SLICE = STRIDED_LANES / QUAD };
+
+typedef double quad __attribute__((vector_size(QUAD * sizeof(double))));
+typedef uint64_t quad_bits __attribute__((vector_size(sizeof(quad))));
+typedef int64_t quad_counts __attribute__((vector_size(sizeof(quad))));
+typedef int32_t quad_words
+    __attribute__((vector_size(QUAD * sizeof(int32_t)), aligned(4), may_alias));
+#endif
+
+#endif

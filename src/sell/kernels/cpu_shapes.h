@@ -1,0 +1,45 @@
+/* A block's planning on OpenMP; see shapes.h. */
+#ifndef RAP_SELL_KERNELS_CPU_SHAPES_H
+#define RAP_SELL_KERNELS_CPU_SHAPES_H
+
+#include "sell/kernels/shapes.h"
+
+static void start_blocks(rap_queue *queue, rap_sell_plan plan)
+{
+    RAP_FOR_EACH_LARGE(queue, block, block_count(plan.a.rows),
+                       start_block(plan, block, outline_rows(typed(plan.a), block, 0, 1)));
+}
+
+/* A counting sort. */
+RAP_FN void sort_rows(rap_sell_plan plan, int64_t block)
+{
+    if (plan.arrays.panels[block].kind == RAP_PANEL_DIAGONALS)
+        return;
+    const csr a = typed(plan.a);
+    const int64_t first = block * RAP_PANEL_ROWS;
+    const int most = (int)min64(plan.arrays.panels[block].diagonals, LONGEST_SORTED_ROW);
+    uint16_t next[LONGEST_SORTED_ROW + 1];
+    int32_t widths[SLICES_IN_BLOCK] = {0};
+    for (int length = 0; length <= most; length++)
+        next[length] = 0;
+    for (int row = 0; row < RAP_PANEL_ROWS; row++)
+        next[min64(most, entries_of(a, first + row).count)]++;
+    for (int length = most, place = 0; length >= 0; length--) {
+        place += next[length];
+        next[length] = (uint16_t)(place - next[length]);
+    }
+    for (int row = 0; row < RAP_PANEL_ROWS; row++) {
+        const rap_offset length = entries_of(a, first + row).count;
+        const int place = next[min64(most, length)]++;
+        place_row(plan.arrays, block, place, row, length);
+        widths[place / STRIDED_LANES] = (int32_t)max64(widths[place / STRIDED_LANES], length);
+    }
+    end_slices(plan.arrays, block, widths);
+}
+
+static void sort_blocks(rap_queue *queue, rap_sell_plan plan)
+{
+    RAP_FOR_EACH_LARGE(queue, block, block_count(plan.a.rows), sort_rows(plan, block));
+}
+
+#endif

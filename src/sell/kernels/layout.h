@@ -1,0 +1,58 @@
+/* Where a row's slots lie. */
+#ifndef RAP_SELL_KERNELS_LAYOUT_H
+#define RAP_SELL_KERNELS_LAYOUT_H
+
+#include "backend/kernel.h"
+#include "sell/kernels.h"
+
+/* The rows of a slice. On the CPU, a slice with strides keeps each row's column in a register. */
+enum {
+    DIAGONAL_LANES = 32,
+    STRIDED_LANES = RAP_ROW_LANES > 1 ? RAP_ROW_LANES : 8,
+    SLICES_IN_BLOCK = RAP_PANEL_ROWS / STRIDED_LANES
+};
+
+RAP_HOST_FN int64_t block_count(int64_t rows)
+{
+    return (rows + RAP_PANEL_ROWS - 1) / RAP_PANEL_ROWS;
+}
+
+/* A row has `count` slots, `pitch` apart, from `first` on within its block. */
+typedef struct row_slots {
+    int first, count, pitch;
+} row_slots;
+
+RAP_FN row_slots diagonal_slots(int diagonals, int place)
+{
+    const int lane = place % DIAGONAL_LANES;
+    const row_slots slots = {(place - lane) * diagonals + lane, diagonals, DIAGONAL_LANES};
+    return slots;
+}
+
+RAP_FN row_slots strided_slots(rap_sell_arrays arrays, int64_t block, int place)
+{
+    const uint16_t *end = arrays.ends + block * SLICES_IN_BLOCK + place / STRIDED_LANES;
+    const int begin = place < STRIDED_LANES ? 0 : end[-1];
+    const row_slots slots = {begin * STRIDED_LANES + place % STRIDED_LANES, *end - begin,
+                             STRIDED_LANES};
+    return slots;
+}
+
+/* A block's columns less its rows, or its 32-bit strides. They start at an even word. */
+RAP_FN int32_t *wide_words(rap_sell_arrays arrays, const rap_panel *block)
+{
+    return (int32_t *)(void *)(arrays.column_words + block->first_column_word);
+}
+
+/* A row's entries; none for a place past the last row. */
+typedef struct row_entries {
+    rap_offset begin, count;
+} row_entries;
+
+RAP_FN row_entries entries_of(csr a, int64_t i)
+{
+    const row_entries entries = {i < a.rows ? a.offsets[i] : 0, i < a.rows ? row_length(a, i) : 0};
+    return entries;
+}
+
+#endif
