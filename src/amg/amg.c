@@ -67,7 +67,6 @@ static void release_levels(rap_amg *amg)
 /* The old levels go first, so that a rebuild needs no more memory than a setup. */
 static rap_status rebuild(rap_amg *amg)
 {
-    rap_keep_pages(&amg->ctx->pages);
     release_levels(amg);
     if (amg->h.a->id.rows != amg->pattern.rows)
         rap_workspace_reset(amg->ctx, &amg->solver.workspace);
@@ -76,7 +75,6 @@ static rap_status rebuild(rap_amg *amg)
     const rap_status status = rap_agree(amg->ctx, build(amg));
     if (status != RAP_SUCCESS)
         rap_release_levels(&amg->h);
-    rap_return_pages(&amg->ctx->pages);
     return status;
 }
 

@@ -3,7 +3,6 @@
 #define RAP_CORE_CONTEXT_H
 
 #include "backend/backend.h"
-#include "core/pages.h"
 
 #include <rapamg/context.h>
 #include <rapamg/transport.h>
@@ -40,7 +39,6 @@ struct rap_context {
     const rap_runtime *runtime;
     rap_queue queue;
     uint64_t *cells; /* RAP_CELL_COUNT words of the back end's memory, for kernels to report in */
-    rap_pages pages;
     int64_t host_bytes, physical_bytes;
     int64_t bytes, peak_bytes, allocations, symbolic_passes;
     char message[RAP_MESSAGE_BYTES];

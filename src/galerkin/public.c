@@ -164,10 +164,8 @@ rap_status rap_galerkin_setup(rap_galerkin *galerkin, const rap_matrix *r, const
         return rap_conclude(ctx, status);
     rap_arena arena = {.ctx = ctx};
     rap_matrix *made = NULL;
-    rap_keep_pages(&ctx->pages);
     forget_plan(galerkin);
     status = plan_and_compute(galerkin, r, a, p, &arena, &made);
-    rap_return_pages(&ctx->pages);
     status = rap_hand_over_matrix(ctx, status, made, ac);
     rap_release_all(&arena);
     galerkin->planned = status == RAP_SUCCESS;

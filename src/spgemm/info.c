@@ -147,8 +147,8 @@ rap_status rap_plan_numeric(const rap_csrgemm_info *info, const rap_checked_term
     return rap_finish(info->ctx, RAP_SUCCESS);
 }
 
-static rap_status multiply_once(rap_csrgemm_info *info, const rap_checked_terms *terms,
-                                rap_matrix **c)
+rap_status rap_plan_multiply_once(rap_csrgemm_info *info, const rap_checked_terms *terms,
+                                  rap_matrix **c)
 {
     RAP_TRY(rap_plan_count(info, terms, NULL));
     info->c.columns = rap_allocate(&info->result, (int64_t)rap_columns_bytes(info->c), 1);
@@ -157,13 +157,4 @@ static rap_status multiply_once(rap_csrgemm_info *info, const rap_checked_terms 
     RAP_TRY(rap_spgemm_finish_once(&info->product, &in, terms->alpha, terms->beta, &info->result,
                                    &info->c));
     return rap_matrix_adopt(&info->result, info->c, c);
-}
-
-rap_status rap_plan_multiply_once(rap_csrgemm_info *info, const rap_checked_terms *terms,
-                                  rap_matrix **c)
-{
-    rap_keep_pages(&info->ctx->pages);
-    const rap_status status = multiply_once(info, terms, c);
-    rap_return_pages(&info->ctx->pages);
-    return status;
 }

@@ -1,4 +1,4 @@
-/* The default allocator's large blocks, through the calls that keep their pages. */
+/* The default allocator's large blocks, which are mapped. */
 #include "core/suite.h"
 #include "support/objects.h"
 
@@ -56,7 +56,7 @@ static rap_matrix *new_problem(rap_context *ctx)
     return keep_matrix(a);
 }
 
-/* Of a hierarchy that is built, and then rebuilt from the first one's pages. */
+/* Of a hierarchy that is built, rebuilt and updated. */
 static uint64_t hash_of_coarse_levels(rap_context *ctx)
 {
     const rap_matrix *a = new_problem(ctx);
@@ -71,7 +71,7 @@ static uint64_t hash_of_coarse_levels(rap_context *ctx)
     return hash;
 }
 
-START_TEST(reused_pages_give_the_bits_of_the_callers_allocator)
+START_TEST(mapped_pages_give_the_bits_of_the_callers_allocator)
 {
     const rap_context_options hooks = {
         .struct_size = sizeof hooks, .allocate = allocate_plainly, .release = release_plainly};
@@ -91,8 +91,8 @@ START_TEST(blocks_around_a_huge_page_hold_their_values)
     }
 }
 
-/* The slack is for malloc's own holdings, and for blocks that end in a whole huge page. */
-START_TEST(kept_pages_stay_within_the_peak_and_go_back_after_the_call)
+/* The slack is for malloc's own holdings. */
+START_TEST(resident_pages_stay_within_the_reported_bytes)
 {
     const int64_t slack = 16 * MEGABYTE;
     rap_context *ctx = new_threaded_context(2);
@@ -116,7 +116,7 @@ void add_page_tests(TCase *tests)
     tcase_add_loop_test(tests, blocks_around_a_huge_page_hold_their_values, 0, 2);
     if (test_is_small())
         return;
-    tcase_add_test(tests, reused_pages_give_the_bits_of_the_callers_allocator);
+    tcase_add_test(tests, mapped_pages_give_the_bits_of_the_callers_allocator);
     if (!RAP_TEST_SANITIZED)
-        tcase_add_test(tests, kept_pages_stay_within_the_peak_and_go_back_after_the_call);
+        tcase_add_test(tests, resident_pages_stay_within_the_reported_bytes);
 }
