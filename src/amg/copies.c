@@ -118,17 +118,6 @@ void rap_refill_copy_of_a(const rap_level *level)
     rap_fill_sell(level->arena.ctx, &level->op.sell, level->op.csr, totals_of(level));
 }
 
-/* Any other matrix is left to the test by products, which allows for rounding. */
-static void take_hashes(rap_hierarchy *h)
-{
-    uint64_t hashes[RAP_HASHES];
-    rap_read_cells(h->ctx, hashes, RAP_HASHES);
-    h->values_hash = hashes[RAP_VALUES_HASH];
-    if (h->ctx->on_gpu && rap_is_alone(h->ctx) && hashes[RAP_SKEW_HASH] == 0 &&
-        rap_may_be_hermitian(h))
-        h->hermiticity = RAP_HERMITIAN;
-}
-
 void rap_fetch_and_refill_finest(rap_hierarchy *h)
 {
     rap_level *level = h->levels;
@@ -136,10 +125,10 @@ void rap_fetch_and_refill_finest(rap_hierarchy *h)
     rap_take_values(level, &h->intake, rap_fetch_dist(h->a).csr);
     rap_forget_values(h);
     if (level->op.sell.arrays.panels)
-        totals.hashes = rap_clear_cells(h->ctx);
+        totals.hash = rap_clear_cells(h->ctx);
     rap_fill_sell(h->ctx, &level->op.sell, level->op.csr, totals);
-    if (totals.hashes)
-        take_hashes(h);
+    if (totals.hash)
+        rap_read_cells(h->ctx, &h->values_hash, 1);
     else
         h->values_hash = rap_hash_of_finest(h);
 }

@@ -20,23 +20,4 @@ RAP_FN uint64_t hash_at(const rap_value *values, int64_t k)
            hash_part(imaginary_part(widen(values[k])), 2 * k + 1);
 }
 
-/* Of a value between rows `low` and `high`. Zeros of either sign give 0, as a missing entry does.
- */
-RAP_FN uint64_t hash_between(rap_value value, int64_t low, int64_t high)
-{
-    const int64_t place = low << 31 | high;
-    return hash_part(real_of(value) + 0.0, 2 * place) +
-           (RAP_COMPLEX ? hash_part(imaginary_part(widen(value)) + 0.0, 2 * place + 1) : 0);
-}
-
-/* Cancels against the mirror image's, if that has the conjugate value to the last bit. The row and
- * the column are below 2^31. */
-RAP_FN uint64_t skew_hash(rap_value value, int64_t i, int64_t j)
-{
-    const int64_t low = min64(i, j);
-    const int64_t high = max64(i, j);
-    return (i == low ? hash_between(value, low, high) : 0) -
-           (i == high ? hash_between(conjugate(value), low, high) : 0);
-}
-
 #endif

@@ -120,14 +120,10 @@ typedef struct rap_spmv_stages {
     int64_t reach;
 } rap_spmv_stages;
 
-/* The first is of all values. The second comes to 0 if the matrix is Hermitian to the last bit.
- * Only a GPU finds that: on a CPU it would cost as much as the two products that it saves. */
-enum { RAP_VALUES_HASH, RAP_SKEW_HASH, RAP_HASHES };
-
 /* What filling finds on the way. Any may be NULL. */
 typedef struct rap_row_totals {
     void *sums, *sizes; /* vectors: each row's sum of entries, and of their sizes */
-    uint64_t *hashes;   /* RAP_HASHES cells, to which fill_values alone adds */
+    uint64_t *hash;     /* a cell, to which fill_values alone adds the hash of the values */
 } rap_row_totals;
 
 /* A pass takes the rows that `a` does not skip. In a compact one, they are whole blocks or

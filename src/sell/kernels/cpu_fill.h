@@ -97,10 +97,10 @@ RAP_VECTORISED static void fill_blocks(fill_job job, span blocks)
             has_low_words |= fill_places(&job, place);
         }
         job.arrays.panels[job.number].has_low_words = has_low_words;
-        hash += job.totals.hashes ? hash_of_block(job.a, job.number, 0, 1) : 0;
+        hash += job.totals.hash ? hash_of_block(job.a, job.number, 0, 1) : 0;
     }
-    if (job.totals.hashes)
-        atomic_add(&job.totals.hashes[RAP_VALUES_HASH], hash);
+    if (job.totals.hash)
+        atomic_add(job.totals.hash, hash);
 }
 
 static void fill_values(rap_queue *queue, rap_local_csr a, rap_sell_arrays arrays,
