@@ -35,7 +35,7 @@ rap_allowance rap_allowance_for(const rap_hierarchy *h)
     const int64_t modes = h->given_modes.values ? h->given_modes.count : h->options.block_size;
     const double asked = h->method->relative_cost(&h->options, modes);
     return (rap_allowance){h->options.plan_budget,
-                           asked * ALLOWANCE_PER_ENTRY * size + LEAST_ALLOWANCE};
+                           asked * ALLOWANCE_PER_ENTRY * size + LEAST_ALLOWANCE, false};
 }
 
 static rap_status take_given_p(const rap_hierarchy *h, const rap_level *level, rap_dist_matrix *p)
@@ -163,7 +163,7 @@ static rap_status try_level(rap_hierarchy *h, rap_level *level, int leanness,
     rap_release_all(&made.kept);
     rap_release_all(&made.coarser);
     rap_release_all(&made.scratch);
-    *fits = made.allowance.entries >= 0;
+    *fits = !made.allowance.is_exceeded;
     if (!*fits) {
         rap_reset_galerkin(h->ctx, &level->galerkin);
         return RAP_SUCCESS;

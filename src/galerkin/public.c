@@ -5,8 +5,6 @@
 
 #include <rapamg/galerkin.h>
 
-#include <math.h>
-
 struct rap_galerkin {
     rap_context *ctx;
     int64_t budget;
@@ -89,7 +87,7 @@ static rap_status plan_within_budget(rap_galerkin *galerkin, const rap_dist_matr
                                      const rap_dist_matrix *a, const rap_dist_matrix *p,
                                      rap_arena *arena, rap_dist_matrix *ac)
 {
-    rap_allowance allowance = {galerkin->budget, INFINITY};
+    rap_allowance allowance = rap_allow_schedules(galerkin->budget);
     RAP_TRY(rap_plan_galerkin(&galerkin->plan, r, a, p, &allowance, arena, ac));
     const rap_csrgemm_report report = report_of(galerkin);
     if (!rap_on_any_rank(galerkin->ctx,

@@ -14,7 +14,8 @@ typedef struct rap_dist_matrix {
     rap_index_map columns;
     /* A run of rows without ghosts in them, which need not wait for the halo. It may be empty. */
     int64_t inner_begin, inner_end;
-    rap_sell sell; /* its owner keeps it current */
+    rap_sell sell;  /* its owner keeps it current */
+    int most_width; /* of the multivectors that its buffers have room for */
 } rap_dist_matrix;
 
 static inline rap_dist_matrix rap_dist_on_one_rank(rap_local_csr a)
@@ -88,8 +89,7 @@ void *rap_fill_ghosts(rap_context *ctx, const rap_index_map *map, rap_vec x);
 /* Gives a settled operator a SELL copy, without values. The request's columns are set here. */
 rap_status rap_add_sell(rap_arena *arena, rap_sell_request request, rap_dist_matrix *a);
 
-/* Lets this copy of an operator's struct multiply multivectors, by buffers of its own in `arena`.
- */
+/* Gives it larger buffers in `arena`, unless it can multiply multivectors of this width already. */
 rap_status rap_fit_to_multivectors(rap_arena *arena, int width, rap_dist_matrix *a);
 
 /* Collective: a pass over all of a's rows, with x as its vector. It fills the ghosts meanwhile. */

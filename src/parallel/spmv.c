@@ -61,9 +61,20 @@ rap_status rap_add_sell(rap_arena *arena, rap_sell_request request, rap_dist_mat
 
 rap_status rap_fit_to_multivectors(rap_arena *arena, int width, rap_dist_matrix *a)
 {
-    rap_allocate_buffers(arena, (size_t)width * rap_value_size(a->csr.value_type),
-                         &a->columns.halo);
-    return rap_fit_sell_to_multivectors(arena, a->csr, width, &a->sell);
+    if (width <= a->most_width)
+        return RAP_SUCCESS;
+    rap_arena buffers = {.ctx = arena->ctx};
+    rap_dist_matrix wider = *a;
+    wider.most_width = width;
+    rap_allocate_buffers(&buffers, (size_t)width * rap_value_size(a->csr.value_type),
+                         &wider.columns.halo);
+    const rap_status status = rap_fit_sell_to_multivectors(&buffers, a->csr, width, &wider.sell);
+    if (status == RAP_SUCCESS) {
+        *a = wider;
+        rap_move_all(&buffers, arena);
+    }
+    rap_release_all(&buffers);
+    return status;
 }
 
 typedef struct spmv_job {

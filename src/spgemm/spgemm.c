@@ -3,8 +3,6 @@
 #include "core/arguments.h"
 #include "spgemm/blocks.h"
 
-#include <math.h>
-
 rap_status rap_read_budget(rap_context *ctx, const rap_csrgemm_options *options, int64_t *bytes)
 {
     rap_csrgemm_options checked;
@@ -23,9 +21,12 @@ void rap_reset_spgemm(rap_context *ctx, rap_spgemm_plan *plan)
     *plan = (rap_spgemm_plan){.arena = {.ctx = ctx}};
 }
 
+/* Here and in count_into, the allowance may be NULL. */
 static rap_status count_within(rap_spgemm_plan *plan, const rap_operands *in, void *workspace,
                                rap_allowance *allowance, rap_local_csr *c)
 {
+    rap_allowance unlimited = rap_allow_schedules(RAP_NONE);
+    allowance = allowance ? allowance : &unlimited;
     if (rap_suits_blocks(in))
         return rap_count_blocks(plan, in, allowance, c);
     return rap_count_entries(plan, in, workspace, allowance, c);
@@ -34,7 +35,7 @@ static rap_status count_within(rap_spgemm_plan *plan, const rap_operands *in, vo
 rap_status rap_spgemm_count(rap_spgemm_plan *plan, const rap_operands *in, void *workspace,
                             rap_local_csr *c)
 {
-    return count_within(plan, in, workspace, &(rap_allowance){RAP_NONE, INFINITY}, c);
+    return count_within(plan, in, workspace, NULL, c);
 }
 
 rap_status rap_spgemm_symbolic(rap_spgemm_plan *plan, const rap_operands *in, void *workspace,
@@ -91,7 +92,7 @@ rap_status rap_plan_merge(rap_spgemm_plan *plan, rap_local_csr a, rap_arena *are
                           rap_local_csr *c)
 {
     const rap_operands in = {.d = a};
-    RAP_TRY(count_into(plan, &in, RAP_SORTED_ROWS, &(rap_allowance){RAP_NONE, INFINITY}, arena, c));
+    RAP_TRY(count_into(plan, &in, RAP_SORTED_ROWS, NULL, arena, c));
     RAP_TRY(rap_spgemm_symbolic(plan, &in, NULL, RAP_NONE, c));
     return rap_provide_values(arena, c);
 }
@@ -126,8 +127,7 @@ rap_status rap_multiply_once(rap_arena *arena, rap_local_csr a, rap_local_csr b,
 {
     rap_spgemm_plan plan = {0};
     const rap_operands in = {.a = a, .b = b};
-    rap_status status =
-        count_into(&plan, &in, order, &(rap_allowance){RAP_NONE, INFINITY}, arena, c);
+    rap_status status = count_into(&plan, &in, order, NULL, arena, c);
     if (status == RAP_SUCCESS)
         status =
             rap_spgemm_finish_once(&plan, &in, rap_real_scalar(1), rap_real_scalar(0), arena, c);
@@ -138,8 +138,7 @@ rap_status rap_multiply_once(rap_arena *arena, rap_local_csr a, rap_local_csr b,
 rap_status rap_multiply_patterns(rap_arena *arena, const rap_operands *in, rap_local_csr *c)
 {
     rap_spgemm_plan plan = {0};
-    rap_status status =
-        count_into(&plan, in, RAP_SORTED_ROWS, &(rap_allowance){RAP_NONE, INFINITY}, arena, c);
+    rap_status status = count_into(&plan, in, RAP_SORTED_ROWS, NULL, arena, c);
     if (status == RAP_SUCCESS)
         status = rap_spgemm_symbolic(&plan, in, NULL, RAP_NONE, c);
     rap_release_all(&plan.arena);

@@ -8,8 +8,21 @@ rap_status rap_spend(rap_context *ctx, rap_allowance *allowance, int64_t entries
 {
     if (isinf(allowance->entries))
         return RAP_SUCCESS;
-    allowance->entries -= weight * (double)rap_count_of_ranks(ctx, entries);
-    return allowance->entries >= 0 ? ctx->ranks.failure : RAP_ERROR_OVERFLOW;
+    const double cost = weight * (double)rap_count_of_ranks(ctx, entries);
+    allowance->is_exceeded = cost > allowance->entries;
+    if (allowance->is_exceeded)
+        return RAP_ERROR_OVERFLOW;
+    allowance->entries -= cost;
+    return ctx->ranks.failure;
+}
+
+rap_status rap_check_allowance(rap_context *ctx, rap_allowance *allowance, int64_t entries,
+                               double weight)
+{
+    rap_allowance trial = *allowance;
+    const rap_status status = rap_spend(ctx, &trial, entries, weight);
+    allowance->is_exceeded = trial.is_exceeded;
+    return status;
 }
 
 size_t rap_spgemm_workspace_bytes(rap_context *ctx, const rap_operands *in, rap_local_csr c)

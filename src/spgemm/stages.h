@@ -5,6 +5,8 @@
 #include "core/local_csr.h"
 #include "spgemm/kernels.h"
 
+#include <math.h>
+
 typedef struct rap_spgemm_plan {
     rap_arena arena;
     rap_spgemm_layout layout;
@@ -16,12 +18,23 @@ typedef struct rap_spgemm_plan {
 typedef struct rap_allowance {
     int64_t schedule_bytes; /* a plan over this goes without a schedule */
     /* Entries of the results, with a product counting for a third of one, which is about its share
-     * of a schedule. It may be infinite. A plan over it stops before it takes the memory: that is
-     * RAP_ERROR_OVERFLOW without a message, and leaves this negative. */
+     * of a schedule. It may be infinite. */
     double entries;
+    /* A plan has needed more entries, and has stopped before it took their memory. It returned
+     * RAP_ERROR_OVERFLOW without a message. */
+    bool is_exceeded;
 } rap_allowance;
 
-/* Takes all ranks' entries off. Collective, unless the allowance is infinite. */
+/* For results of any size. */
+static inline rap_allowance rap_allow_schedules(int64_t bytes)
+{
+    return (rap_allowance){.schedule_bytes = bytes, .entries = INFINITY};
+}
+
+/* Whether all ranks' entries, each counting as `weight`, are within the allowance. The second takes
+ * them off too. Both are collective, unless the allowance is infinite. */
+rap_status rap_check_allowance(rap_context *ctx, rap_allowance *allowance, int64_t entries,
+                               double weight);
 rap_status rap_spend(rap_context *ctx, rap_allowance *allowance, int64_t entries, double weight);
 
 size_t rap_spgemm_workspace_bytes(rap_context *ctx, const rap_operands *in, rap_local_csr c);

@@ -3,8 +3,6 @@
 #include "amg/labels.h"
 #include "parallel/nodes.h"
 
-#include <math.h>
-
 /* Roots chosen in hashed order leave wide gaps, and aggregates that swallowed those would be large
  * and ragged. A node in a gap with this many free neighbours starts an aggregate of its own. */
 enum { NEIGHBOURS_OF_FIRST_ROOTS = 1, NEIGHBOURS_OF_SECOND_ROOTS = 3 };
@@ -24,7 +22,7 @@ static rap_status sum_over_nodes(rap_arena *arena, rap_galerkin_plan *plan, cons
 {
     const rap_dist_matrix by_rows =
         rap_own_rows(strengths->csr, level->op.rows, &level->op.columns);
-    rap_allowance no_schedule = {RAP_NONE, INFINITY};
+    rap_allowance no_schedule = rap_allow_schedules(RAP_NONE);
     rap_index_map own_nodes = {0};
     rap_dist_matrix of_row;
     rap_transposition members;
