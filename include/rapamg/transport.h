@@ -9,12 +9,20 @@
 extern "C" {
 #endif
 
-/* Every reduction has this one form, so that a rank which has failed can join whichever is next. */
+/* What a reduction combines over the ranks. A rank that has failed does not know which reduction
+ * the others come to next, and must be able to join it. So all have the same form, whichever fields
+ * they need. Neither this struct nor the next will grow. */
 typedef struct rap_reduction {
     double sums[2];
     uint64_t count; /* summed too, modulo 2^64 */
     uint64_t maxima[3];
 } rap_reduction;
+
+/* The same with more sums: enough for the dot products of eight complex columns. */
+typedef struct rap_wide_reduction {
+    rap_reduction base;
+    double sums[16];
+} rap_wide_reduction;
 
 typedef struct rap_message {
     void *data; /* host memory */
@@ -48,10 +56,16 @@ typedef struct rap_transport {
      * answers. Without it, no call may fail.
      *
      * The results of a failed call are not used, and it must have stopped using their memory. If it
-     * was `reduce` or `broadcast`, only `destroy` follows. Otherwise a later `reduce` tells the
+     * was a reduction or `broadcast`, only `destroy` follows. Otherwise a later reduction tells the
      * other ranks, after any exchanges that they expect first. So a transport that may have left a
      * rank waiting must fail all later calls at once. */
     const char *(*failure)(void *self);
+    /* As `reduce` on `base`, and adds up each of the other sums too.
+     *
+     * A context's first reduction calls `reduce`, and finds out whether all ranks have this
+     * function. If they do, every later one calls this. If not, none does, and the library passes
+     * its sums to `reduce` two at a time. So all ranks are always in the same one of the two. */
+    void (*reduce_wide)(void *self, rap_wide_reduction *values);
 } rap_transport;
 
 /* Collective. The context takes the transport over, and destroys it also if this fails, unless

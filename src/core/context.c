@@ -147,6 +147,7 @@ static rap_status meet_other_ranks(rap_context *ctx)
     if (rap_is_alone(ctx))
         return RAP_SUCCESS;
     int threads = 0;
+    rap_choose_reduction(ctx);
     RAP_TRY(rap_check_same(ctx, "their back ends", ctx->on_gpu));
     RAP_TRY(rap_default_threads_of_rank(ctx, &threads));
     if (ctx->options.threads == 0)

@@ -21,6 +21,7 @@ static inline rap_traffic rap_add_traffic(rap_traffic a, rap_traffic b)
 /* See core/ranks.h. */
 typedef struct rap_ranks {
     rap_transport transport; /* without functions for a context that has one rank */
+    bool is_wide;            /* all ranks' transports have reduce_wide */
     rap_status failure;      /* that all ranks know of, in the current call */
     char message[RAP_MESSAGE_BYTES];
     bool is_trusting;

@@ -26,24 +26,41 @@ unsigned rap_place_columns(rap_column_set set, int width)
     return width == RAP_WIDE_MULTIVECTOR ? set : set | set << width;
 }
 
-/* A reduction carries two sums: a complex one, or those of two real members. */
-rap_scalars rap_sums_of_columns(rap_context *ctx, rap_by_place sums, rap_vec like)
+static rap_scalars add_up_places(rap_by_place sums, int width)
 {
     rap_scalars mine = {0};
-    rap_scalars all = {0};
     for (int place = 0; place < RAP_WIDE_MULTIVECTOR; place++)
-        mine.of[place % like.width] += sums.re[place] + sums.im[place] * (double complex)I;
-    for (int col = 0; col < like.width; col++) {
-        if (rap_is_complex(like.type)) {
-            all.of[col] = rap_scalar_of_ranks(ctx, rap_complex_scalar(mine.of[col]));
-        } else if (col % 2 == 1) {
-            const rap_reduction pair = rap_reduce(
-                ctx, (rap_reduction){.sums = {creal(mine.of[col - 1]), creal(mine.of[col])}});
-            all.of[col - 1] = pair.sums[0];
-            all.of[col] = pair.sums[1];
-        }
+        mine.of[place % width] += sums.re[place] + sums.im[place] * (double complex)I;
+    return mine;
+}
+
+enum { MOST_SETS = 2 };
+
+/* Sums `count` sets of scalars over the ranks together. Real vectors send no imaginary parts. */
+static void add_up_ranks(rap_context *ctx, rap_vec like, rap_scalars *sets, int count)
+{
+    const int cols = rap_column_count(like);
+    const bool is_complex = rap_is_complex(like.type);
+    double sums[MOST_SETS * RAP_WIDE_MULTIVECTOR * 2] = {0};
+    size_t n = 0;
+    for (int k = 0; k < count * cols; k++) {
+        sums[n++] = creal(sets[k / cols].of[k % cols]);
+        if (is_complex)
+            sums[n++] = cimag(sets[k / cols].of[k % cols]);
     }
-    return all;
+    rap_sums_of_ranks(ctx, sums, n);
+    n = 0;
+    for (int k = 0; k < count * cols; k++) {
+        const double re = sums[n++];
+        sets[k / cols].of[k % cols] = is_complex ? re + sums[n++] * (double complex)I : re;
+    }
+}
+
+rap_scalars rap_sums_of_columns(rap_context *ctx, rap_by_place sums, rap_vec like)
+{
+    rap_scalars result = add_up_places(sums, like.width);
+    add_up_ranks(ctx, like, &result, 1);
+    return result;
 }
 
 void rap_add_each(rap_context *ctx, rap_column_set chosen, rap_vec x, rap_scalars beta, rap_vec y,
@@ -68,14 +85,29 @@ void rap_scale_each(rap_context *ctx, rap_scalars alpha, rap_vec x)
                                                 rap_place_scalars(alpha, x.width), x.values);
 }
 
+/* Over this rank's rows. */
+static rap_scalars own_dots(rap_context *ctx, rap_vec x, rap_vec y)
+{
+    const rap_core_value_kernels *kernels = rap_vec_kernels(ctx, x);
+    if (x.width)
+        return add_up_places(
+            kernels->dot_by_place(&ctx->queue, x.length * x.width, x.values, y.values), x.width);
+    const rap_scalar dot = kernels->dot(&ctx->queue, x.length, x.values, y.values);
+    return (rap_scalars){{dot.re + dot.im * (double complex)I}};
+}
+
 rap_scalars rap_dot_each(rap_context *ctx, rap_vec x, rap_vec y)
 {
-    if (!x.width)
-        return (rap_scalars){{rap_dot(ctx, x, y)}};
-    return rap_sums_of_columns(
-        ctx,
-        rap_vec_kernels(ctx, x)->dot_by_place(&ctx->queue, x.length * x.width, x.values, y.values),
-        x);
+    rap_scalars dots = own_dots(ctx, x, y);
+    add_up_ranks(ctx, x, &dots, 1);
+    return dots;
+}
+
+void rap_two_dots_each(rap_context *ctx, rap_vec x, rap_vec y, rap_vec z, rap_scalars dots[2])
+{
+    dots[0] = own_dots(ctx, x, y);
+    dots[1] = own_dots(ctx, x, z);
+    add_up_ranks(ctx, x, dots, 2);
 }
 
 rap_scalars rap_norm_each(rap_context *ctx, rap_vec x)

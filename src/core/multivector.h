@@ -42,6 +42,9 @@ void rap_scale_each(rap_context *ctx, rap_scalars alpha, rap_vec x);
 rap_scalars rap_dot_each(rap_context *ctx, rap_vec x, rap_vec y);
 rap_scalars rap_norm_each(rap_context *ctx, rap_vec x);
 
+/* Collective: x^H y and x^H z, summed over the ranks together. */
+void rap_two_dots_each(rap_context *ctx, rap_vec x, rap_vec y, rap_vec z, rap_scalars dots[2]);
+
 /* `count` columns of a dense matrix, from `first` on. */
 rap_column_arrays rap_columns_of(rap_strided dense, rap_value_type type, int64_t first,
                                  int64_t count, bool is_conjugated);

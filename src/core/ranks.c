@@ -1,5 +1,7 @@
 #include "core/ranks.h"
 
+#include "core/base.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -64,31 +66,62 @@ static uint64_t failure_flag(const rap_ranks *ranks, rap_status status)
     return status == RAP_SUCCESS ? 0 : place;
 }
 
-static bool try_to_reduce(rap_ranks *ranks, rap_reduction *values)
+static bool try_to_reduce(rap_ranks *ranks, rap_wide_reduction *values)
 {
     if (ranks->is_cut_off)
         return false;
-    ranks->transport.reduce(ranks->transport.self, values);
+    if (ranks->is_wide)
+        ranks->transport.reduce_wide(ranks->transport.self, values);
+    else
+        ranks->transport.reduce(ranks->transport.self, &values->base);
     ranks->reductions++;
     return !has_failed(ranks);
 }
 
-static rap_reduction reduce_with(rap_context *ctx, rap_reduction values, rap_status status)
+/* Every reduction comes here, and so carries the failure flag. `status` is this rank's. */
+static void reduce_with(rap_context *ctx, rap_wide_reduction *values, rap_status status)
 {
+    if (ctx->ranks.failure == RAP_SUCCESS) {
+        status = rap_check_device(ctx, status);
+        values->base.maxima[FAILURE] = failure_flag(&ctx->ranks, status);
+        if (!try_to_reduce(&ctx->ranks, values))
+            fail_alone(ctx);
+        else if (values->base.maxima[FAILURE] != 0)
+            take_failure(ctx, values->base.maxima[FAILURE], status);
+    }
     if (ctx->ranks.failure != RAP_SUCCESS)
-        return (rap_reduction){0};
-    status = rap_check_device(ctx, status);
-    values.maxima[FAILURE] = failure_flag(&ctx->ranks, status);
-    if (!try_to_reduce(&ctx->ranks, &values))
-        fail_alone(ctx);
-    else if (values.maxima[FAILURE] != 0)
-        take_failure(ctx, values.maxima[FAILURE], status);
-    return ctx->ranks.failure == RAP_SUCCESS ? values : (rap_reduction){0};
+        *values = (rap_wide_reduction){0};
+}
+
+void rap_choose_reduction(rap_context *ctx)
+{
+    const rap_transport *transport = &ctx->ranks.transport;
+    ctx->ranks.is_wide =
+        rap_count_of_ranks(ctx, transport->reduce_wide != NULL) == transport->ranks;
 }
 
 rap_reduction rap_reduce(rap_context *ctx, rap_reduction mine)
 {
-    return rap_is_alone(ctx) ? mine : reduce_with(ctx, mine, RAP_SUCCESS);
+    if (rap_is_alone(ctx))
+        return mine;
+    rap_wide_reduction values = {.base = mine};
+    reduce_with(ctx, &values, RAP_SUCCESS);
+    return values.base;
+}
+
+void rap_sums_of_ranks(rap_context *ctx, double *sums, size_t count)
+{
+    for (size_t done = 0; done < count && !rap_is_alone(ctx);) {
+        rap_wide_reduction values = {0};
+        double *slots = ctx->ranks.is_wide ? values.sums : values.base.sums;
+        const size_t room =
+            ctx->ranks.is_wide ? RAP_COUNT(values.sums) : RAP_COUNT(values.base.sums);
+        const size_t taken = count - done < room ? count - done : room;
+        memcpy(slots, sums + done, taken * sizeof *sums);
+        reduce_with(ctx, &values, RAP_SUCCESS);
+        memcpy(sums + done, slots, taken * sizeof *sums);
+        done += taken;
+    }
 }
 
 double rap_sum_of_ranks(rap_context *ctx, double mine)
@@ -149,7 +182,7 @@ rap_status rap_agree(rap_context *ctx, rap_status status)
 {
     if (rap_is_alone(ctx))
         return rap_check_device(ctx, status);
-    (void)reduce_with(ctx, (rap_reduction){0}, status);
+    reduce_with(ctx, &(rap_wide_reduction){0}, status);
     if (ctx->ranks.failure != RAP_SUCCESS)
         memcpy(ctx->message, ctx->ranks.message, sizeof ctx->message);
     return ctx->ranks.failure;

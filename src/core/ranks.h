@@ -22,8 +22,15 @@ static inline bool rap_is_alone(const rap_context *ctx)
     return ctx->ranks.transport.ranks == 1;
 }
 
-/* The last of the maxima is taken. */
+/* A new context's first reduction. It decides which of the transport's two the rest will call. */
+void rap_choose_reduction(rap_context *ctx);
+
+/* The last of the maxima is not for the caller: it carries the failure flag. */
 rap_reduction rap_reduce(rap_context *ctx, rap_reduction mine);
+
+/* Replaces each of `count` numbers by its sum over the ranks. One reduction takes 16 of them, or 2
+ * if a transport lacks reduce_wide. */
+void rap_sums_of_ranks(rap_context *ctx, double *sums, size_t count);
 
 double rap_sum_of_ranks(rap_context *ctx, double mine);
 int64_t rap_count_of_ranks(rap_context *ctx, int64_t mine);

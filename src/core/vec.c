@@ -68,25 +68,43 @@ double complex rap_dot(rap_context *ctx, rap_vec x, rap_vec y)
         ctx, rap_vec_kernels(ctx, x)->dot(&ctx->queue, x.length, x.values, y.values));
 }
 
-static double sum_of_squares(rap_context *ctx, rap_row_weights weights, double scale, rap_vec x)
+/* Over this rank's rows. */
+static double own_squares(rap_context *ctx, rap_weighted_vec v, double scale)
 {
-    return rap_sum_of_ranks(ctx, rap_vec_kernels(ctx, x)->sum_of_squares(&ctx->queue, x.length,
-                                                                         x.values, weights, scale));
+    return rap_vec_kernels(ctx, v.x)->sum_of_squares(&ctx->queue, v.x.length, v.x.values, v.weights,
+                                                     scale);
 }
 
 double rap_squared_norm(rap_context *ctx, rap_vec x)
 {
-    return sum_of_squares(ctx, (rap_row_weights){0}, 1, x);
+    return rap_sum_of_ranks(ctx, own_squares(ctx, (rap_weighted_vec){.x = x}, 1));
+}
+
+/* A sum of squares that may have overflowed or underflowed is taken again, scaled. */
+static double norm_from_squares(rap_context *ctx, rap_weighted_vec v, double sum)
+{
+    const double safe = 0x1p+900;
+    if (sum > 1 / safe && sum < safe)
+        return sqrt(sum);
+    const double scale = sum < 1 ? 0x1p+600 : 0x1p-600;
+    return sqrt(rap_sum_of_ranks(ctx, own_squares(ctx, v, scale))) / scale;
+}
+
+void rap_norms_together(rap_context *ctx, const rap_weighted_vec *vectors, size_t count,
+                        double *norms)
+{
+    for (size_t k = 0; k < count; k++)
+        norms[k] = own_squares(ctx, vectors[k], 1);
+    rap_sums_of_ranks(ctx, norms, count);
+    for (size_t k = 0; k < count; k++)
+        norms[k] = norm_from_squares(ctx, vectors[k], norms[k]);
 }
 
 double rap_weighted_norm(rap_context *ctx, rap_row_weights weights, rap_vec x)
 {
-    const double safe = 0x1p+900;
-    const double sum = sum_of_squares(ctx, weights, 1, x);
-    if (sum > 1 / safe && sum < safe)
-        return sqrt(sum);
-    const double scale = sum < 1 ? 0x1p+600 : 0x1p-600;
-    return sqrt(sum_of_squares(ctx, weights, scale, x)) / scale;
+    double norm = 0;
+    rap_norms_together(ctx, &(rap_weighted_vec){x, weights}, 1, &norm);
+    return norm;
 }
 
 double rap_norm(rap_context *ctx, rap_vec x)

@@ -84,6 +84,15 @@ double rap_squared_norm(rap_context *ctx, rap_vec x);
 double rap_norm(rap_context *ctx, rap_vec x);
 double rap_weighted_norm(rap_context *ctx, rap_row_weights weights, rap_vec x);
 
+typedef struct rap_weighted_vec {
+    rap_vec x;
+    rap_row_weights weights; /* zeros for none */
+} rap_weighted_vec;
+
+/* `count` such norms, summed over the ranks together. */
+void rap_norms_together(rap_context *ctx, const rap_weighted_vec *vectors, size_t count,
+                        double *norms);
+
 /* Collective: the largest size that any rank's kernel has reported in the context's first cell, and
  * the largest in x. Both may be up to 7% too high. */
 double rap_reported_size(rap_context *ctx);

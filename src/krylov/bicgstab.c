@@ -24,8 +24,10 @@ static rap_scalars stabilise(rap_inner_solve *inner, rap_column_set chosen, rap_
     const rap_vec t = inner->work[SECOND_IMAGE];
     rap_inner_precondition(inner, inner->r, z);
     rap_inner_multiply(inner, z, t);
-    const rap_scalars sizes = rap_dot_each(inner->ctx, t, t);
-    const rap_scalars overlaps = rap_dot_each(inner->ctx, t, inner->r);
+    rap_scalars dots[2];
+    rap_two_dots_each(inner->ctx, t, t, inner->r, dots);
+    const rap_scalars sizes = dots[0];
+    const rap_scalars overlaps = dots[1];
     for (int m = 0; m < RAP_WIDE_MULTIVECTOR; m++)
         if (rap_has_column(chosen, m) && creal(sizes.of[m]) > 0)
             omega->of[m] = overlaps.of[m] / creal(sizes.of[m]);

@@ -63,15 +63,16 @@ static bool leaks(const rap_solver *solver, rap_vec v, rap_vec image, double typ
     rap_context *ctx = solver->ctx;
     const double rounding =
         (rap_is_single(v.type) ? SINGLE_ROUNDING : DOUBLE_ROUNDING) * rap_epsilon(v.type);
-    rap_krylov_kernels(solver)->find_leaks(&ctx->queue, v.length, solver->scales.values, v.values,
-                                           typical, rounding, image.values);
-    double complex sums[2];
-    for (size_t of_sizes = 0; of_sizes < RAP_COUNT(sums); of_sizes++)
-        sums[of_sizes] = rap_scalar_of_ranks(
-            ctx, rap_krylov_kernels(solver)->add_up(&ctx->queue, v.length, image.values, of_sizes));
+    const rap_krylov_value_kernels *kernels = rap_krylov_kernels(solver);
+    kernels->find_leaks(&ctx->queue, v.length, solver->scales.values, v.values, typical, rounding,
+                        image.values);
+    const rap_scalar errors = kernels->add_up(&ctx->queue, v.length, image.values, false);
+    const rap_scalar sizes = kernels->add_up(&ctx->queue, v.length, image.values, true);
+    double sums[] = {errors.re, errors.im, sizes.re};
+    rap_sums_of_ranks(ctx, sums, RAP_COUNT(sums));
     const double by_chance =
-        fmin(ONE_SIGNED_SHARE * creal(sums[1]), RANDOM_SUM_MARGIN * rap_norm(ctx, image));
-    return cabs(sums[0]) > by_chance + FEW_ROWS * rounding;
+        fmin(ONE_SIGNED_SHARE * sums[2], RANDOM_SUM_MARGIN * rap_norm(ctx, image));
+    return hypot(sums[0], sums[1]) > by_chance + FEW_ROWS * rounding;
 }
 
 static rap_status refuse_leak(rap_context *ctx, int64_t column)

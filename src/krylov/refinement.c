@@ -104,8 +104,10 @@ static bool blows_up(const rap_refinement *s, rap_vec proposed)
 {
     if (!s->was_slow || !has_discovered(s))
         return false;
-    const double before = rap_norm(s->solver->ctx, s->v[RAP_SOLUTION]);
-    return before > 0 && rap_norm(s->solver->ctx, proposed) > BLOW_UP * before;
+    const rap_weighted_vec solutions[] = {{.x = s->v[RAP_SOLUTION]}, {.x = proposed}};
+    double norms[2];
+    rap_norms_together(s->solver->ctx, solutions, 2, norms);
+    return norms[0] > 0 && norms[1] > BLOW_UP * norms[0];
 }
 
 /* A caller who cuts a solve short gets its iterate, and a round that ended to restart has earned

@@ -32,12 +32,13 @@ rap_status rap_choose_gauge(rap_stopping_test *goal)
 rap_norms rap_norms_of(const rap_stopping_test *goal, rap_vec r)
 {
     const rap_solver *solver = goal->solver;
-    const double plain = rap_norm(solver->ctx, r);
-    return (rap_norms){
-        .plain = plain,
-        .scaled = rap_weighted_norm(solver->ctx, rap_scaling(solver), r),
-        .measured = rap_is_plain(goal->gauge) ? plain : rap_measure(solver, goal->gauge, r),
-    };
+    const rap_weighted_vec forms[] = {{.x = r}, {r, rap_scaling(solver)}, {r, goal->gauge.weights}};
+    const bool is_weighted = goal->gauge.weights.scales != NULL;
+    double norms[RAP_COUNT(forms)];
+    rap_norms_together(solver->ctx, forms, is_weighted ? 3 : 2, norms);
+    if (!is_weighted)
+        norms[2] = rap_is_plain(goal->gauge) ? norms[0] : rap_measure(solver, goal->gauge, r);
+    return (rap_norms){.plain = norms[0], .scaled = norms[1], .measured = norms[2]};
 }
 
 double rap_allowed_beside(double tolerance)
@@ -180,7 +181,9 @@ static bool fixed_rows_rule_b(const rap_stopping_test *goal, rap_vec scratch)
     const rap_solver *solver = goal->solver;
     rap_krylov_kernels(solver)->keep_fixed_rows(
         &solver->ctx->queue, solver->a->csr, solver->scales.values, goal->b.values, scratch.values);
-    return rap_norm(solver->ctx, scratch) > RULING_SHARE * rap_norm(solver->ctx, goal->b);
+    double norms[2];
+    rap_norms_together(solver->ctx, (rap_weighted_vec[]){{.x = scratch}, {.x = goal->b}}, 2, norms);
+    return norms[0] > RULING_SHARE * norms[1];
 }
 
 /* Each row gets the larger of its weights in the two norms, so that a residual which is small in

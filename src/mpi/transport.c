@@ -25,7 +25,7 @@ enum {
 
 typedef struct link {
     MPI_Comm communicator;
-    MPI_Datatype reduction;
+    MPI_Datatype reduction; /* a rap_wide_reduction */
     MPI_Op combine;
     int rank, size;
     int announcements;
@@ -70,28 +70,42 @@ static const char *failure(void *self)
     return ranks->has_failed ? ranks->cause : NULL;
 }
 
+static void combine_base(const rap_reduction *other, rap_reduction *result)
+{
+    for (size_t i = 0; i < sizeof result->sums / sizeof *result->sums; i++)
+        result->sums[i] += other->sums[i];
+    result->count += other->count;
+    for (size_t i = 0; i < sizeof result->maxima / sizeof *result->maxima; i++)
+        if (other->maxima[i] > result->maxima[i])
+            result->maxima[i] = other->maxima[i];
+}
+
 /* NOLINTNEXTLINE(readability-non-const-parameter): the signature is MPI's */
 static void combine(void *from, void *into, int *count, MPI_Datatype *type)
 {
     (void)type;
     for (int k = 0; k < *count; k++) {
-        const rap_reduction *other = (const rap_reduction *)from + k;
-        rap_reduction *result = (rap_reduction *)into + k;
+        const rap_wide_reduction *other = (const rap_wide_reduction *)from + k;
+        rap_wide_reduction *result = (rap_wide_reduction *)into + k;
+        combine_base(&other->base, &result->base);
         for (size_t i = 0; i < sizeof result->sums / sizeof *result->sums; i++)
             result->sums[i] += other->sums[i];
-        result->count += other->count;
-        for (size_t i = 0; i < sizeof result->maxima / sizeof *result->maxima; i++)
-            if (other->maxima[i] > result->maxima[i])
-                result->maxima[i] = other->maxima[i];
     }
 }
 
-static void reduce(void *self, rap_reduction *values)
+static void reduce_wide(void *self, rap_wide_reduction *values)
 {
     link *ranks = self;
     if (begin(ranks))
         ranks->is_broken = !CALL(ranks, MPI_Allreduce, MPI_IN_PLACE, values, 1, ranks->reduction,
                                  ranks->combine, ranks->communicator);
+}
+
+static void reduce(void *self, rap_reduction *values)
+{
+    rap_wide_reduction wide = {.base = *values};
+    reduce_wide(self, &wide);
+    *values = wide.base;
 }
 
 static void gather(void *self, int64_t mine, int64_t *of_each_rank)
@@ -356,7 +370,7 @@ static bool make_handles(link *ranks, MPI_Comm communicator)
     if (!CALL(ranks, MPI_Op_create, combine, true, &operation))
         return false;
     ranks->combine = operation;
-    if (!CALL(ranks, MPI_Type_contiguous, (int)sizeof(rap_reduction), MPI_BYTE, &reduction))
+    if (!CALL(ranks, MPI_Type_contiguous, (int)sizeof(rap_wide_reduction), MPI_BYTE, &reduction))
         return false;
     ranks->reduction = reduction;
     return CALL(ranks, MPI_Type_commit, &ranks->reduction);
@@ -458,7 +472,8 @@ rap_status rap_mpi_context_create(MPI_Comm communicator, const rap_context_optio
                                      .start = start,
                                      .finish = finish,
                                      .destroy = destroy,
-                                     .failure = failure};
+                                     .failure = failure,
+                                     .reduce_wide = reduce_wide};
     return ranks ? rap_context_create_on(&transport, options, ctx) : status;
 }
 

@@ -87,7 +87,7 @@ static rap_status complete_blocks(rap_arena *arena, rap_arena *scratch,
     RAP_TRY(renumber_columns(scratch, given, &pattern.columns, size, &new_columns));
     RAP_TRY(find_blocks(scratch, from, size, new_columns, &pattern));
     const int64_t entries = pattern.csr.nnz * size * size;
-    if (rap_count_of_ranks(ctx, entries) > MOST_FILL * rap_count_of_ranks(ctx, from.nnz) ||
+    if (rap_count_of_ranks(ctx, entries - MOST_FILL * from.nnz) > 0 ||
         rap_on_any_rank(ctx, from.index_type == RAP_INDEX_32 && entries > INT32_MAX))
         return ctx->ranks.failure;
     RAP_TRY(rap_expand_dist(arena, &pattern, (rap_node_shape){size, size}, a));
