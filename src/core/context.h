@@ -1,4 +1,4 @@
-/* The context's insides: errors, logging and the back end. */
+/* The context's fields, its error message and its log. context_handle.c creates and destroys it. */
 #ifndef RAP_CORE_CONTEXT_H
 #define RAP_CORE_CONTEXT_H
 

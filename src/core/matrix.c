@@ -5,6 +5,57 @@
 
 #include <string.h>
 
+rap_status rap_read_csr(rap_context *ctx, const rap_csr *given, rap_csr *csr)
+{
+    RAP_TRY(rap_read_struct(ctx, "csr", given, csr, sizeof *csr));
+    RAP_TRY(rap_check_size(ctx, "rows", csr->rows));
+    RAP_TRY(rap_check_size(ctx, "cols", csr->cols));
+    RAP_TRY(rap_check_enum(ctx, "value_type", (int)csr->value_type, RAP_VALUE_COMPLEX_FLOAT));
+    RAP_TRY(rap_check_enum(ctx, "index_type", (int)csr->index_type, RAP_INDEX_64));
+    RAP_TRY(rap_check_enum(ctx, "memory", (int)csr->memory, RAP_MEMORY_DEVICE));
+    RAP_TRY(rap_check_range(ctx, "base", csr->base, 0, 1));
+    if (!rap_core_values(ctx, rap_as_local_csr(csr)))
+        return RAP_FAIL(ctx, RAP_ERROR_UNSUPPORTED, "this build leaves out %s values with %s",
+                        rap_value_name(csr->value_type), rap_index_name(csr->index_type));
+    return RAP_SUCCESS;
+}
+
+rap_local_csr rap_as_local_csr(const rap_csr *csr)
+{
+    return (rap_local_csr){.rows = csr->rows,
+                           .cols = csr->cols,
+                           .nnz = csr->nnz,
+                           .value_type = csr->value_type,
+                           .index_type = csr->index_type};
+}
+
+static rap_pattern_id hash_pattern(rap_context *ctx, rap_local_csr a, int base, uint64_t *cells)
+{
+    const uint64_t hash = rap_core_pattern(ctx, a)->inspect_rows(&ctx->queue, a, base, cells);
+    ctx->symbolic_passes++;
+    return (rap_pattern_id){a.rows, a.cols, a.nnz, hash, a.value_type, a.index_type};
+}
+
+int64_t rap_inspect_pattern(rap_context *ctx, rap_local_csr *a, int base, rap_pattern_id *id)
+{
+    uint64_t cells[RAP_INSPECTION_CELLS];
+    *id = hash_pattern(ctx, *a, base, rap_clear_cells(ctx));
+    rap_read_cells(ctx, cells, RAP_INSPECTION_CELLS);
+    a->sorted = !cells[RAP_CELL_UNSORTED];
+    a->may_repeat = cells[RAP_CELL_MAY_REPEAT];
+    return a->rows - (int64_t)cells[RAP_CELL_BAD_ROW];
+}
+
+rap_pattern_id rap_identify(rap_context *ctx, rap_local_csr *a)
+{
+    /* A sorted pattern leaves nothing in the cells that is worth a wait. */
+    if (a->sorted && !a->may_repeat)
+        return hash_pattern(ctx, *a, 0, ctx->cells);
+    rap_pattern_id id;
+    (void)rap_inspect_pattern(ctx, a, 0, &id);
+    return id;
+}
+
 rap_status rap_check_whole(rap_context *ctx, const char *name, const rap_matrix *matrix)
 {
     RAP_TRY(rap_check_handle(ctx, name, matrix));

@@ -32,16 +32,6 @@ struct rap_matrix {
 /* A handle of `ctx` that is not spread. */
 rap_status rap_check_whole(rap_context *ctx, const char *name, const rap_matrix *matrix);
 
-/* How messages speak of a rank's rows: by the global index of the first, and all ranks' columns. */
-typedef struct rap_placement {
-    int64_t first_row, cols;
-} rap_placement;
-
-/* Makes a handle from a descriptor that has been read. The caller destroys *matrix also after a
- * failure. */
-rap_status rap_import_matrix(rap_context *ctx, const rap_csr *csr, bool borrow, rap_placement whole,
-                             rap_matrix **matrix);
-
 /* Concludes a collective call that has made `matrix`, and gives that to the caller or destroys it.
  */
 rap_status rap_hand_over_matrix(rap_context *ctx, rap_status status, rap_matrix *matrix,
@@ -61,6 +51,10 @@ rap_status rap_check_types(rap_context *ctx, const char *name, rap_local_csr a,
 
 /* Hashes a valid pattern, and sets the view's order flags. */
 rap_pattern_id rap_identify(rap_context *ctx, rap_local_csr *a);
+
+/* The same for a pattern whose offsets are valid, but whose columns may not be. Returns the first
+ * row with a column out of range, or a->rows. */
+int64_t rap_inspect_pattern(rap_context *ctx, rap_local_csr *a, int base, rap_pattern_id *id);
 
 /* For matrices of the same types. */
 static inline bool rap_same_pattern(rap_pattern_id a, rap_pattern_id b)

@@ -1,6 +1,7 @@
 /* The solves of a group of right-hand sides. They share rounds for as long as enough of them want
  * the same kind. Whatever one needs beyond that, such as a search for null vectors, it does alone.
  */
+#include "krylov/methods.h"
 #include "krylov/refinement.h"
 
 typedef struct group {

@@ -15,15 +15,6 @@ static double scale_near(double norm, rap_value_type type)
     return fmax(1 / limit, fmin(limit, ldexp(1, ilogb(norm))));
 }
 
-const rap_krylov_method *rap_krylov_method_of(rap_krylov krylov)
-{
-    static const rap_krylov_method *const methods[] = {[RAP_KRYLOV_CG] = &rap_cg,
-                                                       [RAP_KRYLOV_GMRES] = &rap_gmres,
-                                                       [RAP_KRYLOV_BICGSTAB] = &rap_bicgstab,
-                                                       [RAP_KRYLOV_NONE] = &rap_cycling};
-    return methods[krylov];
-}
-
 rap_status rap_reserve_for_method(rap_solver *solver, const rap_krylov_method *method,
                                   const rap_solve_options *options)
 {

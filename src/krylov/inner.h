@@ -73,10 +73,6 @@ typedef struct rap_krylov_method {
     void (*run)(rap_inner_solve *inner);
 } rap_krylov_method;
 
-extern const rap_krylov_method rap_cg, rap_gmres, rap_bicgstab, rap_cycling;
-
-const rap_krylov_method *rap_krylov_method_of(rap_krylov krylov);
-
 /* The shared vectors, and the method's memory. */
 rap_status rap_reserve_for_method(rap_solver *solver, const rap_krylov_method *method,
                                   const rap_solve_options *options);

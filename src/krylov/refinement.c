@@ -1,6 +1,7 @@
 /* The rounds of a solve (see round.h), and what is tried when one falls short. */
 #include "krylov/refinement.h"
 
+#include "krylov/methods.h"
 #include "krylov/null_search.h"
 
 #include <inttypes.h>
@@ -19,11 +20,6 @@ enum { PATIENCE = 30 };
 
 /* Growth of x by this much for next to no gain is growth along a null space. */
 static const double BLOW_UP = 100;
-
-const char *rap_krylov_name(rap_krylov krylov)
-{
-    return rap_krylov_method_of(krylov)->name;
-}
 
 static const rap_krylov_method *method_of(const rap_refinement *s)
 {

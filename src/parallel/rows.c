@@ -1,4 +1,5 @@
 /* The public matrix across ranks: from a rank's rows with global columns, and back. */
+#include "core/matrix_import.h"
 #include "parallel/dist_matrix.h"
 
 #include <rapamg/ranks.h>
