@@ -4,41 +4,40 @@
 
 #include "spgemm/kernels/cpu/window_avx2.h"
 #include "spgemm/kernels/cpu/window_avx512.h"
-#include "spgemm/kernels/cpu/window_permuted.h"
 
 #if defined(__x86_64__) && !RAP_COMPLEX
 #define RAP_FOLLOWS_MASKS
 
-/* Each length gets a loop of its own. They are rounded up to a multiple of `unit`, 1 or 2. */
-RAP_FN void add_window(window_adder *add, int unit, const mask_window *window, rap_value *sums)
+/* Each length gets a loop of its own. */
+RAP_FN void add_window(window_adder *add, const mask_window *window, rap_value *sums)
 {
     const int64_t bytes = window->mask_bytes - window->first_byte;
-    if (bytes <= 1 && unit == 1)
+    if (bytes <= 1)
         add(window, 1, sums);
     else if (bytes <= 2)
         add(window, 2, sums);
-    else if (bytes <= 3 && unit == 1)
+    else if (bytes <= 3)
         add(window, 3, sums);
     else if (bytes <= 4)
         add(window, 4, sums);
-    else if (bytes <= 5 && unit == 1)
+    else if (bytes <= 5)
         add(window, 5, sums);
     else if (bytes <= 6)
         add(window, 6, sums);
-    else if (bytes <= 7 && unit == 1)
+    else if (bytes <= 7)
         add(window, 7, sums);
     else
         add(window, WORD_BYTES, sums);
 }
 
-RAP_FN void add_windows(window_adder *add, int unit, mask_window window, rap_value *sums)
+RAP_FN void add_windows(window_adder *add, mask_window window, rap_value *sums)
 {
     window.first_byte = 0;
     if (window.mask_bytes > WORD_BYTES)
         for (; window.first_byte < window.mask_bytes; window.first_byte += WORD_BYTES)
-            add_window(add, unit, &window, sums + window.first_byte * BYTE_BITS);
+            add_window(add, &window, sums + window.first_byte * BYTE_BITS);
     else if (window.mask_bytes > 0)
-        add_window(add, unit, &window, sums);
+        add_window(add, &window, sums);
 }
 
 typedef struct masked_tile {
@@ -49,7 +48,7 @@ typedef struct masked_tile {
 } masked_tile;
 
 /* Each row's sums spill into the next row's place, before that is written. */
-RAP_FN void add_rows(window_adder *add, int unit, int width, const masked_tile *tile)
+RAP_FN void add_rows(window_adder *add, int width, const masked_tile *tile)
 {
     mask_window window = tile->window;
     window.width = width;
@@ -59,47 +58,32 @@ RAP_FN void add_rows(window_adder *add, int unit, int width, const masked_tile *
         window.first_entry = window.a.offsets[i];
         window.entries = row_length(window.a, i);
         window.mask_bytes = mask_length(length);
-        add_windows(add, unit, window, sums);
+        add_windows(add, window, sums);
         window.masks += window.entries * window.mask_bytes;
         sums += length;
     }
 }
 
-/* Mean lengths of the rows of B, above which too many overflow one vector, and two. They are from
- * an AMD Zen 5. An A of few rows is a restriction, whose rows of B need the prefetches of a wide
- * kernel. */
-enum { MEAN_FOR_ONE_VECTOR = 4, MEAN_FOR_TWO_VECTORS = 11 };
-
 RAP_FOR_AVX512 static void add_rows_avx512(const masked_tile *tile, const rap_spgemm_layout *layout)
 {
-#ifdef RAP_PERMUTES_PRODUCTS
-    const csr a = tile->window.a;
     if (layout->b_width <= NARROW_WIDTH)
-        add_rows(add_window_of_few, 2, NARROW_WIDTH, tile);
-    else if (layout->products <= MEAN_FOR_ONE_VECTOR * a.nnz && a.rows >= a.cols / 2)
-        add_rows(add_window_of_some, 2, NARROW_WIDTH, tile);
-    else if (layout->products <= MEAN_FOR_TWO_VECTORS * a.nnz)
-        add_rows(add_window_of_more, 2, WIDE_WIDTH, tile);
-#else
-    if (layout->b_width <= NARROW_WIDTH)
-        add_rows(add_window_avx512, 1, NARROW_WIDTH, tile);
-#endif
+        add_rows(add_window_avx512, NARROW_WIDTH, tile);
     else
-        add_rows(add_window_avx512, 1, WIDE_WIDTH, tile);
+        add_rows(add_window_avx512, WIDE_WIDTH, tile);
 }
 
 RAP_FOR_AVX2 static void add_rows_avx2(const masked_tile *tile, const rap_spgemm_layout *layout)
 {
     if (layout->b_width <= NARROW_WIDTH)
-        add_rows(add_window_avx2, 1, NARROW_WIDTH, tile);
+        add_rows(add_window_avx2, NARROW_WIDTH, tile);
     else
-        add_rows(add_window_avx2, 1, WIDE_WIDTH, tile);
+        add_rows(add_window_avx2, WIDE_WIDTH, tile);
 }
 
 static void multiply_by_masks(const operands *in, const rap_spgemm_layout *layout,
                               const rap_tile *tile, csr c)
 {
-    rap_value sums[TILE_ENTRIES + 2 * BYTE_BITS];
+    rap_value sums[TILE_ENTRIES + BYTE_BITS];
     rap_value b_tail[2 * READ_VALUES] = {0};
     const int64_t tail_begin = max64(0, in->b.nnz - READ_VALUES);
     memcpy(b_tail, in->b.values + tail_begin, (size_t)(in->b.nnz - tail_begin) * sizeof *b_tail);

@@ -8,7 +8,7 @@
 #include "spgemm/kernels/operands.h"
 
 /* The most values of B that a window reads for one entry of A, used or not. */
-enum { READ_VALUES = WORD_BITS + 16 };
+enum { READ_VALUES = WORD_BITS };
 
 typedef struct mask_window {
     csr a, b;
@@ -21,7 +21,7 @@ typedef struct mask_window {
     int64_t tail_begin;
 } mask_window;
 
-/* Writes eight sums for each of `bytes`, a constant that is at least the window's. */
+/* Writes eight sums for each of the window's `bytes`, which is a compile-time constant. */
 typedef void window_adder(const mask_window *window, int bytes, rap_value *sums);
 
 RAP_FN mask_word word_at(const uint8_t *mask)
