@@ -6,7 +6,6 @@
 #include "spgemm/kernels/cpu/parts.h"
 #include "spgemm/kernels/cpu/pattern_of_c.h"
 #include "spgemm/kernels/cpu/row_masks.h"
-#include "spgemm/kernels/cpu/row_masks_avx512.h"
 #include "spgemm/kernels/cpu/row_steps.h"
 #include "spgemm/kernels/operands.h"
 
@@ -81,12 +80,6 @@ RAP_VECTORISED static void write_tile_masks(const rap_operands *views,
     const operands in = typed_operands(views);
     const span rows = {tile->row, tile[1].row};
     uint8_t *first = (uint8_t *)layout->schedule + tile->step;
-#ifdef RAP_COMPARES_COLUMNS
-    if (layout->b_width <= MIDDLE_WIDTH && widest_instructions() == WITH_AVX512) {
-        write_masks_by_comparing(first, &in, c, words, rows, layout->b_width);
-        return;
-    }
-#endif
     if (layout->b_width <= NARROW_WIDTH)
         write_masks_with(in, c, words, rows, first, NARROW_WIDTH);
     else
