@@ -5,7 +5,6 @@
 #ifdef __cplusplus
 #include "spgemm/kernels/gpu/symbolic.hip"
 #else
-#include "spgemm/kernels/cpu/single_steps.h"
 #include "spgemm/kernels/cpu/symbolic.h"
 #endif
 
@@ -27,10 +26,6 @@ static int64_t count_steps(rap_queue *queue, const rap_operands *in, int64_t row
 {
     const operands op = typed_operands(in);
     const int bits = step_bits(in);
-#ifndef __cplusplus
-    if (takes_single_steps(queue, op.a, op.b, 1 << bits))
-        return count_single_steps(queue, op.a, op.b, steps);
-#endif
     int64_t products;
     RAP_SUM(queue, int64_t, products, i, rows, count_row_steps(op.a, op.b, bits, steps, i));
     return products;
