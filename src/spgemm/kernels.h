@@ -28,7 +28,6 @@ typedef struct rap_spgemm_layout {
     bool any_order;       /* the caller does not need C's rows sorted */
     bool has_schedule;    /* known before its memory is taken */
     bool has_byte_slots;  /* GPU: the schedule has a byte for each step, and not two */
-    bool saves_shifts;    /* GPU, with byte slots: the numeric stage works the shifts out */
     bool saves_memory;    /* the plan is kept, and has no budget; a GPU cuts fewer tiles */
     void *schedule;       /* may be NULL */
     void *scratch;        /* of the numeric stage */

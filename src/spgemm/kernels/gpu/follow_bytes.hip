@@ -17,9 +17,7 @@ struct byte_operands {
 struct byte_cursor {
     const uint8_t *slot; /* this lane's, in the next round */
     wrapping opened;
-    /* This lane's in the next round: from the tile's first step if there are shifts, and else from
-     * that of the entry `opened`. */
-    wrapping my_step;
+    wrapping my_step; /* this lane's in the next round, counted from the first of entry `opened` */
 };
 
 /* This lane's step within its own entry of A. Moves on by a round. */
@@ -35,9 +33,8 @@ RAP_FN wrapping step_in_entry(uint32_t opening, byte_cursor &at)
 
 /* Takes ROUNDS rounds from `first` on, or those before `end`. Lane r has round r's `opening`. The
  * barriers keep the compiler from using one round's loads before it has issued the others'. */
-template <bool HAS_SHIFTS>
-RAP_FN void follow_rounds(byte_operands in, const wrapping *shifts, uint32_t opening, int first,
-                          int end, byte_cursor &at, rap_value *sums)
+RAP_FN void follow_rounds(byte_operands in, uint32_t opening, int first, int end, byte_cursor &at,
+                          rap_value *sums)
 {
     uint32_t openings[ROUNDS];
     int slots[ROUNDS];
@@ -51,18 +48,15 @@ RAP_FN void follow_rounds(byte_operands in, const wrapping *shifts, uint32_t ope
         const wrapping entry = at.opened + wrapping(__popc(openings[u] & lanes_through_this()));
         at.opened += wrapping(__popc(openings[u]));
         slots[u] = first + u < end ? at.slot[u * GROUP_LANES] : IDLE_BYTE;
-        b_rows[u] = HAS_SHIFTS ? 0 : in.a_columns[entry];
-        b_entries[u] = HAS_SHIFTS ? shifts[entry] + at.my_step + wrapping(u) * GROUP_LANES
-                                  : step_in_entry(openings[u], at);
+        b_rows[u] = in.a_columns[entry];
+        b_entries[u] = step_in_entry(openings[u], at);
         factors[u] = in.a[entry];
     }
     group_barrier();
-    if (!HAS_SHIFTS) {
 #pragma unroll
-        for (int u = 0; u < ROUNDS; u++)
-            b_entries[u] += wrapping(in.b_offsets[b_rows[u]]);
-        group_barrier();
-    }
+    for (int u = 0; u < ROUNDS; u++)
+        b_entries[u] += wrapping(in.b_offsets[b_rows[u]]);
+    group_barrier();
 #pragma unroll
     for (int u = 0; u < ROUNDS; u++)
         b_values[u] = in.b[slots[u] == IDLE_BYTE ? 0 : b_entries[u]];
@@ -74,10 +68,8 @@ RAP_FN void follow_rounds(byte_operands in, const wrapping *shifts, uint32_t ope
                      factors[u] * b_values[u]);
     }
     at.slot += ROUNDS * GROUP_LANES;
-    at.my_step += HAS_SHIFTS ? ROUNDS * GROUP_LANES : 0;
 }
 
-template <bool HAS_SHIFTS>
 RAP_FN void follow_bytes(byte_operands in, byte_schedule from, wrapping a_entry, int rounds,
                          rap_value *sums)
 {
@@ -88,11 +80,10 @@ RAP_FN void follow_bytes(byte_operands in, byte_schedule from, wrapping a_entry,
         const uint32_t opening = lane_in_group() < end ? from.openings[lane_in_group()] : 0;
 #pragma unroll 1
         for (int first = 0; first < end; first += ROUNDS)
-            follow_rounds<HAS_SHIFTS>(in, from.shifts, opening, first, end, at, sums);
+            follow_rounds(in, opening, first, end, at, sums);
     }
 }
 
-template <bool HAS_SHIFTS>
 static __global__ void __launch_bounds__(GROUPS_PER_BLOCK *GROUP_LANES)
     byte_scheduled_kernel(byte_operands in, rap_scalar alpha, rap_value *c,
                           const rap_tile *__restrict__ tiles, int64_t count, byte_schedule all,
@@ -102,9 +93,8 @@ static __global__ void __launch_bounds__(GROUPS_PER_BLOCK *GROUP_LANES)
     for (int64_t t = group_in_grid(); t < count; t += groups_in_grid()) {
         const int entries = entries_of(&tiles[t]);
         clear_sums(sums, entries);
-        follow_bytes<HAS_SHIFTS>(in, from_tile(all, tiles, t), wrapping(tiles[t].a_entry),
-                                 int(divide_up(tiles[t + 1].step - tiles[t].step, GROUP_LANES)),
-                                 sums);
+        follow_bytes(in, from_tile(all, tiles, t), wrapping(tiles[t].a_entry),
+                     int(divide_up(tiles[t + 1].step - tiles[t].step, GROUP_LANES)), sums);
         store_sums(sums, entries, load_scalar(alpha), c + tiles[t].c_entry);
     }
 }

@@ -77,12 +77,10 @@ static void multiply(rap_queue *queue, const rap_operands *given, const rap_spge
     const int64_t tiles = layout->tile_count;
     if (layout->schedule && layout->has_byte_slots) {
         const size_t bytes = sums_bytes(layout->largest_tile);
-        launch(queue,
-               layout->saves_shifts ? byte_scheduled_kernel<false> : byte_scheduled_kernel<true>,
-               grid_of_groups(tiles, bytes),
+        launch(queue, byte_scheduled_kernel, grid_of_groups(tiles, bytes),
                byte_operands{in.a.values, in.b.values, in.a.columns, in.b.offsets,
                              given->b.may_repeat},
-               alpha, c.values, layout->tiles, tiles, byte_schedule_of(given, layout), bytes);
+               alpha, c.values, layout->tiles, tiles, byte_schedule_of(layout), bytes);
     } else if (layout->schedule) {
         const size_t bytes = sums_bytes(layout->largest_tile);
         launch(queue, scheduled_kernel, grid_of_groups(tiles, bytes), in.a.values, in.b.values,

@@ -26,21 +26,16 @@ static int step_bits(const rap_operands *)
     return 0;
 }
 
-/* Shifts take 4 bytes for each entry of A. With short rows that is over half of a Galerkin
- * product's schedule, and the vectors of such a hierarchy leave the least room for it. */
-constexpr int LEAST_ROW_WITH_SHIFTS = 12;
-
 static void choose_schedule(rap_queue *, const rap_operands *in, rap_spgemm_layout *layout,
                             rap_local_csr)
 {
     layout->has_byte_slots = in->d.nnz == 0 && layout->longest_row <= TILE_ENTRIES;
-    layout->saves_shifts = in->a.nnz < LEAST_ROW_WITH_SHIFTS * in->a.rows;
 }
 
 static size_t schedule_bytes(const rap_operands *in, const rap_spgemm_layout *layout)
 {
     if (layout->has_byte_slots)
-        return byte_schedule_bytes(in, layout);
+        return byte_schedule_bytes(layout);
     return shifts_bytes(in) +
            size_t(first_code(layout->steps, layout->tile_count)) * sizeof(uint16_t);
 }

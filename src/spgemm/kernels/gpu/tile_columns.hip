@@ -127,7 +127,7 @@ static __global__ void __launch_bounds__(GROUPS_PER_BLOCK *GROUP_LANES)
         uint32_t rounds = 0;
         int taken = 0;
         clear_keys(table, entries);
-        walk_tile(in, c, &tiles[t], to.shifts, table.ring, [&](const step &s) {
+        walk_tile(in, c, &tiles[t], nullptr, table.ring, [&](const step &s) {
             (to.slots + lane_in_group())[size_t(rounds) * GROUP_LANES] =
                 uint8_t(take_slot(s, table, columns, taken));
             if (lane_in_group() == 0)
@@ -149,7 +149,7 @@ static bool fill_by_tiles(rap_queue *queue, const rap_operands *in, const rap_sp
 {
     launch(queue, layout->any_order ? tile_columns_kernel<false> : tile_columns_kernel<true>,
            grid_of_groups(layout->tile_count, sizeof(tile_table)), typed_operands(in), c,
-           layout->tiles, layout->tile_count, byte_schedule_of(in, layout));
+           layout->tiles, layout->tile_count, byte_schedule_of(layout));
     return !layout->any_order;
 }
 
