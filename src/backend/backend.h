@@ -17,13 +17,14 @@ enum {
     RAP_PARTIAL_BYTES = 16
 };
 
-/* A multivector is 4 or 8 vectors, its members, with their values for each row side by side. One
- * pass over a matrix then serves them all. Its width is their number, and 0 for an ordinary vector.
- */
+/* A multivector is 4 or 8 vectors, its columns, with their values for each row side by side. One
+ * pass over a matrix then serves them all. Its width is their number, and 0 for an ordinary
+ * vector. */
 enum { RAP_NARROW_MULTIVECTOR = 4, RAP_WIDE_MULTIVECTOR = 8 };
 
-/* A number for each member. Kernels take a multivector as one array, whose value k has the place
- * k % RAP_WIDE_MULTIVECTOR here; so each member of a narrow multivector has two places. */
+/* A number for each column of a multivector. Kernels take a multivector as one flat array, whose
+ * value k uses the place k % RAP_WIDE_MULTIVECTOR here. So each column of a narrow multivector has
+ * two places. */
 typedef struct rap_by_place {
     double re[RAP_WIDE_MULTIVECTOR], im[RAP_WIDE_MULTIVECTOR];
 } rap_by_place;
@@ -66,7 +67,7 @@ typedef struct rap_local_csr {
     bool sorted;          /* every row's columns strictly increase */
     bool may_repeat;      /* false only if no row holds a column twice */
     rap_node_shape nodes; /* zeros, unless it is known to have them */
-    /* Rows at either end that are not this rank's, or not this call's. Row sums pass over them. */
+    /* Rows at either end that are not this rank's, or not this call's. Row sums skip them. */
     int64_t skipped_before, skipped_after;
     int64_t origin; /* row i, if it is the rank's own, has the global index origin + i */
 } rap_local_csr;
@@ -98,7 +99,7 @@ typedef struct rap_runtime {
     const char *(*open)(rap_queue *queue);
     void (*close)(rap_queue *queue);
     void *(*allocate)(rap_queue *queue, size_t bytes);
-    void (*release)(rap_queue *queue, void *block);
+    void (*release)(rap_queue *queue, void *buffer);
     /* Whether `pointer` can be used as an address in `memory`. */
     bool (*is_in)(const void *pointer, rap_memory memory);
     /* Is complete on return if either side is host memory. */
@@ -124,17 +125,17 @@ typedef struct rap_runtime {
 extern const rap_runtime rap_cpu_runtime;
 extern const rap_runtime rap_gpu_runtime;
 
-/* Rounds up, so that arrays cut from one block stay aligned for every back end. */
+/* Rounds up, so that arrays cut from one buffer stay aligned for every back end. */
 static inline size_t rap_padded(size_t bytes)
 {
     return (bytes + 255) & ~(size_t)255;
 }
 
-/* Cuts `bytes` from the front of a block. */
-static inline void *rap_cut(char **block, size_t bytes)
+/* Cuts `bytes` from the front of a buffer. */
+static inline void *rap_cut(char **buffer, size_t bytes)
 {
-    void *piece = *block;
-    *block += rap_padded(bytes);
+    void *piece = *buffer;
+    *buffer += rap_padded(bytes);
     return piece;
 }
 

@@ -1,8 +1,13 @@
-/* The language of kernels, which compile as C for the CPU and as device code for the GPU, once for
- * each type. cmake/Kernels.cmake sets the types.
+/* What kernels are written with.
  *
- *   RAP_FN
- *       a function that kernels call
+ * A kernel file is compiled as C with OpenMP for the CPU, and as device code for the GPU, once for
+ * each type; cmake/Kernels.cmake sets the types. It exports one constant table of functions, which
+ * untyped drivers call with a rap_queue and rap_local_csr matrices (backend.h). Inside the file,
+ * `typed` gives a matrix its rap_offset, rap_index and rap_value arrays.
+ *
+ * Most kernels are a function of one row, and one of these loops around it. The folders cpu/ and
+ * gpu/ each implement them.
+ *
  *   RAP_FOR_EACH(queue, i, n, call)
  *       `call` for each i in [0, n), in any order
  *   RAP_FOR_EACH_LARGE(queue, i, n, call)
@@ -11,12 +16,17 @@
  *       total = the sum of the terms, in an order that depends on n alone; waits for the result
  *   RAP_FOR_EACH_IN_ROW(queue, rows, i, lane, call)
  *       `call` for each row i and each of its SHORT_ROW_LANES lanes, which cannot work together
- *   RAP_FOR_EACH_ROW(queue, a, i, c, call)
- *       `call` for each row i of a, in each member of a subgroup c
+ *   RAP_FOR_EACH_ROW(queue, a, i, sg, call)
+ *       `call` for each row i of a, in each lane of the row's subgroup sg
  *   RAP_FOR_EACH_ROW_SUM(queue, kind, a, x, i, sum, call)
  *       `call` for each row i of a that is not skipped, with the sum of its terms
+ *   RAP_FN, RAP_HOST_FN
+ *       start a function that loops call; the second can be called on the host too
  *   RAP_KERNEL_TABLE(type)
- *       the head of the table that a kernel file exports
+ *       starts the definition of the file's table
+ *
+ * A lane is a GPU thread, a group is 32 lanes that run together, and a subgroup is the lanes of a
+ * group that share a row. On the CPU a subgroup has one lane.
  *
  * `call` and `term` see local variables by value. Functions are static, and a struct with member
  * functions goes in an unnamed namespace, or the linker would keep one type's code for all. */
@@ -137,9 +147,9 @@ RAP_FN uint64_t scramble(uint64_t x)
     return x ^ (x >> 31);
 }
 
-/* Reports a size in a cell; see rap_reported_size. Sizes are not negative, so their bits are in
- * their order. Rounding up to a few digits spares most of the atomics where they rise along the
- * rows. */
+/* Raises a cell to a size, which rap_reported_size reads back. Sizes are not negative, so their bit
+ * patterns compare as they do. Rounding up to a few digits spares most of the atomics where the
+ * sizes rise along the rows. */
 RAP_FN void raise_to_size(uint64_t *cell, double size)
 {
     uint64_t bits;
@@ -148,19 +158,22 @@ RAP_FN void raise_to_size(uint64_t *cell, double size)
 }
 
 #ifdef RAP_REAL_BITS
-/* The threads that share a row; each takes every size-th entry, from its member number on. They
+/* The lanes that share a row. Each takes every size-th entry, from its own number on. All of them
  * make these calls together:
  *
- *   subgroup_goes_on(c, has_more)   the condition of a loop that holds one of the others
- *   subgroup_sum(c, value), and subgroup_sum_real for a double and subgroup_count for an offset
- *   subgroup_max(c, real)
- *   subgroup_barrier(c)             lets the members read what the others have written
- *   subgroup_place(c, kept, &next)
- *       gives the members' entries that are kept (0 or 1) the offsets from `next` on, and moves
- *       `next` past them
- *   append_if(c, kept, a, next, column, value)
- *       stores the members' entries that are kept (0 or 1) from offset `next` on, and returns the
- *       offset after them. There must be room at `next` either way. */
+ *   subgroup_goes_on(sg, has_more)
+ *       the condition of any loop that contains one of the other calls
+ *   subgroup_sum(sg, value), subgroup_sum_real(sg, real), subgroup_count(sg, offset)
+ *   subgroup_max(sg, real)
+ *       the sum or maximum over the lanes, in each of them
+ *   subgroup_barrier(sg)
+ *       lets the lanes read what the others have written
+ *   subgroup_place(sg, kept, &next)
+ *       gives the lanes with `kept` 1 consecutive offsets from `next` on, and moves `next` past
+ *       them. `kept` is 0 or 1
+ *   append_if(sg, kept, a, next, column, value)
+ *       stores the entries of those lanes from offset `next` on, and returns the offset after
+ *       them. There must be room at `next` even if nothing is kept */
 typedef struct subgroup {
     int64_t lane;
     int size;
@@ -172,8 +185,8 @@ RAP_FN subgroup alone(void)
     return sg;
 }
 
-/* `a` as RAP_FOR_EACH_ROW must see it to make subgroups half as large. That suits a kernel whose
- * time goes into the subgroup's sums and maxima, and not into its stores. */
+/* Given this in place of `a`, RAP_FOR_EACH_ROW makes subgroups half as large. That suits a kernel
+ * whose time goes into the subgroup's sums and maxima, and not into its stores. */
 RAP_HOST_FN rap_local_csr with_half_subgroups(rap_local_csr a)
 {
     a.nnz /= 2;
@@ -186,7 +199,7 @@ RAP_FN rap_wide diagonal_of(csr a, const rap_offset *positions, int64_t i)
     return positions[i] < 0 ? make_wide(0, 0) : widen(a.values[positions[i]]);
 }
 
-/* a_ji of a square view, or 0. `mirror` has the rows that the view skips; see parallel/fetch.h. */
+/* a_ji of a square matrix, or 0. `mirror` has the rows that `a` skips; see parallel/fetch.h. */
 RAP_FN rap_value mirror_entry(rap_local_csr a, rap_local_csr mirror, int64_t i, int64_t j)
 {
     const csr rows = typed(is_skipped(a, j) ? mirror : a);

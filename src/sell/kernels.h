@@ -1,9 +1,19 @@
-/* The kernels of a SELL copy: a matrix laid out for products with a vector alone.
+/* The layout of a SELL (sliced ELLPACK) copy, and the kernels of the fused SpMV.
  *
- * Rows form blocks, and a block's rows form slices. A slice stores the first entry of each of its
- * rows side by side, then the second, and so on, so that lanes of a vector unit or a GPU take a row
- * each. The place of one entry is a slot; short rows are padded with zeros. Every row is summed
- * from its first entry to its last, whatever the kind of its block. */
+ * A solve is bound by memory traffic. So a large matrix keeps, beside its CSR, a copy that takes
+ * fewer bytes to read and serves only products with vectors. New values refill it in place.
+ *
+ *   panel   256 consecutive rows, which choose together how their columns are stored
+ *   slice   the rows of a panel that go through the lanes of a vector unit or a GPU together. It
+ *           stores the first entry of each row side by side, then the second, and so on
+ *   slot    the storage of one entry. Short rows are padded with zeros
+ *   place   a row's position in its panel, after the rows have been sorted by length
+ *
+ * Every row is summed from its first entry to its last, whatever the kind of its panel. A matrix
+ * with nodes has no panels, but a rap_node_copy.
+ *
+ * In kernels/, pattern.h plans a copy, fill.h gives it values, and values.h gathers the SpMVs of
+ * the cpu_ and gpu_ files. */
 #ifndef RAP_SELL_KERNELS_H
 #define RAP_SELL_KERNELS_H
 
@@ -13,7 +23,7 @@
 
 enum { RAP_PANEL_ROWS = 256, RAP_LONGEST_SELL_ROW = 1024 };
 
-/* How a block holds its columns. */
+/* How a panel holds its columns. */
 typedef enum rap_panel_kind {
     /* Its entries lie on a few diagonals, as on a structured grid, and it lists only those. */
     RAP_PANEL_DIAGONALS,
@@ -33,23 +43,23 @@ typedef struct rap_panel {
 } rap_panel;
 
 typedef struct rap_placed_row {
-    alignas(2) uint8_t row; /* within its block */
-    uint8_t length;         /* up to UINT8_MAX; lets a GPU thread pass over its padding */
+    alignas(2) uint8_t row; /* within its panel */
+    uint8_t length;         /* up to UINT8_MAX; lets a GPU thread skip its padding */
 } rap_placed_row;
 
-/* A double is stored as two words: its head, which is the number rounded to 32 bits, and its tail,
- * which restores it exactly. The head keeps the whole exponent, so it needs no scaling. A float is
- * all head. */
+/* A double is stored as two 32-bit words. The high word is the number rounded to 32 bits; it keeps
+ * the whole exponent, so it needs no scaling. The low word restores the number exactly. A float has
+ * only a high word. */
 typedef struct rap_sell_arrays {
-    rap_panel *panels; /* NULL if there is no copy, and products read the CSR in the same order */
-    uint16_t *ends;    /* of each slice, in slots for one row from its block's start */
-    rap_placed_row *order; /* for each place in a block, the row that has it */
+    rap_panel *panels;     /* NULL without a copy; SpMVs then sum the CSR in the same order */
+    uint16_t *ends;        /* where each slice ends, in slots of one row from its panel's start */
+    rap_placed_row *order; /* for each place in a panel, the row that has it */
     uint16_t *column_words;
     uint32_t *high_words, *low_words; /* the second may be NULL */
     bool is_mostly_diagonals;
 } rap_sell_arrays;
 
-/* What is known of a block while it is planned. */
+/* What is known of a panel while it is planned. */
 typedef struct rap_panel_survey {
     uint32_t is_off_diagonals;
     uint8_t longest_row, is_wide;
@@ -57,48 +67,49 @@ typedef struct rap_panel_survey {
 
 typedef struct rap_sell_plan {
     rap_local_csr a;
-    /* The columns that padding may read: those that are never on their way from another rank. */
+    /* Padding may read x only in these columns, which exclude those of a halo that is in flight. */
     int64_t safe_begin, safe_end;
     rap_sell_arrays arrays;
     rap_panel_survey *surveys;
     /* Raised to the greatest distance of an entry from the diagonal; may be NULL. */
     uint64_t *reach;
-    int64_t *slots, *column_words; /* each block's counts, and then their prefix sums */
+    int64_t *slots, *column_words; /* each panel's counts, and then their prefix sums */
 } rap_sell_plan;
 
 typedef struct rap_sell_pattern_kernels {
-    int slices_in_block;
-    void (*shape_blocks)(rap_queue *queue, rap_sell_plan plan);
+    int slices_in_panel;
+    void (*shape_panels)(rap_queue *queue, rap_sell_plan plan);
     void (*fill_columns)(rap_queue *queue, rap_sell_plan plan);
 } rap_sell_pattern_kernels;
 
-/* One pass over a matrix A:
+/* An SpMV, fused with the vector operations around it:
  *
- *   result = step * scales * (b - A x) + keep * y + recall * result
+ *   result = alpha * scales * (b - A x) + beta * y + gamma * result
  *
- * A NULL `b` or `y` stands for zeros, and NULL `scales` for ones. With recall 0, the old result is
- * not read. */
+ * That covers a smoother's sweep, a residual, a restriction and a prolongation. A NULL `b` or `y`
+ * stands for zeros, and NULL `scales` for ones. If gamma is 0, the old result is not read. */
 typedef struct rap_fused_spmv {
     const void *x; /* from column 0 on */
     const void *b, *scales, *y;
     void *result;
     double alpha, beta, gamma;
     int32_t scaled_rows; /* if not 0, `scales` has a row-major matrix for each node of this size */
-    int32_t width;       /* of its vectors, if they are multivectors; the scales never are */
-    bool is_rounded;     /* a compact A is taken without its tails */
-    bool is_scratch;     /* only the next pass reads the result, which so need not be stored */
-    const void *partner; /* if not NULL, a compact pass also sums conj(partner) * result */
+    int32_t width;       /* of the multivectors, or 0; `scales` is always a plain vector */
+    bool is_rounded;     /* a copy of A is read without its low words */
+    bool is_scratch;     /* only the next stage reads the result, so it need not be stored */
+    const void *partner; /* if not NULL, a SELL kernel also sums conj(partner) * result */
 } rap_fused_spmv;
 
-/* The copy of a matrix with nodes: its node pattern, and the heads of its values in their own
- * order. Without heads, a rounded pass makes them as it goes. An exact one reads the matrix's
- * values. */
+/* The copy of a matrix with nodes: its node pattern, and the high words of its values, in the order
+ * of the CSR. If `high_words` is NULL, a rounded SpMV rounds the values as it reads them. An exact
+ * SpMV always reads the matrix's own values. */
 typedef struct rap_node_copy {
     rap_local_csr pattern;
     uint32_t *high_words;
 } rap_node_copy;
 
-/* A pass with its matrix. Without entries in `a`, its A is zero. */
+/* A fused SpMV with its matrix. If `a` has no offsets, A is zero. With a partner, `panel_sums` gets
+ * each panel's part of the dot product. */
 typedef struct rap_spmv_stage {
     rap_local_csr a;
     rap_sell_arrays arrays;
@@ -106,28 +117,28 @@ typedef struct rap_spmv_stage {
     void *panel_sums;
 } rap_spmv_stage;
 
-/* A GPU cuts a block into parts for a pass on multivectors, since it gives a row to several
+/* For an SpMV on multivectors a GPU cuts a panel into parts, since it gives a row to several
  * threads. */
 enum { RAP_MULTIVECTOR_PARTS = 4 };
 
 enum { RAP_MOST_STAGES = 6 };
 
-/* Passes over the same rows, to be run in order. Where one reads as its x what another writes, it
- * does so within `reach` rows of its own. */
+/* A pipeline: fused SpMVs over the same rows, to be run in order. If a stage's x is an earlier
+ * stage's result, then row i reads it only within `reach` of i. */
 typedef struct rap_spmv_stages {
     rap_spmv_stage items[RAP_MOST_STAGES];
     int count;
     int64_t reach;
 } rap_spmv_stages;
 
-/* What filling finds on the way. Any may be NULL. */
+/* What is computed along with filling a copy. Any may be NULL. */
 typedef struct rap_row_totals {
     void *sums, *sizes; /* vectors: each row's sum of entries, and of their sizes */
     uint64_t *hash;     /* a cell, to which fill_values alone adds the hash of the values */
 } rap_row_totals;
 
-/* A pass takes the rows that `a` does not skip. In a compact one, they are whole blocks or
- * nodes. Only node_spmv, multivector_spmv and zero_spmv take scaled rows. */
+/* An SpMV takes the rows that `a` does not skip. With a copy, they must be whole panels or nodes.
+ * Only node_spmv, multivector_spmv and zero_spmv accept `scaled_rows`. */
 typedef struct rap_sell_value_kernels {
     void (*fill_values)(rap_queue *queue, rap_local_csr a, rap_sell_arrays arrays,
                         rap_row_totals totals);
@@ -135,15 +146,15 @@ typedef struct rap_sell_value_kernels {
     void (*csr_spmv)(rap_queue *queue, rap_local_csr a, rap_fused_spmv spmv);
     void (*zero_spmv)(rap_queue *queue, int64_t rows, rap_fused_spmv spmv);
     void (*sell_spmv)(rap_queue *queue, const rap_spmv_stage *stage);
-    /* Gives the bits that the passes would one by one, with less traffic. No row is skipped. */
+    /* Gives the same bits as the stages one by one, with less memory traffic. No row is skipped. */
     void (*run_stages)(rap_queue *queue, const rap_spmv_stages *stages);
-    rap_scalar (*add_panel_sums)(rap_queue *queue, int64_t blocks, const void *panel_sums);
+    rap_scalar (*add_panel_sums)(rap_queue *queue, int64_t panels, const void *panel_sums);
     void (*fill_high_words)(rap_queue *queue, rap_local_csr a, uint32_t *high_words,
                             rap_row_totals totals);
     void (*node_spmv)(rap_queue *queue, rap_local_csr a, rap_node_copy copy, rap_fused_spmv spmv);
 
-    /* Any pass on multivectors; run_stages takes those too. With a partner it takes whole blocks,
-     * and leaves a multivector of RAP_MULTIVECTOR_PARTS rows in the block sums for each. */
+    /* Any SpMV on multivectors; run_stages takes those too. With a partner it takes whole panels,
+     * and writes RAP_MULTIVECTOR_PARTS partial sums for each panel and column to `panel_sums`. */
     void (*multivector_spmv)(rap_queue *queue, const rap_spmv_stage *stage);
     rap_by_place (*add_multivector_sums)(rap_queue *queue, int64_t n, const void *panel_sums);
 } rap_sell_value_kernels;

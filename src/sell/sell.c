@@ -21,29 +21,29 @@ static const rap_sell_value_kernels *value_kernels(const rap_context *ctx, rap_l
     return RAP_VALUE_KERNELS(rap_sell_value_tables, ctx, a);
 }
 
-static int64_t blocks_of(rap_local_csr a)
+static int64_t panels_of(rap_local_csr a)
 {
     return (a.rows + RAP_PANEL_ROWS - 1) / RAP_PANEL_ROWS;
 }
 
-static rap_status shape_blocks(rap_arena *copy, rap_arena *scratch, rap_sell_plan *plan)
+static rap_status shape_panels(rap_arena *copy, rap_arena *scratch, rap_sell_plan *plan)
 {
     rap_context *ctx = copy->ctx;
     const rap_sell_pattern_kernels *kernels = pattern_kernels(ctx, plan->a);
-    const int64_t blocks = blocks_of(plan->a);
-    plan->arrays.panels = rap_allocate(copy, blocks, sizeof(rap_panel));
-    plan->arrays.ends = rap_allocate(copy, blocks * kernels->slices_in_block, sizeof(uint16_t));
-    plan->arrays.order = rap_allocate(copy, blocks * RAP_PANEL_ROWS, sizeof(rap_placed_row));
+    const int64_t panels = panels_of(plan->a);
+    plan->arrays.panels = rap_allocate(copy, panels, sizeof(rap_panel));
+    plan->arrays.ends = rap_allocate(copy, panels * kernels->slices_in_panel, sizeof(uint16_t));
+    plan->arrays.order = rap_allocate(copy, panels * RAP_PANEL_ROWS, sizeof(rap_placed_row));
     RAP_TRY(copy->status);
-    plan->surveys = rap_allocate(scratch, blocks, sizeof *plan->surveys);
-    plan->slots = rap_allocate(scratch, blocks + 1, sizeof *plan->slots);
-    plan->column_words = rap_allocate(scratch, blocks + 1, sizeof *plan->column_words);
+    plan->surveys = rap_allocate(scratch, panels, sizeof *plan->surveys);
+    plan->slots = rap_allocate(scratch, panels + 1, sizeof *plan->slots);
+    plan->column_words = rap_allocate(scratch, panels + 1, sizeof *plan->column_words);
     RAP_TRY(scratch->status);
-    kernels->shape_blocks(&ctx->queue, *plan);
+    kernels->shape_panels(&ctx->queue, *plan);
     return RAP_SUCCESS;
 }
 
-/* Leaves the slices without blocks if they would be mostly padding. */
+/* Makes no copy, and leaves the arrays NULL, if it would be mostly padding. */
 static rap_status plan_arrays(rap_arena *copy, rap_arena *scratch, bool has_low_words,
                               rap_sell_plan *plan)
 {
@@ -52,14 +52,14 @@ static rap_status plan_arrays(rap_arena *copy, rap_arena *scratch, bool has_low_
     const size_t words = (rap_is_complex(a.value_type) ? 2 : 1) * sizeof(uint32_t);
     int64_t slots = 0;
     int64_t column_words = 0;
-    RAP_TRY(shape_blocks(copy, scratch, plan));
-    RAP_TRY(rap_scan(ctx, plan->slots, blocks_of(a), sizeof(int64_t), &slots));
+    RAP_TRY(shape_panels(copy, scratch, plan));
+    RAP_TRY(rap_scan(ctx, plan->slots, panels_of(a), sizeof(int64_t), &slots));
     if (slots > MOST_SLOTS_PER_ENTRY * a.nnz + FREE_SLOTS) {
         rap_release_all(copy);
         plan->arrays = (rap_sell_arrays){0};
         return RAP_SUCCESS;
     }
-    RAP_TRY(rap_scan(ctx, plan->column_words, blocks_of(a), sizeof(int64_t), &column_words));
+    RAP_TRY(rap_scan(ctx, plan->column_words, panels_of(a), sizeof(int64_t), &column_words));
     plan->arrays.is_mostly_diagonals = 4 * column_words < slots;
     plan->arrays.column_words = rap_allocate(copy, column_words, sizeof(uint16_t));
     plan->arrays.high_words = rap_allocate(copy, slots, words);
@@ -73,7 +73,7 @@ rap_status rap_plan_sell(rap_arena *arena, rap_local_csr a, rap_sell_request req
                          rap_sell *sell)
 {
     const bool is_single = rap_is_single(a.value_type);
-    *sell = (rap_sell){.panel_sums = rap_allocate(arena, blocks_of(a), RAP_PARTIAL_BYTES),
+    *sell = (rap_sell){.panel_sums = rap_allocate(arena, panels_of(a), RAP_PARTIAL_BYTES),
                        .is_made = true,
                        .is_exact = request.is_exact || is_single};
     const bool has_32_bit_indices = a.rows <= MOST_INDICES && a.cols <= MOST_INDICES;
@@ -154,7 +154,7 @@ void rap_run_stages(rap_context *ctx, const rap_spmv_stages *stages)
 
 rap_scalar rap_dot_of_spmv(rap_context *ctx, const rap_sell *sell, rap_local_csr a)
 {
-    return value_kernels(ctx, a)->add_panel_sums(&ctx->queue, blocks_of(a), sell->panel_sums);
+    return value_kernels(ctx, a)->add_panel_sums(&ctx->queue, panels_of(a), sell->panel_sums);
 }
 
 rap_status rap_fit_sell_to_multivectors(rap_arena *arena, rap_local_csr a, int width,
@@ -162,12 +162,12 @@ rap_status rap_fit_sell_to_multivectors(rap_arena *arena, rap_local_csr a, int w
 {
     if (sell->panel_sums)
         sell->panel_sums =
-            rap_allocate(arena, blocks_of(a) * RAP_MULTIVECTOR_PARTS * width, RAP_PARTIAL_BYTES);
+            rap_allocate(arena, panels_of(a) * RAP_MULTIVECTOR_PARTS * width, RAP_PARTIAL_BYTES);
     return arena->status;
 }
 
 rap_by_place rap_dots_of_spmv(rap_context *ctx, const rap_sell *sell, rap_local_csr a, int width)
 {
     return value_kernels(ctx, a)->add_multivector_sums(
-        &ctx->queue, blocks_of(a) * RAP_MULTIVECTOR_PARTS * width, sell->panel_sums);
+        &ctx->queue, panels_of(a) * RAP_MULTIVECTOR_PARTS * width, sell->panel_sums);
 }

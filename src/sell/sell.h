@@ -5,30 +5,32 @@
 #include "core/local_csr.h"
 #include "sell/kernels.h"
 
-/* All zeros is none, and passes then take the CSR as it comes. */
+/* A zeroed struct means no copy, and SpMVs then read the CSR. */
 typedef struct rap_sell {
     rap_sell_arrays arrays;
-    rap_node_copy nodes; /* in place of the slices */
+    rap_node_copy nodes; /* in place of `arrays` */
     void *panel_sums;    /* NULL with nodes */
     /* If asked for, on the CPU: the greatest distance of an entry from the diagonal. */
     int64_t reach;
-    bool is_made;  /* false for nothing, and for a node pattern alone */
-    bool is_exact; /* it serves passes that are not rounded too */
+    bool is_made;  /* false without a copy, and for a node pattern alone */
+    bool is_exact; /* it also serves SpMVs that are not rounded */
 } rap_sell;
 
 typedef struct rap_sell_request {
     bool is_exact, finds_reach;
-    /* Takes no memory for a copy. Passes are slower, and give the same bits. */
+    /* Takes no memory for a copy. SpMVs are slower, and give the same bits. */
     bool saves_memory;
     int64_t safe_begin, safe_end; /* as in rap_sell_plan */
 } rap_sell_request;
 
-/* The work on the pattern. No row has more than RAP_LONGEST_SELL_ROW entries. */
+/* Lays out a copy for a's pattern; rap_fill_sell gives it values. No row may have more than
+ * RAP_LONGEST_SELL_ROW entries. */
 rap_status rap_plan_sell(rap_arena *arena, rap_local_csr a, rap_sell_request request,
                          rap_sell *sell);
 
-/* For a matrix with nodes, of up to RAP_MOST_NODE_ROWS either way. Its passes read the node pattern
- * from now on. With `is_made` it counts as a copy, and may be rounded. */
+/* The same for a matrix whose nodes have up to RAP_MOST_NODE_ROWS rows and columns. Its SpMVs then
+ * read the node pattern in place of its columns. With `is_made` it counts as a copy, and may be
+ * rounded. */
 rap_status rap_plan_node_copy(rap_arena *arena, rap_local_csr a, bool is_made, bool has_high_words,
                               rap_sell *sell);
 
@@ -37,16 +39,17 @@ static inline bool rap_has_sell(const rap_sell *sell)
     return sell->is_made;
 }
 
-/* Takes a's current values and writes their totals, if it is compact. */
+/* Copies a's current values, and writes their totals. Does nothing unless rap_has_sell. */
 void rap_fill_sell(rap_context *ctx, const rap_sell *sell, rap_local_csr a, rap_row_totals totals);
 
-/* Whether sell_spmv runs the pass, and so gives its dot product. */
+/* Whether the SELL kernels run this SpMV. Only they compute the dot product with its partner. */
 static inline bool rap_serves(const rap_sell *sell, rap_fused_spmv spmv)
 {
     return sell->panel_sums && (spmv.is_rounded || sell->is_exact);
 }
 
-/* Takes the rows that `a` does not skip: from the copy if that serves, and else from the CSR. */
+/* Runs the SpMV on the rows that `a` does not skip: from the copy if rap_serves, and else from the
+ * CSR. */
 void rap_spmv_rows(rap_context *ctx, const rap_sell *sell, rap_local_csr a, rap_fused_spmv spmv);
 
 /* The same for a zero matrix with a's rows. */
@@ -58,13 +61,13 @@ static inline rap_spmv_stage rap_stage_of(const rap_sell *sell, rap_local_csr a,
     return (rap_spmv_stage){a, sell->arrays, spmv, sell->panel_sums};
 }
 
-/* There is at least one, and their copies serve them. */
+/* There must be at least one stage, and rap_serves must hold for each that has a matrix. */
 void rap_run_stages(rap_context *ctx, const rap_spmv_stages *stages);
 
-/* This rank's part of the dot product of the latest pass that the copy served. */
+/* This rank's part of the dot product of the latest SpMV that the copy served. */
 rap_scalar rap_dot_of_spmv(rap_context *ctx, const rap_sell *sell, rap_local_csr a);
 
-/* The same on multivectors, once the first of these has made room for their sums. */
+/* The same on multivectors. rap_fit_sell_to_multivectors must first make room for their sums. */
 rap_status rap_fit_sell_to_multivectors(rap_arena *arena, rap_local_csr a, int width,
                                         rap_sell *sell);
 rap_by_place rap_dots_of_spmv(rap_context *ctx, const rap_sell *sell, rap_local_csr a, int width);

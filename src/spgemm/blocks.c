@@ -2,7 +2,7 @@
 
 #include "core/nodes.h"
 
-/* A product of blocks with fewer multiplications is no faster than those one by one. */
+/* If a product of two blocks has fewer multiplications, going entry by entry is as fast. */
 enum { LEAST_MULTIPLICATIONS = 8 };
 
 static int64_t multiplications(rap_block_sizes sizes)

@@ -1,5 +1,6 @@
-/* The stages of a product of matrices with nodes. It is planned on their node patterns, so that its
- * symbolic work and its schedule are for products of blocks. The sums keep their order. */
+/* The stages of a product of matrices with nodes. It is planned on their node patterns, so the
+ * symbolic work and the schedule grow with the products of blocks, not of entries. Each entry of C
+ * adds its terms in the same order as in stages.h. */
 #ifndef RAP_SPGEMM_BLOCKS_H
 #define RAP_SPGEMM_BLOCKS_H
 

@@ -1,4 +1,4 @@
-/* The public product's calls: the checks of the caller's arguments and arrays. */
+/* The public SpGEMM calls. They check the caller's arguments and arrays; info.c does the work. */
 #include "spgemm/info.h"
 
 /* A stage that fails half-way leaves an empty plan. */
@@ -6,7 +6,7 @@ static rap_status end_stage(rap_csrgemm_info *info, rap_status status)
 {
     status = rap_finish(info->ctx, status);
     if (status != RAP_SUCCESS)
-        rap_plan_reset(info);
+        rap_info_reset(info);
     return status;
 }
 
@@ -32,14 +32,14 @@ void rap_csrgemm_info_destroy(rap_csrgemm_info *info)
 {
     if (!info)
         return;
-    rap_plan_reset(info);
+    rap_info_reset(info);
     rap_delete(info->ctx, info, sizeof *info);
 }
 
 static rap_status compute_or_destroy(const rap_csrgemm_info *info, const rap_checked_terms *terms,
                                      rap_matrix **c)
 {
-    const rap_status status = rap_plan_numeric(info, terms, *c);
+    const rap_status status = rap_info_numeric(info, terms, *c);
     if (status != RAP_SUCCESS) {
         rap_matrix_destroy(*c);
         *c = NULL;
@@ -113,7 +113,7 @@ rap_status rap_csrgemm_nnz(rap_csrgemm_info *info, const rap_csrgemm_terms *term
     RAP_TRY(rap_check_array(ctx, "nnz", nnz, 1, t.scalar_memory));
     RAP_TRY(
         rap_check_outside(ctx, rap_region_at("nnz", nnz, sizeof *nnz), t.footprints, RAP_OPERANDS));
-    RAP_TRY(end_stage(info, rap_plan_count(info, &t, workspace)));
+    RAP_TRY(end_stage(info, rap_info_count(info, &t, workspace)));
     c.columns = c.values = NULL;
     RAP_TRY(end_stage(
         info, rap_export_pattern_beside(ctx, info->c, "C", &c, t.footprints, RAP_OPERANDS)));
@@ -126,7 +126,7 @@ static rap_status read_result(const rap_csrgemm_info *info, const rap_checked_te
                               const rap_csr *given, rap_csr *csr)
 {
     rap_context *ctx = info->ctx;
-    RAP_TRY(rap_plan_check(info, terms, RAP_STAGE_COUNTED));
+    RAP_TRY(rap_info_check(info, terms, RAP_INFO_COUNTED));
     RAP_TRY(rap_read_csr(ctx, given, csr));
     RAP_TRY(check_result(ctx, csr, info->c));
     if (csr->nnz != info->c.nnz)
@@ -147,7 +147,7 @@ static rap_status run_symbolic(rap_csrgemm_info *info, const rap_checked_terms *
     const rap_footprint result = rap_csr_footprint("C", csr);
     RAP_TRY(rap_check_apart(ctx, scratch, result.arrays[RAP_OFFSETS]));
     RAP_TRY(rap_check_apart(ctx, scratch, result.arrays[RAP_COLUMNS]));
-    return end_stage(info, rap_plan_symbolic(info, terms, workspace, csr, c));
+    return end_stage(info, rap_info_symbolic(info, terms, workspace, csr, c));
 }
 
 rap_status rap_csrgemm_symbolic(rap_csrgemm_info *info, const rap_csrgemm_terms *terms,
@@ -199,16 +199,16 @@ rap_status rap_csrgemm_numeric(rap_csrgemm_info *info, const rap_csrgemm_terms *
     RAP_TRY(rap_check_whole(info->ctx, "C", c));
     if (!t.a && t.d == c)
         return scale_in_place(&t, c);
-    RAP_TRY(rap_plan_check(info, &t, RAP_STAGE_PLANNED));
+    RAP_TRY(rap_info_check(info, &t, RAP_INFO_PLANNED));
     RAP_TRY(rap_check_pattern("C", c, info->c_id));
     RAP_TRY(rap_check_result_values(info->ctx, &t, rap_matrix_footprint("C", c)));
-    return rap_plan_numeric(info, &t, c);
+    return rap_info_numeric(info, &t, c);
 }
 
 static rap_status all_stages(rap_csrgemm_info *info, const rap_checked_terms *terms, rap_matrix **c)
 {
-    RAP_TRY(end_stage(info, rap_plan_count(info, terms, NULL)));
-    RAP_TRY(end_stage(info, rap_plan_symbolic(info, terms, NULL, NULL, c)));
+    RAP_TRY(end_stage(info, rap_info_count(info, terms, NULL)));
+    RAP_TRY(end_stage(info, rap_info_symbolic(info, terms, NULL, NULL, c)));
     return compute_or_destroy(info, terms, c);
 }
 
@@ -227,8 +227,8 @@ rap_status rap_csrgemm(rap_context *ctx, const rap_csrgemm_terms *terms, rap_csr
         return all_stages(info, &t, c);
     }
     rap_csrgemm_info once = {.ctx = ctx};
-    const rap_status status = rap_finish(ctx, rap_plan_multiply_once(&once, &t, c));
-    rap_plan_reset(&once);
+    const rap_status status = rap_finish(ctx, rap_info_multiply_once(&once, &t, c));
+    rap_info_reset(&once);
     return status;
 }
 
@@ -236,13 +236,13 @@ rap_status rap_csrgemm_get_report(const rap_csrgemm_info *info, rap_csrgemm_repo
 {
     if (!info)
         return RAP_ERROR_NULL_HANDLE;
-    if (info->stage == RAP_STAGE_EMPTY)
+    if (info->stage == RAP_INFO_EMPTY)
         return RAP_FAIL(info->ctx, RAP_ERROR_STAGE_ORDER, "a report needs the nnz stage first");
     const rap_csrgemm_report filled = {
-        .products = rap_multiplications(&info->product),
+        .products = rap_multiplications(&info->plan),
         .nnz = info->c.nnz,
-        .plan_bytes = info->transposes.bytes + info->result.bytes + info->product.arena.bytes,
-        .schedule_bytes = info->product.schedule_bytes,
+        .plan_bytes = info->transposes.bytes + info->result.bytes + info->plan.arena.bytes,
+        .schedule_bytes = info->plan.schedule_bytes,
     };
     return rap_write_struct(info->ctx, "report", &filled, sizeof filled, report);
 }

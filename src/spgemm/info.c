@@ -1,12 +1,12 @@
 #include "spgemm/info.h"
 
-void rap_plan_reset(rap_csrgemm_info *info)
+void rap_info_reset(rap_csrgemm_info *info)
 {
     rap_release_all(&info->transposes);
     rap_release_all(&info->result);
-    rap_reset_spgemm(info->ctx, &info->product);
+    rap_reset_spgemm(info->ctx, &info->plan);
     info->transposes.ctx = info->result.ctx = info->ctx;
-    info->stage = RAP_STAGE_EMPTY;
+    info->stage = RAP_INFO_EMPTY;
 }
 
 static rap_status plan_operand(rap_arena *arena, const rap_matrix *matrix, rap_op op,
@@ -33,13 +33,13 @@ static rap_status check_operand(rap_context *ctx, const char *name, const rap_ma
     return matrix ? rap_check_pattern(name, matrix, planned->id) : RAP_SUCCESS;
 }
 
-rap_status rap_plan_check(const rap_csrgemm_info *info, const rap_checked_terms *terms,
-                          rap_stage needed)
+rap_status rap_info_check(const rap_csrgemm_info *info, const rap_checked_terms *terms,
+                          rap_info_stage needed)
 {
     rap_context *ctx = info->ctx;
     if (info->stage != needed)
         return RAP_FAIL(ctx, RAP_ERROR_STAGE_ORDER, "%s",
-                        needed == RAP_STAGE_PLANNED
+                        needed == RAP_INFO_PLANNED
                             ? "the numeric stage needs the nnz and symbolic stages first"
                             : "the symbolic stage runs once after each nnz stage");
     RAP_TRY(check_operand(ctx, "A", terms->a, terms->op_a, &info->a));
@@ -47,7 +47,7 @@ rap_status rap_plan_check(const rap_csrgemm_info *info, const rap_checked_terms 
     return check_operand(ctx, "D", terms->d, RAP_OP_NONE, &info->d);
 }
 
-static rap_local_csr view_of(const rap_matrix *matrix, const rap_planned_operand *planned)
+static rap_local_csr planned_csr(const rap_matrix *matrix, const rap_planned_operand *planned)
 {
     if (!matrix)
         return (rap_local_csr){0};
@@ -56,8 +56,8 @@ static rap_local_csr view_of(const rap_matrix *matrix, const rap_planned_operand
 
 static rap_operands operands_of(const rap_csrgemm_info *info, const rap_checked_terms *terms)
 {
-    return (rap_operands){view_of(terms->a, &info->a), view_of(terms->b, &info->b),
-                          view_of(terms->d, &info->d)};
+    return (rap_operands){planned_csr(terms->a, &info->a), planned_csr(terms->b, &info->b),
+                          planned_csr(terms->d, &info->d)};
 }
 
 static void fetch_operand(const rap_matrix *matrix, const rap_planned_operand *planned)
@@ -78,9 +78,9 @@ static rap_operands fetch_operands(const rap_csrgemm_info *info, const rap_check
     return operands_of(info, terms);
 }
 
-rap_status rap_plan_count(rap_csrgemm_info *info, const rap_checked_terms *terms, void *workspace)
+rap_status rap_info_count(rap_csrgemm_info *info, const rap_checked_terms *terms, void *workspace)
 {
-    rap_plan_reset(info);
+    rap_info_reset(info);
     info->c = terms->c;
     if (!rap_core_values(info->ctx, info->c))
         return RAP_FAIL(info->ctx, RAP_ERROR_UNSUPPORTED, "this build leaves out C's types");
@@ -89,19 +89,20 @@ rap_status rap_plan_count(rap_csrgemm_info *info, const rap_checked_terms *terms
     RAP_TRY(plan_operand(&info->transposes, terms->d, RAP_OP_NONE, &info->d));
     RAP_TRY(rap_allocate_offsets(&info->result, &info->c));
     const rap_operands in = operands_of(info, terms);
-    RAP_TRY(rap_spgemm_count(&info->product, &in, workspace, &info->c));
-    info->stage = RAP_STAGE_COUNTED;
+    RAP_TRY(rap_spgemm_count(&info->plan, &in, workspace, &info->c));
+    info->stage = RAP_INFO_COUNTED;
     return RAP_SUCCESS;
 }
 
-/* Not over an operand's arrays: whether that changes them is known only once C's indices are. */
+/* Kernels must not write C's indices over an operand's. That is allowed only if it changes nothing,
+ * which is known only once C's indices have been computed elsewhere. */
 static bool can_fill_in_place(const rap_checked_terms *terms, const rap_csr *csr)
 {
     const rap_footprint c = rap_csr_footprint("C", csr);
     return csr->base == 0 && !rap_shares_indices(&c, terms->footprints, RAP_OPERANDS);
 }
 
-/* Uses the caller's arrays where kernels can write them as they are, and else its own. */
+/* Uses the caller's arrays for C where kernels can write them directly, and else allocates. */
 static rap_status place_result(rap_csrgemm_info *info, const rap_checked_terms *terms,
                                const rap_csr *csr)
 {
@@ -120,13 +121,13 @@ static rap_status place_result(rap_csrgemm_info *info, const rap_checked_terms *
     return info->result.status;
 }
 
-rap_status rap_plan_symbolic(rap_csrgemm_info *info, const rap_checked_terms *terms,
+rap_status rap_info_symbolic(rap_csrgemm_info *info, const rap_checked_terms *terms,
                              void *workspace, const rap_csr *csr, rap_matrix **c)
 {
     const rap_operands in = operands_of(info, terms);
     RAP_TRY(place_result(info, terms, csr));
-    RAP_TRY(rap_spgemm_symbolic(&info->product, &in, workspace,
-                                info->budget - info->transposes.bytes, &info->c));
+    RAP_TRY(rap_spgemm_symbolic(&info->plan, &in, workspace, info->budget - info->transposes.bytes,
+                                &info->c));
     if (csr)
         RAP_TRY(rap_export_pattern_beside(info->ctx, info->c, "C", csr, terms->footprints,
                                           RAP_OPERANDS));
@@ -134,27 +135,27 @@ rap_status rap_plan_symbolic(rap_csrgemm_info *info, const rap_checked_terms *te
     if (csr)
         rap_matrix_set_borrowed(*c, csr);
     info->c_id = (*c)->id;
-    info->stage = RAP_STAGE_PLANNED;
+    info->stage = RAP_INFO_PLANNED;
     return RAP_SUCCESS;
 }
 
-rap_status rap_plan_numeric(const rap_csrgemm_info *info, const rap_checked_terms *terms,
+rap_status rap_info_numeric(const rap_csrgemm_info *info, const rap_checked_terms *terms,
                             rap_matrix *c)
 {
     const rap_operands in = fetch_operands(info, terms);
-    rap_spgemm_numeric(&info->product, &in, terms->alpha, terms->beta, c->csr);
+    rap_spgemm_numeric(&info->plan, &in, terms->alpha, terms->beta, c->csr);
     rap_matrix_publish(c);
     return rap_finish(info->ctx, RAP_SUCCESS);
 }
 
-rap_status rap_plan_multiply_once(rap_csrgemm_info *info, const rap_checked_terms *terms,
+rap_status rap_info_multiply_once(rap_csrgemm_info *info, const rap_checked_terms *terms,
                                   rap_matrix **c)
 {
-    RAP_TRY(rap_plan_count(info, terms, NULL));
+    RAP_TRY(rap_info_count(info, terms, NULL));
     info->c.columns = rap_allocate(&info->result, (int64_t)rap_columns_bytes(info->c), 1);
     RAP_TRY(info->result.status);
     const rap_operands in = fetch_operands(info, terms);
-    RAP_TRY(rap_spgemm_finish_once(&info->product, &in, terms->alpha, terms->beta, &info->result,
+    RAP_TRY(rap_spgemm_finish_once(&info->plan, &in, terms->alpha, terms->beta, &info->result,
                                    &info->c));
     return rap_matrix_adopt(&info->result, info->c, c);
 }

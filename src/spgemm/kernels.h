@@ -1,39 +1,53 @@
-/* The kernels of C = alpha * A * B + beta * D. The back ends share the plan's form and its driver;
- * how they find C's columns and what their schedules hold is their own. */
+/* The kernels of C = alpha * A * B + beta * D, as the drivers stages.c and blocks.c see them.
+ *
+ *   product    one term a_ik b_kj
+ *   task       an item of a schedule: one product, or on the CPU up to four that have the same
+ *              entry of A. An entry of A takes a task even if its row of B is empty
+ *   tile       consecutive rows of C that one CPU thread or GPU lane group computes together
+ *   slot       the position of an entry among its tile's sums
+ *   schedule   for each task, the slots that its products are added to
+ *
+ * The back ends share this layout and the drivers. Each has its own way to find C's columns, in
+ * symbolic.h or symbolic.hip, and its own two forms of schedule:
+ *
+ *   kernels/cpu   masks.h, or the general schedule.h
+ *   kernels/gpu   byte_schedule.hip, or the general schedule.hip
+ *
+ * With any schedule or none, an entry of C adds its products in the order of A's row, so the bits
+ * are the same. */
 #ifndef RAP_SPGEMM_KERNELS_H
 #define RAP_SPGEMM_KERNELS_H
 
 #include "backend/backend.h"
 
-/* An absent term's views have no offsets. */
+/* The matrices of an absent term have NULL offsets. */
 typedef struct rap_operands {
     rap_local_csr a, b, d;
 } rap_operands;
 
-/* Consecutive rows that one thread or lane group computes together. A tile ends where the next
- * begins. A step is one product, or on the CPU up to four with the same entry of A. An entry of A
- * takes at least one. In a CPU plan with masks, `step` is where the tile's masks start. */
+/* Where a tile starts: its first row, entry of A, entry of C and task. It ends where the next tile
+ * starts. In a CPU plan with masks, `task` is the byte offset of the tile's masks. */
 typedef struct rap_tile {
-    int64_t row, a_entry, c_entry, step;
+    int64_t row, a_entry, c_entry, task;
 } rap_tile;
 
 typedef struct rap_spgemm_layout {
-    int64_t products, steps;
-    int64_t most_steps, longest_row; /* of any one row of C */
-    int64_t *steps_before; /* for each row and the end; kept only until the plan is complete */
+    int64_t products, tasks;
+    int64_t most_tasks, longest_row; /* of any one row of C */
+    int64_t *tasks_before; /* for each row and the end; kept only until the plan is complete */
     rap_tile *tiles;       /* tile_count of them, and one that marks the end */
     int64_t tile_count;
     int64_t largest_tile; /* in entries of C, without the long rows */
     bool has_long_rows;   /* rows too long for a schedule, each a tile of its own */
     bool any_order;       /* the caller does not need C's rows sorted */
     bool has_schedule;    /* known before its memory is taken */
-    bool has_byte_slots;  /* GPU: the schedule has a byte for each step, and not two */
-    bool saves_memory;    /* the plan is kept, and has no budget; a GPU cuts fewer tiles */
+    bool has_byte_slots;  /* GPU: the schedule has a byte for each task, and not two */
+    bool saves_memory;    /* a kept plan with no budget; a GPU then cuts fewer tiles */
     void *schedule;       /* may be NULL */
     void *scratch;        /* of the numeric stage */
-    int64_t mask_bytes;   /* CPU: of a schedule of masks; 0 for one of steps */
-    void *waiting;        /* CPU: the columns that count_rows has found, until fill_rows */
-    int64_t waiting_bytes;
+    int64_t mask_bytes;   /* CPU: of a schedule of masks; 0 for one of tasks */
+    void *saved_columns;  /* CPU: the columns that count_rows has found, until fill_rows */
+    int64_t saved_bytes;
     int b_width; /* CPU: the entries of a row of B that kernels take at a time */
 } rap_spgemm_layout;
 
@@ -48,13 +62,14 @@ typedef struct rap_block_plan {
     rap_operands patterns;
     rap_local_csr c;
     int64_t products, longest_row; /* in blocks */
-    /* The schedule, which may be NULL: for each product, the place of its block in its row of C;
-     * and where each row's places start. With it, B and C need no columns. */
+    /* The schedule, which may be NULL. For each product of two blocks, `slots` has the position of
+     * its block in the row of C, and `first_slots` has where each row's slots start. With a
+     * schedule, the columns of B and C are not needed. */
     uint16_t *slots;
     int64_t *first_slots;
 } rap_block_plan;
 
-/* The cells of cut_tiles. */
+/* What cut_tiles reports in its `cells`. */
 enum { RAP_CELL_LARGEST_TILE, RAP_CELL_LONG_ROWS, RAP_TILE_CELLS };
 
 typedef struct rap_spgemm_pattern_kernels {
@@ -62,9 +77,9 @@ typedef struct rap_spgemm_pattern_kernels {
     size_t (*schedule_bytes)(const rap_operands *in, const rap_spgemm_layout *layout);
     size_t (*scratch_bytes)(rap_queue *queue, const rap_operands *in,
                             const rap_spgemm_layout *layout, rap_local_csr c, bool scheduled);
-    /* Writes each row's steps, and returns the number of products. */
-    int64_t (*count_steps)(rap_queue *queue, const rap_operands *in, int64_t rows, int64_t *steps);
-    /* May be NULL. Sets b_width and waiting_bytes, from a few rows. */
+    /* Writes each row's tasks, and returns the number of products. */
+    int64_t (*count_tasks)(rap_queue *queue, const rap_operands *in, int64_t rows, int64_t *tasks);
+    /* May be NULL. Estimates b_width and saved_bytes from a few rows. */
     void (*take_samples)(const rap_operands *in, rap_spgemm_layout *layout, rap_local_csr c,
                          void *workspace);
     /* Writes each row's length into c.offsets. */
@@ -75,16 +90,19 @@ typedef struct rap_spgemm_pattern_kernels {
     int64_t (*chunk_rows)(rap_queue *queue, const rap_spgemm_layout *layout, rap_local_csr c);
     void (*cut_tiles)(rap_queue *queue, const rap_operands *in, const rap_spgemm_layout *layout,
                       rap_local_csr c, int64_t *chunks, uint64_t *cells);
-    /* May be NULL. Settles the form of the schedule, once the tiles are cut. */
+    /* May be NULL. Chooses the form of the schedule, once the tiles are cut. */
     void (*choose_schedule)(rap_queue *queue, const rap_operands *in, rap_spgemm_layout *layout,
                             rap_local_csr c);
-    /* Writes c.columns and, if there is room for one, the schedule. Returns whether c is sorted. */
+    /* Writes c.columns, and also the schedule if the layout has one. Returns whether c is
+     * sorted. */
     bool (*fill_rows)(rap_queue *queue, const rap_operands *in, const rap_spgemm_layout *layout,
                       rap_local_csr c, void *workspace);
-    /* May be NULL. Else fill_rows leaves the schedule to this, and comes before its memory. */
+    /* May be NULL. If it is not, the schedule is allocated only after fill_rows, and this writes
+     * it. */
     void (*write_schedule)(rap_queue *queue, const rap_operands *in,
                            const rap_spgemm_layout *layout, rap_local_csr c, void *workspace);
-    /* Writes each row's products into first_slots; and, once they are scanned, the slots. */
+    /* count_slots writes each row's number of products into first_slots. write_slots needs their
+     * prefix sums there. */
     void (*count_slots)(rap_queue *queue, const rap_block_plan *plan);
     void (*write_slots)(rap_queue *queue, const rap_block_plan *plan);
 } rap_spgemm_pattern_kernels;

@@ -1,4 +1,17 @@
-/* The staged product on views, for operands that are already checked and transposed. */
+/* SpGEMM on one rank: C = alpha * A * B + beta * D, for local CSR matrices that are already checked
+ * and transposed. The library's own code enters here. The public calls are in csrgemm.c.
+ *
+ * A product has three stages, so that it can be repeated cheaply for new values:
+ *
+ *   count      finds the lengths of C's rows, after which its arrays can be allocated
+ *   symbolic   finds C's columns, and completes the plan
+ *   numeric    computes C's values; it allocates nothing, and may run any number of times
+ *
+ * The plan holds all that depends on the patterns alone. Its largest part is the schedule, which
+ * records the entry of C that each product a_ik b_kj is added to. A plan whose budget is too small
+ * has no schedule: its numeric stage searches for those entries, and gives the same bits.
+ *
+ * Each stage is passed on to blocks.c if the operands have nodes, and else to stages.c. */
 #ifndef RAP_SPGEMM_SPGEMM_H
 #define RAP_SPGEMM_SPGEMM_H
 
@@ -6,7 +19,7 @@
 
 #include <rapamg/csrgemm.h>
 
-/* The bytes that the options' plan_budget allows. */
+/* Reads the options' plan_budget as a number of bytes. No limit gives INT64_MAX. */
 rap_status rap_read_budget(rap_context *ctx, const rap_csrgemm_options *options, int64_t *bytes);
 
 /* Makes a zeroed or used plan empty. */
@@ -30,7 +43,7 @@ rap_status rap_spgemm_finish_once(rap_spgemm_plan *plan, const rap_operands *in,
 
 typedef enum rap_row_order { RAP_SORTED_ROWS, RAP_ANY_ORDER } rap_row_order;
 
-/* Both planning stages for A * B, with C's arrays allocated in `arena`. */
+/* The count and symbolic stages for A * B, with C's arrays allocated in `arena`. */
 rap_status rap_plan_spgemm(rap_spgemm_plan *plan, rap_local_csr a, rap_local_csr b,
                            rap_row_order order, rap_allowance *allowance, rap_arena *arena,
                            rap_local_csr *c);

@@ -30,7 +30,7 @@ size_t rap_spgemm_workspace_bytes(rap_context *ctx, const rap_operands *in, rap_
     return rap_spgemm_pattern(ctx, c)->workspace_bytes(&ctx->queue, in, c);
 }
 
-/* The caller's workspace, or one from the plan's arena; rap_release passes over the former. */
+/* The caller's workspace, or one from the plan's arena. rap_release ignores the former. */
 static void *workspace_or_own(rap_spgemm_plan *plan, const rap_operands *in, rap_local_csr c,
                               void *given)
 {
@@ -40,9 +40,10 @@ static void *workspace_or_own(rap_spgemm_plan *plan, const rap_operands *in, rap
                         1);
 }
 
-/* Not for a product that could overflow: it is to hear that, and not run out of memory first. */
-static rap_status allocate_waiting(rap_spgemm_plan *plan, const rap_operands *in, rap_local_csr c,
-                                   void *workspace)
+/* Allocates room for the columns that counting finds. A product that may overflow its index type
+ * gets none, so that it reports the overflow and does not run out of memory first. */
+static rap_status allocate_saved_columns(rap_spgemm_plan *plan, const rap_operands *in,
+                                         rap_local_csr c, void *workspace)
 {
     rap_context *ctx = plan->arena.ctx;
     const rap_spgemm_pattern_kernels *kernels = rap_spgemm_pattern(ctx, c);
@@ -50,9 +51,8 @@ static rap_status allocate_waiting(rap_spgemm_plan *plan, const rap_operands *in
     if (!kernels->take_samples || layout->products == 0)
         return RAP_SUCCESS;
     kernels->take_samples(in, layout, c, workspace);
-    if (c.index_type != RAP_INDEX_32 ||
-        layout->waiting_bytes / (int64_t)sizeof(int32_t) < INT32_MAX)
-        layout->waiting = rap_allocate(&plan->arena, layout->waiting_bytes, 1);
+    if (c.index_type != RAP_INDEX_32 || layout->saved_bytes / (int64_t)sizeof(int32_t) < INT32_MAX)
+        layout->saved_columns = rap_allocate(&plan->arena, layout->saved_bytes, 1);
     return plan->arena.status;
 }
 
@@ -62,17 +62,17 @@ rap_status rap_count_entries(rap_spgemm_plan *plan, const rap_operands *in, void
     rap_context *ctx = plan->arena.ctx;
     const rap_spgemm_pattern_kernels *kernels = rap_spgemm_pattern(ctx, *c);
     rap_spgemm_layout *layout = &plan->layout;
-    layout->steps_before = rap_allocate(&plan->arena, c->rows + 1, sizeof(int64_t));
+    layout->tasks_before = rap_allocate(&plan->arena, c->rows + 1, sizeof(int64_t));
     workspace = workspace_or_own(plan, in, *c, workspace);
     RAP_TRY(plan->arena.status);
     ctx->symbolic_passes++;
-    layout->products = kernels->count_steps(&ctx->queue, in, c->rows, layout->steps_before);
+    layout->products = kernels->count_tasks(&ctx->queue, in, c->rows, layout->tasks_before);
     RAP_TRY(rap_spend(ctx, allowance, layout->products, 1.0 / 3));
     rap_tally tally;
-    RAP_TRY(rap_scan_and_tally(ctx, layout->steps_before, c->rows, sizeof(int64_t), &tally));
-    layout->steps = tally.total;
-    layout->most_steps = tally.largest;
-    RAP_TRY(allocate_waiting(plan, in, *c, workspace));
+    RAP_TRY(rap_scan_and_tally(ctx, layout->tasks_before, c->rows, sizeof(int64_t), &tally));
+    layout->tasks = tally.total;
+    layout->most_tasks = tally.largest;
+    RAP_TRY(allocate_saved_columns(plan, in, *c, workspace));
     kernels->count_rows(&ctx->queue, in, layout, *c, workspace);
     rap_release(&plan->arena, workspace);
     RAP_TRY(rap_scan_offsets(ctx, "the product", c, &layout->longest_row));
@@ -144,7 +144,8 @@ static rap_status allocate_for_numeric(rap_spgemm_plan *plan, const rap_operands
     return plan->arena.status;
 }
 
-/* A schedule that has a pass of its own takes the place of the waiting columns. */
+/* If the back end writes the schedule in a separate pass, it is allocated after the saved columns
+ * are released, which lowers the peak. */
 static rap_status fill_and_schedule(rap_spgemm_plan *plan, const rap_operands *in, void *workspace,
                                     rap_local_csr *c)
 {
@@ -155,9 +156,9 @@ static rap_status fill_and_schedule(rap_spgemm_plan *plan, const rap_operands *i
         RAP_TRY(allocate_for_numeric(plan, in, *c));
     c->sorted = kernels->fill_rows(&ctx->queue, in, layout, *c, workspace);
     c->may_repeat = false;
-    rap_release(&plan->arena, layout->steps_before);
-    rap_release(&plan->arena, layout->waiting);
-    layout->steps_before = layout->waiting = NULL;
+    rap_release(&plan->arena, layout->tasks_before);
+    rap_release(&plan->arena, layout->saved_columns);
+    layout->tasks_before = layout->saved_columns = NULL;
     if (!kernels->write_schedule)
         return RAP_SUCCESS;
     RAP_TRY(allocate_for_numeric(plan, in, *c));

@@ -1,4 +1,5 @@
-/* A plan, and the stages of a product that goes entry by entry. product.h says what each does. */
+/* The SpGEMM plan, and the stages of a product that goes entry by entry. spgemm.h says what each
+ * stage does. */
 #ifndef RAP_SPGEMM_STAGES_H
 #define RAP_SPGEMM_STAGES_H
 
@@ -14,25 +15,25 @@ typedef struct rap_spgemm_plan {
     int64_t schedule_bytes;
 } rap_spgemm_plan;
 
-/* What plans may still take; each takes its part off. */
+/* The memory that is left for further plans. Each plan subtracts what it takes. */
 typedef struct rap_allowance {
     int64_t schedule_bytes; /* a plan over this goes without a schedule */
-    /* Entries of the results, with a product counting for a third of one, which is about its share
-     * of a schedule. It may be infinite. */
+    /* In entries of the results. A product a_ik b_kj counts as a third of an entry, which is about
+     * what it takes in a schedule. It may be infinite. */
     double entries;
     /* A plan has needed more entries, and has stopped before it took their memory. It returned
      * RAP_ERROR_OVERFLOW without a message. */
     bool is_exceeded;
 } rap_allowance;
 
-/* For results of any size. */
+/* An allowance that limits the schedules alone. */
 static inline rap_allowance rap_allow_schedules(int64_t bytes)
 {
     return (rap_allowance){.schedule_bytes = bytes, .entries = INFINITY};
 }
 
-/* Whether all ranks' entries, each counting as `weight`, are within the allowance. The second takes
- * them off too. Both are collective, unless the allowance is infinite. */
+/* Both fail if the entries of all ranks, each counting as `weight`, exceed the allowance. rap_spend
+ * also subtracts them from it. Both are collective, unless the allowance is infinite. */
 rap_status rap_check_allowance(rap_context *ctx, rap_allowance *allowance, int64_t entries,
                                double weight);
 rap_status rap_spend(rap_context *ctx, rap_allowance *allowance, int64_t entries, double weight);
@@ -48,8 +49,8 @@ void rap_sum_products(const rap_spgemm_plan *plan, const rap_operands *in, rap_s
 rap_status rap_finish_unplanned(rap_spgemm_plan *plan, const rap_operands *in, rap_scalar alpha,
                                 rap_scalar beta, rap_arena *arena, rap_local_csr *c);
 
-/* Allocates C's values unless it has them. Done late, they can take the place of the symbolic
- * stage's memory. */
+/* Allocates C's values unless it has them. Calling this late lets them reuse the memory that the
+ * symbolic stage has released. */
 rap_status rap_provide_values(rap_arena *arena, rap_local_csr *c);
 
 static inline const rap_spgemm_pattern_kernels *rap_spgemm_pattern(const rap_context *ctx,

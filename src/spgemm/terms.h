@@ -22,11 +22,11 @@ typedef struct rap_checked_terms {
 rap_status rap_read_terms(rap_context *ctx, const char *call, const rap_csrgemm_terms *given,
                           rap_checked_terms *terms);
 
-/* The inner sizes agree, and the types. */
+/* Fails unless the factors' inner sizes and types agree. */
 rap_status rap_check_factors(rap_context *ctx, const char *left_name, rap_local_csr left,
                              const char *right_name, rap_local_csr right);
 
-/* The numeric stage can write these values without touching anything that it reads. */
+/* Fails if C's values overlap anything that the numeric stage reads. */
 rap_status rap_check_result_values(rap_context *ctx, const rap_checked_terms *terms,
                                    rap_footprint c);
 

@@ -34,15 +34,15 @@ int configured_wave_size();
 /* Whether one live allocation holds all of [pointer, pointer + bytes). */
 bool is_on_device(const void *pointer, size_t bytes);
 /* With a pattern that reads as NaN in both precisions, and as a huge index. */
-void fill_with_garbage(void *block, size_t bytes);
+void fill_with_garbage(void *buffer, size_t bytes);
 
 /* Counts bytes as taken from the device, if it has them, or as given back. */
 bool take_bytes(size_t bytes);
 void give_bytes(size_t bytes);
-/* As hipMalloc and hipFree, but they count nothing. `delete_block` returns the block's size, or 0
+/* As hipMalloc and hipFree, but they count nothing. `delete_buffer` returns the buffer's size, or 0
  * after reporting that it is none. */
-void *new_block(size_t bytes);
-size_t delete_block(void *block);
+void *new_buffer(size_t bytes);
+size_t delete_buffer(void *buffer);
 
 /* Under AddressSanitizer and RAP_EMULATED_GUARD=1, device memory can be touched only while one of
  * these exists. */
@@ -55,8 +55,8 @@ struct device_access {
 
 /* pools.cpp */
 
-/* After a wait no work uses the pools' free blocks, and those over a release threshold go. */
-void retire_free_blocks();
+/* After a wait no work uses the pools' free buffers, and those over a release threshold go. */
+void retire_free_buffers();
 
 /* scheduler.cpp */
 

@@ -71,10 +71,10 @@ hipError_t hipMemPoolGetAttribute(hipMemPool_t pool, int attribute, void *value)
 hipError_t hipMemPoolTrimTo(hipMemPool_t pool, size_t kept_bytes);
 hipError_t hipMemPoolDestroy(hipMemPool_t pool);
 
-hipError_t hipMalloc(void **block, size_t bytes);
-hipError_t hipFree(void *block);
-hipError_t hipMallocFromPoolAsync(void **block, size_t bytes, hipMemPool_t pool, hipStream_t on);
-hipError_t hipFreeAsync(void *block, hipStream_t on);
+hipError_t hipMalloc(void **buffer, size_t bytes);
+hipError_t hipFree(void *buffer);
+hipError_t hipMallocFromPoolAsync(void **buffer, size_t bytes, hipMemPool_t pool, hipStream_t on);
+hipError_t hipFreeAsync(void *buffer, hipStream_t on);
 
 hipError_t hipMemcpy(void *to, const void *from, size_t bytes, hipMemcpyKind kind);
 hipError_t hipMemcpyAsync(void *to, const void *from, size_t bytes, hipMemcpyKind kind,
@@ -90,8 +90,8 @@ int64_t emulated_synchronizations(void);
  * A test may change them while no other thread uses the device. */
 typedef struct emulated_memory {
     size_t bytes;
-    bool reuses_any_larger_block; /* else only one within an eighth of the request */
-    bool hides_lack_of_memory;    /* by reporting success, with a null block */
+    bool reuses_any_larger_buffer; /* else only one within an eighth of the request */
+    bool hides_lack_of_memory;     /* by reporting success, with a null buffer */
 } emulated_memory;
 
 emulated_memory *emulated_memory_settings(void);

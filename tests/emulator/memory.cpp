@@ -1,4 +1,4 @@
-/* Device memory: heap blocks of the exact size, so that AddressSanitizer checks kernels' accesses,
+/* Device memory: heap buffers of the exact size, so that AddressSanitizer checks kernels' accesses,
  * in a register that tells the two memory spaces apart. */
 #include "emulator/device.hpp"
 
@@ -17,7 +17,7 @@ constexpr size_t DEVICE_ALIGNMENT = 256;
 
 struct device_heap {
     std::mutex mutex;
-    std::map<const char *, size_t> blocks;
+    std::map<const char *, size_t> buffers;
     size_t bytes = 0;
     int accesses = 0; /* live device_access objects, on all threads */
 };
@@ -42,7 +42,7 @@ void count_access(int change)
         return;
     const std::lock_guard lock(heap().mutex);
     heap().accesses += change;
-    for (const auto &[start, bytes] : heap().blocks) {
+    for (const auto &[start, bytes] : heap().buffers) {
         if (heap().accesses > 0) /* NOLINT(bugprone-branch-clone): both are empty without ASan */
             ASAN_UNPOISON_MEMORY_REGION(start, bytes);
         else
@@ -69,17 +69,17 @@ emulator::device_access::~device_access()
 bool emulator::is_on_device(const void *pointer, size_t bytes)
 {
     const std::lock_guard lock(heap().mutex);
-    const auto after = heap().blocks.upper_bound(static_cast<const char *>(pointer));
-    if (after == heap().blocks.begin())
+    const auto after = heap().buffers.upper_bound(static_cast<const char *>(pointer));
+    if (after == heap().buffers.begin())
         return false;
     const auto &[start, size] = *std::prev(after);
     return bytes <= size && uintptr_t(pointer) - uintptr_t(start) <= size - bytes;
 }
 
-void emulator::fill_with_garbage(void *block, size_t bytes)
+void emulator::fill_with_garbage(void *buffer, size_t bytes)
 {
     const uint32_t pattern = 0x7ff5a5a5;
-    char *start = static_cast<char *>(block);
+    char *start = static_cast<char *>(buffer);
     memcpy(start, &pattern, std::min(bytes, sizeof pattern));
     for (size_t done = sizeof pattern; done < bytes; done *= 2)
         memcpy(start + done, start, std::min(done, bytes - done));
@@ -112,48 +112,48 @@ void emulator::give_bytes(size_t bytes)
     heap().bytes -= bytes;
 }
 
-void *emulator::new_block(size_t bytes)
+void *emulator::new_buffer(size_t bytes)
 {
     const device_access access;
     const std::lock_guard lock(heap().mutex);
-    void *block = nullptr;
-    if (posix_memalign(&block, DEVICE_ALIGNMENT, bytes) != 0)
+    void *buffer = nullptr;
+    if (posix_memalign(&buffer, DEVICE_ALIGNMENT, bytes) != 0)
         return nullptr;
-    fill_with_garbage(block, bytes);
-    heap().blocks[static_cast<char *>(block)] = bytes;
-    return block;
+    fill_with_garbage(buffer, bytes);
+    heap().buffers[static_cast<char *>(buffer)] = bytes;
+    return buffer;
 }
 
-size_t emulator::delete_block(void *block)
+size_t emulator::delete_buffer(void *buffer)
 {
     const device_access access;
     const std::lock_guard lock(heap().mutex);
-    const auto found = heap().blocks.extract(static_cast<char *>(block));
+    const auto found = heap().buffers.extract(static_cast<char *>(buffer));
     if (!found) {
         report(hipErrorInvalidValue, "a freed pointer is not a device block");
         return 0;
     }
-    free(block);
+    free(buffer);
     return found.mapped();
 }
 
-hipError_t hipMalloc(void **block, size_t bytes)
+hipError_t hipMalloc(void **buffer, size_t bytes)
 {
-    *block = nullptr;
+    *buffer = nullptr;
     if (bytes > 0 && emulator::take_bytes(bytes)) {
-        *block = emulator::new_block(bytes);
-        if (!*block)
+        *buffer = emulator::new_buffer(bytes);
+        if (!*buffer)
             emulator::give_bytes(bytes);
     }
-    return *block || bytes == 0 ? hipSuccess
+    return *buffer || bytes == 0 ? hipSuccess
                                 : emulator::report(hipErrorOutOfMemory, "out of memory");
 }
 
-hipError_t hipFree(void *block)
+hipError_t hipFree(void *buffer)
 {
-    const size_t bytes = block ? emulator::delete_block(block) : 0;
+    const size_t bytes = buffer ? emulator::delete_buffer(buffer) : 0;
     emulator::give_bytes(bytes);
-    return bytes > 0 || !block ? hipSuccess : hipErrorInvalidValue;
+    return bytes > 0 || !buffer ? hipSuccess : hipErrorInvalidValue;
 }
 
 hipError_t hipMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_t from_pitch,

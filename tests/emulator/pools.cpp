@@ -1,6 +1,7 @@
-/* Memory pools that behave as ROCm's: a free block is reused whole, stays until a wait has shown
+/* Memory pools that behave as ROCm's: a free buffer is reused whole, stays until a wait has shown
  * that no work uses it, and is not given up when memory runs out. Only the counts are kept. Each
- * allocation is a fresh heap block, so that AddressSanitizer still sees a use after its release. */
+ * allocation is a fresh heap buffer, so that AddressSanitizer still sees a use after its
+ * release. */
 #include "emulator/device.hpp"
 
 #include <map>
@@ -10,7 +11,7 @@
 struct emulated_pool {
     uint64_t release_threshold = 0;
     uint64_t used_bytes = 0, free_bytes = 0;
-    std::multimap<size_t, bool> free_blocks; /* the size, and whether work may still use it */
+    std::multimap<size_t, bool> free_buffers; /* the size, and whether work may still use it */
 };
 
 namespace
@@ -35,38 +36,38 @@ pool_register &all()
 
 void trim(emulated_pool *pool, size_t kept_bytes)
 {
-    auto block = pool->free_blocks.begin();
-    while (block != pool->free_blocks.end() && pool->free_bytes > kept_bytes) {
-        const auto [bytes, is_busy] = *block;
+    auto buffer = pool->free_buffers.begin();
+    while (buffer != pool->free_buffers.end() && pool->free_bytes > kept_bytes) {
+        const auto [bytes, is_busy] = *buffer;
         if (is_busy) {
-            ++block;
+            ++buffer;
             continue;
         }
         pool->free_bytes -= bytes;
         emulator::give_bytes(bytes);
-        block = pool->free_blocks.erase(block);
+        buffer = pool->free_buffers.erase(buffer);
     }
 }
 
-/* Returns the size of the block that serves the request, or 0. */
+/* Returns the size of the buffer that serves the request, or 0. */
 size_t reserve(emulated_pool *pool, size_t bytes)
 {
-    const auto block = pool->free_blocks.lower_bound(bytes);
-    if (block == pool->free_blocks.end() ||
-        (block->first - bytes > bytes / 8 && !emulated_memory_settings()->reuses_any_larger_block))
+    const auto buffer = pool->free_buffers.lower_bound(bytes);
+    if (buffer == pool->free_buffers.end() ||
+        (buffer->first - bytes > bytes / 8 && !emulated_memory_settings()->reuses_any_larger_buffer))
         return emulator::take_bytes(bytes) ? bytes : 0;
-    const size_t size = pool->free_blocks.extract(block).key();
+    const size_t size = pool->free_buffers.extract(buffer).key();
     pool->free_bytes -= size;
     return size;
 }
 } // namespace
 
-void emulator::retire_free_blocks()
+void emulator::retire_free_buffers()
 {
     const std::lock_guard lock(all().mutex);
     for (emulated_pool *pool : all().pools) {
-        for (auto &block : pool->free_blocks)
-            block.second = false;
+        for (auto &buffer : pool->free_buffers)
+            buffer.second = false;
         trim(pool, pool->release_threshold);
     }
 }
@@ -115,36 +116,36 @@ hipError_t hipMemPoolDestroy(hipMemPool_t pool)
     return hipSuccess;
 }
 
-hipError_t hipMallocFromPoolAsync(void **block, size_t bytes, hipMemPool_t pool, hipStream_t /*on*/)
+hipError_t hipMallocFromPoolAsync(void **buffer, size_t bytes, hipMemPool_t pool, hipStream_t /*on*/)
 {
     if (!pool)
         return emulator::report(hipErrorInvalidValue, "an allocation names no pool");
-    *block = nullptr;
+    *buffer = nullptr;
     if (bytes == 0)
         return hipSuccess;
     const std::lock_guard lock(all().mutex);
     const size_t reserved = reserve(pool, bytes);
-    *block = reserved > 0 ? emulator::new_block(bytes) : nullptr;
-    if (!*block) {
+    *buffer = reserved > 0 ? emulator::new_buffer(bytes) : nullptr;
+    if (!*buffer) {
         emulator::give_bytes(reserved);
         return emulated_memory_settings()->hides_lack_of_memory
                    ? hipSuccess
                    : emulator::report(hipErrorOutOfMemory, "out of memory");
     }
     pool->used_bytes += reserved;
-    all().loans[*block] = {pool, reserved};
+    all().loans[*buffer] = {pool, reserved};
     return hipSuccess;
 }
 
-hipError_t hipFreeAsync(void *block, hipStream_t /*on*/)
+hipError_t hipFreeAsync(void *buffer, hipStream_t /*on*/)
 {
     const std::lock_guard lock(all().mutex);
-    const auto found = all().loans.extract(block);
+    const auto found = all().loans.extract(buffer);
     if (!found)
-        return hipFree(block);
+        return hipFree(buffer);
     const auto [pool, bytes] = found.mapped();
     pool->used_bytes -= bytes;
     pool->free_bytes += bytes;
-    pool->free_blocks.emplace(bytes, true);
-    return emulator::delete_block(block) > 0 ? hipSuccess : hipErrorInvalidValue;
+    pool->free_buffers.emplace(bytes, true);
+    return emulator::delete_buffer(buffer) > 0 ? hipSuccess : hipErrorInvalidValue;
 }

@@ -95,7 +95,7 @@ hipError_t hipStreamDestroy(hipStream_t stream)
 hipError_t hipStreamSynchronize(hipStream_t /*stream*/)
 {
     synchronizations++;
-    emulator::retire_free_blocks();
+    emulator::retire_free_buffers();
     return hipSuccess;
 }
 

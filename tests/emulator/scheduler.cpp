@@ -30,13 +30,13 @@ struct grid_run {
     fiber host;
     bool failed;
 
-    unsigned blocks_left, block_step;
+    unsigned blocks_left, block_stride;
 
     uint32_t live_groups; /* have not ended */
     uint32_t due_groups;  /* have not yet run since the last block barrier */
     int barrier_line;     /* where the others wait, or 0 */
 
-    unsigned turn, lane_step;
+    unsigned turn, lane_stride;
     int stop; /* of the sweep's first lane */
     uint32_t offered[LANES], published[LANES];
     uint32_t votes;
@@ -90,12 +90,12 @@ __attribute__((cold, noinline)) bool fail_diverged(int stop, int others_stop)
     return fail(text);
 }
 
-/* Any odd step visits each lane once. */
+/* Any odd stride visits each lane once. */
 void begin_sweep(unsigned group)
 {
     const uint32_t random = draw();
     run.turn = 0;
-    run.lane_step = (random / LANES) | 1;
+    run.lane_stride = (random / LANES) | 1;
     threadIdx.x = group * LANES + random % LANES;
 }
 
@@ -104,7 +104,7 @@ bool begin_block()
     if (run.blocks_left == 0)
         return false;
     run.blocks_left--;
-    blockIdx.x = (blockIdx.x + run.block_step) % gridDim.x;
+    blockIdx.x = (blockIdx.x + run.block_stride) % gridDim.x;
     run.live_groups = UINT32_MAX >> (MAX_BLOCK_THREADS - blockDim.x) / LANES;
     if (shared_memory)
         fill_with_garbage(shared_memory, run.shared_bytes);
@@ -159,7 +159,7 @@ inline bool end_turn(int stop)
         return fail_diverged(stop, run.stop);
     if (++run.turn == LANES)
         return end_sweep();
-    threadIdx.x = (threadIdx.x & ~(LANES - 1)) | ((threadIdx.x + run.lane_step) % LANES);
+    threadIdx.x = (threadIdx.x & ~(LANES - 1)) | ((threadIdx.x + run.lane_stride) % LANES);
     return true;
 }
 
@@ -223,7 +223,7 @@ void emulator::run_grid(kernel_call call, unsigned blocks, unsigned threads, siz
     run.call = call;
     run.shared_bytes = shared_bytes;
     run.blocks_left = blocks;
-    run.block_step = draw() % 2 ? 1 : blocks - 1;
+    run.block_stride = draw() % 2 ? 1 : blocks - 1;
     begin_group();
     switch_fiber(&run.host, next_fiber());
     if (run.failed)
@@ -238,7 +238,7 @@ uint64_t emulator::ballot(bool vote)
     wait_at(AT_BALLOT);
     if (wave_size == LANES)
         return run.votes;
-    const uint64_t noise = run.lane_step * 0x9e3779b9U;
+    const uint64_t noise = run.lane_stride * 0x9e3779b9U;
     return threadIdx.x & LANES ? uint64_t(run.votes) << 32 | noise : noise << 32 | run.votes;
 }
 

@@ -28,7 +28,7 @@ static rap_status allocate_and_release(rap_context *ctx, int mib)
     return status;
 }
 
-/* The whole MiB that the device lacks once a block has been released and the queue is idle. */
+/* The whole MiB that the device lacks once a buffer has been released and the queue is idle. */
 static int kept_after(rap_context *ctx, int mib)
 {
     ASSERT_OK(ctx, allocate_and_release(ctx, mib));
@@ -36,7 +36,7 @@ static int kept_after(rap_context *ctx, int mib)
     return (int)(emulated_bytes_taken() / MIB);
 }
 
-START_TEST(a_pool_that_matches_sizes_keeps_a_released_block_and_reuses_it)
+START_TEST(a_pool_that_matches_sizes_keeps_a_released_buffer_and_reuses_it)
 {
     rap_context *ctx = new_small_device((emulated_memory){0});
     const int kept = kept_after(ctx, 4);
@@ -51,13 +51,13 @@ START_TEST(a_pool_keeps_at_most_an_eighth_of_the_device)
         ck_assert_int_le(kept_after(ctx, mib), DEVICE_MIB / 8);
 }
 
-START_TEST(a_pool_that_wastes_large_blocks_on_small_requests_keeps_none)
+START_TEST(a_pool_that_wastes_large_buffers_on_small_requests_keeps_none)
 {
-    rap_context *ctx = new_small_device((emulated_memory){.reuses_any_larger_block = true});
+    rap_context *ctx = new_small_device((emulated_memory){.reuses_any_larger_buffer = true});
     ck_assert_int_eq(kept_after(ctx, 4), 0);
 }
 
-START_TEST(free_blocks_make_room_when_memory_runs_out)
+START_TEST(free_buffers_make_room_when_memory_runs_out)
 {
     rap_context *ctx = new_small_device((emulated_memory){.hides_lack_of_memory = _i == 1});
     ck_assert_int_ge(kept_after(ctx, 12), 12);
@@ -71,9 +71,9 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("pools");
     TCase *tests = add_case(suite, "pool");
-    tcase_add_test(tests, a_pool_that_matches_sizes_keeps_a_released_block_and_reuses_it);
+    tcase_add_test(tests, a_pool_that_matches_sizes_keeps_a_released_buffer_and_reuses_it);
     tcase_add_test(tests, a_pool_keeps_at_most_an_eighth_of_the_device);
-    tcase_add_test(tests, a_pool_that_wastes_large_blocks_on_small_requests_keeps_none);
-    tcase_add_loop_test(tests, free_blocks_make_room_when_memory_runs_out, 0, 2);
+    tcase_add_test(tests, a_pool_that_wastes_large_buffers_on_small_requests_keeps_none);
+    tcase_add_loop_test(tests, free_buffers_make_room_when_memory_runs_out, 0, 2);
     return suite;
 }

@@ -60,7 +60,7 @@ static void check_blocks(rap_context *ctx, generator *random, test_type type, in
     rap_matrix *c = NULL;
     ASSERT_OK(ctx, rap_csrgemm(ctx, &terms, plan, &c));
     keep_matrix(c);
-    for (int round = 0;; round++) {
+    for (int pass = 0;; pass++) {
         const reference_terms same = {type.value,
                                       &scalars[0],
                                       reference_op(a.entries, op),
@@ -68,7 +68,7 @@ static void check_blocks(rap_context *ctx, generator *random, test_type type, in
                                       terms.beta ? &scalars[1] : NULL,
                                       d.entries};
         assert_matrix_near(read_matrix(c), reference_csrgemm(same), 0);
-        if (!plan || round == 1)
+        if (!plan || pass == 1)
             return;
         renew_values(random, &a);
         renew_values(random, &b);
@@ -99,7 +99,7 @@ static host_matrix rows_of_length(generator *random, int rows, int cols, int len
     return a;
 }
 
-/* Rows of A longer than a GPU's batch, and of C larger than its shared memory. */
+/* Rows of A longer than a GPU's chunk, and of C larger than its shared memory. */
 START_TEST(long_rows_of_blocks_are_right_and_their_schedule_is_small)
 {
     generator random = {.state = 7, .inexact = true};

@@ -179,7 +179,7 @@ START_TEST(stages_run_in_order)
     ASSERT_STATUS(ctx, rap_csrgemm_symbolic_numeric(f.info, &f.terms, NULL, &f.csr, &c), order,
                   "nnz");
     ASSERT_STATUS(ctx, rap_csrgemm_numeric(f.info, &f.terms, identity), order, "symbolic");
-    for (int round = 0; round < 2; round++) {
+    for (int pass = 0; pass < 2; pass++) {
         ASSERT_OK(ctx, run_nnz(&f, &f.terms, &f.csr));
         ASSERT_STATUS(ctx, rap_csrgemm_numeric(f.info, &f.terms, identity), order, "symbolic");
         ASSERT_OK(ctx, rap_csrgemm_symbolic(f.info, &f.terms, NULL, &f.csr, &c));

@@ -4,19 +4,19 @@
 
 enum { R, A, P, FACTORS };
 
-typedef struct triple {
+typedef struct galerkin_case {
     test_type type;
     bool has_r; /* else R is P's conjugate transpose */
     host_matrix factors[FACTORS];
     rap_matrix *matrices[FACTORS];
-} triple;
+} galerkin_case;
 
 /* With its own R, neither A nor the result is square. */
-static triple new_triple(rap_context *ctx, generator *random, test_type type, bool has_r, int fine,
-                         int coarse)
+static galerkin_case new_case(rap_context *ctx, generator *random, test_type type, bool has_r,
+                              int fine, int coarse)
 {
     const int a_rows = fine + 3 * has_r;
-    triple t = {.type = type, .has_r = has_r};
+    galerkin_case t = {.type = type, .has_r = has_r};
     t.factors[R] = random_operand(random, RAP_OP_NONE, coarse + 2, a_rows, 16);
     t.factors[A] = random_operand(random, RAP_OP_NONE, a_rows, fine, 14);
     t.factors[P] = random_operand(random, RAP_OP_NONE, fine, coarse, 5);
@@ -25,19 +25,19 @@ static triple new_triple(rap_context *ctx, generator *random, test_type type, bo
     return t;
 }
 
-static host_matrix restriction(const triple *t)
+static host_matrix restriction(const galerkin_case *t)
 {
     return t->has_r ? t->factors[R] : reference_op(t->factors[P], RAP_OP_CONJUGATE_TRANSPOSE);
 }
 
-static void assert_is_product(const rap_matrix *ac, const triple *t)
+static void assert_is_product(const rap_matrix *ac, const galerkin_case *t)
 {
     assert_matrix_near(
         read_matrix(ac),
         reference_galerkin(t->type.value, restriction(t), t->factors[A], t->factors[P]), 0);
 }
 
-static rap_matrix *compute(rap_context *ctx, rap_galerkin *galerkin, const triple *t)
+static rap_matrix *compute(rap_context *ctx, rap_galerkin *galerkin, const galerkin_case *t)
 {
     rap_matrix *ac = NULL;
     ASSERT_OK(ctx,
@@ -51,7 +51,7 @@ static rap_status recompute(rap_galerkin *galerkin, rap_matrix *const matrices[]
     return rap_galerkin_numeric(galerkin, matrices[R], matrices[A], matrices[P], ac);
 }
 
-static void check_triple(rap_context *ctx, generator *random, rap_galerkin *galerkin, triple t)
+static void check_case(rap_context *ctx, generator *random, rap_galerkin *galerkin, galerkin_case t)
 {
     rap_matrix *ac = compute(ctx, galerkin, &t);
     for (int changed = t.has_r ? R : A; changed < FACTORS; changed++) {
@@ -78,11 +78,11 @@ START_TEST(product_follows_the_values_of_each_factor)
     rap_galerkin *galerkins[] = {new_galerkin(ctx, BUDGETS[0]), new_galerkin(ctx, BUDGETS[1])};
     for (int i = 0; i < COUNT(sizes); i++)
         for (int has_r = 0; has_r < 2; has_r++)
-            check_triple(ctx, &random, galerkins[(_i + has_r) % 2],
-                         new_triple(ctx, &random, type_at(_i), has_r, sizes[i][0], sizes[i][1]));
+            check_case(ctx, &random, galerkins[(_i + has_r) % 2],
+                       new_case(ctx, &random, type_at(_i), has_r, sizes[i][0], sizes[i][1]));
 }
 
-static rap_csrgemm_report report_under(rap_context *ctx, const triple *t, int64_t budget)
+static rap_csrgemm_report report_under(rap_context *ctx, const galerkin_case *t, int64_t budget)
 {
     rap_galerkin *galerkin = new_galerkin(ctx, budget);
     (void)compute(ctx, galerkin, t);
@@ -93,7 +93,7 @@ START_TEST(one_budget_covers_both_plans)
 {
     rap_context *ctx = new_context();
     generator random = {.state = 1, .inexact = true};
-    const triple t = new_triple(ctx, &random, DOUBLE_32, false, test_size(900, 90), 30);
+    const galerkin_case t = new_case(ctx, &random, DOUBLE_32, false, test_size(900, 90), 30);
     const rap_csrgemm_report full = report_under(ctx, &t, 0);
     ck_assert_int_gt(full.schedule_bytes, 0);
     ck_assert_int_gt(full.plan_bytes, full.schedule_bytes);
@@ -140,13 +140,13 @@ START_TEST(numeric_needs_the_plan_and_its_patterns)
     rap_context *ctx = new_context_with(log_options(RAP_LOG_TRACE, &log));
     generator random = {.state = 2};
     rap_galerkin *galerkin = new_galerkin(ctx, 0);
-    const triple t = new_triple(ctx, &random, DOUBLE_32, _i, 30, 10);
+    const galerkin_case t = new_case(ctx, &random, DOUBLE_32, _i, 30, 10);
     ASSERT_STATUS(ctx, recompute(galerkin, t.matrices, new_plain_matrix(ctx, identity_matrix(10))),
                   RAP_ERROR_STAGE_ORDER, "setup");
     rap_matrix *ac = compute(ctx, galerkin, &t);
     assert_logged(log, "rap_galerkin_setup(");
 
-    triple other = t;
+    galerkin_case other = t;
     other.matrices[R] = t.has_r ? NULL : new_plain_matrix(ctx, restriction(&t));
     ASSERT_STATUS(ctx, recompute(galerkin, other.matrices, ac), RAP_ERROR_PATTERN_MISMATCH, "R");
     for (int changed = t.has_r ? R : A; changed < FACTORS; changed++) {

@@ -32,7 +32,7 @@ static void add_leading_row(generator *random, host_matrix *a, int64_t length)
 }
 
 /* On the GPU the lengths lie around a lane group, the change from narrow to wide windows, and a
- * block. The short row gives the plan a schedule. */
+ * thread block. The short row gives the plan a schedule. */
 START_TEST(rows_long_in_a_and_c)
 {
     static const int64_t lengths[] = {1, 31, 33, 128, 129, 256, 257, 700};

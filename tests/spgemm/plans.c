@@ -111,9 +111,9 @@ START_TEST(values_a_b_a_in_the_same_arrays_give_the_first_bits_again)
     ASSERT_OK(ctx, rap_csrgemm(ctx, &terms, info, &c));
     const host_matrix first = read_matrix(keep_matrix(c));
 
-    const host_matrix steps[] = {with_random_values(&random, p.a), p.a};
-    for (int i = 0; i < COUNT(steps); i++) {
-        p.a = p.b = steps[i];
+    const host_matrix versions[] = {with_random_values(&random, p.a), p.a};
+    for (int i = 0; i < COUNT(versions); i++) {
+        p.a = p.b = versions[i];
         write_values(a, p.a.values);
         ASSERT_OK(ctx, rap_csrgemm_numeric(info, &terms, c));
         assert_matrix_near(read_matrix(c), expected_c(&p), 0);

@@ -18,7 +18,7 @@ typedef struct product {
 typedef enum route {
     ROUTE_ONE_CALL,
     ROUTE_STAGES,  /* nnz, symbolic, numeric */
-    ROUTE_COMPUTE, /* nnz, compute */
+    ROUTE_COMPUTE, /* nnz, symbolic_numeric */
     ROUTES
 } route;
 

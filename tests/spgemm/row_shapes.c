@@ -76,7 +76,7 @@ static void check_edge_with_d(rap_context *ctx, generator *random, test_type typ
     check_product(ctx, random, with_d(random, p, d));
 }
 
-/* The type changes with each size, so that a few rounds already use them all. */
+/* The type changes with each size, so that a few runs already use them all. */
 START_TEST(rows_at_each_edge)
 {
     rap_context *ctx = new_context();
@@ -118,7 +118,7 @@ START_TEST(long_runs_of_rows_with_few_products)
     check_rows(new_context(), &random, DOUBLE_32, rows, count);
 }
 
-/* Given enough rows to fill the GPU, each of these gets another team of lanes. An outlier among
+/* Given enough rows to fill the GPU, each of these gets another shape of subgroup. An outlier among
  * them has the rows binned by size. */
 START_TEST(many_rows_of_one_shape)
 {
@@ -136,7 +136,8 @@ START_TEST(many_rows_of_one_shape)
     check_rows(new_context(), &random, type, rows, count);
 }
 
-/* The GPU scans row lengths with one lane group, one block in one or two passes, or a library. */
+/* The GPU scans row lengths with one lane group, one thread block in one or two passes, or a
+ * library. */
 START_TEST(row_counts_at_each_edge_of_the_scan)
 {
     static const int counts[] = {255, 256, 8191, 8192, 16384, 16385};

@@ -1,5 +1,5 @@
-/* The CPU's two schedules, and the columns that wait between its stages. ctest repeats these with
- * narrower instruction sets. */
+/* The CPU's two schedules, and the columns that it saves between its stages. ctest repeats these
+ * with narrower instruction sets. */
 #include "spgemm/product.h"
 #include "spgemm/suite.h"
 #include "support/problems.h"
@@ -79,8 +79,8 @@ START_TEST(an_infinity_reaches_only_its_own_entries)
 }
 
 /* One half of the rows has far more entries for each product than the other, and so overflows its
- * share of the memory in which columns wait. */
-START_TEST(rows_whose_columns_cannot_wait_are_found_again)
+ * room in the buffer of saved columns. */
+START_TEST(rows_whose_columns_were_not_saved_are_found_again)
 {
     enum { ROWS = 1200, A_LENGTH = 12, B_LENGTH = 6 };
     const test_type type = spread_type_at(_i / 2);
@@ -101,7 +101,7 @@ START_TEST(rows_whose_columns_cannot_wait_are_found_again)
     check_product(new_threaded_context(3), &random, product_of(&random, type, a, b));
 }
 
-/* As B is where it labels points. A few rows have no entry, or several. */
+/* B is like this where it gives each point a label. A few rows have no entry, or several. */
 START_TEST(rows_of_b_with_single_entries)
 {
     enum { ROWS = 700, LABELS = 90 };
@@ -159,7 +159,7 @@ void add_schedule_tests(TCase *tests)
     tcase_add_loop_test(tests, masks_of_every_length_and_density, 0, COUNT(B_LENGTHS));
     tcase_add_loop_test(tests, rows_around_the_longest_that_has_masks, -1, 2);
     tcase_add_loop_test(tests, an_infinity_reaches_only_its_own_entries, 0, COUNT(B_LENGTHS));
-    tcase_add_loop_test(tests, rows_whose_columns_cannot_wait_are_found_again, 0,
+    tcase_add_loop_test(tests, rows_whose_columns_were_not_saved_are_found_again, 0,
                         2 * spread_type_count());
     tcase_add_loop_test(tests, rows_of_b_with_single_entries, 0, spread_type_count());
     tcase_add_loop_test(tests, rows_that_end_around_the_edge_of_a_batch, -1, 2);

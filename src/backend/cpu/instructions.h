@@ -11,7 +11,7 @@ __attribute__((always_inline)) static inline void prefetch_after(const void *fro
     __builtin_prefetch((const void *)((uintptr_t)from + bytes)); /* NOLINT(*-no-int-to-ptr) */
 }
 
-/* The same, but not into the first cache, where many streams would evict each other. */
+/* The same, but not into the L1 cache, where many streams would evict each other. */
 __attribute__((always_inline)) static inline void prefetch_early(const void *from, size_t bytes)
 {
     __builtin_prefetch((const void *)((uintptr_t)from + bytes), 0, 2); /* NOLINT(*-no-int-to-ptr) */

@@ -19,7 +19,7 @@
 #define RAP_VECTORISED
 #endif
 
-/* Lanes that share a row in kernels that can spread one. */
+/* The most lanes that can share a row. */
 enum { RAP_ROW_LANES = 1 };
 
 /* Starting threads takes a microsecond or two, which fewer items than this do not repay. */
@@ -59,7 +59,8 @@ static inline int64_t partial_count(int64_t n)
 #define RAP_SIMD RAP_PRAGMA(omp simd)
 #endif
 
-/* A shared struct is read again after every store. The clause is from OpenMP 5.1. */
+/* Gives each thread its own copy of the local variables, since the compiler reads a shared struct
+ * again after every store. The clause is from OpenMP 5.1. */
 #if __GNUC__ >= 12
 #define RAP_BY_VALUE default(firstprivate)
 #else

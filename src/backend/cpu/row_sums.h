@@ -1,4 +1,4 @@
-/* RAP_FOR_EACH_ROW_SUM on OpenMP: each thread takes rows with an equal share of the entries. */
+/* RAP_FOR_EACH_ROW_SUM on OpenMP: the threads take rows with equal numbers of entries. */
 #ifndef RAP_BACKEND_CPU_ROW_SUMS_H
 #define RAP_BACKEND_CPU_ROW_SUMS_H
 
@@ -54,9 +54,9 @@ RAP_FN rap_value plain_sum(int kind, csr a, const rap_value *x, int64_t i)
     return sum;
 }
 
-/* Rows are short, so their loops cost as much as their terms. Blocks of rows decide how to avoid
- * that, and lie in the same places whatever the threads, so that the bits do too. */
-enum { SUM_BLOCK_ROWS = 32, TERMS_AT_ONCE = 4 };
+/* Rows are short, so their loops cost as much as their terms. Each chunk of rows chooses a way to
+ * avoid that. The chunks do not depend on the number of threads, so the bits do not either. */
+enum { SUM_CHUNK_ROWS = 32, TERMS_AT_ONCE = 4 };
 
 RAP_FN bool have_one_length(csr a, span rows)
 {
@@ -116,17 +116,17 @@ RAP_FN rap_value masked_sum(int kind, csr a, const rap_value *x, int64_t i)
 }
 #endif
 
-/* Sums the rows from `i` to the end of its block or of the thread's rows, and returns that end. */
-RAP_FN int64_t sum_block(int kind, csr a, const rap_value *x, int64_t i, int64_t limit,
+/* Sums the rows from `i` to the end of its chunk or of the thread's rows, and returns that end. */
+RAP_FN int64_t sum_chunk(int kind, csr a, const rap_value *x, int64_t i, int64_t limit,
                          rap_value *restrict sums)
 {
-    const int64_t first = i - i % SUM_BLOCK_ROWS;
-    const span block = {first, min64(first + SUM_BLOCK_ROWS, a.rows)};
-    const int64_t end = min64(block.end, limit);
-    if (have_one_length(a, block)) {
+    const int64_t first = i - i % SUM_CHUNK_ROWS;
+    const span chunk = {first, min64(first + SUM_CHUNK_ROWS, a.rows)};
+    const int64_t end = min64(chunk.end, limit);
+    if (have_one_length(a, chunk)) {
         for (; i + TERMS_AT_ONCE <= end; i += TERMS_AT_ONCE, sums += TERMS_AT_ONCE)
             sum_side_by_side(kind, a, x, i, sums);
-    } else if (a.offsets[block.end] <= a.nnz - TERMS_AT_ONCE) {
+    } else if (a.offsets[chunk.end] <= a.nnz - TERMS_AT_ONCE) {
         for (; i < end; i++)
             *sums++ = masked_sum(kind, a, x, i);
     }
@@ -143,8 +143,8 @@ RAP_FN int64_t sum_block(int kind, csr a, const rap_value *x, int64_t i, int64_t
         const csr matrix_ = typed(a);                                                              \
         const span rows_ = rows_of_this_thread(a);                                                 \
         for (int64_t i = rows_.begin; i < rows_.end;) {                                            \
-            rap_value sums_[SUM_BLOCK_ROWS];                                                       \
-            const int64_t end_ = sum_block(kind, matrix_, x, i, rows_.end, sums_);                 \
+            rap_value sums_[SUM_CHUNK_ROWS];                                                       \
+            const int64_t end_ = sum_chunk(kind, matrix_, x, i, rows_.end, sums_);                 \
             for (const rap_value *next_ = sums_; i < end_; i++) {                                  \
                 const rap_value sum = *next_++;                                                    \
                 call;                                                                              \

@@ -8,7 +8,7 @@
 
 enum {
     CACHE_LINE = 64,
-    BYTES_PER_ITEM = 256 /* what copying is worth one item of a parallel loop */
+    BYTES_PER_ITEM = 256 /* copying these costs as much as one item of a parallel loop */
 };
 
 static const char *open_cpu(rap_queue *queue)
@@ -26,14 +26,14 @@ static void do_nothing(rap_queue *queue)
 static void *allocate(rap_queue *queue, size_t bytes)
 {
     (void)queue;
-    void *block = NULL;
-    return posix_memalign(&block, CACHE_LINE, bytes) == 0 ? block : NULL;
+    void *buffer = NULL;
+    return posix_memalign(&buffer, CACHE_LINE, bytes) == 0 ? buffer : NULL;
 }
 
-static void release(rap_queue *queue, void *block)
+static void release(rap_queue *queue, void *buffer)
 {
     (void)queue;
-    free(block);
+    free(buffer);
 }
 
 static bool is_in(const void *pointer, rap_memory memory)

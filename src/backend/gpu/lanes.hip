@@ -1,6 +1,6 @@
 /* A lane group is 32 consecutive threads: a wavefront, or half of one that is 64 wide. All 32 lanes
- * make each of these calls together; the two groups of a wavefront need not. Block sizes are
- * multiples of 32. */
+ * make each of these calls together; the two groups of a wavefront need not. A thread block has
+ * whole groups. */
 #ifndef RAP_BACKEND_GPU_LANES_HIP
 #define RAP_BACKEND_GPU_LANES_HIP
 
@@ -14,11 +14,12 @@
 constexpr int GROUP_BITS = 5;
 constexpr int GROUP_LANES = 1 << GROUP_BITS;
 
-/* The logarithm, up to most_bits, of the lanes that leave each `share` entries of a mean row. */
-RAP_HOST_FN int lane_bits_for(int64_t entries, int64_t rows, int share, int most_bits)
+/* The logarithm, up to most_bits, of the fewest lanes that split a mean row so that each has at
+ * most `per_lane` entries. */
+RAP_HOST_FN int lane_bits_for(int64_t entries, int64_t rows, int per_lane, int most_bits)
 {
     int bits = 0;
-    while (bits < most_bits && (share * rows << bits) < entries)
+    while (bits < most_bits && (per_lane * rows << bits) < entries)
         bits++;
     return bits;
 }
@@ -80,8 +81,8 @@ template <typename T> RAP_FN T group_shuffle(T value, int from)
 /* The sum over each run of `width` lanes (a power of two), in all of them, in a fixed order. */
 template <typename T> RAP_FN T group_sum(T value, int width = GROUP_LANES)
 {
-    for (int step = width / 2; step > 0; step /= 2)
-        value = value + group_shuffle(value, lane_in_group() ^ step);
+    for (int stride = width / 2; stride > 0; stride /= 2)
+        value = value + group_shuffle(value, lane_in_group() ^ stride);
     return value;
 }
 
@@ -90,8 +91,8 @@ RAP_FN uint32_t group_or(uint32_t bits)
 #ifdef RAP_VENDOR_HAS_GROUP_OPERATIONS
     return vendor::group_or(bits);
 #else
-    for (int step = GROUP_LANES / 2; step > 0; step /= 2)
-        bits |= group_shuffle(bits, lane_in_group() ^ step);
+    for (int stride = GROUP_LANES / 2; stride > 0; stride /= 2)
+        bits |= group_shuffle(bits, lane_in_group() ^ stride);
     return bits;
 #endif
 }
@@ -115,9 +116,9 @@ template <int BITS> RAP_FN uint32_t lanes_alike(int value)
 /* The sum over this lane and those before it. */
 template <typename T> RAP_FN T group_inclusive_scan(T value)
 {
-    for (int step = 1; step < GROUP_LANES; step *= 2) {
-        const T earlier = group_shuffle(value, lane_in_group() - step);
-        if (lane_in_group() >= step)
+    for (int stride = 1; stride < GROUP_LANES; stride *= 2) {
+        const T earlier = group_shuffle(value, lane_in_group() - stride);
+        if (lane_in_group() >= stride)
             value = value + earlier;
     }
     return value;

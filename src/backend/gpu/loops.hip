@@ -35,8 +35,8 @@ static inline vendor::recorder *recorder_of(const rap_queue *queue)
     return static_cast<vendor::recorder *>(queue->recorder);
 }
 
-/* Comes before whatever a recording cannot hold. As a failure, it stops the rest of the work too,
- * until `record` clears it. */
+/* Is called before anything that a recording cannot hold. It marks the queue as failed, which stops
+ * the rest of the work too, until `record` clears that. */
 static inline void abandon_any_recording(rap_queue *queue)
 {
     if (queue->recorder)

@@ -1,5 +1,5 @@
-/* The loops of backend/places.h on the GPU. A thread strides by whole blocks, and so keeps its
- * place. */
+/* The loops of backend/places.h on the GPU. A thread strides by whole thread blocks, and so keeps
+ * its place. */
 #ifndef RAP_BACKEND_GPU_PLACES_HIP
 #define RAP_BACKEND_GPU_PLACES_HIP
 
@@ -8,11 +8,11 @@
 constexpr int GROUPS_IN_BLOCK = BLOCK_THREADS / GROUP_LANES;
 
 /* Threads whose numbers agree modulo `period` add up their terms. The first `period` get the sums.
- * All of the block's threads call this, with room for `period` sums of each group. */
+ * The whole thread block calls this, with room for `period` sums of each group. */
 RAP_FN rap_wide add_across_block(rap_wide term, int period, rap_wide *of_groups)
 {
-    for (int step = GROUP_LANES / 2; step >= period; step /= 2)
-        term = term + group_shuffle(term, lane_in_group() ^ step);
+    for (int stride = GROUP_LANES / 2; stride >= period; stride /= 2)
+        term = term + group_shuffle(term, lane_in_group() ^ stride);
     if (lane_in_group() < period)
         of_groups[group_in_block() * period + lane_in_group()] = term;
     __syncthreads();

@@ -6,8 +6,8 @@
 
 #include "backend/gpu/loops.hip"
 
-/* A pool that cannot split its blocks piles up those of sizes that are not asked for again. It
- * keeps at most the device's memory over this, so that they do not crowd out the program. */
+/* A pool that cannot split its buffers piles up those of sizes that are not asked for again. It
+ * keeps at most the device's memory divided by this, so that they do not crowd out the program. */
 constexpr uint64_t KEPT_MEMORY_DIVISOR = 8;
 
 static inline hipMemPool_t pool_of(const rap_queue *queue)
@@ -15,30 +15,31 @@ static inline hipMemPool_t pool_of(const rap_queue *queue)
     return static_cast<hipMemPool_t>(queue->pool);
 }
 
-/* Before ROCm 6.2, a pool that is out of memory reports success, and gives no block. */
-static hipError_t take_from_pool(const rap_queue *queue, size_t bytes, void **block)
+/* Before ROCm 6.2, a pool that is out of memory reports success, and gives no buffer. */
+static hipError_t take_from_pool(const rap_queue *queue, size_t bytes, void **buffer)
 {
-    *block = nullptr;
+    *buffer = nullptr;
     const hipError_t result =
-        hipMallocFromPoolAsync(block, bytes, pool_of(queue), stream_of(queue));
-    return result == hipSuccess && bytes > 0 && !*block ? hipErrorOutOfMemory : result;
+        hipMallocFromPoolAsync(buffer, bytes, pool_of(queue), stream_of(queue));
+    return result == hipSuccess && bytes > 0 && !*buffer ? hipErrorOutOfMemory : result;
 }
 
-/* The bytes that the pool counts as used while it holds one block of `bytes`; 0 after an error. */
+/* The bytes that the pool counts as used while it holds one buffer of `bytes`; 0 after an error. */
 static uint64_t bytes_used_for(const rap_queue *queue, size_t bytes)
 {
-    void *block = nullptr;
-    if (take_from_pool(queue, bytes, &block) != hipSuccess)
+    void *buffer = nullptr;
+    if (take_from_pool(queue, bytes, &buffer) != hipSuccess)
         return 0;
     uint64_t used = 0;
     (void)hipMemPoolGetAttribute(pool_of(queue), hipMemPoolAttrUsedMemCurrent, &used);
-    (void)hipFreeAsync(block, stream_of(queue));
+    (void)hipFreeAsync(buffer, stream_of(queue));
     return used;
 }
 
-/* Whether a small request is spared a large free block. By ROCm's source, 5.7 to 6.1 reuse only a
- * block within an eighth of the request; 5.6, 6.2 and 6.3 take any that is large enough; and later
- * code has the limit again. So the pool is tried, and no version number is trusted. */
+/* Whether the pool refrains from giving a large free buffer to a small request. By ROCm's source,
+ * 5.7 to 6.1 reuse only a buffer within an eighth of the request; 5.6, 6.2 and 6.3 take any that is
+ * large enough; and later code has the limit again. So the pool is tried, and no version number is
+ * trusted. */
 static bool pool_matches_sizes(const rap_queue *queue)
 {
     constexpr size_t LARGE = 1 << 16;
@@ -82,7 +83,7 @@ static hipError_t create_pool(rap_queue *queue, int device, uint64_t device_byte
     return result;
 }
 
-/* Gives the free blocks back to the driver, which HIP's pools do not do when memory runs out. Only
+/* Gives the free buffers back to the driver, which HIP's pools do not do when memory runs out. Only
  * those that no queued work uses can go, hence the wait. */
 static hipError_t empty_pool(const rap_queue *queue)
 {
@@ -90,14 +91,14 @@ static hipError_t empty_pool(const rap_queue *queue)
     return result == hipSuccess ? hipMemPoolTrimTo(pool_of(queue), 0) : result;
 }
 
-static hipError_t allocate_from_pool(const rap_queue *queue, size_t bytes, void **block)
+static hipError_t allocate_from_pool(const rap_queue *queue, size_t bytes, void **buffer)
 {
-    hipError_t result = take_from_pool(queue, bytes, block);
+    hipError_t result = take_from_pool(queue, bytes, buffer);
     if (result != hipErrorOutOfMemory)
         return result;
     (void)hipGetLastError();
     result = empty_pool(queue);
-    return result == hipSuccess ? take_from_pool(queue, bytes, block) : result;
+    return result == hipSuccess ? take_from_pool(queue, bytes, buffer) : result;
 }
 
 #endif

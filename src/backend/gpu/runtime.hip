@@ -65,20 +65,20 @@ static void close_gpu(rap_queue *queue)
 static void *allocate(rap_queue *queue, size_t bytes)
 {
     abandon_any_recording(queue);
-    void *block = nullptr;
-    const hipError_t result = allocate_from_pool(queue, bytes, &block);
+    void *buffer = nullptr;
+    const hipError_t result = allocate_from_pool(queue, bytes, &buffer);
     if (result == hipSuccess)
-        return block;
+        return buffer;
     (void)hipGetLastError();
     if (result != hipErrorOutOfMemory)
         note_result(queue, result);
     return nullptr;
 }
 
-static void release(rap_queue *queue, void *block)
+static void release(rap_queue *queue, void *buffer)
 {
     abandon_any_recording(queue);
-    note_result(queue, hipFreeAsync(block, stream_of(queue)));
+    note_result(queue, hipFreeAsync(buffer, stream_of(queue)));
 }
 
 /* Pinned and managed memory passes for either space. */

@@ -1,4 +1,5 @@
-/* A scan and its tally by one block, for arrays so short that the launches are the whole cost. */
+/* A scan and its tally by one thread block, for arrays so short that the launches are the whole
+ * cost. */
 #ifndef RAP_BACKEND_GPU_SHORT_SCAN_HIP
 #define RAP_BACKEND_GPU_SHORT_SCAN_HIP
 
@@ -13,7 +14,7 @@ RAP_HOST_FN rap_tally operator+(rap_tally a, rap_tally b)
     return {a.total + b.total, a.largest > b.largest ? a.largest : b.largest};
 }
 
-/* Returns the total of the block's earlier threads, and adds all of them to `so_far`. */
+/* Returns the total of the thread block's earlier threads, and adds all of them to `so_far`. */
 RAP_FN int64_t total_before(rap_tally mine, rap_tally &so_far)
 {
     rap_tally *of_group = reinterpret_cast<rap_tally *>(vendor::shared_memory());

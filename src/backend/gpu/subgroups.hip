@@ -6,8 +6,8 @@
 #include "backend/kernel.h"
 
 /* The subgroups of a group make their collective calls together. One without a row repeats the last
- * row with this member number, and so takes none of its entries. */
-constexpr int64_t IDLE_MEMBER = int64_t(1) << 62;
+ * row with this lane number, and so takes none of its entries. */
+constexpr int64_t IDLE_LANE = int64_t(1) << 62;
 
 RAP_FN bool subgroup_goes_on(subgroup sg, bool has_more)
 {
@@ -31,8 +31,8 @@ RAP_FN rap_offset subgroup_count(subgroup sg, rap_offset count)
 
 RAP_FN double subgroup_max(subgroup sg, double value)
 {
-    for (int step = sg.size / 2; step > 0; step /= 2)
-        value = fmax(value, group_shuffle(value, lane_in_group() ^ step));
+    for (int stride = sg.size / 2; stride > 0; stride /= 2)
+        value = fmax(value, group_shuffle(value, lane_in_group() ^ stride));
     return value;
 }
 
@@ -42,7 +42,7 @@ RAP_FN void subgroup_barrier(subgroup sg)
         group_barrier();
 }
 
-/* Bit m is member m's vote. */
+/* Bit l is the vote of the subgroup's lane l. */
 RAP_FN uint32_t subgroup_ballot(subgroup sg, bool vote)
 {
     return group_ballot(vote) >> (lane_in_group() & -sg.size) & ~0U >> (GROUP_LANES - sg.size);
@@ -76,7 +76,7 @@ static __global__ void __launch_bounds__(BLOCK_THREADS)
          first += threads_in_grid()) {
         const int64_t i = (first + lane_in_group()) >> lane_bits;
         body(min64(i, rows - 1),
-             subgroup{i < rows ? lane_in_group() & (size - 1) : IDLE_MEMBER, size});
+             subgroup{i < rows ? lane_in_group() & (size - 1) : IDLE_LANE, size});
     }
 }
 

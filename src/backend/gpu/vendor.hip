@@ -12,10 +12,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* How many of a kernel's blocks are to fit a multiprocessor, which limits its registers; 0 leaves
- * that to the compiler. The figures for sm_90 are the fastest on an H100. The others are not timed:
- * they are near those, but low enough that ptxas does not spill, which `scripts/kernels spills`
- * checks. A kernel gives occupancy_bound of these as the second argument of __launch_bounds__. */
+/* How many of a kernel's thread blocks are to fit a multiprocessor, which limits its registers; 0
+ * leaves that to the compiler. The figures for sm_90 are the fastest on an H100. The others are not
+ * timed: they are near those, but low enough that ptxas does not spill, which `scripts/kernels
+ * spills` checks. A kernel gives occupancy_bound of these as the second argument of
+ * __launch_bounds__. */
 struct resident_blocks {
     int before_sm_90, sm_90, sm_100, from_sm_110;
 };
@@ -32,7 +33,7 @@ struct resident_blocks {
 #ifndef RAP_GPU_EMULATED
 namespace vendor
 {
-/* The block's dynamic shared memory, aligned to 16. */
+/* The thread block's dynamic shared memory, aligned to 16. */
 static __device__ inline char *shared_memory()
 {
     extern __shared__ uint4 dynamic_shared[];

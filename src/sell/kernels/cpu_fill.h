@@ -10,18 +10,18 @@ typedef struct fill_job {
     rap_sell_arrays arrays;
     rap_row_totals totals;
     int64_t number;
-    rap_panel block;
+    rap_panel panel;
 } fill_job;
 
 enum { PLACES_AT_ONCE = 4 };
 
-/* These return whether a value has a tail. */
+/* These return whether any value has a nonzero low word. */
 RAP_FN bool fill_one_by_one(const fill_job *job, int first)
 {
     bool has_low_words = false;
     for (int place = first; place < first + PLACES_AT_ONCE; place++)
         has_low_words |=
-            fill_place(job->a, job->arrays, job->totals, job->number, job->block, place);
+            fill_place(job->a, job->arrays, job->totals, job->number, job->panel, place);
     return has_low_words;
 }
 
@@ -51,18 +51,18 @@ RAP_FN void fill_quad(const double *const rows[QUAD], const quad_counts *counts,
 
 RAP_FN bool fill_places(const fill_job *job, int first)
 {
-    const row_target to = target_at(job->arrays, job->totals, job->number, job->block, first);
+    const row_target to = target_at(job->arrays, job->totals, job->number, job->panel, first);
     const double *values[QUAD];
     int64_t rows[QUAD];
     quad_counts counts = {0};
     bool is_usual = true;
     for (int n = 0; n < QUAD; n++) {
-        rows[n] = row_at(job->arrays, job->number, job->block, first + n);
+        rows[n] = row_at(job->arrays, job->number, job->panel, first + n);
         const row_entries row = entries_of(job->a, rows[n]);
         values[n] = job->a.values + row.begin;
         counts[n] = row.count;
         is_usual &= rows[n] < job->a.rows && row.begin <= job->a.nnz - to.slots.count &&
-                    (job->block.kind != RAP_PANEL_DIAGONALS || row.count == to.slots.count);
+                    (job->panel.kind != RAP_PANEL_DIAGONALS || row.count == to.slots.count);
     }
     if (!is_usual)
         return fill_one_by_one(job, first);
@@ -76,8 +76,9 @@ RAP_FN bool fill_places(const fill_job *job, int first)
 #define fill_places fill_one_by_one
 #endif
 
-/* Sorted rows read a block's values out of order, which the processor does not foresee. */
-RAP_FN void prefetch_next_block(const fill_job *job, int place)
+/* Rows that are sorted by length read a panel's values out of order, which the processor cannot
+ * predict. */
+RAP_FN void prefetch_next_panel(const fill_job *job, int place)
 {
     const int64_t first = (job->number + 1) * RAP_PANEL_ROWS + place;
     const int64_t end = job->a.offsets[min64(job->a.rows, first + PLACES_AT_ONCE)];
@@ -86,18 +87,18 @@ RAP_FN void prefetch_next_block(const fill_job *job, int place)
         __builtin_prefetch(job->a.values + k);
 }
 
-RAP_VECTORISED static void fill_blocks(fill_job job, span blocks)
+RAP_VECTORISED static void fill_panels(fill_job job, span panels)
 {
     uint64_t hash = 0;
-    for (job.number = blocks.begin; job.number < blocks.end; job.number++) {
+    for (job.number = panels.begin; job.number < panels.end; job.number++) {
         bool has_low_words = false;
-        job.block = job.arrays.panels[job.number];
+        job.panel = job.arrays.panels[job.number];
         for (int place = 0; place < RAP_PANEL_ROWS; place += PLACES_AT_ONCE) {
-            prefetch_next_block(&job, place);
+            prefetch_next_panel(&job, place);
             has_low_words |= fill_places(&job, place);
         }
         job.arrays.panels[job.number].has_low_words = has_low_words;
-        hash += job.totals.hash ? hash_of_block(job.a, job.number, 0, 1) : 0;
+        hash += job.totals.hash ? hash_of_panel(job.a, job.number, 0, 1) : 0;
     }
     if (job.totals.hash)
         atomic_add(job.totals.hash, hash);
@@ -108,7 +109,7 @@ static void fill_values(rap_queue *queue, rap_local_csr a, rap_sell_arrays array
 {
     const fill_job job = {.a = typed(a), .arrays = arrays, .totals = totals};
 #pragma omp parallel num_threads(threads_for_entries(queue, a))
-    fill_blocks(job, blocks_of_this_thread(a));
+    fill_panels(job, panels_of_this_thread(a));
 }
 
 #endif

@@ -41,7 +41,7 @@ RAP_FN void add_to_row(int width, rap_value factor, const void *x, multivector_r
         row->pieces[n] += factor * ((const piece *)x)[n];
 }
 
-/* The same with a copy's value as the factor. A head can go from memory to all lanes at once. */
+/* The same with a copy's value as the factor. A high word can be broadcast straight from memory. */
 RAP_FN void add_slot_to_row(int width, const uint32_t *high_words, const uint32_t *low_words,
                             int slot, const void *x, multivector_row *row)
 {

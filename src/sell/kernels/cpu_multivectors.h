@@ -1,5 +1,5 @@
-/* A pass on multivectors, on the CPU. A vector instruction takes one entry of A for all the
- * members. */
+/* The fused SpMV on multivectors, on the CPU. A vector instruction multiplies one entry of A with
+ * all columns of the multivector. */
 #ifndef RAP_SELL_KERNELS_CPU_MULTIVECTORS_H
 #define RAP_SELL_KERNELS_CPU_MULTIVECTORS_H
 
@@ -10,11 +10,11 @@
 /* Rows that are summed side by side, so that no addition waits for the one before. */
 enum { ROWS_AT_ONCE = 4 };
 
-/* Multivectors soon outgrow the caches, and have more streams than the processor follows by itself.
- */
+/* Multivectors soon outgrow the caches, and make more streams than the processor prefetches by
+ * itself. */
 enum { CACHE_LINE = 64, ROWS_AHEAD = 24 };
 
-/* One block of a pass. */
+/* One panel of an SpMV. */
 typedef struct multivector_job {
     csr a;
     rap_fused_spmv spmv;
@@ -76,7 +76,8 @@ RAP_FN void prefetch_operands(int width, const rap_fused_spmv *spmv, int64_t fir
 
 enum { MOST_STREAMS = 4 };
 
-/* Diagonals that lie close together read one stream of x, and the last of them is its front. */
+/* Diagonals that lie close together read one stream of x, and the last of them is its front. Finds
+ * the fronts, which are all that needs prefetching. */
 RAP_FN int find_fronts(const int32_t *offsets, int diagonals, int32_t *fronts)
 {
     int count = 0;
@@ -86,7 +87,7 @@ RAP_FN int find_fronts(const int32_t *offsets, int diagonals, int32_t *fronts)
     return count;
 }
 
-RAP_FN void spmv_diagonal_rows(int width, const multivector_job *job, block_input in, int diagonals)
+RAP_FN void spmv_diagonal_rows(int width, const multivector_job *job, panel_input in, int diagonals)
 {
     int32_t fronts[MOST_STREAMS];
     const int streams = find_fronts(in.columns, diagonals, fronts);
@@ -113,7 +114,7 @@ RAP_FN void spmv_diagonal_rows(int width, const multivector_job *job, block_inpu
     }
 }
 
-RAP_FN void spmv_strided_rows(int width, const multivector_job *job, block_input in,
+RAP_FN void spmv_strided_rows(int width, const multivector_job *job, panel_input in,
                               rap_sell_arrays arrays, int64_t number)
 {
     const bool is_wide = arrays.panels[number].kind == RAP_PANEL_WIDE;
@@ -140,20 +141,20 @@ RAP_FN void spmv_strided_rows(int width, const multivector_job *job, block_input
     }
 }
 
-RAP_FN void spmv_copied_rows(int width, const multivector_job *job, rap_sell_arrays arrays,
-                             int64_t number)
+RAP_FN void spmv_sell_rows(int width, const multivector_job *job, rap_sell_arrays arrays,
+                           int64_t number)
 {
-    const rap_panel block = arrays.panels[number];
-    const block_input in = {arrays.high_words + block.first_slot * WORDS,
-                            low_words_for(job->spmv, arrays, block),
-                            arrays.column_words + block.first_column_word, job->spmv.x};
-    if (block.kind != RAP_PANEL_DIAGONALS)
+    const rap_panel panel = arrays.panels[number];
+    const panel_input in = {arrays.high_words + panel.first_slot * WORDS,
+                            low_words_for(job->spmv, arrays, panel),
+                            arrays.column_words + panel.first_column_word, job->spmv.x};
+    if (panel.kind != RAP_PANEL_DIAGONALS)
         spmv_strided_rows(width, job, in, arrays, number);
     else if (in.low_words)
-        spmv_diagonal_rows(width, job, in, block.diagonals);
+        spmv_diagonal_rows(width, job, in, panel.diagonals);
     else
-        spmv_diagonal_rows(width, job, (block_input){in.high_words, NULL, in.columns, in.x},
-                           block.diagonals);
+        spmv_diagonal_rows(width, job, (panel_input){in.high_words, NULL, in.columns, in.x},
+                           panel.diagonals);
 }
 
 RAP_FN void sum_csr_row(int width, const multivector_job *job, int64_t i, multivector_row *sums)
@@ -167,7 +168,7 @@ RAP_FN void sum_csr_row(int width, const multivector_job *job, int64_t i, multiv
                    row_of(width, job->spmv.x, a.columns[k]), sums);
 }
 
-/* A node belongs to the block that has its first row. */
+/* A node belongs to the panel that has its first row. */
 RAP_FN void spmv_node_rows(int width, const multivector_job *job)
 {
     const int size = job->spmv.scaled_rows;
@@ -191,8 +192,9 @@ RAP_FN void spmv_node_rows(int width, const multivector_job *job)
     }
 }
 
-/* Each of the block's rows of sums takes every so many rows, so that they add up side by side. */
-RAP_FN void leave_dots(int width, const multivector_job *job, rap_wide *restrict sums)
+/* The panel's dot products with the partner. Partial sum n takes every RAP_MULTIVECTOR_PARTS-th row
+ * from row n on, so that the additions are independent. */
+RAP_FN void write_partial_dots(int width, const multivector_job *job, rap_wide *restrict sums)
 {
     const int count = RAP_MULTIVECTOR_PARTS * width;
     const int64_t end = (job->rows.end - job->rows.begin) * width;
@@ -208,7 +210,7 @@ RAP_FN void leave_dots(int width, const multivector_job *job, rap_wide *restrict
     }
 }
 
-RAP_FN void spmv_multivector_block(int width, const rap_spmv_stage *stage, int64_t number)
+RAP_FN void spmv_multivector_panel(int width, const rap_spmv_stage *stage, int64_t number)
 {
     const rap_local_csr a = stage->a;
     const multivector_job job = {
@@ -217,7 +219,7 @@ RAP_FN void spmv_multivector_block(int width, const rap_spmv_stage *stage, int64
         .rows = {max64(number * RAP_PANEL_ROWS, a.skipped_before),
                  min64((number + 1) * RAP_PANEL_ROWS, a.rows - a.skipped_after)}};
     if (stage->arrays.panels) {
-        spmv_copied_rows(width, &job, stage->arrays, number);
+        spmv_sell_rows(width, &job, stage->arrays, number);
     } else if (job.spmv.scaled_rows) {
         spmv_node_rows(width, &job);
     } else {
@@ -228,40 +230,40 @@ RAP_FN void spmv_multivector_block(int width, const rap_spmv_stage *stage, int64
         }
     }
     if (job.spmv.partner)
-        leave_dots(width, &job,
-                   (rap_wide *)stage->panel_sums + number * RAP_MULTIVECTOR_PARTS * width);
+        write_partial_dots(width, &job,
+                           (rap_wide *)stage->panel_sums + number * RAP_MULTIVECTOR_PARTS * width);
 }
 
 /* Complex values gain nothing from a constant width. */
-RAP_FN void spmv_multivector_blocks(const rap_spmv_stage *stage, span blocks)
+RAP_FN void spmv_multivector_panels(const rap_spmv_stage *stage, span panels)
 {
-    for (int64_t number = blocks.begin; number < blocks.end; number++)
+    for (int64_t number = panels.begin; number < panels.end; number++)
         if (RAP_COMPLEX)
-            spmv_multivector_block(stage->spmv.width, stage, number);
+            spmv_multivector_panel(stage->spmv.width, stage, number);
         else if (stage->spmv.width == RAP_WIDE_MULTIVECTOR)
-            spmv_multivector_block(RAP_WIDE_MULTIVECTOR, stage, number);
+            spmv_multivector_panel(RAP_WIDE_MULTIVECTOR, stage, number);
         else
-            spmv_multivector_block(RAP_NARROW_MULTIVECTOR, stage, number);
+            spmv_multivector_panel(RAP_NARROW_MULTIVECTOR, stage, number);
 }
 
-RAP_FOR_AVX2 static void spmv_multivectors_avx2(const rap_spmv_stage *stage, span blocks)
+RAP_FOR_AVX2 static void spmv_multivectors_avx2(const rap_spmv_stage *stage, span panels)
 {
-    spmv_multivector_blocks(stage, blocks);
+    spmv_multivector_panels(stage, panels);
 }
 
-static void spmv_multivectors(const rap_spmv_stage *stage, span blocks)
+static void spmv_multivectors(const rap_spmv_stage *stage, span panels)
 {
     if (!RAP_COMPLEX && widest_instructions() != PLAIN_INSTRUCTIONS)
-        spmv_multivectors_avx2(stage, blocks);
+        spmv_multivectors_avx2(stage, panels);
     else
-        spmv_multivector_blocks(stage, blocks);
+        spmv_multivector_panels(stage, panels);
 }
 
 static void multivector_spmv(rap_queue *queue, const rap_spmv_stage *stage)
 {
     const rap_local_csr a = stage->a;
     const int64_t first = a.skipped_before / RAP_PANEL_ROWS;
-    const int64_t count = block_count(a.rows - a.skipped_after) - first;
+    const int64_t count = panel_count(a.rows - a.skipped_after) - first;
 #pragma omp parallel num_threads(threads_for(queue, unskipped_rows(a) + a.nnz / 2))
     {
         const span mine = split_evenly(count, omp_get_thread_num(), omp_get_num_threads());

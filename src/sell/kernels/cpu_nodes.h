@@ -1,5 +1,5 @@
-/* A pass over a matrix with nodes, on OpenMP. The x of a node's blocks is gathered once, and each
- * of its rows is then a dense dot product. */
+/* The fused SpMV for a matrix with nodes, on OpenMP. The x of a node's blocks is gathered once, and
+ * each of its rows is then a dense dot product. */
 #ifndef RAP_SELL_KERNELS_CPU_NODES_H
 #define RAP_SELL_KERNELS_CPU_NODES_H
 
@@ -7,13 +7,14 @@
 #include "sell/kernels/cpu_quads.h"
 #include "sell/kernels/nodes.h"
 
-/* A row's partial sums, which are the same for every instruction set; and the most x at a time. */
+/* A row has the same number of partial sums with every instruction set, and so the same bits.
+ * GATHERED is the most values of x that are gathered at a time. */
 enum { PARTIAL_SUMS = 8, GATHERED = 1024 };
 
-/* Values that are on their way from memory. */
+/* Values are prefetched this far ahead. */
 enum { VALUES_AHEAD = 1024 };
 
-/* A run of one row's entries, from either array. */
+/* A run of one row's entries, as values or as high words. */
 typedef struct entry_run {
     const rap_value *values;
     const uint32_t *high_words;
@@ -49,7 +50,7 @@ RAP_FN void add_quad(value_source source, entry_run run, int k, const double *x,
     *sums += (quad)bits * *(const loose_quad *)(x + k);
 }
 
-RAP_FN rap_value dot_of_whole_turns(value_source source, entry_run run, const rap_value *x)
+RAP_FN rap_value dot_of_whole_chunks(value_source source, entry_run run, const rap_value *x)
 {
     quad low = {0};
     quad high = {0};
@@ -62,7 +63,7 @@ RAP_FN rap_value dot_of_whole_turns(value_source source, entry_run run, const ra
     return (low[0] + low[2]) + (low[1] + low[3]);
 }
 #else
-RAP_FN rap_value dot_of_whole_turns(value_source source, entry_run run, const rap_value *x)
+RAP_FN rap_value dot_of_whole_chunks(value_source source, entry_run run, const rap_value *x)
 {
     rap_value sums[PARTIAL_SUMS] = {0};
     for (int k = 0; k + PARTIAL_SUMS <= run.count; k += PARTIAL_SUMS) {
@@ -80,13 +81,13 @@ RAP_FN rap_value dot_of_whole_turns(value_source source, entry_run run, const ra
 
 RAP_FN rap_value dot_of_run(value_source source, entry_run run, const rap_value *x)
 {
-    rap_value sum = dot_of_whole_turns(source, run, x);
+    rap_value sum = dot_of_whole_chunks(source, run, x);
     for (int k = run.count - run.count % PARTIAL_SUMS; k < run.count; k++)
         sum += value_from(source, run.values, run.high_words, run.first + k) * x[k];
     return sum;
 }
 
-/* Takes the node's products with x off `residuals`. */
+/* Subtracts the node's rows of A x from `residuals`. */
 RAP_FN void subtract_products(const node_job *job, value_source source, rap_node_shape shape,
                               int64_t node, rap_value *residuals)
 {
@@ -125,8 +126,10 @@ RAP_FN void spmv_node(const node_job *job, value_source source, rap_node_shape s
     }
 }
 
-/* Returns whether the job has this shape, for which the loops are then unrolled. */
-RAP_FN bool spmv_if(const node_job *job, value_source source, rap_node_shape tuned, span nodes)
+/* Runs the job only if it has the tuned shape, and returns whether it has. A constant shape lets
+ * the compiler unroll the loops. */
+RAP_FN bool spmv_if_tuned(const node_job *job, value_source source, rap_node_shape tuned,
+                          span nodes)
 {
     if (job->shape.rows != tuned.rows || job->shape.cols != tuned.cols)
         return false;
@@ -135,26 +138,26 @@ RAP_FN bool spmv_if(const node_job *job, value_source source, rap_node_shape tun
     return true;
 }
 
-RAP_FN void spmv_from(const node_job *job, value_source source, span nodes)
+RAP_FN void spmv_from_source(const node_job *job, value_source source, span nodes)
 {
     if (!RAP_COMPLEX && source != BY_ROUNDING &&
-        (spmv_if(job, source, (rap_node_shape){2, 2}, nodes) ||
-         spmv_if(job, source, (rap_node_shape){3, 3}, nodes) ||
-         spmv_if(job, source, (rap_node_shape){3, 6}, nodes) ||
-         spmv_if(job, source, (rap_node_shape){6, 3}, nodes) ||
-         spmv_if(job, source, (rap_node_shape){6, 6}, nodes)))
+        (spmv_if_tuned(job, source, (rap_node_shape){2, 2}, nodes) ||
+         spmv_if_tuned(job, source, (rap_node_shape){3, 3}, nodes) ||
+         spmv_if_tuned(job, source, (rap_node_shape){3, 6}, nodes) ||
+         spmv_if_tuned(job, source, (rap_node_shape){6, 3}, nodes) ||
+         spmv_if_tuned(job, source, (rap_node_shape){6, 6}, nodes)))
         return;
-    (void)spmv_if(job, source, job->shape, nodes);
+    (void)spmv_if_tuned(job, source, job->shape, nodes);
 }
 
 RAP_VECTORISED static void spmv_nodes(node_job job, value_source source, span nodes)
 {
-    if (!CAN_HAVE_LOW_WORDS || source == FROM_VALUES)
-        spmv_from(&job, FROM_VALUES, nodes);
+    if (!TYPE_HAS_LOW_WORDS || source == FROM_VALUES)
+        spmv_from_source(&job, FROM_VALUES, nodes);
     else if (source == FROM_HIGH_WORDS)
-        spmv_from(&job, FROM_HIGH_WORDS, nodes);
+        spmv_from_source(&job, FROM_HIGH_WORDS, nodes);
     else
-        spmv_from(&job, BY_ROUNDING, nodes);
+        spmv_from_source(&job, BY_ROUNDING, nodes);
 }
 
 static void node_spmv(rap_queue *queue, rap_local_csr a, rap_node_copy copy, rap_fused_spmv spmv)

@@ -10,14 +10,14 @@ static int threads_for_entries(const rap_queue *queue, rap_local_csr a)
     return threads_for(queue, unskipped_entries(a) / 8);
 }
 
-static span blocks_of_this_thread(rap_local_csr a)
+static span panels_of_this_thread(rap_local_csr a)
 {
     const span rows = rows_of_this_thread(a);
-    return (span){block_count(rows.begin), block_count(rows.end)};
+    return (span){panel_count(rows.begin), panel_count(rows.end)};
 }
 
-/* Real doubles go four at a time, in vectors that GCC does not find by itself. Other types, and the
- * same lanes on other processors, take the same steps. */
+/* Real doubles go four at a time, in vectors that GCC does not find by itself. The plain code for
+ * other types does the same operations in the same order. */
 #define HAS_QUADS (RAP_REAL_BITS == 64 && !RAP_COMPLEX)
 
 #if HAS_QUADS

@@ -1,19 +1,19 @@
-/* A pass over a SELL copy on OpenMP: each thread takes a run of blocks. */
+/* The fused SpMV with a SELL copy on OpenMP: each thread takes a range of panels. */
 #ifndef RAP_SELL_KERNELS_CPU_SPMV_H
 #define RAP_SELL_KERNELS_CPU_SPMV_H
 
 #include "backend/cpu/instructions.h"
 #include "sell/kernels/cpu_sums.h"
 
-/* The partial sums of a block's dot product, which are the same for every instruction set. */
+/* The partial sums of a panel's dot product, which are the same for every instruction set. */
 enum { DOT_LANES = 8 };
 
-/* Stand-ins for the vectors that a pass lacks, so that one loop without branches serves all. */
+/* Stand-ins for the vectors that an SpMV lacks, so that one loop without branches serves all. */
 typedef struct absent_vectors {
     rap_value zeros[RAP_PANEL_ROWS], ones[RAP_PANEL_ROWS];
 } absent_vectors;
 
-RAP_FN const rap_value *block_of(const void *vector, int64_t first, const rap_value *absent)
+RAP_FN const rap_value *panel_of(const void *vector, int64_t first, const rap_value *absent)
 {
     return vector ? (const rap_value *)vector + first : absent;
 }
@@ -21,11 +21,11 @@ RAP_FN const rap_value *block_of(const void *vector, int64_t first, const rap_va
 RAP_FN void finish_rows(rap_fused_spmv spmv, const absent_vectors *absent, span rows,
                         const rap_value *sums)
 {
-    const rap_value *b = block_of(spmv.b, rows.begin, absent->zeros);
-    const rap_value *scales = block_of(spmv.scales, rows.begin, absent->ones);
-    const rap_value *y = block_of(spmv.y, rows.begin, absent->zeros);
+    const rap_value *b = panel_of(spmv.b, rows.begin, absent->zeros);
+    const rap_value *scales = panel_of(spmv.scales, rows.begin, absent->ones);
+    const rap_value *y = panel_of(spmv.y, rows.begin, absent->zeros);
     const rap_value *old =
-        block_of(spmv.gamma != 0 ? spmv.result : NULL, rows.begin, absent->zeros);
+        panel_of(spmv.gamma != 0 ? spmv.result : NULL, rows.begin, absent->zeros);
     rap_value *result = (rap_value *)spmv.result + rows.begin;
     RAP_SIMD
     for (int64_t i = 0; i < rows.end - rows.begin; i++) {
@@ -52,16 +52,16 @@ RAP_FN rap_wide dot_of_rows(const rap_value *x, const rap_value *y, span rows)
     return sum;
 }
 
-RAP_FN void spmv_blocks(const rap_spmv_stage *stage, const absent_vectors *absent, span blocks,
+RAP_FN void spmv_panels(const rap_spmv_stage *stage, const absent_vectors *absent, span panels,
                         lookahead *ahead)
 {
     _Alignas(64) rap_value sums[RAP_PANEL_ROWS];
     const csr a = typed(stage->a);
     const rap_sell_arrays arrays = stage->arrays;
     const rap_fused_spmv spmv = stage->spmv;
-    for (int64_t number = blocks.begin; number < blocks.end; number++) {
+    for (int64_t number = panels.begin; number < panels.end; number++) {
         const span rows = {number * RAP_PANEL_ROWS, min64(a.rows, (number + 1) * RAP_PANEL_ROWS)};
-        sum_block_rows(a, arrays, spmv, number, ahead, sums);
+        sum_panel_rows(a, arrays, spmv, number, ahead, sums);
         finish_rows(spmv, absent, rows, sums);
         if (spmv.partner)
             ((rap_wide *)stage->panel_sums)[number] = dot_of_rows(spmv.partner, spmv.result, rows);
@@ -69,36 +69,34 @@ RAP_FN void spmv_blocks(const rap_spmv_stage *stage, const absent_vectors *absen
 }
 
 RAP_FOR_AVX512 static void spmv_avx512(const rap_spmv_stage *stage, const absent_vectors *absent,
-                                       span blocks, lookahead *ahead)
+                                       span panels, lookahead *ahead)
 {
-    spmv_blocks(stage, absent, blocks, ahead);
+    spmv_panels(stage, absent, panels, ahead);
 }
 
 RAP_FOR_AVX2 static void spmv_avx2(const rap_spmv_stage *stage, const absent_vectors *absent,
-                                   span blocks, lookahead *ahead)
+                                   span panels, lookahead *ahead)
 {
-    spmv_blocks(stage, absent, blocks, ahead);
+    spmv_panels(stage, absent, panels, ahead);
 }
 
-static void spmv_plainly(const rap_spmv_stage *stage, const absent_vectors *absent, span blocks,
-                         lookahead *ahead)
+static void spmv_plain(const rap_spmv_stage *stage, const absent_vectors *absent, span panels,
+                       lookahead *ahead)
 {
-    spmv_blocks(stage, absent, blocks, ahead);
+    spmv_panels(stage, absent, panels, ahead);
 }
 
-/* What one thread needs for its passes. */
+/* What one thread needs for its SpMVs. */
 typedef struct spmv_thread {
     _Alignas(64) absent_vectors absent;
-    void (*run)(const rap_spmv_stage *stage, const absent_vectors *absent, span blocks,
+    void (*run)(const rap_spmv_stage *stage, const absent_vectors *absent, span panels,
                 lookahead *ahead);
 } spmv_thread;
 
 static void start_spmv_thread(spmv_thread *self)
 {
     const instruction_set widest = widest_instructions();
-    self->run = widest == WITH_AVX512 ? spmv_avx512
-                : widest == WITH_AVX2 ? spmv_avx2
-                                      : spmv_plainly;
+    self->run = widest == WITH_AVX512 ? spmv_avx512 : widest == WITH_AVX2 ? spmv_avx2 : spmv_plain;
     for (int row = 0; row < RAP_PANEL_ROWS; row++) {
         self->absent.zeros[row] = 0;
         self->absent.ones[row] = 1;
@@ -111,7 +109,7 @@ static void sell_spmv(rap_queue *queue, const rap_spmv_stage *stage)
     {
         spmv_thread self;
         start_spmv_thread(&self);
-        self.run(stage, &self.absent, blocks_of_this_thread(stage->a), &(lookahead){0});
+        self.run(stage, &self.absent, panels_of_this_thread(stage->a), &(lookahead){0});
     }
 }
 

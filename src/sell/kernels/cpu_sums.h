@@ -1,4 +1,4 @@
-/* The row sums of one block on the CPU. */
+/* The row sums of one panel on the CPU. */
 #ifndef RAP_SELL_KERNELS_CPU_SUMS_H
 #define RAP_SELL_KERNELS_CPU_SUMS_H
 
@@ -7,29 +7,29 @@
 #include "sell/kernels/cpu_quads.h"
 #include "sell/kernels/spmv.h"
 
-/* Slots that are on their way from memory. */
+/* Slots are prefetched this far ahead. */
 enum { SLOTS_AHEAD = 1536 };
 
-/* A block's words, and the vector from its first row's or its base column on. */
-typedef struct block_input {
+/* A panel's words. `x` starts at its first row if it has diagonals, and else at its base column. */
+typedef struct panel_input {
     const uint32_t *high_words, *low_words;
     const void *columns;
     const rap_value *x;
-} block_input;
+} panel_input;
 
 RAP_FN void prefetch_words(const void *words, int slot, size_t size)
 {
     prefetch_after(words, (size_t)(slot + SLOTS_AHEAD) * size);
 }
 
-RAP_FN void prefetch_values(block_input in, int slot)
+RAP_FN void prefetch_values(panel_input in, int slot)
 {
     prefetch_words(in.high_words, slot, WORDS * sizeof *in.high_words);
     if (in.low_words)
         prefetch_words(in.low_words, slot, WORDS * sizeof *in.low_words);
 }
 
-RAP_FN void sum_diagonals(block_input in, int diagonals, rap_value *restrict sums)
+RAP_FN void sum_diagonals(panel_input in, int diagonals, rap_value *restrict sums)
 {
     for (int row = 0, slot = 0; row < RAP_PANEL_ROWS; row += DIAGONAL_LANES) {
         rap_value running[DIAGONAL_LANES] = {0};
@@ -46,7 +46,7 @@ RAP_FN void sum_diagonals(block_input in, int diagonals, rap_value *restrict sum
     }
 }
 
-RAP_FN int64_t stride_at(block_input in, bool is_wide, int slot)
+RAP_FN int64_t stride_at(panel_input in, bool is_wide, int slot)
 {
     return is_wide ? ((const int32_t *)in.columns)[slot] : ((const uint16_t *)in.columns)[slot];
 }
@@ -56,7 +56,7 @@ typedef struct slice_sums {
     quad quads[QUADS_IN_SLICE];
 } slice_sums;
 
-RAP_FN void add_terms(block_input in, int slot, const rap_value *x, slice_sums *sums)
+RAP_FN void add_terms(panel_input in, int slot, const rap_value *x, slice_sums *sums)
 {
     for (int n = 0; n < QUADS_IN_SLICE; n++, slot += QUAD, x += QUAD) {
         const uint32_t *high_words = in.high_words + slot;
@@ -80,7 +80,7 @@ typedef struct slice_sums {
     rap_value lanes[STRIDED_LANES];
 } slice_sums;
 
-RAP_FN void add_terms(block_input in, int slot, const rap_value *x, slice_sums *sums)
+RAP_FN void add_terms(panel_input in, int slot, const rap_value *x, slice_sums *sums)
 {
     for (int lane = 0; lane < STRIDED_LANES; lane++)
         sums->lanes[lane] += stored_value(in.high_words, in.low_words, slot + lane) * x[lane];
@@ -94,7 +94,7 @@ RAP_FN rap_value sum_of_lane(const slice_sums *sums, int lane)
 
 /* Scalar loads fill the vectors, since gather instructions are slow on many processors. Returns
  * the last column of the first row, from the base on. */
-RAP_FN int64_t sum_slice(block_input in, bool is_wide, int slot, int end, slice_sums *sums)
+RAP_FN int64_t sum_slice(panel_input in, bool is_wide, int slot, int end, slice_sums *sums)
 {
     int64_t columns[STRIDED_LANES] = {0};
     for (; slot < end; slot += STRIDED_LANES) {
@@ -110,10 +110,10 @@ RAP_FN int64_t sum_slice(block_input in, bool is_wide, int slot, int end, slice_
     return columns[0];
 }
 
-RAP_FN void sum_strided(block_input in, bool is_wide, const uint16_t *ends,
+RAP_FN void sum_strided(panel_input in, bool is_wide, const uint16_t *ends,
                         const rap_placed_row *order, lookahead *ahead, rap_value *restrict sums)
 {
-    for (int slice = 0, slot = 0; slice < SLICES_IN_BLOCK; slice++, order += STRIDED_LANES) {
+    for (int slice = 0, slot = 0; slice < SLICES_IN_PANEL; slice++, order += STRIDED_LANES) {
         slice_sums of_slice = {0};
         const int end = ends[slice] * STRIDED_LANES;
         look_ahead(in.x + sum_slice(in, is_wide, slot, end, &of_slice), ahead);
@@ -123,18 +123,18 @@ RAP_FN void sum_strided(block_input in, bool is_wide, const uint16_t *ends,
     }
 }
 
-RAP_FN void sum_with(rap_sell_arrays arrays, int64_t number, const uint32_t *low_words,
-                     const rap_value *x, lookahead *ahead, rap_value *restrict sums)
+RAP_FN void sum_sell_panel(rap_sell_arrays arrays, int64_t number, const uint32_t *low_words,
+                           const rap_value *x, lookahead *ahead, rap_value *restrict sums)
 {
-    const rap_panel block = arrays.panels[number];
+    const rap_panel panel = arrays.panels[number];
     const int64_t first = number * RAP_PANEL_ROWS;
-    const uint16_t *ends = arrays.ends + number * SLICES_IN_BLOCK;
-    const block_input in = {arrays.high_words + block.first_slot * WORDS, low_words,
-                            arrays.column_words + block.first_column_word,
-                            x + (block.kind == RAP_PANEL_DIAGONALS ? first : block.base)};
-    if (block.kind == RAP_PANEL_DIAGONALS)
-        sum_diagonals(in, block.diagonals, sums);
-    else if (block.kind == RAP_PANEL_NARROW)
+    const uint16_t *ends = arrays.ends + number * SLICES_IN_PANEL;
+    const panel_input in = {arrays.high_words + panel.first_slot * WORDS, low_words,
+                            arrays.column_words + panel.first_column_word,
+                            x + (panel.kind == RAP_PANEL_DIAGONALS ? first : panel.base)};
+    if (panel.kind == RAP_PANEL_DIAGONALS)
+        sum_diagonals(in, panel.diagonals, sums);
+    else if (panel.kind == RAP_PANEL_NARROW)
         sum_strided(in, false, ends, arrays.order + first, ahead, sums);
     else
         sum_strided(in, true, ends, arrays.order + first, ahead, sums);
@@ -152,7 +152,7 @@ RAP_FN void sum_without_copy(csr a, rap_fused_spmv spmv, int64_t first, rap_valu
 }
 
 /* Each case gets a loop of its own. */
-RAP_FN void sum_block_rows(csr a, rap_sell_arrays arrays, rap_fused_spmv spmv, int64_t number,
+RAP_FN void sum_panel_rows(csr a, rap_sell_arrays arrays, rap_fused_spmv spmv, int64_t number,
                            lookahead *ahead, rap_value *restrict sums)
 {
     if (!a.offsets) {
@@ -171,9 +171,9 @@ RAP_FN void sum_block_rows(csr a, rap_sell_arrays arrays, rap_fused_spmv spmv, i
     start_lookahead(a, spmv.x, arrays.panels[number], ahead);
     const uint32_t *low_words = low_words_for(spmv, arrays, arrays.panels[number]);
     if (low_words)
-        sum_with(arrays, number, low_words, spmv.x, ahead, sums);
+        sum_sell_panel(arrays, number, low_words, spmv.x, ahead, sums);
     else
-        sum_with(arrays, number, NULL, spmv.x, ahead, sums);
+        sum_sell_panel(arrays, number, NULL, spmv.x, ahead, sums);
 }
 
 #endif

@@ -9,7 +9,7 @@
 /* A GPU thread loads so many values before it stores the first. */
 enum { VALUES_AT_ONCE = RAP_ROW_LANES > 1 ? 8 : 1 };
 
-/* What filling learns of a row. Padding changes none of it. */
+/* What is summed while a row is filled. Padding changes none of it. */
 typedef struct row_tally {
     rap_value sum;
     double size;
@@ -69,33 +69,33 @@ RAP_FN void fill_with_gaps(csr a, int64_t i, const int32_t *diagonals, row_targe
     }
 }
 
-RAP_FN int64_t row_at(rap_sell_arrays arrays, int64_t number, rap_panel block, int place)
+RAP_FN int64_t row_at(rap_sell_arrays arrays, int64_t number, rap_panel panel, int place)
 {
     const int64_t first = number * RAP_PANEL_ROWS;
-    return first + (block.kind == RAP_PANEL_DIAGONALS ? place : arrays.order[first + place].row);
+    return first + (panel.kind == RAP_PANEL_DIAGONALS ? place : arrays.order[first + place].row);
 }
 
 RAP_FN row_target target_at(rap_sell_arrays arrays, rap_row_totals totals, int64_t number,
-                            rap_panel block, int place)
+                            rap_panel panel, int place)
 {
-    const row_target to = {block.kind == RAP_PANEL_DIAGONALS
-                               ? diagonal_slots(block.diagonals, place)
+    const row_target to = {panel.kind == RAP_PANEL_DIAGONALS
+                               ? diagonal_slots(panel.diagonals, place)
                                : strided_slots(arrays, number, place),
-                           arrays.high_words + block.first_slot * WORDS,
-                           words_from(arrays.low_words, block.first_slot), totals};
+                           arrays.high_words + panel.first_slot * WORDS,
+                           words_from(arrays.low_words, panel.first_slot), totals};
     return to;
 }
 
-/* Returns whether a value has a tail. */
+/* Returns whether any value has a nonzero low word. */
 RAP_FN bool fill_place(csr a, rap_sell_arrays arrays, rap_row_totals totals, int64_t number,
-                       rap_panel block, int place)
+                       rap_panel panel, int place)
 {
-    const int64_t i = row_at(arrays, number, block, place);
-    const row_target to = target_at(arrays, totals, number, block, place);
+    const int64_t i = row_at(arrays, number, panel, place);
+    const row_target to = target_at(arrays, totals, number, panel, place);
     const row_entries row = entries_of(a, i);
     row_tally tally = {from_real(0), 0, 0};
-    if (block.kind == RAP_PANEL_DIAGONALS && row.count < to.slots.count)
-        fill_with_gaps(a, i, wide_words(arrays, &block), to, &tally);
+    if (panel.kind == RAP_PANEL_DIAGONALS && row.count < to.slots.count)
+        fill_with_gaps(a, i, wide_words(arrays, &panel), to, &tally);
     else
         fill_in_order(a, row, to, &tally);
     if (i < a.rows)
@@ -103,8 +103,8 @@ RAP_FN bool fill_place(csr a, rap_sell_arrays arrays, rap_row_totals totals, int
     return tally.low_words != 0;
 }
 
-/* Of every stride-th value of a block, from the given one on. */
-RAP_FN uint64_t hash_of_block(csr a, int64_t number, int first, int stride)
+/* The hash of every stride-th value of a panel, from `first` on. */
+RAP_FN uint64_t hash_of_panel(csr a, int64_t number, int first, int stride)
 {
     const int64_t begin = a.offsets[number * RAP_PANEL_ROWS];
     const int64_t end = a.offsets[min64(a.rows, (number + 1) * RAP_PANEL_ROWS)];

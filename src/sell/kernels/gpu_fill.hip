@@ -15,7 +15,7 @@ RAP_FN void fill_and_mark(csr a, rap_sell_arrays arrays, rap_row_totals totals, 
                           int place)
 {
     if (totals.hash)
-        add_hash(totals.hash, hash_of_block(a, number, place, RAP_PANEL_ROWS));
+        add_hash(totals.hash, hash_of_panel(a, number, place, RAP_PANEL_ROWS));
     const bool has_low_words = fill_place(a, arrays, totals, number, arrays.panels[number], place);
     if (arrays.low_words && group_any(has_low_words) && lane_in_group() == 0)
         atomic_set(&arrays.panels[number].has_low_words, 1);
@@ -24,11 +24,11 @@ RAP_FN void fill_and_mark(csr a, rap_sell_arrays arrays, rap_row_totals totals, 
 static void fill_values(rap_queue *queue, rap_local_csr a, rap_sell_arrays arrays,
                         rap_row_totals totals)
 {
-    const int64_t blocks = block_count(a.rows);
+    const int64_t panels = panel_count(a.rows);
     if (arrays.low_words)
-        RAP_FOR_EACH(queue, number, blocks, arrays.panels[number].has_low_words = 0);
+        RAP_FOR_EACH(queue, number, panels, arrays.panels[number].has_low_words = 0);
     RAP_FOR_EACH(
-        queue, item, blocks * RAP_PANEL_ROWS,
+        queue, item, panels * RAP_PANEL_ROWS,
         fill_and_mark(typed(a), arrays, totals, item / RAP_PANEL_ROWS, int(item % RAP_PANEL_ROWS)));
 }
 

@@ -1,5 +1,6 @@
-/* A pass on multivectors, on the GPU. A thread takes a pair of members of one row, so the threads
- * of a row read x from one place in memory. A thread block takes a part of a block of rows. */
+/* The fused SpMV on multivectors, on the GPU. A thread takes a pair of the multivector's columns in
+ * one row, so the threads of a row read adjacent values of x. A thread block takes a part of a
+ * panel. */
 #ifndef RAP_SELL_KERNELS_GPU_MULTIVECTORS_HIP
 #define RAP_SELL_KERNELS_GPU_MULTIVECTORS_HIP
 
@@ -35,11 +36,11 @@ struct multivector_job {
     int row_bits;       /* 2^row_bits threads take a row: one or more for each pair */
 };
 
-/* A thread's two members of a multivector that has so many pairs. */
-template <int PAIRS> struct pair_column {
+/* A thread's two columns of a multivector that has PAIRS pairs. */
+template <int PAIRS> struct column_pair {
     const value_pair *values;
 
-    __device__ explicit pair_column(const void *multivector)
+    __device__ explicit column_pair(const void *multivector)
         : values(static_cast<const value_pair *>(multivector) + threadIdx.x % PAIRS)
     {
     }
@@ -53,7 +54,7 @@ template <int PAIRS> struct pair_column {
 
 template <int PAIRS> RAP_FN value_pair pair_or_zeros(const void *multivector, int64_t i)
 {
-    return multivector ? pair_column<PAIRS>(multivector)(i) : value_pair{};
+    return multivector ? column_pair<PAIRS>(multivector)(i) : value_pair{};
 }
 
 /* Adds COUNT slots from `first` on. `column` follows the strides. */
@@ -100,7 +101,8 @@ template <typename Word> RAP_FN void prefetch_slice(const Word *first, int words
         vendor::prefetch(first, uint32_t(count * GROUP_LANES * words) * uint32_t(sizeof(Word)));
 }
 
-/* They are needed last, and would else add their latency to that of the sum. */
+/* The vectors other than x are read last, and would otherwise add their latency to that of the
+ * sum. */
 template <int PAIRS> RAP_FN void prefetch_operands(const multivector_job &job, int64_t first_row)
 {
     const rap_fused_spmv &spmv = job.spmv;
@@ -114,24 +116,24 @@ template <int PAIRS> RAP_FN void prefetch_operands(const multivector_job &job, i
 }
 
 /* *i comes in as a place among the copy's rows, and goes out as the row that has it. */
-template <int PAIRS> RAP_FN value_pair sum_copied_pair(const multivector_job &job, int64_t *i)
+template <int PAIRS> RAP_FN value_pair sum_sell_pair(const multivector_job &job, int64_t *i)
 {
     const int64_t number = int64_t(uint64_t(*i) / RAP_PANEL_ROWS);
     const int place = int(uint64_t(*i) % RAP_PANEL_ROWS);
-    const rap_panel block = job.arrays.panels[number];
-    const bool has_diagonals = block.kind == RAP_PANEL_DIAGONALS;
-    const row_slots slots = has_diagonals ? diagonal_slots(block.diagonals, place)
+    const rap_panel panel = job.arrays.panels[number];
+    const bool has_diagonals = panel.kind == RAP_PANEL_DIAGONALS;
+    const row_slots slots = has_diagonals ? diagonal_slots(panel.diagonals, place)
                                           : strided_slots(job.arrays, number, place);
-    const uint32_t *high_words = job.arrays.high_words + (block.first_slot + slots.first) * WORDS;
-    const uint32_t *low_words = low_words_for(job.spmv, job.arrays, block);
-    const uint16_t *strides = job.arrays.column_words + block.first_column_word + slots.first;
-    const int32_t *words = wide_words(job.arrays, &block);
-    const pair_column<PAIRS> x(job.spmv.x);
+    const uint32_t *high_words = job.arrays.high_words + (panel.first_slot + slots.first) * WORDS;
+    const uint32_t *low_words = low_words_for(job.spmv, job.arrays, panel);
+    const uint16_t *strides = job.arrays.column_words + panel.first_column_word + slots.first;
+    const int32_t *words = wide_words(job.arrays, &panel);
+    const column_pair<PAIRS> x(job.spmv.x);
     low_words = low_words ? low_words + slots.first * WORDS : nullptr;
     if (threadIdx.x % (GROUP_LANES * PAIRS) == 0) {
         prefetch_slice(high_words, WORDS, slots.count);
         prefetch_slice(low_words, WORDS, slots.count);
-        prefetch_slice(block.kind == RAP_PANEL_NARROW ? strides : nullptr, 1, slots.count);
+        prefetch_slice(panel.kind == RAP_PANEL_NARROW ? strides : nullptr, 1, slots.count);
     }
     if (has_diagonals)
         return low_words
@@ -141,19 +143,19 @@ template <int PAIRS> RAP_FN value_pair sum_copied_pair(const multivector_job &jo
     const rap_placed_row placed = job.arrays.order[*i];
     const int count = placed.length < UINT8_MAX ? placed.length : slots.count;
     *i = number * RAP_PANEL_ROWS + placed.row;
-    if (block.kind == RAP_PANEL_WIDE)
-        return sum_pair_slots<true>(high_words, low_words, words + slots.first, count, block.base,
+    if (panel.kind == RAP_PANEL_WIDE)
+        return sum_pair_slots<true>(high_words, low_words, words + slots.first, count, panel.base,
                                     x);
-    return sum_pair_slots<true>(high_words, low_words, strides, count, block.base, x);
+    return sum_pair_slots<true>(high_words, low_words, strides, count, panel.base, x);
 }
 
-/* All threads of the block call this. */
+/* The whole thread block calls this. */
 template <int PAIRS>
 RAP_FN value_pair sum_csr_pair(const multivector_job &job, bool has_row, int64_t i)
 {
     const int row_threads = 1 << job.row_bits;
     const row_entries row = has_row ? entries_of(job.a, i) : row_entries{};
-    const pair_column<PAIRS> x(job.spmv.x);
+    const column_pair<PAIRS> x(job.spmv.x);
     value_pair sum = {};
 #pragma unroll 4
     for (rap_offset k = (int(threadIdx.x) & (row_threads - 1)) / PAIRS; k < row.count;
@@ -161,12 +163,12 @@ RAP_FN value_pair sum_csr_pair(const multivector_job &job, bool has_row, int64_t
         const rap_value value = job.a.values[row.begin + k];
         sum.add(job.spmv.is_rounded ? rounded(value) : value, x(job.a.columns[row.begin + k]));
     }
-    for (int step = PAIRS; step < row_threads; step *= 2)
-        sum.add(from_real(1), group_shuffle(sum, lane_in_group() ^ step));
+    for (int stride = PAIRS; stride < row_threads; stride *= 2)
+        sum.add(from_real(1), group_shuffle(sum, lane_in_group() ^ stride));
     return sum;
 }
 
-/* All threads of the block call this. A node's rows meet in shared memory. */
+/* The whole thread block calls this. A node's rows exchange their residuals in shared memory. */
 RAP_FN value_pair scale_pair(const multivector_job &job, bool has_row, int64_t i,
                              value_pair residual)
 {
@@ -233,7 +235,7 @@ static __global__ void __launch_bounds__(MOST_PART_THREADS,
     if (threadIdx.x == 0 && job.a.offsets)
         prefetch_operands<PAIRS>(job, i);
     if (HAS_COPY)
-        sum = sum_copied_pair<PAIRS>(job, &i);
+        sum = sum_sell_pair<PAIRS>(job, &i);
     else if (job.a.offsets)
         sum = sum_csr_pair<PAIRS>(job, row < job.part_rows && i < job.end, i);
     const bool has_row =
@@ -247,7 +249,8 @@ static __global__ void __launch_bounds__(MOST_PART_THREADS,
                            pair_or_zeros<PAIRS>(has_row ? spmv.partner : nullptr, i), result);
 }
 
-/* A pass that a copy could serve keeps the copy's order of terms. Other long rows are shared. */
+/* An SpMV that a copy could serve adds its terms in the copy's order, with one thread for each
+ * pair. In any other, several threads share a long row. */
 static int threads_for_a_row(const rap_spmv_stage *stage, int node_rows)
 {
     const int pairs = stage->spmv.width / 2;
@@ -275,7 +278,7 @@ template <int PAIRS> static void spmv_on_pairs(rap_queue *queue, const rap_spmv_
                            threads / row_threads / node_rows * node_rows,
                            __builtin_ctz(unsigned(row_threads))};
     const int64_t parts = stage->arrays.panels || stage->spmv.partner
-                              ? block_count(job.end - job.begin) * RAP_MULTIVECTOR_PARTS
+                              ? panel_count(job.end - job.begin) * RAP_MULTIVECTOR_PARTS
                               : divide_up(job.end - job.begin, job.part_rows);
     const int shared_pairs = stage->spmv.scaled_rows ? threads : 2 * threads / GROUP_LANES * PAIRS;
     const int64_t at_once = MAX_BLOCKS * BLOCK_THREADS / MOST_PART_THREADS;

@@ -1,5 +1,5 @@
-/* A pass over a matrix with nodes, on the GPU. A few lanes share a node. Each takes some of its
- * columns, and uses that x for all of its rows; at the end, lane r finishes row r. */
+/* The fused SpMV for a matrix with nodes, on the GPU. A subgroup shares a node. Each lane takes
+ * some of its columns, and uses that x for all of its rows. At the end, lane r finishes row r. */
 #ifndef RAP_SELL_KERNELS_GPU_NODES_HIP
 #define RAP_SELL_KERNELS_GPU_NODES_HIP
 
@@ -14,11 +14,12 @@ namespace
 struct node_share {
     const rap_index *blocks;
     int64_t first_value;
-    int columns, member, lanes;
+    int columns, lane, lanes;
 };
 } // namespace
 
-/* Adds to the sums of ROWS rows from `first_row` on. COLS is 0 where only the job has it. */
+/* Adds to the sums of ROWS rows from `first_row` on. COLS is 0 where it is known only at run
+ * time. */
 template <value_source SOURCE, int ROWS, int COLS>
 RAP_FN void add_columns(const node_job &job, node_share mine, int first_row, rap_value *sums)
 {
@@ -26,7 +27,7 @@ RAP_FN void add_columns(const node_job &job, node_share mine, int first_row, rap
     const int cols = COLS ? COLS : job.shape.cols;
     const int64_t start = mine.first_value + int64_t(first_row) * mine.columns;
     const rap_value *x = static_cast<const rap_value *>(job.spmv.x);
-    for (int k = mine.member; k < mine.columns; k += IN_FLIGHT * mine.lanes) {
+    for (int k = mine.lane; k < mine.columns; k += IN_FLIGHT * mine.lanes) {
         rap_index blocks[IN_FLIGHT];
         rap_value values[IN_FLIGHT][ROWS];
 #pragma unroll
@@ -62,23 +63,24 @@ RAP_FN rap_value sum_of_own_row(const node_job &job, node_share mine)
 #pragma unroll
         for (int row = 0; row < ROWS; row++) {
             const rap_value sum = group_sum(sums[row], mine.lanes);
-            own = mine.member == first + row ? sum : own;
+            own = mine.lane == first + row ? sum : own;
         }
     }
     return own;
 }
 
-RAP_FN rap_value scale_by_lanes(rap_fused_spmv spmv, int rows, int member, rap_value residual,
+RAP_FN rap_value scale_by_lanes(rap_fused_spmv spmv, int rows, int lane, rap_value residual,
                                 int64_t i)
 {
     const rap_value *scales = static_cast<const rap_value *>(spmv.scales) + i * rows;
     rap_value sum = rap_value();
     for (int k = 0; k < rows; k++)
-        sum += scales[k] * group_shuffle(residual, lane_in_group() - member + k);
+        sum += scales[k] * group_shuffle(residual, lane_in_group() - lane + k);
     return sum;
 }
 
-/* Left to itself, ptxas spills a few registers on most architectures to fit another block. */
+/* Without a bound, ptxas spills a few registers on most architectures to fit another thread
+ * block. */
 constexpr resident_blocks BLOCKS_OF_NODE_SPMV =
     RAP_COMPLEX ? resident_blocks{3, 0, 3, 3} : resident_blocks{4, 0, 4, 4};
 
@@ -91,17 +93,17 @@ __launch_bounds__(BLOCK_THREADS, vendor::occupancy_bound(BLOCK_THREADS, BLOCKS_O
     const int cols = COLS ? COLS : job.shape.cols;
     const int64_t wanted = begin + (thread_in_grid() >> lane_bits);
     const int64_t node = min64(wanted, end - 1);
-    const int member = lane_in_group() & ((1 << lane_bits) - 1);
-    const int64_t i = node * rows + (member < rows ? member : 0);
+    const int lane = lane_in_group() & ((1 << lane_bits) - 1);
+    const int64_t i = node * rows + (lane < rows ? lane : 0);
     const rap_offset first = job.pattern.offsets[node];
     const node_share mine = {job.pattern.columns + first, int64_t(first) * rows * cols,
-                             wanted < end ? int(row_length(job.pattern, node)) * cols : 0, member,
+                             wanted < end ? int(row_length(job.pattern, node)) * cols : 0, lane,
                              1 << lane_bits};
-    const bool has_row = wanted < end && member < rows;
+    const bool has_row = wanted < end && lane < rows;
     const row_operands row = has_row ? node_operands(job.spmv, i) : row_operands{};
     const rap_value residual = row.b - sum_of_own_row<SOURCE, ROWS, COLS>(job, mine);
     const rap_value scaled = job.spmv.scaled_rows
-                                 ? scale_by_lanes(job.spmv, rows, member, residual, i)
+                                 ? scale_by_lanes(job.spmv, rows, lane, residual, i)
                                  : row.scale * residual;
     if (has_row)
         static_cast<rap_value *>(job.spmv.result)[i] = rap_real(job.spmv.alpha) * scaled + row.rest;
@@ -125,7 +127,7 @@ template <value_source SOURCE> static node_kernel *node_kernel_for(rap_node_shap
 
 static node_kernel *node_kernel_for(value_source source, rap_node_shape shape)
 {
-    if constexpr (CAN_HAVE_LOW_WORDS != 0)
+    if constexpr (TYPE_HAS_LOW_WORDS != 0)
         if (source != FROM_VALUES)
             return source == FROM_HIGH_WORDS ? node_kernel_for<FROM_HIGH_WORDS>(shape)
                                              : node_kernel_for<BY_ROUNDING>(shape);

@@ -4,13 +4,14 @@
 
 #include "sell/kernels/spmv.h"
 
-/* Slots that a thread loads before it uses the first, to cover the latency of memory. Diagonals
- * need no load of columns, and gain more from the registers that fewer leave. */
+/* A thread loads this many slots in one turn, before it uses the first, to cover the latency of
+ * memory. Diagonals need no load of columns, and do better with fewer slots and so fewer
+ * registers. */
 template <rap_panel_kind KIND>
 constexpr int SLOTS_IN_TURN = (KIND == RAP_PANEL_DIAGONALS ? 4 : 10) / WORDS;
 
-/* A slice that takes several turns has the later ones fetched meanwhile. Else the block would wait
- * for its longest slice to go to memory turn by turn. */
+/* If a slice takes several turns, the later ones are prefetched. Otherwise the thread block would
+ * wait for its longest slice to go to memory once in each turn. */
 template <int SLOTS_IN_FLIGHT, bool IS_USED = true, typename Word>
 RAP_FN void prefetch_later_turns(const Word *first, int words, int count)
 {
@@ -89,13 +90,13 @@ RAP_FN rap_value sum_slots(const uint32_t *__restrict__ high_words,
     return sum;
 }
 
-template <rap_panel_kind KIND, bool MAY_HAVE_LOW_WORDS, typename Column, typename Vector>
-RAP_FN rap_value sum_place(rap_sell_arrays arrays, rap_fused_spmv spmv, rap_panel block,
+template <rap_panel_kind KIND, bool IS_EXACT, typename Column, typename Vector>
+RAP_FN rap_value sum_place(rap_sell_arrays arrays, rap_fused_spmv spmv, rap_panel panel,
                            row_slots slots, const Column *columns, int32_t column, Vector x)
 {
-    const uint32_t *high_words = arrays.high_words + (block.first_slot + slots.first) * WORDS;
-    const uint32_t *low_words = MAY_HAVE_LOW_WORDS ? low_words_for(spmv, arrays, block) : nullptr;
-    if (MAY_HAVE_LOW_WORDS && low_words)
+    const uint32_t *high_words = arrays.high_words + (panel.first_slot + slots.first) * WORDS;
+    const uint32_t *low_words = IS_EXACT ? low_words_for(spmv, arrays, panel) : nullptr;
+    if (IS_EXACT && low_words)
         return sum_slots<KIND, true>(high_words, low_words + slots.first * WORDS, columns,
                                      slots.count, column, x);
     return sum_slots<KIND, false>(high_words, nullptr, columns, slots.count, column, x);

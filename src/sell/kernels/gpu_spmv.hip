@@ -1,4 +1,5 @@
-/* A SELL copy on the GPU: a thread block takes a block of rows, and a thread one row. */
+/* The fused SpMV with a SELL copy on the GPU: a thread block takes a panel, and a thread one
+ * row. */
 #ifndef RAP_SELL_KERNELS_GPU_SPMV_HIP
 #define RAP_SELL_KERNELS_GPU_SPMV_HIP
 
@@ -19,41 +20,42 @@ struct stored_vector {
     }
 };
 
-/* The result of a pass without a matrix, worked out where it is needed. */
+/* alpha * scales * b, the result of a stage without a matrix, computed where it is read. */
 struct scaled_vector {
     const rap_value *scales, *b;
-    rap_real step;
+    rap_real alpha;
 
     __device__ rap_value operator()(int64_t j) const
     {
-        return step * (scales[j] * b[j]);
+        return alpha * (scales[j] * b[j]);
     }
 };
 } // namespace
 
-/* The sum of the thread's own row. Sorted rows pass theirs through `shared`. */
-template <bool MAY_HAVE_LOW_WORDS, typename Vector>
+/* The sum of the row that has the thread's number. Where the rows are sorted by length, another
+ * thread computes it, and hands it over through `shared`. */
+template <bool IS_EXACT, typename Vector>
 RAP_FN rap_value sum_own_row(rap_sell_arrays arrays, rap_fused_spmv spmv, int64_t number, Vector x,
                              rap_value *shared)
 {
     const int place = int(threadIdx.x);
     const int64_t i = number * RAP_PANEL_ROWS + place;
-    const rap_panel block = arrays.panels[number];
-    if (block.kind == RAP_PANEL_DIAGONALS)
-        return sum_place<RAP_PANEL_DIAGONALS, MAY_HAVE_LOW_WORDS>(
-            arrays, spmv, block, diagonal_slots(block.diagonals, place), wide_words(arrays, &block),
-            int32_t(i), x);
+    const rap_panel panel = arrays.panels[number];
+    if (panel.kind == RAP_PANEL_DIAGONALS)
+        return sum_place<RAP_PANEL_DIAGONALS, IS_EXACT>(arrays, spmv, panel,
+                                                        diagonal_slots(panel.diagonals, place),
+                                                        wide_words(arrays, &panel), int32_t(i), x);
     row_slots slots = strided_slots(arrays, number, place);
-    const uint16_t *strides = arrays.column_words + block.first_column_word + slots.first;
+    const uint16_t *strides = arrays.column_words + panel.first_column_word + slots.first;
     const rap_placed_row placed = arrays.order[i];
     const int row = placed.row;
     slots.count = placed.length < UINT8_MAX ? placed.length : slots.count;
-    shared[row] = block.kind == RAP_PANEL_NARROW
-                      ? sum_place<RAP_PANEL_NARROW, MAY_HAVE_LOW_WORDS>(arrays, spmv, block, slots,
-                                                                        strides, block.base, x)
-                      : sum_place<RAP_PANEL_WIDE, MAY_HAVE_LOW_WORDS>(
-                            arrays, spmv, block, slots, wide_words(arrays, &block) + slots.first,
-                            block.base, x);
+    shared[row] = panel.kind == RAP_PANEL_NARROW
+                      ? sum_place<RAP_PANEL_NARROW, IS_EXACT>(arrays, spmv, panel, slots, strides,
+                                                              panel.base, x)
+                      : sum_place<RAP_PANEL_WIDE, IS_EXACT>(
+                            arrays, spmv, panel, slots, wide_words(arrays, &panel) + slots.first,
+                            panel.base, x);
     __syncthreads();
     return shared[place];
 }
@@ -75,7 +77,7 @@ RAP_FN rap_value sum_without_copy(csr a, rap_fused_spmv spmv, int64_t i)
     return sum;
 }
 
-RAP_FN void add_up_block(rap_wide term, rap_wide *of_group, rap_wide *block_sum)
+RAP_FN void add_up_panel(rap_wide term, rap_wide *of_group, rap_wide *panel_sum)
 {
     term = group_sum(term);
     if (lane_in_group() == 0)
@@ -85,11 +87,12 @@ RAP_FN void add_up_block(rap_wide term, rap_wide *of_group, rap_wide *block_sum)
         return;
     for (int group = 1; group < BLOCK_THREADS / GROUP_LANES; group++)
         term = term + of_group[group];
-    *block_sum = term;
+    *panel_sum = term;
 }
 
-/* FROM_ZERO takes heads, and does the work of a pass without a matrix before it. */
-enum class variant { HIGH_WORDS, HIGH_WORDS_AND_LOW_WORDS, CSR, FROM_ZERO };
+/* What a kernel reads of A. FROM_ZERO reads high words, and also does the work of a preceding stage
+ * without a matrix, such as a smoother's first sweep from a zero guess. */
+enum class variant { HIGH_WORDS, BOTH_WORDS, CSR, FROM_ZERO };
 
 constexpr size_t GROUP_SUMS_BYTES = BLOCK_THREADS / GROUP_LANES * sizeof(rap_wide);
 
@@ -100,7 +103,7 @@ struct spmv_job {
     rap_sell_arrays arrays;
     rap_fused_spmv spmv;
     rap_wide *panel_sums;
-    /* FROM_ZERO: the pass's x, which is its y too, and where to store it; that may be NULL. */
+    /* FROM_ZERO: the SpMV's x, which is its y too, and where to store that, or NULL. */
     scaled_vector made;
     rap_value *made_at;
 };
@@ -113,15 +116,15 @@ RAP_FN void finish_row(const spmv_job &job, int64_t number, rap_value result)
     if (i < job.a.rows)
         static_cast<rap_value *>(job.spmv.result)[i] = result;
     if (partner)
-        add_up_block(i < job.a.rows ? widen(conjugate(partner[i])) * widen(result) : rap_wide(),
+        add_up_panel(i < job.a.rows ? widen(conjugate(partner[i])) * widen(result) : rap_wide(),
                      reinterpret_cast<rap_wide *>(vendor::shared_memory()),
                      &job.panel_sums[number]);
 }
 
-/* Long rows with strides gain more from loads in flight than from another block. */
-constexpr resident_blocks blocks_of_spmv(variant kind, bool has_long_strided_rows)
+/* Long rows with strides gain more from loads in flight than from another resident thread block. */
+constexpr resident_blocks resident_blocks_of_spmv(variant kind, bool has_long_strided_rows)
 {
-    if (kind == variant::HIGH_WORDS_AND_LOW_WORDS)
+    if (kind == variant::BOTH_WORDS)
         return {3, has_long_strided_rows ? 4 : 5, RAP_COMPLEX ? 2 : 4, 2};
     if (RAP_COMPLEX)
         return {kind == variant::CSR ? 3 : 4, 5, 3, 3};
@@ -135,13 +138,13 @@ constexpr resident_blocks blocks_of_spmv(variant kind, bool has_long_strided_row
 template <variant VARIANT, bool HAS_LONG_STRIDED_ROWS = false>
 static __global__ void __launch_bounds__(
     BLOCK_THREADS,
-    vendor::occupancy_bound(BLOCK_THREADS, blocks_of_spmv(VARIANT, HAS_LONG_STRIDED_ROWS)))
-    spmv_kernel(spmv_job job, int64_t first_block, bool is_backward)
+    vendor::occupancy_bound(BLOCK_THREADS, resident_blocks_of_spmv(VARIANT, HAS_LONG_STRIDED_ROWS)))
+    spmv_kernel(spmv_job job, int64_t first_panel, bool is_backward)
 {
     vendor::await_earlier_kernel();
     rap_value *shared = reinterpret_cast<rap_value *>(vendor::shared_memory() + GROUP_SUMS_BYTES);
     const rap_fused_spmv &spmv = job.spmv;
-    const int64_t number = first_block + (is_backward ? gridDim.x - 1 - blockIdx.x : blockIdx.x);
+    const int64_t number = first_panel + (is_backward ? gridDim.x - 1 - blockIdx.x : blockIdx.x);
     const int64_t i = number * RAP_PANEL_ROWS + threadIdx.x;
     row_operands row = operands_of(spmv, min64(i, job.a.rows - 1));
     rap_value sum;
@@ -155,21 +158,21 @@ static __global__ void __launch_bounds__(
             job.made_at[i] = own;
     } else {
         const stored_vector x = {static_cast<const rap_value *>(spmv.x)};
-        sum = sum_own_row<VARIANT == variant::HIGH_WORDS_AND_LOW_WORDS>(job.arrays, spmv, number, x,
-                                                                        shared);
+        sum = sum_own_row<VARIANT == variant::BOTH_WORDS>(job.arrays, spmv, number, x, shared);
     }
     finish_row(job, number, row_result(spmv, row, sum));
 }
 
 using spmv_function = void (*)(spmv_job, int64_t, bool);
 
-/* Each pass starts where the kernel before it ended, whose data is still in the cache. */
+/* An SpMV runs in the opposite direction to the kernel before it, and so starts on the rows whose
+ * data is still in the cache. */
 static void launch_spmv(rap_queue *queue, spmv_function kernel, rap_local_csr a, spmv_job job)
 {
     const size_t shared_bytes = GROUP_SUMS_BYTES + BLOCK_THREADS * sizeof(rap_value);
-    const int64_t end = block_count(a.rows - a.skipped_after);
+    const int64_t end = panel_count(a.rows - a.skipped_after);
     const bool is_backward = !queue->ran_backward;
-    for (int64_t first = block_count(a.skipped_before); first < end; first += MAX_BLOCKS)
+    for (int64_t first = panel_count(a.skipped_before); first < end; first += MAX_BLOCKS)
         launch(queue, kernel, eager({end - first, BLOCK_THREADS, shared_bytes}), job, first,
                is_backward);
     queue->ran_backward = is_backward;
@@ -184,7 +187,7 @@ static spmv_job job_of(const rap_spmv_stage *stage)
 
 static bool takes_high_words(const rap_spmv_stage *stage)
 {
-    return stage->arrays.panels && (stage->spmv.is_rounded || !CAN_HAVE_LOW_WORDS);
+    return stage->arrays.panels && (stage->spmv.is_rounded || !TYPE_HAS_LOW_WORDS);
 }
 
 static bool has_long_strided_rows(const rap_spmv_stage *stage)
@@ -200,8 +203,7 @@ template <variant VARIANT> static spmv_function kernel_for(const rap_spmv_stage 
 
 static void sell_spmv(rap_queue *queue, const rap_spmv_stage *stage)
 {
-    constexpr variant EXACT =
-        CAN_HAVE_LOW_WORDS ? variant::HIGH_WORDS_AND_LOW_WORDS : variant::HIGH_WORDS;
+    constexpr variant EXACT = TYPE_HAS_LOW_WORDS ? variant::BOTH_WORDS : variant::HIGH_WORDS;
     launch_spmv(queue,
                 takes_high_words(stage) ? kernel_for<variant::HIGH_WORDS>(stage)
                 : stage->arrays.panels  ? kernel_for<EXACT>(stage)
@@ -209,8 +211,8 @@ static void sell_spmv(rap_queue *queue, const rap_spmv_stage *stage)
                 stage->a, job_of(stage));
 }
 
-/* Whether the first pass only scales b, and the second reads nothing but that and b. With strides,
- * a second gather costs more than is saved. */
+/* Whether the first stage only scales b, and the second reads nothing but that result and b. With
+ * strides, gathering both b and the scales costs more than fusing saves. */
 static bool can_fuse(const rap_spmv_stage *first, const rap_spmv_stage *second)
 {
     const rap_fused_spmv before = first->spmv;

@@ -9,15 +9,15 @@
 enum {
     DIAGONAL_LANES = 32,
     STRIDED_LANES = RAP_ROW_LANES > 1 ? RAP_ROW_LANES : 8,
-    SLICES_IN_BLOCK = RAP_PANEL_ROWS / STRIDED_LANES
+    SLICES_IN_PANEL = RAP_PANEL_ROWS / STRIDED_LANES
 };
 
-RAP_HOST_FN int64_t block_count(int64_t rows)
+RAP_HOST_FN int64_t panel_count(int64_t rows)
 {
     return (rows + RAP_PANEL_ROWS - 1) / RAP_PANEL_ROWS;
 }
 
-/* A row has `count` slots, `pitch` apart, from `first` on within its block. */
+/* A row has `count` slots, `pitch` apart, from `first` on within its panel. */
 typedef struct row_slots {
     int first, count, pitch;
 } row_slots;
@@ -29,19 +29,20 @@ RAP_FN row_slots diagonal_slots(int diagonals, int place)
     return slots;
 }
 
-RAP_FN row_slots strided_slots(rap_sell_arrays arrays, int64_t block, int place)
+RAP_FN row_slots strided_slots(rap_sell_arrays arrays, int64_t panel, int place)
 {
-    const uint16_t *end = arrays.ends + block * SLICES_IN_BLOCK + place / STRIDED_LANES;
+    const uint16_t *end = arrays.ends + panel * SLICES_IN_PANEL + place / STRIDED_LANES;
     const int begin = place < STRIDED_LANES ? 0 : end[-1];
     const row_slots slots = {begin * STRIDED_LANES + place % STRIDED_LANES, *end - begin,
                              STRIDED_LANES};
     return slots;
 }
 
-/* A block's columns less its rows, or its 32-bit strides. They start at an even word. */
-RAP_FN int32_t *wide_words(rap_sell_arrays arrays, const rap_panel *block)
+/* A panel's diagonals, each as column minus row, or its 32-bit strides. They start at an even
+ * word. */
+RAP_FN int32_t *wide_words(rap_sell_arrays arrays, const rap_panel *panel)
 {
-    return (int32_t *)(void *)(arrays.column_words + block->first_column_word);
+    return (int32_t *)(void *)(arrays.column_words + panel->first_column_word);
 }
 
 /* A row's entries; none for a place past the last row. */

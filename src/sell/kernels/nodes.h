@@ -1,4 +1,4 @@
-/* What the passes over a matrix with nodes share. */
+/* What the SpMVs over a matrix with nodes share. */
 #ifndef RAP_SELL_KERNELS_NODES_H
 #define RAP_SELL_KERNELS_NODES_H
 
@@ -22,7 +22,7 @@ static inline node_job node_job_of(rap_local_csr a, rap_node_copy copy, rap_fuse
 
 static inline value_source source_for(rap_node_copy copy, rap_fused_spmv spmv)
 {
-    if (!CAN_HAVE_LOW_WORDS || !spmv.is_rounded)
+    if (!TYPE_HAS_LOW_WORDS || !spmv.is_rounded)
         return FROM_VALUES;
     return copy.high_words ? FROM_HIGH_WORDS : BY_ROUNDING;
 }

@@ -5,12 +5,12 @@
 #include "sell/kernels/cpu_shapes.h"
 #endif
 
-RAP_FN int64_t longest_row_of(rap_sell_plan plan, int64_t block)
+RAP_FN int64_t longest_row_of(rap_sell_plan plan, int64_t panel)
 {
-    return block * RAP_PANEL_ROWS + plan.surveys[block].longest_row;
+    return panel * RAP_PANEL_ROWS + plan.surveys[panel].longest_row;
 }
 
-/* Whether row i has some of the model's diagonals, in the same order. */
+/* Whether row i has only diagonals that the row `model` has, in the same order. */
 RAP_FN bool follows(csr a, int64_t model, int64_t i)
 {
     const rap_offset end = a.offsets[i + 1];
@@ -30,9 +30,9 @@ RAP_FN bool follows(csr a, int64_t model, int64_t i)
 
 RAP_FN void check_diagonals(rap_sell_plan plan, int64_t i)
 {
-    const int64_t block = i / RAP_PANEL_ROWS;
-    uint32_t *is_off = &plan.surveys[block].is_off_diagonals;
-    if (!atomic_read(is_off) && !follows(typed(plan.a), longest_row_of(plan, block), i))
+    const int64_t panel = i / RAP_PANEL_ROWS;
+    uint32_t *is_off = &plan.surveys[panel].is_off_diagonals;
+    if (!atomic_read(is_off) && !follows(typed(plan.a), longest_row_of(plan, panel), i))
         atomic_write(is_off, 1);
 }
 
@@ -65,22 +65,23 @@ RAP_FN bool has_wide_stride(rap_local_csr local, int64_t base, int64_t i)
 RAP_FN void check_strides(rap_sell_plan plan, int64_t i)
 {
     const int64_t number = i / RAP_PANEL_ROWS;
-    const rap_panel *block = &plan.arrays.panels[number];
-    const bool has_diagonals = block->kind == RAP_PANEL_DIAGONALS;
-    if (!has_diagonals && has_wide_stride(plan.a, block->base, i))
+    const rap_panel *panel = &plan.arrays.panels[number];
+    const bool has_diagonals = panel->kind == RAP_PANEL_DIAGONALS;
+    if (!has_diagonals && has_wide_stride(plan.a, panel->base, i))
         atomic_set(&plan.surveys[number].is_wide, 1);
     if (plan.reach && (!has_diagonals || i == longest_row_of(plan, number)))
         note_reach(plan, i);
 }
 
-/* A slot on a diagonal takes 4 bytes and one with a stride 6, which pays for the padding. */
-RAP_FN bool suits_diagonals(rap_sell_plan plan, int64_t block)
+/* A slot on a diagonal takes 4 bytes and one with a stride 6. So diagonals are smaller even with up
+ * to half as many padded slots as entries. */
+RAP_FN bool suits_diagonals(rap_sell_plan plan, int64_t panel)
 {
     const csr a = typed(plan.a);
-    const int64_t first = block * RAP_PANEL_ROWS;
-    const int64_t model = longest_row_of(plan, block);
+    const int64_t first = panel * RAP_PANEL_ROWS;
+    const int64_t model = longest_row_of(plan, panel);
     const int64_t entries = a.offsets[min64(a.rows, first + RAP_PANEL_ROWS)] - a.offsets[first];
-    bool suits = !plan.surveys[block].is_off_diagonals &&
+    bool suits = !plan.surveys[panel].is_off_diagonals &&
                  4 * (int64_t)RAP_PANEL_ROWS * row_length(a, model) <= 6 * entries;
     for (rap_offset k = a.offsets[model]; suits && k < a.offsets[model + 1]; k++) {
         const int64_t column = first + a.columns[k] - model;
@@ -89,42 +90,42 @@ RAP_FN bool suits_diagonals(rap_sell_plan plan, int64_t block)
     return suits;
 }
 
-RAP_FN void shape_block(rap_sell_plan plan, int64_t block)
+RAP_FN void shape_panel(rap_sell_plan plan, int64_t panel)
 {
-    rap_panel *shaped = &plan.arrays.panels[block];
+    rap_panel *shaped = &plan.arrays.panels[panel];
     if (shaped->kind == RAP_PANEL_DIAGONALS) {
-        plan.slots[block] = (int64_t)RAP_PANEL_ROWS * shaped->diagonals;
-        /* Whole sectors, so that the strides of later blocks stay aligned. */
-        plan.column_words[block] = (2 * (int64_t)shaped->diagonals + 15) / 16 * 16;
+        plan.slots[panel] = (int64_t)RAP_PANEL_ROWS * shaped->diagonals;
+        /* Whole 32-byte sectors, so that the strides of later panels stay aligned. */
+        plan.column_words[panel] = (2 * (int64_t)shaped->diagonals + 15) / 16 * 16;
         return;
     }
-    const bool is_wide = plan.surveys[block].is_wide;
+    const bool is_wide = plan.surveys[panel].is_wide;
     shaped->kind = is_wide ? RAP_PANEL_WIDE : RAP_PANEL_NARROW;
-    plan.slots[block] =
-        (int64_t)STRIDED_LANES * plan.arrays.ends[(block + 1) * SLICES_IN_BLOCK - 1];
-    plan.column_words[block] = plan.slots[block] * (is_wide ? 2 : 1);
+    plan.slots[panel] =
+        (int64_t)STRIDED_LANES * plan.arrays.ends[(panel + 1) * SLICES_IN_PANEL - 1];
+    plan.column_words[panel] = plan.slots[panel] * (is_wide ? 2 : 1);
 }
 
-static void shape_blocks(rap_queue *queue, rap_sell_plan plan)
+static void shape_panels(rap_queue *queue, rap_sell_plan plan)
 {
-    const int64_t blocks = block_count(plan.a.rows);
-    start_blocks(queue, plan);
+    const int64_t panels = panel_count(plan.a.rows);
+    start_panels(queue, plan);
     RAP_FOR_EACH(queue, i, plan.a.rows, check_diagonals(plan, i));
-    RAP_FOR_EACH(queue, block, blocks,
-                 plan.arrays.panels[block].kind =
-                     suits_diagonals(plan, block) ? RAP_PANEL_DIAGONALS : RAP_PANEL_NARROW);
+    RAP_FOR_EACH(queue, panel, panels,
+                 plan.arrays.panels[panel].kind =
+                     suits_diagonals(plan, panel) ? RAP_PANEL_DIAGONALS : RAP_PANEL_NARROW);
     RAP_FOR_EACH(queue, i, plan.a.rows, check_strides(plan, i));
-    sort_blocks(queue, plan);
-    RAP_FOR_EACH(queue, block, blocks, shape_block(plan, block));
+    sort_panels(queue, plan);
+    RAP_FOR_EACH(queue, panel, panels, shape_panel(plan, panel));
 }
 
-RAP_FN void place_block(rap_sell_plan plan, int64_t block)
+RAP_FN void place_panel(rap_sell_plan plan, int64_t panel)
 {
     const csr a = typed(plan.a);
-    const int64_t model = longest_row_of(plan, block);
-    rap_panel *placed = &plan.arrays.panels[block];
-    placed->first_slot = plan.slots[block];
-    placed->first_column_word = plan.column_words[block];
+    const int64_t model = longest_row_of(plan, panel);
+    rap_panel *placed = &plan.arrays.panels[panel];
+    placed->first_slot = plan.slots[panel];
+    placed->first_column_word = plan.column_words[panel];
     for (int k = 0; placed->kind == RAP_PANEL_DIAGONALS && k < placed->diagonals; k++)
         wide_words(plan.arrays, placed)[k] = (int32_t)(a.columns[a.offsets[model] + k] - model);
 }
@@ -132,15 +133,15 @@ RAP_FN void place_block(rap_sell_plan plan, int64_t block)
 RAP_FN void fill_strides(csr a, rap_sell_arrays arrays, int64_t place)
 {
     const int64_t number = place / RAP_PANEL_ROWS;
-    const rap_panel block = arrays.panels[number];
-    if (block.kind == RAP_PANEL_DIAGONALS)
+    const rap_panel panel = arrays.panels[number];
+    if (panel.kind == RAP_PANEL_DIAGONALS)
         return;
     const row_slots slots = strided_slots(arrays, number, (int)(place % RAP_PANEL_ROWS));
     const row_entries row = entries_of(a, number * RAP_PANEL_ROWS + arrays.order[place].row);
-    const bool is_wide = block.kind == RAP_PANEL_WIDE;
-    uint16_t *narrow = arrays.column_words + block.first_column_word + slots.first;
-    int32_t *wide = is_wide ? wide_words(arrays, &block) + slots.first : NULL;
-    int64_t before = block.base;
+    const bool is_wide = panel.kind == RAP_PANEL_WIDE;
+    uint16_t *narrow = arrays.column_words + panel.first_column_word + slots.first;
+    int32_t *wide = is_wide ? wide_words(arrays, &panel) + slots.first : NULL;
+    int64_t before = panel.base;
     for (int k = 0, slot = 0; k < slots.count; k++, slot += slots.pitch) {
         const int64_t column = k < row.count ? a.columns[row.begin + k] : before;
         if (is_wide)
@@ -153,14 +154,14 @@ RAP_FN void fill_strides(csr a, rap_sell_arrays arrays, int64_t place)
 
 static void fill_columns(rap_queue *queue, rap_sell_plan plan)
 {
-    const int64_t blocks = block_count(plan.a.rows);
-    RAP_FOR_EACH(queue, block, blocks, place_block(plan, block));
-    RAP_FOR_EACH(queue, place, blocks * RAP_PANEL_ROWS,
+    const int64_t panels = panel_count(plan.a.rows);
+    RAP_FOR_EACH(queue, panel, panels, place_panel(plan, panel));
+    RAP_FOR_EACH(queue, place, panels * RAP_PANEL_ROWS,
                  fill_strides(typed(plan.a), plan.arrays, place));
 }
 
 RAP_KERNEL_TABLE(rap_sell_pattern_kernels) = {
-    .slices_in_block = SLICES_IN_BLOCK,
-    .shape_blocks = shape_blocks,
+    .slices_in_panel = SLICES_IN_PANEL,
+    .shape_panels = shape_panels,
     .fill_columns = fill_columns,
 };

@@ -1,11 +1,11 @@
-/* What the kernels of a pass share. */
+/* What the kernels of the fused SpMV share. */
 #ifndef RAP_SELL_KERNELS_SPMV_H
 #define RAP_SELL_KERNELS_SPMV_H
 
 #include "sell/kernels/layout.h"
 #include "sell/kernels/words.h"
 
-/* All of a row's result but its sum. */
+/* All that a row's result needs besides its sum. `rest` is beta * y + gamma * result. */
 typedef struct row_operands {
     rap_value b, scale, rest;
 } row_operands;
@@ -34,11 +34,11 @@ RAP_FN rap_value term_without_copy(csr a, rap_fused_spmv spmv, int64_t k)
            ((const rap_value *)spmv.x)[a.columns[k]];
 }
 
-/* NULL where the heads are enough. */
-RAP_FN const uint32_t *low_words_for(rap_fused_spmv spmv, rap_sell_arrays arrays, rap_panel block)
+/* The panel's low words, or NULL where the high words are enough. */
+RAP_FN const uint32_t *low_words_for(rap_fused_spmv spmv, rap_sell_arrays arrays, rap_panel panel)
 {
-    return CAN_HAVE_LOW_WORDS && !spmv.is_rounded && block.has_low_words
-               ? arrays.low_words + block.first_slot * WORDS
+    return TYPE_HAS_LOW_WORDS && !spmv.is_rounded && panel.has_low_words
+               ? arrays.low_words + panel.first_slot * WORDS
                : NULL;
 }
 

@@ -1,4 +1,4 @@
-/* Exports the value table of passes and SELL copies. */
+/* Exports the value table of fused SpMVs and SELL copies. */
 #include "backend/places.h"
 #include "sell/kernels/nodes.h"
 
@@ -36,10 +36,10 @@ static void csr_spmv(rap_queue *queue, rap_local_csr a, rap_fused_spmv spmv)
                              row_result(spmv, operands_of(spmv, i), sum));
 }
 
-static rap_scalar add_panel_sums(rap_queue *queue, int64_t blocks, const void *panel_sums)
+static rap_scalar add_panel_sums(rap_queue *queue, int64_t panels, const void *panel_sums)
 {
     rap_wide sum;
-    RAP_SUM(queue, rap_wide, sum, block, blocks, ((const rap_wide *)panel_sums)[block]);
+    RAP_SUM(queue, rap_wide, sum, panel, panels, ((const rap_wide *)panel_sums)[panel]);
     const rap_scalar result = {real_part(sum), imaginary_part(sum), NULL};
     return result;
 }

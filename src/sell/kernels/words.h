@@ -1,10 +1,10 @@
-/* Values as heads and tails, which have a word for each real number. */
+/* Splits values into high and low words. A complex value has one of each for either part. */
 #ifndef RAP_SELL_KERNELS_WORDS_H
 #define RAP_SELL_KERNELS_WORDS_H
 
 #include "backend/kernel.h"
 
-enum { WORDS = RAP_COMPLEX ? 2 : 1, CAN_HAVE_LOW_WORDS = RAP_REAL_BITS == 64 };
+enum { WORDS = RAP_COMPLEX ? 2 : 1, TYPE_HAS_LOW_WORDS = RAP_REAL_BITS == 64 };
 
 #if RAP_REAL_BITS == 64
 typedef uint64_t real_bits;
@@ -19,7 +19,7 @@ typedef union value_bits {
     real_bits parts[WORDS];
 } value_bits;
 
-/* Rounds to nearest, so the tail is what is left with a sign. */
+/* Rounds to nearest, so the low word is a signed remainder. */
 RAP_FN uint32_t high_word_of(real_bits bits)
 {
     return (uint32_t)((bits + ((real_bits)1 << LOW_WORD_BITS) / 2) >> LOW_WORD_BITS);
@@ -27,7 +27,7 @@ RAP_FN uint32_t high_word_of(real_bits bits)
 
 RAP_FN uint32_t low_word_of(real_bits bits)
 {
-    return CAN_HAVE_LOW_WORDS ? (uint32_t)bits : 0;
+    return TYPE_HAS_LOW_WORDS ? (uint32_t)bits : 0;
 }
 
 RAP_FN real_bits joined(uint32_t high_word, uint32_t low_word)
@@ -35,7 +35,7 @@ RAP_FN real_bits joined(uint32_t high_word, uint32_t low_word)
     return ((real_bits)high_word << LOW_WORD_BITS) + (real_bits)(int64_t)(int32_t)low_word;
 }
 
-/* `tails` is NULL for the rounded value. */
+/* `low_words` is NULL for the rounded value. */
 RAP_FN rap_value stored_value(const uint32_t *high_words, const uint32_t *low_words, int slot)
 {
     value_bits stored;
@@ -45,7 +45,7 @@ RAP_FN rap_value stored_value(const uint32_t *high_words, const uint32_t *low_wo
     return stored.value;
 }
 
-/* Returns nonzero if the value has a tail. */
+/* Returns nonzero if the value has a nonzero low word. */
 RAP_FN uint32_t store_value(rap_value value, uint32_t *high_words, uint32_t *low_words, int slot)
 {
     value_bits stored;
@@ -67,7 +67,7 @@ RAP_FN rap_value rounded(rap_value value)
     return stored_value(high_words, NULL, 0);
 }
 
-/* A block's heads or tails. */
+/* The high or low words from a slot on. */
 RAP_FN uint32_t *words_from(uint32_t *all, int64_t slot)
 {
     return all ? all + slot * WORDS : NULL;

@@ -18,7 +18,7 @@ static inline block_job block_job_of(const rap_block_plan *plan)
     return job;
 }
 
-/* The place in row i of C of the block to which this entry of B adds. */
+/* The position in row i of C of the block that this entry of B is added to. */
 RAP_FN int64_t search_slot(block_job job, int64_t i, int64_t entry)
 {
     const rap_offset begin = job.c.offsets[i];

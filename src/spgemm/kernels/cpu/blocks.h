@@ -64,9 +64,10 @@ RAP_FN void multiply_node(block_job job, rap_block_sizes sizes, rap_value alpha,
         c.first[k] *= alpha;
 }
 
-/* Returns whether the sizes are these, for which the loops are then unrolled. */
-RAP_FN bool multiply_if(block_job job, rap_block_sizes sizes, rap_block_sizes tuned,
-                        rap_value alpha, span rows)
+/* Multiplies only if the sizes are the tuned ones, and returns whether they are. Constant sizes let
+ * the compiler unroll the loops. */
+RAP_FN bool multiply_if_tuned(block_job job, rap_block_sizes sizes, rap_block_sizes tuned,
+                              rap_value alpha, span rows)
 {
     if (sizes.rows != tuned.rows || sizes.inner != tuned.inner || sizes.cols != tuned.cols)
         return false;
@@ -79,14 +80,14 @@ RAP_FN bool multiply_if(block_job job, rap_block_sizes sizes, rap_block_sizes tu
 RAP_VECTORISED static void multiply_nodes(block_job job, rap_block_sizes sizes, rap_value alpha,
                                           span rows)
 {
-    if (!RAP_COMPLEX && (multiply_if(job, sizes, (rap_block_sizes){2, 2, 3}, alpha, rows) ||
-                         multiply_if(job, sizes, (rap_block_sizes){3, 2, 3}, alpha, rows) ||
-                         multiply_if(job, sizes, (rap_block_sizes){3, 3, 3}, alpha, rows) ||
-                         multiply_if(job, sizes, (rap_block_sizes){3, 3, 6}, alpha, rows) ||
-                         multiply_if(job, sizes, (rap_block_sizes){6, 3, 6}, alpha, rows) ||
-                         multiply_if(job, sizes, (rap_block_sizes){6, 6, 6}, alpha, rows)))
+    if (!RAP_COMPLEX && (multiply_if_tuned(job, sizes, (rap_block_sizes){2, 2, 3}, alpha, rows) ||
+                         multiply_if_tuned(job, sizes, (rap_block_sizes){3, 2, 3}, alpha, rows) ||
+                         multiply_if_tuned(job, sizes, (rap_block_sizes){3, 3, 3}, alpha, rows) ||
+                         multiply_if_tuned(job, sizes, (rap_block_sizes){3, 3, 6}, alpha, rows) ||
+                         multiply_if_tuned(job, sizes, (rap_block_sizes){6, 3, 6}, alpha, rows) ||
+                         multiply_if_tuned(job, sizes, (rap_block_sizes){6, 6, 6}, alpha, rows)))
         return;
-    (void)multiply_if(job, sizes, sizes, alpha, rows);
+    (void)multiply_if_tuned(job, sizes, sizes, alpha, rows);
 }
 
 static void multiply_blocks(rap_queue *queue, const rap_block_plan *plan, rap_scalar alpha)

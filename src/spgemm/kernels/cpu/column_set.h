@@ -6,13 +6,14 @@
 #include "spgemm/kernels/cpu/schedule.h"
 #include "spgemm/kernels/operands.h"
 
-/* A mark for every column is fastest, but out of proportion if nearly all columns are empty. */
+/* A direct set has a mark for every column. That is fastest, but takes too much memory if nearly
+ * all columns are empty. A hash table is used then. */
 enum { ALWAYS_DIRECT_COLUMNS = 1 << 16, COLUMNS_PER_ENTRY = 4 };
 
 typedef struct column_set {
     rap_offset *marks;
-    rap_index *keys; /* NULL if the marks are indexed by column, else a hash table's */
-    slot *slots;     /* for writing steps */
+    rap_index *keys; /* of the hash table; NULL in a direct set */
+    slot *slots;     /* for writing tasks */
     int64_t size;
 } column_set;
 

@@ -1,6 +1,6 @@
-/* Rows of B are short and of unpredictable length, so a loop over one mispredicts about as often as
- * it runs. Many rows are therefore first expanded into a buffer, a fixed width at a time and
- * ignoring what spills past each row's end, for one flat loop to run over. */
+/* Rows of B are short and of unpredictable length, so the end of a loop over one is nearly always
+ * mispredicted. Many rows are therefore first copied into a buffer, and one flat loop runs over
+ * that. The copies have a fixed width; what one copies past its row's end, the next overwrites. */
 #ifndef RAP_SPGEMM_KERNELS_CPU_EXPANSION_H
 #define RAP_SPGEMM_KERNELS_CPU_EXPANSION_H
 
@@ -17,11 +17,12 @@ enum {
     MAX_EXPANDED_ROW = 64, /* longer rows of B are used where they lie */
     GROUP = 16,            /* products that a flat loop takes at a time */
     BUFFER = EXPANDED + MAX_EXPANDED_ROW + WIDE_WIDTH,
-    ENTRIES_AHEAD = 48, /* of A, whose rows of B are on their way from memory; from a Zen 5 */
+    ENTRIES_AHEAD = 48, /* of A, for prefetching rows of B; tuned on a Zen 5 */
     WIDTH_SAMPLES = 64
 };
 
-/* In a loop, stops the compiler from making vector gathers or a call of it, which are slower. */
+/* Stops the compiler from turning a loop into vector gathers or a library call, which are
+ * slower. */
 RAP_FN void keep_scalar(void)
 {
     __asm__ volatile("");
@@ -46,13 +47,13 @@ static inline int usual_width(csr a, csr b)
     return over_middle > few ? WIDE_WIDTH : over_narrow > few ? MIDDLE_WIDTH : NARROW_WIDTH;
 }
 
-/* Where the row of B starts that an entry of A some way after this one needs. */
+/* The start of the row of B that is needed ENTRIES_AHEAD entries of A later. */
 RAP_FN int64_t row_ahead(csr a, csr b, int64_t entry)
 {
     return b.offsets[a.columns[min64(entry + ENTRIES_AHEAD, a.nnz - 1)]];
 }
 
-/* The processor fetches narrow rows in time. */
+/* For narrow rows the processor's own prefetching is enough. */
 RAP_FN void prefetch_columns(csr a, csr b, int64_t entry, int width)
 {
     if (width > NARROW_WIDTH) {
@@ -69,7 +70,7 @@ RAP_FN void prefetch_values(csr a, csr b, int64_t entry, int width)
 }
 #endif
 
-/* Whether a row of B can be expanded in steps of `width` without reading past B's arrays. */
+/* Whether a row of B can be copied in pieces of `width` without reading past B's arrays. */
 RAP_FN bool can_expand(csr b, int64_t begin, int64_t length, int width)
 {
     return length <= MAX_EXPANDED_ROW && begin + length + width <= b.nnz;

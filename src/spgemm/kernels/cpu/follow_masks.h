@@ -8,7 +8,7 @@
 #if defined(__x86_64__) && !RAP_COMPLEX
 #define RAP_FOLLOWS_MASKS
 
-/* Each length gets a loop of its own. */
+/* Each length gets a loop of its own, in which the sums stay in registers. */
 RAP_FN void add_window(window_adder *add, const mask_window *window, rap_value *sums)
 {
     const int64_t bytes = window->mask_bytes - window->first_byte;
@@ -47,7 +47,7 @@ typedef struct masked_tile {
     rap_value *sums;
 } masked_tile;
 
-/* Each row's sums spill into the next row's place, before that is written. */
+/* A row's sums are stored in whole vectors. The next row overwrites what that stores too much. */
 RAP_FN void add_rows(window_adder *add, int width, const masked_tile *tile)
 {
     mask_window window = tile->window;
@@ -89,7 +89,7 @@ static void multiply_by_masks(const operands *in, const rap_spgemm_layout *layou
     memcpy(b_tail, in->b.values + tail_begin, (size_t)(in->b.nnz - tail_begin) * sizeof *b_tail);
     const mask_window window = {.a = in->a,
                                 .b = in->b,
-                                .masks = (const uint8_t *)layout->schedule + tile->step,
+                                .masks = (const uint8_t *)layout->schedule + tile->task,
                                 .b_tail = b_tail,
                                 .tail_begin = tail_begin};
     const masked_tile masked = {window, c, {tile->row, tile[1].row}, sums};

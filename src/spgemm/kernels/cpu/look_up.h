@@ -5,7 +5,7 @@
 #include "spgemm/kernels/cpu/expansion.h"
 #include "spgemm/kernels/operands.h"
 
-/* One entry of A. With no `lookup` it searches row i of C. */
+/* Adds the products of one entry of A. With no `lookup` it searches row i of C. */
 RAP_FN void multiply_entry(csr a, csr b, csr c, const rap_offset *lookup, int64_t i, int64_t entry)
 {
     const rap_value factor = a.values[entry];
@@ -27,15 +27,16 @@ RAP_FN void scale_piece(rap_value factor, const rap_value *restrict row, int wid
         products[lane] = factor * row[lane];
 }
 
-/* Apart from the lookups: each of these stores would hold up the next, which the processor has
- * learnt may depend on an earlier store. */
+/* This loop is separate from the lookups. Otherwise each store would delay the next lookup, since
+ * the processor learns that such a load may depend on an earlier store. */
 RAP_FN void add_products(const rap_offset *places, const rap_value *products, int64_t count, csr c)
 {
     for (int64_t k = 0; k < count; k++)
         c.values[places[k]] += products[k];
 }
 
-/* These two take as many of the entries as suit them, and return the first that is left. */
+/* These two multiply entries of A until they meet one that they cannot take, or their buffers are
+ * full. They return the first entry that is left. */
 
 RAP_FN int64_t multiply_single_entries(csr a, csr b, csr c, const rap_offset *lookup, span entries)
 {
@@ -76,7 +77,7 @@ RAP_FN int64_t multiply_entries(csr a, csr b, csr c, const rap_offset *lookup, s
         } while (__builtin_expect(k < length, false));
         count += length;
     }
-    /* The rounded count saves the loop's mispredicted end. */
+    /* Rounding the count up avoids a mispredicted end of the loop. */
     memset(columns + count, 0, MIDDLE_WIDTH * sizeof *columns);
     for (int64_t k = 0; k < count; k += MIDDLE_WIDTH) {
         for (int lane = 0; lane < MIDDLE_WIDTH; lane++) {

@@ -1,5 +1,5 @@
-/* What one word of the masks covers: up to 64 entries of a row of C, whose sums fit in registers.
- */
+/* A window is what one word of the masks covers: up to 64 entries of a row of C, whose sums fit in
+ * registers. */
 #ifndef RAP_SPGEMM_KERNELS_CPU_MASK_WINDOW_H
 #define RAP_SPGEMM_KERNELS_CPU_MASK_WINDOW_H
 
@@ -36,7 +36,8 @@ RAP_FN mask_word bits_below(mask_word word, int bit)
     return word & (((mask_word)1 << bit) - 1);
 }
 
-/* The first value of B that an entry of A takes into the window. READ_VALUES can be read there. */
+/* The first value in the entry's row of B that falls in the window. READ_VALUES values can be read
+ * from there. */
 RAP_FN const rap_value *values_for(const mask_window *window, int64_t entry, const uint8_t *mask)
 {
     const csr a = window->a;

@@ -1,9 +1,9 @@
-/* The CPU's compact schedule: one mask for each entry of A.
+/* The CPU's small schedule: one mask for each entry of A.
  *
  * A mask has a bit for each entry in the row of C, set where the row of B has that column. If both
- * rows are sorted, that says where every product goes: vector instructions spread the row of B out
- * by the mask, and the sums stay in registers. A mask takes whole bytes, lowest bit first, and a
- * tile's masks start at byte `step` of the schedule. */
+ * rows are sorted, that says where every product goes: vector instructions expand the row of B by
+ * the mask, and the sums stay in registers. A mask takes whole bytes, lowest bit first, and a
+ * tile's masks start at byte `task` of the schedule. */
 #ifndef RAP_SPGEMM_KERNELS_CPU_MASKS_H
 #define RAP_SPGEMM_KERNELS_CPU_MASKS_H
 
@@ -29,8 +29,8 @@ static inline bool can_use_masks(const rap_operands *in, rap_local_csr c)
            widest_instructions() != PLAIN_INSTRUCTIONS;
 }
 
-/* Masks that are mostly zeros take longer than steps. The bounds are from an AMD Zen 5. */
-static inline int64_t most_mask_bytes_per_step(void)
+/* Masks that are mostly zeros take longer than tasks. The bounds are from an AMD Zen 5. */
+static inline int64_t most_mask_bytes_per_task(void)
 {
     return widest_instructions() == WITH_AVX512 ? 6 : 3;
 }
@@ -43,23 +43,24 @@ static inline int64_t mask_bytes_of_tile(csr a, csr c, const rap_tile *tile)
     return bytes;
 }
 
-/* Steps of one product are faster than any masks. */
+/* Chooses masks where they can be used and pay. If each task is one product, the general schedule
+ * is faster than any masks. */
 static inline void choose_schedule(rap_queue *queue, const rap_operands *in,
                                    rap_spgemm_layout *layout, rap_local_csr c)
 {
-    if (!can_use_masks(in, c) || step_bits(in) == 0 || layout->longest_row > TILE_ENTRIES)
+    if (!can_use_masks(in, c) || task_bits(in) == 0 || layout->longest_row > TILE_ENTRIES)
         return;
     rap_tile *tiles = layout->tiles;
     int64_t bytes = 0;
 #pragma omp parallel for num_threads(threads_for(queue, c.rows)) reduction(+ : bytes)
     for (int64_t t = 0; t < layout->tile_count; t++) {
-        tiles[t].step = mask_bytes_of_tile(typed(in->a), typed(c), &tiles[t]);
-        bytes += tiles[t].step;
+        tiles[t].task = mask_bytes_of_tile(typed(in->a), typed(c), &tiles[t]);
+        bytes += tiles[t].task;
     }
-    const bool pays = bytes <= most_mask_bytes_per_step() * layout->steps;
+    const bool pays = bytes <= most_mask_bytes_per_task() * layout->tasks;
     for (rap_tile *tile = tiles; tile < tiles + layout->tile_count; tile++) {
-        const int64_t padded = tile->step + WORD_BYTES;
-        tile->step = pays ? layout->mask_bytes : layout->steps_before[tile->row];
+        const int64_t padded = tile->task + WORD_BYTES;
+        tile->task = pays ? layout->mask_bytes : layout->tasks_before[tile->row];
         layout->mask_bytes += pays ? padded : 0;
     }
 }

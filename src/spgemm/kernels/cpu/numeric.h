@@ -4,7 +4,7 @@
 #define RAP_SPGEMM_KERNELS_CPU_NUMERIC_H
 
 #include "spgemm/kernels/cpu/follow_masks.h"
-#include "spgemm/kernels/cpu/follow_steps.h"
+#include "spgemm/kernels/cpu/follow_tasks.h"
 #include "spgemm/kernels/cpu/look_up.h"
 #include "spgemm/kernels/cpu/numeric_scratch.h"
 #include "spgemm/kernels/cpu/parts.h"
@@ -30,7 +30,7 @@ static void multiply_tile(const operands *in, const rap_spgemm_layout *layout, c
         multiply_by_masks(in, layout, tile, c);
 #endif
     else
-        multiply_by_steps(in, tile, layout->schedule, width, scratch.sums, values);
+        multiply_by_tasks(in, tile, layout->schedule, width, scratch.sums, values);
     scale_values(alpha, values, entries);
 }
 
@@ -39,13 +39,13 @@ static void multiply(rap_queue *queue, const rap_operands *in, const rap_spgemm_
 {
     const operands typed_in = typed_operands(in);
     const size_t bytes = numeric_scratch_bytes(in, layout, c, layout->schedule != NULL);
-#pragma omp parallel num_threads(threads_for_steps(queue, layout, c.rows))
+#pragma omp parallel num_threads(threads_for_tasks(queue, layout, c.rows))
     {
         void *mine = bytes ? (char *)layout->scratch + (size_t)omp_get_thread_num() * bytes : NULL;
         const numeric_scratch scratch = {mine, is_direct(in, c.cols) ? mine : NULL};
 #pragma omp for schedule(guided)
         for (int64_t t = 0; t < layout->tile_count; t++)
-            multiply_tile(&typed_in, layout, &layout->tiles[t], 1 << step_bits(in),
+            multiply_tile(&typed_in, layout, &layout->tiles[t], 1 << task_bits(in),
                           load_scalar(alpha), typed(c), scratch);
     }
 }

@@ -5,7 +5,7 @@
 #include "spgemm/kernels/cpu/column_set.h"
 #include "spgemm/kernels/operands.h"
 
-/* Both are the same memory, as no tile needs both. */
+/* The two share their memory, as no tile needs both. */
 typedef struct numeric_scratch {
     rap_value *sums;    /* of a tile that is too large for the stack */
     rap_offset *lookup; /* for rows without a schedule; may be NULL */

@@ -1,25 +1,25 @@
-/* Shares the rows of a product out among threads, by their work. */
+/* Divides the rows of a product among threads, by their work. */
 #ifndef RAP_SPGEMM_KERNELS_CPU_PARTS_H
 #define RAP_SPGEMM_KERNELS_CPU_PARTS_H
 
 #include "spgemm/kernels/operands.h"
 
-/* Enough pieces of work to even out threads that run unevenly. */
+/* Enough parts to balance threads that run at different speeds. */
 enum { PARTS_PER_THREAD = 16 };
 
-static inline int threads_for_steps(const rap_queue *queue, const rap_spgemm_layout *layout,
+static inline int threads_for_tasks(const rap_queue *queue, const rap_spgemm_layout *layout,
                                     int64_t rows)
 {
     return threads_for(queue, layout->products / 8 + rows);
 }
 
-/* The first row that has at least `work` before it, counting one for each row and step. */
-static inline int64_t row_at_steps(const int64_t *steps_before, int64_t rows, int64_t work)
+/* The first row that has at least `work` before it, counting one for each row and task. */
+static inline int64_t row_at_tasks(const int64_t *tasks_before, int64_t rows, int64_t work)
 {
     int64_t begin = 0;
     while (begin < rows) {
         const int64_t middle = begin + (rows - begin) / 2;
-        if (steps_before[middle] + middle < work)
+        if (tasks_before[middle] + middle < work)
             begin = middle + 1;
         else
             rows = middle;
@@ -29,9 +29,9 @@ static inline int64_t row_at_steps(const int64_t *steps_before, int64_t rows, in
 
 static inline span rows_of_part(const rap_spgemm_layout *layout, int64_t rows, int part, int parts)
 {
-    const span work = split_evenly(layout->steps + rows, part, parts);
-    return (span){row_at_steps(layout->steps_before, rows, work.begin),
-                  row_at_steps(layout->steps_before, rows, work.end)};
+    const span work = split_evenly(layout->tasks + rows, part, parts);
+    return (span){row_at_tasks(layout->tasks_before, rows, work.begin),
+                  row_at_tasks(layout->tasks_before, rows, work.end)};
 }
 
 /* One of [0, n) from each of `samples` equal stretches, picked by a hash. */

@@ -1,7 +1,8 @@
 /* C's row lengths and columns on OpenMP.
  *
- * Counting a row finds its columns too. They wait in memory of an estimated size, of which each
- * part of the rows has a share by its work. Only rows that overflow a share are searched again. */
+ * Counting a row finds its columns too, but C has no array for them yet. They are saved in a buffer
+ * whose size is estimated from a sample. Each part of the rows gets room there in proportion to its
+ * work, and only rows that overflow their room are searched a second time. */
 #ifndef RAP_SPGEMM_KERNELS_CPU_PATTERN_OF_C_H
 #define RAP_SPGEMM_KERNELS_CPU_PATTERN_OF_C_H
 
@@ -10,13 +11,13 @@
 #include "spgemm/kernels/cpu/sort_row.h"
 #include "spgemm/kernels/operands.h"
 
-/* A product with few columns to keep gets room for all that it could have, and is not sampled. */
+/* A small product is not sampled: it gets room for as many columns as it could have. */
 enum { MAX_UNSAMPLED = 1 << 14, ROWS_PER_SAMPLE = 32, MAX_SAMPLES = 512 };
 
 /* Covers the error of the sample, and the differences between parts. */
-static const double WAITING_SLACK = 1.25;
+static const double SAVED_SLACK = 1.25;
 
-static double entries_per_step(const rap_operands *in, const rap_spgemm_layout *layout,
+static double entries_per_task(const rap_operands *in, const rap_spgemm_layout *layout,
                                rap_local_csr c, column_set set)
 {
     const int64_t samples = min64(MAX_SAMPLES, (c.rows + ROWS_PER_SAMPLE - 1) / ROWS_PER_SAMPLE);
@@ -25,7 +26,7 @@ static double entries_per_step(const rap_operands *in, const rap_spgemm_layout *
     for (int64_t sample = 0; sample < samples; sample++) {
         const int64_t i = sample_of(c.rows, sample, samples);
         entries += list_rows(in, layout->b_width, set, (span){i, i + 1}, (column_list){0});
-        work += layout->steps_before[i + 1] - layout->steps_before[i] + 1;
+        work += layout->tasks_before[i + 1] - layout->tasks_before[i] + 1;
     }
     return (double)entries / (double)work;
 }
@@ -38,30 +39,30 @@ static void take_samples(const rap_operands *in, rap_spgemm_layout *layout, rap_
     if (entries > MAX_UNSAMPLED) {
         const column_set set = set_of_thread(in, c.cols, workspace, 0);
         clear_marks(set);
-        const double mean = entries_per_step(in, layout, c, set);
-        entries =
-            min64(entries, (int64_t)(WAITING_SLACK * mean * (double)(layout->steps + c.rows)));
+        const double mean = entries_per_task(in, layout, c, set);
+        entries = min64(entries, (int64_t)(SAVED_SLACK * mean * (double)(layout->tasks + c.rows)));
     }
-    layout->waiting_bytes = (entries + VECTOR_COLUMNS) * (int64_t)sizeof(rap_index);
+    layout->saved_bytes = (entries + VECTOR_COLUMNS) * (int64_t)sizeof(rap_index);
 }
 
-/* A margin for sorting follows the last share. */
-static column_list waiting_share(const rap_spgemm_layout *layout, int64_t all_rows, span rows)
+/* The room for these rows' columns. A margin for sorting follows that of the last rows. */
+static column_list room_for_columns(const rap_spgemm_layout *layout, int64_t all_rows, span rows)
 {
-    if (!layout->waiting)
+    if (!layout->saved_columns)
         return (column_list){0};
-    const int64_t room = layout->waiting_bytes / (int64_t)sizeof(rap_index) - VECTOR_COLUMNS;
-    const double per_step = (double)room / (double)(layout->steps + all_rows);
+    const int64_t room = layout->saved_bytes / (int64_t)sizeof(rap_index) - VECTOR_COLUMNS;
+    const double per_task = (double)room / (double)(layout->tasks + all_rows);
     const int64_t begin =
-        (int64_t)(per_step * (double)(layout->steps_before[rows.begin] + rows.begin));
-    const int64_t end = (int64_t)(per_step * (double)(layout->steps_before[rows.end] + rows.end));
-    return (column_list){.columns = (rap_index *)layout->waiting + begin, .capacity = end - begin};
+        (int64_t)(per_task * (double)(layout->tasks_before[rows.begin] + rows.begin));
+    const int64_t end = (int64_t)(per_task * (double)(layout->tasks_before[rows.end] + rows.end));
+    return (column_list){.columns = (rap_index *)layout->saved_columns + begin,
+                         .capacity = end - begin};
 }
 
 static void count_rows(rap_queue *queue, const rap_operands *in, const rap_spgemm_layout *layout,
                        rap_local_csr c, void *workspace)
 {
-    const int threads = threads_for_steps(queue, layout, c.rows);
+    const int threads = threads_for_tasks(queue, layout, c.rows);
     const int parts = threads * PARTS_PER_THREAD;
 #pragma omp parallel num_threads(threads)
     {
@@ -70,14 +71,15 @@ static void count_rows(rap_queue *queue, const rap_operands *in, const rap_spgem
 #pragma omp for schedule(monotonic : dynamic)
         for (int part = 0; part < parts; part++) {
             const span rows = rows_of_part(layout, c.rows, part, parts);
-            column_list list = waiting_share(layout, c.rows, rows);
+            column_list list = room_for_columns(layout, c.rows, rows);
             list.next_length = typed(c).offsets + rows.begin;
             (void)list_rows(in, layout->b_width, set, rows, list);
         }
     }
 }
 
-/* `from` has the rows' columns and a margin, or is where they are to go. */
+/* Writes the rows' columns into C, sorted. `from` is either the saved columns, which have a margin
+ * after them, or their place in C. */
 RAP_VECTORISED static void sort_rows(const rap_index *from, csr c, span rows, bool has_margin)
 {
     const rap_offset last = c.offsets[rows.end];
@@ -92,17 +94,17 @@ RAP_VECTORISED static void sort_rows(const rap_index *from, csr c, span rows, bo
     }
 }
 
-/* Returns the first row whose columns were not waiting. */
-static int64_t collect_waiting(column_list waiting, csr c, span rows, bool sorted)
+/* Moves the saved columns into C. Returns the first row whose columns were not saved. */
+static int64_t collect_saved(column_list saved_columns, csr c, span rows, bool sorted)
 {
     const rap_offset first = c.offsets[rows.begin];
-    while (c.offsets[rows.end] - first > waiting.capacity)
+    while (c.offsets[rows.end] - first > saved_columns.capacity)
         rows.end--;
     const size_t bytes = (size_t)(c.offsets[rows.end] - first) * sizeof *c.columns;
     if (bytes > 0 && sorted)
-        sort_rows(waiting.columns, c, rows, true);
+        sort_rows(saved_columns.columns, c, rows, true);
     else if (bytes > 0)
-        memcpy(c.columns + first, waiting.columns, bytes);
+        memcpy(c.columns + first, saved_columns.columns, bytes);
     return rows.end;
 }
 
@@ -120,7 +122,7 @@ static void find_again(const rap_operands *in, const rap_spgemm_layout *layout, 
 static void fill_columns(rap_queue *queue, const rap_operands *in, const rap_spgemm_layout *layout,
                          csr c, void *workspace, bool sorted)
 {
-    const int threads = threads_for_steps(queue, layout, c.rows);
+    const int threads = threads_for_tasks(queue, layout, c.rows);
     const int parts = threads * PARTS_PER_THREAD;
 #pragma omp parallel num_threads(threads)
     {
@@ -129,7 +131,7 @@ static void fill_columns(rap_queue *queue, const rap_operands *in, const rap_spg
 #pragma omp for schedule(monotonic : dynamic)
         for (int part = 0; part < parts; part++) {
             span rows = rows_of_part(layout, c.rows, part, parts);
-            rows.begin = collect_waiting(waiting_share(layout, c.rows, rows), c, rows, sorted);
+            rows.begin = collect_saved(room_for_columns(layout, c.rows, rows), c, rows, sorted);
             if (rows.begin == rows.end)
                 continue;
             if (!is_cleared)

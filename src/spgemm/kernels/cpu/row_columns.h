@@ -1,5 +1,6 @@
-/* Finds the distinct columns of rows of C, by Gustavson's method. A row is often too short to repay
- * the mispredicted ends of its loops, so the products of many rows go through them together. */
+/* Finds the distinct columns of rows of C, by Gustavson's method. Rows are often so short that the
+ * mispredicted ends of their loops would dominate, so the products of many rows are collected in a
+ * batch, and go through the loops together. */
 #ifndef RAP_SPGEMM_KERNELS_CPU_ROW_COLUMNS_H
 #define RAP_SPGEMM_KERNELS_CPU_ROW_COLUMNS_H
 
@@ -39,8 +40,8 @@ RAP_FN void meet_columns(column_set set, const batch *from, int64_t count, uint8
     }
 }
 
-/* A loop of its own: in the one above, each of these stores would hold up the next load of a mark,
- * which the processor has learnt may depend on an earlier store. */
+/* This loop is separate from the one above. There each of these stores would delay the next load of
+ * a mark, since the processor learns that such a load may depend on an earlier store. */
 RAP_FN void gather_new(const batch *from, int64_t count, const uint8_t *is_new,
                        rap_index *restrict to, uint16_t *restrict new_before)
 {
@@ -130,7 +131,8 @@ typedef struct lister {
     batch batch;
 } lister;
 
-/* Any row. Here and below, `count` is the batch's, and the new one is returned. */
+/* Adds any row of `b` to the batch. Here and below, `count` is the number of products in the batch,
+ * and the new number is returned. */
 __attribute__((noinline)) static int64_t add_exactly(lister *self, int64_t count, const csr *b,
                                                      int64_t row, rap_offset mark)
 {
@@ -151,7 +153,7 @@ __attribute__((noinline)) static int64_t add_exactly(lister *self, int64_t count
 typedef rap_offset four_marks
     __attribute__((vector_size(4 * sizeof(rap_offset)), aligned(sizeof(rap_offset)), may_alias));
 
-/* `width` columns, whatever the row's length. */
+/* Adds `width` columns, whatever the row's length. */
 RAP_FN void add_piece(batch *to, int64_t count, const rap_index *columns, rap_offset mark,
                       int width)
 {

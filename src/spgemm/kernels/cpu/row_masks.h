@@ -6,7 +6,9 @@
 #include "spgemm/kernels/cpu/masks.h"
 #include "spgemm/kernels/operands.h"
 
-/* For a row of one word. It goes backwards, so that it may start with the next row's columns. */
+/* Gives each column of a row of at most 64 entries its bit. The length is rounded up to whole
+ * bytes, which may take in columns of the next row. Going backwards lets this row's bits overwrite
+ * theirs. */
 RAP_FN void give_bits(csr c, int64_t i, mask_word *bits)
 {
     const rap_index *columns = c.columns + c.offsets[i];
@@ -21,7 +23,8 @@ RAP_FN void give_bits(csr c, int64_t i, mask_word *bits)
     }
 }
 
-/* It looks up what follows the row too, to have no branch on the length of its last piece. */
+/* It also looks up columns past the row's end and masks them out, to avoid a branch on the
+ * length. */
 RAP_FN mask_word bits_of_row(csr b, rap_index row, const mask_word *bits)
 {
     static const mask_word in_row[2 * NARROW_WIDTH] = {UINT64_MAX, UINT64_MAX, UINT64_MAX,
@@ -66,7 +69,7 @@ RAP_FN void write_long_mask(uint8_t *mask, int64_t bytes, csr b, rap_index row,
     }
 }
 
-/* `words` has one for each column, as scratch. Returns where the next row's masks go. */
+/* `words` is scratch, with a word for each column. Returns where the next row's masks go. */
 RAP_FN uint8_t *write_row_masks(uint8_t *mask, csr a, csr b, csr c, uint64_t *words, int64_t i,
                                 int width)
 {

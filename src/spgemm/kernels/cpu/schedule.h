@@ -1,9 +1,9 @@
-/* The CPU's general schedule: a list of steps, which the numeric stage follows without a branch.
+/* The CPU's general schedule: a list of tasks, which the numeric stage follows without a branch.
  *
- * A step multiplies an entry of A with `width` consecutive entries of B. It holds where those
- * start, whether it is the first step of its entry of A, and for each product a slot in the tile's
- * sums. Products from beyond the row of B go to spare slots, which take turns so that the additions
- * to them do not wait for each other. */
+ * A task multiplies an entry of A with `width` consecutive entries of B. It holds where those
+ * start, whether it is the first task of its entry of A, and for each product a slot in the tile's
+ * sums. Products from past the end of the row of B go to spare slots. Those are used in rotation,
+ * so that the additions to them do not wait for each other. */
 #ifndef RAP_SPGEMM_KERNELS_CPU_SCHEDULE_H
 #define RAP_SPGEMM_KERNELS_CPU_SCHEDULE_H
 
@@ -23,41 +23,41 @@ enum {
     TILE_ENTRIES = 2048, /* a tile's sums stay in the L1 cache, unless it is one long row */
     SPARE_SLOTS = 64,
     MAX_SCHEDULED_ROW = UINT16_MAX + 1 - SPARE_SLOTS,
-    WIDE_STEP_BITS = 2,
-    WIDE_STEP = 1 << WIDE_STEP_BITS
+    WIDE_TASK_BITS = 2,
+    WIDE_TASK = 1 << WIDE_TASK_BITS
 };
 
-/* The logarithm of a step's width. Where most rows of B have one entry, wide steps are mostly
+/* The logarithm of a task's width. Where most rows of B have one entry, wide tasks are mostly
  * waste. */
-static inline int step_bits(const rap_operands *in)
+static inline int task_bits(const rap_operands *in)
 {
-    return in->b.nnz >= WIDE_STEP && in->b.nnz - in->b.rows > in->b.rows / 2 ? WIDE_STEP_BITS : 0;
+    return in->b.nnz >= WIDE_TASK && in->b.nnz - in->b.rows > in->b.rows / 2 ? WIDE_TASK_BITS : 0;
 }
 
-RAP_FN int64_t step_bytes(int width)
+RAP_FN int64_t task_bytes(int width)
 {
     return (int64_t)(sizeof(source) + (size_t)width * sizeof(slot));
 }
 
-RAP_FN char *write_step(char *step, int64_t b_entry, bool opens_entry, const void *slots, int width)
+RAP_FN char *write_task(char *task, int64_t b_entry, bool opens_entry, const void *slots, int width)
 {
     const source from = (source)b_entry << 1 | opens_entry;
-    memcpy(step, &from, sizeof from);
-    memcpy(step + sizeof from, slots, (size_t)width * sizeof(slot));
-    return step + step_bytes(width);
+    memcpy(task, &from, sizeof from);
+    memcpy(task + sizeof from, slots, (size_t)width * sizeof(slot));
+    return task + task_bytes(width);
 }
 
-RAP_FN source source_of(const char *step)
+RAP_FN source source_of(const char *task)
 {
     source from;
-    memcpy(&from, step, sizeof from);
+    memcpy(&from, task, sizeof from);
     return from;
 }
 
-RAP_FN size_t slot_of(const char *step, int lane)
+RAP_FN size_t slot_of(const char *task, int lane)
 {
     slot at;
-    memcpy(&at, step + sizeof(source) + (size_t)lane * sizeof at, sizeof at);
+    memcpy(&at, task + sizeof(source) + (size_t)lane * sizeof at, sizeof at);
     return at;
 }
 

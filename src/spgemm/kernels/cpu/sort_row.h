@@ -8,10 +8,11 @@
 
 typedef rap_index column_vector __attribute__((vector_size(32)));
 
-/* Counting the smaller columns is quadratic, but has no branch to mispredict. */
+/* Short rows are sorted by counting, for each column, the smaller ones. That is quadratic, but has
+ * no branch to mispredict. */
 enum { VECTOR_COLUMNS = sizeof(column_vector) / sizeof(rap_index), MAX_RANKED_ROW = 128 };
 
-/* Reads `from` in whole vectors, and may spoil the entry after the last of `columns`. */
+/* Reads `from` in whole vectors, and may overwrite the entry after the last of `columns`. */
 RAP_FN void sort_with_margins(const rap_index *from, int64_t n, rap_index *columns)
 {
     rap_index keys[MAX_RANKED_ROW];

@@ -1,4 +1,5 @@
-/* The sums of a window with AVX2, which spreads four values at a time by way of tables. */
+/* The sums of a window with AVX2, which expands four values at a time by a table of
+ * permutations. */
 #ifndef RAP_SPGEMM_KERNELS_CPU_WINDOW_AVX2_H
 #define RAP_SPGEMM_KERNELS_CPU_WINDOW_AVX2_H
 
@@ -19,7 +20,7 @@ typedef int32_t four_lanes __attribute__((vector_size(sizeof(four_values))));
 #endif
 
 /* For each four bits of a mask. */
-static const four_lanes SPREADS[16] = {
+static const four_lanes EXPANSIONS[16] = {
     {NONE, NONE, NONE, NONE},          {TAKE(0), NONE, NONE, NONE},
     {NONE, TAKE(0), NONE, NONE},       {TAKE(0), TAKE(1), NONE, NONE},
     {NONE, NONE, TAKE(0), NONE},       {TAKE(0), NONE, TAKE(1), NONE},
@@ -32,19 +33,20 @@ static const four_lanes SPREADS[16] = {
 #undef TAKE
 #undef NONE
 
-/* The other lanes are +0. That changes no sum, as one that starts from +0 is never -0. */
-RAP_FOR_AVX2 RAP_FN four_values spread_four(rap_value factor, const rap_value *values, size_t mask)
+/* Lanes whose bit is not set are +0. That changes no sum, as one that starts from +0 is never
+ * -0. */
+RAP_FOR_AVX2 RAP_FN four_values expand_four(rap_value factor, const rap_value *values, size_t mask)
 {
     four_values products;
     memcpy(&products, values, sizeof products);
     products *= factor;
-    const four_lanes spread = SPREADS[mask];
+    const four_lanes expansion = EXPANSIONS[mask];
 #if RAP_REAL_BITS == 64
-    const __m256 moved = _mm256_permutevar8x32_ps((__m256)products, (__m256i)spread);
+    const __m256 moved = _mm256_permutevar8x32_ps((__m256)products, (__m256i)expansion);
 #else
-    const __m128 moved = _mm_permutevar_ps(products, (__m128i)spread);
+    const __m128 moved = _mm_permutevar_ps(products, (__m128i)expansion);
 #endif
-    return (four_values)((four_lanes)moved & (spread > -1));
+    return (four_values)((four_lanes)moved & (expansion > -1));
 }
 
 RAP_FOR_AVX2 RAP_FN void add_window_avx2(const mask_window *window, int bytes, rap_value *sums)
@@ -60,8 +62,8 @@ RAP_FOR_AVX2 RAP_FN void add_window_avx2(const mask_window *window, int bytes, r
         for (int byte = 0; byte < bytes; byte++) {
             const size_t bits = mask[window->first_byte + byte];
             const size_t low = bits & 0xf;
-            held[byte][0] += spread_four(factor, values, low);
-            held[byte][1] += spread_four(factor, values + __builtin_popcountll(low), bits >> 4);
+            held[byte][0] += expand_four(factor, values, low);
+            held[byte][1] += expand_four(factor, values + __builtin_popcountll(low), bits >> 4);
             values += __builtin_popcountll(bits);
         }
         mask += window->mask_bytes;

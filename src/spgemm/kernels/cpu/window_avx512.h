@@ -1,4 +1,4 @@
-/* The sums of a window with AVX-512, which has an instruction to spread values out by a mask. */
+/* The sums of a window with AVX-512, which has an instruction to expand values by a mask. */
 #ifndef RAP_SPGEMM_KERNELS_CPU_WINDOW_AVX512_H
 #define RAP_SPGEMM_KERNELS_CPU_WINDOW_AVX512_H
 
@@ -8,7 +8,8 @@
 
 typedef rap_value eight_values __attribute__((vector_size(8 * sizeof(rap_value))));
 
-/* It spreads in place, since AMD's processors wait for the old contents of any other register. */
+/* It expands within one register, since AMD's processors would wait for the old contents of any
+ * other. */
 RAP_FOR_AVX512 RAP_FN eight_values add_eight(eight_values sums, rap_value factor,
                                              const rap_value *values, __mmask8 mask)
 {

@@ -33,8 +33,8 @@ RAP_HOST_FN int bin_for(int64_t table_size, int max_table_bits)
 /* Threads that keep a multiprocessor busy. On an H100, 256 change Galerkin products by 1%. */
 constexpr int64_t BUSY_THREADS = 1024;
 
-/* The largest row over the mean at which one table size still serves. Binning has a fixed cost of
- * about 0.1 ms on an H100, which only many rows repay. */
+/* The greatest ratio of the largest row to the mean row at which all get one table size. Binning
+ * has a fixed cost of about 0.1 ms on an H100, which only many rows repay. */
 static inline int64_t max_alike_ratio(int64_t rows)
 {
     constexpr int64_t MANY_ROWS = 1 << 20;

@@ -1,4 +1,4 @@
-/* A prefix sum over the threads of a block of BLOCK_THREADS. */
+/* A prefix sum over a thread block of BLOCK_THREADS. */
 #ifndef RAP_SPGEMM_KERNELS_GPU_BLOCK_SCAN_HIP
 #define RAP_SPGEMM_KERNELS_GPU_BLOCK_SCAN_HIP
 
@@ -6,8 +6,8 @@
 
 constexpr int BLOCK_GROUPS = BLOCK_THREADS / GROUP_LANES;
 
-/* Returns the sum over the threads before this one, and sets the block's total. `of_group` is
- * shared memory for BLOCK_GROUPS sums, which is free again after the next barrier. */
+/* Returns the sum over the threads before this one, and sets the thread block's total. `of_group`
+ * is shared memory for BLOCK_GROUPS sums, which is free again after the next barrier. */
 template <typename T> RAP_FN T sum_before_thread(T mine, T *of_group, T &total)
 {
     T before = group_inclusive_scan(mine);

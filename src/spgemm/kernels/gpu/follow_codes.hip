@@ -5,38 +5,38 @@
 #include "spgemm/kernels/gpu/sums.hip"
 #include "spgemm/kernels/gpu/walk.hip"
 
-/* Three dependent loads lead to a product, so ROUNDS rounds are loaded together, and the codes of
+/* Three dependent loads lead to a product, so several batches are loaded together, and the codes of
  * the next ones meanwhile. */
 RAP_FN void follow_schedule(const rap_value *__restrict__ a, const wrapping *__restrict__ shifts,
                             const rap_value *__restrict__ b, const uint16_t *__restrict__ codes,
-                            wrapping a_entry, int rounds, rap_value *sums)
+                            wrapping a_entry, int batches, rap_value *sums)
 {
-    wrapping my_step = wrapping(lane_in_group());
+    wrapping my_task = wrapping(lane_in_group());
     wrapping opened = a_entry - 1;
-    int next_code[ROUNDS];
+    int next_code[BATCHES_IN_FLIGHT];
 #pragma unroll
-    for (int u = 0; u < ROUNDS; u++)
-        next_code[u] = u < rounds ? codes[u * GROUP_LANES] : IDLE_CODE;
-    for (; rounds > 0; rounds -= ROUNDS, my_step += ROUNDS * GROUP_LANES) {
-        int code[ROUNDS];
-        wrapping b_entry[ROUNDS];
-        rap_value product[ROUNDS];
-        codes += ROUNDS * GROUP_LANES;
+    for (int u = 0; u < BATCHES_IN_FLIGHT; u++)
+        next_code[u] = u < batches ? codes[u * GROUP_LANES] : IDLE_CODE;
+    for (; batches > 0; batches -= BATCHES_IN_FLIGHT, my_task += BATCHES_IN_FLIGHT * GROUP_LANES) {
+        int code[BATCHES_IN_FLIGHT];
+        wrapping b_entry[BATCHES_IN_FLIGHT];
+        rap_value product[BATCHES_IN_FLIGHT];
+        codes += BATCHES_IN_FLIGHT * GROUP_LANES;
 #pragma unroll
-        for (int u = 0; u < ROUNDS; u++) {
+        for (int u = 0; u < BATCHES_IN_FLIGHT; u++) {
             code[u] = next_code[u];
-            next_code[u] = ROUNDS + u < rounds ? codes[u * GROUP_LANES] : IDLE_CODE;
+            next_code[u] = BATCHES_IN_FLIGHT + u < batches ? codes[u * GROUP_LANES] : IDLE_CODE;
             const uint32_t opening = group_ballot(opens_entry_in(code[u]));
             const wrapping entry = opened + wrapping(__popc(opening & lanes_through_this()));
             opened += wrapping(__popc(opening));
-            b_entry[u] = shifts[entry] + my_step + wrapping(u) * GROUP_LANES;
+            b_entry[u] = shifts[entry] + my_task + wrapping(u) * GROUP_LANES;
             product[u] = a[entry];
         }
 #pragma unroll
-        for (int u = 0; u < ROUNDS; u++)
+        for (int u = 0; u < BATCHES_IN_FLIGHT; u++)
             product[u] = product[u] * b[slot_in(code[u]) == NO_SLOT ? 0 : b_entry[u]];
 #pragma unroll
-        for (int u = 0; u < ROUNDS; u++)
+        for (int u = 0; u < BATCHES_IN_FLIGHT; u++)
             add_in_turns(sums, slot_in(code[u]),
                          slot_in(code[u]) == NO_SLOT ? NO_TURN : turn_in(code[u]), product[u]);
     }
@@ -54,9 +54,9 @@ static __global__ void __launch_bounds__(GROUPS_PER_BLOCK *GROUP_LANES)
         if (entries > MAX_SCHEDULED_ROW)
             continue;
         clear_sums(sums, entries);
-        follow_schedule(a, from.shifts, b, from.codes + first_code(tile.step, t) + lane_in_group(),
+        follow_schedule(a, from.shifts, b, from.codes + first_code(tile.task, t) + lane_in_group(),
                         wrapping(tile.a_entry),
-                        int(divide_up(tiles[t + 1].step - tile.step, GROUP_LANES)), sums);
+                        int(divide_up(tiles[t + 1].task - tile.task, GROUP_LANES)), sums);
         store_sums(sums, entries, load_scalar(alpha), c + tile.c_entry);
     }
 }

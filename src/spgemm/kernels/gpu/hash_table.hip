@@ -12,7 +12,7 @@ constexpr table_key NO_KEY = RAP_INDEX_MAX;
 
 constexpr uint32_t GOLDEN_RATIO = 0x9e3779b1U;
 
-/* Its top bits are the column's place. */
+/* The hash's top bits are the column's place in the table. */
 RAP_FN uint32_t hash_of(table_key column)
 {
     return (uint32_t(column) ^ uint32_t(uint64_t(column) >> 32)) * GOLDEN_RATIO;
@@ -32,8 +32,9 @@ RAP_FN bool add_key(table_key *table, int table_bits, table_key key)
     return found == NO_KEY;
 }
 
-/* Gives the key a place that it keeps. A group waits for its unluckiest lane, so the probes jump
- * about, in a sequence of full period, and form no clusters. */
+/* Inserts the key and returns its place, which does not change afterwards. A group waits for its
+ * slowest lane, so the probes follow a pseudo-random sequence of full period, which forms no
+ * clusters. */
 RAP_FN uint32_t place_key(table_key *table, int table_bits, table_key key)
 {
     for (uint32_t hash = hash_of(key);; hash = hash * GOLDEN_RATIO + 1) {
@@ -64,10 +65,11 @@ RAP_FN void fill_table(T *table, int table_bits, product_subgroup lanes, T item)
         reinterpret_cast<widest_store<T> *>(table)[at] = store;
 }
 
-/* Moves the keys to the table's front, calling move(to, load(from)) for what goes with each, and
- * ends them with two runs of NO_KEY. Returns their number. */
+/* Moves the keys to the table's front, and ends them with two runs of NO_KEY. Calls move(to,
+ * load(from)) for the data that goes with each key. Returns their number. */
 template <typename Load, typename Move>
-RAP_FN int sell(table_key *table, int table_bits, product_subgroup lanes, Load load, Move move)
+RAP_FN int compact_keys(table_key *table, int table_bits, product_subgroup lanes, Load load,
+                        Move move)
 {
     const uint32_t in_subgroup = ~0U >> (GROUP_LANES - (1 << lanes.bits))
                                             << (lane_in_group() - lanes.lane);

@@ -1,5 +1,5 @@
-/* The columns of rows of any length: a block marks one window of columns at a time in a bitmap in
- * shared memory, which also sorts them. Windows without a column are skipped. */
+/* The columns of rows of any length: a thread block marks one window of columns at a time in a
+ * bitmap in shared memory, which also sorts them. Windows without a column are skipped. */
 #ifndef RAP_SPGEMM_KERNELS_GPU_LONG_ROWS_HIP
 #define RAP_SPGEMM_KERNELS_GPU_LONG_ROWS_HIP
 
@@ -9,7 +9,7 @@
 #include "spgemm/kernels/operands.h"
 
 constexpr int BLOCK_BITS = 8;
-static_assert(1 << BLOCK_BITS == BLOCK_THREADS, "a block is one crew");
+static_assert(1 << BLOCK_BITS == BLOCK_THREADS, "a thread block shares one row");
 constexpr int MAX_WORDS_PER_THREAD = 32;
 constexpr counter NO_WINDOW = ~counter(0);
 
@@ -56,7 +56,7 @@ RAP_FN void mark_window(const operands &in, int64_t i, product_subgroup lanes, c
         atomicMin(map.next_window, next);
 }
 
-/* Counts the marks: returns those of the threads before this one, and sets the block's total. */
+/* Counts the marks: returns those of the threads before this one, and sets the total of all. */
 RAP_FN int marks_before(const bitmap &map, int &total)
 {
     int mine = 0;
@@ -111,7 +111,7 @@ constexpr size_t BITMAP_HEAD_BYTES = sizeof(counter) + BLOCK_GROUPS * sizeof(int
 /* With FILL writes the rows' columns, else their lengths. */
 template <bool FILL>
 static __global__ void __launch_bounds__(BLOCK_THREADS)
-    long_rows_kernel(operands in, csr c, binned_rows bin, const int64_t *steps_before,
+    long_rows_kernel(operands in, csr c, binned_rows bin, const int64_t *tasks_before,
                      int words_per_thread)
 {
     char *shared = vendor::shared_memory();
@@ -120,7 +120,7 @@ static __global__ void __launch_bounds__(BLOCK_THREADS)
                         reinterpret_cast<unsigned *>(shared + BITMAP_HEAD_BYTES), words_per_thread};
     for (int64_t k = blockIdx.x; k < bin.count; k += gridDim.x) {
         const int64_t i = row_in_bin(bin, k);
-        const int b_bits = lane_bits_for(steps_before[i + 1] - steps_before[i],
+        const int b_bits = lane_bits_for(tasks_before[i + 1] - tasks_before[i],
                                          start_of(in.a, i + 1) - start_of(in.a, i), 4, BLOCK_BITS);
         const int64_t length =
             scan_windows<FILL>(in, c, i, {int(threadIdx.x), BLOCK_BITS, b_bits}, map);
@@ -130,14 +130,14 @@ static __global__ void __launch_bounds__(BLOCK_THREADS)
 }
 
 template <bool FILL>
-static void launch_long_rows(rap_queue *queue, const operands &in, const int64_t *steps_before,
+static void launch_long_rows(rap_queue *queue, const operands &in, const int64_t *tasks_before,
                              csr c, binned_rows bin)
 {
     const int words = int(min64(MAX_WORDS_PER_THREAD, divide_up(c.cols, BLOCK_THREADS * 32)));
     const size_t bytes =
         BITMAP_HEAD_BYTES + size_t(spaced(words * BLOCK_THREADS)) * sizeof(unsigned);
     launch(queue, long_rows_kernel<FILL>, {bin.count, BLOCK_THREADS, bytes}, in, c, bin,
-           steps_before, words);
+           tasks_before, words);
 }
 
 #endif

@@ -1,5 +1,5 @@
 /* The lengths of rows with many products. A lane group alone on so large a table would leave most
- * of a multiprocessor idle, so a block shares it. */
+ * of a multiprocessor idle, so a thread block shares it. */
 #ifndef RAP_SPGEMM_KERNELS_GPU_MEDIUM_ROWS_HIP
 #define RAP_SPGEMM_KERNELS_GPU_MEDIUM_ROWS_HIP
 
@@ -7,7 +7,8 @@
 #include "spgemm/kernels/operands.h"
 
 constexpr int MAX_GROUP_TABLE_BITS = GROUP_BITS + KEY_PLACE_BITS;
-static_assert(1 << (MAX_COUNT_TABLE_BITS - KEY_PLACE_BITS) <= BLOCK_THREADS, "a crew fits a block");
+static_assert(1 << (MAX_COUNT_TABLE_BITS - KEY_PLACE_BITS) <= BLOCK_THREADS,
+              "one thread block is enough");
 
 static __global__ void __launch_bounds__(BLOCK_THREADS)
     medium_rows_kernel(operands in, csr c, binned_rows bin, subgroup_shape shape)

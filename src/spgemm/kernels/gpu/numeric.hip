@@ -40,16 +40,16 @@ RAP_FN walk_memory memory_of_group(walk_sizes sizes)
             reinterpret_cast<rap_index *>(shared + sizes.columns_at)};
 }
 
-RAP_FN void add_step(const operands &in, const step &s, walk_memory memory)
+RAP_FN void add_task(const operands &in, const task &mine, walk_memory memory)
 {
     int slot = NO_SLOT;
     rap_value product = rap_value();
-    if (s.is_product) {
-        product = in.a.values[s.a_entry] * in.b.values[s.b_entry];
-        slot = find_slot(memory.columns, s.range, s.column);
+    if (mine.is_product) {
+        product = in.a.values[mine.a_entry] * in.b.values[mine.b_entry];
+        slot = find_slot(memory.columns, mine.range, mine.column);
     }
-    const int turn = turn_of(s.opening, slot, !in.b_sorted);
-    add_in_turns(memory.sums, slot, s.is_product ? turn : NO_TURN, product);
+    const int turn = turn_of(mine.opening, slot, !in.b_sorted);
+    add_in_turns(memory.sums, slot, mine.is_product ? turn : NO_TURN, product);
 }
 
 static __global__ void __launch_bounds__(GROUPS_PER_BLOCK *GROUP_LANES)
@@ -64,7 +64,7 @@ static __global__ void __launch_bounds__(GROUPS_PER_BLOCK *GROUP_LANES)
         load_columns(c.columns + tiles[t].c_entry, entries, memory.columns);
         clear_sums(memory.sums, entries);
         walk_tile(in, c, &tiles[t], nullptr, *memory.ring,
-                  [&](const step &s) { add_step(in, s, memory); });
+                  [&](const task &mine) { add_task(in, mine, memory); });
         store_sums(memory.sums, entries, load_scalar(alpha), c.values + tiles[t].c_entry);
     }
 }

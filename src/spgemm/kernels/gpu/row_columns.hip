@@ -5,7 +5,8 @@
 #include "spgemm/kernels/gpu/schedule.hip"
 #include "spgemm/kernels/operands.h"
 
-/* A thread's place among the 2^bits that share a row of C. Of those, 2^b_bits share a row of B. */
+/* This thread is number `lane` of the 2^bits that share a row of C. Of those, 2^b_bits share a row
+ * of B. */
 struct product_subgroup {
     int lane, bits, b_bits;
 };

@@ -1,14 +1,15 @@
-/* The GPU's schedule.
+/* The GPU's general schedule.
  *
- * A lane group owns a tile and keeps its entries of C in shared memory. It takes the tile's steps
- * in order, 32 at a time, so that all lanes work however short B's rows are and their loads are
- * independent. Lanes that meet in one entry of C add in turn, earlier steps first: there are no
- * atomics, and the sum is the serial one.
+ * A lane group owns a tile and keeps its entries of C in shared memory. It takes the tile's tasks
+ * in order, in batches of 32, so that all lanes work however short B's rows are, and their loads
+ * are independent. Lanes that add to the same entry of C take turns, earlier tasks first. So there
+ * are no atomics, and the sum is the serial one.
  *
- * Each step has a 16-bit code: its entry of C within the tile, its turn, and whether it is the
- * first step of an entry of A. Counting those first steps gives the entry of A, and that entry's
- * `shift` turns the step's number into its index in B. Where no row is longer than a tile,
- * byte_schedule.hip has a smaller form. */
+ * Each task has a 16-bit code: its slot, its turn, and whether it opens an entry of A, that is,
+ * whether it is that entry's first task. Counting the opening tasks gives the entry of A. Each
+ * entry of A has a shift, and the task's number in its tile plus that shift is the entry of B.
+ *
+ * Where no row is longer than a tile, byte_schedule.hip has a smaller form. */
 #ifndef RAP_SPGEMM_KERNELS_GPU_SCHEDULE_HIP
 #define RAP_SPGEMM_KERNELS_GPU_SCHEDULE_HIP
 
@@ -45,7 +46,8 @@ constexpr int MAX_SCHEDULED_ROW = NO_SLOT;
  */
 constexpr int TILE_ENTRIES = 255;
 
-/* Arithmetic on steps and shifts wraps around, and ends in range. */
+/* An unsigned offset. A shift may be negative: it wraps around, and the sum with a task's number is
+ * in range again. */
 using wrapping = std::make_unsigned_t<rap_offset>;
 
 struct schedule {
@@ -65,14 +67,14 @@ static inline schedule schedule_of(const rap_operands *in, const rap_spgemm_layo
             reinterpret_cast<uint16_t *>(memory + shifts_bytes(in))};
 }
 
-/* A tile's codes start on a multiple of 32; one spare round for each tile makes room for that. */
-RAP_HOST_FN int64_t first_code(int64_t steps_before, int64_t tiles_before)
+/* A tile's codes start on a multiple of 32; one spare batch for each tile makes room for that. */
+RAP_HOST_FN int64_t first_code(int64_t tasks_before, int64_t tiles_before)
 {
-    return (steps_before / GROUP_LANES + tiles_before) * GROUP_LANES;
+    return (tasks_before / GROUP_LANES + tiles_before) * GROUP_LANES;
 }
 
-/* Passing it through a shuffle tells the compiler that all lanes agree, which spares every later
- * vote and barrier a test for divergence. */
+/* The shuffle tells the compiler that all lanes have the same value, which spares every later vote
+ * and barrier a test for divergence. */
 RAP_FN int uniform_group_in_block()
 {
     return group_shuffle(group_in_block(), 0);

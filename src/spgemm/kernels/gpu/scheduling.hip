@@ -5,10 +5,10 @@
 #include "spgemm/kernels/gpu/block_scan.hip"
 #include "spgemm/kernels/gpu/narrow_windows.hip"
 
-RAP_FN uint16_t code_of(const step &s, int slot, bool b_may_repeat)
+RAP_FN uint16_t code_of(const task &mine, int slot, bool b_may_repeat)
 {
-    return uint16_t(
-        encode(slot, turn_of(s.opening, slot, b_may_repeat), s.opening >> lane_in_group() & 1));
+    return uint16_t(encode(slot, turn_of(mine.opening, slot, b_may_repeat),
+                           mine.opening >> lane_in_group() & 1));
 }
 
 /* A group's shared memory holds a ring, then its tile's columns. */
@@ -22,11 +22,12 @@ static __global__ void __launch_bounds__(GROUPS_PER_BLOCK *GROUP_LANES)
         const int entries = entries_of(&tiles[t]);
         if (entries > MAX_SCHEDULED_ROW)
             continue;
-        uint16_t *code = to.codes + first_code(tiles[t].step, t) + lane_in_group();
+        uint16_t *code = to.codes + first_code(tiles[t].task, t) + lane_in_group();
         load_columns(c.columns + tiles[t].c_entry, entries, columns);
-        walk_tile(in, c, &tiles[t], to.shifts, *ring, [&](const step &s) {
-            const int slot = s.is_product ? find_slot(columns, s.range, s.column) : NO_SLOT;
-            *code = code_of(s, slot, b_may_repeat);
+        walk_tile(in, c, &tiles[t], to.shifts, *ring, [&](const task &mine) {
+            const int slot =
+                mine.is_product ? find_slot(columns, mine.range, mine.column) : NO_SLOT;
+            *code = code_of(mine, slot, b_may_repeat);
             code += GROUP_LANES;
         });
         group_barrier();

@@ -40,7 +40,7 @@ RAP_FN int add_row(const operands &in, int64_t i, product_subgroup lanes, table_
 RAP_FN void write_columns(table_key *table, int table_bits, product_subgroup lanes, csr c,
                           rap_index i)
 {
-    const int count = sell(
+    const int count = compact_keys(
         table, table_bits, lanes, [](int) { return 0; }, [](int, int) {});
     rap_index *columns = c.columns + (count ? c.offsets[i] : 0);
 #pragma unroll 1

@@ -1,8 +1,9 @@
 /* C's columns and values in one pass, for a product that is used once.
  *
- * A subgroup splits into subcrews. At each step the subcrews take consecutive entries of the
- * subgroup's row of A and spread over their rows of B, whose columns are distinct. They find their
- * places together, but add in turn, so the sums are those of the other methods. */
+ * A subgroup has a row of C, and splits into parts. The parts take consecutive entries of the row
+ * of A, and each gives its lanes the entries of its row of B, whose columns are distinct. All parts
+ * find their places in the hash table at once, but they add one after the other, so the sums have
+ * the same bits as with a plan. */
 #ifndef RAP_SPGEMM_KERNELS_GPU_SINGLE_PASS_HIP
 #define RAP_SPGEMM_KERNELS_GPU_SINGLE_PASS_HIP
 
@@ -16,7 +17,7 @@ struct alignas(16) scaled_row {
 };
 
 struct row_table {
-    scaled_row *batch; /* one for each lane of the subgroup */
+    scaled_row *chunk; /* one for each lane of the subgroup */
     rap_value *sums;
     table_key *keys;
     int bits;
@@ -34,7 +35,7 @@ RAP_FN product product_at(csr b, scaled_row row, wrapping k)
     return {table_key(b.columns[safe]) | (k < row.end ? 0 : NO_KEY), row.factor * b.values[safe]};
 }
 
-/* For rows of B that are longer than a subcrew: the whole subgroup takes each in turn. */
+/* For rows of B with more entries than a part has lanes: the whole subgroup takes each in turn. */
 RAP_FN void add_long_rows(csr b, const scaled_row *rows, int count, product_subgroup lanes,
                           row_table table)
 {
@@ -53,9 +54,9 @@ RAP_FN void add_long_rows(csr b, const scaled_row *rows, int count, product_subg
     }
 }
 
-RAP_FN void add_step(product mine, int inner_subgroup, int inner_subgroups, row_table table)
+RAP_FN void add_part_by_part(product mine, int part, int parts, row_table table)
 {
-    const int my_turn = mine.column == NO_KEY ? -1 : inner_subgroup;
+    const int my_turn = mine.column == NO_KEY ? -1 : part;
     rap_value *sum = table.sums;
     if (mine.column != NO_KEY)
         sum += place_key(table.keys, table.bits, mine.column);
@@ -63,46 +64,46 @@ RAP_FN void add_step(product mine, int inner_subgroup, int inner_subgroups, row_
         *sum += mine.value;
     group_barrier();
 #pragma unroll 1
-    for (int turn = 1; turn < inner_subgroups; turn++) {
+    for (int turn = 1; turn < parts; turn++) {
         if (my_turn == turn)
             *sum += mine.value;
         group_barrier();
     }
 }
 
-/* A run of steps, loaded together. */
+/* Each part takes RUN rows of B, which are loaded together. */
 RAP_FN void add_short_rows(csr b, const scaled_row *rows, product_subgroup lanes, row_table table)
 {
-    const int inner_subgroups = 1 << (lanes.bits - lanes.b_bits);
-    const int inner_subgroup = lanes.lane >> lanes.b_bits;
+    const int parts = 1 << (lanes.bits - lanes.b_bits);
+    const int part = lanes.lane >> lanes.b_bits;
     product products[RUN];
 #pragma unroll
     for (int u = 0; u < RUN; u++) {
-        const scaled_row row = rows[u * inner_subgroups + inner_subgroup];
+        const scaled_row row = rows[u * parts + part];
         products[u] =
             product_at(b, row, row.begin + wrapping(lanes.lane & ((1 << lanes.b_bits) - 1)));
     }
 #pragma unroll
     for (const product mine : products)
-        add_step(mine, inner_subgroup, inner_subgroups, table);
+        add_part_by_part(mine, part, parts, table);
 }
 
-/* `mine` is this lane's part of the batch; `left` counts A's entries from the batch on. */
-RAP_FN void add_batch(csr b, scaled_row mine, rap_offset left, product_subgroup lanes,
+/* `mine` is this lane's row of the chunk; `left` counts A's entries from the chunk on. */
+RAP_FN void add_chunk(csr b, scaled_row mine, rap_offset left, product_subgroup lanes,
                       row_table table)
 {
     const int run_bits = RUN_BITS + lanes.bits - lanes.b_bits;
     const int needs_subgroup =
         mine.end - mine.begin > wrapping(1) << lanes.b_bits ? lanes.lane >> run_bits : -1;
-    table.batch[lanes.lane] = mine;
+    table.chunk[lanes.lane] = mine;
     group_barrier();
     int run = 0;
 #pragma unroll 1
     do {
         if (group_any(needs_subgroup == run))
-            add_long_rows(b, table.batch + (run << run_bits), 1 << run_bits, lanes, table);
+            add_long_rows(b, table.chunk + (run << run_bits), 1 << run_bits, lanes, table);
         else
-            add_short_rows(b, table.batch + (run << run_bits), lanes, table);
+            add_short_rows(b, table.chunk + (run << run_bits), lanes, table);
     } while (++run < 1 << (lanes.b_bits - RUN_BITS) && group_any(run << run_bits < left));
 }
 
@@ -118,7 +119,7 @@ RAP_FN void add_products(const operands &in, rap_index i, product_subgroup lanes
     rap_offset left = i < 0 ? 0 : row_length(in.a, i);
 #pragma unroll 1
     while (group_any(left > 0)) {
-        add_batch(in.b, lanes.lane < left ? scaled_row_at(in, entry) : scaled_row(), left, lanes,
+        add_chunk(in.b, lanes.lane < left ? scaled_row_at(in, entry) : scaled_row(), left, lanes,
                   table);
         entry += wrapping(1) << lanes.bits;
         left -= 1 << lanes.bits;
@@ -127,7 +128,7 @@ RAP_FN void add_products(const operands &in, rap_index i, product_subgroup lanes
 
 RAP_FN void write_row(row_table table, product_subgroup lanes, rap_value alpha, csr c, rap_index i)
 {
-    const int count = sell(
+    const int count = compact_keys(
         table.keys, table.bits, lanes, [&](int from) { return table.sums[from]; },
         [&](int to, rap_value sum) { table.sums[to] = sum; });
     const rap_offset begin = count ? c.offsets[i] : 0;
@@ -140,21 +141,21 @@ RAP_FN void write_row(row_table table, product_subgroup lanes, rap_value alpha, 
     }
 }
 
-/* A gap after each batch puts the subcrews of a group on different banks. */
-RAP_HOST_FN int batch_places(subgroup_shape shape)
+/* A gap after each chunk puts the parts of a group's subgroups on different banks. */
+RAP_HOST_FN int chunk_places(subgroup_shape shape)
 {
     return (1 << shape.subgroup_bits) + (1 << (shape.subgroup_bits - shape.b_bits));
 }
 
-/* A block's shared memory holds all subgroups' batches, then their sums, then their keys. */
+/* A thread block's shared memory holds all subgroups' chunks, then their sums, then their keys. */
 RAP_FN row_table table_of_subgroup(subgroup_shape shape)
 {
     const int subgroups = int(blockDim.x >> shape.subgroup_bits);
-    scaled_row *batches = reinterpret_cast<scaled_row *>(vendor::shared_memory());
-    rap_value *sums = reinterpret_cast<rap_value *>(batches + subgroups * batch_places(shape));
+    scaled_row *chunks = reinterpret_cast<scaled_row *>(vendor::shared_memory());
+    rap_value *sums = reinterpret_cast<rap_value *>(chunks + subgroups * chunk_places(shape));
     table_key *keys = reinterpret_cast<table_key *>(sums + subgroups * places_per_subgroup(shape));
     const int first = subgroup_in_block(shape) * places_per_subgroup(shape);
-    return {batches + subgroup_in_block(shape) * batch_places(shape), sums + first, keys + first,
+    return {chunks + subgroup_in_block(shape) * chunk_places(shape), sums + first, keys + first,
             shape.table_bits};
 }
 
@@ -192,7 +193,7 @@ static bool fill_and_multiply(rap_queue *queue, const rap_operands *given,
         const subgroup_shape shape = shape_for(queue, bin.count, bits, SUM_PLACE_BITS, b_bits);
         launch(queue, single_pass_kernel,
                grid_of_subgroups(bin.count, shape, sizeof(rap_value) + sizeof(table_key),
-                                 size_t(batch_places(shape)) * sizeof(scaled_row)),
+                                 size_t(chunk_places(shape)) * sizeof(scaled_row)),
                in, alpha, c, bin, shape);
     }
     result->sorted = true;

@@ -1,5 +1,5 @@
-/* Finds a step's slot, which is its entry of C among those that a lane group holds, and its turn
- * to add there. */
+/* Finds a task's slot, which is its entry of C among those that a lane group holds, and its turn to
+ * add there. */
 #ifndef RAP_SPGEMM_KERNELS_GPU_SLOTS_HIP
 #define RAP_SPGEMM_KERNELS_GPU_SLOTS_HIP
 
@@ -12,7 +12,7 @@ RAP_FN void load_columns(const rap_index *from, int count, rap_index *columns)
         columns[k] = from[k];
 }
 
-/* The steps of a binary search that jump by 2^(HIGH - 1) down to 2^LOW columns. */
+/* The part of a binary search that jumps by 2^(HIGH - 1) down to 2^LOW columns. */
 template <int HIGH, int LOW>
 RAP_FN int narrow_search(const rap_index *columns, int at, int last, rap_index column)
 {
@@ -43,14 +43,16 @@ RAP_FN int find_slot(const rap_index *columns, search_range range, rap_index col
     return int(unsigned(narrow_search<4, 0>(columns, at, range.last, column)) / sizeof(rap_index));
 }
 
-/* In a round of at most so many entries of A, they simply add one after the other. On an H100 that
- * is cheaper than comparing their slots. */
+/* If a batch spans at most this many entries of A, each entry simply gets a turn of its own. On an
+ * H100 that is cheaper than comparing the slots. */
 constexpr int MAX_ENTRIES_IN_TURN = 4;
 
-/* A round's slots lie close together, and one that is taken for another only costs a turn. */
+/* Only the slots' low bits need be compared. A batch's slots lie close together, and a false match
+ * only costs a turn. */
 constexpr int COMPARED_SLOT_BITS = 6;
 
-/* Earlier steps into the same slot get earlier turns. `opening` is as in a step. */
+/* Of the tasks that add to one slot, the earlier get the earlier turns. `opening` is as in
+ * `task`. */
 RAP_FN int turn_of(uint32_t opening, int slot, bool b_may_repeat)
 {
     const uint32_t later_entries = opening & ~1U;

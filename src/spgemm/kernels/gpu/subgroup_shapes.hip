@@ -6,8 +6,9 @@
 #include "spgemm/kernels/gpu/bins.hip"
 #include "spgemm/kernels/gpu/hash_table.hip"
 
-/* Counting sizes its tables by the products. Filling needs room for the columns alone, but sorts
- * them in quadratic time, so it turns to the bitmap sooner. */
+/* The count stage sizes its tables by the number of products. The symbolic stage needs room only
+ * for the columns, but sorts them in quadratic time, so it changes to the bitmap of long_rows.hip
+ * sooner. */
 constexpr int MAX_COUNT_TABLE_BITS = 12;
 constexpr int MAX_FILL_TABLE_BITS = 10;
 static_assert(MAX_COUNT_TABLE_BITS - MIN_TABLE_BITS < LONG_BIN, "each table size has a bin");
@@ -53,8 +54,7 @@ struct subgroup_shape {
     int table_bits, subgroup_bits, b_bits;
 };
 
-/* Subgroups are as small as the lanes for B and the places for each lane allow, unless that leaves
- * the GPU idle. */
+/* Subgroups are as small as b_bits and lane_place_bits allow, unless that leaves the GPU idle. */
 static inline subgroup_shape shape_for(const rap_queue *queue, int64_t rows, int table_bits,
                                        int lane_place_bits, int b_bits)
 {

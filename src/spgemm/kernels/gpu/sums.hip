@@ -12,9 +12,9 @@ RAP_FN void clear_sums(rap_value *sums, int entries)
     group_barrier();
 }
 
-/* Rounds loaded together, and turns taken between two votes on whether more are needed. On an H200,
- * any of 2 to 6 rounds and 1 to 3 turns is within 7% of these on Galerkin products. */
-constexpr int ROUNDS = 3;
+/* Batches loaded together, and turns taken between two votes on whether more are needed. On an
+ * H200, any of 2 to 6 batches and 1 to 3 turns is within 7% of these on Galerkin products. */
+constexpr int BATCHES_IN_FLIGHT = 3;
 constexpr int TURNS_PER_VOTE = 2;
 
 constexpr int NO_TURN = -1;

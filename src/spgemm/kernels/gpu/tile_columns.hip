@@ -1,8 +1,8 @@
-/* C's columns and a byte schedule in one walk.
+/* C's columns and a byte schedule, in one walk over each tile.
  *
- * Each row has its own part of a hash table. A column that is new there takes the tile's next slot;
- * a row has filled all its slots before the next begins, so they are the right ones. If the rows
- * must be sorted, the schedule's slots are renumbered afterwards. */
+ * Each row has its own part of a hash table. A column that is new there takes the tile's next free
+ * slot. A row has found all its columns before the next row begins, so that slot lies in the right
+ * row. If the rows must be sorted, the schedule's slots are renumbered afterwards. */
 #ifndef RAP_SPGEMM_KERNELS_GPU_TILE_COLUMNS_HIP
 #define RAP_SPGEMM_KERNELS_GPU_TILE_COLUMNS_HIP
 
@@ -52,20 +52,22 @@ RAP_FN placed_key place_in_row(table_key *keys, search_range range, table_key ke
     }
 }
 
-/* Also appends the new columns to the tile's, of which there are `taken`. */
-RAP_FN int take_slot(const step &s, tile_table &table, rap_index *columns, int &taken)
+/* Returns the task's slot. Also appends the batch's new columns to the tile's, of which there are
+ * `taken`. */
+RAP_FN int take_slot(const task &mine, tile_table &table, rap_index *columns, int &taken)
 {
-    const placed_key key =
-        s.is_product ? place_in_row(table.keys, s.range, table_key(s.column)) : placed_key();
+    const placed_key key = mine.is_product
+                               ? place_in_row(table.keys, mine.range, table_key(mine.column))
+                               : placed_key();
     const uint32_t new_keys = group_ballot(key.is_new);
     const int next = taken + __popc(new_keys & lanes_before());
     if (key.is_new) {
         table.slots[key.place] = uint8_t(next);
-        columns[next] = s.column;
+        columns[next] = mine.column;
     }
     taken += __popc(new_keys);
     group_barrier();
-    return s.is_product ? table.slots[key.place] : IDLE_BYTE;
+    return mine.is_product ? table.slots[key.place] : IDLE_BYTE;
 }
 
 /* The slot that keys[slot] has once its row, from `first` to `end`, is sorted. */
@@ -101,11 +103,11 @@ RAP_FN void sort_rows(csr c, const rap_tile *tile, int entries, tile_table &tabl
 }
 
 /* Takes the slots four to a word. */
-RAP_FN void renumber_slots(uint8_t *slots, int64_t rounds, const uint8_t *new_slots)
+RAP_FN void renumber_slots(uint8_t *slots, int64_t batches, const uint8_t *new_slots)
 {
     auto *words = reinterpret_cast<uint32_t *>(slots);
 #pragma unroll 2
-    for (int64_t k = lane_in_group(); k < rounds * (GROUP_LANES / 4); k += GROUP_LANES) {
+    for (int64_t k = lane_in_group(); k < batches * (GROUP_LANES / 4); k += GROUP_LANES) {
         const uint32_t old = words[k];
         uint32_t word = 0;
 #pragma unroll
@@ -124,20 +126,20 @@ static __global__ void __launch_bounds__(GROUPS_PER_BLOCK *GROUP_LANES)
         const int entries = entries_of(&tiles[t]);
         const byte_schedule to = from_tile(all, tiles, t);
         rap_index *columns = c.columns + tiles[t].c_entry;
-        uint32_t rounds = 0;
+        uint32_t batches = 0;
         int taken = 0;
         clear_keys(table, entries);
-        walk_tile(in, c, &tiles[t], nullptr, table.ring, [&](const step &s) {
-            (to.slots + lane_in_group())[size_t(rounds) * GROUP_LANES] =
-                uint8_t(take_slot(s, table, columns, taken));
+        walk_tile(in, c, &tiles[t], nullptr, table.ring, [&](const task &mine) {
+            (to.slots + lane_in_group())[size_t(batches) * GROUP_LANES] =
+                uint8_t(take_slot(mine, table, columns, taken));
             if (lane_in_group() == 0)
-                to.openings[rounds] = s.opening;
-            rounds++;
+                to.openings[batches] = mine.opening;
+            batches++;
         });
         group_barrier();
         if (SORTED) {
             sort_rows(c, &tiles[t], entries, table);
-            renumber_slots(to.slots, rounds, table.slots);
+            renumber_slots(to.slots, batches, table.slots);
             group_barrier();
         }
     }

@@ -1,6 +1,5 @@
-/* Walks a tile's steps, 32 to a round, and works out what a schedule would
- * hold for each. The symbolic stage stores that; the numeric stage, where it has no schedule, uses
- * it at once. */
+/* Walks over a tile's tasks in batches of 32, and works out what a schedule holds for each. The
+ * symbolic stage stores that. A numeric stage without a schedule uses it at once. */
 #ifndef RAP_SPGEMM_KERNELS_GPU_WALK_HIP
 #define RAP_SPGEMM_KERNELS_GPU_WALK_HIP
 
@@ -16,13 +15,13 @@ RAP_FN b_run row_of_b(csr b, rap_index k)
     return {wrapping(b.offsets[k]), wrapping(b.offsets[k + 1])};
 }
 
-/* An entry of A takes a step even if it has no product. */
-RAP_FN wrapping steps_of(b_run row)
+/* An entry of A takes a task even if it has no product. */
+RAP_FN wrapping tasks_of(b_run row)
 {
     return row.end > row.begin ? row.end - row.begin : 1;
 }
 
-/* Where a step's column is looked for in shared memory: the bytes up to the first and the last
+/* Where a task's column is looked for in shared memory: the byte offsets of the first and the last
  * candidate. */
 struct alignas(4) search_range {
     uint16_t first, last;
@@ -68,17 +67,17 @@ RAP_FN search_range range_of_entry(const tile_rows &rows, wrapping a_entry)
     return range_of(int(c_row[0] - rows.c_entry), int(c_row[1] - c_row[0]));
 }
 
-/* A lane's part of a round. */
-struct step {
+/* One lane's task in a batch. */
+struct task {
     wrapping a_entry, b_entry;
     search_range range;
-    uint32_t opening; /* bit l is set if lane l has the first step of an entry of A */
+    uint32_t opening; /* bit l is set if lane l has the first task of an entry of A */
     bool is_product;
     rap_index column; /* of the product */
 };
 
-/* The entries of A that are staged in shared memory for the coming rounds, each at its offset
- * modulo RING_PLACES: up to 32 that are left over, and 32 new ones. */
+/* A ring buffer in shared memory holds the entries of A for the coming batches, each at its offset
+ * modulo RING_PLACES: up to 32 that are left over, and a chunk of 32 new ones. */
 constexpr int RING_PLACES = 2 * GROUP_LANES;
 
 struct alignas(8) staged_entry {
@@ -87,37 +86,39 @@ struct alignas(8) staged_entry {
 };
 
 struct entry_ring {
-    wrapping first_steps[RING_PLACES];
+    wrapping first_tasks[RING_PLACES];
     staged_entry entries[RING_PLACES];
 };
 
-/* Steps are numbered from the start of the walk. */
+/* Tasks are numbered from the start of the walk. */
 struct walk_state {
-    wrapping opened;   /* the last entry of A that a round has reached */
+    wrapping opened;   /* the last entry of A that a batch has reached */
     wrapping unstaged; /* the first that is not yet in the ring */
     wrapping end;
-    wrapping round_step, unstaged_step;
+    wrapping batch_task, unstaged_task;
 };
 
-/* Rows of B this long could wrap a batch's count of steps, so they are staged one at a time. */
-constexpr wrapping MAX_BATCHED_ROW = 1 << 26;
+/* With rows of B this long, a chunk's number of tasks could overflow, so they are staged one at a
+ * time. */
+constexpr wrapping MAX_ROW_IN_CHUNK = 1 << 26;
 
-/* Stages a batch of entries, one a lane. `k` is the column of this lane's. */
-RAP_FN void stage_batch(csr b, const tile_rows &rows, rap_index k, entry_ring &ring, walk_state &at)
+/* Puts the next chunk of A's entries into the ring, one for each lane. `k` is the column of this
+ * lane's entry. */
+RAP_FN void stage_chunk(csr b, const tile_rows &rows, rap_index k, entry_ring &ring, walk_state &at)
 {
     const wrapping lane = wrapping(lane_in_group());
     const wrapping entry = at.unstaged + lane;
     const b_run row = entry < at.end ? row_of_b(b, k) : b_run();
     const search_range range = range_of_entry(rows, entry);
     wrapping width = at.end - at.unstaged < GROUP_LANES ? at.end - at.unstaged : GROUP_LANES;
-    if (group_any(row.end - row.begin > MAX_BATCHED_ROW))
+    if (group_any(row.end - row.begin > MAX_ROW_IN_CHUNK))
         width = 1;
-    const wrapping steps = lane < width ? steps_of(row) : 0;
-    const wrapping end_step = at.unstaged_step + group_inclusive_scan(steps);
-    const wrapping shift = row.begin - (end_step - steps);
+    const wrapping tasks = lane < width ? tasks_of(row) : 0;
+    const wrapping end_task = at.unstaged_task + group_inclusive_scan(tasks);
+    const wrapping shift = row.begin - (end_task - tasks);
     group_barrier();
     if (lane < width) {
-        ring.first_steps[entry % RING_PLACES] = end_step - steps;
+        ring.first_tasks[entry % RING_PLACES] = end_task - tasks;
         ring.entries[entry % RING_PLACES] = {
             shift, {row.begin < row.end ? range.first : NOWHERE, range.last}};
         if (rows.shifts)
@@ -125,32 +126,33 @@ RAP_FN void stage_batch(csr b, const tile_rows &rows, rap_index k, entry_ring &r
     }
     group_barrier();
     at.unstaged += width;
-    at.unstaged_step = group_shuffle(end_step, GROUP_LANES - 1);
+    at.unstaged_task = group_shuffle(end_task, GROUP_LANES - 1);
 }
 
-/* Each lane looks at one of the next entries, and flags the lane that gets its first step. */
-RAP_FN step take_round(csr b, const entry_ring &ring, walk_state &at)
+/* Each lane looks at one of the next entries, and flags the lane that gets its first task. */
+RAP_FN task take_batch(csr b, const entry_ring &ring, walk_state &at)
 {
     const wrapping lane = wrapping(lane_in_group());
     const wrapping next = at.opened + 1 + lane;
     const wrapping opener =
-        next < at.unstaged ? ring.first_steps[next % RING_PLACES] - at.round_step : GROUP_LANES;
+        next < at.unstaged ? ring.first_tasks[next % RING_PLACES] - at.batch_task : GROUP_LANES;
     const uint32_t opening = group_or(opener < GROUP_LANES ? 1U << opener : 0);
     const wrapping entry = at.opened + wrapping(__popc(opening & lanes_through_this()));
     const staged_entry staged = ring.entries[entry % RING_PLACES];
-    const wrapping b_entry = staged.shift + at.round_step + lane;
+    const wrapping b_entry = staged.shift + at.batch_task + lane;
     const bool is_product =
-        lane < at.unstaged_step - at.round_step && staged.range.first != NOWHERE;
+        lane < at.unstaged_task - at.batch_task && staged.range.first != NOWHERE;
     at.opened += wrapping(__popc(opening));
-    at.round_step += GROUP_LANES;
+    at.batch_task += GROUP_LANES;
     return {entry, b_entry, staged.range, opening, is_product, is_product ? b.columns[b_entry] : 0};
 }
 
-/* The rounds that the staged entries fill; at the end, also the one that they begin. */
-RAP_FN wrapping rounds_ready(const walk_state &at)
+/* The number of batches that the staged entries fill. At the tile's end a partial one counts
+ * too. */
+RAP_FN wrapping batches_ready(const walk_state &at)
 {
     const wrapping padding = at.unstaged == at.end ? GROUP_LANES - 1 : 0;
-    return (at.unstaged_step - at.round_step + padding) / GROUP_LANES;
+    return (at.unstaged_task - at.batch_task + padding) / GROUP_LANES;
 }
 
 RAP_FN rap_index unstaged_column(csr a, const walk_state &at)
@@ -159,32 +161,32 @@ RAP_FN rap_index unstaged_column(csr a, const walk_state &at)
     return entry < at.end ? a.columns[entry] : 0;
 }
 
-/* Calls see_round(step) in all lanes together. Writes the schedule's `shifts`, unless that is NULL.
- * The next batch's columns, and the next round's, load while a round is seen. */
-template <typename SeeRound>
+/* Calls see_batch(task) in all lanes together. Writes the schedule's `shifts`, unless that is NULL.
+ * The columns of the next chunk of A and of the next batch load during the call. */
+template <typename SeeBatch>
 RAP_FN void walk_tile(const operands &in, csr c, const rap_tile *tile, wrapping *shifts,
-                      entry_ring &ring, SeeRound see_round)
+                      entry_ring &ring, SeeBatch see_batch)
 {
     const tile_rows rows = {in.a.offsets + tile->row, c.offsets + tile->row,
                             int(tile[1].row - tile->row), rap_offset(tile->c_entry), shifts};
     const wrapping begin = wrapping(tile->a_entry);
     walk_state at = {begin - 1, begin, wrapping(tile[1].a_entry), 0, 0};
-    step pending = {};
+    task pending = {};
     bool has_pending = false;
     for (rap_index k = unstaged_column(in.a, at); at.unstaged < at.end;) {
-        stage_batch(in.b, rows, k, ring, at);
+        stage_chunk(in.b, rows, k, ring, at);
         k = unstaged_column(in.a, at);
 #pragma unroll 1
-        for (wrapping rounds = rounds_ready(at); rounds > 0; rounds--) {
-            const step next = take_round(in.b, ring, at);
+        for (wrapping batches = batches_ready(at); batches > 0; batches--) {
+            const task next = take_batch(in.b, ring, at);
             if (has_pending)
-                see_round(pending);
+                see_batch(pending);
             pending = next;
             has_pending = true;
         }
     }
     if (has_pending)
-        see_round(pending);
+        see_batch(pending);
 }
 
 #endif

@@ -1,5 +1,5 @@
-/* The values of a wide window. A block takes its products in order, one for each thread at a time,
- * and adds them up in C itself. */
+/* The values of a wide window. A thread block takes its products in order, one for each thread at a
+ * time, and adds them up in C itself. */
 #ifndef RAP_SPGEMM_KERNELS_GPU_WIDE_WINDOWS_HIP
 #define RAP_SPGEMM_KERNELS_GPU_WIDE_WINDOWS_HIP
 
@@ -10,11 +10,12 @@
 constexpr int BUCKET_BITS = 8;
 
 struct wide_memory {
-    /* Of a batch of entries of A, one for each thread. */
-    int64_t first_steps[BLOCK_THREADS];
+    /* Of a chunk of entries of A, one for each thread. */
+    int64_t first_tasks[BLOCK_THREADS];
     wrapping b_entries[BLOCK_THREADS];
-    int64_t steps_of_group[BLOCK_GROUPS];
-    /* Of a round. A thread finds those that share its entry of C in the bucket of that entry. */
+    int64_t tasks_of_group[BLOCK_GROUPS];
+    /* Of a batch, which here has a product for each thread. A thread finds the others that add to
+     * its entry of C in the hash bucket of that entry. */
     rap_value products[BLOCK_THREADS];
     rap_offset targets[BLOCK_THREADS];
     unsigned lanes_in_bucket[BLOCK_GROUPS][1 << BUCKET_BITS];
@@ -22,7 +23,7 @@ struct wide_memory {
 
 constexpr rap_offset NO_TARGET = -1;
 
-/* Adds the round's products for one entry of C in order. Returns the last thread that has one. */
+/* Adds the batch's products for one entry of C in order. Returns the last thread that has one. */
 RAP_FN int add_bucket(const wide_memory &shared, uint32_t bucket, rap_offset target, rap_value &sum)
 {
     int last = 0;
@@ -38,7 +39,7 @@ RAP_FN int add_bucket(const wide_memory &shared, uint32_t bucket, rap_offset tar
     return last;
 }
 
-RAP_FN void add_round(rap_value *c, rap_offset target, rap_value product, wide_memory &shared)
+RAP_FN void add_batch(rap_value *c, rap_offset target, rap_value product, wide_memory &shared)
 {
     const uint32_t bucket = hash_of(table_key(target)) >> (32 - BUCKET_BITS);
     unsigned &my_lanes = shared.lanes_in_bucket[group_in_block()][bucket];
@@ -55,13 +56,13 @@ RAP_FN void add_round(rap_value *c, rap_offset target, rap_value product, wide_m
     group_barrier();
 }
 
-/* The last entry of the batch that starts at or before the step. */
-RAP_FN int owner_of(const wide_memory &shared, int64_t batch_step)
+/* The last entry of the chunk that starts at or before the task. */
+RAP_FN int owner_of(const wide_memory &shared, int64_t chunk_task)
 {
     int owner = 0;
 #pragma unroll
     for (int jump = BLOCK_THREADS / 2; jump > 0; jump /= 2)
-        owner += shared.first_steps[owner + jump] <= batch_step ? jump : 0;
+        owner += shared.first_tasks[owner + jump] <= chunk_task ? jump : 0;
     return owner;
 }
 
@@ -74,21 +75,21 @@ RAP_FN rap_offset target_of(csr c, const window &w, rap_index column)
     return c.columns[at] == column ? rap_offset(at) : NO_TARGET;
 }
 
-RAP_FN void add_wide_batch(const operands &in, csr c, const window &w, int64_t batch, b_run mine,
+RAP_FN void add_wide_chunk(const operands &in, csr c, const window &w, int64_t chunk, b_run mine,
                            wide_memory &shared)
 {
-    int64_t steps = 0;
-    shared.first_steps[threadIdx.x] =
-        sum_before_thread(int64_t(mine.end - mine.begin), shared.steps_of_group, steps);
+    int64_t tasks = 0;
+    shared.first_tasks[threadIdx.x] =
+        sum_before_thread(int64_t(mine.end - mine.begin), shared.tasks_of_group, tasks);
     shared.b_entries[threadIdx.x] = mine.begin;
     __syncthreads();
-    for (int64_t round = 0; round < steps; round += BLOCK_THREADS) {
-        const int64_t my_step = min64(round + threadIdx.x, steps - 1);
-        const int owner = owner_of(shared, my_step);
-        const wrapping k = shared.b_entries[owner] + wrapping(my_step - shared.first_steps[owner]);
-        const rap_value product = in.a.values[batch + owner] * in.b.values[k];
+    for (int64_t batch = 0; batch < tasks; batch += BLOCK_THREADS) {
+        const int64_t my_task = min64(batch + threadIdx.x, tasks - 1);
+        const int owner = owner_of(shared, my_task);
+        const wrapping k = shared.b_entries[owner] + wrapping(my_task - shared.first_tasks[owner]);
+        const rap_value product = in.a.values[chunk + owner] * in.b.values[k];
         const rap_offset target = target_of(c, w, in.b.columns[k]);
-        add_round(c.values, round + threadIdx.x < steps ? target : NO_TARGET, product, shared);
+        add_batch(c.values, batch + threadIdx.x < tasks ? target : NO_TARGET, product, shared);
     }
 }
 
@@ -99,16 +100,16 @@ RAP_FN void multiply_wide_window(const operands &in, rap_value alpha, csr c, con
     const int64_t end = int64_t(w.a_end);
     for (int64_t k = threadIdx.x; k < w.entries; k += BLOCK_THREADS)
         values[k] = rap_value();
-    for (int64_t batch = int64_t(w.a_begin); batch < end; batch += BLOCK_THREADS) {
-        const int64_t entry = batch + threadIdx.x;
+    for (int64_t chunk = int64_t(w.a_begin); chunk < end; chunk += BLOCK_THREADS) {
+        const int64_t entry = chunk + threadIdx.x;
         const b_run row = entry < end ? row_of_b(in.b, in.a.columns[entry]) : b_run();
-        add_wide_batch(in, c, w, batch, in.b_sorted ? part_in_window(in.b, row, w) : row, shared);
+        add_wide_chunk(in, c, w, chunk, in.b_sorted ? part_in_window(in.b, row, w) : row, shared);
     }
     for (int64_t k = threadIdx.x; k < w.entries; k += BLOCK_THREADS)
         values[k] = alpha * values[k];
 }
 
-/* The block's share of the list. */
+/* Takes this thread block's windows from the list. */
 RAP_FN void multiply_wide_windows(const operands &in, rap_scalar alpha, csr c, window_list list)
 {
     wide_memory &shared = *reinterpret_cast<wide_memory *>(vendor::shared_memory());

@@ -8,8 +8,8 @@
 
 /* Takes COUNT times 32 products from the n-th on, with all their loads in flight together. */
 template <int COUNT, typename SlotOf>
-RAP_FN void add_rounds(const rap_value *b, rap_value factor, int n, int length, SlotOf slot_of,
-                       rap_value *sums)
+RAP_FN void add_batches(const rap_value *b, rap_value factor, int n, int length, SlotOf slot_of,
+                        rap_value *sums)
 {
     int slots[COUNT];
     rap_value values[COUNT];
@@ -28,16 +28,16 @@ RAP_FN void add_rounds(const rap_value *b, rap_value factor, int n, int length, 
 template <typename SlotOf>
 RAP_FN void add_run(const operands &in, const window_run &run, SlotOf slot_of, rap_value *sums)
 {
-    constexpr int RUN_ROUNDS = 4;
+    constexpr int RUN_BATCHES = 4;
     const rap_value factor = in.a.values[run.a_entry];
     const rap_value *b = in.b.values + run.b_entry;
     const int length = int(run.length);
     int done = 0;
 #pragma unroll 1
-    for (; length - done > GROUP_LANES; done += RUN_ROUNDS * GROUP_LANES)
-        add_rounds<RUN_ROUNDS>(b, factor, done + lane_in_group(), length, slot_of, sums);
+    for (; length - done > GROUP_LANES; done += RUN_BATCHES * GROUP_LANES)
+        add_batches<RUN_BATCHES>(b, factor, done + lane_in_group(), length, slot_of, sums);
     if (done < length)
-        add_rounds<1>(b, factor, done + lane_in_group(), length, slot_of, sums);
+        add_batches<1>(b, factor, done + lane_in_group(), length, slot_of, sums);
     group_barrier();
 }
 
@@ -46,7 +46,7 @@ template <bool SCHEDULED>
 constexpr size_t NARROW_WINDOW_BYTES = NARROW_WINDOW *(sizeof(rap_value) +
                                                        (SCHEDULED ? 0 : sizeof(rap_index)));
 
-/* The group's share of the list. */
+/* Takes this group's windows from the list. */
 template <bool SCHEDULED>
 RAP_FN void multiply_narrow_windows(const operands &in, rap_scalar alpha, csr c, window_list list,
                                     const uint16_t *codes)

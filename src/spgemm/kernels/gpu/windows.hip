@@ -3,8 +3,9 @@
  *
  * Each window goes over the whole row of A, and searches each row of B for its own part. A lane
  * group does that for a narrow window, which fits in shared memory. Where the row of A is long too,
- * so many searches would take quadratic time: there a block takes a wide window, whose width grows
- * with the row of A. If B is not sorted it cannot be searched, and the window is the whole row. */
+ * so many searches would take quadratic time: there a thread block takes a wide window, whose width
+ * grows with the row of A. If B is not sorted it cannot be searched, and the window is the whole
+ * row. */
 #ifndef RAP_SPGEMM_KERNELS_GPU_WINDOWS_HIP
 #define RAP_SPGEMM_KERNELS_GPU_WINDOWS_HIP
 
@@ -49,7 +50,7 @@ static inline window_list windows_of(const rap_spgemm_layout *layout, int64_t c_
     return {counts, counts + 1, reinterpret_cast<window *>(counts + 2), most_windows(c_entries)};
 }
 
-/* Only the device knows how many windows there are, so each block takes several. */
+/* Only the device knows how many windows there are, so each thread block takes several. */
 static inline grid grid_of_windows(const rap_queue *queue, window_list list, size_t shared_bytes)
 {
     constexpr int64_t BLOCKS_PER_PROCESSOR = 256;
@@ -65,7 +66,7 @@ RAP_FN window window_of(csr c, const rap_tile *tiles, int64_t t, int64_t begin, 
             rap_offset(end - begin),
             c.columns[begin],
             c.columns[end - 1],
-            first_code(tiles[t].step, t)};
+            first_code(tiles[t].task, t)};
 }
 
 /* A long row is a tile of its own. */

@@ -1,28 +1,28 @@
-/* Writes the steps of a row of C. */
-#ifndef RAP_SPGEMM_KERNELS_CPU_ROW_STEPS_H
-#define RAP_SPGEMM_KERNELS_CPU_ROW_STEPS_H
+/* Writes the tasks of a row of C. */
+#ifndef RAP_SPGEMM_KERNELS_CPU_ROW_TASKS_H
+#define RAP_SPGEMM_KERNELS_CPU_ROW_TASKS_H
 
 #include "backend/kernel.h"
 #include "spgemm/kernels/cpu/column_set.h"
 #include "spgemm/kernels/cpu/expansion.h"
 
-typedef slot wide_slots __attribute__((vector_size(WIDE_STEP * sizeof(slot))));
+typedef slot wide_slots __attribute__((vector_size(WIDE_TASK * sizeof(slot))));
 
-typedef struct step_writer {
+typedef struct task_writer {
     char *next;
     int width;
     int b_width;
     wide_slots spares;
-} step_writer;
+} task_writer;
 
-RAP_FN wide_slots next_spares(step_writer *to)
+RAP_FN wide_slots next_spares(task_writer *to)
 {
-    to->spares = (to->spares + WIDE_STEP) % SPARE_SLOTS;
+    to->spares = (to->spares + WIDE_TASK) % SPARE_SLOTS;
     return to->spares;
 }
 
-/* Any row of B. A step that would reach past B's arrays starts earlier. */
-static step_writer write_steps(step_writer to, csr b, span row, column_set set,
+/* Writes the tasks of any row of B. A task that would reach past B's arrays starts earlier. */
+static task_writer write_tasks(task_writer to, csr b, span row, column_set set,
                                rap_offset row_begin)
 {
     int64_t k = row.begin;
@@ -31,8 +31,8 @@ static step_writer write_steps(step_writer to, csr b, span row, column_set set,
         wide_slots slots = next_spares(&to);
         for (int64_t at = k; at < min64(k + to.width, row.end); at++)
             slots[at - first] = *slot_of_column(set, b.columns[at], row_begin);
-        to.next = to.width == 1 ? write_step(to.next, first, k == row.begin, &slots, 1)
-                                : write_step(to.next, first, k == row.begin, &slots, WIDE_STEP);
+        to.next = to.width == 1 ? write_task(to.next, first, k == row.begin, &slots, 1)
+                                : write_task(to.next, first, k == row.begin, &slots, WIDE_TASK);
         k += to.width;
     } while (k < row.end);
     return to;
@@ -43,8 +43,9 @@ RAP_FN wide_slots slots_at(const slot *slots, const rap_index *columns)
     return (wide_slots){slots[columns[0]], slots[columns[1]], slots[columns[2]], slots[columns[3]]};
 }
 
-/* The usual case. It looks up what follows the row too, to have no branch on a step's length. */
-RAP_FN void write_wide_steps(step_writer *to, const rap_index *columns, span row, const slot *slots)
+/* The usual case. It also looks up columns past the row's end and masks them out, to avoid a branch
+ * on the last task's length. */
+RAP_FN void write_wide_tasks(task_writer *to, const rap_index *columns, span row, const slot *slots)
 {
     static const wide_slots in_row[] = {{0},
                                         {0xffff},
@@ -53,28 +54,28 @@ RAP_FN void write_wide_steps(step_writer *to, const rap_index *columns, span row
                                         {0xffff, 0xffff, 0xffff, 0xffff}};
     bool opens_entry = true;
     int64_t k = row.begin;
-    for (; k + WIDE_STEP < row.end; k += WIDE_STEP, opens_entry = false) {
+    for (; k + WIDE_TASK < row.end; k += WIDE_TASK, opens_entry = false) {
         const wide_slots all = slots_at(slots, columns + k);
-        to->next = write_step(to->next, k, opens_entry, &all, WIDE_STEP);
+        to->next = write_task(to->next, k, opens_entry, &all, WIDE_TASK);
     }
     const wide_slots used = in_row[row.end - k];
     const wide_slots last = (slots_at(slots, columns + k) & used) | (next_spares(to) & ~used);
-    to->next = write_step(to->next, k, opens_entry, &last, WIDE_STEP);
+    to->next = write_task(to->next, k, opens_entry, &last, WIDE_TASK);
 }
 
 /* The set holds the row's columns, with their slots. */
-RAP_FN void write_row_steps(step_writer *to, csr a, csr b, column_set set, int64_t i,
+RAP_FN void write_row_tasks(task_writer *to, csr a, csr b, column_set set, int64_t i,
                             rap_offset row_begin)
 {
-    const int64_t usual_end = to->width == WIDE_STEP && !set.keys ? b.nnz - WIDE_STEP : -1;
+    const int64_t usual_end = to->width == WIDE_TASK && !set.keys ? b.nnz - WIDE_TASK : -1;
     const int64_t end = a.offsets[i + 1];
     for (int64_t entry = a.offsets[i]; entry < end; entry++) {
         const span row = {b.offsets[a.columns[entry]], b.offsets[a.columns[entry] + 1]};
         prefetch_columns(a, b, entry, to->b_width);
         if (__builtin_expect(row.end <= usual_end, true))
-            write_wide_steps(to, b.columns, row, set.slots);
+            write_wide_tasks(to, b.columns, row, set.slots);
         else
-            *to = write_steps(*to, b, row, set, row_begin);
+            *to = write_tasks(*to, b, row, set, row_begin);
     }
 }
 
