@@ -34,7 +34,8 @@ static rap_status call(rap_context *ctx, const rap_callback *callback, rap_vec x
     return RAP_SUCCESS;
 }
 
-/* The function may make collective calls of its own, each of which ends the ranks' trust. */
+/* The function may make collective calls of its own, each of which ends the trust of core/ranks.h.
+ * So this ends it before the call, and renews it after. */
 void rap_call_back(rap_context *ctx, rap_callback *callback, rap_vec x, rap_vec to)
 {
     const bool is_conjugated = callback->conjugate.values != NULL;

@@ -1,4 +1,10 @@
-/* Preconditioned conjugate gradients. A and the cycle may both be negative definite. */
+/* Preconditioned conjugate gradients (Hestenes and Stiefel, 1952). From p = M r and rho = r^H p, an
+ * iteration is
+ *
+ *     q = A p,  alpha = rho / (p^H q),  e += alpha p,  r -= alpha q
+ *     z = M r,  rho' = r^H z,  beta = rho' / rho,  p = z + beta p
+ *
+ * A and M may both be negative definite. */
 #include "krylov/inner.h"
 
 #include <math.h>
@@ -12,20 +18,21 @@ static int64_t vector_count(const rap_solve_options *options)
 /* The quadratic forms of a Hermitian operator are real but for rounding. */
 static rap_scalars real_parts(rap_scalars forms)
 {
-    for (int m = 0; m < RAP_WIDE_MULTIVECTOR; m++)
-        forms.of[m] = creal(forms.of[m]);
+    for (int col = 0; col < RAP_WIDE_MULTIVECTOR; col++)
+        forms.of[col] = creal(forms.of[col]);
     return forms;
 }
 
-/* A definite operator's forms keep the sign of the first. Returns whether any track is left. */
-static bool keep_definite(rap_inner_solve *inner, rap_scalars forms, rap_scalars first)
+/* Stops the columns whose quadratic form has lost the sign of the first, which cannot happen if A
+ * and M are definite. Returns whether any column is still running. */
+static bool check_definite(rap_inner_solve *inner, rap_scalars forms, rap_scalars first)
 {
-    for (int m = -1; (m = rap_next_running(inner, m)) >= 0;) {
-        const double form = creal(first.of[m]) < 0 ? -creal(forms.of[m]) : creal(forms.of[m]);
+    for (int col = -1; (col = rap_next_running(inner, col)) >= 0;) {
+        const double form = creal(first.of[col]) < 0 ? -creal(forms.of[col]) : creal(forms.of[col]);
         if (!isfinite(form))
-            rap_end_track(inner, m, RAP_STOP_BREAKDOWN);
+            rap_stop_column(inner, col, RAP_STOP_BREAKDOWN);
         else if (form <= 0)
-            rap_end_track(inner, m, RAP_STOP_INDEFINITE);
+            rap_stop_column(inner, col, RAP_STOP_INDEFINITE);
     }
     return inner->running != 0;
 }
@@ -33,17 +40,22 @@ static bool keep_definite(rap_inner_solve *inner, rap_scalars forms, rap_scalars
 static void run(rap_inner_solve *inner)
 {
     const rap_vec p = inner->work[0];
-    const rap_vec z = inner->work[1]; /* the preconditioned residual, then A p */
-    const rap_scalars first = real_parts(rap_precondition_and_dot(inner, false, p));
-    for (rap_scalars rz = first; keep_definite(inner, rz, first);) {
-        const rap_scalars curvature = real_parts(rap_multiply_and_dot(inner, p, z));
-        if (!keep_definite(inner, curvature, first) ||
-            !rap_next_iteration(inner,
-                                rap_advance(inner, rap_quotients(inner, rz, curvature), p, z)))
+    const rap_vec z = inner->work[1];
+    const rap_vec q = z; /* they are never needed at the same time */
+    const rap_scalars first_rho = real_parts(rap_precondition_and_dot(inner, false, p));
+    rap_scalars rho = first_rho;
+    while (check_definite(inner, rho, first_rho)) {
+        const rap_scalars pq = real_parts(rap_multiply_and_dot(inner, p, q));
+        if (!check_definite(inner, pq, first_rho))
             return;
-        const rap_scalars previous = rz;
-        rz = real_parts(rap_precondition_and_dot(inner, true, z));
-        rap_inner_add(inner, z, rap_quotients(inner, rz, previous), p, p);
+        const rap_scalars alpha = rap_inner_divide(inner, rho, pq);
+        const rap_scalars norms = rap_update_iterate(inner, alpha, p, q);
+        if (!rap_end_iteration(inner, norms))
+            return;
+        const rap_scalars old_rho = rho;
+        rho = real_parts(rap_precondition_and_dot(inner, true, z));
+        const rap_scalars beta = rap_inner_divide(inner, rho, old_rho);
+        rap_inner_add(inner, z, beta, p, p);
     }
 }
 

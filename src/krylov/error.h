@@ -1,9 +1,9 @@
 /* A small residual does not make x right: a region that is tied only weakly to the rest can be far
  * off, and leave next to none. So RAP_NORM_AUTO also asks for a small estimate of x's error.
  *
- * The estimate is M r, times a factor for an M that is weak. A method's last step stands in for it
- * where that is safe, and costs nothing. If M r is too large, it becomes the gauge that steers the
- * rest of the solve. */
+ * The estimate is M r, times a factor for an M that is weak. Where it is safe, the method's last
+ * change of x serves instead, which costs nothing. If M r is too large, the rest of the solve
+ * iterates on the norm |M r|. */
 #ifndef RAP_KRYLOV_ERROR_H
 #define RAP_KRYLOV_ERROR_H
 
@@ -11,29 +11,29 @@
 
 /* Start with zeros. */
 typedef struct rap_error_estimate {
-    double relative;   /* to |x| */
-    double per_gauged; /* turns |M r| into that, once it is the gauge; else 0 */
+    double relative;     /* to |x| */
+    double per_measured; /* turns |M r| into that, once the solve iterates on it; else 0 */
     bool is_too_large;
 } rap_error_estimate;
 
 /* That factor, for a solve that has reduced its residual so far in so many iterations. */
-double rap_shortfall(const rap_stopping_test *goal, int64_t iterations, double reduction);
+double rap_shortfall(const rap_stopping_test *test, int64_t iterations, double reduction);
 
-/* Whether a last step, of this norm with the factor, shows that x is right. It then is the
- * estimate. */
-bool rap_is_settled(const rap_stopping_test *goal, rap_vec x, double last_step,
-                    rap_error_estimate *error);
+/* Whether the last change of x shows that x is right, in which case it becomes the estimate.
+ * `last_change` is its norm times that factor. */
+bool rap_last_change_suffices(const rap_stopping_test *test, rap_vec x, double last_change,
+                              rap_error_estimate *error);
 
-/* Makes |M r| the goal's gauge, after which x must be assessed again. */
-rap_status rap_steer_by_error(rap_stopping_test *goal, rap_vec x, double shortfall,
+/* Makes |M r| the test's norm, after which x must be assessed again. */
+rap_status rap_steer_by_error(rap_stopping_test *test, rap_vec x, double shortfall,
                               rap_error_estimate *error);
 
 static inline bool rap_is_steered_by(const rap_error_estimate *error)
 {
-    return error->per_gauged > 0;
+    return error->per_measured > 0;
 }
 
-/* Takes the estimate from norms in that gauge. */
-void rap_estimate_error(const rap_stopping_test *goal, rap_norms norms, rap_error_estimate *error);
+/* Updates the estimate, from norms whose measured one is |M r|. */
+void rap_estimate_error(const rap_stopping_test *test, rap_norms norms, rap_error_estimate *error);
 
 #endif

@@ -1,18 +1,25 @@
-/* Flexible GMRES (Saad, 1993), with modified Gram-Schmidt and Givens rotations. A round is one
- * restart cycle. */
+/* Flexible GMRES (Saad, 1993), with modified Gram-Schmidt. From v_0 = r / |r|, iteration k is
+ *
+ *     z_k = M v_k,  w = A z_k
+ *     for i <= k:  h(i, k) = v_i^H w,  w -= h(i, k) v_i
+ *     h(k + 1, k) = |w|,  v_(k + 1) = w / |w|
+ *
+ * Givens rotations turn H into a triangle R, and the vector (|r|, 0, ...) into g. Then |g_(k + 1)|
+ * is the residual's norm. At the end R y = g is solved, and e = Z y. An inner solve is one restart
+ * cycle. */
 #include "krylov/inner.h"
 
 #include <math.h>
 
-/* One member's. */
+/* The least-squares problem of one right-hand side. */
 typedef struct arnoldi {
-    int64_t restart, steps;
-    double complex *triangle; /* column k at k * restart */
+    int64_t restart, iterations;
+    double complex *triangle; /* R, with column k at k * restart */
     double complex *cosines, *sines;
-    double complex *rotated; /* the residual's coordinates; restart + 1 */
+    double complex *g; /* restart + 1 numbers */
 } arnoldi;
 
-/* The first basis vector is the round's residual. */
+/* v_0 is the inner solve's r, so it takes no vector of the method's. */
 static int64_t vector_count(const rap_solve_options *options)
 {
     return 2 * options->restart;
@@ -23,12 +30,12 @@ static size_t scalar_bytes(const rap_solve_options *options)
     return (size_t)(options->restart * (options->restart + 3) + 1) * sizeof(double complex);
 }
 
-static rap_vec basis(const rap_inner_solve *inner, int64_t k)
+static rap_vec v_at(const rap_inner_solve *inner, int64_t k)
 {
     return k == 0 ? inner->r : inner->work[2 * k - 1];
 }
 
-static rap_vec direction(const rap_inner_solve *inner, int64_t k)
+static rap_vec z_at(const rap_inner_solve *inner, int64_t k)
 {
     return inner->work[2 * k];
 }
@@ -39,105 +46,105 @@ static arnoldi start_arnoldi(const rap_inner_solve *inner, int col)
     double complex *scalars = (void *)(inner->scalars + (size_t)col * scalar_bytes(inner->options));
     const arnoldi state = {
         m, 0, scalars, scalars + m * m, scalars + m * (m + 1), scalars + m * (m + 2)};
-    state.rotated[0] = inner->tracks[col].norm;
+    state.g[0] = inner->progress[col].norm;
     return state;
 }
 
 static void normalise(const rap_inner_solve *inner, rap_scalars norms, rap_vec x)
 {
     rap_scalars factors = {0};
-    for (int m = -1; (m = rap_next_running(inner, m)) >= 0;)
-        factors.of[m] = 1 / creal(norms.of[m]);
+    for (int col = -1; (col = rap_next_running(inner, col)) >= 0;)
+        factors.of[col] = 1 / creal(norms.of[col]);
     rap_scale_each(inner->ctx, factors, x);
 }
 
-/* NOLINTBEGIN(clang-analyzer-core.NullDereference): every running member has a state */
+/* NOLINTBEGIN(clang-analyzer-core.NullDereference): every running column has a state */
 
-/* Makes basis vector k + 1, not yet normalised, and column k. Returns the vector's norms. */
+/* Makes z_k, column k of H down to its diagonal, and w in the place of v_(k + 1). Returns |w|. */
 static rap_scalars extend_basis(const rap_inner_solve *inner, int64_t k, const arnoldi *states)
 {
-    const rap_vec next = basis(inner, k + 1);
-    rap_inner_precondition(inner, basis(inner, k), direction(inner, k));
-    rap_inner_multiply(inner, direction(inner, k), next);
+    const rap_vec w = v_at(inner, k + 1);
+    rap_inner_precondition(inner, v_at(inner, k), z_at(inner, k));
+    rap_inner_multiply(inner, z_at(inner, k), w);
     for (int64_t i = 0; i <= k; i++) {
-        const rap_scalars overlaps = rap_dot_each(inner->ctx, basis(inner, i), next);
-        rap_inner_add(inner, next, rap_negated(overlaps), basis(inner, i), next);
-        for (int m = -1; (m = rap_next_running(inner, m)) >= 0;)
-            states[m].triangle[k * states[m].restart + i] = overlaps.of[m];
+        const rap_scalars h = rap_dot_each(inner->ctx, v_at(inner, i), w);
+        rap_inner_add(inner, w, rap_negated(h), v_at(inner, i), w);
+        for (int col = -1; (col = rap_next_running(inner, col)) >= 0;)
+            states[col].triangle[k * states[col].restart + i] = h.of[col];
     }
-    return rap_norm_each(inner->ctx, next);
+    return rap_norm_each(inner->ctx, w);
 }
 
-/* Brings the next column, with `below` under it, into the triangle. Returns false on a breakdown.
- */
-static bool rotate(arnoldi *state, double below)
+/* Rotates the newest column of H into R, and updates g. Returns false on a breakdown. */
+static bool rotate(arnoldi *state, double subdiagonal)
 {
-    const int64_t k = state->steps;
+    const int64_t k = state->iterations;
     double complex *column = state->triangle + k * state->restart;
     for (int64_t i = 0; i < k; i++) {
         const double complex upper = column[i];
         column[i] = conj(state->cosines[i]) * upper + state->sines[i] * column[i + 1];
         column[i + 1] = state->cosines[i] * column[i + 1] - state->sines[i] * upper;
     }
-    const double length = hypot(cabs(column[k]), below);
+    const double length = hypot(cabs(column[k]), subdiagonal);
     if (length == 0 || !isfinite(length))
         return false;
     state->cosines[k] = column[k] / length;
-    state->sines[k] = below / length;
+    state->sines[k] = subdiagonal / length;
     column[k] = length;
-    state->rotated[k + 1] = -state->sines[k] * state->rotated[k];
-    state->rotated[k] *= conj(state->cosines[k]);
-    state->steps++;
+    state->g[k + 1] = -state->sines[k] * state->g[k];
+    state->g[k] *= conj(state->cosines[k]);
+    state->iterations++;
     return true;
 }
 
-/* Of direction k in the solution, once the later ones have been substituted. */
-static double complex weight_of(const arnoldi *state, int64_t k)
+/* y_k, once the later ones have been substituted. */
+static double complex y_of(const arnoldi *state, int64_t k)
 {
-    return state->rotated[k] / creal(state->triangle[k * state->restart + k]);
+    return state->g[k] / creal(state->triangle[k * state->restart + k]);
 }
 
 /* NOLINTEND(clang-analyzer-core.NullDereference) */
 
 /* Returns the norms of the residuals. */
-static rap_scalars rotate_all(rap_inner_solve *inner, arnoldi *states, rap_scalars below)
+static rap_scalars rotate_all(rap_inner_solve *inner, arnoldi *states, rap_scalars subdiagonal)
 {
     rap_scalars norms = {0};
-    for (int m = -1; (m = rap_next_running(inner, m)) >= 0;) {
-        const int64_t k = states[m].steps;
-        if (!rotate(&states[m], creal(below.of[m]))) {
-            rap_end_track(inner, m, RAP_STOP_BREAKDOWN);
+    for (int col = -1; (col = rap_next_running(inner, col)) >= 0;) {
+        const int64_t k = states[col].iterations;
+        if (!rotate(&states[col], creal(subdiagonal.of[col]))) {
+            rap_stop_column(inner, col, RAP_STOP_BREAKDOWN);
             continue;
         }
-        norms.of[m] = cabs(states[m].rotated[k + 1]);
-        inner->step.of[m] = weight_of(&states[m], k);
-        inner->direction = direction(inner, k);
+        norms.of[col] = cabs(states[col].g[k + 1]);
+        inner->alpha.of[col] = y_of(&states[col], k);
+        inner->direction = z_at(inner, k);
     }
     return norms;
 }
 
-/* One step of the back substitution. */
+/* One row of the back substitution. Returns y_k. */
 static double complex substitute(const arnoldi *state, int64_t k)
 {
     const double complex *column = state->triangle + k * state->restart;
-    const double complex weight = weight_of(state, k);
+    const double complex y = y_of(state, k);
     for (int64_t i = 0; i < k; i++)
-        state->rotated[i] -= weight * column[i];
-    return weight;
+        state->g[i] -= y * column[i];
+    return y;
 }
 
-static void add_solutions(const rap_inner_solve *inner, const arnoldi *states, int64_t most_steps)
+static void add_corrections(const rap_inner_solve *inner, const arnoldi *states,
+                            int64_t most_iterations)
 {
-    for (int64_t k = most_steps - 1; k >= 0; k--) {
-        rap_scalars weights = {0};
+    for (int64_t k = most_iterations - 1; k >= 0; k--) {
+        rap_scalars y = {0};
         rap_column_set chosen = 0;
-        for (int m = 0; m < RAP_WIDE_MULTIVECTOR; m++) {
-            if (k >= states[m].steps)
+        for (int col = 0; col < RAP_WIDE_MULTIVECTOR; col++) {
+            if (k >= states[col].iterations)
                 continue;
-            weights.of[m] = substitute(&states[m], k);
-            chosen |= 1U << m;
+            y.of[col] = substitute(&states[col], k);
+            chosen |= 1U << col;
         }
-        rap_add_each(inner->ctx, chosen, inner->e, weights, direction(inner, k), inner->e);
+        rap_add_each(inner->ctx, chosen, inner->e, y, z_at(inner, k), inner->e);
     }
 }
 
@@ -145,17 +152,19 @@ static void run(rap_inner_solve *inner)
 {
     arnoldi states[RAP_WIDE_MULTIVECTOR] = {0};
     rap_scalars norms = {0};
-    for (int m = -1; (m = rap_next_running(inner, m)) >= 0;) {
-        states[m] = start_arnoldi(inner, m);
-        norms.of[m] = inner->tracks[m].norm;
+    for (int col = -1; (col = rap_next_running(inner, col)) >= 0;) {
+        states[col] = start_arnoldi(inner, col);
+        norms.of[col] = inner->progress[col].norm;
     }
-    int64_t steps = 0;
-    do {
-        normalise(inner, norms, basis(inner, steps));
-        norms = extend_basis(inner, steps++, states);
-    } while (rap_next_iteration(inner, rotate_all(inner, states, norms)) &&
-             steps < inner->options->restart);
-    add_solutions(inner, states, steps);
+    int64_t k = 0;
+    bool is_running = true;
+    for (; is_running && k < inner->options->restart; k++) {
+        normalise(inner, norms, v_at(inner, k));
+        norms = extend_basis(inner, k, states);
+        const rap_scalars residual_norms = rotate_all(inner, states, norms);
+        is_running = rap_end_iteration(inner, residual_norms);
+    }
+    add_corrections(inner, states, k);
 }
 
 const rap_krylov_method rap_gmres = {.name = "GMRES",

@@ -1,6 +1,6 @@
-/* The solves of a group of right-hand sides. They share rounds for as long as enough of them want
- * the same kind. Whatever one needs beyond that, such as a search for null vectors, it does alone.
- */
+/* The solves of a group of right-hand sides. They share inner solves on multivectors for as long as
+ * enough of them need the same kind. Whatever one needs beyond that, such as a search for null
+ * vectors, it does alone. */
 #include "krylov/methods.h"
 #include "krylov/refinement.h"
 
@@ -20,7 +20,8 @@ static void swap(rap_vec *a, rap_vec *b)
     *b = kept;
 }
 
-/* The first member's vectors are parked in the shared places themselves. */
+/* Where a column's residual or solution is kept while another column uses the shared vectors. The
+ * first column's are kept in the shared vectors themselves. */
 static rap_vec *parked(const group *g, int col, int which)
 {
     const rap_workspace *workspace = &g->solver->workspace;
@@ -28,7 +29,7 @@ static rap_vec *parked(const group *g, int col, int which)
                     : &workspace->parked.items[2 * (col - 1) + (which == RAP_SOLUTION)];
 }
 
-/* Brings a member's residual and solution into the shared places, or takes them back. */
+/* Swaps a column's residual and solution into the shared vectors, or back out. */
 static void swap_in_or_out(const group *g, int col)
 {
     swap(parked(g, 0, RAP_RESIDUAL), parked(g, col, RAP_RESIDUAL));
@@ -41,16 +42,16 @@ static rap_column_arrays column_of(const group *g, rap_strided dense, int col)
                           g->solver->is_conjugated);
 }
 
-static rap_status next_rhs(const group *g, int64_t *used, rap_vec *side)
+static rap_status next_rhs(const group *g, int64_t *used, rap_vec *rhs)
 {
     RAP_TRY(rap_reserve(g->solver, *used + 1, &g->solver->workspace.rhs));
-    *side = g->solver->workspace.rhs.items[(*used)++];
+    *rhs = g->solver->workspace.rhs.items[(*used)++];
     return RAP_SUCCESS;
 }
 
 /* The tolerance is relative to what is left of b, which may be a small part. Projecting twice
  * keeps the rounding error of the large part out of it. */
-static rap_status take_right_side(const group *g, int col, int64_t *used, rap_refinement *s)
+static rap_status take_rhs(const group *g, int col, int64_t *used, rap_refinement *s)
 {
     rap_solver *solver = g->solver;
     const rap_column_arrays b = column_of(g, g->rhs.b, col);
@@ -59,13 +60,13 @@ static rap_status take_right_side(const group *g, int col, int64_t *used, rap_re
         RAP_TRY(next_rhs(g, used, &s->given_b));
         rap_interleave(solver->ctx, b, s->given_b);
     }
-    s->goal.b = s->given_b;
+    s->test.b = s->given_b;
     if (g->null_space.count == 0)
         return RAP_SUCCESS;
-    RAP_TRY(next_rhs(g, used, &s->goal.b));
-    rap_assign(solver->ctx, s->given_b, s->goal.b);
-    (void)rap_project_out(solver, g->null_space, s->goal.b);
-    (void)rap_project_out(solver, g->null_space, s->goal.b);
+    RAP_TRY(next_rhs(g, used, &s->test.b));
+    rap_assign(solver->ctx, s->given_b, s->test.b);
+    (void)rap_project_out(solver, g->null_space, s->test.b);
+    (void)rap_project_out(solver, g->null_space, s->test.b);
     return RAP_SUCCESS;
 }
 
@@ -79,7 +80,7 @@ static rap_status begin_all(group *g)
                               .column = g->rhs.first + col,
                               .null_space = g->null_space,
                               .report.krylov = g->krylov};
-        RAP_TRY(take_right_side(g, col, &used_rhs, s));
+        RAP_TRY(take_rhs(g, col, &used_rhs, s));
         if (g->options->use_initial_guess)
             rap_interleave(g->solver->ctx, column_of(g, g->rhs.x, col),
                            *parked(g, col, RAP_SOLUTION));
@@ -107,14 +108,14 @@ static rap_column_arrays residuals_of(const group *g, rap_column_set chosen)
     return vectors;
 }
 
-/* Each correction goes to its member's residual vector, which the round has no more use for. */
+/* Each correction goes to its column's residual vector, whose values are no longer needed. */
 static void hand_out_corrections(const group *g, const rap_inner_solve *inner,
                                  rap_column_set sharing)
 {
     rap_column_set from_best = 0;
     for (int col = 0; col < g->rhs.count; col++) {
-        const rap_track *track = &inner->tracks[col];
-        from_best |= (unsigned)rap_ends_with_best(track) << col;
+        const rap_progress *progress = &inner->progress[col];
+        from_best |= (unsigned)rap_ends_with_best(progress) << col;
     }
     if (sharing & ~from_best)
         rap_deinterleave(inner->ctx, inner->e, residuals_of(g, sharing & ~from_best));
@@ -122,10 +123,10 @@ static void hand_out_corrections(const group *g, const rap_inner_solve *inner,
         rap_deinterleave(inner->ctx, inner->best, residuals_of(g, from_best));
 }
 
-static rap_status share_round(group *g, rap_norm_map gauge, rap_column_set sharing)
+static rap_status share_inner_solve(group *g, rap_norm_map norm_map, rap_column_set sharing)
 {
     rap_inner_solve inner =
-        rap_new_inner_solve(g->multi, rap_krylov_method_of(g->krylov), g->options, gauge);
+        rap_new_inner_solve(g->multi, rap_krylov_method_of(g->krylov), g->options, norm_map);
     inner.null_space = g->null_space;
     for (int col = 0; col < g->rhs.count; col++)
         if (rap_has_column(sharing, col))
@@ -137,22 +138,22 @@ static rap_status share_round(group *g, rap_norm_map gauge, rap_column_set shari
         if (!rap_has_column(sharing, col))
             continue;
         swap_in_or_out(g, col);
-        RAP_TRY(rap_leave_inner_solve(&g->solves[col], &inner.tracks[col],
+        RAP_TRY(rap_leave_inner_solve(&g->solves[col], &inner.progress[col],
                                       *parked(g, 0, RAP_RESIDUAL)));
         swap_in_or_out(g, col);
     }
     return RAP_SUCCESS;
 }
 
-static rap_status share_rounds(group *g)
+static rap_status share_inner_solves(group *g)
 {
     const int least = rap_least_columns(g->multi->workspace.shape.width);
     rap_stopping_test model = {.solver = g->multi, .options = g->options};
     RAP_TRY(rap_reserve_for_method(g->multi, rap_krylov_method_of(g->krylov), g->options));
-    RAP_TRY(rap_choose_gauge(&model));
+    RAP_TRY(rap_choose_norm(&model));
     RAP_TRY(rap_interleave_basis(g->solver, g->null_space, g->multi));
     while (__builtin_popcount(sharing_columns(g)) >= least)
-        RAP_TRY(share_round(g, model.gauge, sharing_columns(g)));
+        RAP_TRY(share_inner_solve(g, model.norm_map, sharing_columns(g)));
     return RAP_SUCCESS;
 }
 
@@ -184,6 +185,6 @@ rap_status rap_solve_group(rap_solver *solver, rap_solver *multi, const rap_solv
     RAP_TRY(rap_read_null_space(solver, options, &g.null_space));
     RAP_TRY(begin_all(&g));
     if (multi)
-        RAP_TRY(share_rounds(&g));
+        RAP_TRY(share_inner_solves(&g));
     return finish_all(&g, outcomes);
 }

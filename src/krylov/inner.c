@@ -27,7 +27,7 @@ rap_status rap_reserve_for_method(rap_solver *solver, const rap_krylov_method *m
 }
 
 rap_inner_solve rap_new_inner_solve(const rap_solver *solver, const rap_krylov_method *method,
-                                    const rap_solve_options *options, rap_norm_map gauge)
+                                    const rap_solve_options *options, rap_norm_map norm_map)
 {
     const rap_vec *shared = solver->workspace.shared.items;
     rap_inner_solve inner = {.ctx = solver->ctx,
@@ -40,35 +40,35 @@ rap_inner_solve rap_new_inner_solve(const rap_solver *solver, const rap_krylov_m
                              .work = solver->workspace.method.items,
                              .scalars = solver->workspace.scalars};
     if (method->needs_symmetry)
-        inner.measuring = gauge;
+        inner.measuring = norm_map;
     else
-        inner.applied = gauge;
+        inner.applied = norm_map;
     return inner;
 }
 
-rap_track *rap_add_track(rap_inner_solve *inner, int col, double norm, int64_t iterations)
+rap_progress *rap_start_column(rap_inner_solve *inner, int col, double norm, int64_t iterations)
 {
     const double scale = scale_near(norm, inner->r.type);
-    inner->tracks[col] = (rap_track){.scale = scale,
-                                     .norm = norm / scale,
-                                     .iterations = iterations,
-                                     .reached_target = norm == 0,
-                                     .last_norm = norm / scale,
-                                     .last_step = (double)INFINITY,
-                                     .least_norm = norm / scale,
-                                     .halved_at = iterations,
-                                     .halved_to = norm / scale};
+    inner->progress[col] = (rap_progress){.scale = scale,
+                                          .norm = norm / scale,
+                                          .iterations = iterations,
+                                          .reached_target = norm == 0,
+                                          .last_norm = norm / scale,
+                                          .last_change = (double)INFINITY,
+                                          .least_norm = norm / scale,
+                                          .halved_at = iterations,
+                                          .halved_to = norm / scale};
     inner->running |= (unsigned)(norm > 0) << col;
-    return &inner->tracks[col];
+    return &inner->progress[col];
 }
 
 void rap_run_inner_solve(rap_inner_solve *inner)
 {
     rap_scalars factors = {0};
-    for (int m = -1; (m = rap_next_running(inner, m)) >= 0;)
-        factors.of[m] = 1 / inner->tracks[m].scale;
+    for (int col = -1; (col = rap_next_running(inner, col)) >= 0;)
+        factors.of[col] = 1 / inner->progress[col].scale;
     rap_scale_each(inner->ctx, factors, inner->r);
-    rap_apply_gauge(inner->solver, inner->applied, inner->r);
+    rap_apply_norm_map(inner->solver, inner->applied, inner->r);
     rap_zero(inner->ctx, inner->e);
     if (inner->running)
         inner->method->run(inner);
@@ -78,21 +78,22 @@ void rap_inner_multiply(const rap_inner_solve *inner, rap_vec x, rap_vec to)
 {
     rap_solver_multiply(inner->solver, x, to);
     (void)rap_project_out(inner->solver, inner->null_space, to);
-    rap_apply_gauge(inner->solver, inner->applied, to);
+    rap_apply_norm_map(inner->solver, inner->applied, to);
 }
 
 void rap_inner_precondition(const rap_inner_solve *inner, rap_vec r, rap_vec z)
 {
-    rap_precondition_gauged(inner->solver, inner->applied, r, z);
+    rap_precondition_mapped(inner->solver, inner->applied, r, z);
     (void)rap_project_out(inner->solver, inner->null_space, z);
 }
 
 /* Real numbers get a real division, which rounds once. */
-rap_scalars rap_quotients(const rap_inner_solve *inner, rap_scalars a, rap_scalars b)
+rap_scalars rap_inner_divide(const rap_inner_solve *inner, rap_scalars a, rap_scalars b)
 {
     rap_scalars quotients = {0};
-    for (int m = -1; (m = rap_next_running(inner, m)) >= 0;)
-        quotients.of[m] = cimag(b.of[m]) == 0 ? a.of[m] / creal(b.of[m]) : a.of[m] / b.of[m];
+    for (int col = -1; (col = rap_next_running(inner, col)) >= 0;)
+        quotients.of[col] =
+            cimag(b.of[col]) == 0 ? a.of[col] / creal(b.of[col]) : a.of[col] / b.of[col];
     return quotients;
 }
 
@@ -110,11 +111,11 @@ rap_scalars rap_multiply_and_dot(const rap_inner_solve *inner, rap_vec p, rap_ve
     return rap_dot_each(inner->ctx, p, q);
 }
 
-rap_scalars rap_precondition_and_dot(const rap_inner_solve *inner, bool is_advanced, rap_vec z)
+rap_scalars rap_precondition_and_dot(const rap_inner_solve *inner, bool is_updated, rap_vec z)
 {
     const rap_preconditioner m = inner->solver->m;
     rap_scalars dots = {0};
-    if (is_advanced && inner->measuring.is_preconditioned) {
+    if (is_updated && inner->measuring.is_preconditioned) {
         rap_assign(inner->ctx, inner->measuring.measured, z);
     } else if (inner->null_space.count > 0) {
         rap_precondition(inner->solver, inner->r, z);
@@ -126,23 +127,24 @@ rap_scalars rap_precondition_and_dot(const rap_inner_solve *inner, bool is_advan
     return rap_dot_each(inner->ctx, inner->r, z);
 }
 
-/* The best iterate is saved only when the norm turns upward, by taking that step back. */
-static void remember_best(rap_inner_solve *inner, rap_scalars norms, rap_scalars step, rap_vec p)
+/* The best iterate is saved only when the norm turns upward, as e - alpha * p. */
+static void remember_best(rap_inner_solve *inner, rap_scalars norms, rap_scalars alpha, rap_vec p)
 {
     rap_column_set turned = 0;
-    for (int m = -1; (m = rap_next_running(inner, m)) >= 0;) {
-        rap_track *track = &inner->tracks[m];
-        const bool is_best = creal(norms.of[m]) < track->least_norm;
+    for (int col = -1; (col = rap_next_running(inner, col)) >= 0;) {
+        rap_progress *progress = &inner->progress[col];
+        const bool is_best = creal(norms.of[col]) < progress->least_norm;
         if (is_best)
-            track->least_norm = creal(norms.of[m]);
-        turned |= (unsigned)(!is_best && !track->is_past_best) << m;
-        track->is_past_best = !is_best;
+            progress->least_norm = creal(norms.of[col]);
+        turned |= (unsigned)(!is_best && !progress->is_past_best) << col;
+        progress->is_past_best = !is_best;
     }
-    rap_add_each(inner->ctx, turned, inner->e, rap_negated(step), p, inner->best);
+    rap_add_each(inner->ctx, turned, inner->e, rap_negated(alpha), p, inner->best);
 }
 
 /* Returns the squares of r's weighted norms. */
-static rap_scalars take_step(const rap_inner_solve *inner, rap_scalars step, rap_vec p, rap_vec q)
+static rap_scalars update_and_square(const rap_inner_solve *inner, rap_scalars alpha, rap_vec p,
+                                     rap_vec q)
 {
     rap_context *ctx = inner->ctx;
     const rap_krylov_value_kernels *kernels = rap_krylov_kernels(inner->solver);
@@ -150,25 +152,26 @@ static rap_scalars take_step(const rap_inner_solve *inner, rap_scalars step, rap
     if (p.width)
         return rap_sums_of_columns(
             ctx,
-            kernels->advance_by_place(&ctx->queue, p.length, p.width,
-                                      rap_place_columns(inner->running, p.width),
-                                      rap_place_scalars(step, p.width), p.values, q.values, weights,
-                                      inner->e.values, inner->r.values),
+            kernels->update_iterate_by_place(&ctx->queue, p.length, p.width,
+                                             rap_place_columns(inner->running, p.width),
+                                             rap_place_scalars(alpha, p.width), p.values, q.values,
+                                             weights, inner->e.values, inner->r.values),
             p);
-    return (rap_scalars){{rap_sum_of_ranks(
-        ctx, kernels->advance(&ctx->queue, p.length, rap_complex_scalar(step.of[0]), p.values,
-                              q.values, weights, inner->e.values, inner->r.values))}};
+    return (rap_scalars){
+        {rap_sum_of_ranks(ctx, kernels->update_iterate(
+                                   &ctx->queue, p.length, rap_complex_scalar(alpha.of[0]), p.values,
+                                   q.values, weights, inner->e.values, inner->r.values))}};
 }
 
-rap_scalars rap_advance(rap_inner_solve *inner, rap_scalars step, rap_vec p, rap_vec q)
+rap_scalars rap_update_iterate(rap_inner_solve *inner, rap_scalars alpha, rap_vec p, rap_vec q)
 {
-    rap_scalars norms = take_step(inner, step, p, q);
-    for (int m = -1; (m = rap_next_running(inner, m)) >= 0;)
-        norms.of[m] = sqrt(creal(norms.of[m]));
+    rap_scalars norms = update_and_square(inner, alpha, p, q);
+    for (int col = -1; (col = rap_next_running(inner, col)) >= 0;)
+        norms.of[col] = sqrt(creal(norms.of[col]));
     if (inner->measuring.is_preconditioned)
         norms = rap_measure_each(inner->solver, inner->measuring, inner->r);
-    remember_best(inner, norms, step, p);
-    inner->step = step;
+    remember_best(inner, norms, alpha, p);
+    inner->alpha = alpha;
     inner->direction = p;
     return norms;
 }
@@ -185,57 +188,58 @@ rap_stop rap_stop_after(rap_context *ctx, const rap_solve_options *options, int6
     return iterations < options->max_iterations ? RAP_STOP_CONVERGED : RAP_STOP_MAX_ITERATIONS;
 }
 
-static bool runs_out_of_patience(rap_track *track, double norm)
+static bool runs_out_of_patience(rap_progress *progress, double norm)
 {
-    if (norm <= track->halved_to / 2) {
-        track->halved_to = norm;
-        track->halved_at = track->iterations;
+    if (norm <= progress->halved_to / 2) {
+        progress->halved_to = norm;
+        progress->halved_at = progress->iterations;
     }
-    return track->patience > 0 && track->iterations - track->halved_at >= track->patience;
+    return progress->patience > 0 &&
+           progress->iterations - progress->halved_at >= progress->patience;
 }
 
 static void count_iteration(rap_inner_solve *inner, int col, double norm)
 {
-    rap_track *track = &inner->tracks[col];
-    const double residual = norm * track->to_relative;
-    track->iterations++;
-    rap_log(inner->ctx, RAP_LOG_PROGRESS, "iteration %" PRId64 ": residual %.2e", track->iterations,
-            residual);
-    rap_stop stop =
-        rap_stop_after(inner->ctx, inner->options, track->column, track->iterations, residual);
+    rap_progress *progress = &inner->progress[col];
+    const double residual = norm * progress->to_relative;
+    progress->iterations++;
+    rap_log(inner->ctx, RAP_LOG_PROGRESS, "iteration %" PRId64 ": residual %.2e",
+            progress->iterations, residual);
+    rap_stop stop = rap_stop_after(inner->ctx, inner->options, progress->column,
+                                   progress->iterations, residual);
     if (!(norm < DIVERGENCE))
         stop = RAP_STOP_DIVERGED;
-    track->last_norm = norm;
-    track->reached_target = norm <= track->target;
-    track->is_paused = !track->reached_target && runs_out_of_patience(track, norm);
-    if (stop != RAP_STOP_CONVERGED || track->reached_target || track->is_paused)
-        rap_end_track(inner, col, stop);
+    progress->last_norm = norm;
+    progress->reached_target = norm <= progress->target;
+    progress->is_paused = !progress->reached_target && runs_out_of_patience(progress, norm);
+    if (stop != RAP_STOP_CONVERGED || progress->reached_target || progress->is_paused)
+        rap_stop_column(inner, col, stop);
 }
 
-static void measure_last_steps(rap_inner_solve *inner, rap_column_set finished)
+static void measure_last_changes(rap_inner_solve *inner, rap_column_set finished)
 {
     const rap_scalars lengths = rap_norm_each(inner->ctx, inner->direction);
-    for (int m = 0; m < RAP_WIDE_MULTIVECTOR; m++)
-        if (rap_has_column(finished, m) && inner->step.of[m] != 0)
-            inner->tracks[m].last_step = cabs(inner->step.of[m]) * creal(lengths.of[m]);
+    for (int col = 0; col < RAP_WIDE_MULTIVECTOR; col++)
+        if (rap_has_column(finished, col) && inner->alpha.of[col] != 0)
+            inner->progress[col].last_change = cabs(inner->alpha.of[col]) * creal(lengths.of[col]);
 }
 
-bool rap_next_iteration(rap_inner_solve *inner, rap_scalars norms)
+bool rap_end_iteration(rap_inner_solve *inner, rap_scalars norms)
 {
     rap_column_set finished = 0;
-    for (int m = -1; (m = rap_next_running(inner, m)) >= 0;) {
-        count_iteration(inner, m, creal(norms.of[m]));
-        finished |= (unsigned)inner->tracks[m].reached_target << m;
+    for (int col = -1; (col = rap_next_running(inner, col)) >= 0;) {
+        count_iteration(inner, col, creal(norms.of[col]));
+        finished |= (unsigned)inner->progress[col].reached_target << col;
     }
     if (finished && inner->options->norm == RAP_NORM_AUTO)
-        measure_last_steps(inner, finished);
+        measure_last_changes(inner, finished);
     return inner->running && !rap_has_failed(inner->solver);
 }
 
 bool rap_can_divide(rap_inner_solve *inner, rap_scalars divisors)
 {
-    for (int m = -1; (m = rap_next_running(inner, m)) >= 0;)
-        if (divisors.of[m] == 0 || !isfinite(cabs(divisors.of[m])))
-            rap_end_track(inner, m, RAP_STOP_BREAKDOWN);
+    for (int col = -1; (col = rap_next_running(inner, col)) >= 0;)
+        if (divisors.of[col] == 0 || !isfinite(cabs(divisors.of[col])))
+            rap_stop_column(inner, col, RAP_STOP_BREAKDOWN);
     return inner->running != 0;
 }

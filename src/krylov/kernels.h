@@ -21,13 +21,13 @@ typedef struct rap_row_facts {
 /* A kernel that looks for a row reports rows - row in `cell`, so that the greatest is the first
  * and 0 is none. */
 typedef struct rap_krylov_value_kernels {
-    /* x += step * p and r -= step * q; returns the square of r's weighted norm. */
-    double (*advance)(rap_queue *queue, int64_t n, rap_scalar step, const void *p, const void *q,
-                      rap_row_weights weights, void *x, void *r);
+    /* x += alpha * p and r -= alpha * q; returns the square of r's weighted norm. */
+    double (*update_iterate)(rap_queue *queue, int64_t n, rap_scalar alpha, const void *p,
+                             const void *q, rap_row_weights weights, void *x, void *r);
     /* The same on multivectors of n rows, in the places whose bits are set. */
-    rap_by_place (*advance_by_place)(rap_queue *queue, int64_t n, int width, unsigned places,
-                                     rap_by_place step, const void *p, const void *q,
-                                     rap_row_weights weights, void *x, void *r);
+    rap_by_place (*update_iterate_by_place)(rap_queue *queue, int64_t n, int width, unsigned places,
+                                            rap_by_place alpha, const void *p, const void *q,
+                                            rap_row_weights weights, void *x, void *r);
     void (*weigh)(rap_queue *queue, int64_t n, int cols, rap_weighing how, rap_row_weights weights,
                   const void *x, void *to);
     void (*fill_ones)(rap_queue *queue, int64_t n, void *x);

@@ -1,4 +1,4 @@
-/* For any v, A e = A v has a solution, and v - e is a null vector. For a v of noise that has a norm
+/* For any v, A e = A v has a solution, and v - e is a null vector. If v is noise, v - e has a norm
  * near 1 if there is a null space, and vanishes if there is none. */
 #include "krylov/null_search.h"
 
@@ -9,14 +9,14 @@ enum { MAX_ITERATIONS = 200 };
 
 static const double VANISHED = 1e-3;
 
-/* A round that leaves more than this of A v ends the search. */
+/* An inner solve that leaves more than this of A v ends the search. */
 static const double LEAST_PROGRESS = 0.1;
 
 typedef struct search {
     const rap_solver *solver;
     const rap_krylov_method *method;
     rap_solve_options options; /* without the caller's monitor */
-    rap_norm_map gauge;        /* the scaled norm, in which A v compares with v */
+    rap_norm_map norm_map;     /* the scaled norm, in which A v compares with v */
     rap_basis known;
     int64_t iterations;
 } search;
@@ -24,13 +24,13 @@ typedef struct search {
 /* v -= e, where A e is about A v, which is in the residual vector with the norm `image`. */
 static void refine(search *s, double image, double target, rap_vec v)
 {
-    rap_inner_solve inner = rap_new_inner_solve(s->solver, s->method, &s->options, s->gauge);
-    rap_track *track = rap_add_track(&inner, 0, image, s->iterations);
-    track->target = target / track->scale;
-    track->to_relative = track->scale;
+    rap_inner_solve inner = rap_new_inner_solve(s->solver, s->method, &s->options, s->norm_map);
+    rap_progress *progress = rap_start_column(&inner, 0, image, s->iterations);
+    progress->target = target / progress->scale;
+    progress->to_relative = progress->scale;
     rap_run_inner_solve(&inner);
-    s->iterations = track->iterations;
-    rap_combine(inner.ctx, 1, v, -track->scale, rap_inner_result(&inner), v);
+    s->iterations = progress->iterations;
+    rap_combine(inner.ctx, 1, v, -progress->scale, rap_inner_result(&inner), v);
 }
 
 static bool becomes_null_vector(search *s, rap_vec v)
@@ -44,7 +44,7 @@ static bool becomes_null_vector(search *s, rap_vec v)
         (void)rap_project_out(solver, s->known, v);
         rap_solver_multiply(solver, v, residual);
         const double size = rap_norm(solver->ctx, v);
-        const double image = rap_measure(solver, s->gauge, residual);
+        const double image = rap_measure(solver, s->norm_map, residual);
         if (size > VANISHED && image <= tolerance * size)
             return true;
         if (!(size > VANISHED && image < LEAST_PROGRESS * previous) ||
@@ -55,14 +55,14 @@ static bool becomes_null_vector(search *s, rap_vec v)
     }
 }
 
-rap_status rap_discover_null_space(rap_solver *solver, const rap_krylov_method *method,
-                                   const rap_solve_options *options, rap_basis *basis)
+rap_status rap_search_null_space(rap_solver *solver, const rap_krylov_method *method,
+                                 const rap_solve_options *options, rap_basis *basis)
 {
     search s = {.solver = solver,
                 .method = method,
                 .options = {.max_iterations = MAX_ITERATIONS, .restart = options->restart}};
-    RAP_TRY(rap_make_gauge(solver, rap_scaling(solver), &s.gauge));
-    for (uint64_t seed = 0; seed < RAP_MAX_DISCOVERED; seed++) {
+    RAP_TRY(rap_make_norm_map(solver, rap_scaling(solver), &s.norm_map));
+    for (uint64_t seed = 0; seed < RAP_MAX_FOUND_VECTORS; seed++) {
         rap_vec v;
         RAP_TRY(rap_reserve_candidate(solver, *basis, &v));
         rap_fill_noise(solver->ctx, seed, v);

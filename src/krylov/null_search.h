@@ -4,11 +4,11 @@
 
 #include "krylov/inner.h"
 
-enum { RAP_MAX_DISCOVERED = 16 };
+enum { RAP_MAX_FOUND_VECTORS = 16 };
 
 /* Extends the basis, at the cost of about one solve for each vector and one more. The method's
  * vectors are reserved. Overwrites all shared vectors but the solution. */
-rap_status rap_discover_null_space(rap_solver *solver, const rap_krylov_method *method,
-                                   const rap_solve_options *options, rap_basis *basis);
+rap_status rap_search_null_space(rap_solver *solver, const rap_krylov_method *method,
+                                 const rap_solve_options *options, rap_basis *basis);
 
 #endif

@@ -9,9 +9,9 @@
 static const double NULL_TOLERANCE = 1e-4;
 
 /* Rounding to those digits leaves errors of both signs. A mass term or a leak, however small,
- * leaves them all of one sign, and then decides x. The sum of the errors may be this share of the
- * sum of their sizes, and this many times the root of the sum of their squares. */
-static const double ONE_SIGNED_SHARE = 0.5;
+ * leaves them all of one sign, and then decides x. The sum of the errors may be this fraction of
+ * the sum of their sizes, and this many times the root of the sum of their squares. */
+static const double ONE_SIGNED_FRACTION = 0.5;
 static const double RANDOM_SUM_MARGIN = 6;
 
 /* Errors below this many eps do not count. Nor do a few that are just above it. */
@@ -71,7 +71,7 @@ static bool leaks(const rap_solver *solver, rap_vec v, rap_vec image, double typ
     double sums[] = {errors.re, errors.im, sizes.re};
     rap_sums_of_ranks(ctx, sums, RAP_COUNT(sums));
     const double by_chance =
-        fmin(ONE_SIGNED_SHARE * sums[2], RANDOM_SUM_MARGIN * rap_norm(ctx, image));
+        fmin(ONE_SIGNED_FRACTION * sums[2], RANDOM_SUM_MARGIN * rap_norm(ctx, image));
     return hypot(sums[0], sums[1]) > by_chance + FEW_ROWS * rounding;
 }
 

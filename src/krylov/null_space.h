@@ -10,7 +10,7 @@
 
 #include <rapamg/solve.h>
 
-/* The first `count` vectors of the system's workspace.null_space. */
+/* The first `count` vectors of the solver's workspace.null_space. */
 typedef struct rap_basis {
     int64_t count;
 } rap_basis;
@@ -19,14 +19,15 @@ typedef struct rap_basis {
 rap_status rap_read_null_space(rap_solver *solver, const rap_solve_options *options,
                                rap_basis *basis);
 
-/* The vector after the basis; and its joining the basis, unless it depends on the others. */
+/* A candidate is the vector after the basis. The first call gives it to the caller to fill. The
+ * second adds it to the basis, unless it depends on the others. */
 rap_status rap_reserve_candidate(rap_solver *solver, rap_basis basis, rap_vec *candidate);
 void rap_add_candidate(const rap_solver *solver, rap_basis *basis);
 
-/* Gives the bundled system the same basis, with each vector in all members. */
+/* Gives the solver of multivectors the same basis, with each vector repeated in all columns. */
 rap_status rap_interleave_basis(const rap_solver *solver, rap_basis basis, rap_solver *multi);
 
-/* x = Q x. Returns the norm of what that removed, from the first member if x is a multivector. */
+/* x = Q x. Returns the norm of what that removed, from the first column if x is a multivector. */
 double rap_project_out(const rap_solver *solver, rap_basis basis, rap_vec x);
 
 #endif

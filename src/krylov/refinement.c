@@ -1,4 +1,4 @@
-/* The rounds of a solve (see round.h), and what is tried when one falls short. */
+/* The loop of the refinement, and what is tried when an inner solve falls short. */
 #include "krylov/refinement.h"
 
 #include "krylov/methods.h"
@@ -7,15 +7,16 @@
 #include <inttypes.h>
 #include <math.h>
 
-/* A round that believes it has converged, but has not, must at least halve the true residual. */
+/* An inner solve that reaches its target by its own recurrence, but not in truth, must at least
+ * halve the true residual. */
 static const double STAGNATION = 0.5;
 
 /* A solve that reaches a lower limit than this is not searched for null vectors: the search could
  * cost more than the caller meant to spend. */
 enum { MIN_ITERATIONS_TO_SEARCH = 100 };
 
-/* On a singular matrix, CG and GMRES end a round by themselves. The other methods would go on to
- * the limit, so until the search they pause after this many iterations without progress. */
+/* On a singular matrix, CG and GMRES end an inner solve by themselves. The other methods would go
+ * on to the limit, so until the search they pause after this many iterations without progress. */
 enum { PATIENCE = 30 };
 
 /* Growth of x by this much for next to no gain is growth along a null space. */
@@ -28,65 +29,70 @@ static const rap_krylov_method *method_of(const rap_refinement *s)
 
 static rap_assessment assess(const rap_refinement *s, rap_vec x)
 {
-    return rap_assess(&s->goal, x, s->v[RAP_BEST], s->v[RAP_RESIDUAL]);
+    return rap_assess(&s->test, x, s->v[RAP_BEST], s->v[RAP_RESIDUAL]);
 }
 
-static bool has_discovered(const rap_refinement *s)
+static bool has_found_null_vectors(const rap_refinement *s)
 {
-    return s->null_space.count > s->goal.null_space.count;
+    return s->null_space.count > s->test.null_space.count;
 }
 
-/* A round that follows a near miss leaves a margin. So does one that cannot touch the residual's
- * part in the discovered null space, which adds to whatever it leaves. Steering by
- * the error can raise the residual again, and a round must then win that back. */
-static double round_target(const rap_refinement *s, double norm)
+/* The target is lowered by a margin in two cases: after an inner solve that only just missed it,
+ * and after null vectors were found, since the residual's part along them cannot be reduced and
+ * adds to the rest.
+ *
+ * Iterating on the error's estimate can raise the residual above the tolerance again. The target
+ * then asks for at least the factor by which it must fall. */
+static double inner_target(const rap_refinement *s, double norm)
 {
     const bool is_retry = s->report.iterations > 0 && !method_of(s)->restarts;
-    const double margin = has_discovered(s) ? 0.1 : is_retry ? STAGNATION : 1;
+    const double margin = has_found_null_vectors(s) ? 0.1 : is_retry ? STAGNATION : 1;
     const double target =
         rap_is_steered_by(&s->error)
-            ? fmin(s->goal.target, norm / rap_distance_from(&s->goal, s->now.norms))
-            : s->goal.target;
+            ? fmin(s->test.target, norm / rap_distance_from(&s->test, s->now.norms))
+            : s->test.target;
     return fmax(margin * target, rap_epsilon(s->solver->a->csr.value_type) * norm);
 }
 
-static void add_track(const rap_refinement *s, double norm, rap_inner_solve *inner, int col)
+static void start_column(const rap_refinement *s, double norm, rap_inner_solve *inner, int col)
 {
     const rap_krylov_method *method = method_of(s);
-    rap_track *track = rap_add_track(inner, col, norm, s->report.iterations);
-    track->column = s->column;
-    track->target = round_target(s, norm) / track->scale;
-    track->to_relative = track->scale / s->goal.baseline.measured;
-    track->patience = s->has_searched || method->needs_symmetry || method->restarts ? 0 : PATIENCE;
+    rap_progress *progress = rap_start_column(inner, col, norm, s->report.iterations);
+    progress->column = s->column;
+    progress->target = inner_target(s, norm) / progress->scale;
+    progress->to_relative = progress->scale / s->test.baseline.measured;
+    progress->patience =
+        s->has_searched || method->needs_symmetry || method->restarts ? 0 : PATIENCE;
 }
 
 void rap_join_inner_solve(const rap_refinement *s, rap_inner_solve *inner, int col)
 {
-    add_track(s, s->now.norms.measured, inner, col);
+    start_column(s, s->now.norms.measured, inner, col);
 }
 
-/* Whether the true residual has fallen at least half as far, in digits, as the method believes. A
- * round that begins near its target may then gain as little as it likes. */
-static bool has_delivered(const rap_refinement *s, const rap_track *track, double norm)
+/* Whether the true residual has fallen at least half as far, in digits, as the method believes. An
+ * inner solve that begins near its target may then gain as little as it likes. */
+static bool has_delivered(const rap_refinement *s, const rap_progress *progress, double norm)
 {
-    const double believed = track->last_norm * track->scale;
-    return track->reached_target && norm < s->now.norms.measured &&
+    const double believed = progress->last_norm * progress->scale;
+    return progress->reached_target && norm < s->now.norms.measured &&
            norm <= sqrt(believed) * sqrt(s->now.norms.measured);
 }
 
-static bool is_slow(const rap_refinement *s, const rap_track *track, double norm)
+static bool is_slow(const rap_refinement *s, const rap_progress *progress, double norm)
 {
-    return norm > STAGNATION * s->now.norms.measured && !has_delivered(s, track, norm);
+    return norm > STAGNATION * s->now.norms.measured && !has_delivered(s, progress, norm);
 }
 
-static rap_stop stop_of_round(const rap_refinement *s, const rap_track *track, double norm)
+static rap_stop stop_after_inner_solve(const rap_refinement *s, const rap_progress *progress,
+                                       double norm)
 {
     if (!isfinite(norm))
         return RAP_STOP_DIVERGED;
-    if (track->stop != RAP_STOP_CONVERGED)
-        return track->stop;
-    const bool has_stagnated = track->reached_target
-                                   ? is_slow(s, track, norm)
+    if (progress->stop != RAP_STOP_CONVERGED)
+        return progress->stop;
+    const bool has_stagnated = progress->reached_target
+                                   ? is_slow(s, progress, norm)
                                    : method_of(s)->restarts && norm >= s->now.norms.measured;
     return has_stagnated ? RAP_STOP_STAGNATED : RAP_STOP_CONVERGED;
 }
@@ -98,7 +104,7 @@ static bool was_cut_short(const rap_refinement *s)
 
 static bool blows_up(const rap_refinement *s, rap_vec proposed)
 {
-    if (!s->was_slow || !has_discovered(s))
+    if (!s->was_slow || !has_found_null_vectors(s))
         return false;
     const rap_weighted_vec solutions[] = {{.x = s->v[RAP_SOLUTION]}, {.x = proposed}};
     double norms[2];
@@ -106,32 +112,32 @@ static bool blows_up(const rap_refinement *s, rap_vec proposed)
     return norms[0] > 0 && norms[1] > BLOW_UP * norms[0];
 }
 
-/* A caller who cuts a solve short gets its iterate, and a round that ended to restart has earned
- * its own, whatever their residuals. */
-static bool is_worth_taking(const rap_refinement *s, const rap_track *track, rap_norms norms)
+/* An iterate is taken if its residual is smaller. Whatever its residual, it is also taken if the
+ * caller has cut the solve short, or if the method ended only to restart. */
+static bool is_worth_taking(const rap_refinement *s, const rap_progress *progress, rap_norms norms)
 {
-    const bool is_unfinished = was_cut_short(s) && track->iterations < MIN_ITERATIONS_TO_SEARCH;
-    const bool restarts = s->report.stop == RAP_STOP_CONVERGED && !track->is_paused;
+    const bool is_unfinished = was_cut_short(s) && progress->iterations < MIN_ITERATIONS_TO_SEARCH;
+    const bool restarts = s->report.stop == RAP_STOP_CONVERGED && !progress->is_paused;
     return norms.measured < s->now.norms.measured || is_unfinished || restarts ||
-           (rap_is_met(&s->goal, norms) && !rap_is_steered_by(&s->error));
+           (rap_is_met(&s->test, norms) && !rap_is_steered_by(&s->error));
 }
 
-/* Takes the solution that a round proposes in v[RAP_CORRECTION], or keeps the old one. */
-static void judge_round(rap_refinement *s, const rap_track *track)
+/* Takes the solution that an inner solve proposes in v[RAP_CORRECTION], or keeps the old one. */
+static void judge_proposal(rap_refinement *s, const rap_progress *progress)
 {
     const rap_vec x = s->v[RAP_CORRECTION];
     const rap_assessment proposed = assess(s, x);
-    s->report.iterations = track->iterations;
-    s->report.stop = stop_of_round(s, track, proposed.norms.measured);
-    s->was_slow = track->is_paused || is_slow(s, track, proposed.norms.measured);
-    s->last_step = (double)INFINITY;
-    if (!rap_is_met(&s->goal, proposed.norms) && blows_up(s, x)) {
+    s->report.iterations = progress->iterations;
+    s->report.stop = stop_after_inner_solve(s, progress, proposed.norms.measured);
+    s->was_slow = progress->is_paused || is_slow(s, progress, proposed.norms.measured);
+    s->last_change = (double)INFINITY;
+    if (!rap_is_met(&s->test, proposed.norms) && blows_up(s, x)) {
         s->report.stop = RAP_STOP_STAGNATED;
-    } else if (is_worth_taking(s, track, proposed.norms)) {
+    } else if (is_worth_taking(s, progress, proposed.norms)) {
         s->v[RAP_CORRECTION] = s->v[RAP_SOLUTION];
         s->v[RAP_SOLUTION] = x;
         s->now = proposed;
-        s->last_step = track->last_step * track->scale;
+        s->last_change = progress->last_change * progress->scale;
         return;
     }
     s->now = assess(s, s->v[RAP_SOLUTION]);
@@ -142,27 +148,28 @@ static rap_status status_of(const rap_solver *solver)
     return rap_finish(solver->ctx, rap_has_failed(solver) ? solver->callback->status : RAP_SUCCESS);
 }
 
-static double share(double part, double whole)
+static double fraction(double part, double whole)
 {
     return part == 0 ? 0 : part / whole;
 }
 
-/* RAP_NORM_AUTO has waited for the slower of its two norms. */
+/* RAP_NORM_AUTO tests two norms, so its reduction is that of the one which has fallen less. */
 static double reduction_of(const rap_refinement *s)
 {
     const rap_norms last = s->now.norms;
-    if (s->options->norm != RAP_NORM_AUTO || rap_is_plain(s->goal.gauge))
-        return share(last.measured, s->first.measured);
-    return fmax(share(last.plain, s->first.plain), share(last.scaled, s->first.scaled));
+    if (s->options->norm != RAP_NORM_AUTO || rap_is_plain(s->test.norm_map))
+        return fraction(last.measured, s->first.measured);
+    return fmax(fraction(last.plain, s->first.plain), fraction(last.scaled, s->first.scaled));
 }
 
-/* What has stopped the residual need not stop the error. But an M that cannot show the error cannot
- * remove it either. */
+/* Estimates the error of an x whose residual is small enough. A solve whose residual has stagnated
+ * goes on, since its error may still fall. With an infinite shortfall it ends: an M that cannot
+ * show the error cannot remove it either. */
 static rap_status check_error(rap_refinement *s)
 {
     const rap_vec x = s->v[RAP_SOLUTION];
-    const double shortfall = rap_shortfall(&s->goal, s->report.iterations, reduction_of(s));
-    if (rap_is_settled(&s->goal, x, shortfall * s->last_step, &s->error))
+    const double shortfall = rap_shortfall(&s->test, s->report.iterations, reduction_of(s));
+    if (rap_last_change_suffices(&s->test, x, shortfall * s->last_change, &s->error))
         return RAP_SUCCESS;
     if (isinf(shortfall)) {
         s->error = (rap_error_estimate){.relative = (double)INFINITY, .is_too_large = true};
@@ -170,7 +177,7 @@ static rap_status check_error(rap_refinement *s)
         s->has_searched = true;
         return RAP_SUCCESS;
     }
-    RAP_TRY(rap_steer_by_error(&s->goal, x, shortfall, &s->error));
+    RAP_TRY(rap_steer_by_error(&s->test, x, shortfall, &s->error));
     s->now = assess(s, x);
     s->was_slow = false;
     if (s->report.stop == RAP_STOP_STAGNATED && s->report.iterations < s->options->max_iterations)
@@ -178,47 +185,49 @@ static rap_status check_error(rap_refinement *s)
     return RAP_SUCCESS;
 }
 
-/* An absolute tolerance is taken at its word, and so is a residual of zero. */
+/* A residual within the absolute tolerance, which includes one of zero, needs no estimate of the
+ * error. */
 static bool needs_estimate(const rap_refinement *s)
 {
     return s->options->norm == RAP_NORM_AUTO && !rap_is_steered_by(&s->error) &&
-           rap_is_met(&s->goal, s->now.norms) &&
+           rap_is_met(&s->test, s->now.norms) &&
            s->now.norms.plain > s->options->absolute_tolerance;
 }
 
 static rap_status check_done(rap_refinement *s)
 {
-    RAP_TRY(rap_review_goal(&s->goal, s->v[RAP_RESIDUAL], s->v[RAP_BEST], &s->now));
+    RAP_TRY(rap_review_test(&s->test, s->v[RAP_RESIDUAL], s->v[RAP_BEST], &s->now));
     if (needs_estimate(s))
         RAP_TRY(check_error(s));
     if (rap_is_steered_by(&s->error))
-        rap_estimate_error(&s->goal, s->now.norms, &s->error);
-    s->is_done = rap_is_met(&s->goal, s->now.norms) && !s->error.is_too_large;
+        rap_estimate_error(&s->test, s->now.norms, &s->error);
+    s->is_done = rap_is_met(&s->test, s->now.norms) && !s->error.is_too_large;
     return status_of(s->solver);
 }
 
-rap_status rap_leave_inner_solve(rap_refinement *s, const rap_track *track, rap_vec correction)
+rap_status rap_leave_inner_solve(rap_refinement *s, const rap_progress *progress,
+                                 rap_vec correction)
 {
     const rap_vec proposed = s->v[RAP_CORRECTION];
-    rap_combine(s->solver->ctx, 1, s->v[RAP_SOLUTION], track->scale, correction, proposed);
+    rap_combine(s->solver->ctx, 1, s->v[RAP_SOLUTION], progress->scale, correction, proposed);
     rap_clear_zero_rows(s->solver, proposed);
-    judge_round(s, track);
+    judge_proposal(s, progress);
     return check_done(s);
 }
 
-static rap_status run_round(rap_refinement *s)
+static rap_status run_inner_solve(rap_refinement *s)
 {
     const rap_solver *solver = s->solver;
     double norm = s->now.norms.measured;
-    if (has_discovered(s)) {
+    if (has_found_null_vectors(s)) {
         (void)rap_project_out(solver, s->null_space, s->v[RAP_RESIDUAL]);
-        norm = rap_measure(solver, s->goal.gauge, s->v[RAP_RESIDUAL]);
+        norm = rap_measure(solver, s->test.norm_map, s->v[RAP_RESIDUAL]);
     }
-    rap_inner_solve inner = rap_new_inner_solve(solver, method_of(s), s->options, s->goal.gauge);
+    rap_inner_solve inner = rap_new_inner_solve(solver, method_of(s), s->options, s->test.norm_map);
     inner.null_space = s->null_space;
-    add_track(s, norm, &inner, 0);
+    start_column(s, norm, &inner, 0);
     rap_run_inner_solve(&inner);
-    return rap_leave_inner_solve(s, inner.tracks, rap_inner_result(&inner));
+    return rap_leave_inner_solve(s, inner.progress, rap_inner_result(&inner));
 }
 
 static bool is_worth_a_search(const rap_refinement *s)
@@ -232,18 +241,18 @@ static bool is_worth_a_search(const rap_refinement *s)
 
 /* On a singular matrix, the part of b that has no solution stalls every method short of the least
  * residual, and drives x along the null space. With the null space known, neither happens. */
-static rap_status search_null_space(rap_refinement *s)
+static rap_status project_out_found_vectors(rap_refinement *s)
 {
     s->has_searched = true;
-    RAP_TRY(rap_discover_null_space(s->solver, method_of(s), s->options, &s->null_space));
-    if (has_discovered(s))
+    RAP_TRY(rap_search_null_space(s->solver, method_of(s), s->options, &s->null_space));
+    if (has_found_null_vectors(s))
         (void)rap_project_out(s->solver, s->null_space, s->v[RAP_SOLUTION]);
     s->now = assess(s, s->v[RAP_SOLUTION]);
-    if (!has_discovered(s))
+    if (!has_found_null_vectors(s))
         return RAP_SUCCESS;
     rap_log(s->solver->ctx, RAP_LOG_INFO,
             "the matrix is singular; going on without %" PRId64 " null vectors that were found",
-            s->null_space.count - s->goal.null_space.count);
+            s->null_space.count - s->test.null_space.count);
     s->report.stop = s->report.iterations < s->options->max_iterations ? RAP_STOP_CONVERGED
                                                                        : RAP_STOP_MAX_ITERATIONS;
     return check_done(s);
@@ -252,7 +261,7 @@ static rap_status search_null_space(rap_refinement *s)
 static rap_status recover(rap_refinement *s)
 {
     if (is_worth_a_search(s))
-        RAP_TRY(search_null_space(s));
+        RAP_TRY(project_out_found_vectors(s));
     if (s->report.stop != RAP_STOP_INDEFINITE || s->options->krylov != RAP_KRYLOV_AUTO)
         return RAP_SUCCESS;
     rap_log(s->solver->ctx, RAP_LOG_INFO, "the operator is indefinite; going on with GMRES");
@@ -261,11 +270,11 @@ static rap_status recover(rap_refinement *s)
     return rap_reserve_for_method(s->solver, method_of(s), s->options);
 }
 
-/* Only RAP_NORM_AUTO changes its gauge, which begins as the plain one. */
+/* Only RAP_NORM_AUTO changes its norm during a solve, and it begins with the plain one. */
 bool rap_wants_plain_inner_solve(const rap_refinement *s)
 {
     return !s->is_done && s->report.stop == RAP_STOP_CONVERGED && !s->was_slow &&
-           (s->options->norm != RAP_NORM_AUTO || rap_is_plain(s->goal.gauge));
+           (s->options->norm != RAP_NORM_AUTO || rap_is_plain(s->test.norm_map));
 }
 
 static rap_status iterate(rap_refinement *s)
@@ -274,14 +283,14 @@ static rap_status iterate(rap_refinement *s)
         RAP_TRY(recover(s));
         if (s->is_done || s->report.stop != RAP_STOP_CONVERGED)
             break;
-        RAP_TRY(run_round(s));
+        RAP_TRY(run_inner_solve(s));
     }
     if (s->is_done)
         s->report.stop = RAP_STOP_CONVERGED;
     return RAP_SUCCESS;
 }
 
-static rap_status check_right_side(const rap_solver *solver, rap_vec b, double norm)
+static rap_status check_rhs(const rap_solver *solver, rap_vec b, double norm)
 {
     rap_context *ctx = solver->ctx;
     if (!isfinite(norm))
@@ -304,10 +313,10 @@ static rap_status take_guess(rap_refinement *s)
 {
     rap_context *ctx = s->solver->ctx;
     const rap_norms of_b = s->of_b;
-    rap_aim(&s->goal, of_b);
+    rap_set_targets(&s->test, of_b);
     if (!s->options->use_initial_guess || of_b.plain == 0) {
         rap_zero(ctx, s->v[RAP_SOLUTION]);
-        rap_assign(ctx, s->goal.b, s->v[RAP_RESIDUAL]);
+        rap_assign(ctx, s->test.b, s->v[RAP_RESIDUAL]);
         s->now.norms = of_b;
         return RAP_SUCCESS;
     }
@@ -317,7 +326,7 @@ static rap_status take_guess(rap_refinement *s)
     if (!isfinite(s->now.norms.plain))
         return RAP_FAIL(ctx, RAP_ERROR_NOT_FINITE, "the initial guess holds NaN or infinity");
     if (s->options->relative_to == RAP_BASELINE_FIRST_RESIDUAL)
-        rap_aim(&s->goal, s->now.norms);
+        rap_set_targets(&s->test, s->now.norms);
     return RAP_SUCCESS;
 }
 
@@ -325,17 +334,17 @@ rap_status rap_begin_solve(rap_refinement *s)
 {
     rap_solver *solver = s->solver;
     s->v = solver->workspace.shared.items;
-    s->goal = (rap_stopping_test){
-        .solver = solver, .options = s->options, .b = s->goal.b, .null_space = s->null_space};
-    RAP_TRY(rap_choose_gauge(&s->goal));
-    s->of_b = rap_norms_of(&s->goal, s->goal.b);
+    s->test = (rap_stopping_test){
+        .solver = solver, .options = s->options, .b = s->test.b, .null_space = s->null_space};
+    RAP_TRY(rap_choose_norm(&s->test));
+    s->of_b = rap_norms_of(&s->test, s->test.b);
     s->b_norm = s->null_space.count ? rap_norm(solver->ctx, s->given_b) : s->of_b.plain;
-    RAP_TRY(check_right_side(solver, s->given_b, s->b_norm));
+    RAP_TRY(check_rhs(solver, s->given_b, s->b_norm));
     RAP_TRY(take_guess(s));
     s->first = s->now.norms;
-    s->last_step = (double)INFINITY;
+    s->last_change = (double)INFINITY;
     s->report.stop = rap_stop_after(solver->ctx, s->options, s->column, 0,
-                                    rap_tested_residual(&s->goal, s->now.norms));
+                                    rap_tested_residual(&s->test, s->now.norms));
     return check_done(s);
 }
 
@@ -348,26 +357,27 @@ static double residual_in(const rap_refinement *s, rap_basis basis, rap_vec b)
     return rap_project_out(s->solver, basis, s->v[RAP_BEST]);
 }
 
-/* Where the search had to stop short, the null vectors that it left are taken to hold the rest. */
+/* If the search stopped at its limit of vectors, the remaining residual is taken to lie along those
+ * that it did not find. */
 static bool is_inconsistent(const rap_refinement *s)
 {
-    if (s->report.stop == RAP_STOP_CONVERGED || !has_discovered(s) || s->now.is_at_rounding)
+    if (s->report.stop == RAP_STOP_CONVERGED || !has_found_null_vectors(s) || s->now.is_at_rounding)
         return false;
-    return s->null_space.count - s->goal.null_space.count == RAP_MAX_DISCOVERED ||
-           residual_in(s, s->null_space, s->goal.b) > STAGNATION * s->now.norms.plain;
+    return s->null_space.count - s->test.null_space.count == RAP_MAX_FOUND_VECTORS ||
+           residual_in(s, s->null_space, s->test.b) > STAGNATION * s->now.norms.plain;
 }
 
 static rap_outcome conclude(const rap_refinement *s)
 {
     const rap_norms norms = s->now.norms;
-    const bool has_error_left = s->error.is_too_large && rap_is_met(&s->goal, norms);
+    const bool has_error_left = s->error.is_too_large && rap_is_met(&s->test, norms);
     rap_outcome outcome = {s->report, s->now.is_at_rounding, has_error_left, reduction_of(s)};
     rap_solve_report *report = &outcome.report;
-    report->residual = share(norms.plain, s->of_b.plain);
-    report->scaled_residual = share(norms.scaled, s->of_b.scaled);
-    report->tested_residual = rap_tested_residual(&s->goal, norms);
+    report->residual = fraction(norms.plain, s->of_b.plain);
+    report->scaled_residual = fraction(norms.scaled, s->of_b.scaled);
+    report->tested_residual = rap_tested_residual(&s->test, norms);
     report->estimated_error = s->error.relative;
-    report->removed_share = share(residual_in(s, s->goal.null_space, s->given_b), s->b_norm);
+    report->removed_share = fraction(residual_in(s, s->test.null_space, s->given_b), s->b_norm);
     if (is_inconsistent(s))
         report->stop = RAP_STOP_INCONSISTENT;
     return outcome;

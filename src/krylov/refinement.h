@@ -1,5 +1,9 @@
-/* The solve for one right-hand side, in steps that let it share rounds with others. All of them
- * work on the system's shared vectors, of which the residual and the solution must be its own. */
+/* Iterative refinement for one right-hand side. Until the stopping test is met, it repeats
+ *
+ *     r = b - A x,  solve A e = r by a Krylov method (inner.h),  x += e
+ *
+ * It is split into calls so that several right-hand sides can share their inner solves. Each call
+ * works on the solver's shared vectors, which must hold this one's residual and solution. */
 #ifndef RAP_KRYLOV_REFINEMENT_H
 #define RAP_KRYLOV_REFINEMENT_H
 
@@ -11,35 +15,38 @@ typedef struct rap_refinement {
     rap_solver *solver;
     const rap_solve_options *options;
     int64_t column;
-    rap_stopping_test goal;
-    rap_vec *v;           /* the shared vectors */
-    rap_assessment now;   /* of the solution, whose residual is in v[RAP_RESIDUAL] between rounds */
-    rap_basis null_space; /* the caller's vectors, and then any that were discovered */
-    rap_vec given_b;      /* goal.b is this without its part in the null space */
-    double b_norm;        /* of the first */
-    rap_norms of_b;       /* of the second */
+    rap_stopping_test test;
+    rap_vec *v; /* the shared vectors */
+    rap_assessment
+        now; /* of the solution, whose residual is in v[RAP_RESIDUAL] between inner solves */
+    rap_basis null_space; /* the caller's vectors, and then any that were found */
+    rap_vec given_b;      /* test.b is this without its part in the null space */
+    double b_norm;        /* of given_b */
+    rap_norms of_b;       /* of test.b */
     rap_norms first;      /* of the initial guess's residual */
     rap_error_estimate error;
-    double last_step; /* the norm of the last change of the solution; infinity if it is not known */
+    double
+        last_change; /* the norm of the last change of the solution; infinity if it is not known */
     bool has_searched;
-    bool was_slow; /* the latest round */
+    bool was_slow; /* the latest inner solve */
     bool is_done;
     rap_solve_report report;
 } rap_refinement;
 
-/* The caller sets the first three fields, null_space, given_b, goal.b and report.krylov, and puts
+/* The caller sets the first three fields, null_space, given_b, test.b and report.krylov, and puts
  * any initial guess in the shared solution. */
 rap_status rap_begin_solve(rap_refinement *s);
 
-/* Whether its next step is a round with the method, gauge and null space that it began with. */
+/* Whether it needs another inner solve, with the method, norm and null space that it began with. */
 bool rap_wants_plain_inner_solve(const rap_refinement *s);
 
-/* Gives it a track in such a round; and takes that track's correction, which may lie in its
- * residual vector. */
+/* Makes it a column of such an inner solve; and adds that column's correction to x. The correction
+ * may lie in its residual vector. */
 void rap_join_inner_solve(const rap_refinement *s, rap_inner_solve *inner, int col);
-rap_status rap_leave_inner_solve(rap_refinement *s, const rap_track *track, rap_vec correction);
+rap_status rap_leave_inner_solve(rap_refinement *s, const rap_progress *progress,
+                                 rap_vec correction);
 
-/* Does the rest by itself. */
+/* Runs any further inner solves alone, and fills in the outcome. */
 rap_status rap_finish_solve(rap_refinement *s, rap_outcome *outcome);
 
 #endif

@@ -1,5 +1,5 @@
-/* A gauge measures a residual r as the 2-norm of L r, where L is the identity, a weight for each
- * row, or the preconditioner. */
+/* A residual r is measured as the 2-norm of L r. The norm map L is the identity, a weight for each
+ * row, or the preconditioner M. */
 #ifndef RAP_KRYLOV_RESIDUAL_NORM_H
 #define RAP_KRYLOV_RESIDUAL_NORM_H
 
@@ -9,28 +9,27 @@
 typedef struct rap_norm_map {
     bool is_preconditioned;
     rap_row_weights weights;
-    rap_vec measured; /* work space, for any gauge but the plain one */
+    rap_vec measured; /* work space, unless L is the identity */
 } rap_norm_map;
 
-static inline bool rap_is_plain(rap_norm_map gauge)
+static inline bool rap_is_plain(rap_norm_map norm_map)
 {
-    return !gauge.measured.values;
+    return !norm_map.measured.values;
 }
 
-/* With weights, or else with the preconditioner. */
-rap_status rap_make_gauge(rap_solver *solver, rap_row_weights weights, rap_norm_map *gauge);
+/* L is these weights, or M if they are all zeros. */
+rap_status rap_make_norm_map(rap_solver *solver, rap_row_weights weights, rap_norm_map *norm_map);
 
 /* r = L r */
-void rap_apply_gauge(const rap_solver *solver, rap_norm_map gauge, rap_vec r);
+void rap_apply_norm_map(const rap_solver *solver, rap_norm_map norm_map, rap_vec r);
 
-/* |L r|. The preconditioned gauge leaves M r in gauge.gauged. */
-double rap_measure(const rap_solver *solver, rap_norm_map gauge, rap_vec r);
+/* |L r|. If L is M, this leaves M r in norm_map.measured. */
+double rap_measure(const rap_solver *solver, rap_norm_map norm_map, rap_vec r);
 
-/* The same for each member of a multivector whose norms are near 1, under the preconditioned gauge.
- */
-rap_scalars rap_measure_each(const rap_solver *solver, rap_norm_map gauge, rap_vec r);
+/* The same for each column of a multivector whose norms are near 1. L must be M. */
+rap_scalars rap_measure_each(const rap_solver *solver, rap_norm_map norm_map, rap_vec r);
 
-/* z = M inverse(L) r, for an r that is already gauged. */
-void rap_precondition_gauged(const rap_solver *solver, rap_norm_map gauge, rap_vec r, rap_vec z);
+/* z = M inverse(L) r, for an r to which L has been applied. */
+void rap_precondition_mapped(const rap_solver *solver, rap_norm_map norm_map, rap_vec r, rap_vec z);
 
 #endif

@@ -6,38 +6,39 @@
  * hundreds of times larger, with nothing amiss: 710 at most on the matrices of docs/choosing.md. */
 static const double SCALED_ALLOWANCE = 1000;
 
-/* Fixed rows that hold this share of |b| set the plain norm's scale for all the others. */
-static const double RULING_SHARE = 0.7;
+/* Fixed rows that hold this fraction of |b| set the plain norm's scale for all the others. */
+static const double RULING_FRACTION = 0.7;
 
-/* A larger share of b is no rounding error to be accepted, but the mark of an x that has blown up.
- */
+/* A residual above this fraction of b is not accepted as rounding error: it means that x has blown
+ * up. */
 static const double HIGHEST_FLOOR = 0.1;
 
-static bool is_auto(const rap_stopping_test *goal)
+static bool is_auto(const rap_stopping_test *test)
 {
-    return goal->options->norm == RAP_NORM_AUTO;
+    return test->options->norm == RAP_NORM_AUTO;
 }
 
-rap_status rap_choose_gauge(rap_stopping_test *goal)
+rap_status rap_choose_norm(rap_stopping_test *test)
 {
-    const rap_residual_norm norm = goal->options->norm;
-    goal->gauge = (rap_norm_map){0};
+    const rap_residual_norm norm = test->options->norm;
+    test->norm_map = (rap_norm_map){0};
     if (norm == RAP_NORM_AUTO || norm == RAP_NORM_PLAIN)
         return RAP_SUCCESS;
     const rap_row_weights weights =
-        norm == RAP_NORM_SCALED ? rap_scaling(goal->solver) : (rap_row_weights){0};
-    return rap_make_gauge(goal->solver, weights, &goal->gauge);
+        norm == RAP_NORM_SCALED ? rap_scaling(test->solver) : (rap_row_weights){0};
+    return rap_make_norm_map(test->solver, weights, &test->norm_map);
 }
 
-rap_norms rap_norms_of(const rap_stopping_test *goal, rap_vec r)
+rap_norms rap_norms_of(const rap_stopping_test *test, rap_vec r)
 {
-    const rap_solver *solver = goal->solver;
-    const rap_weighted_vec forms[] = {{.x = r}, {r, rap_scaling(solver)}, {r, goal->gauge.weights}};
-    const bool is_weighted = goal->gauge.weights.scales != NULL;
+    const rap_solver *solver = test->solver;
+    const rap_weighted_vec forms[] = {
+        {.x = r}, {r, rap_scaling(solver)}, {r, test->norm_map.weights}};
+    const bool is_weighted = test->norm_map.weights.scales != NULL;
     double norms[RAP_COUNT(forms)];
     rap_norms_together(solver->ctx, forms, is_weighted ? 3 : 2, norms);
     if (!is_weighted)
-        norms[2] = rap_is_plain(goal->gauge) ? norms[0] : rap_measure(solver, goal->gauge, r);
+        norms[2] = rap_is_plain(test->norm_map) ? norms[0] : rap_measure(solver, test->norm_map, r);
     return (rap_norms){.plain = norms[0], .scaled = norms[1], .measured = norms[2]};
 }
 
@@ -46,34 +47,34 @@ double rap_allowed_beside(double tolerance)
     return fmax(tolerance, fmin(SCALED_ALLOWANCE * tolerance, sqrt(tolerance)));
 }
 
-void rap_aim(rap_stopping_test *goal, rap_norms baseline)
+void rap_set_targets(rap_stopping_test *test, rap_norms baseline)
 {
-    const double tolerance = goal->options->tolerance;
-    goal->baseline = baseline;
-    goal->target = fmax(tolerance * baseline.measured, goal->options->absolute_tolerance);
-    goal->scaled_target = rap_allowed_beside(tolerance) * baseline.scaled;
+    const double tolerance = test->options->tolerance;
+    test->baseline = baseline;
+    test->target = fmax(tolerance * baseline.measured, test->options->absolute_tolerance);
+    test->scaled_target = rap_allowed_beside(tolerance) * baseline.scaled;
 }
 
-/* RAP_NORM_AUTO. */
-static rap_norms limits_of(const rap_stopping_test *goal)
+/* The plain and the scaled norm that RAP_NORM_AUTO accepts. */
+static rap_norms limits_of(const rap_stopping_test *test)
 {
     return (rap_norms){.plain =
-                           fmax(goal->options->tolerance * goal->baseline.plain, goal->floor.plain),
-                       .scaled = fmax(goal->scaled_target, goal->floor.scaled)};
+                           fmax(test->options->tolerance * test->baseline.plain, test->floor.plain),
+                       .scaled = fmax(test->scaled_target, test->floor.scaled)};
 }
 
-bool rap_is_met(const rap_stopping_test *goal, rap_norms norms)
+bool rap_is_met(const rap_stopping_test *test, rap_norms norms)
 {
-    if (!is_auto(goal))
-        return norms.measured <= goal->target;
-    const rap_norms limits = limits_of(goal);
-    return norms.plain <= goal->options->absolute_tolerance ||
+    if (!is_auto(test))
+        return norms.measured <= test->target;
+    const rap_norms limits = limits_of(test);
+    return norms.plain <= test->options->absolute_tolerance ||
            (norms.plain <= limits.plain && norms.scaled <= limits.scaled);
 }
 
-double rap_distance_from(const rap_stopping_test *goal, rap_norms norms)
+double rap_distance_from(const rap_stopping_test *test, rap_norms norms)
 {
-    const rap_norms limits = limits_of(goal);
+    const rap_norms limits = limits_of(test);
     return fmax(1, fmax(norms.plain / limits.plain, norms.scaled / limits.scaled));
 }
 
@@ -83,36 +84,37 @@ static rap_norms shifted(rap_norms norms, double sign, rap_norms by)
                        norms.measured + sign * by.measured};
 }
 
-static void take_norms(const rap_stopping_test *goal, rap_vec r, rap_assessment *assessment)
+static void take_norms(const rap_stopping_test *test, rap_vec r, rap_assessment *assessment)
 {
-    assessment->removed = rap_project_out(goal->solver, goal->null_space, r);
-    assessment->norms = rap_norms_of(goal, r);
+    assessment->removed = rap_project_out(test->solver, test->null_space, r);
+    assessment->norms = rap_norms_of(test, r);
 }
 
-/* What M makes of rounding error is not known, so a preconditioned residual is always confirmed. */
-static bool is_in_doubt(const rap_stopping_test *goal, rap_norms norms, rap_norms rounding)
+/* Whether rounding could decide the test, so that the residual must be summed more precisely. What
+ * M makes of rounding error is not known, so a preconditioned residual always is. */
+static bool is_in_doubt(const rap_stopping_test *test, rap_norms norms, rap_norms rounding)
 {
-    return goal->gauge.is_preconditioned || (rap_is_met(goal, shifted(norms, -1, rounding)) &&
-                                             !rap_is_met(goal, shifted(norms, +1, rounding)));
+    return test->norm_map.is_preconditioned || (rap_is_met(test, shifted(norms, -1, rounding)) &&
+                                                !rap_is_met(test, shifted(norms, +1, rounding)));
 }
 
 /* Rows with fewer entries than this are read as quickly as the rough bound is made. */
 enum { LEAST_ROUGH_ROW = 10 };
 
-/* Whether the goal is met whatever rounding has done, by a bound that is cheap and high. */
-static bool is_clearly_met(const rap_stopping_test *goal, rap_vec x, rap_vec scratch,
+/* Whether the test is met whatever rounding has done, by a bound that is cheap and high. */
+static bool is_clearly_met(const rap_stopping_test *test, rap_vec x, rap_vec scratch,
                            rap_norms norms)
 {
-    const rap_solver *solver = goal->solver;
+    const rap_solver *solver = test->solver;
     rap_context *ctx = solver->ctx;
     const rap_local_csr a = solver->a->csr;
     const rap_krylov_value_kernels *kernels = rap_krylov_kernels(solver);
-    if (!solver->row_sizes || !rap_is_met(goal, norms) ||
+    if (!solver->row_sizes || !rap_is_met(test, norms) ||
         rap_count_of_ranks(ctx, a.nnz - LEAST_ROUGH_ROW * a.rows) < 0)
         return false;
     kernels->bound_rounding_roughly(&ctx->queue, a, solver->row_sizes, rap_largest_size(ctx, x),
-                                    goal->b.values, scratch.values);
-    return rap_is_met(goal, shifted(norms, +1, rap_norms_of(goal, scratch)));
+                                    test->b.values, scratch.values);
+    return rap_is_met(test, shifted(norms, +1, rap_norms_of(test, scratch)));
 }
 
 static rap_norms larger(rap_norms a, rap_norms b)
@@ -122,110 +124,111 @@ static rap_norms larger(rap_norms a, rap_norms b)
                        a.measured < b.measured ? b.measured : a.measured};
 }
 
-static rap_norms rounding_of(const rap_stopping_test *goal, const void *x_with_ghosts,
+static rap_norms rounding_of(const rap_stopping_test *test, const void *x_with_ghosts,
                              rap_vec scratch)
 {
-    const rap_solver *solver = goal->solver;
+    const rap_solver *solver = test->solver;
     rap_krylov_kernels(solver)->bound_rounding(&solver->ctx->queue, solver->a->csr, x_with_ghosts,
-                                               goal->b.values, scratch.values);
-    return rap_norms_of(goal, scratch);
+                                               test->b.values, scratch.values);
+    return rap_norms_of(test, scratch);
 }
 
 /* A function's residual cannot be summed more precisely. So it counts as no smaller than the
  * rounding error that the stand-in matrix would cause. */
-static rap_assessment assess_by_callback(const rap_stopping_test *goal, rap_vec x, rap_vec scratch,
+static rap_assessment assess_by_callback(const rap_stopping_test *test, rap_vec x, rap_vec scratch,
                                          rap_vec r)
 {
-    const rap_solver *solver = goal->solver;
+    const rap_solver *solver = test->solver;
     rap_assessment assessment = {0};
     const rap_norms rounding =
-        rounding_of(goal, rap_fill_ghosts(solver->ctx, &solver->a->columns, x), scratch);
-    rap_solver_residual(solver, x, goal->b, r);
-    take_norms(goal, r, &assessment);
+        rounding_of(test, rap_fill_ghosts(solver->ctx, &solver->a->columns, x), scratch);
+    rap_solver_residual(solver, x, test->b, r);
+    take_norms(test, r, &assessment);
     assessment.rounding = rounding;
     assessment.is_at_rounding = assessment.norms.measured <= rounding.measured;
-    if (rap_is_met(goal, assessment.norms) && !rap_is_met(goal, rounding))
+    if (rap_is_met(test, assessment.norms) && !rap_is_met(test, rounding))
         assessment.norms = larger(assessment.norms, rounding);
     return assessment;
 }
 
-rap_assessment rap_assess(const rap_stopping_test *goal, rap_vec x, rap_vec scratch, rap_vec r)
+rap_assessment rap_assess(const rap_stopping_test *test, rap_vec x, rap_vec scratch, rap_vec r)
 {
-    const rap_solver *solver = goal->solver;
+    const rap_solver *solver = test->solver;
     if (solver->callback)
-        return assess_by_callback(goal, x, scratch, r);
+        return assess_by_callback(test, x, scratch, r);
     const rap_index_map *columns = &solver->a->columns;
     rap_assessment assessment = {0};
     rap_norms rounding = {0};
-    if (!goal->gauge.is_preconditioned) {
-        rap_residual(solver->ctx, solver->a, x, goal->b, r);
-        take_norms(goal, r, &assessment);
-        if (is_clearly_met(goal, x, scratch, assessment.norms))
+    if (!test->norm_map.is_preconditioned) {
+        rap_residual(solver->ctx, solver->a, x, test->b, r);
+        take_norms(test, r, &assessment);
+        if (is_clearly_met(test, x, scratch, assessment.norms))
             return assessment;
-        rounding = rounding_of(goal, rap_with_ghosts(columns, x), scratch);
+        rounding = rounding_of(test, rap_with_ghosts(columns, x), scratch);
     }
-    if (is_in_doubt(goal, assessment.norms, rounding)) {
+    if (is_in_doubt(test, assessment.norms, rounding)) {
         rap_krylov_kernels(solver)->precise_residual(&solver->ctx->queue, solver->a->csr,
                                                      rap_fill_ghosts(solver->ctx, columns, x),
-                                                     goal->b.values, r.values);
-        take_norms(goal, r, &assessment);
+                                                     test->b.values, r.values);
+        take_norms(test, r, &assessment);
     }
     assessment.rounding = rounding;
     assessment.is_at_rounding = assessment.norms.measured <= rounding.measured;
     return assessment;
 }
 
-/* As penalties and identity rows do, when they impose boundary values. */
-static bool fixed_rows_rule_b(const rap_stopping_test *goal, rap_vec scratch)
+/* Whether most of |b| lies in rows that fix their unknown, as when penalties or identity rows
+ * impose boundary values. */
+static bool fixed_rows_rule_b(const rap_stopping_test *test, rap_vec scratch)
 {
-    const rap_solver *solver = goal->solver;
+    const rap_solver *solver = test->solver;
     rap_krylov_kernels(solver)->keep_fixed_rows(
-        &solver->ctx->queue, solver->a->csr, solver->scales.values, goal->b.values, scratch.values);
+        &solver->ctx->queue, solver->a->csr, solver->scales.values, test->b.values, scratch.values);
     double norms[2];
-    rap_norms_together(solver->ctx, (rap_weighted_vec[]){{.x = scratch}, {.x = goal->b}}, 2, norms);
-    return norms[0] > RULING_SHARE * norms[1];
+    rap_norms_together(solver->ctx, (rap_weighted_vec[]){{.x = scratch}, {.x = test->b}}, 2, norms);
+    return norms[0] > RULING_FRACTION * norms[1];
 }
 
 /* Each row gets the larger of its weights in the two norms, so that a residual which is small in
- * the new gauge is small in both. */
-static rap_status steer_by_both_norms(rap_stopping_test *goal, double scaled_target)
+ * the new norm is small in both. */
+static rap_status steer_by_both_norms(rap_stopping_test *test, double scaled_target)
 {
-    rap_row_weights weights = rap_scaling(goal->solver);
-    weights.least = scaled_target / goal->target;
-    goal->target = scaled_target;
-    goal->baseline.measured = goal->baseline.scaled;
-    return rap_make_gauge(goal->solver, weights, &goal->gauge);
+    rap_row_weights weights = rap_scaling(test->solver);
+    weights.least = scaled_target / test->target;
+    test->target = scaled_target;
+    test->baseline.measured = test->baseline.scaled;
+    return rap_make_norm_map(test->solver, weights, &test->norm_map);
 }
 
-static bool is_held_up_by_rounding(const rap_stopping_test *goal, const rap_assessment *now)
+static bool is_held_up_by_rounding(const rap_stopping_test *test, const rap_assessment *now)
 {
-    return goal->solver->accepts_rounding && is_auto(goal) && now->is_at_rounding &&
-           !rap_is_met(goal, now->norms) &&
-           now->norms.plain <= HIGHEST_FLOOR * goal->baseline.plain;
+    return test->solver->accepts_rounding && is_auto(test) && now->is_at_rounding &&
+           !rap_is_met(test, now->norms) &&
+           now->norms.plain <= HIGHEST_FLOOR * test->baseline.plain;
 }
 
-rap_status rap_review_goal(rap_stopping_test *goal, rap_vec r, rap_vec scratch, rap_assessment *now)
+rap_status rap_review_test(rap_stopping_test *test, rap_vec r, rap_vec scratch, rap_assessment *now)
 {
     rap_norms *norms = &now->norms;
-    if (is_held_up_by_rounding(goal, now))
-        goal->floor = now->rounding;
-    const double strict_target = goal->options->tolerance * goal->baseline.scaled;
-    if (!is_auto(goal) || !rap_is_plain(goal->gauge) || norms->plain > goal->target ||
-        norms->plain <= goal->options->absolute_tolerance || norms->scaled <= strict_target)
+    if (is_held_up_by_rounding(test, now))
+        test->floor = now->rounding;
+    const double strict_target = test->options->tolerance * test->baseline.scaled;
+    if (!is_auto(test) || !rap_is_plain(test->norm_map) || norms->plain > test->target ||
+        norms->plain <= test->options->absolute_tolerance || norms->scaled <= strict_target)
         return RAP_SUCCESS;
-    if (fixed_rows_rule_b(goal, scratch))
-        goal->scaled_target = strict_target;
-    if (rap_is_met(goal, *norms))
+    if (fixed_rows_rule_b(test, scratch))
+        test->scaled_target = strict_target;
+    if (rap_is_met(test, *norms))
         return RAP_SUCCESS;
-    rap_log(goal->solver->ctx, RAP_LOG_INFO,
+    rap_log(test->solver->ctx, RAP_LOG_INFO,
             "the residual is small only in the largest rows; going on until it is in all");
-    RAP_TRY(steer_by_both_norms(goal, strict_target));
-    norms->measured = rap_measure(goal->solver, goal->gauge, r);
+    RAP_TRY(steer_by_both_norms(test, strict_target));
+    norms->measured = rap_measure(test->solver, test->norm_map, r);
     return RAP_SUCCESS;
 }
 
-double rap_tested_residual(const rap_stopping_test *goal, rap_norms norms)
+double rap_tested_residual(const rap_stopping_test *test, rap_norms norms)
 {
-    const double norm = is_auto(goal) ? norms.plain : norms.measured;
-    return norm == 0 ? 0 : norm / (is_auto(goal) ? goal->baseline.plain : goal->baseline.measured);
+    const double norm = is_auto(test) ? norms.plain : norms.measured;
+    return norm == 0 ? 0 : norm / (is_auto(test) ? test->baseline.plain : test->baseline.measured);
 }

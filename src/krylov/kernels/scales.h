@@ -5,12 +5,13 @@
 #include "backend/kernel.h"
 #include "krylov/kernels.h"
 
-/* A diagonal below this share of its row's sum of sizes counts as that share. Dividing by less
- * would magnify the row's rounding error past any tolerance. */
-#define LEAST_DIAGONAL_SHARE 1e-3
+/* A diagonal below this fraction of its row's sum of sizes counts as that fraction. Dividing by
+ * less would magnify the row's rounding error past any tolerance. */
+#define LEAST_DIAGONAL_FRACTION 1e-3
 
-/* A row fixes its unknown if its other entries add up to less than this share of its diagonal. */
-#define FIXED_ROW_SHARE 1e-2
+/* A row fixes its unknown if its other entries add up to less than this fraction of its
+ * diagonal. */
+#define FIXED_ROW_FRACTION 1e-2
 
 RAP_FN rap_wide diagonal_entry(csr a, rap_row_facts known, int64_t i)
 {
@@ -30,7 +31,7 @@ RAP_FN rap_value scale_of_row(csr a, rap_row_facts known, double sum, uint64_t *
         return from_real(0);
     }
     const double size = magnitude(diagonal_entry(a, known, i));
-    return from_real(fmin(RAP_REAL_MAX, 1 / fmax(size, LEAST_DIAGONAL_SHARE * sum)));
+    return from_real(fmin(RAP_REAL_MAX, 1 / fmax(size, LEAST_DIAGONAL_FRACTION * sum)));
 }
 
 static void sum_rows_to_scales(rap_queue *queue, rap_local_csr a, rap_row_facts known, void *scales,
@@ -115,7 +116,7 @@ static void keep_fixed_rows(rap_queue *queue, rap_local_csr a, const void *scale
     const rap_value *scale = (const rap_value *)scales;
     RAP_FOR_EACH_ROW_SUM(queue, TERM_SIZE, a, NULL, i, sum,
                          ((rap_value *)to)[i] =
-                             real_of(sum) * real_of(scale[i]) < 1 + FIXED_ROW_SHARE
+                             real_of(sum) * real_of(scale[i]) < 1 + FIXED_ROW_FRACTION
                                  ? ((const rap_value *)b)[i]
                                  : from_real(0));
 }

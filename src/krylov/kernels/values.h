@@ -5,38 +5,38 @@
 #include "krylov/kernels/residual.h"
 #include "krylov/kernels/scales.h"
 
-RAP_FN double advance_entry(rap_value step, const rap_value *p, const rap_value *q,
-                            rap_row_weights weights, rap_value *x, rap_value *r, int64_t k,
-                            int64_t row)
+RAP_FN double update_entry(rap_value alpha, const rap_value *p, const rap_value *q,
+                           rap_row_weights weights, rap_value *x, rap_value *r, int64_t k,
+                           int64_t row)
 {
-    const rap_value residual = r[k] - step * q[k];
-    x[k] += step * p[k];
+    const rap_value residual = r[k] - alpha * q[k];
+    x[k] += alpha * p[k];
     r[k] = residual;
     return squared_magnitude(weighted(weights, widen(residual), row));
 }
 
-static double advance(rap_queue *queue, int64_t n, rap_scalar step, const void *p, const void *q,
-                      rap_row_weights weights, void *x, void *r)
+static double update_iterate(rap_queue *queue, int64_t n, rap_scalar alpha, const void *p,
+                             const void *q, rap_row_weights weights, void *x, void *r)
 {
     double sum;
     RAP_SUM(queue, double, sum, i, n,
-            advance_entry(load_scalar(step), (const rap_value *)p, (const rap_value *)q, weights,
-                          (rap_value *)x, (rap_value *)r, i, i));
+            update_entry(load_scalar(alpha), (const rap_value *)p, (const rap_value *)q, weights,
+                         (rap_value *)x, (rap_value *)r, i, i));
     return sum;
 }
 
-static rap_by_place advance_by_place(rap_queue *queue, int64_t n, int width, unsigned places,
-                                     rap_by_place step, const void *p, const void *q,
-                                     rap_row_weights weights, void *x, void *r)
+static rap_by_place update_iterate_by_place(rap_queue *queue, int64_t n, int width, unsigned places,
+                                            rap_by_place alpha, const void *p, const void *q,
+                                            rap_row_weights weights, void *x, void *r)
 {
-    const placed_values steps = values_by_place(step);
+    const placed_values alphas = values_by_place(alpha);
     const int bits = __builtin_ctz((unsigned)width);
     rap_by_place sums;
     RAP_SUM_BY_PLACE(queue, sums, k, place, n * width,
                      make_wide(places >> place & 1
-                                   ? advance_entry(value_at(&steps, place), (const rap_value *)p,
-                                                   (const rap_value *)q, weights, (rap_value *)x,
-                                                   (rap_value *)r, k, k >> bits)
+                                   ? update_entry(value_at(&alphas, place), (const rap_value *)p,
+                                                  (const rap_value *)q, weights, (rap_value *)x,
+                                                  (rap_value *)r, k, k >> bits)
                                    : 0,
                                0));
     return sums;
@@ -66,8 +66,8 @@ static void fill_ones(rap_queue *queue, int64_t n, void *x)
 }
 
 RAP_KERNEL_TABLE(rap_krylov_value_kernels) = {
-    .advance = advance,
-    .advance_by_place = advance_by_place,
+    .update_iterate = update_iterate,
+    .update_iterate_by_place = update_iterate_by_place,
     .weigh = weigh,
     .fill_ones = fill_ones,
     .find_scales = find_scales,
