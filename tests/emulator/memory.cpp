@@ -146,7 +146,7 @@ hipError_t hipMalloc(void **buffer, size_t bytes)
             emulator::give_bytes(bytes);
     }
     return *buffer || bytes == 0 ? hipSuccess
-                                : emulator::report(hipErrorOutOfMemory, "out of memory");
+                                 : emulator::report(hipErrorOutOfMemory, "out of memory");
 }
 
 hipError_t hipFree(void *buffer)

@@ -54,7 +54,8 @@ size_t reserve(emulated_pool *pool, size_t bytes)
 {
     const auto buffer = pool->free_buffers.lower_bound(bytes);
     if (buffer == pool->free_buffers.end() ||
-        (buffer->first - bytes > bytes / 8 && !emulated_memory_settings()->reuses_any_larger_buffer))
+        (buffer->first - bytes > bytes / 8 &&
+         !emulated_memory_settings()->reuses_any_larger_buffer))
         return emulator::take_bytes(bytes) ? bytes : 0;
     const size_t size = pool->free_buffers.extract(buffer).key();
     pool->free_bytes -= size;
@@ -116,7 +117,8 @@ hipError_t hipMemPoolDestroy(hipMemPool_t pool)
     return hipSuccess;
 }
 
-hipError_t hipMallocFromPoolAsync(void **buffer, size_t bytes, hipMemPool_t pool, hipStream_t /*on*/)
+hipError_t hipMallocFromPoolAsync(void **buffer, size_t bytes, hipMemPool_t pool,
+                                  hipStream_t /*on*/)
 {
     if (!pool)
         return emulator::report(hipErrorInvalidValue, "an allocation names no pool");
