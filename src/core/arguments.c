@@ -111,8 +111,8 @@ rap_status rap_refuse_overlap(rap_context *ctx, rap_region output, rap_region in
                               const char *more)
 {
     return RAP_FAIL(ctx, RAP_ERROR_INVALID_ARGUMENT, "%s%s shares memory with %s%s%s", output.name,
-                    output.member ? output.member : "", input.name,
-                    input.member ? input.member : "", more);
+                    output.suffix ? output.suffix : "", input.name,
+                    input.suffix ? input.suffix : "", more);
 }
 
 rap_status rap_check_apart(rap_context *ctx, rap_region output, rap_region input)

@@ -40,9 +40,9 @@ rap_status rap_check_value_type(rap_context *ctx, const char *name, rap_value_ty
                                 rap_value_type expected);
 
 /* The memory of an array: `lines` runs of `bytes`, each `pitch` after the last. All zeros is empty.
- * Messages call it by `name`, followed by `member`, such as ".values", unless that is NULL. */
+ * Messages call it by `name`, followed by `suffix`, such as ".values", unless that is NULL. */
 typedef struct rap_region {
-    const char *name, *member;
+    const char *name, *suffix;
     const void *start;
     size_t lines, bytes, pitch;
 } rap_region;

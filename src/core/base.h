@@ -31,7 +31,7 @@ static inline double rap_epsilon(rap_value_type type)
     return rap_is_single(type) ? (double)FLT_EPSILON : DBL_EPSILON;
 }
 
-/* The share by which the entries of a Hermitian matrix may differ from their mirror images, on the
+/* The relative amount by which a Hermitian matrix's a_ij may differ from conj(a_ji), on the
  * whole. */
 static inline double rap_symmetry_tolerance(rap_value_type type)
 {

@@ -65,8 +65,9 @@ void rap_log(rap_context *ctx, rap_log_level level, const char *format, ...) RAP
 /* RAP_ERROR_DEVICE if the GPU has failed, else `status`. */
 rap_status rap_check_device(rap_context *ctx, rap_status status);
 
-/* That, or a failure of the ranks. Every public call that queues work ends with this: what follows
- * either failure can look like any other error. */
+/* As rap_check_device, but also returns a failure that the ranks have agreed on. Every public call
+ * that queues work ends with this: the work that follows either failure runs on zeros, and may
+ * report some other, misleading error. */
 rap_status rap_finish(rap_context *ctx, rap_status status);
 
 /* Waits for the queue, and reads a monotonic clock. */

@@ -10,9 +10,9 @@ enum { RAP_CELL_BAD_ROW, RAP_CELL_UNSORTED, RAP_CELL_MAY_REPEAT, RAP_INSPECTION_
 
 /* See pattern_record.h. */
 typedef struct rap_pattern_record {
-    rap_local_csr heads; /* the first row of each run, without values */
-    void *first_rows;    /* which rows those are, in the column type */
-    int step;
+    rap_local_csr templates; /* the first row of each run, without values */
+    void *first_rows;        /* which rows those are, in the column type */
+    int stride;
 } rap_pattern_record;
 
 typedef struct rap_core_pattern_kernels {
@@ -47,10 +47,10 @@ typedef struct rap_core_pattern_kernels {
                            rap_local_csr full, void *places);
 
     /* Recording marks each row that starts a run, and takes the prefix sums of those marks. */
-    void (*mark_runs)(rap_queue *queue, rap_local_csr a, int step, void *marks);
-    void (*count_heads)(rap_queue *queue, rap_local_csr a, const void *runs_before,
-                        rap_pattern_record record);
-    void (*fill_heads)(rap_queue *queue, rap_local_csr a, rap_pattern_record record);
+    void (*mark_runs)(rap_queue *queue, rap_local_csr a, int stride, void *marks);
+    void (*count_templates)(rap_queue *queue, rap_local_csr a, const void *runs_before,
+                            rap_pattern_record record);
+    void (*fill_templates)(rap_queue *queue, rap_local_csr a, rap_pattern_record record);
     void (*count_restored)(rap_queue *queue, rap_pattern_record record, rap_local_csr a);
     void (*fill_restored)(rap_queue *queue, rap_pattern_record record, rap_local_csr a);
 } rap_core_pattern_kernels;
@@ -68,7 +68,7 @@ typedef struct rap_strided {
     void *values;
 } rap_strided;
 
-/* For each member of a multivector, a vector with `stride` from one row to the next, or NULL. */
+/* For each column of a multivector, a vector with `stride` from one row to the next, or NULL. */
 typedef struct rap_column_arrays {
     void *values[RAP_WIDE_MULTIVECTOR];
     int64_t stride;
@@ -108,7 +108,7 @@ typedef struct rap_core_value_kernels {
     void (*combine_by_place)(rap_queue *queue, int64_t n, unsigned places, const void *x,
                              rap_by_place beta, const void *y, void *to);
     rap_by_place (*dot_by_place)(rap_queue *queue, int64_t n, const void *x, const void *y);
-    /* A member without a vector is filled with zeros, and is not copied out. `width` may be 1. */
+    /* A column without a vector is filled with zeros, and is not copied out. `width` may be 1. */
     void (*interleave)(rap_queue *queue, int64_t rows, int width, rap_column_arrays from,
                        void *multivector);
     void (*deinterleave)(rap_queue *queue, int64_t rows, int width, const void *multivector,

@@ -97,10 +97,10 @@ rap_status rap_transpose_into(rap_context *ctx, rap_local_csr a, rap_transpose *
 {
     const rap_core_pattern_kernels *kernels = rap_core_pattern(ctx, a);
     rap_arena scratch = {.ctx = ctx};
-    void *space = rap_allocate(&scratch, (int64_t)kernels->transpose_bytes(&ctx->queue, a), 1);
+    void *workspace = rap_allocate(&scratch, (int64_t)kernels->transpose_bytes(&ctx->queue, a), 1);
     RAP_TRY(scratch.status);
     ctx->symbolic_passes++;
-    kernels->transpose(&ctx->queue, a, t->csr, t->sources, space);
+    kernels->transpose(&ctx->queue, a, t->csr, t->sources, workspace);
     t->csr.sorted = !a.may_repeat;
     t->csr.may_repeat = a.may_repeat;
     t->csr.nodes = (rap_node_shape){a.nodes.cols, a.nodes.rows};

@@ -5,7 +5,7 @@
 #include "core/kernels.h"
 #include "core/memory.h"
 
-/* The kernels of `tables` for the context's back end and a view's types. */
+/* The kernels of `tables` for the context's back end and a matrix's types. */
 #define RAP_PATTERN_KERNELS(tables, ctx, csr) ((tables)[(ctx)->on_gpu][(csr).index_type])
 #define RAP_VALUE_KERNELS(tables, ctx, csr)                                                        \
     ((tables)[(ctx)->on_gpu][(csr).value_type][(csr).index_type])
@@ -36,13 +36,13 @@ static inline size_t rap_values_bytes(rap_local_csr a)
     return (size_t)a.nnz * rap_value_size(a.value_type);
 }
 
-/* A view of this shape with the types of `like`, and no arrays yet. */
+/* A matrix of this shape with the types of `like`, and no arrays yet. */
 rap_local_csr rap_csr_like(rap_local_csr like, int64_t rows, int64_t cols);
 
 /* The same with the rows of `like`, and their place among all ranks'. */
 rap_local_csr rap_csr_with_rows_of(rap_local_csr like, int64_t cols);
 
-/* The view with all rows but these skipped. */
+/* The matrix with all rows but these skipped. */
 static inline rap_local_csr rap_row_window(rap_local_csr a, int64_t begin, int64_t end)
 {
     a.skipped_before = begin;
@@ -56,8 +56,8 @@ rap_local_csr rap_shape_after(rap_local_csr a, rap_op op);
 /* RAP_ERROR_OVERFLOW, naming the type that is needed, if the sizes do not fit with this base. */
 rap_status rap_check_fits(rap_context *ctx, const char *name, rap_local_csr a, int base);
 
-/* A matrix is built in steps: allocate the offsets, write each row's count into them, scan them
- * (which sets nnz), and allocate the entries. rap_complete_offsets takes the last two steps. */
+/* To build a matrix, allocate the offsets, write each row's count into them, scan them (which sets
+ * nnz), and allocate the entries. rap_complete_offsets does the last two. */
 rap_status rap_allocate_offsets(rap_arena *arena, rap_local_csr *a);
 rap_status rap_scan_offsets(rap_context *ctx, const char *name, rap_local_csr *a,
                             int64_t *longest_row);

@@ -59,10 +59,10 @@ rap_pattern_id rap_identify(rap_context *ctx, rap_local_csr *a)
 rap_status rap_check_whole(rap_context *ctx, const char *name, const rap_matrix *matrix)
 {
     RAP_TRY(rap_check_handle(ctx, name, matrix));
-    if (!matrix->spread)
+    if (!matrix->distributed)
         return RAP_SUCCESS;
     return RAP_FAIL(ctx, RAP_ERROR_UNSUPPORTED,
-                    "%s is spread over ranks, but this call needs a matrix that is all on one",
+                    "%s is distributed over ranks, but this call needs a matrix that is all on one",
                     name);
 }
 
@@ -93,7 +93,7 @@ rap_status rap_check_pattern(const char *name, const rap_matrix *matrix, rap_pat
     const rap_local_csr types = {.value_type = planned.value_type,
                                  .index_type = planned.index_type};
     RAP_TRY(rap_check_types(matrix->ctx, name, matrix->csr, types));
-    if (matrix->spread && !rap_same_pattern(id, planned))
+    if (matrix->distributed && !rap_same_pattern(id, planned))
         return RAP_FAIL(matrix->ctx, RAP_ERROR_PATTERN_MISMATCH,
                         "%s has another pattern or partition: rank %d has %" PRId64
                         " rows with %" PRId64 " entries, where %" PRId64 " with %" PRId64
@@ -239,9 +239,9 @@ rap_footprint rap_csr_footprint(const char *name, const rap_csr *csr)
                                 rap_region_at(name, csr->columns, rap_columns_bytes(a)),
                                 rap_region_at(name, csr->values, rap_values_bytes(a))},
                                csr->memory};
-    footprint.arrays[RAP_OFFSETS].member = ".row_offsets";
-    footprint.arrays[RAP_COLUMNS].member = ".columns";
-    footprint.arrays[RAP_VALUES].member = ".values";
+    footprint.arrays[RAP_OFFSETS].suffix = ".row_offsets";
+    footprint.arrays[RAP_COLUMNS].suffix = ".columns";
+    footprint.arrays[RAP_VALUES].suffix = ".values";
     return footprint;
 }
 

@@ -21,15 +21,15 @@ struct rap_matrix {
     rap_local_csr csr;
     rap_pattern_id id;
     rap_csr borrowed; /* the caller's arrays; struct_size is 0 if there are none */
-    bool mirrored;    /* view.values is a device copy of borrowed.values */
+    bool mirrored;    /* csr.values is a device copy of borrowed.values */
     /* If it was made from block CSR: the caller's values, which `blocks` has too or mirrors. */
     void *borrowed_blocks;
     rap_packed_blocks blocks;
-    /* If its rows are spread over several ranks; the view then has this rank's. Else NULL. */
-    const struct rap_dist_matrix *spread;
+    /* If its rows are distributed over several ranks; `csr` then has this rank's. Else NULL. */
+    const struct rap_dist_matrix *distributed;
 };
 
-/* A handle of `ctx` that is not spread. */
+/* Checks for a handle of `ctx` that is not distributed. */
 rap_status rap_check_whole(rap_context *ctx, const char *name, const rap_matrix *matrix);
 
 /* Concludes a collective call that has made `matrix`, and gives that to the caller or destroys it.
@@ -43,13 +43,13 @@ rap_status rap_export_arrays(const rap_matrix *matrix, rap_csr to);
 /* Reads the caller's descriptor and checks all but the arrays and nnz. */
 rap_status rap_read_csr(rap_context *ctx, const rap_csr *given, rap_csr *csr);
 
-/* A view with the descriptor's sizes and types, and no arrays. */
+/* A local CSR with the descriptor's sizes and types, and no arrays. */
 rap_local_csr rap_as_local_csr(const rap_csr *csr);
 
 rap_status rap_check_types(rap_context *ctx, const char *name, rap_local_csr a,
                            rap_local_csr expected);
 
-/* Hashes a valid pattern, and sets the view's order flags. */
+/* Hashes a valid pattern, and sets a's order flags. */
 rap_pattern_id rap_identify(rap_context *ctx, rap_local_csr *a);
 
 /* The same for a pattern whose offsets are valid, but whose columns may not be. Returns the first
@@ -65,13 +65,13 @@ static inline bool rap_same_pattern(rap_pattern_id a, rap_pattern_id b)
 /* `matrix` is a checked handle. */
 rap_status rap_check_pattern(const char *name, const rap_matrix *matrix, rap_pattern_id planned);
 
-/* Makes a handle for a valid view, and moves all of the arena's blocks into it. */
+/* Makes a handle for a valid local CSR, and moves all of the arena's buffers into it. */
 rap_status rap_matrix_adopt(rap_arena *arena, rap_local_csr local, rap_matrix **matrix);
 
-/* For a handle whose view holds, or mirrors, these arrays of the caller's. */
+/* For a handle whose CSR holds, or mirrors, these arrays of the caller's. */
 void rap_matrix_set_borrowed(rap_matrix *matrix, const rap_csr *csr);
 
-/* Copies a view's offsets and columns out with the descriptor's base, skipping NULL arrays. */
+/* Copies a's offsets and columns out with the descriptor's base, skipping NULL arrays. */
 rap_status rap_export_pattern(rap_context *ctx, rap_local_csr a, const rap_csr *csr);
 
 /* Where the three arrays of a matrix lie, as the caller sees them. The two of indices come first.
@@ -107,7 +107,8 @@ rap_status rap_export_pattern_beside(rap_context *ctx, rap_local_csr a, const ch
  */
 void rap_pack_blocks(rap_context *ctx, rap_local_csr a, rap_packed_blocks blocks, void *to);
 
-/* The view with the caller's current values; and the reverse, after writing into the view. */
+/* The first returns the handle's CSR, with the caller's current values. The second copies them back
+ * to the caller, after they were written. */
 rap_local_csr rap_matrix_fetch(const rap_matrix *matrix);
 void rap_matrix_publish(rap_matrix *matrix);
 

@@ -4,7 +4,7 @@
 
 #include "core/matrix.h"
 
-/* How messages speak of a rank's rows: by the global index of the first, and all ranks' columns. */
+/* What error messages need to name a rank's rows and columns by their global indices. */
 typedef struct rap_placement {
     int64_t first_row, cols;
 } rap_placement;

@@ -9,7 +9,7 @@ typedef struct rap_arena_buffer {
     void *data;
     size_t bytes;
     rap_memory memory;
-} arena_block;
+} arena_buffer;
 
 static const rap_runtime *runtime_of(rap_memory memory)
 {
@@ -55,20 +55,20 @@ static void *allocate_by_default(rap_context *ctx, size_t bytes, rap_memory memo
                                     : runtime_of(memory)->allocate(&ctx->queue, bytes);
 }
 
-static void release_by_default(rap_context *ctx, void *block, size_t bytes, rap_memory memory)
+static void release_by_default(rap_context *ctx, void *buffer, size_t bytes, rap_memory memory)
 {
     if (is_mapped(bytes, memory))
-        (void)munmap(block, mapped_bytes(bytes));
+        (void)munmap(buffer, mapped_bytes(bytes));
     else
-        runtime_of(memory)->release(&ctx->queue, block);
+        runtime_of(memory)->release(&ctx->queue, buffer);
 }
 
 void *rap_allocate_buffer(rap_context *ctx, size_t bytes, rap_memory memory)
 {
     const rap_context_options *hooks = &ctx->options;
-    void *block = hooks->allocate ? hooks->allocate(hooks->allocator_user, bytes, memory)
-                                  : allocate_by_default(ctx, bytes, memory);
-    if (!block) {
+    void *buffer = hooks->allocate ? hooks->allocate(hooks->allocator_user, bytes, memory)
+                                   : allocate_by_default(ctx, bytes, memory);
+    if (!buffer) {
         rap_set_message(ctx, "out of %s memory: %zu bytes were needed, with %" PRId64 " held",
                         memory == RAP_MEMORY_HOST ? "host" : "device", bytes, ctx->bytes);
         return NULL;
@@ -78,19 +78,19 @@ void *rap_allocate_buffer(rap_context *ctx, size_t bytes, rap_memory memory)
     ctx->host_bytes += memory == RAP_MEMORY_HOST ? (int64_t)bytes : 0;
     if (ctx->bytes > ctx->peak_bytes)
         ctx->peak_bytes = ctx->bytes;
-    return block;
+    return buffer;
 }
 
-void rap_release_buffer(rap_context *ctx, void *block, size_t bytes, rap_memory memory)
+void rap_release_buffer(rap_context *ctx, void *buffer, size_t bytes, rap_memory memory)
 {
-    if (!block)
+    if (!buffer)
         return;
     ctx->bytes -= (int64_t)bytes;
     ctx->host_bytes -= memory == RAP_MEMORY_HOST ? (int64_t)bytes : 0;
     if (ctx->options.release)
-        ctx->options.release(ctx->options.allocator_user, block, bytes, memory);
+        ctx->options.release(ctx->options.allocator_user, buffer, bytes, memory);
     else
-        release_by_default(ctx, block, bytes, memory);
+        release_by_default(ctx, buffer, bytes, memory);
 }
 
 void *rap_new(rap_context *ctx, size_t bytes)
@@ -104,24 +104,24 @@ void rap_delete(rap_context *ctx, void *object, size_t bytes)
     rap_release_buffer(ctx, object, bytes, RAP_MEMORY_HOST);
 }
 
-static void link_block(rap_arena *arena, arena_block *block)
+static void link_buffer(rap_arena *arena, arena_buffer *buffer)
 {
-    block->next = arena->blocks;
-    arena->blocks = block;
-    arena->bytes += (int64_t)block->bytes;
+    buffer->next = arena->buffers;
+    arena->buffers = buffer;
+    arena->bytes += (int64_t)buffer->bytes;
 }
 
-static arena_block *unlink_block(rap_arena *arena, const void *data)
+static arena_buffer *unlink_buffer(rap_arena *arena, const void *data)
 {
-    arena_block **link = &arena->blocks;
+    arena_buffer **link = &arena->buffers;
     while (*link && (*link)->data != data)
         link = &(*link)->next;
-    arena_block *block = *link;
-    if (block) {
-        *link = block->next;
-        arena->bytes -= (int64_t)block->bytes;
+    arena_buffer *buffer = *link;
+    if (buffer) {
+        *link = buffer->next;
+        arena->bytes -= (int64_t)buffer->bytes;
     }
-    return block;
+    return buffer;
 }
 
 static void *allocate_in(rap_arena *arena, int64_t count, size_t size, rap_memory memory)
@@ -136,14 +136,14 @@ static void *allocate_in(rap_arena *arena, int64_t count, size_t size, rap_memor
         return NULL;
     }
     const size_t bytes = wanted ? (size_t)wanted : 1;
-    arena_block *block = rap_new(ctx, sizeof *block);
-    void *data = block ? rap_allocate_buffer(ctx, bytes, memory) : NULL;
+    arena_buffer *buffer = rap_new(ctx, sizeof *buffer);
+    void *data = buffer ? rap_allocate_buffer(ctx, bytes, memory) : NULL;
     if (!data) {
-        rap_delete(ctx, block, sizeof *block);
+        rap_delete(ctx, buffer, sizeof *buffer);
         return NULL;
     }
-    *block = (arena_block){.data = data, .bytes = bytes, .memory = memory};
-    link_block(arena, block);
+    *buffer = (arena_buffer){.data = data, .bytes = bytes, .memory = memory};
+    link_buffer(arena, buffer);
     arena->status = RAP_SUCCESS;
     return data;
 }
@@ -166,9 +166,9 @@ void *rap_allocate_zeros(rap_arena *arena, int64_t count, size_t size)
     return data;
 }
 
-void rap_release(rap_arena *arena, void *block)
+void rap_release(rap_arena *arena, void *buffer)
 {
-    arena_block *found = unlink_block(arena, block);
+    arena_buffer *found = unlink_buffer(arena, buffer);
     if (!found)
         return;
     rap_release_buffer(arena->ctx, found->data, found->bytes, found->memory);
@@ -177,30 +177,30 @@ void rap_release(rap_arena *arena, void *block)
 
 void rap_release_all(rap_arena *arena)
 {
-    while (arena->blocks)
-        rap_release(arena, arena->blocks->data);
+    while (arena->buffers)
+        rap_release(arena, arena->buffers->data);
     arena->status = RAP_SUCCESS;
 }
 
 bool rap_arena_holds(const rap_arena *arena, const void *address)
 {
-    const arena_block *block = arena->blocks;
-    while (block && (uintptr_t)address - (uintptr_t)block->data >= block->bytes)
-        block = block->next;
-    return block != NULL;
+    const arena_buffer *buffer = arena->buffers;
+    while (buffer && (uintptr_t)address - (uintptr_t)buffer->data >= buffer->bytes)
+        buffer = buffer->next;
+    return buffer != NULL;
 }
 
-void rap_move_buffer(rap_arena *from, void *block, rap_arena *to)
+void rap_move_buffer(rap_arena *from, void *buffer, rap_arena *to)
 {
-    arena_block *found = unlink_block(from, block);
+    arena_buffer *found = unlink_buffer(from, buffer);
     if (found)
-        link_block(to, found);
+        link_buffer(to, found);
 }
 
 void rap_move_all(rap_arena *from, rap_arena *to)
 {
-    while (from->blocks)
-        rap_move_buffer(from, from->blocks->data, to);
+    while (from->buffers)
+        rap_move_buffer(from, from->buffers->data, to);
 }
 
 void rap_copy(rap_context *ctx, void *to, rap_memory to_memory, const void *from,

@@ -6,16 +6,16 @@
 
 /* On failure these set the message and return NULL. rap_new gives zeroed host memory. */
 void *rap_allocate_buffer(rap_context *ctx, size_t bytes, rap_memory memory);
-void rap_release_buffer(rap_context *ctx, void *block, size_t bytes, rap_memory memory);
+void rap_release_buffer(rap_context *ctx, void *buffer, size_t bytes, rap_memory memory);
 void *rap_new(rap_context *ctx, size_t bytes);
 void rap_delete(rap_context *ctx, void *object, size_t bytes);
 
-/* Owns blocks that are released together, so that a function which fails half-way needs no cleanup
+/* Owns buffers that are released together, so that a function which fails half-way needs no cleanup
  * of its own. Start one as `rap_arena arena = {.ctx = ctx}`. After a failure `status` stays set and
  * further allocations give NULL: allocate several arrays, then RAP_TRY(arena.status) once. */
 typedef struct rap_arena {
     rap_context *ctx;
-    struct rap_arena_buffer *blocks;
+    struct rap_arena_buffer *buffers;
     int64_t bytes;
     rap_status status;
 } rap_arena;
@@ -26,17 +26,17 @@ void *rap_allocate(rap_arena *arena, int64_t count, size_t size);
 void *rap_allocate_host(rap_arena *arena, int64_t count, size_t size);
 void *rap_allocate_zeros(rap_arena *arena, int64_t count, size_t size);
 
-/* Releases one block early; accepts NULL. */
-void rap_release(rap_arena *arena, void *block);
+/* Releases one buffer early; accepts NULL. */
+void rap_release(rap_arena *arena, void *buffer);
 
-/* Releases all blocks. The arena can be used again. */
+/* Releases all buffers. The arena can be used again. */
 void rap_release_all(rap_arena *arena);
 
-/* Whether the address lies in one of the arena's blocks. */
+/* Whether the address lies in one of the arena's buffers. */
 bool rap_arena_holds(const rap_arena *arena, const void *address);
 
-/* Hands one block, or all of them, to another arena. */
-void rap_move_buffer(rap_arena *from, void *block, rap_arena *to);
+/* Hands one buffer, or all of them, to another arena. */
+void rap_move_buffer(rap_arena *from, void *buffer, rap_arena *to);
 void rap_move_all(rap_arena *from, rap_arena *to);
 
 void rap_copy(rap_context *ctx, void *to, rap_memory to_memory, const void *from,

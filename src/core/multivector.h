@@ -1,5 +1,6 @@
-/* Work on each member of a multivector, with numbers of its own. An ordinary vector counts as a
- * multivector of one, so that an algorithm is written once for both. */
+/* Operations on the columns of a multivector, each with its own scalar. A multivector stores its
+ * columns interleaved, row by row. An ordinary vector counts as one with a single column, so that
+ * an algorithm is written once for both. */
 #ifndef RAP_CORE_MULTIVECTOR_H
 #define RAP_CORE_MULTIVECTOR_H
 
@@ -9,7 +10,7 @@ typedef struct rap_scalars {
     double complex of[RAP_WIDE_MULTIVECTOR];
 } rap_scalars;
 
-/* A set of members, with a bit for each. */
+/* A set of columns, with a bit for each. */
 typedef unsigned rap_column_set;
 
 static inline rap_column_set rap_all_columns(rap_vec x)
@@ -24,14 +25,14 @@ static inline bool rap_has_column(rap_column_set set, int col)
 
 rap_scalars rap_negated(rap_scalars numbers);
 
-/* For kernels: the numbers and the members by place. */
+/* For kernels: the scalars and the set, indexed by place (see rap_by_place). */
 rap_by_place rap_place_scalars(rap_scalars numbers, int width);
 unsigned rap_place_columns(rap_column_set set, int width);
 
-/* Collective: adds up a kernel's sums over the places of each member, and over the ranks. */
+/* Collective: adds up a kernel's sums over the places of each column, and over the ranks. */
 rap_scalars rap_sums_of_columns(rap_context *ctx, rap_by_place sums, rap_vec like);
 
-/* to = x + beta * y in the chosen members. `to` may be x or y. */
+/* to = x + beta * y in the chosen columns. `to` may be x or y. */
 void rap_add_each(rap_context *ctx, rap_column_set chosen, rap_vec x, rap_scalars beta, rap_vec y,
                   rap_vec to);
 

@@ -10,17 +10,17 @@ static inline bool rap_has_nodes(rap_local_csr a)
     return a.nodes.rows > 0;
 }
 
-/* The node pattern of a view that has nodes. It has no values. */
+/* The node pattern of a matrix that has nodes. It has no values. */
 rap_status rap_node_pattern(rap_arena *arena, rap_local_csr a, rap_local_csr *pattern);
 
-/* The reverse: the sizes alone, which must fit the index type; and the whole view, with room for
+/* The reverse: the sizes alone, which must fit the index type; and the whole matrix, with room for
  * values. It has nodes unless the pattern may repeat a block. */
 rap_status rap_expanded_shape(rap_context *ctx, const char *name, rap_local_csr pattern,
                               rap_node_shape shape, rap_local_csr *a);
 rap_status rap_expand_pattern(rap_arena *arena, const char *name, rap_local_csr pattern,
                               rap_node_shape shape, rap_local_csr *a);
 
-/* Whether this rank's view could be given nodes of this shape. */
+/* Whether this rank's rows could be given nodes of this shape. */
 bool rap_has_whole_blocks(rap_context *ctx, rap_local_csr a, rap_node_shape shape);
 
 #endif

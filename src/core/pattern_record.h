@@ -1,5 +1,5 @@
-/* A copy of a pattern that takes little memory where it is regular. A run of rows that each repeat
- * the one before, moved on by a step, is stored as its first. */
+/* A compressed copy of a pattern. In a run of rows, each has the columns of the row before it plus
+ * a fixed stride. Only the first row of each run is stored. */
 #ifndef RAP_CORE_PATTERN_RECORD_H
 #define RAP_CORE_PATTERN_RECORD_H
 

@@ -177,7 +177,7 @@ rap_status rap_check_same_numbers(rap_context *ctx, const char *what, const doub
     return rap_check_same(ctx, what, hash);
 }
 
-/* What a rank does after the failure can have set another message. */
+/* The agreed message is restored, since what a rank did after the failure may have set another. */
 rap_status rap_agree(rap_context *ctx, rap_status status)
 {
     if (rap_is_alone(ctx))

@@ -1,17 +1,22 @@
-/* Communication among a context's ranks, and how they fail together. On one rank all of it is free.
+/* Reductions and exchanges among a context's ranks, and how an error on one rank becomes an error
+ * on all. With one rank, none of this communicates.
  *
- * A rank that fails returns from its functions as usual, up to a rap_agree. The others meet it in
- * their next reduction, whichever that is, and take its status and message. From then on all skip
- * their communication, reductions give zeros, and rap_finish returns the failure, until the public
- * call ends with rap_conclude.
+ * Every reduction carries a failure flag. A rank that fails simply returns from its functions, up
+ * to a call of rap_agree, which is a reduction with that flag set. All reductions have the same
+ * form, so it matches whichever one the other ranks come to next. They see the flag, and take the
+ * status and message of the rank that failed. From then on all ranks skip their communication,
+ * reductions give zeros and rap_finish returns the failure, until the public call ends with
+ * rap_conclude.
  *
- * A rank that has left cannot answer a neighbour's message. So each exchange begins with a
- * reduction, except after rap_trust: from there on, a rank may fail only through rap_agree or on
- * grounds that all ranks share.
+ * An exchange between neighbours has no such flag, and would wait for ever on a rank that has
+ * failed. So each exchange begins with a reduction. That is too slow for a cycle, and rap_trust
+ * turns it off. In return, the code that follows must not fail on one rank alone: it may fail only
+ * through rap_agree, or for a reason that all ranks see.
  *
- * A failure of the transport is permanent, and travels in the same way. Under trust the rank goes
- * on with zeros for the values that it has missed, until the next reduction. If a reduction itself
- * fails, the rank is cut off: it fails alone, and calls the transport no more. */
+ * A failure of the transport is permanent, and reaches the other ranks by the same flag. After
+ * rap_trust, the rank goes on until the next reduction, with zeros for the values that it has
+ * missed. If a reduction itself fails, the others cannot be told: the rank fails alone, and calls
+ * the transport no more. */
 #ifndef RAP_CORE_RANKS_H
 #define RAP_CORE_RANKS_H
 
@@ -50,12 +55,16 @@ rap_status rap_check_same(rap_context *ctx, const char *what, uint64_t hash);
 rap_status rap_check_same_numbers(rap_context *ctx, const char *what, const double *numbers,
                                   size_t count);
 
-/* The status of the lowest rank that has failed, on every rank. */
+/* Collective: returns the status of the lowest rank that has failed, on every rank. */
 rap_status rap_agree(rap_context *ctx, rap_status status);
+
+/* Agrees, and on success lets exchanges run without a reduction before each. */
 rap_status rap_trust(rap_context *ctx, rap_status status);
+
+/* Agrees, and resets the failure and the trust. Every public collective call ends with this. */
 rap_status rap_conclude(rap_context *ctx, rap_status status);
 
-/* Ends the trust, for work that plans messages and can fail on one rank. */
+/* Undoes rap_trust, before work that can fail on one rank, such as planning messages. */
 static inline void rap_distrust(rap_context *ctx)
 {
     ctx->ranks.is_trusting = false;
@@ -64,8 +73,8 @@ static inline void rap_distrust(rap_context *ctx)
 /* Call before each exchange, which is to be skipped unless this succeeds. */
 rap_status rap_before_exchange(rap_context *ctx);
 
-/* The transport's other functions, for more than one rank. The first two are for planning, outside
- * trust, and call rap_before_exchange themselves. */
+/* The transport's other functions, for more than one rank. The first two are for planning, which is
+ * never done under rap_trust, and call rap_before_exchange themselves. */
 rap_status rap_gather(rap_context *ctx, int64_t mine, int64_t *of_each_rank);
 rap_status rap_announce(rap_context *ctx, const rap_message *outgoing, int32_t count,
                         rap_message *incoming, int32_t *incoming_count);

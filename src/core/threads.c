@@ -21,13 +21,13 @@ typedef struct sharing {
 
 static void add_cores_of_place(int place, cpu_set_t *cores)
 {
-    int members[CPU_SETSIZE];
+    int ids[CPU_SETSIZE];
     const int count = omp_get_place_num_procs(place);
     if (count > CPU_SETSIZE)
         return;
-    omp_get_place_proc_ids(place, members);
+    omp_get_place_proc_ids(place, ids);
     for (int k = 0; k < count; k++)
-        CPU_SET((size_t)members[k], cores);
+        CPU_SET((size_t)ids[k], cores);
 }
 
 /* Where OpenMP binds its threads, the calling one is left with a single place of many. */

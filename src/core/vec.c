@@ -16,8 +16,8 @@ const rap_core_value_kernels *rap_vec_kernels(const rap_context *ctx, rap_vec x)
 rap_vec rap_new_vec(rap_arena *arena, rap_vec shape)
 {
     const size_t size = rap_row_bytes(shape);
-    char *block = rap_allocate(arena, shape.room_before + shape.length + shape.room_after, size);
-    shape.values = block ? block + (size_t)shape.room_before * size : NULL;
+    char *buffer = rap_allocate(arena, shape.room_before + shape.length + shape.room_after, size);
+    shape.values = buffer ? buffer + (size_t)shape.room_before * size : NULL;
     return shape;
 }
 

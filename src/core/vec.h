@@ -14,7 +14,7 @@ typedef struct rap_vec {
     int64_t length;
     rap_value_type type;
     int64_t first;                   /* the global index of the first value */
-    int64_t room_before, room_after; /* for other ranks' values, on either side */
+    int64_t room_before, room_after; /* for ghosts, which are other ranks' values, on either side */
     int width; /* 0 unless it is a multivector, whose sizes above count rows */
 } rap_vec;
 
@@ -49,7 +49,7 @@ static inline bool rap_has_room(rap_vec x, rap_vec shape)
     return x.room_before >= shape.room_before && x.room_after >= shape.room_after;
 }
 
-/* x's shape, with the room of the other too. */
+/* x's shape, with the larger of the two vectors' room for ghosts on each side. */
 rap_vec rap_widened(rap_vec x, rap_vec other);
 
 static inline size_t rap_vec_bytes(rap_vec x)

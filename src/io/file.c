@@ -131,7 +131,7 @@ static rap_status read_format(rap_file *file, int64_t cols, bool for_dense, cont
     rap_scanner *scanner = &file->scanner;
     if (file->format == RAP_FORMAT_CSR_TEXT)
         return rap_read_csr_text(scanner, cols, &read->triplets, &read->vector);
-    /* Opening let this pass, in case it was wanted as a vector. */
+    /* A plain list is not refused when the file is opened, as it may be read as a vector. */
     if (file->is_list)
         RAP_TRY(read_market_header(file));
     return rap_read_market_entries(scanner, &file->header, for_dense, &read->triplets);

@@ -44,17 +44,17 @@ rap_status rap_allocate_counted_entries(rap_arena *arena, const char *name, rap_
     return arena->status;
 }
 
-/* Gives `to` the block, or a device copy in its place. */
-static void *hand_over(rap_arena *from, void *block, size_t bytes, rap_arena *to)
+/* Gives `to` the buffer, or a device copy in its place. */
+static void *hand_over(rap_arena *from, void *buffer, size_t bytes, rap_arena *to)
 {
     if (!from->ctx->on_gpu) {
-        rap_move_buffer(from, block, to);
-        return block;
+        rap_move_buffer(from, buffer, to);
+        return buffer;
     }
     void *copy = rap_allocate(to, (int64_t)bytes, 1);
     if (copy)
-        rap_upload(from->ctx, copy, block, bytes);
-    rap_release(from, block);
+        rap_upload(from->ctx, copy, buffer, bytes);
+    rap_release(from, buffer);
     return copy;
 }
 

@@ -65,8 +65,8 @@ rap_status rap_check_room(rap_context *ctx, const char *name, double bytes);
 
 double rap_matrix_bytes(rap_local_csr a);
 
-/* A matrix is built in steps: allocate the offsets, write each row's count into them, and then turn
- * the counts into offsets and allocate the entries. */
+/* To build a matrix, allocate the offsets, write each row's count into them, and then turn the
+ * counts into offsets and allocate the entries. */
 rap_status rap_allocate_host_offsets(rap_arena *arena, rap_local_csr *a);
 rap_status rap_allocate_counted_entries(rap_arena *arena, const char *name, rap_local_csr *a);
 

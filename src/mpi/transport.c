@@ -2,8 +2,8 @@
  *
  * A call that fails must not leave other ranks waiting if that can be helped. So an exchange is
  * completed by other means, and the library's next reduction tells all ranks. Where that is not
- * possible, as when a collective call fails, the link is broken: it makes no more calls that could
- * wait, so that at least this rank returns to its program. */
+ * possible, as when a collective call fails, the connection is broken: it makes no more calls that
+ * could wait, so that at least this rank returns to its program. */
 #include <rapamg/mpi.h>
 #include <rapamg/transport.h>
 
@@ -23,7 +23,7 @@ enum {
     PATIENCE_SECONDS = 2 /* for the messages that are on their way after a failure */
 };
 
-typedef struct link {
+typedef struct connection {
     MPI_Comm communicator;
     MPI_Datatype reduction; /* a rap_wide_reduction */
     MPI_Op combine;
@@ -36,9 +36,9 @@ typedef struct link {
     void *log_user;
     int pending;
     MPI_Request requests[]; /* two for each rank */
-} link;
+} connection;
 
-static bool has_succeeded(link *ranks, const char *function, int code)
+static bool has_succeeded(connection *ranks, const char *function, int code)
 {
     if (code == MPI_SUCCESS || ranks->has_failed)
         return code == MPI_SUCCESS;
@@ -54,11 +54,11 @@ static bool has_succeeded(link *ranks, const char *function, int code)
     return false;
 }
 
-/* Calls MPI. False, with the cause in the link, if that fails. */
+/* Calls MPI. False, with the cause in the connection, if that fails. */
 #define CALL(ranks, function, ...) has_succeeded(ranks, #function, function(__VA_ARGS__))
 
 /* Starts a call of the transport. False if it must fail at once. */
-static bool begin(link *ranks)
+static bool begin(connection *ranks)
 {
     ranks->has_failed = ranks->is_broken;
     return !ranks->is_broken;
@@ -66,7 +66,7 @@ static bool begin(link *ranks)
 
 static const char *failure(void *self)
 {
-    const link *ranks = self;
+    const connection *ranks = self;
     return ranks->has_failed ? ranks->cause : NULL;
 }
 
@@ -95,7 +95,7 @@ static void combine(void *from, void *into, int *count, MPI_Datatype *type)
 
 static void reduce_wide(void *self, rap_wide_reduction *values)
 {
-    link *ranks = self;
+    connection *ranks = self;
     if (begin(ranks))
         ranks->is_broken = !CALL(ranks, MPI_Allreduce, MPI_IN_PLACE, values, 1, ranks->reduction,
                                  ranks->combine, ranks->communicator);
@@ -110,7 +110,7 @@ static void reduce(void *self, rap_reduction *values)
 
 static void gather(void *self, int64_t mine, int64_t *of_each_rank)
 {
-    link *ranks = self;
+    connection *ranks = self;
     if (begin(ranks))
         ranks->is_broken = !CALL(ranks, MPI_Allgather, &mine, 1, MPI_INT64_T, of_each_rank, 1,
                                  MPI_INT64_T, ranks->communicator);
@@ -118,13 +118,13 @@ static void gather(void *self, int64_t mine, int64_t *of_each_rank)
 
 static void broadcast(void *self, int32_t root, void *data, int32_t bytes)
 {
-    link *ranks = self;
+    connection *ranks = self;
     if (begin(ranks))
         ranks->is_broken =
             !CALL(ranks, MPI_Bcast, data, bytes, MPI_BYTE, root, ranks->communicator);
 }
 
-static bool ends_before(link *ranks, MPI_Request *request, double deadline)
+static bool ends_before(connection *ranks, MPI_Request *request, double deadline)
 {
     int is_done = 0;
     do {
@@ -136,7 +136,7 @@ static bool ends_before(link *ranks, MPI_Request *request, double deadline)
 
 /* After a failure, a message may never arrive. But the library is about to release its memory, so
  * each gets some time before it is withdrawn. */
-static void retire_pending(link *ranks)
+static void retire_pending(connection *ranks)
 {
     const double deadline = MPI_Wtime() + PATIENCE_SECONDS;
     for (; ranks->pending > 0; ranks->pending--) {
@@ -155,7 +155,7 @@ typedef struct inbox {
     rap_message *messages;
 } inbox;
 
-static bool poll_for_announcement(link *ranks, inbox *in)
+static bool poll_for_announcement(connection *ranks, inbox *in)
 {
     int has_come = 0;
     MPI_Status status;
@@ -172,7 +172,7 @@ static bool poll_for_announcement(link *ranks, inbox *in)
 }
 
 /* Receives announcements until the request is complete. False if it gives up. */
-static bool listen_until(link *ranks, MPI_Request *request, inbox *in)
+static bool listen_until(connection *ranks, MPI_Request *request, inbox *in)
 {
     for (int failures = 0; failures <= RETRIES;) {
         int is_done = 0;
@@ -185,7 +185,7 @@ static bool listen_until(link *ranks, MPI_Request *request, inbox *in)
     return false;
 }
 
-static bool listen_in_barrier(link *ranks, inbox *in)
+static bool listen_in_barrier(connection *ranks, inbox *in)
 {
     MPI_Request *barrier = &ranks->requests[0];
     for (int failures = 0; failures <= RETRIES; failures++)
@@ -204,7 +204,7 @@ static bool listen_in_barrier(link *ranks, inbox *in)
 static int32_t announce(void *self, const rap_message *outgoing, int32_t count,
                         rap_message *incoming)
 {
-    link *ranks = self;
+    connection *ranks = self;
     if (!begin(ranks))
         return 0;
     inbox in = {.tag = FIRST_ANNOUNCEMENT_TAG + ranks->announcements, .messages = incoming};
@@ -222,13 +222,13 @@ static int32_t announce(void *self, const rap_message *outgoing, int32_t count,
 
 /* MPI counts in int, so a longer message is one item of a type of its own, which the caller frees.
  */
-static bool make_type_of_bytes(link *ranks, int64_t bytes, MPI_Datatype *type)
+static bool make_type_of_bytes(connection *ranks, int64_t bytes, MPI_Datatype *type)
 {
-    const int block = 1 << 30;
-    const int lengths[] = {(int)(bytes / block), (int)(bytes % block)};
+    const int chunk = 1 << 30;
+    const int lengths[] = {(int)(bytes / chunk), (int)(bytes % chunk)};
     const MPI_Aint starts[] = {0, (MPI_Aint)(bytes - lengths[1])};
     MPI_Datatype parts[] = {MPI_BYTE, MPI_BYTE};
-    if (!CALL(ranks, MPI_Type_contiguous, block, MPI_BYTE, &parts[0]))
+    if (!CALL(ranks, MPI_Type_contiguous, chunk, MPI_BYTE, &parts[0]))
         return false;
     const bool is_made = CALL(ranks, MPI_Type_create_struct, 2, lengths, starts, parts, type);
     (void)CALL(ranks, MPI_Type_free, &parts[0]);
@@ -239,7 +239,7 @@ static bool make_type_of_bytes(link *ranks, int64_t bytes, MPI_Datatype *type)
 }
 
 /* With a request this only starts the transfer, and without one it waits for it too. */
-static bool transfer_items(link *ranks, const rap_message *m, int count, MPI_Datatype type,
+static bool transfer_items(connection *ranks, const rap_message *m, int count, MPI_Datatype type,
                            bool is_outgoing, MPI_Request *request)
 {
     MPI_Comm all = ranks->communicator;
@@ -252,7 +252,8 @@ static bool transfer_items(link *ranks, const rap_message *m, int count, MPI_Dat
     return CALL(ranks, MPI_Recv, m->data, count, type, m->rank, DATA_TAG, all, MPI_STATUS_IGNORE);
 }
 
-static bool transfer(link *ranks, const rap_message *m, bool is_outgoing, MPI_Request *request)
+static bool transfer(connection *ranks, const rap_message *m, bool is_outgoing,
+                     MPI_Request *request)
 {
     if (m->bytes <= INT_MAX)
         return transfer_items(ranks, m, (int)m->bytes, MPI_BYTE, is_outgoing, request);
@@ -272,14 +273,14 @@ typedef struct direction {
     MPI_Request *requests;
 } direction;
 
-static void post(link *ranks, direction d)
+static void post(connection *ranks, direction d)
 {
     for (int32_t k = 0; k < d.count; k++)
         if (!transfer(ranks, &d.messages[k], d.is_outgoing, &d.requests[k]))
             d.requests[k] = MPI_REQUEST_NULL;
 }
 
-static void make_up_with(link *ranks, direction d, int other)
+static void make_up_with(connection *ranks, direction d, int other)
 {
     for (int32_t k = 0; k < d.count && !ranks->is_broken; k++)
         if (d.messages[k].rank == other && d.requests[k] == MPI_REQUEST_NULL)
@@ -289,7 +290,7 @@ static void make_up_with(link *ranks, direction d, int other)
 /* The neighbours wait for the messages that could not be started, so those go by blocking calls.
  * That cannot deadlock, as all ranks keep one order: pairs by their ranks, and the lower sends
  * first. */
-static void make_up(link *ranks, direction out, direction in)
+static void make_up(connection *ranks, direction out, direction in)
 {
     for (int other = 0; other < ranks->size; other++) {
         make_up_with(ranks, ranks->rank < other ? out : in, other);
@@ -300,7 +301,7 @@ static void make_up(link *ranks, direction out, direction in)
 static void start(void *self, const rap_message *outgoing, int32_t outgoing_count,
                   const rap_message *incoming, int32_t incoming_count)
 {
-    link *ranks = self;
+    connection *ranks = self;
     if (!begin(ranks))
         return;
     const direction in = {incoming, incoming_count, false, ranks->requests};
@@ -314,7 +315,7 @@ static void start(void *self, const rap_message *outgoing, int32_t outgoing_coun
 
 static void finish(void *self)
 {
-    link *ranks = self;
+    connection *ranks = self;
     while (ranks->pending > 0 && !ranks->is_broken &&
            CALL(ranks, MPI_Wait, &ranks->requests[ranks->pending - 1], MPI_STATUS_IGNORE))
         ranks->pending--;
@@ -331,14 +332,14 @@ static bool is_running(void)
 }
 
 /* For failures that have no context to hold their message. */
-static rap_status report(const link *ranks, rap_status status, const char *message)
+static rap_status report(const connection *ranks, rap_status status, const char *message)
 {
     if (ranks->log)
         ranks->log(ranks->log_user, RAP_LOG_ERROR, message);
     return status;
 }
 
-static void free_handles(link *ranks)
+static void free_handles(connection *ranks)
 {
     ranks->has_failed = false;
     if (ranks->combine != MPI_OP_NULL)
@@ -359,7 +360,7 @@ static void destroy(void *self)
 }
 
 /* A call that fails may leave anything in its result, so a handle stays null until it is made. */
-static bool make_handles(link *ranks, MPI_Comm communicator)
+static bool make_handles(connection *ranks, MPI_Comm communicator)
 {
     MPI_Comm duplicate = MPI_COMM_NULL;
     MPI_Datatype reduction = MPI_DATATYPE_NULL;
@@ -381,7 +382,7 @@ typedef struct outcome {
     char message[TEXT_BYTES + 64];
 } outcome;
 
-static outcome own_outcome(const link *ranks, bool has_memory)
+static outcome own_outcome(const connection *ranks, bool has_memory)
 {
     outcome own = {RAP_SUCCESS, ""};
     if (has_memory && !ranks->has_failed)
@@ -394,7 +395,7 @@ static outcome own_outcome(const link *ranks, bool has_memory)
 
 /* That of the lowest rank that has failed. The duplicate may be missing, so this uses the original.
  */
-static outcome shared_outcome(link *ranks, MPI_Comm communicator, bool has_memory)
+static outcome shared_outcome(connection *ranks, MPI_Comm communicator, bool has_memory)
 {
     outcome news = own_outcome(ranks, has_memory);
     int lowest = news.status == RAP_SUCCESS ? ranks->size : ranks->rank;
@@ -406,9 +407,9 @@ static outcome shared_outcome(link *ranks, MPI_Comm communicator, bool has_memor
 }
 
 /* On success, *opened is a copy of `draft` with room for the requests. */
-static rap_status open_link(link *draft, MPI_Comm communicator, link **opened)
+static rap_status open_connection(connection *draft, MPI_Comm communicator, connection **opened)
 {
-    link *ranks = malloc(sizeof *ranks + 2 * (size_t)draft->size * sizeof(MPI_Request));
+    connection *ranks = malloc(sizeof *ranks + 2 * (size_t)draft->size * sizeof(MPI_Request));
     (void)make_handles(draft, communicator);
     const outcome shared = shared_outcome(draft, communicator, ranks != NULL);
     if (ranks && shared.status == RAP_SUCCESS) {
@@ -421,19 +422,19 @@ static rap_status open_link(link *draft, MPI_Comm communicator, link **opened)
     return report(draft, shared.status, shared.message);
 }
 
-static link draft_link(const rap_context_options *options)
+static connection draft_connection(const rap_context_options *options)
 {
     const bool has_log =
         options && options->struct_size >= offsetof(rap_context_options, log_level);
-    return (link){.communicator = MPI_COMM_NULL,
-                  .reduction = MPI_DATATYPE_NULL,
-                  .combine = MPI_OP_NULL,
-                  .log = has_log ? options->log : NULL,
-                  .log_user = has_log ? options->log_user : NULL};
+    return (connection){.communicator = MPI_COMM_NULL,
+                        .reduction = MPI_DATATYPE_NULL,
+                        .combine = MPI_OP_NULL,
+                        .log = has_log ? options->log : NULL,
+                        .log_user = has_log ? options->log_user : NULL};
 }
 
 /* Finds the rank and the size. Returns NULL, or what is wrong with the communicator. */
-static const char *examine(link *draft, MPI_Comm communicator)
+static const char *examine(connection *draft, MPI_Comm communicator)
 {
     int is_between_groups = 0;
     if (!is_running())
@@ -452,15 +453,15 @@ rap_status rap_mpi_context_create(MPI_Comm communicator, const rap_context_optio
 {
     if (ctx)
         *ctx = NULL;
-    link draft = draft_link(options);
+    connection draft = draft_connection(options);
     const char *refusal = examine(&draft, communicator);
     if (refusal)
         return report(&draft, RAP_ERROR_INVALID_ARGUMENT, refusal);
     /* One rank sends nothing, and MPICH has only 2048 communicators to give. */
     if (draft.size == 1)
         return rap_context_create_with(options, ctx);
-    link *ranks = NULL;
-    const rap_status status = open_link(&draft, communicator, &ranks);
+    connection *ranks = NULL;
+    const rap_status status = open_connection(&draft, communicator, &ranks);
     const rap_transport transport = {.struct_size = sizeof transport,
                                      .self = ranks,
                                      .rank = draft.rank,

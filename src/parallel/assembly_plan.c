@@ -95,12 +95,12 @@ static rap_status count_outgoing(const planner *p, int64_t *next, rap_message_li
             receivers += next[rank]++ == 0;
     }
     *out = (rap_message_list){
-        .legs = rap_allocate_host(p->kept, receivers, sizeof(rap_planned_message))};
+        .messages = rap_allocate_host(p->kept, receivers, sizeof(rap_planned_message))};
     RAP_TRY(p->kept->status);
     for (int32_t rank = 0; rank < ranks; rank++) {
         const int64_t count = next[rank];
         if (count > 0)
-            out->legs[out->count++] = (rap_planned_message){rank, count};
+            out->messages[out->count++] = (rap_planned_message){rank, count};
         next[rank] = out->items;
         out->items += count;
     }
@@ -113,8 +113,9 @@ static rap_message_list resized(rap_arena *arena, rap_message_list from, int64_t
 {
     const rap_message_list to = {rap_allocate_host(arena, from.count, sizeof(rap_planned_message)),
                                  from.count, from.items * times / over};
-    for (int32_t k = 0; to.legs && k < from.count; k++)
-        to.legs[k] = (rap_planned_message){from.legs[k].rank, from.legs[k].count * times / over};
+    for (int32_t k = 0; to.messages && k < from.count; k++)
+        to.messages[k] =
+            (rap_planned_message){from.messages[k].rank, from.messages[k].count * times / over};
     return to;
 }
 
@@ -148,8 +149,9 @@ static void number_sources(const planner *p)
 {
     const rap_message_list in = p->plan->comm.in;
     rap_summation *sums = &p->plan->sums;
-    for (int32_t k = 0; k < in.count && in.legs[k].rank < p->kept->ctx->ranks.transport.rank; k++)
-        sums->own_begin += in.legs[k].count;
+    for (int32_t k = 0; k < in.count && in.messages[k].rank < p->kept->ctx->ranks.transport.rank;
+         k++)
+        sums->own_begin += in.messages[k].count;
     sums->own_end = sums->own_begin + p->given->count;
     sums->is_wide = p->given->count + in.items > INT32_MAX;
 }
@@ -172,7 +174,8 @@ static int64_t locate(const planner *p, int64_t source, int64_t *column)
     return is_own_row(p, row) ? row - p->rows.first : -1;
 }
 
-/* Filling a row moves its start to the next one's. So the counts go one place too far on. */
+/* Filling a row advances its cursor to the start of the next row. The cursors are row_starts + 1,
+ * so they end up as the rows' starts. */
 static rap_status collect_rows(planner *p)
 {
     const int64_t sources = p->given->count + p->plan->comm.in.items;

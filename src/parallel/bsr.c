@@ -51,11 +51,12 @@ static rap_status expand(rap_arena *arena, const rap_bsr *bsr, const rap_matrix 
     const rap_node_shape shape = blocks_of(bsr).shape;
     rap_packed_blocks blocks;
     rap_dist_matrix a;
-    RAP_TRY(pattern->spread ? rap_expand_dist(arena, pattern->spread, shape, &a)
-                            : rap_expand_pattern(arena, "the matrix", pattern->csr, shape, &a.csr));
+    RAP_TRY(pattern->distributed
+                ? rap_expand_dist(arena, pattern->distributed, shape, &a)
+                : rap_expand_pattern(arena, "the matrix", pattern->csr, shape, &a.csr));
     RAP_TRY(stage_blocks(arena, bsr, a.csr, &blocks));
-    RAP_TRY(pattern->spread ? rap_adopt_dist(arena, &a, matrix)
-                            : rap_matrix_adopt(arena, a.csr, matrix));
+    RAP_TRY(pattern->distributed ? rap_adopt_dist(arena, &a, matrix)
+                                 : rap_matrix_adopt(arena, a.csr, matrix));
     /* The pattern's order is known better than that of its long rows, and is the same on all ranks.
      */
     (*matrix)->csr = a.csr;
@@ -64,7 +65,8 @@ static rap_status expand(rap_arena *arena, const rap_bsr *bsr, const rap_matrix 
     return RAP_SUCCESS;
 }
 
-static rap_status wrap_spread_pattern(rap_context *ctx, const rap_bsr *bsr, rap_matrix **pattern)
+static rap_status wrap_distributed_pattern(rap_context *ctx, const rap_bsr *bsr,
+                                           rap_matrix **pattern)
 {
     const rap_rows rows = {sizeof rows,
                            bsr->rows,
@@ -92,7 +94,7 @@ static rap_status wrap(rap_context *ctx, const rap_bsr *given, bool is_distribut
     rap_matrix *pattern = NULL;
     RAP_TRY(read_bsr(ctx, given, is_distributed, &bsr));
     const rap_csr csr = pattern_of(&bsr);
-    RAP_TRY(is_distributed ? wrap_spread_pattern(ctx, &bsr, &pattern)
+    RAP_TRY(is_distributed ? wrap_distributed_pattern(ctx, &bsr, &pattern)
                            : rap_matrix_wrap(ctx, &csr, &pattern));
     rap_arena arena = {.ctx = ctx};
     const rap_status status = expand(&arena, &bsr, pattern, matrix);

@@ -26,7 +26,7 @@ rap_status rap_make_comm_plan(rap_arena *arena, rap_message_list out, const int6
     int64_t *uploaded = rap_allocate(arena, out.items, sizeof *uploaded);
     *comm = (rap_comm_plan){.out = out, .in = in, .places = uploaded, .gap = gap};
     rap_allocate_buffers(arena, most_bytes, comm);
-    comm->messages = rap_allocate_host(arena, out.count + in.count, sizeof *comm->messages);
+    comm->posted = rap_allocate_host(arena, out.count + in.count, sizeof *comm->posted);
     comm->sent = rap_allocate_host(arena, 1, sizeof *comm->sent);
     RAP_TRY(arena->status);
     *comm->sent = (rap_traffic){0};
@@ -36,34 +36,35 @@ rap_status rap_make_comm_plan(rap_arena *arena, rap_message_list out, const int6
 
 /* One side of an exchange, in host memory. */
 typedef struct side {
-    rap_message_list legs;
+    rap_message_list list;
     char *data;
     int64_t gap;
 } side;
 
-/* Returns the number of messages. A leg without items has none, at either end. */
-static int32_t address(const rap_context *ctx, side s, size_t bytes, rap_message *messages)
+/* Returns the number of messages. Both ends leave out a planned message that has no items. */
+static int32_t address(const rap_context *ctx, side s, size_t bytes, rap_message *posted)
 {
     int32_t count = 0;
     int64_t start = 0;
-    for (const rap_planned_message *leg = s.legs.legs; leg < s.legs.legs + s.legs.count; leg++) {
-        const int64_t place = start + (leg->rank > ctx->ranks.transport.rank ? s.gap : 0);
-        if (leg->count > 0)
-            messages[count++] = (rap_message){.data = s.data + (size_t)place * bytes,
-                                              .bytes = leg->count * (int64_t)bytes,
-                                              .rank = leg->rank};
-        start += leg->count;
+    for (int32_t k = 0; k < s.list.count; k++) {
+        const rap_planned_message *message = &s.list.messages[k];
+        const int64_t place = start + (message->rank > ctx->ranks.transport.rank ? s.gap : 0);
+        if (message->count > 0)
+            posted[count++] = (rap_message){.data = s.data + (size_t)place * bytes,
+                                            .bytes = message->count * (int64_t)bytes,
+                                            .rank = message->rank};
+        start += message->count;
     }
     return count;
 }
 
 /* Returns what it sends. */
-static rap_traffic post(rap_context *ctx, side out, side in, size_t bytes, rap_message *messages)
+static rap_traffic post(rap_context *ctx, side out, side in, size_t bytes, rap_message *posted)
 {
-    const int32_t out_count = address(ctx, out, bytes, messages);
-    const int32_t in_count = address(ctx, in, bytes, messages + out_count);
-    const rap_traffic sent = {out_count, out.legs.items * (int64_t)bytes};
-    rap_start_exchange(ctx, messages, out_count, messages + out_count, in_count);
+    const int32_t out_count = address(ctx, out, bytes, posted);
+    const int32_t in_count = address(ctx, in, bytes, posted + out_count);
+    const rap_traffic sent = {out_count, out.list.items * (int64_t)bytes};
+    rap_start_exchange(ctx, posted, out_count, posted + out_count, in_count);
     ctx->ranks.sent = rap_add_traffic(ctx->ranks.sent, sent);
     return sent;
 }
@@ -88,7 +89,8 @@ static void stage_array(rap_context *ctx, const rap_comm_plan *comm, size_t byte
         return;
     int64_t lower = 0;
     for (int32_t k = 0; k < comm->in.count; k++)
-        lower += comm->in.legs[k].rank < ctx->ranks.transport.rank ? comm->in.legs[k].count : 0;
+        lower +=
+            comm->in.messages[k].rank < ctx->ranks.transport.rank ? comm->in.messages[k].count : 0;
     const int64_t runs[2][3] = {{0, 0, lower}, {lower, lower + comm->gap, comm->in.items - lower}};
     for (int run = 0; run < 2; run++) {
         char *staged = array_side(ctx, comm, bytes, array).data + (size_t)runs[run][0] * bytes;
@@ -100,7 +102,7 @@ static void stage_array(rap_context *ctx, const rap_comm_plan *comm, size_t byte
     }
 }
 
-static bool has_legs(const rap_comm_plan *comm)
+static bool has_messages(const rap_comm_plan *comm)
 {
     return comm->out.count + comm->in.count > 0;
 }
@@ -108,18 +110,18 @@ static bool has_legs(const rap_comm_plan *comm)
 void rap_start_sending(rap_context *ctx, const rap_comm_plan *comm, size_t bytes, const void *from,
                        void *to)
 {
-    if (rap_is_alone(ctx) || rap_before_exchange(ctx) != RAP_SUCCESS || !has_legs(comm))
+    if (rap_is_alone(ctx) || rap_before_exchange(ctx) != RAP_SUCCESS || !has_messages(comm))
         return;
     const side out = packed_side(ctx, comm);
     kernels_of(ctx)->pack(&ctx->queue, comm->out.items, bytes, comm->places, from, comm->packed);
     rap_download(ctx, out.data, comm->packed, (size_t)comm->out.items * bytes);
     *comm->sent = rap_add_traffic(
-        *comm->sent, post(ctx, out, array_side(ctx, comm, bytes, to), bytes, comm->messages));
+        *comm->sent, post(ctx, out, array_side(ctx, comm, bytes, to), bytes, comm->posted));
 }
 
 void rap_finish_sending(rap_context *ctx, const rap_comm_plan *comm, size_t bytes, void *to)
 {
-    if (ctx->ranks.failure != RAP_SUCCESS || !has_legs(comm))
+    if (ctx->ranks.failure != RAP_SUCCESS || !has_messages(comm))
         return;
     if (rap_finish_exchange(ctx) == RAP_SUCCESS)
         stage_array(ctx, comm, bytes, to, true);
@@ -133,21 +135,21 @@ rap_status rap_send(rap_context *ctx, const rap_comm_plan *comm, size_t bytes, c
     return ctx->ranks.failure;
 }
 
-/* Several ranks may send the same item back, so each leg is merged by itself. */
+/* Several ranks may send the same item back, so each message is merged by itself. */
 rap_status rap_send_back(rap_context *ctx, const rap_comm_plan *comm, size_t bytes, rap_merging how,
                          void *array)
 {
-    if (rap_is_alone(ctx) || rap_before_exchange(ctx) != RAP_SUCCESS || !has_legs(comm))
+    if (rap_is_alone(ctx) || rap_before_exchange(ctx) != RAP_SUCCESS || !has_messages(comm))
         return ctx->ranks.failure;
     const side in = packed_side(ctx, comm);
     stage_array(ctx, comm, bytes, array, false);
     *comm->sent = rap_add_traffic(
-        *comm->sent, post(ctx, array_side(ctx, comm, bytes, array), in, bytes, comm->messages));
+        *comm->sent, post(ctx, array_side(ctx, comm, bytes, array), in, bytes, comm->posted));
     RAP_TRY(rap_finish_exchange(ctx));
     rap_upload(ctx, comm->packed, in.data, (size_t)comm->out.items * bytes);
     int64_t start = 0;
     for (int32_t k = 0; k < comm->out.count; k++) {
-        const int64_t count = comm->out.legs[k].count;
+        const int64_t count = comm->out.messages[k].count;
         kernels_of(ctx)->merge(&ctx->queue, count, bytes, how, comm->places + start,
                                (char *)comm->packed + (size_t)start * bytes, array);
         start += count;
@@ -159,14 +161,14 @@ rap_status rap_swap_numbers(rap_arena *arena, rap_message_list out, const int64_
                             rap_message_list in, int64_t **received)
 {
     rap_context *ctx = arena->ctx;
-    rap_message *messages = rap_allocate_host(arena, out.count + in.count, sizeof *messages);
+    rap_message *posted = rap_allocate_host(arena, out.count + in.count, sizeof *posted);
     *received = rap_allocate_host(arena, in.items, sizeof **received);
     RAP_TRY(arena->status);
     RAP_TRY(rap_before_exchange(ctx));
     (void)post(ctx, (side){out, (char *)numbers, 0}, (side){in, (char *)*received, 0},
-               sizeof *numbers, messages);
+               sizeof *numbers, posted);
     RAP_TRY(rap_finish_exchange(ctx));
-    rap_release(arena, messages);
+    rap_release(arena, posted);
     return RAP_SUCCESS;
 }
 
@@ -175,7 +177,8 @@ static int by_rank(const void *left, const void *right)
     return ((const rap_message *)left)->rank - ((const rap_message *)right)->rank;
 }
 
-static rap_status find_incoming_legs(rap_arena *arena, rap_message_list out, rap_message_list *in)
+static rap_status find_incoming_messages(rap_arena *arena, rap_message_list out,
+                                         rap_message_list *in)
 {
     rap_context *ctx = arena->ctx;
     const rap_transport *transport = &ctx->ranks.transport;
@@ -184,17 +187,17 @@ static rap_status find_incoming_legs(rap_arena *arena, rap_message_list out, rap
     RAP_TRY(arena->status);
     rap_message *incoming = outgoing + out.count;
     for (int32_t k = 0; k < out.count; k++)
-        outgoing[k] = (rap_message){.bytes = out.legs[k].count * (int64_t)sizeof(int64_t),
-                                    .rank = out.legs[k].rank};
+        outgoing[k] = (rap_message){.bytes = out.messages[k].count * (int64_t)sizeof(int64_t),
+                                    .rank = out.messages[k].rank};
     *in = (rap_message_list){0};
     RAP_TRY(rap_announce(ctx, outgoing, out.count, incoming, &in->count));
     qsort(incoming, (size_t)in->count, sizeof *incoming, by_rank);
-    in->legs = rap_allocate_host(arena, in->count, sizeof *in->legs);
+    in->messages = rap_allocate_host(arena, in->count, sizeof *in->messages);
     RAP_TRY(arena->status);
     for (int32_t k = 0; k < in->count; k++) {
-        in->legs[k] =
+        in->messages[k] =
             (rap_planned_message){incoming[k].rank, incoming[k].bytes / (int64_t)sizeof(int64_t)};
-        in->items += in->legs[k].count;
+        in->items += in->messages[k].count;
     }
     rap_release(arena, outgoing);
     return RAP_SUCCESS;
@@ -203,6 +206,6 @@ static rap_status find_incoming_legs(rap_arena *arena, rap_message_list out, rap
 rap_status rap_deliver_numbers(rap_arena *arena, rap_message_list out, const int64_t *numbers,
                                rap_message_list *in, int64_t **received)
 {
-    RAP_TRY(find_incoming_legs(arena, out, in));
+    RAP_TRY(find_incoming_messages(arena, out, in));
     return rap_swap_numbers(arena, out, numbers, *in, received);
 }

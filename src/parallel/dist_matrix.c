@@ -23,13 +23,13 @@ rap_status rap_check_conform(rap_context *ctx, const char *left_name, rap_partit
 
 rap_dist_matrix rap_dist_of(const rap_matrix *matrix)
 {
-    return matrix->spread ? *matrix->spread : rap_dist_on_one_rank(matrix->csr);
+    return matrix->distributed ? *matrix->distributed : rap_dist_on_one_rank(matrix->csr);
 }
 
 rap_status rap_check_distributed(rap_context *ctx, const char *name, const rap_matrix *matrix)
 {
     RAP_TRY(rap_check_handle(ctx, name, matrix));
-    if (matrix->spread || rap_is_alone(ctx))
+    if (matrix->distributed || rap_is_alone(ctx))
         return RAP_SUCCESS;
     return RAP_FAIL(ctx, RAP_ERROR_INVALID_ARGUMENT,
                     "%s is one rank's matrix, but the context has several ranks; make it with "
@@ -123,26 +123,26 @@ static rap_status rewrite_columns(rap_arena *arena, rap_arena *scratch, rap_host
     return RAP_SUCCESS;
 }
 
-static rap_status settle_columns(rap_arena *arena, rap_arena *scratch, const rap_dist_matrix *a,
-                                 rap_dist_matrix *settled)
+static rap_status finalize_columns(rap_arena *arena, rap_arena *scratch, const rap_dist_matrix *a,
+                                   rap_dist_matrix *finalized)
 {
     const rap_host_array offsets = rap_host_offsets(scratch, a->csr);
     rap_host_array columns = rap_host_columns(scratch, a->csr);
     RAP_TRY(scratch->status);
     const rap_host_array used = used_indices(scratch, &a->columns, columns);
     RAP_TRY(scratch->status);
-    RAP_TRY(rap_make_map(arena, settled->columns.own, used, &settled->columns));
-    settled->csr.cols = rap_local_size(&settled->columns);
-    RAP_TRY(rap_check_fits(arena->ctx, "a rank's part of a matrix", settled->csr, 0));
-    if (renumber(&settled->columns, used))
+    RAP_TRY(rap_make_map(arena, finalized->columns.own, used, &finalized->columns));
+    finalized->csr.cols = rap_local_size(&finalized->columns);
+    RAP_TRY(rap_check_fits(arena->ctx, "a rank's part of a matrix", finalized->csr, 0));
+    if (renumber(&finalized->columns, used))
         RAP_TRY(rewrite_columns(arena, scratch, used, &columns));
-    settled->csr.columns = columns.home;
-    find_inner_rows(offsets, columns, settled);
+    finalized->csr.columns = columns.home;
+    find_inner_rows(offsets, columns, finalized);
     return RAP_SUCCESS;
 }
 
 rap_status rap_finalize(rap_arena *arena, const rap_dist_matrix *a, rap_partition owners,
-                        rap_dist_matrix *settled)
+                        rap_dist_matrix *finalized)
 {
     rap_dist_matrix result = *a;
     result.sell = (rap_sell){0};
@@ -150,12 +150,12 @@ rap_status rap_finalize(rap_arena *arena, const rap_dist_matrix *a, rap_partitio
         RAP_TRY(rap_copy_partition(arena, a->rows, &result.rows));
         RAP_TRY(rap_copy_partition(arena, owners, &result.columns.own));
         rap_arena scratch = {.ctx = arena->ctx};
-        const rap_status status = settle_columns(arena, &scratch, a, &result);
+        const rap_status status = finalize_columns(arena, &scratch, a, &result);
         rap_release_all(&scratch);
         RAP_TRY(status);
         RAP_TRY(rap_connect(arena, 0, &result.columns));
     }
-    *settled = result;
+    *finalized = result;
     return RAP_SUCCESS;
 }
 
@@ -182,7 +182,7 @@ void rap_mark_distributed(const rap_dist_matrix *a, rap_matrix *matrix)
     const rap_index_map *columns = &a->columns;
     const int64_t sizes[] = {a->rows.first, a->rows.total, columns->own.first, columns->own.count,
                              columns->own.total};
-    matrix->spread = a;
+    matrix->distributed = a;
     for (size_t k = 0; k < RAP_COUNT(sizes); k++)
         matrix->id.hash = rap_fold(matrix->id.hash, (double)sizes[k]);
     for (int64_t k = 0; k < rap_ghost_count(columns); k++)

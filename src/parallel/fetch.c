@@ -13,18 +13,18 @@ typedef struct fetched {
     bool sorted, may_repeat;
 } fetched;
 
-/* The legs of the entries in rows that have these legs and lengths. */
-static rap_status legs_of_entries(rap_arena *arena, rap_message_list rows, const int64_t *lengths,
-                                  rap_message_list *entries)
+/* Turns messages of rows, with these lengths, into messages of their entries. */
+static rap_status messages_of_entries(rap_arena *arena, rap_message_list rows,
+                                      const int64_t *lengths, rap_message_list *entries)
 {
-    *entries =
-        (rap_message_list){rap_allocate_host(arena, rows.count, sizeof *rows.legs), rows.count, 0};
+    *entries = (rap_message_list){rap_allocate_host(arena, rows.count, sizeof *rows.messages),
+                                  rows.count, 0};
     RAP_TRY(arena->status);
     for (int32_t k = 0; k < rows.count; k++) {
-        entries->legs[k] = (rap_planned_message){.rank = rows.legs[k].rank};
-        for (int64_t n = 0; n < rows.legs[k].count; n++)
-            entries->legs[k].count += *lengths++;
-        entries->items += entries->legs[k].count;
+        entries->messages[k] = (rap_planned_message){.rank = rows.messages[k].rank};
+        for (int64_t n = 0; n < rows.messages[k].count; n++)
+            entries->messages[k].count += *lengths++;
+        entries->items += entries->messages[k].count;
     }
     return RAP_SUCCESS;
 }
@@ -58,16 +58,18 @@ static void list_rows(const fetched *f, int64_t *lengths, int64_t *columns)
     const rap_message_list users = f->wanted->halo.out;
     int64_t k = 0;
     int64_t next = 0;
-    for (const rap_planned_message *leg = users.legs; leg < users.legs + users.count; leg++) {
-        for (const int64_t end = k + leg->count; k < end; k++) {
+    for (const rap_planned_message *message = users.messages;
+         message < users.messages + users.count; message++) {
+        for (const int64_t end = k + message->count; k < end; k++) {
             lengths[k] =
-                list_row(f, f->wanted->shared[k] - f->wanted->lower, leg->rank, next, columns);
+                list_row(f, f->wanted->shared[k] - f->wanted->lower, message->rank, next, columns);
             next += lengths[k];
         }
     }
 }
 
-/* For an `f` with its first three fields. The legs go to `arena`, for the route that keeps them. */
+/* For an `f` with its first three fields. The message lists go to `arena`, for the plan that keeps
+ * them. */
 static rap_status fetch_pattern(rap_arena *arena, rap_arena *scratch, fetched *f)
 {
     const rap_local_csr a = rap_with_common_order(arena->ctx, f->a->csr);
@@ -80,8 +82,8 @@ static rap_status fetch_pattern(rap_arena *arena, rap_arena *scratch, fetched *f
     RAP_TRY(scratch->status);
     list_rows(f, lengths, NULL);
     RAP_TRY(rap_swap_numbers(scratch, halo->out, lengths, halo->in, &f->lengths));
-    RAP_TRY(legs_of_entries(arena, halo->out, lengths, &f->out));
-    RAP_TRY(legs_of_entries(arena, halo->in, f->lengths, &f->in));
+    RAP_TRY(messages_of_entries(arena, halo->out, lengths, &f->out));
+    RAP_TRY(messages_of_entries(arena, halo->in, f->lengths, &f->in));
     int64_t *columns = rap_allocate_host(scratch, f->out.items, sizeof *columns);
     f->places = rap_allocate_host(scratch, f->out.items, sizeof *f->places);
     RAP_TRY(scratch->status);
@@ -99,8 +101,8 @@ static int64_t lower_entries(const fetched *f)
     return count;
 }
 
-/* Makes the view of the fetched rows, with the own ones between them or, in a mirror, empty rows,
- * and all but its columns and values. `columns` is for the caller to fill. */
+/* Allocates the matrix of the fetched rows, and fills its offsets. The own rows lie between them,
+ * and in a mirror are empty. `columns` is for the caller to fill. */
 static rap_status lay_out(rap_arena *arena, rap_arena *scratch, const fetched *f,
                           rap_local_csr *csr, rap_host_array *columns)
 {
@@ -132,7 +134,7 @@ static rap_status lay_out(rap_arena *arena, rap_arena *scratch, const fetched *f
     return RAP_SUCCESS;
 }
 
-/* The space of a's columns and the fetched ones. */
+/* The index map of a's columns and the fetched ones. */
 static rap_status widen_map(rap_arena *arena, rap_arena *scratch, const rap_index_map *map,
                             const fetched *f, rap_index_map *wide)
 {

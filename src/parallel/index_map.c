@@ -4,8 +4,8 @@
 
 enum { LARGEST_VALUE_BYTES = 16 };
 
-/* Neighbouring rows repeat each other's columns. A small cache of recent ghosts, by the rest of
- * their index, spares most of the sorting and searching. */
+/* Neighbouring rows repeat each other's columns. A small cache of recent ghosts, by their index
+ * modulo its size, spares most of the sorting and searching. */
 enum { CACHED = 2048 };
 
 /* The number of sorted indices below `index`. */
@@ -105,17 +105,17 @@ rap_status rap_make_map(rap_arena *arena, rap_partition own, rap_host_array indi
     return RAP_SUCCESS;
 }
 
-/* Writes a leg for each owner of ghosts unless `legs` is NULL, and returns their number. */
+/* Writes a message for each owner of ghosts unless `messages` is NULL, and returns their number. */
 static int32_t list_owners(const rap_context *ctx, const rap_index_map *map,
-                           rap_planned_message *legs)
+                           rap_planned_message *messages)
 {
     const int64_t ghosts = rap_ghost_count(map);
     int32_t count = 0;
     for (int64_t k = 0; k < ghosts; count++) {
         const int32_t owner = rap_owner_of(ctx, map->own, map->ghosts[k]);
         const int64_t end = count_below(map->ghosts, ghosts, map->own.starts[owner + 1]);
-        if (legs)
-            legs[count] = (rap_planned_message){owner, end - k};
+        if (messages)
+            messages[count] = (rap_planned_message){owner, end - k};
         k = end;
     }
     return count;
@@ -129,9 +129,9 @@ rap_status rap_connect(rap_arena *arena, size_t most_bytes, rap_index_map *map)
     rap_message_list owners = {.count = list_owners(ctx, map, NULL), .items = rap_ghost_count(map)};
     rap_message_list users;
     int64_t *wanted = NULL;
-    owners.legs = rap_allocate_host(arena, owners.count, sizeof *owners.legs);
+    owners.messages = rap_allocate_host(arena, owners.count, sizeof *owners.messages);
     RAP_TRY(arena->status);
-    (void)list_owners(ctx, map, owners.legs);
+    (void)list_owners(ctx, map, owners.messages);
     RAP_TRY(rap_deliver_numbers(arena, owners, map->ghosts, &users, &wanted));
     for (int64_t k = 0; k < users.items; k++)
         wanted[k] = rap_local_index(map, wanted[k]);

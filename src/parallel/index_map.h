@@ -1,6 +1,13 @@
-/* A space is the part of a partition that a rank works with: its own indices, and ghosts, which are
- * other ranks'. Local indices keep the global order: lower ghosts, own, upper ghosts. So sorted
- * rows, ties and the order of sums do not depend on the partition. */
+/* An index map gives local indices, from 0, to the global indices that a rank works with. Those are
+ * its own range of a partition, and its ghosts, which other ranks own. Local indices keep the
+ * global order:
+ *
+ *     [ lower ghosts | own indices | upper ghosts ]
+ *
+ * So sorted rows, ties and the order of sums do not depend on the partition.
+ *
+ * A map is connected once it has a halo: the communication plan that copies the owners' values into
+ * the ghosts of an array. */
 #ifndef RAP_PARALLEL_INDEX_MAP_H
 #define RAP_PARALLEL_INDEX_MAP_H
 
@@ -12,7 +19,7 @@ typedef struct rap_index_map {
     rap_partition own;
     int64_t lower, upper;  /* the numbers of ghosts */
     const int64_t *ghosts; /* their global indices, ascending, in host memory */
-    /* Once it is connected: the route that fills the ghosts, and its places in host memory. */
+    /* Once it is connected: the halo, and a host copy of the local indices that it sends. */
     rap_comm_plan halo;
     const int64_t *shared;
 } rap_index_map;
@@ -41,7 +48,7 @@ static inline int64_t rap_global_index(const rap_index_map *map, int64_t local)
     return ghost < 0 ? map->own.first + local - map->lower : map->ghosts[ghost];
 }
 
-/* Of a global index that the space has. */
+/* Of a global index that the map has. */
 int64_t rap_local_index(const rap_index_map *map, int64_t global);
 
 /* The same for all of `global`, plus `base`, into `local` from place `start` on. A negative index
@@ -49,16 +56,16 @@ int64_t rap_local_index(const rap_index_map *map, int64_t global);
 void rap_local_indices(const rap_index_map *map, rap_host_array global, int base,
                        rap_host_array local, int64_t start);
 
-/* The space, not connected, of a partition and `count` global indices. They may be in any order,
- * repeat, be the rank's own, or be negative for none. */
+/* Makes the map, not connected, whose ghosts are those of the global `indices` that other ranks
+ * own. They may be in any order, repeat, be the rank's own, or be negative for none. */
 rap_status rap_make_map(rap_arena *arena, rap_partition own, rap_host_array indices,
                         rap_index_map *map);
 
-/* Collective. Items of its halo have up to `most_bytes`, or those of the largest value if that is
- * more. */
+/* Collective: plans the map's halo, for items of up to `most_bytes`. One value of any type always
+ * fits. */
 rap_status rap_connect(rap_arena *arena, size_t most_bytes, rap_index_map *map);
 
-/* Collective: the connected space of a partition and the `count` indices from `first` on. */
+/* Collective: the connected map of a partition and the `count` indices from `first` on. */
 rap_status rap_make_run_map(rap_arena *arena, rap_partition own, int64_t first, int64_t count,
                             rap_index_map *map);
 
@@ -75,21 +82,21 @@ static inline void *rap_own_items(const rap_index_map *map, size_t bytes, const 
     return (char *)array + (size_t)map->lower * bytes;
 }
 
-/* Such an array for the items at `own`, which is that one itself if there are no ghosts; and,
- * collectively, its filling. */
+/* Extends an array of the rank's own items by the ghosts. The first allocates the longer array, or
+ * returns `own` if there are no ghosts. The second, which is collective, fills it. */
 void *rap_allocate_around(rap_arena *arena, const rap_index_map *map, size_t bytes,
                           const void *own);
 rap_status rap_fill_around(rap_context *ctx, const rap_index_map *map, size_t bytes,
                            const void *own, void *array);
 
-/* Collective: the space, not connected, in which each index of a connected one has become some new
- * ones, such as a coarse point or none. `counts` has their numbers for the rank's own indices, in
- * the offset type of `like`, and gets their prefix sums over all local ones. */
+/* Collective: makes a map, not connected, in which each index of the connected `from` has become a
+ * number of new ones, such as one coarse point or none. `counts` has those numbers for the rank's
+ * own indices, in the offset type of `like`. It gets their prefix sums over all local indices. */
 rap_status rap_derive_map(rap_arena *arena, const rap_index_map *from, rap_local_csr like,
                           void *counts, rap_index_map *derived);
 
-/* Makes the space of `count` global indices in the back end's memory, and their local ones in the
- * column type of `like`. Negative ones stay. */
+/* Makes the map of `count` global indices that are in the back end's memory, and their local
+ * indices in the column type of `like`. Negative ones stay negative. */
 rap_status rap_localise(rap_arena *arena, rap_partition own, rap_local_csr like,
                         const int64_t *global, int64_t count, rap_index_map *map, void **local);
 

@@ -2,8 +2,8 @@
 
 #include "spgemm/spgemm.h"
 
-/* Blocks repay their zeros up to this many entries for each given one. Elasticity on a uniform grid
- * whose zeros have been dropped has 1.6. */
+/* Blocks are completed with zeros only if that gives at most this many entries for each given one.
+ * Elasticity on a uniform grid whose zeros have been dropped has 1.6. */
 enum { MOST_FILL = 2 };
 
 rap_status rap_map_of_nodes(rap_arena *arena, const rap_index_map *map, int32_t size,
@@ -44,7 +44,7 @@ rap_status rap_expand_dist(rap_arena *arena, const rap_dist_matrix *pattern, rap
     return rap_finalize_in_place(arena, a->columns.own, a);
 }
 
-/* Each local index of `space` as it is among the indices of whole nodes. */
+/* The new number of each of a's columns, in a map that has all indices of the nodes in `nodes`. */
 static rap_status renumber_columns(rap_arena *scratch, const rap_dist_matrix *a,
                                    const rap_index_map *nodes, int32_t size, void **new_columns)
 {

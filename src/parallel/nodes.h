@@ -1,30 +1,31 @@
-/* Operators with nodes; see core/nodes.h. No node lies on two ranks. All calls are collective. */
+/* Distributed matrices with nodes; see core/nodes.h. No node lies on two ranks. All calls are
+ * collective. */
 #ifndef RAP_PARALLEL_NODES_H
 #define RAP_PARALLEL_NODES_H
 
 #include "core/nodes.h"
 #include "parallel/dist_matrix.h"
 
-/* The space, not connected, of the nodes of `size` indices that a space touches. */
+/* The index map, not connected, of the nodes of `size` indices that `map` touches. */
 rap_status rap_map_of_nodes(rap_arena *arena, const rap_index_map *map, int32_t size,
                             rap_index_map *nodes);
 
-/* The settled operator that has this node pattern, with room for values. */
+/* The finalized matrix that has this node pattern, with room for values. */
 rap_status rap_expand_dist(rap_arena *arena, const rap_dist_matrix *pattern, rap_node_shape shape,
                            rap_dist_matrix *a);
 
-/* Gives a square operator nodes of `size` rows. If its blocks are whole, `a` shares its arrays and
+/* Gives a square matrix nodes of `size` rows. If its blocks are whole, `a` shares its arrays and
  * *places is NULL. Else `a` has arrays of its own, with sorted rows and zeros for what was missing,
  * and `places` has the offset there of each given entry. If that would be mostly zeros, `a` is the
- * given operator without nodes. */
+ * given matrix without nodes. */
 rap_status rap_form_nodes(rap_arena *arena, const rap_dist_matrix *given, int32_t size,
                           rap_dist_matrix *a, void **places);
 
 /* The values of `a` from the given ones, for these or any other places. */
 void rap_scatter_values(rap_context *ctx, rap_local_csr given, const void *places, rap_local_csr a);
 
-/* An array with `bytes` for each local index of a space, from the one for the own indices. It is
- * that one itself if there are no ghosts. */
+/* An array with `bytes` for each local index of a map, from the one for the own indices. It is that
+ * one itself if there are no ghosts. */
 rap_status rap_exchange_wide_halo(rap_arena *arena, const rap_index_map *map, size_t bytes,
                                   const void *own, void **all);
 

@@ -1,4 +1,5 @@
-/* Which rank owns which of the global indices 0 to total - 1: each a consecutive run, in order. */
+/* Which rank owns which of the global indices 0 to total - 1: each a consecutive range, in the
+ * order of the ranks. */
 #ifndef RAP_PARALLEL_PARTITION_H
 #define RAP_PARALLEL_PARTITION_H
 
@@ -21,8 +22,8 @@ rap_status rap_make_partition(rap_arena *arena, int64_t count, rap_partition *pa
 
 rap_status rap_copy_partition(rap_arena *arena, rap_partition from, rap_partition *copy);
 
-/* Joins consecutive ranks' runs until each has `least` indices, if there are so many. One rank of a
- * group takes them all, and no index changes its number. */
+/* Joins consecutive ranks' ranges until each has `least` indices, if there are so many. One rank of
+ * a group takes them all, and no index changes its number. */
 rap_status rap_merge_partition(rap_arena *arena, rap_partition from, int64_t least,
                                rap_partition *merged);
 

@@ -1,6 +1,7 @@
-/* A pipeline collects passes over the rows of one square operator, so that they can share a sweep
- * over memory. Those that cannot, because they wait for a halo or have no copy, run at once. The
- * results have the same bits either way. All calls are collective. */
+/* A pipeline queues fused SpMVs with one square matrix, and runs them as stages that follow each
+ * other through the cache, so that the matrix is read from memory once. An SpMV that needs a halo,
+ * or has no SELL copy, runs at once instead. The results have the same bits either way. All calls
+ * are collective. */
 #ifndef RAP_PARALLEL_PIPELINE_H
 #define RAP_PARALLEL_PIPELINE_H
 
@@ -13,15 +14,15 @@ typedef struct rap_pipeline {
     rap_spmv_stages stages;
 } rap_pipeline;
 
-/* As rap_run_spmv. Another operator than the square one may come first in a pipeline, with an x
- * that the pipeline does not write. NULL stands for a zero matrix. */
+/* As rap_run_spmv. Another matrix than the square one may come first in a pipeline, with an x that
+ * the pipeline does not write. NULL stands for a zero matrix. */
 void rap_queue_spmv(rap_pipeline *pipeline, const rap_dist_matrix *a, rap_vec x,
                     rap_fused_spmv spmv);
 
 /* Runs what is waiting. The pipeline can be used again. */
 void rap_flush_pipeline(rap_pipeline *pipeline);
 
-/* Ends the pipeline with a pass over the square operator. Returns sum(conj(partner) * result). */
+/* Ends the pipeline with an SpMV with the square matrix. Returns sum(conj(partner) * result). */
 rap_scalars rap_flush_pipeline_with_dot(rap_pipeline *pipeline, rap_vec x, rap_fused_spmv spmv,
                                         rap_vec partner);
 

@@ -70,19 +70,20 @@ static rap_status localise_columns(import_job *job)
     return RAP_SUCCESS;
 }
 
-/* One rank's duplicates have all ranks sort their rows, as they would in a whole matrix. */
-static rap_status spread(import_job *job, rap_matrix *matrix)
+/* If any rank has unsorted rows or duplicates, all ranks treat their rows so, as those of a whole
+ * matrix would be. */
+static rap_status distribute(import_job *job, rap_matrix *matrix)
 {
     job->a.csr = matrix->csr = rap_with_common_order(matrix->ctx, matrix->csr);
     if (rap_is_alone(matrix->ctx))
         return RAP_SUCCESS;
-    rap_dist_matrix *settled = rap_allocate_host(&matrix->arena, 1, sizeof *settled);
+    rap_dist_matrix *finalized = rap_allocate_host(&matrix->arena, 1, sizeof *finalized);
     RAP_TRY(matrix->arena.status);
-    *settled = job->a;
+    *finalized = job->a;
     rap_move_all(&job->layout, &matrix->arena);
-    RAP_TRY(rap_find_inner_rows(&job->scratch, settled));
-    RAP_TRY(rap_connect(&matrix->arena, 0, &settled->columns));
-    rap_mark_distributed(settled, matrix);
+    RAP_TRY(rap_find_inner_rows(&job->scratch, finalized));
+    RAP_TRY(rap_connect(&matrix->arena, 0, &finalized->columns));
+    rap_mark_distributed(finalized, matrix);
     return RAP_SUCCESS;
 }
 
@@ -102,7 +103,7 @@ static rap_status run_import(import_job *job, const rap_rows *given, bool borrow
     RAP_TRY(rap_import_matrix(ctx, &job->csr, borrow, whole, matrix));
     if (borrow)
         rap_move_all(&job->kept, &(*matrix)->arena);
-    return spread(job, *matrix);
+    return distribute(job, *matrix);
 }
 
 static rap_status import_rows(rap_context *ctx, const rap_rows *rows, bool borrow,

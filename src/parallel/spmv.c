@@ -1,4 +1,4 @@
-/* An operator times a vector, and the public call for that. */
+/* A distributed matrix times a vector, and the public call for that. */
 #include "core/dense.h"
 #include "parallel/dist_matrix.h"
 
@@ -41,7 +41,7 @@ static void overlap_halo(rap_context *ctx, const rap_dist_matrix *a, rap_vec x, 
         work(job, end, a->csr.rows);
 }
 
-/* A block with any ghost in it must wait for the halo. */
+/* A panel with any ghost in it must wait for the halo. */
 static void keep_whole_inner_panels(rap_dist_matrix *a)
 {
     a->inner_begin += (RAP_PANEL_ROWS - a->inner_begin % RAP_PANEL_ROWS) % RAP_PANEL_ROWS;

@@ -2,9 +2,9 @@
 
 /* The own rows that have an entry in each neighbour's columns, as global indices. */
 typedef struct referrers {
-    rap_message_list legs;
-    int32_t *leg_of_ghost;
-    int64_t *last_row; /* for each leg */
+    rap_message_list out;
+    int32_t *message_of_ghost;
+    int64_t *last_row; /* for each message */
     int64_t *next;     /* likewise: its count, or where its next row goes */
     int64_t *rows;     /* NULL while they are counted */
 } referrers;
@@ -12,20 +12,20 @@ typedef struct referrers {
 static void visit_referrers(const rap_dist_matrix *a, rap_host_array offsets,
                             rap_host_array columns, referrers *r)
 {
-    for (int32_t leg = 0; leg < r->legs.count; leg++)
-        r->last_row[leg] = -1;
+    for (int32_t m = 0; m < r->out.count; m++)
+        r->last_row[m] = -1;
     for (int64_t i = 0; i < a->csr.rows; i++) {
         if (i >= a->inner_begin && i < a->inner_end)
             continue;
         for (int64_t k = rap_at(offsets, i); k < rap_at(offsets, i + 1); k++) {
             const int64_t ghost = rap_ghost_number(&a->columns, rap_at(columns, k));
-            if (ghost < 0 || r->last_row[r->leg_of_ghost[ghost]] == i)
+            if (ghost < 0 || r->last_row[r->message_of_ghost[ghost]] == i)
                 continue;
-            const int32_t leg = r->leg_of_ghost[ghost];
-            r->last_row[leg] = i;
+            const int32_t m = r->message_of_ghost[ghost];
+            r->last_row[m] = i;
             if (r->rows)
-                r->rows[r->next[leg]] = a->rows.first + i;
-            r->next[leg]++;
+                r->rows[r->next[m]] = a->rows.first + i;
+            r->next[m]++;
         }
     }
 }
@@ -35,31 +35,31 @@ static rap_status list_referrers(rap_arena *scratch, const rap_dist_matrix *a, r
     const rap_message_list owners = a->columns.halo.in;
     const rap_host_array offsets = rap_host_offsets(scratch, a->csr);
     const rap_host_array columns = rap_host_columns(scratch, a->csr);
-    *r = (referrers){.legs = {rap_allocate_host(scratch, owners.count, sizeof(rap_planned_message)),
-                              owners.count, 0}};
-    r->leg_of_ghost = rap_allocate_host(scratch, owners.items, sizeof *r->leg_of_ghost);
+    *r = (referrers){.out = {rap_allocate_host(scratch, owners.count, sizeof(rap_planned_message)),
+                             owners.count, 0}};
+    r->message_of_ghost = rap_allocate_host(scratch, owners.items, sizeof *r->message_of_ghost);
     r->last_row = rap_allocate_host(scratch, owners.count, sizeof *r->last_row);
     r->next = rap_allocate_host(scratch, owners.count, sizeof *r->next);
     RAP_TRY(scratch->status);
     int64_t ghost = 0;
-    for (int32_t leg = 0; leg < owners.count; leg++) {
-        r->next[leg] = 0;
-        for (int64_t n = 0; n < owners.legs[leg].count; n++)
-            r->leg_of_ghost[ghost++] = leg;
+    for (int32_t m = 0; m < owners.count; m++) {
+        r->next[m] = 0;
+        for (int64_t n = 0; n < owners.messages[m].count; n++)
+            r->message_of_ghost[ghost++] = m;
     }
     visit_referrers(a, offsets, columns, r);
-    for (int32_t leg = 0; leg < owners.count; leg++) {
-        r->legs.legs[leg] = (rap_planned_message){owners.legs[leg].rank, r->next[leg]};
-        r->next[leg] = r->legs.items;
-        r->legs.items += r->legs.legs[leg].count;
+    for (int32_t m = 0; m < owners.count; m++) {
+        r->out.messages[m] = (rap_planned_message){owners.messages[m].rank, r->next[m]};
+        r->next[m] = r->out.items;
+        r->out.items += r->out.messages[m].count;
     }
-    r->rows = rap_allocate_host(scratch, r->legs.items, sizeof *r->rows);
+    r->rows = rap_allocate_host(scratch, r->out.items, sizeof *r->rows);
     RAP_TRY(scratch->status);
     visit_referrers(a, offsets, columns, r);
     return RAP_SUCCESS;
 }
 
-/* The space of the rows that have an entry in the rank's own columns. */
+/* The index map of the rows that have an entry in the rank's own columns. */
 static rap_status find_row_map(rap_arena *arena, rap_arena *scratch, const rap_dist_matrix *a,
                                rap_index_map *map)
 {
@@ -67,11 +67,11 @@ static rap_status find_row_map(rap_arena *arena, rap_arena *scratch, const rap_d
     rap_message_list senders;
     int64_t *theirs = NULL;
     RAP_TRY(list_referrers(scratch, a, &mine));
-    RAP_TRY(rap_deliver_numbers(scratch, mine.legs, mine.rows, &senders, &theirs));
+    RAP_TRY(rap_deliver_numbers(scratch, mine.out, mine.rows, &senders, &theirs));
     return rap_make_map(arena, a->rows, rap_host_numbers(theirs, senders.items), map);
 }
 
-/* The rows of `all` for the own indices of `space`, which share its entries. */
+/* The rows of `all` for the own indices of `map`, which share its entries. */
 static rap_status cut_own_rows(rap_arena *arena, rap_arena *scratch, rap_local_csr all,
                                const rap_index_map *map, rap_local_csr *own)
 {

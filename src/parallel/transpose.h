@@ -1,17 +1,17 @@
-/* The conjugate transpose of an operator. The owner of a column fetches every row that has an entry
- * in it, and transposes them by itself. All calls but the last are collective. */
+/* The conjugate transpose of a distributed matrix. The owner of a column fetches every row that has
+ * an entry in it, and transposes them by itself. All calls but the last are collective. */
 #ifndef RAP_PARALLEL_TRANSPOSE_H
 #define RAP_PARALLEL_TRANSPOSE_H
 
 #include "parallel/fetch.h"
 
 typedef struct rap_transposition {
-    rap_dist_matrix result; /* settled */
+    rap_dist_matrix result; /* finalized */
     rap_extension rows;
     rap_transpose local; /* of `rows`; the result is the part for the rank's own columns */
 } rap_transposition;
 
-/* Plans it, without values, for a settled operator. `halo_bytes` is as in rap_connect. */
+/* Plans it, without values, for a finalized matrix. `halo_bytes` is as in rap_connect. */
 rap_status rap_plan_transposition(rap_arena *arena, const rap_dist_matrix *a, size_t halo_bytes,
                                   rap_transposition *t);
 

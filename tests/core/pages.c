@@ -1,4 +1,4 @@
-/* The default allocator's large blocks, which are mapped. */
+/* The default allocator's large buffers, which are mapped. */
 #include "core/suite.h"
 #include "support/objects.h"
 
@@ -41,12 +41,12 @@ static void *allocate_plainly(void *user, size_t bytes, rap_memory memory)
     return aligned_alloc(64, (bytes + 63) / 64 * 64);
 }
 
-static void release_plainly(void *user, void *block, size_t bytes, rap_memory memory)
+static void release_plainly(void *user, void *buffer, size_t bytes, rap_memory memory)
 {
     (void)user;
     (void)bytes;
     (void)memory;
-    free(block);
+    free(buffer);
 }
 
 static rap_matrix *new_problem(rap_context *ctx)
@@ -79,7 +79,7 @@ START_TEST(mapped_pages_give_the_bits_of_the_callers_allocator)
                       hash_of_coarse_levels(new_context_with(hooks)));
 }
 
-START_TEST(blocks_around_a_huge_page_hold_their_values)
+START_TEST(buffers_around_a_huge_page_hold_their_values)
 {
     rap_context *ctx = new_context();
     for (int64_t length = MEGABYTE / 4 - 17; length <= MEGABYTE / 4 + 1; length += 9) {
@@ -113,7 +113,7 @@ void add_page_tests(TCase *tests)
 {
     if (test_backend() != RAP_BACKEND_CPU)
         return;
-    tcase_add_loop_test(tests, blocks_around_a_huge_page_hold_their_values, 0, 2);
+    tcase_add_loop_test(tests, buffers_around_a_huge_page_hold_their_values, 0, 2);
     if (test_is_small())
         return;
     tcase_add_test(tests, mapped_pages_give_the_bits_of_the_callers_allocator);

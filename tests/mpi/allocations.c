@@ -63,8 +63,8 @@ static const operation OPERATIONS[] = {
 /* Host arrays with base 1 make the library allocate most. */
 static job new_job(rap_context *ctx, host_matrix a, const operation *op)
 {
-    const spread_form form = {.local = {.type = DOUBLE_32, .place = WRAP_HOST, .base = 1}};
-    const share mine = share_of(a.rows, 2, UNEVEN);
+    const dist_form form = {.local = {.type = DOUBLE_32, .place = WRAP_HOST, .base = 1}};
+    const range mine = own_range(a.rows, 2, UNEVEN);
     job j = {.h = {.ctx = ctx, .form = form.local, .a = rows_of(a, mine)},
              .variant = op->variant,
              .options = op->options};

@@ -92,13 +92,13 @@ START_TEST(the_splitting_is_independent_and_maximal)
     const twins t =
         new_twins(new_team_context(), with_positive_row_sums(a), plain_form(UNEVEN), options);
     for (int level = 0; level < 2; level++) {
-        const rap_level_report report = level_report(t.spread.amg, level);
+        const rap_level_report report = level_report(t.distributed.amg, level);
         const host_matrix p = gather_matrix(report.p);
         assert_pmis_splitting(gather_matrix(report.a), p);
     }
 }
 
-/* Whether every member is within two steps of the root, by way of members. */
+/* Whether every member is within two edges of the root, by way of members. */
 static bool is_root(host_matrix a, const int64_t *members, int64_t count, int64_t root)
 {
     for (int64_t m = 0; m < count; m++) {
@@ -129,7 +129,7 @@ START_TEST(aggregates_cover_the_rows_and_are_compact)
                                      .strength_threshold = RAP_NONE,
                                      .rank_rows = RAP_NONE};
     const twins t = new_twins(new_team_context(), shuffled_mesh(), plain_form(UNEVEN), options);
-    const host_matrix p = gather_matrix(level_report(t.spread.amg, 0).p);
+    const host_matrix p = gather_matrix(level_report(t.distributed.amg, 0).p);
     for (int64_t i = 0; i < p.rows; i++)
         ck_assert_int_eq(row_length(p, i), 1);
 
@@ -154,11 +154,11 @@ START_TEST(a_given_splitting_interpolates_as_on_one_rank)
     for (int64_t i = 0; i < t.whole.a.rows; i += 3)
         is_coarse[i] = 1;
     rap_matrix *whole = NULL;
-    rap_matrix *spread = NULL;
+    rap_matrix *distributed = NULL;
     ASSERT_OK(t.whole.ctx, rap_classical_prolongator(t.whole.matrix, is_coarse, NULL, &whole));
-    ASSERT_OK(ctx,
-              rap_classical_prolongator(t.spread.matrix, is_coarse + t.rows.first, NULL, &spread));
-    assert_same_rows(keep_matrix(spread), read_matrix(keep_matrix(whole)));
+    ASSERT_OK(ctx, rap_classical_prolongator(t.distributed.matrix, is_coarse + t.rows.first, NULL,
+                                             &distributed));
+    assert_same_rows(keep_matrix(distributed), read_matrix(keep_matrix(whole)));
 }
 
 void add_coarsening_tests(TCase *tests)

@@ -19,8 +19,9 @@ static twins twins_for(host_matrix a, int i)
 
 static void assert_solves(const twins *t, solved_problem p)
 {
-    rap_vector *x = spread_vector(t, NULL);
-    ASSERT_OK(t->spread.ctx, rap_amg_solve(t->spread.amg, spread_vector(t, p.b), x, NULL, NULL));
+    rap_vector *x = dist_vector(t, NULL);
+    ASSERT_OK(t->distributed.ctx,
+              rap_amg_solve(t->distributed.amg, dist_vector(t, p.b), x, NULL, NULL));
     assert_values_near(gather_vector(x), p.x, p.a.rows, 0.01);
 }
 
@@ -31,7 +32,7 @@ START_TEST(a_barrier_that_appears_is_rebuilt_for_and_right)
     const solved_problem p = layered_flow(square(1e12));
     twins t = twins_for(layered_flow(square(1)).a, _i);
     update_twins(&t, p.a, RAP_REUSE_AUTO);
-    ck_assert_int_eq(amg_report(t.spread.amg).reuse, RAP_REUSE_REBUILD);
+    ck_assert_int_eq(amg_report(t.distributed.amg).reuse, RAP_REUSE_REBUILD);
     assert_solves(&t, p);
     update_twins(&t, scaled_matrix(p.a, 1), RAP_REUSE_GALERKIN);
     assert_solves(&t, p);
@@ -45,10 +46,10 @@ START_TEST(a_soft_layer_in_a_structure_is_right)
     const solved_problem p = layered_truss(shape);
     twins t = start_twins(new_team_context(), p.a, plain_form(UNEVEN), 2);
     rap_amg_options whole = {.block_size = 2, .coarse_rows = 32, .rank_rows = FEW_RANK_ROWS};
-    rap_amg_options spread = whole;
+    rap_amg_options distributed = whole;
     whole.near_nullspace = truss_modes(t.whole.ctx, shape, 0, p.a.rows);
-    spread.near_nullspace = truss_modes(t.spread.ctx, shape, t.rows.first, t.rows.count);
-    set_up_twins(&t, whole, spread);
+    distributed.near_nullspace = truss_modes(t.distributed.ctx, shape, t.rows.first, t.rows.count);
+    set_up_twins(&t, whole, distributed);
     assert_solves(&t, p);
 }
 
@@ -76,7 +77,7 @@ START_TEST(scales_do_not_depend_on_the_ranks)
         return;
     const solved_problem p = scaled_problem(_i);
     twins t = twins_for(p.a, _i == 4 ? 0 : _i);
-    ck_assert(amg_report(t.spread.amg).notes & RAP_NOTE_SCALED);
+    ck_assert(amg_report(t.distributed.amg).notes & RAP_NOTE_SCALED);
     update_twins(&t, p.a, RAP_REUSE_GALERKIN);
     assert_solves(&t, p);
 }
@@ -93,13 +94,14 @@ START_TEST(lost_entries_count_as_zeros)
     if (!join_team(team_size_at(_i)))
         return;
     const int side = square(1).length;
-    const spread_form form = plain_form((dealing)(_i % DEALINGS));
+    const dist_form form = plain_form((dealing)(_i % DEALINGS));
     twins t = twins_for(grid(side * side), _i);
     const solved_problem p = manufactured(changed(t.whole.a, cut_links, &side));
     ASSERT_OK(t.whole.ctx, update_values(&t.whole, p.a, RAP_REUSE_GALERKIN));
-    const rap_matrix *fewer = new_spread_matrix(t.spread.ctx, without_zeros(p.a), form);
-    ASSERT_OK(t.spread.ctx, rap_amg_update(t.spread.amg, fewer, RAP_REUSE_GALERKIN));
-    assert_same_rows(level_report(t.spread.amg, 1).a, read_matrix(level_report(t.whole.amg, 1).a));
+    const rap_matrix *fewer = new_dist_matrix(t.distributed.ctx, without_zeros(p.a), form);
+    ASSERT_OK(t.distributed.ctx, rap_amg_update(t.distributed.amg, fewer, RAP_REUSE_GALERKIN));
+    assert_same_rows(level_report(t.distributed.amg, 1).a,
+                     read_matrix(level_report(t.whole.amg, 1).a));
     assert_solves(&t, p);
     update_twins(&t, grid(side * side), RAP_REUSE_GALERKIN);
 }

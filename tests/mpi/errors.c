@@ -42,9 +42,9 @@ static void assert_rows_refused(rap_context *ctx, rap_rows rows, rap_status stat
     ck_assert_int_eq(context_report(ctx).bytes, held);
 }
 
-static rap_rows own_rows(host_matrix a, spread_form form)
+static rap_rows own_rows(host_matrix a, dist_form form)
 {
-    const share mine = share_of(a.rows, 1, form.dealing);
+    const range mine = own_range(a.rows, 1, form.dealing);
     return new_rows(rows_of(a, mine), mine.count, form);
 }
 
@@ -53,7 +53,7 @@ START_TEST(bad_structure_names_the_global_row)
     if (!join_several_ranks())
         return;
     rap_context *ctx = new_team_context();
-    const spread_form form = {.local = {.type = DOUBLE_32, .base = _i}, .wide_columns = _i};
+    const dist_form form = {.local = {.type = DOUBLE_32, .base = _i}, .wide_columns = _i};
     const int64_t bad_columns[] = {-1, ROWS};
     for (int k = 0; k < COUNT(bad_columns); k++) {
         const host_matrix a = grid(ROWS);
@@ -108,14 +108,14 @@ static const struct {
 
 static void assert_update_refused(twins *t, host_matrix bad, rap_reuse reuse, rap_status status)
 {
-    rap_context *ctx = t->spread.ctx;
+    rap_context *ctx = t->distributed.ctx;
     const host_matrix good = t->whole.a;
     ASSERT_STATUS(t->whole.ctx, update_values(&t->whole, bad, reuse), status, "");
-    ASSERT_STATUS(ctx, update_values(&t->spread, rows_of(bad, t->rows), reuse), status,
+    ASSERT_STATUS(ctx, update_values(&t->distributed, rows_of(bad, t->rows), reuse), status,
                   BAD_ROW_TEXT);
     ck_assert_str_eq(rap_context_message(ctx), rap_context_message(t->whole.ctx));
-    const rap_vector *r = spread_vector(t, ones(ROWS));
-    ASSERT_SHARED_STATUS(ctx, rap_amg_apply(t->spread.amg, r, spread_vector(t, NULL)),
+    const rap_vector *r = dist_vector(t, ones(ROWS));
+    ASSERT_SHARED_STATUS(ctx, rap_amg_apply(t->distributed.amg, r, dist_vector(t, NULL)),
                          RAP_ERROR_STAGE_ORDER, "");
     update_twins(t, good, RAP_REUSE_AUTO);
     assert_same_cycle(t);
@@ -130,7 +130,7 @@ START_TEST(a_bad_value_names_the_global_row)
     const int k = _i / MAIN_METHODS;
     const host_matrix bad =
         with_entry(grid(ROWS), BAD_ROW, BAD_VALUES[k].column, BAD_VALUES[k].value);
-    assert_setup_refused(ctx, new_spread_matrix(ctx, bad, plain_form(UNEVEN)),
+    assert_setup_refused(ctx, new_dist_matrix(ctx, bad, plain_form(UNEVEN)),
                          (rap_amg_options){.method = method}, BAD_VALUES[k].status, BAD_ROW_TEXT);
     twins t = new_grid_twins(ctx, method);
     for (rap_reuse reuse = RAP_REUSE_GALERKIN; reuse <= RAP_REUSE_AUTO; reuse++) {
@@ -162,13 +162,14 @@ START_TEST(options_of_a_setup_must_agree)
     const rap_amg_options usual = {0};
     for (int k = 0; k < COUNT(OTHER_OPTIONS); k++) {
         describe("options %d", k);
-        assert_setup_refused(ctx, t.spread.matrix, is_last_rank() ? OTHER_OPTIONS[k] : usual,
+        assert_setup_refused(ctx, t.distributed.matrix, is_last_rank() ? OTHER_OPTIONS[k] : usual,
                              RAP_ERROR_INVALID_ARGUMENT, "the ranks differ");
     }
-    const rap_amg_options with_modes = {.near_nullspace = spread_vector(&t, ones(ROWS))};
-    assert_setup_refused(ctx, t.spread.matrix, is_last_rank() ? with_modes : usual,
+    const rap_amg_options with_modes = {.near_nullspace = dist_vector(&t, ones(ROWS))};
+    assert_setup_refused(ctx, t.distributed.matrix, is_last_rank() ? with_modes : usual,
                          RAP_ERROR_INVALID_ARGUMENT, "the ranks differ");
-    assert_setup_refused(ctx, t.spread.matrix, (rap_amg_options){.sweeps = is_last_rank() ? 99 : 0},
+    assert_setup_refused(ctx, t.distributed.matrix,
+                         (rap_amg_options){.sweeps = is_last_rank() ? 99 : 0},
                          RAP_ERROR_INVALID_ARGUMENT, "sweeps");
     assert_team_works(ctx);
 }
@@ -180,7 +181,7 @@ START_TEST(the_depth_of_an_update_must_agree)
     rap_context *ctx = new_team_context();
     twins t = new_grid_twins(ctx, RAP_METHOD_AGGREGATION);
     const rap_reuse reuse = is_last_rank() ? (rap_reuse)_i : RAP_REUSE_GALERKIN;
-    ASSERT_SHARED_STATUS(ctx, rap_amg_update(t.spread.amg, t.spread.matrix, reuse),
+    ASSERT_SHARED_STATUS(ctx, rap_amg_update(t.distributed.amg, t.distributed.matrix, reuse),
                          RAP_ERROR_INVALID_ARGUMENT, "depth");
     update_twins(&t, drifted(t.whole.a, 1), RAP_REUSE_GALERKIN);
     assert_same_cycle(&t);
@@ -189,10 +190,10 @@ START_TEST(the_depth_of_an_update_must_agree)
 static void assert_solve_refused(const twins *t, const rap_vector *b, rap_solve_options options,
                                  rap_status status, const char *text)
 {
-    rap_vector *x = spread_vector(t, ones(ROWS));
+    rap_vector *x = dist_vector(t, ones(ROWS));
     options.struct_size = sizeof options;
-    ASSERT_SHARED_STATUS(t->spread.ctx, rap_amg_solve(t->spread.amg, b, x, &options, NULL), status,
-                         text);
+    ASSERT_SHARED_STATUS(t->distributed.ctx,
+                         rap_amg_solve(t->distributed.amg, b, x, &options, NULL), status, text);
     assert_same_bits(read_dense(x), ones(ROWS), t->rows.count);
 }
 
@@ -207,16 +208,16 @@ START_TEST(a_bad_solve_fails_all)
     rap_context *ctx = new_team_context();
     const twins t = new_grid_twins(ctx, RAP_METHOD_AUTO);
     const rap_solve_options usual = {0};
-    const rap_vector *b = spread_vector(&t, ones(ROWS));
+    const rap_vector *b = dist_vector(&t, ones(ROWS));
     for (int k = 0; k < COUNT(OTHER_SOLVES); k++)
         assert_solve_refused(&t, b, is_last_rank() ? OTHER_SOLVES[k] : usual,
                              RAP_ERROR_INVALID_ARGUMENT, "the ranks differ");
 
     number *spoilt = ones(ROWS);
     spoilt[BAD_ROW] = (double)NAN;
-    assert_solve_refused(&t, spread_vector(&t, spoilt), usual, RAP_ERROR_NOT_FINITE, "");
+    assert_solve_refused(&t, dist_vector(&t, spoilt), usual, RAP_ERROR_NOT_FINITE, "");
     assert_solve_refused(&t, is_last_rank() ? NULL : b, usual, RAP_ERROR_NULL_HANDLE, "right side");
-    ASSERT_SHARED_STATUS(ctx, rap_amg_record_solve(t.spread.amg, 5 + is_last_rank()),
+    ASSERT_SHARED_STATUS(ctx, rap_amg_record_solve(t.distributed.amg, 5 + is_last_rank()),
                          RAP_ERROR_INVALID_ARGUMENT, "the ranks differ");
     assert_same_solve(&t, usual);
 }
@@ -229,11 +230,11 @@ START_TEST(a_short_vector_fails_all)
     const twins t = new_grid_twins(ctx, RAP_METHOD_AUTO);
     const rap_vector *input =
         new_vector(ctx, RAP_VALUE_DOUBLE, t.rows.count - is_last_rank(), ones(ROWS), WRAP_NATIVE);
-    rap_vector *output = spread_vector(&t, ones(ROWS));
-    ASSERT_SHARED_STATUS(ctx, rap_spmv(t.spread.matrix, &ONE, input, &ONE, output),
+    rap_vector *output = dist_vector(&t, ones(ROWS));
+    ASSERT_SHARED_STATUS(ctx, rap_spmv(t.distributed.matrix, &ONE, input, &ONE, output),
                          RAP_ERROR_SHAPE_MISMATCH, "x");
-    ASSERT_SHARED_STATUS(ctx, rap_amg_apply(t.spread.amg, input, output), RAP_ERROR_SHAPE_MISMATCH,
-                         "r");
+    ASSERT_SHARED_STATUS(ctx, rap_amg_apply(t.distributed.amg, input, output),
+                         RAP_ERROR_SHAPE_MISMATCH, "r");
     assert_solve_refused(&t, input, (rap_solve_options){0}, RAP_ERROR_SHAPE_MISMATCH, "right side");
     assert_same_cycle(&t);
 }
@@ -249,8 +250,8 @@ START_TEST(partitions_must_agree)
     assert_setup_refused(ctx, import_rows(ctx, skewed, WRAP_NATIVE), (rap_amg_options){0},
                          RAP_ERROR_SHAPE_MISMATCH, "partitions disagree");
 
-    const rap_matrix *a = new_spread_matrix(ctx, whole, plain_form(UNEVEN));
-    const rap_matrix *p = new_spread_matrix(ctx, identity_matrix(ROWS), plain_form(WITH_SLIVERS));
+    const rap_matrix *a = new_dist_matrix(ctx, whole, plain_form(UNEVEN));
+    const rap_matrix *p = new_dist_matrix(ctx, identity_matrix(ROWS), plain_form(WITH_SLIVERS));
     assert_setup_refused(ctx, a, (rap_amg_options){.prolongators = &p, .prolongator_count = 1},
                          RAP_ERROR_SHAPE_MISMATCH, "partitions disagree");
     rap_galerkin *galerkin = new_galerkin(ctx, 0);
@@ -268,7 +269,7 @@ START_TEST(a_node_must_not_be_split_between_ranks)
     if (!join_several_ranks())
         return;
     rap_context *ctx = new_team_context();
-    const rap_matrix *a = new_spread_matrix(ctx, grid(ROWS), plain_form(WITH_SLIVERS));
+    const rap_matrix *a = new_dist_matrix(ctx, grid(ROWS), plain_form(WITH_SLIVERS));
     assert_setup_refused(ctx, a, (rap_amg_options){.block_size = 2}, RAP_ERROR_SHAPE_MISMATCH,
                          "block");
     assert_team_works(ctx);
@@ -281,33 +282,34 @@ START_TEST(collective_calls_refuse_a_whole_matrix)
     rap_context *ctx = new_team_context();
     const rap_matrix *whole = new_plain_matrix(ctx, grid(ROWS));
     twins t = new_grid_twins(ctx, RAP_METHOD_AUTO);
-    const rap_matrix *a = is_last_rank() ? whole : t.spread.matrix;
+    const rap_matrix *a = is_last_rank() ? whole : t.distributed.matrix;
     const rap_status status = RAP_ERROR_INVALID_ARGUMENT;
     const char *cure = "rap_matrix_wrap_rows";
-    const rap_vector *x = spread_vector(&t, ones(ROWS));
+    const rap_vector *x = dist_vector(&t, ones(ROWS));
     rap_matrix *result = NULL;
     assert_setup_refused(ctx, a, (rap_amg_options){0}, status, cure);
-    ASSERT_SHARED_STATUS(ctx, rap_spmv(a, &ONE, x, &ONE, spread_vector(&t, ones(ROWS))), status,
+    ASSERT_SHARED_STATUS(ctx, rap_spmv(a, &ONE, x, &ONE, dist_vector(&t, ones(ROWS))), status,
                          cure);
     ASSERT_SHARED_STATUS(ctx, rap_galerkin_setup(new_galerkin(ctx, 0), NULL, a, a, &result), status,
                          cure);
     ASSERT_SHARED_STATUS(ctx, rap_classical_prolongator(a, new_array(ROWS, 1), NULL, &result),
                          status, cure);
-    ASSERT_SHARED_STATUS(ctx, rap_amg_update(t.spread.amg, a, RAP_REUSE_REBUILD), status, cure);
+    ASSERT_SHARED_STATUS(ctx, rap_amg_update(t.distributed.amg, a, RAP_REUSE_REBUILD), status,
+                         cure);
     update_twins(&t, t.whole.a, RAP_REUSE_REBUILD);
 }
 
 /* One rank alone makes these calls, so any communication in them would hang or derail the rest. */
-static void make_local_calls(rap_context *ctx, const rap_matrix *spread)
+static void make_local_calls(rap_context *ctx, const rap_matrix *distributed)
 {
-    const char *cause = "spread over ranks";
+    const char *cause = "distributed over ranks";
     rap_matrix *result = NULL;
-    rap_csrgemm_terms terms = plain_terms(spread, spread);
-    const rap_csr csr = csr_of(spread);
+    rap_csrgemm_terms terms = plain_terms(distributed, distributed);
+    const rap_csr csr = csr_of(distributed);
     ASSERT_STATUS(ctx, rap_csrgemm(ctx, &terms, NULL, &result), RAP_ERROR_UNSUPPORTED, cause);
-    ASSERT_STATUS(ctx, rap_matrix_transpose(spread, RAP_OP_TRANSPOSE, &result),
+    ASSERT_STATUS(ctx, rap_matrix_transpose(distributed, RAP_OP_TRANSPOSE, &result),
                   RAP_ERROR_UNSUPPORTED, cause);
-    ASSERT_STATUS(ctx, rap_matrix_export(spread, &csr), RAP_ERROR_UNSUPPORTED, cause);
+    ASSERT_STATUS(ctx, rap_matrix_export(distributed, &csr), RAP_ERROR_UNSUPPORTED, cause);
 
     const rap_matrix *whole = new_plain_matrix(ctx, grid(ROWS));
     terms = plain_terms(whole, new_plain_matrix(ctx, identity_matrix(ROWS)));
@@ -320,9 +322,9 @@ START_TEST(local_calls_take_only_whole_matrices)
     if (!join_several_ranks())
         return;
     rap_context *ctx = new_team_context();
-    const rap_matrix *spread = new_spread_matrix(ctx, grid(ROWS), plain_form(UNEVEN));
+    const rap_matrix *distributed = new_dist_matrix(ctx, grid(ROWS), plain_form(UNEVEN));
     if (is_last_rank())
-        make_local_calls(ctx, spread);
+        make_local_calls(ctx, distributed);
     assert_team_works(ctx);
 }
 

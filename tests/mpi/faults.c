@@ -37,10 +37,10 @@ static const rap_amg_options OPTIONS[] = {
     {.aggressive_levels = 1, .mixed_precision = RAP_MIXED_ON, .rank_rows = RAP_NONE},
 };
 
-/* The allocator's blocks start as garbage, which data that has not come would leave there. */
+/* The allocator's buffers start as garbage, which data that has not come would leave there. */
 static program new_program(host_matrix a, rap_amg_options options)
 {
-    const share mine = share_of(a.rows, 2, UNEVEN);
+    const range mine = own_range(a.rows, 2, UNEVEN);
     program p = {.ctx = new_team_context_with(allocator_options(new_allocator())),
                  .rows = new_rows(rows_of(a, mine), mine.count, plain_form(UNEVEN)),
                  .options = options};

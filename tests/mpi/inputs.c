@@ -18,7 +18,7 @@ START_TEST(every_type_has_the_same_bits)
         return;
     const test_type type = type_at(_i);
     const bool has_phases = is_complex(type.value);
-    const spread_form form = {.local = {.type = type, .base = _i % 2}, .wide_columns = _i % 3 == 1};
+    const dist_form form = {.local = {.type = type, .base = _i % 2}, .wide_columns = _i % 3 == 1};
     for (int m = has_phases; m < MAIN_METHODS; m++) {
         const rap_amg_options options = {.method = METHODS[m], .rank_rows = FEW_RANK_ROWS};
         const host_matrix a = has_phases ? hermitian_grid(225) : grid(225);
@@ -28,7 +28,7 @@ START_TEST(every_type_has_the_same_bits)
 }
 
 /* The rigid-body modes of some of the nodes. */
-static const rap_dense *modes_of(rap_context *ctx, const rap_dense *coordinates, share nodes)
+static const rap_dense *modes_of(rap_context *ctx, const rap_dense *coordinates, range nodes)
 {
     const rap_array all = array_of(coordinates);
     const rap_array part = {.rows = nodes.count, .cols = all.cols};
@@ -48,19 +48,19 @@ START_TEST(elasticity_has_the_same_bits)
         return;
     enum { BLOCK = 3 };
     const char *spec = test_is_small() ? "elasticity:6x2x2" : "elasticity:12x4x3";
-    const spread_form form = plain_form((dealing)(_i % DEALINGS));
+    const dist_form form = plain_form((dealing)(_i % DEALINGS));
     twins t = start_twins(new_team_context(), generated("%s", spec), form, BLOCK);
     rap_dense *coordinates = NULL;
     ASSERT_OK(t.whole.ctx, rap_problem_coordinates(t.whole.ctx, spec, NULL, &coordinates));
     keep_dense(coordinates);
 
     rap_amg_options whole = {.block_size = BLOCK, .rank_rows = _i % 2 ? FEW_RANK_ROWS : RAP_NONE};
-    rap_amg_options spread = whole;
-    whole.near_nullspace = modes_of(t.whole.ctx, coordinates, (share){0, t.whole.a.rows / BLOCK});
-    spread.near_nullspace =
-        modes_of(t.spread.ctx, coordinates, (share){t.rows.first / BLOCK, t.rows.count / BLOCK});
-    set_up_twins(&t, whole, spread);
-    ck_assert_int_ge(amg_report(t.spread.amg).levels, 2);
+    rap_amg_options distributed = whole;
+    whole.near_nullspace = modes_of(t.whole.ctx, coordinates, (range){0, t.whole.a.rows / BLOCK});
+    distributed.near_nullspace = modes_of(t.distributed.ctx, coordinates,
+                                          (range){t.rows.first / BLOCK, t.rows.count / BLOCK});
+    set_up_twins(&t, whole, distributed);
+    ck_assert_int_ge(amg_report(t.distributed.amg).levels, 2);
     update_and_solve(&t, RAP_REUSE_WEIGHTS);
 }
 
@@ -81,22 +81,22 @@ START_TEST(given_prolongators_have_the_same_levels)
 {
     if (!join_team(team_size_at(_i)))
         return;
-    const spread_form form = plain_form((dealing)(_i % DEALINGS));
+    const dist_form form = plain_form((dealing)(_i % DEALINGS));
     twins t = start_twins(new_team_context(), grid(test_size(625, 169)), form, 1);
     const host_matrix first = halving(t.whole.a.rows);
     const host_matrix second = halving(first.cols);
     const rap_matrix *whole_p[] = {new_plain_matrix(t.whole.ctx, first),
                                    new_plain_matrix(t.whole.ctx, second)};
-    const rap_matrix *spread_p[2];
-    spread_p[0] = new_spread_matrix(t.spread.ctx, first, form);
-    spread_p[1] = new_spread_matrix(t.spread.ctx, second, form);
+    const rap_matrix *distributed_p[2];
+    distributed_p[0] = new_dist_matrix(t.distributed.ctx, first, form);
+    distributed_p[1] = new_dist_matrix(t.distributed.ctx, second, form);
     const rap_amg_options whole = {
         .method = METHODS[_i % MAIN_METHODS], .prolongators = whole_p, .prolongator_count = 2};
-    rap_amg_options spread = whole;
-    spread.prolongators = spread_p;
-    set_up_twins(&t, whole, spread);
-    ck_assert_int_gt(amg_report(t.spread.amg).levels, 3);
-    assert_same_rows(level_report(t.spread.amg, 1).p, second);
+    rap_amg_options distributed = whole;
+    distributed.prolongators = distributed_p;
+    set_up_twins(&t, whole, distributed);
+    ck_assert_int_gt(amg_report(t.distributed.amg).levels, 3);
+    assert_same_rows(level_report(t.distributed.amg, 1).p, second);
     update_and_solve(&t, RAP_REUSE_GALERKIN);
 }
 
@@ -108,7 +108,7 @@ START_TEST(zero_rows_are_left_out)
     const rap_amg_options options = {.method = METHODS[_i], .rank_rows = RAP_NONE};
     const twins t =
         new_twins(new_team_context(), with_inactive_cells(hole, 0.01), plain_form(UNEVEN), options);
-    ck_assert(amg_report(t.spread.amg).notes & RAP_NOTE_ZERO_ROWS);
+    ck_assert(amg_report(t.distributed.amg).notes & RAP_NOTE_ZERO_ROWS);
     const number *b = reference_spmv(t.whole.a, random_vector(&t));
     const number *x = solve_twins(&t, b, (rap_solve_options){0}, (rap_solve_options){0});
     for (int64_t i = 0; i < t.whole.a.rows; i++)
@@ -155,7 +155,7 @@ START_TEST(hard_matrices_have_the_same_bits)
 {
     if (!join_team(_i % 2 ? USUAL_TEAM : 5))
         return;
-    const spread_form form = plain_form((dealing)(_i % DEALINGS));
+    const dist_form form = plain_form((dealing)(_i % DEALINGS));
     for (int m = 0; m < MAIN_METHODS; m++) {
         describe("method %d", (int)METHODS[m]);
         const rap_amg_options options = {.method = METHODS[m], .rank_rows = FEW_RANK_ROWS};

@@ -38,18 +38,18 @@ static void follow_updates(twins *t, rap_method method)
 static void try_problem(int problem, rap_method method, int variant)
 {
     const int64_t rank_rows[] = {RAP_NONE, FEW_RANK_ROWS, RAP_NONE, 0};
-    const spread_form form = {.local = {.type = DOUBLE_32,
-                                        .place = (placement)(variant % 5 % PLACEMENTS),
-                                        .base = variant / 2 % 2},
-                              .wide_columns = variant % 7 > 3,
-                              .dealing = (dealing)(variant % DEALINGS)};
+    const dist_form form = {.local = {.type = DOUBLE_32,
+                                      .place = (placement)(variant % 5 % PLACEMENTS),
+                                      .base = variant / 2 % 2},
+                            .wide_columns = variant % 7 > 3,
+                            .dealing = (dealing)(variant % DEALINGS)};
     const rap_amg_options options = {.method = method,
                                      .rank_rows = rank_rows[variant % COUNT(rank_rows)]};
     describe("%s, method %d, dealing %d, rank_rows %d, variant %d", PROBLEMS[problem].name,
              (int)method, (int)form.dealing, (int)options.rank_rows, variant);
     const size_t mark = keep_mark();
     twins t = new_twins(new_team_context(), PROBLEMS[problem].make(), form, options);
-    ck_assert_int_ge(amg_report(t.spread.amg).levels, 2 + !test_is_small());
+    ck_assert_int_ge(amg_report(t.distributed.amg).levels, 2 + !test_is_small());
     assert_same_solve(&t, (rap_solve_options){0});
     follow_updates(&t, method);
     release_to(mark);
@@ -77,15 +77,15 @@ START_TEST(aggressive_and_mixed_levels_act_as_on_one_rank)
         describe("%s, variant %d", PROBLEMS[problem].name, variant);
         twins t = new_twins(new_team_context(), PROBLEMS[problem].make(),
                             plain_form((dealing)(variant % DEALINGS)), options);
-        ck_assert(level_report(t.spread.amg, 0).is_aggressive);
-        ck_assert(level_report(t.spread.amg, 0).is_mixed);
+        ck_assert(level_report(t.distributed.amg, 0).is_aggressive);
+        ck_assert(level_report(t.distributed.amg, 0).is_mixed);
         update_twins(&t, drifted(t.whole.a, 1), RAP_REUSE_GALERKIN);
         assert_same_cycle(&t);
         assert_same_solve(&t, (rap_solve_options){0});
     }
 }
 
-/* Each rank has blocks of rows that wait for its halo, and others that do not. */
+/* Each rank has panels of rows that wait for its halo, and others that do not. */
 START_TEST(a_large_level_gets_the_same_defaults_on_any_ranks)
 {
     if (!join_team(USUAL_TEAM))
@@ -93,14 +93,14 @@ START_TEST(a_large_level_gets_the_same_defaults_on_any_ranks)
     const host_matrix a = diffusion(116, 0);
     const rap_amg_options options = {.method = METHODS[_i], .rank_rows = RAP_NONE};
     twins t = new_twins(new_team_context(), a, plain_form(UNEVEN), options);
-    ck_assert_int_eq(level_report(t.spread.amg, 0).is_aggressive, _i == 0);
+    ck_assert_int_eq(level_report(t.distributed.amg, 0).is_aggressive, _i == 0);
     update_twins(&t, drifted(a, 1), _i == 0 ? RAP_REUSE_GALERKIN : RAP_REUSE_WEIGHTS);
     assert_same_cycle(&t);
 }
 
 static int64_t ranks_of_level(const twins *t, int level)
 {
-    return level_report(t->spread.amg, level).ranks;
+    return level_report(t->distributed.amg, level).ranks;
 }
 
 START_TEST(small_levels_merge_onto_fewer_ranks)
@@ -109,11 +109,11 @@ START_TEST(small_levels_merge_onto_fewer_ranks)
         return;
     const rap_amg_options options = {.method = METHODS[_i], .rank_rows = FEW_RANK_ROWS};
     const twins t = new_twins(new_team_context(), rough_grid(), plain_form(UNEVEN), options);
-    const int levels = amg_report(t.spread.amg).levels;
+    const int levels = amg_report(t.distributed.amg).levels;
     ck_assert_int_eq(ranks_of_level(&t, 0), team_size());
     ck_assert_int_eq(ranks_of_level(&t, levels - 1), 1);
     for (int level = 1; level < levels; level++) {
-        const rap_rows_report mine = rows_report(level_report(t.spread.amg, level).a);
+        const rap_rows_report mine = rows_report(level_report(t.distributed.amg, level).a);
         ck_assert_int_le(ranks_of_level(&t, level), ranks_of_level(&t, level - 1));
         ck_assert(mine.rows == 0 || mine.rows >= FEW_RANK_ROWS || mine.rows == mine.global_rows);
     }
@@ -141,9 +141,9 @@ START_TEST(an_automatic_update_decides_as_one_rank_does)
     const rap_amg_options options = {.method = METHODS[_i], .rank_rows = RAP_NONE};
     twins t = new_twins(new_team_context(), a, plain_form(WITH_EMPTY_RANKS), options);
     update_twins(&t, drifted(a, 1), RAP_REUSE_AUTO);
-    ck_assert_int_ne(amg_report(t.spread.amg).reuse, RAP_REUSE_REBUILD);
+    ck_assert_int_ne(amg_report(t.distributed.amg).reuse, RAP_REUSE_REBUILD);
     update_twins(&t, grid(side * side), RAP_REUSE_AUTO);
-    ck_assert_int_eq(amg_report(t.spread.amg).reuse, RAP_REUSE_REBUILD);
+    ck_assert_int_eq(amg_report(t.distributed.amg).reuse, RAP_REUSE_REBUILD);
     assert_same_solve(&t, (rap_solve_options){0});
 }
 
@@ -156,11 +156,11 @@ START_TEST(a_new_pattern_on_one_rank_rebuilds_all)
     const host_matrix a = rough_grid();
     const host_matrix moved = with_moved_entry(a, a.offsets[a.rows - 1]);
     const rap_amg_options options = {.method = METHODS[_i]};
-    const rap_matrix *next = new_spread_matrix(ctx, moved, plain_form(UNEVEN));
+    const rap_matrix *next = new_dist_matrix(ctx, moved, plain_form(UNEVEN));
     twins t = new_twins(ctx, a, plain_form(UNEVEN), options);
-    ASSERT_SHARED_STATUS(ctx, rap_amg_update(t.spread.amg, next, RAP_REUSE_GALERKIN),
+    ASSERT_SHARED_STATUS(ctx, rap_amg_update(t.distributed.amg, next, RAP_REUSE_GALERKIN),
                          RAP_ERROR_PATTERN_MISMATCH, "pattern");
-    ASSERT_OK(ctx, rap_amg_update(t.spread.amg, next, RAP_REUSE_AUTO));
+    ASSERT_OK(ctx, rap_amg_update(t.distributed.amg, next, RAP_REUSE_AUTO));
     t.whole = new_plain_hierarchy(
         moved, (rap_amg_options){.method = options.method, .coarse_rows = FEW_COARSE_ROWS});
     assert_same_levels(&t);

@@ -34,12 +34,12 @@ host_matrix shuffled_mesh(void)
 
 host_matrix with_one_way_links(host_matrix a)
 {
-    const double share_of_diagonal = 0.2;
+    const double own_part_of_diagonal = 0.2;
     host_matrix b = start_matrix(a.rows, a.cols, a.nnz + a.rows);
     for (int64_t i = 0; i < a.rows; i++) {
         for (int64_t k = a.offsets[i]; k < a.offsets[i + 1]; k++) {
             const bool is_linked = a.columns[k] == i && i % 3 == 0;
-            const number link = is_linked ? share_of_diagonal * a.values[k] : 0;
+            const number link = is_linked ? own_part_of_diagonal * a.values[k] : 0;
             add_entry(&b, a.columns[k], a.values[k] + link);
             if (is_linked)
                 add_entry(&b, (i + 2 * a.rows / 5) % a.rows, -link);

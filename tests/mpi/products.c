@@ -1,6 +1,6 @@
-/* Spread matrices and their products, against plain serial ones. The values are small integers, so
- * that sums are exact in any order. */
-#include "mpi/spread.h"
+/* Distributed matrices and their products, against plain serial ones. The values are small
+ * integers, so that sums are exact in any order. */
+#include "mpi/distributed.h"
 #include "mpi/suite.h"
 #include "support/allocator.h"
 #include "support/plans.h"
@@ -14,19 +14,19 @@ static int64_t random_size(generator *random)
     return 1 + random_below(random, MOST_ROWS);
 }
 
-static spread_form random_spread_form(generator *random, test_type type, dealing how)
+static dist_form random_dist_form(generator *random, test_type type, dealing how)
 {
-    spread_form form = {.local = random_form(random, type), .dealing = how};
+    dist_form form = {.local = random_form(random, type), .dealing = how};
     form.wide_columns = random_below(random, 2);
     return form;
 }
 
-static void try_spmv(rap_context *ctx, generator *random, spread_form form)
+static void try_spmv(rap_context *ctx, generator *random, dist_form form)
 {
     const int64_t rows = random_size(random);
     const host_matrix a =
         random_operand(random, RAP_OP_NONE, rows, random_size(random), LONGEST_ROW);
-    const rap_matrix *matrix = new_spread_matrix(ctx, a, form);
+    const rap_matrix *matrix = new_dist_matrix(ctx, a, form);
     assert_same_rows(matrix, a);
 
     const number *x = random_numbers(random, a.cols);
@@ -49,31 +49,32 @@ static void try_spmv(rap_context *ctx, generator *random, spread_form form)
 
 typedef struct factor {
     host_matrix whole;
-    rap_matrix *spread;
+    rap_matrix *distributed;
 } factor;
 
 static factor random_factor(rap_context *ctx, generator *random, int64_t rows, int64_t cols,
-                            spread_form form)
+                            dist_form form)
 {
     const host_matrix a = random_operand(random, RAP_OP_NONE, rows, cols, LONGEST_ROW);
-    return (factor){a, new_spread_matrix(ctx, a, form)};
+    return (factor){a, new_dist_matrix(ctx, a, form)};
 }
 
 static void change_values(generator *random, factor *f)
 {
     f->whole = with_random_values(random, f->whole);
-    write_values(f->spread, expected_rows(f->spread, f->whole).values);
+    write_values(f->distributed, expected_rows(f->distributed, f->whole).values);
 }
 
 static void assert_triple_product(const rap_matrix *ac, rap_value_type type, factor r, factor a,
                                   factor p)
 {
-    const host_matrix left = r.spread ? r.whole : reference_op(p.whole, RAP_OP_CONJUGATE_TRANSPOSE);
+    const host_matrix left =
+        r.distributed ? r.whole : reference_op(p.whole, RAP_OP_CONJUGATE_TRANSPOSE);
     const host_matrix whole = reference_galerkin(type, left, a.whole, p.whole);
     assert_matrix_near(export_rows(ac), expected_rows(ac, whole), 0);
 }
 
-static void try_galerkin(rap_context *ctx, generator *random, spread_form form)
+static void try_galerkin(rap_context *ctx, generator *random, dist_form form)
 {
     const bool has_r = random_below(random, 2);
     const int64_t rows = random_size(random);
@@ -83,7 +84,7 @@ static void try_galerkin(rap_context *ctx, generator *random, spread_form form)
     factor r = has_r ? random_factor(ctx, random, random_size(random), rows, form) : (factor){0};
     rap_galerkin *galerkin = new_galerkin(ctx, BUDGETS[random_below(random, COUNT(BUDGETS))]);
     rap_matrix *ac = NULL;
-    ASSERT_OK(ctx, rap_galerkin_setup(galerkin, r.spread, a.spread, p.spread, &ac));
+    ASSERT_OK(ctx, rap_galerkin_setup(galerkin, r.distributed, a.distributed, p.distributed, &ac));
     assert_triple_product(keep_matrix(ac), random->type, r, a, p);
 
     change_values(random, &a);
@@ -91,12 +92,12 @@ static void try_galerkin(rap_context *ctx, generator *random, spread_form form)
     if (has_r)
         change_values(random, &r);
     const rap_context_report before = context_report(ctx);
-    ASSERT_OK(ctx, rap_galerkin_numeric(galerkin, r.spread, a.spread, p.spread, ac));
+    ASSERT_OK(ctx, rap_galerkin_numeric(galerkin, r.distributed, a.distributed, p.distributed, ac));
     assert_only_numeric_work(ctx, before);
     assert_triple_product(ac, random->type, r, a, p);
 }
 
-static void run_trials(int seed, void (*trial)(rap_context *, generator *, spread_form))
+static void run_trials(int seed, void (*trial)(rap_context *, generator *, dist_form))
 {
     rap_context *ctx = new_team_context();
     for (int k = 0; k < test_size(24, 8); k++) {
@@ -104,7 +105,7 @@ static void run_trials(int seed, void (*trial)(rap_context *, generator *, sprea
         const test_type type = type_at(k / 2);
         generator random = {.state = (uint64_t)(100 * seed + k), .type = type.value};
         describe("trial %d", k);
-        trial(ctx, &random, random_spread_form(&random, type, (dealing)(k % DEALINGS)));
+        trial(ctx, &random, random_dist_form(&random, type, (dealing)(k % DEALINGS)));
         release_to(mark);
     }
 }
@@ -146,13 +147,13 @@ START_TEST(global_columns_may_pass_32_bits)
     allocator->byte_limit = cols_of_rank / 100;
     rap_context *ctx = new_team_context_with(allocator_options(allocator));
     const host_matrix a = wide_matrix(cols_of_rank);
-    const spread_form form = {.local = {.type = DOUBLE_32, .base = _i}, .wide_columns = true};
-    rap_rows rows = new_rows(rows_of(a, (share){team_rank(), 1}), cols_of_rank, form);
+    const dist_form form = {.local = {.type = DOUBLE_32, .base = _i}, .wide_columns = true};
+    rap_rows rows = new_rows(rows_of(a, (range){team_rank(), 1}), cols_of_rank, form);
     const rap_matrix *matrix = import_rows(ctx, rows, WRAP_NATIVE);
     assert_same_rows(matrix, a);
     ck_assert_int_lt(context_report(ctx).peak_bytes, allocator->byte_limit);
 
-    rows = new_rows(rows_of(a, (share){team_rank(), 1}), cols_of_rank, plain_form(UNEVEN));
+    rows = new_rows(rows_of(a, (range){team_rank(), 1}), cols_of_rank, plain_form(UNEVEN));
     ASSERT_STATUS(ctx, rap_matrix_export_rows(matrix, &rows), RAP_ERROR_OVERFLOW, "wide_columns");
 }
 

@@ -33,7 +33,7 @@ START_TEST(a_smoothed_last_level_acts_as_on_one_rank)
     const rap_amg_options options = {.max_levels = 1 + _i, .rank_rows = RAP_NONE};
     const twins t = new_twins(new_team_context(), shifted_grid(_i ? 3600 : 1225, 0.1),
                               plain_form(UNEVEN), options);
-    ck_assert(amg_report(t.spread.amg).notes & RAP_NOTE_SMOOTHED_LAST_LEVEL);
+    ck_assert(amg_report(t.distributed.amg).notes & RAP_NOTE_SMOOTHED_LAST_LEVEL);
     assert_same_cycle(&t);
 }
 
@@ -65,16 +65,16 @@ START_TEST(a_solution_as_the_guess_needs_no_iteration)
     const twins t = new_twins(new_team_context(), rough_grid(), plain_form(WITH_EMPTY_RANKS),
                               (rap_amg_options){0});
     const number *x = random_vector(&t);
-    const rap_vector *b = spread_vector(&t, reference_spmv(t.whole.a, x));
+    const rap_vector *b = dist_vector(&t, reference_spmv(t.whole.a, x));
     const rap_solve_options options = {.struct_size = sizeof options, .use_initial_guess = 1};
     rap_solve_report report = {.struct_size = sizeof report};
-    ASSERT_OK(t.spread.ctx,
-              rap_amg_solve(t.spread.amg, b, spread_vector(&t, x), &options, &report));
+    ASSERT_OK(t.distributed.ctx,
+              rap_amg_solve(t.distributed.amg, b, dist_vector(&t, x), &options, &report));
     ck_assert_int_eq(report.iterations, 0);
 }
 
 /* For each of `count` equal parts of the rows, a vector that is 1 there. */
-static number *part_indicators(int64_t total, int count, share rows)
+static number *part_indicators(int64_t total, int count, range rows)
 {
     number *vectors = new_array(rows.count * count, sizeof *vectors);
     for (int64_t i = 0; i < rows.count; i++)
@@ -82,7 +82,7 @@ static number *part_indicators(int64_t total, int count, share rows)
     return vectors;
 }
 
-static rap_solve_options null_space_options(rap_context *ctx, int64_t total, int grids, share rows)
+static rap_solve_options null_space_options(rap_context *ctx, int64_t total, int grids, range rows)
 {
     if (grids == 1)
         return (rap_solve_options){.constant_null_space = 1};
@@ -100,10 +100,10 @@ START_TEST(a_null_space_is_taken_out)
     const twins t = new_twins(new_team_context(), floating_grids(test_size(18, 10), grids),
                               plain_form((dealing)(_i % DEALINGS)), options);
     const int64_t rows = t.whole.a.rows;
-    const share all = {0, rows};
+    const range all = {0, rows};
     const number *x = solve_twins(&t, reference_spmv(t.whole.a, random_vector(&t)),
                                   null_space_options(t.whole.ctx, rows, grids, all),
-                                  null_space_options(t.spread.ctx, rows, grids, t.rows));
+                                  null_space_options(t.distributed.ctx, rows, grids, t.rows));
     const number *null_vectors = part_indicators(rows, grids, all);
     for (int k = 0; k < grids; k++)
         ck_assert_double_le(cabs(reference_dot(null_vectors + k * rows, x, rows)), 1e-9);
@@ -133,10 +133,10 @@ START_TEST(a_monitor_on_one_rank_stops_all)
                                        .monitor = is_last_rank() ? watch : NULL,
                                        .monitor_user = &seen};
     rap_solve_report report = {.struct_size = sizeof report};
-    const rap_vector *b = spread_vector(&t, random_vector(&t));
-    ASSERT_SHARED_STATUS(ctx,
-                         rap_amg_solve(t.spread.amg, b, spread_vector(&t, NULL), &options, &report),
-                         RAP_ERROR_NOT_CONVERGED, "monitor");
+    const rap_vector *b = dist_vector(&t, random_vector(&t));
+    ASSERT_SHARED_STATUS(
+        ctx, rap_amg_solve(t.distributed.amg, b, dist_vector(&t, NULL), &options, &report),
+        RAP_ERROR_NOT_CONVERGED, "monitor");
     ck_assert_int_eq(report.stop, RAP_STOP_MONITOR);
     ck_assert_int_eq(report.iterations, seen.last_iteration);
     ck_assert_int_eq(seen.calls, is_last_rank() ? seen.last_iteration + 1 : 0);
@@ -149,16 +149,16 @@ START_TEST(traffic_is_counted_by_level)
     const rap_amg_options options = {.rank_rows = RAP_NONE};
     twins t = new_twins(new_team_context(), shuffled_mesh(), plain_form(UNEVEN), options);
     const int64_t neighbours = team_size() - 1;
-    const rap_level_report built = level_report(t.spread.amg, 0);
+    const rap_level_report built = level_report(t.distributed.amg, 0);
     assert_same_cycle(&t);
-    const rap_level_report cycled = level_report(t.spread.amg, 0);
+    const rap_level_report cycled = level_report(t.distributed.amg, 0);
     ck_assert_int_ge(cycled.vector_messages - built.vector_messages, 2 * neighbours);
     ck_assert_int_eq(cycled.vector_bytes > built.vector_bytes, neighbours > 0);
     ck_assert_int_eq(cycled.matrix_messages, built.matrix_messages);
     update_twins(&t, drifted(t.whole.a, 1), RAP_REUSE_GALERKIN);
-    const rap_level_report updated = level_report(t.spread.amg, 0);
+    const rap_level_report updated = level_report(t.distributed.amg, 0);
     ck_assert_int_eq(updated.matrix_bytes > cycled.matrix_bytes, neighbours > 0);
-    ck_assert_int_ge(context_report(t.spread.ctx).messages,
+    ck_assert_int_ge(context_report(t.distributed.ctx).messages,
                      updated.vector_messages + updated.matrix_messages);
     ck_assert_int_eq(context_report(t.whole.ctx).messages, 0);
 }

@@ -41,18 +41,18 @@ START_TEST(a_system_by_unknown_has_the_same_bits)
     if (!join_team(team_size_at(_i)))
         return;
     const host_matrix a = driven_system(test_size(225, 81));
-    const spread_form form = plain_form((dealing)(_i % DEALINGS));
+    const dist_form form = plain_form((dealing)(_i % DEALINGS));
     rap_amg_options whole = merging(_i);
     whole.block_size = 2;
     twins t = new_twins(new_team_context(), a, form, whole);
-    ck_assert_int_eq(amg_report(t.spread.amg).method, RAP_METHOD_CLASSICAL);
+    ck_assert_int_eq(amg_report(t.distributed.amg).method, RAP_METHOD_CLASSICAL);
     follow_updates(&t, RAP_REUSE_REBUILD);
 
     whole = merging(_i + 1);
     t = start_twins(new_team_context(), by_kind(a, 2, &whole.row_kinds), form, 1);
-    rap_amg_options spread = whole;
-    spread.row_kinds += t.rows.first;
-    set_up_twins(&t, whole, spread);
+    rap_amg_options distributed = whole;
+    distributed.row_kinds += t.rows.first;
+    set_up_twins(&t, whole, distributed);
     follow_updates(&t, RAP_REUSE_REBUILD);
 }
 
@@ -62,15 +62,16 @@ START_TEST(a_thin_plate_has_the_same_bits)
     if (!join_team(team_size_at(_i)))
         return;
     const plate shape = thin_plate(test_size(6, 3), test_size(1, 2) * 0.15);
-    const spread_form form = plain_form((dealing)(_i % DEALINGS));
+    const dist_form form = plain_form((dealing)(_i % DEALINGS));
     twins t = start_twins(new_team_context(), without_zeros(shape.a), form, 3);
     rap_amg_options whole = merging(_i);
     whole.block_size = 3;
     whole.mixed_precision = (rap_mixed_precision)(_i % 2);
-    rap_amg_options spread = whole;
+    rap_amg_options distributed = whole;
     whole.near_nullspace = plate_modes(t.whole.ctx, shape, 0, shape.nodes);
-    spread.near_nullspace = plate_modes(t.spread.ctx, shape, t.rows.first / 3, t.rows.count / 3);
-    set_up_twins(&t, whole, spread);
+    distributed.near_nullspace =
+        plate_modes(t.distributed.ctx, shape, t.rows.first / 3, t.rows.count / 3);
+    set_up_twins(&t, whole, distributed);
     follow_updates(&t, RAP_REUSE_WEIGHTS);
 }
 
@@ -78,21 +79,23 @@ START_TEST(block_rows_give_the_same_levels)
 {
     if (!join_team(team_size_at(_i)))
         return;
-    const spread_form form = plain_form((dealing)(_i % DEALINGS));
+    const dist_form form = plain_form((dealing)(_i % DEALINGS));
     twins t = start_twins(new_team_context(), mixed_system(shuffled_mesh(), 2), form, 2);
-    rap_bsr bsr = new_bsr(t.spread.a, (block_shape){2, 2}, form.local, (rap_layout)(_i % 2));
+    rap_bsr bsr = new_bsr(t.distributed.a, (block_shape){2, 2}, form.local, (rap_layout)(_i % 2));
     bsr.cols = 0;
-    ASSERT_OK(t.spread.ctx, rap_matrix_wrap_bsr_rows(t.spread.ctx, &bsr, &t.spread.matrix));
-    keep_matrix(t.spread.matrix);
+    ASSERT_OK(t.distributed.ctx,
+              rap_matrix_wrap_bsr_rows(t.distributed.ctx, &bsr, &t.distributed.matrix));
+    keep_matrix(t.distributed.matrix);
     rap_amg_options whole = merging(_i);
-    const rap_amg_options spread = whole;
+    const rap_amg_options distributed = whole;
     whole.block_size = 2;
-    set_up_twins(&t, whole, spread);
+    set_up_twins(&t, whole, distributed);
     assert_same_solve(&t, (rap_solve_options){0});
 
     rap_matrix *refused = NULL;
     bsr.block_height = team_rank() == team_size() - 1 ? 0 : 2;
-    ASSERT_SHARED_STATUS(t.spread.ctx, rap_matrix_wrap_bsr_rows(t.spread.ctx, &bsr, &refused),
+    ASSERT_SHARED_STATUS(t.distributed.ctx,
+                         rap_matrix_wrap_bsr_rows(t.distributed.ctx, &bsr, &refused),
                          RAP_ERROR_INVALID_ARGUMENT, "block_height");
 }
 

@@ -153,11 +153,11 @@ START_TEST(a_rank_on_its_own_leaves_cores_to_the_job)
     if (!is_last_rank())
         return;
     pretend(NODE, NODE);
-    const int share = team_size() < CORES ? CORES / team_size() : 1;
+    const int range = team_size() < CORES ? CORES / team_size() : 1;
     rap_context *ctx = NULL;
     ASSERT_OK(NULL, rap_mpi_context_create(MPI_COMM_SELF, NULL, &ctx));
-    ck_assert_int_eq(context_report(keep_context(ctx)).threads, share);
-    ck_assert_int_eq(context_report(new_context()).threads, share);
+    ck_assert_int_eq(context_report(keep_context(ctx)).threads, range);
+    ck_assert_int_eq(context_report(new_context()).threads, range);
 }
 
 START_TEST(a_launchers_count_may_be_a_list_or_nonsense)

@@ -223,7 +223,7 @@ enum { COLUMNS = 8 };
 
 static twins twins_of_type(rap_context *ctx, test_type type)
 {
-    spread_form form = plain_form(UNEVEN);
+    dist_form form = plain_form(UNEVEN);
     form.local.type = type;
     return new_twins(ctx, grid(144), form, (rap_amg_options){.rank_rows = FEW_RANK_ROWS});
 }
@@ -235,16 +235,16 @@ static solutions iterate(const twins *t, rap_krylov krylov, int count, int64_t i
         .state = (uint64_t)team_rank(), .type = t->whole.form.type.value, .inexact = true};
     const columns b = {.count = count, .values = random_numbers(&random, count * t->rows.count)};
     return solve_columns(
-        &t->spread, b, NULL,
+        &t->distributed, b, NULL,
         (rap_solve_options){.krylov = krylov, .tolerance = 1e-30, .max_iterations = iterations});
 }
 
 static int64_t reductions_of_solve(const twins *t, rap_krylov krylov, int count, int64_t iterations)
 {
-    const int64_t before = context_report(t->spread.ctx).reductions;
-    ASSERT_STATUS(t->spread.ctx, iterate(t, krylov, count, iterations).status,
+    const int64_t before = context_report(t->distributed.ctx).reductions;
+    ASSERT_STATUS(t->distributed.ctx, iterate(t, krylov, count, iterations).status,
                   RAP_ERROR_NOT_CONVERGED, "");
-    return context_report(t->spread.ctx).reductions - before;
+    return context_report(t->distributed.ctx).reductions - before;
 }
 
 static int64_t reductions_of_iteration(const twins *t, rap_krylov krylov, int count)
@@ -281,7 +281,7 @@ START_TEST(a_table_without_the_wide_reduction_gives_the_same_bits)
         const number *x = iterate(&t, RAP_KRYLOV_BICGSTAB, COLUMNS, 2).x;
         expected = expected ? expected : x;
         assert_values_near(x, expected, COLUMNS * t.rows.count, 0);
-        ck_assert_int_eq(context_report(t.spread.ctx).reductions, reductions_of(c));
+        ck_assert_int_eq(context_report(t.distributed.ctx).reductions, reductions_of(c));
         ck_assert_int_eq(c->narrow_reductions, w == ALL_WIDE ? 1 : reductions_of(c));
     }
 }
@@ -296,7 +296,7 @@ static bool fail_reduction(width w, int64_t n)
     const rap_status status = iterate(&t, RAP_KRYLOV_BICGSTAB, COLUMNS, 2).status;
     if (reductions_of(c) < c->failing_reduction)
         return false;
-    ASSERT_STATUS(t.spread.ctx, status, RAP_ERROR_TRANSPORT, "the line is down");
+    ASSERT_STATUS(t.distributed.ctx, status, RAP_ERROR_TRANSPORT, "the line is down");
     ck_assert_int_eq(reductions_of(c), c->failing_reduction);
     return true;
 }
@@ -310,7 +310,7 @@ static bool fail_exchange(width w, int64_t n)
     const rap_status status = iterate(&t, RAP_KRYLOV_BICGSTAB, COLUMNS, 2).status;
     if (sum_of_team(c->finishes < c->failing_finish) > 0)
         return false;
-    ASSERT_SHARED_STATUS(t.spread.ctx, status, RAP_ERROR_TRANSPORT, "the line is down");
+    ASSERT_SHARED_STATUS(t.distributed.ctx, status, RAP_ERROR_TRANSPORT, "the line is down");
     return true;
 }
 
@@ -322,15 +322,15 @@ static bool fail_allocation(width w, int64_t n)
     const twins t = twins_of_type(context_of_width(w, allocator_options(allocator), &c), DOUBLE_32);
     const int64_t rows = t.rows.count;
     const rap_array shape = {.rows = rows, .cols = COLUMNS};
-    const rap_dense *b = new_dense(t.spread.ctx, shape, ones(rows * COLUMNS), WRAP_NATIVE);
-    rap_dense *x = new_dense(t.spread.ctx, shape, ones(rows * COLUMNS), WRAP_NATIVE);
+    const rap_dense *b = new_dense(t.distributed.ctx, shape, ones(rows * COLUMNS), WRAP_NATIVE);
+    rap_dense *x = new_dense(t.distributed.ctx, shape, ones(rows * COLUMNS), WRAP_NATIVE);
     allocator->failing_request = is_last_rank() ? allocator->requests + n : 0;
-    const rap_status status = rap_amg_solve_many(t.spread.amg, b, x, NULL, NULL);
+    const rap_status status = rap_amg_solve_many(t.distributed.amg, b, x, NULL, NULL);
     allocator->failing_request = 0;
     if (sum_of_team(allocator->refusals) == 0)
         return false;
-    ASSERT_SHARED_STATUS(t.spread.ctx, status, RAP_ERROR_OUT_OF_MEMORY, "memory");
-    ASSERT_OK(t.spread.ctx, rap_amg_solve_many(t.spread.amg, b, x, NULL, NULL));
+    ASSERT_SHARED_STATUS(t.distributed.ctx, status, RAP_ERROR_OUT_OF_MEMORY, "memory");
+    ASSERT_OK(t.distributed.ctx, rap_amg_solve_many(t.distributed.amg, b, x, NULL, NULL));
     return true;
 }
 

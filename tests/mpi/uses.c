@@ -1,4 +1,4 @@
-/* Assembly, several right sides and other operators, across ranks. */
+/* Assembly, several right-hand sides and other operators, across ranks. */
 #include "amg/variety.h"
 #include "mpi/matrices.h"
 #include "mpi/suite.h"
@@ -16,11 +16,11 @@ START_TEST(an_assembly_has_the_bits_of_one_rank)
         return;
     generator random = {.state = (uint64_t)_i, .inexact = true};
     const triplets all = random_triplets(&random, 37, 23, 1500);
-    const share given = share_of(all.count, 1, (dealing)((_i + 1) % DEALINGS));
-    const int64_t cols = share_of(all.cols, 1, UNEVEN).count;
+    const range given = own_range(all.count, 1, (dealing)((_i + 1) % DEALINGS));
+    const int64_t cols = own_range(all.cols, 1, UNEVEN).count;
     const triplets mine = some_triplets(all, given.first, given.count);
     rap_triplets description = describe_triplets(
-        mine, (rap_triplets){.rows = share_of(all.rows, 1, (dealing)(_i % DEALINGS)).count,
+        mine, (rap_triplets){.rows = own_range(all.rows, 1, (dealing)(_i % DEALINGS)).count,
                              .cols = cols ? cols : RAP_NONE,
                              .value_memory = test_memory(),
                              .base = _i % 2});
@@ -68,7 +68,7 @@ static void assert_same_cycles(const twins *t, rap_op op, int count)
     const int64_t rows = t->whole.a.rows;
     const columns r = whole_columns(t, count);
     const number *expected = apply_to_columns(&t->whole, op, r);
-    const number *found = apply_to_columns(&t->spread, op, own_rows(t, r));
+    const number *found = apply_to_columns(&t->distributed, op, own_rows(t, r));
     for (int column = 0; column < count; column++)
         assert_values_near(gather_column(t, found, column), expected + column * rows, rows, 1e-10);
 }
@@ -76,8 +76,8 @@ static void assert_same_cycles(const twins *t, rap_op op, int count)
 static void assert_solves(const twins *t, host_matrix a, int count, rap_solve_options options)
 {
     const columns b = whole_columns(t, count);
-    const solutions s = solve_columns(&t->spread, own_rows(t, b), NULL, options);
-    ASSERT_OK(t->spread.ctx, s.status);
+    const solutions s = solve_columns(&t->distributed, own_rows(t, b), NULL, options);
+    ASSERT_OK(t->distributed.ctx, s.status);
     for (int column = 0; column < count; column++)
         ck_assert_double_le(reference_residual(reference_op(a, options.op),
                                                gather_column(t, s.x, column),
@@ -85,7 +85,7 @@ static void assert_solves(const twins *t, host_matrix a, int count, rap_solve_op
                             1e-8);
 }
 
-START_TEST(bundled_and_transposed_cycles_act_as_on_one_rank)
+START_TEST(multivector_and_transposed_cycles_act_as_on_one_rank)
 {
     if (!join_team(team_size_at(_i % team_count())))
         return;
@@ -108,7 +108,7 @@ typedef struct own_product {
 static int multiply(void *user, const void *x, void *y)
 {
     own_product *p = user;
-    rap_context *ctx = p->t->spread.ctx;
+    rap_context *ctx = p->t->distributed.ctx;
     const double scalars[] = {1, 0};
     rap_vector *vectors[2] = {NULL, NULL};
     for (int k = 0; k < 2; k++)
@@ -125,13 +125,13 @@ START_TEST(other_operators_solve_across_ranks)
 {
     if (!join_team(team_size_at(_i)))
         return;
-    const spread_form form = plain_form((dealing)(_i % DEALINGS));
+    const dist_form form = plain_form((dealing)(_i % DEALINGS));
     const host_matrix a = grid(usual_rows());
     const host_matrix other = with_one_way_links(a);
     const rap_amg_options options = {.mixed_precision = (rap_mixed_precision)(_i % 2),
                                      .rank_rows = FEW_RANK_ROWS};
     const twins t = new_twins(new_team_context(), a, form, options);
-    own_product p = {.t = &t, .matrix = new_spread_matrix(t.spread.ctx, other, form)};
+    own_product p = {.t = &t, .matrix = new_dist_matrix(t.distributed.ctx, other, form)};
     const rap_solve_options by_function = {.function = multiply, .function_user = &p};
     assert_solves(&t, a, 9, (rap_solve_options){0});
     assert_solves(&t, a, 1, (rap_solve_options){.op = RAP_OP_TRANSPOSE});
@@ -139,8 +139,8 @@ START_TEST(other_operators_solve_across_ranks)
     assert_solves(&t, other, 1, by_function);
     p.failing_call = p.calls + 5;
     ASSERT_SHARED_STATUS(
-        t.spread.ctx,
-        solve_columns(&t.spread, own_rows(&t, whole_columns(&t, 1)), NULL, by_function).status,
+        t.distributed.ctx,
+        solve_columns(&t.distributed, own_rows(&t, whole_columns(&t, 1)), NULL, by_function).status,
         RAP_ERROR_CALLBACK, "returned 1");
     assert_same_solve(&t, (rap_solve_options){0});
 }
@@ -152,15 +152,15 @@ START_TEST(the_ranks_must_have_the_same_columns)
     const twins t =
         new_twins(new_team_context(), grid(64), plain_form(UNEVEN), (rap_amg_options){0});
     const columns b = own_rows(&t, whole_columns(&t, 3 + is_last_rank()));
-    ASSERT_SHARED_STATUS(t.spread.ctx,
-                         solve_columns(&t.spread, b, NULL, (rap_solve_options){0}).status,
+    ASSERT_SHARED_STATUS(t.distributed.ctx,
+                         solve_columns(&t.distributed, b, NULL, (rap_solve_options){0}).status,
                          RAP_ERROR_INVALID_ARGUMENT, "numbers of columns");
 }
 
 void add_use_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, an_assembly_has_the_bits_of_one_rank, 0, team_count());
-    tcase_add_loop_test(tests, bundled_and_transposed_cycles_act_as_on_one_rank, 0, VARIETIES);
+    tcase_add_loop_test(tests, multivector_and_transposed_cycles_act_as_on_one_rank, 0, VARIETIES);
     tcase_add_loop_test(tests, other_operators_solve_across_ranks, 0, team_count());
     tcase_add_test(tests, the_ranks_must_have_the_same_columns);
 }

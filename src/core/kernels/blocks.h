@@ -25,13 +25,13 @@ RAP_FN void exchange_row(rap_packed_blocks blocks, bool to_blocks, csr a, int64_
 {
     const rap_node_shape shape = blocks.shape;
     const int64_t row = i % shape.rows;
-    const int64_t col_step = blocks.is_row_major ? 1 : shape.rows;
+    const int64_t col_stride = blocks.is_row_major ? 1 : shape.rows;
     rap_value *packed = (rap_value *)blocks.values + a.offsets[i - row] +
                         (blocks.is_row_major ? row * shape.cols : row);
     for (int64_t k = (int64_t)lane * shape.cols; k < row_length(a, i);
          k += (int64_t)SHORT_ROW_LANES * shape.cols) {
         for (int64_t col = 0; col < shape.cols; col++) {
-            rap_value *in_block = packed + k * shape.rows + col * col_step;
+            rap_value *in_block = packed + k * shape.rows + col * col_stride;
             rap_value *in_row = a.values + a.offsets[i] + k + col;
             *(to_blocks ? in_block : in_row) = *(to_blocks ? in_row : in_block);
         }

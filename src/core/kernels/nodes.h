@@ -91,9 +91,8 @@ static void list_nodes(rap_queue *queue, rap_local_csr a, int32_t size, const vo
                      ((const rap_index *)new_columns)[typed(a).columns[k]] / size);
 }
 
-/* An unsorted row is searched from `guess` on, and round. If the order has been kept, that is
- * short.
- */
+/* An unsorted row is searched from `guess` to its end, and then from its start. If the entries have
+ * kept their order, the search is short. */
 RAP_FN int64_t find_place(rap_local_csr full, int64_t i, int64_t column, int64_t guess)
 {
     const csr a = typed(full);

@@ -102,8 +102,8 @@ RAP_KERNEL_TABLE(rap_core_pattern_kernels) = {
     .list_nodes = list_nodes,
     .find_places = find_places,
     .mark_runs = mark_runs,
-    .count_heads = count_heads,
-    .fill_heads = fill_heads,
+    .count_templates = count_templates,
+    .fill_templates = fill_templates,
     .count_restored = count_restored,
     .fill_restored = fill_restored,
 };

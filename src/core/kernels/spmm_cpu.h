@@ -6,7 +6,7 @@
 #include "core/kernels.h"
 #include "core/kernels/blend.h"
 
-enum { WIDE_PANEL = 8, NARROW_PANEL = 4, SPMM_BLOCK_ROWS = 64 };
+enum { MANY_COLUMNS = 8, FEW_COLUMNS = 4, SPMM_CHUNK_ROWS = 64 };
 
 typedef struct spmm_operands {
     csr a;
@@ -16,13 +16,13 @@ typedef struct spmm_operands {
 } spmm_operands;
 
 /* Inlined with a constant width and, for row-major B, a constant stride, so that it vectorises. */
-RAP_FN void multiply_panel(const spmm_operands *op, int64_t i, int64_t first, int width,
-                           int64_t col_stride)
+RAP_FN void multiply_row_by_columns(const spmm_operands *op, int64_t i, int64_t first, int width,
+                                    int64_t col_stride)
 {
     const csr a = op->a;
     const rap_value *b = op->b.values;
     rap_value *c = op->c.values;
-    rap_value sums[WIDE_PANEL] = {0};
+    rap_value sums[MANY_COLUMNS] = {0};
     for (int64_t k = a.offsets[i]; k < a.offsets[i + 1]; k++) {
         const rap_value *row = b + a.columns[k] * op->b.row_stride + first * col_stride;
         for (int j = 0; j < width; j++)
@@ -34,19 +34,19 @@ RAP_FN void multiply_panel(const spmm_operands *op, int64_t i, int64_t first, in
     }
 }
 
-/* A block of A's rows stays in cache while the panels pass over it. */
-RAP_FN void multiply_block(const spmm_operands *op, span rows, int64_t col_stride)
+/* A chunk of A's rows stays in cache while it is multiplied with all columns of B. */
+RAP_FN void multiply_chunk(const spmm_operands *op, span rows, int64_t col_stride)
 {
     int64_t j = 0;
-    for (; j + WIDE_PANEL <= op->c.cols; j += WIDE_PANEL)
+    for (; j + MANY_COLUMNS <= op->c.cols; j += MANY_COLUMNS)
         for (int64_t i = rows.begin; i < rows.end; i++)
-            multiply_panel(op, i, j, WIDE_PANEL, col_stride);
-    for (; j + NARROW_PANEL <= op->c.cols; j += NARROW_PANEL)
+            multiply_row_by_columns(op, i, j, MANY_COLUMNS, col_stride);
+    for (; j + FEW_COLUMNS <= op->c.cols; j += FEW_COLUMNS)
         for (int64_t i = rows.begin; i < rows.end; i++)
-            multiply_panel(op, i, j, NARROW_PANEL, col_stride);
+            multiply_row_by_columns(op, i, j, FEW_COLUMNS, col_stride);
     for (; j < op->c.cols; j++)
         for (int64_t i = rows.begin; i < rows.end; i++)
-            multiply_panel(op, i, j, 1, col_stride);
+            multiply_row_by_columns(op, i, j, 1, col_stride);
 }
 
 static void spmm(rap_queue *queue, rap_local_csr a, rap_scalar alpha, rap_strided b,
@@ -57,12 +57,12 @@ static void spmm(rap_queue *queue, rap_local_csr a, rap_scalar alpha, rap_stride
         const spmm_operands op = {typed(a),          b,          c, load_scalar(alpha),
                                   load_scalar(beta), conjugate_b};
         const span rows = rows_of_this_thread(a);
-        for (int64_t i = rows.begin; i < rows.end; i += SPMM_BLOCK_ROWS) {
-            const span block = {i, min64(i + SPMM_BLOCK_ROWS, rows.end)};
+        for (int64_t i = rows.begin; i < rows.end; i += SPMM_CHUNK_ROWS) {
+            const span chunk = {i, min64(i + SPMM_CHUNK_ROWS, rows.end)};
             if (b.col_stride == 1)
-                multiply_block(&op, block, 1);
+                multiply_chunk(&op, chunk, 1);
             else
-                multiply_block(&op, block, b.col_stride);
+                multiply_chunk(&op, chunk, b.col_stride);
         }
     }
 }

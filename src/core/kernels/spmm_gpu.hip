@@ -1,6 +1,6 @@
 /* SpMM on the GPU. A thread sums a few columns of one row in registers. For a row-major B the
  * threads of a row sit side by side across the columns; for a column-major B neighbours take
- * neighbouring rows. Either way a group reads B in runs. */
+ * neighbouring rows. Either way a lane group reads B in runs. */
 #ifndef RAP_CORE_KERNELS_SPMM_GPU_HIP
 #define RAP_CORE_KERNELS_SPMM_GPU_HIP
 

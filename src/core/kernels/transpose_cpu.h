@@ -1,4 +1,4 @@
-/* A counting sort by column. Each thread owns a range of columns and skips the blocks of rows that
+/* A counting sort by column. Each thread owns a range of columns and skips the chunks of rows that
  * lie outside it, so there are no atomics and no histogram for each thread. */
 #ifndef RAP_CORE_KERNELS_TRANSPOSE_CPU_H
 #define RAP_CORE_KERNELS_TRANSPOSE_CPU_H
@@ -7,21 +7,21 @@
 
 #include <string.h>
 
-enum { TRANSPOSE_BLOCK_ROWS = 256, TRANSPOSE_BATCH = 1024, TRANSPOSE_WIDTH = 4 };
+enum { TRANSPOSE_CHUNK_ROWS = 256, TRANSPOSE_BATCH = 1024, TRANSPOSE_WIDTH = 4 };
 
-static int64_t block_count(int64_t rows)
+static int64_t chunk_count(int64_t rows)
 {
-    return (rows + TRANSPOSE_BLOCK_ROWS - 1) / TRANSPOSE_BLOCK_ROWS;
+    return (rows + TRANSPOSE_CHUNK_ROWS - 1) / TRANSPOSE_CHUNK_ROWS;
 }
 
-static span rows_of_block(csr a, int64_t block)
+static span rows_of_chunk(csr a, int64_t chunk)
 {
-    return (span){block * TRANSPOSE_BLOCK_ROWS, min64((block + 1) * TRANSPOSE_BLOCK_ROWS, a.rows)};
+    return (span){chunk * TRANSPOSE_CHUNK_ROWS, min64((chunk + 1) * TRANSPOSE_CHUNK_ROWS, a.rows)};
 }
 
-static span columns_of_block(csr a, int64_t block)
+static span columns_of_chunk(csr a, int64_t chunk)
 {
-    const span rows = rows_of_block(a, block);
+    const span rows = rows_of_chunk(a, chunk);
     rap_index least = RAP_INDEX_MAX;
     rap_index greatest = -1;
     for (int64_t k = a.offsets[rows.begin]; k < a.offsets[rows.end]; k++) {
@@ -44,10 +44,10 @@ static bool holds(span range, int64_t column)
 static void count_columns(csr a, const span *reach, span owned, rap_offset *counts)
 {
     memset(counts + owned.begin, 0, (size_t)(owned.end - owned.begin) * sizeof *counts);
-    for (int64_t block = 0; block < block_count(a.rows); block++) {
-        if (!meets(reach[block], owned))
+    for (int64_t chunk = 0; chunk < chunk_count(a.rows); chunk++) {
+        if (!meets(reach[chunk], owned))
             continue;
-        const span rows = rows_of_block(a, block);
+        const span rows = rows_of_chunk(a, chunk);
         const int64_t end = a.offsets[rows.end];
         for (int64_t k = a.offsets[rows.begin]; k < end; k++)
             if (holds(owned, a.columns[k]))
@@ -55,8 +55,8 @@ static void count_columns(csr a, const span *reach, span owned, rap_offset *coun
     }
 }
 
-/* The places are found first. Each store to one would hold up the next load of a cursor, which the
- * processor has learnt may depend on an earlier store. */
+/* All places are found before any is written. Otherwise each store would hold up the next load of a
+ * cursor, since the processor predicts that such loads may depend on earlier stores. */
 static void place_entries(csr a, span entries, const rap_index *rows, span owned,
                           rap_offset *cursors, csr t, rap_offset *sources)
 {
@@ -105,7 +105,7 @@ static void place_rows(csr a, span rows, span owned, rap_offset *cursors, csr t,
 
 static size_t transpose_bytes(rap_queue *queue, rap_local_csr a)
 {
-    return rap_padded((size_t)block_count(a.rows) * sizeof(span)) +
+    return rap_padded((size_t)chunk_count(a.rows) * sizeof(span)) +
            rap_padded((size_t)(a.cols + 1) * sizeof(rap_offset)) +
            rap_cpu_runtime.scan_bytes(queue, a.cols);
 }
@@ -115,14 +115,14 @@ static void transpose(rap_queue *queue, rap_local_csr local, rap_local_csr resul
 {
     const csr a = typed(local);
     const csr t = typed(result);
-    const int64_t blocks = block_count(a.rows);
+    const int64_t chunks = chunk_count(a.rows);
     const int parts = threads_for(queue, a.nnz / 8);
     char *rest = scratch;
-    span *reach = rap_cut(&rest, (size_t)blocks * sizeof *reach);
+    span *reach = rap_cut(&rest, (size_t)chunks * sizeof *reach);
     rap_offset *cursors = rap_cut(&rest, (size_t)(a.cols + 1) * sizeof *cursors);
 #pragma omp parallel for num_threads(parts)
-    for (int64_t block = 0; block < blocks; block++)
-        reach[block] = columns_of_block(a, block);
+    for (int64_t chunk = 0; chunk < chunks; chunk++)
+        reach[chunk] = columns_of_chunk(a, chunk);
 #pragma omp parallel for num_threads(parts)
     for (int part = 0; part < parts; part++)
         count_columns(a, reach, split_evenly(a.cols, part, parts), t.offsets);
@@ -132,9 +132,9 @@ static void transpose(rap_queue *queue, rap_local_csr local, rap_local_csr resul
         const span owned = split_evenly(a.cols, part, parts);
         for (int64_t j = owned.begin; j < owned.end; j++)
             cursors[j] = t.offsets[j];
-        for (int64_t block = 0; block < blocks; block++)
-            if (meets(reach[block], owned))
-                place_rows(a, rows_of_block(a, block), owned, cursors, t, sources);
+        for (int64_t chunk = 0; chunk < chunks; chunk++)
+            if (meets(reach[chunk], owned))
+                place_rows(a, rows_of_chunk(a, chunk), owned, cursors, t, sources);
     }
 }
 

@@ -41,9 +41,9 @@ static void locate(const rap_problem *problem, int64_t node, double position[3])
 /* For the nodes at a and b along direction d. */
 static line_integrals integrate(const int64_t nodes[3], int d, int64_t a, int64_t b)
 {
-    const double step = (double)(b - a);
+    const double direction = (double)(b - a);
     if (a != b)
-        return (line_integrals){{{1.0 / 6, step / 2}, {-step / 2, -1}}};
+        return (line_integrals){{{1.0 / 6, direction / 2}, {-direction / 2, -1}}};
     const double cells_before = a > 0 || d == 0;
     const double cells_after = a + 1 < nodes[d];
     const double cells = cells_before + cells_after;

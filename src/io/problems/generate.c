@@ -10,7 +10,7 @@
 #include <stdio.h>
 
 /* This rank's part of an even split of `count` rows or columns, in groups of `group`. */
-static rap_range share_of(const rap_context *ctx, int64_t count, int64_t group)
+static rap_range own_range(const rap_context *ctx, int64_t count, int64_t group)
 {
     const int64_t rank = ctx->ranks.transport.rank;
     const int64_t ranks = ctx->ranks.transport.ranks;
@@ -157,67 +157,67 @@ rap_status rap_problem_generate(rap_context *ctx, const char *spec,
 }
 
 /* Collective: from here on, only this rank's rows are wanted. */
-static rap_status want_share(rap_context *ctx, rap_problem *problem, int64_t group)
+static rap_status want_own_rows(rap_context *ctx, rap_problem *problem, int64_t group)
 {
     uint64_t hash = (uint64_t)group;
     for (const char *c = problem->spec; *c; c++)
         hash = rap_fold(hash, *c);
-    problem->wanted = share_of(ctx, problem->rows, group);
+    problem->wanted = own_range(ctx, problem->rows, group);
     return rap_check_same(ctx, "their problems' specs or group_rows", hash);
 }
 
-static rap_status check_share_fits(rap_context *ctx, const char *spec, rap_local_csr share)
+static rap_status check_own_rows_fit(rap_context *ctx, const char *spec, rap_local_csr own)
 {
     char name[RAP_MESSAGE_BYTES];
     (void)snprintf(name, sizeof name, "one rank's part of %s", spec);
-    return rap_check_fits(ctx, name, share, 0);
+    return rap_check_fits(ctx, name, own, 0);
 }
 
 /* The rows are made with 64-bit indices, which any global column fits. */
-static rap_status describe_share(rap_arena *arena, const char *spec, rap_local_csr share,
-                                 rap_local_csr wide, rap_rows *rows)
+static rap_status describe_own_rows(rap_arena *arena, const char *spec, rap_local_csr own,
+                                    rap_local_csr wide, rap_rows *rows)
 {
-    share.nnz = wide.nnz;
-    RAP_TRY(check_share_fits(arena->ctx, spec, share));
-    RAP_TRY(rap_allocate_host_offsets(arena, &share));
-    for (int64_t row = 0; row <= share.rows; row++)
-        rap_set_integer(share.offsets, row, rap_offset_size(share.index_type),
+    own.nnz = wide.nnz;
+    RAP_TRY(check_own_rows_fit(arena->ctx, spec, own));
+    RAP_TRY(rap_allocate_host_offsets(arena, &own));
+    for (int64_t row = 0; row <= own.rows; row++)
+        rap_set_integer(own.offsets, row, rap_offset_size(own.index_type),
                         rap_offset_at(&wide, row));
     *rows = (rap_rows){.struct_size = sizeof *rows,
-                       .rows = share.rows,
-                       .cols = share.cols ? share.cols : RAP_NONE,
-                       .nnz = share.nnz,
-                       .row_offsets = share.offsets,
+                       .rows = own.rows,
+                       .cols = own.cols ? own.cols : RAP_NONE,
+                       .nnz = own.nnz,
+                       .row_offsets = own.offsets,
                        .columns = wide.columns,
                        .values = wide.values,
-                       .value_type = share.value_type,
-                       .index_type = share.index_type,
+                       .value_type = own.value_type,
+                       .index_type = own.index_type,
                        .wide_columns = 1};
     return RAP_SUCCESS;
 }
 
-static rap_status generate_share(rap_arena *arena, const char *spec,
-                                 const rap_problem_options *options, rap_matrix **matrix,
-                                 rap_rows *rows)
+static rap_status generate_own_rows(rap_arena *arena, const char *spec,
+                                    const rap_problem_options *options, rap_matrix **matrix,
+                                    rap_rows *rows)
 {
     rap_context *ctx = arena->ctx;
     rap_problem_options chosen;
     rap_problem problem;
     RAP_TRY(read_call(ctx, "matrix", matrix, spec, options, &chosen, &problem));
-    RAP_TRY(want_share(ctx, &problem, chosen.group_rows));
+    RAP_TRY(want_own_rows(ctx, &problem, chosen.group_rows));
     const double part = problem.rows ? (double)problem.wanted.count / (double)problem.rows : 0;
-    const rap_local_csr share = {.rows = problem.wanted.count,
-                                 .cols = share_of(ctx, problem.cols, chosen.group_rows).count,
-                                 .nnz = (int64_t)(part * problem.entries),
-                                 .value_type = chosen.value_type,
-                                 .index_type = chosen.index_type};
-    RAP_TRY(rap_check_matrix_types(ctx, share.value_type, share.index_type));
-    RAP_TRY(check_share_fits(ctx, spec, share));
-    rap_local_csr wide = share;
+    const rap_local_csr own = {.rows = problem.wanted.count,
+                               .cols = own_range(ctx, problem.cols, chosen.group_rows).count,
+                               .nnz = (int64_t)(part * problem.entries),
+                               .value_type = chosen.value_type,
+                               .index_type = chosen.index_type};
+    RAP_TRY(rap_check_matrix_types(ctx, own.value_type, own.index_type));
+    RAP_TRY(check_own_rows_fit(ctx, spec, own));
+    rap_local_csr wide = own;
     wide.cols = problem.cols;
     wide.index_type = RAP_INDEX_64;
     RAP_TRY(make_wanted_rows(arena, &problem, &wide));
-    return describe_share(arena, spec, share, wide, rows);
+    return describe_own_rows(arena, spec, own, wide, rows);
 }
 
 rap_status rap_problem_generate_rows(rap_context *ctx, const char *spec,
@@ -229,7 +229,7 @@ rap_status rap_problem_generate_rows(rap_context *ctx, const char *spec,
         *matrix = NULL;
     rap_arena arena = {.ctx = ctx};
     rap_rows rows = {0};
-    rap_status status = rap_conclude(ctx, generate_share(&arena, spec, options, matrix, &rows));
+    rap_status status = rap_conclude(ctx, generate_own_rows(&arena, spec, options, matrix, &rows));
     if (status == RAP_SUCCESS)
         status = rap_matrix_copy_rows(ctx, &rows, matrix);
     rap_release_all(&arena);
@@ -284,7 +284,7 @@ static rap_status make_coordinates(rap_context *ctx, const char *spec,
     RAP_TRY(read_call(ctx, "coordinates", coordinates, spec, options, &chosen, &problem));
     RAP_TRY(rap_check_enum(ctx, "value_type", (int)chosen.value_type, RAP_VALUE_COMPLEX_FLOAT));
     if (only_own)
-        RAP_TRY(want_share(ctx, &problem, chosen.group_rows));
+        RAP_TRY(want_own_rows(ctx, &problem, chosen.group_rows));
     const rap_value_type type =
         rap_is_single(chosen.value_type) ? RAP_VALUE_FLOAT : RAP_VALUE_DOUBLE;
     rap_arena arena = {.ctx = ctx};

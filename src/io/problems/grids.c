@@ -8,7 +8,7 @@ static const double VELOCITY[3] = {0.8, 0.48, 0.36};
 
 /* The coefficient is a coarse noise plus a weaker, finer one. Their sum is stretched about its mean
  * and cut off, so that much of the box has the least or the greatest value. */
-static const double FINE_FREQUENCY = 3, FINE_SHARE = 0.3, STRETCH = 3;
+static const double FINE_FREQUENCY = 3, FINE_FRACTION = 0.3, STRETCH = 3;
 
 rap_extent rap_measure_star(const rap_problem *problem)
 {
@@ -39,10 +39,10 @@ static double noise(rap_stream stream, const double position[3], int dimensions)
     if (dimensions == 0)
         return rap_next_uniform(&stream);
     const double cell = floor(position[dimensions - 1]);
-    const double share = position[dimensions - 1] - cell;
+    const double fraction = position[dimensions - 1] - cell;
     const double low = noise(rap_substream(stream, (int64_t)cell), position, dimensions - 1);
     const double high = noise(rap_substream(stream, (int64_t)cell + 1), position, dimensions - 1);
-    return low + share * (high - low);
+    return low + fraction * (high - low);
 }
 
 static void make_coefficient(const rap_problem *problem, int64_t node)
@@ -58,8 +58,8 @@ static void make_coefficient(const rap_problem *problem, int64_t node)
         coarse[d] = moved * problem->keys[RAP_KEY_FEATURES];
         fine[d] = coarse[d] * FINE_FREQUENCY;
     }
-    const double sum = (1 - FINE_SHARE) * noise(rap_stream_of(problem, 0), coarse, dimensions) +
-                       FINE_SHARE * noise(rap_stream_of(problem, 1), fine, dimensions);
+    const double sum = (1 - FINE_FRACTION) * noise(rap_stream_of(problem, 0), coarse, dimensions) +
+                       FINE_FRACTION * noise(rap_stream_of(problem, 1), fine, dimensions);
     const double level = fmin(fmax(0.5 + STRETCH * (sum - 0.5), 0), 1);
     ((double *)problem->nodes)[rap_node_slot(problem, node)] =
         pow(problem->keys[RAP_KEY_CONTRAST], level);
@@ -77,29 +77,29 @@ static double conductance(const rap_problem *problem, int64_t a, int64_t b)
 }
 
 /* Puts the link to a neighbour, if it is inside the box, and returns the link's conductance. */
-static inline double put_link(const rap_problem *problem, int64_t row, int64_t step, bool inside,
+static inline double put_link(const rap_problem *problem, int64_t row, int64_t stride, bool inside,
                               rap_row_cursor *cursor)
 {
-    const double weight = conductance(problem, row, inside ? row + step : row);
+    const double weight = conductance(problem, row, inside ? row + stride : row);
     if (inside)
-        rap_put(cursor, row + step, -weight);
+        rap_put(cursor, row + stride, -weight);
     return weight;
 }
 
 static void make_star_row(const rap_problem *problem, int64_t row, rap_row_cursor *cursor)
 {
     const int64_t *size = problem->size;
-    const int64_t steps[3] = {1, size[0], size[0] * size[1]};
+    const int64_t strides[3] = {1, size[0], size[0] * size[1]};
     const int dimensions = problem->generator->dimensions == 2 ? 2 : 3;
     int64_t point[3];
     rap_grid_point(size, row, point);
     double sum = 0;
     for (int d = dimensions - 1; d >= 0; d--)
-        sum += put_link(problem, row, -steps[d], point[d] > 0, cursor);
+        sum += put_link(problem, row, -strides[d], point[d] > 0, cursor);
     rap_row_cursor diagonal = *cursor;
     cursor->next++;
     for (int d = 0; d < dimensions; d++)
-        sum += put_link(problem, row, steps[d], point[d] + 1 < size[d], cursor);
+        sum += put_link(problem, row, strides[d], point[d] + 1 < size[d], cursor);
     rap_put(&diagonal, row, sum);
 }
 

@@ -92,12 +92,12 @@ static void make_row(const rap_problem *problem, int64_t row, rap_row_cursor *cu
         for (int64_t y = near.first[1]; y <= near.last[1]; y++)
             for (int64_t x = near.first[0]; x <= near.last[0]; x++) {
                 const int64_t column = rap_grid_number(problem->size, x, y, z);
-                const int64_t steps =
+                const int64_t distance =
                     llabs(x - point[0]) + llabs(y - point[1]) + llabs(z - point[2]);
-                if (steps == 0)
+                if (distance == 0)
                     diagonal.next = cursor->next++;
                 else
-                    sum += put_link(problem, row, column, steps == 1, cursor);
+                    sum += put_link(problem, row, column, distance == 1, cursor);
             }
     rap_put(&diagonal, row, sum);
 }

@@ -43,7 +43,7 @@ typedef struct rap_row_cursor {
     int64_t next;
 } rap_row_cursor;
 
-/* In reals, which no spec can overflow. */
+/* Sizes as doubles, so that no spec can overflow them. */
 typedef struct rap_extent {
     double rows, cols, entries;
 } rap_extent;
@@ -55,8 +55,8 @@ typedef struct rap_generator {
     int block_size;
     unsigned keys; /* 1 << key for each that it takes */
     rap_extent (*measure)(const rap_problem *problem);
-    /* Optional: writes node_bytes for each node, before any row is made. A row reads the nodes
-     * of the grid that are at most node_reach steps from its own in every direction. */
+    /* Optional: writes node_bytes for each node, before any row is made. A row reads the nodes of
+     * the grid that are at most node_reach points from its own in every direction. */
     void (*make_node)(const rap_problem *problem, int64_t node);
     size_t node_bytes;
     int node_reach;
@@ -129,7 +129,7 @@ static inline rap_window rap_window_around(const int64_t size[3], const int64_t 
     return window;
 }
 
-/* Pairs of points, in both orders, that are at most one step apart in every direction. */
+/* Pairs of points, in both orders, that are equal or adjacent in every direction. */
 static inline double rap_touching_pairs(const int64_t size[3])
 {
     return (3 * (double)size[0] - 2) * (3 * (double)size[1] - 2) * (3 * (double)size[2] - 2);

@@ -41,8 +41,8 @@ static rap_extent measure_graph(const rap_problem *problem)
     return (rap_extent){vertices, vertices, vertices * problem->keys[RAP_KEY_DEGREE]};
 }
 
-/* Vertex i is drawn in proportion to i^(-1 / (exponent - 1)), as in the Chung-Lu model. The share
- * of vertices with degree k then falls as k^-exponent. */
+/* Vertex i is drawn in proportion to i^(-1 / (exponent - 1)), as in the Chung-Lu model. The
+ * fraction of vertices with degree k then falls as k^-exponent. */
 static int64_t next_vertex(const rap_problem *problem, rap_stream *stream)
 {
     const double exponent = problem->keys[RAP_KEY_EXPONENT];

@@ -86,7 +86,7 @@ typedef struct shape {
 } shape;
 
 /* The element lies from the row's point in the directions `side`, each 1 or -1. `local` is a place
- * in it, in shares of its sides from that point, and `corner` one of its corners likewise. */
+ * in it, in fractions of its sides from that point, and `corner` one of its corners likewise. */
 static shape shape_at(pair h, pair side, pair corner, pair local)
 {
     const pair factors = {corner.x > 0 ? local.x : 1 - local.x,

@@ -1,4 +1,4 @@
-#include "mpi/spread.h"
+#include "mpi/distributed.h"
 
 enum { PERIOD = 8 };
 
@@ -23,14 +23,14 @@ static int64_t first_node(int64_t nodes, int rank, dealing how)
     return least * rank + (nodes - least * team_size()) * weight_before(rank, how) / total;
 }
 
-share share_of(int64_t total, int block_size, dealing how)
+range own_range(int64_t total, int block_size, dealing how)
 {
     const int64_t first = first_node(total / block_size, team_rank(), how);
     const int64_t end = first_node(total / block_size, team_rank() + 1, how);
-    return (share){first * block_size, (end - first) * block_size};
+    return (range){first * block_size, (end - first) * block_size};
 }
 
-host_matrix rows_of(host_matrix a, share rows)
+host_matrix rows_of(host_matrix a, range rows)
 {
     const int64_t start = a.offsets[rows.first];
     return (host_matrix){.rows = rows.count,
@@ -42,12 +42,12 @@ host_matrix rows_of(host_matrix a, share rows)
                          .values = a.values + start};
 }
 
-spread_form plain_form(dealing how)
+dist_form plain_form(dealing how)
 {
-    return (spread_form){.local = {.type = DOUBLE_32}, .dealing = how};
+    return (dist_form){.local = {.type = DOUBLE_32}, .dealing = how};
 }
 
-rap_rows new_rows(host_matrix mine, int64_t cols, spread_form form)
+rap_rows new_rows(host_matrix mine, int64_t cols, dist_form form)
 {
     rap_csr csr = new_csr(mine, form.local);
     if (form.wide_columns) {
@@ -76,10 +76,10 @@ rap_matrix *import_rows(rap_context *ctx, rap_rows rows, placement place)
     return keep_matrix(matrix);
 }
 
-rap_matrix *new_spread_matrix(rap_context *ctx, host_matrix a, spread_form form)
+rap_matrix *new_dist_matrix(rap_context *ctx, host_matrix a, dist_form form)
 {
-    const host_matrix mine = rows_of(a, share_of(a.rows, 1, form.dealing));
-    const int64_t cols = share_of(a.cols, 1, form.dealing).count;
+    const host_matrix mine = rows_of(a, own_range(a.rows, 1, form.dealing));
+    const int64_t cols = own_range(a.cols, 1, form.dealing).count;
     return import_rows(ctx, new_rows(mine, cols, form), form.local.place);
 }
 
@@ -126,7 +126,7 @@ host_matrix expected_rows(const rap_matrix *matrix, host_matrix whole)
         ck_assert_int_eq(rows_before + report.rows, whole.rows);
         ck_assert_int_eq(cols_before + report.cols, whole.cols);
     }
-    return rows_of(whole, (share){report.first_row, report.rows});
+    return rows_of(whole, (range){report.first_row, report.rows});
 }
 
 void assert_same_rows(const rap_matrix *matrix, host_matrix whole)

@@ -1,6 +1,6 @@
 /* Every rank holds a test's whole matrix, and hands the library its own rows of it. */
-#ifndef RAP_TEST_MPI_SPREAD_H
-#define RAP_TEST_MPI_SPREAD_H
+#ifndef RAP_TEST_MPI_DISTRIBUTED_H
+#define RAP_TEST_MPI_DISTRIBUTED_H
 
 #include "mpi/team.h"
 #include "support/objects.h"
@@ -8,9 +8,9 @@
 #include <rapamg/ranks.h>
 
 /* A rank's consecutive rows or columns. */
-typedef struct share {
+typedef struct range {
     int64_t first, count;
-} share;
+} range;
 
 /* How rows are dealt to the team. */
 typedef enum dealing {
@@ -21,25 +21,25 @@ typedef enum dealing {
 } dealing;
 
 /* Keeps nodes of `block_size` rows together. */
-share share_of(int64_t total, int block_size, dealing how);
+range own_range(int64_t total, int block_size, dealing how);
 
 /* With global columns. It points into the columns and values of `a`. */
-host_matrix rows_of(host_matrix a, share rows);
+host_matrix rows_of(host_matrix a, range rows);
 
-typedef struct spread_form {
+typedef struct dist_form {
     matrix_form local;
     bool wide_columns;
     dealing dealing;
-} spread_form;
+} dist_form;
 
 /* Double, 32-bit, base 0, wrapped in place. */
-spread_form plain_form(dealing how);
+dist_form plain_form(dealing how);
 
-/* The rank's rows in guarded buffers. `cols` is its share of the columns. */
-rap_rows new_rows(host_matrix mine, int64_t cols, spread_form form);
+/* The rank's rows in guarded buffers. `cols` is the number of columns that it owns. */
+rap_rows new_rows(host_matrix mine, int64_t cols, dist_form form);
 rap_matrix *import_rows(rap_context *ctx, rap_rows rows, placement place);
 /* Deals both the rows and the columns of the whole `a`. */
-rap_matrix *new_spread_matrix(rap_context *ctx, host_matrix a, spread_form form);
+rap_matrix *new_dist_matrix(rap_context *ctx, host_matrix a, dist_form form);
 
 rap_rows_report rows_report(const rap_matrix *matrix);
 /* The rank's rows, with global columns. */
