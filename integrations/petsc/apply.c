@@ -1,5 +1,6 @@
-/* One cycle, on a vector or on the columns of a dense matrix. */
-#include "plugin.h"
+#include "apply.h"
+#include "setup.h"
+#include "state.h"
 
 static rap_array describe(const PetscScalar *values, PetscInt rows, PetscInt cols, PetscInt pitch)
 {

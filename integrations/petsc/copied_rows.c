@@ -1,6 +1,4 @@
-/* Copies a rank's rows into one CSR. A parallel AIJ matrix has them in two blocks: its own columns,
- * and all the others. */
-#include "plugin.h"
+#include "copied_rows.h"
 
 typedef struct block {
     const PetscInt *offsets, *columns;

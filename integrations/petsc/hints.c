@@ -1,5 +1,5 @@
-/* What a program says about its unknowns: nodes, modes, coordinates and kinds of rows. */
-#include "plugin.h"
+#include "hints.h"
+#include "ranks.h"
 
 static PetscErrorCode create_points(PC pc, PetscInt dimensions, PetscInt count, Vec *points)
 {

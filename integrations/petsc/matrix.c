@@ -1,5 +1,4 @@
-/* Reads a PETSc matrix in rapamg's terms. */
-#include "plugin.h"
+#include "matrix.h"
 
 static PetscErrorCode is_either(Mat matrix, MatType alone, MatType parallel, PetscBool *is)
 {

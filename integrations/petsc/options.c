@@ -1,5 +1,6 @@
-/* The -pc_rapamg_ options. */
-#include "plugin.h"
+#include "options.h"
+#include "setup.h"
+#include "state.h"
 
 enum { MAX_CHOICES = 32 };
 

@@ -1,5 +1,5 @@
-/* A context on the preconditioner's ranks, and decisions that they must take alike. */
-#include "plugin.h"
+#include "ranks.h"
+#include "state.h"
 
 /* MPIUNI, PETSc's stand-in for MPI, cannot be included beside mpi.h. */
 #if defined(PLUGIN_HAS_TRANSPORT) && !defined(PETSC_HAVE_MPIUNI)

@@ -1,5 +1,7 @@
-/* Keeps the hierarchy in step with the matrix: an update for new values, a setup for the rest. */
-#include "plugin.h"
+#include "setup.h"
+#include "hints.h"
+#include "ranks.h"
+#include "state.h"
 
 /* What has happened since the latest setup or update, in order of the work that it causes. */
 typedef enum matrix_change {
@@ -128,6 +130,18 @@ static PetscErrorCode count_if_rebuilt(PC pc)
     PetscFunctionBegin;
     PetscCall(plugin_check(pc, rap_amg_get_report(self->amg, &report)));
     self->rebuilds += report.reuse == RAP_REUSE_REBUILD;
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+PetscErrorCode plugin_record_applications(PC pc)
+{
+    plugin *self = pc->data;
+    PetscFunctionBegin;
+    if (self->applications > 0 && !self->has_failed) {
+        PetscCall(PetscInfo(pc, "Recording %" PetscInt_FMT " applications\n", self->applications));
+        PetscCall(plugin_check(pc, rap_amg_record_solve(self->amg, self->applications)));
+    }
+    self->applications = 0;
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
@@ -272,14 +286,6 @@ PetscErrorCode plugin_set_up(PC pc)
     if (has_changed || !pc->setupcalled)
         PetscCall(follow_matrix(pc));
     PetscFunctionReturn(PETSC_SUCCESS);
-}
-
-/* Beside the table of methods and their data, this is the one private field that the plug-in
- * writes. PETSc's own types do the same: the only public way is PCReset, which drops the operators.
- */
-void plugin_request_setup(PC pc)
-{
-    pc->setupcalled = PETSC_FALSE;
 }
 
 /* A lagged preconditioner outlives the values, and perhaps the arrays, that it was made from. The

@@ -1,5 +1,8 @@
-/* Tells RAP_REUSE_AUTO how each of PETSc's solves went. */
-#include "plugin.h"
+#include "solves.h"
+#include "ranks.h"
+#include "setup.h"
+#include "state.h"
+#include "tolerance.h"
 
 /* A solve that is cut off this early is an inner one, and was not expected to converge: a new
  * hierarchy takes about as many iterations for PETSc's default tolerance. */
@@ -66,18 +69,6 @@ static PetscErrorCode find_reduction(PC pc, KSP ksp, double *reduction)
     PetscCall(plugin_agree(pc->pmat, &is_known));
     if (is_known)
         *reduction = PetscMax(last / first, PETSC_MACHINE_EPSILON);
-    PetscFunctionReturn(PETSC_SUCCESS);
-}
-
-PetscErrorCode plugin_record_applications(PC pc)
-{
-    plugin *self = pc->data;
-    PetscFunctionBegin;
-    if (self->applications > 0 && !self->has_failed) {
-        PetscCall(PetscInfo(pc, "Recording %" PetscInt_FMT " applications\n", self->applications));
-        PetscCall(plugin_check(pc, rap_amg_record_solve(self->amg, self->applications)));
-    }
-    self->applications = 0;
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 

@@ -1,7 +1,6 @@
-/* PETSc stops on the preconditioned residual, and so trusts the cycle to show the whole error.
- * Where the cycle is known to understate it, the tolerance is lowered for the length of the solve.
- */
-#include "plugin.h"
+#include "tolerance.h"
+#include "setup.h"
+#include "state.h"
 
 #include <math.h>
 

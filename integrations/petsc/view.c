@@ -1,5 +1,5 @@
-/* What -ksp_view shows. */
-#include "plugin.h"
+#include "view.h"
+#include "state.h"
 
 /* The end of a line that names ranks, which is empty for a matrix on one. */
 typedef struct rank_phrase {

@@ -1,0 +1,24 @@
+/* Reads a PETSc matrix in rapamg's terms. */
+#ifndef RAPAMG_PETSC_MATRIX_H
+#define RAPAMG_PETSC_MATRIX_H
+
+#include "petsc_types.h"
+
+/* What PETSc said of the matrix at the latest setup. */
+typedef struct matrix_stamp {
+    PetscObjectId id;
+    PetscObjectState values;
+    PetscObjectState pattern;
+} matrix_stamp;
+
+/* How a matrix is read: BAIJ by MatGetRow, and SBAIJ and SELL through a conversion. */
+typedef enum matrix_format { IS_AIJ, GIVES_ROWS, NEEDS_CONVERSION } matrix_format;
+
+PetscErrorCode plugin_find_format(Mat matrix, matrix_format *format);
+
+/* The own arrays of an AIJ matrix on one rank. */
+PetscErrorCode plugin_describe_matrix(Mat matrix, rap_csr *csr);
+
+PetscErrorCode plugin_stamp_matrix(Mat matrix, matrix_stamp *stamp);
+
+#endif

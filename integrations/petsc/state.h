@@ -1,0 +1,77 @@
+/* The state of one preconditioner, which PETSc keeps in pc->data, and its errors. */
+#ifndef RAPAMG_PETSC_STATE_H
+#define RAPAMG_PETSC_STATE_H
+
+#include "copied_rows.h"
+#include "matrix.h"
+
+typedef struct plugin_options {
+    rap_backend backend;
+    int32_t threads;
+    rap_reuse reuse;
+    rap_amg_options amg;
+} plugin_options;
+
+typedef enum mode_source {
+    NO_MODES,
+    FROM_NEAR_NULLSPACE,
+    FROM_COORDINATES,
+    FROM_NULL_SPACE
+} mode_source;
+
+/* What the chosen method can use of all that the program has said about its unknowns. The objects
+ * are the program's, and are read only during a setup. */
+typedef struct hints {
+    PetscInt block_size;
+    mode_source source;
+    MatNullSpace space;
+    IS kinds;
+    PetscObjectId id; /* of either; 0 without one */
+} hints;
+
+/* Where the first residual norm of the current solve will be. */
+typedef struct running_solve {
+    KSP ksp;                   /* only ever compared; NULL between solves */
+    PetscInt first_entry;      /* in its residual history */
+    PetscBool has_own_history; /* the plug-in's, and not the program's */
+} running_solve;
+
+typedef struct lowered_tolerance {
+    KSP ksp; /* only ever compared; NULL if none is lowered */
+    PetscReal asked;
+} lowered_tolerance;
+
+typedef struct plugin {
+    plugin_options options;
+    rap_context *ctx;
+    rap_matrix *a;
+    rap_amg *amg;
+    matrix_stamp stamp;
+    hints hints;
+    Vec coordinates; /* from PCSetCoordinates, or NULL */
+    matrix_format format;
+    PetscMPIInt ranks;       /* of the matrix */
+    copied_rows merged;      /* which `a` borrows, unless it is AIJ on one rank */
+    PetscBool copies_matrix; /* into `merged`, or because it changes without a new setup */
+    PetscInt modes;          /* of the near-nullspace that was passed on */
+    int64_t planned_entries; /* on this rank, at the latest setup */
+    PetscInt setups;
+    PetscInt updates;
+    PetscInt rebuilds; /* among the updates */
+    running_solve solve;
+    lowered_tolerance lowered;
+    PetscInt applications; /* that the hierarchy has not been told of */
+    PetscBool has_failed;  /* the latest setup */
+    char message[512];     /* why there is no context */
+} plugin;
+
+/* The cause of rapamg's latest failure, or "". */
+const char *plugin_message(const plugin *self);
+
+/* Turns a failed status, which all ranks share, into a PETSc error with rapamg's message. */
+PetscErrorCode plugin_check(PC pc, rap_status status);
+
+/* Makes PETSc's next PCSetUp reach plugin_set_up, even for a lagged or an unchanged matrix. */
+void plugin_request_setup(PC pc);
+
+#endif
