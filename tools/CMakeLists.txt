@@ -27,20 +27,21 @@ if(NOT RAP_BUILD_COMMAND)
   return()
 endif()
 
-# The two programs share all but what ranks.h declares.
-add_library(rapamg_command_objects OBJECT arguments.c convert.c descriptors.c flags.c help.c
-  inputs.c main.c kinds.c modes.c names.c outputs.c overwrites.c places.c products.c session.c solve.c
-  solve_report.c traffic.c)
+# The two programs share all but what program.h and ranks.h declare.
+add_library(rapamg_command_objects OBJECT arguments.c commands.c context.c convert.c descriptors.c
+  flags.c help.c inputs.c main.c kinds.c modes.c names.c outputs.c overwrites.c places.c products.c
+  session.c solve.c solve_report.c traffic.c)
 target_compile_definitions(rapamg_command_objects PUBLIC _GNU_SOURCE)
 target_include_directories(rapamg_command_objects PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(rapamg_command_objects PUBLIC rapamg::rapamg rapamg_json m)
 
-add_executable(rapamg_command one_rank.c)
+add_executable(rapamg_command one_rank.c program.c)
 set_target_properties(rapamg_command PROPERTIES OUTPUT_NAME rapamg)
 target_link_libraries(rapamg_command PRIVATE rapamg_command_objects)
 
 if(TARGET rapamg_mpi)
-  add_executable(rapamg_mpi_command mpi/calls.c mpi/dense.c mpi/pieces.c mpi/ranks.c mpi/sparse.c)
+  add_executable(rapamg_mpi_command mpi/calls.c mpi/dense.c mpi/pieces.c mpi/program.c mpi/ranks.c
+    mpi/sparse.c)
   set_target_properties(rapamg_mpi_command PROPERTIES OUTPUT_NAME rapamg-mpi)
   target_link_libraries(rapamg_mpi_command PRIVATE rapamg_command_objects rapamg::mpi)
 endif()

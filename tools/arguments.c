@@ -1,6 +1,7 @@
-/* Turns the command line into settings. The locale is never set, so numbers have a point. */
+#include "arguments.h"
+#include "commands.h"
 #include "flags.h"
-#include "ranks.h"
+#include "program.h"
 
 #include <errno.h>
 #include <getopt.h>

@@ -1,6 +1,7 @@
-/* rapamg convert */
-#include "files.h"
-#include "flags.h"
+#include "convert.h"
+#include "context.h"
+#include "inputs.h"
+#include "outputs.h"
 
 typedef struct conversion {
     input source;

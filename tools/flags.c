@@ -1,15 +1,8 @@
 #include "flags.h"
 #include "names.h"
-#include "ranks.h"
 
+#include <stdio.h>
 #include <string.h>
-
-const command commands[] = {
-    {"solve", SOLVE, 1, "MATRIX", "solve A x = b, then again for each --update", run_solve},
-    {"multiply", MULTIPLY, 2, "A B -o C.mtx", "C = alpha * op(A) * op(B) + beta * D", run_multiply},
-    {"galerkin", GALERKIN, 2, "A P -o AC.mtx", "AC = R * A * P", run_galerkin},
-    {"convert", CONVERT, 1, "IN -o OUT.mtx", "write a file or a generated problem", run_convert},
-    {0}};
 
 #define SETS(flag_kind, member) .kind = FLAG_##flag_kind, .field = offsetof(settings, member)
 
@@ -113,11 +106,6 @@ const flag flags[] = {
     {0}};
 
 _Static_assert(COUNT(flags) <= MAX_FLAGS, "raise MAX_FLAGS");
-
-const command *only_command(void)
-{
-    return program.uses_mpi ? &commands[0] : NULL;
-}
 
 void join_choices(const flag *option, char text[CHOICES_BYTES])
 {

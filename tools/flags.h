@@ -1,19 +1,10 @@
-/* The tables of commands and flags, from which parsing and help both work. */
+/* The table of flags, from which parsing and help both work. */
 #ifndef RAP_TOOLS_FLAGS_H
 #define RAP_TOOLS_FLAGS_H
 
-#include "session.h"
+#include "settings.h"
 
 enum { SOLVE = 1, MULTIPLY = 2, GALERKIN = 4, CONVERT = 8, ALL_COMMANDS = 15 };
-
-typedef struct command {
-    const char *name;
-    unsigned bit;
-    int operands;
-    const char *usage;
-    const char *summary;
-    rap_status (*run)(session *s);
-} command;
 
 /* By the type of the field that a flag sets. */
 typedef enum flag_kind {
@@ -56,29 +47,13 @@ typedef struct flag {
 
 enum { MAX_FLAGS = 64, CHOICES_BYTES = 128 };
 
-/* Each ends with an element that has no name. */
-extern const command commands[];
+/* It ends with an element that has no name. */
 extern const flag flags[];
-
-/* solve in rapamg-mpi; NULL in rapamg, which has them all. */
-const command *only_command(void);
 
 /* The flag's choices as "a|b|c". */
 void join_choices(const flag *option, char text[CHOICES_BYTES]);
 
 /* What the command line gave for a FLAG_NAME or FLAG_NAMES. */
 name_list names_given(settings *given, const flag *option);
-
-/* Fills s->given. It goes on after an error, so that --json and --help count wherever they are. */
-rap_status parse_arguments(session *s, int argc, char **argv);
-void release_arguments(settings *given);
-
-/* For one command, or for all if that is NULL. */
-void print_help(const command *chosen);
-
-rap_status run_solve(session *s);
-rap_status run_multiply(session *s);
-rap_status run_galerkin(session *s);
-rap_status run_convert(session *s);
 
 #endif

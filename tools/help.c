@@ -1,5 +1,6 @@
+#include "help.h"
 #include "flags.h"
-#include "ranks.h"
+#include "program.h"
 
 enum { HELP_COLUMN = 32 };
 

@@ -1,5 +1,5 @@
+#include "inputs.h"
 #include "descriptors.h"
-#include "files.h"
 #include "ranks.h"
 
 #include <string.h>

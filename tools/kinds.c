@@ -1,5 +1,4 @@
-/* The kinds of the rows, which solve gives to classical AMG. */
-#include "solve.h"
+#include "kinds.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,7 +1,11 @@
 /* The commands rapamg and rapamg-mpi. docs/command.md is their manual. */
+#include "arguments.h"
+#include "commands.h"
 #include "descriptors.h"
-#include "files.h"
-#include "flags.h"
+#include "help.h"
+#include "outputs.h"
+#include "overwrites.h"
+#include "program.h"
 #include "ranks.h"
 
 #include <signal.h>

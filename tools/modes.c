@@ -1,6 +1,5 @@
-/* The near-nullspace that solve gives to the hierarchy. */
+#include "modes.h"
 #include "ranks.h"
-#include "solve.h"
 #include "values.h"
 
 #include <stdlib.h>

@@ -3,8 +3,6 @@
 
 #include <stdlib.h>
 
-const program_facts program = {.name = "rapamg"};
-
 /* NOLINTBEGIN(readability-non-const-parameter, misc-unused-parameters): MPI's side needs them */
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 

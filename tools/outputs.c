@@ -1,5 +1,5 @@
+#include "outputs.h"
 #include "descriptors.h"
-#include "files.h"
 #include "flags.h"
 #include "places.h"
 #include "ranks.h"

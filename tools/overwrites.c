@@ -1,8 +1,9 @@
-/* Refuses a run in which an output would overwrite an input or another output. The table of flags
- * says which names are files, and how each is used. */
+#include "overwrites.h"
+#include "commands.h"
 #include "descriptors.h"
-#include "files.h"
 #include "flags.h"
+#include "inputs.h"
+#include "outputs.h"
 #include "places.h"
 
 #include <stdlib.h>

@@ -1,6 +1,7 @@
-/* rapamg multiply and rapamg galerkin */
-#include "files.h"
-#include "flags.h"
+#include "products.h"
+#include "context.h"
+#include "inputs.h"
+#include "outputs.h"
 #include "values.h"
 
 #include <float.h>

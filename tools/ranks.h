@@ -9,18 +9,6 @@
 
 #include "session.h"
 
-typedef struct program_facts {
-    const char *name;
-    bool uses_mpi; /* it then has only solve, and reports its traffic */
-} program_facts;
-
-extern const program_facts program;
-
-static inline bool is_leader(const session *s)
-{
-    return s->rank == 0;
-}
-
 /* Sets s->rank and s->ranks. */
 void start_ranks(session *s, int *argc, char ***argv);
 

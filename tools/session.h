@@ -26,6 +26,11 @@ typedef struct session {
     char error[MESSAGE_BYTES]; /* the first failure; if empty, the context's message is */
 } session;
 
+static inline bool is_leader(const session *s)
+{
+    return s->rank == 0;
+}
+
 #define PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 
 /* Returns from the calling function if `call` fails. */
@@ -53,9 +58,6 @@ static inline rap_status about(session *s, const char *name, rap_status status)
         set_error(s, "%s: %s", name, rap_context_message(s->ctx));
     return status;
 }
-
-/* Makes the context, and reports its back end. */
-rap_status open_session(session *s, rap_backend backend);
 
 rap_value_type value_type(const session *s);
 

@@ -1,6 +1,9 @@
-/* rapamg solve: a setup and a solve, then an update and a solve for each --update. */
 #include "solve.h"
-#include "flags.h"
+#include "context.h"
+#include "kinds.h"
+#include "modes.h"
+#include "outputs.h"
+#include "solve_report.h"
 
 #include <stdlib.h>
 #include <string.h>

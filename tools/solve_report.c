@@ -1,8 +1,9 @@
-/* What solve tells: tables for people, JSON, and the files of levels and residuals. */
+#include "solve_report.h"
 #include "descriptors.h"
 #include "names.h"
+#include "outputs.h"
+#include "program.h"
 #include "ranks.h"
-#include "solve.h"
 
 #include <errno.h>
 #include <string.h>

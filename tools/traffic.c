@@ -1,4 +1,5 @@
 #include "traffic.h"
+#include "program.h"
 #include "ranks.h"
 
 /* This rank's counters as they stand. */

@@ -1,5 +1,5 @@
 #include "calls.h"
-
+#include "program.h"
 #include "ranks.h"
 
 #include <stdio.h>
@@ -23,6 +23,12 @@ static int own_rank(void)
                           MPI_Finalized(&has_ended) == MPI_SUCCESS && !has_ended &&
                           MPI_Comm_rank(MPI_COMM_WORLD, &rank) == MPI_SUCCESS;
     return is_known ? rank : -1;
+}
+
+void abort_ranks(int exit_status)
+{
+    (void)MPI_Abort(MPI_COMM_WORLD, exit_status);
+    _Exit(exit_status);
 }
 
 void abort_after_failure_of_mpi(const char *message)

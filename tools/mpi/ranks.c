@@ -8,8 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-const program_facts program = {.name = "rapamg-mpi", .uses_mpi = true};
-
 void start_ranks(session *s, int *argc, char ***argv)
 {
     int provided = 0;
@@ -26,12 +24,6 @@ int stop_ranks(int exit_status)
     CALL(MPI_Bcast, &exit_status, 1, MPI_INT, 0, MPI_COMM_WORLD);
     require_success("MPI_Finalize", MPI_Finalize());
     return exit_status;
-}
-
-void abort_ranks(int exit_status)
-{
-    (void)MPI_Abort(MPI_COMM_WORLD, exit_status);
-    _Exit(exit_status);
 }
 
 static void take_failure(session *s, int failed_rank, rap_status own_status)

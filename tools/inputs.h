@@ -1,12 +1,9 @@
-/* The command's inputs and outputs. All inputs are opened before any is loaded, since one complex
- * file makes the whole run complex. Loading and writing are collective, and a rank gets or gives
- * its own rows. */
-#ifndef RAP_TOOLS_FILES_H
-#define RAP_TOOLS_FILES_H
+/* The command's inputs. All are opened before any is loaded, since one complex file makes the
+ * whole run complex. Loading is collective, and each rank gets its own rows. */
+#ifndef RAP_TOOLS_INPUTS_H
+#define RAP_TOOLS_INPUTS_H
 
 #include "session.h"
-
-#include <limits.h>
 
 /* Starts zeroed. Loading or closing one without a name does nothing. */
 typedef struct input {
@@ -51,29 +48,5 @@ rap_status open_and_load(session *s, const char *name, input *source, rap_matrix
 rap_status load_coordinates_of(session *s, const char *spec, rap_dense **coordinates);
 
 bool is_standard_input(const char *name);
-bool is_standard_output(const char *name);
-
-/* Refuses outputs that plainly cannot be written, before the work is done, and chooses where the
- * report goes. */
-rap_status check_outputs(session *s);
-
-/* Refuses outputs that would overwrite an input or each other. It follows check_outputs. */
-rap_status refuse_overwrites(session *s);
-
-typedef struct path_text {
-    char text[PATH_MAX + NAME_MAX];
-} path_text;
-
-/* A file of --write-levels. `letter` is A or P. */
-path_text level_path(const char *folder, char letter, int32_t level);
-
-/* The format of -o. */
-rap_format output_format(const session *s);
-
-/* Writes -o and reports its size. `vector`, which may be NULL, goes along in CSR text. */
-rap_status write_result(session *s, const rap_matrix *matrix, const rap_vector *vector);
-
-/* Does nothing if `name` is NULL. */
-rap_status write_dense(session *s, const rap_dense *dense, const char *name);
 
 #endif

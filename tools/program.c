@@ -1,0 +1,3 @@
+#include "program.h"
+
+const program_facts program = {.name = "rapamg"};
