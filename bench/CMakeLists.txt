@@ -2,14 +2,15 @@ set(RAP_BENCH_PEERS "cusparse;hypre;petsc" CACHE STRING
   "Peers that the benchmark includes, where they are found")
 
 find_package(OpenMP REQUIRED COMPONENTS C)
-add_library(rapamg_bench_verify STATIC calls.c verify.c verify_dense.c)
+add_library(rapamg_bench_verify STATIC bench.c calls.c verify.c verify_dense.c)
 target_include_directories(rapamg_bench_verify PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(rapamg_bench_verify PUBLIC _GNU_SOURCE)
 target_link_libraries(rapamg_bench_verify PUBLIC rapamg::rapamg OpenMP::OpenMP_C m)
 
-add_executable(rapamg-bench main.c best.c libraries.c options.c part_products.c part_sequence.c
-  part_spmm.c report_json.c report_table.c results.c timer.c own/own.c own/hierarchy.c
-  own/products.c own/sequence.c own/sides.c own/solver.c own/spmm.c own/threads.c)
+add_executable(rapamg-bench main.c best.c figures.c libraries.c options.c part_products.c
+  part_sequence.c part_spmm.c record.c report_json.c report_table.c results.c timer.c own/own.c
+  own/hierarchy.c own/measurement.c own/products.c own/sequence.c own/sides.c own/solver.c
+  own/spmm.c own/threads.c)
 target_link_libraries(rapamg-bench PRIVATE rapamg_bench_verify rapamg_json)
 
 set(peers "")
@@ -29,7 +30,7 @@ if(RAP_GPU_VENDOR STREQUAL "cuda")
 endif()
 
 if("cusparse" IN_LIST RAP_BENCH_PEERS AND RAP_GPU_VENDOR STREQUAL "cuda" AND TARGET CUDA::cusparse)
-  rap_add_peer(cusparse SOURCES cuda/peer.c cuda/products.c cuda/spgemm.c cuda/spmm.c
+  rap_add_peer(cusparse SOURCES cuda/library.c cuda/peer.c cuda/products.c cuda/spgemm.c cuda/spmm.c
     LIBRARIES CUDA::cusparse)
   # Newer releases deprecate SpGEMMreuse, and may drop it.
   include(CheckSymbolExists)
@@ -73,7 +74,8 @@ endif()
 
 if(uses_mpi AND TARGET rapamg_mpi)
   include(team/Slab.cmake)
-  rap_add_peer(ranks SOURCES own/ranks.c own/spread_error.c LIBRARIES rapamg_mpi rapamg_bench_slab)
+  rap_add_peer(ranks SOURCES own/ranks.c own/distributed_error.c
+    LIBRARIES rapamg_mpi rapamg_bench_slab)
 endif()
 
 if("petsc" IN_LIST RAP_BENCH_PEERS)

@@ -3,17 +3,11 @@
 #ifndef BENCH_BENCH_H
 #define BENCH_BENCH_H
 
+#include "calls.h"
 #include "options.h"
 #include "results.h"
 #include "verify.h"
-
-/* Returns a status that is not zero, which is success for rapamg, CUDA and cuSPARSE alike. */
-#define BENCH_TRY(call)                                                                            \
-    do {                                                                                           \
-        const __typeof__(call) tried = (call);                                                     \
-        if (tried)                                                                                 \
-            return tried;                                                                          \
-    } while (0)
+#include "verify_dense.h"
 
 /* One problem at one thread count. */
 typedef struct bench_run {
@@ -74,31 +68,8 @@ typedef struct bench_library {
     void (*spmm)(bench_run *run, const bench_spmm *spmm);
 } bench_library;
 
-/* rapamg on threads, then on ranks, then the peers of this build, then NULL. */
-extern const bench_library *const bench_libraries[];
-
-/* Why a selected library cannot take part; otherwise NULL. */
-const char *bench_obstacle(const bench_run *run, const bench_library *library);
-bool bench_takes_part(const bench_run *run, const bench_library *library);
-
-/* The obstacle to a rank for each of the run's threads, or NULL. */
-const char *bench_lack_of_ranks(const bench_run *run);
-
 /* A further context like the run's, so that its peak is that of one measurement. */
 rap_status bench_open_context(const bench_run *run, rap_context **ctx);
-int64_t bench_peak_bytes(rap_context *ctx);
-
-/* Why `status` was returned, or NULL for success. `ctx` may be NULL. */
-const char *bench_failure(const rap_context *ctx, rap_status status);
-
-rap_csr bench_csr_of(const rap_matrix *matrix);
-rap_array bench_array_of(const rap_dense *dense);
-rap_csrgemm_terms bench_product_terms(const rap_matrix *a, const rap_matrix *b);
-
-/* C = A * B, in one call. */
-rap_status bench_multiply_dense(rap_context *ctx, const rap_matrix *a, const rap_dense *b,
-                                rap_dense *c);
-rap_spmm_terms bench_spmm_terms(const rap_matrix *a, const rap_dense *b);
 
 /* Sets up the hierarchy of `a` with the run's options, but for the budget. */
 rap_status bench_set_up(const bench_run *run, rap_context *ctx, const rap_matrix *a,

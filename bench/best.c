@@ -1,5 +1,4 @@
-/* Compares rapamg with a peer's best setting, which is chosen anew for each figure. */
-#include "results.h"
+#include "best.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,8 +1,8 @@
-/* The libraries of this build, and which of them take part in a run. */
-#include "bench.h"
-#include "team/team.h"
+#include "libraries.h"
+#include "hypre/peer.h"
+#include "own/ranks.h"
 
-extern const bench_library bench_rapamg, bench_ranks, bench_cusparse, bench_hypre, bench_petsc;
+extern const bench_library bench_rapamg, bench_cusparse, bench_petsc;
 
 const bench_library *const bench_libraries[] = {&bench_rapamg,
 #ifdef BENCH_WITH_RANKS
@@ -19,7 +19,7 @@ const bench_library *const bench_libraries[] = {&bench_rapamg,
 #endif
                                                 NULL};
 
-team_work *const team_workers[] = {
+team_work *const bench_workers[] = {
 #ifdef BENCH_WITH_HYPRE
     [TEAM_HYPRE] = hypre_work,
 #endif
@@ -27,13 +27,6 @@ team_work *const team_workers[] = {
     [TEAM_RAPAMG] = ranks_work,
 #endif
     [TEAM_NOBODY] = NULL};
-
-const char *bench_lack_of_ranks(const bench_run *run)
-{
-    return run->context.threads > team_most_ranks()
-               ? "it needs as many MPI ranks as there are threads"
-               : NULL;
-}
 
 static bool is_selected(const bench_run *run, const bench_library *library)
 {

@@ -1,6 +1,10 @@
 /* rapamg-bench: a run for each problem and thread count. */
+#include "best.h"
+#include "figures.h"
+#include "libraries.h"
 #include "parts.h"
-#include "report.h"
+#include "report_json.h"
+#include "report_table.h"
 #include "team/team.h"
 #include "timer.h"
 
@@ -102,9 +106,18 @@ static rap_status prepare(session *all, int thread_index, bench_run *run, proble
                                run->a.rows > run->a.cols ? run->a.rows : run->a.cols);
 }
 
+static void print_absent_libraries(const bench_run *run)
+{
+    for (const bench_library *const *library = bench_libraries; *library; library++)
+        if (bench_obstacle(run, *library))
+            (void)printf("%s is left out: %s\n", (*library)->name, bench_obstacle(run, *library));
+}
+
 static int measure(session *all, bench_run *run)
 {
     bench_print_heading(run);
+    print_absent_libraries(run);
+    bench_print_column_names();
     bench_run_multigrid(run);
     bench_run_sequences(run);
     bench_run_sides(run);
@@ -209,7 +222,7 @@ int main(int argc, char **argv)
 {
     /* A peer that aborts must not take the rows before it along. */
     (void)setvbuf(stdout, NULL, _IOLBF, 0);
-    const bool is_first_rank = team_open();
+    const bool is_first_rank = team_open(bench_workers);
     int opened = 0, exit_status = EXIT_SUCCESS;
     for (; bench_libraries[opened]; opened++)
         if (bench_libraries[opened]->open)

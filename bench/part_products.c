@@ -1,5 +1,7 @@
 /* The parts that need sparse products: the hierarchy, its Galerkin products, and A * A. */
+#include "libraries.h"
 #include "parts.h"
+#include "record.h"
 
 #include <stdio.h>
 
@@ -96,17 +98,6 @@ static void time_each_level(bench_run *run, const bench_products *all)
         (void)snprintf(part, sizeof part, "level %d %s", i / 2, i % 2 ? "R*AP" : "A*P");
         time_products(run, part, &(bench_products){&all->items[i], 1, false});
     }
-}
-
-void bench_record_unprepared(bench_run *run, const char *part, const rap_context *ctx,
-                             rap_status status)
-{
-    if (status == RAP_SUCCESS)
-        return;
-    bench_begin_part(run, part, (bench_work){0});
-    bench_record(run, (bench_measurement){.library = "rapamg",
-                                          .task = BENCH_SETUP,
-                                          .failure = bench_failure(ctx, status)});
 }
 
 /* Returns the work of all levels, which is also the least that an update does. */

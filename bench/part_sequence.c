@@ -1,5 +1,7 @@
 /* The part that follows a coefficient which moves with time. */
+#include "libraries.h"
 #include "parts.h"
+#include "record.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,5 +1,7 @@
 /* The part that multiplies A by dense matrices. */
+#include "libraries.h"
 #include "parts.h"
+#include "record.h"
 
 #include <stdio.h>
 

@@ -11,8 +11,4 @@ void bench_run_square(bench_run *run);
 void bench_run_sides(bench_run *run);
 void bench_run_spmm(bench_run *run);
 
-/* Records that a part's operands could not be made. Does nothing for RAP_SUCCESS. */
-void bench_record_unprepared(bench_run *run, const char *part, const rap_context *ctx,
-                             rap_status status);
-
 #endif

@@ -1,5 +1,6 @@
 /* PETSc as a peer: MatPtAP with reuse over all levels, on one rank, by both of its algorithms. */
 #include "bench.h"
+#include "record.h"
 #include "timer.h"
 
 #include <petscmat.h>

@@ -1,5 +1,5 @@
+#include "report_json.h"
 #include "json_values.h"
-#include "report.h"
 
 /* Zero stands for "not known", and is left out. */
 static void put_known_real(json_t **object, const char *key, double number)
@@ -36,7 +36,7 @@ static json_t *row_value(const bench_row *row)
     put_known_real(&object, "ratio", row->ratio);
     put_known_real(&object, "gflops", row->gflops);
     put_known_real(&object, "gbytes_per_second", row->gbytes_per_second);
-    put_known_real(&object, "floor_share", row->floor_share);
+    put_known_real(&object, "floor_share", row->floor_fraction);
     put_known_count(&object, "peak_bytes", measured->peak_bytes);
     put_known_count(&object, "plan_bytes", measured->plan_bytes);
     put_known_count(&object, "iterations", measured->iterations);

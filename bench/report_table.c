@@ -1,15 +1,17 @@
-#include "report.h"
+#include "report_table.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 void bench_print_heading(const bench_run *run)
 {
     (void)printf("\n%s: %" PRId64 " x %" PRId64 ", %" PRId64 " entries, on %s (copy: %.1f GB/s)\n",
                  run->problem, run->a.rows, run->a.cols, run->a.nnz, run->context.device_name,
                  1e-9 * run->bandwidth);
-    for (const bench_library *const *library = bench_libraries; *library; library++)
-        if (bench_obstacle(run, *library))
-            (void)printf("%s is left out: %s\n", (*library)->name, bench_obstacle(run, *library));
+}
+
+void bench_print_column_names(void)
+{
     (void)printf("  %-12s%-21s%10s%7s%9s%8s%8s%9s%9s%6s%9s\n", "task", "library", "ms", "ratio",
                  "GFlop/s", "GB/s", "floor%", "peak MB", "plan MB", "iter", "error");
 }
@@ -50,7 +52,7 @@ void bench_print_row(const bench_row *row)
     print_cell(7, 2, row->ratio);
     print_cell(9, 2, row->gflops);
     print_cell(8, 1, row->gbytes_per_second);
-    print_cell(8, 1, 100 * row->floor_share);
+    print_cell(8, 1, 100 * row->floor_fraction);
     print_cell(9, 1, 1e-6 * (double)measured->peak_bytes);
     print_cell(9, 1, 1e-6 * (double)measured->plan_bytes);
     print_cell(6, 0, (double)measured->iterations);

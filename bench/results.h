@@ -1,11 +1,9 @@
-/* What a run has measured, and the ratios that follow from it. */
+/* The measurements and figures of a run. */
 #ifndef BENCH_RESULTS_H
 #define BENCH_RESULTS_H
 
 #include <stdbool.h>
 #include <stdint.h>
-
-struct bench_run;
 
 /* On |b - A x| / |b|. */
 #define BENCH_TOLERANCE 1e-8
@@ -62,7 +60,7 @@ typedef struct bench_row {
     char failure[BENCH_TEXT_BYTES]; /* "" if the result is verified */
     double gflops;
     double gbytes_per_second; /* of the least bytes */
-    double floor_share;       /* that over the bandwidth of a copy */
+    double floor_fraction;    /* that over the bandwidth of a copy */
     double ratio;             /* these seconds over rapamg's for the same task */
 } bench_row;
 
@@ -98,18 +96,16 @@ typedef struct bench_results {
 
 const char *bench_task_name(bench_task task);
 
-/* What is recorded from now on belongs to this part. */
-void bench_begin_part(struct bench_run *run, const char *name, bench_work work);
-
-/* Judges the error, keeps the measurement and prints its row. */
-void bench_record(struct bench_run *run, bench_measurement measured);
-
 __attribute__((format(printf, 3, 4))) void bench_add_figure(bench_results *results, double value,
                                                             const char *format, ...);
 
 /* Returns the new figure; NULL if a cost is not known, or there is no room. */
 bench_figure *bench_add_ratio(bench_results *results, const char *part, const char *what,
                               const char *against, double theirs, double ours);
+
+/* Whether the row is rapamg's on threads, or rapamg's on ranks. */
+bool bench_is_ours(const bench_row *row);
+bool bench_is_on_ranks(const bench_row *row);
 
 /* Whether a true residual passes. */
 bool bench_is_solved(double residual);
@@ -120,11 +116,5 @@ bench_measurement bench_find(const bench_results *results, const char *part, con
 
 /* rapamg's verified seconds for a task of the hierarchy; 0 if there are none. */
 double bench_hierarchy_seconds(const bench_results *results, bench_task task);
-
-/* Adds what follows from all rows. `serial_update` is the update's seconds on one thread, or 0. */
-void bench_derive_figures(struct bench_run *run, double serial_update);
-
-/* Adds, for each figure of a hierarchy or a sequence, the ratio to hypre's best setting for it. */
-void bench_compare_with_best(bench_results *results);
 
 #endif

@@ -1,5 +1,6 @@
 /* Checks of sparse products and of solutions. */
-#include "bench.h"
+#include "verify.h"
+#include "calls.h"
 
 #include <math.h>
 #include <stdlib.h>

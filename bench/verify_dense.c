@@ -1,5 +1,5 @@
-/* Makes the dense operand of a product, and checks the dense result. */
-#include "bench.h"
+#include "verify_dense.h"
+#include "calls.h"
 
 #include <math.h>
 #include <stdlib.h>

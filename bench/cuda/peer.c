@@ -1,5 +1,6 @@
 /* The session that every cuSPARSE measurement runs in. */
 #include "cuda/peer.h"
+#include "record.h"
 
 const double peer_one = 1, peer_zero = 0;
 
@@ -67,11 +68,3 @@ cusparseStatus_t peer_describe(const rap_csr *csr, cusparseSpMatDescr_t *matrix)
                              csr->values, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I,
                              CUSPARSE_INDEX_BASE_ZERO, CUDA_R_64F);
 }
-
-static const char *obstacle(const bench_run *run)
-{
-    return run->context.backend == RAP_BACKEND_GPU ? NULL : "this run is on the CPU";
-}
-
-const bench_library bench_cusparse = {
-    .name = "cusparse", .obstacle = obstacle, .products = peer_products, .spmm = peer_spmm};

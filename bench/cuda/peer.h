@@ -30,38 +30,6 @@ void peer_release(peer_session *session, void **buffers, int count);
 
 cusparseStatus_t peer_describe(const rap_csr *csr, cusparseSpMatDescr_t *matrix);
 
-/* One sparse product, of either kind. */
-enum { PEER_BUFFERS = 5 };
-typedef struct peer_product {
-    const bench_product *problem;
-    cusparseSpGEMMAlg_t algorithm;
-    cusparseSpGEMMDescr_t plan;
-    cusparseSpMatDescr_t a;
-    cusparseSpMatDescr_t b;
-    cusparseSpMatDescr_t c;
-    rap_csr result;
-    void *buffers[PEER_BUFFERS]; /* numbered as in cuSPARSE's manual, less one */
-    size_t bytes[PEER_BUFFERS];
-} peer_product;
-
-/* Makes the descriptors and C's row offsets, dropping any that there were. */
-cusparseStatus_t peer_product_reset(peer_session *session, peer_product *product);
-cusparseStatus_t peer_allocate_buffer(peer_session *session, peer_product *product, int index);
-
-/* Once cuSPARSE knows C's number of entries: its columns, and values of zero. */
-cusparseStatus_t peer_allocate_entries(peer_session *session, peer_product *product);
-
-double peer_products_error(const peer_session *session, const peer_product *products, int count);
-
-/* Each fills the measurements of its tasks. */
-cusparseStatus_t peer_time_spgemm(peer_session *session, peer_product *products, int count,
-                                  bench_measurement *scratch);
-cusparseStatus_t peer_time_reuse(peer_session *session, peer_product *products, int count,
-                                 bench_measurement *plan_and_numeric);
-
-void peer_products(bench_run *run, const bench_products *products);
-void peer_spmm(bench_run *run, const bench_spmm *spmm);
-
 #define PEER_AS_IS CUSPARSE_OPERATION_NON_TRANSPOSE
 extern const double peer_one, peer_zero;
 

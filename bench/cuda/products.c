@@ -1,9 +1,6 @@
-/* What cuSPARSE's two kinds of sparse product share. */
-#include "cuda/peer.h"
+#include "cuda/products.h"
 
-#include <stdlib.h>
-
-static void drop_product(peer_session *session, peer_product *product)
+void peer_product_drop(peer_session *session, peer_product *product)
 {
     const cusparseSpMatDescr_t matrices[] = {product->a, product->b, product->c};
     void *arrays[] = {product->result.row_offsets, product->result.columns, product->result.values};
@@ -20,7 +17,7 @@ static void drop_product(peer_session *session, peer_product *product)
 cusparseStatus_t peer_product_reset(peer_session *session, peer_product *product)
 {
     const bench_product *problem = product->problem;
-    drop_product(session, product);
+    peer_product_drop(session, product);
     product->result = (rap_csr){.struct_size = sizeof(rap_csr),
                                 .rows = problem->a.rows,
                                 .cols = problem->b.cols,
@@ -60,35 +57,4 @@ double peer_products_error(const peer_session *session, const peer_product *prod
         error = bench_worse(
             error, bench_matrix_error(&session->run->verifier, &p->result, p->problem->expected));
     return error;
-}
-
-static void measure(bench_run *run, const bench_products *problems,
-                    cusparseStatus_t (*time_them)(peer_session *, peer_product *, int,
-                                                  bench_measurement *),
-                    bench_measurement *measured, int tasks)
-{
-    peer_product *products = calloc((size_t)problems->count, sizeof *products);
-    const int count = products ? problems->count : 0;
-    for (int i = 0; i < count; i++)
-        products[i] =
-            (peer_product){.problem = &problems->items[i], .algorithm = CUSPARSE_SPGEMM_DEFAULT};
-    peer_session session;
-    cusparseStatus_t status = peer_open(&session, run);
-    if (status == CUSPARSE_STATUS_SUCCESS)
-        status = products ? time_them(&session, products, count, measured)
-                          : CUSPARSE_STATUS_ALLOC_FAILED;
-    for (int i = 0; i < count; i++)
-        drop_product(&session, &products[i]);
-    free(products);
-    peer_close(&session, status, measured, tasks);
-}
-
-void peer_products(bench_run *run, const bench_products *products)
-{
-    bench_measurement scratch = {.task = BENCH_SCRATCH};
-    measure(run, products, peer_time_spgemm, &scratch, 1);
-#ifdef BENCH_WITH_SPGEMM_REUSE
-    bench_measurement reuse[] = {{.task = BENCH_PLAN}, {.task = BENCH_NUMERIC}};
-    measure(run, products, peer_time_reuse, reuse, 2);
-#endif
 }

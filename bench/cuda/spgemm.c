@@ -1,6 +1,4 @@
-/* cusparseSpGEMM: products from scratch. Each call with a buffer is made twice, the first time with
- * NULL to learn its size. */
-#include "cuda/peer.h"
+#include "cuda/spgemm.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,4 @@
-/* cusparseSpGEMMreuse: a plan, then the values alone. Each call with buffers is made twice, the
- * first time with NULL to learn their sizes. */
-#include "cuda/peer.h"
+#include "cuda/spgemm_reuse.h"
 
 /* The last two are the plan; the others go as soon as cuSPARSE allows. */
 enum { WORK, COUNT, PATTERN, PLAN_FROM_COUNT, PLAN_FROM_COPY };

@@ -1,4 +1,4 @@
-/* cusparseSpMM with its default algorithm, after preprocessing. */
+#include "cuda/spmm.h"
 #include "cuda/peer.h"
 
 typedef struct operands {

@@ -126,13 +126,3 @@ void job_multiply(MPI_Comm team, const job *order, job_data *data)
     }
     hypre_Free(products, HYPRE_MEMORY_HOST);
 }
-
-/* `data` is a job_data. */
-void hypre_work(bench_team team, const void *order, void *data)
-{
-    static void (*const by_kind[])(MPI_Comm, const job *, job_data *) = {
-        [JOB_SOLVE] = job_solve, [JOB_MULTIPLY] = job_multiply, [JOB_SEQUENCE] = job_sequence};
-    const job *given = order;
-    HYPRE_ClearAllErrors();
-    by_kind[given->kind](team, given, data ? data : &(job_data){0});
-}

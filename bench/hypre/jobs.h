@@ -29,7 +29,6 @@ typedef struct job_data {
 
 void job_solve(MPI_Comm team, const job *order, job_data *data);
 void job_multiply(MPI_Comm team, const job *order, job_data *data);
-void job_sequence(MPI_Comm team, const job *order, job_data *data);
 
 /* As team_now_when_done, but waits for the GPU too. */
 double job_now_when_done(MPI_Comm team);

@@ -1,7 +1,8 @@
-/* hypre as a peer: on the CPU with a rank for each of rapamg's threads, and on the GPU with device
- * memory, its own SpGEMM and a stream-ordered pool. Its setup is verified by its solve. */
+#include "hypre/peer.h"
 #include "hypre/jobs.h"
+#include "hypre/sequence.h"
 #include "hypre/settings.h"
+#include "record.h"
 
 #ifdef HYPRE_USING_CUDA
 #include "cuda/pool.h"
@@ -73,7 +74,17 @@ static const char *obstacle(const bench_run *run)
     for (int i = 0; i < run->options->settings.count; i++)
         if (!has_setting(run, run->options->settings.items[i]))
             return "--settings names one that it does not have on this back end";
-    return is_on_gpu(run) ? NULL : bench_lack_of_ranks(run);
+    return is_on_gpu(run) ? NULL : team_lack_of_ranks(run->context.threads);
+}
+
+/* `data` is a job_data. */
+void hypre_work(bench_team team, const void *order, void *data)
+{
+    static void (*const by_kind[])(MPI_Comm, const job *, job_data *) = {
+        [JOB_SOLVE] = job_solve, [JOB_MULTIPLY] = job_multiply, [JOB_SEQUENCE] = job_sequence};
+    const job *given = order;
+    HYPRE_ClearAllErrors();
+    by_kind[given->kind](team, given, data ? data : &(job_data){0});
 }
 
 /* Returns the peak bytes, where they are known. */

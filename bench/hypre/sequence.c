@@ -1,5 +1,4 @@
-/* hypre on a sequence of matrices. Its lag is the number of steps that each hierarchy serves. */
-#include "hypre/jobs.h"
+#include "hypre/sequence.h"
 
 #include <math.h>
 

@@ -1,5 +1,6 @@
-/* rapamg's setup, solve, updates and step. */
-#include "own/solver.h"
+#include "own/hierarchy.h"
+#include "own/threads.h"
+#include "timer.h"
 
 #include <math.h>
 

@@ -1,12 +1,8 @@
-#include "own/own.h"
-
-void own_record(bench_run *run, rap_context *ctx, rap_status status, bench_measurement measured)
-{
-    measured.library = "rapamg";
-    measured.failure = bench_failure(ctx, status);
-    measured.peak_bytes = bench_peak_bytes(ctx);
-    bench_record(run, measured);
-}
+/* rapamg's side of the benchmark. Its times include allocation. */
+#include "own/hierarchy.h"
+#include "own/products.h"
+#include "own/sequence.h"
+#include "own/spmm.h"
 
 const bench_library bench_rapamg = {.name = "rapamg",
                                     .hierarchy = own_hierarchy,

@@ -1,5 +1,6 @@
-/* rapamg's sparse products: from scratch, then stage by stage. Peaks leave out the operands. */
-#include "own/own.h"
+#include "own/products.h"
+#include "own/measurement.h"
+#include "timer.h"
 
 #include <stdlib.h>
 
@@ -147,10 +148,10 @@ static rap_status create_plans(const batch *all)
     for (const slot *one = all->slots; one < all->slots + all->count; one++)
         multiplications += (double)one->product->multiplications;
     for (slot *one = all->slots; one < all->slots + all->count; one++) {
-        const double share = (double)one->product->multiplications / multiplications;
+        const double fraction = (double)one->product->multiplications / multiplications;
         const rap_csrgemm_options options = {
             .struct_size = sizeof options,
-            .plan_budget = budget > 0 ? 1 + (int64_t)(share * (double)(budget - 1)) : budget};
+            .plan_budget = budget > 0 ? 1 + (int64_t)(fraction * (double)(budget - 1)) : budget};
         BENCH_TRY(rap_csrgemm_info_create(all->ctx, &options, &one->info));
     }
     return RAP_SUCCESS;

@@ -1,6 +1,7 @@
-/* rapamg on the ranks that hypre gets: one for each of the run's threads, with one thread each. */
-#include "own/solver.h"
-#include "own/spread_error.h"
+#include "own/ranks.h"
+#include "own/distributed_error.h"
+#include "own/hierarchy.h"
+#include "record.h"
 #include "team/slab.h"
 
 #include <rapamg/mpi.h>
@@ -17,26 +18,26 @@ typedef struct ranks_order {
 _Static_assert(sizeof(ranks_order) <= TEAM_ORDER_BYTES, "the options must fit into an order");
 
 /* A rank's part in the run. */
-typedef struct share {
+typedef struct rank_state {
     bench_team team;
     bench_run *whole; /* NULL but on rank 0 */
     slab rows;
     double scale; /* of the values, over the whole run's; a power of two */
     bench_options options;
     bench_run run;
-} share;
+} rank_state;
 
 /* After a local call, so that no rank goes on alone into a collective one. */
 static rap_status agree(const solver *own, rap_status status)
 {
     int worst = (int)status;
-    MPI_Allreduce(MPI_IN_PLACE, &worst, 1, MPI_INT, MPI_MAX, own->share->team);
+    MPI_Allreduce(MPI_IN_PLACE, &worst, 1, MPI_INT, MPI_MAX, own->rank_state->team);
     return (rap_status)worst;
 }
 
 static double now(const solver *own)
 {
-    return team_now_when_done(own->share->team);
+    return team_now_when_done(own->rank_state->team);
 }
 
 static rap_status make_vectors(solver *own)
@@ -46,24 +47,24 @@ static rap_status make_vectors(solver *own)
 
 static rap_status double_values(const solver *own)
 {
-    const rap_csr *a = &own->share->rows.csr;
+    const rap_csr *a = &own->rank_state->rows.csr;
     double *values = a->values;
     for (int64_t i = 0; i < a->nnz; i++)
         values[i] *= 2;
-    own->share->scale *= 2;
+    own->rank_state->scale *= 2;
     return agree(own, rap_matrix_set_values(own->a, values, RAP_MEMORY_HOST));
 }
 
 static double level_error(const solver *own, const rap_level_report *fine, const rap_matrix *coarse)
 {
-    return spread_level_error(own->share->team, own->ctx, fine, coarse);
+    return distributed_level_error(own->rank_state->team, own->ctx, fine, coarse);
 }
 
 /* Rank 0 checks the joined x against its whole matrix, so that no exchange of rapamg's is trusted.
  */
 static double residual(const solver *own)
 {
-    const share *mine = own->share;
+    const rank_state *mine = own->rank_state;
     const bench_run *whole = mine->whole;
     rap_array x = bench_array_of(own->x);
     double *joined = slab_allocate(whole ? whole->a.rows : 0, sizeof *joined), error = 0;
@@ -82,7 +83,7 @@ static double residual(const solver *own)
 
 static void record(const solver *own, rap_status status, bench_measurement measured)
 {
-    const share *mine = own->share;
+    const rank_state *mine = own->rank_state;
     measured.library = BENCH_ON_RANKS;
     measured.failure = bench_failure(own->ctx, status);
     measured.peak_bytes = (int64_t)team_sum(mine->team, (double)bench_peak_bytes(own->ctx));
@@ -99,9 +100,9 @@ static const solver_kind on_ranks = {.figure_prefix = "ranks: ",
                                      .residual = residual,
                                      .record = record};
 
-static share *take_share(bench_team team, const ranks_order *order, bench_run *whole)
+static rank_state *make_rank_state(bench_team team, const ranks_order *order, bench_run *whole)
 {
-    share *mine = slab_allocate(1, sizeof *mine);
+    rank_state *mine = slab_allocate(1, sizeof *mine);
     mine->team = team;
     mine->whole = whole;
     mine->rows = slab_scatter(team, whole ? &whole->a : NULL, order->block_size);
@@ -117,7 +118,7 @@ static share *take_share(bench_team team, const ranks_order *order, bench_run *w
     return mine;
 }
 
-static void destroy_share(share *mine)
+static void destroy_rank_state(rank_state *mine)
 {
     free(mine->run.near_nullspace.values);
     free(mine->run.verifier.host);
@@ -125,7 +126,7 @@ static void destroy_share(share *mine)
     free(mine);
 }
 
-static rap_status open_spread(solver *own)
+static rap_status open_distributed(solver *own)
 {
     const rap_csr *a = &own->run->a;
     const rap_context_options options = {
@@ -139,21 +140,21 @@ static rap_status open_spread(solver *own)
                            .value_type = a->value_type,
                            .index_type = a->index_type,
                            .memory = a->memory};
-    BENCH_TRY(rap_mpi_context_create(own->share->team, &options, &own->ctx));
+    BENCH_TRY(rap_mpi_context_create(own->rank_state->team, &options, &own->ctx));
     return rap_matrix_copy_rows(own->ctx, &rows, &own->a);
 }
 
 /* `data` is the run. */
 void ranks_work(bench_team team, const void *order, void *data)
 {
-    share *mine = take_share(team, order, data);
+    rank_state *mine = make_rank_state(team, order, data);
     solver own = {.kind = &on_ranks,
-                  .share = mine,
+                  .rank_state = mine,
                   .run = &mine->run,
                   .results = mine->whole ? &mine->whole->results : NULL};
-    (void)solver_measure(&own, open_spread(&own));
+    (void)solver_measure(&own, open_distributed(&own));
     solver_close(&own);
-    destroy_share(mine);
+    destroy_rank_state(mine);
 }
 
 static void hierarchy(bench_run *run)
@@ -173,7 +174,7 @@ static const char *obstacle(const bench_run *run)
 {
     if (run->context.backend != RAP_BACKEND_CPU || run->context.threads == 1)
         return "it is compared with two or more CPU threads only";
-    return bench_lack_of_ranks(run);
+    return team_lack_of_ranks(run->context.threads);
 }
 
 const bench_library bench_ranks = {.name = "ranks", .obstacle = obstacle, .hierarchy = hierarchy};

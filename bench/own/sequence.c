@@ -1,5 +1,7 @@
-/* rapamg on a sequence of matrices: one setup, and then updates whose depth it chooses itself. */
-#include "own/solver.h"
+#include "own/sequence.h"
+#include "own/measurement.h"
+#include "own/threads.h"
+#include "timer.h"
 
 /* What one pass through the sequence took. */
 typedef struct totals {

@@ -1,27 +1,29 @@
 /* Eight right sides in one solve, beside eight solves. */
-#include "own/solver.h"
+#include "own/threads.h"
 #include "parts.h"
+#include "record.h"
+#include "timer.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-enum { SIDES = 8 };
+enum { COLUMNS = 8 };
 
-typedef struct sides {
+typedef struct systems {
     solver own;
     double *host; /* as large as b */
     rap_dense *b, *x;
-} sides;
+} systems;
 
 static double right_side(int64_t k)
 {
     return 1 + bench_right_probe(k);
 }
 
-static rap_status open_sides(bench_run *run, sides *s)
+static rap_status open_systems(bench_run *run, systems *s)
 {
-    const int64_t count = SIDES * run->a.rows;
-    rap_array array = {.struct_size = sizeof array, .rows = run->a.rows, .cols = SIDES};
+    const int64_t count = COLUMNS * run->a.rows;
+    rap_array array = {.struct_size = sizeof array, .rows = run->a.rows, .cols = COLUMNS};
     double seconds = 0;
     BENCH_TRY(solver_open(run, &s->own));
     BENCH_TRY(solver_set_up(&s->own, &seconds));
@@ -34,16 +36,16 @@ static rap_status open_sides(bench_run *run, sides *s)
     return rap_dense_copy(s->own.ctx, &array, &s->b);
 }
 
-static rap_status solve_together(const sides *s, int64_t *iterations)
+static rap_status solve_together(const systems *s, int64_t *iterations)
 {
-    rap_solve_report reports[SIDES] = {{.struct_size = sizeof *reports}};
+    rap_solve_report reports[COLUMNS] = {{.struct_size = sizeof *reports}};
     BENCH_TRY(rap_amg_solve_many(s->own.amg, s->b, s->x, NULL, reports));
-    for (int column = 0; column < SIDES; column++)
+    for (int column = 0; column < COLUMNS; column++)
         *iterations += reports[column].iterations;
     return RAP_SUCCESS;
 }
 
-static rap_status wrap_column(const sides *s, const rap_dense *dense, int column,
+static rap_status wrap_column(const systems *s, const rap_dense *dense, int column,
                               rap_vector **vector)
 {
     const rap_array array = bench_array_of(dense);
@@ -51,10 +53,10 @@ static rap_status wrap_column(const sides *s, const rap_dense *dense, int column
                            (double *)array.values + column * array.rows, array.memory, vector);
 }
 
-static rap_status solve_one_by_one(const sides *s, int64_t *iterations)
+static rap_status solve_one_by_one(const systems *s, int64_t *iterations)
 {
     rap_status status = RAP_SUCCESS;
-    for (int column = 0; status == RAP_SUCCESS && column < SIDES; column++) {
+    for (int column = 0; status == RAP_SUCCESS && column < COLUMNS; column++) {
         rap_solve_report report = {.struct_size = sizeof report};
         rap_vector *b = NULL;
         rap_vector *x = NULL;
@@ -68,17 +70,17 @@ static rap_status solve_one_by_one(const sides *s, int64_t *iterations)
     return status;
 }
 
-static double worst_residual(const sides *s)
+static double worst_residual(const systems *s)
 {
     const int64_t rows = s->own.run->a.rows;
-    const rap_array shape = {.struct_size = sizeof shape, .rows = rows, .cols = SIDES};
+    const rap_array shape = {.struct_size = sizeof shape, .rows = rows, .cols = COLUMNS};
     rap_dense *image = NULL;
     const bool is_read = rap_dense_copy(s->own.ctx, &shape, &image) == RAP_SUCCESS &&
                          bench_multiply_dense(s->own.ctx, s->own.a, s->x, image) == RAP_SUCCESS &&
                          rap_dense_get_values(image, s->host, RAP_MEMORY_HOST) == RAP_SUCCESS;
     double worst = is_read ? 0 : (double)NAN;
     rap_dense_destroy(image);
-    for (int64_t first = 0; first < SIDES * rows; first += rows) {
+    for (int64_t first = 0; first < COLUMNS * rows; first += rows) {
         double of_residual = 0;
         double of_b = 0;
         for (int64_t k = first; k < first + rows; k++) {
@@ -91,7 +93,8 @@ static double worst_residual(const sides *s)
 }
 
 /* `host` holds b or A x, and so spoils the last solution. */
-static void measure(const sides *s, const char *name, rap_status (*solve)(const sides *, int64_t *))
+static void measure(const systems *s, const char *name,
+                    rap_status (*solve)(const systems *, int64_t *))
 {
     bench_measurement measured = {.library = name, .task = BENCH_SOLVE};
     bench_timer timer = {.repeats = s->own.run->options->repeats};
@@ -112,8 +115,8 @@ void bench_run_sides(bench_run *run)
 {
     if (!(run->options->parts & BENCH_PART_SIDES))
         return;
-    sides s = {0};
-    const rap_status status = open_sides(run, &s);
+    systems s = {0};
+    const rap_status status = open_systems(run, &s);
     bench_record_unprepared(run, "sides", s.own.ctx, status);
     if (status == RAP_SUCCESS) {
         bench_begin_part(run, "sides", (bench_work){0});

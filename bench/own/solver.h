@@ -3,7 +3,7 @@
 #ifndef BENCH_OWN_SOLVER_H
 #define BENCH_OWN_SOLVER_H
 
-#include "own/own.h"
+#include "bench.h"
 
 typedef struct solver solver;
 
@@ -24,9 +24,9 @@ typedef struct solver_kind {
 
 struct solver {
     const solver_kind *kind;
-    struct share *share;    /* NULL on threads */
-    bench_run *run;         /* across ranks, one that has only this rank's rows */
-    bench_results *results; /* NULL but on rank 0 */
+    struct rank_state *rank_state; /* NULL on threads */
+    bench_run *run;                /* across ranks, one that has only this rank's rows */
+    bench_results *results;        /* NULL but on rank 0 */
     rap_context *ctx;
     rap_matrix *a;
     rap_amg *amg;
@@ -34,9 +34,6 @@ struct solver {
     rap_vector *x;
 };
 
-/* Makes the context and the copy of the run's A, on threads. Close the solver even after a failure.
- */
-rap_status solver_open(bench_run *run, solver *own);
 void solver_close(solver *own);
 
 rap_status solver_make_vectors(solver *own);
@@ -49,10 +46,6 @@ rap_status solver_solve(const solver *own, int64_t *iterations);
 
 /* The true residual of x for `a`. */
 double solver_residual(const solver *own, const rap_csr *a);
-
-/* Records the setup, solve, galerkin update and step; or `opened`, if that is a failure. Returns
- * whether there is a hierarchy. */
-bool solver_measure(solver *own, rap_status opened);
 
 rap_amg_report solver_report(const solver *own);
 

@@ -1,5 +1,6 @@
-/* rapamg's product of a sparse and a dense matrix, after preprocessing. */
-#include "own/own.h"
+#include "own/spmm.h"
+#include "own/measurement.h"
+#include "timer.h"
 
 typedef struct handles {
     rap_context *ctx;

@@ -1,5 +1,6 @@
-/* The solver on the threads of one process. */
-#include "own/solver.h"
+#include "own/threads.h"
+#include "own/measurement.h"
+#include "timer.h"
 
 static double now(const solver *own)
 {

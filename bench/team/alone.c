@@ -3,8 +3,11 @@
 
 #include "timer.h"
 
-bool team_open(void)
+static team_work *const *team_workers;
+
+bool team_open(team_work *const *workers)
 {
+    team_workers = workers;
     return true;
 }
 

@@ -15,6 +15,8 @@ typedef struct message {
     _Alignas(max_align_t) char order[TEAM_ORDER_BYTES];
 } message;
 
+static team_work *const *team_workers;
+
 static int world_rank(void)
 {
     int rank = 0;
@@ -22,8 +24,9 @@ static int world_rank(void)
     return rank;
 }
 
-bool team_open(void)
+bool team_open(team_work *const *workers)
 {
+    team_workers = workers;
     MPI_Init(NULL, NULL);
     return world_rank() == 0;
 }

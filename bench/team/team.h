@@ -13,14 +13,11 @@ typedef MPI_Comm bench_team;
 typedef int bench_team;
 #endif
 
+/* A job names its work by number, since a function's address differs between processes. */
 typedef enum team_worker { TEAM_NOBODY, TEAM_HYPRE, TEAM_RAPAMG } team_worker;
 
 /* A library's part in a job. `data` is NULL but on rank 0. */
 typedef void team_work(bench_team team, const void *order, void *data);
-team_work hypre_work, ranks_work;
-
-/* By worker, since a function's address differs from one process to the next. */
-extern team_work *const team_workers[];
 
 enum { TEAM_ORDER_BYTES = 256 };
 
@@ -31,14 +28,20 @@ typedef struct team_job {
     size_t order_bytes; /* which are copied to each rank; at most TEAM_ORDER_BYTES */
 } team_job;
 
-/* Returns whether this is rank 0. */
-bool team_open(void);
+/* Returns whether this is rank 0. `workers` is indexed by team_worker, and is borrowed. */
+bool team_open(team_work *const *workers);
 void team_close(void);
 
 /* The ranks that were started. */
 int team_most_ranks(void);
 
-/* On rank 0: wakes the others, and does its own share. */
+/* Why a run on this many threads cannot have a rank for each; NULL if it can. */
+static inline const char *team_lack_of_ranks(int threads)
+{
+    return threads > team_most_ranks() ? "it needs as many MPI ranks as there are threads" : NULL;
+}
+
+/* On rank 0: wakes the others, and does its own part. */
 void team_run(team_job job, void *data);
 
 /* On the other ranks: returns once rank 0 dismisses them. */

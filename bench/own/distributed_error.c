@@ -1,4 +1,4 @@
-#include "own/spread_error.h"
+#include "own/distributed_error.h"
 
 #include "team/slab.h"
 #include "verify.h"
@@ -56,8 +56,8 @@ static bench_digest digest_of(bench_team team, rap_context *ctx, const rap_matri
     return (bench_digest){value, sqrt(team_sum(team, squares))};
 }
 
-double spread_level_error(bench_team team, rap_context *ctx, const rap_level_report *fine,
-                          const rap_matrix *coarse)
+double distributed_level_error(bench_team team, rap_context *ctx, const rap_level_report *fine,
+                               const rap_matrix *coarse)
 {
     const rap_matrix *const factors[] = {fine->r, fine->a, fine->p};
     const bench_digest expected = digest_of(team, ctx, factors, 3);

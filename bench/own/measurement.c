@@ -1,0 +1,10 @@
+#include "own/measurement.h"
+#include "record.h"
+
+void own_record(bench_run *run, rap_context *ctx, rap_status status, bench_measurement measured)
+{
+    measured.library = "rapamg";
+    measured.failure = bench_failure(ctx, status);
+    measured.peak_bytes = bench_peak_bytes(ctx);
+    bench_record(run, measured);
+}
