@@ -33,7 +33,7 @@ static bool clear_high_water_mark(void)
 double resident_reset_peak(void)
 {
 #ifdef __GLIBC__
-    /* Freed blocks that stay resident would be used again without being counted. */
+    /* Freed buffers that stay resident would be used again without being counted. */
     (void)malloc_trim(0);
 #endif
     return clear_high_water_mark() ? status_bytes("RssAnon:") : NAN;

@@ -59,15 +59,15 @@ static void assemble(const heat *h, double time, double dt)
 static double relative_residual(const heat *h)
 {
     double residual = 0;
-    double right_side = 0;
+    double right_hand_side = 0;
     for (int32_t i = 0; i < h->rows; i++) {
         double r = h->u_old[i];
         for (int32_t k = h->offsets[i]; k < h->offsets[i + 1]; k++)
             r -= h->values[k] * h->u[h->columns[k]];
         residual += r * r;
-        right_side += h->u_old[i] * h->u_old[i];
+        right_hand_side += h->u_old[i] * h->u_old[i];
     }
-    return sqrt(residual / right_side);
+    return sqrt(residual / right_hand_side);
 }
 
 static double milliseconds(rap_context *ctx)

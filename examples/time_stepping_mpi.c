@@ -21,10 +21,10 @@ typedef struct heat {
     double *values, *u, *u_old;
 } heat;
 
-/* `spread` is dt * k(t). */
-static void assemble(const heat *h, double spread)
+/* `dt_k` is dt * k(t). */
+static void assemble(const heat *h, double dt_k)
 {
-    const double link = spread * (h->side + 1) * (h->side + 1);
+    const double link = dt_k * (h->side + 1) * (h->side + 1);
     int32_t next = 0;
     for (int32_t i = 0; i < h->rows; i++) {
         const int32_t row = h->first_row + i;
@@ -89,12 +89,12 @@ static void run(rap_context *ctx, const heat *h, const rap_matrix *a, int32_t st
     double amplitude = 1;
     rap_amg *amg = NULL;
     for (int32_t step = 0; step < steps; step++) {
-        const double spread = END_TIME / steps * (1 + (double)step / steps);
-        assemble(h, spread);
+        const double dt_k = END_TIME / steps * (1 + (double)step / steps);
+        assemble(h, dt_k);
         check(ctx, step == 0 ? rap_amg_setup(ctx, a, NULL, &amg)
                              : rap_amg_update(amg, a, RAP_REUSE_AUTO));
         const int64_t iterations = solve(ctx, amg, h);
-        amplitude /= 1 + spread * eigenvalue(h);
+        amplitude /= 1 + dt_k * eigenvalue(h);
         const double error = greatest_error(h, amplitude);
         if (rank == 0)
             printf("step %d: %d iterations, error %.1e\n", step, (int)iterations, error);

@@ -78,7 +78,7 @@ rap_status preview_matrices(session *s, name_list matrices)
     return RAP_SUCCESS;
 }
 
-rap_status share_value_type(session *s)
+rap_status agree_on_value_type(session *s)
 {
     int64_t is_complex = s->is_complex;
     TRY(greatest_over_ranks(s, &is_complex, 1));

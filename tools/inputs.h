@@ -31,7 +31,7 @@ void close_input(input *source);
 rap_status preview_matrices(session *s, name_list matrices);
 
 /* Once all inputs are open, tells every rank whether one is complex. */
-rap_status share_value_type(session *s);
+rap_status agree_on_value_type(session *s);
 
 /* These close the input. `vector` is as in rap_file_read_matrix. */
 rap_status load_sparse(session *s, input *source, rap_matrix **matrix, rap_vector **vector);

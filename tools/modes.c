@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* Moves `count` packed values of `size` bytes apart, each to the start of `stride` zeroed bytes. */
-static void spread(char *values, int64_t count, size_t size, size_t stride)
+static void widen(char *values, int64_t count, size_t size, size_t stride)
 {
     for (int64_t i = count - 1; i >= 0; i--) {
         memmove(values + (size_t)i * stride, values + (size_t)i * size, size);
@@ -23,7 +23,7 @@ static rap_status fill_and_copy(session *s, const rap_array *array, int32_t coun
     if (more) {
         char *rest = (char *)array->values + (size_t)(count * array->rows) * size;
         TRY(rap_dense_get_values(more, rest, RAP_MEMORY_HOST));
-        spread(rest, (array->cols - count) * array->rows, rap_value_size(more_type), size);
+        widen(rest, (array->cols - count) * array->rows, rap_value_size(more_type), size);
     }
     return rap_dense_copy(s->ctx, array, result);
 }

@@ -12,7 +12,7 @@ typedef struct mode_inputs {
 void keep_nodes_together(session *s);
 
 /* Makes the near-nullspace, which may be NULL, from the flags or from the generated problem
- * `matrix`, and settles the block size. */
+ * `matrix`, and decides the block size. */
 rap_status load_modes(session *s, mode_inputs *inputs, const input *matrix, row_counts rows,
                       int32_t *block_size, rap_dense **modes);
 

@@ -127,7 +127,7 @@ static rap_status prepare_first(session *s, run *work, step *current)
     TRY(open_vectors(s, &work->system));
     TRY(preview_matrices(s, s->given.updates));
     TRY(preview_matrices(s, s->given.prolongators));
-    TRY(share_value_type(s));
+    TRY(agree_on_value_type(s));
     keep_nodes_together(s);
     TRY(load_sparse(s, &work->source, &work->next, NULL));
     TRY(set_up(s, work, current));

@@ -29,16 +29,16 @@ int64_t pool_end(void)
     return (int64_t)peak;
 }
 
-void pool_allocate(void **block, size_t bytes)
+void pool_allocate(void **buffer, size_t bytes)
 {
-    if (cudaMallocAsync(block, bytes ? bytes : 1, NULL) == cudaSuccess)
+    if (cudaMallocAsync(buffer, bytes ? bytes : 1, NULL) == cudaSuccess)
         return;
-    *block = NULL;
+    *buffer = NULL;
     (void)cudaGetLastError();
 }
 
-void pool_release(void *block)
+void pool_release(void *buffer)
 {
-    if (block)
-        (void)cudaFreeAsync(block, NULL);
+    if (buffer)
+        (void)cudaFreeAsync(buffer, NULL);
 }

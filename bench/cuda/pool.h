@@ -12,8 +12,8 @@ void pool_begin(void);
 /* Returns the peak bytes, and gives the unused memory back to the device. */
 int64_t pool_end(void);
 
-/* *block is NULL only after a failure, never for 0 bytes. */
-void pool_allocate(void **block, size_t bytes);
-void pool_release(void *block);
+/* *buffer is NULL only after a failure, never for 0 bytes. */
+void pool_allocate(void **buffer, size_t bytes);
+void pool_release(void *buffer);
 
 #endif

@@ -4,7 +4,7 @@
 
 enum { WORK, COMPUTE, ESTIMATE };
 
-/* The share of the multiplications that the third algorithm holds at a time. */
+/* The fraction of the multiplications that the third algorithm holds at a time. */
 static const float chunk_fraction = 0.2F;
 
 static cusparseStatus_t estimate_work(const peer_session *session, peer_product *p)

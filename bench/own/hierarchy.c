@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-/* The worst over the levels of how far the next operator is from R * A * P. AIR drops entries of
+/* The worst over the levels of how far the next matrix is from R * A * P. AIR drops entries of
  * that on purpose, so its hierarchy is verified by its solve alone, as hypre's is. */
 static double galerkin_error(const solver *own)
 {

@@ -140,7 +140,7 @@ static rap_status allocate_result(const batch *all, slot *one)
     return RAP_SUCCESS;
 }
 
-/* Each plan gets a share of the budget by its number of multiplications. */
+/* Each plan gets a fraction of the budget by its number of multiplications. */
 static rap_status create_plans(const batch *all)
 {
     const int64_t budget = all->run->options->amg.plan_budget;

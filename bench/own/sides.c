@@ -1,4 +1,4 @@
-/* Eight right sides in one solve, beside eight solves. */
+/* Eight right-hand sides in one solve, beside eight solves. */
 #include "own/threads.h"
 #include "parts.h"
 #include "record.h"
@@ -15,7 +15,7 @@ typedef struct systems {
     rap_dense *b, *x;
 } systems;
 
-static double right_side(int64_t k)
+static double right_hand_side(int64_t k)
 {
     return 1 + bench_right_probe(k);
 }
@@ -32,7 +32,7 @@ static rap_status open_systems(bench_run *run, systems *s)
     if (!s->host)
         return RAP_ERROR_OUT_OF_MEMORY;
     for (int64_t k = 0; k < count; k++)
-        s->host[k] = right_side(k);
+        s->host[k] = right_hand_side(k);
     return rap_dense_copy(s->own.ctx, &array, &s->b);
 }
 
@@ -84,8 +84,8 @@ static double worst_residual(const systems *s)
         double of_residual = 0;
         double of_b = 0;
         for (int64_t k = first; k < first + rows; k++) {
-            of_residual += pow(right_side(k) - s->host[k], 2);
-            of_b += pow(right_side(k), 2);
+            of_residual += pow(right_hand_side(k) - s->host[k], 2);
+            of_b += pow(right_hand_side(k), 2);
         }
         worst = bench_worse(worst, sqrt(of_residual / of_b));
     }

@@ -42,7 +42,7 @@ RAP_API void rap_assembly_destroy(rap_assembly *assembly);
 RAP_API rap_status rap_assembly_compute(rap_assembly *assembly, const void *values);
 
 /* The matrix belongs to the assembly, and lives as long. It has sorted rows without duplicates, and
- * is spread as by rap_matrix_copy_rows. */
+ * is distributed as by rap_matrix_copy_rows. */
 RAP_API rap_status rap_assembly_get_matrix(const rap_assembly *assembly, const rap_matrix **matrix);
 
 #ifdef __cplusplus

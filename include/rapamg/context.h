@@ -33,7 +33,7 @@ typedef enum rap_log_level {
 typedef void (*rap_log_fn)(void *user, rap_log_level level, const char *message);
 
 /* Returns `bytes` (never 0) aligned to 16 or more, or NULL. Device memory is used and released in
- * the order of the context's stream: work queued there may still use a block when it is released.
+ * the order of the context's stream: work queued there may still use a buffer when it is released.
  */
 typedef void *(*rap_allocate_fn)(void *user, size_t bytes, rap_memory memory);
 typedef void (*rap_release_fn)(void *user, void *block, size_t bytes, rap_memory memory);

@@ -37,8 +37,8 @@ RAP_API rap_status rap_matrix_read(rap_context *ctx, const char *path,
 RAP_API rap_status rap_dense_read(rap_context *ctx, const char *path,
                                   const rap_file_options *options, rap_dense **dense);
 
-/* Reading in two steps: to learn first whether a file is complex, to name its format, or to get the
- * vector of CSR text. The file is read once from start to end, so it may be a pipe. */
+/* Reading in two stages: to learn first whether a file is complex, to name its format, or to get
+ * the vector of CSR text. The file is read once from start to end, so it may be a pipe. */
 typedef struct rap_file rap_file;
 
 typedef enum rap_format {

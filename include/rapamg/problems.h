@@ -64,8 +64,8 @@ RAP_API rap_status rap_problem_coordinates(rap_context *ctx, const char *spec,
 /* Collective forms of the two above, in which each rank makes only its own rows and nodes, with the
  * bits that they have in the whole problem. The groups of rows are split evenly: the first ranks
  * take one more if some are left over, and the last takes the rows that fill no group. Columns are
- * split likewise. The matrix is spread, as <rapamg/ranks.h> says, and only a rank's part must fit
- * the index type. On one rank these are the calls above. */
+ * split likewise. The matrix is distributed, as <rapamg/ranks.h> says, and only a rank's part must
+ * fit the index type. On one rank these are the calls above. */
 RAP_API rap_status rap_problem_generate_rows(rap_context *ctx, const char *spec,
                                              const rap_problem_options *options,
                                              rap_matrix **matrix);

@@ -1,4 +1,4 @@
-/* Matrices whose rows are spread over ranks. Make the context with <rapamg/mpi.h>. Any other
+/* Matrices whose rows are distributed over ranks. Make the context with <rapamg/mpi.h>. Any other
  * context is one rank, and takes the same calls.
  *
  * Each rank owns consecutive rows, possibly none, and rank r + 1's follow rank r's. A vector, a
@@ -9,15 +9,16 @@
  * rap_spmv, rap_galerkin_setup and _numeric; rap_amg_setup, _update, _apply, _apply_many, _solve,
  * _solve_many, _find_blind_spot, _record_reduction, _record_solve and _record_failure;
  * rap_classical_prolongator and rap_rigid_body_modes; the _rows calls of <rapamg/problems.h>. They
- * take only spread matrices. If one fails on any rank, it returns the same status and message on
- * all. The exception is a first argument that is NULL, which cannot reach the other ranks.
+ * take only distributed matrices. If one fails on any rank, it returns the same status and message
+ * on all. The exception is a first argument that is NULL, which cannot reach the other ranks.
  *
  * RAP_ERROR_TRANSPORT is permanent: the context's collective calls all return it from then on. The
  * other ranks are told if that is still possible. If not, the message says so, and they may be
  * waiting for this one until the program ends them, as with MPI_Abort.
  *
- * All other calls are local. Of a spread matrix they can describe, set values and destroy; the rest
- * need a whole matrix on one rank, as rap_matrix_wrap makes. Counts of bytes are the rank's own. */
+ * All other calls are local. Of a distributed matrix they can describe, set values and destroy; the
+ * rest need a whole matrix on one rank, as rap_matrix_wrap makes. Counts of bytes are the rank's
+ * own. */
 #ifndef RAPAMG_RANKS_H
 #define RAPAMG_RANKS_H
 
@@ -31,7 +32,7 @@ extern "C" {
 typedef struct rap_rows {
     size_t struct_size;
     int64_t rows;
-    /* The rank's share of the columns, which is its length of a vector that the matrix multiplies.
+    /* The rank's part of the columns, which is its length of a vector that the matrix multiplies.
      * Default: `rows`. RAP_NONE: 0. */
     int64_t cols;
     int64_t nnz;
@@ -62,7 +63,7 @@ typedef struct rap_rows_report {
     int64_t global_rows, global_cols; /* of all ranks */
 } rap_rows_report;
 
-/* These two take any matrix: one that is not spread is all on this rank. */
+/* These two take any matrix: one that is not distributed is all on this rank. */
 RAP_API rap_status rap_matrix_get_rows_report(const rap_matrix *matrix, rap_rows_report *report);
 
 /* Copies the rank's rows into the arrays of `rows`, with global columns; an array that is NULL is

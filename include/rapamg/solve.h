@@ -52,7 +52,7 @@ typedef enum rap_baseline {
  * large. A nonzero return stops the solve. */
 typedef int (*rap_monitor_fn)(void *user, int64_t iteration, double residual);
 
-/* The same, with the column of the right sides that it is about. It stops only that column. */
+/* The same, with the column of the right-hand sides that it is about. It stops only that column. */
 typedef int (*rap_column_monitor_fn)(void *user, int64_t column, int64_t iteration,
                                      double residual);
 

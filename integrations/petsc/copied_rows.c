@@ -1,11 +1,11 @@
 #include "copied_rows.h"
 
-typedef struct block {
+typedef struct submatrix {
     const PetscInt *offsets, *columns;
     const PetscScalar *values;
     const PetscInt *global_columns; /* of each column; NULL if they go on from first_column */
     PetscInt first_column;
-} block;
+} submatrix;
 
 typedef struct merge {
     copied_rows *to;
@@ -13,12 +13,13 @@ typedef struct merge {
     PetscBool is_comparing; /* true while the pattern so far is the one that was there */
 } merge;
 
-static block block_of(const rap_csr *csr, const PetscInt *global_columns, PetscInt first_column)
+static submatrix submatrix_of(const rap_csr *csr, const PetscInt *global_columns,
+                              PetscInt first_column)
 {
-    return (block){csr->row_offsets, csr->columns, csr->values, global_columns, first_column};
+    return (submatrix){csr->row_offsets, csr->columns, csr->values, global_columns, first_column};
 }
 
-static PetscInt global_column(const block *from, PetscInt entry)
+static PetscInt global_column(const submatrix *from, PetscInt entry)
 {
     const PetscInt column = from->columns[entry];
     return from->global_columns ? from->global_columns[column] : from->first_column + column;
@@ -31,7 +32,7 @@ static void put_index(merge *job, PetscInt *place, PetscInt index)
         *place = index;
 }
 
-static void append(merge *job, const block *from, PetscInt start, PetscInt end)
+static void append(merge *job, const submatrix *from, PetscInt start, PetscInt end)
 {
     for (PetscInt entry = start; entry < end; entry++, job->next++) {
         put_index(job, &job->to->columns[job->next], global_column(from, entry));
@@ -40,7 +41,7 @@ static void append(merge *job, const block *from, PetscInt start, PetscInt end)
 }
 
 /* In the order of the global columns, which spares rapamg a sorted copy. */
-static void merge_blocks(merge *job, const block *own, const block *others)
+static void merge_submatrices(merge *job, const submatrix *own, const submatrix *others)
 {
     for (PetscInt row = 0; row < job->to->rows; row++) {
         const PetscInt start = others->offsets[row], end = others->offsets[row + 1];
@@ -93,9 +94,9 @@ static PetscErrorCode copy_parallel_aij(Mat matrix, merge *job)
     PetscCall(plugin_describe_matrix(own, &own_csr));
     PetscCall(plugin_describe_matrix(others, &others_csr));
     PetscCall(start_merge(job, (PetscInt)own_csr.rows, own_csr.nnz + others_csr.nnz));
-    const block blocks[] = {block_of(&own_csr, NULL, first_column),
-                            block_of(&others_csr, global_columns, 0)};
-    merge_blocks(job, &blocks[0], &blocks[1]);
+    const submatrix parts[] = {submatrix_of(&own_csr, NULL, first_column),
+                               submatrix_of(&others_csr, global_columns, 0)};
+    merge_submatrices(job, &parts[0], &parts[1]);
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
@@ -108,7 +109,7 @@ static PetscErrorCode copy_row_by_row(Mat matrix, merge *job)
     PetscCall(MatGetInfo(matrix, MAT_LOCAL, &info));
     PetscCall(start_merge(job, end - first, (int64_t)info.nz_used));
     for (PetscInt row = first; row < end; row++) {
-        block one = {0};
+        submatrix one = {0};
         PetscCall(MatGetRow(matrix, row, &length, &one.columns, &one.values));
         PetscCheck(length <= job->to->nnz - job->next, PETSC_COMM_SELF, PETSC_ERR_PLIB,
                    "rapamg: the matrix has more entries than MatGetInfo says");

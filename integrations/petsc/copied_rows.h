@@ -1,5 +1,5 @@
-/* Copies a rank's rows into one CSR. A parallel AIJ matrix has them in two blocks: its own columns,
- * and all the others. */
+/* Copies a rank's rows into one CSR. A parallel AIJ matrix has them in two submatrices: its own
+ * columns, and all the others. */
 #ifndef RAPAMG_PETSC_COPIED_ROWS_H
 #define RAPAMG_PETSC_COPIED_ROWS_H
 

@@ -288,9 +288,10 @@ PetscErrorCode plugin_set_up(PC pc)
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
-/* A lagged preconditioner outlives the values, and perhaps the arrays, that it was made from. The
- * first time it has to follow them; from then on it has a copy, and lags as it is asked to.
- * One whose setup failed has nothing to keep, and tries each new matrix. */
+/* A lagged preconditioner is applied after the matrix has changed, when the arrays that it borrowed
+ * hold other values or have been freed. So the first change causes an update, with a copy of the
+ * matrix. Later changes are ignored, as lagging asks. After a failed setup there is no hierarchy to
+ * keep, so each new matrix is tried. */
 PetscErrorCode plugin_keep_current(PC pc)
 {
     plugin *self = pc->data;

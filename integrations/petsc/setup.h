@@ -1,4 +1,4 @@
-/* Keeps the hierarchy in step with the matrix: an update for new values, a setup for the rest. */
+/* Keeps the hierarchy current for the matrix: an update for new values, a setup for the rest. */
 #ifndef RAPAMG_PETSC_SETUP_H
 #define RAPAMG_PETSC_SETUP_H
 

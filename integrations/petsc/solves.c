@@ -15,8 +15,8 @@ static PetscErrorCode find_if_preonly(KSP ksp, PetscBool *is_preonly)
 }
 
 /* A KSP keeps its first residual norm only in a history: with a nonzero guess, the norm that its
- * tolerance refers to is that of the right side. So one that has no history gets one entry for the
- * length of the solve. A monitor could not be taken off again. */
+ * tolerance refers to is that of the right-hand side. So one that has no history gets one entry for
+ * the length of the solve. A monitor could not be taken off again. */
 PetscErrorCode plugin_begin_solve(PC pc, KSP ksp, Vec b, Vec x)
 {
     plugin *self = pc->data;
@@ -94,7 +94,7 @@ static PetscErrorCode record_solve(PC pc, KSP ksp, PetscInt iterations, double r
 }
 
 /* A solve without an iteration says nothing of the hierarchy: its guess was good enough, or its
- * right side was not finite. */
+ * right-hand side was not finite. */
 static PetscErrorCode end_krylov_solve(PC pc, KSP ksp)
 {
     plugin *self = pc->data;

@@ -156,5 +156,5 @@ def view_at(pointer: CData, length: int, dtype: DType, on_device: bool) -> Array
     if not on_device:
         return np.frombuffer(ffi.buffer(pointer, size), dtype)
     cupy = array_module(on_device)
-    block = cupy.cuda.UnownedMemory(int(ffi.cast("uintptr_t", pointer)), size, None)
-    return cupy.ndarray(length, dtype, cupy.cuda.MemoryPointer(block, 0))
+    buffer = cupy.cuda.UnownedMemory(int(ffi.cast("uintptr_t", pointer)), size, None)
+    return cupy.ndarray(length, dtype, cupy.cuda.MemoryPointer(buffer, 0))

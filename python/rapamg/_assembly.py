@@ -58,11 +58,11 @@ class Assembly:
                 indices = _matrices.index_dtype(
                     index_dtype, rows.size, *shape[: 2 if comm is None else 1]
                 )
-            share = shape[1] if comm is None else _matrices.share_of_columns(comm, shape)
+            own_cols = shape[1] if comm is None else _matrices.count_own_columns(comm, shape)
             triplets = new_struct(
                 "rap_triplets",
                 rows=shape[0],
-                cols=share or lib.NONE,
+                cols=own_cols or lib.NONE,
                 count=rows.size,
                 row_indices=address(rows),
                 column_indices=address(cols),

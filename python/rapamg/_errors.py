@@ -20,7 +20,7 @@ class OutOfMemory(Error, MemoryError):
 
 
 class NotConverged(Error):
-    """`x` is the best that the solve reached. With several right sides, `report` is a list."""
+    """`x` is the best that the solve reached. For several columns of b, `report` is a list."""
 
     x: Any
     report: Report | list[Report]

@@ -161,21 +161,22 @@ class Operand:
 
     def _import(self, pattern: Pattern, values: Array) -> Handle:
         context, shape = self._context, pattern.shape
-        is_spread = context.comm is not None
+        is_distributed = context.comm is not None
         with context.together():
-            index_dtype(self.index_dtype, len(values), *shape[: 1 if is_spread else 2])
+            index_dtype(self.index_dtype, len(values), *shape[: 1 if is_distributed else 2])
             offsets = pattern.offsets.astype(self.index_dtype, copy=False)
-            columns = pattern.columns.astype(np.int64 if is_spread else offsets.dtype, copy=False)
+            column_dtype = np.int64 if is_distributed else offsets.dtype
+            columns = pattern.columns.astype(column_dtype, copy=False)
             fields = _csr_fields(shape[0], offsets, columns, values)
-        if not is_spread:
+        if not is_distributed:
             csr, arrays = new_struct("rap_csr", cols=shape[1], **fields), (offsets, columns, values)
             return context.make("matrix", lib.rap_matrix_wrap, context.pointer, csr, needs=arrays)
-        share = share_of_columns(context.comm, shape)
-        rows = new_struct("rap_rows", cols=share or lib.NONE, wide_columns=1, **fields)
+        own_cols = count_own_columns(context.comm, shape)
+        rows = new_struct("rap_rows", cols=own_cols or lib.NONE, wide_columns=1, **fields)
         return context.make("matrix", lib.rap_matrix_copy_rows, context.pointer, rows)
 
 
-def share_of_columns(comm: Any, shape: tuple[int, int]) -> int:
+def count_own_columns(comm: Any, shape: tuple[int, int]) -> int:
     """A square matrix's columns are owned as its rows are, and any other's evenly."""
     shapes = comm.allgather(shape)
     if any(cols != shape[1] for _, cols in shapes):

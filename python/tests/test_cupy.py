@@ -93,13 +93,13 @@ def test_work_waits_for_the_caller_s_stream(A, b, changes_stream, residual):
     """The values arrive only after a long product, which work on another stream would overtake."""
     streams = [cupy.cuda.Stream(non_blocking=True) for _ in range(2)]
     with streams[0]:
-        on_device, right_side = sparse.csr_matrix(A), cupy.asarray(b)
+        on_device, rhs = sparse.csr_matrix(A), cupy.asarray(b)
         amg = rapamg.AMG(on_device)
         delay = cupy.ones((6000, 6000))
     streams[0].synchronize()
     with streams[changes_stream]:
-        right_side *= (delay @ delay)[0, 0] / 3000
-        x = amg.solve(right_side).get()
+        rhs *= (delay @ delay)[0, 0] / 3000
+        x = amg.solve(rhs).get()
     assert residual(A, x, 2 * b) <= 1e-8
 
 

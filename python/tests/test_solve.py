@@ -41,7 +41,7 @@ def test_a_solve_agrees_with_a_direct_one(A, b):
 
 @pytest.mark.parametrize("order", "CF")
 @pytest.mark.parametrize("columns", [0, 1, 5, 11])
-def test_several_right_sides(A, order, columns, residual):
+def test_several_right_hand_sides(A, order, columns, residual):
     b = np.random.default_rng(2).random((A.shape[0], 2 * columns)).copy(order)[:, ::2]
     amg = rapamg.AMG(A)
     x = amg.solve(b if columns == 5 else b.copy(order))

@@ -1,4 +1,4 @@
-/* Several right sides in one cycle or solve. */
+/* Several right-hand sides in one cycle or solve. */
 #include "support/columns.h"
 #include "amg/suite.h"
 #include "amg/variety.h"

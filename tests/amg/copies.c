@@ -1,4 +1,4 @@
-/* The compact copies that a cycle reads, forced onto small matrices by RAP_MIXED_ON. */
+/* The SELL copies that a cycle reads, forced onto small matrices by RAP_MIXED_ON. */
 #include "amg/hard_matrices.h"
 #include "amg/suite.h"
 #include "support/log.h"
@@ -8,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-/* Too many for a dense solve, and no whole number of a copy's blocks. */
+/* Too many for a dense solve, and no whole number of a copy's panels. */
 enum { SIDE = 35, ROWS = SIDE * SIDE };
 
 static host_matrix on_diagonals(void)
@@ -66,7 +66,7 @@ static host_matrix with_far_columns(void)
     return chain_with_ties(rows, rows - 1);
 }
 
-/* The disc spans whole blocks, and the last row of some. */
+/* The disc spans whole panels, and the last row of some. */
 static host_matrix with_empty_rows(void)
 {
     return without_zeros(with_inactive_cells((region){.side = 48, .radius = 0.45}, 0.1));
@@ -104,7 +104,7 @@ static number *reference_l1_jacobi(host_matrix a, host_matrix rounded, const num
 }
 
 /* Zero in the empty rows. */
-static number *right_side(host_matrix a, rap_value_type type)
+static number *right_hand_side(host_matrix a, rap_value_type type)
 {
     generator random = {.type = type, .inexact = true};
     return reference_spmv(a, random_numbers(&random, a.rows));
@@ -116,7 +116,7 @@ START_TEST(a_sweep_rounds_the_entries_and_nothing_else)
         .smoother = RAP_SMOOTHER_L1_JACOBI, .max_levels = 1, .mixed_precision = RAP_MIXED_ON};
     const host_matrix a = SHAPES[_i]();
     const hierarchy h = new_plain_hierarchy(a, options);
-    const number *b = right_side(a, RAP_VALUE_DOUBLE);
+    const number *b = right_hand_side(a, RAP_VALUE_DOUBLE);
     ck_assert(level_report(h.amg, 0).is_mixed);
     assert_values_near(apply(&h, b), reference_l1_jacobi(a, rounded_to_32_bits(a), b), a.rows,
                        1e-14);
@@ -127,7 +127,7 @@ START_TEST(the_krylov_method_sees_the_exact_matrix)
     const rap_amg_options options = {.method = METHODS[_i % MAIN_METHODS],
                                      .mixed_precision = RAP_MIXED_ON};
     const hierarchy h = new_plain_hierarchy(SHAPES[_i / MAIN_METHODS](), options);
-    const number *b = right_side(h.a, RAP_VALUE_DOUBLE);
+    const number *b = right_hand_side(h.a, RAP_VALUE_DOUBLE);
     const solution s = try_solve(&h, b, NULL, (rap_solve_options){.tolerance = 1e-13});
     ASSERT_OK(h.ctx, s.status);
     ck_assert_int_le(s.report.iterations, 30);
@@ -138,7 +138,7 @@ START_TEST(the_krylov_method_sees_the_exact_matrix)
 START_TEST(threads_and_the_budget_do_not_change_the_bits)
 {
     const host_matrix a = SHAPES[_i]();
-    const number *b = right_side(a, RAP_VALUE_DOUBLE);
+    const number *b = right_hand_side(a, RAP_VALUE_DOUBLE);
     const number *first = NULL;
     for (int k = 0; k < test_size(2 * COUNT(THREAD_COUNTS), 2); k++) {
         const rap_amg_options options = {.mixed_precision = RAP_MIXED_ON,
@@ -197,21 +197,21 @@ START_TEST(a_solve_tells_whether_the_values_are_those_of_the_update)
     hierarchy h = new_hierarchy(new_context_with(log_options(RAP_LOG_INFO, &log)), a,
                                 (matrix_form){.type = spread_type_at(_i)},
                                 (rap_amg_options){.mixed_precision = RAP_MIXED_ON});
-    const rap_solve_options one_step = {.max_iterations = 1};
+    const rap_solve_options one_iteration = {.max_iterations = 1};
     ASSERT_OK(h.ctx, update_values(&h, changed(a, nudge, NULL), RAP_REUSE_GALERKIN));
-    (void)try_solve(&h, ones(a.rows), NULL, one_step);
+    (void)try_solve(&h, ones(a.rows), NULL, one_iteration);
     ck_assert_ptr_null(strstr(log->text, "the values have changed"));
     h.a.values[a.nnz - 1] *= 2;
     write_values(h.matrix, h.a.values);
-    (void)try_solve(&h, ones(a.rows), NULL, one_step);
+    (void)try_solve(&h, ones(a.rows), NULL, one_iteration);
     assert_logged(log, "the values have changed");
 }
 
 static rap_krylov krylov_after_update(hierarchy *h, host_matrix values)
 {
     ASSERT_OK(h->ctx, update_values(h, values, RAP_REUSE_GALERKIN));
-    const rap_solve_options one_step = {.max_iterations = 1};
-    return try_solve(h, ones(values.rows), NULL, one_step).report.krylov;
+    const rap_solve_options one_iteration = {.max_iterations = 1};
+    return try_solve(h, ones(values.rows), NULL, one_iteration).report.krylov;
 }
 
 /* On the grid, each row and column still holds the same values as its mirror image. */
@@ -257,7 +257,7 @@ START_TEST(each_type_cycles_as_it_does_without_copies)
         const hierarchy exact = new_hierarchy(new_context(), shapes[k], form, (rap_amg_options){0});
         const hierarchy h = new_hierarchy(new_context(), shapes[k], form,
                                           (rap_amg_options){.mixed_precision = RAP_MIXED_ON});
-        const number *b = right_side(h.a, type.value);
+        const number *b = right_hand_side(h.a, type.value);
         ck_assert_int_eq(level_report(h.amg, 0).is_mixed, !is_single(type.value));
         assert_values_near(apply(&h, b), apply(&exact, b), h.a.rows, 1e-4);
         const rap_solve_options solve = {.tolerance = is_single(type.value) ? 1e-5 : 1e-13};

@@ -169,7 +169,7 @@ static double uniform(generator *random)
     return ((double)random_below(random, 1 << 30) + 0.5) / (1 << 30);
 }
 
-/* Each end of a link is the point at a uniform share of all, raised to `power`. */
+/* Each end of a link is the point at a uniform fraction of all, raised to `power`. */
 static host_matrix skewed_graph(int points, double power)
 {
     generator random = {.state = 2};
@@ -194,13 +194,13 @@ host_matrix random_graph(int points)
 }
 
 /* Along each axis the element matrices are products of those of a line. */
-static double coupling(box shape, const int *offsets, double wind_share)
+static double coupling(box shape, const int *offsets, double wind_fraction)
 {
     double sum = 0;
     for (int axis = 0; axis < shape.dimensions; axis++) {
         const double h = shape.sizes[axis];
         double term = (offsets[axis] ? -1 : 2) / (h * h) +
-                      wind_share * shape.wind[axis] * offsets[axis] / (2 * h);
+                      wind_fraction * shape.wind[axis] * offsets[axis] / (2 * h);
         for (int other = 0; other < shape.dimensions; other++)
             term *= other == axis ? 1 : offsets[other] ? 1.0 / 6 : 2.0 / 3;
         sum += term;
@@ -209,7 +209,7 @@ static double coupling(box shape, const int *offsets, double wind_share)
 }
 
 /* The point that is `neighbour`, a number in base 3, away from `point`; or -1. */
-static int step_from(box shape, int point, int neighbour, int *offsets)
+static int neighbour_of(box shape, int point, int neighbour, int *offsets)
 {
     int target = point;
     for (int axis = 0, stride = 1; axis < shape.dimensions; axis++, stride *= shape.side) {
@@ -230,12 +230,13 @@ host_matrix multilinear(box shape)
     host_matrix a = start_matrix(rows, rows, rows * neighbours);
     for (int i = 0; i < rows; i++) {
         const double across = (double)i / rows - 0.5;
-        const double wind_share = shape.jet_width > 0 ? exp(-pow(across / shape.jet_width, 2)) : 1;
+        const double wind_fraction =
+            shape.jet_width > 0 ? exp(-pow(across / shape.jet_width, 2)) : 1;
         for (int neighbour = 0; neighbour < neighbours; neighbour++) {
             int offsets[3];
-            const int j = step_from(shape, i, neighbour, offsets);
+            const int j = neighbour_of(shape, i, neighbour, offsets);
             if (j >= 0)
-                add_entry(&a, j, coupling(shape, offsets, wind_share));
+                add_entry(&a, j, coupling(shape, offsets, wind_fraction));
         }
         end_row(&a);
     }

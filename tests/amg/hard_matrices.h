@@ -38,7 +38,7 @@ typedef struct box {
     int side, dimensions;
     double sizes[3]; /* of an element */
     double wind[3];
-    double jet_width; /* if not 0, the wind blows only in a band of this share of the side */
+    double jet_width; /* if not 0, the wind blows only in a band of this fraction of the side */
 } box;
 
 host_matrix multilinear(box shape);

@@ -117,7 +117,7 @@ static const struct {
     {"Neumann, on one level", neumann_grid, 16, 16, 3},
 };
 
-/* The right side is A times a random vector, so it is consistent where A is singular. */
+/* The right-hand side is A times a random vector, so it is consistent where A is singular. */
 static void assert_solves(const hierarchy *h, const char *name, int most_iterations)
 {
     generator random = {.state = 7, .inexact = true};
@@ -154,7 +154,7 @@ START_TEST(awkward_input_solves_before_and_after_an_update)
     }
 }
 
-/* The coarsest operator's null vector is rounding error from every level above it. */
+/* The coarsest matrix's null vector is rounding error from every level above it. */
 START_TEST(a_deep_singular_hierarchy_stays_definite)
 {
     const host_matrix a = floating_chain(test_size(30000, 300));

@@ -87,9 +87,9 @@ static number *own_cg(const hierarchy *h, const number *b, int iterations)
         for (int64_t i = 0; i < n; i++)
             p[i] = z[i] + rz / previous * p[i];
         const number *q = reference_spmv(h->a, p);
-        const number step = rz / reference_dot(p, q, n);
-        add_multiple(step, p, x, n);
-        add_multiple(-step, q, r, n);
+        const number alpha = rz / reference_dot(p, q, n);
+        add_multiple(alpha, p, x, n);
+        add_multiple(-alpha, q, r, n);
         release_to(mark);
     }
     return x;
@@ -141,10 +141,10 @@ START_TEST(steps_allocate_nothing_after_the_first_solve)
     hierarchy h = new_plain_hierarchy(large_grid(), (rap_amg_options){0});
     const rap_vector *b = vector_for(&h, ones(h.a.rows));
     rap_vector *x = vector_for(&h, NULL);
-    for (int round = 0; round < test_size(2, 1); round++) {
+    for (int step = 0; step < test_size(2, 1); step++) {
         ASSERT_OK(h.ctx, rap_amg_solve(h.amg, b, x, NULL, NULL));
         const rap_context_report before = context_report(h.ctx);
-        const host_matrix later = diffusion(large_side(), 0.001 * (round + 1));
+        const host_matrix later = diffusion(large_side(), 0.001 * (step + 1));
         ASSERT_OK(h.ctx, update_values(&h, later, RAP_REUSE_GALERKIN));
         ASSERT_OK(h.ctx, rap_amg_solve(h.amg, b, x, NULL, NULL));
         assert_only_numeric_work(h.ctx, before);
@@ -212,7 +212,7 @@ START_TEST(long_uneven_rows_get_three_entries_in_p)
     ck_assert_int_le(count_iterations(&h), 11);
 }
 
-START_TEST(corrections_under_a_thin_p_leave_the_cycle_convergent)
+START_TEST(scaled_corrections_for_a_sparser_p_leave_the_cycle_convergent)
 {
     const hierarchy h =
         new_plain_hierarchy(generated("mesh:%d", test_size(50, 18)), (rap_amg_options){0});
@@ -279,7 +279,7 @@ void add_large_level_tests(TCase *tests)
     tcase_add_loop_test(tests, high_contrast_costs_no_iterations, 0, test_size(3, 1));
     tcase_add_test(tests, rounding_follows_the_current_values);
     tcase_add_loop_test(tests, long_uneven_rows_get_three_entries_in_p, 0, test_size(2, 1));
-    tcase_add_test(tests, corrections_under_a_thin_p_leave_the_cycle_convergent);
+    tcase_add_test(tests, scaled_corrections_for_a_sparser_p_leave_the_cycle_convergent);
     tcase_add_loop_test(tests, the_smoother_sees_where_the_spectrum_ends, 0, test_size(2, 1));
     tcase_add_test(tests, a_w_cycle_is_not_rounded);
     tcase_add_loop_test(tests, the_peak_is_a_few_times_the_matrix, 0, test_size(4, 0));

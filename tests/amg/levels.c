@@ -77,9 +77,9 @@ START_TEST(budget_limits_the_schedules_and_keeps_the_bits)
     ck_assert_int_gt(budgets[0], 0);
     for (int i = 0; i < COUNT(budgets); i++) {
         options.plan_budget = budgets[i];
-        const hierarchy lean = new_plain_hierarchy(a, options);
-        ck_assert_int_le(amg_report(lean.amg).schedule_bytes, i ? 0 : budgets[i]);
-        ck_assert_uint_eq(fingerprint(&lean), fingerprint(&full));
+        const hierarchy limited = new_plain_hierarchy(a, options);
+        ck_assert_int_le(amg_report(limited.amg).schedule_bytes, i ? 0 : budgets[i]);
+        ck_assert_uint_eq(fingerprint(&limited), fingerprint(&full));
     }
 }
 

@@ -24,7 +24,7 @@ host_matrix neumann_grid(int rows);
 host_matrix dirichlet_grid(int rows); /* some rows are the identity's, with explicit zeros */
 
 host_matrix without_zeros(host_matrix a);
-/* The same operator, with rows reversed, each entry split in two, and explicit zeros. */
+/* The same matrix, with rows reversed, each entry split in two, and explicit zeros. */
 host_matrix disordered(host_matrix a);
 /* A copy of the values, with one changed. */
 host_matrix with_entry(host_matrix a, int64_t row, int64_t col, number value);

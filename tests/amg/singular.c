@@ -25,10 +25,10 @@ static const number *consistent_b(host_matrix a)
     return reference_spmv(a, random_numbers(&random, a.rows));
 }
 
-/* Adds `share` of b's norm, spread evenly over the first `rows` rows. */
-static number *with_defect(const number *b, int64_t length, int64_t rows, double share)
+/* Adds `fraction` of b's norm, spread evenly over the first `rows` rows. */
+static number *with_defect(const number *b, int64_t length, int64_t rows, double fraction)
 {
-    const double defect = share * norm_of(b, length) / sqrt((double)rows);
+    const double defect = fraction * norm_of(b, length) / sqrt((double)rows);
     number *result = new_array(length, sizeof *result);
     for (int64_t i = 0; i < length; i++)
         result[i] = b[i] + (i < rows ? defect : 0);
@@ -176,17 +176,17 @@ START_TEST(a_null_space_is_refused_for_a_matrix_that_is_only_nearly_singular)
                        RAP_ERROR_INVALID_ARGUMENT, "vector 0");
 }
 
-static number blur(int64_t row, int64_t col, number value, const void *share)
+static number blur(int64_t row, int64_t col, number value, const void *fraction)
 {
-    return value * (1 + *(const double *)share * sin((double)(row * row + col * col)));
+    return value * (1 + *(const double *)fraction * sin((double)(row * row + col * col)));
 }
 
 /* As in a file with fewer digits. */
 START_TEST(errors_of_both_signs_leave_a_matrix_singular)
 {
-    const double share = pow(10, -6 - 2 * _i);
+    const double fraction = pow(10, -6 - 2 * _i);
     const host_matrix a = floating_grids(side(), 1);
-    const hierarchy h = new_plain_hierarchy(changed(a, blur, &share), (rap_amg_options){0});
+    const hierarchy h = new_plain_hierarchy(changed(a, blur, &fraction), (rap_amg_options){0});
     const hierarchy clean = new_plain_hierarchy(a, (rap_amg_options){0});
     const rap_solve_options options = {.constant_null_space = 1};
     const solution s = try_solve(&h, consistent_b(a), NULL, options);

@@ -33,10 +33,10 @@ START_TEST(each_method_finds_the_solution_and_then_allocates_nothing)
     ck_assert(s.report.iterations <= 40 && s.report.seconds > 0);
     assert_values_near(s.x, exact, h.a.rows, 1e-7);
 
-    const rap_vector *right_side = vector_for(&h, b);
+    const rap_vector *right_hand_side = vector_for(&h, b);
     rap_vector *x = vector_for(&h, NULL);
     const rap_context_report before = context_report(h.ctx);
-    ASSERT_OK(h.ctx, rap_amg_solve(h.amg, right_side, x, &options, NULL));
+    ASSERT_OK(h.ctx, rap_amg_solve(h.amg, right_hand_side, x, &options, NULL));
     assert_only_numeric_work(h.ctx, before);
     assert_same_bits(read_dense(x), s.x, h.a.rows);
 }

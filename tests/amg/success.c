@@ -152,13 +152,13 @@ START_TEST(stiff_structures_go_on_until_x_is_right)
 }
 
 /* For some tolerance, the last restart has next to nothing left to gain in the plain norm. */
-START_TEST(a_short_last_round_is_no_stagnation)
+START_TEST(a_short_last_restart_is_no_stagnation)
 {
     const hierarchy h = new_plain_hierarchy(penalised(convection_grid, 1e6), (rap_amg_options){0});
     const number *b = reference_spmv(h.a, smooth_solution(rim().side));
-    for (int step = 0; step < test_size(40, 10); step++) {
+    for (int trial = 0; trial < test_size(40, 10); trial++) {
         const size_t mark = keep_mark();
-        const rap_solve_options options = {.tolerance = 1e-6 * pow(0.8, step), .restart = 2};
+        const rap_solve_options options = {.tolerance = 1e-6 * pow(0.8, trial), .restart = 2};
         ASSERT_OK(h.ctx, try_solve(&h, b, NULL, options).status);
         release_to(mark);
     }
@@ -265,7 +265,7 @@ void add_success_tests(TCase *tests)
                         test_size(4 * MAIN_METHODS, 0));
     tcase_add_loop_test(tests, stiff_structures_go_on_until_x_is_right, 0,
                         test_size(2 * MAIN_METHODS, 0));
-    tcase_add_test(tests, a_short_last_round_is_no_stagnation);
+    tcase_add_test(tests, a_short_last_restart_is_no_stagnation);
     tcase_add_loop_test(tests, the_default_tolerance_follows_the_type, 0, 2 * type_count());
     tcase_add_loop_test(tests, a_residual_that_is_only_rounding_is_no_success, 0, 12);
     tcase_add_loop_test(tests, a_residual_that_rounds_to_zero_is_summed_again, 0, type_count());

@@ -22,7 +22,7 @@ Suite *test_suite(void)
     add_barrier_tests(add_case(suite, "barrier"));
     add_scale_tests(add_case(suite, "scale"));
     add_singular_tests(add_case(suite, "singular"));
-    add_spent_tests(add_case(suite, "spent"));
+    add_rebuild_tests(add_case(suite, "rebuild"));
     add_cliff_tests(add_case(suite, "cliff"));
     add_error_tests(add_case(suite, "error"));
     add_quality_tests(add_case(suite, "quality"));

@@ -22,7 +22,7 @@ void add_success_tests(TCase *tests);
 void add_barrier_tests(TCase *tests);
 void add_scale_tests(TCase *tests);
 void add_singular_tests(TCase *tests);
-void add_spent_tests(TCase *tests);
+void add_rebuild_tests(TCase *tests);
 void add_cliff_tests(TCase *tests);
 void add_error_tests(TCase *tests);
 void add_quality_tests(TCase *tests);

@@ -67,10 +67,10 @@ START_TEST(a_symmetric_system_stays_with_aggregation)
 START_TEST(a_weights_update_turns_an_automatic_choice_to_aggregation)
 {
     hierarchy h = driven_hierarchy((rap_amg_options){.block_size = 2});
-    for (int round = 0; round < 2; round++) {
+    for (int update = 0; update < 2; update++) {
         ASSERT_OK(h.ctx, update_values(&h, h.a, RAP_REUSE_WEIGHTS));
         ck_assert_int_eq(amg_report(h.amg).method, RAP_METHOD_AGGREGATION);
-        ck_assert_int_eq(amg_report(h.amg).reuse, round ? RAP_REUSE_WEIGHTS : RAP_REUSE_REBUILD);
+        ck_assert_int_eq(amg_report(h.amg).reuse, update ? RAP_REUSE_WEIGHTS : RAP_REUSE_REBUILD);
     }
     assert_galerkin_levels(&h);
 }

@@ -7,7 +7,7 @@ static variety real_variety(int i, int rows)
 {
     const int side = test_size(36, 9);
     switch (i) {
-    case 0: /* enough rows for blocks that list their diagonals */
+    case 0: /* enough rows for panels that list their diagonals */
         return (variety){diffusion(test_size(40, 29), 0), {.mixed_precision = RAP_MIXED_ON}};
     case 1:
         return (variety){generated("mesh:%d", test_size(9, 5)),

@@ -1,4 +1,5 @@
-/* What rapamg solve says and takes for singular systems, fixed rows and spent hierarchies. */
+/* What rapamg solve says and takes for singular systems, fixed rows and hierarchies that need a
+ * rebuild. */
 #include "command/suite.h"
 
 #include <string.h>

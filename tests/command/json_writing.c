@@ -37,20 +37,20 @@ START_TEST(numbers_read_back_exactly_or_are_null)
     assert_json(object_with(-HUGE_VAL), "x", "null");
 }
 
-static int allocations_before_failure, blocks_held;
+static int allocations_before_failure, buffers_held;
 
 static void *allocate_or_fail(size_t bytes)
 {
     if (allocations_before_failure-- == 0)
         return NULL;
-    blocks_held++;
+    buffers_held++;
     return malloc(bytes);
 }
 
-static void release_block(void *block)
+static void release_buffer(void *buffer)
 {
-    blocks_held--;
-    free(block);
+    buffers_held--;
+    free(buffer);
 }
 
 static const char *nested_document(void)
@@ -67,14 +67,14 @@ static const char *nested_document(void)
 START_TEST(without_memory_a_document_is_whole_or_absent)
 {
     const char *whole = nested_document();
-    json_set_alloc_funcs(allocate_or_fail, release_block);
+    json_set_alloc_funcs(allocate_or_fail, release_buffer);
     bool has_failed = true;
     for (int failing = 0; has_failed; failing++) {
         allocations_before_failure = failing;
         const char *text = nested_document();
         has_failed = allocations_before_failure < 0;
         ck_assert_str_eq(text, has_failed ? "" : whole);
-        ck_assert_int_eq(blocks_held, 0);
+        ck_assert_int_eq(buffers_held, 0);
     }
     json_set_alloc_funcs(malloc, free);
 }

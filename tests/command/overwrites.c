@@ -128,7 +128,7 @@ START_TEST(what_loses_nothing_is_accepted)
     run_inside(DONE, harmless[_i]);
 }
 
-START_TEST(a_solution_replaces_its_guess_or_right_side)
+START_TEST(a_solution_replaces_its_guess_or_rhs)
 {
     set_up();
     run_inside(DONE, "solve A0.mtx --rhs b --initial-guess x -o x");
@@ -173,7 +173,7 @@ void add_overwrite_tests(Suite *suite)
     tcase_add_loop_test(tests, a_clash_is_refused_before_any_work, 0, COUNT(clashes));
     tcase_add_test(tests, a_clash_is_an_error_in_json);
     tcase_add_loop_test(tests, what_loses_nothing_is_accepted, 0, COUNT(harmless));
-    tcase_add_test(tests, a_solution_replaces_its_guess_or_right_side);
+    tcase_add_test(tests, a_solution_replaces_its_guess_or_rhs);
     tcase_add_loop_test(tests, a_matrix_replaces_its_operand, 0, 5);
     tcase_add_test(tests, a_history_on_a_descriptor_follows_what_is_there);
     tcase_add_loop_test(tests, closed_descriptors_do_not_redirect_output, 0, 4);

@@ -158,16 +158,16 @@ START_TEST(not_converged_is_said_and_still_written)
                             residual_of_x(matrix_named(LATER, DOUBLE_32), NULL), 1e-10);
 }
 
-static const char *const right_sides[] = {
+static const char *const right_hand_sides[] = {
     ARRAY "4 1\n1\n0\n0\n-2\n",
     ARRAY "1 4\n1\n0\n0\n-2\n",
     COORDINATE "4 1 2\n4 1 -2\n1 1 1\n",
     "CSR text\n\n\n0\n1 0 0 -2\n",
 };
 
-START_TEST(a_right_side_has_many_forms)
+START_TEST(a_right_hand_side_has_many_forms)
 {
-    scratch_file("b", right_sides[_i]);
+    scratch_file("b", right_hand_sides[_i]);
     run(DONE, "cat b | rapamg solve poisson5:2 --rhs - -o - >x.mtx");
     const number b[] = {1, 0, 0, -2};
     ck_assert_double_le(residual_of_x(matrix_named("poisson5:2", DOUBLE_32), b), 1e-8);
@@ -283,7 +283,7 @@ void add_solve_tests(Suite *suite)
     tcase_add_loop_test(tests, each_instruction_set_gives_the_same_bits, 0,
                         test_backend() == RAP_BACKEND_CPU ? test_size(3, 1) : 0);
     tcase_add_loop_test(tests, not_converged_is_said_and_still_written, 0, 3);
-    tcase_add_loop_test(tests, a_right_side_has_many_forms, 0, COUNT(right_sides));
+    tcase_add_loop_test(tests, a_right_hand_side_has_many_forms, 0, COUNT(right_hand_sides));
     tcase_add_test(tests, one_complex_file_makes_the_run_complex);
     tcase_add_loop_test(tests, precision_and_index_choose_the_type, 0, type_count());
     tcase_add_test(tests, a_step_starts_from_a_guess_or_the_last_solution);

@@ -57,7 +57,7 @@ static rap_status multiply_in_stages(job *j)
     return status ? status : rap_csrgemm_symbolic_numeric(j->info, &terms, NULL, &j->c, &j->matrix);
 }
 
-static rap_status triple_product(job *j)
+static rap_status galerkin_product(job *j)
 {
     return rap_galerkin_setup(j->galerkin, NULL, j->h.matrix, j->h.matrix, &j->matrix);
 }
@@ -82,7 +82,7 @@ static const operation OPERATIONS[] = {
     {multiply, .variant = 1},
     {.run = multiply_in_stages},
     {.run = multiply_blocks},
-    {.run = triple_product},
+    {.run = galerkin_product},
     {.run = assemble},
     {.run = make_modes},
     {.run = interpolate},

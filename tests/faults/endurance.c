@@ -6,19 +6,20 @@
 
 #include <omp.h>
 
-/* One round of updates, which ends in the state that it starts from. */
-static const rap_reuse ROUND[] = {RAP_REUSE_GALERKIN, RAP_REUSE_AUTO,     RAP_REUSE_WEIGHTS,
-                                  RAP_REUSE_GALERKIN, RAP_REUSE_AUTO,     RAP_REUSE_WEIGHTS,
-                                  RAP_REUSE_GALERKIN, RAP_REUSE_GALERKIN, RAP_REUSE_WEIGHTS,
-                                  RAP_REUSE_REBUILD};
+/* A sequence of updates, which ends in the state that it starts from. */
+static const rap_reuse SEQUENCE[] = {RAP_REUSE_GALERKIN, RAP_REUSE_AUTO,     RAP_REUSE_WEIGHTS,
+                                     RAP_REUSE_GALERKIN, RAP_REUSE_AUTO,     RAP_REUSE_WEIGHTS,
+                                     RAP_REUSE_GALERKIN, RAP_REUSE_GALERKIN, RAP_REUSE_WEIGHTS,
+                                     RAP_REUSE_REBUILD};
 
-static void run_round(hierarchy *h, const host_matrix values[2], const rap_vector *b, rap_vector *x)
+static void run_sequence(hierarchy *h, const host_matrix values[2], const rap_vector *b,
+                         rap_vector *x)
 {
     const rap_solve_options options = {.struct_size = sizeof options, .tolerance = 1e-2};
     const bool classical = amg_report(h->amg).method == RAP_METHOD_CLASSICAL;
-    for (int i = 0; i < COUNT(ROUND); i++) {
-        const bool possible = !classical || ROUND[i] != RAP_REUSE_WEIGHTS;
-        ASSERT_OK(h->ctx, update_values(h, values[i % 2], possible ? ROUND[i] : RAP_REUSE_AUTO));
+    for (int i = 0; i < COUNT(SEQUENCE); i++) {
+        const bool possible = !classical || SEQUENCE[i] != RAP_REUSE_WEIGHTS;
+        ASSERT_OK(h->ctx, update_values(h, values[i % 2], possible ? SEQUENCE[i] : RAP_REUSE_AUTO));
         ASSERT_OK(h->ctx, rap_amg_solve(h->amg, b, x, &options, NULL));
     }
 }
@@ -32,13 +33,13 @@ START_TEST(memory_stays_flat_over_10000_updates_and_solves)
     const rap_vector *b = vector_for(&h, ones(h.a.rows));
     rap_vector *x = vector_for(&h, NULL);
     const uint64_t original = fingerprint(&h);
-    run_round(&h, values, b, x);
-    run_round(&h, values, b, x);
-    const rap_context_report settled = context_report(h.ctx);
-    for (int round = 0; round < test_size(10000 / COUNT(ROUND), 1); round++)
-        run_round(&h, values, b, x);
-    ck_assert_int_eq(context_report(h.ctx).bytes, settled.bytes);
-    ck_assert_int_eq(context_report(h.ctx).peak_bytes, settled.peak_bytes);
+    run_sequence(&h, values, b, x);
+    run_sequence(&h, values, b, x);
+    const rap_context_report steady = context_report(h.ctx);
+    for (int repeat = 0; repeat < test_size(10000 / COUNT(SEQUENCE), 1); repeat++)
+        run_sequence(&h, values, b, x);
+    ck_assert_int_eq(context_report(h.ctx).bytes, steady.bytes);
+    ck_assert_int_eq(context_report(h.ctx).peak_bytes, steady.peak_bytes);
     ck_assert_uint_eq(fingerprint(&h), original);
 }
 

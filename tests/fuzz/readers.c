@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 /* Valid files can describe large empty matrices, which would only slow the search. */
-enum { MAX_BLOCK_BYTES = 1 << 18, PATH_BYTES = 32 };
+enum { MAX_BUFFER_BYTES = 1 << 18, PATH_BYTES = 32 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -24,15 +24,15 @@ static void *allocate(void *user, size_t bytes, rap_memory memory)
 {
     (void)user;
     (void)memory;
-    return bytes <= MAX_BLOCK_BYTES ? malloc(bytes) : NULL;
+    return bytes <= MAX_BUFFER_BYTES ? malloc(bytes) : NULL;
 }
 
-static void release(void *user, void *block, size_t bytes, rap_memory memory)
+static void release(void *user, void *buffer, size_t bytes, rap_memory memory)
 {
     (void)user;
     (void)bytes;
     (void)memory;
-    free(block);
+    free(buffer);
 }
 
 static int new_file(const uint8_t *data, size_t size, char path[PATH_BYTES])

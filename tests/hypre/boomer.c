@@ -100,7 +100,7 @@ boomer_hierarchy boomer_set_up(host_matrix a, boomer_interpolation interpolation
     return hierarchy;
 }
 
-host_matrix boomer_coarse_operator(host_matrix a, host_matrix p)
+host_matrix boomer_coarse_matrix(host_matrix a, host_matrix p)
 {
     hypre_ParCSRMatrix *prolongator = to_hypre(p), *coarse = NULL;
     hypre_BoomerAMGBuildCoarseOperator(prolongator, to_hypre(a), prolongator, &coarse);

@@ -29,7 +29,7 @@ void boomer_stop(void);
 boomer_hierarchy boomer_set_up(host_matrix a, boomer_interpolation interpolation);
 
 /* P' A P, by the routine that its setup uses. */
-host_matrix boomer_coarse_operator(host_matrix a, host_matrix p);
+host_matrix boomer_coarse_matrix(host_matrix a, host_matrix p);
 
 typedef struct boomer_outcome {
     int iterations;

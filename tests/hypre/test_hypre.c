@@ -79,8 +79,8 @@ static void assert_agree(rap_context *ctx, const rap_matrix *ours, host_matrix t
                   report.description);
 }
 
-static void assert_same_operators(rap_context *ctx, const rap_amg *amg,
-                                  const boomer_hierarchy *theirs, const problem *which)
+static void assert_same_matrices(rap_context *ctx, const rap_amg *amg,
+                                 const boomer_hierarchy *theirs, const problem *which)
 {
     for (int level = 1; level < theirs->levels; level++) {
         rap_level_report ours = {.struct_size = sizeof ours};
@@ -99,7 +99,7 @@ static host_matrix rescaled(host_matrix a)
     return result;
 }
 
-START_TEST(its_prolongators_give_its_coarse_operators)
+START_TEST(its_prolongators_give_its_coarse_matrices)
 {
     rap_context *ctx = new_context();
     rap_matrix *a = load(ctx, &PROBLEMS[_i]);
@@ -116,14 +116,14 @@ START_TEST(its_prolongators_give_its_coarse_operators)
     options.max_levels = theirs.levels;
     options.coarse_rows = 1;
     rap_amg *amg = new_amg(ctx, a, &options);
-    assert_same_operators(ctx, amg, &theirs, &PROBLEMS[_i]);
+    assert_same_matrices(ctx, amg, &theirs, &PROBLEMS[_i]);
 
     theirs.a[0] = rescaled(read_matrix(a));
     for (int level = 1; level < theirs.levels; level++)
-        theirs.a[level] = boomer_coarse_operator(theirs.a[level - 1], theirs.p[level - 1]);
+        theirs.a[level] = boomer_coarse_matrix(theirs.a[level - 1], theirs.p[level - 1]);
     write_values(a, theirs.a[0].values);
     ASSERT_OK(ctx, rap_amg_update(amg, a, RAP_REUSE_GALERKIN));
-    assert_same_operators(ctx, amg, &theirs, &PROBLEMS[_i]);
+    assert_same_matrices(ctx, amg, &theirs, &PROBLEMS[_i]);
 }
 END_TEST
 
@@ -186,7 +186,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("hypre");
     TCase *boomer = add_case(suite, "boomer");
     tcase_add_unchecked_fixture(boomer, boomer_start, boomer_stop);
-    tcase_add_loop_test(boomer, its_prolongators_give_its_coarse_operators, 0, COUNT(PROBLEMS));
+    tcase_add_loop_test(boomer, its_prolongators_give_its_coarse_matrices, 0, COUNT(PROBLEMS));
     tcase_add_loop_test(boomer, its_splitting_gives_its_interpolation, 0, COUNT(PROBLEMS));
     tcase_add_loop_test(boomer, matched_settings_give_its_iterations_and_complexity, 0,
                         COUNT(PROBLEMS));

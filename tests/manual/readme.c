@@ -8,7 +8,7 @@ enum { ROWS = 500 };
 
 static int32_t offsets[ROWS + 1], columns[3 * ROWS];
 
-/* A chain, with a right side whose solution is step + 1 everywhere. */
+/* A chain, with a right-hand side whose solution is step + 1 everywhere. */
 static void assemble(int step, double *values, double *rhs)
 {
     for (int32_t i = 0, k = 0; i < ROWS; offsets[++i] = k) {

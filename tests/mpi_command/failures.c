@@ -26,9 +26,9 @@ START_TEST(the_message_is_that_of_plain_rapamg)
     scratch_file("last_row_bad.mtx", COORDINATE "3 3 3\n1 1 1\n2 2 1\n3 1 1\n");
     const char *arguments = text_of("solve %s --json", FAILURES[_i].arguments);
     const outcome plain = run(FAILURES[_i].status, text_of("rapamg %s", arguments));
-    const outcome spread = run_on_ranks(FAILURES[_i].status, 3, arguments);
-    ck_assert_str_eq(spread.err, text_of("rapamg-mpi%s", plain.err + strlen("rapamg")));
-    assert_json(spread.out, "error", json_at(plain.out, "error"));
+    const outcome distributed = run_on_ranks(FAILURES[_i].status, 3, arguments);
+    ck_assert_str_eq(distributed.err, text_of("rapamg-mpi%s", plain.err + strlen("rapamg")));
+    assert_json(distributed.out, "error", json_at(plain.out, "error"));
 }
 
 START_TEST(only_solve_is_offered)

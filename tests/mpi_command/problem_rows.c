@@ -17,7 +17,7 @@ static void require(bool holds, const char *spec, const char *what)
 
 #define REQUIRE(condition) require(condition, spec, #condition)
 
-static void compare_rows(const char *spec, const rap_matrix *whole, const rap_matrix *spread,
+static void compare_rows(const char *spec, const rap_matrix *whole, const rap_matrix *distributed,
                          rap_rows_report own)
 {
     rap_csr all = {.struct_size = sizeof all};
@@ -35,7 +35,7 @@ static void compare_rows(const char *spec, const rap_matrix *whole, const rap_ma
                            .row_offsets = offsets,
                            .columns = columns,
                            .values = values};
-    REQUIRE(rap_matrix_export_rows(spread, &rows) == RAP_SUCCESS);
+    REQUIRE(rap_matrix_export_rows(distributed, &rows) == RAP_SUCCESS);
     for (int64_t row = 0; row <= own.rows; row++)
         REQUIRE(offsets[row] == starts[row] - starts[0]);
     REQUIRE(!nnz || !memcmp(columns, (int32_t *)all.columns + starts[0], nnz * sizeof *columns));
@@ -67,20 +67,20 @@ static void compare_nodes(rap_context *ctx, const char *spec, int64_t first, int
 static void compare_problem(rap_context *ctx, int ranks, const char *spec)
 {
     rap_matrix *whole = NULL;
-    rap_matrix *spread = NULL;
+    rap_matrix *distributed = NULL;
     rap_problem_report problem = {.struct_size = sizeof problem};
     rap_rows_report own = {.struct_size = sizeof own};
     REQUIRE(rap_problem_get_report(ctx, spec, &problem) == RAP_SUCCESS);
     REQUIRE(rap_problem_generate(ctx, spec, NULL, &whole) == RAP_SUCCESS);
-    REQUIRE(rap_problem_generate_rows(ctx, spec, NULL, &spread) == RAP_SUCCESS);
-    REQUIRE(rap_matrix_get_rows_report(spread, &own) == RAP_SUCCESS);
+    REQUIRE(rap_problem_generate_rows(ctx, spec, NULL, &distributed) == RAP_SUCCESS);
+    REQUIRE(rap_matrix_get_rows_report(distributed, &own) == RAP_SUCCESS);
     const int64_t block = problem.block_size;
     const int64_t extra = own.rows - problem.rows / block / ranks * block;
     REQUIRE(extra == 0 || extra == block);
-    compare_rows(spec, whole, spread, own);
+    compare_rows(spec, whole, distributed, own);
     if (problem.dimensions > 0)
         compare_nodes(ctx, spec, own.first_row / block, own.rows / block);
-    rap_matrix_destroy(spread);
+    rap_matrix_destroy(distributed);
     rap_matrix_destroy(whole);
 }
 

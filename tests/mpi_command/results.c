@@ -65,13 +65,13 @@ static void compare_with_plain(int ranks, const char *arguments)
 {
     const char *solve = text_of("solve %s --tol 1e-10 --json", arguments);
     const outcome plain = run(DONE, text_of("rapamg %s -o x.mtx --write-levels plain", solve));
-    const outcome spread =
-        run_on_ranks(DONE, ranks, text_of("%s -o y.mtx --write-levels spread", solve));
-    ck_assert_str_eq(spread.err, "");
-    assert_json(spread.out, "ranks", text_of("%d", ranks));
-    assert_same_report(spread.out, plain.out);
+    const outcome distributed =
+        run_on_ranks(DONE, ranks, text_of("%s -o y.mtx --write-levels distributed", solve));
+    ck_assert_str_eq(distributed.err, "");
+    assert_json(distributed.out, "ranks", text_of("%d", ranks));
+    assert_same_report(distributed.out, plain.out);
     assert_same_solution((int64_t)json_number(plain.out, "levels.0.rows"));
-    run(DONE, "diff -r plain spread >&2 && rm -r plain spread");
+    run(DONE, "diff -r plain distributed >&2 && rm -r plain distributed");
 }
 
 static const char *const SOLVES[] = {

@@ -4,13 +4,13 @@
 
 #include <stdlib.h>
 
-typedef struct test_block {
-    struct test_block *next;
+typedef struct test_allocation {
+    struct test_allocation *next;
     void *data;
     rap_vector *owner; /* of device data */
     size_t bytes;
     rap_memory memory;
-} test_block;
+} test_allocation;
 
 static bool must_refuse(const test_allocator *allocator, size_t bytes, rap_memory memory)
 {
@@ -28,36 +28,38 @@ static void *allocate(void *user, size_t bytes, rap_memory memory)
         allocator->refusals++;
         return NULL;
     }
-    test_block *block = malloc(sizeof *block);
-    if (!block)
+    test_allocation *allocation = malloc(sizeof *allocation);
+    if (!allocation)
         abort();
-    *block = (test_block){.next = allocator->blocks, .bytes = bytes, .memory = memory};
-    block->data = memory == RAP_MEMORY_HOST ? malloc(bytes) : allocate_block(bytes, &block->owner);
-    if (!block->data)
+    *allocation =
+        (test_allocation){.next = allocator->allocations_held, .bytes = bytes, .memory = memory};
+    allocation->data =
+        memory == RAP_MEMORY_HOST ? malloc(bytes) : allocate_owned(bytes, &allocation->owner);
+    if (!allocation->data)
         abort();
-    scramble_buffer(block->data, bytes, memory);
-    allocator->blocks = block;
+    scramble_buffer(allocation->data, bytes, memory);
+    allocator->allocations_held = allocation;
     allocator->bytes[memory] += (int64_t)bytes;
-    return block->data;
+    return allocation->data;
 }
 
 static void release(void *user, void *data, size_t bytes, rap_memory memory)
 {
     test_allocator *allocator = user;
-    test_block **link = &allocator->blocks;
+    test_allocation **link = &allocator->allocations_held;
     while (*link && (*link)->data != data)
         link = &(*link)->next;
-    test_block *block = *link;
-    if (!block || block->bytes != bytes || block->memory != memory) {
+    test_allocation *allocation = *link;
+    if (!allocation || allocation->bytes != bytes || allocation->memory != memory) {
         allocator->misuses++;
         return;
     }
-    *link = block->next;
+    *link = allocation->next;
     allocator->bytes[memory] -= (int64_t)bytes;
     if (memory == RAP_MEMORY_HOST)
         free(data);
-    rap_vector_destroy(block->owner);
-    free(block);
+    rap_vector_destroy(allocation->owner);
+    free(allocation);
 }
 
 int64_t bytes_held(const test_allocator *allocator)

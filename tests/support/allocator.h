@@ -10,11 +10,11 @@ typedef struct test_allocator {
     int64_t requests;
     int64_t refusals;
     int64_t bytes[2]; /* held now, by rap_memory */
-    int64_t misuses;  /* requests for 0 bytes, and releases that match no block */
-    struct test_block *blocks;
+    int64_t misuses;  /* requests for 0 bytes, and releases that match no buffer */
+    struct test_allocation *allocations_held;
 } test_allocator;
 
-/* On release it must hold nothing and have seen no misuse. Its blocks start as garbage. */
+/* On release it must hold nothing and have seen no misuse. Its buffers start as garbage. */
 test_allocator *new_allocator(void);
 
 /* Options for a context on the back end under test that uses the allocator. */

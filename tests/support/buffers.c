@@ -30,7 +30,7 @@ static size_t whole_words(size_t bytes)
     return (bytes + WORD - 1) / WORD;
 }
 
-void *allocate_block(size_t bytes, rap_vector **owner)
+void *allocate_owned(size_t bytes, rap_vector **owner)
 {
     rap_array array = {.struct_size = sizeof array};
     const int64_t words = (int64_t)whole_words(bytes);
@@ -100,7 +100,7 @@ void *new_buffer(const void *contents, size_t bytes, rap_memory memory)
     *buffer = (guarded){.bytes = whole_words(bytes) * WORD, .memory = memory};
     const size_t total = GUARD_BYTES + buffer->bytes + GUARD_BYTES;
     buffer->start = memory == RAP_MEMORY_HOST ? new_array((int64_t)total, 1)
-                                              : allocate_block(total, &buffer->owner);
+                                              : allocate_owned(total, &buffer->owner);
     scramble_buffer(buffer->start, total, memory);
     keep(buffer, release_guarded);
     if (contents)

@@ -8,8 +8,8 @@
 rap_status open_buffers(void);
 void close_buffers(void);
 
-/* A zeroed block in the back end's memory that is not kept: it lives as long as *owner. */
-void *allocate_block(size_t bytes, rap_vector **owner);
+/* A zeroed buffer in the back end's memory that is not kept: it lives as long as *owner. */
+void *allocate_owned(size_t bytes, rap_vector **owner);
 
 /* A buffer between guard bytes, which are checked on release. It starts as a copy of the host array
  * `contents`, or as garbage if that is NULL. */

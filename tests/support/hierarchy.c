@@ -116,14 +116,14 @@ solution try_solve(const hierarchy *h, const number *b, const number *guess,
 {
     options.struct_size = sizeof options;
     options.use_initial_guess = guess != NULL;
-    const rap_vector *right_side = vector_for(h, b);
+    const rap_vector *right_hand_side = vector_for(h, b);
     rap_vector *x = vector_for(h, guess);
     solution s = {.report = {.struct_size = sizeof s.report}};
-    s.status = rap_amg_solve(h->amg, right_side, x, &options, &s.report);
+    s.status = rap_amg_solve(h->amg, right_hand_side, x, &options, &s.report);
     s.x = read_dense(x);
     if (s.status == RAP_SUCCESS || s.status == RAP_ERROR_NOT_CONVERGED ||
         s.status == RAP_ERROR_INDEFINITE)
-        assert_honest(h, read_dense(right_side), s, options);
+        assert_honest(h, read_dense(right_hand_side), s, options);
     return s;
 }
 

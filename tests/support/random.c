@@ -69,7 +69,7 @@ void add_random_row(generator *random, host_matrix *a, int64_t length, row_order
 {
     int64_t *columns = a->columns + a->nnz;
     for (int64_t k = 0; k < length; k++) {
-        /* Distinct columns come one from each of `length` slices of the row. */
+        /* Distinct columns come one from each of `length` chunks of the row. */
         const int64_t first = order == ROWS_REPEATING ? 0 : k * a->cols / length;
         const int64_t end = order == ROWS_REPEATING ? a->cols : (k + 1) * a->cols / length;
         int64_t column = first + random_below(random, end - first);

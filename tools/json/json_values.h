@@ -1,7 +1,7 @@
 /* What the command and the benchmark add to Jansson.
  *
- * A value is NULL if memory ran out. That spreads to whatever the value is put into, so a document
- * is whole or NULL, and only writing it needs a check. */
+ * A value is NULL if memory ran out. That propagates to whatever the value is put into, so a
+ * document is whole or NULL, and only writing it needs a check. */
 #ifndef RAP_TOOLS_JSON_VALUES_H
 #define RAP_TOOLS_JSON_VALUES_H
 

@@ -78,7 +78,7 @@ static rap_status export_with_lengths(session *s, const rap_matrix *matrix, rap_
 }
 
 /* By the rule in <rapamg/problems.h>, so that files and generated problems can be mixed. */
-static int64_t own_share(const session *s, int64_t count)
+static int64_t own_count(const session *s, int64_t count)
 {
     const int64_t group = s->group_rows;
     const int64_t groups = count / group / s->ranks + (s->rank < count / group % s->ranks);
@@ -96,8 +96,8 @@ static rap_status deal_rows(session *s, sparse_move *move, rap_matrix **matrix)
     *matrix = NULL;
     int64_t sizes[] = {shape.rows, shape.cols};
     TRY(greatest_over_ranks(s, sizes, COUNT(sizes)));
-    TRY(allocate_offsets(s, own_share(s, sizes[0]), piece));
-    const int64_t cols = own_share(s, sizes[1]);
+    TRY(allocate_offsets(s, own_count(s, sizes[0]), piece));
+    const int64_t cols = own_count(s, sizes[1]);
     piece->cols = cols ? cols : RAP_NONE;
     TRY(deal_pieces(s, whole->row_offsets, piece->row_offsets, piece->rows,
                     rap_offset_size(s->given.index_type)));

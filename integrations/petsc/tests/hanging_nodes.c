@@ -26,12 +26,12 @@ static PetscInt digit(PetscInt number, PetscInt base, PetscInt place)
     return number / power(base, place) % base;
 }
 
-/* The node whose position in each direction is `step` times a digit of `number`. */
-static PetscInt node_at(const mesh *g, PetscInt number, PetscInt base, PetscInt step)
+/* The node whose position in each direction is `stride` times a digit of `number`. */
+static PetscInt node_at(const mesh *g, PetscInt number, PetscInt base, PetscInt stride)
 {
     PetscInt node = 0;
     for (PetscInt d = 0; d < g->dimensions; d++)
-        node += step * digit(number, base, d) * power(2 * g->m + 1, d);
+        node += stride * digit(number, base, d) * power(2 * g->m + 1, d);
     return node;
 }
 
@@ -79,7 +79,7 @@ static void number_nodes(mesh *g)
         g->row_of[node] = g->row_of[node] && node % (2 * g->m + 1) > 0 ? g->rows++ : -1;
 }
 
-static PetscReal stiffness(const mesh *g, PetscInt i, PetscInt j, PetscInt step)
+static PetscReal stiffness(const mesh *g, PetscInt i, PetscInt j, PetscInt stride)
 {
     PetscReal mass = 1, slopes = 0;
     for (PetscInt d = 0; d < g->dimensions; d++) {
@@ -87,31 +87,32 @@ static PetscReal stiffness(const mesh *g, PetscInt i, PetscInt j, PetscInt step)
         mass /= is_same ? 3 : 6;
         slopes += is_same ? 3 : -6;
     }
-    return mass * slopes * (g->dimensions == 3 ? (PetscReal)step / (PetscReal)(2 * g->m) : 1);
+    return mass * slopes * (g->dimensions == 3 ? (PetscReal)stride / (PetscReal)(2 * g->m) : 1);
 }
 
-static PetscErrorCode spread_entry(const mesh *g, Mat a, const masters *of_row,
-                                   const masters *of_column, PetscReal value)
+static PetscErrorCode distribute_entry(const mesh *g, Mat a, const masters *of_row,
+                                       const masters *of_column, PetscReal value)
 {
-    const PetscReal share = value / (PetscReal)(of_row->count * of_column->count);
+    const PetscReal part = value / (PetscReal)(of_row->count * of_column->count);
     PetscFunctionBegin;
     for (PetscInt r = 0; r < of_row->count; r++)
         for (PetscInt c = 0; c < of_column->count; c++)
             PetscCall(
-                add_entry(a, g->row_of[of_row->nodes[r]], g->row_of[of_column->nodes[c]], share));
+                add_entry(a, g->row_of[of_row->nodes[r]], g->row_of[of_column->nodes[c]], part));
     PetscFunctionReturn(0);
 }
 
-static PetscErrorCode add_element(const mesh *g, Mat a, PetscInt origin, PetscInt step)
+static PetscErrorCode add_element(const mesh *g, Mat a, PetscInt origin, PetscInt stride)
 {
     const PetscInt corners = power(2, g->dimensions);
     masters of_corner[8];
     PetscFunctionBegin;
     for (PetscInt i = 0; i < corners; i++)
-        of_corner[i] = masters_of(g, origin + node_at(g, i, 2, step));
+        of_corner[i] = masters_of(g, origin + node_at(g, i, 2, stride));
     for (PetscInt i = 0; i < corners; i++)
         for (PetscInt j = 0; j < corners; j++)
-            PetscCall(spread_entry(g, a, &of_corner[i], &of_corner[j], stiffness(g, i, j, step)));
+            PetscCall(
+                distribute_entry(g, a, &of_corner[i], &of_corner[j], stiffness(g, i, j, stride)));
     PetscFunctionReturn(0);
 }
 
@@ -130,8 +131,8 @@ static PetscErrorCode make_matrix(const mesh *g, Mat *a)
         if (!g->hangs[node])
             continue;
         const masters itself = {1, {node}}, others = masters_of(g, node);
-        PetscCall(spread_entry(g, *a, &itself, &itself, g->scale));
-        PetscCall(spread_entry(g, *a, &itself, &others, -g->scale));
+        PetscCall(distribute_entry(g, *a, &itself, &itself, g->scale));
+        PetscCall(distribute_entry(g, *a, &itself, &others, -g->scale));
     }
     PetscCall(assemble(*a));
     PetscFunctionReturn(0);

@@ -14,7 +14,8 @@
  *   rows     gives them for each row       drop     takes all but the diagonal out of a row
  *   restore  puts that row back
  *   kinds    labels the rows of a node     null     attaches rigid-body modes as the null space
- *   misfit   attaches a mode that is spread evenly, which with -idle_ranks the matrix is not */
+ *   misfit   attaches a mode that is distributed evenly, which with -idle_ranks the matrix is not
+ */
 #include "support.h"
 
 #include <string.h>

@@ -36,7 +36,7 @@ static PetscErrorCode solve(KSP ksp, Mat a, PetscReal moved, PetscReal tolerance
     PetscCall(MatCreateVecs(a, &x, &b));
     PetscCall(VecDuplicate(x, &exact));
     PetscCall(fill_system(moved, a, b, exact));
-    /* With -ksp_initial_guess_nonzero, the first residual is far from the right side. */
+    /* With -ksp_initial_guess_nonzero, the first residual is far from the right-hand side. */
     PetscCall(VecSet(x, 5));
     PetscCall(KSPSetOperators(ksp, a, a));
     PetscCall(KSPSetTolerances(ksp, tolerance, PETSC_DEFAULT, PETSC_DEFAULT, 100));

@@ -1,4 +1,4 @@
-/* Updates for values that the kept levels cannot serve. */
+/* Updates for values that need a rebuild. */
 #include "amg/hard_matrices.h"
 #include "amg/suite.h"
 #include "support/log.h"
@@ -154,7 +154,7 @@ START_TEST(the_hierarchys_own_matrices_are_refused)
     ASSERT_OK(h.ctx, rap_amg_update(h.amg, level_report(h.amg, 0).a, RAP_REUSE_REBUILD));
 }
 
-void add_spent_tests(TCase *tests)
+void add_rebuild_tests(TCase *tests)
 {
     const int changes = test_size(CHANGES, 2) * MAIN_METHODS;
     tcase_add_loop_test(tests, auto_rebuilds_before_a_solve_pays, 0, changes);
