@@ -295,7 +295,7 @@ module rapamg
     end type
 
     type, bind(c) :: rap_level_report
-        integer(c_size_t) :: struct_size = 120
+        integer(c_size_t) :: struct_size = 136
         type(rap_matrix) :: a = rap_matrix()
         type(rap_matrix) :: p = rap_matrix()
         type(rap_matrix) :: r = rap_matrix()
@@ -312,6 +312,9 @@ module rapamg
         integer(c_int64_t) :: matrix_bytes = 0
         integer(c_int32_t) :: is_aggressive = 0
         integer(c_int32_t) :: is_mixed = 0
+        integer(c_int32_t) :: sweeps = 0
+        integer(c_int32_t) :: interpolation_entries = 0
+        real(c_double) :: correction_weight = 0
     end type
 
     type, bind(c) :: rap_triplets

@@ -171,6 +171,10 @@ typedef struct rap_level_report {
     int64_t matrix_messages, matrix_bytes;
     int32_t is_aggressive; /* 1 if the next level was made by aggressive coarsening, else 0 */
     int32_t is_mixed;      /* 1 if the cycle is in mixed precision here, for the current values */
+    /* What the options have set for the level, or the defaults have chosen. */
+    int32_t sweeps;                /* 0 on a level that is inverted */
+    int32_t interpolation_entries; /* classical: the most in a row of P; 0 if there is no limit */
+    double correction_weight; /* multiplies the next level's correction; 0 on the coarsest level */
 } rap_level_report;
 
 /* Builds the hierarchy of a square matrix. Its diagonal is nonzero, but for rows that are wholly

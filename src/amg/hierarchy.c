@@ -1,69 +1,68 @@
 #include "amg/hierarchy.h"
 
-#include "amg/symmetry.h"
+#include "amg/operator/kinds.h"
+#include "amg/operator/symmetry.h"
+#include "core/dense.h"
 
-void rap_forget_values(rap_hierarchy *h)
-{
-    h->hermiticity = RAP_HERMITICITY_UNKNOWN;
-    h->is_tuned = false;
-}
+#include <math.h>
 
-uint64_t rap_hash_of_finest(const rap_hierarchy *h)
+static rap_status copy_modes(rap_hierarchy *h, rap_local_csr like, const rap_dense *given)
 {
-    const rap_local_csr a = h->levels->a;
-    return rap_core_values(h->ctx, a)->hash_values(&h->ctx->queue, a.nnz, a.values);
-}
-
-bool rap_fetch_finest(rap_hierarchy *h)
-{
-    rap_take_values(h->levels, &h->intake, rap_fetch_dist(h->a).csr);
-    const uint64_t hash = rap_hash_of_finest(h);
-    if (!rap_on_any_rank(h->ctx, hash != h->values_hash))
-        return false;
-    h->values_hash = hash;
-    rap_forget_values(h);
-    return true;
-}
-
-/* A lone level that is inverted keeps no old values to test. */
-void rap_leave_coarse_levels_behind(rap_hierarchy *h, rap_hermiticity of_their_values)
-{
-    if (h->count == 1)
-        h->has_skew_coarse_levels =
-            rap_is_inverted(&h->coarsest) && of_their_values != RAP_HERMITIAN;
-    else if (of_their_values == RAP_HERMITICITY_UNKNOWN)
-        h->has_skew_coarse_levels = !rap_level_is_hermitian(h->levels + 1, h->levels[1].x);
-    else
-        h->has_skew_coarse_levels = of_their_values == RAP_NOT_HERMITIAN;
-}
-
-bool rap_is_hermitian(rap_hierarchy *h, rap_vec scratch)
-{
-    if (h->hermiticity == RAP_HERMITICITY_UNKNOWN)
-        h->hermiticity = rap_may_be_hermitian(h) && rap_level_is_hermitian(h->levels, scratch)
-                             ? RAP_HERMITIAN
-                             : RAP_NOT_HERMITIAN;
-    return h->hermiticity == RAP_HERMITIAN;
-}
-
-rap_status rap_learn_hermiticity(rap_hierarchy *h)
-{
-    if (h->hermiticity != RAP_HERMITICITY_UNKNOWN)
-        return RAP_SUCCESS;
-    rap_arena arena = {.ctx = h->ctx};
-    const rap_vec scratch = rap_new_vec(&arena, rap_column_shape(&h->levels->op));
-    RAP_TRY(arena.status);
-    (void)rap_is_hermitian(h, scratch);
-    rap_release_all(&arena);
+    rap_context *ctx = h->ctx;
+    const rap_strided from = rap_dense_fetch(given);
+    const int64_t count = from.rows * from.cols;
+    const rap_modes modes = {from.cols, rap_allocate_values(&h->arena, like, count)};
+    RAP_TRY(h->arena.status);
+    rap_operator_values(ctx, like)->copy_modes(&ctx->queue, from.rows, from.values, from.row_stride,
+                                               from.col_stride, modes);
+    h->given.modes = modes;
+    h->given_rows = from.rows;
+    /* Times zero, only NaN and infinity leave anything. */
+    if (rap_core_values(ctx, like)->sum_of_squares(&ctx->queue, count, modes.values,
+                                                   (rap_row_weights){0}, 0) != 0)
+        return RAP_FAIL(ctx, RAP_ERROR_NOT_FINITE, "the near-nullspace holds NaN or infinity");
     return RAP_SUCCESS;
 }
 
-bool rap_has_any_own_r(const rap_hierarchy *h)
+static rap_status copy_operands(rap_hierarchy *h, rap_local_csr a, const rap_amg_options *options)
 {
-    for (const rap_level *level = h->levels; level < h->levels + h->count; level++)
-        if (rap_has_own_r(&level->transfer))
-            return true;
-    return false;
+    if (options->near_nullspace)
+        RAP_TRY(copy_modes(h, a, options->near_nullspace));
+    if (options->row_kinds) {
+        h->given_rows = a.rows;
+        RAP_TRY(rap_copy_kinds(&h->arena, options->row_kinds, a.rows, &h->given.kinds));
+    }
+    for (int64_t l = 0; l < options->prolongator_count; l++) {
+        const rap_dist_matrix p = rap_fetch_dist(options->prolongators[l]);
+        RAP_TRY(rap_copy_dist(&h->arena, &p, &h->given_p[l]));
+    }
+    return RAP_SUCCESS;
+}
+
+rap_status rap_start_hierarchy(rap_hierarchy *h, const rap_matrix *a,
+                               const rap_amg_options *options, const rap_amg_options *other_options,
+                               rap_shared_buffer *shared)
+{
+    rap_context *ctx = a->ctx;
+    *h = (rap_hierarchy){.ctx = ctx,
+                         .arena.ctx = ctx,
+                         .options = *options,
+                         .other_options = *other_options,
+                         .given.block_size = options->block_size,
+                         .shared = shared,
+                         .scale_arena.ctx = ctx};
+    h->options.near_nullspace = NULL;
+    h->options.prolongators = NULL;
+    h->options.row_kinds = NULL;
+    h->levels = rap_allocate_host(&h->arena, options->max_levels, sizeof *h->levels);
+    RAP_TRY(h->arena.status);
+    return copy_operands(h, a->csr, options);
+}
+
+void rap_release_hierarchy(rap_hierarchy *h)
+{
+    rap_release_levels(h);
+    rap_release_all(&h->arena);
 }
 
 void rap_switch_method(rap_hierarchy *h)
@@ -71,59 +70,147 @@ void rap_switch_method(rap_hierarchy *h)
     const rap_amg_options other = h->other_options;
     h->other_options = h->options;
     h->options = other;
-    h->method = rap_transfer_method_of(other.method);
-    h->smoother = rap_smoother_method_of(other.smoother);
 }
 
-bool rap_holds_arrays_of(const rap_hierarchy *h, rap_local_csr a)
-{
-    for (const rap_level *level = h->levels; level < h->levels + h->count; level++)
-        if (rap_arena_holds(&level->arena, a.offsets) ||
-            rap_arena_holds(&level->arena, a.columns) || rap_arena_holds(&level->arena, a.values))
-            return true;
-    return false;
-}
-
-void rap_lend_scratch(rap_hierarchy *h, void *scratch)
-{
-    h->scratch = scratch;
-    for (int number = 0; number + 1 < h->count; number++)
-        rap_galerkin_use_scratch(&h->levels[number].galerkin, scratch);
-}
-
-void rap_forget_recording(rap_hierarchy *h)
-{
-    if (h->recording)
-        h->ctx->runtime->forget(h->recording);
-    h->recording = NULL;
-    h->recorded_choices = 0;
-}
-
-rap_level *rap_add_level(rap_hierarchy *h)
+rap_level *rap_append_level(rap_hierarchy *h)
 {
     rap_level *level = &h->levels[h->count];
-    *level = (rap_level){.arena = {.ctx = h->ctx}, .number = h->count++};
+    *level =
+        (rap_level){.number = h->count++, .a = rap_empty_operator(h->ctx), .arena.ctx = h->ctx};
     return level;
 }
 
 void rap_discard_levels(rap_hierarchy *h)
 {
     for (; h->count > 0; h->count--) {
-        rap_level *level = &h->levels[h->count - 1];
+        rap_level *level = rap_coarsest_level(h);
         rap_reset_galerkin(h->ctx, &level->galerkin);
         rap_release_all(&level->arena);
+        rap_release_all(&level->a.arena);
     }
-    rap_reset_spgemm(h->ctx, &h->intake.merge);
+    rap_reset_spgemm(h->ctx, &h->import.merge);
     h->coarsest = (rap_coarsest){0};
-    h->cancellation = (rap_cancellation){0};
-    h->scratch_bytes = 0;
-    rap_forget_recording(h);
-    rap_forget_values(h);
+    h->rows = (rap_row_findings){0};
+    h->scratch_pitch = h->product_bytes = 0;
 }
 
 void rap_release_levels(rap_hierarchy *h)
 {
     rap_discard_levels(h);
     rap_release_all(&h->scale_arena);
-    h->scales = (rap_scales){0};
+}
+
+void rap_set_note(rap_level *level, rap_note note, bool applies)
+{
+    level->notes = applies ? level->notes | note : level->notes & ~(uint32_t)note;
+    if (applies)
+        rap_log(level->a.ctx, RAP_LOG_INFO, "level %d, of %" PRId64 " rows: %s", level->number,
+                level->a.matrix.rows.total, rap_note_string(note));
+}
+
+rap_vec rap_vector_shape(const rap_hierarchy *h, int number)
+{
+    const rap_level *level = &h->levels[number];
+    const rap_vec shape =
+        rap_widened(rap_column_shape(&level->a.matrix), rap_column_shape(&level->r));
+    return number > 0 ? rap_widened(shape, rap_column_shape(&level[-1].p)) : shape;
+}
+
+rap_status rap_reserve_scratch(rap_hierarchy *h, rap_vec shape, size_t bytes)
+{
+    if (h->scratch_pitch < rap_pitch_of(shape))
+        h->scratch_pitch = rap_pitch_of(shape);
+    const size_t of_vectors = RAP_SCRATCH_VECTORS * h->scratch_pitch;
+    return rap_reserve_shared(h->shared, bytes > of_vectors ? bytes : of_vectors);
+}
+
+rap_status rap_refresh_level(rap_hierarchy *h, int number, bool keeps_tiny_rows,
+                             rap_scratch scratch)
+{
+    rap_level *level = &h->levels[number];
+    if (number > 0) {
+        const rap_level *finer = level - 1;
+        rap_restrict_sizes(&finer->a, &finer->r, finer->transfer.has_own_r, &level->a, scratch);
+    }
+    const void *row_sizes = rap_refill_operator(&level->a, (rap_row_totals){0}, scratch);
+    rap_update_diagonal(&level->a, number, row_sizes, keeps_tiny_rows);
+    return level->smoother.method ? rap_update_smoother(&level->smoother) : RAP_SUCCESS;
+}
+
+rap_status rap_check_levels(rap_hierarchy *h, int first, int end)
+{
+    const rap_operator *ops[RAP_MAX_LEVELS] = {0};
+    for (int number = 0; number < h->count; number++)
+        ops[number] = &h->levels[number].a;
+    RAP_TRY(rap_check_diagonals(ops, first, end, &h->rows));
+    if (first == 0)
+        rap_set_note(h->levels, RAP_NOTE_ZERO_ROWS, h->rows.has_zero_rows);
+    return RAP_SUCCESS;
+}
+
+uint64_t rap_hash_of_finest(const rap_hierarchy *h)
+{
+    const rap_local_csr a = h->levels->a.square;
+    return rap_core_values(h->ctx, a)->hash_values(&h->ctx->queue, a.nnz, a.values);
+}
+
+bool rap_is_hermitian(rap_hierarchy *h)
+{
+    if (!rap_knows_symmetry(h))
+        h->is_hermitian = !h->has_skew_coarse_levels &&
+                          h->import.scales.rows == h->import.scales.columns &&
+                          rap_operator_is_hermitian(&h->levels->a, rap_scratch_of(h));
+    h->made_for.symmetry = h->version;
+    return h->is_hermitian;
+}
+
+double rap_condition(const rap_hierarchy *h)
+{
+    return fmax(h->coarsest.amplification, h->rows.most_cancellation);
+}
+
+bool rap_has_any_own_r(const rap_hierarchy *h)
+{
+    for (const rap_level *level = h->levels; level < h->levels + h->count; level++)
+        if (level->transfer.has_own_r)
+            return true;
+    return false;
+}
+
+static bool holds_arrays_of(const rap_arena *arena, rap_local_csr a)
+{
+    return rap_arena_holds(arena, a.offsets) || rap_arena_holds(arena, a.columns) ||
+           rap_arena_holds(arena, a.values);
+}
+
+bool rap_holds_arrays_of(const rap_hierarchy *h, rap_local_csr a)
+{
+    for (const rap_level *level = h->levels; level < h->levels + h->count; level++)
+        if (holds_arrays_of(&level->arena, a) || holds_arrays_of(&level->a.arena, a))
+            return true;
+    return false;
+}
+
+const char *rap_note_string(rap_note note)
+{
+    switch (note) {
+    case RAP_NOTE_REBUILD_DUE:
+        return "a rebuild is due: the coarse levels were made for other fixed or dominant rows, "
+               "for other contrasts, or for a much shorter time step";
+    case RAP_NOTE_UNSMOOTHED_P:
+        return "P is left unsmoothed where convection rules or a row is dense";
+    case RAP_NOTE_LEAN_P:
+        return "P has fewer entries than usual, to keep memory proportional to the matrix";
+    case RAP_NOTE_SMOOTHED_LAST_LEVEL:
+        return "coarsening stopped at a level that is too large to invert, and is only smoothed";
+    case RAP_NOTE_MILD_SMOOTHER:
+        return "Chebyshev smoothing would diverge, so a milder polynomial takes its place";
+    case RAP_NOTE_FEWER_VISITS:
+        return "the cycle returns to coarser levels less often, because they shrink slowly";
+    case RAP_NOTE_ZERO_ROWS:
+        return "rows and columns that are wholly zero are left out";
+    case RAP_NOTE_SCALED:
+        return "rows or columns differ in scale, so the levels are those of a scaled copy";
+    }
+    return "unknown note";
 }

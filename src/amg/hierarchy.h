@@ -1,112 +1,130 @@
-/* The levels of one matrix, and what they are made from. build.c makes them, update.c gives them
- * new values, and cycle.c applies them. */
+/* The levels of one matrix, and what they are made from. setup.c makes them, update.c gives them
+ * new values, and cycle/ applies them. */
 #ifndef RAP_AMG_HIERARCHY_H
 #define RAP_AMG_HIERARCHY_H
 
 #include "amg/coarse/coarsest.h"
-#include "amg/intake.h"
-#include "amg/smooth/smoother.h"
-#include "amg/transfer/transfer.h"
-
-typedef enum rap_hermiticity {
-    RAP_HERMITICITY_UNKNOWN,
-    RAP_HERMITIAN,
-    RAP_NOT_HERMITIAN
-} rap_hermiticity;
+#include "amg/level.h"
+#include "amg/operator/diagonal.h"
+#include "amg/operator/import.h"
+#include "core/stopwatch.h"
 
 typedef struct rap_hierarchy {
     /* These outlive a rebuild. */
     rap_context *ctx;
+    rap_arena arena;
     rap_amg_options options;
     /* Where the method is still to be chosen from the values, or has been: the options that are not
      * in use. Else their method is AUTO. */
     rap_amg_options other_options;
-    const rap_transfer_method *method;
-    const rap_smoother_method *smoother;
-    rap_modes given_modes;
-    const int32_t *given_kinds;
-    int64_t given_rows; /* of those two */
+    rap_given_unknowns given;
+    int64_t given_rows; /* of its arrays */
     rap_dist_matrix given_p[RAP_MAX_LEVELS];
-    rap_level *levels; /* room for options.max_levels */
+    rap_shared_buffer *shared; /* holds the values of A P during an update, or scratch vectors */
 
-    const rap_matrix *a;
-    rap_intake intake;
+    const rap_matrix *a; /* the caller's */
+    rap_pattern_id pattern;
+    rap_import import; /* from that to the finest level's A */
     rap_arena scale_arena;
-    rap_scales scales; /* for the finest level, which is made anew once they are found */
+    rap_level *levels; /* room for options.max_levels */
     int count;         /* of levels; 0 if there is no structure to reuse */
     rap_coarsest coarsest;
-    rap_cancellation cancellation;
-    bool is_unresolved; /* a mode is not null, but too small for the cycle to know its size */
-    /* What an update needs for A * P on any one level, and after that for a vector. */
-    void *scratch;
-    size_t scratch_bytes;
-    /* GPU: a cycle's launches below the finest level, and a hash of the choices behind them. */
-    void *recording;
-    uint64_t recorded_choices;
+    size_t scratch_pitch;
+    size_t product_bytes; /* of the values of the largest A P */
     rap_stopwatch watch;
 
-    /* What is known of A's current values. */
-    uint64_t values_hash;
-    rap_hermiticity hermiticity;
+    /* The version rises whenever the finest level takes new values. All that is derived from values
+     * records the version that it was made for, and is stale when the two differ. */
+    uint64_t version;
+    uint64_t values_hash; /* of this rank's */
+    struct {
+        uint64_t coarse_levels, finest_smoother, symmetry, tuning;
+    } made_for;
+    bool is_hermitian;
     bool has_skew_coarse_levels; /* they lag behind, and were not made from a Hermitian A */
-    bool is_tuned;               /* the smoothers are */
+    rap_row_findings rows;
+    bool is_unresolved; /* a mode is not null, but too small for the cycle to know its size */
 } rap_hierarchy;
 
-void rap_forget_values(rap_hierarchy *h);
+/* Starts a hierarchy without levels, and copies what the options point to. Release it also after a
+ * failure. */
+rap_status rap_start_hierarchy(rap_hierarchy *h, const rap_matrix *a,
+                               const rap_amg_options *options, const rap_amg_options *other_options,
+                               rap_shared_buffer *shared);
+void rap_release_hierarchy(rap_hierarchy *h);
 
-/* Points the finest level at A's current values, and forgets what was known of the old ones if they
- * differ. Returns whether they do, on any rank. */
-bool rap_fetch_finest(rap_hierarchy *h);
-
-/* Of this rank's values on the finest level. */
-uint64_t rap_hash_of_finest(const rap_hierarchy *h);
-
-/* Call this when the finest level first has values that the coarse ones have not followed. */
-void rap_leave_coarse_levels_behind(rap_hierarchy *h, rap_hermiticity of_their_values);
-
-/* Where this is false, A and the cycle are not both Hermitian, whatever the finest level is. */
-static inline bool rap_may_be_hermitian(const rap_hierarchy *h)
+static inline const rap_amg_method *rap_method_of(const rap_hierarchy *h)
 {
-    return !h->has_skew_coarse_levels && h->scales.rows == h->scales.columns;
+    return rap_amg_method_of(h->options.method);
 }
-
-/* On all levels. `scratch` is a vector of the finest one, which this may overwrite. */
-bool rap_is_hermitian(rap_hierarchy *h, rap_vec scratch);
-
-/* The same, with a vector of its own. The answer is then in h->hermiticity. */
-rap_status rap_learn_hermiticity(rap_hierarchy *h);
-
-/* One unknown a node, and so one mode. */
-static inline bool rap_is_scalar(const rap_hierarchy *h)
-{
-    return h->options.block_size == 1 && !h->given_kinds && h->given_modes.count <= 1;
-}
-
-/* About A's condition number, without its null modes. */
-static inline double rap_condition(const rap_hierarchy *h)
-{
-    return h->coarsest.amplification > h->cancellation.most ? h->coarsest.amplification
-                                                            : h->cancellation.most;
-}
-
-bool rap_has_any_own_r(const rap_hierarchy *h);
 
 /* Exchanges the options for the other ones. */
 void rap_switch_method(rap_hierarchy *h);
 
-/* Whether any of the view's arrays is the levels' own, or a part of one. */
-bool rap_holds_arrays_of(const rap_hierarchy *h, rap_local_csr a);
-
-/* Lends the levels their scratch_bytes, which hold nothing between updates. */
-void rap_lend_scratch(rap_hierarchy *h, void *scratch);
-
-void rap_forget_recording(rap_hierarchy *h);
-
 /* The next level, empty. */
-rap_level *rap_add_level(rap_hierarchy *h);
+rap_level *rap_append_level(rap_hierarchy *h);
 
-/* The first keeps the scales. */
+/* The first keeps the arrays of the scales. */
 void rap_discard_levels(rap_hierarchy *h);
 void rap_release_levels(rap_hierarchy *h);
+
+static inline rap_level *rap_coarsest_level(const rap_hierarchy *h)
+{
+    return &h->levels[h->count - 1];
+}
+
+/* Sets or clears one of the level's notes, and logs one that is set. */
+void rap_set_note(rap_level *level, rap_note note, bool applies);
+
+/* Of a vector of the level, with room for the ghosts of every matrix that multiplies it. */
+rap_vec rap_vector_shape(const rap_hierarchy *h, int number);
+
+/* Makes each scratch vector large enough for this shape, and the buffer for `bytes` in all. */
+rap_status rap_reserve_scratch(rap_hierarchy *h, rap_vec shape, size_t bytes);
+
+/* RAP_SCRATCH_VECTORS vectors of any level. */
+static inline rap_scratch rap_scratch_of(const rap_hierarchy *h)
+{
+    return (rap_scratch){h->shared->start, h->scratch_pitch};
+}
+
+/* Queues what follows from new values of a level's A: its SELL copy, its diagonal, and its smoother
+ * if it has one yet. It uses one scratch vector. See rap_update_diagonal. */
+rap_status rap_refresh_level(rap_hierarchy *h, int number, bool keeps_tiny_rows,
+                             rap_scratch scratch);
+
+/* rap_check_diagonals on the levels from `first` to before `end`. */
+rap_status rap_check_levels(rap_hierarchy *h, int first, int end);
+
+/* Of this rank's values on the finest level. */
+uint64_t rap_hash_of_finest(const rap_hierarchy *h);
+
+/* Whether the finest level has values that the coarse ones have not followed. */
+static inline bool rap_is_lagging(const rap_hierarchy *h)
+{
+    return h->made_for.coarse_levels != h->version;
+}
+
+/* Collective: whether A is, on all levels. The first call on new values uses the scratch. */
+bool rap_is_hermitian(rap_hierarchy *h);
+
+static inline bool rap_knows_symmetry(const rap_hierarchy *h)
+{
+    return h->made_for.symmetry == h->version;
+}
+
+/* One unknown a node, and so one mode. */
+static inline bool rap_is_scalar(const rap_hierarchy *h)
+{
+    return h->options.block_size == 1 && !h->given.kinds && h->given.modes.count <= 1;
+}
+
+/* About A's condition number, without its null modes. */
+double rap_condition(const rap_hierarchy *h);
+
+bool rap_has_any_own_r(const rap_hierarchy *h);
+
+/* Whether any of a's arrays is the levels' own, or a part of one. */
+bool rap_holds_arrays_of(const rap_hierarchy *h, rap_local_csr a);
 
 #endif

@@ -20,7 +20,7 @@ double rap_shortfall(const rap_stopping_test *test, int64_t iterations, double r
 {
     const double digits = fmax(1, -log10(reduction));
     const double slowness = (double)iterations / digits / GOOD_ITERATIONS_PER_DIGIT;
-    return fmax(test->solver->m.shortfall, slowness * slowness);
+    return fmax(test->solver->shortfall, slowness * slowness);
 }
 
 static bool is_at_floor(const rap_stopping_test *test)
@@ -30,7 +30,7 @@ static bool is_at_floor(const rap_stopping_test *test)
 
 static bool rounding_matters(const rap_stopping_test *test)
 {
-    const double reach = rap_epsilon(test->b.type) * test->solver->m.condition;
+    const double reach = rap_epsilon(test->b.type) * test->solver->condition;
     return is_at_floor(test) || !(reach <= rap_allowed_beside(test->options->tolerance));
 }
 

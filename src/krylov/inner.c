@@ -113,7 +113,7 @@ rap_scalars rap_multiply_and_dot(const rap_inner_solve *inner, rap_vec p, rap_ve
 
 rap_scalars rap_precondition_and_dot(const rap_inner_solve *inner, bool is_updated, rap_vec z)
 {
-    const rap_preconditioner m = inner->solver->m;
+    const rap_preconditioner_form m = inner->solver->m;
     rap_scalars dots = {0};
     if (is_updated && inner->measuring.is_preconditioned) {
         rap_assign(inner->ctx, inner->measuring.measured, z);

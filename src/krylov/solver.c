@@ -1,30 +1,37 @@
 #include "krylov/solver.h"
 
-#include <math.h>
+#include "krylov/symmetry.h"
 
 rap_status rap_solver_set(rap_solver *solver, const rap_dist_matrix *a, rap_row_facts known,
-                          rap_vec shape)
+                          uint64_t version)
 {
     rap_context *ctx = solver->ctx;
+    rap_workspace *workspace = &solver->workspace;
+    rap_workspace_fit(workspace, rap_widened(solver->m.shape, rap_column_shape(a)));
+    const bool is_known = version > 0 && version == solver->version && a == solver->a;
+    if (is_known && !rap_on_any_rank(ctx, !workspace->scales.values))
+        return RAP_SUCCESS;
     solver->a = a;
     solver->row_sizes = known.sizes;
+    solver->version = 0;
     known.first_column = a->columns.lower;
-    rap_workspace_fit(&solver->workspace, shape);
-    RAP_TRY(rap_reserve(solver, 1, &solver->workspace.scales));
-    solver->scales = solver->workspace.scales.items[0];
+    RAP_TRY(rap_reserve_scales(workspace));
+    solver->scales = workspace->scales;
     rap_krylov_kernels(solver)->find_scales(&ctx->queue, a->csr, known, solver->scales.values,
                                             rap_clear_cells(ctx));
     solver->has_zero_rows = rap_reported_row(solver) >= 0;
+    solver->version = ctx->ranks.failure == RAP_SUCCESS ? version : 0;
     return RAP_SUCCESS;
 }
 
 void rap_solver_set_multi(rap_solver *multi, const rap_solver *solver, const rap_dist_matrix *a,
-                          rap_vec shape)
+                          const rap_preconditioner_form *m)
 {
     multi->a = a;
+    multi->m = *m;
     multi->scales = solver->scales;
     multi->has_zero_rows = solver->has_zero_rows;
-    rap_workspace_fit(&multi->workspace, shape);
+    rap_workspace_fit(&multi->workspace, rap_widened(m->shape, rap_column_shape(a)));
 }
 
 void rap_solver_multiply(const rap_solver *solver, rap_vec x, rap_vec to)
@@ -45,28 +52,22 @@ void rap_solver_residual(const rap_solver *solver, rap_vec x, rap_vec b, rap_vec
     rap_combine(solver->ctx, 1, b, -1, r, r);
 }
 
-static void fill_scaled_noise(const rap_solver *solver, uint64_t seed, rap_vec x)
+static void multiply(const void *solver, rap_vec x, rap_vec to)
 {
-    rap_vec_kernels(solver->ctx, x)
-        ->fill_noise(&solver->ctx->queue, x.length, x.first, seed, solver->scales.values, NULL,
-                     x.values);
+    rap_solver_multiply(solver, x, to);
 }
 
-/* y^H A x against x^H A y. Differences of random sign add up as the root of their number. */
 rap_status rap_test_symmetry(rap_solver *solver, bool *is_hermitian)
 {
     RAP_TRY(rap_reserve(solver, 2, &solver->workspace.shared));
-    const rap_vec noise = solver->workspace.shared.items[0];
-    const rap_vec image = solver->workspace.shared.items[1];
-    double complex forms[2];
-    fill_scaled_noise(solver, 1, noise);
-    for (uint64_t side = 0; side < 2; side++) {
-        rap_solver_multiply(solver, noise, image);
-        fill_scaled_noise(solver, side, noise);
-        forms[side] = rap_dot(solver->ctx, noise, image);
-    }
-    *is_hermitian = cabs(forms[0] - conj(forms[1])) <=
-                    rap_symmetry_tolerance(noise.type) * sqrt((double)solver->a->rows.total);
+    const rap_symmetry_test test = {.ctx = solver->ctx,
+                                    .multiply = multiply,
+                                    .self = solver,
+                                    .rows = solver->a->rows.total,
+                                    .scales = solver->scales.values,
+                                    .x = solver->workspace.shared.items[0],
+                                    .image = solver->workspace.shared.items[1]};
+    *is_hermitian = rap_passes_as_hermitian(&test);
     return RAP_SUCCESS;
 }
 

@@ -1,27 +1,20 @@
-/* What a Krylov solver works on: an operator A and a preconditioner M, of which it knows no more
+/* A Krylov solver: its vectors, an operator A, and a preconditioner M of which it knows no more
  * than how to apply it. */
 #ifndef RAP_KRYLOV_SOLVER_H
 #define RAP_KRYLOV_SOLVER_H
 
 #include "krylov/callback.h"
-#include "krylov/kernels.h"
+#include "krylov/preconditioner.h"
 #include "krylov/workspace.h"
 #include "parallel/dist_matrix.h"
-
-typedef struct rap_preconditioner {
-    /* z is not r. If `dot` is not NULL, it gets the sum of conj(r) * z. */
-    void (*apply)(const void *self, rap_vec r, rap_vec z, rap_scalars *dot);
-    const void *self;
-    /* About A's condition number, which says how far rounding can move x unseen. */
-    double condition;
-    /* M r may be this many times smaller than the error that it stands for: from 1 to infinity. */
-    double shortfall;
-} rap_preconditioner;
 
 /* The owner sets all before `a`, and the workspace, and calls rap_solver_set for the rest. */
 typedef struct rap_solver {
     rap_context *ctx;
-    rap_preconditioner m;
+    rap_preconditioner_form m;
+    double condition; /* about A's, which says how far rounding can move x unseen */
+    /* M r may be this many times smaller than the error that it stands for: from 1 to infinity. */
+    double shortfall;
     bool is_hermitian; /* both A and M */
     /* The tolerance is a default that this precision may be unable to meet; see rap_stopping_test.
      */
@@ -34,20 +27,26 @@ typedef struct rap_solver {
     const rap_dist_matrix *a;
     /* For each row, 1 / |a_ii|. It is 0 for a zero row, which is left out of the solve. */
     rap_vec scales;
+    uint64_t version;      /* of the values that those are for, or 0 */
     const void *row_sizes; /* each row's sum of sizes, if the owner has them; else NULL */
     bool has_zero_rows;
     rap_workspace workspace;
 } rap_solver;
 
-/* Takes an operator, or its new values. `shape` has the room that A and M need beside a vector. */
-rap_status rap_solver_set(rap_solver *solver, const rap_dist_matrix *a, rap_row_facts known,
-                          rap_vec shape);
+static inline rap_solver rap_empty_solver(rap_context *ctx)
+{
+    return (rap_solver){.ctx = ctx, .workspace.arena.ctx = ctx};
+}
 
-/* Makes `bundled` the same system, for multivectors of this shape. `a` is its operator, fitted to
- * them.
+/* Collective, once it has M: takes an operator, or its new values. `version` is as in
+ * rap_preconditioner_form, and saves work if it and `a` are those of the last call. 0 is unknown.
  */
+rap_status rap_solver_set(rap_solver *solver, const rap_dist_matrix *a, rap_row_facts known,
+                          uint64_t version);
+
+/* Makes `multi` the same solver for multivectors, with an A and an M that are fitted to them. */
 void rap_solver_set_multi(rap_solver *multi, const rap_solver *solver, const rap_dist_matrix *a,
-                          rap_vec shape);
+                          const rap_preconditioner_form *m);
 
 /* to = A x, and r = b - A x, where r is not b. */
 void rap_solver_multiply(const rap_solver *solver, rap_vec x, rap_vec to);
@@ -61,7 +60,7 @@ static inline bool rap_has_failed(const rap_solver *solver)
 /* Whether A is Hermitian to rounding, by two products with hashed vectors. */
 rap_status rap_test_symmetry(rap_solver *solver, bool *is_hermitian);
 
-/* A vector that the owner may overwrite between solves. */
+/* A vector that may be overwritten before a solve begins. */
 rap_status rap_solver_scratch(rap_solver *solver, rap_vec *scratch);
 
 /* `count` vectors, in one of the workspace's lists. */

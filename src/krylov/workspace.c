@@ -1,6 +1,7 @@
 #include "krylov/workspace.h"
 
 #include "core/ranks.h"
+#include "core/scratch.h"
 
 void rap_workspace_reset(rap_context *ctx, rap_workspace *workspace)
 {
@@ -10,30 +11,29 @@ void rap_workspace_reset(rap_context *ctx, rap_workspace *workspace)
 
 void rap_workspace_borrow(rap_workspace *workspace, rap_loan loan)
 {
-    const rap_vec_list lists[] = {workspace->shared,  workspace->method, workspace->null_space,
-                                  workspace->scales,  workspace->parked, workspace->rhs,
-                                  workspace->measured};
+    if (loan.bytes < workspace->taken_bytes)
+        rap_workspace_reset(workspace->arena.ctx, workspace);
+    const rap_vec_list lists[] = {workspace->shared, workspace->method, workspace->null_space,
+                                  workspace->parked, workspace->rhs,    workspace->measured};
     for (const rap_vec_list *list = lists; list < lists + RAP_COUNT(lists); list++) {
         for (int64_t k = 0; k < list->count; k++) {
             const size_t place =
-                (uintptr_t)list->items[k].values - (uintptr_t)workspace->loan.block;
+                (uintptr_t)list->items[k].values - (uintptr_t)workspace->loan.buffer;
             if (place < workspace->taken_bytes)
-                list->items[k].values = loan.block + place;
+                list->items[k].values = loan.buffer + place;
         }
     }
     workspace->loan = loan;
 }
 
-/* The byte beyond its end keeps even an empty vector inside the part that is taken. */
 static rap_vec new_vector(rap_workspace *workspace, rap_arena *arena, size_t *taken_bytes)
 {
     rap_vec vector = workspace->shape;
     const size_t size = rap_row_bytes(vector);
-    const size_t bytes =
-        rap_padded((size_t)(vector.room_before + vector.length + vector.room_after) * size + 1);
+    const size_t bytes = rap_pitch_of(vector);
     if (bytes > workspace->loan.bytes - *taken_bytes)
         return rap_new_vec(arena, vector);
-    vector.values = workspace->loan.block + *taken_bytes + (size_t)vector.room_before * size;
+    vector.values = workspace->loan.buffer + *taken_bytes + (size_t)vector.room_before * size;
     *taken_bytes += bytes;
     return vector;
 }
@@ -86,6 +86,16 @@ static rap_status grow_scalars(rap_workspace *workspace, size_t bytes)
 rap_status rap_reserve_vectors(rap_workspace *workspace, int64_t count, rap_vec_list *list)
 {
     return rap_agree(workspace->arena.ctx, grow_list(workspace, count, list));
+}
+
+rap_status rap_reserve_scales(rap_workspace *workspace)
+{
+    rap_arena added = {.ctx = workspace->arena.ctx};
+    if (!workspace->scales.values)
+        workspace->scales = rap_new_vec(&added, rap_vec_at(workspace->shape, NULL));
+    const rap_status status = added.status;
+    rap_move_all(&added, &workspace->arena);
+    return rap_agree(workspace->arena.ctx, status);
 }
 
 rap_status rap_reserve_scalars(rap_workspace *workspace, size_t bytes)

@@ -11,7 +11,7 @@ typedef struct rap_vec_list {
 
 /* Memory that its owner uses between solves. */
 typedef struct rap_loan {
-    char *block;
+    char *buffer;
     size_t bytes;
 } rap_loan;
 
@@ -23,29 +23,29 @@ typedef struct rap_workspace {
     rap_vec_list shared;     /* of every solve */
     rap_vec_list method;     /* of the Krylov method */
     rap_vec_list null_space; /* its basis */
-    rap_vec_list scales;     /* one vector; see rap_solver */
     rap_vec_list parked;     /* for each b of a group, its solution and its residual */
     rap_vec_list rhs;        /* for each b of a group, unless the caller's serves as it is */
     rap_vec_list measured;   /* one vector, for any norm but the plain one */
-    void *scalars;           /* host */
+    rap_vec scales; /* see rap_solver. It lasts between solves, so it is never in the loan. */
+    void *scalars;  /* host */
     size_t scalar_bytes;
 } rap_workspace;
 
 /* Makes a zeroed or used workspace empty. It keeps its loan. */
 void rap_workspace_reset(rap_context *ctx, rap_workspace *workspace);
 
-/* Replaces the loan by one that is no smaller, unless the workspace is empty. The vectors that were
- * in it lose their values. */
+/* Replaces the loan. The vectors that were in it lose their values. */
 void rap_workspace_borrow(rap_workspace *workspace, rap_loan loan);
 
 /* Empties it, unless its vectors serve as ones of this shape. It keeps their room, so that
  * operators which take turns do not empty it each time. */
 void rap_workspace_fit(rap_workspace *workspace, rap_vec shape);
 
-/* Grows one of its lists to at least `count` vectors, keeping their values. This and the next are
- * collective, and fail on all ranks or none. */
+/* Grows one of its lists to at least `count` vectors, keeping their values. This and the next two
+ * are collective, and fail on all ranks or none. */
 rap_status rap_reserve_vectors(rap_workspace *workspace, int64_t count, rap_vec_list *list);
 
+rap_status rap_reserve_scales(rap_workspace *workspace);
 rap_status rap_reserve_scalars(rap_workspace *workspace, size_t bytes);
 
 #endif

@@ -1,6 +1,6 @@
 #include "amg/coarse/coarsest.h"
 
-#include "amg/diagonal.h"
+#include "amg/operator/diagonal.h"
 
 #include <float.h>
 #include <math.h>
@@ -48,14 +48,14 @@ static rap_status allocate_inverse(rap_arena *arena, const rap_dist_matrix *a,
     return rap_allocate_entries(arena, &inverse->csr);
 }
 
-rap_status rap_coarsest_setup(rap_level *level, rap_coarsest *coarsest)
+rap_status rap_coarsest_setup(rap_operator *op, rap_coarsest *coarsest)
 {
-    rap_arena *arena = &level->arena;
-    const rap_partition own = level->op.rows;
+    rap_arena *arena = &op->arena;
+    const rap_partition own = op->matrix.rows;
     RAP_TRY(
         rap_make_run_map(arena, own, 0, own.count > 0 ? own.total : 0, &coarsest->inverse.columns));
-    RAP_TRY(rap_extend(arena, &level->op, &coarsest->inverse.columns, &coarsest->rows));
-    const rap_local_csr a = rap_extended(&coarsest->rows, level->op.csr);
+    RAP_TRY(rap_extend(arena, &op->matrix, &coarsest->inverse.columns, &coarsest->rows));
+    const rap_local_csr a = rap_extended(&coarsest->rows, op->matrix.csr);
     const int64_t n = a.rows;
     const size_t wide = (size_t)parts_of(a) * sizeof(double);
     coarsest->pattern = a;
@@ -69,16 +69,16 @@ rap_status rap_coarsest_setup(rap_level *level, rap_coarsest *coarsest)
     coarsest->dense.matrix = rap_allocate_host(arena, n * n, wide);
     coarsest->dense.inverse = rap_allocate_host(arena, n * n, wide);
     coarsest->dense.work = rap_allocate_host(arena, n * RAP_INVERSION_WORK, wide);
-    RAP_TRY(allocate_inverse(arena, &level->op, coarsest));
+    RAP_TRY(allocate_inverse(arena, &op->matrix, coarsest));
     download_pattern(arena->ctx, a, coarsest);
     upload_full_pattern(arena->ctx, coarsest->inverse.csr, coarsest->staged);
     return RAP_SUCCESS;
 }
 
 /* Stages all ranks' parts of a vector. */
-static void stage_whole(const rap_level *level, rap_vec own, rap_coarsest *coarsest)
+static void stage_whole(const rap_operator *op, rap_vec own, rap_coarsest *coarsest)
 {
-    rap_context *ctx = level->arena.ctx;
+    rap_context *ctx = op->ctx;
     own = rap_with_room(ctx, rap_vec_at(own, own.values), coarsest->whole);
     rap_download(ctx, coarsest->staged, rap_fill_ghosts(ctx, &coarsest->inverse.columns, own),
                  (size_t)coarsest->dense.rows * rap_value_size(own.type));
@@ -93,22 +93,22 @@ static double complex staged_value(const rap_coarsest *coarsest, int64_t k)
            rap_get_real(coarsest->staged, 2 * k + 1, type) * (double complex)I;
 }
 
-static void read_full_sizes(const rap_level *level, rap_coarsest *coarsest)
+static void read_full_sizes(const rap_operator *op, rap_coarsest *coarsest)
 {
-    stage_whole(level, rap_own_values(level, level->diagonal.full_sizes), coarsest);
+    stage_whole(op, rap_own_values(op, op->diagonal.full_sizes), coarsest);
     for (int64_t i = 0; i < coarsest->dense.rows; i++)
         coarsest->full_sizes[i] = fmin(DBL_MAX, creal(staged_value(coarsest, i)));
-    stage_whole(level, rap_own_values(level, level->diagonal.inverse), coarsest);
+    stage_whole(op, rap_own_values(op, op->diagonal.inverse), coarsest);
     for (int64_t i = 0; i < coarsest->dense.rows; i++)
         if (staged_value(coarsest, i) == 0)
             coarsest->full_sizes[i] = 0;
 }
 
-static void read_matrix(const rap_level *level, rap_coarsest *coarsest)
+static void read_matrix(const rap_operator *op, rap_coarsest *coarsest)
 {
     const rap_local_csr a = coarsest->pattern;
-    rap_context *ctx = level->arena.ctx;
-    rap_download(ctx, coarsest->staged, rap_refresh(ctx, &coarsest->rows, level->op.csr).values,
+    rap_context *ctx = op->ctx;
+    rap_download(ctx, coarsest->staged, rap_refresh(ctx, &coarsest->rows, op->matrix.csr).values,
                  rap_values_bytes(a));
     memset(coarsest->dense.matrix, 0, (size_t)(a.rows * a.rows * parts_of(a)) * sizeof(double));
     for (int64_t i = 0, k = 0; i < a.rows; i++)
@@ -119,17 +119,17 @@ static void read_matrix(const rap_level *level, rap_coarsest *coarsest)
 }
 
 /* Returns whether the rank has a matrix to invert. Its scales start as the rows' full sizes. */
-static bool read_level(const rap_level *level, rap_coarsest *coarsest)
+static bool read_level(const rap_operator *op, rap_coarsest *coarsest)
 {
     coarsest->amplification = 0;
     coarsest->dropped_modes = coarsest->dense.least_rank = 0;
     coarsest->is_unresolved = false;
     if (!rap_is_inverted(coarsest))
         return false;
-    read_full_sizes(level, coarsest);
-    read_matrix(level, coarsest);
+    read_full_sizes(op, coarsest);
+    read_matrix(op, coarsest);
     memcpy(coarsest->scales, coarsest->full_sizes, (size_t)coarsest->dense.rows * sizeof(double));
-    return coarsest->dense.rows > 0 && level->arena.ctx->ranks.failure == RAP_SUCCESS;
+    return coarsest->dense.rows > 0 && op->ctx->ranks.failure == RAP_SUCCESS;
 }
 
 /* Dividing both sides by the root of the rows' sizes makes rounding error the same size in every
@@ -214,45 +214,40 @@ static rap_status invert(rap_context *ctx, double noise, int64_t most_null, rap_
     return RAP_SUCCESS;
 }
 
-rap_status rap_coarsest_update(const rap_level *level, bool is_only_level, rap_coarsest *coarsest)
+rap_status rap_coarsest_update(const rap_operator *op, bool is_only_level, rap_coarsest *coarsest)
 {
-    rap_context *ctx = level->arena.ctx;
-    const rap_value_type type = level->a.value_type;
+    rap_context *ctx = op->ctx;
+    const rap_value_type type = op->square.value_type;
     const int64_t rows = coarsest->dense.rows;
     const double noise =
         is_only_level ? (double)rows * rap_epsilon(type) : rap_null_tolerance(type);
-    return read_level(level, coarsest) ? invert(ctx, noise, rows, coarsest) : ctx->ranks.failure;
+    return read_level(op, coarsest) ? invert(ctx, noise, rows, coarsest) : ctx->ranks.failure;
 }
 
-rap_status rap_coarsest_keep_all(const rap_level *level, rap_coarsest *coarsest)
+rap_status rap_coarsest_keep_all(const rap_operator *op, rap_coarsest *coarsest)
 {
-    rap_context *ctx = level->arena.ctx;
-    return read_level(level, coarsest) ? invert(ctx, rap_epsilon(level->a.value_type), 0, coarsest)
-                                       : ctx->ranks.failure;
+    rap_context *ctx = op->ctx;
+    return read_level(op, coarsest) ? invert(ctx, rap_epsilon(op->square.value_type), 0, coarsest)
+                                    : ctx->ranks.failure;
 }
 
-rap_status rap_coarsest_restore(const rap_level *level, rap_vec sums, rap_vec mode,
+rap_status rap_coarsest_restore(const rap_operator *op, rap_vec sums, rap_vec mode,
                                 rap_coarsest *coarsest)
 {
-    rap_context *ctx = level->arena.ctx;
+    rap_context *ctx = op->ctx;
     rap_laplacian_row *rows = coarsest->laplacian;
     if (!rap_is_inverted(coarsest))
         return RAP_SUCCESS;
-    stage_whole(level, sums, coarsest);
+    stage_whole(op, sums, coarsest);
     for (int64_t i = 0; i < coarsest->dense.rows; i++)
         rows[i].sum = staged_value(coarsest, i);
-    stage_whole(level, mode, coarsest);
+    stage_whole(op, mode, coarsest);
     for (int64_t i = 0; i < coarsest->dense.rows; i++)
         rows[i].mode = staged_value(coarsest, i);
-    if (!read_level(level, coarsest))
+    if (!read_level(op, coarsest))
         return ctx->ranks.failure;
     const double noise = rap_null_tolerance(RAP_VALUE_DOUBLE);
     const int64_t most_null = rap_restore_laplacian(
         coarsest->dense, rows, rap_null_tolerance(sums.type), noise, coarsest->scales);
     return invert(ctx, noise, most_null, coarsest);
-}
-
-void rap_coarsest_solve(rap_context *ctx, const rap_coarsest *coarsest, rap_vec b, rap_vec x)
-{
-    rap_apply_matrix(ctx, &coarsest->inverse, rap_with_room(ctx, b, coarsest->whole), x);
 }

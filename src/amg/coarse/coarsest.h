@@ -5,7 +5,7 @@
 #define RAP_AMG_COARSE_COARSEST_H
 
 #include "amg/coarse/laplacian.h"
-#include "amg/level.h"
+#include "amg/operator/operator.h"
 
 typedef struct rap_coarsest {
     rap_dist_matrix inverse; /* without arrays if the level is too large, and only smoothed */
@@ -25,24 +25,22 @@ typedef struct rap_coarsest {
     rap_inversion dense;
 } rap_coarsest;
 
-/* Allocates in the level's arena all that updates need. */
-rap_status rap_coarsest_setup(rap_level *level, rap_coarsest *coarsest);
+/* Allocates in the operator's arena all that updates need. */
+rap_status rap_coarsest_setup(rap_operator *op, rap_coarsest *coarsest);
 
 /* `is_only_level` says that the values are exact, with no rounding error to tell from zero.
  * RAP_ERROR_NOT_FINITE if the inverse overflows. */
-rap_status rap_coarsest_update(const rap_level *level, bool is_only_level, rap_coarsest *coarsest);
+rap_status rap_coarsest_update(const rap_operator *op, bool is_only_level, rap_coarsest *coarsest);
 
 /* These follow that call, and invert again: with A * mode = sums restored, as in row_sums.h; and
  * without dropping any mode. */
-rap_status rap_coarsest_restore(const rap_level *level, rap_vec sums, rap_vec mode,
+rap_status rap_coarsest_restore(const rap_operator *op, rap_vec sums, rap_vec mode,
                                 rap_coarsest *coarsest);
-rap_status rap_coarsest_keep_all(const rap_level *level, rap_coarsest *coarsest);
+rap_status rap_coarsest_keep_all(const rap_operator *op, rap_coarsest *coarsest);
 
 static inline bool rap_is_inverted(const rap_coarsest *coarsest)
 {
     return coarsest->inverse.csr.offsets != NULL;
 }
-
-void rap_coarsest_solve(rap_context *ctx, const rap_coarsest *coarsest, rap_vec b, rap_vec x);
 
 #endif

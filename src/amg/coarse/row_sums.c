@@ -15,39 +15,30 @@ static const double SINGLE_ROUNDING = 4;
 static const double COARSEST_ROUNDING = 1e-6;
 static const double OPPOSING_SUM_MARGIN = 4;
 
-void rap_multiply_in_order(rap_context *ctx, const rap_dist_matrix *a, rap_vec x, bool adds,
-                           rap_vec to)
+static void sum_rows(const rap_operator *op, rap_vec sums)
 {
-    rap_amg_values(ctx, a->csr)
-        ->multiply_in_order(&ctx->queue, a->csr, rap_fill_ghosts(ctx, &a->columns, x), adds,
-                            to.values);
+    rap_context *ctx = op->ctx;
+    rap_operator_values(ctx, op->square)
+        ->multiply_in_order(&ctx->queue, op->matrix.csr, NULL, false, sums.values);
 }
 
-static void sum_rows(const rap_level *level, rap_vec sums)
+static double largest_opposing(const rap_operator *op, double most, rap_vec sums)
 {
-    rap_context *ctx = level->arena.ctx;
-    rap_amg_values(ctx, level->a)
-        ->multiply_in_order(&ctx->queue, level->op.csr, NULL, false, sums.values);
-}
-
-static double largest_opposing(const rap_level *level, double most, rap_vec sums)
-{
-    rap_context *ctx = level->arena.ctx;
-    rap_amg_values(ctx, level->a)
-        ->find_opposing_sum(&ctx->queue, level->op.csr, rap_own_positions(level), sums.values, most,
+    rap_context *ctx = op->ctx;
+    rap_operator_values(ctx, op->square)
+        ->find_opposing_sum(&ctx->queue, op->matrix.csr, rap_own_positions(op), sums.values, most,
                             rap_clear_cells(ctx));
     return rap_reported_size(ctx);
 }
 
 /* Over the l1 diagonal, which is quick to read, and twice the plain one in a row without a sum. */
-static bool are_all_below(const rap_level *level, double share, rap_vec sums, rap_vec scratch)
+static bool are_all_below(const rap_operator *op, double fraction, rap_vec sums, rap_vec scratch)
 {
-    rap_context *ctx = level->arena.ctx;
-    const rap_row_weights sizes = {.scales =
-                                       rap_own_values(level, level->diagonal.full_sizes).values};
-    RAP_VALUE_KERNELS(rap_krylov_value_tables, ctx, level->a)
+    rap_context *ctx = op->ctx;
+    const rap_row_weights sizes = {.scales = rap_own_values(op, op->diagonal.full_sizes).values};
+    RAP_VALUE_KERNELS(rap_krylov_value_tables, ctx, op->square)
         ->weigh(&ctx->queue, sums.length, 1, RAP_OVER_WEIGHTS, sizes, sums.values, scratch.values);
-    return 2 * rap_largest_size(ctx, scratch) <= share;
+    return 2 * rap_largest_size(ctx, scratch) <= fraction;
 }
 
 /* A reported size is rounded up, also from zero. */
@@ -56,47 +47,37 @@ static bool is_all_zero(rap_context *ctx, rap_vec x)
     return rap_largest_size(ctx, x) < DBL_MIN;
 }
 
-double rap_largest_opposing_sum(const rap_level *level, rap_vec sums)
+double rap_largest_opposing_sum(const rap_operator *op, rap_vec sums)
 {
-    sum_rows(level, sums);
-    return largest_opposing(level, (double)INFINITY, sums);
+    sum_rows(op, sums);
+    return largest_opposing(op, (double)INFINITY, sums);
 }
 
-double rap_relative_image(const rap_level *level, rap_vec x, rap_vec scratch)
+static void sum_finest_rows(const rap_operator *op, rap_vec sums, rap_vec scratch)
 {
-    rap_context *ctx = level->arena.ctx;
-    rap_fused_spmv image = rap_product_spmv(scratch, false);
-    image.scales = rap_own_values(level, level->diagonal.inverse).values;
-    rap_run_spmv(ctx, &level->op, x, image);
-    const double largest = rap_largest_size(ctx, scratch);
-    return largest / rap_largest_size(ctx, x);
-}
-
-/* Overwrites the level's spare vector. */
-static void sum_finest_rows(const rap_level *level, rap_vec sums)
-{
-    rap_context *ctx = level->arena.ctx;
-    const rap_local_csr a = level->op.csr;
+    rap_context *ctx = op->ctx;
+    const rap_local_csr a = op->matrix.csr;
     const double rounding = (rap_is_single(a.value_type) ? SINGLE_ROUNDING : DOUBLE_ROUNDING) *
                             rap_epsilon(a.value_type);
-    sum_rows(level, sums);
-    if (are_all_below(level, rounding, sums, level->spare)) {
+    sum_rows(op, sums);
+    if (are_all_below(op, rounding, sums, scratch)) {
         rap_zero(ctx, sums);
         return;
     }
-    const double opposing = largest_opposing(level, COARSEST_ROUNDING, sums);
-    rap_amg_values(ctx, a)->clear_small_sums(&ctx->queue, a, rap_own_positions(level),
-                                             fmax(rounding, OPPOSING_SUM_MARGIN * opposing),
-                                             sums.values);
+    const double opposing = largest_opposing(op, COARSEST_ROUNDING, sums);
+    rap_operator_values(ctx, a)->clear_small_sums(&ctx->queue, a, rap_own_positions(op),
+                                                  fmax(rounding, OPPOSING_SUM_MARGIN * opposing),
+                                                  sums.values);
 }
 
-void rap_find_rounding_in_sums(const rap_level *level, rap_vec rounding, rap_vec scratch)
+void rap_find_rounding_in_sums(const rap_operator *op, rap_vec rounding, rap_vec scratch)
 {
-    sum_finest_rows(level, scratch);
-    sum_rows(level, rounding);
-    rap_combine(level->arena.ctx, 1, rounding, -1, scratch, rounding);
+    sum_finest_rows(op, scratch, rounding);
+    sum_rows(op, rounding);
+    rap_combine(op->ctx, 1, rounding, -1, scratch, rounding);
 }
 
+/* c, or NULL for ones. */
 static const void *mode_of(const rap_level *level)
 {
     return level->number > 0 ? level[-1].transfer.coarse_mode : NULL;
@@ -104,50 +85,58 @@ static const void *mode_of(const rap_level *level)
 
 static void fill_mode(const rap_level *level, rap_vec to)
 {
-    rap_context *ctx = level->arena.ctx;
-    rap_amg_values(ctx, level->a)->fill_mode(&ctx->queue, to.length, mode_of(level), to.values);
+    const rap_operator *op = &level->a;
+    rap_operator_values(op->ctx, op->square)
+        ->fill_mode(&op->ctx->queue, to.length, mode_of(level), to.values);
 }
 
-/* Overwrites the level's own sums. */
-static void carry_down(const rap_level *level, rap_vec sums, rap_row_sums coarser)
+/* Overwrites the level's own sums, and `defect`. */
+static void carry_down(const rap_level *level, rap_vec sums, rap_vec defect, rap_row_sums coarser)
 {
-    rap_context *ctx = level->arena.ctx;
-    const rap_vec defect = level->spare;
+    const rap_operator *op = &level->a;
+    rap_context *ctx = op->ctx;
     fill_mode(level + 1, coarser.mode);
-    rap_multiply_in_order(ctx, &level->transfer.p, coarser.mode, false, defect);
-    rap_amg_values(ctx, level->a)
+    rap_multiply_in_order(ctx, &level->p, coarser.mode, false, defect);
+    rap_operator_values(ctx, op->square)
         ->subtract_mode(&ctx->queue, defect.length, mode_of(level),
-                        rap_own_values(level, level->diagonal.full_sizes).values,
-                        rap_own_values(level, level->diagonal.inverse).values, defect.values);
+                        rap_own_values(op, op->diagonal.full_sizes).values, rap_l1_inverse(op),
+                        defect.values);
     /* Both are zero in a Neumann problem, which comes here at every update. */
     if (!is_all_zero(ctx, defect))
-        rap_multiply_in_order(ctx, &level->op, defect, true, sums);
+        rap_multiply_in_order(ctx, &op->matrix, defect, true, sums);
     if (!is_all_zero(ctx, sums))
-        rap_multiply_in_order(ctx, &level->r.result, rap_with_room(ctx, sums, level->spare), false,
-                              coarser.sums);
+        rap_multiply_in_order(ctx, &level->r, sums, false, coarser.sums);
     else
         rap_zero(ctx, coarser.sums);
 }
 
-static void restore_diagonal(const rap_level *level, rap_row_sums known)
+static void restore_diagonal(const rap_operator *op, rap_row_sums known)
 {
-    rap_context *ctx = level->arena.ctx;
-    rap_amg_values(ctx, level->a)
-        ->restore_diagonal(&ctx->queue, level->op.csr, rap_own_positions(level),
-                           rap_own_values(level, level->diagonal.inverse).values,
-                           rap_fill_ghosts(ctx, &level->op.columns, known.mode), known.sums.values);
+    rap_context *ctx = op->ctx;
+    rap_operator_values(ctx, op->square)
+        ->restore_diagonal(&ctx->queue, op->matrix.csr, rap_own_positions(op), rap_l1_inverse(op),
+                           rap_fill_ghosts(ctx, &op->matrix.columns, known.mode),
+                           known.sums.values);
 }
 
-rap_row_sums rap_restore_row_sums(const rap_hierarchy *h, rap_vec scratch)
+/* The levels' sums take turns in the first two scratch vectors. */
+enum { MODE = 2, DEFECT = RAP_ROW_SUM_VECTORS };
+
+static rap_vec vector_of(const rap_hierarchy *h, int number, int which)
 {
-    rap_row_sums known = {scratch, h->levels->spare};
-    sum_finest_rows(h->levels, known.sums);
+    return rap_scratch_vec(rap_scratch_of(h), which, rap_vector_shape(h, number));
+}
+
+rap_row_sums rap_restore_row_sums(const rap_hierarchy *h)
+{
+    rap_row_sums known = {vector_of(h, 0, 0), vector_of(h, 0, MODE)};
+    sum_finest_rows(&h->levels->a, known.sums, known.mode);
     if (h->count == 1)
         fill_mode(h->levels, known.mode);
-    for (const rap_level *level = h->levels + 1; level < h->levels + h->count; level++) {
-        const rap_row_sums coarser = {level->b, level->x};
-        carry_down(level - 1, known.sums, coarser);
-        restore_diagonal(level, coarser);
+    for (int number = 1; number < h->count; number++) {
+        const rap_row_sums coarser = {vector_of(h, number, number % 2), vector_of(h, number, MODE)};
+        carry_down(&h->levels[number - 1], known.sums, vector_of(h, number - 1, DEFECT), coarser);
+        restore_diagonal(&h->levels[number].a, coarser);
         known = coarser;
     }
     return known;

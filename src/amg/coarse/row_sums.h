@@ -19,23 +19,18 @@ typedef struct rap_row_sums {
     rap_vec sums, mode; /* s and c */
 } rap_row_sums;
 
+enum { RAP_ROW_SUM_VECTORS = 3 };
+
 /* Collective: restores the diagonal of the coarse rows that are left alone, and returns the sums of
- * the coarsest level. They lie in the cycle's vectors, or in `scratch`, a vector of the finest
- * level. */
-rap_row_sums rap_restore_row_sums(const rap_hierarchy *h, rap_vec scratch);
+ * the coarsest level. They lie in the first RAP_ROW_SUM_VECTORS of the hierarchy's scratch. */
+rap_row_sums rap_restore_row_sums(const rap_hierarchy *h);
 
-/* Collective: to = A x, or to += A x, with the same bits at any rank count. */
-void rap_multiply_in_order(rap_context *ctx, const rap_dist_matrix *a, rap_vec x, bool adds,
-                           rap_vec to);
+/* Collective: writes the operator's row sums. Returns the largest that opposes its diagonal, as a
+ * fraction of that. */
+double rap_largest_opposing_sum(const rap_operator *op, rap_vec sums);
 
-/* Collective: writes the level's row sums. Returns the largest that opposes its diagonal, as a
- * share of that. */
-double rap_largest_opposing_sum(const rap_level *level, rap_vec sums);
-
-/* Collective: writes those of the finest level's sums that count as zero. */
-void rap_find_rounding_in_sums(const rap_level *level, rap_vec rounding, rap_vec scratch);
-
-/* Collective: the largest entry of A x over its row's diagonal, as a share of x's largest. */
-double rap_relative_image(const rap_level *level, rap_vec x, rap_vec scratch);
+/* Collective: writes those of the finest operator's sums that count as zero. Overwrites `scratch`.
+ */
+void rap_find_rounding_in_sums(const rap_operator *op, rap_vec rounding, rap_vec scratch);
 
 #endif

@@ -11,7 +11,7 @@
 #include "amg/hierarchy.h"
 
 /* Collective, once the diagonals are checked: inverts the coarsest level, and settles all tiny
- * modes. Overwrites the cycle's vectors and `scratch`, which is one of the finest level. */
-rap_status rap_finish_coarse_levels(rap_hierarchy *h, rap_vec scratch);
+ * modes. */
+rap_status rap_finish_coarse_levels(rap_hierarchy *h);
 
 #endif

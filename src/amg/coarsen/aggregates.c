@@ -1,6 +1,7 @@
 /* Groups a level's nodes into aggregates. */
 #include "amg/coarsen/coarsen.h"
-#include "amg/labels.h"
+#include "amg/operator/labels.h"
+#include "galerkin/driver.h"
 #include "parallel/nodes.h"
 
 /* Roots chosen in hashed order leave wide gaps, and aggregates that swallowed those would be large
@@ -10,18 +11,12 @@ enum { NEIGHBOURS_OF_FIRST_ROOTS = 1, NEIGHBOURS_OF_SECOND_ROOTS = 3 };
 /* A round seldom divides the number of undecided nodes by more. */
 enum { FASTEST_SHRINKING = 5 };
 
-/* A square view of nodes, and their space. */
-typedef struct node_graph {
-    rap_local_csr csr;
-    rap_index_map nodes;
-} node_graph;
-
 /* Adds up the strengths between the rows of each pair of nodes. */
-static rap_status sum_over_nodes(rap_arena *arena, rap_galerkin_plan *plan, const rap_level *level,
-                                 rap_nodes nodes, node_graph *strengths)
+static rap_status sum_over_nodes(rap_arena *arena, rap_galerkin_plan *plan, const rap_operator *op,
+                                 rap_nodes nodes, rap_node_graph *strengths)
 {
     const rap_dist_matrix by_rows =
-        rap_own_rows(strengths->csr, level->op.rows, &level->op.columns);
+        rap_own_rows(strengths->csr, op->matrix.rows, &op->matrix.columns);
     rap_allowance no_schedule = rap_allow_schedules(RAP_NONE);
     rap_index_map own_nodes = {0};
     rap_dist_matrix of_row;
@@ -44,75 +39,75 @@ static size_t real_size_of(rap_local_csr a)
     return rap_is_single(a.value_type) ? sizeof(float) : sizeof(double);
 }
 
-static rap_status find_row_strengths(rap_arena *arena, const rap_level *level, rap_nodes nodes,
-                                     rap_edge_cutoffs cutoffs, node_graph *strengths)
+static rap_status find_row_strengths(rap_arena *arena, const rap_operator *op, rap_nodes nodes,
+                                     rap_edge_cutoffs cutoffs, rap_node_graph *strengths)
 {
     rap_context *ctx = arena->ctx;
-    const rap_local_csr a = level->a;
-    *strengths = (node_graph){a, level->op.columns};
+    const rap_local_csr a = op->square;
+    *strengths = (rap_node_graph){a, op->matrix.columns};
     strengths->csr.nodes = (rap_node_shape){0};
     strengths->csr.values = rap_allocate_values(arena, a, a.nnz);
     RAP_TRY(arena->status);
-    rap_coarsen_values(ctx, a)->edge_strengths(&ctx->queue, a, level->diagonal, nodes.mode,
+    rap_coarsen_values(ctx, a)->edge_strengths(&ctx->queue, a, op->diagonal, nodes.mode,
                                                strengths->csr.values, cutoffs);
     return RAP_SUCCESS;
 }
 
 /* For nodes that are not those of A. */
-static rap_status find_summed_strengths(rap_arena *arena, const rap_level *level, rap_nodes nodes,
-                                        node_graph *strengths)
+static rap_status find_summed_strengths(rap_arena *arena, const rap_operator *op, rap_nodes nodes,
+                                        rap_node_graph *strengths)
 {
     rap_galerkin_plan plan = {0};
-    RAP_TRY(find_row_strengths(arena, level, nodes, (rap_edge_cutoffs){0}, strengths));
-    const rap_status status = sum_over_nodes(arena, &plan, level, nodes, strengths);
+    RAP_TRY(find_row_strengths(arena, op, nodes, (rap_edge_cutoffs){0}, strengths));
+    const rap_status status = sum_over_nodes(arena, &plan, op, nodes, strengths);
     rap_reset_galerkin(arena->ctx, &plan);
     return status;
 }
 
-static rap_status find_block_strengths(rap_arena *arena, const rap_level *level, rap_nodes nodes,
-                                       node_graph *strengths)
+static rap_status find_block_strengths(rap_arena *arena, const rap_operator *op, rap_nodes nodes,
+                                       rap_node_graph *strengths)
 {
     rap_context *ctx = arena->ctx;
     rap_local_csr *csr = &strengths->csr;
-    RAP_TRY(rap_map_of_nodes(arena, &level->op.columns, nodes.size, &strengths->nodes));
+    RAP_TRY(rap_map_of_nodes(arena, &op->matrix.columns, nodes.size, &strengths->nodes));
     RAP_TRY(rap_connect(arena, 0, &strengths->nodes));
-    RAP_TRY(rap_node_pattern(arena, level->a, csr));
+    RAP_TRY(rap_node_pattern(arena, op->square, csr));
     csr->values = rap_allocate_values(arena, *csr, csr->nnz);
-    const rap_node_strength_job job = {.a = level->a,
+    const rap_node_strength_job job = {.a = op->square,
                                        .strengths = *csr,
-                                       .diagonal = level->diagonal,
+                                       .diagonal = op->diagonal,
                                        .modes = nodes.modes,
                                        .translations = nodes.translations,
                                        .pulls = rap_allocate(arena, csr->nnz, sizeof(double))};
     RAP_TRY(arena->status);
-    rap_coarsen_values(ctx, level->a)->node_strengths(&ctx->queue, job);
+    rap_coarsen_values(ctx, op->square)->node_strengths(&ctx->queue, job);
     rap_release(arena, job.pulls);
     return RAP_SUCCESS;
 }
 
-static rap_status find_strengths(rap_arena *arena, const rap_level *level, rap_nodes nodes,
-                                 node_graph *strengths, rap_edge_cutoffs *cutoffs)
+static rap_status find_strengths(rap_arena *arena, const rap_operator *op, rap_nodes nodes,
+                                 rap_node_graph *strengths, rap_edge_cutoffs *cutoffs)
 {
     rap_context *ctx = arena->ctx;
     if (nodes.of_row)
-        RAP_TRY((rap_are_nodes_of(level, nodes) ? find_block_strengths : find_summed_strengths)(
-            arena, level, nodes, strengths));
-    const int64_t rows = nodes.of_row ? strengths->csr.rows : level->a.rows;
-    cutoffs->of_row = rap_allocate(arena, rows, real_size_of(level->a));
+        RAP_TRY((rap_are_nodes_of(op, nodes) ? find_block_strengths
+                                             : find_summed_strengths)(arena, op, nodes, strengths));
+    const int64_t rows = nodes.of_row ? strengths->csr.rows : op->square.rows;
+    cutoffs->of_row = rap_allocate(arena, rows, real_size_of(op->square));
     RAP_TRY(arena->status);
     if (!nodes.of_row)
-        return find_row_strengths(arena, level, nodes, *cutoffs, strengths);
-    rap_coarsen_values(ctx, level->a)->find_cutoffs(&ctx->queue, strengths->csr, *cutoffs);
+        return find_row_strengths(arena, op, nodes, *cutoffs, strengths);
+    rap_coarsen_values(ctx, op->square)->find_cutoffs(&ctx->queue, strengths->csr, *cutoffs);
     return RAP_SUCCESS;
 }
 
-static rap_status make_graph(rap_arena *arena, const rap_level *level, rap_nodes nodes,
-                             double threshold, node_graph *graph)
+rap_status rap_find_node_graph(rap_arena *arena, const rap_operator *op, rap_nodes nodes,
+                               double threshold, rap_node_graph *graph)
 {
     rap_context *ctx = arena->ctx;
-    const rap_coarsen_value_kernels *kernels = rap_coarsen_values(ctx, level->a);
+    const rap_coarsen_value_kernels *kernels = rap_coarsen_values(ctx, op->square);
     rap_edge_cutoffs cutoffs = {.threshold = threshold};
-    RAP_TRY(find_strengths(arena, level, nodes, graph, &cutoffs));
+    RAP_TRY(find_strengths(arena, op, nodes, graph, &cutoffs));
     const rap_local_csr strengths = graph->csr;
     graph->csr = rap_csr_with_rows_of(strengths, strengths.cols);
     RAP_TRY(rap_allocate_offsets(arena, &graph->csr));
@@ -126,8 +121,8 @@ static rap_status make_graph(rap_arena *arena, const rap_level *level, rap_nodes
 
 /* Counting the undecided nodes makes the host wait, and the ranks. So `undecided` is only counted
  * when it could have reached 0, and is a guess in between. */
-static rap_status decide_all_roots(rap_context *ctx, const node_graph *graph, const void *labels,
-                                   uint32_t *keys, uint32_t *nearby)
+static rap_status decide_all_roots(rap_context *ctx, const rap_node_graph *graph,
+                                   const void *labels, uint32_t *keys, uint32_t *nearby)
 {
     const rap_local_csr csr = graph->csr;
     const rap_coarsen_pattern_kernels *kernels = rap_coarsen_pattern(ctx, csr);
@@ -147,7 +142,7 @@ static rap_status decide_all_roots(rap_context *ctx, const node_graph *graph, co
 
 /* Makes aggregates of roots and their neighbours, among the nodes that have none yet. Of a ghost's
  * label only the sign has a meaning. */
-static rap_status add_aggregates(rap_arena *arena, const node_graph *graph, int min_neighbours,
+static rap_status add_aggregates(rap_arena *arena, const rap_node_graph *graph, int min_neighbours,
                                  void *labels)
 {
     rap_context *ctx = arena->ctx;
@@ -167,8 +162,8 @@ static rap_status add_aggregates(rap_arena *arena, const node_graph *graph, int 
 }
 
 /* Gives each own node the global number of its aggregate, or -1. A root's rank owns that number. */
-static rap_status number_aggregates(rap_arena *arena, const node_graph *graph, const void *labels,
-                                    rap_partition *owners, int64_t **of_node)
+static rap_status number_aggregates(rap_arena *arena, const rap_node_graph *graph,
+                                    const void *labels, rap_partition *owners, int64_t **of_node)
 {
     rap_context *ctx = arena->ctx;
     const rap_local_csr csr = graph->csr;
@@ -193,7 +188,7 @@ static rap_status number_aggregates(rap_arena *arena, const node_graph *graph, c
     return RAP_SUCCESS;
 }
 
-static rap_status group_nodes(rap_arena *arena, const node_graph *graph, int64_t least,
+static rap_status group_nodes(rap_arena *arena, const rap_node_graph *graph, int64_t least,
                               rap_index_map *aggregates, void **of_node)
 {
     const rap_local_csr csr = graph->csr;
@@ -211,20 +206,18 @@ static rap_status group_nodes(rap_arena *arena, const node_graph *graph, int64_t
     return RAP_SUCCESS;
 }
 
-rap_status rap_aggregate(rap_arena *arena, const rap_level *level, rap_nodes nodes,
-                         double threshold, int64_t least, rap_aggregates *aggregates)
+rap_status rap_aggregate(rap_arena *arena, const rap_operator *op, rap_nodes nodes,
+                         const rap_node_graph *graph, int64_t least, rap_aggregates *aggregates)
 {
     rap_context *ctx = arena->ctx;
-    const rap_local_csr a = level->op.csr;
-    node_graph graph;
+    const rap_local_csr a = op->matrix.csr;
     void *of_node = NULL;
-    RAP_TRY(make_graph(arena, level, nodes, threshold, &graph));
-    RAP_TRY(group_nodes(arena, &graph, least, &aggregates->map, &of_node));
+    RAP_TRY(group_nodes(arena, graph, least, &aggregates->map, &of_node));
     void *of_row = nodes.of_row ? rap_allocate_labels(arena, a, a.rows) : of_node;
     RAP_TRY(arena->status);
     if (nodes.of_row)
-        rap_amg_pattern(ctx, a)->compose_labels(&ctx->queue, a.rows, of_node, nodes.of_row, of_row);
+        rap_operator_pattern(ctx, a)->compose_labels(&ctx->queue, a.rows, of_node, nodes.of_row,
+                                                     of_row);
     aggregates->of_row = of_row;
-    aggregates->graph = graph.csr;
     return RAP_SUCCESS;
 }

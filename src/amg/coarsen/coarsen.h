@@ -4,14 +4,14 @@
 #define RAP_AMG_COARSEN_COARSEN_H
 
 #include "amg/coarsen/kernels.h"
-#include "amg/level.h"
+#include "amg/operator/operator.h"
 
 /* `a` is the level's square view, or one with other values. */
-rap_status rap_find_strength(rap_arena *arena, const rap_level *level, rap_local_csr a,
+rap_status rap_find_strength(rap_arena *arena, const rap_operator *op, rap_local_csr a,
                              double threshold, double max_row_sum, rap_strength *strength);
 
 /* The graph, without values, of the entries that are large in their rows, whatever their signs. */
-rap_status rap_find_ties(rap_arena *arena, const rap_level *level, double threshold,
+rap_status rap_find_ties(rap_arena *arena, const rap_operator *op, double threshold,
                          rap_local_csr *graph);
 
 /* A count for each point: 1 if it is coarse and 0 if it is fine. */
@@ -60,27 +60,30 @@ typedef struct rap_nodes {
     int32_t translations;
 } rap_nodes;
 
-static inline bool rap_are_nodes_of(const rap_level *level, rap_nodes nodes)
+static inline bool rap_are_nodes_of(const rap_operator *op, rap_nodes nodes)
 {
-    return level->diagonal.node_inverses && level->a.nodes.rows == nodes.size;
+    return op->diagonal.node_inverses && op->square.nodes.rows == nodes.size;
 }
+
+/* A square matrix with a row for each node, ghosts too. */
+typedef struct rap_node_graph {
+    rap_local_csr csr;
+    rap_index_map nodes;
+} rap_node_graph;
+
+/* The strong connections of an operator whose diagonal is balanced. Each node has an edge to
+ * itself. */
+rap_status rap_find_node_graph(rap_arena *arena, const rap_operator *op, rap_nodes nodes,
+                               double threshold, rap_node_graph *graph);
 
 typedef struct rap_aggregates {
-    rap_index_map map;   /* not connected */
-    const void *of_row;  /* its local indices, for the own rows; -1 for one left to the smoother */
-    rap_local_csr graph; /* of the nodes, each with an edge to itself */
+    rap_index_map map;  /* not connected */
+    const void *of_row; /* its local indices, for the own rows; -1 for one left to the smoother */
 } rap_aggregates;
 
-/* For a level whose diagonal is balanced. Ranks merge until each owns `least` aggregates. */
-rap_status rap_aggregate(rap_arena *arena, const rap_level *level, rap_nodes nodes,
-                         double threshold, int64_t least, rap_aggregates *aggregates);
-
-/* Whether a coarser level would be worth its cost. */
-static inline bool rap_is_worthwhile(int64_t points, int64_t coarse_points)
-{
-    const double stalled_share = 0.9;
-    return coarse_points > 0 && (double)coarse_points <= stalled_share * (double)points;
-}
+/* Ranks merge until each owns `least` aggregates. */
+rap_status rap_aggregate(rap_arena *arena, const rap_operator *op, rap_nodes nodes,
+                         const rap_node_graph *graph, int64_t least, rap_aggregates *aggregates);
 
 static inline const rap_coarsen_pattern_kernels *rap_coarsen_pattern(const rap_context *ctx,
                                                                      rap_local_csr a)

@@ -3,7 +3,7 @@
 #ifndef RAP_AMG_COARSEN_KERNELS_H
 #define RAP_AMG_COARSEN_KERNELS_H
 
-#include "amg/kernels.h"
+#include "amg/operator/kernels.h"
 
 typedef struct rap_coarsen_pattern_kernels {
     /* Adds to each point's count the points that depend on it. */
@@ -16,7 +16,7 @@ typedef struct rap_coarsen_pattern_kernels {
                             uint32_t *keys, uint8_t *beaten);
     void (*compete)(rap_queue *queue, rap_local_csr graph, uint8_t mark, const uint32_t *keys,
                     uint8_t *beaten);
-    int64_t (*settle)(rap_queue *queue, rap_local_csr graph, uint8_t mark, const uint8_t *beaten,
+    int64_t (*decide)(rap_queue *queue, rap_local_csr graph, uint8_t mark, const uint8_t *beaten,
                       uint32_t *keys);
     void (*mark_chosen)(rap_queue *queue, int64_t n, const uint32_t *keys, void *counts);
     /* Makes the points coarse that have more than `limit` dependants or strong connections. */

@@ -30,7 +30,7 @@ static rap_status run_rounds(rap_context *ctx, const rap_index_map *points, rap_
     do {
         mark ^= 1;
         RAP_TRY(compete(ctx, points, graph, mark, keys, beaten));
-    } while (rap_on_any_rank(ctx, kernels->settle(&ctx->queue, graph, mark, beaten, keys) > 0));
+    } while (rap_on_any_rank(ctx, kernels->decide(&ctx->queue, graph, mark, beaten, keys) > 0));
     return RAP_SUCCESS;
 }
 

@@ -8,17 +8,24 @@
 #ifndef RAP_AMG_REUSE_CONTRAST_H
 #define RAP_AMG_REUSE_CONTRAST_H
 
-#include "amg/level.h"
+#include "amg/operator/operator.h"
+#include "amg/reuse/kernels.h"
 
 /* A front between densities of 1 and 1000 stays within this while it moves, and the errors that it
  * can hide stay small. */
 #define RAP_TOLERATED_CONTRAST 5e3
 
 /* Collective, for the finest level after a build. The record is in its arena. */
-rap_status rap_record_contrasts(rap_level *level, bool is_hermitian, rap_contrast_record *record);
+rap_status rap_record_contrasts(rap_operator *op, bool is_hermitian, rap_contrast_record *record);
 
 /* Collective, once the rows have been compared into the context's cells: the largest new contrast
  * if P no longer fits, and else 1. */
-double rap_new_contrast(const rap_level *level, rap_contrast_record record);
+double rap_new_contrast(const rap_operator *op, rap_contrast_record record);
+
+static inline const rap_reuse_value_kernels *rap_reuse_values(const rap_context *ctx,
+                                                              rap_local_csr a)
+{
+    return RAP_VALUE_KERNELS(rap_reuse_value_tables, ctx, a);
+}
 
 #endif

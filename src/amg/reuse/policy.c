@@ -17,7 +17,7 @@ static const double COMPARABLE_DIGITS = 1.5;
 
 /* The rate is not even: the residual of CG often rises first. So up to this share of a reference's
  * iterations may be a fixed cost, which does not grow with the digits. */
-static const double FIXED_SHARE = 0.5;
+static const double FIXED_FRACTION = 0.5;
 
 static bool is_overdrawn(const rap_reuse_account *account)
 {
@@ -75,7 +75,7 @@ static double lost_iterations(rap_convergence solve, rap_convergence reference)
 {
     const double stretch = solve.digits / reference.digits;
     const double excess = solve.iterations - stretch * reference.iterations;
-    const double doubt = FIXED_SHARE * reference.iterations * fabs(1 - stretch);
+    const double doubt = FIXED_FRACTION * reference.iterations * fabs(1 - stretch);
     return copysign(fmax(0, fabs(excess) - doubt), excess);
 }
 

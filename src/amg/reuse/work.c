@@ -9,14 +9,13 @@ static const double WEIGHTS_WORK_PER_ENTRY = 6;
 
 static double iteration_work(const rap_hierarchy *h)
 {
-    const int64_t passes_per_sweep = 2 * (int64_t)h->smoother->passes;
-    double work =
-        (double)h->levels[0].a.nnz + VECTOR_WORK_PER_ROW * (double)h->levels[0].op.csr.rows;
-    for (int number = 0; number < h->count; number++) {
-        const rap_level *level = &h->levels[number];
-        work += level->visits *
-                (double)(passes_per_sweep * level->sweeps * (level->a.nnz + level->op.csr.rows) +
-                         2 * level->transfer.p.csr.nnz);
+    const rap_local_csr finest = h->levels->a.matrix.csr;
+    double work = (double)finest.nnz + VECTOR_WORK_PER_ROW * (double)finest.rows;
+    for (const rap_level *level = h->levels; level < h->levels + h->count; level++) {
+        const rap_local_csr a = level->a.matrix.csr;
+        const int64_t spmvs =
+            2 * (int64_t)level->smoother.method->spmvs_per_sweep * level->smoother.settings.sweeps;
+        work += level->choices.visits * (double)(spmvs * (a.nnz + a.rows) + 2 * level->p.csr.nnz);
     }
     return rap_sum_of_ranks(h->ctx, work);
 }
@@ -27,13 +26,13 @@ void rap_price_updates(const rap_hierarchy *h, rap_reuse_policy *policy)
     double products = 0;
     for (int number = 0; number < h->count; number++) {
         const rap_level *level = &h->levels[number];
-        entries += (double)level->nnz;
-        products +=
-            (double)(rap_galerkin_sizes(&level->galerkin).products + level->transfer.products);
+        entries += (double)level->a.nnz;
+        products += (double)(rap_galerkin_sizes(&level->galerkin).products +
+                             level->transfer.renewal.products);
     }
     products = rap_sum_of_ranks(h->ctx, products);
     const double iteration = iteration_work(h) + 1;
-    policy->has_weights = h->method->renew != NULL;
+    policy->has_weights = rap_method_of(h)->has_renewals;
     policy->weights.price = WEIGHTS_WORK_PER_ENTRY * entries / iteration;
     policy->rebuild.price =
         (SYMBOLIC_WORK_PER_PRODUCT * products + COARSENING_WORK_PER_ENTRY * entries) / iteration;

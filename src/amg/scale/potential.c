@@ -62,11 +62,11 @@ static void search_part(const graph *g, int64_t first, int64_t *queue)
     }
 }
 
-static rap_status search(rap_arena *scratch, const rap_level *level, const double *rises,
+static rap_status search(rap_arena *scratch, const rap_operator *op, const double *rises,
                          int64_t rows, graph *g)
 {
-    const rap_local_csr a = level->op.csr;
-    const rap_index_map *map = &level->op.columns;
+    const rap_local_csr a = op->matrix.csr;
+    const rap_index_map *map = &op->matrix.columns;
     const rap_host_array offsets =
         rap_read_on_host(scratch, a.offsets, rows + 1, rap_offset_size(a.index_type));
     RAP_TRY(scratch->status);
@@ -112,7 +112,7 @@ static bool loops_close(const graph *g, bool has_ghosts)
 }
 
 /* Fills the ghosts of a host array of words, through one in the back end's memory. */
-static rap_status share_words(const graph *g, void *staged, void *words)
+static rap_status fraction_words(const graph *g, void *staged, void *words)
 {
     const size_t bytes = (size_t)rap_local_size(g->map) * sizeof(int64_t);
     rap_upload(g->ctx, staged, words, bytes);
@@ -154,8 +154,8 @@ static rap_status join_ranks(rap_arena *scratch, const graph *g)
     double *shifts = rap_allocate_host(scratch, g->rows, sizeof *shifts);
     RAP_TRY(scratch->status);
     do {
-        RAP_TRY(share_words(g, staged, g->roots));
-        RAP_TRY(share_words(g, staged, g->potential));
+        RAP_TRY(fraction_words(g, staged, g->roots));
+        RAP_TRY(fraction_words(g, staged, g->potential));
     } while (rap_on_any_rank(g->ctx, adopt_roots(g, shifts)));
     return g->ctx->ranks.failure;
 }
@@ -211,35 +211,35 @@ static rap_status write_scales(rap_arena *scratch, const graph *g, const void *s
     return RAP_SUCCESS;
 }
 
-static rap_status find_rises(rap_arena *scratch, const rap_level *level, const void *sizes,
+static rap_status find_rises(rap_arena *scratch, const rap_operator *op, const void *sizes,
                              double **rises)
 {
     rap_context *ctx = scratch->ctx;
-    const size_t width = rap_value_size(level->a.value_type);
-    void *all_sizes = rap_allocate_around(scratch, &level->op.columns, width, sizes);
-    *rises = rap_allocate(scratch, level->a.nnz, sizeof **rises);
+    const size_t width = rap_value_size(op->square.value_type);
+    void *all_sizes = rap_allocate_around(scratch, &op->matrix.columns, width, sizes);
+    *rises = rap_allocate(scratch, op->square.nnz, sizeof **rises);
     RAP_TRY(scratch->status);
-    RAP_TRY(rap_fill_around(ctx, &level->op.columns, width, sizes, all_sizes));
-    rap_amg_values(ctx, level->a)
-        ->find_rises(&ctx->queue, level->a, rap_refresh_mirror(ctx, &level->mirror, &level->op),
+    RAP_TRY(rap_fill_around(ctx, &op->matrix.columns, width, sizes, all_sizes));
+    rap_scale_values(ctx, op->square)
+        ->find_rises(&ctx->queue, op->square, rap_refresh_mirror(ctx, &op->mirror, &op->matrix),
                      all_sizes, *rises);
     return ctx->ranks.failure;
 }
 
-rap_status rap_symmetrise(rap_arena *scratch, const rap_level *level, const void *sizes,
+rap_status rap_symmetrise(rap_arena *scratch, const rap_operator *op, const void *sizes,
                           bool by_rows, rap_vec scales, bool *exists)
 {
-    const int64_t rows = level->op.rows.count;
+    const int64_t rows = op->matrix.rows.count;
     const bool is_single = rap_is_single(scales.type);
     double *rises = NULL;
     double least = 0;
     graph g;
     *exists = false;
-    RAP_TRY(find_rises(scratch, level, sizes, &rises));
-    RAP_TRY(search(scratch, level, rises, rows < TRIAL_ROWS ? rows : TRIAL_ROWS, &g));
+    RAP_TRY(find_rises(scratch, op, sizes, &rises));
+    RAP_TRY(search(scratch, op, rises, rows < TRIAL_ROWS ? rows : TRIAL_ROWS, &g));
     if (!loops_close(&g, false))
         return scratch->ctx->ranks.failure;
-    RAP_TRY(search(scratch, level, rises, rows, &g));
+    RAP_TRY(search(scratch, op, rises, rows, &g));
     RAP_TRY(join_ranks(scratch, &g));
     const double step = by_rows ? ROW_STEP : is_single ? SINGLE_COLUMN_STEP : COLUMN_STEP;
     *exists = loops_close(&g, true) && take_logarithms(&g, by_rows ? -1 : 1, step, &least) <=

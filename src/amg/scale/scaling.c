@@ -1,8 +1,9 @@
 #include "amg/scale/scaling.h"
 
-#include "amg/coarse/row_sums.h"
+#include "amg/operator/kinds.h"
 #include "amg/scale/potential.h"
 #include "krylov/kernels.h"
+#include "parallel/transpose.h"
 
 #include <math.h>
 
@@ -38,7 +39,7 @@ static double excess_of(const side *s)
 {
     sum_rows(s);
     const double squares =
-        rap_amg_values(s->ctx, s->job.a)
+        rap_scale_values(s->ctx, s->job.a)
             ->sum_excesses(&s->ctx->queue, s->job, s->scales.values, s->sums.values);
     return sqrt(rap_sum_of_ranks(s->ctx, squares) / (double)s->a->rows.total);
 }
@@ -47,7 +48,7 @@ static double excess_of(const side *s)
 static double relax(side *s, rap_scale_guess guess, int sweeps)
 {
     rap_queue *queue = &s->ctx->queue;
-    const rap_amg_value_kernels *kernels = rap_amg_values(s->ctx, s->job.a);
+    const rap_scale_value_kernels *kernels = rap_scale_values(s->ctx, s->job.a);
     s->job.guess = guess;
     kernels->guess_scales(queue, s->job, s->scales.values);
     for (int sweep = 0; sweep < sweeps; sweep++) {
@@ -96,19 +97,19 @@ static rap_status relax_from(rap_arena *arena, side *s, rap_scale_guess guess, d
     const double from_guess = relax(s, guess, TRIAL_SWEEPS);
     if (!isfinite(relax(s, from_ones <= from_guess ? RAP_GUESS_ONES : guess, SWEEPS)))
         return RAP_SUCCESS;
-    rap_amg_values(s->ctx, s->job.a)
+    rap_scale_values(s->ctx, s->job.a)
         ->scale_fixed_rows(&s->ctx->queue, s->job, least_size, s->scales.values);
     return keep_scales(arena, s, scales);
 }
 
 /* Leaves *scales NULL unless they exist, and remove the excess. */
-static rap_status try_exact_scales(rap_arena *arena, const rap_level *level, side *s, bool by_rows,
+static rap_status try_exact_scales(rap_arena *arena, const rap_operator *op, side *s, bool by_rows,
                                    double excess, const void **scales)
 {
     rap_arena scratch = {.ctx = s->ctx};
     bool exists = false;
     const rap_status status =
-        rap_symmetrise(&scratch, level, s->job.sizes, by_rows, s->scales, &exists);
+        rap_symmetrise(&scratch, op, s->job.sizes, by_rows, s->scales, &exists);
     rap_release_all(&scratch);
     if (status != RAP_SUCCESS || !exists)
         return status;
@@ -118,13 +119,13 @@ static rap_status try_exact_scales(rap_arena *arena, const rap_level *level, sid
 
 /* The column of a fixed unknown must not outweigh its neighbours' diagonals, so it gets the least
  * scale of all. */
-static rap_status scale_side(rap_arena *arena, const rap_level *level, side *s, bool by_rows,
+static rap_status scale_side(rap_arena *arena, const rap_operator *op, side *s, bool by_rows,
                              const double excesses[2], const void **scales)
 {
     const double excess = excesses[by_rows];
     const double of_other_side = excesses[!by_rows];
     if (excess > LEAST_EXACT_EXCESS && excess > OVER_OTHER_SIDE * of_other_side)
-        RAP_TRY(try_exact_scales(arena, level, s, by_rows, excess, scales));
+        RAP_TRY(try_exact_scales(arena, op, s, by_rows, excess, scales));
     const rap_scale_guess guess = *scales ? RAP_GUESS_ONES : choose_guess(s, excess, of_other_side);
     if (guess == RAP_GUESS_ONES)
         return RAP_SUCCESS;
@@ -151,27 +152,27 @@ static rap_status scale_symmetrically(rap_arena *arena, side *both, rap_scales *
 
 /* A = W S C is C S C once its rows have the scales that make it symmetric. Leaves no scales unless
  * those exist, and its diagonal then explains the excess. */
-static rap_status scale_both_sides(rap_arena *arena, rap_arena *scratch, const rap_level *level,
+static rap_status scale_both_sides(rap_arena *arena, rap_arena *scratch, const rap_operator *op,
                                    side columns, double excess, rap_scales *scales)
 {
     const rap_vec symmetrising = rap_new_vec(scratch, columns.sums);
     const rap_vec sizes = rap_new_vec(scratch, columns.sums);
     bool exists = false;
     RAP_TRY(scratch->status);
-    RAP_TRY(rap_symmetrise(scratch, level, columns.job.sizes, true, symmetrising, &exists));
+    RAP_TRY(rap_symmetrise(scratch, op, columns.job.sizes, true, symmetrising, &exists));
     if (!exists)
         return RAP_SUCCESS;
-    rap_apply_scales(level, symmetrising.values, rap_vec_at(sizes, columns.job.sizes), sizes);
+    rap_apply_scales(op, symmetrising.values, rap_vec_at(sizes, columns.job.sizes), sizes);
     columns.job.sizes = sizes.values;
     if (is_explained_by(&columns, RAP_GUESS_INVERSE_ROOT, excess))
         RAP_TRY(relax_from(arena, &columns, RAP_GUESS_INVERSE_ROOT, 0, &scales->columns));
     if (!scales->columns)
         return RAP_SUCCESS;
-    rap_apply_scales(level, symmetrising.values, columns.scales, columns.scales);
+    rap_apply_scales(op, symmetrising.values, columns.scales, columns.scales);
     return keep_scales(arena, &columns, &scales->rows);
 }
 
-static rap_status scale_each_side(rap_arena *arena, rap_arena *scratch, const rap_level *level,
+static rap_status scale_each_side(rap_arena *arena, rap_arena *scratch, const rap_operator *op,
                                   side *columns, bool keeps_columns, rap_scales *scales)
 {
     rap_transposition transposed;
@@ -183,51 +184,49 @@ static rap_status scale_each_side(rap_arena *arena, rap_arena *scratch, const ra
     excesses[0] = relax(columns, RAP_GUESS_ONES, 0);
     excesses[1] = relax(&rows, RAP_GUESS_ONES, 0);
     if (!keeps_columns && fmin(excesses[0], excesses[1]) > SMALL_EXCESS)
-        RAP_TRY(scale_both_sides(arena, scratch, level, *columns, excesses[0], scales));
+        RAP_TRY(scale_both_sides(arena, scratch, op, *columns, excesses[0], scales));
     if (scales->rows)
         return RAP_SUCCESS;
-    RAP_TRY(scale_side(arena, level, &rows, true, excesses, &scales->rows));
+    RAP_TRY(scale_side(arena, op, &rows, true, excesses, &scales->rows));
     return keeps_columns ? RAP_SUCCESS
-                         : scale_side(arena, level, columns, false, excesses, &scales->columns);
+                         : scale_side(arena, op, columns, false, excesses, &scales->columns);
 }
 
-static rap_status find_scales(rap_arena *arena, rap_arena *scratch, const rap_level *level,
+static rap_status find_scales(rap_arena *arena, rap_arena *scratch, const rap_operator *op,
                               rap_scaling_request request, rap_scales *scales)
 {
     rap_context *ctx = arena->ctx;
-    const rap_amg_value_kernels *kernels = rap_amg_values(ctx, level->a);
-    rap_dist_matrix a = level->op;
+    const rap_scale_value_kernels *kernels = rap_scale_values(ctx, op->square);
+    rap_dist_matrix a = op->matrix;
     side columns;
     if (request.kinds)
-        a.csr.values = rap_allocate_values(scratch, a.csr, a.csr.nnz);
+        RAP_TRY(rap_uncouple(scratch, op, request.kinds, &a.csr.values));
     const rap_scale_job job = {.a = a.csr,
-                               .positions = rap_own_positions(level),
+                               .positions = rap_own_positions(op),
                                .sizes = rap_allocate_values(scratch, a.csr, a.csr.rows)};
     RAP_TRY(start_side(scratch, &a, job, &columns));
-    if (request.kinds)
-        kernels->uncouple(&ctx->queue, level->a, request.kinds, a.csr.values);
     kernels->find_free_diagonals(&ctx->queue, a.csr, job.positions, job.sizes);
     return request.is_hermitian
                ? scale_symmetrically(arena, &columns, scales)
-               : scale_each_side(arena, scratch, level, &columns, request.is_system, scales);
+               : scale_each_side(arena, scratch, op, &columns, request.is_system, scales);
 }
 
-rap_status rap_find_scales(rap_arena *arena, const rap_level *level, rap_scaling_request request,
+rap_status rap_find_scales(rap_arena *arena, const rap_operator *op, rap_scaling_request request,
                            rap_scales *scales)
 {
     rap_arena scratch = {.ctx = arena->ctx};
     *scales = (rap_scales){0};
     if (request.is_hermitian && request.is_system)
         return RAP_SUCCESS;
-    const rap_status status = find_scales(arena, &scratch, level, request, scales);
+    const rap_status status = find_scales(arena, &scratch, op, request, scales);
     rap_release_all(&scratch);
     return status;
 }
 
-void rap_apply_scales(const rap_level *level, const void *scales, rap_vec x, rap_vec to)
+void rap_apply_scales(const rap_operator *op, const void *scales, rap_vec x, rap_vec to)
 {
-    rap_context *ctx = level->arena.ctx;
-    RAP_VALUE_KERNELS(rap_krylov_value_tables, ctx, level->a)
+    rap_context *ctx = op->ctx;
+    RAP_VALUE_KERNELS(rap_krylov_value_tables, ctx, op->square)
         ->weigh(&ctx->queue, x.length, rap_column_count(x), RAP_TIMES_WEIGHTS,
                 (rap_row_weights){.scales = scales}, x.values, to.values);
 }

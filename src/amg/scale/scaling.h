@@ -8,7 +8,7 @@
 #ifndef RAP_AMG_SCALE_SCALING_H
 #define RAP_AMG_SCALE_SCALING_H
 
-#include "amg/level.h"
+#include "amg/operator/import.h"
 
 typedef struct rap_scaling_request {
     bool is_hermitian;
@@ -19,10 +19,10 @@ typedef struct rap_scaling_request {
 
 /* Collective, for a level with its diagonal. The scales are in `arena`, and none if A needs none.
  */
-rap_status rap_find_scales(rap_arena *arena, const rap_level *level, rap_scaling_request request,
+rap_status rap_find_scales(rap_arena *arena, const rap_operator *op, rap_scaling_request request,
                            rap_scales *scales);
 
 /* to = scales * x, also for multivectors. `to` may be x. */
-void rap_apply_scales(const rap_level *level, const void *scales, rap_vec x, rap_vec to);
+void rap_apply_scales(const rap_operator *op, const void *scales, rap_vec x, rap_vec to);
 
 #endif

@@ -1,6 +1,5 @@
-/* The smoother of a reduction: after the coarse correction, Jacobi sweeps on the fine points and
- * then one on the coarse. Nothing runs before it. A level without a splitting has only fine points.
- */
+/* The smoother of AIR: after the coarse correction, Jacobi sweeps on the fine points and then one
+ * on the coarse points. Nothing runs before it. Without a splitting, all points are fine. */
 #include "amg/smooth/smoother.h"
 
 typedef struct class_scales {
@@ -8,73 +7,77 @@ typedef struct class_scales {
     void *marks;         /* of the coarse points, with ghosts */
 } class_scales;
 
-static rap_status setup(rap_level *level)
+static rap_status setup(rap_smoother_instance *smoother, rap_arena *arena)
 {
-    rap_arena *arena = &level->arena;
-    class_scales *state = rap_allocate_host(arena, 1, sizeof *state);
-    const class_scales scales = {rap_allocate_values(arena, level->a, level->op.rows.count),
-                                 rap_allocate_values(arena, level->a, level->op.rows.count),
-                                 rap_allocate_values(arena, level->a, level->a.rows)};
+    const rap_operator *a = smoother->a;
+    class_scales *scales = smoother->state;
+    scales->fine = rap_allocate_values(arena, a->square, a->matrix.rows.count);
+    scales->coarse = rap_allocate_values(arena, a->square, a->matrix.rows.count);
+    scales->marks = rap_allocate_values(arena, a->square, a->square.rows);
     RAP_TRY(arena->status);
-    rap_smooth_values(level)->mark_coarse_points(&arena->ctx->queue, level->a.rows,
-                                                 level->transfer.coarse_numbers, scales.marks);
-    *state = scales;
-    level->smoother = state;
+    rap_smooth_values(a->ctx, a->square)
+        ->mark_coarse_points(&a->ctx->queue, a->square.rows, smoother->settings.coarse_numbers,
+                             scales->marks);
     return RAP_SUCCESS;
 }
 
-static void update(const rap_level *level)
+static rap_status update(rap_smoother_instance *smoother)
 {
-    const class_scales *scales = level->smoother;
-    rap_smooth_values(level)->scale_by_class(&level->arena.ctx->queue, level->a, level->diagonal,
-                                             scales->marks, scales->fine, scales->coarse);
+    const rap_operator *a = smoother->a;
+    const class_scales *scales = smoother->state;
+    rap_smooth_values(a->ctx, a->square)
+        ->scale_by_class(&a->ctx->queue, a->square, a->diagonal, scales->marks, scales->fine,
+                         scales->coarse);
+    return RAP_SUCCESS;
 }
 
-static int pass_count(const rap_level *level)
+static int all_sweeps(const rap_smoother_instance *smoother)
 {
-    return level->sweeps + (level->transfer.coarse_numbers != NULL);
+    return smoother->settings.sweeps + (smoother->settings.coarse_numbers != NULL);
 }
 
-/* The transpose takes the passes in reverse. */
-static void relax(const rap_level *level, rap_vec b, rap_iterate *iterate)
+/* The transpose takes the sweeps in reverse. */
+static void relax(const rap_smoother_instance *smoother, rap_vec b, rap_iterate *iterate)
 {
-    const class_scales *scales = level->smoother;
-    const int count = pass_count(level);
-    for (int k = 0; k < count; k++, rap_exchange(iterate)) {
-        const bool is_fine = (level->is_transposed ? count - 1 - k : k) < level->sweeps;
+    const class_scales *scales = smoother->state;
+    const int count = all_sweeps(smoother);
+    for (int k = 0; k < count; k++, rap_swap_with_spare(iterate)) {
+        const int sweep = iterate->is_transposed ? count - 1 - k : k;
         const rap_fused_spmv spmv = {.b = b.values,
-                                     .scales = is_fine ? scales->fine : scales->coarse,
+                                     .scales = sweep < smoother->settings.sweeps ? scales->fine
+                                                                                 : scales->coarse,
                                      .y = iterate->is_zero ? NULL : iterate->x.values,
                                      .result = iterate->spare.values,
                                      .alpha = 1,
                                      .beta = 1,
-                                     .is_rounded = level->is_mixed};
-        rap_queue_spmv(iterate->pipeline, iterate->is_zero ? NULL : &level->op, iterate->x, spmv);
+                                     .is_rounded = iterate->is_rounded};
+        rap_queue_spmv(iterate->pipeline, iterate->is_zero ? NULL : iterate->a, iterate->x, spmv);
         iterate->is_zero = false;
     }
 }
 
-static void before(const rap_level *level, rap_vec b, bool from_zero, rap_iterate *iterate)
+/* An odd number of sweeps needs one more swap. */
+static void before(const rap_smoother_instance *smoother, rap_vec b, rap_iterate *iterate)
 {
-    const bool is_odd = pass_count(level) % 2 == 1;
-    iterate->is_zero = from_zero;
-    if (is_odd && !from_zero)
-        rap_assign(level->arena.ctx, iterate->x, iterate->spare);
+    const bool is_odd = all_sweeps(smoother) % 2 == 1;
+    if (is_odd && !iterate->is_zero)
+        rap_assign(smoother->a->ctx, iterate->x, iterate->spare);
     if (is_odd)
-        rap_exchange(iterate);
-    if (level->is_transposed)
-        relax(level, b, iterate);
+        rap_swap_with_spare(iterate);
+    if (iterate->is_transposed)
+        relax(smoother, b, iterate);
 }
 
-static void after(const rap_level *level, rap_vec b, rap_iterate *iterate)
+static void after(const rap_smoother_instance *smoother, rap_vec b, rap_iterate *iterate)
 {
-    if (!level->is_transposed)
-        relax(level, b, iterate);
+    if (!iterate->is_transposed)
+        relax(smoother, b, iterate);
 }
 
 const rap_smoother_method rap_fc_jacobi = {.uses_pipeline = true,
                                            .default_sweeps = 2,
-                                           .passes = 1,
+                                           .spmvs_per_sweep = 1,
+                                           .state_bytes = sizeof(class_scales),
                                            .setup = setup,
                                            .update = update,
                                            .before = before,

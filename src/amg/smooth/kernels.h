@@ -2,7 +2,7 @@
 #ifndef RAP_AMG_SMOOTH_KERNELS_H
 #define RAP_AMG_SMOOTH_KERNELS_H
 
-#include "amg/kernels.h"
+#include "amg/operator/kernels.h"
 
 /* The rank's own rows of a matrix or of its transpose, with arrays for their columns. */
 typedef struct rap_neighbours {

@@ -1,58 +1,100 @@
-/* A smoother is a table of functions, with its state in each level. */
+/* A smoother is a table of functions. An instance of it is made from one operator, and knows
+ * nothing of levels. docs/architecture.md shows how to add one. */
 #ifndef RAP_AMG_SMOOTH_SMOOTHER_H
 #define RAP_AMG_SMOOTH_SMOOTHER_H
 
-#include "amg/level.h"
+#include "amg/operator/operator.h"
 #include "amg/smooth/kernels.h"
 #include "parallel/pipeline.h"
 
-/* An iterate, and a vector that a smoother may overwrite and exchange with it. */
+#include <rapamg/amg.h>
+
+enum { RAP_MAX_SWEEPS = 16 };
+
+/* What its maker has chosen for it, or knows of the operator's rows. */
+typedef struct rap_smoother_settings {
+    int sweeps;
+    /* At most 1: where the spectrum of inverse(l1 diagonal) A is taken to end, if it is real. */
+    double spectrum_end;
+    const void *coarse_numbers; /* as in rap_numbering, if it is to tell coarse points from fine;
+                                   else NULL */
+    const int32_t *kinds;       /* for a system by unknown; else NULL */
+} rap_smoother_settings;
+
+typedef struct rap_smoother_instance {
+    const struct rap_smoother_method *method;
+    const rap_operator *a;
+    rap_smoother_settings settings;
+    void *state; /* the method's state_bytes, which start as zeros */
+    /* `tune` may set these. A GPU replays a cycle's launches as long as `tuning` stays the same, so
+     * that is a hash of all that decides the arguments of the smoother's kernels. */
+    uint64_t tuning;
+    bool is_mild; /* see RAP_NOTE_MILD_SMOOTHER */
+} rap_smoother_instance;
+
+/* The approximation x that a cycle is improving. It may be a multivector. */
 typedef struct rap_iterate {
-    rap_vec x, spare;
-    rap_pipeline *pipeline; /* passes that these two still wait for; none unless it uses_pipeline */
+    const rap_dist_matrix *a; /* the operator's matrix; in a transposed cycle, its transpose */
+    bool is_transposed;
+    bool is_rounded; /* for SpMVs with `a` */
+    rap_vec x;
+    rap_vec spare;          /* a smoother may overwrite it, and swap it with x */
+    bool is_zero;           /* x counts as zero, whatever it holds. Whoever writes x clears this. */
+    rap_pipeline *pipeline; /* SpMVs that the two vectors still wait for; see uses_pipeline */
     /* If not NULL, where the sum of conj(b) * x goes. A smoother that has it for free, in its last
-     * step after the coarse correction, writes it and clears this. */
+     * sweep after the coarse correction, writes it and clears this. */
     rap_scalars *wanted_dot;
-    bool is_zero; /* x is zero, and not stored: set by a smoother that does nothing before */
 } rap_iterate;
 
-static inline void rap_exchange(rap_iterate *iterate)
+static inline void rap_swap_with_spare(rap_iterate *iterate)
 {
     const rap_vec next = iterate->spare;
     iterate->spare = iterate->x;
     iterate->x = next;
 }
 
+/* All functions are collective. */
 typedef struct rap_smoother_method {
-    /* Whether smoothing after the coarse correction is the adjoint of that before it. CG needs so.
-     */
+    /* Whether `after` is the adjoint of `before`, as CG needs. */
     bool is_symmetric;
-    bool uses_pipeline; /* it reads A through the pipeline alone, and so from a SELL copy */
-    int default_sweeps; /* 0 for the transfer method's degrees */
-    int passes;         /* over A, in one sweep */
+    /* It does all its work by rap_queue_spmv, and so gains from a SELL copy of A. For any other
+     * smoother the pipeline is empty. */
+    bool uses_pipeline;
+    int default_sweeps;  /* 0 leaves them to amg/defaults.c */
+    int spmvs_per_sweep; /* about what a sweep costs */
+    size_t state_bytes;
 
-    /* The work on the pattern, which allocates level->smoother; and that on the values, which
-     * follows the diagonal's and does not allocate. The second may be NULL. */
-    rap_status (*setup)(rap_level *level);
-    void (*update)(const rap_level *level);
-    /* Runs before the first cycle on new values, unless one sweep was asked for. It may wait for
-     * the GPU. May be NULL. */
-    void (*tune)(rap_level *level, bool is_hermitian);
+    /* The work on the pattern. What it allocates in `arena` lives as long as the instance. */
+    rap_status (*setup)(rap_smoother_instance *smoother, rap_arena *arena);
+    /* The work on the values, after the setup and in each update, once the operator's diagonal is
+     * queued. It allocates nothing, and leaves the context's cells alone. It fails on all ranks or
+     * on none, as rap_agree ensures. May be NULL. */
+    rap_status (*update)(rap_smoother_instance *smoother);
+    /* Runs before the first cycle on new values, unless one sweep was asked for. Unlike `update`,
+     * it may wait for the GPU. May be NULL. */
+    void (*tune)(rap_smoother_instance *smoother, bool is_hermitian, rap_scratch scratch);
 
-    /* Between them, these two exchange the iterate's vectors an even number of times. On a
-     * transposed level each is the transpose of what the other is on an ordinary one. */
-    void (*before)(const rap_level *level, rap_vec b, bool from_zero, rap_iterate *iterate);
-    void (*after)(const rap_level *level, rap_vec b, rap_iterate *iterate);
+    /* Smooth A x = b before and after the coarse correction. Between them, the two swap the
+     * iterate's vectors an even number of times. In a transposed cycle each must be the transpose
+     * of what the other is in a plain one. */
+    void (*before)(const rap_smoother_instance *smoother, rap_vec b, rap_iterate *iterate);
+    void (*after)(const rap_smoother_instance *smoother, rap_vec b, rap_iterate *iterate);
 } rap_smoother_method;
-
-extern const rap_smoother_method rap_l1_jacobi, rap_chebyshev, rap_gauss_seidel, rap_fc_jacobi;
 
 /* NULL for a value that is not a smoother. */
 const rap_smoother_method *rap_smoother_method_of(rap_smoother smoother);
 
-static inline const rap_smooth_value_kernels *rap_smooth_values(const rap_level *level)
+/* The operator has its diagonal, and must outlive the instance. */
+rap_status rap_make_smoother(rap_arena *arena, rap_smoother which, const rap_operator *a,
+                             rap_smoother_settings settings, rap_smoother_instance *smoother);
+
+rap_status rap_update_smoother(rap_smoother_instance *smoother);
+
+/* The kernels of the smoothers in this folder. */
+static inline const rap_smooth_value_kernels *rap_smooth_values(const rap_context *ctx,
+                                                                rap_local_csr a)
 {
-    return RAP_VALUE_KERNELS(rap_smooth_value_tables, level->arena.ctx, level->a);
+    return RAP_VALUE_KERNELS(rap_smooth_value_tables, ctx, a);
 }
 
 #endif

@@ -1,6 +1,7 @@
 /* The Chebyshev polynomial of [0, bound] is at most 1 there and grows fast beyond. So noise keeps
  * its size under it, unless an eigenvalue lies outside. The largest entry shows even a mode of a
- * few rows, which a norm would hide, and it does not depend on the order of a sum. */
+ * few rows, which a norm or a few Lanczos iterations would miss, and it does not depend on the
+ * order of a sum. */
 #include "amg/smooth/spectrum.h"
 
 #include "amg/smooth/smoother.h"
@@ -11,28 +12,24 @@ enum { DEGREE = 6 };
 /* Noise within 1 ends with a deviation near 0.4, so no entry gets this far by chance. */
 static const double MOST_GROWTH = 4;
 
-rap_status rap_spectrum_is_within(const rap_level *level, double bound, bool *is_within)
+bool rap_spectrum_is_within(const rap_operator *op, double bound, rap_scratch scratch)
 {
-    rap_context *ctx = level->arena.ctx;
-    rap_arena scratch = {.ctx = ctx};
-    const rap_vec iterates[] = {level->spare, rap_new_vec(&scratch, level->spare)};
-    RAP_TRY(scratch.status);
+    rap_context *ctx = op->ctx;
+    const rap_vec iterates[] = {rap_work_vec(op, scratch, 0), rap_work_vec(op, scratch, 1)};
     rap_fill_noise(ctx, 0, iterates[0]);
     for (int k = 0; k < DEGREE; k++) {
         const double factor = k == 0 ? 1 : 2;
-        const rap_fused_spmv spmv = {.scales =
-                                         rap_own_values(level, level->diagonal.inverse).values,
+        const rap_fused_spmv spmv = {.scales = rap_l1_inverse(op),
                                      .y = iterates[k % 2].values,
                                      .result = iterates[(k + 1) % 2].values,
                                      .alpha = factor * 2 / bound,
                                      .beta = factor,
                                      .gamma = k == 0 ? 0 : -1,
                                      .is_rounded = true};
-        rap_run_spmv(ctx, &level->op, iterates[k % 2], spmv);
+        rap_run_spmv(ctx, &op->matrix, iterates[k % 2], spmv);
     }
     const rap_vec last = iterates[DEGREE % 2];
-    *is_within = !rap_on_any_rank(ctx, rap_smooth_values(level)->count_larger(
-                                           &ctx->queue, last.length, last.values, MOST_GROWTH) > 0);
-    rap_release_all(&scratch);
-    return RAP_SUCCESS;
+    const int64_t grown = rap_smooth_values(ctx, op->square)
+                              ->count_larger(&ctx->queue, last.length, last.values, MOST_GROWTH);
+    return !rap_on_any_rank(ctx, grown > 0);
 }

@@ -2,9 +2,9 @@
 #ifndef RAP_AMG_SMOOTH_SPECTRUM_H
 #define RAP_AMG_SMOOTH_SPECTRUM_H
 
-#include "amg/level.h"
+#include "amg/operator/operator.h"
 
-/* Whether no eigenvalue of a Hermitian level seems to lie well above `bound`. Collective. */
-rap_status rap_spectrum_is_within(const rap_level *level, double bound, bool *is_within);
+/* Collective: whether no eigenvalue of a Hermitian operator seems to lie well above `bound`. */
+bool rap_spectrum_is_within(const rap_operator *op, double bound, rap_scratch scratch);
 
 #endif

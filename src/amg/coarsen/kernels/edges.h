@@ -19,7 +19,7 @@ RAP_FN double strength_at(csr strengths, int64_t k)
  * element also has entries that push them apart, and ties to its diagonal neighbours that merely
  * cancel those. So a tie counts if it is above the strongest push, or above this share of the
  * strongest tie. */
-#define SURE_TIE_SHARE 0.3
+#define SURE_TIE_FRACTION 0.3
 
 /* Positive for a tie and negative for a push. */
 RAP_FN double pull_of(csr a, rap_diagonal diagonal, const rap_value *mode, int64_t i, int64_t k)
@@ -45,7 +45,7 @@ RAP_FN double least_pull(csr a, rap_diagonal diagonal, const rap_value *mode, in
     }
     tie = subgroup_max(sg, tie);
     push = subgroup_max(sg, push);
-    return tie > 0 && push > 0 ? fmin(push, SURE_TIE_SHARE * tie) : -1;
+    return tie > 0 && push > 0 ? fmin(push, SURE_TIE_FRACTION * tie) : -1;
 }
 
 /* `strongest` is this member's. */
@@ -85,7 +85,7 @@ static void edge_strengths(rap_queue *queue, rap_local_csr a, rap_diagonal diago
                                    (rap_value *)strengths, cutoffs, i, sg));
 }
 
-RAP_FN double strongest_share(csr strengths, int64_t i, subgroup sg)
+RAP_FN double strongest_fraction(csr strengths, int64_t i, subgroup sg)
 {
     const rap_offset end = strengths.offsets[i + 1];
     double strongest = 0;
@@ -99,7 +99,7 @@ RAP_FN double strongest_share(csr strengths, int64_t i, subgroup sg)
 static void find_cutoffs(rap_queue *queue, rap_local_csr strengths, rap_edge_cutoffs cutoffs)
 {
     RAP_FOR_EACH_ROW(queue, with_half_subgroups(strengths), i, sg,
-                     set_cutoff(cutoffs, strongest_share(typed(strengths), i, sg), i, sg));
+                     set_cutoff(cutoffs, strongest_fraction(typed(strengths), i, sg), i, sg));
 }
 
 RAP_FN int is_edge(csr strengths, const rap_real *cutoffs, int64_t i, int64_t k)

@@ -7,7 +7,7 @@
 #include "backend/kernel.h"
 
 /* Jacobi alone solves a row whose other entries add up to less than this share of its diagonal. */
-#define SOLVED_SHARE 0.25
+#define SOLVED_FRACTION 0.25
 
 RAP_FN double size_beside_diagonal(csr a, rap_offset k, int64_t i)
 {
@@ -24,7 +24,7 @@ RAP_FN double tie_cutoff(csr a, const rap_offset *positions, double threshold, i
         largest = size > largest ? size : largest;
         sum += size;
     }
-    return sum < SOLVED_SHARE * magnitude(diagonal_of(a, positions, i))
+    return sum < SOLVED_FRACTION * magnitude(diagonal_of(a, positions, i))
                ? largest
                : 0.999 * threshold * largest;
 }

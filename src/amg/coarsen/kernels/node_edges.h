@@ -10,7 +10,7 @@
 
 /* Of a node's pushes, beside its pulls. Thin hexahedra have 0.55, long ones and stretched
  * quadrilaterals a third, and most nodes of an irregular mesh of tetrahedra under a quarter. */
-#define HARD_PUSH_SHARE 0.28
+#define HARD_PUSH_FRACTION 0.28
 
 typedef struct node_block {
     const rap_value *entries; /* row-major, `pitch` apart */
@@ -74,10 +74,10 @@ RAP_FN void node_row_strengths(rap_node_strength_job job, int64_t node, subgroup
     tie = subgroup_max(sg, tie);
     ties = subgroup_sum_real(sg, ties);
     pushes = subgroup_sum_real(sg, pushes);
-    if (!(tie > 0 && pushes > HARD_PUSH_SHARE * ties))
+    if (!(tie > 0 && pushes > HARD_PUSH_FRACTION * ties))
         return;
     for (int64_t k = begin + sg.lane; k < end; k += sg.size)
-        if (strengths.columns[k] != node && job.pulls[k] <= SURE_TIE_SHARE * tie)
+        if (strengths.columns[k] != node && job.pulls[k] <= SURE_TIE_FRACTION * tie)
             strengths.values[k] = from_real(0);
 }
 

@@ -51,7 +51,7 @@ RAP_FN void compete_in_row(csr graph, const uint32_t *keys, uint8_t *beaten, uin
 
 /* Returns whether the point is still undecided. It has beaten all fine points in its row, and has
  * no coarse ones there from earlier rounds, so an unbeaten one is becoming coarse. */
-RAP_FN bool settle_point(csr graph, uint32_t *keys, const uint8_t *beaten, uint8_t mark, int64_t i)
+RAP_FN bool decide_point(csr graph, uint32_t *keys, const uint8_t *beaten, uint8_t mark, int64_t i)
 {
     if (!is_undecided(keys[i]))
         return false;
@@ -75,12 +75,12 @@ static void compete(rap_queue *queue, rap_local_csr graph, uint8_t mark, const u
     RAP_FOR_EACH(queue, i, graph.rows, compete_in_row(typed(graph), keys, beaten, mark, i));
 }
 
-static int64_t settle(rap_queue *queue, rap_local_csr graph, uint8_t mark, const uint8_t *beaten,
+static int64_t decide(rap_queue *queue, rap_local_csr graph, uint8_t mark, const uint8_t *beaten,
                       uint32_t *keys)
 {
     int64_t undecided;
     RAP_SUM(queue, int64_t, undecided, i, unskipped_rows(graph),
-            settle_point(typed(graph), keys, beaten, mark, graph.skipped_before + i));
+            decide_point(typed(graph), keys, beaten, mark, graph.skipped_before + i));
     return undecided;
 }
 

@@ -1,0 +1,119 @@
+/* P = T - damping * M A T on a given pattern, where M has the inverses of A's diagonal blocks.
+ *
+ * A neighbour whose aggregate is not in a row's pattern counts as a member of the row's own
+ * aggregate, whose modes are extended to it. So P still reproduces what the full P does. */
+#ifndef RAP_AMG_AGGREGATION_KERNELS_NODE_SMOOTHING_H
+#define RAP_AMG_AGGREGATION_KERNELS_NODE_SMOOTHING_H
+
+#include "amg/aggregation/kernels.h"
+#include "backend/kernel.h"
+
+/* Adds to `to` the combination of an aggregate's coarse rows that has these values of the modes.
+ * Those rows are in echelon form, and some at the end may be zero. */
+RAP_FN void add_in_coarse_rows(rap_value *wanted, const rap_value *coarse_modes, int count,
+                               rap_value *to)
+{
+    for (int n = 0, pivot = 0; n < count; n++, coarse_modes += count) {
+        while (pivot < count && is_zero(coarse_modes[pivot]))
+            pivot++;
+        if (pivot == count)
+            return;
+        const rap_value fraction = wanted[pivot] / (rap_real)real_of(coarse_modes[pivot]);
+        for (int mode = pivot; mode < count; mode++)
+            wanted[mode] = wanted[mode] - fraction * coarse_modes[mode];
+        to[n] += fraction;
+    }
+}
+
+/* to += (a row of -damping * M) * (a block of A) * (a block of T, or of the modes) */
+RAP_FN void add_neighbour(rap_node_shape shape, const rap_value *scales, const rap_value *block,
+                          int64_t pitch, const rap_value *factors, rap_value *to)
+{
+    rap_value weights[RAP_MOST_NODE_ROWS];
+    for (int k = 0; k < shape.rows; k++) {
+        weights[k] = from_real(0);
+        for (int n = 0; n < shape.rows; n++)
+            weights[k] += scales[n] * block[n * pitch + k];
+    }
+    for (int mode = 0; mode < shape.cols; mode++) {
+        rap_value sum = to[mode];
+        for (int k = 0; k < shape.rows; k++)
+            sum += weights[k] * factors[k * shape.cols + mode];
+        to[mode] = sum;
+    }
+}
+
+/* Adds the neighbours of own row i to P, or to `left_over`. */
+RAP_FN void add_neighbours(rap_node_smoothing_job job, rap_node_shape shape, int64_t i,
+                           rap_value *left_over)
+{
+    const csr a = typed(job.a);
+    const csr t = typed(job.t);
+    const csr p = typed(job.p);
+    const int64_t first = job.a.skipped_before + i - i % shape.rows;
+    rap_value scales[RAP_MOST_NODE_ROWS];
+    for (int n = 0; n < shape.rows; n++)
+        scales[n] =
+            (rap_real)-job.damping * ((const rap_value *)job.node_inverses)[i * shape.rows + n];
+    for (rap_offset k = a.offsets[first]; k < a.offsets[first + 1]; k += shape.rows) {
+        const int64_t j = a.columns[k];
+        if (row_length(t, j) == 0)
+            continue;
+        const int64_t place = find_entry(p, true, i, t.columns[t.offsets[j]]);
+        if (place >= 0)
+            add_neighbour(shape, scales, a.values + k, row_length(a, first),
+                          t.values + t.offsets[j], p.values + place);
+        else
+            add_neighbour(shape, scales, a.values + k, row_length(a, first),
+                          (const rap_value *)job.modes + j * shape.cols, left_over);
+    }
+}
+
+RAP_FN void smooth_row(rap_node_smoothing_job job, rap_node_shape shape, int64_t i)
+{
+    const csr t = typed(job.t);
+    const csr p = typed(job.p);
+    const int64_t row = job.a.skipped_before + i;
+    rap_value left_over[RAP_MOST_NODE_ROWS];
+    for (int mode = 0; mode < shape.cols; mode++)
+        left_over[mode] = from_real(0);
+    for (rap_offset k = p.offsets[i]; k < p.offsets[i + 1]; k++)
+        p.values[k] = from_real(0);
+    add_neighbours(job, shape, i, left_over);
+    if (row_length(t, row) == 0)
+        return;
+    const int64_t column = t.columns[t.offsets[row]];
+    const int64_t own = find_entry(p, true, i, column);
+    if (own < 0)
+        return;
+    for (int mode = 0; mode < shape.cols; mode++)
+        p.values[own + mode] += t.values[t.offsets[row] + mode];
+    add_in_coarse_rows(left_over, (const rap_value *)job.coarse_modes + column * shape.cols,
+                       shape.cols, p.values + own);
+}
+
+/* That of P on the finest level of a solid, for which the loops are unrolled. */
+RAP_HOST_FN rap_node_shape solid_shape(void)
+{
+    const rap_node_shape shape = {3, 6};
+    return shape;
+}
+
+static void smooth_solid(rap_queue *queue, rap_node_smoothing_job job)
+{
+    RAP_FOR_EACH(queue, i, job.p.rows, smooth_row(job, solid_shape(), i));
+}
+
+static void smooth_any(rap_queue *queue, rap_node_smoothing_job job)
+{
+    RAP_FOR_EACH(queue, i, job.p.rows, smooth_row(job, job.t.nodes, i));
+}
+
+static void smooth_by_node(rap_queue *queue, rap_node_smoothing_job job)
+{
+    const bool is_solid =
+        job.t.nodes.rows == solid_shape().rows && job.t.nodes.cols == solid_shape().cols;
+    (is_solid ? smooth_solid : smooth_any)(queue, job);
+}
+
+#endif

@@ -1,0 +1,24 @@
+/* The two classical interpolations. Their formulas are in kernels/extended.h and
+ * kernels/aggressive.h. Both are collective, and make a P in job->kept that is not finalized. */
+#ifndef RAP_AMG_CLASSICAL_INTERPOLATION_H
+#define RAP_AMG_CLASSICAL_INTERPOLATION_H
+
+#include "amg/classical/kernels.h"
+#include "amg/coarsen/coarsen.h"
+#include "amg/method.h"
+
+/* Extended+i. It releases the strength graph from job->scratch as soon as it can. */
+rap_status rap_interpolate_extended(const rap_coarsening *job, rap_strength strength,
+                                    rap_numbering numbering, rap_dist_matrix *p);
+
+/* For coarse points that may be two links from a fine one. */
+rap_status rap_interpolate_aggressively(const rap_coarsening *job, rap_strength strength,
+                                        rap_numbering numbering, rap_dist_matrix *p);
+
+static inline const rap_classical_value_kernels *rap_classical_values(const rap_context *ctx,
+                                                                      rap_local_csr a)
+{
+    return RAP_VALUE_KERNELS(rap_classical_value_tables, ctx, a);
+}
+
+#endif

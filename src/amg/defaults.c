@@ -1,0 +1,282 @@
+#include "amg/defaults.h"
+
+#include "amg/classical/classical.h"
+#include "amg/coarsen/coarsen.h"
+#include "amg/operator/symmetry.h"
+#include "amg/smooth/coefficients.h"
+#include "amg/smooth/spectrum.h"
+
+#include <math.h>
+
+/* Facts */
+
+/* An operator with fewer entries is too cheap to economise on. */
+static bool is_large(const rap_operator *a)
+{
+    const int64_t least_entries = 1 << 16;
+    return a->nnz >= least_entries;
+}
+
+/* Whether its vectors and its P weigh as much as its entries do. */
+static bool has_short_rows(const rap_operator *a)
+{
+    const int64_t least_long_row = 12;
+    return a->nnz < least_long_row * a->matrix.rows.total;
+}
+
+static bool has_rows_of_one_length(const rap_operator *a)
+{
+    const int64_t mean = a->nnz / a->matrix.rows.total + 1;
+    return !rap_has_longer_rows(a->ctx, a->matrix.csr, mean + mean / 4);
+}
+
+bool rap_is_diagonally_dominant(const rap_operator *a)
+{
+    const double a_little_over_two = 2.1;
+    return rap_mean_l1_ratio(a) <= a_little_over_two;
+}
+
+rap_matrix_facts rap_measure_finest(rap_hierarchy *h)
+{
+    const rap_amg_options *options = &h->options;
+    const rap_operator *a = &h->levels->a;
+    const bool is_dominant =
+        options->method == RAP_METHOD_CLASSICAL && rap_is_diagonally_dominant(a);
+    const bool is_smoothed_well =
+        options->smoother == RAP_SMOOTHER_CHEBYSHEV && options->sweeps != 1;
+    return (rap_matrix_facts){.is_dominant = is_dominant,
+                              .is_large_diffusion = is_dominant && is_smoothed_well &&
+                                                    is_large(a) && rap_is_scalar(h) &&
+                                                    rap_is_hermitian(h)};
+}
+
+/* The method */
+
+rap_method rap_default_method(const rap_amg_options *options, rap_value_type type)
+{
+    const bool has_nodes = options->block_size > 1 || options->near_nullspace;
+    return (has_nodes || rap_is_complex(type)) && !options->row_kinds ? RAP_METHOD_AGGREGATION
+                                                                      : RAP_METHOD_CLASSICAL;
+}
+
+bool rap_may_prefer_classical(const rap_amg_options *chosen, rap_value_type type)
+{
+    return chosen->block_size > 1 && !chosen->near_nullspace && chosen->prolongator_count == 0 &&
+           !rap_is_complex(type);
+}
+
+/* Aggregation is for structures. Flow and other coupled systems do better by unknown. */
+bool rap_prefers_classical(rap_hierarchy *h)
+{
+    return !rap_is_hermitian(h) && rap_operator_is_skew(&h->levels->a, rap_scratch_of(h));
+}
+
+/* The unknowns of a system can differ in scale by orders of magnitude. Balancing makes the l1
+ * diagonal blind to that, but loosens it on M-matrices. */
+bool rap_balances_diagonal(const rap_hierarchy *h)
+{
+    return rap_method_of(h)->needs_balance || !rap_is_scalar(h);
+}
+
+/* Coarsening */
+
+rap_allowance rap_choose_allowance(const rap_hierarchy *h)
+{
+    /* In entries for each entry of A. 3D Poisson and upwind convection take 12. */
+    const double per_entry = 25;
+    /* So that a small matrix, whose cost does not matter, keeps its best hierarchy. */
+    const double least = 5e3;
+    const rap_operator *a = &h->levels->a;
+    const double size = (double)a->nnz + (double)a->matrix.rows.total / 3;
+    const int64_t modes = h->given.modes.values ? h->given.modes.count : h->options.block_size;
+    const double asked = rap_method_of(h)->relative_cost(&h->options, modes);
+    return (rap_allowance){.schedule_bytes = h->options.plan_budget,
+                           .entries = asked * per_entry * size + least};
+}
+
+/* Aggressive coarsening trades the second level for more smoothing on the first. That pays if the
+ * first has short rows, for which the second would be larger than itself, or rows of one length,
+ * which are cheap to smooth. On an uneven mesh of 17 entries a row, an H100's step is 13% longer.
+ * Long, uneven rows take one entry fewer in each row of P instead. That makes the second level a
+ * quarter sparser, for half an iteration. */
+rap_classical_choices rap_choose_coarsening(const rap_level *level, const rap_coarsening *job,
+                                            rap_matrix_facts facts)
+{
+    const rap_amg_options *options = job->options;
+    const rap_operator *a = &level->a;
+    if (options->method != RAP_METHOD_CLASSICAL)
+        return (rap_classical_choices){0};
+    const bool may_economise = level->number == 0 && facts.is_large_diffusion;
+    const bool is_wanted = options->aggressive_levels == 0
+                               ? may_economise && (has_short_rows(a) || has_rows_of_one_length(a))
+                               : level->number < options->aggressive_levels;
+    const bool is_aggressive = is_wanted && !rap_has_hubs(a->ctx, &a->matrix.columns, job->graph);
+    const bool has_sparser_p = may_economise && !is_aggressive && !has_short_rows(a) &&
+                               options->interpolation_entries == 0;
+    return (rap_classical_choices){.is_aggressive = is_aggressive,
+                                   .interpolation_entries =
+                                       rap_usual_entries(options) - has_sparser_p,
+                                   .has_sparser_p = has_sparser_p};
+}
+
+bool rap_is_worthwhile(const rap_coarsening *job)
+{
+    const double stalled_fraction = 0.9;
+    return job->coarse_points > 0 &&
+           (double)job->coarse_points <= stalled_fraction * (double)job->points;
+}
+
+bool rap_inverts_coarsest(const rap_hierarchy *h)
+{
+    const int64_t most_rows_where_stalled = 128;
+    const int64_t rows = rap_coarsest_level(h)->a.matrix.rows.total;
+    return rows <= h->options.coarse_rows || rows <= most_rows_where_stalled;
+}
+
+/* The cycle */
+
+/* Aggressive interpolation is rough. That makes R A P too stiff, and so the corrections from the
+ * next two levels too short. A sparser P does so less, but for all levels below it. Multiplying the
+ * correction by a weight keeps the cycle symmetric and definite, and on diffusion problems saves
+ * about one iteration in eleven. The levels' weights multiply, and a cycle on its own converges
+ * only while their product is below 2. */
+static double correction_weight(const rap_hierarchy *h, const rap_level *level)
+{
+    const double when_aggressive = 1.125;
+    const double when_sparser = 1.05;
+    const int most_weighted_levels = 4;
+    if (level->number >= most_weighted_levels)
+        return 1;
+    if (level->choices.classical.is_aggressive ||
+        (level->number > 0 && level[-1].choices.classical.is_aggressive))
+        return when_aggressive;
+    return h->levels->choices.classical.has_sparser_p ? when_sparser : 1;
+}
+
+static double work_of(const rap_level *level)
+{
+    return (double)(level->a.nnz + level->a.matrix.rows.total);
+}
+
+/* A W-cycle's work is superlinear where levels shrink by less than half. So all visits to the
+ * second level may cost at most 4 times one to the finest, and the bound falls by a fifth on each
+ * further level. That adds up to 20 times at most, and leaves the W-cycle of 2D and 3D Poisson
+ * whole. */
+void rap_choose_cycle(rap_hierarchy *h)
+{
+    const double first_bound = 4;
+    const double decay = 0.8;
+    const rap_cycle shape = h->options.cycle;
+    double bound = first_bound * work_of(h->levels);
+    h->levels->choices.visits = 1;
+    for (rap_level *level = h->levels; level < rap_coarsest_level(h); level++) {
+        rap_level_choices *chosen = &level->choices;
+        rap_level *coarser = level + 1;
+        const bool is_asked = shape != RAP_CYCLE_V && coarser < rap_coarsest_level(h);
+        const double more_visits = chosen->visits + (shape == RAP_CYCLE_W ? chosen->visits : 1);
+        chosen->revisits_coarser = is_asked && more_visits * work_of(coarser) <= bound;
+        chosen->correction_weight = correction_weight(h, level);
+        coarser->choices.visits = chosen->revisits_coarser ? more_visits : chosen->visits;
+        rap_set_note(level, RAP_NOTE_FEWER_VISITS, is_asked && !chosen->revisits_coarser);
+        bound *= decay;
+    }
+}
+
+/* Smoothing */
+
+/* Under classical AMG without aggressive coarsening, the large levels of poisson5, poisson7 and
+ * diffusion3d take an iteration or two more with one sweep than with two, for half the cost. Under
+ * a sparser P the error that is left is mostly the finest level's, so smaller levels can do so too.
+ */
+static bool does_with_one_sweep(const rap_hierarchy *h, const rap_operator *a,
+                                rap_matrix_facts facts)
+{
+    const rap_level *finest = h->levels;
+    const double least_fraction = finest->choices.classical.has_sparser_p ? 0.1 : 0.4;
+    return facts.is_dominant && !finest->choices.classical.is_aggressive && is_large(a) &&
+           (double)a->nnz >= least_fraction * (double)finest->a.nnz;
+}
+
+static int choose_sweeps(const rap_hierarchy *h, const rap_operator *a, rap_matrix_facts facts)
+{
+    const rap_amg_method *method = rap_method_of(h);
+    if (h->options.sweeps)
+        return h->options.sweeps;
+    if (does_with_one_sweep(h, a, facts))
+        return 1;
+    const int degree = 2 * a->nnz < h->levels->a.nnz ? method->small_degree : method->large_degree;
+    /* Diagonal blocks smooth more in a sweep. With one sweep less, elasticity takes about a tenth
+     * more iterations, and a tenth less time. */
+    const bool is_by_node = a->diagonal.node_inverses && is_large(a);
+    return is_by_node && degree > 2 ? degree - 1 : degree;
+}
+
+/* Only a graph without triangles takes the spectrum up to 1. Long rows seldom have one, and there
+ * Chebyshev can end its interval lower. The finest level is tested for that, which takes 2 to 5% of
+ * a setup. Where it saves an iteration, an H100's step is 3% shorter on quadratic tetrahedra and 7%
+ * on mesh:150. A single sweep gains from an end that is lower still, and on coarse levels too. */
+static double choose_spectrum_end(const rap_hierarchy *h, const rap_level *level, int sweeps)
+{
+    const double for_single_sweep = 0.8;
+    const double lowered = fmax(rap_least_safe_upper_end(2), rap_least_safe_upper_end(sweeps));
+    const rap_level *finest = h->levels;
+    const rap_operator *a = &level->a;
+    const bool is_within = level != finest
+                               ? finest->smoother.settings.spectrum_end < 1
+                               : h->options.smoother == RAP_SMOOTHER_CHEBYSHEV && is_large(a) &&
+                                     !has_short_rows(a) && !a->diagonal.node_inverses &&
+                                     rap_spectrum_is_within(a, lowered, rap_scratch_of(h));
+    if (is_within && sweeps == 1 && finest->choices.classical.has_sparser_p)
+        return fmax(for_single_sweep, rap_least_safe_upper_end(1));
+    return is_within && level == finest ? lowered : 1;
+}
+
+rap_smoother_settings rap_choose_smoothing(const rap_hierarchy *h, const rap_level *level,
+                                           rap_matrix_facts facts)
+{
+    const int sweeps = choose_sweeps(h, &level->a, facts);
+    return (rap_smoother_settings){.sweeps = sweeps,
+                                   .spectrum_end = choose_spectrum_end(h, level, sweeps),
+                                   .coarse_numbers = level->transfer.coarse_numbers,
+                                   .kinds = level->transfer.kinds};
+}
+
+/* Storage and precision */
+
+/* A W- or F-cycle is not rounded unless that is asked for. A level's second visit takes the
+ * residual of a smooth iterate, whose rounding error grows as the condition number and not as its
+ * root.
+ *
+ * The Krylov method reads the finest A too, so that copy is exact. If its rows are long, the solve
+ * is mostly SpMVs with it and the rest is small, so it is made under any budget. */
+rap_storage rap_choose_storage(const rap_hierarchy *h, const rap_level *level)
+{
+    const rap_amg_options *options = &h->options;
+    const rap_operator *a = &level->a;
+    const bool is_forced = options->mixed_precision == RAP_MIXED_ON;
+    const bool may_round = !rap_is_single(a->square.value_type) &&
+                           (is_forced || (options->mixed_precision == RAP_MIXED_AUTO &&
+                                          options->cycle == RAP_CYCLE_V));
+    const bool saves_memory = options->plan_budget == RAP_NONE;
+    return (rap_storage){.wants_sell = rap_smoother_method_of(options->smoother)->uses_pipeline &&
+                                       (is_large(a) || is_forced),
+                         .is_forced = is_forced,
+                         .may_round = may_round,
+                         .saves_memory = saves_memory,
+                         .needs_exact_a = !may_round || level->number == 0,
+                         .saves_memory_on_a =
+                             saves_memory && (level->number > 0 || has_short_rows(a))};
+}
+
+/* Rounding harms a mode that cancels on some level, but only on the levels finer than that. */
+void rap_choose_precisions(rap_hierarchy *h)
+{
+    const bool is_ill_conditioned = !(h->coarsest.amplification <= RAP_ILL_CONDITIONED);
+    const int first_safe = is_ill_conditioned ? h->count : h->rows.nearly_singular_level;
+    for (rap_level *level = h->levels; level < h->levels + h->count; level++) {
+        const rap_storage storage = level->choices.storage;
+        const bool is_inverted = level == rap_coarsest_level(h) && rap_is_inverted(&h->coarsest);
+        level->a.is_mixed = storage.may_round && rap_has_sell(&level->a.matrix.sell) &&
+                            !is_inverted && (level->number >= first_safe || storage.is_forced);
+    }
+}

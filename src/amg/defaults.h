@@ -1,0 +1,59 @@
+/* Every rule that picks a default from the matrix. The rules read global sizes and measured facts,
+ * so all ranks choose alike. Nothing else in the hierarchy asks which method or smoother is in use.
+ * The calls are in the order in which a setup makes them, and those that take facts or may change
+ * the hierarchy are collective. */
+#ifndef RAP_AMG_DEFAULTS_H
+#define RAP_AMG_DEFAULTS_H
+
+#include "amg/hierarchy.h"
+
+/* For RAP_METHOD_AUTO, before the values are seen. */
+rap_method rap_default_method(const rap_amg_options *options, rap_value_type type);
+
+/* Whether the values may yet turn that choice into classical AMG. */
+bool rap_may_prefer_classical(const rap_amg_options *chosen, rap_value_type type);
+
+/* Once the level has its pattern. */
+rap_storage rap_choose_storage(const rap_hierarchy *h, const rap_level *level);
+bool rap_balances_diagonal(const rap_hierarchy *h);
+
+/* The next three are for a finest level that has its diagonal. */
+bool rap_prefers_classical(rap_hierarchy *h);
+
+/* What the rules below need to know of the finest A. */
+typedef struct rap_matrix_facts {
+    bool is_dominant; /* diagonally, on the whole; measured for classical AMG alone */
+    /* It is large, scalar, Hermitian and dominant, and is smoothed well. So it converges with a
+     * cheaper P too. */
+    bool is_large_diffusion;
+} rap_matrix_facts;
+
+rap_matrix_facts rap_measure_finest(rap_hierarchy *h);
+
+/* What all coarser levels may take together. */
+rap_allowance rap_choose_allowance(const rap_hierarchy *h);
+
+/* Once the job has its strength graph. */
+rap_classical_choices rap_choose_coarsening(const rap_level *level, const rap_coarsening *job,
+                                            rap_matrix_facts facts);
+
+/* Once the job has split its points: whether a coarser level would be worth its cost. */
+bool rap_is_worthwhile(const rap_coarsening *job);
+
+/* The rest is for a hierarchy that has all of its levels. This sets their visits and weights. */
+void rap_choose_cycle(rap_hierarchy *h);
+
+/* Once the finer levels have their smoothers. */
+rap_smoother_settings rap_choose_smoothing(const rap_hierarchy *h, const rap_level *level,
+                                           rap_matrix_facts facts);
+
+bool rap_inverts_coarsest(const rap_hierarchy *h);
+
+/* Sets each operator's is_mixed. Each update calls it again, once the diagonals are checked and the
+ * coarsest level is inverted. */
+void rap_choose_precisions(rap_hierarchy *h);
+
+/* On the whole. */
+bool rap_is_diagonally_dominant(const rap_operator *a);
+
+#endif

@@ -1,0 +1,97 @@
+/* The inverses of the diagonal blocks. Rows that the l1 diagonal leaves alone get zeros. A block
+ * that is not definite gets the inverse of its l1 diagonal instead. */
+#ifndef RAP_AMG_OPERATOR_KERNELS_NODE_INVERSE_H
+#define RAP_AMG_OPERATOR_KERNELS_NODE_INVERSE_H
+
+#include "amg/operator/kernels.h"
+#include "backend/kernel.h"
+
+/* A block's diagonal is first raised by this share. Its inverse then cannot magnify the rounding of
+ * mixed precision, nor fail on a singular part of the problem. */
+#define BLOCK_SHIFT 0x1p-12
+
+typedef struct diagonal_block {
+    const rap_value *entries; /* row-major, `pitch` apart */
+    int64_t pitch;
+    const rap_value *l1_inverse;
+    rap_value *inverse; /* row-major */
+    int size;
+} diagonal_block;
+
+RAP_FN void load_block(diagonal_block block)
+{
+    for (int i = 0; i < block.size; i++) {
+        for (int j = 0; j < block.size; j++) {
+            const bool counts = !is_zero(block.l1_inverse[i]) && !is_zero(block.l1_inverse[j]);
+            const rap_real factor = (rap_real)(i == j ? 1 + BLOCK_SHIFT : 1);
+            block.inverse[i * block.size + j] =
+                counts ? factor * block.entries[i * block.pitch + j] : from_real(0);
+        }
+    }
+}
+
+/* One step of Gauss-Jordan elimination in place. */
+RAP_FN void eliminate(rap_value *m, int size, int p)
+{
+    rap_value *pivot_row = m + (ptrdiff_t)p * size;
+    const rap_wide pivot = widen(pivot_row[p]);
+    const rap_value reciprocal = narrow(inverse_with_phase(pivot, magnitude(pivot)));
+    pivot_row[p] = from_real(1);
+    for (int j = 0; j < size; j++)
+        pivot_row[j] = pivot_row[j] * reciprocal;
+    for (int i = 0; i < size; i++) {
+        if (i == p)
+            continue;
+        const rap_value factor = m[i * size + p];
+        m[i * size + p] = from_real(0);
+        for (int j = 0; j < size; j++)
+            m[i * size + j] = m[i * size + j] - factor * pivot_row[j];
+    }
+}
+
+/* Returns whether each pivot has kept its diagonal entry's sign, and some of its size. */
+RAP_FN bool invert_definite(diagonal_block block)
+{
+    for (int p = 0; p < block.size; p++) {
+        if (is_zero(block.l1_inverse[p]))
+            continue;
+        const double entry = real_of(block.entries[p * block.pitch + p]);
+        if (entry == 0 || !(real_of(block.inverse[p * block.size + p]) / entry > BLOCK_SHIFT / 2))
+            return false;
+        eliminate(block.inverse, block.size, p);
+    }
+    return true;
+}
+
+RAP_FN void invert_node(rap_local_csr local, rap_diagonal diagonal, int64_t node)
+{
+    const csr a = typed(local);
+    const int size = local.nodes.rows;
+    const int64_t first = local.skipped_before + node * size;
+    const rap_offset position = ((const rap_offset *)diagonal.positions)[first];
+    const diagonal_block block = {a.values + max64(position, 0), row_length(a, first),
+                                  (const rap_value *)diagonal.inverse + first,
+                                  (rap_value *)diagonal.node_inverses + node * size * size, size};
+    load_block(block);
+    if (invert_definite(block))
+        return;
+    for (int k = 0; k < size * size; k++)
+        block.inverse[k] = k / size == k % size ? block.l1_inverse[k / size] : from_real(0);
+}
+
+static void invert_nodes(rap_queue *queue, rap_local_csr a, rap_diagonal diagonal)
+{
+    RAP_FOR_EACH(queue, node, unskipped_rows(a) / a.nodes.rows, invert_node(a, diagonal, node));
+}
+
+static rap_scalar count_signs(rap_queue *queue, int64_t n, const void *values)
+{
+    int64_t positive;
+    int64_t negative;
+    RAP_SUM(queue, int64_t, positive, i, n, real_of(((const rap_value *)values)[i]) > 0);
+    RAP_SUM(queue, int64_t, negative, i, n, real_of(((const rap_value *)values)[i]) < 0);
+    const rap_scalar counts = {(double)positive, (double)negative, NULL};
+    return counts;
+}
+
+#endif

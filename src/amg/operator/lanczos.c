@@ -1,0 +1,100 @@
+/* The Lanczos method, in the inner product of M. */
+#include "amg/operator/lanczos.h"
+
+#include <math.h>
+
+/* An eigenvalue 20% above the others gains 10^8 on them in so many iterations, and so shows even if
+ * it belongs to a single node. A smaller excess does no harm to the smoother. */
+enum { ITERATIONS = 11 };
+
+static const double PARTS_OF_AN_OCTAVE = 32;
+
+/* LAPACK: the eigenvalues of a symmetric tridiagonal matrix, ascending. */
+void dsterf_(const int *n, double *diagonal, double *beside, int *info);
+
+typedef struct lanczos {
+    const rap_operator *op;
+    double sign;          /* of M */
+    rap_vec r, before, z; /* the last two residuals, and M r */
+    int size;             /* of the tridiagonal matrix so far */
+    double alpha[ITERATIONS], beta[ITERATIONS];
+} lanczos;
+
+static double sign_of_diagonal(const rap_operator *op)
+{
+    rap_context *ctx = op->ctx;
+    const double complex counts = rap_scalar_of_ranks(
+        ctx, rap_operator_values(ctx, op->square)
+                 ->count_signs(&ctx->queue, op->matrix.rows.count, rap_l1_inverse(op)));
+    return (creal(counts) > 0) - (cimag(counts) > 0);
+}
+
+/* z = M r. Returns the squared norm of r. */
+static double precondition(const lanczos *state)
+{
+    const rap_operator *op = state->op;
+    const rap_fused_spmv scaling = {.b = state->r.values,
+                                    .scales = op->diagonal.node_inverses,
+                                    .scaled_rows = op->square.nodes.rows,
+                                    .result = state->z.values,
+                                    .alpha = 1};
+    rap_spmv_without_matrix(op->ctx, op->matrix.csr, scaling);
+    return state->sign * creal(rap_dot(op->ctx, state->z, state->r));
+}
+
+/* `beta` is the norm of r, and `last_beta` that of the residual before it. */
+static void iterate(lanczos *state, double beta, double last_beta)
+{
+    const rap_operator *op = state->op;
+    const rap_vec next = state->before;
+    const rap_fused_spmv product = {.result = next.values,
+                                    .alpha = -1 / beta,
+                                    .gamma = -(beta / last_beta),
+                                    .is_rounded = op->is_mixed};
+    rap_run_spmv(op->ctx, &op->matrix, state->z, product);
+    const double alpha = state->sign * creal(rap_dot(op->ctx, state->z, next)) / beta;
+    rap_combine(op->ctx, 1, next, -alpha / beta, state->r, next);
+    state->alpha[state->size++] = alpha;
+    state->before = state->r;
+    state->r = next;
+}
+
+/* It starts from A times noise, which has no part in a null space. */
+static void tridiagonalise(lanczos *state)
+{
+    const rap_operator *op = state->op;
+    const rap_vec noise = state->z;
+    rap_core_values(op->ctx, op->square)
+        ->fill_noise(&op->ctx->queue, noise.length, noise.first, 0, rap_l1_inverse(op), NULL,
+                     noise.values);
+    rap_run_spmv(op->ctx, &op->matrix, noise, rap_product_spmv(state->r, op->is_mixed));
+    const double exhausted = sqrt(rap_epsilon(op->square.value_type));
+    for (double last_beta = INFINITY; state->size < ITERATIONS;) {
+        const double squared = precondition(state);
+        if (!(squared > exhausted) || isinf(squared))
+            return;
+        const double beta = sqrt(squared);
+        if (state->size > 0)
+            state->beta[state->size - 1] = beta;
+        iterate(state, beta, last_beta);
+        last_beta = beta;
+    }
+}
+
+double rap_estimate_node_radius(const rap_operator *op, rap_scratch scratch)
+{
+    lanczos state = {.op = op,
+                     .sign = sign_of_diagonal(op),
+                     .r = rap_work_vec(op, scratch, 0),
+                     .before = rap_work_vec(op, scratch, 1),
+                     .z = rap_work_vec(op, scratch, 2)};
+    int info = 0;
+    if (state.sign != 0)
+        tridiagonalise(&state);
+    if (state.size == 0 || !isfinite(state.alpha[state.size - 1]))
+        return 0;
+    dsterf_(&state.size, state.alpha, state.beta, &info);
+    /* The eigenvalues have a mean of 1, and exactly 1 is no place to round at. */
+    const double largest = fmax(state.alpha[state.size - 1], 1.01);
+    return info == 0 ? exp2(ceil(PARTS_OF_AN_OCTAVE * log2(largest)) / PARTS_OF_AN_OCTAVE) : 0;
+}

@@ -1,0 +1,55 @@
+/* The kernels that compare the finest rows with those of the last rebuild. */
+#ifndef RAP_AMG_REUSE_KERNELS_H
+#define RAP_AMG_REUSE_KERNELS_H
+
+#include "amg/operator/kernels.h"
+
+/* What the own rows were like at the last rebuild; see reuse/contrast.h. */
+typedef struct rap_contrast_record {
+    uint8_t *strong_links; /* a bit for each entry near the diagonal */
+    int link_bytes;        /* for a row; at most 4 */
+    int16_t *log_diagonals;
+} rap_contrast_record;
+
+/* What the finest rows were like at the last rebuild. It has no arrays if other values could not
+ * give other levels. */
+typedef struct rap_build_record {
+    const uint16_t *ratios;
+    rap_contrast_record contrasts;
+} rap_build_record;
+
+typedef struct rap_fit_job {
+    rap_local_csr a; /* the square one */
+    const void *positions;
+    rap_build_record record;
+    const void *sums;          /* of the own rows; NULL leaves their anchoring out */
+    double tolerated_fraction; /* of a row's strongest link, that another may fall to */
+    uint64_t *cells;
+} rap_fit_job;
+
+/* A diagonal's change is counted in steps. A cell holds it plus the bias. */
+enum { RAP_STEPS_IN_OCTAVE = 8, RAP_CHANGE_BIAS = 1 << 16 };
+enum { RAP_FAINTEST_LINK, RAP_LARGEST_RISE, RAP_LARGEST_FALL, RAP_CONTRAST_CELLS };
+
+typedef struct rap_reuse_value_kernels {
+    /* See reuse/anchoring.h. */
+    void (*sum_rows)(rap_queue *queue, rap_local_csr a, void *sums);
+    void (*find_ratios)(rap_queue *queue, rap_local_csr a, const void *positions, const void *sums,
+                        uint16_t *ratios);
+
+    /* See reuse/contrast.h. The mirror is read only for a matrix with one-way links. */
+    void (*record_contrasts)(rap_queue *queue, rap_local_csr a, rap_local_csr mirror,
+                             bool has_one_way_links, const void *positions,
+                             rap_contrast_record record);
+    /* Over the own rows from `first` on, `stride` apart. */
+    int64_t (*sum_changes)(rap_queue *queue, rap_local_csr a, const void *positions,
+                           rap_contrast_record record, int64_t first, int64_t stride, int power);
+    /* Reports a strong link that has become fainter than tolerated, and the diagonal's changes.
+     * Returns the anchoring that the rows have lost. */
+    double (*compare_rows)(rap_queue *queue, rap_fit_job job);
+} rap_reuse_value_kernels;
+
+extern const rap_reuse_value_kernels
+    *const rap_reuse_value_tables[2][RAP_VALUE_TYPES][RAP_INDEX_TYPES];
+
+#endif

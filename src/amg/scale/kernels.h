@@ -1,0 +1,41 @@
+/* The kernels that find the scales of rows and columns. */
+#ifndef RAP_AMG_SCALE_KERNELS_H
+#define RAP_AMG_SCALE_KERNELS_H
+
+#include "amg/operator/kernels.h"
+
+/* A first guess at the scales, from the diagonal. */
+typedef enum rap_scale_guess {
+    RAP_GUESS_ONES,
+    RAP_GUESS_INVERSE,
+    RAP_GUESS_INVERSE_ROOT
+} rap_scale_guess;
+
+/* See scale/scaling.h. All is for the own rows. */
+typedef struct rap_scale_job {
+    rap_local_csr a;
+    const void *positions;
+    void *sizes; /* of the diagonal, but 0 in a row that fixes its unknown */
+    rap_scale_guess guess;
+} rap_scale_job;
+
+typedef struct rap_scale_value_kernels {
+    /* See scale/scaling.h. `sums` are those of the rows or the columns, times the scales. */
+    void (*find_free_diagonals)(rap_queue *queue, rap_local_csr a, const void *positions,
+                                void *sizes);
+    double (*count_free_rows_below)(rap_queue *queue, rap_local_csr a, const void *positions,
+                                    const void *x, double size);
+    void (*guess_scales)(rap_queue *queue, rap_scale_job job, void *scales);
+    double (*sum_excesses)(rap_queue *queue, rap_scale_job job, const void *scales,
+                           const void *sums);
+    void (*relax_scales)(rap_queue *queue, rap_scale_job job, const void *sums, void *scales);
+    void (*scale_fixed_rows)(rap_queue *queue, rap_scale_job job, double least_size, void *scales);
+    /* See scale/potential.h: log2 |a_ji / a_ij| for each entry of the square view, or NaN. */
+    void (*find_rises)(rap_queue *queue, rap_local_csr a, rap_local_csr mirror, const void *sizes,
+                       double *rises);
+} rap_scale_value_kernels;
+
+extern const rap_scale_value_kernels
+    *const rap_scale_value_tables[2][RAP_VALUE_TYPES][RAP_INDEX_TYPES];
+
+#endif

@@ -1,0 +1,83 @@
+#include "amg/smooth/coefficients.h"
+
+#include <math.h>
+
+_Static_assert(RAP_MAX_SWEEPS % 4 == 0,
+               "rap_for_half_disc rounds the degree up to a multiple of 4");
+
+rap_polynomial rap_jacobi_sweeps(int degree)
+{
+    rap_polynomial result = {.degree = degree};
+    for (int k = 0; k < degree; k++)
+        result.sweeps[k] = (rap_sweep){.beta = 1, .alpha = 1};
+    return result;
+}
+
+/* Small on [lower, 1], by the three-term recurrence. */
+static rap_polynomial chebyshev(int degree, double lower)
+{
+    const double centre = (1 + lower) / 2;
+    const double radius = (1 - lower) / 2;
+    rap_polynomial result = {.degree = degree, .sweeps = {{.beta = 1, .alpha = 1 / centre}}};
+    double rho = radius / centre;
+    for (int k = 1; k < degree; k++) {
+        const double next = 1 / (2 * centre / radius - rho);
+        const double momentum = next * rho;
+        result.sweeps[k] =
+            (rap_sweep){.beta = 1 + momentum, .gamma = -momentum, .alpha = 2 * next / radius};
+        rho = next;
+    }
+    return result;
+}
+
+/* A fit, to 10% up to degree 8, to the lower end that minimises the V-cycle's error bound,
+ * max x p(x)^2 / (1 - p(x)^2), as a share of the upper end. */
+static double best_lower_end(int degree)
+{
+    return 1 / (1 + 1.9 * pow(degree, 1.32));
+}
+
+/* The polynomial stays below 1 in size up to the sum of its two ends. So with an upper end from
+ * this on, it amplifies nothing, whatever values an update brings. */
+double rap_least_safe_upper_end(int degree)
+{
+    return 1.01 / (1 + best_lower_end(degree));
+}
+
+rap_polynomial rap_for_real_spectrum(int degree, double upper)
+{
+    rap_polynomial result = chebyshev(degree, best_lower_end(degree));
+    for (int k = 0; k < degree; k++)
+        result.sweeps[k].alpha /= upper;
+    return result;
+}
+
+/* The spectrum of a diagonally dominant A fills the disc through 0 and 1. A third is the least
+ * lower end with which no degree amplifies near the disc's edge at 0. */
+rap_polynomial rap_for_dominant_rows(int degree)
+{
+    return chebyshev(degree, 1.0 / 3);
+}
+
+/* The factor (1 - z / root)(1 - z / conj(root)) for z = scale * inverse(D) A, in two sweeps. */
+static void add_conjugate_roots(rap_polynomial *how, double complex root, double scale)
+{
+    const double sum = 2 * creal(root);
+    const double product = creal(root * conj(root));
+    how->sweeps[how->degree++] = (rap_sweep){.beta = 1, .alpha = scale / sum};
+    how->sweeps[how->degree++] = (rap_sweep){.gamma = 1, .alpha = scale * sum / product};
+}
+
+/* 1 - z + z^2/2 - z^3/6 + z^4/24, the classical Runge-Kutta step, as often as the degree needs. It
+ * is at most 1 in size on the right half of the disc of radius 2.6, and so amplifies nothing if A's
+ * Hermitian part is definite. */
+rap_polynomial rap_for_half_disc(int degree)
+{
+    const double radius = 2.6;
+    rap_polynomial result = {0};
+    while (result.degree < degree) {
+        add_conjugate_roots(&result, 1.72944423 + 0.88897438 * (double complex)I, radius);
+        add_conjugate_roots(&result, 0.27055577 + 2.50477590 * (double complex)I, radius);
+    }
+    return result;
+}

@@ -1,0 +1,25 @@
+/* How far an operator is from Hermitian, from two products with hashed vectors. */
+#ifndef RAP_KRYLOV_SYMMETRY_H
+#define RAP_KRYLOV_SYMMETRY_H
+
+#include "core/scratch.h"
+
+typedef struct rap_symmetry_test {
+    rap_context *ctx;
+    void (*multiply)(const void *self, rap_vec x, rap_vec to);
+    const void *self;
+    int64_t rows;       /* of all ranks */
+    const void *scales; /* the inverse of a diagonal of A, so that every row counts alike */
+    const void *mask;   /* rows that have a zero here are left out; may be NULL */
+    rap_vec x, image;   /* to be overwritten; the first has the room that `multiply` needs */
+} rap_symmetry_test;
+
+/* Collective: |y^H A x - conj(x^H A y)| / sqrt(rows), for the x and y of this sample. It estimates
+ * the fraction by which entries differ from their mirror images, since differences of random sign
+ * add up as the root of their number. */
+double rap_sample_asymmetry(const rap_symmetry_test *test, uint64_t sample);
+
+/* Collective: whether that is no more than rounding error. */
+bool rap_passes_as_hermitian(const rap_symmetry_test *test);
+
+#endif
