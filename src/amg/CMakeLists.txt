@@ -1,6 +1,6 @@
 target_sources(rapamg_objects PRIVATE
   defaults.c hierarchy.c methods.c multigrid.c report.c setup.c update.c
-  aggregation/aggregation.c aggregation/node_smoothing.c aggregation/rigid_body_modes.c
+  aggregation/aggregation.c aggregation/rigid_body_modes.c
   aggregation/smoothing.c aggregation/tentative.c
   air/air.c
   classical/aggressive.c classical/classical.c classical/extended.c

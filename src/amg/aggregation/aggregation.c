@@ -1,7 +1,5 @@
-/* Smoothed and plain aggregation. */
-#include "amg/aggregation/aggregation.h"
-
-#include "amg/operator/lanczos.h"
+/* Smoothed and plain aggregation (Vanek, Mandel and Brezina, 1996). */
+#include "amg/aggregation/smoothing.h"
 #include "amg/operator/symmetry.h"
 #include "parallel/nodes.h"
 
@@ -105,11 +103,7 @@ static rap_status interpolate_smoothly(rap_coarsening *job)
         job->note = job->fallback > 0 ? RAP_NOTE_LEAN_P : RAP_NOTE_UNSMOOTHED_P;
         return RAP_SUCCESS;
     }
-    const bool is_by_node = job->is_hermitian && rap_has_nodes(job->p.csr);
-    const double radius = is_by_node ? rap_estimate_node_radius(job->a, job->vectors) : 0;
-    RAP_TRY(job->a->ctx->ranks.failure);
-    return radius > 0 ? rap_smooth_by_node(job, &w->unknowns, radius)
-                      : rap_smooth_transfer(job, &w->unknowns);
+    return rap_smooth_p(job, &w->unknowns);
 }
 
 /* A row of P has an entry for each mode. Where they outnumber a node's unknowns, the coarse blocks

@@ -4,24 +4,19 @@
 
 #include "amg/coarsen/kernels.h"
 
+/* P = T - damping * M A T; see kernels/smoothing.h. */
 typedef struct rap_jacobi_job {
-    rap_local_csr a;
-    rap_local_csr s; /* its rows are subsequences of a's, with the diagonal */
-    const void *balance;
-    const void *mode; /* what the lumping of dropped entries preserves */
-    double damping;
-    int64_t mean_length; /* of a's rows on all ranks */
-} rap_jacobi_job;
-
-/* See kernels/node_smoothing.h. The first three views have nodes. */
-typedef struct rap_node_smoothing_job {
     rap_local_csr a; /* square */
     rap_local_csr t; /* with the rows of ghosts */
     rap_local_csr p; /* the own rows, with the columns of t */
-    const void *node_inverses;
-    const void *modes, *coarse_modes; /* for the rows of t, and for its columns */
     double damping;
-} rap_node_smoothing_job;
+    const void *scales;  /* M: a row-major block for each run of own rows */
+    int32_t scaled_rows; /* the size of those blocks */
+    /* The modes, for the rows of t and for its columns; or NULL, NULL and 0. */
+    const void *modes, *coarse_modes;
+    int32_t mode_count;
+    int64_t longest_row; /* without modes, a longer row of A is left unsmoothed */
+} rap_jacobi_job;
 
 typedef struct rap_aggregation_value_kernels {
     /* The tentative prolongator. */
@@ -40,15 +35,11 @@ typedef struct rap_aggregation_value_kernels {
     void (*coarsen_modes)(rap_queue *queue, int64_t aggregates, const void *starts,
                           const void *factors, rap_modes coarse, void *coarse_nodes);
 
-    /* Its smoothing. `thinned` gets a's pattern, with only the diagonal left of each row that is
+    /* Its smoothing. `sparse` gets a's pattern, with only the diagonal left of each row that is
      * longer than `limit`. */
-    void (*count_thinned)(rap_queue *queue, rap_local_csr a, int64_t limit, rap_local_csr thinned);
-    void (*fill_thinned)(rap_queue *queue, rap_local_csr a, rap_local_csr thinned);
-    /* s = I - damping * inverse(l1 diagonal) * (a, with the entries that s lacks lumped).
-     * A damping of 0 leaves the product alone in s, which `damp` then takes to the same bits. */
-    void (*jacobi_matrix)(rap_queue *queue, rap_jacobi_job job);
-    void (*damp)(rap_queue *queue, rap_local_csr s, double damping);
-    void (*smooth_by_node)(rap_queue *queue, rap_node_smoothing_job job);
+    void (*count_sparse)(rap_queue *queue, rap_local_csr a, int64_t limit, rap_local_csr sparse);
+    void (*fill_sparse)(rap_queue *queue, rap_local_csr a, rap_local_csr sparse);
+    void (*smooth_p)(rap_queue *queue, rap_jacobi_job job);
 } rap_aggregation_value_kernels;
 
 extern const rap_aggregation_value_kernels

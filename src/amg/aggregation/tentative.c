@@ -1,5 +1,6 @@
-/* The tentative prolongator; kernels/tentative.h has its definition. */
-#include "amg/aggregation/aggregation.h"
+/* kernels/tentative.h has the definition of T. */
+#include "amg/aggregation/tentative.h"
+
 #include "amg/operator/labels.h"
 
 /* The QR factors of all aggregates. An aggregate's owner computes them, from fetched rows. */

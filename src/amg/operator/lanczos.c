@@ -5,7 +5,10 @@
 
 /* An eigenvalue 20% above the others gains 10^8 on them in so many iterations, and so shows even if
  * it belongs to a single node. A smaller excess does no harm to the smoother. */
-enum { ITERATIONS = 11 };
+enum { MOST_ITERATIONS = 11 };
+
+/* These come within about 5% of the bulk of the spectrum. */
+enum { ROUGH_ITERATIONS = 5 };
 
 static const double PARTS_OF_AN_OCTAVE = 32;
 
@@ -14,10 +17,11 @@ void dsterf_(const int *n, double *diagonal, double *beside, int *info);
 
 typedef struct lanczos {
     const rap_operator *op;
+    bool is_by_node;
     double sign;          /* of M */
     rap_vec r, before, z; /* the last two residuals, and M r */
     int size;             /* of the tridiagonal matrix so far */
-    double alpha[ITERATIONS], beta[ITERATIONS];
+    double alpha[MOST_ITERATIONS], beta[MOST_ITERATIONS];
 } lanczos;
 
 static double sign_of_diagonal(const rap_operator *op)
@@ -34,8 +38,9 @@ static double precondition(const lanczos *state)
 {
     const rap_operator *op = state->op;
     const rap_fused_spmv scaling = {.b = state->r.values,
-                                    .scales = op->diagonal.node_inverses,
-                                    .scaled_rows = op->square.nodes.rows,
+                                    .scales = state->is_by_node ? op->diagonal.node_inverses
+                                                                : rap_l1_inverse(op),
+                                    .scaled_rows = state->is_by_node ? op->square.nodes.rows : 0,
                                     .result = state->z.values,
                                     .alpha = 1};
     rap_spmv_without_matrix(op->ctx, op->matrix.csr, scaling);
@@ -60,7 +65,7 @@ static void iterate(lanczos *state, double beta, double last_beta)
 }
 
 /* It starts from A times noise, which has no part in a null space. */
-static void tridiagonalise(lanczos *state)
+static void tridiagonalise(lanczos *state, int iterations)
 {
     const rap_operator *op = state->op;
     const rap_vec noise = state->z;
@@ -69,7 +74,7 @@ static void tridiagonalise(lanczos *state)
                      noise.values);
     rap_run_spmv(op->ctx, &op->matrix, noise, rap_product_spmv(state->r, op->is_mixed));
     const double exhausted = sqrt(rap_epsilon(op->square.value_type));
-    for (double last_beta = INFINITY; state->size < ITERATIONS;) {
+    for (double last_beta = INFINITY; state->size < iterations;) {
         const double squared = precondition(state);
         if (!(squared > exhausted) || isinf(squared))
             return;
@@ -81,20 +86,39 @@ static void tridiagonalise(lanczos *state)
     }
 }
 
-double rap_estimate_node_radius(const rap_operator *op, rap_scratch scratch)
+/* 0 if it fails. */
+static double largest_eigenvalue(const rap_operator *op, bool is_by_node, int iterations,
+                                 rap_scratch scratch)
 {
     lanczos state = {.op = op,
+                     .is_by_node = is_by_node,
                      .sign = sign_of_diagonal(op),
                      .r = rap_work_vec(op, scratch, 0),
                      .before = rap_work_vec(op, scratch, 1),
                      .z = rap_work_vec(op, scratch, 2)};
     int info = 0;
     if (state.sign != 0)
-        tridiagonalise(&state);
+        tridiagonalise(&state, iterations);
     if (state.size == 0 || !isfinite(state.alpha[state.size - 1]))
         return 0;
     dsterf_(&state.size, state.alpha, state.beta, &info);
-    /* The eigenvalues have a mean of 1, and exactly 1 is no place to round at. */
-    const double largest = fmax(state.alpha[state.size - 1], 1.01);
-    return info == 0 ? exp2(ceil(PARTS_OF_AN_OCTAVE * log2(largest)) / PARTS_OF_AN_OCTAVE) : 0;
+    return info == 0 ? state.alpha[state.size - 1] : 0;
+}
+
+static double rounded_up(double x)
+{
+    return exp2(ceil(PARTS_OF_AN_OCTAVE * log2(x)) / PARTS_OF_AN_OCTAVE);
+}
+
+/* The eigenvalues have a mean of 1, and exactly 1 is no place to round at. */
+double rap_estimate_node_radius(const rap_operator *op, rap_scratch scratch)
+{
+    const double largest = largest_eigenvalue(op, true, MOST_ITERATIONS, scratch);
+    return largest == 0 ? 0 : rounded_up(fmax(largest, 1.01));
+}
+
+double rap_estimate_l1_radius(const rap_operator *op, rap_scratch scratch)
+{
+    const double largest = largest_eigenvalue(op, false, ROUGH_ITERATIONS, scratch);
+    return largest > 0 ? fmax(0.25, fmin(1, rounded_up(largest))) : 1;
 }

@@ -1,12 +1,17 @@
-/* The largest eigenvalue of M A, where M has the inverses of an operator's diagonal blocks. */
+/* The largest eigenvalue of M A, for a diagonal or block diagonal M. Both estimates are collective.
+ * They are from below, and are then rounded up by at most 2%, so that their bits do not depend on
+ * how the ranks share the sums. */
 #ifndef RAP_AMG_OPERATOR_LANCZOS_H
 #define RAP_AMG_OPERATOR_LANCZOS_H
 
 #include "amg/operator/operator.h"
 
-/* Collective, for a Hermitian A. The estimate is from below, and is then rounded up by at most 2%,
- * so that its bits do not depend on how the ranks share the sums. It is 0 if the diagonal has both
- * signs. */
+/* M has the inverses of the diagonal blocks, and A is Hermitian. This one is close enough for a
+ * smoother to rely on. It is 0 if the diagonal has both signs. */
 double rap_estimate_node_radius(const rap_operator *op, rap_scratch scratch);
+
+/* M is the inverse of the l1 diagonal, and A is not far from Hermitian. This one is rough, and from
+ * 1/4 to 1. */
+double rap_estimate_l1_radius(const rap_operator *op, rap_scratch scratch);
 
 #endif

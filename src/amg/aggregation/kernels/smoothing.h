@@ -1,12 +1,38 @@
-/* P = T - damping * M A T on a given pattern, where M has the inverses of A's diagonal blocks.
+/* P = T - damping * M A T on a given pattern.
  *
  * A neighbour whose aggregate is not in a row's pattern counts as a member of the row's own
- * aggregate, whose modes are extended to it. So P still reproduces what the full P does. */
-#ifndef RAP_AMG_AGGREGATION_KERNELS_NODE_SMOOTHING_H
-#define RAP_AMG_AGGREGATION_KERNELS_NODE_SMOOTHING_H
+ * aggregate, whose modes are extended to it. So P still reproduces what the full P does. Without
+ * the modes, the pattern must be that of the full P.
+ *
+ * Below, `shape` has the rows of a block of M, and the number of modes. */
+#ifndef RAP_AMG_AGGREGATION_KERNELS_SMOOTHING_H
+#define RAP_AMG_AGGREGATION_KERNELS_SMOOTHING_H
 
 #include "amg/aggregation/kernels.h"
 #include "backend/kernel.h"
+
+RAP_FN rap_offset sparse_length(csr a, int64_t limit, int64_t i)
+{
+    return row_length(a, i) > limit ? 1 : row_length(a, i);
+}
+
+static void count_sparse(rap_queue *queue, rap_local_csr a, int64_t limit, rap_local_csr sparse)
+{
+    RAP_FOR_EACH(queue, i, a.rows, typed(sparse).offsets[i] = sparse_length(typed(a), limit, i));
+}
+
+RAP_FN void fill_sparse_row(csr a, csr sparse, int64_t i, subgroup sg)
+{
+    const rap_offset length = row_length(sparse, i);
+    const bool whole = length == row_length(a, i);
+    for (int64_t n = sg.lane; n < length; n += sg.size)
+        sparse.columns[sparse.offsets[i] + n] = whole ? a.columns[a.offsets[i] + n] : (rap_index)i;
+}
+
+static void fill_sparse(rap_queue *queue, rap_local_csr a, rap_local_csr sparse)
+{
+    RAP_FOR_EACH_ROW(queue, a, i, sg, fill_sparse_row(typed(a), typed(sparse), i, sg));
+}
 
 /* Adds to `to` the combination of an aggregate's coarse rows that has these values of the modes.
  * Those rows are in echelon form, and some at the end may be zero. */
@@ -44,7 +70,7 @@ RAP_FN void add_neighbour(rap_node_shape shape, const rap_value *scales, const r
 }
 
 /* Adds the neighbours of own row i to P, or to `left_over`. */
-RAP_FN void add_neighbours(rap_node_smoothing_job job, rap_node_shape shape, int64_t i,
+RAP_FN void add_neighbours(rap_jacobi_job job, rap_node_shape shape, int64_t i,
                            rap_value *left_over)
 {
     const csr a = typed(job.a);
@@ -53,23 +79,24 @@ RAP_FN void add_neighbours(rap_node_smoothing_job job, rap_node_shape shape, int
     const int64_t first = job.a.skipped_before + i - i % shape.rows;
     rap_value scales[RAP_MOST_NODE_ROWS];
     for (int n = 0; n < shape.rows; n++)
-        scales[n] =
-            (rap_real)-job.damping * ((const rap_value *)job.node_inverses)[i * shape.rows + n];
+        scales[n] = (rap_real)-job.damping * ((const rap_value *)job.scales)[i * shape.rows + n];
     for (rap_offset k = a.offsets[first]; k < a.offsets[first + 1]; k += shape.rows) {
         const int64_t j = a.columns[k];
         if (row_length(t, j) == 0)
             continue;
         const int64_t place = find_entry(p, true, i, t.columns[t.offsets[j]]);
+        const rap_node_shape of_t = {shape.rows,
+                                     shape.cols ? shape.cols : (int32_t)row_length(t, j)};
         if (place >= 0)
-            add_neighbour(shape, scales, a.values + k, row_length(a, first),
-                          t.values + t.offsets[j], p.values + place);
+            add_neighbour(of_t, scales, a.values + k, row_length(a, first), t.values + t.offsets[j],
+                          p.values + place);
         else
             add_neighbour(shape, scales, a.values + k, row_length(a, first),
                           (const rap_value *)job.modes + j * shape.cols, left_over);
     }
 }
 
-RAP_FN void smooth_row(rap_node_smoothing_job job, rap_node_shape shape, int64_t i)
+RAP_FN void smooth_row(rap_jacobi_job job, rap_node_shape shape, int64_t i)
 {
     const csr t = typed(job.t);
     const csr p = typed(job.p);
@@ -79,41 +106,52 @@ RAP_FN void smooth_row(rap_node_smoothing_job job, rap_node_shape shape, int64_t
         left_over[mode] = from_real(0);
     for (rap_offset k = p.offsets[i]; k < p.offsets[i + 1]; k++)
         p.values[k] = from_real(0);
-    add_neighbours(job, shape, i, left_over);
+    if (shape.cols > 0 || row_length(typed(job.a), row) <= job.longest_row)
+        add_neighbours(job, shape, i, left_over);
     if (row_length(t, row) == 0)
         return;
     const int64_t column = t.columns[t.offsets[row]];
     const int64_t own = find_entry(p, true, i, column);
     if (own < 0)
         return;
-    for (int mode = 0; mode < shape.cols; mode++)
+    for (rap_offset mode = 0; mode < row_length(t, row); mode++)
         p.values[own + mode] += t.values[t.offsets[row] + mode];
-    add_in_coarse_rows(left_over, (const rap_value *)job.coarse_modes + column * shape.cols,
-                       shape.cols, p.values + own);
+    if (shape.cols > 0)
+        add_in_coarse_rows(left_over, (const rap_value *)job.coarse_modes + column * shape.cols,
+                           shape.cols, p.values + own);
 }
 
-/* That of P on the finest level of a solid, for which the loops are unrolled. */
-RAP_HOST_FN rap_node_shape solid_shape(void)
+RAP_HOST_FN rap_node_shape shape_of(int32_t rows, int32_t modes)
 {
-    const rap_node_shape shape = {3, 6};
+    const rap_node_shape shape = {rows, modes};
     return shape;
 }
 
-static void smooth_solid(rap_queue *queue, rap_node_smoothing_job job)
+static void smooth_scalar(rap_queue *queue, rap_jacobi_job job)
 {
-    RAP_FOR_EACH(queue, i, job.p.rows, smooth_row(job, solid_shape(), i));
+    RAP_FOR_EACH(queue, i, job.p.rows, smooth_row(job, shape_of(1, 1), i));
 }
 
-static void smooth_any(rap_queue *queue, rap_node_smoothing_job job)
+static void smooth_solid(rap_queue *queue, rap_jacobi_job job)
 {
-    RAP_FOR_EACH(queue, i, job.p.rows, smooth_row(job, job.t.nodes, i));
+    RAP_FOR_EACH(queue, i, job.p.rows, smooth_row(job, shape_of(3, 6), i));
 }
 
-static void smooth_by_node(rap_queue *queue, rap_node_smoothing_job job)
+static void smooth_any(rap_queue *queue, rap_jacobi_job job)
 {
-    const bool is_solid =
-        job.t.nodes.rows == solid_shape().rows && job.t.nodes.cols == solid_shape().cols;
-    (is_solid ? smooth_solid : smooth_any)(queue, job);
+    RAP_FOR_EACH(queue, i, job.p.rows,
+                 smooth_row(job, shape_of(job.scaled_rows, job.mode_count), i));
+}
+
+/* The loops are unrolled for a scalar problem, and for the finest level of a solid. */
+static void smooth_p(rap_queue *queue, rap_jacobi_job job)
+{
+    if (job.scaled_rows == 1 && job.mode_count == 1)
+        smooth_scalar(queue, job);
+    else if (job.scaled_rows == 3 && job.mode_count == 6)
+        smooth_solid(queue, job);
+    else
+        smooth_any(queue, job);
 }
 
 #endif
