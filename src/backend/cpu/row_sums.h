@@ -2,7 +2,7 @@
 #ifndef RAP_BACKEND_CPU_ROW_SUMS_H
 #define RAP_BACKEND_CPU_ROW_SUMS_H
 
-#include "backend/kernel.h"
+#include "backend/rows.h"
 
 /* The first row that has at least `work` before it, counting one for each row and entry. */
 static inline int64_t row_at_work(csr a, int64_t work)

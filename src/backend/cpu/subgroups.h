@@ -2,7 +2,7 @@
 #ifndef RAP_BACKEND_CPU_SUBGROUPS_H
 #define RAP_BACKEND_CPU_SUBGROUPS_H
 
-#include "backend/kernel.h"
+#include "backend/rows.h"
 
 RAP_FN bool subgroup_goes_on(subgroup sg, bool has_more)
 {

@@ -3,7 +3,7 @@
 #ifndef RAP_BACKEND_GPU_ROW_SUMS_HIP
 #define RAP_BACKEND_GPU_ROW_SUMS_HIP
 
-#include "backend/kernel.h"
+#include "backend/rows.h"
 
 /* Entries that a lane loads before it uses the first, to cover the latency of memory. */
 constexpr int LOADS_IN_FLIGHT = 4;

@@ -3,7 +3,7 @@
 #ifndef RAP_BACKEND_GPU_SUBGROUPS_HIP
 #define RAP_BACKEND_GPU_SUBGROUPS_HIP
 
-#include "backend/kernel.h"
+#include "backend/rows.h"
 
 /* The subgroups of a group make their collective calls together. One without a row repeats the last
  * row with this lane number, and so takes none of its entries. */
