@@ -3,10 +3,10 @@ target_sources(rapamg_objects PRIVATE
   aggregation/aggregation.c aggregation/rigid_body_modes.c
   aggregation/smoothing.c aggregation/tentative.c
   air/air.c
-  classical/aggressive.c classical/classical.c classical/extended.c
+  classical/aggressive.c classical/classical.c classical/extended.c classical/truncation.c
   coarse/coarsest.c coarse/laplacian.c coarse/pseudo_inverse.c coarse/row_sums.c
   coarse/tiny_modes.c
-  coarsen/aggregates.c coarsen/splitting.c coarsen/strength.c
+  coarsen/aggregates.c coarsen/distant.c coarsen/splitting.c coarsen/strength.c
   cycle/blind_spot.c cycle/cycle.c cycle/cycles.c cycle/transposes.c
   operator/diagonal.c operator/drop.c operator/import.c operator/kinds.c operator/labels.c
   operator/lanczos.c operator/operator.c operator/storage.c operator/symmetry.c

@@ -1,4 +1,5 @@
 #include "amg/classical/interpolation.h"
+#include "amg/classical/truncation.h"
 #include "amg/operator/labels.h"
 
 enum { PASSES = 2 };
@@ -29,24 +30,10 @@ static rap_status label_points(rap_arena *scratch, const rap_index_map *points, 
     return RAP_SUCCESS;
 }
 
-static rap_status fill_p(rap_arena *arena, rap_aggressive_job in, int64_t entries, rap_local_csr *p)
-{
-    rap_context *ctx = arena->ctx;
-    const rap_classical_value_kernels *kernels = rap_classical_values(ctx, in.product);
-    *p = rap_csr_like(in.product, in.product.rows, in.product.cols);
-    p->sorted = true;
-    RAP_TRY(rap_allocate_offsets(arena, p));
-    kernels->count_aggressive(&ctx->queue, in, entries, *p);
-    RAP_TRY(rap_complete_offsets(arena, "P", p));
-    kernels->fill_aggressive(&ctx->queue, in, *p);
-    return RAP_SUCCESS;
-}
-
 rap_status rap_interpolate_aggressively(const rap_coarsening *job, rap_strength strength,
                                         rap_numbering numbering, rap_dist_matrix *p)
 {
     rap_arena *scratch = job->scratch;
-    const int64_t entries = job->choices.interpolation_entries;
     const rap_dist_matrix *a = &job->a->matrix;
     rap_aggressive_job in = {.strength = strength, .coarse = numbering.numbers};
     void *labels = NULL;
@@ -58,5 +45,7 @@ rap_status rap_interpolate_aggressively(const rap_coarsening *job, rap_strength 
     RAP_TRY(rap_multiply_once(scratch, rap_own_rows(strength.graph, a->rows, &a->columns).csr, t,
                               RAP_ANY_ORDER, &in.product));
     rap_release_csr(scratch, &t);
-    return fill_p(job->kept, in, entries, &p->csr);
+    RAP_TRY(rap_shape_truncated(job, in.product, numbering, &p->csr));
+    rap_classical_values(scratch->ctx, p->csr)->fill_aggressive(&scratch->ctx->queue, in, p->csr);
+    return RAP_SUCCESS;
 }

@@ -1,4 +1,5 @@
 #include "amg/classical/interpolation.h"
+#include "amg/classical/truncation.h"
 
 /* Every point that depends on a fine point takes all of its coarse neighbours, before truncation.
  * For a hub that would be quadratic, so above this many the link to it is lumped instead. */
@@ -32,20 +33,6 @@ static rap_status make_factors(rap_arena *scratch, const rap_operator *op, rap_i
     rap_release(scratch, direct_sums);
     *made = (factors){rap_own_rows(spread, op->matrix.rows, &op->matrix.columns),
                       rap_own_rows(direct, op->matrix.rows, coarse), rap_own_values(op, sums)};
-    return RAP_SUCCESS;
-}
-
-static rap_status truncate_into(rap_arena *arena, rap_local_csr full, rap_vec sums, int64_t entries,
-                                rap_local_csr *p)
-{
-    rap_context *ctx = arena->ctx;
-    const rap_classical_value_kernels *kernels = rap_classical_values(ctx, full);
-    *p = rap_csr_like(full, full.rows, full.cols);
-    p->sorted = true;
-    RAP_TRY(rap_allocate_offsets(arena, p));
-    kernels->count_truncated(&ctx->queue, full, entries, *p);
-    RAP_TRY(rap_complete_offsets(arena, "P", p));
-    kernels->fill_truncated(&ctx->queue, full, sums.values, *p);
     return RAP_SUCCESS;
 }
 
@@ -84,5 +71,8 @@ rap_status rap_interpolate_extended(const rap_coarsening *job, rap_strength stre
                               entries < INT32_MAX ? RAP_ANY_ORDER : RAP_SORTED_ROWS, &full));
     rap_release_csr(scratch, &f.spread.csr);
     *p = (rap_dist_matrix){.rows = f.spread.rows, .columns = direct.columns};
-    return truncate_into(job->kept, full, f.sums, entries, &p->csr);
+    RAP_TRY(rap_shape_truncated(job, full, numbering, &p->csr));
+    rap_classical_values(scratch->ctx, full)
+        ->fill_truncated(&scratch->ctx->queue, full, f.sums.values, p->csr);
+    return RAP_SUCCESS;
 }

@@ -3,7 +3,6 @@
 #ifndef RAP_AMG_CLASSICAL_INTERPOLATION_H
 #define RAP_AMG_CLASSICAL_INTERPOLATION_H
 
-#include "amg/classical/kernels.h"
 #include "amg/coarsen/coarsen.h"
 #include "amg/method.h"
 
@@ -14,11 +13,5 @@ rap_status rap_interpolate_extended(const rap_coarsening *job, rap_strength stre
 /* For coarse points that may be two links from a fine one. */
 rap_status rap_interpolate_aggressively(const rap_coarsening *job, rap_strength strength,
                                         rap_numbering numbering, rap_dist_matrix *p);
-
-static inline const rap_classical_value_kernels *rap_classical_values(const rap_context *ctx,
-                                                                      rap_local_csr a)
-{
-    return RAP_VALUE_KERNELS(rap_classical_value_tables, ctx, a);
-}
 
 #endif

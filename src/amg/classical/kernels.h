@@ -30,15 +30,15 @@ typedef struct rap_classical_value_kernels {
                         void *direct_sums);
     void (*fill_spread)(rap_queue *queue, rap_interpolation_job in, const void *direct_sums,
                         rap_local_csr spread, void *sums);
-    void (*count_truncated)(rap_queue *queue, rap_local_csr full, int64_t limit, rap_local_csr p);
+    /* `coarse` is for the own rows. A coarse point gets one entry. */
+    void (*count_truncated)(rap_queue *queue, rap_local_csr full, const void *coarse, int64_t limit,
+                            rap_local_csr p);
     void (*fill_truncated)(rap_queue *queue, rap_local_csr full, const void *sums, rap_local_csr p);
     /* These two label a point with the global number of a coarse point, or with -1. */
     void (*label_coarse_points)(rap_queue *queue, int64_t n, const void *coarse, int64_t first,
                                 int64_t *labels);
     void (*pass_labels_on)(rap_queue *queue, rap_local_csr graph, const int64_t *labels,
                            int64_t *next);
-    void (*count_aggressive)(rap_queue *queue, rap_aggressive_job job, int64_t limit,
-                             rap_local_csr p);
     void (*fill_aggressive)(rap_queue *queue, rap_aggressive_job job, rap_local_csr p);
 } rap_classical_value_kernels;
 

@@ -1,5 +1,6 @@
 /* Groups a level's nodes into aggregates. */
 #include "amg/coarsen/coarsen.h"
+#include "amg/coarsen/distant.h"
 #include "amg/operator/labels.h"
 #include "galerkin/driver.h"
 #include "parallel/nodes.h"
@@ -7,9 +8,6 @@
 /* Roots chosen in hashed order leave wide gaps, and aggregates that swallowed those would be large
  * and ragged. A node in a gap with this many free neighbours starts an aggregate of its own. */
 enum { NEIGHBOURS_OF_FIRST_ROOTS = 1, NEIGHBOURS_OF_SECOND_ROOTS = 3 };
-
-/* A round seldom divides the number of undecided nodes by more. */
-enum { FASTEST_SHRINKING = 5 };
 
 /* Adds up the strengths between the rows of each pair of nodes. */
 static rap_status sum_over_nodes(rap_arena *arena, rap_galerkin_plan *plan, const rap_operator *op,
@@ -119,27 +117,6 @@ rap_status rap_find_node_graph(rap_arena *arena, const rap_operator *op, rap_nod
     return RAP_SUCCESS;
 }
 
-/* Counting the undecided nodes makes the host wait, and the ranks. So `undecided` is only counted
- * when it could have reached 0, and is a guess in between. */
-static rap_status decide_all_roots(rap_context *ctx, const rap_node_graph *graph,
-                                   const void *labels, uint32_t *keys, uint32_t *nearby)
-{
-    const rap_local_csr csr = graph->csr;
-    const rap_coarsen_pattern_kernels *kernels = rap_coarsen_pattern(ctx, csr);
-    for (int64_t undecided = graph->nodes.own.total; undecided > 0;) {
-        kernels->look_around(&ctx->queue, csr, labels, keys, nearby);
-        RAP_TRY(rap_exchange_halo(ctx, &graph->nodes, sizeof *nearby, nearby));
-        undecided /= FASTEST_SHRINKING;
-        if (undecided > 0)
-            kernels->decide_roots_uncounted(&ctx->queue, csr, nearby, keys);
-        else
-            undecided =
-                rap_count_of_ranks(ctx, kernels->decide_roots(&ctx->queue, csr, nearby, keys));
-        RAP_TRY(rap_exchange_halo(ctx, &graph->nodes, sizeof *keys, keys));
-    }
-    return RAP_SUCCESS;
-}
-
 /* Makes aggregates of roots and their neighbours, among the nodes that have none yet. Of a ghost's
  * label only the sign has a meaning. */
 static rap_status add_aggregates(rap_arena *arena, const rap_node_graph *graph, int min_neighbours,
@@ -149,15 +126,11 @@ static rap_status add_aggregates(rap_arena *arena, const rap_node_graph *graph, 
     const rap_local_csr csr = graph->csr;
     const rap_coarsen_pattern_kernels *kernels = rap_coarsen_pattern(ctx, csr);
     uint32_t *keys = rap_allocate(arena, csr.rows, sizeof *keys);
-    uint32_t *nearby = rap_allocate(arena, csr.rows, sizeof *nearby);
     RAP_TRY(arena->status);
-    rap_fill(ctx, nearby, 1, (size_t)csr.rows * sizeof *nearby);
     kernels->start_roots(&ctx->queue, csr, labels, min_neighbours, keys);
-    RAP_TRY(rap_exchange_halo(ctx, &graph->nodes, sizeof *keys, keys));
-    RAP_TRY(decide_all_roots(ctx, graph, labels, keys, nearby));
+    RAP_TRY(rap_choose_distant_points(arena, &graph->nodes, csr, labels, keys));
     kernels->label_roots(&ctx->queue, csr, keys, labels);
     rap_release(arena, keys);
-    rap_release(arena, nearby);
     return rap_exchange_halo(ctx, &graph->nodes, rap_column_size(csr.index_type), labels);
 }
 

@@ -24,14 +24,6 @@ typedef struct rap_coarsen_pattern_kernels {
                       int64_t limit, void *counts);
     void (*mark_given)(rap_queue *queue, int64_t n, const uint8_t *is_coarse, void *counts);
 
-    /* Aggressive coarsening, likewise in rounds. `nearby` is the greatest key within one link. */
-    void (*start_far_points)(rap_queue *queue, rap_local_csr graph, uint32_t *keys,
-                             uint32_t *nearby);
-    void (*look_near)(rap_queue *queue, rap_local_csr graph, const uint32_t *keys,
-                      uint32_t *nearby);
-    int64_t (*decide_far_points)(rap_queue *queue, rap_local_csr graph, const uint32_t *nearby,
-                                 uint32_t *keys);
-
     /* The fine points of a reduction. A round competes as in PMIS; then the winners claim, which
      * sets `is_tied` for the points in their rows; then their neighbours yield. */
     void (*start_fine_points)(rap_queue *queue, rap_local_csr graph, uint32_t *keys);
@@ -41,17 +33,21 @@ typedef struct rap_coarsen_pattern_kernels {
                                     const uint8_t *beaten, const uint8_t *is_tied, uint32_t *keys);
     void (*mark_unchosen)(rap_queue *queue, int64_t n, const uint32_t *keys, void *counts);
 
-    /* A distance-2 independent set among the nodes that `labels` leaves at -1; likewise in rounds.
-     * label_roots gives each root and its free neighbours that root's local index. */
+    /* A distance-2 independent set, likewise in rounds. It starts from all points that have links;
+     * or, for the roots of aggregates, from the nodes that `labels` leaves at -1 and that have
+     * enough such neighbours. `nearby` is the greatest key within one link. Paths through a point
+     * with a label do not count; `labels` may be NULL. */
+    void (*start_linked_points)(rap_queue *queue, rap_local_csr graph, uint32_t *keys);
     void (*start_roots)(rap_queue *queue, rap_local_csr graph, const void *labels,
                         int min_neighbours, uint32_t *keys);
     void (*look_around)(rap_queue *queue, rap_local_csr graph, const void *labels,
                         const uint32_t *keys, uint32_t *nearby);
-    int64_t (*decide_roots)(rap_queue *queue, rap_local_csr graph, const uint32_t *nearby,
-                            uint32_t *keys);
+    int64_t (*decide_distant)(rap_queue *queue, rap_local_csr graph, const uint32_t *nearby,
+                              uint32_t *keys);
     /* The same without the count of the undecided, for which the host has to wait. */
-    void (*decide_roots_uncounted)(rap_queue *queue, rap_local_csr graph, const uint32_t *nearby,
-                                   uint32_t *keys);
+    void (*decide_distant_uncounted)(rap_queue *queue, rap_local_csr graph, const uint32_t *nearby,
+                                     uint32_t *keys);
+    /* Gives each root and its free neighbours that root's local index. */
     void (*label_roots)(rap_queue *queue, rap_local_csr graph, const uint32_t *keys, void *labels);
 
     /* Aggregates are numbered in the order of their roots. mark_roots counts the rank's own roots;

@@ -1,5 +1,6 @@
 /* Splits a level's points into coarse and fine ones. */
 #include "amg/coarsen/coarsen.h"
+#include "amg/coarsen/distant.h"
 
 /* A point with more links than this is a hub, such as a well or a circuit's ground. Interpolating
  * it would link all of its neighbours to several points instead of one, and again on each level. So
@@ -66,19 +67,12 @@ rap_status rap_split_aggressively(rap_arena *arena, const rap_index_map *points,
     rap_context *ctx = arena->ctx;
     const rap_coarsen_pattern_kernels *kernels = rap_coarsen_pattern(ctx, graph);
     uint32_t *keys = rap_allocate(arena, graph.rows, sizeof *keys);
-    uint32_t *nearby = rap_allocate(arena, graph.rows, sizeof *nearby);
     splitting->marks = rap_allocate_counts(arena, graph, graph.rows);
     RAP_TRY(arena->status);
-    kernels->start_far_points(&ctx->queue, graph, keys, nearby);
-    do {
-        RAP_TRY(rap_exchange_halo(ctx, points, sizeof *keys, keys));
-        kernels->look_near(&ctx->queue, graph, keys, nearby);
-        RAP_TRY(rap_exchange_halo(ctx, points, sizeof *nearby, nearby));
-    } while (
-        rap_on_any_rank(ctx, kernels->decide_far_points(&ctx->queue, graph, nearby, keys) > 0));
+    kernels->start_linked_points(&ctx->queue, graph, keys);
+    RAP_TRY(rap_choose_distant_points(arena, points, graph, NULL, keys));
     kernels->mark_chosen(&ctx->queue, graph.rows, keys, splitting->marks);
     rap_release(arena, keys);
-    rap_release(arena, nearby);
     return RAP_SUCCESS;
 }
 

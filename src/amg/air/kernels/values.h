@@ -5,16 +5,12 @@
  * is the product of `left` = [-Acf, I] and `right`, which is M in the fine rows and I in the
  * coarse. */
 #include "amg/air/kernels.h"
+#include "amg/coarsen/kernels/numbering.h"
 #include "backend/kernel.h"
 
 #if !RAP_COMPLEX
 /* The source of an entry of I. */
 enum { FROM_IDENTITY = -1 };
-
-RAP_FN bool is_coarse_point(const void *numbers, int64_t i)
-{
-    return ((const rap_offset *)numbers)[i + 1] > ((const rap_offset *)numbers)[i];
-}
 
 /* The row of `left` for a coarse point, given by its local index. */
 RAP_FN int64_t left_row(rap_reduction_job job, int64_t i)
@@ -28,19 +24,19 @@ RAP_FN bool is_in_factor(rap_reduction_job job, int64_t i, rap_offset k)
     const csr a = typed(job.a);
     const rap_index j = a.columns[k];
     const double fraction = magnitude(widen(a.values[k] * ((const rap_value *)job.inverse)[j]));
-    return (j == i) | (!is_coarse_point(job.numbers, j) & (fraction > job.least));
+    return (j == i) | (!is_coarse(job.numbers, j) & (fraction > job.least));
 }
 
 RAP_FN void count_factor_row(rap_reduction_job job, int64_t row)
 {
     const csr a = typed(job.a);
     const int64_t i = job.a.skipped_before + row;
-    const bool is_coarse = is_coarse_point(job.numbers, i);
+    const bool is_coarse_row = is_coarse(job.numbers, i);
     rap_offset count = 0;
     for (rap_offset k = a.offsets[i]; k < a.offsets[i + 1]; k++)
         count += is_in_factor(job, i, k);
-    typed(job.right).offsets[row] = is_coarse ? 1 : count;
-    if (is_coarse)
+    typed(job.right).offsets[row] = is_coarse_row ? 1 : count;
+    if (is_coarse_row)
         typed(job.left).offsets[left_row(job, i)] = count;
 }
 
@@ -53,11 +49,11 @@ RAP_FN void list_factor_entries(rap_reduction_job job, int64_t i, csr factor, ra
                                 int64_t row)
 {
     const csr a = typed(job.a);
-    const bool is_coarse = is_coarse_point(job.numbers, i);
+    const bool is_coarse_row = is_coarse(job.numbers, i);
     rap_offset k = a.offsets[i];
     for (rap_offset next = factor.offsets[row]; next < factor.offsets[row + 1]; k++) {
         factor.columns[next] = a.columns[k];
-        sources[next] = is_coarse && a.columns[k] == i ? (rap_offset)FROM_IDENTITY : k;
+        sources[next] = is_coarse_row && a.columns[k] == i ? (rap_offset)FROM_IDENTITY : k;
         next += is_in_factor(job, i, k);
     }
 }
@@ -66,7 +62,7 @@ RAP_FN void list_factor_row(rap_reduction_job job, int64_t row)
 {
     const csr right = typed(job.right);
     const int64_t i = job.a.skipped_before + row;
-    if (!is_coarse_point(job.numbers, i)) {
+    if (!is_coarse(job.numbers, i)) {
         list_factor_entries(job, i, right, (rap_offset *)job.right_sources, row);
         return;
     }
@@ -85,7 +81,7 @@ RAP_FN void fill_polynomial_row(rap_reduction_job job, int64_t row)
     const csr right = typed(job.right);
     const rap_value *inverse = (const rap_value *)job.inverse;
     const int64_t i = job.a.skipped_before + row;
-    if (is_coarse_point(job.numbers, i))
+    if (is_coarse(job.numbers, i))
         return;
     for (rap_offset k = right.offsets[row]; k < right.offsets[row + 1]; k++) {
         const rap_index j = right.columns[k];
@@ -108,14 +104,14 @@ static void fill_reduction(rap_queue *queue, rap_reduction_job job)
 RAP_FN rap_index followed_point(csr a, const rap_offset *positions, const rap_offset *numbers,
                                 int64_t i)
 {
-    if (is_coarse_point(numbers, i))
+    if (is_coarse(numbers, i))
         return (rap_index)numbers[i];
     const rap_value sign = diagonal_of(a, positions, i) < 0 ? 1 : -1;
     rap_value strongest = 0;
     rap_index followed = -1;
     for (rap_offset k = a.offsets[i]; k < a.offsets[i + 1]; k++) {
         const rap_index j = a.columns[k];
-        const bool is_stronger = is_coarse_point(numbers, j) & (sign * a.values[k] > strongest);
+        const bool is_stronger = is_coarse(numbers, j) & (sign * a.values[k] > strongest);
         strongest = is_stronger ? sign * a.values[k] : strongest;
         followed = is_stronger ? (rap_index)numbers[j] : followed;
     }

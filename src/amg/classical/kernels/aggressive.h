@@ -9,7 +9,7 @@
 #ifndef RAP_AMG_CLASSICAL_KERNELS_AGGRESSIVE_H
 #define RAP_AMG_CLASSICAL_KERNELS_AGGRESSIVE_H
 
-#include "amg/classical/kernels/extended.h"
+#include "amg/classical/kernels.h"
 #include "amg/classical/kernels/truncation.h"
 
 /* 1 - w. The best damping rises with a row's links, from 2/3 along a line to about 0.9 on a
@@ -51,17 +51,6 @@ static void pass_labels_on(rap_queue *queue, rap_local_csr graph, const int64_t 
     RAP_FOR_EACH_ROW(queue, graph, i, sg, pass_label_to(typed(graph), labels, next, i, sg));
 }
 
-static void count_aggressive(rap_queue *queue, rap_aggressive_job job, int64_t limit,
-                             rap_local_csr p)
-{
-    RAP_FOR_EACH(
-        queue, i, p.rows,
-        typed(p).offsets[i] =
-            is_coarse((const rap_offset *)job.coarse, job.strength.graph.skipped_before + i)
-                ? 1
-                : (rap_offset)min64(limit, row_length(typed(job.product), i)));
-}
-
 /* Of the row of S T. It comes from S, since the product's entries are in no fixed order. */
 RAP_FN rap_value sum_of_labelled(csr graph, const rap_index *labels, int64_t point)
 {
@@ -77,7 +66,7 @@ RAP_FN void fill_aggressive_row(rap_aggressive_job job, csr p, int64_t i)
 {
     const int64_t point = job.strength.graph.skipped_before + i;
     const rap_index *labels = (const rap_index *)job.labels;
-    if (is_coarse((const rap_offset *)job.coarse, point)) {
+    if (is_coarse(job.coarse, point)) {
         p.columns[p.offsets[i]] = labels[point];
         p.values[p.offsets[i]] = 1;
         return;

@@ -12,12 +12,8 @@
 
 #include "amg/classical/kernels.h"
 #include "amg/coarsen/kernels/cutoff.h"
+#include "amg/coarsen/kernels/numbering.h"
 #include "backend/kernel.h"
-
-RAP_FN int is_coarse(const rap_offset *coarse, int64_t i)
-{
-    return (int)(coarse[i + 1] - coarse[i]);
-}
 
 RAP_FN void count_factor_rows(csr graph, const rap_offset *coarse, int64_t most_passed_on,
                               bool is_own, csr spread, csr direct, int64_t i)

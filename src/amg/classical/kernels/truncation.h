@@ -2,12 +2,16 @@
 #ifndef RAP_AMG_CLASSICAL_KERNELS_TRUNCATION_H
 #define RAP_AMG_CLASSICAL_KERNELS_TRUNCATION_H
 
+#include "amg/coarsen/kernels/numbering.h"
 #include "backend/kernel.h"
 
-static void count_truncated(rap_queue *queue, rap_local_csr full, int64_t limit, rap_local_csr p)
+static void count_truncated(rap_queue *queue, rap_local_csr full, const void *coarse, int64_t limit,
+                            rap_local_csr p)
 {
     RAP_FOR_EACH(queue, i, p.rows,
-                 typed(p).offsets[i] = (rap_offset)min64(limit, row_length(typed(full), i)));
+                 typed(p).offsets[i] = is_coarse(coarse, i)
+                                           ? 1
+                                           : (rap_offset)min64(limit, row_length(typed(full), i)));
 }
 
 /* Orders a row's entries by size, as single precision sees it, and then by column. Weights that

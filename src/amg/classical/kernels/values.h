@@ -16,6 +16,5 @@ RAP_KERNEL_TABLE(rap_classical_value_kernels) = {
     .fill_truncated = RAP_REAL_ONLY(fill_truncated),
     .label_coarse_points = RAP_REAL_ONLY(label_coarse_points),
     .pass_labels_on = RAP_REAL_ONLY(pass_labels_on),
-    .count_aggressive = RAP_REAL_ONLY(count_aggressive),
     .fill_aggressive = RAP_REAL_ONLY(fill_aggressive),
 };

@@ -1,45 +1,47 @@
-/* Aggressive coarsening: coarse points that are more than two links apart. A point becomes coarse
- * if it has the highest key among those that it depends on within two links, and fine if one of
- * those is coarse. So every fine point that depends on any has a coarse one within two links. */
-#ifndef RAP_AMG_COARSEN_KERNELS_FAR_POINTS_H
-#define RAP_AMG_COARSEN_KERNELS_FAR_POINTS_H
+/* A distance-2 independent set (Bell, Dalton and Olson, 2012). A point gets in if it has the
+ * highest key among those that it reaches within two links, and drops out if one of those is in. So
+ * every point that takes part has one of the set within two links. */
+#ifndef RAP_AMG_COARSEN_KERNELS_DISTANT_H
+#define RAP_AMG_COARSEN_KERNELS_DISTANT_H
 
 #include "amg/coarsen/kernels/keys.h"
-#include "amg/coarsen/kernels/roots.h"
 #include "backend/kernel.h"
 
-static void start_far_points(rap_queue *queue, rap_local_csr graph, uint32_t *keys,
-                             uint32_t *nearby)
+static void start_linked_points(rap_queue *queue, rap_local_csr graph, uint32_t *keys)
 {
     RAP_FOR_EACH(queue, i, graph.rows,
-                 keys[i] = nearby[i] =
+                 keys[i] =
                      row_length(typed(graph), i) > 0 ? priority_of(graph.origin + i) : KEY_OUT);
 }
 
-/* The graph's rows lack the point itself. */
+/* A GPU thread loads so many keys together, since it waits for memory far longer than it computes.
+ */
+enum { KEYS_AT_ONCE = RAP_ROW_LANES > 1 ? 8 : 1 };
+
 RAP_FN uint32_t greatest_around(csr graph, const uint32_t *keys, int64_t i)
 {
+    const rap_index *columns = graph.columns + graph.offsets[i];
     uint32_t greatest = keys[i];
-    const rap_offset end = graph.offsets[i + 1];
-    for (rap_offset k = graph.offsets[i]; k < end; k++)
-        greatest = keys[graph.columns[k]] > greatest ? keys[graph.columns[k]] : greatest;
+    for (rap_offset left = row_length(graph, i); left > 0; left -= KEYS_AT_ONCE) {
+        for (int u = 0; u < KEYS_AT_ONCE; u++) {
+            const uint32_t key = u < left ? keys[columns[u]] : KEY_OUT;
+            greatest = key > greatest ? key : greatest;
+        }
+        columns += left < KEYS_AT_ONCE ? 0 : KEYS_AT_ONCE;
+    }
     return greatest;
 }
 
-/* Once `nearby` is decided it stays so. */
-RAP_FN void look_from_point(csr graph, const uint32_t *keys, uint32_t *nearby, int64_t i)
+/* `nearby` starts undecided, and once it is decided it stays so. */
+RAP_FN void look_around_point(csr graph, const rap_index *labels, const uint32_t *keys,
+                              uint32_t *nearby, int64_t i)
 {
     if (is_undecided(nearby[i]))
-        nearby[i] = greatest_around(graph, keys, i);
-}
-
-static void look_near(rap_queue *queue, rap_local_csr graph, const uint32_t *keys, uint32_t *nearby)
-{
-    RAP_FOR_EACH(queue, i, graph.rows, look_from_point(typed(graph), keys, nearby, i));
+        nearby[i] = !labels || labels[i] < 0 ? greatest_around(graph, keys, i) : KEY_OUT;
 }
 
 /* Returns whether the point is still undecided. */
-RAP_FN bool decide_far_point(csr graph, uint32_t *keys, const uint32_t *nearby, int64_t i)
+RAP_FN bool decide_distant_point(csr graph, uint32_t *keys, const uint32_t *nearby, int64_t i)
 {
     if (!is_undecided(keys[i]))
         return false;
@@ -49,13 +51,27 @@ RAP_FN bool decide_far_point(csr graph, uint32_t *keys, const uint32_t *nearby, 
     return is_undecided(keys[i]);
 }
 
-static int64_t decide_far_points(rap_queue *queue, rap_local_csr graph, const uint32_t *nearby,
-                                 uint32_t *keys)
+static void look_around(rap_queue *queue, rap_local_csr graph, const void *labels,
+                        const uint32_t *keys, uint32_t *nearby)
+{
+    RAP_FOR_EACH(queue, i, graph.rows,
+                 look_around_point(typed(graph), (const rap_index *)labels, keys, nearby, i));
+}
+
+static int64_t decide_distant(rap_queue *queue, rap_local_csr graph, const uint32_t *nearby,
+                              uint32_t *keys)
 {
     int64_t undecided;
     RAP_SUM(queue, int64_t, undecided, i, unskipped_rows(graph),
-            decide_far_point(typed(graph), keys, nearby, graph.skipped_before + i));
+            decide_distant_point(typed(graph), keys, nearby, graph.skipped_before + i));
     return undecided;
+}
+
+static void decide_distant_uncounted(rap_queue *queue, rap_local_csr graph, const uint32_t *nearby,
+                                     uint32_t *keys)
+{
+    RAP_FOR_EACH(queue, i, unskipped_rows(graph),
+                 (void)decide_distant_point(typed(graph), keys, nearby, graph.skipped_before + i));
 }
 
 #endif

@@ -5,7 +5,6 @@
 #define RAP_AMG_COARSEN_KERNELS_FINE_POINTS_H
 
 #include "amg/coarsen/kernels/keys.h"
-#include "amg/coarsen/kernels/roots.h"
 #include "backend/kernel.h"
 
 /* A competition adds one to a key, to break ties, and that must not reach KEY_IN. */

@@ -4,29 +4,18 @@
 #define RAP_AMG_COARSEN_KERNELS_INFLUENCE_H
 
 #include "amg/coarsen/kernels.h"
+#include "amg/operator/kernels/off_diagonal.h"
 #include "backend/kernel.h"
 
 /* Jacobi alone solves a row whose other entries add up to less than this share of its diagonal. */
 #define SOLVED_FRACTION 0.25
 
-RAP_FN double size_beside_diagonal(csr a, rap_offset k, int64_t i)
-{
-    return a.columns[k] == i ? 0 : magnitude(widen(a.values[k]));
-}
-
 /* Sizes above it are ties. It is a little low, so that equal entries tie under any threshold. */
 RAP_FN double tie_cutoff(csr a, const rap_offset *positions, double threshold, int64_t i)
 {
-    double largest = 0;
-    double sum = 0;
-    for (rap_offset k = a.offsets[i]; k < a.offsets[i + 1]; k++) {
-        const double size = size_beside_diagonal(a, k, i);
-        largest = size > largest ? size : largest;
-        sum += size;
-    }
-    return sum < SOLVED_FRACTION * magnitude(diagonal_of(a, positions, i))
-               ? largest
-               : 0.999 * threshold * largest;
+    const off_diagonal_sizes sizes = sizes_beside_diagonal(a, i, i);
+    const bool is_solved = sizes.sum < SOLVED_FRACTION * magnitude(diagonal_of(a, positions, i));
+    return is_solved ? sizes.largest : 0.999 * threshold * sizes.largest;
 }
 
 RAP_FN rap_offset count_row_ties(csr a, double cutoff, int64_t i)

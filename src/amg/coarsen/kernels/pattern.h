@@ -1,7 +1,7 @@
 /* Exports the pattern table of coarsening. */
 #include "amg/coarsen/kernels.h"
 
-#include "amg/coarsen/kernels/far_points.h"
+#include "amg/coarsen/kernels/distant.h"
 #include "amg/coarsen/kernels/fine_points.h"
 #include "amg/coarsen/kernels/pmis.h"
 #include "amg/coarsen/kernels/roots.h"
@@ -14,17 +14,15 @@ RAP_KERNEL_TABLE(rap_coarsen_pattern_kernels) = {
     .mark_chosen = mark_chosen,
     .mark_hubs = mark_hubs,
     .mark_given = mark_given,
-    .start_far_points = start_far_points,
-    .look_near = look_near,
-    .decide_far_points = decide_far_points,
+    .start_linked_points = start_linked_points,
     .start_fine_points = start_fine_points,
     .claim_fine_points = claim_fine_points,
     .yield_to_fine_points = yield_to_fine_points,
     .mark_unchosen = mark_unchosen,
     .start_roots = start_roots,
     .look_around = look_around,
-    .decide_roots = decide_roots,
-    .decide_roots_uncounted = decide_roots_uncounted,
+    .decide_distant = decide_distant,
+    .decide_distant_uncounted = decide_distant_uncounted,
     .label_roots = label_roots,
     .mark_roots = mark_roots,
     .number_roots = number_roots,

@@ -4,23 +4,15 @@
 #define RAP_AMG_OPERATOR_KERNELS_DROP_H
 
 #include "amg/operator/kernels.h"
+#include "amg/operator/kernels/off_diagonal.h"
 #include "backend/kernel.h"
-
-RAP_FN double largest_beside(csr a, int64_t i, int64_t column)
-{
-    double largest = 0;
-    for (rap_offset k = a.offsets[i]; k < a.offsets[i + 1]; k++) {
-        const double size = a.columns[k] == column ? 0 : magnitude(widen(a.values[k]));
-        largest = size > largest ? size : largest;
-    }
-    return largest;
-}
 
 /* Returns the number of entries that are kept. NaN is, so that the diagonal's check sees it. */
 RAP_FN rap_offset sort_row_out(csr a, rap_drop_rule rule, rap_offset *order, int64_t i,
                                int64_t diagonal)
 {
-    const double cutoff = rule.lumps ? rule.size * largest_beside(a, i, diagonal) : rule.size;
+    const double cutoff =
+        rule.lumps ? rule.size * sizes_beside_diagonal(a, i, diagonal).largest : rule.size;
     rap_offset front = a.offsets[i];
     rap_offset back = a.offsets[i + 1] - 1;
     for (rap_offset k = a.offsets[i]; k < a.offsets[i + 1]; k++) {

@@ -1,5 +1,6 @@
 /* The scales of rows and columns; see scale/scaling.h. They are positive numbers in the value type.
  * While they are sought, a row that fixes its unknown has 0. */
+#include "amg/operator/kernels/off_diagonal.h"
 #include "amg/operator/kernels/row_sum_fraction.h"
 #include "amg/scale/kernels.h"
 
@@ -16,9 +17,8 @@
 
 RAP_FN rap_value size_if_free(csr a, const rap_offset *positions, int64_t i)
 {
-    double links = 0;
-    for (rap_offset k = a.offsets[i]; k < a.offsets[i + 1]; k++)
-        links += k == positions[i] ? 0 : magnitude(widen(a.values[k]));
+    const double links =
+        sizes_beside_diagonal(a, i, positions[i] >= 0 ? a.columns[positions[i]] : -1).sum;
     const double size = magnitude(diagonal_of(a, positions, i));
     return from_real(links > FREE_ROW_FRACTION * size ? size : 0);
 }
