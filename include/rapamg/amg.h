@@ -112,7 +112,7 @@ typedef struct rap_amg_options {
     const rap_matrix *const *prolongators;
     int64_t prolongator_count;
     /* As in rap_csrgemm_options, for all levels together. RAP_NONE also does without most of the
-     * cycle's compact copies. No budget changes the bits of a result. */
+     * cycle's SELL copies. No budget changes the bits of a result. */
     int64_t plan_budget;
     /* Across ranks, a coarse level merges onto fewer until each has this many of its rows. That
      * changes no level's values. Default: 1,000 on the CPU, 50,000 on the GPU. RAP_NONE: never. */

@@ -144,8 +144,9 @@ static PetscErrorCode check_mode(Mat matrix, Vec mode)
     PetscCall(VecGetLocalSize(mode, &length));
     PetscBool conforms = length == rows;
     PetscCall(plugin_agree(matrix, &conforms));
-    PetscCheck(conforms, comm, PETSC_ERR_ARG_SIZ,
-               "rapamg: a near-nullspace vector is not spread over the ranks as the matrix is");
+    PetscCheck(
+        conforms, comm, PETSC_ERR_ARG_SIZ,
+        "rapamg: a near-nullspace vector is not distributed over the ranks as the matrix is");
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 

@@ -26,7 +26,7 @@ static rap_status plan_ap(rap_galerkin_plan *plan, const rap_dist_matrix *r,
     return RAP_SUCCESS;
 }
 
-/* Where settling has given Ac other columns, those of the product are the plan's to keep. */
+/* Where finalizing has given Ac other columns, those of the product are the plan's to keep. */
 static void release_unread_columns(rap_galerkin_plan *plan, rap_arena *arena, rap_local_csr ac)
 {
     if (ac.columns == plan->ac.columns)

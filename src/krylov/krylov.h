@@ -19,7 +19,7 @@ typedef struct rap_outcome {
     double reduction;    /* the last residual over the first, in the norm that steered */
 } rap_outcome;
 
-/* A run of the caller's columns. */
+/* `count` consecutive columns of the caller's b and x, which are solved for together. */
 typedef struct rap_column_group {
     rap_strided b, x;
     int64_t first;
@@ -28,13 +28,13 @@ typedef struct rap_column_group {
     bool copies_b;
 } rap_column_group;
 
-/* With fewer members in use, a multivector is slower than its vectors one by one. */
+/* With fewer columns in use, a multivector is slower than its vectors one by one. */
 static inline int rap_least_columns(int width)
 {
     return width == RAP_WIDE_MULTIVECTOR ? 4 : 3;
 }
 
-/* Solves for one column, or with `bundled` for up to its width. Writes those of x and their
+/* Solves for one column, or with `multi` for up to its width. Writes those of x and their
  * outcomes if it returns success, which says nothing of convergence. */
 rap_status rap_solve_group(rap_solver *solver, rap_solver *multi, const rap_solve_options *options,
                            rap_column_group rhs, rap_outcome *outcomes);

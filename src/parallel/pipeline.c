@@ -4,7 +4,7 @@ static bool can_wait(const rap_dist_matrix *a, rap_fused_spmv spmv)
 {
     const rap_comm_plan *halo = &a->columns.halo;
     return halo->in.count + halo->out.count == 0 && a->sell.arrays.panels &&
-           rap_serves(&a->sell, spmv);
+           rap_sell_can_run(&a->sell, spmv);
 }
 
 static void add_stage(rap_pipeline *pipeline, rap_spmv_stage stage)

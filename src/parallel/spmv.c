@@ -99,7 +99,7 @@ void rap_run_spmv(rap_context *ctx, const rap_dist_matrix *a, rap_vec x, rap_fus
 rap_scalars rap_dot_after_spmv(rap_context *ctx, const rap_dist_matrix *a, rap_fused_spmv spmv,
                                rap_vec partner)
 {
-    if (!rap_serves(&a->sell, spmv))
+    if (!rap_sell_can_run(&a->sell, spmv))
         return rap_dot_each(ctx, partner, rap_vec_at(partner, spmv.result));
     if (partner.width)
         return rap_sums_of_columns(ctx, rap_dots_of_spmv(ctx, &a->sell, a->csr, partner.width),

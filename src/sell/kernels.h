@@ -93,11 +93,12 @@ typedef struct rap_fused_spmv {
     const void *b, *scales, *y;
     void *result;
     double alpha, beta, gamma;
-    int32_t scaled_rows; /* if not 0, `scales` has a row-major matrix for each node of this size */
-    int32_t width;       /* of the multivectors, or 0; `scales` is always a plain vector */
-    bool is_rounded;     /* a copy of A is read without its low words */
-    bool is_scratch;     /* only the next stage reads the result, so it need not be stored */
-    const void *partner; /* if not NULL, a SELL kernel also sums conj(partner) * result */
+    int32_t
+        scale_block_size; /* if not 0, `scales` has a row-major matrix for each node of this size */
+    int32_t width;        /* of the multivectors, or 0; `scales` is always a plain vector */
+    bool is_rounded;      /* a copy of A is read without its low words */
+    bool is_scratch;      /* only the next stage reads the result, so it need not be stored */
+    const void *partner;  /* if not NULL, a SELL kernel also sums conj(partner) * result */
 } rap_fused_spmv;
 
 /* The copy of a matrix with nodes: its node pattern, and the high words of its values, in the order
@@ -138,7 +139,7 @@ typedef struct rap_row_totals {
 } rap_row_totals;
 
 /* An SpMV takes the rows that `a` does not skip. With a copy, they must be whole panels or nodes.
- * Only node_spmv, multivector_spmv and zero_spmv accept `scaled_rows`. */
+ * Only node_spmv, multivector_spmv and zero_spmv accept `scale_block_size`. */
 typedef struct rap_sell_value_kernels {
     void (*fill_values)(rap_queue *queue, rap_local_csr a, rap_sell_arrays arrays,
                         rap_row_totals totals);

@@ -115,7 +115,7 @@ void rap_fill_sell(rap_context *ctx, const rap_sell *sell, rap_local_csr a, rap_
 
 static void spmv_on_multivectors(rap_context *ctx, const rap_sell *sell, rap_spmv_stage stage)
 {
-    if (!rap_serves(sell, stage.spmv)) {
+    if (!rap_sell_can_run(sell, stage.spmv)) {
         stage.arrays = (rap_sell_arrays){0};
         stage.panel_sums = NULL;
         stage.spmv.partner = NULL;
@@ -132,7 +132,7 @@ void rap_spmv_rows(rap_context *ctx, const rap_sell *sell, rap_local_csr a, rap_
         spmv_on_multivectors(ctx, sell, stage);
     else if (sell->nodes.pattern.offsets)
         kernels->node_spmv(&ctx->queue, a, sell->nodes, spmv);
-    else if (rap_serves(sell, spmv))
+    else if (rap_sell_can_run(sell, spmv))
         kernels->sell_spmv(&ctx->queue, &stage);
     else
         kernels->csr_spmv(&ctx->queue, a, spmv);

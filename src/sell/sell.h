@@ -43,13 +43,13 @@ static inline bool rap_has_sell(const rap_sell *sell)
 void rap_fill_sell(rap_context *ctx, const rap_sell *sell, rap_local_csr a, rap_row_totals totals);
 
 /* Whether the SELL kernels run this SpMV. Only they compute the dot product with its partner. */
-static inline bool rap_serves(const rap_sell *sell, rap_fused_spmv spmv)
+static inline bool rap_sell_can_run(const rap_sell *sell, rap_fused_spmv spmv)
 {
     return sell->panel_sums && (spmv.is_rounded || sell->is_exact);
 }
 
-/* Runs the SpMV on the rows that `a` does not skip: from the copy if rap_serves, and else from the
- * CSR. */
+/* Runs the SpMV on the rows that `a` does not skip: from the copy if rap_sell_can_run, and else
+ * from the CSR. */
 void rap_spmv_rows(rap_context *ctx, const rap_sell *sell, rap_local_csr a, rap_fused_spmv spmv);
 
 /* The same for a zero matrix with a's rows. */
@@ -61,7 +61,7 @@ static inline rap_spmv_stage rap_stage_of(const rap_sell *sell, rap_local_csr a,
     return (rap_spmv_stage){a, sell->arrays, spmv, sell->panel_sums};
 }
 
-/* There must be at least one stage, and rap_serves must hold for each that has a matrix. */
+/* There must be at least one stage, and rap_sell_can_run must hold for each that has a matrix. */
 void rap_run_stages(rap_context *ctx, const rap_spmv_stages *stages);
 
 /* This rank's part of the dot product of the latest SpMV that the copy served. */

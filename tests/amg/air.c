@@ -75,7 +75,7 @@ START_TEST(pure_transport_along_a_line_is_solved_by_one_cycle)
 
 START_TEST(a_weights_update_follows_the_wind_without_symbolic_work)
 {
-    const test_type type = spread_type_at(_i);
+    const test_type type = sampled_type_at(_i);
     if (is_complex(type.value))
         return;
     const rap_solve_options loose = {.tolerance = 1e-3};
@@ -151,7 +151,7 @@ void add_air_tests(TCase *tests)
     tcase_add_loop_test(tests, transport_takes_few_iterations, 0, COUNT(PROBLEMS));
     tcase_add_test(tests, pure_transport_along_a_line_is_solved_by_one_cycle);
     tcase_add_loop_test(tests, a_weights_update_follows_the_wind_without_symbolic_work, 0,
-                        spread_type_count());
+                        sampled_type_count());
     tcase_add_loop_test(tests, updates_threads_and_budgets_keep_the_bits, 0, 2);
     tcase_add_test(tests, scale_and_sign_change_nothing);
     tcase_add_loop_test(tests, other_matrices_converge_too, 0, 6);

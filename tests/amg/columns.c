@@ -91,7 +91,7 @@ START_TEST(each_column_stops_by_its_own_residual)
 
 START_TEST(each_type_solves_several_columns)
 {
-    const test_type type = spread_type_at(_i);
+    const test_type type = sampled_type_at(_i);
     const variety v = variety_at((3 * _i + 1) % VARIETIES, type.value);
     const hierarchy h = new_hierarchy(new_context(), v.a, (matrix_form){.type = type}, v.options);
     const columns b = random_columns(&h, 4 + _i % 2, _i);
@@ -197,7 +197,7 @@ void add_column_tests(TCase *tests)
     tcase_add_test(tests, any_number_of_columns_may_follow_any_other);
     tcase_add_loop_test(tests, each_column_stops_by_its_own_residual, 0,
                         test_size(COUNT(SOLVES), 3));
-    tcase_add_loop_test(tests, each_type_solves_several_columns, 0, spread_type_count());
+    tcase_add_loop_test(tests, each_type_solves_several_columns, 0, sampled_type_count());
     tcase_add_test(tests, a_singular_column_is_left_to_itself);
     tcase_add_test(tests, a_monitor_stops_only_its_column);
     tcase_add_test(tests, threads_do_not_change_the_bits);

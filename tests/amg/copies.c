@@ -195,7 +195,7 @@ START_TEST(a_solve_tells_whether_the_values_are_those_of_the_update)
     test_log *log = NULL;
     const host_matrix a = _i % 2 ? with_uneven_rows() : grid(ROWS);
     hierarchy h = new_hierarchy(new_context_with(log_options(RAP_LOG_INFO, &log)), a,
-                                (matrix_form){.type = spread_type_at(_i)},
+                                (matrix_form){.type = sampled_type_at(_i)},
                                 (rap_amg_options){.mixed_precision = RAP_MIXED_ON});
     const rap_solve_options one_iteration = {.max_iterations = 1};
     ASSERT_OK(h.ctx, update_values(&h, changed(a, nudge, NULL), RAP_REUSE_GALERKIN));
@@ -225,7 +225,7 @@ static host_matrix with_an_eddy(host_matrix a, int corner)
 
 START_TEST(an_update_tells_whether_the_values_are_hermitian)
 {
-    const test_type type = spread_type_at(_i / 2);
+    const test_type type = sampled_type_at(_i / 2);
     const host_matrix a = _i % 2 ? with_uneven_rows() : grid(ROWS);
     const int row = SIDE * SIDE / 2;
     const number link = is_complex(type.value) ? -0.5 + 0.25 * I : -0.5;
@@ -274,8 +274,8 @@ void add_copy_tests(TCase *tests)
     tcase_add_loop_test(tests, an_update_refills_every_copy, 0, MAIN_METHODS);
     tcase_add_test(tests, a_solve_without_an_update_refills_the_finest_copy);
     tcase_add_loop_test(tests, a_solve_tells_whether_the_values_are_those_of_the_update, 0,
-                        spread_type_count());
+                        sampled_type_count());
     tcase_add_loop_test(tests, an_update_tells_whether_the_values_are_hermitian, 0,
-                        2 * spread_type_count());
+                        2 * sampled_type_count());
     tcase_add_loop_test(tests, each_type_cycles_as_it_does_without_copies, 0, type_count());
 }

@@ -42,7 +42,7 @@ START_TEST(any_block_size_converges_as_the_scalar_problem_does)
 
 START_TEST(each_type_has_galerkin_levels_after_each_update)
 {
-    const test_type type = spread_type_at(_i);
+    const test_type type = sampled_type_at(_i);
     const int rows = test_size(200, 49);
     const host_matrix a =
         mixed_system(is_complex(type.value) ? hermitian_grid(rows) : grid(rows), 3);
@@ -194,7 +194,7 @@ void add_node_tests(TCase *tests)
     tcase_add_loop_test(tests, any_block_size_converges_as_the_scalar_problem_does, 0,
                         test_size(6, 5));
     tcase_add_loop_test(tests, each_type_has_galerkin_levels_after_each_update, 0,
-                        spread_type_count());
+                        sampled_type_count());
     tcase_add_loop_test(tests, incomplete_blocks_duplicates_and_scale_change_nothing, 0, 3);
     tcase_add_test(tests, mostly_empty_blocks_are_not_filled);
     tcase_add_loop_test(tests, block_csr_gives_the_hierarchy_of_its_entries, 0, 2);

@@ -71,7 +71,7 @@ static void assert_transposed_solve(const hierarchy *h, rap_op op, int count)
 /* The matrix loses its symmetry, and then changes without an update. */
 START_TEST(a_transposed_solve_follows_the_values)
 {
-    const test_type type = spread_type_at(_i);
+    const test_type type = sampled_type_at(_i);
     const host_matrix a =
         is_complex(type.value) ? hermitian_grid(usual_rows()) : grid(usual_rows());
     hierarchy h =
@@ -159,7 +159,7 @@ static rap_solve_options by_function(product *p)
 
 START_TEST(a_function_may_be_the_operator)
 {
-    const test_type type = spread_type_at(_i / 2);
+    const test_type type = sampled_type_at(_i / 2);
     const int rows = usual_rows();
     const number shift = is_complex(type.value) ? make_number(0, 0.25) : 0.25;
     const hierarchy h = new_hierarchy(new_context(), shifted_grid(rows, shift),
@@ -226,12 +226,12 @@ void add_operator_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, the_transposed_cycle_is_the_transpose_of_the_cycle, 0,
                         VARIETIES * (type_count() > 1 ? test_size(3, 2) : 1));
-    tcase_add_loop_test(tests, a_transposed_solve_follows_the_values, 0, spread_type_count());
+    tcase_add_loop_test(tests, a_transposed_solve_follows_the_values, 0, sampled_type_count());
     tcase_add_loop_test(tests, values_that_turn_symmetric_without_an_update_keep_the_true_transpose,
                         0, 2);
     tcase_add_test(tests, a_transposed_step_allocates_only_the_first_time);
     tcase_add_loop_test(tests, another_matrix_may_be_the_operator, 0, 3);
-    tcase_add_loop_test(tests, a_function_may_be_the_operator, 0, 2 * spread_type_count());
+    tcase_add_loop_test(tests, a_function_may_be_the_operator, 0, 2 * sampled_type_count());
     tcase_add_loop_test(tests, a_failing_function_ends_the_solve, 0, 3);
     tcase_add_test(tests, a_function_s_residual_is_not_believed_below_rounding);
     tcase_add_test(tests, wrong_operators_are_refused);

@@ -177,10 +177,10 @@ START_TEST(spmm_matches_the_reference)
 START_TEST(spmm_takes_every_empty_shape)
 {
     rap_context *ctx = new_context();
-    generator random = {.state = (uint64_t)_i, .type = spread_type_at(_i).value};
+    generator random = {.state = (uint64_t)_i, .type = sampled_type_at(_i).value};
     for (int zeros = 1; zeros < 16; zeros++)
         check_spmm(
-            ctx, &random, spread_type_at(_i),
+            ctx, &random, sampled_type_at(_i),
             (shape){zeros & 1 ? 0 : 3, zeros & 2 ? 0 : 4, zeros & 4 ? 0 : 5, zeros & 8 ? 0 : 2});
 }
 
@@ -229,7 +229,7 @@ static host_matrix partly_regular_matrix(generator *random, int runs)
 /* The CPU sums such runs in another order, and reads on past the end of the other rows. */
 START_TEST(regular_rows_keep_their_bits_and_their_nans_at_any_thread_count)
 {
-    const test_type type = spread_type_at(_i);
+    const test_type type = sampled_type_at(_i);
     generator random = {(uint64_t)_i, type.value, true};
     const host_matrix a = partly_regular_matrix(&random, 27);
     for (int64_t k = 0; k < a.nnz; k += 97)
@@ -253,9 +253,9 @@ void add_spmm_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, spmv_matches_the_reference, 0, type_count());
     tcase_add_loop_test(tests, spmm_matches_the_reference, 0, type_count());
-    tcase_add_loop_test(tests, spmm_takes_every_empty_shape, 0, spread_type_count());
+    tcase_add_loop_test(tests, spmm_takes_every_empty_shape, 0, sampled_type_count());
     tcase_add_loop_test(tests, nan_reaches_only_the_rows_that_use_it, 0, 2);
     tcase_add_loop_test(tests, regular_rows_keep_their_bits_and_their_nans_at_any_thread_count, 0,
-                        spread_type_count());
+                        sampled_type_count());
     tcase_add_loop_test(tests, thread_count_does_not_change_the_bits, 0, test_size(12, 3));
 }

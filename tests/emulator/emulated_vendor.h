@@ -18,7 +18,7 @@ using emulator::ballot;
 using emulator::group_barrier;
 using emulator::shuffle;
 
-constexpr bool POOL_SPLITS_BLOCKS = false;
+constexpr bool POOL_SPLITS_BUFFERS = false;
 constexpr int POOL_HANDLE_TYPE = 0;
 
 inline int wave_size()

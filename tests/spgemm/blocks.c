@@ -81,7 +81,7 @@ static void check_blocks(rap_context *ctx, generator *random, test_type type, in
 
 START_TEST(a_product_of_blocks_has_the_bits_of_the_reference)
 {
-    const test_type type = spread_type_at(_i);
+    const test_type type = sampled_type_at(_i);
     generator random = {.state = (uint64_t)_i, .type = type.value, .inexact = true};
     rap_context *ctx = new_context();
     for (int variant = 0; variant < COUNT(SIZES) * test_size(8, 2); variant++) {
@@ -120,7 +120,7 @@ START_TEST(long_rows_of_blocks_are_right_and_their_schedule_is_small)
 
 START_TEST(a_galerkin_product_of_blocks_goes_back_to_blocks)
 {
-    const test_type type = spread_type_at(_i);
+    const test_type type = sampled_type_at(_i);
     const block_shape coarse = {6, 6};
     generator random = {.state = 3, .type = type.value, .inexact = true};
     rap_context *ctx = new_context();
@@ -180,10 +180,10 @@ START_TEST(bad_block_descriptors_are_refused)
 void add_block_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_product_of_blocks_has_the_bits_of_the_reference, 0,
-                        spread_type_count());
+                        sampled_type_count());
     tcase_add_loop_test(tests, long_rows_of_blocks_are_right_and_their_schedule_is_small, 0,
                         COUNT(BUDGETS));
     tcase_add_loop_test(tests, a_galerkin_product_of_blocks_goes_back_to_blocks, 0,
-                        spread_type_count());
+                        sampled_type_count());
     tcase_add_test(tests, bad_block_descriptors_are_refused);
 }

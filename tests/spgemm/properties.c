@@ -63,7 +63,7 @@ START_TEST(every_empty_shape_gives_a_valid_result)
                                    {3, 4, 0, 3, 3, 3}, {3, 4, 5, 0, 3, 3}, {3, 4, 5, 3, 0, 3},
                                    {3, 4, 5, 3, 3, 0}, {3, 4, 5, 0, 0, 0}};
     rap_context *ctx = new_context();
-    const test_type type = spread_type_at(_i);
+    const test_type type = sampled_type_at(_i);
     generator random = {.state = (uint64_t)_i, .type = type.value};
     for (int i = 0; i < COUNT(shapes); i++)
         for (int terms = 0; terms <= BOTH_TERMS; terms++)
@@ -73,7 +73,7 @@ START_TEST(every_empty_shape_gives_a_valid_result)
 START_TEST(b_may_have_a_single_column)
 {
     rap_context *ctx = new_context();
-    const test_type type = spread_type_at(_i);
+    const test_type type = sampled_type_at(_i);
     generator random = {(uint64_t)_i, type.value, true};
     for (row_order order = 0; order < ROW_ORDERS; order++) {
         const host_matrix a = random_matrix(&random, test_size(900, 30), 700, 40, order);
@@ -122,7 +122,7 @@ START_TEST(cancelled_entries_keep_their_place)
 START_TEST(nan_and_infinity_reach_only_their_own_entries)
 {
     rap_context *ctx = new_context();
-    const test_type type = spread_type_at(_i);
+    const test_type type = sampled_type_at(_i);
     generator random = {.state = (uint64_t)_i, .type = type.value};
     for (int longest = 3; longest <= test_size(200, 50); longest *= 4) {
         const shape size = {test_size(60, 12), 200, 300, longest, longest, 4};
@@ -136,7 +136,7 @@ START_TEST(nan_and_infinity_reach_only_their_own_entries)
 
 START_TEST(thread_count_does_not_change_the_bits)
 {
-    const test_type type = spread_type_at(_i);
+    const test_type type = sampled_type_at(_i);
     const int n = test_size(4000, 250);
     host_matrix first = {0};
     for (int i = 0; i < COUNT(THREAD_COUNTS); i++) {
@@ -159,7 +159,7 @@ START_TEST(thread_count_does_not_change_the_bits)
 
 void add_property_tests(TCase *tests)
 {
-    const int some_types = spread_type_count();
+    const int some_types = sampled_type_count();
     tcase_add_loop_test(tests, random_products_match_the_reference, 0, type_count());
     tcase_add_loop_test(tests, every_empty_shape_gives_a_valid_result, 0, some_types);
     tcase_add_loop_test(tests, b_may_have_a_single_column, 0, some_types);

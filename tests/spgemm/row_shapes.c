@@ -94,7 +94,7 @@ START_TEST(rows_at_each_edge)
 START_TEST(rows_of_all_sizes_in_one_product)
 {
     enum { MOST_ROWS = 400 };
-    const test_type type = spread_type_at(_i);
+    const test_type type = sampled_type_at(_i);
     generator random = {(uint64_t)_i, type.value, true};
     row_shape rows[MOST_ROWS];
     const int count = test_size(MOST_ROWS, 40);
@@ -161,7 +161,7 @@ START_TEST(rows_of_more_than_100000_entries)
 {
     const int64_t n = test_size(100003, 5003);
     const row_shape rows[] = {{2, 2 * n, n}, {n, n, 7}, {n, n, n}, {1, n, 11}};
-    const test_type type = spread_type_at(_i);
+    const test_type type = sampled_type_at(_i);
     generator random = {(uint64_t)_i, type.value, true};
     check_rows(new_context(), &random, type, rows, COUNT(rows));
     const row_shape always_long = {2, 100103, 100003};
@@ -209,7 +209,7 @@ START_TEST(hypersparse_columns_reach_the_end_of_the_index_type)
 
 void add_row_shape_tests(TCase *tests)
 {
-    const int some_types = spread_type_count();
+    const int some_types = sampled_type_count();
     tcase_add_loop_test(tests, rows_at_each_edge, 0, some_types);
     tcase_add_loop_test(tests, rows_of_all_sizes_in_one_product, 0, some_types);
     tcase_add_loop_test(tests, long_runs_of_rows_with_few_products, 0, 4);

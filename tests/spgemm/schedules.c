@@ -83,7 +83,7 @@ START_TEST(an_infinity_reaches_only_its_own_entries)
 START_TEST(rows_whose_columns_were_not_saved_are_found_again)
 {
     enum { ROWS = 1200, A_LENGTH = 12, B_LENGTH = 6 };
-    const test_type type = spread_type_at(_i / 2);
+    const test_type type = sampled_type_at(_i / 2);
     generator random = {(uint64_t)_i, type.value, true};
     host_matrix a = start_matrix(ROWS, A_LENGTH, ROWS * A_LENGTH);
     host_matrix b = start_matrix(A_LENGTH, A_LENGTH * B_LENGTH, A_LENGTH * B_LENGTH);
@@ -105,7 +105,7 @@ START_TEST(rows_whose_columns_were_not_saved_are_found_again)
 START_TEST(rows_of_b_with_single_entries)
 {
     enum { ROWS = 700, LABELS = 90 };
-    const test_type type = spread_type_at(_i);
+    const test_type type = sampled_type_at(_i);
     generator random = {(uint64_t)_i, type.value, true};
     host_matrix b = start_matrix(ROWS, LABELS, 3 * ROWS);
     for (int i = 0; i < ROWS; i++)
@@ -160,8 +160,8 @@ void add_schedule_tests(TCase *tests)
     tcase_add_loop_test(tests, rows_around_the_longest_that_has_masks, -1, 2);
     tcase_add_loop_test(tests, an_infinity_reaches_only_its_own_entries, 0, COUNT(B_LENGTHS));
     tcase_add_loop_test(tests, rows_whose_columns_were_not_saved_are_found_again, 0,
-                        2 * spread_type_count());
-    tcase_add_loop_test(tests, rows_of_b_with_single_entries, 0, spread_type_count());
+                        2 * sampled_type_count());
+    tcase_add_loop_test(tests, rows_of_b_with_single_entries, 0, sampled_type_count());
     tcase_add_loop_test(tests, rows_that_end_around_the_edge_of_a_batch, -1, 2);
     if (has_masks())
         tcase_add_test(tests, a_stencil_takes_less_than_a_byte_for_each_product);

@@ -50,12 +50,12 @@ test_type type_at(int i)
     return count ? types[i % count] : DOUBLE_32;
 }
 
-int spread_type_count(void)
+int sampled_type_count(void)
 {
     return test_size(type_count(), type_count() > 1 ? 2 : 1);
 }
 
-test_type spread_type_at(int i)
+test_type sampled_type_at(int i)
 {
     return type_at(test_size(i, i * (type_count() - 1)));
 }

@@ -24,8 +24,8 @@ int type_count(void);
 test_type type_at(int i);
 
 /* Loop tests that are slow in an emulator take only the first and the last type there. */
-int spread_type_count(void);
-test_type spread_type_at(int i);
+int sampled_type_count(void);
+test_type sampled_type_at(int i);
 
 bool is_complex(rap_value_type type);
 bool is_single(rap_value_type type);

@@ -23,7 +23,7 @@ static void choose_scaling(const rap_coarsening *job, rap_jacobi_job *jacobi)
     const double of_blocks = may_use_blocks ? rap_estimate_node_radius(op, job->vectors) : 0;
     const bool uses_blocks = of_blocks > 0;
     jacobi->scales = uses_blocks ? op->diagonal.node_inverses : rap_l1_inverse(op);
-    jacobi->scaled_rows = uses_blocks ? jacobi->t.nodes.rows : 1;
+    jacobi->scale_block_size = uses_blocks ? jacobi->t.nodes.rows : 1;
     jacobi->damping =
         DAMPING / (uses_blocks ? of_blocks : rap_estimate_l1_radius(op, job->vectors));
 }

@@ -13,7 +13,7 @@ typedef struct factorisation {
 } factorisation;
 
 /* An aggregate on which some modes are dependent gets coarse rows of zeros for them, unless those
- * would be more than this share of all. A line of nodes has one in six. */
+ * would be more than this fraction of all. A line of nodes has one in six. */
 static const double MOST_PADDING = 0.25;
 
 static rap_status pad_ranks(rap_arena *scratch, rap_local_csr a, const rap_index_map *aggregates,

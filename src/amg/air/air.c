@@ -1,5 +1,5 @@
 /* Reduction multigrid with an approximate ideal restriction (AIR), for transport. R comes from a
- * polynomial, as in AIRG (Dargaville et al., arXiv 2408.08262); kernels/reduction.h has the
+ * polynomial, as in AIRG (Dargaville et al., arXiv 2408.08262); kernels/values.h has the
  * formula. Each fine point takes one coarse point's correction, and R and R A P lose their small
  * entries. Every pattern is then frozen, so that renewing R takes one numeric product. */
 #include "amg/air/kernels.h"
@@ -10,8 +10,8 @@
 #include "amg/operator/labels.h"
 #include "parallel/move.h"
 
-/* By leanness: the least entry of R, and the least of R A P beside the largest in its row. With
- * three times the first pair, recirculating flow takes half as many iterations again. */
+/* By fallback level: the least entry of R, and the least of R A P beside the largest in its row.
+ * With three times the first pair, recirculating flow takes half as many iterations again. */
 static const double LEAST_IN_R[] = {0.01, 0.1};
 static const double LEAST_IN_COARSE_A[] = {0.001, 0.02};
 
@@ -99,16 +99,16 @@ static rap_status make_r(rap_coarsening *job, rap_numbering numbering)
     renewal *state = rap_allocate_host(kept, 1, sizeof *state);
     rap_dist_matrix product = {.rows = numbering.coarse.own};
     const rap_drop_rule rule = {.size = LEAST_IN_R[job->fallback]};
-    rap_dist_matrix thinned;
+    rap_dist_matrix sparse_r;
     RAP_TRY(kept->status);
     *state = (renewal){0};
     RAP_TRY(shape_factors(kept, job->a, numbering, rule.size / 2, &state->factors));
     RAP_TRY(plan_product(job, state, &product.csr));
     product.columns = state->right_rows.columns;
     multiply_factors(job->a, state, product.csr);
-    RAP_TRY(rap_plan_drop(kept, &product, rule, &state->drop, &thinned));
-    RAP_TRY(rap_plan_move(kept, &thinned, job->p.columns.own, &state->move, &job->r));
-    rap_move_values(kept->ctx, &state->move, thinned.csr);
+    RAP_TRY(rap_plan_drop(kept, &product, rule, &state->drop, &sparse_r));
+    RAP_TRY(rap_plan_move(kept, &sparse_r, job->p.columns.own, &state->move, &job->r));
+    rap_move_values(kept->ctx, &state->move, sparse_r.csr);
     job->transfer.has_own_r = true;
     job->transfer.renewal.run = renew;
     job->transfer.renewal.state = state;

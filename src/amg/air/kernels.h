@@ -4,7 +4,7 @@
 
 #include "amg/operator/kernels.h"
 
-/* The factors of AIR's R; see kernels/reduction.h. Both have the columns of the square view `a`. */
+/* The factors of AIR's R; see kernels/values.h. Both have the columns of the square form `a`. */
 typedef struct rap_reduction_job {
     rap_local_csr a;
     const void *numbers; /* as in rap_numbering */

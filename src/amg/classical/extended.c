@@ -7,7 +7,7 @@ enum { MOST_PASSED_ON = 64 };
 
 /* The rank's own rows of the two factors, and the sums of their product's rows. */
 typedef struct factors {
-    rap_dist_matrix spread, direct;
+    rap_dist_matrix distribution, direct;
     rap_vec sums;
 } factors;
 
@@ -17,21 +17,21 @@ static rap_status make_factors(rap_arena *scratch, const rap_operator *op, rap_i
     rap_context *ctx = scratch->ctx;
     const rap_local_csr graph = in.strength.graph;
     const rap_classical_value_kernels *kernels = rap_classical_values(ctx, graph);
-    rap_local_csr spread = rap_csr_with_rows_of(graph, graph.cols);
+    rap_local_csr distribution = rap_csr_with_rows_of(graph, graph.cols);
     rap_local_csr direct = rap_csr_with_rows_of(graph, rap_local_size(coarse));
     void *direct_sums = rap_allocate_values(scratch, graph, graph.rows);
     void *sums = rap_allocate_values(scratch, graph, graph.rows);
-    spread.sorted = direct.sorted = graph.sorted;
-    RAP_TRY(rap_allocate_offsets(scratch, &spread));
+    distribution.sorted = direct.sorted = graph.sorted;
+    RAP_TRY(rap_allocate_offsets(scratch, &distribution));
     RAP_TRY(rap_allocate_offsets(scratch, &direct));
-    kernels->count_factors(&ctx->queue, in, spread, direct);
-    RAP_TRY(rap_complete_offsets(scratch, "the interpolation", &spread));
+    kernels->count_factors(&ctx->queue, in, distribution, direct);
+    RAP_TRY(rap_complete_offsets(scratch, "the interpolation", &distribution));
     RAP_TRY(rap_complete_offsets(scratch, "the interpolation", &direct));
     kernels->fill_direct(&ctx->queue, in, direct, direct_sums);
     RAP_TRY(rap_exchange_values(op, direct_sums));
-    kernels->fill_spread(&ctx->queue, in, direct_sums, spread, sums);
+    kernels->fill_distribution(&ctx->queue, in, direct_sums, distribution, sums);
     rap_release(scratch, direct_sums);
-    *made = (factors){rap_own_rows(spread, op->matrix.rows, &op->matrix.columns),
+    *made = (factors){rap_own_rows(distribution, op->matrix.rows, &op->matrix.columns),
                       rap_own_rows(direct, op->matrix.rows, coarse), rap_own_values(op, sums)};
     return RAP_SUCCESS;
 }
@@ -64,13 +64,13 @@ rap_status rap_interpolate_extended(const rap_coarsening *job, rap_strength stre
     RAP_TRY(scratch->ctx->ranks.failure);
     RAP_TRY(make_factors(scratch, job->a, in, &numbering.coarse, &f));
     rap_release_csr(scratch, &strength.graph);
-    RAP_TRY(rap_extend(scratch, &f.direct, &f.spread.columns, &direct));
+    RAP_TRY(rap_extend(scratch, &f.direct, &f.distribution.columns, &direct));
     /* Truncation sorts what it keeps, but by insertion. */
-    RAP_TRY(rap_multiply_once(scratch, f.spread.csr,
+    RAP_TRY(rap_multiply_once(scratch, f.distribution.csr,
                               rap_refresh(scratch->ctx, &direct, f.direct.csr),
                               entries < INT32_MAX ? RAP_ANY_ORDER : RAP_SORTED_ROWS, &full));
-    rap_release_csr(scratch, &f.spread.csr);
-    *p = (rap_dist_matrix){.rows = f.spread.rows, .columns = direct.columns};
+    rap_release_csr(scratch, &f.distribution.csr);
+    *p = (rap_dist_matrix){.rows = f.distribution.rows, .columns = direct.columns};
     RAP_TRY(rap_shape_truncated(job, full, numbering, &p->csr));
     rap_classical_values(scratch->ctx, full)
         ->fill_truncated(&scratch->ctx->queue, full, f.sums.values, p->csr);

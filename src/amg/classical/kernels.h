@@ -15,7 +15,7 @@ typedef struct rap_interpolation_job {
     int64_t mean_links;
 } rap_interpolation_job;
 
-/* What multipass interpolation reads; see kernels/multipass.h. */
+/* What aggressive interpolation reads; see kernels/aggressive.h. */
 typedef struct rap_aggressive_job {
     rap_strength strength;
     const void *coarse;
@@ -24,12 +24,12 @@ typedef struct rap_aggressive_job {
 } rap_aggressive_job;
 
 typedef struct rap_classical_value_kernels {
-    void (*count_factors)(rap_queue *queue, rap_interpolation_job in, rap_local_csr spread,
+    void (*count_factors)(rap_queue *queue, rap_interpolation_job in, rap_local_csr distribution,
                           rap_local_csr direct);
     void (*fill_direct)(rap_queue *queue, rap_interpolation_job in, rap_local_csr direct,
                         void *direct_sums);
-    void (*fill_spread)(rap_queue *queue, rap_interpolation_job in, const void *direct_sums,
-                        rap_local_csr spread, void *sums);
+    void (*fill_distribution)(rap_queue *queue, rap_interpolation_job in, const void *direct_sums,
+                              rap_local_csr distribution, void *sums);
     /* `coarse` is for the own rows. A coarse point gets one entry. */
     void (*count_truncated)(rap_queue *queue, rap_local_csr full, const void *coarse, int64_t limit,
                             rap_local_csr p);

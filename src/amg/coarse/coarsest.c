@@ -187,7 +187,7 @@ static double amplification_of(const rap_coarsest *coarsest)
     return largest;
 }
 
-/* Drops at most `most_null` modes, of those within this share of the rows' sizes. */
+/* Drops at most `most_null` modes, of those within this fraction of the rows' sizes. */
 static rap_status invert(rap_context *ctx, double noise, int64_t most_null, rap_coarsest *coarsest)
 {
     const rap_local_csr a = coarsest->pattern;

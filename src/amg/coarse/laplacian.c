@@ -68,7 +68,7 @@ static void find_connected_parts(rap_inversion dense, rap_laplacian_row *rows)
 }
 
 /* Whether the part's mode has an energy beyond what is left when its sums cancel. */
-static bool is_anchored(int64_t count, const rap_laplacian_row *rows, int64_t part, double noise)
+static bool has_row_sum(int64_t count, const rap_laplacian_row *rows, int64_t part, double noise)
 {
     double complex energy = 0;
     double terms = 0;
@@ -90,7 +90,7 @@ static bool has_faint_tie(rap_inversion dense, const rap_laplacian_row *rows, in
     return rows[i].sum != 0 && cabs(rows[i].sum) <= faint * cabs(rows[i].mode);
 }
 
-/* Each connected part that is not anchored has one null mode. Any further tiny mode is real if a
+/* Each connected part without a row sum has one null mode. Any further tiny mode is real if a
  * faint tie can explain it, and else is null in a form other than the constant. */
 int64_t rap_restore_laplacian(rap_inversion dense, rap_laplacian_row *rows, double noise,
                               double restored_noise, double *sizes)
@@ -107,6 +107,6 @@ int64_t rap_restore_laplacian(rap_inversion dense, rap_laplacian_row *rows, doub
     find_connected_parts(dense, rows);
     for (int64_t i = 0; i < dense.rows; i++)
         floating_parts +=
-            rows[i].part == i && sizes[i] > 0 && !is_anchored(dense.rows, rows, i, noise);
+            rows[i].part == i && sizes[i] > 0 && !has_row_sum(dense.rows, rows, i, noise);
     return has_faint_ties ? floating_parts : dense.rows;
 }

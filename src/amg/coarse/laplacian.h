@@ -1,5 +1,5 @@
-/* The dense coarsest matrix as a graph: links between rows, and rows that are anchored by their
- * sums. See row_sums.h. */
+/* The dense coarsest matrix as a graph: links between rows, and rows whose sums tie them to the
+ * ground. See row_sums.h. */
 #ifndef RAP_AMG_COARSE_LAPLACIAN_H
 #define RAP_AMG_COARSE_LAPLACIAN_H
 

@@ -21,7 +21,7 @@ void zgesvj_(const char *joba, const char *jobu, const char *jobv, const int *m,
              size_t, size_t);
 
 /* Thousands of times the rounding error, yet too small to matter to a solve. */
-static const double TIE_STEP = 1e-12;
+static const double TIE_QUANTUM = 1e-12;
 
 static int64_t doubles_in_matrix(rap_inversion job)
 {
@@ -49,7 +49,7 @@ static void break_ties(rap_inversion job, double *a)
         for (int64_t i = 0; i < job.rows; i++)
             for (int64_t part = 0; part < job.parts; part++)
                 a[(j * job.rows + i) * job.parts + part] *=
-                    (1 + TIE_STEP * (double)i) * (1 + TIE_STEP * (double)j);
+                    (1 + TIE_QUANTUM * (double)i) * (1 + TIE_QUANTUM * (double)j);
 }
 
 /* Leaves U in `matrix`, V in `inverse`, and the singular values, largest first, at the start of

@@ -11,7 +11,7 @@ static const double DOUBLE_ROUNDING = 32;
 static const double SINGLE_ROUNDING = 4;
 
 /* A matrix that was saved with fewer digits shows that in sums of the wrong sign. Those
- * beyond this share of the diagonal are meant. */
+ * beyond this fraction of the diagonal are meant. */
 static const double COARSEST_ROUNDING = 1e-6;
 static const double OPPOSING_SUM_MARGIN = 4;
 

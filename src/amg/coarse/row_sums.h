@@ -1,6 +1,6 @@
 /* Coarse row sums that do not cancel, for a scalar problem.
  *
- * A region that is tied only weakly to the rest has a mode whose energy is a tiny share of its
+ * A region that is tied only weakly to the rest has a mode whose energy is a tiny fraction of its
  * entries. R * A * P loses it in the rounding of the coarse diagonal, while the weak links beside
  * the diagonal stay accurate. So the diagonal is restored from them and from the row sums, which
  * are carried down from the finest level:

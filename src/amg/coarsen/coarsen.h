@@ -1,12 +1,13 @@
 /* The steps that choose a coarser level's unknowns. Each allocates its result in `arena`.
- * All are collective, and their results do not depend on how the rows are spread over ranks. */
+ * All are collective, and their results do not depend on how the rows are distributed over ranks.
+ */
 #ifndef RAP_AMG_COARSEN_COARSEN_H
 #define RAP_AMG_COARSEN_COARSEN_H
 
 #include "amg/coarsen/kernels.h"
 #include "amg/operator/operator.h"
 
-/* `a` is the level's square view, or one with other values. */
+/* `a` is the level's square form, or one with other values. */
 rap_status rap_find_strength(rap_arena *arena, const rap_operator *op, rap_local_csr a,
                              double threshold, double max_row_sum, rap_strength *strength);
 

@@ -1,4 +1,4 @@
-/* The kernels that choose coarse points and aggregates. A `graph` is a view whose entries are the
+/* The kernels that choose coarse points and aggregates. A `graph` is a matrix whose entries are the
  * strong connections. It is square, and has the empty rows of ghosts skipped. */
 #ifndef RAP_AMG_COARSEN_KERNELS_H
 #define RAP_AMG_COARSEN_KERNELS_H
@@ -10,7 +10,7 @@ typedef struct rap_coarsen_pattern_kernels {
     void (*count_dependants)(rap_queue *queue, rap_local_csr graph, uint32_t *counts);
 
     /* PMIS. In each round the points compete, which gives the losers that round's mark, and then
-     * settle, which returns how many are still undecided. mark_chosen then writes 1 for a coarse
+     * decide, which returns how many are still undecided. mark_chosen then writes 1 for a coarse
      * point and 0 for a fine. */
     void (*start_splitting)(rap_queue *queue, rap_local_csr graph, const uint32_t *dependants,
                             uint32_t *keys, uint8_t *beaten);

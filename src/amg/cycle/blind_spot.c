@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-/* A share of the diagonal above what rounding to six digits leaves. */
+/* A fraction of the diagonal above what rounding to six digits leaves. */
 static const double LEAST_OPPOSING_SUM = 2e-5;
 
 /* A positive start has about its own size in any such mode. So there is none if e falls to this. */
@@ -28,7 +28,7 @@ static const double LAST_SINGLE_ROUNDING = 64;
 /* By then e has fallen below this many eps wherever the mode is not. */
 static const double OUTSIDE_MODE = 1e3;
 
-/* The share of x that may be due to the rounding of A's entries. */
+/* The fraction of x that may be due to the rounding of A's entries. */
 static const double TOLERATED_SHIFT = 0.02;
 
 static bool is_null(const rap_operator *op, rap_vec mode, double rounding, rap_vec scratch)

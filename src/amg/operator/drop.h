@@ -1,17 +1,17 @@
-/* A sieve drops the small entries of an operator. Which those are is settled once, from the values
- * at that time, so that new values pass through without symbolic work. */
+/* A drop plan removes the small entries of a matrix. Which those are is decided once, from the
+ * values at that time, so that new values pass through without symbolic work. */
 #ifndef RAP_AMG_OPERATOR_DROP_H
 #define RAP_AMG_OPERATOR_DROP_H
 
 #include "amg/operator/kernels.h"
 #include "parallel/dist_matrix.h"
 
-/* Collective: makes `kept`, with values, from an operator whose arrays must outlive the sieve. It
- * has the same rows and columns, and is not settled. */
+/* Collective: makes `kept`, with values, from a matrix whose arrays must outlive the plan. It
+ * has the same rows and columns, and is not finalized. */
 rap_status rap_plan_drop(rap_arena *arena, const rap_dist_matrix *full, rap_drop_rule rule,
                          rap_drop_plan *drop, rap_dist_matrix *kept);
 
-/* Passes the full operator's current values on. */
+/* Gives the kept matrix the full one's current values. */
 void rap_drop_entries(rap_context *ctx, const rap_drop_plan *drop);
 
 #endif

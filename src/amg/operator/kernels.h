@@ -1,7 +1,7 @@
-/* The kernels that every method shares: a level's diagonal, and labels. Here and in the methods'
- * own tables, arrays of labels have the column type, arrays of counts and positions the offset
- * type, and the rest the value type. Where a matrix is built, count_ writes row lengths into its
- * offsets, and fill_ its entries. */
+/* The kernels that every method shares: an operator's diagonal and row sums, labels and drop plans.
+ * Here and in the methods' own tables, arrays of labels have the column type, arrays of counts and
+ * positions the offset type, and the rest the value type. Where a matrix is built, count_ writes
+ * row lengths into its offsets, and fill_ its entries. */
 #ifndef RAP_AMG_OPERATOR_KERNELS_H
 #define RAP_AMG_OPERATOR_KERNELS_H
 
@@ -24,8 +24,9 @@ typedef struct rap_operator_pattern_kernels {
 /* A fault is reported as (rows - row) * RAP_FAULT_KINDS + kind: the greatest is the first row's. */
 enum { RAP_FAULT_NO_DIAGONAL, RAP_FAULT_NOT_FINITE, RAP_FAULT_KINDS };
 
-/* What a level knows of its rows. The l1 diagonal is d_i = sum_j |a_ij| s_j / s_i, with the sign
- * or phase of a_ii. For any positive s it puts the spectrum of inverse(D) A within the unit disc.
+/* What an operator knows of its rows. The l1 diagonal is d_i = sum_j |a_ij| s_j / s_i, with the
+ * sign or phase of a_ii. For any positive s it puts the spectrum of inverse(D) A within the unit
+ * disc.
  */
 typedef struct rap_diagonal {
     void *positions;
@@ -36,8 +37,8 @@ typedef struct rap_diagonal {
      * the finest level: written there, and read on the others. A coarse row can stand for a whole
      * singular part of the problem; it then holds only rounding error, and is left alone. */
     void *full_sizes;
-    /* On a level whose passes go by node, the inverse of each own node's diagonal block; else NULL.
-     * See kernels/node_inverse.h. */
+    /* On a level whose SpMVs go node by node, the inverse of each own node's diagonal block; else
+     * NULL. See kernels/node_inverse.h. */
     void *node_inverses;
 } rap_diagonal;
 
@@ -65,8 +66,9 @@ typedef struct rap_modes {
     void *values;
 } rap_modes;
 
-/* An entry is dropped if it is no larger than `size`. A rule that lumps is for a square operator:
- * its size is a share of the row's largest entry beside the diagonal, which takes what is dropped.
+/* An entry is dropped if it is no larger than `size`. A rule that lumps is for a square matrix:
+ * its size is a fraction of the row's largest entry beside the diagonal, which takes what is
+ * dropped.
  */
 typedef struct rap_drop_rule {
     double size;
@@ -105,7 +107,7 @@ typedef struct rap_operator_value_kernels {
     /* See coarse/row_sums.h. A NULL x or mode stands for ones. */
     void (*multiply_in_order)(rap_queue *queue, rap_local_csr a, const void *x, bool adds,
                               void *to);
-    /* Reports the largest sum that opposes its diagonal, as a share of that below `most`. */
+    /* Reports the largest sum that opposes its diagonal, as a fraction of that below `most`. */
     void (*find_opposing_sum)(rap_queue *queue, rap_local_csr a, const void *positions,
                               const void *sums, double most, uint64_t *cell);
     void (*clear_small_sums)(rap_queue *queue, rap_local_csr a, const void *positions,
@@ -118,7 +120,7 @@ typedef struct rap_operator_value_kernels {
     void (*restore_diagonal)(rap_queue *queue, rap_local_csr a, const void *positions,
                              const void *l1_inverse, const void *mode, const void *sums);
 
-    /* See sieve.h. */
+    /* See drop.h. */
     void (*sort_entries_out)(rap_queue *queue, rap_drop_plan drop, rap_drop_rule rule,
                              int64_t shift);
     void (*fill_kept_columns)(rap_queue *queue, rap_drop_plan drop, int64_t shift);

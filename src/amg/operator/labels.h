@@ -11,7 +11,7 @@ rap_status rap_label_matrix(rap_arena *arena, rap_local_csr a, const void *label
 
 /* Collective. The same for the rank's own rows of `a`, whose labels are local indices of `classes`,
  * which this connects; and its transpose, whose row c lists the rows of class c, in order.
- * `halo_bytes` is as in rap_connect, for the space of those rows. */
+ * `halo_bytes` is as in rap_connect, for the index map of those rows. */
 rap_status rap_class_members(rap_arena *arena, const rap_dist_matrix *a, const void *labels,
                              const rap_index_map *classes, size_t halo_bytes,
                              rap_dist_matrix *matrix, rap_transposition *members);

@@ -37,12 +37,12 @@ static double sign_of_diagonal(const rap_operator *op)
 static double precondition(const lanczos *state)
 {
     const rap_operator *op = state->op;
-    const rap_fused_spmv scaling = {.b = state->r.values,
-                                    .scales = state->is_by_node ? op->diagonal.node_inverses
-                                                                : rap_l1_inverse(op),
-                                    .scaled_rows = state->is_by_node ? op->square.nodes.rows : 0,
-                                    .result = state->z.values,
-                                    .alpha = 1};
+    const rap_fused_spmv scaling = {
+        .b = state->r.values,
+        .scales = state->is_by_node ? op->diagonal.node_inverses : rap_l1_inverse(op),
+        .scale_block_size = state->is_by_node ? op->square.nodes.rows : 0,
+        .result = state->z.values,
+        .alpha = 1};
     rap_spmv_without_matrix(op->ctx, op->matrix.csr, scaling);
     return state->sign * creal(rap_dot(op->ctx, state->z, state->r));
 }

@@ -39,11 +39,11 @@ static double moment(const rap_operator *op, rap_contrast_record record, int pow
     return (double)rap_count_of_ranks(ctx, own);
 }
 
-/* The changes lie from `least` to `most`, in steps of the record. */
+/* The changes lie from `least` to `most`, in the units of the record. */
 static bool diagonal_has_drifted(const rap_operator *op, rap_contrast_record record, double least,
                                  double most)
 {
-    const double decade = RAP_STEPS_IN_OCTAVE * log2(10);
+    const double decade = RAP_UNITS_IN_OCTAVE * log2(10);
     if (most - least <= 2 * TOLERATED_DEVIATION * decade)
         return false;
     const double rows = fmax(1, moment(op, record, 0));
@@ -65,5 +65,5 @@ double rap_new_contrast(const rap_operator *op, rap_contrast_record record)
     const double least = RAP_CHANGE_BIAS - (double)all.maxima[1];
     if (of_links == 0 && !diagonal_has_drifted(op, record, least, most))
         return 1;
-    return fmax(of_links, exp2((most - least) / RAP_STEPS_IN_OCTAVE));
+    return fmax(of_links, exp2((most - least) / RAP_UNITS_IN_OCTAVE));
 }

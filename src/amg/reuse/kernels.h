@@ -22,17 +22,17 @@ typedef struct rap_fit_job {
     rap_local_csr a; /* the square one */
     const void *positions;
     rap_build_record record;
-    const void *sums;          /* of the own rows; NULL leaves their anchoring out */
+    const void *sums;          /* of the own rows; NULL leaves their ratios out */
     double tolerated_fraction; /* of a row's strongest link, that another may fall to */
     uint64_t *cells;
 } rap_fit_job;
 
-/* A diagonal's change is counted in steps. A cell holds it plus the bias. */
-enum { RAP_STEPS_IN_OCTAVE = 8, RAP_CHANGE_BIAS = 1 << 16 };
+/* A diagonal's change is counted in units of a logarithm. A cell holds it plus the bias. */
+enum { RAP_UNITS_IN_OCTAVE = 8, RAP_CHANGE_BIAS = 1 << 16 };
 enum { RAP_FAINTEST_LINK, RAP_LARGEST_RISE, RAP_LARGEST_FALL, RAP_CONTRAST_CELLS };
 
 typedef struct rap_reuse_value_kernels {
-    /* See reuse/anchoring.h. */
+    /* See kernels/row_sum_ratio.h. */
     void (*sum_rows)(rap_queue *queue, rap_local_csr a, void *sums);
     void (*find_ratios)(rap_queue *queue, rap_local_csr a, const void *positions, const void *sums,
                         uint16_t *ratios);
@@ -45,7 +45,7 @@ typedef struct rap_reuse_value_kernels {
     int64_t (*sum_changes)(rap_queue *queue, rap_local_csr a, const void *positions,
                            rap_contrast_record record, int64_t first, int64_t stride, int power);
     /* Reports a strong link that has become fainter than tolerated, and the diagonal's changes.
-     * Returns the anchoring that the rows have lost. */
+     * Returns the row-sum ratio that the rows have lost. */
     double (*compare_rows)(rap_queue *queue, rap_fit_job job);
 } rap_reuse_value_kernels;
 

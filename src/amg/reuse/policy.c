@@ -15,8 +15,8 @@ static const double LEAST_DIGITS = 0.1;
 /* Solves whose digits are within this factor share a reference. */
 static const double COMPARABLE_DIGITS = 1.5;
 
-/* The rate is not even: the residual of CG often rises first. So up to this share of a reference's
- * iterations may be a fixed cost, which does not grow with the digits. */
+/* The rate is not even: the residual of CG often rises first. So up to this fraction of a
+ * reference's iterations may be a fixed cost, which does not grow with the digits. */
 static const double FIXED_FRACTION = 0.5;
 
 static bool is_overdrawn(const rap_reuse_account *account)

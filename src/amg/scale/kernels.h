@@ -30,7 +30,7 @@ typedef struct rap_scale_value_kernels {
                            const void *sums);
     void (*relax_scales)(rap_queue *queue, rap_scale_job job, const void *sums, void *scales);
     void (*scale_fixed_rows)(rap_queue *queue, rap_scale_job job, double least_size, void *scales);
-    /* See scale/potential.h: log2 |a_ji / a_ij| for each entry of the square view, or NaN. */
+    /* See scale/potential.h: log2 |a_ji / a_ij| for each entry of the square form, or NaN. */
     void (*find_rises)(rap_queue *queue, rap_local_csr a, rap_local_csr mirror, const void *sizes,
                        double *rises);
 } rap_scale_value_kernels;

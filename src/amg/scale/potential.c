@@ -10,11 +10,11 @@ static const double WIDEST_RANGE = 80;
 static const double SINGLE_WIDEST_RANGE = 40;
 
 /* The paths of the search depend on the ranks, and so does its rounding error. Rounding the result
- * to these steps, in octaves, hides that. P needs the columns' scales far more exactly than R needs
- * the rows'. */
-static const double ROW_STEP = 0x1p-3;
-static const double COLUMN_STEP = 0x1p-24;
-static const double SINGLE_COLUMN_STEP = 0x1p-10;
+ * to multiples of these, in octaves, hides that. P needs the columns' scales far more exactly than
+ * R needs the rows'. */
+static const double ROW_QUANTUM = 0x1p-3;
+static const double COLUMN_QUANTUM = 0x1p-24;
+static const double SINGLE_COLUMN_QUANTUM = 0x1p-10;
 
 /* A row without two-way links weighs so many octaves less than the least of the others. */
 static const double LONE_ROW_OCTAVES = 10;
@@ -169,13 +169,13 @@ static bool is_lone(const graph *g, int64_t i)
 }
 
 /* Turns the own potential into the rounded logarithm of the scales, and returns its range. */
-static double take_logarithms(const graph *g, double sign, double step, double *least)
+static double take_logarithms(const graph *g, double sign, double quantum, double *least)
 {
     double *logs = g->potential + g->map->lower;
     double most = 0;
     *least = 0;
     for (int64_t i = 0; i < g->rows; i++) {
-        logs[i] = step * round(sign * logs[i] / step);
+        logs[i] = quantum * round(sign * logs[i] / quantum);
         most = fmax(most, logs[i]);
         *least = fmin(*least, logs[i]);
     }
@@ -241,8 +241,10 @@ rap_status rap_symmetrise(rap_arena *scratch, const rap_operator *op, const void
         return scratch->ctx->ranks.failure;
     RAP_TRY(search(scratch, op, rises, rows, &g));
     RAP_TRY(join_ranks(scratch, &g));
-    const double step = by_rows ? ROW_STEP : is_single ? SINGLE_COLUMN_STEP : COLUMN_STEP;
-    *exists = loops_close(&g, true) && take_logarithms(&g, by_rows ? -1 : 1, step, &least) <=
+    const double quantum = by_rows     ? ROW_QUANTUM
+                           : is_single ? SINGLE_COLUMN_QUANTUM
+                                       : COLUMN_QUANTUM;
+    *exists = loops_close(&g, true) && take_logarithms(&g, by_rows ? -1 : 1, quantum, &least) <=
                                            (is_single ? SINGLE_WIDEST_RANGE : WIDEST_RANGE);
     return *exists ? write_scales(scratch, &g, by_rows ? sizes : NULL, least, scales)
                    : scratch->ctx->ranks.failure;

@@ -22,7 +22,7 @@ static const double OVER_GUESSED = 8;
  * leave 36, and 48 leave 26. */
 enum { TRIAL_SWEEPS = 8, SWEEPS = 48 };
 
-/* The search for the scales that make the rows of one operator add up to zero. */
+/* The search for the scales that make the rows of one matrix add up to zero. */
 typedef struct side {
     rap_context *ctx;
     const rap_dist_matrix *a; /* A for the columns' scales, and its transpose for the rows' */

@@ -14,7 +14,7 @@ typedef struct rap_scaling_request {
     bool is_hermitian;
     /* A system keeps its columns, and only entries within one kind of unknown count. */
     bool is_system;
-    const int32_t *kinds; /* for the square view's rows; may be NULL */
+    const int32_t *kinds; /* for the square form's rows; may be NULL */
 } rap_scaling_request;
 
 /* Collective, for a level with its diagonal. The scales are in `arena`, and none if A needs none.

@@ -31,7 +31,7 @@ static rap_polynomial chebyshev(int degree, double lower)
 }
 
 /* A fit, to 10% up to degree 8, to the lower end that minimises the V-cycle's error bound,
- * max x p(x)^2 / (1 - p(x)^2), as a share of the upper end. */
+ * max x p(x)^2 / (1 - p(x)^2), as a fraction of the upper end. */
 static double best_lower_end(int degree)
 {
     return 1 / (1 + 1.9 * pow(degree, 1.32));

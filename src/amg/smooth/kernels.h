@@ -32,11 +32,11 @@ typedef struct rap_smooth_value_kernels {
 
     /* A value for each point: 1 if it is coarse, and else 0. `numbers` may be NULL for none. */
     void (*mark_coarse_points)(rap_queue *queue, int64_t n, const void *numbers, void *marks);
-    /* For the own rows of a square view. */
+    /* For the own rows of a square form. */
     void (*scale_by_class)(rap_queue *queue, rap_local_csr a, rap_diagonal diagonal,
                            const void *marks, void *fine, void *coarse);
 
-    /* Gauss-Seidel on n rows that do not touch each other, for so many members of multivectors. */
+    /* Gauss-Seidel on n rows that do not touch each other, for so many columns of multivectors. */
     void (*relax_rows)(rap_queue *queue, rap_local_csr a, const void *inverse, const void *rows,
                        int64_t n, int cols, const void *b, const void *with_ghosts, void *x);
 } rap_smooth_value_kernels;

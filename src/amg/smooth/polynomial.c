@@ -15,9 +15,9 @@ static const double RADIUS_MARGIN = 1.05;
 
 typedef struct smoothing {
     rap_polynomial polynomial;
-    const void *scales;    /* inverse(D), for the own rows */
-    int32_t scaled_rows;   /* of a block of D, or 0 if that is diagonal */
-    void *inverse_by_kind; /* for a system by unknown, with ghosts */
+    const void *scales;       /* inverse(D), for the own rows */
+    int32_t scale_block_size; /* of a block of D, or 0 if that is diagonal */
+    void *inverse_by_kind;    /* for a system by unknown, with ghosts */
 } smoothing;
 
 static rap_fused_spmv spmv_of(const smoothing *state, int k, rap_vec b, const rap_iterate *iterate)
@@ -25,7 +25,7 @@ static rap_fused_spmv spmv_of(const smoothing *state, int k, rap_vec b, const ra
     const rap_sweep sweep = state->polynomial.sweeps[k];
     return (rap_fused_spmv){.b = b.values,
                             .scales = state->scales,
-                            .scaled_rows = state->scaled_rows,
+                            .scale_block_size = state->scale_block_size,
                             .y = iterate->x.values,
                             .result = iterate->spare.values,
                             .alpha = sweep.alpha,
@@ -125,7 +125,7 @@ static void tune_chebyshev(rap_smoother_instance *smoother, bool is_hermitian, r
     const double radius =
         is_hermitian && a->diagonal.node_inverses ? rap_estimate_node_radius(a, scratch) : 0;
     const bool is_by_node = radius > 0;
-    state->scaled_rows = is_by_node ? a->square.nodes.rows : 0;
+    state->scale_block_size = is_by_node ? a->square.nodes.rows : 0;
     smoother->is_mild = false;
     if (is_hermitian) {
         state->scales = is_by_node ? a->diagonal.node_inverses : rap_l1_inverse(a);

@@ -57,7 +57,7 @@ static hipError_t let_pool_keep(const rap_queue *queue, uint64_t bytes)
 
 static hipError_t choose_kept_bytes(const rap_queue *queue, uint64_t device_bytes)
 {
-    if (vendor::POOL_SPLITS_BLOCKS)
+    if (vendor::POOL_SPLITS_BUFFERS)
         return let_pool_keep(queue, UINT64_MAX);
     const hipError_t result = let_pool_keep(queue, device_bytes / KEPT_MEMORY_DIVISOR);
     return result != hipSuccess || pool_matches_sizes(queue) ? result : let_pool_keep(queue, 0);

@@ -171,7 +171,7 @@ RAP_FN void sum_csr_row(int width, const multivector_job *job, int64_t i, multiv
 /* A node belongs to the panel that has its first row. */
 RAP_FN void spmv_node_rows(int width, const multivector_job *job)
 {
-    const int size = job->spmv.scaled_rows;
+    const int size = job->spmv.scale_block_size;
     const rap_value *scales = job->spmv.scales;
     multivector_row excess[RAP_MOST_NODE_ROWS];
     for (int64_t first = (job->rows.begin + size - 1) / size * size; first < job->rows.end;
@@ -220,7 +220,7 @@ RAP_FN void spmv_multivector_panel(int width, const rap_spmv_stage *stage, int64
                  min64((number + 1) * RAP_PANEL_ROWS, a.rows - a.skipped_after)}};
     if (stage->arrays.panels) {
         spmv_sell_rows(width, &job, stage->arrays, number);
-    } else if (job.spmv.scaled_rows) {
+    } else if (job.spmv.scale_block_size) {
         spmv_node_rows(width, &job);
     } else {
         for (int64_t i = job.rows.begin; i < job.rows.end; i++) {

@@ -120,8 +120,9 @@ RAP_FN void spmv_node(const node_job *job, value_source source, rap_node_shape s
     subtract_products(job, source, shape, node, residuals);
     for (int64_t i = first; i < first + shape.rows; i++) {
         const row_operands row = node_operands(spmv, i);
-        const rap_value scaled = spmv.scaled_rows ? scale_by_node(spmv, shape.rows, residuals, i)
-                                                  : row.scale * residuals[i - first];
+        const rap_value scaled = spmv.scale_block_size
+                                     ? scale_by_node(spmv, shape.rows, residuals, i)
+                                     : row.scale * residuals[i - first];
         ((rap_value *)spmv.result)[i] = (rap_real)spmv.alpha * scaled + row.rest;
     }
 }

@@ -172,7 +172,7 @@ RAP_FN value_pair sum_csr_pair(const multivector_job &job, bool has_row, int64_t
 RAP_FN value_pair scale_pair(const multivector_job &job, bool has_row, int64_t i,
                              value_pair residual)
 {
-    const int rows = job.spmv.scaled_rows;
+    const int rows = job.spmv.scale_block_size;
     const rap_value *scales = static_cast<const rap_value *>(job.spmv.scales);
     value_pair scaled = {};
     if (!rows) {
@@ -265,7 +265,7 @@ static int threads_for_a_row(const rap_spmv_stage *stage, int node_rows)
 
 template <int PAIRS> static void spmv_on_pairs(rap_queue *queue, const rap_spmv_stage *stage)
 {
-    const int node_rows = stage->spmv.scaled_rows ? stage->spmv.scaled_rows : 1;
+    const int node_rows = stage->spmv.scale_block_size ? stage->spmv.scale_block_size : 1;
     const int row_threads = threads_for_a_row(stage, node_rows);
     const int threads = stage->panel_sums ? PART_ROWS * PAIRS : BLOCK_THREADS;
     multivector_job job = {typed(stage->a),
@@ -280,7 +280,8 @@ template <int PAIRS> static void spmv_on_pairs(rap_queue *queue, const rap_spmv_
     const int64_t parts = stage->arrays.panels || stage->spmv.partner
                               ? panel_count(job.end - job.begin) * RAP_MULTIVECTOR_PARTS
                               : divide_up(job.end - job.begin, job.part_rows);
-    const int shared_pairs = stage->spmv.scaled_rows ? threads : 2 * threads / GROUP_LANES * PAIRS;
+    const int shared_pairs =
+        stage->spmv.scale_block_size ? threads : 2 * threads / GROUP_LANES * PAIRS;
     const int64_t at_once = MAX_BLOCKS * BLOCK_THREADS / MOST_PART_THREADS;
     for (; job.first_part < parts; job.first_part += at_once)
         launch(queue,

@@ -102,7 +102,7 @@ __launch_bounds__(BLOCK_THREADS, vendor::occupancy_bound(BLOCK_THREADS, BLOCKS_O
     const bool has_row = wanted < end && lane < rows;
     const row_operands row = has_row ? node_operands(job.spmv, i) : row_operands{};
     const rap_value residual = row.b - sum_of_own_row<SOURCE, ROWS, COLS>(job, mine);
-    const rap_value scaled = job.spmv.scaled_rows
+    const rap_value scaled = job.spmv.scale_block_size
                                  ? scale_by_lanes(job.spmv, rows, lane, residual, i)
                                  : row.scale * residual;
     if (has_row)

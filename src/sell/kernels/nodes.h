@@ -38,7 +38,7 @@ RAP_FN rap_value value_from(value_source source, const rap_value *values,
 /* Row i's operands, without the scale if that is a node's matrix. */
 RAP_FN row_operands node_operands(rap_fused_spmv spmv, int64_t i)
 {
-    spmv.scales = spmv.scaled_rows ? NULL : spmv.scales;
+    spmv.scales = spmv.scale_block_size ? NULL : spmv.scales;
     return operands_of(spmv, i);
 }
 
@@ -55,9 +55,9 @@ RAP_FN rap_value scale_by_node(rap_fused_spmv spmv, int32_t size, const rap_valu
 
 RAP_FN void scale_row_of_b(rap_fused_spmv spmv, int64_t i)
 {
-    const rap_value *b = (const rap_value *)spmv.b + (i - i % spmv.scaled_rows);
+    const rap_value *b = (const rap_value *)spmv.b + (i - i % spmv.scale_block_size);
     ((rap_value *)spmv.result)[i] =
-        (rap_real)spmv.alpha * scale_by_node(spmv, spmv.scaled_rows, b, i) +
+        (rap_real)spmv.alpha * scale_by_node(spmv, spmv.scale_block_size, b, i) +
         node_operands(spmv, i).rest;
 }
 

@@ -16,7 +16,7 @@ static void scale_rows(rap_queue *queue, int64_t rows, rap_fused_spmv spmv)
 
 static void zero_spmv(rap_queue *queue, int64_t rows, rap_fused_spmv spmv)
 {
-    (spmv.scaled_rows ? scale_nodes : scale_rows)(queue, rows, spmv);
+    (spmv.scale_block_size ? scale_nodes : scale_rows)(queue, rows, spmv);
 }
 
 #ifdef __cplusplus

@@ -52,5 +52,5 @@ test_parallel_failures() {
     run 3 steps -pc_type rapamg -mat_type dense -catch
     expect_times 3 "or SELL matrix, and this one is mpidense"
     run 3 steps -pc_type rapamg -idle_ranks -steps misfit -catch
-    expect_times 3 "is not spread over the ranks as the matrix is"
+    expect_times 3 "is not distributed over the ranks as the matrix is"
 }

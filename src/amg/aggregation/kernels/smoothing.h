@@ -140,15 +140,15 @@ static void smooth_solid(rap_queue *queue, rap_jacobi_job job)
 static void smooth_any(rap_queue *queue, rap_jacobi_job job)
 {
     RAP_FOR_EACH(queue, i, job.p.rows,
-                 smooth_row(job, shape_of(job.scaled_rows, job.mode_count), i));
+                 smooth_row(job, shape_of(job.scale_block_size, job.mode_count), i));
 }
 
 /* The loops are unrolled for a scalar problem, and for the finest level of a solid. */
 static void smooth_p(rap_queue *queue, rap_jacobi_job job)
 {
-    if (job.scaled_rows == 1 && job.mode_count == 1)
+    if (job.scale_block_size == 1 && job.mode_count == 1)
         smooth_scalar(queue, job);
-    else if (job.scaled_rows == 3 && job.mode_count == 6)
+    else if (job.scale_block_size == 3 && job.mode_count == 6)
         smooth_solid(queue, job);
     else
         smooth_any(queue, job);

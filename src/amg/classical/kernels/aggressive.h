@@ -1,6 +1,6 @@
-/* Multipass interpolation, for coarse points that are far apart. In each of two passes, a point
+/* Aggressive interpolation, for coarse points that are far apart. In each of two passes, a point
  * without a coarse point takes that of its strongest neighbour among those that have one. This
- * gives a matrix T of ones, which one damped Jacobi step improves. With S the strength graph and
+ * gives a matrix T of ones, which one damped Jacobi sweep improves. With S the strength graph and
  * d_i the sum of row i's diagonal and weak entries,
  *
  *   P_i = (1 - w) T_i - (w / d_i) (S T)_i   for a fine point i,

@@ -2,11 +2,11 @@
  * sparse product does its heavy part. With all entries taken from the strength graph:
  *
  *   direct_kj = a_kj for a fine k and a coarse j, and the identity for a coarse k
- *   spread_ik = -a_ik / (d_i q_ik) for a fine i, where
+ *   distribution_ik = -a_ik / (d_i q_ik) for a fine i, where
  *       q_ik = 1 for a coarse k, else a_ki + the sum of direct's row k
  *       d_i  = a_ii + the weak entries + the sum over fine k of a_ik a_ki / q_ik
  *
- * A coarse row of spread is that of the identity, and P is spread * direct. */
+ * A coarse row of distribution is that of the identity, and P is distribution * direct. */
 #ifndef RAP_AMG_CLASSICAL_KERNELS_EXTENDED_H
 #define RAP_AMG_CLASSICAL_KERNELS_EXTENDED_H
 
@@ -16,7 +16,7 @@
 #include "backend/kernel.h"
 
 RAP_FN void count_factor_rows(csr graph, const rap_offset *coarse, int64_t most_passed_on,
-                              bool is_own, csr spread, csr direct, int64_t i)
+                              bool is_own, csr distribution, csr direct, int64_t i)
 {
     const rap_offset begin = graph.offsets[i];
     const rap_offset end = is_coarse(coarse, i) ? begin : graph.offsets[i + 1];
@@ -25,16 +25,16 @@ RAP_FN void count_factor_rows(csr graph, const rap_offset *coarse, int64_t most_
     for (rap_offset k = begin; k < end; k++)
         count += is_coarse(coarse, graph.columns[k]);
     direct.offsets[i] = count <= most_passed_on ? count : 0;
-    spread.offsets[i] = identity + end - begin;
+    distribution.offsets[i] = identity + end - begin;
 }
 
-static void count_factors(rap_queue *queue, rap_interpolation_job in, rap_local_csr spread,
+static void count_factors(rap_queue *queue, rap_interpolation_job in, rap_local_csr distribution,
                           rap_local_csr direct)
 {
     RAP_FOR_EACH(queue, i, in.strength.graph.rows,
                  count_factor_rows(typed(in.strength.graph), (const rap_offset *)in.coarse,
-                                   in.most_passed_on, !is_skipped(spread, i), typed(spread),
-                                   typed(direct), i));
+                                   in.most_passed_on, !is_skipped(distribution, i),
+                                   typed(distribution), typed(direct), i));
 }
 
 /* Also writes the row's sum. */
@@ -93,13 +93,13 @@ RAP_FN rap_value strong_mirror(rap_interpolation_job in, int64_t i, int64_t k, r
 
 /* A fine k that leads to no coarse point and not back to i has q = 0, and is left out. Also writes
  * the sum of P's row, whose own entries come in no fixed order. */
-RAP_FN void fill_spread_row(rap_interpolation_job in, const rap_value *direct_sums, csr spread,
-                            rap_value *sums, int64_t i, subgroup sg)
+RAP_FN void fill_distribution_row(rap_interpolation_job in, const rap_value *direct_sums,
+                                  csr distribution, rap_value *sums, int64_t i, subgroup sg)
 {
     const csr graph = typed(in.strength.graph);
-    const rap_offset begin = spread.offsets[i];
+    const rap_offset begin = distribution.offsets[i];
     const rap_offset length =
-        is_coarse((const rap_offset *)in.coarse, i) ? 0 : row_length(spread, i);
+        is_coarse((const rap_offset *)in.coarse, i) ? 0 : row_length(distribution, i);
     rap_value returned = 0;
     rap_value sum = 0;
     for (int64_t n = sg.lane; n < length; n += sg.size) {
@@ -110,29 +110,29 @@ RAP_FN void fill_spread_row(rap_interpolation_job in, const rap_value *direct_su
         const rap_value fraction = q == 0 ? 0 : a_ik / q;
         returned += fraction * a_ki;
         sum += fraction * direct_sums[k];
-        spread.columns[begin + n] = k;
-        spread.values[begin + n] = fraction;
+        distribution.columns[begin + n] = k;
+        distribution.values[begin + n] = fraction;
     }
     const rap_value diagonal =
         ((const rap_value *)in.strength.weak_sums)[i] + subgroup_sum(sg, returned);
     const rap_value scale = diagonal == 0 ? 0 : -1 / diagonal;
     sum = subgroup_sum(sg, sum);
     for (int64_t n = sg.lane; n < length; n += sg.size)
-        spread.values[begin + n] *= scale;
+        distribution.values[begin + n] *= scale;
     if (sg.lane == 0)
         sums[i] = scale * sum;
-    if (sg.lane == 0 && length < row_length(spread, i)) {
-        spread.columns[begin] = (rap_index)i;
-        spread.values[begin] = 1;
+    if (sg.lane == 0 && length < row_length(distribution, i)) {
+        distribution.columns[begin] = (rap_index)i;
+        distribution.values[begin] = 1;
     }
 }
 
-static void fill_spread(rap_queue *queue, rap_interpolation_job in, const void *direct_sums,
-                        rap_local_csr spread, void *sums)
+static void fill_distribution(rap_queue *queue, rap_interpolation_job in, const void *direct_sums,
+                              rap_local_csr distribution, void *sums)
 {
     RAP_FOR_EACH_ROW(queue, for_subgroups(in), i, sg,
-                     fill_spread_row(in, (const rap_value *)direct_sums, typed(spread),
-                                     (rap_value *)sums, i, sg));
+                     fill_distribution_row(in, (const rap_value *)direct_sums, typed(distribution),
+                                           (rap_value *)sums, i, sg));
 }
 
 #endif

@@ -11,7 +11,7 @@
 RAP_KERNEL_TABLE(rap_classical_value_kernels) = {
     .count_factors = RAP_REAL_ONLY(count_factors),
     .fill_direct = RAP_REAL_ONLY(fill_direct),
-    .fill_spread = RAP_REAL_ONLY(fill_spread),
+    .fill_distribution = RAP_REAL_ONLY(fill_distribution),
     .count_truncated = RAP_REAL_ONLY(count_truncated),
     .fill_truncated = RAP_REAL_ONLY(fill_truncated),
     .label_coarse_points = RAP_REAL_ONLY(label_coarse_points),

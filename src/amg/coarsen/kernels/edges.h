@@ -17,7 +17,7 @@ RAP_FN double strength_at(csr strengths, int64_t k)
 
 /* In a scalar problem an entry ties two nodes only if it pulls them towards the mode. A stretched
  * element also has entries that push them apart, and ties to its diagonal neighbours that merely
- * cancel those. So a tie counts if it is above the strongest push, or above this share of the
+ * cancel those. So a tie counts if it is above the strongest push, or above this fraction of the
  * strongest tie. */
 #define SURE_TIE_FRACTION 0.3
 
@@ -48,7 +48,7 @@ RAP_FN double least_pull(csr a, rap_diagonal diagonal, const rap_value *mode, in
     return tie > 0 && push > 0 ? fmin(push, SURE_TIE_FRACTION * tie) : -1;
 }
 
-/* `strongest` is this member's. */
+/* `strongest` is this lane's. */
 RAP_FN void set_cutoff(rap_edge_cutoffs cutoffs, double strongest, int64_t i, subgroup sg)
 {
     const double cutoff = cutoffs.threshold * cutoffs.threshold * subgroup_max(sg, strongest);

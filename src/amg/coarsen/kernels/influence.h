@@ -7,7 +7,8 @@
 #include "amg/operator/kernels/off_diagonal.h"
 #include "backend/kernel.h"
 
-/* Jacobi alone solves a row whose other entries add up to less than this share of its diagonal. */
+/* Jacobi alone solves a row whose other entries add up to less than this fraction of its diagonal.
+ */
 #define SOLVED_FRACTION 0.25
 
 /* Sizes above it are ties. It is a little low, so that equal entries tie under any threshold. */

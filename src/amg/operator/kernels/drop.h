@@ -1,4 +1,4 @@
-/* The kernels of amg/operator/drop.h. Row i of a square operator has its diagonal in column i +
+/* The kernels of amg/operator/drop.h. Row i of a square matrix has its diagonal in column i +
  * shift. */
 #ifndef RAP_AMG_OPERATOR_KERNELS_DROP_H
 #define RAP_AMG_OPERATOR_KERNELS_DROP_H

@@ -6,8 +6,8 @@
 #include "amg/operator/kernels.h"
 #include "backend/kernel.h"
 
-/* A block's diagonal is first raised by this share. Its inverse then cannot magnify the rounding of
- * mixed precision, nor fail on a singular part of the problem. */
+/* A block's diagonal is first raised by this fraction. Its inverse then cannot magnify the rounding
+ * of mixed precision, nor fail on a singular part of the problem. */
 #define BLOCK_SHIFT 0x1p-12
 
 typedef struct diagonal_block {
@@ -30,7 +30,7 @@ RAP_FN void load_block(diagonal_block block)
     }
 }
 
-/* One step of Gauss-Jordan elimination in place. */
+/* One pivot of Gauss-Jordan elimination in place. */
 RAP_FN void eliminate(rap_value *m, int size, int p)
 {
     rap_value *pivot_row = m + (ptrdiff_t)p * size;

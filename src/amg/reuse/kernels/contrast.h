@@ -1,5 +1,5 @@
-/* The rows' strong links and diagonals, then and now; see reuse/contrast.h. The view is the square
- * one, and the record has the own rows. */
+/* The rows' strong links and diagonals, then and now; see reuse/contrast.h. The matrix is in its
+ * square form, and the record has the own rows. */
 #ifndef RAP_AMG_REUSE_KERNELS_CONTRAST_H
 #define RAP_AMG_REUSE_KERNELS_CONTRAST_H
 
@@ -8,10 +8,11 @@
 
 #define STRONG_FRACTION 0.25
 
-/* A link whose mirror image is below this share of it carries a wind, which may turn at no harm. */
+/* A link whose mirror image is below this fraction of it carries a wind, which may turn at no harm.
+ */
 #define TWO_WAY_FRACTION 0.1
 
-/* The size of a row whose links are below this share of its diagonal is arbitrary. */
+/* The size of a row whose links are below this fraction of its diagonal is arbitrary. */
 #define LEAST_LINK_FRACTION 1e-3
 
 enum { NO_DIAGONAL = INT16_MIN };
@@ -75,7 +76,7 @@ RAP_FN int log_diagonal(window w)
     const double size = diagonal_size(w);
     uint64_t bits;
     __builtin_memcpy(&bits, &size, sizeof bits);
-    return (int)(bits / (((uint64_t)1 << 52) / RAP_STEPS_IN_OCTAVE));
+    return (int)(bits / (((uint64_t)1 << 52) / RAP_UNITS_IN_OCTAVE));
 }
 
 RAP_FN bool is_two_way(rap_local_csr local, rap_local_csr mirror, int64_t i, int64_t k)

@@ -10,11 +10,11 @@
 
 #include "backend/kernel.h"
 
-/* Anchoring is lost where it falls by more than this factor. A time step that is so much longer
+/* Ratio counts as lost where it falls by more than this factor. A time step that is so much longer
  * takes about half as many iterations again. */
 #define TOLERATED_FALL 4
 
-/* This share of the anchoring that is left offsets what was lost. Where the constant is far from
+/* This fraction of the ratio that is left offsets what was lost. Where the constant is far from
  * A's null space, row sums pass through zero by chance, and that must not add up. */
 #define OFFSETTING_FRACTION 0.01
 

@@ -4,15 +4,16 @@
 #include "amg/operator/kernels/row_sum_fraction.h"
 #include "amg/scale/kernels.h"
 
-/* A row fixes its unknown if its other entries add up to less than this share of its diagonal. */
+/* A row fixes its unknown if its other entries add up to less than this fraction of its diagonal.
+ */
 #define FREE_ROW_FRACTION 1e-2
 
 #define RELAXATION_WEIGHT 0.7
 
 #define LEAST_LINK_IN_EPS 64
 
-/* No scale falls below this share of its first guess. Where a wind blows from a boundary, relaxing
- * would take it to zero. */
+/* No scale falls below this fraction of its first guess. Where a wind blows from a boundary,
+ * relaxing would take it to zero. */
 #define LOWEST_FRACTION_OF_GUESS 0.25
 
 RAP_FN rap_value size_if_free(csr a, const rap_offset *positions, int64_t i)

@@ -1,11 +1,11 @@
-/* The steps of Gauss-Seidel. */
+/* Gauss-Seidel on the rows of one colour. */
 #ifndef RAP_AMG_SMOOTH_KERNELS_RELAX_H
 #define RAP_AMG_SMOOTH_KERNELS_RELAX_H
 
 #include "amg/smooth/kernels.h"
 #include "backend/kernel.h"
 
-/* The vectors start at one member's value. */
+/* The vectors start at one column's value. */
 RAP_FN void relax_row(csr a, const rap_value *inverse, int cols, const rap_value *b,
                       const rap_value *with_ghosts, rap_value *x, int64_t i)
 {
