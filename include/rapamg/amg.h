@@ -208,7 +208,7 @@ RAP_API rap_status rap_amg_apply_many(rap_amg *amg, rap_op op, const rap_dense *
 /* For a loop that stops on the preconditioned residual: about how many times smaller than an error
  * one cycle on its residual can be, because of barriers that the levels do not resolve. Divide the
  * tolerance by it. It is 1 for most matrices, and infinite for one that is singular to rounding.
- * The first call after a rebuild may run cycles, and allocates as a solve does. */
+ * The first call after an update may run cycles. */
 RAP_API rap_status rap_amg_find_blind_spot(rap_amg *amg, double *factor);
 
 /* Tell RAP_REUSE_AUTO that the caller's own Krylov loop has finished a solve, or has given one up.

@@ -1,15 +1,27 @@
 /* The table of methods. */
 #include "amg/method.h"
 
+#include <rapamg/names.h>
+
 extern const rap_amg_method rap_classical, rap_smoothed_aggregation, rap_plain_aggregation, rap_air;
+
+static const struct {
+    const char *name;
+    const rap_amg_method *method;
+} METHODS[] = {
+    [RAP_METHOD_AUTO] = {"auto", NULL},
+    [RAP_METHOD_CLASSICAL] = {"classical", &rap_classical},
+    [RAP_METHOD_AGGREGATION] = {"aggregation", &rap_smoothed_aggregation},
+    [RAP_METHOD_PLAIN_AGGREGATION] = {"plain-aggregation", &rap_plain_aggregation},
+    [RAP_METHOD_AIR] = {"air", &rap_air},
+};
+
+const char *rap_method_name(int method)
+{
+    return (size_t)method < RAP_COUNT(METHODS) ? METHODS[method].name : NULL;
+}
 
 const rap_amg_method *rap_amg_method_of(rap_method method)
 {
-    static const rap_amg_method *const methods[] = {
-        [RAP_METHOD_CLASSICAL] = &rap_classical,
-        [RAP_METHOD_AGGREGATION] = &rap_smoothed_aggregation,
-        [RAP_METHOD_PLAIN_AGGREGATION] = &rap_plain_aggregation,
-        [RAP_METHOD_AIR] = &rap_air,
-    };
-    return (size_t)method < RAP_COUNT(methods) ? methods[method] : NULL;
+    return (size_t)method < RAP_COUNT(METHODS) ? METHODS[method].method : NULL;
 }

@@ -16,40 +16,6 @@ const char *rap_backend_name(int backend)
     return NULL;
 }
 
-const char *rap_method_name(int method)
-{
-    switch ((rap_method)method) {
-    case RAP_METHOD_AUTO:
-        return "auto";
-    case RAP_METHOD_CLASSICAL:
-        return "classical";
-    case RAP_METHOD_AGGREGATION:
-        return "aggregation";
-    case RAP_METHOD_PLAIN_AGGREGATION:
-        return "plain-aggregation";
-    case RAP_METHOD_AIR:
-        return "air";
-    }
-    return NULL;
-}
-
-const char *rap_smoother_name(int smoother)
-{
-    switch ((rap_smoother)smoother) {
-    case RAP_SMOOTHER_AUTO:
-        return "auto";
-    case RAP_SMOOTHER_L1_JACOBI:
-        return "l1-jacobi";
-    case RAP_SMOOTHER_CHEBYSHEV:
-        return "chebyshev";
-    case RAP_SMOOTHER_GAUSS_SEIDEL:
-        return "gauss-seidel";
-    case RAP_SMOOTHER_FC_JACOBI:
-        return "fc-jacobi";
-    }
-    return NULL;
-}
-
 const char *rap_cycle_name(int cycle)
 {
     switch ((rap_cycle)cycle) {

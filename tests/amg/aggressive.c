@@ -63,6 +63,19 @@ START_TEST(on_every_level_the_cycle_converges_by_itself)
     ck_assert_int_le(solve_ones(&h, (rap_solve_options){.krylov = RAP_KRYLOV_NONE}), 60);
 }
 
+START_TEST(the_report_shows_each_levels_choices)
+{
+    const hierarchy h = aggressive_hierarchy(grid(usual_rows()), 1);
+    const int last = amg_report(h.amg).levels - 1;
+    ck_assert_int_ge(last, 2);
+    for (int level = 0; level <= last; level++) {
+        const rap_level_report shown = level_report(h.amg, level);
+        ck_assert_int_eq(shown.sweeps, level < last ? 2 : 0);
+        ck_assert_int_eq(shown.interpolation_entries, level < last ? 4 : 0);
+        ck_assert_double_eq(shown.correction_weight, level == last ? 0 : level < 2 ? 1.125 : 1);
+    }
+}
+
 START_TEST(a_level_with_hubs_is_coarsened_as_usual)
 {
     const hierarchy h = aggressive_hierarchy(grid_with_linked_hubs(test_size(40, 30), 2), 1);
@@ -87,6 +100,7 @@ void add_aggressive_tests(TCase *tests)
     tcase_add_loop_test(tests, it_keeps_fewer_points_and_converges, 0, COUNT(PROBLEMS));
     tcase_add_test(tests, p_keeps_the_constant_where_a_does);
     tcase_add_loop_test(tests, on_every_level_the_cycle_converges_by_itself, 0, 2);
+    tcase_add_test(tests, the_report_shows_each_levels_choices);
     tcase_add_test(tests, a_level_with_hubs_is_coarsened_as_usual);
     tcase_add_loop_test(tests, each_real_type_sets_up_and_updates, 0, type_count());
 }

@@ -107,6 +107,9 @@ static const char *const choices[][3] = {
     {"--coarse-rows 256", "levels.1", NULL},
     {"--aggressive-levels 1", "levels.0.aggressive", "true"},
     {"--mixed-precision on", "levels.0.mixed_precision", "true"},
+    {"--sweeps 3", "levels.0.sweeps", "3"},
+    {"--interpolation-entries 2", "levels.0.interpolation_entries", "2"},
+    {"--aggressive-levels 1", "levels.0.correction_weight", "1.125"},
     {"--threads 3", "threads", "3"},
     {"--prolongator random:256x7,density=0.5", "levels.1.rows", "7"},
 };
