@@ -1,5 +1,6 @@
 /* Several right-hand sides in one cycle or solve. */
 #include "support/columns.h"
+#include "amg/cycle_checks.h"
 #include "amg/suite.h"
 #include "amg/variety.h"
 #include "support/random.h"
@@ -7,21 +8,6 @@
 
 #include <math.h>
 #include <string.h>
-
-static columns random_columns(const hierarchy *h, int count, int seed)
-{
-    generator random = {.state = (uint64_t)seed, .type = h->form.type.value, .inexact = true};
-    return (columns){count, random_numbers(&random, count * h->a.rows), (rap_layout)(seed % 2)};
-}
-
-static void assert_cycles_as_alone(const hierarchy *h, int count, int seed)
-{
-    const columns r = random_columns(h, count, seed);
-    const number *z = apply_to_columns(h, RAP_OP_NONE, r);
-    for (int column = 0; column < count; column += test_size(1, count - 1))
-        assert_values_near(z + column * h->a.rows, apply(h, r.values + column * h->a.rows),
-                           h->a.rows, is_single(h->form.type.value) ? 1e-3 : 1e-11);
-}
 
 START_TEST(each_column_gets_the_cycle_of_a_single_vector)
 {

@@ -1,4 +1,5 @@
-/* The preconditioner alone, and every smoother, cycle and type. */
+/* The preconditioner alone, and every symmetric smoother, cycle and type. smoothers.c has what
+ * holds for any smoother. */
 #include "amg/matrices.h"
 #include "amg/suite.h"
 #include "support/random.h"

@@ -1,4 +1,5 @@
 /* Inputs and arguments that must fail by name. */
+#include "amg/cycle_checks.h"
 #include "amg/matrices.h"
 #include "amg/suite.h"
 
@@ -77,7 +78,7 @@ START_TEST(bad_setup_options_are_refused)
         const char *cause;
     } cases[] = {
         {{.method = 5}, RAP_ERROR_INVALID_ENUM, "method"},
-        {{.smoother = 5}, RAP_ERROR_INVALID_ENUM, "smoother"},
+        {{.smoother = (rap_smoother)(smoother_count() + 1)}, RAP_ERROR_INVALID_ENUM, "smoother"},
         {{.cycle = 3}, RAP_ERROR_INVALID_ENUM, "cycle"},
         {{.sweeps = 17}, range, "sweeps"},
         {{.max_levels = 61}, range, "max_levels"},

@@ -1,4 +1,5 @@
 /* Solves with another operator than the hierarchy's: its transpose, a matrix or a function. */
+#include "amg/cycle_checks.h"
 #include "amg/suite.h"
 #include "amg/variety.h"
 #include "support/buffers.h"
@@ -7,44 +8,6 @@
 #include "support/reference.h"
 
 #include <math.h>
-
-static const number *noise(const hierarchy *h, int count, uint64_t seed)
-{
-    generator random = {.state = seed, .type = h->form.type.value, .inexact = true};
-    return random_numbers(&random, count * h->a.rows);
-}
-
-/* x^T y, with x conjugated if the op is. */
-static number form(rap_op op, const number *x, const number *y, int64_t rows)
-{
-    number sum = 0;
-    for (int64_t i = 0; i < rows; i++)
-        sum += (op == RAP_OP_TRANSPOSE ? x[i] : conj(x[i])) * y[i];
-    return sum;
-}
-
-static void assert_transposed_cycle(const hierarchy *h, rap_op op, int count)
-{
-    const int64_t rows = h->a.rows;
-    const number *r = noise(h, 1, 1);
-    const number *z = apply(h, r);
-    const number *left = noise(h, count, 2);
-    const number *images = apply_to_columns(h, op, (columns){.count = count, .values = left});
-    const double allowed =
-        (is_single(h->form.type.value) ? 1e-4 : 1e-11) * sqrt(creal(reference_dot(z, z, rows)));
-    for (int64_t k = 0; k < count * rows; k += rows)
-        ck_assert_double_le(cabs(form(op, images + k, r, rows) - form(op, left + k, z, rows)),
-                            allowed);
-}
-
-static host_matrix with_uneven_diagonal(host_matrix a)
-{
-    const host_matrix changed = scaled_matrix(a, 1);
-    for (int64_t i = 0; i < a.rows; i++)
-        for (int64_t k = a.offsets[i]; k < a.offsets[i + 1]; k++)
-            changed.values[k] *= a.columns[k] == i ? 1 + 0.05 * (double)(i % 3) : 1;
-    return changed;
-}
 
 START_TEST(the_transposed_cycle_is_the_transpose_of_the_cycle)
 {

@@ -6,6 +6,7 @@ Suite *test_suite(void)
     add_level_tests(add_case(suite, "level"));
     add_interpolation_tests(add_case(suite, "interpolation"));
     add_cycle_tests(add_case(suite, "cycle"));
+    add_smoother_tests(add_case(suite, "smoother"));
     add_aggressive_tests(add_case(suite, "aggressive"));
     add_node_tests(add_case(suite, "node"));
     add_unknown_tests(add_case(suite, "unknown"));

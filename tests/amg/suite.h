@@ -6,6 +6,7 @@
 void add_level_tests(TCase *tests);
 void add_interpolation_tests(TCase *tests);
 void add_cycle_tests(TCase *tests);
+void add_smoother_tests(TCase *tests);
 void add_aggressive_tests(TCase *tests);
 void add_node_tests(TCase *tests);
 void add_unknown_tests(TCase *tests);
