@@ -55,10 +55,10 @@ static inline void rap_swap_with_spare(rap_iterate *iterate)
 
 /* All functions are collective. */
 typedef struct rap_smoother_method {
-    /* Whether `after` is the adjoint of `before`, as CG needs. */
+    /* Whether `after` is the adjoint of `before` when A is Hermitian, as CG needs. */
     bool is_symmetric;
-    /* It does all its work by rap_queue_spmv, and so gains from a SELL copy of A. For any other
-     * smoother the pipeline is empty. */
+    /* `before` and `after` sweep by rap_queue_spmv, and so gain from a SELL copy of A. If false, A
+     * gets no copy, no SpMV waits in the pipeline, and kernels may read the iterate at once. */
     bool uses_pipeline;
     int default_sweeps;  /* 0 leaves them to amg/defaults.c */
     int spmvs_per_sweep; /* about what a sweep costs */
@@ -67,16 +67,23 @@ typedef struct rap_smoother_method {
     /* The work on the pattern. What it allocates in `arena` lives as long as the instance. */
     rap_status (*setup)(rap_smoother_instance *smoother, rap_arena *arena);
     /* The work on the values, after the setup and in each update, once the operator's diagonal is
-     * queued. It allocates nothing, and leaves the context's cells alone. It fails on all ranks or
-     * on none, as rap_agree ensures. May be NULL. */
+     * queued. May be NULL.
+     * - A's values have not been checked yet, and may not be finite.
+     * - A row whose rap_l1_inverse is 0 is valid, and must be left alone: it is empty, or holds
+     *   only rounding error.
+     * - It allocates nothing, and does not use ctx->cells, where the diagonals' faults wait.
+     * - To fail, return rap_agree(ctx, status) on every rank, with a status from RAP_FAIL on
+     *   those that found a fault. */
     rap_status (*update)(rap_smoother_instance *smoother);
-    /* Runs before the first cycle on new values, unless one sweep was asked for. Unlike `update`,
-     * it may wait for the GPU. May be NULL. */
+    /* Runs before the first cycle on new values, unless the options ask for one sweep. Work that
+     * waits for the GPU, as RAP_SUM does, belongs here: in `update` it stalls at each level. But
+     * only `update` can fail. May be NULL. */
     void (*tune)(rap_smoother_instance *smoother, bool is_hermitian, rap_scratch scratch);
 
-    /* Smooth A x = b before and after the coarse correction. Between them, the two swap the
-     * iterate's vectors an even number of times. In a transposed cycle each must be the transpose
-     * of what the other is in a plain one. */
+    /* Smooth A x = b before and after the coarse correction. Together, the two swap the iterate's
+     * vectors an even number of times, so that x ends where it began. In a transposed cycle each
+     * must be the transpose, not conjugated, of what the other is in a plain one. So multiply by
+     * iterate->a, and not by the operator's matrix. */
     void (*before)(const rap_smoother_instance *smoother, rap_vec b, rap_iterate *iterate);
     void (*after)(const rap_smoother_instance *smoother, rap_vec b, rap_iterate *iterate);
 } rap_smoother_method;
