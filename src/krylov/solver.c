@@ -52,21 +52,24 @@ void rap_solver_residual(const rap_solver *solver, rap_vec x, rap_vec b, rap_vec
     rap_combine(solver->ctx, 1, b, -1, r, r);
 }
 
-static void multiply(const void *solver, rap_vec x, rap_vec to)
+static double complex form(const void *self, rap_vec y, rap_vec x, rap_vec image)
 {
-    rap_solver_multiply(solver, x, to);
+    const rap_solver *solver = self;
+    rap_solver_multiply(solver, x, image);
+    return rap_dot(solver->ctx, y, image);
 }
 
 rap_status rap_test_symmetry(rap_solver *solver, bool *is_hermitian)
 {
-    RAP_TRY(rap_reserve(solver, 2, &solver->workspace.shared));
+    RAP_TRY(rap_reserve(solver, 3, &solver->workspace.shared));
     const rap_symmetry_test test = {.ctx = solver->ctx,
-                                    .multiply = multiply,
+                                    .form = form,
                                     .self = solver,
                                     .rows = solver->a->rows.total,
                                     .scales = solver->scales.values,
                                     .x = solver->workspace.shared.items[0],
-                                    .image = solver->workspace.shared.items[1]};
+                                    .y = solver->workspace.shared.items[1],
+                                    .image = solver->workspace.shared.items[2]};
     *is_hermitian = rap_passes_as_hermitian(&test);
     return RAP_SUCCESS;
 }

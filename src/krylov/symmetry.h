@@ -6,12 +6,13 @@
 
 typedef struct rap_symmetry_test {
     rap_context *ctx;
-    void (*multiply)(const void *self, rap_vec x, rap_vec to);
+    double complex (*form)(const void *self, rap_vec y, rap_vec x,
+                           rap_vec image); /* y^H A x; image = A x */
     const void *self;
-    int64_t rows;       /* of all ranks */
-    const void *scales; /* the inverse of a diagonal of A, so that every row counts alike */
-    const void *mask;   /* rows that have a zero here are left out; may be NULL */
-    rap_vec x, image;   /* to be overwritten; the first has the room that `multiply` needs */
+    int64_t rows;        /* of all ranks */
+    const void *scales;  /* the inverse of a diagonal of A, so that every row counts alike */
+    const void *mask;    /* rows that have a zero here are left out; may be NULL */
+    rap_vec x, y, image; /* to be overwritten; the first two have the room that `form` needs */
 } rap_symmetry_test;
 
 /* Collective: |y^H A x - conj(x^H A y)| / sqrt(rows), for the x and y of this sample. It estimates

@@ -104,6 +104,10 @@ void rap_run_spmv(rap_context *ctx, const rap_dist_matrix *a, rap_vec x, rap_fus
 rap_scalars rap_dot_after_spmv(rap_context *ctx, const rap_dist_matrix *a, rap_fused_spmv spmv,
                                rap_vec partner);
 
+/* Collective: both. */
+rap_scalars rap_run_spmv_with_dot(rap_context *ctx, const rap_dist_matrix *a, rap_vec x,
+                                  rap_fused_spmv spmv, rap_vec partner);
+
 /* The fused SpMVs for: to = A x;  y += A x;  r = b - A x, where r may be b. */
 static inline rap_fused_spmv rap_product_spmv(rap_vec to, bool is_rounded)
 {

@@ -107,6 +107,14 @@ rap_scalars rap_dot_after_spmv(rap_context *ctx, const rap_dist_matrix *a, rap_f
     return (rap_scalars){{rap_scalar_of_ranks(ctx, rap_dot_of_spmv(ctx, &a->sell, a->csr))}};
 }
 
+rap_scalars rap_run_spmv_with_dot(rap_context *ctx, const rap_dist_matrix *a, rap_vec x,
+                                  rap_fused_spmv spmv, rap_vec partner)
+{
+    spmv.partner = partner.values;
+    rap_run_spmv(ctx, a, x, spmv);
+    return rap_dot_after_spmv(ctx, a, spmv, partner);
+}
+
 void rap_apply_matrix(rap_context *ctx, const rap_dist_matrix *a, rap_vec x, rap_vec to)
 {
     rap_run_spmv(ctx, a, x, rap_product_spmv(to, false));

@@ -56,8 +56,9 @@ static void iterate(lanczos *state, double beta, double last_beta)
                                     .alpha = -1 / beta,
                                     .gamma = -(beta / last_beta),
                                     .is_rounded = op->is_mixed};
-    rap_run_spmv(op->ctx, &op->matrix, state->z, product);
-    const double alpha = state->sign * creal(rap_dot(op->ctx, state->z, next)) / beta;
+    const rap_scalars form =
+        rap_run_spmv_with_dot(op->ctx, &op->matrix, state->z, product, state->z);
+    const double alpha = state->sign * creal(form.of[0]) / beta;
     rap_combine(op->ctx, 1, next, -alpha / beta, state->r, next);
     state->alpha[state->size++] = alpha;
     state->before = state->r;

@@ -9,21 +9,22 @@
 static const double SKEW_FRACTION = 0.04;
 enum { SKEW_SAMPLES = 4 };
 
-static void multiply(const void *self, rap_vec x, rap_vec to)
+static double complex form(const void *self, rap_vec y, rap_vec x, rap_vec image)
 {
     const rap_operator *op = self;
-    rap_apply_matrix(op->ctx, &op->matrix, x, to);
+    return rap_run_spmv_with_dot(op->ctx, &op->matrix, x, rap_product_spmv(image, false), y).of[0];
 }
 
 static rap_symmetry_test test_of(const rap_operator *op, rap_scratch scratch)
 {
     return (rap_symmetry_test){.ctx = op->ctx,
-                               .multiply = multiply,
+                               .form = form,
                                .self = op,
                                .rows = op->matrix.rows.total,
                                .scales = rap_l1_inverse(op),
                                .x = rap_work_vec(op, scratch, 0),
-                               .image = rap_work_vec(op, scratch, 1)};
+                               .y = rap_work_vec(op, scratch, 1),
+                               .image = rap_work_vec(op, scratch, 2)};
 }
 
 bool rap_operator_is_hermitian(const rap_operator *op, rap_scratch scratch)
