@@ -160,6 +160,9 @@ module rapamg
     integer(c_int), parameter :: RAP_FORMAT_AUTO = 0
     integer(c_int), parameter :: RAP_FORMAT_MATRIX_MARKET = 1
     integer(c_int), parameter :: RAP_FORMAT_CSR_TEXT = 2
+    integer(c_int), parameter :: RAP_FORMAT_PETSC = 3
+    integer(c_int), parameter :: RAP_FORMAT_PETSC_REAL = 4
+    integer(c_int), parameter :: RAP_FORMAT_PETSC_COMPLEX = 5
 
     ! rap_krylov
     integer(c_int), parameter :: RAP_KRYLOV_AUTO = 0

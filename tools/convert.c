@@ -18,7 +18,10 @@ static rap_status load(session *s, conversion *work)
         return BAD_USAGE(s, "--write-coordinates needs a generated problem, not the file %s", name);
     TRY(load_sparse(s, &work->source, &work->matrix, &work->vector));
     if (s->given.vector_output && !work->vector)
-        return BAD_USAGE(s, "--write-vector needs CSR text with a vector, and %s has none", name);
+        return BAD_USAGE(s,
+                         "--write-vector needs CSR text with a vector, or a PETSc file with one, "
+                         "and %s has none",
+                         name);
     return s->given.coordinates_output ? load_coordinates_of(s, name, &work->coordinates)
                                        : RAP_SUCCESS;
 }

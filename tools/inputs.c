@@ -49,7 +49,10 @@ rap_status open_sparse(session *s, const char *name, input *source)
 
 rap_status open_dense(session *s, const char *name, input *source)
 {
-    return name ? open_file(s, name, RAP_FORMAT_AUTO, source) : RAP_SUCCESS;
+    /* A build's vectors are as ambiguous as its matrices. */
+    const rap_format given = s->given.format;
+    const bool names_field = given == RAP_FORMAT_PETSC_REAL || given == RAP_FORMAT_PETSC_COMPLEX;
+    return name ? open_file(s, name, names_field ? given : RAP_FORMAT_AUTO, source) : RAP_SUCCESS;
 }
 
 void close_input(input *source)

@@ -20,7 +20,8 @@ const char *index_name(int index_type)
 
 const char *format_name(int format)
 {
-    static const char *const names[] = {"auto", "matrix-market", "csr-text"};
+    static const char *const names[] = {"auto",  "matrix-market", "csr-text",
+                                        "petsc", "petsc-real",    "petsc-complex"};
     return name_at(names, COUNT(names), format);
 }
 

@@ -1,7 +1,7 @@
 /* Matrices in files, and the comparison of two matrices.
  *
- * Files are Matrix Market, CSR text or, for a vector, a plain list of numbers. Each may be
- * compressed with gzip; docs/formats.md defines them.
+ * Files are Matrix Market, CSR text, PETSc's binary format or, for a vector, a plain list of
+ * numbers. Each may be compressed with gzip; docs/formats.md defines them.
  * Numbers are read and written the same way in every locale. zlib's buffers, under 1 MB for an open
  * file, come from malloc and not from the context's allocator. */
 #ifndef RAPAMG_IO_H
@@ -18,7 +18,7 @@ extern "C" {
  * symmetry expanded, duplicates summed and explicit zeros kept. A dense one is column-major, and
  * zero where the file has no entry; with one column it is a vector.
  *
- * RAP_ERROR_FORMAT comes with the file, the line and the cause. RAP_ERROR_OVERFLOW means that a
+ * RAP_ERROR_FORMAT comes with the file, the place and the cause. RAP_ERROR_OVERFLOW means that a
  * size does not fit the index type, or a value the value type. */
 
 typedef struct rap_file_options {
@@ -33,20 +33,28 @@ typedef struct rap_file_options {
 RAP_API rap_status rap_matrix_read(rap_context *ctx, const char *path,
                                    const rap_file_options *options, rap_matrix **matrix);
 
-/* Matrix Market in array or coordinate form, the vector of CSR text, or a plain list. */
+/* Matrix Market in array or coordinate form, the vector of CSR text, or a plain list. Of a PETSc
+ * file: the vector that comes with a matrix, else the matrix, else all vectors as columns. */
 RAP_API rap_status rap_dense_read(rap_context *ctx, const char *path,
                                   const rap_file_options *options, rap_dense **dense);
 
 /* Reading in two stages: to learn first whether a file is complex, to name its format, or to get
- * the vector of CSR text. The file is read once from start to end, so it may be a pipe. */
+ * the vector that comes with a matrix. The file is read once from start to end, so it may be a
+ * pipe. */
 typedef struct rap_file rap_file;
 
 typedef enum rap_format {
-    /* Matrix Market if the file starts with that banner or is named *.mtx[.gz]; else CSR text.
-     * A plain list is reported as one of these too, and rap_file_read_dense reads it. */
+    /* PETSc's if the file starts with a class id of PETSc; Matrix Market if it starts with that
+     * banner or is named *.mtx[.gz]; else CSR text.
+     * A plain list is reported as one of the last two, and rap_file_read_dense reads it. */
     RAP_FORMAT_AUTO = 0,
     RAP_FORMAT_MATRIX_MARKET = 1,
-    RAP_FORMAT_CSR_TEXT = 2
+    RAP_FORMAT_CSR_TEXT = 2,
+    /* PETSc's binary format, which is only read. It does not record whether values are complex, so
+     * that is inferred, or given by one of the next two. All three are reported as this one. */
+    RAP_FORMAT_PETSC = 3,
+    RAP_FORMAT_PETSC_REAL = 4,
+    RAP_FORMAT_PETSC_COMPLEX = 5
 } rap_format;
 
 typedef struct rap_file_report {
@@ -55,7 +63,7 @@ typedef struct rap_file_report {
     int32_t is_complex;
 } rap_file_report;
 
-/* Opens the file and reads its header. */
+/* Opens the file and reads its header. A PETSc file is read whole, and held in memory. */
 RAP_API rap_status rap_file_open(rap_context *ctx, const char *path, rap_format format,
                                  rap_file **file);
 RAP_API void rap_file_destroy(rap_file *file);
@@ -63,7 +71,7 @@ RAP_API void rap_file_destroy(rap_file *file);
 RAP_API rap_status rap_file_get_report(const rap_file *file, rap_file_report *report);
 
 /* One of these two, once, reads the rest. `vector` may be NULL; *vector is NULL unless the file is
- * CSR text with a vector. */
+ * CSR text or PETSc's, with a vector. */
 RAP_API rap_status rap_file_read_matrix(rap_file *file, const rap_file_options *options,
                                         rap_matrix **matrix, rap_vector **vector);
 RAP_API rap_status rap_file_read_dense(rap_file *file, const rap_file_options *options,

@@ -2,6 +2,7 @@
 #include "io/formats.h"
 #include "io/guess.h"
 #include "io/path.h"
+#include "io/petsc.h"
 
 #include <rapamg/io.h>
 
@@ -16,8 +17,16 @@ struct rap_file {
     bool is_list;         /* when read as dense */
     rap_guess guess;
     rap_market_header header;
-    rap_scanner scanner; /* closed once the file is read */
+    rap_petsc_file petsc;
+    rap_scanner scanner;
+    rap_source source; /* closed once the file is read */
 };
+
+static void close_file(rap_file *file)
+{
+    rap_scanner_close(&file->scanner);
+    rap_source_close(&file->source);
+}
 
 /* Adds to a reader's refusal what the file was taken for, and what it seems to be. */
 static rap_status explain(const rap_file *file, bool for_dense, rap_status status)
@@ -43,10 +52,10 @@ static rap_status read_market_header(rap_file *file)
     return RAP_SUCCESS;
 }
 
-static rap_status open_file(rap_file *file, const char *path, rap_format format)
+static rap_status open_text(rap_file *file, const char *path, rap_format format)
 {
     rap_scanner *scanner = &file->scanner;
-    RAP_TRY(rap_scanner_open(file->ctx, path, scanner));
+    RAP_TRY(rap_scanner_open(&file->source, scanner));
     if (!*scanner->next)
         return RAP_REFUSE(scanner, RAP_ERROR_FORMAT, "the file is empty");
     file->guess = rap_guess_format(scanner->locale, scanner->next);
@@ -62,6 +71,16 @@ static rap_status open_file(rap_file *file, const char *path, rap_format format)
     return explain(file, false, read_market_header(file));
 }
 
+static rap_status open_file(rap_file *file, const char *path, rap_format format)
+{
+    RAP_TRY(rap_source_open(file->ctx, path, &file->source));
+    if (format == RAP_FORMAT_MATRIX_MARKET || format == RAP_FORMAT_CSR_TEXT ||
+        (format == RAP_FORMAT_AUTO && !rap_has_petsc_class(file->source.current)))
+        return open_text(file, path, format);
+    file->format = RAP_FORMAT_PETSC;
+    return rap_open_petsc(&file->source, format, &file->petsc);
+}
+
 rap_status rap_file_open(rap_context *ctx, const char *path, rap_format format, rap_file **file)
 {
     if (file)
@@ -70,7 +89,7 @@ rap_status rap_file_open(rap_context *ctx, const char *path, rap_format format, 
         return RAP_ERROR_NULL_HANDLE;
     RAP_TRY(rap_check_pointer(ctx, "path", path));
     RAP_TRY(rap_check_pointer(ctx, "file", file));
-    RAP_TRY(rap_check_enum(ctx, "format", (int)format, RAP_FORMAT_CSR_TEXT));
+    RAP_TRY(rap_check_enum(ctx, "format", (int)format, RAP_FORMAT_PETSC_COMPLEX));
     rap_file *opened = rap_new(ctx, sizeof *opened);
     if (!opened)
         return RAP_ERROR_OUT_OF_MEMORY;
@@ -87,13 +106,13 @@ void rap_file_destroy(rap_file *file)
 {
     if (!file)
         return;
-    rap_scanner_close(&file->scanner);
+    close_file(file);
     rap_delete(file->ctx, file, sizeof *file);
 }
 
 static bool is_complex(const rap_file *file)
 {
-    return file->header.field == RAP_FIELD_COMPLEX;
+    return file->header.field == RAP_FIELD_COMPLEX || file->petsc.is_complex;
 }
 
 rap_status rap_file_get_report(const rap_file *file, rap_file_report *report)
@@ -111,12 +130,12 @@ static rap_status read_options(const rap_file *file, const rap_file_options *giv
     RAP_TRY(rap_read_options(ctx, given, options, sizeof *options));
     RAP_TRY(rap_check_enum(ctx, "value_type", (int)options->value_type, RAP_VALUE_COMPLEX_FLOAT));
     RAP_TRY(rap_check_size(ctx, "cols", options->cols == RAP_NONE ? 0 : options->cols));
-    if (!file->scanner.stream)
+    if (!file->source.stream)
         return RAP_FAIL(ctx, RAP_ERROR_STAGE_ORDER, "%s has been read already; open it again",
-                        file->scanner.path);
+                        file->source.path);
     if (is_complex(file) && !rap_is_complex(options->value_type))
         return RAP_FAIL(ctx, RAP_ERROR_TYPE_MISMATCH, "%s is complex, and cannot be read as %s",
-                        file->scanner.path, rap_value_name(options->value_type));
+                        file->source.path, rap_value_name(options->value_type));
     return RAP_SUCCESS;
 }
 
@@ -124,11 +143,16 @@ static rap_status read_options(const rap_file *file, const rap_file_options *giv
 typedef struct contents {
     rap_entry_list triplets;
     rap_list vector;
+    bool wants_vector; /* beside a matrix */
 } contents;
 
 static rap_status read_format(rap_file *file, int64_t cols, bool for_dense, contents *read)
 {
     rap_scanner *scanner = &file->scanner;
+    if (file->format == RAP_FORMAT_PETSC)
+        return for_dense ? rap_read_petsc_dense(&file->petsc, &read->triplets)
+                         : rap_read_petsc_matrix(&file->petsc, &read->triplets,
+                                                 read->wants_vector ? &read->vector : NULL);
     if (file->format == RAP_FORMAT_CSR_TEXT)
         return rap_read_csr_text(scanner, cols, &read->triplets, &read->vector);
     /* A plain list is not refused when the file is opened, as it may be read as a vector. */
@@ -148,7 +172,7 @@ static rap_status read_contents(rap_arena *arena, rap_file *file, const rap_file
         for_dense && file->is_list
             ? rap_read_list(&file->scanner, arena, options->value_type, &read->vector)
             : explain(file, for_dense, read_format(file, options->cols, for_dense, read));
-    rap_scanner_close(&file->scanner);
+    close_file(file);
     return status;
 }
 
@@ -161,11 +185,11 @@ static rap_status make_vector(const contents *read, rap_vector **vector)
 static rap_status read_matrix(rap_arena *arena, rap_file *file, const rap_file_options *options,
                               rap_matrix **matrix, rap_vector **vector)
 {
-    contents read;
+    contents read = {.wants_vector = vector != NULL};
     rap_local_csr a;
     RAP_TRY(rap_check_matrix_types(file->ctx, options->value_type, options->index_type));
     RAP_TRY(read_contents(arena, file, options, false, &read));
-    RAP_TRY(rap_assemble_sparse(&read.triplets, file->scanner.path, &a));
+    RAP_TRY(rap_assemble_sparse(&read.triplets, file->source.path, &a));
     RAP_TRY(rap_matrix_from_host(arena, a, matrix));
     return vector && read.vector.count > 0 ? make_vector(&read, vector) : RAP_SUCCESS;
 }
@@ -195,10 +219,10 @@ rap_status rap_file_read_matrix(rap_file *file, const rap_file_options *options,
 static rap_status read_dense(rap_arena *arena, rap_file *file, rap_file_options options,
                              rap_dense **dense)
 {
-    contents read;
+    contents read = {0};
     options.index_type = RAP_INDEX_64;
     RAP_TRY(read_contents(arena, file, &options, true, &read));
-    if (file->format == RAP_FORMAT_MATRIX_MARKET && !file->is_list)
+    if (file->format != RAP_FORMAT_CSR_TEXT && !file->is_list)
         return rap_assemble_dense(&read.triplets, dense);
     if (read.vector.count == 0)
         return RAP_REFUSE(&file->scanner, RAP_ERROR_FORMAT, "the CSR text ends without a vector");

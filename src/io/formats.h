@@ -9,6 +9,10 @@
 /* The limit of every size in the library. */
 #define RAP_MAX_FILE_COUNT (INT64_C(1) << 56)
 
+/* Rows, or dense values, cost memory whether or not the file has entries for them. This bounds what
+ * a damaged header can take. */
+enum { RAP_MAX_EMPTY_BITS = 27 };
+
 typedef enum rap_field {
     RAP_FIELD_REAL, /* integers too */
     RAP_FIELD_COMPLEX,

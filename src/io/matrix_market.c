@@ -5,10 +5,6 @@
 #include <string.h>
 #include <strings.h>
 
-/* Rows, or dense values, cost memory whether or not the file has entries for them. This bounds what
- * a damaged size line can take. */
-enum { MAX_EMPTY_BITS = 27 };
-
 static const char BANNER[] = "MatrixMarket";
 
 typedef struct keyword {
@@ -147,7 +143,7 @@ rap_status rap_read_market_header(rap_scanner *scanner, rap_market_header *heade
     RAP_TRY(read_banner(scanner, header));
     RAP_TRY(read_size_line(scanner, header));
     /* No entry is shorter than a digit and an end of line. */
-    if (2 * (double)header->entries > scanner->max_bytes)
+    if (2 * (double)header->entries > scanner->source->max_bytes)
         return RAP_REFUSE(scanner, RAP_ERROR_FORMAT,
                           "%" PRId64
                           " entries are declared, more than a file of this size can hold",
@@ -165,11 +161,11 @@ static rap_status check_limits(rap_scanner *scanner, const rap_market_header *he
     a.nnz = has_mirror ? 2 * header->entries - a.rows : header->entries; /* at least */
     RAP_TRY(rap_check_fits(scanner->ctx, name, a, 0));
     const double places = (double)a.rows * (for_dense ? (double)a.cols : 1);
-    if (places - 2 * (double)header->entries > 1 << MAX_EMPTY_BITS)
+    if (places - 2 * (double)header->entries > 1 << RAP_MAX_EMPTY_BITS)
         return RAP_REFUSE(scanner, RAP_ERROR_UNSUPPORTED,
                           "%" PRId64 " x %" PRId64 " with %" PRId64
                           " entries passes the limit of 2^%d %s without an entry",
-                          a.rows, a.cols, header->entries, MAX_EMPTY_BITS,
+                          a.rows, a.cols, header->entries, RAP_MAX_EMPTY_BITS,
                           for_dense ? "values" : "rows");
     if (for_dense)
         a.rows = 0; /* it has no offsets */

@@ -1,15 +1,9 @@
 #include "io/scanner.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
-
-/* No deflate stream expands by more than this. */
-enum { MAX_GZIP_RATIO = 1032 };
 
 static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
 static const char NO_BREAK_SPACE[] = "\xC2\xA0";
@@ -29,36 +23,11 @@ void rap_set_scanner_message(rap_scanner *scanner, const char *format, ...)
                     has_hard_space ? "; a no-break space does not separate words" : "");
 }
 
-static rap_status check_chunk(rap_scanner *scanner, int bytes)
-{
-    rap_context *ctx = scanner->ctx;
-    int error = Z_OK;
-    (void)gzerror(scanner->stream, &error);
-    if (error == Z_ERRNO)
-        return RAP_FAIL(ctx, RAP_ERROR_FILE, "cannot read %s: %s", scanner->path, strerror(errno));
-    if (error == Z_MEM_ERROR)
-        return RAP_FAIL(ctx, RAP_ERROR_OUT_OF_MEMORY, "out of memory for reading %s",
-                        scanner->path);
-    if (error != Z_OK)
-        return RAP_FAIL(ctx, RAP_ERROR_FORMAT, "%s: the gzip data is %s", scanner->path,
-                        error == Z_BUF_ERROR ? "truncated" : "corrupt");
-    if (memchr(scanner->chunk, 0, (size_t)bytes))
-        return RAP_FAIL(ctx, RAP_ERROR_FORMAT,
-                        "%s holds zero bytes, so it is not plain text; binary files, archives "
-                        "and UTF-16 are not read",
-                        scanner->path);
-    return RAP_SUCCESS;
-}
-
 static void read_chunk(rap_scanner *scanner)
 {
-    int bytes = 0;
-    if (scanner->status == RAP_SUCCESS) {
-        bytes = gzread(scanner->stream, scanner->chunk, RAP_CHUNK_BYTES);
-        scanner->status = check_chunk(scanner, bytes);
-    }
-    scanner->chunk[scanner->status == RAP_SUCCESS ? bytes : 0] = 0;
-    scanner->next = scanner->chunk;
+    if (scanner->status == RAP_SUCCESS)
+        scanner->status = rap_read_on(scanner->source);
+    scanner->next = scanner->status == RAP_SUCCESS ? scanner->source->current.start : "";
 }
 
 /* The next character, not yet taken. */
@@ -69,34 +38,12 @@ static inline char current(rap_scanner *scanner)
     return *scanner->next;
 }
 
-static double max_text_bytes(const char *path, gzFile stream)
+rap_status rap_scanner_open(rap_source *source, rap_scanner *scanner)
 {
-    struct stat facts;
-    if (stat(path, &facts) != 0 || !S_ISREG(facts.st_mode))
-        return INFINITY;
-    return (double)facts.st_size * (gzdirect(stream) ? 1 : MAX_GZIP_RATIO);
-}
-
-/* Of a long path, the end says most. */
-static void remember_path(rap_scanner *scanner, const char *path)
-{
-    const size_t length = strlen(path);
-    const size_t skipped = length < RAP_PATH_BYTES ? 0 : length - RAP_PATH_BYTES + sizeof "...";
-    (void)snprintf(scanner->path, RAP_PATH_BYTES, "%s%s", skipped ? "..." : "", path + skipped);
-}
-
-rap_status rap_scanner_open(rap_context *ctx, const char *path, rap_scanner *scanner)
-{
-    scanner->ctx = ctx;
-    scanner->line = 1;
-    remember_path(scanner, path);
-    RAP_TRY(rap_open_c_locale(ctx, &scanner->locale));
-    scanner->stream = gzopen(path, "rbe");
-    if (!scanner->stream)
-        return RAP_FAIL(ctx, errno == ENOMEM ? RAP_ERROR_OUT_OF_MEMORY : RAP_ERROR_FILE,
-                        "cannot open %s: %s", scanner->path, strerror(errno));
-    read_chunk(scanner);
-    scanner->max_bytes = max_text_bytes(path, scanner->stream);
+    *scanner = (rap_scanner){source->arena.ctx, source, source->path, .line = 1,
+                             .next = source->current.start};
+    RAP_TRY(rap_expect_text(source));
+    RAP_TRY(rap_open_c_locale(scanner->ctx, &scanner->locale));
     if (strncmp(scanner->next, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
         scanner->next += strlen(BYTE_ORDER_MARK);
     return scanner->status;
@@ -104,11 +51,8 @@ rap_status rap_scanner_open(rap_context *ctx, const char *path, rap_scanner *sca
 
 void rap_scanner_close(rap_scanner *scanner)
 {
-    if (scanner->stream)
-        (void)gzclose(scanner->stream);
     if (scanner->locale)
         freelocale(scanner->locale);
-    scanner->stream = NULL;
     scanner->locale = (locale_t)0;
 }
 

@@ -3,32 +3,25 @@
 #define RAP_IO_SCANNER_H
 
 #include "io/numbers.h"
+#include "io/source.h"
 
-#include <zlib.h>
-
-enum {
-    RAP_PATH_BYTES = 512,  /* in messages, where it must leave room for the cause */
-    RAP_WORD_BYTES = 2048, /* enough for any double written out in full */
-    RAP_CHUNK_BYTES = 1 << 16
-};
+enum { RAP_WORD_BYTES = 2048 }; /* enough for any double written out in full */
 
 /* After a failure `status` stays set and the file seems to end, so a reader need only check it
  * last. */
 typedef struct rap_scanner {
     rap_context *ctx;
-    gzFile stream;
+    rap_source *source;
+    const char *path;
     locale_t locale;
     rap_status status;
-    double max_bytes; /* that the text can have; infinite for a pipe */
     int64_t line;     /* from 1 */
-    const char *next; /* in `chunk`, which a zero byte ends */
-    char path[RAP_PATH_BYTES];
+    const char *next; /* in the source's current bytes */
     char word[RAP_WORD_BYTES];
-    char chunk[RAP_CHUNK_BYTES + 1];
 } rap_scanner;
 
-/* `scanner` starts zeroed, and is closed even if this fails. Reads the first chunk. */
-rap_status rap_scanner_open(rap_context *ctx, const char *path, rap_scanner *scanner);
+/* `scanner` starts zeroed, and is closed even if this fails. */
+rap_status rap_scanner_open(rap_source *source, rap_scanner *scanner);
 void rap_scanner_close(rap_scanner *scanner);
 
 /* Skips blanks and gives the next character without taking it: '\n' for any end of line, and 0 for

@@ -203,6 +203,9 @@ rap_status rap_assemble_sparse(rap_entry_list *triplets, const char *name, rap_l
 rap_status rap_assemble_dense(const rap_entry_list *triplets, rap_dense **dense)
 {
     const rap_local_csr a = triplets->shape;
+    if (triplets->rows.count < triplets->values.count)
+        return rap_dense_from_host(triplets->arena->ctx, a.value_type, a.rows, a.cols,
+                                   triplets->values.items, dense);
     void *values = rap_allocate_host(triplets->arena, a.rows * a.cols, triplets->values.item_size);
     RAP_TRY(triplets->arena->status);
     memset(values, 0, (size_t)(a.rows * a.cols) * triplets->values.item_size);

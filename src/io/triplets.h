@@ -47,6 +47,7 @@ double rap_assembly_bytes(rap_local_csr a);
  * arena owns. `name` is for messages. */
 rap_status rap_assemble_sparse(rap_entry_list *triplets, const char *name, rap_local_csr *a);
 
+/* With no lists of rows and columns, the values are all there are, column after column. */
 rap_status rap_assemble_dense(const rap_entry_list *triplets, rap_dense **dense);
 
 #endif

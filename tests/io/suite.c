@@ -8,6 +8,7 @@ Suite *test_suite(void)
     add_csr_text_tests(suite);
     add_list_tests(suite);
     add_other_tool_tests(suite);
+    add_petsc_tests(suite);
     add_writing_tests(suite);
     add_locale_tests(suite);
     add_compare_tests(suite);

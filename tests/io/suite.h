@@ -8,6 +8,7 @@ void add_sample_tests(Suite *suite);
 void add_csr_text_tests(Suite *suite);
 void add_list_tests(Suite *suite);
 void add_other_tool_tests(Suite *suite);
+void add_petsc_tests(Suite *suite);
 void add_writing_tests(Suite *suite);
 void add_locale_tests(Suite *suite);
 void add_compare_tests(Suite *suite);
