@@ -1,6 +1,6 @@
 /* Compares two matrices on the host, merging their sorted rows. */
+#include "io/assemble.h"
 #include "io/numbers.h"
-#include "io/triplets.h"
 
 #include <rapamg/io.h>
 

@@ -14,9 +14,8 @@ static rap_status need_line(rap_scanner *scanner, const char *what)
 static rap_status read_values(rap_scanner *scanner, const rap_entry_list *triplets,
                               rap_list *values)
 {
-    while (rap_next_word(scanner))
-        RAP_TRY(
-            rap_add_word_as_value(scanner, triplets->arena, triplets->shape.value_type, values));
+    while (rap_has_word(scanner))
+        RAP_TRY(rap_add_next_value(scanner, triplets->arena, triplets->shape.value_type, values));
     return RAP_SUCCESS;
 }
 
@@ -24,9 +23,9 @@ static rap_status read_values(rap_scanner *scanner, const rap_entry_list *triple
 static rap_status read_columns(rap_scanner *scanner, rap_entry_list *triplets)
 {
     rap_local_csr *shape = &triplets->shape;
-    while (rap_next_word(scanner)) {
+    while (rap_has_word(scanner)) {
         int64_t column = 0;
-        RAP_TRY(rap_word_as_integer(scanner, "the column index", &column));
+        RAP_TRY(rap_next_integer(scanner, "the column index", &column));
         if (column < 0 || column >= RAP_MAX_FILE_COUNT)
             return RAP_REFUSE(scanner, RAP_ERROR_FORMAT,
                               "the column index %" PRId64 " is outside 0 to 2^56 - 1", column);
@@ -44,9 +43,9 @@ static rap_status read_offsets(rap_scanner *scanner, rap_entry_list *triplets)
 {
     rap_list offsets = {.item_size = sizeof(int64_t)};
     int64_t offset = 0;
-    while (rap_next_word(scanner)) {
+    while (rap_has_word(scanner)) {
         const int64_t previous = offset;
-        RAP_TRY(rap_word_as_integer(scanner, "the row offset", &offset));
+        RAP_TRY(rap_next_integer(scanner, "the row offset", &offset));
         if (offsets.count == 0 && offset != 0)
             return RAP_REFUSE(scanner, RAP_ERROR_FORMAT,
                               "the first row offset is %" PRId64 "; it must be 0", offset);

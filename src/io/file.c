@@ -1,4 +1,5 @@
 /* The public calls that read: choose the format, run its reader, and make the handles. */
+#include "io/assemble.h"
 #include "io/formats.h"
 #include "io/guess.h"
 #include "io/path.h"

@@ -19,13 +19,6 @@ typedef enum rap_field {
     RAP_FIELD_PATTERN
 } rap_field;
 
-typedef enum rap_symmetry {
-    RAP_SYMMETRY_GENERAL,
-    RAP_SYMMETRY_SYMMETRIC,
-    RAP_SYMMETRY_SKEW,
-    RAP_SYMMETRY_HERMITIAN
-} rap_symmetry;
-
 typedef struct rap_market_header {
     bool is_array;
     rap_field field;
@@ -54,8 +47,8 @@ rap_status rap_read_csr_text(rap_scanner *scanner, int64_t cols, rap_entry_list 
 rap_status rap_read_list(rap_scanner *scanner, rap_arena *arena, rap_value_type type,
                          rap_list *vector);
 
-/* Appends scanner->word, which is a real number. */
-rap_status rap_add_word_as_value(rap_scanner *scanner, rap_arena *arena, rap_value_type type,
-                                 rap_list *values);
+/* Appends the line's next word, which is a real number. */
+rap_status rap_add_next_value(rap_scanner *scanner, rap_arena *arena, rap_value_type type,
+                              rap_list *values);
 
 #endif

@@ -46,12 +46,13 @@ static inline rap_number rap_number_sum(rap_number a, rap_number b)
     return (rap_number){a.re + b.re, a.im + b.im};
 }
 
+enum { RAP_ENTRIES_PER_MESSAGE = 1 << 20 };
+
 /* Called for every entry; logs now and then. */
 static inline void rap_log_entries(rap_context *ctx, const char *action, const char *path,
                                    int64_t done, int64_t all)
 {
-    enum { ENTRIES_PER_MESSAGE = 1 << 20 };
-    if (done % ENTRIES_PER_MESSAGE == 0)
+    if (done % RAP_ENTRIES_PER_MESSAGE == 0)
         rap_log(ctx, RAP_LOG_PROGRESS, "%s %s: %.0f%%", action, path,
                 100 * (double)done / (double)all);
 }

@@ -3,9 +3,9 @@
 
 #include <string.h>
 
-static bool next_number(rap_scanner *scanner)
+static bool has_number(rap_scanner *scanner)
 {
-    return !strchr(RAP_LIST_COMMENTS, rap_peek(scanner)) && rap_next_word(scanner);
+    return !strchr(RAP_LIST_COMMENTS, rap_peek(scanner)) && rap_has_word(scanner);
 }
 
 rap_status rap_read_list(rap_scanner *scanner, rap_arena *arena, rap_value_type type,
@@ -15,8 +15,8 @@ rap_status rap_read_list(rap_scanner *scanner, rap_arena *arena, rap_value_type 
     int64_t lines = 0; /* with numbers */
     do {
         const int64_t before = vector->count;
-        while (next_number(scanner))
-            RAP_TRY(rap_add_word_as_value(scanner, arena, type, vector));
+        while (has_number(scanner))
+            RAP_TRY(rap_add_next_value(scanner, arena, type, vector));
         lines += vector->count > before;
         if (lines > 1 && vector->count != lines)
             return RAP_REFUSE(scanner, RAP_ERROR_FORMAT,
@@ -27,10 +27,10 @@ rap_status rap_read_list(rap_scanner *scanner, rap_arena *arena, rap_value_type 
     return scanner->status;
 }
 
-rap_status rap_add_word_as_value(rap_scanner *scanner, rap_arena *arena, rap_value_type type,
-                                 rap_list *values)
+rap_status rap_add_next_value(rap_scanner *scanner, rap_arena *arena, rap_value_type type,
+                              rap_list *values)
 {
     rap_number value = {0, 0};
-    RAP_TRY(rap_word_as_real(scanner, "the value", rap_is_single(type), &value.re));
+    RAP_TRY(rap_next_real(scanner, "the value", rap_is_single(type), &value.re));
     return rap_list_add_value(arena, values, type, value);
 }

@@ -5,12 +5,13 @@
 #include <stdio.h>
 #include <string.h>
 
+static const char LINE_ENDS[] = "\r\n";
 static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
 static const char NO_BREAK_SPACE[] = "\xC2\xA0";
 
 void rap_set_scanner_message(rap_scanner *scanner, const char *format, ...)
 {
-    if (scanner->status != RAP_SUCCESS)
+    if (scanner->status != RAP_SUCCESS || !scanner->ctx)
         return;
     char cause[RAP_MESSAGE_BYTES];
     va_list arguments;
@@ -23,19 +24,11 @@ void rap_set_scanner_message(rap_scanner *scanner, const char *format, ...)
                     has_hard_space ? "; a no-break space does not separate words" : "");
 }
 
-static void read_chunk(rap_scanner *scanner)
+void rap_scanner_refill(rap_scanner *scanner)
 {
     if (scanner->status == RAP_SUCCESS)
         scanner->status = rap_read_on(scanner->source);
     scanner->next = scanner->status == RAP_SUCCESS ? scanner->source->current.start : "";
-}
-
-/* The next character, not yet taken. */
-static inline char current(rap_scanner *scanner)
-{
-    if (!*scanner->next)
-        read_chunk(scanner);
-    return *scanner->next;
 }
 
 rap_status rap_scanner_open(rap_source *source, rap_scanner *scanner)
@@ -44,6 +37,10 @@ rap_status rap_scanner_open(rap_source *source, rap_scanner *scanner)
                              .next = source->current.start};
     RAP_TRY(rap_expect_text(source));
     RAP_TRY(rap_open_c_locale(scanner->ctx, &scanner->locale));
+    rap_powers_of_ten *powers = rap_allocate_host(&source->arena, 1, sizeof *powers);
+    RAP_TRY(source->arena.status);
+    rap_compute_powers_of_ten(powers);
+    scanner->powers = powers;
     if (strncmp(scanner->next, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
         scanner->next += strlen(BYTE_ORDER_MARK);
     return scanner->status;
@@ -56,34 +53,19 @@ void rap_scanner_close(rap_scanner *scanner)
     scanner->locale = (locale_t)0;
 }
 
-static bool is_blank(char c)
-{
-    return c == ' ' || c == '\t' || c == '\f' || c == '\v';
-}
-
 static bool ends_line(char c)
 {
     return c == '\n' || c == '\r' || c == 0;
 }
 
-char rap_peek(rap_scanner *scanner)
-{
-    char c = 0;
-    while (is_blank(c = current(scanner)))
-        scanner->next++;
-    if (c == '\r')
-        return '\n';
-    return c;
-}
-
 bool rap_next_word(rap_scanner *scanner)
 {
     size_t length = 0;
-    for (char c = rap_peek(scanner); !ends_line(c) && !is_blank(c); c = current(scanner)) {
+    for (char c = rap_peek(scanner); !ends_line(c) && !rap_is_blank(c); c = rap_current(scanner)) {
         if (length == RAP_WORD_BYTES - 1) {
             scanner->status = RAP_REFUSE(scanner, RAP_ERROR_FORMAT,
                                          "more than %zu characters come without a space", length);
-            read_chunk(scanner);
+            rap_scanner_refill(scanner);
             break;
         }
         scanner->word[length++] = c;
@@ -96,20 +78,26 @@ bool rap_next_word(rap_scanner *scanner)
 bool rap_next_line(rap_scanner *scanner)
 {
     char end = 0;
-    while (!ends_line(end = current(scanner)))
-        scanner->next++;
-    if (!end)
+    while (!ends_line(end = rap_current(scanner)))
+        scanner->next += strcspn(scanner->next, LINE_ENDS);
+    if (!end || scanner->next == scanner->stop)
         return false;
     scanner->next++;
-    if (end == '\r' && current(scanner) == '\n')
+    if (end == '\r' && rap_current(scanner) == '\n')
         scanner->next++;
-    if (!current(scanner))
+    if (!rap_current(scanner))
         return false;
     scanner->line++;
     return true;
 }
 
-rap_status rap_word_as_integer(rap_scanner *scanner, const char *what, int64_t *value)
+rap_status rap_need_word(rap_scanner *scanner, const char *what)
+{
+    return rap_next_word(scanner) ? RAP_SUCCESS
+                                  : RAP_REFUSE(scanner, RAP_ERROR_FORMAT, "%s is missing", what);
+}
+
+static rap_status word_as_integer(rap_scanner *scanner, const char *what, int64_t *value)
 {
     const rap_status status = rap_parse_integer(scanner->locale, scanner->word, value);
     if (status == RAP_SUCCESS)
@@ -126,7 +114,7 @@ rap_status rap_word_as_integer(rap_scanner *scanner, const char *what, int64_t *
                           : "may have been rounded; write it as an integer, with all its digits");
 }
 
-rap_status rap_word_as_real(rap_scanner *scanner, const char *what, bool single, double *value)
+static rap_status word_as_real(rap_scanner *scanner, const char *what, bool single, double *value)
 {
     const rap_status status = rap_parse_real(scanner->locale, scanner->word, single, value);
     if (status == RAP_SUCCESS)
@@ -138,4 +126,61 @@ rap_status rap_word_as_real(rap_scanner *scanner, const char *what, bool single,
                       strchr(scanner->word, ',')
                           ? "; numbers have a decimal point, and spaces between them"
                           : "");
+}
+
+/* Moves past a number that was converted where it lies, if it is a whole word. At the end of a
+ * chunk the word may go on. */
+static inline bool take_word(rap_scanner *scanner, const char *end)
+{
+    if (!end || !(rap_is_blank(*end) || *end == '\n' || *end == '\r') ||
+        end - scanner->next >= RAP_WORD_BYTES)
+        return false;
+    scanner->next = end;
+    return true;
+}
+
+rap_status rap_next_integer(rap_scanner *scanner, const char *what, int64_t *value)
+{
+    (void)rap_peek(scanner);
+    if (take_word(scanner, rap_scan_digits(scanner->next, value)))
+        return RAP_SUCCESS;
+    RAP_TRY(rap_need_word(scanner, what));
+    return word_as_integer(scanner, what, value);
+}
+
+rap_status rap_next_real(rap_scanner *scanner, const char *what, bool single, double *value)
+{
+    (void)rap_peek(scanner);
+    if (take_word(scanner, rap_scan_decimal(scanner->powers, scanner->next, single, value)))
+        return RAP_SUCCESS;
+    RAP_TRY(rap_need_word(scanner, what));
+    return word_as_real(scanner, what, single, value);
+}
+
+int rap_cut_pieces(const rap_scanner *scanner, rap_piece pieces[RAP_MAX_PIECES])
+{
+    if (scanner->status != RAP_SUCCESS)
+        return 0;
+    const char *start = scanner->next;
+    const char *last = scanner->source->current.start + scanner->source->current.count;
+    while (last > start && *last != '\n' && *last != '\r')
+        last--;
+    /* A CRLF is never split. */
+    last -= last > start && last[-1] == '\r' && *last == '\n';
+    int count = 0;
+    for (; start < last && count < RAP_MAX_PIECES; start = pieces[count++].stop) {
+        const char *stop =
+            last - start > RAP_CHUNK_BYTES ? strpbrk(start + RAP_CHUNK_BYTES, LINE_ENDS) : last;
+        pieces[count] = (rap_piece){start, stop - (stop[-1] == '\r' && *stop == '\n')};
+    }
+    return count;
+}
+
+void rap_scan_piece(const rap_scanner *whole, rap_piece piece, int64_t line, rap_scanner *scanner)
+{
+    *scanner = (rap_scanner){.locale = whole->locale,
+                             .line = line,
+                             .next = piece.start,
+                             .stop = piece.stop,
+                             .powers = whole->powers};
 }

@@ -9,6 +9,9 @@
 /* No deflate stream expands by more than this. */
 enum { MAX_GZIP_RATIO = 1032 };
 
+/* Several for each thread, so that all stay busy while one reads. */
+enum { CHUNKS_PER_THREAD = 16 };
+
 static bool has_failed(const rap_source *source)
 {
     return source->zlib_error != Z_OK || source->has_zero_byte;
@@ -54,8 +57,29 @@ static rap_bytes fill(rap_source *source, char *buffer, size_t capacity)
 
 rap_status rap_read_on(rap_source *source)
 {
-    source->current = fill(source, source->chunk, RAP_CHUNK_BYTES);
+    source->current =
+        source->ahead.count > 0 ? source->ahead : fill(source, source->chunk, RAP_CHUNK_BYTES);
+    source->ahead.count = 0;
     return source->current.count > 0 ? RAP_SUCCESS : report_failure(source);
+}
+
+rap_status rap_prepare_read_ahead(rap_source *source)
+{
+    if (source->buffer_bytes > 0 || gzeof(source->stream) || has_failed(source))
+        return RAP_SUCCESS;
+    const double wanted = fmin(CHUNKS_PER_THREAD * source->arena.ctx->queue.threads,
+                               ceil(source->max_bytes / RAP_CHUNK_BYTES));
+    source->buffer_bytes = RAP_CHUNK_BYTES * (size_t)fmin(wanted, RAP_MAX_CHUNKS_AHEAD);
+    for (int i = 0; i < 2; i++)
+        source->buffers[i] = rap_allocate_host(&source->arena, 1, source->buffer_bytes + 1);
+    return source->arena.status;
+}
+
+void rap_read_ahead(rap_source *source)
+{
+    char *unused = source->buffers[source->current.start == source->buffers[0]];
+    if (unused && source->ahead.count == 0)
+        source->ahead = fill(source, unused, source->buffer_bytes);
 }
 
 rap_status rap_expect_text(rap_source *source)

@@ -1,4 +1,4 @@
-/* Entries in any order, and the matrices that are made from them. */
+/* Entries in any order. */
 #ifndef RAP_IO_TRIPLETS_H
 #define RAP_IO_TRIPLETS_H
 
@@ -28,26 +28,37 @@ rap_status rap_list_add_index(rap_arena *arena, rap_list *list, int64_t index);
 rap_status rap_list_add_value(rap_arena *arena, rap_list *list, rap_value_type type,
                               rap_number value);
 
+typedef enum rap_symmetry {
+    RAP_SYMMETRY_GENERAL,
+    RAP_SYMMETRY_SYMMETRIC,
+    RAP_SYMMETRY_SKEW,
+    RAP_SYMMETRY_HERMITIAN
+} rap_symmetry;
+
 typedef struct rap_entry_list {
     rap_arena *arena;
     rap_local_csr shape; /* sizes and types; no arrays, and no nnz */
     rap_list rows, columns, values;
+    rap_symmetry symmetry; /* with one, the lists hold one triangle */
 } rap_entry_list;
 
 rap_entry_list rap_no_triplets(rap_arena *arena, rap_local_csr shape);
 rap_status rap_add_triplet(rap_entry_list *triplets, int64_t row, int64_t col, rap_number value);
 
+/* Makes room for `needed` of the `declared` triplets. The room grows in large steps that end at
+ * exactly that number, so little is copied and a false claim costs little. */
+rap_status rap_reserve_triplets(rap_entry_list *triplets, int64_t needed, int64_t declared);
+
+/* Within that room. The lists' counts stay. */
+static inline void rap_set_triplet(const rap_entry_list *triplets, int64_t i, int64_t row,
+                                   int64_t col, rap_number value)
+{
+    rap_set_integer(triplets->rows.items, i, triplets->rows.item_size, row);
+    rap_set_integer(triplets->columns.items, i, triplets->columns.item_size, col);
+    rap_set_value(triplets->values.items, triplets->shape.value_type, i, value);
+}
+
 /* Fills the list of rows from CSR offsets of `width` bytes. */
 rap_status rap_expand_rows(rap_entry_list *triplets, const void *offsets, size_t width);
-
-/* The peak of collecting and assembling a.nnz entries. */
-double rap_assembly_bytes(rap_local_csr a);
-
-/* Sorts each row and sums duplicates in the order in which they came. Releases the lists that the
- * arena owns. `name` is for messages. */
-rap_status rap_assemble_sparse(rap_entry_list *triplets, const char *name, rap_local_csr *a);
-
-/* With no lists of rows and columns, the values are all there are, column after column. */
-rap_status rap_assemble_dense(const rap_entry_list *triplets, rap_dense **dense);
 
 #endif

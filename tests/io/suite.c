@@ -4,6 +4,7 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("io");
     add_matrix_market_tests(suite);
+    add_large_file_tests(suite);
     add_sample_tests(suite);
     add_csr_text_tests(suite);
     add_list_tests(suite);

@@ -4,6 +4,7 @@
 #include "io/scratch.h"
 
 void add_matrix_market_tests(Suite *suite);
+void add_large_file_tests(Suite *suite);
 void add_sample_tests(Suite *suite);
 void add_csr_text_tests(Suite *suite);
 void add_list_tests(Suite *suite);

@@ -1,6 +1,6 @@
 /* Matrices without geometry: uniformly random ones, and power-law graphs. */
+#include "io/assemble.h"
 #include "io/problems/problem.h"
-#include "io/triplets.h"
 
 #include <math.h>
 
