@@ -1,6 +1,6 @@
 """The hierarchy."""
 
-from collections.abc import Iterator, MutableSequence
+from collections.abc import Iterator, MutableSequence, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from operator import index
 from typing import Any
@@ -11,7 +11,7 @@ from ._applications import Applications, preconditioner_class
 from ._arrays import Array, address, array_module, as_columns, is_on_device, read_dense, wrap_dense
 from ._context import Context, Handle
 from ._errors import NotConverged, error_for
-from ._layouts import Sparse
+from ._layouts import Sparse, check_matrix
 from ._library import (
     CData,
     Report,
@@ -24,7 +24,7 @@ from ._library import (
     read_report,
     text,
 )
-from ._matrices import export_matrix, new_operands
+from ._matrices import Operand, export_matrix, new_operands
 from ._solve import Monitor, Solve, op_for
 
 
@@ -73,8 +73,9 @@ class AMG:
 
     The options are the fields of rap_amg_options, such as method="aggregation" or sweeps=3. `B` is
     a near-nullspace, with a vector in each column; `coordinates` makes that of elasticity, from a
-    row for each node. With `comm`, an mpi4py communicator, A has this rank's rows and all columns,
-    vectors have this rank's rows, and all ranks make each call.
+    row for each node. `prolongators` is a list of your own P for the first levels, finest first,
+    which are copied. With `comm`, an mpi4py communicator, each matrix has this rank's rows and all
+    columns, vectors have this rank's rows, and all ranks make each call.
 
     A solve is for what the matrix last given holds at that time, so it sees what is written into A.
     """
@@ -86,6 +87,7 @@ class AMG:
         B: Array = None,
         coordinates: Array = None,
         row_kinds: Array = None,
+        prolongators: Sequence[Sparse] | None = None,
         backend: str = "auto",
         threads: int | None = None,
         comm: Any = None,
@@ -109,9 +111,11 @@ class AMG:
             if coordinates is not None:
                 B = self._rigid_body_modes(B, coordinates)
                 given.setdefault("block_size", np.shape(coordinates)[1])
+            given_p = self._import_prolongators(prolongators, temporaries)
             with self._context.together():
                 kinds = _as_kinds(row_kinds, A.shape[0])
-                described = new_options("rap_amg_options", given, prolongator_count=0)
+                described = new_options("rap_amg_options", given, prolongator_count=len(given_p))
+                described.prolongators = given_p
                 described.row_kinds = ffi.NULL if kinds is None else address(kinds)
                 if B is not None:
                     modes = wrap_dense(self._context, as_columns("B", B, self._a.dtype))
@@ -119,6 +123,27 @@ class AMG:
             self._handle: Handle = self._context.make(
                 "amg", lib.rap_amg_setup, self._context.pointer, self._a.pointer, described
             )
+
+    def _import_prolongators(self, given: Sequence[Sparse] | None, temporaries: ExitStack) -> CData:
+        """Collective. The columns of each P are owned as the rows of the next are."""
+        context = self._context
+        with context.together() as agreed:
+            if given is not None and not isinstance(given, list | tuple):
+                raise TypeError(
+                    f"prolongators is a {type(given).__name__}; it must be a list of matrices"
+                )
+            named = {f"prolongator {k}": P for k, P in enumerate(given or [])}
+            agreed["the number of prolongators"] = len(named)
+            for name, P in named.items():
+                check_matrix(name, P)
+        next_rows = [*(P.shape[0] for P in named.values()), None][1:]
+        pointers = []
+        for (name, P), own_columns in zip(named.items(), next_rows, strict=True):
+            operand = Operand(context, name, self._a.dtype, self._a.index_dtype, own_columns)
+            temporaries.callback(operand.close)
+            operand.take(P)
+            pointers.append(operand.pointer)
+        return ffi.new("rap_matrix *[]", pointers)
 
     def _rigid_body_modes(self, B: Array, coordinates: Array) -> Array:
         with self._context.together():

@@ -44,10 +44,19 @@ class Operand:
     """A user's matrix, whose values change from call to call.
 
     On one rank, the values of sorted CSR of the right type are borrowed. All others are copied.
+    Across ranks, `own_columns` asks for this rank's share of the columns.
     """
 
-    def __init__(self, context: Context, name: str, values: DType, indices: DType) -> None:
+    def __init__(
+        self,
+        context: Context,
+        name: str,
+        values: DType,
+        indices: DType,
+        own_columns: int | None = None,
+    ) -> None:
         self._context, self._name = context, name
+        self._own_columns = own_columns
         self.dtype, self.index_dtype = values, indices
         self.handle: Handle | None = None
         self._source: Sparse = None
@@ -171,18 +180,20 @@ class Operand:
         if not is_distributed:
             csr, arrays = new_struct("rap_csr", cols=shape[1], **fields), (offsets, columns, values)
             return context.make("matrix", lib.rap_matrix_wrap, context.pointer, csr, needs=arrays)
-        own_cols = count_own_columns(context.comm, shape)
+        own_cols = count_own_columns(context.comm, shape, self._own_columns)
         rows = new_struct("rap_rows", cols=own_cols or lib.NONE, wide_columns=1, **fields)
         return context.make("matrix", lib.rap_matrix_copy_rows, context.pointer, rows)
 
 
-def count_own_columns(comm: Any, shape: tuple[int, int]) -> int:
-    """A square matrix's columns are owned as its rows are, and any other's evenly."""
-    shapes = comm.allgather(shape)
+def count_own_columns(comm: Any, shape: tuple[int, int], wanted: int | None = None) -> int:
+    """The columns are owned as the ranks want, or else as the rows are, if those counts add up to
+    them. Otherwise they are owned evenly."""
+    own = shape[0] if wanted is None else wanted
+    shapes = comm.allgather((own, shape[1]))
     if any(cols != shape[1] for _, cols in shapes):
         raise ValueError("each rank must give its rows with all columns of the whole matrix")
-    if sum(rows for rows, _ in shapes) == shape[1]:
-        return shape[0]
+    if sum(count for count, _ in shapes) == shape[1]:
+        return own
     return int(shape[1] // comm.size + (comm.rank < shape[1] % comm.size))
 
 

@@ -39,6 +39,15 @@ coarse = rapamg.Galerkin(mine, P[rows], comm=comm)(mine, P[rows])
 found = np.concatenate(comm.allgather(coarse.toarray()))
 np.testing.assert_allclose(found, (P.T @ whole @ P).toarray(), atol=1e-9)
 
+# The rows of the second P are dealt unevenly, and the last rank has none.
+second = alone.levels[1].P
+cuts = [0, *range(5, comm.size + 3), second.shape[0], second.shape[0]]
+own = [P[rows], second[cuts[comm.rank] : cuts[comm.rank + 1]]]
+custom = rapamg.AMG(mine, comm=comm, prolongators=own, coarse_rows=8)
+found = np.concatenate(comm.allgather(custom.levels[2].A.toarray()))
+np.testing.assert_allclose(found, (second.T @ P.T @ whole @ P @ second).toarray(), atol=1e-9)
+assert_solved(whole, custom.solve(b[rows]))
+
 # A mistake on one rank is raised on all.
 with pytest.raises(TypeError, match="complex"):
     amg.solve(b[rows] * (1j if comm.rank == 1 else 1))
@@ -99,6 +108,8 @@ for message, mistake in [
     ("threads|no context", lambda: rapamg.AMG(mine, comm=comm, threads=on_one(5000, 1))),
     ("coordinates", lambda: rapamg.AMG(mine, comm=comm, coordinates=on_one(points))),
     ("differ", lambda: rapamg.AMG(mine, comm=comm, B=on_one(r))),
+    ("number of prolongators", lambda: rapamg.AMG(mine, comm=comm, prolongators=on_one(own))),
+    ("must be a list", lambda: rapamg.AMG(mine, comm=comm, prolongators=on_one(mine, own))),
     ("plan_budget", lambda: rapamg.Galerkin(mine, P[rows], comm=comm, plan_budget=on_one("a"))),
     ("plan_budget", lambda: rapamg.Galerkin(mine, P[rows], comm=comm, plan_budget=on_one(-7))),
     ("matrices that they give", lambda: rapamg.Galerkin(mine, mine, on_one(mine), comm=comm)),

@@ -18,6 +18,13 @@ def test_device_values_are_used_in_place(A, b, residual):
     assert abs(amg.levels[0].A - 6 * A).max() < 1e-9
 
 
+def test_prolongators_may_be_on_either_side(A):
+    first, second = (level.P for level in rapamg.AMG(A, coarse_rows=8).levels[:2])
+    given = [sparse.csr_matrix(first), second]
+    amg = rapamg.AMG(sparse.csr_matrix(A), prolongators=given, coarse_rows=8)
+    assert abs(amg.levels[2].A - second.T @ first.T @ A @ first @ second).max() < 1e-9
+
+
 def with_duplicates(A):
     triplets = A.tocoo()
     rows, cols = (cupy.asarray(np.tile(array, 2)) for array in (triplets.row, triplets.col))
