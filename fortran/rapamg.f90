@@ -451,7 +451,7 @@ module rapamg
     end type
 
     type, bind(c) :: rap_solve_options
-        integer(c_size_t) :: struct_size = 128
+        integer(c_size_t) :: struct_size = 136
         integer(c_int) :: krylov = 0
         integer(c_int32_t) :: use_initial_guess = 0
         real(c_double) :: tolerance = 0
@@ -471,10 +471,11 @@ module rapamg
         integer(c_int) :: function_memory = 0
         integer(c_int) :: op = 0
         type(c_funptr) :: column_monitor = c_null_funptr
+        integer(c_int64_t) :: guess_history = 0
     end type
 
     type, bind(c) :: rap_solve_report
-        integer(c_size_t) :: struct_size = 80
+        integer(c_size_t) :: struct_size = 104
         integer(c_int) :: stop = 0
         integer(c_int) :: krylov = 0
         integer(c_int64_t) :: iterations = 0
@@ -485,6 +486,9 @@ module rapamg
         real(c_double) :: removed_share = 0
         type(c_ptr) :: advice = c_null_ptr
         real(c_double) :: estimated_error = 0
+        integer(c_int64_t) :: guess_solutions = 0
+        real(c_double) :: guess_reduction = 0
+        real(c_double) :: saved_iterations = 0
     end type
 
     type, bind(c) :: rap_spmm_terms

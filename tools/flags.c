@@ -35,6 +35,8 @@ const flag flags[] = {
      .in_place = true, .help = "where each step starts (zero)"},
     {"warm-start", SOLVE, SETS(SWITCH, warm_start),
      .help = "start an update from the last solution"},
+    {"guess-history", SOLVE, SETS(INT64, solve.guess_history), "N", .zero = ZERO_IS_NONE,
+     .help = "start from the best mix of the last N solutions (0)"},
     {"sweeps", SOLVE, SETS(INT32, amg.sweeps), "N", .help = "of the smoother; Chebyshev's degree"},
     {"strength", SOLVE, SETS(REAL, amg.strength_threshold), "X", .zero = ZERO_IS_NONE,
      .help = "threshold of a strong connection, below 1"},

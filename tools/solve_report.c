@@ -55,6 +55,11 @@ void print_step(session *s, int number, const step *done)
         solve->stop == RAP_STOP_CONVERGED ? "converged" : "not converged");
     if (s->given.null_space)
         say(s, "      the null space removed %.2e of the right side", solve->removed_share);
+    if (solve->guess_solutions > 0)
+        say(s,
+            "      the guess from %" PRId64
+            " earlier solutions left %.2e of the residual, and saved about %.1f iterations",
+            solve->guess_solutions, solve->guess_reduction, solve->saved_iterations);
     print_notes(s, number, done);
 }
 
@@ -143,6 +148,9 @@ static json_t *step_value(const step *done)
     put_member(&object, "tested_residual", real_value(done->solve.tested_residual));
     put_member(&object, "estimated_error", real_value(done->solve.estimated_error));
     put_member(&object, "removed_share", real_value(done->solve.removed_share));
+    put_member(&object, "guess_solutions", json_integer(done->solve.guess_solutions));
+    put_member(&object, "guess_reduction", real_value(done->solve.guess_reduction));
+    put_member(&object, "saved_iterations", real_value(done->solve.saved_iterations));
     put_member(&object, "converged", json_boolean(done->solve.stop == RAP_STOP_CONVERGED));
     put_member(&object, "krylov", text_value(krylov_name((int)done->solve.krylov)));
     put_member(&object, "matrix", text_value(done->matrix));

@@ -95,6 +95,13 @@ typedef struct rap_solve_options {
      * null space are taken as they are, so they must be those of op(A). */
     rap_op op;
     rap_column_monitor_fn column_monitor; /* it gets monitor_user too */
+    /* The hierarchy keeps the last so many converged solutions, at most 32, and the solve starts
+     * from the combination of them and of any initial guess that is best for the current A and b.
+     * The tolerance's baseline stays the caller's guess. Each column counts as a solution, and
+     * transposed solves have their own. It holds 16 vectors for every 8 solutions or fewer, and
+     * pauses where it saves less work than it takes. Default and RAP_NONE: the solve neither uses
+     * nor changes what is kept. */
+    int64_t guess_history;
 } rap_solve_options;
 
 typedef struct rap_solve_report {
@@ -112,6 +119,12 @@ typedef struct rap_solve_report {
     /* RAP_NORM_AUTO: about |x - solution| / |x|. It is 0 if no estimate was made, as when the
      * residual has not come within the tolerance. */
     double estimated_error;
+    /* guess_history: how many earlier solutions the start was made from. It is 0 in a pause. */
+    int64_t guess_solutions;
+    /* The start's residual over that of the caller's guess, in the norm of tested_residual; 1
+     * without earlier solutions. Under CG the error is least, so this can be above 1. */
+    double guess_reduction;
+    double saved_iterations; /* estimated from that and the rate of convergence; may be negative */
 } rap_solve_report;
 
 /* Solves A x = b for the current values of the hierarchy's matrix. If they have changed since the

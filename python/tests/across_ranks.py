@@ -110,6 +110,7 @@ for message, mistake in [
     ("differ", lambda: rapamg.AMG(mine, comm=comm, B=on_one(r))),
     ("number of prolongators", lambda: rapamg.AMG(mine, comm=comm, prolongators=on_one(own))),
     ("must be a list", lambda: rapamg.AMG(mine, comm=comm, prolongators=on_one(mine, own))),
+    ("differ", lambda: amg.solve(r, guess_history=on_one(4))),
     ("plan_budget", lambda: rapamg.Galerkin(mine, P[rows], comm=comm, plan_budget=on_one("a"))),
     ("plan_budget", lambda: rapamg.Galerkin(mine, P[rows], comm=comm, plan_budget=on_one(-7))),
     ("matrices that they give", lambda: rapamg.Galerkin(mine, mine, on_one(mine), comm=comm)),

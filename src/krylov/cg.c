@@ -37,6 +37,12 @@ static bool check_definite(rap_inner_solve *inner, rap_scalars forms, rap_scalar
     return inner->running != 0;
 }
 
+static void add_energy(rap_inner_solve *inner, rap_scalars alpha, rap_scalars rho)
+{
+    for (int col = -1; (col = rap_next_running(inner, col)) >= 0;)
+        inner->progress[col].energy += fabs(creal(alpha.of[col]) * creal(rho.of[col]));
+}
+
 static void run(rap_inner_solve *inner)
 {
     const rap_vec p = inner->work[0];
@@ -49,6 +55,7 @@ static void run(rap_inner_solve *inner)
         if (!check_definite(inner, pq, first_rho))
             return;
         const rap_scalars alpha = rap_inner_divide(inner, rho, pq);
+        add_energy(inner, alpha, rho);
         const rap_scalars norms = rap_update_iterate(inner, alpha, p, q);
         if (!rap_end_iteration(inner, norms))
             return;

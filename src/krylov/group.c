@@ -1,8 +1,8 @@
 /* The solves of a group of right-hand sides. They share inner solves on multivectors for as long as
  * enough of them need the same kind. Whatever one needs beyond that, such as a search for null
  * vectors, it does alone. */
+#include "krylov/guess.h"
 #include "krylov/methods.h"
-#include "krylov/refinement.h"
 
 typedef struct group {
     rap_solver *solver, *multi;
@@ -10,6 +10,7 @@ typedef struct group {
     rap_column_group rhs;
     rap_basis null_space;
     rap_krylov krylov;
+    rap_history *history; /* NULL if it is off, or pauses */
     rap_refinement solves[RAP_WIDE_MULTIVECTOR];
 } group;
 
@@ -73,6 +74,12 @@ static rap_status take_rhs(const group *g, int col, int64_t *used, rap_refinemen
 static rap_status begin_all(group *g)
 {
     int64_t used_rhs = 0;
+    rap_projection projection;
+    projection.null_space = g->null_space;
+    projection.in_energy = g->krylov == RAP_KRYLOV_CG;
+    if (g->history)
+        RAP_TRY(rap_history_prepare(g->history, g->solver, (int)g->options->guess_history,
+                                    &projection));
     for (int col = 0; col < g->rhs.count; col++) {
         rap_refinement *s = &g->solves[col];
         *s = (rap_refinement){.solver = g->solver,
@@ -85,6 +92,9 @@ static rap_status begin_all(group *g)
             rap_interleave(g->solver->ctx, column_of(g, g->rhs.x, col),
                            *parked(g, col, RAP_SOLUTION));
         swap_in_or_out(g, col);
+        RAP_TRY(rap_take_guess(s));
+        if (g->history)
+            rap_improve_guess(s, g->history, &projection);
         RAP_TRY(rap_begin_solve(s));
         swap_in_or_out(g, col);
     }
@@ -162,6 +172,8 @@ static rap_status finish_all(group *g, rap_outcome *outcomes)
     for (int col = 0; col < g->rhs.count; col++) {
         swap_in_or_out(g, col);
         RAP_TRY(rap_finish_solve(&g->solves[col], &outcomes[col]));
+        if (g->history)
+            rap_learn_from_solve(&g->solves[col], g->history, &outcomes[col]);
         swap_in_or_out(g, col);
     }
     for (int col = 0; col < g->rhs.count; col++)
@@ -183,6 +195,8 @@ rap_status rap_solve_group(rap_solver *solver, rap_solver *multi, const rap_solv
     if (multi)
         RAP_TRY(rap_reserve(solver, 2 * ((int64_t)rhs.count - 1), &solver->workspace.parked));
     RAP_TRY(rap_read_null_space(solver, options, &g.null_space));
+    if (rhs.history && !rap_history_pauses(rhs.history, rhs.count))
+        g.history = rhs.history;
     RAP_TRY(begin_all(&g));
     if (multi)
         RAP_TRY(share_inner_solves(&g));

@@ -29,6 +29,7 @@ typedef struct rap_progress {
     bool reached_target;
     double last_norm;   /* of r, as the method has it */
     double last_change; /* the norm of the last change of e, once the target is reached */
+    double energy;      /* CG: |e^H A e|, which is the sum of its alpha * rho */
 
     /* The least norm so far. While the norm is above it, `best` holds the e that had it. */
     double least_norm;

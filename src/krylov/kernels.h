@@ -18,6 +18,15 @@ typedef struct rap_row_facts {
     int64_t first_column; /* where row 0 has its diagonal; the solver sets this */
 } rap_row_facts;
 
+/* Givens rotations of a wide multivector's columns. A vector w, times `scale`, is carried from the
+ * last column to the first. With q the column before it, column k becomes conj(c_k) w - s_k q, and
+ * w becomes c_k q + s_k w. */
+typedef struct rap_rotations {
+    rap_by_place cosines;
+    double sines[RAP_WIDE_MULTIVECTOR];
+    double scale;
+} rap_rotations;
+
 /* A kernel that looks for a row reports rows - row in `cell`, so that the greatest is the first
  * and 0 is none. */
 typedef struct rap_krylov_value_kernels {
@@ -59,6 +68,18 @@ typedef struct rap_krylov_value_kernels {
     /* b - A x, summed in twice double precision. */
     void (*precise_residual)(rap_queue *queue, rap_local_csr a, const void *x, const void *b,
                              void *r);
+
+    /* For a wide multivector Q of n rows: Q^H x, and x += Q factors. */
+    rap_by_place (*dot_columns)(rap_queue *queue, int64_t n, const void *columns, const void *x);
+    void (*add_columns)(rap_queue *queue, int64_t n, rap_by_place factors, const void *columns,
+                        void *x);
+    /* sums[j] = row j of left^H right, in one pass. `partials` has room for `parts` such matrices,
+     * in double precision. */
+    void (*dot_pairs)(rap_queue *queue, int64_t n, const void *left, const void *right,
+                      int64_t parts, void *partials, rap_by_place *sums);
+    /* The column before the first is the last of `before`, or zeros if that is NULL. */
+    void (*rotate_columns)(rap_queue *queue, int64_t n, rap_rotations by, const void *before,
+                           void *columns, void *carried);
 } rap_krylov_value_kernels;
 
 extern const rap_krylov_value_kernels

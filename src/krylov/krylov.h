@@ -2,7 +2,7 @@
 #ifndef RAP_KRYLOV_KRYLOV_H
 #define RAP_KRYLOV_KRYLOV_H
 
-#include "krylov/solver.h"
+#include "krylov/history.h"
 
 #include <rapamg/solve.h>
 
@@ -17,6 +17,7 @@ typedef struct rap_outcome {
     bool is_at_rounding;     /* rounding x alone can cause a residual as large as the one left */
     bool has_error_left; /* the residual is small enough, but the estimate of x's error is not */
     double reduction;    /* the last residual over the first, in the norm that steered */
+    bool hides_rate;     /* the history left too few iterations to show how fast they converge */
 } rap_outcome;
 
 /* `count` consecutive columns of the caller's b and x, which are solved for together. */
@@ -26,6 +27,7 @@ typedef struct rap_column_group {
     int count;
     /* b's columns cannot be read as they lie, on some rank. */
     bool copies_b;
+    rap_history *history; /* NULL unless the options ask for it */
 } rap_column_group;
 
 /* With fewer columns in use, a multivector is slower than its vectors one by one. */

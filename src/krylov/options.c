@@ -77,6 +77,7 @@ static rap_status agree_on(rap_context *ctx, bool accepts_rounding, rap_solve_op
                               o->absolute_tolerance,
                               (double)o->max_iterations,
                               (double)o->restart,
+                              (double)o->guess_history,
                               o->use_initial_guess != 0,
                               o->constant_null_space != 0,
                               o->null_space ? (double)o->null_space->array.cols : 0,
@@ -102,6 +103,7 @@ rap_status rap_read_solve_options(rap_context *ctx, const rap_solve_options *giv
     RAP_TRY(check_tolerance(ctx, "absolute_tolerance", o->absolute_tolerance));
     RAP_TRY(rap_check_range(ctx, "max_iterations", o->max_iterations, RAP_NONE, INT64_MAX));
     RAP_TRY(rap_check_range(ctx, "restart", o->restart, 0, MAX_RESTART));
+    RAP_TRY(rap_check_range(ctx, "guess_history", o->guess_history, RAP_NONE, RAP_MAX_SPAN));
     RAP_TRY(rap_check_reserved(ctx, o->reserved));
     if (o->null_space)
         RAP_TRY(check_null_space(ctx, o->null_space, a->csr));
@@ -116,5 +118,7 @@ rap_status rap_read_solve_options(rap_context *ctx, const rap_solve_options *giv
         o->max_iterations = DEFAULT_MAX_ITERATIONS;
     if (o->restart == 0)
         o->restart = DEFAULT_RESTART;
+    if (o->guess_history == RAP_NONE)
+        o->guess_history = 0;
     return agree_on(ctx, *accepts_rounding, o);
 }

@@ -164,11 +164,16 @@ static double reduction_of(const rap_refinement *s)
 
 /* Estimates the error of an x whose residual is small enough. A solve whose residual has stagnated
  * goes on, since its error may still fall. With an infinite shortfall it ends: an M that cannot
- * show the error cannot remove it either. */
+ * show the error cannot remove it either. A solve that the history has shortened may not show
+ * how weak M is, so the last one without it counts too. */
 static rap_status check_error(rap_refinement *s)
 {
     const rap_vec x = s->v[RAP_SOLUTION];
-    const double shortfall = rap_shortfall(&s->test, s->report.iterations, reduction_of(s));
+    const double shortfall =
+        fmax(rap_shortfall(&s->test, s->report.iterations, reduction_of(s)),
+             s->unaided.iterations > 0
+                 ? rap_shortfall(&s->test, s->unaided.iterations, s->unaided.reduction)
+                 : 0);
     if (rap_last_change_suffices(&s->test, x, shortfall * s->last_change, &s->error))
         return RAP_SUCCESS;
     if (isinf(shortfall)) {
@@ -211,6 +216,7 @@ rap_status rap_leave_inner_solve(rap_refinement *s, const rap_progress *progress
     const rap_vec proposed = s->v[RAP_CORRECTION];
     rap_combine(s->solver->ctx, 1, s->v[RAP_SOLUTION], progress->scale, correction, proposed);
     rap_clear_zero_rows(s->solver, proposed);
+    s->distance = hypot(s->distance, progress->scale * sqrt(progress->energy));
     judge_proposal(s, progress);
     return check_done(s);
 }
@@ -309,7 +315,7 @@ static rap_status check_rhs(const rap_solver *solver, rap_vec b, double norm)
                     row);
 }
 
-static rap_status take_guess(rap_refinement *s)
+static rap_status assess_guess(rap_refinement *s)
 {
     rap_context *ctx = s->solver->ctx;
     const rap_norms of_b = s->of_b;
@@ -330,7 +336,7 @@ static rap_status take_guess(rap_refinement *s)
     return RAP_SUCCESS;
 }
 
-rap_status rap_begin_solve(rap_refinement *s)
+rap_status rap_take_guess(rap_refinement *s)
 {
     rap_solver *solver = s->solver;
     s->v = solver->workspace.shared.items;
@@ -340,10 +346,15 @@ rap_status rap_begin_solve(rap_refinement *s)
     s->of_b = rap_norms_of(&s->test, s->test.b);
     s->b_norm = s->null_space.count ? rap_norm(solver->ctx, s->given_b) : s->of_b.plain;
     RAP_TRY(check_rhs(solver, s->given_b, s->b_norm));
-    RAP_TRY(take_guess(s));
+    s->report.guess_reduction = 1;
+    return assess_guess(s);
+}
+
+rap_status rap_begin_solve(rap_refinement *s)
+{
     s->first = s->now.norms;
     s->last_change = (double)INFINITY;
-    s->report.stop = rap_stop_after(solver->ctx, s->options, s->column, 0,
+    s->report.stop = rap_stop_after(s->solver->ctx, s->options, s->column, 0,
                                     rap_tested_residual(&s->test, s->now.norms));
     return check_done(s);
 }
@@ -371,7 +382,10 @@ static rap_outcome conclude(const rap_refinement *s)
 {
     const rap_norms norms = s->now.norms;
     const bool has_error_left = s->error.is_too_large && rap_is_met(&s->test, norms);
-    rap_outcome outcome = {s->report, s->now.is_at_rounding, has_error_left, reduction_of(s)};
+    rap_outcome outcome = {.report = s->report,
+                           .is_at_rounding = s->now.is_at_rounding,
+                           .has_error_left = has_error_left,
+                           .reduction = reduction_of(s)};
     rap_solve_report *report = &outcome.report;
     report->residual = fraction(norms.plain, s->of_b.plain);
     report->scaled_residual = fraction(norms.scaled, s->of_b.scaled);

@@ -24,6 +24,11 @@ typedef struct rap_refinement {
     double b_norm;        /* of given_b */
     rap_norms of_b;       /* of test.b */
     rap_norms first;      /* of the initial guess's residual */
+    double distance;      /* in the energy norm, by which CG has moved the solution */
+    /* If the history has improved the guess: the digits by which the residual fell, the distance
+     * likewise (0 by least squares), and the rate of a solve without it. */
+    double gained_digits, gained_distance;
+    rap_rate unaided;
     rap_error_estimate error;
     double
         last_change; /* the norm of the last change of the solution; infinity if it is not known */
@@ -34,7 +39,9 @@ typedef struct rap_refinement {
 } rap_refinement;
 
 /* The caller sets the first three fields, null_space, given_b, test.b and report.krylov, and puts
- * any initial guess in the shared solution. */
+ * any initial guess in the shared solution. The first call assesses that guess and sets the
+ * targets. The second calls the monitors, and tests it. */
+rap_status rap_take_guess(rap_refinement *s);
 rap_status rap_begin_solve(rap_refinement *s);
 
 /* Whether it needs another inner solve, with the method, norm and null space that it began with. */

@@ -24,6 +24,12 @@ static rap_amg_report report_of(const rap_amg *amg)
     return report;
 }
 
+static void forget_solutions(rap_amg *amg)
+{
+    for (size_t k = 0; k < RAP_COUNT(amg->histories); k++)
+        rap_history_reset(amg->ctx, &amg->histories[k]);
+}
+
 static rap_status make_current(rap_amg *amg, const rap_matrix *a, rap_reuse reuse)
 {
     if (a->id.rows != amg->pattern.rows)
@@ -57,6 +63,7 @@ static rap_status create(rap_context *ctx, const rap_matrix *a, const rap_amg_op
         return RAP_ERROR_OUT_OF_MEMORY;
     made->ctx = made->shared.arena.ctx = ctx;
     made->solver = made->multi_solver = rap_empty_solver(ctx);
+    forget_solutions(made);
     RAP_TRY(rap_make_multigrid(a, &o, &other, &made->shared, &made->m));
     return make_current(made, a, RAP_REUSE_REBUILD);
 }
@@ -87,6 +94,7 @@ void rap_amg_destroy(rap_amg *amg)
         amg->m.calls->destroy(amg->m.self);
     rap_workspace_reset(amg->ctx, &amg->solver.workspace);
     rap_workspace_reset(amg->ctx, &amg->multi_solver.workspace);
+    forget_solutions(amg);
     rap_release_all(&amg->shared.arena);
     rap_delete(amg->ctx, amg, sizeof *amg);
 }
@@ -104,6 +112,8 @@ static rap_status update(rap_amg *amg, const rap_matrix *a, rap_reuse reuse)
     RAP_TRY(rap_check_same(ctx, "the depth of the update", reuse));
     rap_log(ctx, RAP_LOG_TRACE, "rap_amg_update(rows=%" PRId64 ", reuse=%s)", a->csr.rows,
             rap_reuse_name((int)reuse));
+    if (amg->has_used_history && rap_on_any_rank(ctx, a->id.rows != amg->pattern.rows))
+        forget_solutions(amg);
     return make_current(amg, a, reuse);
 }
 
@@ -157,7 +167,8 @@ rap_status rap_amg_get_report(const rap_amg *amg, rap_amg_report *report)
     RAP_TRY(rap_check_current(amg));
     rap_amg_report filled = report_of(amg);
     filled.bytes += (int64_t)sizeof *amg + amg->shared.arena.bytes +
-                    amg->solver.workspace.arena.bytes + amg->multi_solver.workspace.arena.bytes;
+                    amg->solver.workspace.arena.bytes + amg->multi_solver.workspace.arena.bytes +
+                    rap_history_bytes(&amg->histories[0]) + rap_history_bytes(&amg->histories[1]);
     return rap_write_struct(amg->ctx, "report", &filled, sizeof filled, report);
 }
 

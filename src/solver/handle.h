@@ -3,7 +3,7 @@
 #define RAP_SOLVER_HANDLE_H
 
 #include "core/scratch.h"
-#include "krylov/solver.h"
+#include "krylov/history.h"
 
 struct rap_amg {
     rap_context *ctx;
@@ -12,7 +12,9 @@ struct rap_amg {
     bool is_current;        /* the latest update succeeded */
     rap_preconditioner m;
     rap_solver solver;
-    rap_solver multi_solver; /* on multivectors */
+    rap_solver multi_solver;  /* on multivectors */
+    rap_history histories[2]; /* of the solves with A, and with its transposes */
+    bool has_used_history;    /* on all ranks or none */
     /* An update and a solve never run together, so the first works where the Krylov vectors lie. */
     rap_shared_buffer shared;
 };

@@ -6,6 +6,11 @@
  */
 static const double HARMLESS_CONTRAST = 1e3;
 
+/* An iteration reads each level's A this many times, if its transfers count as one, and does this
+ * much work on vectors for each row. The unit is one entry in an SpMV. */
+static const double READS_PER_LEVEL = 5;
+static const double VECTOR_WORK_PER_ROW = 12;
+
 /* A caller who gives a null space has said which modes are null. */
 static double shortfall_of(rap_accuracy known, const rap_solve_options *options)
 {
@@ -90,4 +95,21 @@ rap_status rap_prepare_solvers(rap_amg *amg, const rap_solve_options *options, i
     if (solver->is_hermitian && (options->matrix || options->function))
         RAP_TRY(rap_test_symmetry(solver, &solver->is_hermitian));
     return parts->forms.multi.apply ? prepare_multi_solver(amg, parts) : RAP_SUCCESS;
+}
+
+rap_history *rap_prepare_history(rap_amg *amg, const rap_solve_options *options)
+{
+    if (options->guess_history == 0)
+        return NULL;
+    rap_history *history = &amg->histories[options->op != RAP_OP_NONE];
+    const rap_dist_matrix *a = amg->solver.a;
+    rap_amg_report report;
+    amg->m.calls->report(amg->m.self, &report, 0, NULL);
+    amg->has_used_history = true;
+    history->row_entries =
+        (double)rap_count_of_ranks(amg->ctx, a->csr.nnz) / fmax(1, (double)a->rows.total);
+    history->iteration_work =
+        history->row_entries * (1 + READS_PER_LEVEL * report.operator_complexity) +
+        VECTOR_WORK_PER_ROW * report.grid_complexity;
+    return history;
 }

@@ -19,4 +19,7 @@ typedef struct rap_solver_parts {
 rap_status rap_prepare_solvers(rap_amg *amg, const rap_solve_options *options, int64_t columns,
                                rap_solver_parts *parts);
 
+/* The history for this solve, or NULL if the options ask for none. */
+rap_history *rap_prepare_history(rap_amg *amg, const rap_solve_options *options);
+
 #endif

@@ -69,10 +69,11 @@ static rap_status take_outcome(solve_call *call, int64_t column, rap_outcome *ou
 {
     rap_amg *amg = call->amg;
     outcome->report.advice = rap_advise(amg, call->parts.accuracy, outcome);
-    amg->m.calls->record(amg->m.self, (rap_solve_record){.iterations = outcome->report.iterations,
-                                                         .reduction = outcome->reduction,
-                                                         .has_failed = blames_preconditioner(
-                                                             &call->options, outcome)});
+    const rap_solve_record record = {.iterations = outcome->report.iterations,
+                                     .reduction = outcome->reduction,
+                                     .has_failed = blames_preconditioner(&call->options, outcome)};
+    if (!outcome->hides_rate)
+        amg->m.calls->record(amg->m.self, record);
     if (call->failure.report.stop == RAP_STOP_CONVERGED) {
         call->failed_column = column;
         call->failure = *outcome;
@@ -114,6 +115,7 @@ static rap_status solve(solve_call *call)
     RAP_TRY(rap_prepare_solvers(call->amg, &call->options, group.b.cols, &call->parts));
     group.copies_b = call->parts.forms.is_conjugated ||
                      (!call->operands.are_vectors && rap_on_any_rank(ctx, group.b.row_stride > 1));
+    group.history = rap_prepare_history(call->amg, &call->options);
     while (rap_next_group(&call->parts.forms, &group))
         RAP_TRY(solve_group(call, group));
     return verdict(call);

@@ -14,6 +14,7 @@ Suite *test_suite(void)
     add_copy_tests(add_case(suite, "copy"));
     add_large_level_tests(add_case(suite, "large_level"));
     add_solve_tests(add_case(suite, "solve"));
+    add_guess_tests(add_case(suite, "guess"));
     add_column_tests(add_case(suite, "column"));
     add_operator_tests(add_case(suite, "operator"));
     add_update_tests(add_case(suite, "update"));

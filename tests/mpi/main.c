@@ -47,6 +47,7 @@ Suite *test_suite(void)
     add_contrast_tests(add_collective_case(suite, "contrast"));
     add_system_tests(add_collective_case(suite, "system"));
     add_solve_tests(add_collective_case(suite, "solve"));
+    add_guess_tests(add_collective_case(suite, "guess"));
     add_use_tests(add_collective_case(suite, "use"));
     add_product_tests(add_collective_case(suite, "product"));
     add_thread_tests(add_collective_case(suite, "thread"));

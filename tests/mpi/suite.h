@@ -9,6 +9,7 @@ void add_input_tests(TCase *tests);
 void add_contrast_tests(TCase *tests);
 void add_system_tests(TCase *tests);
 void add_solve_tests(TCase *tests);
+void add_guess_tests(TCase *tests);
 void add_use_tests(TCase *tests);
 void add_product_tests(TCase *tests);
 void add_thread_tests(TCase *tests);

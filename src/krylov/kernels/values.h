@@ -2,6 +2,7 @@
 #include "backend/places.h"
 #include "krylov/kernels.h"
 
+#include "krylov/kernels/history.h"
 #include "krylov/kernels/residual.h"
 #include "krylov/kernels/scales.h"
 
@@ -79,4 +80,8 @@ RAP_KERNEL_TABLE(rap_krylov_value_kernels) = {
     .bound_rounding = bound_rounding,
     .bound_rounding_roughly = bound_rounding_roughly,
     .precise_residual = precise_residual,
+    .dot_columns = dot_columns,
+    .add_columns = add_columns,
+    .dot_pairs = dot_pairs,
+    .rotate_columns = rotate_columns,
 };
