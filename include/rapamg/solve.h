@@ -124,7 +124,7 @@ typedef struct rap_solve_report {
     /* The start's residual over that of the caller's guess, in the norm of tested_residual; 1
      * without earlier solutions. Under CG the error is least, so this can be above 1. */
     double guess_reduction;
-    double saved_iterations; /* estimated from that and the rate of convergence; may be negative */
+    double saved_iterations; /* an estimate, which may be negative */
 } rap_solve_report;
 
 /* Solves A x = b for the current values of the hierarchy's matrix. If they have changed since the

@@ -16,8 +16,8 @@ typedef struct rap_outcome {
     rap_solve_report report; /* but for its seconds */
     bool is_at_rounding;     /* rounding x alone can cause a residual as large as the one left */
     bool has_error_left; /* the residual is small enough, but the estimate of x's error is not */
-    double reduction;    /* the last residual over the first, in the norm that steered */
     bool hides_rate;     /* the history left too few iterations to show how fast they converge */
+    double reduction;    /* the last residual over the first, in the norm that steered */
 } rap_outcome;
 
 /* `count` consecutive columns of the caller's b and x, which are solved for together. */

@@ -62,7 +62,7 @@ static bool solve_definite(rap_gram g, int n, double epsilon, double complex *y)
     const double least = cbrt(epsilon * epsilon);
     const double sign = copysign(1, creal(g.at[0][0]));
     double diagonal[RAP_MAX_SPAN + 1];
-    double pivots[RAP_MAX_SPAN + 1];
+    double pivots[RAP_MAX_SPAN + 1] = {0};
     for (int k = 0; k < n; k++)
         diagonal[k] = fabs(creal(g.at[k][k]));
     for (int k = 0; k < n; k++) {
@@ -77,7 +77,7 @@ static bool solve_definite(rap_gram g, int n, double epsilon, double complex *y)
             y[i] -= factor * y[k];
         }
     }
-    for (int k = n - 1; k >= 0; k--) {
+    for (int k = n; k-- > 0;) {
         for (int j = k + 1; j < n; j++)
             y[k] -= g.at[k][j] * y[j];
         y[k] = pivots[k] != 0 ? y[k] / pivots[k] : 0;
