@@ -1,10 +1,10 @@
-# A bar for each ratio, from 1 on a logarithmic axis, under a heading for each run.
+# A row for each problem and a panel for each ratio, with bars from 1 on one logarithmic scale.
 
-def pitch: 20;
-def top: 56;
-def axis_left: 400;
-def axis_width: 380;
-def width: 840;
+def pitch: 18;
+def label_width: 120;
+def panel_width: 210;
+def axis_width: 150;
+def panels_across: 4;
 
 def tenths: . * 10 | round / 10;
 def figure: if . >= 10 then tenths else . * 100 | round / 100 end;
@@ -16,39 +16,58 @@ def text($x; $y; $style):
 def setting:
   if . then " (\(.setting | sub("^[^ ]* "; ""))\(if .lag then ", lag \(.lag)" else "" end))" else "" end;
 
-# The lines of the chart: {heading} or {name, ratio}.
-def lines:
-  [.[].runs[]
-   | .best as $best
-   | [.ratios | to_entries[] | select(.key | test($pattern))
-      | {name: (.key + ($best[.key] | setting)), ratio: .value}] as $bars
-   | select($bars != [])
-   | {heading: "\(.problem) on \(.device)"}, $bars[]];
+def distinct: reduce .[] as $item ([]; if index([$item]) then . else . + [$item] end);
 
-lines
+# Each is {device, names, runs}: up to panels_across of a device's ratios, and the runs that have any.
+def bands:
+  [.[].runs[] | .ratios |= with_entries(select(.key | test($pattern)))] as $all
+  | [($all | map(.device) | distinct[]) as $device
+     | ($all | map(select(.device == $device))) as $runs
+     | ([$runs[].ratios | keys_unsorted[]] | distinct) as $names
+     | range(0; $names | length; panels_across) as $i
+     | $names[$i:$i + panels_across]
+     | . as $shown
+     | {$device, names: ., runs: $runs | map(select(any(.ratios[$shown[]]; .)))}];
+
+# Its heading, the panels' names and the axis come before the rows.
+def band_height: pitch * (4 + (.runs | length));
+
+bands
 | if . == [] then error("no ratio's name matches '\($pattern)'") else . end
-| ([0, (.[].ratio // empty | log2 | floor)] | min) as $least
-| ([1, (.[].ratio // empty | log2 | ceil)] | max) as $most
-| (top + pitch * length + 8) as $height
-| def place: axis_left + axis_width * (log2 - $least) / ($most - $least);
+| [.[].runs[].ratios[] | log2] as $logs
+| ([0, ($logs | min | floor)] | min) as $least
+| ([1, ($logs | max | ceil)] | max) as $most
+| (label_width + panel_width * (map(.names | length) | max)) as $across
+| def place($left): $left + axis_width * (log2 - $least) / ($most - $least);
 
-  def grid_line:
-    place as $x
-    | "<path d=\"M\($x | tenths) \(top - 6)V\($height - 6)\" stroke=\"\(if . == 1 then "#444" else "#ddd" end)\"/>",
-      ("\(figure)×" | text($x; top - 12; "text-anchor=\"middle\""));
+  def grid_line($left; $top; $bottom):
+    place($left) as $x
+    | "<path d=\"M\($x | tenths) \($top + 4)V\($bottom)\" stroke=\"\(if . == 1 then "#444" else "#ddd" end)\"/>",
+      ("\(figure)×" | text($x; $top; "text-anchor=\"middle\" font-size=\"10\""));
 
-  def bar($y):
-    ([(.ratio, 1) | place] | sort) as [$from, $to]
-    | (.name | text(24; $y; "")),
-      "<path d=\"M\($from | tenths) \($y - 4)H\($to | tenths)\" stroke-width=\"13\" stroke=\"\(if .ratio >= 1 then "#2b6cb0" else "#c05621" end)\"/>",
-      ("\(.ratio | figure)×" | text($to + 5; $y; ""));
+  def bar($name; $left; $y):
+    (.ratios[$name] // empty) as $ratio
+    | ([($ratio, 1) | place($left)] | sort) as [$from, $to]
+    | "<path d=\"M\($from | tenths) \($y - 4)H\($to | tenths)\" stroke-width=\"12\" stroke=\"\(if $ratio >= 1 then "#2b6cb0" else "#c05621" end)\"><title>\($name + (.best[$name] | setting) | @html)</title></path>",
+      ("\($ratio | figure)" | text($to + 4; $y; ""));
 
-  "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"\(width)\" height=\"\($height)\" font-family=\"sans-serif\" font-size=\"12\">",
+  def row_y($top; $row): $top + pitch * (3 + $row);
+
+  def panel($name; $left; $top):
+    row_y($top; (.runs | length) - 0.7) as $bottom
+    | ($name | ltrimstr("hierarchy ") | text($left; $top + pitch; "")),
+      (range($least; $most + 1) | select(. % (($most - $least) / 5 | ceil) == 0) | exp2
+       | grid_line($left; $top + 2 * pitch; $bottom | round)),
+      (.runs | to_entries[] | row_y($top; .key) as $y | .value | bar($name; $left; $y));
+
+  def band($top):
+    (.device | text(12; $top; "font-weight=\"bold\"")),
+    (.runs | to_entries[] | row_y($top; .key) as $y
+     | .value.problem | sub(".*/"; "") | rtrimstr(".petsc") | text(12; $y; "")),
+    (range(.names | length) as $i | panel(.names[$i]; label_width + panel_width * $i; $top));
+
+  "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"\([$across, 420] | max)\" height=\"\(32 + (map(band_height) | add))\" font-family=\"sans-serif\" font-size=\"12\">",
   "<rect width=\"100%\" height=\"100%\" fill=\"white\"/>",
   ("The other's cost over rapamg's: more than 1× is a win" | text(12; 20; "font-size=\"14\"")),
-  (range($least; $most + 1) | exp2 | grid_line),
-  (to_entries[]
-   | (top + pitch * .key + 14) as $y
-   | .value
-   | if .heading then .heading | text(12; $y; "font-weight=\"bold\"") else bar($y) end),
+  (range(length) as $i | (44 + (.[:$i] | map(band_height) | add // 0)) as $top | .[$i] | band($top)),
   "</svg>"

@@ -4,7 +4,7 @@
 #   bench/chart.sh PATTERN FILE...
 #
 # PATTERN is a regular expression that selects ratios by name, such as 'hypre best|cuSPARSE'.
-# A ratio to hypre's best names the setting.
+# Each ratio has a panel, with a row for each problem. A bar's tooltip names hypre's setting.
 set -euo pipefail
 if (($# < 2)); then
     echo "usage: $0 PATTERN FILE..." >&2
