@@ -7,8 +7,9 @@ target_include_directories(rapamg_bench_verify PUBLIC ${CMAKE_CURRENT_SOURCE_DIR
 target_compile_definitions(rapamg_bench_verify PUBLIC _GNU_SOURCE)
 target_link_libraries(rapamg_bench_verify PUBLIC rapamg::rapamg OpenMP::OpenMP_C m)
 
-add_executable(rapamg-bench main.c best.c figures.c libraries.c options.c part_products.c
-  part_sequence.c part_spmm.c record.c report_json.c report_table.c results.c timer.c own/own.c
+add_executable(rapamg-bench main.c best.c figures.c libraries.c options.c part_interfaces.c
+  part_products.c part_sequence.c part_spmm.c problem.c record.c report_json.c report_table.c
+  results.c summary.c timer.c interfaces/calls_from_c.c interfaces/system.c own/own.c
   own/hierarchy.c own/measurement.c own/products.c own/sequence.c own/sides.c own/solver.c
   own/spmm.c own/threads.c)
 target_link_libraries(rapamg-bench PRIVATE rapamg_bench_verify rapamg_json)
@@ -49,7 +50,7 @@ if("hypre" IN_LIST RAP_BENCH_PEERS)
     if(RAP_HYPRE_CONFIG MATCHES "HYPRE_USING_CUDA " AND NOT RAP_GPU_VENDOR STREQUAL "cuda")
       message(FATAL_ERROR "${RAP_HYPRE_LIBRARY} is built for CUDA, which needs -DRAP_GPU=cuda")
     endif()
-    rap_add_peer(hypre SOURCES hypre/jobs.c hypre/peer.c hypre/sequence.c
+    rap_add_peer(hypre SOURCES hypre/hierarchy.c hypre/jobs.c hypre/peer.c hypre/sequence.c
       hypre/settings.c resident.c LIBRARIES rapamg_hypre_bridge)
   endif()
 endif()
@@ -81,8 +82,24 @@ endif()
 if("petsc" IN_LIST RAP_BENCH_PEERS)
   include(${PROJECT_SOURCE_DIR}/integrations/petsc/Petsc.cmake)
   if(TARGET rapamg_petsc_dependency)
-    rap_add_peer(petsc SOURCES petsc.c LIBRARIES rapamg_petsc_dependency)
+    rap_add_peer(petsc SOURCES petsc.c petsc_session.c LIBRARIES rapamg_petsc_dependency)
+    if(RAP_BUILD_PETSC)
+      rap_add_peer(plugin SOURCES interfaces/plugin.c LIBRARIES ${CMAKE_DL_LIBS})
+      add_dependencies(rapamg-bench rapamg_petsc)
+    endif()
   endif()
+endif()
+
+include(CheckLanguage)
+check_language(Fortran)
+if(CMAKE_Fortran_COMPILER AND NOT RAP_SANITIZE)
+  enable_language(Fortran)
+  include(${PROJECT_SOURCE_DIR}/cmake/rapamgFortran.cmake)
+  rapamg_add_fortran(${PROJECT_SOURCE_DIR}/fortran/rapamg.f90)
+  add_library(rapamg_bench_fortran STATIC interfaces/step.f90)
+  target_link_libraries(rapamg_bench_fortran PRIVATE rapamg::fortran)
+  rap_add_peer(fortran LIBRARIES rapamg_bench_fortran)
+  set_target_properties(rapamg-bench PROPERTIES LINKER_LANGUAGE C)
 endif()
 message(STATUS "rapamg-bench peers: ${peers}")
 

@@ -25,3 +25,9 @@ rap_status bench_set_up(const bench_run *run, rap_context *ctx, const rap_matrix
     rap_dense_destroy(modes);
     return status;
 }
+
+rap_solve_options bench_solve_options(const bench_run *run)
+{
+    return (rap_solve_options){.struct_size = sizeof(rap_solve_options),
+                               .tolerance = run->options->tolerance};
+}

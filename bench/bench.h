@@ -15,11 +15,12 @@ typedef struct bench_run {
     const char *problem;
     rap_context *ctx; /* holds the matrix, and does the verifying */
     rap_context_report context;
-    double bandwidth;         /* of a copy, in bytes read and written per second */
-    rap_csr a;                /* like every rap_csr here: base 0, in the back end's memory */
-    int32_t block_size;       /* consecutive unknowns of a node */
-    rap_array near_nullspace; /* without values if there is none */
-    rap_krylov krylov;        /* what rapamg solved with, for the peers to do likewise */
+    double bandwidth;             /* of a copy, in bytes read and written per second */
+    rap_csr a;                    /* like every rap_csr here: base 0, in the back end's memory */
+    int32_t block_size;           /* consecutive unknowns of a node */
+    rap_array near_nullspace;     /* without values if there is none */
+    const rap_dense *coordinates; /* of a solid's nodes; else NULL */
+    rap_krylov krylov;            /* what rapamg solved with, for the peers to do likewise */
     bench_verifier verifier;
     bench_results results;
 } bench_run;
@@ -74,5 +75,8 @@ rap_status bench_open_context(const bench_run *run, rap_context **ctx);
 /* Sets up the hierarchy of `a` with the run's options, but for the budget. */
 rap_status bench_set_up(const bench_run *run, rap_context *ctx, const rap_matrix *a,
                         int64_t plan_budget, rap_amg **amg);
+
+/* Those of every solve. */
+rap_solve_options bench_solve_options(const bench_run *run);
 
 #endif

@@ -2,11 +2,21 @@
 
 static const double one = 1, zero = 0;
 
-int64_t bench_peak_bytes(rap_context *ctx)
+static rap_context_report report_of(rap_context *ctx)
 {
     rap_context_report report = {.struct_size = sizeof report};
     (void)rap_context_get_report(ctx, &report);
-    return report.peak_bytes;
+    return report;
+}
+
+int64_t bench_peak_bytes(rap_context *ctx)
+{
+    return report_of(ctx).peak_bytes;
+}
+
+int64_t bench_held_bytes(rap_context *ctx)
+{
+    return report_of(ctx).bytes;
 }
 
 const char *bench_failure(const rap_context *ctx, rap_status status)

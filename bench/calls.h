@@ -13,6 +13,7 @@
     } while (0)
 
 int64_t bench_peak_bytes(rap_context *ctx);
+int64_t bench_held_bytes(rap_context *ctx);
 
 /* Why `status` was returned, or NULL for success. `ctx` may be NULL. */
 const char *bench_failure(const rap_context *ctx, rap_status status);

@@ -34,18 +34,28 @@ static void add_costs_per_nonzero(bench_run *run)
             bench_add_figure(results, 1e9 * seconds / nnz, "%s ns per nonzero",
                              bench_task_name(tasks[i]));
     }
+}
+
+/* What is held after a solve includes A and the vectors, as the peak does. */
+static void add_memory(bench_run *run)
+{
+    bench_results *results = &run->results;
+    const double nnz = (double)run->a.nnz, of_a = 12 * nnz + 4 * (double)(run->a.rows + 1);
     const double peak = (double)bench_find(results, "hierarchy", "rapamg", BENCH_UPDATE).peak_bytes;
+    const double held = (double)bench_find(results, "hierarchy", "rapamg", BENCH_STEP).held_bytes;
     if (peak > 0) {
         bench_add_figure(results, peak / nnz, "peak bytes per nonzero");
-        bench_add_figure(results, peak / (12 * nnz + 4 * (double)(run->a.rows + 1)),
-                         "peak bytes over the bytes of A");
+        bench_add_figure(results, peak / of_a, "peak bytes over the bytes of A");
     }
+    if (held > 0)
+        bench_add_figure(results, held / of_a, "held bytes over the bytes of A");
 }
 
 void bench_derive_figures(bench_run *run, double serial_update)
 {
     bench_results *results = &run->results;
     add_costs_per_nonzero(run);
+    add_memory(run);
     for (const bench_row *row = results->rows; row < results->rows + results->row_count; row++)
         if (!bench_is_ours(row) && !*row->failure && strncmp(row->part, "level", 5) != 0)
             compare_with_peer(results, row);

@@ -11,9 +11,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-import scipy.sparse as sp
-
 import rapamg
+import scipy.sparse as sp
 
 Matrix = Any
 Array = Any

@@ -3,8 +3,10 @@
 #include "figures.h"
 #include "libraries.h"
 #include "parts.h"
+#include "problem.h"
 #include "report_json.h"
 #include "report_table.h"
+#include "summary.h"
 #include "team/team.h"
 #include "timer.h"
 
@@ -20,15 +22,10 @@ typedef struct session {
     bench_options options;
     FILE *json;
     int runs;
-    double bandwidths[BENCH_MAX_LIST]; /* by thread count; 0 until measured */
-    double serial_update;              /* of the current problem; 0 until measured */
+    double bandwidths[BENCH_MAX_LIST];       /* by thread count; 0 until measured */
+    bench_summary summaries[BENCH_MAX_LIST]; /* likewise */
+    double serial_update;                    /* of the current problem; 0 until measured */
 } session;
-
-/* What a run owns beside its context. */
-typedef struct problem {
-    rap_matrix *a;
-    rap_dense *modes;
-} problem;
 
 static rap_status time_copies(rap_context *ctx, rap_vector *to, const rap_vector *from,
                               double *bandwidth)
@@ -60,45 +57,13 @@ static rap_status measure_bandwidth(rap_context *ctx, double *bandwidth)
     return status;
 }
 
-static rap_status generate(bench_run *run, problem *loaded)
+static rap_status prepare(session *all, int thread_index, const bench_problem *problem,
+                          bench_run *run)
 {
-    rap_problem_report report = {.struct_size = sizeof report};
-    BENCH_TRY(rap_problem_get_report(run->ctx, run->problem, &report));
-    BENCH_TRY(rap_problem_generate(run->ctx, run->problem, NULL, &loaded->a));
-    if (report.block_size == 1)
-        return RAP_SUCCESS;
-    run->block_size = report.block_size;
-    rap_dense *coordinates = NULL;
-    BENCH_TRY(rap_problem_coordinates(run->ctx, run->problem, NULL, &coordinates));
-    const rap_status status = rap_rigid_body_modes(coordinates, &loaded->modes);
-    rap_dense_destroy(coordinates);
-    run->near_nullspace = bench_array_of(loaded->modes);
-    return status;
-}
-
-static void print_error(void *user, rap_log_level level, const char *message)
-{
-    (void)user;
-    (void)level;
-    (void)fprintf(stderr, "rapamg-bench: %s\n", message);
-}
-
-static rap_status prepare(session *all, int thread_index, bench_run *run, problem *loaded)
-{
-    const rap_context_options options = {.struct_size = sizeof options,
-                                         .backend = all->options.backend,
-                                         .threads = all->options.threads.items[thread_index],
-                                         .log = print_error};
-    BENCH_TRY(rap_context_create_with(&options, &run->ctx));
+    BENCH_TRY(bench_open_loud_context(&all->options, thread_index, &run->ctx));
     run->context.struct_size = sizeof run->context;
     BENCH_TRY(rap_context_get_report(run->ctx, &run->context));
-    run->block_size = 1;
-    BENCH_TRY(rap_is_problem(run->problem)
-                  ? generate(run, loaded)
-                  : rap_matrix_read(run->ctx, run->problem, NULL, &loaded->a));
-    if (all->options.amg.block_size)
-        run->block_size = all->options.amg.block_size;
-    run->a = bench_csr_of(loaded->a);
+    bench_problem_lend(problem, run);
     if (all->bandwidths[thread_index] == 0)
         BENCH_TRY(measure_bandwidth(run->ctx, &all->bandwidths[thread_index]));
     run->bandwidth = all->bandwidths[thread_index];
@@ -119,6 +84,7 @@ static int measure(session *all, bench_run *run)
     print_absent_libraries(run);
     bench_print_column_names();
     bench_run_multigrid(run);
+    bench_run_interfaces(run);
     bench_run_sequences(run);
     bench_run_sides(run);
     bench_run_square(run);
@@ -135,7 +101,13 @@ static int measure(session *all, bench_run *run)
     return run->results.rapamg_failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
-static int run_once(session *all, const char *name, int thread_index)
+static int leave_out(const char *name, rap_status status)
+{
+    (void)fprintf(stderr, "rapamg-bench: %s is left out: %s\n", name, rap_status_string(status));
+    return EXIT_BAD_INPUT;
+}
+
+static int run_once(session *all, const bench_problem *problem, int thread_index)
 {
     bench_run *run = calloc(1, sizeof *run);
     if (!run) {
@@ -143,31 +115,41 @@ static int run_once(session *all, const char *name, int thread_index)
         return EXIT_FAILURE;
     }
     run->options = &all->options;
-    run->problem = name;
-    problem loaded = {0};
-    const rap_status status = prepare(all, thread_index, run, &loaded);
-    if (status != RAP_SUCCESS)
-        (void)fprintf(stderr, "rapamg-bench: %s is left out: %s\n", name,
-                      rap_status_string(status));
-    const int exit_status = status == RAP_SUCCESS ? measure(all, run) : EXIT_BAD_INPUT;
+    const rap_status status = prepare(all, thread_index, problem, run);
+    const int exit_status =
+        status == RAP_SUCCESS ? measure(all, run) : leave_out(problem->name, status);
+    bench_summary_add(&all->summaries[thread_index], problem->name, &run->results);
     bench_verifier_close(&run->verifier);
-    rap_dense_destroy(loaded.modes);
-    rap_matrix_destroy(loaded.a);
     rap_context_destroy(run->ctx);
     free(run);
     return exit_status;
 }
 
+static int worse(int exit_status, int other)
+{
+    return exit_status > other ? exit_status : other;
+}
+
+static int run_problem(session *all, const char *name)
+{
+    bench_problem problem;
+    const rap_status status = bench_problem_open(&all->options, name, &problem);
+    int worst = status == RAP_SUCCESS ? EXIT_SUCCESS : leave_out(name, status);
+    all->serial_update = 0;
+    for (int t = 0; status == RAP_SUCCESS && t < all->options.threads.count; t++)
+        worst = worse(worst, run_once(all, &problem, t));
+    bench_problem_close(&problem);
+    return worst;
+}
+
 static int run_all(session *all)
 {
+    const bench_options *options = &all->options;
     int worst = EXIT_SUCCESS;
-    for (int i = 0; i < all->options.problem_count; i++) {
-        all->serial_update = 0;
-        for (int t = 0; t < all->options.threads.count; t++) {
-            const int exit_status = run_once(all, all->options.problems[i], t);
-            worst = exit_status > worst ? exit_status : worst;
-        }
-    }
+    for (int i = 0; i < options->problem_count; i++)
+        worst = worse(worst, run_problem(all, options->problems[i]));
+    for (int t = 0; options->problem_count > 1 && t < options->threads.count; t++)
+        bench_summary_print(&all->summaries[t], options->problem_count, options->threads.items[t]);
     return worst;
 }
 

@@ -10,9 +10,13 @@
 static const char usage[] =
     "usage: [mpirun -n RANKS --bind-to none] rapamg-bench [OPTION]... MATRIX...\n"
     "Times rapamg and its peers on each MATRIX, a file or a problem such as poisson7:100,\n"
-    "and verifies every result.\n\n"
-    "  --parts LIST         default: all but levels, sequence and sides\n"
-    "                         hierarchy  setup, solve, each depth of update, and a time step\n"
+    "and verifies every result. Beside a file NAME.EXT, NAME.xyz.mtx gives the coordinates\n"
+    "of a solid's nodes.\n\n"
+    "  --parts LIST         default: hierarchy,depths,rap,square,spmm\n"
+    "                         hierarchy  setup, solve, update, and a time step\n"
+    "                         depths     the same, and the weights and rebuild updates\n"
+    "                         interfaces a time step from C, Fortran and PETSc on host\n"
+    "                                    arrays, and one cycle from C\n"
     "                         sequence   time steps of diffusion2d, diffusion3d, upwind or\n"
     "                                    supg, whose coefficient or wind moves\n"
     "                         sides      eight right sides at once, and one by one\n"
@@ -22,7 +26,9 @@ static const char usage[] =
     "                         spmm       A times a dense matrix, in both layouts\n"
     "  --peers LIST         of cusparse, hypre, petsc and ranks (rapamg across MPI ranks),\n"
     "                       or none; default: all in this build\n"
-    "  --settings LIST      hypre's, such as multipass,two-stage; default: all\n"
+    "  --settings LIST      hypre's, such as multipass,two-stage, or all; default: those\n"
+    "                       that can win on each kind of problem\n"
+    "  --tol X              on the relative residual; default 1e-8\n"
     "  --backend NAME       auto, cpu or gpu\n"
     "  --threads LIST       a run for each; default: RANKS, else OpenMP's. On the CPU hypre\n"
     "                       and ranks get as many ranks, and PETSc joins the run with one\n"
@@ -34,22 +40,31 @@ static const char usage[] =
     "  --method NAME        auto, classical, aggregation, plain-aggregation or air\n"
     "  --smoother NAME      auto, l1-jacobi, chebyshev, gauss-seidel or fc-jacobi\n"
     "  --sweeps N           for Chebyshev, the degree\n"
-    "  --block-size N       default: the generated problem's, else 1\n"
+    "  --block-size N       default: the problem's, else 1\n"
     "  --plan-budget BYTES  for schedules; 0 for none. Default: no limit\n"
     "  --json FILE          write the results there too\n"
     "  --help, --version\n\n"
     "Exit status: 0 done, 1 rapamg failed or was wrong, 2 bad usage or input.\n";
 
-static const struct option flags[] = {
-    {"parts", required_argument, NULL, 'p'},      {"peers", required_argument, NULL, 'e'},
-    {"settings", required_argument, NULL, 'g'},   {"backend", required_argument, NULL, 'b'},
-    {"threads", required_argument, NULL, 't'},    {"repeats", required_argument, NULL, 'r'},
-    {"columns", required_argument, NULL, 'c'},    {"steps", required_argument, NULL, 'n'},
-    {"time-steps", required_argument, NULL, 'd'}, {"method", required_argument, NULL, 'm'},
-    {"smoother", required_argument, NULL, 's'},   {"sweeps", required_argument, NULL, 'w'},
-    {"block-size", required_argument, NULL, 'k'}, {"plan-budget", required_argument, NULL, 'u'},
-    {"json", required_argument, NULL, 'j'},       {"help", no_argument, NULL, 'h'},
-    {"version", no_argument, NULL, 'v'},          {NULL, 0, NULL, 0}};
+static const struct option flags[] = {{"parts", required_argument, NULL, 'p'},
+                                      {"peers", required_argument, NULL, 'e'},
+                                      {"settings", required_argument, NULL, 'g'},
+                                      {"backend", required_argument, NULL, 'b'},
+                                      {"threads", required_argument, NULL, 't'},
+                                      {"repeats", required_argument, NULL, 'r'},
+                                      {"columns", required_argument, NULL, 'c'},
+                                      {"steps", required_argument, NULL, 'n'},
+                                      {"time-steps", required_argument, NULL, 'd'},
+                                      {"method", required_argument, NULL, 'm'},
+                                      {"smoother", required_argument, NULL, 's'},
+                                      {"sweeps", required_argument, NULL, 'w'},
+                                      {"block-size", required_argument, NULL, 'k'},
+                                      {"plan-budget", required_argument, NULL, 'u'},
+                                      {"json", required_argument, NULL, 'j'},
+                                      {"help", no_argument, NULL, 'h'},
+                                      {"version", no_argument, NULL, 'v'},
+                                      {"tol", required_argument, NULL, 'o'},
+                                      {NULL, 0, NULL, 0}};
 
 /* The name of a value, or NULL after the last. */
 typedef const char *name_fn(int value);
@@ -57,8 +72,8 @@ typedef const char *name_fn(int value);
 /* In the order of the parts' bits. */
 static const char *part_name(int bit)
 {
-    static const char *const names[] = {"hierarchy", "rap",      "levels", "square",
-                                        "spmm",      "sequence", "sides",  NULL};
+    static const char *const names[] = {"hierarchy", "rap",   "levels", "square",     "spmm",
+                                        "sequence",  "sides", "depths", "interfaces", NULL};
     return names[bit];
 }
 
@@ -155,6 +170,18 @@ static double parse_time_step(argument *from, const char *text)
     return 0;
 }
 
+static double parse_tolerance(argument *from)
+{
+    char *end = NULL;
+    const double number = strtod(from->text, &end);
+    if (!*end && number > 0 && number < 1)
+        return number;
+    (void)fprintf(stderr, "rapamg-bench: --%s: '%s' is not a number above 0 and below 1\n",
+                  from->flag, from->text);
+    from->is_bad = true;
+    return 0;
+}
+
 static bench_real_list parse_time_steps(argument *from)
 {
     bench_real_list list = {0};
@@ -209,6 +236,8 @@ static void parse_flag(int code, argument *from, bench_options *options)
         options->steps = parse_count(from, BENCH_MAX_STEPS);
     else if (code == 'd')
         options->time_steps = parse_time_steps(from);
+    else if (code == 'o')
+        options->tolerance = parse_tolerance(from);
     else if (code == 'j')
         options->json_path = from->text;
     else
@@ -226,14 +255,15 @@ static bench_request answer(int code)
 
 bench_request bench_parse_options(int argc, char **argv, bench_options *options)
 {
-    *options = (bench_options){
-        .parts = ~(unsigned)(BENCH_PART_LEVELS | BENCH_PART_SEQUENCE | BENCH_PART_SIDES),
-        .peers = ~0U,
-        .columns = {{4, 16, 64}, 3},
-        .time_steps = {{0.002, 0.02}, 2},
-        .steps = 12,
-        .repeats = 3,
-        .amg = {.struct_size = sizeof options->amg}};
+    *options = (bench_options){.parts = BENCH_PART_DEPTHS | BENCH_PART_RAP | BENCH_PART_SQUARE |
+                                        BENCH_PART_SPMM,
+                               .peers = ~0U,
+                               .columns = {{4, 16, 64}, 3},
+                               .time_steps = {{0.002, 0.02}, 2},
+                               .steps = 12,
+                               .repeats = 3,
+                               .tolerance = 1e-8,
+                               .amg = {.struct_size = sizeof options->amg}};
     int code = 0, index = 0;
     while ((code = getopt_long(argc, argv, "", flags, &index)) != -1) {
         if (code == '?')
@@ -245,6 +275,8 @@ bench_request bench_parse_options(int argc, char **argv, bench_options *options)
         if (from.is_bad)
             return BENCH_BAD_USAGE;
     }
+    if (options->parts & BENCH_PART_DEPTHS)
+        options->parts |= BENCH_PART_HIERARCHY;
     options->problems = argv + optind;
     options->problem_count = argc - optind;
     if (options->problem_count > 0)

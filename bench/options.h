@@ -14,7 +14,9 @@ typedef enum bench_part {
     BENCH_PART_SQUARE = 1 << 3,
     BENCH_PART_SPMM = 1 << 4,
     BENCH_PART_SEQUENCE = 1 << 5,
-    BENCH_PART_SIDES = 1 << 6
+    BENCH_PART_SIDES = 1 << 6,
+    BENCH_PART_DEPTHS = 1 << 7,
+    BENCH_PART_INTERFACES = 1 << 8
 } bench_part;
 
 typedef struct bench_list {
@@ -37,13 +39,14 @@ typedef struct bench_options {
     int problem_count;
     unsigned parts; /* of bench_part */
     unsigned peers;
-    bench_name_list settings; /* of hypre; empty for all */
+    bench_name_list settings; /* of hypre; empty for those that suit the problem */
     rap_backend backend;
     bench_list threads; /* empty if not given */
     bench_list columns;
     bench_real_list time_steps; /* a sequence for each */
     int32_t steps;
     int32_t repeats;
+    double tolerance; /* on |b - A x| / |b| */
     rap_amg_options amg;
     const char *json_path; /* may be NULL */
 } bench_options;

@@ -107,8 +107,7 @@ static bench_work run_galerkin_products(bench_run *run)
     operands made = {0};
     const rap_status status = make_galerkin_operands(run, &made);
     const bench_products all = {made.items, status == RAP_SUCCESS ? made.count : 0, true};
-    if (parts & (BENCH_PART_RAP | BENCH_PART_LEVELS))
-        bench_record_unprepared(run, "rap", made.ctx, status);
+    bench_record_unprepared(run, "rap", made.ctx, status);
     if (status == RAP_SUCCESS && parts & BENCH_PART_RAP)
         time_products(run, "rap", &all);
     if (parts & BENCH_PART_LEVELS)
@@ -120,9 +119,8 @@ static bench_work run_galerkin_products(bench_run *run)
 
 void bench_run_multigrid(bench_run *run)
 {
-    if (!(run->options->parts & (BENCH_PART_HIERARCHY | BENCH_PART_RAP | BENCH_PART_LEVELS)))
-        return;
-    const bench_work work = run_galerkin_products(run);
+    const bool has_products = run->options->parts & (BENCH_PART_RAP | BENCH_PART_LEVELS);
+    const bench_work work = has_products ? run_galerkin_products(run) : (bench_work){0};
     if (!(run->options->parts & BENCH_PART_HIERARCHY))
         return;
     bench_begin_part(run, "hierarchy", work);

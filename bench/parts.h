@@ -4,8 +4,9 @@
 
 #include "bench.h"
 
-/* hierarchy, rap and levels */
+/* hierarchy, depths, rap and levels */
 void bench_run_multigrid(bench_run *run);
+void bench_run_interfaces(bench_run *run);
 void bench_run_sequences(bench_run *run);
 void bench_run_square(bench_run *run);
 void bench_run_sides(bench_run *run);

@@ -1,13 +1,10 @@
 /* PETSc as a peer: MatPtAP with reuse over all levels, on one rank, by both of its algorithms. */
 #include "bench.h"
+#include "petsc_session.h"
 #include "record.h"
 #include "timer.h"
 
 #include <petscmat.h>
-
-_Static_assert(sizeof(PetscInt) == sizeof(int32_t) && sizeof(PetscScalar) == sizeof(double) &&
-                   sizeof(PetscReal) == sizeof(double),
-               "PETSc must be built for double values and 32-bit indices");
 
 typedef struct level {
     Mat a;
@@ -15,16 +12,10 @@ typedef struct level {
     Mat coarse;
 } level;
 
-static PetscErrorCode wrap(const rap_csr *csr, Mat *matrix)
-{
-    return MatCreateSeqAIJWithArrays(PETSC_COMM_SELF, (PetscInt)csr->rows, (PetscInt)csr->cols,
-                                     csr->row_offsets, csr->columns, csr->values, matrix);
-}
-
 static PetscErrorCode plan(const bench_product *ap, const char *algorithm, level *made)
 {
-    BENCH_TRY(wrap(&ap->a, &made->a));
-    BENCH_TRY(wrap(&ap->b, &made->p));
+    BENCH_TRY(bench_petsc_wrap(&ap->a, &made->a));
+    BENCH_TRY(bench_petsc_wrap(&ap->b, &made->p));
     BENCH_TRY(MatProductCreate(made->a, made->p, NULL, &made->coarse));
     BENCH_TRY(MatProductSetType(made->coarse, MATPRODUCT_PtAP));
     BENCH_TRY(MatProductSetAlgorithm(made->coarse, algorithm));
@@ -76,31 +67,15 @@ static PetscErrorCode time_levels(const bench_run *run, const bench_products *pr
     return 0;
 }
 
-/* If the benchmark has started MPI, then only on this rank, as the others are asleep. */
-static PetscErrorCode start_petsc(void)
-{
-    if (PetscInitializeCalled)
-        return 0;
-    int has_mpi_started = 0;
-    (void)MPI_Initialized(&has_mpi_started);
-    if (has_mpi_started)
-        PETSC_COMM_WORLD = MPI_COMM_SELF;
-    BENCH_TRY(PetscInitializeNoArguments());
-    return PetscPopSignalHandler();
-}
-
 static void measure(bench_run *run, const bench_products *products, const char *library,
                     const char *algorithm)
 {
     bench_measurement measured = {.library = library, .task = BENCH_NUMERIC};
     level *levels = calloc((size_t)products->count / 2, sizeof *levels);
-    PetscErrorCode status = levels ? start_petsc() : PETSC_ERR_MEM;
+    PetscErrorCode status = levels ? bench_start_petsc() : PETSC_ERR_MEM;
     if (!status)
         status = time_levels(run, products, algorithm, levels, &measured);
-    if (status) {
-        (void)PetscErrorMessage(status, &measured.failure, NULL);
-        measured.failure = measured.failure ? measured.failure : "an error without a name";
-    }
+    measured.failure = bench_petsc_failure(status);
     bench_record(run, measured);
     for (int i = 0; levels && i < products->count / 2; i++) {
         (void)MatDestroy(&levels[i].coarse);
@@ -124,11 +99,5 @@ static const char *obstacle(const bench_run *run)
     return is_serial ? NULL : "it is compared on one CPU thread only";
 }
 
-static void close_petsc(void)
-{
-    if (PetscInitializeCalled)
-        (void)PetscFinalize();
-}
-
 const bench_library bench_petsc = {
-    .name = "petsc", .close = close_petsc, .obstacle = obstacle, .products = multiply};
+    .name = "petsc", .close = bench_close_petsc, .obstacle = obstacle, .products = multiply};

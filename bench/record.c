@@ -14,14 +14,14 @@ void bench_begin_part(bench_run *run, const char *name, bench_work work)
     bench_print_part(name, work, run->bandwidth);
 }
 
-static void judge(bench_row *row, const char *failure)
+static void judge(bench_row *row, const char *failure, double tolerance)
 {
     const bench_task task = row->measured.task;
     const bool is_solve =
         task == BENCH_SOLVE || task == BENCH_SETUP_AND_SOLVE || task == BENCH_STEP;
     if (failure)
         (void)snprintf(row->failure, sizeof row->failure, "%s", failure);
-    else if (!(is_solve ? bench_is_solved(row->measured.error)
+    else if (!(is_solve ? bench_is_solved(row->measured.error, tolerance)
                         : row->measured.error <= product_error_limit))
         (void)snprintf(row->failure, sizeof row->failure, "the result does not verify: %s %.1e",
                        is_solve ? "residual" : "error", row->measured.error);
@@ -48,9 +48,10 @@ static bool add_row(bench_run *run, bench_measurement measured)
     bench_row row = {.measured = measured};
     row.measured.failure = NULL;
     memcpy(row.part, results->part, sizeof row.part);
-    judge(&row, measured.failure);
+    judge(&row, measured.failure, run->options->tolerance);
     if (*row.failure)
-        results->rapamg_failed |= bench_is_ours(&row) || bench_is_on_ranks(&row);
+        results->rapamg_failed |= bench_is_ours(&row) || bench_is_on_ranks(&row) ||
+                                  strcmp(row.part, BENCH_INTERFACES) == 0;
     else
         add_rates(run, &row);
     if (results->row_count < BENCH_MAX_ROWS)

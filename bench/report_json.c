@@ -38,6 +38,7 @@ static json_t *row_value(const bench_row *row)
     put_known_real(&object, "gbytes_per_second", row->gbytes_per_second);
     put_known_real(&object, "floor_share", row->floor_fraction);
     put_known_count(&object, "peak_bytes", measured->peak_bytes);
+    put_known_count(&object, "held_bytes", measured->held_bytes);
     put_known_count(&object, "plan_bytes", measured->plan_bytes);
     put_known_count(&object, "iterations", measured->iterations);
     put_lag(&object, measured->lag);
@@ -91,6 +92,8 @@ static json_t *run_value(const bench_run *run)
     put_member(&object, "rows", json_integer(run->a.rows));
     put_member(&object, "cols", json_integer(run->a.cols));
     put_member(&object, "nnz", json_integer(run->a.nnz));
+    put_member(&object, "block_size", json_integer(run->block_size));
+    put_member(&object, "tolerance", real_value(run->options->tolerance));
     put_known_real(&object, "copy_gbytes_per_second", 1e-9 * run->bandwidth);
     put_member(&object, "measurements", rows_value(&run->results));
     put_member(&object, "figures", figures_value(&run->results, false));

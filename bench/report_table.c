@@ -12,7 +12,7 @@ void bench_print_heading(const bench_run *run)
 
 void bench_print_column_names(void)
 {
-    (void)printf("  %-12s%-21s%10s%7s%9s%8s%8s%9s%9s%6s%9s\n", "task", "library", "ms", "ratio",
+    (void)printf("  %-12s%-27s%10s%7s%9s%8s%8s%9s%9s%6s%9s\n", "task", "library", "ms", "ratio",
                  "GFlop/s", "GB/s", "floor%", "peak MB", "plan MB", "iter", "error");
 }
 
@@ -43,7 +43,7 @@ static void end_line_with_lag(bench_lag lag)
 void bench_print_row(const bench_row *row)
 {
     const bench_measurement *measured = &row->measured;
-    (void)printf("  %-12s%-21s", bench_task_name(measured->task), measured->library);
+    (void)printf("  %-12s%-27s", bench_task_name(measured->task), measured->library);
     if (*row->failure) {
         (void)printf("FAILED: %s\n", row->failure);
         return;
@@ -66,7 +66,7 @@ static void print_group(const bench_results *results, bool of_ratios, const char
         const bench_figure *figure = &results->figures[i];
         if (figure->is_ratio != of_ratios || figure->best.setting)
             continue;
-        (void)printf("%s  %-56s%10.4g\n", heading, figure->name, figure->value);
+        (void)printf("%s  %-62s%10.4g\n", heading, figure->name, figure->value);
         heading = "";
     }
 }

@@ -4,14 +4,11 @@
 #include <stdio.h>
 #include <string.h>
 
-/* Peers stop on a recurrence, which the true residual may exceed a little. */
-static const double residual_limit = 2 * BENCH_TOLERANCE;
-
 const char *bench_task_name(bench_task task)
 {
-    static const char *const names[] = {"setup",  "solve",    "setup+solve", "step",
-                                        "update", "weights",  "rebuild",     "scratch",
-                                        "nnz",    "symbolic", "plan",        "numeric"};
+    static const char *const names[] = {"setup",    "solve",   "setup+solve", "step",    "cycle",
+                                        "update",   "weights", "rebuild",     "scratch", "nnz",
+                                        "symbolic", "plan",    "numeric"};
     return names[task];
 }
 
@@ -35,9 +32,10 @@ bench_measurement bench_find(const bench_results *results, const char *part, con
     return (bench_measurement){0};
 }
 
-bool bench_is_solved(double residual)
+/* Peers stop on a recurrence, which the true residual may exceed a little. */
+bool bench_is_solved(double residual, double tolerance)
 {
-    return residual <= residual_limit;
+    return residual <= 2 * tolerance;
 }
 
 void bench_add_figure(bench_results *results, double value, const char *format, ...)

@@ -5,17 +5,18 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* On |b - A x| / |b|. */
-#define BENCH_TOLERANCE 1e-8
-
 /* The library of rapamg's measurements across ranks. Those on threads have "rapamg". */
 #define BENCH_ON_RANKS "rapamg ranks"
+
+/* The part in which every library is rapamg, behind one of its interfaces. */
+#define BENCH_INTERFACES "interfaces"
 
 typedef enum bench_task {
     BENCH_SETUP,
     BENCH_SOLVE,
     BENCH_SETUP_AND_SOLVE, /* recorded with each solve */
     BENCH_STEP,            /* the cheapest way to a hierarchy for new values, plus a solve */
+    BENCH_CYCLE,
     BENCH_UPDATE,
     BENCH_WEIGHTS,
     BENCH_REBUILD,
@@ -40,6 +41,7 @@ typedef struct bench_measurement {
     double seconds;
     double error; /* relative; of a solve, its true residual */
     int64_t peak_bytes;
+    int64_t held_bytes; /* afterwards; of rapamg only */
     int64_t plan_bytes;
     int64_t iterations; /* in a sequence, of all steps */
     bench_lag lag;
@@ -108,7 +110,7 @@ bool bench_is_ours(const bench_row *row);
 bool bench_is_on_ranks(const bench_row *row);
 
 /* Whether a true residual passes. */
-bool bench_is_solved(double residual);
+bool bench_is_solved(double residual, double tolerance);
 
 /* What was verified of that, or all zeros. */
 bench_measurement bench_find(const bench_results *results, const char *part, const char *library,

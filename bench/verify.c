@@ -111,6 +111,7 @@ double bench_residual(const bench_verifier *verifier, const rap_csr *a, const ra
     if (apply(verifier, a, 1, x->values) != RAP_SUCCESS)
         return NAN;
     double squares = 0;
+#pragma omp parallel for reduction(+ : squares)
     for (int64_t i = 0; i < a->rows; i++)
         squares += (1 - verifier->host[i]) * (1 - verifier->host[i]);
     return a->rows ? sqrt(squares / (double)a->rows) : 0;

@@ -29,9 +29,10 @@ typedef struct bridge_tuning {
     int agg_p_max_elmts;
     int relax_type;
     double relax_wt;
+    double strong_threshold;
     /* AIR, within this distance. It smooths only after the correction: F, F and then C points. */
     int restriction;
-    double strong_threshold, strong_threshold_r, a_drop_tol;
+    double strong_threshold_r, a_drop_tol;
 } bridge_tuning;
 
 /* hypre's numbers for its methods. "By products" is what it calls the matrix-matrix form. */
@@ -57,12 +58,14 @@ typedef struct bridge_settings {
     bool keeps_old_matrix;
     int32_t block_size;
     double tolerance;
+    int max_iterations; /* default 1000 */
 } bridge_settings;
 
 /* For A x = b with b all ones. It borrows A. `amg` takes further settings until the setup. After
  * that, `a` may be replaced by a matrix of the same size, which the old hierarchy then serves. */
 typedef struct bridge_solver {
     bool uses_gmres;
+    int max_iterations;
     hypre_ParCSRMatrix *a;
     hypre_ParVector *b;
     hypre_ParVector *x;
@@ -76,6 +79,9 @@ void bridge_set_up(const bridge_solver *solver);
 
 /* From x = 0. Returns the iterations; not to converge is no error. */
 int bridge_solve(const bridge_solver *solver);
+
+/* A solve that is just long enough to touch all the memory that a whole one uses. */
+void bridge_warm_up(const bridge_solver *solver);
 
 /* The true |b - A x| / |b|. */
 double bridge_residual(const bridge_solver *solver);

@@ -38,7 +38,6 @@ static void tune_reduction(HYPRE_Solver amg, bridge_tuning tuning)
 {
     enum { PLAIN_JACOBI = 0, BESIDE_LARGEST_ENTRY = -1 };
     HYPRE_BoomerAMGSetRestriction(amg, tuning.restriction);
-    HYPRE_BoomerAMGSetStrongThreshold(amg, tuning.strong_threshold);
     HYPRE_BoomerAMGSetStrongThresholdR(amg, tuning.strong_threshold_r);
     HYPRE_BoomerAMGSetADropTol(amg, tuning.a_drop_tol);
     HYPRE_BoomerAMGSetADropType(amg, BESIDE_LARGEST_ENTRY);
@@ -57,6 +56,8 @@ static void tune(HYPRE_Solver amg, bridge_tuning tuning)
     set_if_given(HYPRE_BoomerAMGSetRelaxType, amg, tuning.relax_type);
     if (tuning.relax_wt > 0)
         HYPRE_BoomerAMGSetRelaxWt(amg, tuning.relax_wt);
+    if (tuning.strong_threshold > 0)
+        HYPRE_BoomerAMGSetStrongThreshold(amg, tuning.strong_threshold);
     if (tuning.restriction)
         tune_reduction(amg, tuning);
 }
@@ -100,7 +101,6 @@ static HYPRE_Solver create_cg(MPI_Comm comm, HYPRE_Solver amg, bridge_settings s
     HYPRE_ParCSRPCGCreate(comm, &cg);
     HYPRE_ParCSRPCGSetTwoNorm(cg, 1);
     HYPRE_ParCSRPCGSetTol(cg, settings.tolerance);
-    HYPRE_ParCSRPCGSetMaxIter(cg, MAX_ITERATIONS);
     HYPRE_ParCSRPCGSetPrecond(cg, cycle_of(settings), HYPRE_BoomerAMGSetup, amg);
     return cg;
 }
@@ -111,20 +111,28 @@ static HYPRE_Solver create_gmres(MPI_Comm comm, HYPRE_Solver amg, bridge_setting
     HYPRE_ParCSRGMRESCreate(comm, &gmres);
     HYPRE_ParCSRGMRESSetKDim(gmres, RESTART);
     HYPRE_ParCSRGMRESSetTol(gmres, settings.tolerance);
-    HYPRE_ParCSRGMRESSetMaxIter(gmres, MAX_ITERATIONS);
     HYPRE_ParCSRGMRESSetPrecond(gmres, cycle_of(settings), HYPRE_BoomerAMGSetup, amg);
     return gmres;
+}
+
+static void limit_iterations(const bridge_solver *solver, int most)
+{
+    (solver->uses_gmres ? HYPRE_ParCSRGMRESSetMaxIter : HYPRE_ParCSRPCGSetMaxIter)(solver->krylov,
+                                                                                   most);
 }
 
 bridge_solver bridge_solver_create(hypre_ParCSRMatrix *a, bridge_settings settings)
 {
     bridge_solver solver = {.uses_gmres = settings.uses_gmres,
+                            .max_iterations =
+                                settings.max_iterations ? settings.max_iterations : MAX_ITERATIONS,
                             .a = a,
                             .b = create_ones(a),
                             .x = create_ones(a),
                             .amg = create_amg(settings)};
     solver.krylov = (settings.uses_gmres ? create_gmres : create_cg)(hypre_ParCSRMatrixComm(a),
                                                                      solver.amg, settings);
+    limit_iterations(&solver, solver.max_iterations);
     return solver;
 }
 
@@ -155,6 +163,13 @@ int bridge_solve(const bridge_solver *solver)
     }
     HYPRE_ClearError(HYPRE_ERROR_CONV);
     return iterations;
+}
+
+void bridge_warm_up(const bridge_solver *solver)
+{
+    limit_iterations(solver, solver->uses_gmres ? RESTART : 1);
+    (void)bridge_solve(solver);
+    limit_iterations(solver, solver->max_iterations);
 }
 
 double bridge_residual(const bridge_solver *solver)

@@ -1,7 +1,7 @@
-/* hypre's solves and products. Its times include allocation. */
+/* hypre's products, and what its jobs share. Its times include allocation. */
 #include "hypre/jobs.h"
 
-#include "resident.h"
+#include "record.h"
 #include "timer.h"
 
 #include <math.h>
@@ -18,27 +18,6 @@ double job_now_when_done(MPI_Comm team)
     return team_now_when_done(team);
 }
 
-/* Does not repeat a solve that fails, which may have run to the iteration limit. */
-static void time_solves(MPI_Comm team, const job *order, const bridge_solver *solver,
-                        bench_measurement *solve)
-{
-    bench_timer timer = {.repeats = order->repeats};
-    do {
-        const double start = job_now_when_done(team);
-        solve->iterations = bridge_solve(solver);
-        bench_timer_add(&timer, job_now_when_done(team) - start);
-        solve->error = bridge_residual(solver);
-    } while (bench_timer_wants_more(&timer) && bench_is_solved(solve->error));
-    solve->seconds = bench_timer_median(&timer);
-}
-
-/* The sum over the team; 0 if a rank does not know its own. */
-static int64_t total_bytes(MPI_Comm team, double own)
-{
-    const double total = team_sum(team, own);
-    return total > 0 ? (int64_t)total : 0;
-}
-
 bridge_solver job_set_up(MPI_Comm team, hypre_ParCSRMatrix *a, bridge_settings settings,
                          double *seconds)
 {
@@ -49,27 +28,14 @@ bridge_solver job_set_up(MPI_Comm team, hypre_ParCSRMatrix *a, bridge_settings s
     return solver;
 }
 
-/* The solves use the warm-up's hierarchy, so that the host's peak leaves out the fragments that
- * repeated setups make. It includes A, but not the scratch of A's assembly. */
-void job_solve(MPI_Comm team, const job *order, job_data *data)
+void job_record(bench_run *run, const char *library, bench_measurement measured)
 {
-    const double bytes_before = resident_reset_peak();
-    hypre_ParCSRMatrix *a = bridge_matrix(team, data->a);
-    (void)resident_reset_peak();
-    bench_timer timer = {.repeats = order->repeats};
-    while (bench_timer_wants_more(&timer)) {
-        double seconds = 0;
-        const bridge_solver solver = job_set_up(team, a, order->settings, &seconds);
-        if (!timer.is_warm) {
-            time_solves(team, order, &solver, &data->solve);
-            data->operator_complexity = bridge_operator_complexity(&solver);
-            data->host_peak_bytes = total_bytes(team, resident_peak_bytes() - bytes_before);
-        }
-        bench_timer_add(&timer, seconds);
-        bridge_solver_destroy(&solver);
-    }
-    data->first.seconds = bench_timer_median(&timer);
-    hypre_ParCSRMatrixDestroy(a);
+    char description[BENCH_TEXT_BYTES] = "";
+    HYPRE_DescribeError(HYPRE_GetError(), description);
+    measured.library = library;
+    measured.peer = "hypre";
+    measured.failure = HYPRE_GetError() ? description : NULL;
+    bench_record(run, measured);
 }
 
 typedef struct product {
@@ -114,12 +80,12 @@ void job_multiply(MPI_Comm team, const job *order, job_data *data)
         products[i].a = bridge_matrix(team, given ? &given[i].a : NULL);
         products[i].b = bridge_matrix(team, given ? &given[i].b : NULL);
     }
-    data->first.seconds = time_products(team, order, products);
+    data->measured.seconds = time_products(team, order, products);
     for (int i = 0; i < order->product_count; i++) {
         const double value = products[i].c ? digest(products[i].c) : NAN;
         if (given)
-            data->first.error =
-                bench_worse(data->first.error, bench_digest_error(value, given[i].expected));
+            data->measured.error =
+                bench_worse(data->measured.error, bench_digest_error(value, given[i].expected));
         hypre_ParCSRMatrixDestroy(products[i].c);
         hypre_ParCSRMatrixDestroy(products[i].b);
         hypre_ParCSRMatrixDestroy(products[i].a);

@@ -6,13 +6,15 @@
 #include "hypre/bridge.h"
 #include "team/team.h"
 
-typedef enum job_kind { JOB_SOLVE, JOB_MULTIPLY, JOB_SEQUENCE } job_kind;
+typedef enum job_kind { JOB_HIERARCHY, JOB_MULTIPLY, JOB_SEQUENCE } job_kind;
 
 typedef struct job {
     job_kind kind;
     int32_t repeats;
     int product_count;
     int32_t steps; /* of a sequence */
+    bool is_on_gpu;
+    uint32_t chosen; /* for a hierarchy, a bit for each setting of the back end's list */
     bridge_settings settings;
 } job;
 _Static_assert(sizeof(job) <= TEAM_ORDER_BYTES, "a job must fit into an order");
@@ -21,14 +23,14 @@ _Static_assert(sizeof(job) <= TEAM_ORDER_BYTES, "a job must fit into an order");
 typedef struct job_data {
     const rap_csr *a; /* for a sequence, one for each step */
     const bench_product *products;
-    bench_measurement first; /* the setup, the products, or a sequence's step */
-    bench_measurement solve;
-    double operator_complexity;
-    int64_t host_peak_bytes; /* of A, a setup and a solve, on all ranks; 0 if not known */
+    bench_run *run;             /* takes the measurements of a JOB_HIERARCHY */
+    bench_measurement measured; /* the products, or a sequence's step */
 } job_data;
 
-void job_solve(MPI_Comm team, const job *order, job_data *data);
 void job_multiply(MPI_Comm team, const job *order, job_data *data);
+
+/* On rank 0. hypre's error flag is the failure. */
+void job_record(bench_run *run, const char *library, bench_measurement measured);
 
 /* As team_now_when_done, but waits for the GPU too. */
 double job_now_when_done(MPI_Comm team);

@@ -1,8 +1,8 @@
 #include "hypre/peer.h"
+#include "hypre/hierarchy.h"
 #include "hypre/jobs.h"
 #include "hypre/sequence.h"
 #include "hypre/settings.h"
-#include "record.h"
 
 #ifdef HYPRE_USING_CUDA
 #include "cuda/pool.h"
@@ -47,14 +47,29 @@ static bool is_called(const named_setting *setting, const char *name)
     return strcmp(setting->name + strlen("hypre "), name) == 0;
 }
 
+static bool means_all(const char *name)
+{
+    return strcmp(name, "all") == 0;
+}
+
+static problem_kind kind_of(const bench_run *run)
+{
+    if (run->krylov != RAP_KRYLOV_CG)
+        return KIND_NONSYMMETRIC;
+    if (run->block_size > 1)
+        return KIND_SYSTEM;
+    return run->a.nnz < LONG_ROW_ENTRIES * run->a.rows ? KIND_SHORT_ROWS : KIND_LONG_ROWS;
+}
+
 /* AIR is not symmetric, and so is no match for CG. */
 static bool is_wanted(const bench_run *run, const named_setting *setting)
 {
     const bench_name_list *wanted = &run->options->settings;
+    const bool applies = !setting->tuning.restriction || run->krylov != RAP_KRYLOV_CG;
     for (int i = 0; i < wanted->count; i++)
-        if (is_called(setting, wanted->items[i]))
+        if (is_called(setting, wanted->items[i]) || (applies && means_all(wanted->items[i])))
             return true;
-    return wanted->count == 0 && (!setting->tuning.restriction || run->krylov != RAP_KRYLOV_CG);
+    return wanted->count == 0 && setting->kinds & kind_of(run);
 }
 
 static bool has_setting(const bench_run *run, const char *name)
@@ -62,7 +77,7 @@ static bool has_setting(const bench_run *run, const char *name)
     for (const named_setting *setting = settings_of(run); setting->name; setting++)
         if (is_called(setting, name))
             return true;
-    return false;
+    return means_all(name);
 }
 
 static const char *obstacle(const bench_run *run)
@@ -80,20 +95,24 @@ static const char *obstacle(const bench_run *run)
 /* `data` is a job_data. */
 void hypre_work(bench_team team, const void *order, void *data)
 {
-    static void (*const by_kind[])(MPI_Comm, const job *, job_data *) = {
-        [JOB_SOLVE] = job_solve, [JOB_MULTIPLY] = job_multiply, [JOB_SEQUENCE] = job_sequence};
+    static void (*const by_kind[])(MPI_Comm, const job *,
+                                   job_data *) = {[JOB_HIERARCHY] = job_hierarchy,
+                                                  [JOB_MULTIPLY] = job_multiply,
+                                                  [JOB_SEQUENCE] = job_sequence};
     const job *given = order;
     HYPRE_ClearAllErrors();
     by_kind[given->kind](team, given, data ? data : &(job_data){0});
 }
 
-/* Returns the peak bytes, where they are known. */
+/* Returns the peak bytes on a GPU, and else 0. */
 static int64_t run_in_memory(const bench_run *run, job order, job_data *data)
 {
     const team_job shared = {.worker = TEAM_HYPRE,
                              .ranks = is_on_gpu(run) ? 1 : run->context.threads,
                              .order = &order,
                              .order_bytes = sizeof order};
+    order.repeats = run->options->repeats;
+    order.is_on_gpu = is_on_gpu(run);
     use_memory(is_on_gpu(run));
 #ifdef HYPRE_USING_CUDA
     if (is_on_gpu(run)) {
@@ -104,63 +123,48 @@ static int64_t run_in_memory(const bench_run *run, job order, job_data *data)
     }
 #endif
     team_run(shared, data);
-    return data->host_peak_bytes;
+    return 0;
 }
 
-static void measure(bench_run *run, const char *library, job order, job_data *data)
-{
-    order.repeats = run->options->repeats;
-    const int64_t peak = run_in_memory(run, order, data);
-    char description[BENCH_TEXT_BYTES] = "";
-    HYPRE_DescribeError(HYPRE_GetError(), description);
-    bench_measurement measured[] = {data->first, data->solve};
-    for (int i = 0; i < (order.kind == JOB_SOLVE ? 2 : 1); i++) {
-        measured[i].library = library;
-        measured[i].peer = "hypre";
-        /* A sequence holds the matrices of all its steps, which no application does. */
-        measured[i].peak_bytes = order.kind == JOB_SEQUENCE ? 0 : peak;
-        measured[i].failure = HYPRE_GetError() ? description : NULL;
-        bench_record(run, measured[i]);
-    }
-}
-
-static job solver_job(const bench_run *run, job_kind kind, const named_setting *setting)
+static job solver_job(const bench_run *run, job_kind kind)
 {
     return (job){.kind = kind,
-                 .settings = {.is_matched = setting->is_matched,
-                              .tuning = setting->tuning,
-                              .uses_gmres = run->krylov != RAP_KRYLOV_CG,
+                 .settings = {.uses_gmres = run->krylov != RAP_KRYLOV_CG,
                               .block_size = run->block_size,
-                              .tolerance = BENCH_TOLERANCE}};
+                              .tolerance = run->options->tolerance}};
 }
 
 static void hierarchy(bench_run *run)
 {
-    for (const named_setting *setting = settings_of(run); setting->name; setting++) {
-        if (!is_wanted(run, setting))
-            continue;
-        job_data data = {.a = &run->a, .first.task = BENCH_SETUP, .solve.task = BENCH_SOLVE};
-        measure(run, setting->name, solver_job(run, JOB_SOLVE, setting), &data);
-        bench_add_figure(&run->results, data.operator_complexity, "operator complexity of %s",
-                         setting->name);
-    }
+    const named_setting *settings = settings_of(run);
+    job order = solver_job(run, JOB_HIERARCHY);
+    for (int i = 0; settings[i].name; i++)
+        order.chosen |= (uint32_t)is_wanted(run, &settings[i]) << i;
+    (void)run_in_memory(run, order, &(job_data){.a = &run->a, .run = run});
 }
 
+/* Its peak is left out: it holds the matrices of all its steps, which no application does. */
 static void follow(bench_run *run, const bench_sequence *sequence)
 {
     for (const named_setting *setting = settings_of(run); setting->name; setting++) {
         if (!is_wanted(run, setting))
             continue;
-        job order = solver_job(run, JOB_SEQUENCE, setting);
+        job order = solver_job(run, JOB_SEQUENCE);
+        order.settings = with_setting(order.settings, setting);
         order.steps = sequence->steps;
-        measure(run, setting->name, order, &(job_data){.a = sequence->matrices});
+        job_data data = {.a = sequence->matrices};
+        (void)run_in_memory(run, order, &data);
+        job_record(run, setting->name, data.measured);
     }
 }
 
 static void multiply(bench_run *run, const bench_products *products)
 {
-    job_data data = {.products = products->items, .first.task = BENCH_SCRATCH};
-    measure(run, "hypre", (job){.kind = JOB_MULTIPLY, .product_count = products->count}, &data);
+    const job order = {.kind = JOB_MULTIPLY, .product_count = products->count};
+    job_data data = {.products = products->items, .measured.task = BENCH_SCRATCH};
+    const int64_t peak = run_in_memory(run, order, &data);
+    data.measured.peak_bytes = peak;
+    job_record(run, "hypre", data.measured);
 }
 
 const bench_library bench_hypre = {.name = "hypre",

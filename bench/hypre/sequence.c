@@ -21,23 +21,23 @@ static void solve(MPI_Comm team, const bridge_solver *solver, bench_measurement 
     total->error = bench_worse(total->error, bridge_residual(solver));
 }
 
-static bool is_within(const bench_measurement *total, double limit)
+static bool is_within(const sequence *all, const bench_measurement *total, double limit)
 {
-    return bench_is_solved(total->error) && total->seconds <= limit;
+    return bench_is_solved(total->error, all->settings.tolerance) && total->seconds <= limit;
 }
 
 /* Returns the totals of all steps, or of those until one fails or `limit` seconds are exceeded. */
 static bench_measurement run_with_lag(const sequence *all, int32_t lag, double limit)
 {
     bench_measurement total = {.task = BENCH_STEP, .lag = {lag, all->settings.keeps_old_matrix}};
-    for (int32_t step = 0; step < all->steps && is_within(&total, limit);) {
+    for (int32_t step = 0; step < all->steps && is_within(all, &total, limit);) {
         double seconds = 0;
         bridge_solver solver = job_set_up(all->team, all->matrices[step], all->settings, &seconds);
         total.seconds += seconds;
         do {
             solver.a = all->matrices[step++];
             solve(all->team, &solver, &total);
-        } while (step % lag != 0 && step < all->steps && is_within(&total, limit));
+        } while (step % lag != 0 && step < all->steps && is_within(all, &total, limit));
         bridge_solver_destroy(&solver);
     }
     return total;
@@ -58,7 +58,7 @@ static bench_measurement try_longer_lags(const sequence *all, bench_measurement 
         const double limit = hopeless * best.seconds;
         lag = next_lag(all->steps, lag);
         const bench_measurement tried = run_with_lag(all, lag, limit);
-        if (!is_within(&tried, limit))
+        if (!is_within(all, &tried, limit))
             break;
         if (tried.seconds < best.seconds)
             best = tried;
@@ -71,7 +71,7 @@ static bench_measurement try_longer_lags(const sequence *all, bench_measurement 
 static bench_measurement run_with_best_lag(sequence all)
 {
     const bench_measurement fresh = run_with_lag(&all, 1, INFINITY);
-    if (!bench_is_solved(fresh.error))
+    if (!bench_is_solved(fresh.error, all.settings.tolerance))
         return fresh;
     const bench_measurement with_new_matrix = try_longer_lags(&all, fresh);
     all.settings.keeps_old_matrix = true;
@@ -89,8 +89,8 @@ void job_sequence(MPI_Comm team, const job *order, job_data *data)
     sequence warm_up = all;
     warm_up.steps = 1;
     (void)run_with_lag(&warm_up, 1, INFINITY);
-    data->first = run_with_best_lag(all);
-    data->first.seconds /= all.steps;
+    data->measured = run_with_best_lag(all);
+    data->measured.seconds /= all.steps;
     for (int32_t step = 0; step < all.steps; step++)
         hypre_ParCSRMatrixDestroy(all.matrices[step]);
     hypre_Free(all.matrices, HYPRE_MEMORY_HOST);

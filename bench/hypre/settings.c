@@ -1,46 +1,77 @@
 /* Beside hypre's default and the setting that matches rapamg's classical method, these are the ones
- * that did best on the generated problems: on an H100, and on 2 and 16 cores. */
+ * that did best on the corpus and the generated problems: on an H100, and on 1, 2 and 16 cores. The
+ * first that converges sets the iteration limit of the rest, so a list starts with a strong one. */
 #include "hypre/settings.h"
 
 #include <stddef.h>
 
-/* It takes about a quarter fewer iterations than l1-Jacobi, at the same cost for each. */
-#define DAMPED_JACOBI .relax_type = BRIDGE_RELAX_JACOBI, .relax_wt = 0.85
+/* Damped Jacobi takes about a quarter fewer iterations than l1-Jacobi, at the same cost for each.
+ * The heaviest weight that converges is the best: 0.85 diverges on quadratic tetrahedra and on
+ * solids, and 0.7 on quadratic solids. */
+#define JACOBI(weight) .relax_type = BRIDGE_RELAX_JACOBI, .relax_wt = (weight)
+
+#define EXTENDED_E .interp_type = BRIDGE_INTERP_EXTENDED_E
+#define STRICT .strong_threshold = 0.5
 
 /* The finest level is coarsened twice over, and these interpolate across both steps. */
 #define AGGRESSIVE(interpolation) .agg_num_levels = 1, .agg_interp_type = (interpolation)
+#define MULTIPASS AGGRESSIVE(BRIDGE_AGG_MULTIPASS)
+#define MULTIPASS_BY_PRODUCTS AGGRESSIVE(BRIDGE_AGG_MULTIPASS_BY_PRODUCTS)
+#define TWO_STAGE AGGRESSIVE(BRIDGE_AGG_TWO_STAGE_EXTENDED_E)
 #define TRUNCATED_STAGES .agg_p12_max_elmts = 4, .agg_p_max_elmts = 4
 
 #define AIR(distance)                                                                              \
     .restriction = (distance), .interp_type = BRIDGE_INTERP_ONE_POINT, .strong_threshold = 0.25,   \
     .strong_threshold_r = 0.05, .a_drop_tol = 1e-4
 
+enum { SCALAR = KIND_SHORT_ROWS | KIND_LONG_ROWS, SYMMETRIC = SCALAR | KIND_SYSTEM };
+
 const named_setting settings_for_cpu[] = {
-    {"hypre default", false, {0}},
-    {"hypre matched", true, {0}},
-    {"hypre multipass", false, {AGGRESSIVE(BRIDGE_AGG_MULTIPASS)}},
+    {"hypre AIR 1", KIND_NONSYMMETRIC, false, {AIR(1)}},
+    {"hypre AIR 2", KIND_NONSYMMETRIC, false, {AIR(2)}},
+    {"hypre default", KIND_NONSYMMETRIC, false, {0}},
+    {"hypre matched", 0, true, {0}},
+    {"hypre Jacobi ext+e 0.7", SYMMETRIC, true, {JACOBI(0.7), EXTENDED_E}},
+    {"hypre Jacobi ext+e 0.5", KIND_SYSTEM, true, {JACOBI(0.5), EXTENDED_E}},
+    {"hypre Jacobi multipass", KIND_SHORT_ROWS, true, {JACOBI(0.85), MULTIPASS_BY_PRODUCTS}},
+    {"hypre Jacobi multipass 0.7",
+     KIND_LONG_ROWS | KIND_SYSTEM,
+     true,
+     {JACOBI(0.7), EXTENDED_E, MULTIPASS_BY_PRODUCTS}},
+    {"hypre Jacobi multipass 0.5",
+     KIND_SYSTEM,
+     true,
+     {JACOBI(0.5), EXTENDED_E, MULTIPASS_BY_PRODUCTS}},
+    {"hypre multipass", SCALAR, false, {MULTIPASS}},
     {"hypre PMIS multipass",
+     KIND_LONG_ROWS | KIND_NONSYMMETRIC,
      false,
-     {.coarsen_type = BRIDGE_COARSEN_PMIS, AGGRESSIVE(BRIDGE_AGG_MULTIPASS)}},
-    {"hypre two-stage 4",
-     false,
-     {.interp_type = BRIDGE_INTERP_EXTENDED_E,
-      AGGRESSIVE(BRIDGE_AGG_TWO_STAGE_EXTENDED_E),
-      TRUNCATED_STAGES}},
-    {"hypre two-stage",
-     false,
-     {.interp_type = BRIDGE_INTERP_EXTENDED_E, AGGRESSIVE(BRIDGE_AGG_TWO_STAGE_EXTENDED_E)}},
-    {"hypre AIR 1", false, {AIR(1)}},
-    {"hypre AIR 2", false, {AIR(2)}},
-    {NULL, false, {0}}};
+     {.coarsen_type = BRIDGE_COARSEN_PMIS, MULTIPASS}},
+    {"hypre two-stage 4", SCALAR, false, {EXTENDED_E, TWO_STAGE, TRUNCATED_STAGES}},
+    {"hypre two-stage", KIND_SHORT_ROWS | KIND_SYSTEM, false, {EXTENDED_E, TWO_STAGE}},
+    {NULL, 0, false, {0}}};
 
 /* On the GPU, hypre's default is the matched setting. */
 const named_setting settings_for_gpu[] = {
-    {"hypre matched", true, {0}},
-    {"hypre ext+i", true, {DAMPED_JACOBI}},
-    {"hypre ext+e", true, {DAMPED_JACOBI, .interp_type = BRIDGE_INTERP_EXTENDED_E}},
-    {"hypre multipass", true, {DAMPED_JACOBI, AGGRESSIVE(BRIDGE_AGG_MULTIPASS_BY_PRODUCTS)}},
-    {"hypre two-stage 4",
+    {"hypre matched", KIND_NONSYMMETRIC, true, {0}},
+    {"hypre ext+e 0.7", SYMMETRIC, true, {JACOBI(0.7), EXTENDED_E}},
+    {"hypre ext+e 0.5", KIND_SYSTEM, true, {JACOBI(0.5), EXTENDED_E}},
+    {"hypre ext+e", SCALAR | KIND_NONSYMMETRIC, true, {JACOBI(0.85), EXTENDED_E}},
+    {"hypre ext+i", SCALAR | KIND_NONSYMMETRIC, true, {JACOBI(0.85)}},
+    {"hypre strict ext+e 0.7",
+     KIND_SHORT_ROWS | KIND_SYSTEM,
      true,
-     {DAMPED_JACOBI, AGGRESSIVE(BRIDGE_AGG_TWO_STAGE_EXTENDED_E), TRUNCATED_STAGES}},
-    {NULL, false, {0}}};
+     {JACOBI(0.7), EXTENDED_E, STRICT}},
+    {"hypre strict ext+e", KIND_SHORT_ROWS, true, {JACOBI(0.85), EXTENDED_E, STRICT}},
+    {"hypre multipass 0.7", SYMMETRIC, true, {JACOBI(0.7), EXTENDED_E, MULTIPASS_BY_PRODUCTS}},
+    {"hypre multipass 0.5", KIND_SYSTEM, true, {JACOBI(0.5), EXTENDED_E, MULTIPASS_BY_PRODUCTS}},
+    {"hypre multipass", SCALAR | KIND_NONSYMMETRIC, true, {JACOBI(0.85), MULTIPASS_BY_PRODUCTS}},
+    {"hypre two-stage 4", KIND_SHORT_ROWS, true, {JACOBI(0.85), TWO_STAGE, TRUNCATED_STAGES}},
+    {NULL, 0, false, {0}}};
+
+bridge_settings with_setting(bridge_settings problem, const named_setting *setting)
+{
+    problem.is_matched = setting->is_matched;
+    problem.tuning = setting->tuning;
+    return problem;
+}

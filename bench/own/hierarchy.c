@@ -105,7 +105,7 @@ static bool measure_solve(const solver *own, bench_task task, rap_status prepare
     bench_measurement measured = {.task = task};
     const rap_status status = prepared == RAP_SUCCESS ? time_solve(own, &measured) : prepared;
     own->kind->record(own, status, measured);
-    return status == RAP_SUCCESS && bench_is_solved(measured.error);
+    return status == RAP_SUCCESS && bench_is_solved(measured.error, own->run->options->tolerance);
 }
 
 bool solver_measure(solver *own, rap_status opened)
@@ -126,7 +126,7 @@ void own_hierarchy(bench_run *run)
 {
     solver own;
     const rap_status opened = solver_open(run, &own);
-    if (solver_measure(&own, opened)) {
+    if (solver_measure(&own, opened) && run->options->parts & BENCH_PART_DEPTHS) {
         if (solver_report(&own).method != RAP_METHOD_CLASSICAL)
             measure_update(&own, BENCH_WEIGHTS, RAP_REUSE_WEIGHTS);
         measure_update(&own, BENCH_REBUILD, RAP_REUSE_REBUILD);

@@ -4,7 +4,7 @@
 
 #include "bench.h"
 
-/* Records `measured` as rapamg's, with the context's peak so far and the status as its failure. */
+/* Records `measured` as rapamg's, with the context's memory and the status as its failure. */
 void own_record(bench_run *run, rap_context *ctx, rap_status status, bench_measurement measured);
 
 #endif

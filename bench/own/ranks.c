@@ -11,6 +11,7 @@
 /* What the other ranks must know of the run. */
 typedef struct ranks_order {
     rap_amg_options amg;
+    double tolerance;
     int32_t repeats;
     int32_t block_size;
     bool has_near_nullspace;
@@ -87,6 +88,7 @@ static void record(const solver *own, rap_status status, bench_measurement measu
     measured.library = BENCH_ON_RANKS;
     measured.failure = bench_failure(own->ctx, status);
     measured.peak_bytes = (int64_t)team_sum(mine->team, (double)bench_peak_bytes(own->ctx));
+    measured.held_bytes = (int64_t)team_sum(mine->team, (double)bench_held_bytes(own->ctx));
     measured.plan_bytes = (int64_t)team_sum(mine->team, (double)measured.plan_bytes);
     if (mine->whole)
         bench_record(mine->whole, measured);
@@ -107,7 +109,8 @@ static rank_state *make_rank_state(bench_team team, const ranks_order *order, be
     mine->whole = whole;
     mine->rows = slab_scatter(team, whole ? &whole->a : NULL, order->block_size);
     mine->scale = 1;
-    mine->options = (bench_options){.repeats = order->repeats, .amg = order->amg};
+    mine->options = (bench_options){
+        .repeats = order->repeats, .tolerance = order->tolerance, .amg = order->amg};
     mine->run.options = &mine->options;
     mine->run.a = mine->rows.csr;
     mine->run.block_size = order->block_size;
@@ -160,6 +163,7 @@ void ranks_work(bench_team team, const void *order, void *data)
 static void hierarchy(bench_run *run)
 {
     const ranks_order order = {.amg = run->options->amg,
+                               .tolerance = run->options->tolerance,
                                .repeats = run->options->repeats,
                                .block_size = run->block_size,
                                .has_near_nullspace = run->near_nullspace.values != NULL};

@@ -39,7 +39,8 @@ static rap_status open_systems(bench_run *run, systems *s)
 static rap_status solve_together(const systems *s, int64_t *iterations)
 {
     rap_solve_report reports[COLUMNS] = {{.struct_size = sizeof *reports}};
-    BENCH_TRY(rap_amg_solve_many(s->own.amg, s->b, s->x, NULL, reports));
+    const rap_solve_options options = bench_solve_options(s->own.run);
+    BENCH_TRY(rap_amg_solve_many(s->own.amg, s->b, s->x, &options, reports));
     for (int column = 0; column < COLUMNS; column++)
         *iterations += reports[column].iterations;
     return RAP_SUCCESS;
@@ -55,6 +56,7 @@ static rap_status wrap_column(const systems *s, const rap_dense *dense, int colu
 
 static rap_status solve_one_by_one(const systems *s, int64_t *iterations)
 {
+    const rap_solve_options options = bench_solve_options(s->own.run);
     rap_status status = RAP_SUCCESS;
     for (int column = 0; status == RAP_SUCCESS && column < COLUMNS; column++) {
         rap_solve_report report = {.struct_size = sizeof report};
@@ -62,7 +64,7 @@ static rap_status solve_one_by_one(const systems *s, int64_t *iterations)
         rap_vector *x = NULL;
         (void)wrap_column(s, s->b, column, &b);
         (void)wrap_column(s, s->x, column, &x);
-        status = rap_amg_solve(s->own.amg, b, x, NULL, &report);
+        status = rap_amg_solve(s->own.amg, b, x, &options, &report);
         *iterations += report.iterations;
         rap_vector_destroy(b);
         rap_vector_destroy(x);

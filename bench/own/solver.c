@@ -35,7 +35,7 @@ rap_status solver_set_up(solver *own, double *seconds)
 
 rap_status solver_solve(const solver *own, int64_t *iterations)
 {
-    const rap_solve_options options = {.struct_size = sizeof options, .tolerance = BENCH_TOLERANCE};
+    const rap_solve_options options = bench_solve_options(own->run);
     rap_solve_report report = {.struct_size = sizeof report};
     const rap_status status = rap_amg_solve(own->amg, own->b, own->x, &options, &report);
     own->run->krylov = report.krylov;

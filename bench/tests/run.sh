@@ -2,7 +2,9 @@
 # Runs one test of the benchmark, which looks at no time: run.sh CASE BENCH PEERS [MPIEXEC]
 set -euo pipefail
 readonly case=$1 bench=$2 peers=$3 mpiexec=${4:-}
-chart=$(dirname "$0")/../chart.sh
+readonly python=${RAP_PYTHON:-python3}
+scripts=$(dirname "$0")/..
+chart=$scripts/chart.sh
 folder=$(mktemp -d)
 trap 'rm -r "$folder"' EXIT
 readonly json=$folder/results.json
@@ -20,6 +22,13 @@ skip() {
 
 holds() {
     jq --exit-status "$@" "$json" >/dev/null || fail "not true of the JSON: ${*: -1}"
+}
+
+need_modules() {
+    local module
+    for module; do
+        "$python" -c "import $module" 2>/dev/null || skip "this needs Python with $module"
+    done
 }
 
 has_ratios() {
@@ -54,7 +63,8 @@ ends_with() {
 }
 
 test_results() {
-    "$bench" "${quick[@]}" --threads 1 --parts hierarchy,rap,levels,square,spmm,sides --columns 3 \
+    "$bench" "${quick[@]}" --threads 1 --parts depths,rap,levels,square,spmm,sides --columns 3 \
+        --settings 'default,matched,multipass,PMIS multipass,two-stage,two-stage 4' \
         --method aggregation elasticity:4 poisson5:30
     all_verified
     holds '.runs[1] | .rows == 900 and .figures["peak bytes over the bytes of A"] > 1'
@@ -63,12 +73,12 @@ test_results() {
     has_ratios "hierarchy weights vs rebuild"
     [[ $peers != *petsc* ]] || has_ratios "rap numeric vs PETSc rap" "rap numeric vs PETSc scalable"
     [[ $peers != *hypre* ]] || has_ratios "rap scratch vs hypre" "hierarchy solve vs hypre matched"
-    [[ $("$chart" weights "$json" | grep -c 'weights vs rebuild') == 2 ]] || fail "the chart's bars"
+    [[ $("$chart" weights "$json" | grep -c '<title>hierarchy weights vs rebuild') == 2 ]] || fail "the chart's bars"
 }
 
 test_best() {
     [[ $peers == *hypre* ]] || skip "this needs hypre"
-    "$bench" "${quick[@]}" --threads 1 --parts hierarchy poisson7:20
+    "$bench" "${quick[@]}" --threads 1 --parts hierarchy --settings all poisson7:20
     all_verified
     local task
     for task in step solve setup+solve setup; do
@@ -97,13 +107,14 @@ test_unsolved() {
     [[ $peers == *hypre* ]] || skip "this needs hypre"
     printf '%s\n' '%%MatrixMarket matrix coordinate real symmetric' '2 2 3' \
         '1 1 1' '2 1 -1' '2 2 1' >"$folder/singular.mtx"
-    ends_with 1 FAILED "${quick[@]}" --threads 1 --parts hierarchy "$folder/singular.mtx"
+    ends_with 1 FAILED "${quick[@]}" --threads 1 --parts hierarchy --settings default \
+        "$folder/singular.mtx"
     holds '.runs[0] | .best == {} and any(.measurements[]; .library == "hypre default")
         and all(.measurements[] | select(.task == "solve" or .task == "step"); .failure)'
 }
 
 test_sequence() {
-    "$bench" "${quick[@]}" --threads 1 --parts sequence --steps 4 --time-steps 0,0.2 \
+    "$bench" "${quick[@]}" --threads 1 --parts sequence --steps 4 --time-steps 0,0.2 --settings all \
         poisson5:9 diffusion3d:10,time=0.5
     all_verified
     holds '.runs[0].measurements == []'
@@ -119,7 +130,8 @@ test_sequence() {
 test_ranks() {
     [[ $mpiexec && $peers == *hypre* && $(nproc) -gt 1 ]] ||
         skip "this needs hypre with MPI, and two processors"
-    "$mpiexec" -n 2 "$bench" "${quick[@]}" --threads 2,1 --parts hierarchy,rap poisson7:12
+    "$mpiexec" -n 2 "$bench" "${quick[@]}" --threads 2,1 --parts hierarchy,rap --settings all \
+        poisson7:12
     all_verified
     holds '[.runs[].threads] == [1, 2]'
     has_ratios "hierarchy update vs hypre default setup" "hierarchy update vs one thread" \
@@ -165,11 +177,95 @@ test_own_ranks() {
             .library == "rapamg ranks" and .task == "step" and .seconds == $best.rapamg)'
 }
 
+test_generators() {
+    need_modules scipy pytest
+    PYTHONPATH=$scripts "$python" -m pytest -q -p no:cacheprovider "$scripts/tests/test_corpus.py"
+}
+
+# has_row TEXT ROW: the text has a line that matches ROW, in which N stands for any number.
+has_row() {
+    grep -qE "^${2//N/[*]*[0-9][0-9.,]*[*]*}" <<<"$1" || fail "no '$2' in: $1"
+}
+
+# summarises OUTPUT: its last lines, and the tables, have the extremes and the mean of the steps.
+summarises() {
+    local worst mean best tables
+    read -r worst mean best < <(jq --raw-output '[.runs[].ratios["hierarchy step vs hypre best"]]
+        | [min, (map(log) | add / length | exp), max] | @tsv' "$json")
+    has_row "$1" "$(printf '  hierarchy step vs hypre best +%.2f +%.2f +%.2f  ' "$worst" "$mean" "$best")"
+    jq '.runs |= [to_entries[] | .value.ratios["hierarchy step vs hypre best"] = pow(2; .key - 1)
+        | .value]' "$json" >"$folder/powers.json"
+    tables=$("$python" "$scripts/tables.py" "$folder/powers.json" | tr '|' :)
+    has_row "$tables" ': .Worst. : [*][*]0.50[*][*] : N : N : '
+    has_row "$tables" ': .Geometric mean. : 16.0 : '
+    has_row "$tables" ': .Best. : 512 : '
+    has_row "$tables" ": solid-p1 : .$(jq --raw-output '.runs[] | select(.problem | test("solid-p1"))
+        | .best["hierarchy step vs hypre best"].setting[6:]' "$json"). : "
+    [[ $("$chart" 'step vs hypre best' "$json" | grep -c '<title>') == 11 ]] || fail "the chart's bars"
+}
+
+test_corpus() {
+    need_modules scipy gmsh
+    local output make=("$python" "$scripts/make_corpus.py" --size tiny --meshes "$folder/meshes")
+    "${make[@]}" --only-meshes "$folder/corpus"
+    [[ ! -e $folder/corpus ]] || fail "--only-meshes made more"
+    # The kept meshes are enough.
+    echo 'raise ImportError' >"$folder/gmsh.py"
+    PYTHONPATH=$folder "${make[@]}" --jobs 2 "$folder/corpus"
+    output=$("$bench" "${quick[@]}" --threads 1 --parts hierarchy --tol 1e-5 "$folder"/corpus/*.petsc)
+    holds '[.runs[] | .measurements[] | select(.library == "rapamg" and .task == "step").error]
+        | length == 11 and all(. > 1e-8 and . <= 1e-5)'
+    holds 'all(.runs[]; .block_size == (if .problem | test("solid-p..petsc") then 3 else 1 end))'
+    # shellcheck disable=SC2016
+    holds 'all(.runs[]; .figures["held bytes over the bytes of A"] as $held | (12 * .nnz + 4 * .rows + 4) as $a
+        | .measurements[] | select(.library == "rapamg" and .task == "step")
+        | .held_bytes / $a == $held and .held_bytes > $a and .held_bytes <= .peak_bytes)'
+    has_row "$("$python" "$scripts/tables.py" "$json" | tr '|' :)" ': q2 : 1,210( : N){8} :$'
+    if [[ $peers == *hypre* ]]; then
+        holds '[.runs[].measurements[] | select(.library != "rapamg" and .task == "step").error]
+            | all(. < 2e-5) and any(. > 2e-6)'
+        # A setting that diverges has no setup that could count.
+        holds '.runs[] | select(.problem | test("solid-p2")).measurements
+            | map(select(.library == "hypre Jacobi ext+e 0.7"))
+            | map(.task) == ["solve"] and .[0].failure'
+        # Each kind of problem has five settings.
+        holds 'all(.runs[]; [.measurements[].library] | unique | length == 6)'
+        summarises "$output"
+    fi
+    # Without its coordinates a solid takes more iterations, and another's are refused.
+    local with_modes solid=$folder/corpus/solid-p1
+    with_modes=$(jq '.runs[] | select(.problem | test("solid-p1")).measurements[1].iterations' "$json")
+    rm "$solid.xyz.mtx"
+    "$bench" "${quick[@]}" --threads 1 --parts hierarchy --peers none --tol 1e-5 --block-size 3 "$solid.petsc"
+    holds ".runs[0].measurements[1].iterations > 1.5 * $with_modes"
+    mv "$folder/corpus/solid-p2.xyz.mtx" "$solid.xyz.mtx"
+    ends_with 2 "x 3 coordinates, but the matrix has" "${quick[@]}" --threads 1 "$solid.petsc"
+}
+
+test_interfaces() {
+    "$bench" "${quick[@]}" --threads 1 --parts interfaces poisson7:12 elasticity:5
+    all_verified
+    has_ratios "interfaces "{step,cycle}" vs C on host arrays"
+    [[ $peers != *fortran* ]] || has_ratios "interfaces step vs Fortran"
+    [[ $peers != *plugin* ]] || has_ratios "interfaces step vs PETSc"
+    holds 'all(.runs[]; [.measurements[] | select(.task == "step").iterations] | max - min <= 1)'
+}
+
+test_python() {
+    need_modules scipy rapamg
+    "$python" "$scripts/make_corpus.py" --size tiny "$folder" channel
+    OMP_NUM_THREADS=1 "$python" "$scripts/python_step.py" --repeats 1 --json "$json" \
+        "$folder/channel.petsc" elasticity:4
+    all_verified
+    has_row "$("$python" "$scripts/tables.py" "$json" | tr '|' :)" ': channel : Python with SciPy : N : N : N :$'
+}
+
 test_refusals() {
     ends_with 2 "'all' is not one of hierarchy" --parts rap,all poisson5:9
     ends_with 2 "'0' is not an integer from 1" --repeats 0 poisson5:9
     ends_with 2 "'0' is not an integer from 1" --steps 0 diffusion2d:9
     ends_with 2 "'nan' is not a number from 0 to 1" --time-steps 0.1,nan diffusion2d:9
+    ends_with 2 "'1' is not a number above 0 and below 1" --tol 1 poisson5:9
     ends_with 2 "no matrix"
     ends_with 2 "cannot write" --json "$folder" poisson5:9
     ends_with 2 "absent.mtx" "${quick[@]}" --threads 1 "$folder/absent.mtx"

@@ -4,6 +4,8 @@
 #include "support/harness.h"
 #include "support/objects.h"
 
+static const double tolerance = 1e-8;
+
 static void start_on_host(void)
 {
     hypre_MPI_Init(NULL, NULL);
@@ -32,7 +34,7 @@ static int solve_and_verify(const bridge_solver *solver)
 {
     const int iterations = bridge_solve(solver);
     ck_assert_int_eq(HYPRE_GetError(), 0);
-    ck_assert_double_le(bridge_residual(solver), 2 * BENCH_TOLERANCE);
+    ck_assert_double_le(bridge_residual(solver), 2 * tolerance);
     return iterations;
 }
 
@@ -44,13 +46,15 @@ START_TEST(the_settings_for_the_gpu_solve_and_take_effect)
         const bridge_solver solver =
             bridge_solver_create(a, (bridge_settings){.is_matched = setting->is_matched,
                                                       .tuning = setting->tuning,
-                                                      .tolerance = BENCH_TOLERANCE});
+                                                      .tolerance = tolerance});
         bridge_set_up(&solver);
         const int iterations = solve_and_verify(&solver);
         if (setting == settings_for_gpu)
             matched_iterations = iterations;
         else if (setting->tuning.agg_num_levels)
             ck_assert_double_lt(bridge_operator_complexity(&solver), 2);
+        else if (setting->tuning.relax_wt == 0.5) /* l1-Jacobi's weight, away from the walls */
+            ck_assert_int_le(iterations, matched_iterations);
         else
             ck_assert_int_lt(iterations, matched_iterations);
         bridge_solver_destroy(&solver);
@@ -64,7 +68,7 @@ START_TEST(an_old_hierarchy_solves_for_the_current_matrix)
     hypre_ParCSRMatrix *old = generate_in_hypre("diffusion3d:12");
     hypre_ParCSRMatrix *current = generate_in_hypre("diffusion3d:12,time=0.001");
     bridge_solver solver = bridge_solver_create(
-        old, (bridge_settings){.keeps_old_matrix = _i, .tolerance = BENCH_TOLERANCE});
+        old, (bridge_settings){.keeps_old_matrix = _i, .tolerance = tolerance});
     bridge_set_up(&solver);
     (void)solve_and_verify(&solver);
     solver.a = current;
