@@ -10,8 +10,8 @@ typedef struct rap_jacobi_job {
     rap_local_csr t; /* with the rows of ghosts */
     rap_local_csr p; /* the own rows, with the columns of t */
     double damping;
-    const void *scales;       /* M: a row-major block for each run of own rows */
-    int32_t scale_block_size; /* the size of those blocks */
+    rap_diagonal diagonal;    /* of a, balanced */
+    int32_t scale_block_size; /* of M: a node's rows for its inverses, or 1 for the l1 diagonal */
     /* The modes, for the rows of t and for its columns; or NULL, NULL and 0. */
     const void *modes, *coarse_modes;
     int32_t mode_count;

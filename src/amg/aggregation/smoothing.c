@@ -22,7 +22,7 @@ static void choose_scaling(const rap_coarsening *job, rap_jacobi_job *jacobi)
     const bool may_use_blocks = job->is_hermitian && rap_has_nodes(jacobi->t);
     const double of_blocks = may_use_blocks ? rap_estimate_node_radius(op, job->vectors) : 0;
     const bool uses_blocks = of_blocks > 0;
-    jacobi->scales = uses_blocks ? op->diagonal.node_inverses : rap_l1_inverse(op);
+    jacobi->diagonal = op->diagonal;
     jacobi->scale_block_size = uses_blocks ? jacobi->t.nodes.rows : 1;
     jacobi->damping =
         DAMPING / (uses_blocks ? of_blocks : rap_estimate_l1_radius(op, job->vectors));

@@ -69,6 +69,28 @@ RAP_FN void add_neighbour(rap_node_shape shape, const rap_value *scales, const r
     }
 }
 
+/* The operator's own l1 diagonal is summed in an order that depends on the partition. P must not.
+ */
+RAP_FN rap_value ordered_l1_inverse(csr a, rap_diagonal diagonal, int64_t row)
+{
+    const rap_value *balance = (const rap_value *)diagonal.balance;
+    if (is_zero(((const rap_value *)diagonal.inverse)[row]))
+        return from_real(0);
+    const rap_wide entry = diagonal_of(a, (const rap_offset *)diagonal.positions, row);
+    double sum = 0;
+    for (rap_offset k = a.offsets[row]; k < a.offsets[row + 1]; k++)
+        sum += magnitude(widen(a.values[k])) * real_of(balance[a.columns[k]]);
+    const double size = magnitude(entry);
+    return narrow(inverse_with_phase(entry, fmax(size, sum * sqrt(size))));
+}
+
+RAP_FN rap_value entry_of_m(rap_jacobi_job job, int32_t block_size, int64_t i, int n)
+{
+    return block_size > 1
+               ? ((const rap_value *)job.diagonal.node_inverses)[i * block_size + n]
+               : ordered_l1_inverse(typed(job.a), job.diagonal, job.a.skipped_before + i);
+}
+
 /* Adds the neighbours of own row i to P, or to `left_over`. */
 RAP_FN void add_neighbours(rap_jacobi_job job, rap_node_shape shape, int64_t i,
                            rap_value *left_over)
@@ -79,7 +101,7 @@ RAP_FN void add_neighbours(rap_jacobi_job job, rap_node_shape shape, int64_t i,
     const int64_t first = job.a.skipped_before + i - i % shape.rows;
     rap_value scales[RAP_MOST_NODE_ROWS];
     for (int n = 0; n < shape.rows; n++)
-        scales[n] = (rap_real)-job.damping * ((const rap_value *)job.scales)[i * shape.rows + n];
+        scales[n] = (rap_real)-job.damping * entry_of_m(job, shape.rows, i, n);
     for (rap_offset k = a.offsets[first]; k < a.offsets[first + 1]; k += shape.rows) {
         const int64_t j = a.columns[k];
         if (row_length(t, j) == 0)
