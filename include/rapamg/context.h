@@ -41,8 +41,9 @@ typedef void (*rap_release_fn)(void *user, void *block, size_t bytes, rap_memory
 typedef struct rap_context_options {
     size_t struct_size;
     rap_backend backend;
-    /* CPU threads, at most 1024. Default: OpenMP's. In an MPI job that is cut to the rank's share
-     * of its node's cores, unless OMP_NUM_THREADS is set. */
+    /* CPU threads, at most 1024; on the GPU back end they copy large host arrays. Default:
+     * OpenMP's. In an MPI job that is cut to the rank's share of its node's cores, unless
+     * OMP_NUM_THREADS is set. */
     int32_t threads;
     /* A hipStream_t or cudaStream_t; default: the null stream. It belongs to the device that is
      * current at creation, which must be current in every later call. */

@@ -110,7 +110,8 @@ static bool are_coarse_levels_skew(const rap_hierarchy *h)
 
 rap_status rap_follow_finest(rap_hierarchy *h)
 {
-    rap_import_values(&h->levels->a, &h->import, rap_fetch_dist(h->a).csr);
+    rap_matrix_fetch_again(h->a);
+    rap_import_values(&h->levels->a, &h->import, rap_dist_of(h->a).csr);
     const uint64_t hash = rap_hash_of_finest(h);
     if (rap_on_any_rank(h->ctx, hash != h->values_hash)) {
         rap_log(h->ctx, RAP_LOG_INFO, "the values have changed since the last update");

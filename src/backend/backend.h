@@ -36,8 +36,10 @@ typedef struct rap_queue {
     void *pool;         /* GPU: the default allocator's */
     void *partials;     /* GPU: RAP_MAX_PARTIALS * RAP_PARTIAL_BYTES of device memory */
     void *sums_on_host; /* GPU: pinned memory for a multivector's partials, which kernels write */
-    void *recorder;     /* GPU: set while `record` runs; work then goes to it, not the stream */
-    int processors;     /* GPU: multiprocessors */
+    void *staging;      /* GPU: pinned memory for large copies, or NULL before the first */
+    size_t staging_bytes;
+    void *recorder;        /* GPU: set while `record` runs; work then goes to it, not the stream */
+    int processors;        /* GPU: multiprocessors */
     bool launches_eagerly; /* GPU: see vendor::await_earlier_kernel */
     /* GPU: the latest kernel took its rows from the last to the first, so the cache holds those
      * at the start. */

@@ -158,6 +158,21 @@ rap_local_csr rap_matrix_fetch(const rap_matrix *matrix)
     return matrix->csr;
 }
 
+static bool is_mirror_current(const rap_matrix *matrix)
+{
+    rap_context *ctx = matrix->ctx;
+    const rap_local_csr a = matrix->csr;
+    const rap_core_value_kernels *on_host = rap_core_value_tables[0][a.value_type][a.index_type];
+    return on_host->hash_values(&ctx->queue, a.nnz, matrix->borrowed.values) ==
+           rap_core_values(ctx, a)->hash_values(&ctx->queue, a.nnz, a.values);
+}
+
+void rap_matrix_fetch_again(const rap_matrix *matrix)
+{
+    if (!matrix->mirrored || !is_mirror_current(matrix))
+        (void)rap_matrix_fetch(matrix);
+}
+
 void rap_matrix_publish(rap_matrix *matrix)
 {
     if (matrix->borrowed_blocks)

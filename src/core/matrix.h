@@ -112,4 +112,8 @@ void rap_pack_blocks(rap_context *ctx, rap_local_csr a, rap_packed_blocks blocks
 rap_local_csr rap_matrix_fetch(const rap_matrix *matrix);
 void rap_matrix_publish(rap_matrix *matrix);
 
+/* A fetch of values that are likely to be those of the last one. Hashing a host array is quicker
+ * than uploading it. */
+void rap_matrix_fetch_again(const rap_matrix *matrix);
+
 #endif

@@ -2,6 +2,8 @@
 #include "support/buffers.h"
 #include "support/random.h"
 
+#include <string.h>
+
 enum { ROWS = 5, COLS = 3, PADDED = 7, ENTRIES = ROWS * COLS };
 
 static void copy_entries(rap_array to_array, number *to, rap_array from_array, const number *from)
@@ -112,11 +114,32 @@ START_TEST(null_arguments_are_refused)
     ASSERT_STATUS(ctx, rap_dense_set_values(x, NULL, 0), RAP_ERROR_NULL_POINTER, "values");
 }
 
+/* A GPU takes these in pieces, of which the last is shorter. */
+START_TEST(long_host_vectors_go_in_and_out_whole)
+{
+    const int64_t length = _i == 0 ? 131101 : 5000011;
+    const size_t bytes = (size_t)length * sizeof(double);
+    rap_context *ctx = new_context();
+    double *values = new_array(length, sizeof *values);
+    double *found = new_array(length + 1, sizeof *found);
+    rap_vector *x = NULL;
+    for (int64_t i = 0; i < length; i++)
+        values[i] = (double)i + 1;
+    ASSERT_OK(ctx, rap_vector_create(ctx, RAP_VALUE_DOUBLE, length, &x));
+    ASSERT_OK(ctx, rap_dense_set_values(x, values, RAP_MEMORY_HOST));
+    ASSERT_OK(ctx, rap_dense_get_values(x, found, RAP_MEMORY_HOST));
+    ck_assert(memcmp((char *)found, (char *)values, bytes) == 0 && found[length] == 0);
+    const rap_array held = array_of(x);
+    ck_assert(memcmp(read_buffer(held.values, bytes, held.memory), (char *)values, bytes) == 0);
+    rap_vector_destroy(x);
+}
+
 void add_dense_tests(TCase *tests)
 {
     const int value_types = RAP_VALUE_COMPLEX_FLOAT + 1;
     tcase_add_loop_test(tests, values_go_in_and_out_and_padding_stays, 0, value_types);
     tcase_add_loop_test(tests, a_new_vector_is_zero, 0, value_types);
+    tcase_add_loop_test(tests, long_host_vectors_go_in_and_out_whole, 0, 2);
     tcase_add_loop_test(tests, bad_array_is_refused, 0, COUNT(BAD_ARRAYS));
     tcase_add_test(tests, null_arguments_are_refused);
 }

@@ -2,6 +2,7 @@
 #include "backend/gpu/loops.hip"
 #include "backend/gpu/pool.hip"
 #include "backend/gpu/primitives.hpp"
+#include "backend/gpu/staging.hip"
 
 #include <stdio.h>
 
@@ -60,6 +61,7 @@ static void close_gpu(rap_queue *queue)
     synchronize(queue);
     (void)hipMemPoolDestroy(pool_of(queue));
     vendor::release_pinned(queue->sums_on_host);
+    release_staging(queue);
 }
 
 static void *allocate(rap_queue *queue, size_t bytes)
@@ -97,6 +99,17 @@ static hipMemcpyKind direction(rap_memory to, rap_memory from)
     return to == RAP_MEMORY_HOST ? hipMemcpyDeviceToHost : hipMemcpyDeviceToDevice;
 }
 
+static void copy_line(rap_queue *queue, char *to, const char *from, size_t bytes,
+                      hipMemcpyKind kind)
+{
+    if (kind == hipMemcpyHostToDevice && can_stage(queue, from, bytes))
+        staged_copy{queue, to, from, bytes}.upload();
+    else if (kind == hipMemcpyDeviceToHost && can_stage(queue, to, bytes))
+        staged_copy{queue, to, from, bytes}.download();
+    else
+        note_result(queue, hipMemcpyAsync(to, from, bytes, kind, stream_of(queue)));
+}
+
 /* Two-dimensional copies take pitches below 2^31 only; lines that far apart are few. */
 static void queue_copy(rap_queue *queue, char *to, const char *from, rap_copy_shape shape,
                        hipMemcpyKind kind)
@@ -108,8 +121,8 @@ static void queue_copy(rap_queue *queue, char *to, const char *from, rap_copy_sh
         return;
     }
     for (size_t line = 0; line < shape.lines; line++)
-        note_result(queue, hipMemcpyAsync(to + line * shape.to_pitch,
-                                          from + line * shape.from_pitch, shape.bytes, kind, on));
+        copy_line(queue, to + line * shape.to_pitch, from + line * shape.from_pitch, shape.bytes,
+                  kind);
 }
 
 static void record_copy(rap_queue *queue, char *to, const char *from, rap_copy_shape shape,
