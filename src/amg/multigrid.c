@@ -17,6 +17,7 @@ typedef struct multigrid {
     rap_cycles cycles;
 
     rap_reuse last_depth;
+    bool has_failed;  /* the last update has */
     bool is_p_spoilt; /* by a `weights` update that failed */
     rap_reuse_policy policy;
     rap_build_record built_for;
@@ -100,6 +101,29 @@ static rap_status fit_pattern(rap_hierarchy *h, rap_reuse asked, bool *fits)
     return rap_agree(h->ctx, rap_check_pattern("the matrix", h->a, h->pattern));
 }
 
+/* What the finest level held before an update. */
+typedef struct finest_values {
+    rap_local_csr arrays;
+    uint64_t hash;
+} finest_values;
+
+static finest_values finest_values_of(const rap_hierarchy *h)
+{
+    return (finest_values){h->levels->a.matrix.csr, h->values_hash};
+}
+
+/* Whether an update of this depth would give the levels what they have. Cycles point into the
+ * finest level's arrays, so those must be the same too. */
+static bool would_change_nothing(const multigrid *m, rap_reuse depth, finest_values before)
+{
+    const finest_values now = finest_values_of(&m->h);
+    const bool is_same = now.hash == before.hash && now.arrays.values == before.arrays.values &&
+                         now.arrays.columns == before.arrays.columns &&
+                         now.arrays.offsets == before.arrays.offsets;
+    return depth != RAP_REUSE_REBUILD && depth <= m->last_depth && !m->has_failed &&
+           !rap_is_lagging(&m->h) && !rap_on_any_rank(m->h.ctx, !is_same);
+}
+
 static rap_status make_current(multigrid *m, rap_reuse asked)
 {
     rap_hierarchy *h = &m->h;
@@ -108,21 +132,26 @@ static rap_status make_current(multigrid *m, rap_reuse asked)
     rap_misfit misfit = {0};
     uint64_t values = 0;
     bool fits = false;
+    bool is_idle = false;
     if (asked != RAP_REUSE_REBUILD && h->count > 0)
         RAP_TRY(fit_pattern(h, asked, &fits));
     if (fits) {
+        const finest_values before = finest_values_of(h);
         totals = rap_take_finest(h);
         values = hash_of_all_values(h);
         misfit = rap_misfit_of(h, m->built_for, totals.sums);
         m->new_contrast = misfit.contrast;
         depth = choose_depth(m, asked, misfit.needs_rebuild, values);
+        is_idle = asked == RAP_REUSE_AUTO && would_change_nothing(m, depth, before);
     }
     RAP_TRY(h->ctx->ranks.failure);
     if (depth != asked)
         rap_log(h->ctx, RAP_LOG_INFO, "the update's depth is %s", rap_reuse_name((int)depth));
     const bool rebuilds = depth == RAP_REUSE_REBUILD;
-    RAP_TRY(rebuilds ? rebuild(m) : update_values(m, depth, totals, misfit.needs_rebuild));
-    rap_policy_note_update(&m->policy, depth, rebuilds ? hash_of_all_values(h) : values);
+    if (!is_idle) {
+        RAP_TRY(rebuilds ? rebuild(m) : update_values(m, depth, totals, misfit.needs_rebuild));
+        rap_policy_note_update(&m->policy, depth, rebuilds ? hash_of_all_values(h) : values);
+    }
     m->last_depth = depth;
     m->is_p_spoilt = false;
     return RAP_SUCCESS;
@@ -152,7 +181,9 @@ static rap_status update(void *self, const rap_matrix *a, rap_reuse reuse)
     }
     h->a = a;
     h->watch = rap_start_stopwatch(h->ctx);
-    return make_current(m, lacks_weights ? RAP_REUSE_REBUILD : reuse);
+    const rap_status status = make_current(m, lacks_weights ? RAP_REUSE_REBUILD : reuse);
+    m->has_failed = status != RAP_SUCCESS;
+    return status;
 }
 
 static rap_status follow(void *self)

@@ -17,7 +17,6 @@ rap_finest_totals rap_take_finest(rap_hierarchy *h)
     const rap_scratch scratch = rap_scratch_of(h);
     rap_row_totals wanted = {0};
     rap_import_values(a, &h->import, rap_fetch_dist(h->a).csr);
-    rap_start_version(h);
     if (rap_has_sell(&a->matrix.sell))
         wanted.sums = rap_scratch_vec(scratch, 1, rap_row_shape(&a->matrix)).values;
     if (a->matrix.sell.arrays.panels)
@@ -80,6 +79,7 @@ static rap_status renew_transfers(rap_hierarchy *h)
 
 rap_status rap_update_levels(rap_hierarchy *h, rap_reuse depth, rap_finest_totals totals)
 {
+    rap_start_version(h);
     (void)rap_clear_cells(h->ctx);
     rap_update_diagonal(&h->levels->a, 0, totals.sizes, false);
     RAP_TRY(rap_update_smoother(&h->levels->smoother));

@@ -3,6 +3,8 @@
 #include "amg/suite.h"
 #include "support/log.h"
 
+#include <math.h>
+
 static int side(void)
 {
     return test_size(96, 16);
@@ -154,6 +156,37 @@ START_TEST(the_hierarchys_own_matrices_are_refused)
     ASSERT_OK(h.ctx, rap_amg_update(h.amg, level_report(h.amg, 0).a, RAP_REUSE_REBUILD));
 }
 
+/* The report's time of a phase is exactly zero if that has not run. */
+static bool multiplies_for(hierarchy *h, host_matrix values, rap_reuse depth)
+{
+    ASSERT_OK(h->ctx, update_values(h, values, depth));
+    assert_galerkin_levels(h);
+    return amg_report(h->amg).numeric_seconds > 0;
+}
+
+START_TEST(auto_multiplies_only_for_values_that_the_levels_lack)
+{
+    const host_matrix first = heat_step(100);
+    const host_matrix second = heat_step(110);
+    hierarchy h = new_plain_hierarchy(first, (rap_amg_options){.method = METHODS[_i]});
+    const int64_t iterations = count_iterations(&h);
+    ck_assert(!multiplies_for(&h, first, RAP_REUSE_AUTO));
+    ck_assert_int_eq(count_iterations(&h), iterations);
+    ck_assert(multiplies_for(&h, first, RAP_REUSE_GALERKIN));
+    ck_assert(multiplies_for(&h, second, RAP_REUSE_AUTO));
+    ck_assert(!multiplies_for(&h, second, RAP_REUSE_AUTO));
+
+    /* A solve has seen these already, but only the finest level has followed. */
+    h.a = first;
+    write_values(h.matrix, first.values);
+    (void)count_iterations(&h);
+    ck_assert(multiplies_for(&h, first, RAP_REUSE_AUTO));
+
+    const host_matrix bad = with_entry(first, 5, 5, NAN);
+    for (int tries = 0; tries < 2; tries++)
+        ck_assert_int_eq(update_values(&h, bad, RAP_REUSE_AUTO), RAP_ERROR_NOT_FINITE);
+}
+
 void add_rebuild_tests(TCase *tests)
 {
     const int changes = test_size(CHANGES, 2) * MAIN_METHODS;
@@ -165,5 +198,7 @@ void add_rebuild_tests(TCase *tests)
     tcase_add_loop_test(tests, harmless_changes_do_not_call_for_a_rebuild, 0, 4);
     tcase_add_loop_test(tests, auto_goes_deeper_after_a_solve_that_failed, 0, MAIN_METHODS);
     tcase_add_loop_test(tests, auto_rebuilds_for_another_pattern, 0, MAIN_METHODS);
+    tcase_add_loop_test(tests, auto_multiplies_only_for_values_that_the_levels_lack, 0,
+                        MAIN_METHODS);
     tcase_add_test(tests, the_hierarchys_own_matrices_are_refused);
 }
