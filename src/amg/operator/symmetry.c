@@ -15,6 +15,12 @@ static double complex form(const void *self, rap_vec y, rap_vec x, rap_vec image
     return rap_run_spmv_with_dot(op->ctx, &op->matrix, x, rap_product_spmv(image, false), y).of[0];
 }
 
+static double complex rounded_form(const void *self, rap_vec y, rap_vec x, rap_vec image)
+{
+    const rap_operator *op = self;
+    return rap_run_spmv_with_dot(op->ctx, &op->matrix, x, rap_product_spmv(image, true), y).of[0];
+}
+
 static rap_symmetry_test test_of(const rap_operator *op, rap_scratch scratch)
 {
     return (rap_symmetry_test){.ctx = op->ctx,
@@ -27,10 +33,14 @@ static rap_symmetry_test test_of(const rap_operator *op, rap_scratch scratch)
                                .image = rap_work_vec(op, scratch, 2)};
 }
 
+/* Rounded entries take half the time to read, and hide no asymmetry that CG would notice. But they
+ * can magnify one, so only the exact entries can fail the test. */
 bool rap_operator_is_hermitian(const rap_operator *op, rap_scratch scratch)
 {
     const rap_symmetry_test test = test_of(op, scratch);
-    return rap_passes_as_hermitian(&test);
+    rap_symmetry_test rounded = test;
+    rounded.form = rounded_form;
+    return (op->is_mixed && rap_passes_as_hermitian(&rounded)) || rap_passes_as_hermitian(&test);
 }
 
 bool rap_operator_is_skew(const rap_operator *op, rap_scratch scratch)
