@@ -307,7 +307,7 @@ module rapamg
         integer(c_int64_t) :: products = 0
         integer(c_int64_t) :: bytes = 0
         integer(c_int32_t) :: notes = 0
-        integer(c_int32_t) :: reserved = 0
+        integer(c_int32_t) :: is_low_order = 0
         integer(c_int64_t) :: ranks = 0
         integer(c_int64_t) :: vector_messages = 0
         integer(c_int64_t) :: vector_bytes = 0

@@ -57,8 +57,8 @@ typedef enum rap_reuse {
     RAP_REUSE_REBUILD = 2,  /* keep nothing but the options */
     /* The cheapest that serves. It rebuilds for another pattern and where RAP_NOTE_REBUILD_DUE
      * would apply, and goes deeper after a failed solve or once slower convergence has cost as
-     * much. It never rebuilds for the values of the last rebuild. For AIR it takes at least
-     * WEIGHTS. */
+     * much. It never rebuilds for the values of the last rebuild, and for unchanged values it
+     * leaves the coarse levels alone. For AIR it takes at least WEIGHTS. */
     RAP_REUSE_AUTO = 3
 } rap_reuse;
 
@@ -118,8 +118,9 @@ typedef struct rap_amg_options {
      * changes no level's values. Default: 1,000 on the CPU, 50,000 on the GPU. RAP_NONE: never. */
     int64_t rank_rows;
     /* Classical: so many levels, from the finest, keep about a third as many coarse points as
-     * usual, unless they have hubs. Default: the finest level of a large, symmetric, diagonally
-     * dominant matrix with short or even rows, under Chebyshev smoothing. RAP_NONE: none. */
+     * usual, unless they have hubs. Default: chosen for the finest level of a large, symmetric
+     * diffusion problem under Chebyshev smoothing, which for high-order elements leads to their
+     * linear space instead. RAP_NONE: neither. */
     int32_t aggressive_levels;
     rap_mixed_precision mixed_precision;
     /* Classical: in place of a block size, a number for each of the rank's rows, equal where they
@@ -161,8 +162,8 @@ typedef struct rap_level_report {
     int64_t nnz;      /* with duplicates added up */
     int64_t products; /* multiplications in R * A * P */
     int64_t bytes;
-    uint32_t notes;   /* rap_note bits */
-    int32_t reserved; /* zero */
+    uint32_t notes;       /* rap_note bits */
+    int32_t is_low_order; /* 1 if the next level is the linear space of high-order elements */
     /* Across ranks, the rows, nnz and products above are global, and the bytes are this rank's. */
     int64_t ranks; /* that own rows of the level */
     /* What this rank has sent for the level since it was built: parts of vectors, as cycles do, and

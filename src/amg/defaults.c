@@ -30,24 +30,39 @@ static bool has_rows_of_one_length(const rap_operator *a)
     return !rap_has_longer_rows(a->ctx, a->matrix.csr, mean + mean / 4);
 }
 
+/* Bounds on the l1 diagonal over the plain one. It is 2 in an M-matrix, 2.1 to 2.5 on linear
+ * tetrahedra and trilinear hexahedra, and over 4 on flat ones. */
+static const double DOMINANT_L1_RATIO = 2.1;
+static const double NEARLY_DOMINANT_L1_RATIO = 2.6;
+
 bool rap_is_diagonally_dominant(const rap_operator *a)
 {
-    const double a_little_over_two = 2.1;
-    return rap_mean_l1_ratio(a) <= a_little_over_two;
+    return rap_mean_l1_ratio(a) <= DOMINANT_L1_RATIO;
+}
+
+/* Flat hexahedra give rows with an l1 ratio of 3.5 to 4.5. In a mesh of tetrahedra, only the rows
+ * of slivers have that: under 0.3% of those of a random Delaunay mesh. */
+static bool has_flat_layers(const rap_operator *a)
+{
+    const double flat_l1_ratio = 3.4;
+    const double most_slivers = 0.005;
+    return (double)rap_count_l1_ratios_above(a, flat_l1_ratio) >
+           most_slivers * (double)a->matrix.rows.total;
 }
 
 rap_matrix_facts rap_measure_finest(rap_hierarchy *h)
 {
     const rap_amg_options *options = &h->options;
     const rap_operator *a = &h->levels->a;
-    const bool is_dominant =
-        options->method == RAP_METHOD_CLASSICAL && rap_is_diagonally_dominant(a);
+    if (options->method != RAP_METHOD_CLASSICAL)
+        return (rap_matrix_facts){0};
+    const double l1_ratio = rap_mean_l1_ratio(a);
     const bool is_smoothed_well =
         options->smoother == RAP_SMOOTHER_CHEBYSHEV && options->sweeps != 1;
-    return (rap_matrix_facts){.is_dominant = is_dominant,
-                              .is_large_diffusion = is_dominant && is_smoothed_well &&
-                                                    is_large(a) && rap_is_scalar(h) &&
-                                                    rap_is_hermitian(h)};
+    return (rap_matrix_facts){.is_dominant = l1_ratio <= DOMINANT_L1_RATIO,
+                              .is_nearly_dominant = l1_ratio <= NEARLY_DOMINANT_L1_RATIO,
+                              .is_large_diffusion = is_smoothed_well && is_large(a) &&
+                                                    rap_is_scalar(h) && rap_is_hermitian(h)};
 }
 
 /* The method */
@@ -94,11 +109,49 @@ rap_allowance rap_choose_allowance(const rap_hierarchy *h)
                            .entries = asked * per_entry * size + least};
 }
 
-/* Aggressive coarsening trades the second level for more smoothing on the first. That pays if the
- * first has short rows, for which the second would be larger than itself, or rows of one length,
- * which are cheap to smooth. On an uneven mesh of 17 entries a row, an H100's step is 13% longer.
- * Long, uneven rows take one entry fewer in each row of P instead. That makes the second level a
- * quarter sparser, for half an iteration. */
+/* Quadratic triangles have 11.5 entries a row, and 19 at a vertex. Whoever sets the coarsening or
+ * the interpolation gets what was set. Only a SELL copy sums the test vector alike on any ranks. */
+bool rap_may_be_high_order(const rap_level *level, const rap_coarsening *job,
+                           rap_matrix_facts facts)
+{
+    const int64_t least_mean = 10;
+    const rap_operator *a = &level->a;
+    const int64_t mean = a->nnz / (a->matrix.rows.total + 1);
+    return level->number == 0 && facts.is_large_diffusion && job->fallback == 0 &&
+           job->options->aggressive_levels == 0 && job->options->interpolation_entries == 0 &&
+           rap_has_sell(&a->matrix.sell) && mean >= least_mean && !has_rows_of_one_length(a);
+}
+
+/* With more coarse points the level would be no cheaper than a classical one. With fewer, smoothing
+ * cannot bridge the gap: cubic elements break even in 2D, where a ninth of the rows are vertices,
+ * and lose in 3D. */
+bool rap_suits_low_order(const rap_coarsening *job)
+{
+    const double least_fraction = 0.075;
+    const double most_fraction = 0.45;
+    const double fraction = (double)job->coarse_points / (double)job->points;
+    return fraction >= least_fraction && fraction <= most_fraction;
+}
+
+/* Aggressive coarsening trades the second level for two sweeps on the first.
+ *
+ * A dominant matrix could do with one sweep. There the trade pays if the rows are short, so that
+ * the second level would be larger than the first, or of one length, so that they are cheap to
+ * smooth. On a dominant mesh of 17 entries a row, an H100's step would be 13% longer.
+ *
+ * Any other takes two sweeps anyway. If it is nearly dominant, as on tetrahedra, the cycle then has
+ * a third less work, for 0 to 15% more iterations. With larger positive entries the iterations rise
+ * by as much as the work falls, and a boundary layer of flat hexahedra triples them. */
+static bool suits_aggressive_coarsening(const rap_operator *a, rap_matrix_facts facts)
+{
+    if (has_short_rows(a))
+        return facts.is_dominant;
+    return (facts.is_dominant ? has_rows_of_one_length(a) : facts.is_nearly_dominant) &&
+           !has_flat_layers(a);
+}
+
+/* Long rows that are dominant and not coarsened aggressively take one entry fewer in each row of P.
+ * That makes the second level a quarter sparser, for half an iteration. */
 rap_classical_choices rap_choose_coarsening(const rap_level *level, const rap_coarsening *job,
                                             rap_matrix_facts facts)
 {
@@ -108,11 +161,11 @@ rap_classical_choices rap_choose_coarsening(const rap_level *level, const rap_co
         return (rap_classical_choices){0};
     const bool may_economise = level->number == 0 && facts.is_large_diffusion;
     const bool is_wanted = options->aggressive_levels == 0
-                               ? may_economise && (has_short_rows(a) || has_rows_of_one_length(a))
+                               ? may_economise && suits_aggressive_coarsening(a, facts)
                                : level->number < options->aggressive_levels;
     const bool is_aggressive = is_wanted && !rap_has_hubs(a->ctx, &a->matrix.columns, job->graph);
-    const bool has_sparser_p = may_economise && !is_aggressive && !has_short_rows(a) &&
-                               options->interpolation_entries == 0;
+    const bool has_sparser_p = may_economise && facts.is_dominant && !is_aggressive &&
+                               !has_short_rows(a) && options->interpolation_entries == 0;
     return (rap_classical_choices){.is_aggressive = is_aggressive,
                                    .interpolation_entries =
                                        rap_usual_entries(options) - has_sparser_p,
@@ -193,7 +246,8 @@ static bool does_with_one_sweep(const rap_hierarchy *h, const rap_operator *a,
 {
     const rap_level *finest = h->levels;
     const double least_fraction = finest->choices.classical.has_sparser_p ? 0.1 : 0.4;
-    return facts.is_dominant && !finest->choices.classical.is_aggressive && is_large(a) &&
+    return facts.is_dominant && !finest->choices.classical.is_aggressive &&
+           !finest->choices.classical.is_low_order && is_large(a) &&
            (double)a->nnz >= least_fraction * (double)finest->a.nnz;
 }
 

@@ -23,15 +23,22 @@ bool rap_prefers_classical(rap_hierarchy *h);
 /* What the rules below need to know of the finest A. */
 typedef struct rap_matrix_facts {
     bool is_dominant; /* diagonally, on the whole; measured for classical AMG alone */
-    /* It is large, scalar, Hermitian and dominant, and is smoothed well. So it converges with a
-     * cheaper P too. */
+    /* It is large, scalar and Hermitian, and classical AMG smooths it well. So it may converge with
+     * a cheaper P too. */
     bool is_large_diffusion;
+    /* Its positive entries are no larger than well-shaped linear elements give. */
+    bool is_nearly_dominant;
 } rap_matrix_facts;
 
 rap_matrix_facts rap_measure_finest(rap_hierarchy *h);
 
 /* What all coarser levels may take together. */
 rap_allowance rap_choose_allowance(const rap_hierarchy *h);
+
+/* The first is a quick look at the pattern. The second is for a job that has counted vertices. */
+bool rap_may_be_high_order(const rap_level *level, const rap_coarsening *job,
+                           rap_matrix_facts facts);
+bool rap_suits_low_order(const rap_coarsening *job);
 
 /* Once the job has its strength graph. */
 rap_classical_choices rap_choose_coarsening(const rap_level *level, const rap_coarsening *job,

@@ -39,6 +39,7 @@ typedef struct rap_transfer {
 /* What defaults.c chooses for classical coarsening. Zeros for other methods. */
 typedef struct rap_classical_choices {
     bool is_aggressive;
+    bool is_low_order;             /* the coarse space is; see low_order/low_order.h */
     int32_t interpolation_entries; /* the most in a row of P; INT32_MAX keeps all */
     bool has_sparser_p;            /* that is one fewer than usual */
 } rap_classical_choices;

@@ -101,6 +101,7 @@ rap_level_report rap_report_level(rap_hierarchy *h, int number)
         .matrix_messages = matrices.messages,
         .matrix_bytes = matrices.bytes,
         .is_aggressive = classical.is_aggressive,
+        .is_low_order = classical.is_low_order,
         .is_mixed = level->a.is_mixed,
         .sweeps = is_inverted ? 0 : level->smoother.settings.sweeps,
         .interpolation_entries =

@@ -7,6 +7,7 @@
 #include "amg/setup.h"
 
 #include "amg/defaults.h"
+#include "amg/low_order/low_order.h"
 #include "amg/operator/kinds.h"
 #include "amg/scale/scaling.h"
 #include "amg/update.h"
@@ -109,15 +110,41 @@ static rap_status keep(rap_hierarchy *h, rap_level *level, attempt *made)
     return rap_set_operator(coarse, &made->coarse_a);
 }
 
+static rap_status allocate_work(const rap_amg_method *method, rap_coarsening *job)
+{
+    job->work = rap_allocate_host(job->scratch, 1, method->work_bytes);
+    RAP_TRY(job->scratch->status);
+    memset(job->work, 0, method->work_bytes);
+    return RAP_SUCCESS;
+}
+
+/* Gives the job a P if A turns out to be of high-order elements. */
+static rap_status try_low_order(rap_hierarchy *h, rap_coarsening *job)
+{
+    rap_low_order space;
+    RAP_TRY(rap_sample_vertices(job, &space));
+    if (rap_suits_low_order(job))
+        RAP_TRY(rap_split_at_vertices(job, &space));
+    rap_end_phase(&h->watch, RAP_PHASE_COARSENING);
+    if (rap_suits_low_order(job))
+        RAP_TRY(rap_interpolate_from_vertices(job, &space));
+    rap_release_all(job->scratch);
+    rap_end_phase(&h->watch, RAP_PHASE_INTERPOLATION);
+    return RAP_SUCCESS;
+}
+
 /* Strength, split, interpolate, multiply. It adds no level if coarsening has stalled. */
 static rap_status add_level(rap_hierarchy *h, rap_level *level, rap_matrix_facts facts,
                             attempt *made)
 {
     const rap_amg_method *method = rap_method_of(h);
     rap_coarsening *job = &made->job;
-    if (has_given_p(h, level)) {
+    if (has_given_p(h, level))
         RAP_TRY(take_given_p(h, level, &job->p));
-    } else {
+    else if (rap_may_be_high_order(level, job, facts))
+        RAP_TRY(try_low_order(h, job));
+    if (job->p.rows.total == 0) {
+        RAP_TRY(allocate_work(method, job));
         RAP_TRY(method->find_strength(job));
         job->choices = rap_choose_coarsening(level, job, facts);
         RAP_TRY(method->split(job));
@@ -134,9 +161,8 @@ static rap_status add_level(rap_hierarchy *h, rap_level *level, rap_matrix_facts
     return keep(h, level, made);
 }
 
-static rap_status start_job(rap_hierarchy *h, const rap_level *level, int fallback, attempt *made)
+static void start_job(rap_hierarchy *h, const rap_level *level, int fallback, attempt *made)
 {
-    const size_t work_bytes = rap_method_of(h)->work_bytes;
     const bool is_finest = level->number == 0;
     const bool is_hermitian = rap_is_hermitian(h);
     made->kept.ctx = made->coarser.ctx = made->scratch.ctx = h->ctx;
@@ -151,11 +177,7 @@ static rap_status start_job(rap_hierarchy *h, const rap_level *level, int fallba
                          .kept = &made->kept,
                          .scratch = &made->scratch,
                          .vectors = rap_scratch_of(h),
-                         .allowance = &made->allowance,
-                         .work = rap_allocate_host(&made->scratch, 1, work_bytes)};
-    RAP_TRY(made->scratch.status);
-    memset(made->job.work, 0, work_bytes);
-    return RAP_SUCCESS;
+                         .allowance = &made->allowance};
 }
 
 /* The caller's own P is taken whatever it costs. */
@@ -165,9 +187,8 @@ static rap_status try_level(rap_hierarchy *h, rap_level *level, rap_matrix_facts
     const bool is_free = has_given_p(h, level);
     attempt made = {.allowance =
                         is_free ? rap_allow_schedules(allowance->schedule_bytes) : *allowance};
-    rap_status status = start_job(h, level, fallback, &made);
-    if (status == RAP_SUCCESS)
-        status = add_level(h, level, facts, &made);
+    start_job(h, level, fallback, &made);
+    const rap_status status = add_level(h, level, facts, &made);
     rap_release_all(&made.kept);
     rap_release_all(&made.coarser);
     rap_release_all(&made.scratch);

@@ -121,6 +121,17 @@ host_matrix without_zeros(host_matrix a)
     return b;
 }
 
+host_matrix with_rows_reversed(host_matrix a)
+{
+    host_matrix reversed = start_matrix(a.rows, a.cols, a.nnz);
+    for (int64_t i = 0; i < a.rows; i++) {
+        for (int64_t k = a.offsets[i + 1] - 1; k >= a.offsets[i]; k--)
+            add_entry(&reversed, a.columns[k], a.values[k]);
+        end_row(&reversed);
+    }
+    return reversed;
+}
+
 host_matrix disordered(host_matrix a)
 {
     host_matrix b = start_matrix(a.rows, a.cols, 2 * a.nnz + a.rows);

@@ -24,6 +24,7 @@ host_matrix neumann_grid(int rows);
 host_matrix dirichlet_grid(int rows); /* some rows are the identity's, with explicit zeros */
 
 host_matrix without_zeros(host_matrix a);
+host_matrix with_rows_reversed(host_matrix a);
 /* The same matrix, with rows reversed, each entry split in two, and explicit zeros. */
 host_matrix disordered(host_matrix a);
 /* A copy of the values, with one changed. */

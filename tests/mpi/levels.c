@@ -1,4 +1,5 @@
 /* The hierarchy has the same bits on any number of ranks, before and after updates. */
+#include "amg/element_matrices.h"
 #include "mpi/matrices.h"
 #include "mpi/suite.h"
 #include "mpi/twins.h"
@@ -98,6 +99,19 @@ START_TEST(a_large_level_gets_the_same_defaults_on_any_ranks)
     assert_same_cycle(&t);
 }
 
+START_TEST(high_order_elements_get_the_same_linear_space_on_any_ranks)
+{
+    if (!join_team(USUAL_TEAM))
+        return;
+    const host_matrix a = box_elements(
+        (element_box){.dimensions = 2, .order = 2, .cells = LARGE_Q2_CELLS, .flat_layers = 3});
+    twins t = new_twins(new_team_context(), _i == 0 ? a : with_rows_reversed(a),
+                        plain_form((dealing)(_i % DEALINGS)), options_for_elements());
+    ck_assert(level_report(t.distributed.amg, 0).is_low_order);
+    update_twins(&t, scaled_matrix(t.whole.a, 3), RAP_REUSE_GALERKIN);
+    assert_same_cycle(&t);
+}
+
 static int64_t ranks_of_level(const twins *t, int level)
 {
     return level_report(t->distributed.amg, level).ranks;
@@ -175,5 +189,7 @@ void add_level_tests(TCase *tests)
     tcase_add_loop_test(tests, aggressive_and_mixed_levels_act_as_on_one_rank, 0, team_count());
     tcase_add_loop_test(tests, a_large_level_gets_the_same_defaults_on_any_ranks, 0,
                         test_size(MAIN_METHODS, 1));
+    tcase_add_loop_test(tests, high_order_elements_get_the_same_linear_space_on_any_ranks, 0,
+                        test_size(DEALINGS, 1));
     tcase_add_loop_test(tests, levels_have_the_same_bits, 0, COUNT(METHODS) * team_count());
 }

@@ -56,6 +56,7 @@ static void assert_same_level(const twins *t, int level)
     ck_assert_int_eq(found.products, expected.products);
     ck_assert_int_eq(found.notes, expected.notes);
     ck_assert_int_eq(found.is_aggressive, expected.is_aggressive);
+    ck_assert_int_eq(found.is_low_order, expected.is_low_order);
     ck_assert_int_eq(found.is_mixed, expected.is_mixed);
     const int64_t owners = sum_of_team(rows_report(found.a).rows > 0);
     ck_assert_int_eq(found.ranks, owners);

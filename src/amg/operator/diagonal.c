@@ -159,3 +159,11 @@ double rap_mean_l1_ratio(const rap_operator *op)
                                            rap_l1_inverse(op));
     return rap_sum_of_ranks(op->ctx, sum) / fmax(1, (double)op->nnz);
 }
+
+int64_t rap_count_l1_ratios_above(const rap_operator *op, double bound)
+{
+    return rap_count_of_ranks(op->ctx, rap_operator_values(op->ctx, op->square)
+                                           ->count_l1_ratios_above(&op->ctx->queue, op->matrix.csr,
+                                                                   rap_own_positions(op),
+                                                                   rap_l1_inverse(op), bound));
+}

@@ -50,6 +50,9 @@ void rap_invert_plain_diagonal(const rap_operator *op, void *inverse);
  * most 2 if A is diagonally dominant. */
 double rap_mean_l1_ratio(const rap_operator *op);
 
+/* Collective: the rows in which that ratio is above `bound`. */
+int64_t rap_count_l1_ratios_above(const rap_operator *op, double bound);
+
 /* Coarse values smaller than this, beside their full sizes, are taken for rounding error. */
 double rap_null_tolerance(rap_value_type type);
 

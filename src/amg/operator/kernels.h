@@ -100,6 +100,8 @@ typedef struct rap_operator_value_kernels {
     /* The sum, over all entries, of their row's l1 diagonal over its own. */
     double (*sum_l1_ratios)(rap_queue *queue, rap_local_csr a, const void *positions,
                             const void *inverse);
+    int64_t (*count_l1_ratios_above)(rap_queue *queue, rap_local_csr a, const void *positions,
+                                     const void *inverse, double bound);
 
     /* In place. Either array may be NULL, for ones. */
     void (*scale_matrix)(rap_queue *queue, rap_local_csr a, const void *rows, const void *columns);

@@ -167,4 +167,15 @@ static double sum_l1_ratios(rap_queue *queue, rap_local_csr a, const void *posit
     return sum;
 }
 
+static int64_t count_l1_ratios_above(rap_queue *queue, rap_local_csr a, const void *positions,
+                                     const void *inverse, double bound)
+{
+    int64_t count;
+    RAP_SUM(queue, int64_t, count, i, a.rows,
+            l1_ratios_of_row(typed(a), (const rap_offset *)positions,
+                             ((const rap_value *)inverse)[i],
+                             i) > bound * (double)row_length(typed(a), i));
+    return count;
+}
+
 #endif

@@ -70,6 +70,7 @@ RAP_KERNEL_TABLE(rap_operator_value_kernels) = {
     .count_signs = count_signs,
     .check_zero_columns = check_zero_columns,
     .sum_l1_ratios = sum_l1_ratios,
+    .count_l1_ratios_above = count_l1_ratios_above,
     .scale_matrix = scale_matrix,
     .multiply_in_order = multiply_in_order,
     .find_opposing_sum = find_opposing_sum,
