@@ -2,6 +2,7 @@
 
 #include "amg/classical/classical.h"
 #include "amg/coarsen/coarsen.h"
+#include "amg/low_order/low_order.h"
 #include "amg/operator/symmetry.h"
 #include "amg/smooth/coefficients.h"
 #include "amg/smooth/spectrum.h"
@@ -115,11 +116,13 @@ bool rap_may_be_high_order(const rap_level *level, const rap_coarsening *job,
                            rap_matrix_facts facts)
 {
     const int64_t least_mean = 10;
+    const double most_vertices = 0.75;
     const rap_operator *a = &level->a;
     const int64_t mean = a->nnz / (a->matrix.rows.total + 1);
     return level->number == 0 && facts.is_large_diffusion && job->fallback == 0 &&
            job->options->aggressive_levels == 0 && job->options->interpolation_entries == 0 &&
-           rap_has_sell(&a->matrix.sell) && mean >= least_mean && !has_rows_of_one_length(a);
+           rap_has_sell(&a->matrix.sell) && mean >= least_mean && !has_rows_of_one_length(a) &&
+           rap_sample_vertices(a) <= most_vertices;
 }
 
 /* With more coarse points the level would be no cheaper than a classical one. With fewer, smoothing

@@ -35,7 +35,8 @@ rap_matrix_facts rap_measure_finest(rap_hierarchy *h);
 /* What all coarser levels may take together. */
 rap_allowance rap_choose_allowance(const rap_hierarchy *h);
 
-/* The first is a quick look at the pattern. The second is for a job that has counted vertices. */
+/* The first is a quick look at the pattern. The second is for a job that has counted coarse points.
+ */
 bool rap_may_be_high_order(const rap_level *level, const rap_coarsening *job,
                            rap_matrix_facts facts);
 bool rap_suits_low_order(const rap_coarsening *job);

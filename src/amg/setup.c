@@ -122,7 +122,7 @@ static rap_status allocate_work(const rap_amg_method *method, rap_coarsening *jo
 static rap_status try_low_order(rap_hierarchy *h, rap_coarsening *job)
 {
     rap_low_order space;
-    RAP_TRY(rap_sample_vertices(job, &space));
+    RAP_TRY(rap_find_vertices(job, &space));
     if (rap_suits_low_order(job))
         RAP_TRY(rap_split_at_vertices(job, &space));
     rap_end_phase(&h->watch, RAP_PHASE_COARSENING);

@@ -4,29 +4,42 @@
 
 #include "amg/operator/kernels.h"
 
+/* The centre of a hexahedron has so many. */
+enum { RAP_MOST_PARENTS = 8 };
+
+/* A set of 256 bits. Each of a row's columns sets one, which is a hash of its global index. */
+enum { RAP_SIGNATURE_WORDS = 4 };
+typedef struct rap_row_signature {
+    uint64_t words[RAP_SIGNATURE_WORDS];
+} rap_row_signature;
+
 typedef struct rap_vertex_job {
-    /* A's pattern with sorted rows: the rank's own, and a row for each local index. The second
-     * numbers its columns in its own way. */
-    rap_local_csr own, all;
-    int64_t lower; /* the local index of the first own row */
-    rap_local_csr a;
+    rap_local_csr a; /* square */
     rap_diagonal diagonal;
-    uint8_t *roles;     /* for each local index */
-    uint8_t *is_parent; /* for each entry of `own`; starts as zeros */
+    /* For each row of `a`. A length is cut to UINT8_MAX. */
+    uint8_t *bits, *lengths, *roles;
+    const rap_row_signature *signatures;
+    /* For each own row: how many parents it has, and room for the most, as ascending columns. */
+    uint8_t *parent_counts;
+    void *parents;
 } rap_vertex_job;
 
-/* Vectors are for the own rows. But the marks, their prefix sums in `numbers`, and the vectors that
- * find_misses and mark_coarse read are for all local indices. */
+/* They work on the own rows. What they write through an argument starts at the first of those, but
+ * for the marks. What they read starts at local index 0. */
 typedef struct rap_low_order_value_kernels {
-    /* Among one row of each `stride`. `first` is the global index of the first own row. */
-    int64_t (*count_vertices)(rap_queue *queue, rap_vertex_job in, int64_t first, int64_t stride);
-    void (*find_roles)(rap_queue *queue, rap_vertex_job in);
+    /* Among one own row of each `stride`, those that are vertices and have no ghosts. */
+    int64_t (*count_vertices)(rap_queue *queue, rap_local_csr a, int64_t stride);
+    void (*find_bits_and_lengths)(rap_queue *queue, rap_vertex_job in, int64_t first_row);
+    void (*find_signatures)(rap_queue *queue, rap_vertex_job in, rap_row_signature *signatures);
+    /* Returns the number of vertices without twins. */
+    int64_t (*find_roles)(rap_queue *queue, rap_vertex_job in);
     void (*find_parents)(rap_queue *queue, rap_vertex_job in);
     void (*start_test_vector)(rap_queue *queue, rap_vertex_job in, void *x);
     /* misses = x - (the mean of its parents), and 0 at a point without any */
     void (*find_misses)(rap_queue *queue, rap_vertex_job in, const void *x, void *misses);
     void (*mark_coarse)(rap_queue *queue, rap_vertex_job in, const void *misses,
                         double largest_miss, void *marks);
+    /* `numbers` has the prefix sums of the marks. */
     void (*count_p)(rap_queue *queue, rap_vertex_job in, const void *numbers, rap_local_csr p);
     void (*fill_p)(rap_queue *queue, rap_vertex_job in, const void *numbers, rap_local_csr p);
 } rap_low_order_value_kernels;

@@ -1,9 +1,11 @@
 #include "amg/low_order/low_order.h"
 
+#include "parallel/nodes.h"
+
 #include <math.h>
 
-/* The sample has one row in so many, or more where that would be too few to go by. */
-enum { MOST_STRIDE = 64, LEAST_SAMPLE = 2048 };
+/* The sample has one row in so many. */
+enum { SAMPLE_STRIDE = 64 };
 
 /* The miss that is left is about 0.02 on well-shaped P2 and Q2 elements, and 0.3 on stretched ones.
  * Any bound from 0.05 to 0.2 has found the boundary layers tried. One round leaves no such gap. */
@@ -15,44 +17,51 @@ static const rap_low_order_value_kernels *kernels_of(const rap_operator *op)
     return RAP_VALUE_KERNELS(rap_low_order_value_tables, op->ctx, op->square);
 }
 
-static rap_status fetch_sorted_rows(const rap_coarsening *job, rap_vertex_job *in)
+double rap_sample_vertices(const rap_operator *op)
 {
-    rap_dist_matrix a = job->a->matrix;
-    rap_extension extension;
-    if (!a.csr.sorted)
-        RAP_TRY(
-            rap_multiply_patterns(job->scratch, &(rap_operands){.d = job->a->matrix.csr}, &a.csr));
-    RAP_TRY(rap_extend(job->scratch, &a, &a.columns, &extension));
-    *in = (rap_vertex_job){.own = a.csr,
-                           .all = rap_extended(&extension, a.csr),
-                           .lower = a.columns.lower,
-                           .diagonal = job->a->diagonal,
-                           .a = job->a->square};
+    const int64_t count =
+        kernels_of(op)->count_vertices(&op->ctx->queue, op->square, SAMPLE_STRIDE);
+    return (double)(SAMPLE_STRIDE * rap_count_of_ranks(op->ctx, count)) /
+           (double)op->matrix.rows.total;
+}
+
+static rap_status sign_rows(rap_arena *scratch, const rap_operator *op, rap_vertex_job *in)
+{
+    rap_context *ctx = op->ctx;
+    const rap_index_map *points = &op->matrix.columns;
+    rap_row_signature *own = rap_allocate(scratch, points->own.count, sizeof *own);
+    void *all = NULL;
+    in->bits = rap_allocate(scratch, op->square.rows, sizeof *in->bits);
+    in->lengths = rap_allocate(scratch, op->square.rows, sizeof *in->lengths);
+    RAP_TRY(scratch->status);
+    kernels_of(op)->find_bits_and_lengths(&ctx->queue, *in, points->own.first);
+    RAP_TRY(rap_exchange_halo(ctx, points, sizeof *in->bits, in->bits));
+    RAP_TRY(rap_exchange_halo(ctx, points, sizeof *in->lengths, in->lengths));
+    kernels_of(op)->find_signatures(&ctx->queue, *in, own);
+    RAP_TRY(rap_exchange_wide_halo(scratch, points, sizeof *own, own, &all));
+    in->signatures = all;
     return RAP_SUCCESS;
 }
 
-rap_status rap_sample_vertices(rap_coarsening *job, rap_low_order *space)
-{
-    rap_context *ctx = job->a->ctx;
-    const rap_partition rows = job->a->matrix.rows;
-    const int64_t stride = rows.total < (int64_t)MOST_STRIDE * LEAST_SAMPLE
-                               ? 1 + rows.total / LEAST_SAMPLE
-                               : MOST_STRIDE;
-    RAP_TRY(fetch_sorted_rows(job, &space->vertices));
-    job->points = rows.total / stride;
-    job->coarse_points = rap_count_of_ranks(
-        ctx, kernels_of(job->a)->count_vertices(&ctx->queue, space->vertices, rows.first, stride));
-    return ctx->ranks.failure;
-}
-
-static rap_status find_parents(const rap_coarsening *job, rap_vertex_job *in)
+rap_status rap_find_vertices(rap_coarsening *job, rap_low_order *space)
 {
     const rap_operator *op = job->a;
+    rap_vertex_job *in = &space->vertices;
+    *in = (rap_vertex_job){.a = op->square, .diagonal = op->diagonal};
     in->roles = rap_allocate(job->scratch, op->square.rows, sizeof *in->roles);
-    in->is_parent = rap_allocate_zeros(job->scratch, in->own.nnz, sizeof *in->is_parent);
-    RAP_TRY(job->scratch->status);
-    kernels_of(op)->find_roles(&op->ctx->queue, *in);
-    RAP_TRY(rap_exchange_halo(op->ctx, &op->matrix.columns, sizeof *in->roles, in->roles));
+    RAP_TRY(sign_rows(job->scratch, op, in));
+    job->points = op->matrix.rows.total;
+    job->coarse_points =
+        rap_count_of_ranks(op->ctx, kernels_of(op)->find_roles(&op->ctx->queue, *in));
+    return rap_exchange_halo(op->ctx, &op->matrix.columns, sizeof *in->roles, in->roles);
+}
+
+static rap_status find_parents(rap_arena *scratch, const rap_operator *op, rap_vertex_job *in)
+{
+    const int64_t rows = op->matrix.rows.count;
+    in->parent_counts = rap_allocate(scratch, rows, sizeof *in->parent_counts);
+    in->parents = rap_allocate_labels(scratch, op->square, rows * RAP_MOST_PARENTS);
+    RAP_TRY(scratch->status);
     kernels_of(op)->find_parents(&op->ctx->queue, *in);
     return RAP_SUCCESS;
 }
@@ -97,12 +106,11 @@ rap_status rap_split_at_vertices(rap_coarsening *job, rap_low_order *space)
     const rap_operator *op = job->a;
     const rap_splitting splitting = {
         rap_allocate_counts(job->scratch, op->square, op->square.rows)};
-    RAP_TRY(find_parents(job, &space->vertices));
+    RAP_TRY(find_parents(job->scratch, op, &space->vertices));
     kernels_of(op)->mark_coarse(&op->ctx->queue, space->vertices, find_misses(job, space->vertices),
                                 LARGEST_MISS, splitting.marks);
     RAP_TRY(rap_number_coarse_points(job->scratch, &op->matrix.columns, op->square, splitting,
                                      &space->numbering));
-    job->points = op->matrix.rows.total;
     job->coarse_points = space->numbering.coarse.own.total;
     return RAP_SUCCESS;
 }

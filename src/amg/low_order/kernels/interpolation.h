@@ -22,63 +22,66 @@ RAP_FN bool is_fixed(rap_vertex_job in, int64_t point)
     return inverse == 0 || diagonal * inverse > LEAST_FIXING_DIAGONAL;
 }
 
-static void start_test_vector(rap_queue *queue, rap_vertex_job in, void *x)
+/* From here on, a fixed row has no parents. */
+RAP_FN rap_value start_point(rap_vertex_job in, int64_t i)
 {
-    RAP_FOR_EACH(queue, i, in.own.rows,
-                 ((rap_value *)x)[i] = (rap_value)(in.roles[in.lower + i] != BETWEEN_VERTICES &&
-                                                   !is_fixed(in, in.lower + i)));
+    const int64_t point = in.a.skipped_before + i;
+    if (!is_fixed(in, point))
+        return in.roles[point] != BETWEEN_VERTICES;
+    in.parent_counts[i] = 0;
+    return 0;
 }
 
-/* By how much the mean of its parents misses x at the point; 0 if it has none. */
-RAP_FN double miss_at(rap_vertex_job in, const rap_value *x, int64_t i)
+static void start_test_vector(rap_queue *queue, rap_vertex_job in, void *x)
 {
-    const csr own = typed(in.own);
-    double sum = 0;
-    int parents = 0;
-    for (rap_offset k = own.offsets[i]; k < own.offsets[i + 1]; k++)
-        if (in.is_parent[k]) {
-            sum += widen(x[own.columns[k]]);
-            parents++;
-        }
-    return parents > 0 && !is_fixed(in, in.lower + i) ? widen(x[in.lower + i]) - sum / parents : 0;
+    RAP_FOR_EACH(queue, i, unskipped_rows(in.a), ((rap_value *)x)[i] = start_point(in, i));
+}
+
+RAP_FN rap_value miss_at(rap_vertex_job in, const rap_value *x, int64_t i)
+{
+    const int count = in.parent_counts[i];
+    rap_value sum = 0;
+    for (int k = 0; k < count; k++)
+        sum += x[parents_of(in, i)[k]];
+    return count > 0 ? x[in.a.skipped_before + i] - sum / (rap_value)count : 0;
 }
 
 static void find_misses(rap_queue *queue, rap_vertex_job in, const void *x, void *misses)
 {
-    RAP_FOR_EACH(queue, i, in.own.rows,
-                 ((rap_value *)misses)[i] = (rap_value)miss_at(in, (const rap_value *)x, i));
+    RAP_FOR_EACH(queue, i, unskipped_rows(in.a),
+                 ((rap_value *)misses)[i] = miss_at(in, (const rap_value *)x, i));
 }
 
 /* Whole elements are kept, since a slow mode needs all of its points. */
-RAP_FN bool stays_coarse(rap_vertex_job in, const rap_value *misses, double largest_miss, int64_t i)
+RAP_FN void mark_point(rap_vertex_job in, const rap_value *misses, double largest_miss,
+                       rap_offset *marks, int64_t point, subgroup sg)
 {
-    const csr own = typed(in.own);
-    bool has_parent = false;
-    bool is_beside_miss = false;
-    for (rap_offset k = own.offsets[i]; k < own.offsets[i + 1]; k++) {
-        has_parent |= in.is_parent[k] != 0;
-        is_beside_miss |= magnitude(widen(misses[own.columns[k]])) > largest_miss;
-    }
-    return (!has_parent || is_beside_miss) && !is_fixed(in, in.lower + i);
+    const csr a = typed(in.a);
+    rap_offset beside = 0;
+    for (int64_t k = a.offsets[point] + sg.lane; k < a.offsets[point + 1]; k += sg.size)
+        beside += magnitude(widen(misses[a.columns[k]])) > largest_miss;
+    beside = subgroup_count(sg, beside);
+    if (sg.lane == 0 && !is_skipped(in.a, point))
+        marks[point] =
+            in.parent_counts[point - in.a.skipped_before] > 0 ? beside > 0 : !is_fixed(in, point);
 }
 
 static void mark_coarse(rap_queue *queue, rap_vertex_job in, const void *misses,
                         double largest_miss, void *marks)
 {
-    RAP_FOR_EACH(queue, i, in.own.rows,
-                 ((rap_offset *)marks)[in.lower + i] =
-                     stays_coarse(in, (const rap_value *)misses, largest_miss, i));
+    RAP_FOR_EACH_ROW(
+        queue, with_half_subgroups(in.a), point, sg,
+        mark_point(in, (const rap_value *)misses, largest_miss, (rap_offset *)marks, point, sg));
 }
 
 /* A parent that is fixed is not coarse. It counts in the mean, as a zero. */
 RAP_FN rap_offset length_in_p(rap_vertex_job in, const void *numbers, int64_t i)
 {
-    const csr own = typed(in.own);
     rap_offset length = 0;
-    if (is_coarse(numbers, in.lower + i) || is_fixed(in, in.lower + i))
-        return is_coarse(numbers, in.lower + i);
-    for (rap_offset k = own.offsets[i]; k < own.offsets[i + 1]; k++)
-        length += in.is_parent[k] && is_coarse(numbers, own.columns[k]);
+    if (is_coarse(numbers, in.a.skipped_before + i))
+        return 1;
+    for (int k = 0; k < in.parent_counts[i]; k++)
+        length += is_coarse(numbers, parents_of(in, i)[k]);
     return length;
 }
 
@@ -89,21 +92,21 @@ static void count_p(rap_queue *queue, rap_vertex_job in, const void *numbers, ra
 
 RAP_FN void fill_row_of_p(rap_vertex_job in, const rap_offset *numbers, csr p, int64_t i)
 {
-    const csr own = typed(in.own);
+    const int64_t point = in.a.skipped_before + i;
+    const int count = in.parent_counts[i];
     rap_offset next = p.offsets[i];
-    int parents = 0;
-    if (is_coarse(numbers, in.lower + i)) {
-        p.columns[next] = (rap_index)numbers[in.lower + i];
+    if (is_coarse(numbers, point)) {
+        p.columns[next] = (rap_index)numbers[point];
         p.values[next] = 1;
         return;
     }
-    for (rap_offset k = own.offsets[i]; row_length(p, i) > 0 && k < own.offsets[i + 1]; k++) {
-        parents += in.is_parent[k];
-        if (in.is_parent[k] && is_coarse(numbers, own.columns[k]))
-            p.columns[next++] = (rap_index)numbers[own.columns[k]];
+    for (int k = 0; k < count; k++) {
+        const rap_index parent = parents_of(in, i)[k];
+        if (!is_coarse(numbers, parent))
+            continue;
+        p.columns[next] = (rap_index)numbers[parent];
+        p.values[next++] = 1 / (rap_value)count;
     }
-    for (rap_offset k = p.offsets[i]; k < next; k++)
-        p.values[k] = 1 / (rap_value)parents;
 }
 
 static void fill_p(rap_queue *queue, rap_vertex_job in, const void *numbers, rap_local_csr p)

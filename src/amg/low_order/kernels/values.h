@@ -9,6 +9,8 @@
 
 RAP_KERNEL_TABLE(rap_low_order_value_kernels) = {
     .count_vertices = RAP_REAL_ONLY(count_vertices),
+    .find_bits_and_lengths = RAP_REAL_ONLY(find_bits_and_lengths),
+    .find_signatures = RAP_REAL_ONLY(find_signatures),
     .find_roles = RAP_REAL_ONLY(find_roles),
     .find_parents = RAP_REAL_ONLY(find_parents),
     .start_test_vector = RAP_REAL_ONLY(start_test_vector),

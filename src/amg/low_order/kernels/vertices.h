@@ -4,6 +4,10 @@
  * elements that its vertices lie in too. So a row is no vertex if a longer neighbour contains it:
  * has all of its columns. The vertices that contain it are its parents.
  *
+ * Rows are compared by their signatures, so that the work is proportional to the entries. That can
+ * give a row a parent too many, which makes P a little worse there. On quadratic tetrahedra the
+ * chance is under 1% for the nearest vertex that is no parent.
+ *
  * Two vertices with the same columns are twins: most likely two unknowns at one place, which must
  * not be mixed. A row that one of them contains gets no parents. */
 #ifndef RAP_AMG_LOW_ORDER_KERNELS_VERTICES_H
@@ -14,85 +18,146 @@
 
 enum { BETWEEN_VERTICES, VERTEX, TWIN };
 
-/* These keep the work proportional to the entries, also beside hubs and dense rows. A vertex of Q4
- * hexahedra has 729 entries, and one of P2 tetrahedra seldom 10 times those of its edges. */
-enum { LONGEST_VERTEX_ROW = 1024, MOST_TIMES_LONGER = 16 };
-
-/* Whether row `outer` has all columns of row `inner`, which is not empty. */
-RAP_FN bool contains(csr rows, int64_t outer, int64_t inner)
+RAP_FN uint8_t bit_of(int64_t index)
 {
-    const rap_offset end = rows.offsets[inner + 1];
-    const rap_offset outer_end = rows.offsets[outer + 1];
-    rap_offset k = rows.offsets[inner];
-    rap_offset at = rows.offsets[outer];
-    if (outer_end - at > min64(LONGEST_VERTEX_ROW, (int64_t)MOST_TIMES_LONGER * (end - k)) ||
-        rows.columns[outer_end - 1] < rows.columns[end - 1])
-        return false;
-    for (; k < end && rows.columns[at] <= rows.columns[k]; at++)
-        k += rows.columns[at] == rows.columns[k];
-    return k == end;
+    return (uint8_t)scramble((uint64_t)index);
 }
 
-RAP_FN int role_of(rap_vertex_job in, int64_t i)
+/* Without `bits`, it hashes the local indices. The loop over words keeps them in registers. */
+RAP_FN rap_row_signature signature_of(csr a, const uint8_t *bits, int64_t point)
 {
-    const csr own = typed(in.own);
-    const csr all = typed(in.all);
-    const int64_t point = in.lower + i;
-    int role = VERTEX;
-    for (rap_offset k = own.offsets[i]; k < own.offsets[i + 1]; k++) {
-        const rap_index j = own.columns[k];
-        const rap_offset excess = row_length(all, j) - row_length(own, i);
-        if (excess > 0 && contains(all, j, point))
+    rap_row_signature signature = {{0}};
+    for (rap_offset k = a.offsets[point]; k < a.offsets[point + 1]; k++) {
+        const int bit = bits ? bits[a.columns[k]] : bit_of(a.columns[k]);
+        for (int word = 0; word < RAP_SIGNATURE_WORDS; word++)
+            signature.words[word] |= (uint64_t)(bit / 64 == word) << bit % 64;
+    }
+    return signature;
+}
+
+RAP_FN bool contains(rap_row_signature outer, rap_row_signature inner)
+{
+    uint64_t missing = 0;
+    for (int word = 0; word < RAP_SIGNATURE_WORDS; word++)
+        missing |= inner.words[word] & ~outer.words[word];
+    return missing == 0;
+}
+
+/* A row of UINT8_MAX entries or more would seem to contain any other. */
+RAP_FN bool may_contain(int64_t outer_length, int64_t inner_length)
+{
+    return outer_length >= inner_length && outer_length < UINT8_MAX;
+}
+
+/* Its place in the stride is hashed, or a regular grid could give rows of one sort only. */
+RAP_FN bool is_sample_a_vertex(rap_local_csr square, int64_t stride, int64_t sample)
+{
+    const csr a = typed(square);
+    const int64_t point = square.skipped_before + sample * stride +
+                          (int64_t)(scramble((uint64_t)sample) % (uint64_t)stride);
+    const rap_row_signature own = signature_of(a, NULL, point);
+    for (rap_offset k = a.offsets[point]; k < a.offsets[point + 1]; k++) {
+        const rap_index j = a.columns[k];
+        if (is_skipped(square, j) || (may_contain(row_length(a, j), row_length(a, point) + 1) &&
+                                      contains(signature_of(a, NULL, j), own)))
+            return false;
+    }
+    return true;
+}
+
+static int64_t count_vertices(rap_queue *queue, rap_local_csr a, int64_t stride)
+{
+    int64_t count = 0;
+    RAP_SUM(queue, int64_t, count, k, unskipped_rows(a) / stride,
+            (int64_t)is_sample_a_vertex(a, stride, k));
+    return count;
+}
+
+RAP_FN void describe_row(rap_vertex_job in, int64_t point, int64_t global_row)
+{
+    in.bits[point] = bit_of(global_row);
+    in.lengths[point] = (uint8_t)min64(UINT8_MAX, row_length(typed(in.a), point));
+}
+
+static void find_bits_and_lengths(rap_queue *queue, rap_vertex_job in, int64_t first_row)
+{
+    RAP_FOR_EACH(queue, i, unskipped_rows(in.a),
+                 describe_row(in, in.a.skipped_before + i, first_row + i));
+}
+
+static void find_signatures(rap_queue *queue, rap_vertex_job in, rap_row_signature *signatures)
+{
+    RAP_FOR_EACH(queue, i, unskipped_rows(in.a),
+                 signatures[i] = signature_of(typed(in.a), in.bits, in.a.skipped_before + i));
+}
+
+RAP_FN uint8_t role_of(rap_vertex_job in, int64_t point)
+{
+    const csr a = typed(in.a);
+    const rap_row_signature own = in.signatures[point];
+    uint8_t role = VERTEX;
+    for (rap_offset k = a.offsets[point]; k < a.offsets[point + 1]; k++) {
+        const rap_index j = a.columns[k];
+        if (!(may_contain(in.lengths[j], in.lengths[point]) & contains(in.signatures[j], own) &
+              (j != point)))
+            continue;
+        if (in.lengths[j] > in.lengths[point])
             return BETWEEN_VERTICES;
-        if (excess == 0 && role == VERTEX && j != point && contains(all, j, point))
-            role = TWIN;
+        role = TWIN;
     }
     return role;
 }
 
-/* Its place in the stride is hashed, or a regular grid could give rows of one sort only. */
-RAP_FN bool is_sample_a_vertex(rap_vertex_job in, int64_t first, int64_t stride, int64_t sample)
+RAP_FN int64_t set_role(rap_vertex_job in, int64_t point)
 {
-    const int64_t i =
-        sample * stride + (int64_t)(scramble((uint64_t)sample) % (uint64_t)stride) - first;
-    return i >= 0 && i < in.own.rows && role_of(in, i) == VERTEX;
+    in.roles[point] = role_of(in, point);
+    return in.roles[point] == VERTEX;
 }
 
-static int64_t count_vertices(rap_queue *queue, rap_vertex_job in, int64_t first, int64_t stride)
+static int64_t find_roles(rap_queue *queue, rap_vertex_job in)
 {
-    int64_t count = 0;
-    RAP_SUM(queue, int64_t, count, k, in.own.rows / stride + 2,
-            (int64_t)is_sample_a_vertex(in, first, stride, first / stride + k));
-    return count;
+    int64_t vertices = 0;
+    RAP_SUM(queue, int64_t, vertices, i, unskipped_rows(in.a),
+            set_role(in, in.a.skipped_before + i));
+    return vertices;
 }
 
-static void find_roles(rap_queue *queue, rap_vertex_job in)
+RAP_FN rap_index *parents_of(rap_vertex_job in, int64_t i)
 {
-    RAP_FOR_EACH(queue, i, in.own.rows, in.roles[in.lower + i] = (uint8_t)role_of(in, i));
+    return (rap_index *)in.parents + i * RAP_MOST_PARENTS;
 }
 
-RAP_FN void find_parents_of(rap_vertex_job in, int64_t i)
+RAP_FN void insert_in_order(rap_index *list, int count, rap_index item)
 {
-    const csr own = typed(in.own);
-    const csr all = typed(in.all);
-    bool is_in_twin = false;
-    if (in.roles[in.lower + i] != BETWEEN_VERTICES)
-        return;
-    for (rap_offset k = own.offsets[i]; k < own.offsets[i + 1]; k++) {
-        const rap_index j = own.columns[k];
-        if (in.roles[j] != BETWEEN_VERTICES && row_length(all, j) > row_length(own, i) &&
-            contains(all, j, in.lower + i)) {
-            in.is_parent[k] = 1;
-            is_in_twin |= in.roles[j] == TWIN;
-        }
+    for (; count > 0 && list[count - 1] > item; count--)
+        list[count] = list[count - 1];
+    list[count] = item;
+}
+
+/* Returns their number. */
+RAP_FN uint8_t list_parents(rap_vertex_job in, int64_t i)
+{
+    const csr a = typed(in.a);
+    const int64_t point = in.a.skipped_before + i;
+    const rap_row_signature own = in.signatures[point];
+    uint8_t count = 0;
+    if (in.roles[point] != BETWEEN_VERTICES)
+        return 0;
+    for (rap_offset k = a.offsets[point]; k < a.offsets[point + 1]; k++) {
+        const rap_index j = a.columns[k];
+        if (in.roles[j] == BETWEEN_VERTICES || !may_contain(in.lengths[j], in.lengths[point] + 1) ||
+            !contains(in.signatures[j], own))
+            continue;
+        if (in.roles[j] == TWIN || count == RAP_MOST_PARENTS)
+            return 0;
+        insert_in_order(parents_of(in, i), count++, j);
     }
-    for (rap_offset k = own.offsets[i]; is_in_twin && k < own.offsets[i + 1]; k++)
-        in.is_parent[k] = 0;
+    return count;
 }
 
 static void find_parents(rap_queue *queue, rap_vertex_job in)
 {
-    RAP_FOR_EACH(queue, i, in.own.rows, find_parents_of(in, i));
+    RAP_FOR_EACH(queue, i, unskipped_rows(in.a), in.parent_counts[i] = list_parents(in, i));
 }
 
 #endif
