@@ -18,17 +18,12 @@
 
 enum { BETWEEN_VERTICES, VERTEX, TWIN };
 
-RAP_FN uint8_t bit_of(int64_t index)
-{
-    return (uint8_t)scramble((uint64_t)index);
-}
-
-/* Without `bits`, it hashes the local indices. The loop over words keeps them in registers. */
+/* The loop over words keeps them in registers. */
 RAP_FN rap_row_signature signature_of(csr a, const uint8_t *bits, int64_t point)
 {
     rap_row_signature signature = {{0}};
     for (rap_offset k = a.offsets[point]; k < a.offsets[point + 1]; k++) {
-        const int bit = bits ? bits[a.columns[k]] : bit_of(a.columns[k]);
+        const int bit = bits[a.columns[k]];
         for (int word = 0; word < RAP_SIGNATURE_WORDS; word++)
             signature.words[word] |= (uint64_t)(bit / 64 == word) << bit % 64;
     }
@@ -49,17 +44,26 @@ RAP_FN bool may_contain(int64_t outer_length, int64_t inner_length)
     return outer_length >= inner_length && outer_length < UINT8_MAX;
 }
 
+/* A sample has no signatures. Most rows fail at their first column. */
+RAP_FN bool has_columns_of(rap_local_csr square, int64_t outer, int64_t inner)
+{
+    const csr a = typed(square);
+    for (rap_offset k = a.offsets[inner]; k < a.offsets[inner + 1]; k++)
+        if (find_entry(a, square.sorted, outer, a.columns[k]) < 0)
+            return false;
+    return true;
+}
+
 /* Its place in the stride is hashed, or a regular grid could give rows of one sort only. */
 RAP_FN bool is_sample_a_vertex(rap_local_csr square, int64_t stride, int64_t sample)
 {
     const csr a = typed(square);
     const int64_t point = square.skipped_before + sample * stride +
                           (int64_t)(scramble((uint64_t)sample) % (uint64_t)stride);
-    const rap_row_signature own = signature_of(a, NULL, point);
     for (rap_offset k = a.offsets[point]; k < a.offsets[point + 1]; k++) {
         const rap_index j = a.columns[k];
         if (is_skipped(square, j) || (may_contain(row_length(a, j), row_length(a, point) + 1) &&
-                                      contains(signature_of(a, NULL, j), own)))
+                                      has_columns_of(square, j, point)))
             return false;
     }
     return true;
@@ -75,7 +79,7 @@ static int64_t count_vertices(rap_queue *queue, rap_local_csr a, int64_t stride)
 
 RAP_FN void describe_row(rap_vertex_job in, int64_t point, int64_t global_row)
 {
-    in.bits[point] = bit_of(global_row);
+    in.bits[point] = (uint8_t)scramble((uint64_t)global_row);
     in.lengths[point] = (uint8_t)min64(UINT8_MAX, row_length(typed(in.a), point));
 }
 
