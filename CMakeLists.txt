@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(rapamg VERSION 0.2.0 LANGUAGES C
+project(rapamg VERSION 0.3.0 LANGUAGES C
   DESCRIPTION "Algebraic multigrid whose setup is reused when only the values change")
 
 set(RAP_GPU auto CACHE STRING "GPU back end: auto, off, hip, cuda or (for tests) emulated")
