@@ -121,9 +121,9 @@ rap_status rap_get_cycle(rap_hierarchy *h, rap_cycles *cycles, bool is_transpose
     rap_amg_cycle *kept = &cycles->made[is_transposed][width > 0];
     *cycle = NULL;
     rap_tune_smoothers(h);
-    if (t && t->op != rap_transposing_op(h))
+    if (is_transposed && t->op != rap_transposing_op(h))
         release_transposed(cycles);
-    if (t)
+    if (is_transposed)
         RAP_TRY(rap_transpose_levels(h, t));
     if (!kept->levels && width > 0 && !suits_multivectors(h, t))
         return RAP_SUCCESS;

@@ -102,8 +102,8 @@ RAP_FN uint8_t role_of(rap_vertex_job in, int64_t point)
     uint8_t role = VERTEX;
     for (rap_offset k = a.offsets[point]; k < a.offsets[point + 1]; k++) {
         const rap_index j = a.columns[k];
-        if (!(may_contain(in.lengths[j], in.lengths[point]) & contains(in.signatures[j], own) &
-              (j != point)))
+        if (!contains(in.signatures[j], own) || j == point ||
+            !may_contain(in.lengths[j], in.lengths[point]))
             continue;
         if (in.lengths[j] > in.lengths[point])
             return BETWEEN_VERTICES;
