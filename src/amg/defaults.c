@@ -143,7 +143,7 @@ bool rap_suits_low_order(const rap_coarsening *job)
  * smooth. On a dominant mesh of 17 entries a row, an H100's step would be 13% longer.
  *
  * Any other takes two sweeps anyway. If it is nearly dominant, as on tetrahedra, the cycle then has
- * a third less work, for 0 to 15% more iterations. With larger positive entries the iterations rise
+ * a third less work, for up to 3 more iterations. With larger positive entries the iterations rise
  * by as much as the work falls, and a boundary layer of flat hexahedra triples them. */
 static bool suits_aggressive_coarsening(const rap_operator *a, rap_matrix_facts facts)
 {
