@@ -194,7 +194,7 @@ module rapamg
     ! macros
     integer(c_int), parameter :: RAP_NONE = -1
     integer(c_int), parameter :: RAP_VERSION_MAJOR = 0
-    integer(c_int), parameter :: RAP_VERSION_MINOR = 2
+    integer(c_int), parameter :: RAP_VERSION_MINOR = 3
     integer(c_int), parameter :: RAP_VERSION_PATCH = 0
 
     type, bind(c) :: rap_context_options

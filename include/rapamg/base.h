@@ -22,7 +22,7 @@
 #include <stdint.h>
 
 #define RAP_VERSION_MAJOR 0
-#define RAP_VERSION_MINOR 2
+#define RAP_VERSION_MINOR 3
 #define RAP_VERSION_PATCH 0
 
 #if defined(__GNUC__)
