@@ -69,26 +69,41 @@ RAP_FN void add_neighbour(rap_node_shape shape, const rap_value *scales, const r
     }
 }
 
-/* Adds the neighbours of own row i to P, or to `left_over`. Without blocks it leaves M out, and
- * returns the row's balanced sum of sizes. */
-RAP_FN double add_neighbours(rap_jacobi_job job, rap_node_shape shape, int64_t i,
-                             rap_value *left_over)
+/* The operator's own l1 diagonal is summed in an order that depends on the partition. P must not.
+ */
+RAP_FN rap_value ordered_l1_inverse(csr a, rap_diagonal diagonal, int64_t row)
+{
+    const rap_value *balance = (const rap_value *)diagonal.balance;
+    if (is_zero(((const rap_value *)diagonal.inverse)[row]))
+        return from_real(0);
+    const rap_wide entry = diagonal_of(a, (const rap_offset *)diagonal.positions, row);
+    double sum = 0;
+    for (rap_offset k = a.offsets[row]; k < a.offsets[row + 1]; k++)
+        sum += magnitude(widen(a.values[k])) * real_of(balance[a.columns[k]]);
+    const double size = magnitude(entry);
+    return narrow(inverse_with_phase(entry, fmax(size, sum * sqrt(size))));
+}
+
+RAP_FN rap_value entry_of_m(rap_jacobi_job job, int32_t block_size, int64_t i, int n)
+{
+    return block_size > 1
+               ? ((const rap_value *)job.diagonal.node_inverses)[i * block_size + n]
+               : ordered_l1_inverse(typed(job.a), job.diagonal, job.a.skipped_before + i);
+}
+
+/* Adds the neighbours of own row i to P, or to `left_over`. */
+RAP_FN void add_neighbours(rap_jacobi_job job, rap_node_shape shape, int64_t i,
+                           rap_value *left_over)
 {
     const csr a = typed(job.a);
     const csr t = typed(job.t);
     const csr p = typed(job.p);
     const int64_t first = job.a.skipped_before + i - i % shape.rows;
     rap_value scales[RAP_MOST_NODE_ROWS];
-    const rap_value *blocks = (const rap_value *)job.diagonal.node_inverses;
-    double sizes = 0;
     for (int n = 0; n < shape.rows; n++)
-        scales[n] =
-            (rap_real)-job.damping * (shape.rows > 1 ? blocks[i * shape.rows + n] : from_real(1));
+        scales[n] = (rap_real)-job.damping * entry_of_m(job, shape.rows, i, n);
     for (rap_offset k = a.offsets[first]; k < a.offsets[first + 1]; k += shape.rows) {
         const int64_t j = a.columns[k];
-        if (shape.rows == 1)
-            sizes += magnitude(widen(a.values[k])) *
-                     real_of(((const rap_value *)job.diagonal.balance)[j]);
         if (row_length(t, j) == 0)
             continue;
         const int64_t place = find_entry(p, true, i, t.columns[t.offsets[j]]);
@@ -101,27 +116,6 @@ RAP_FN double add_neighbours(rap_jacobi_job job, rap_node_shape shape, int64_t i
             add_neighbour(shape, scales, a.values + k, row_length(a, first),
                           (const rap_value *)job.modes + j * shape.cols, left_over);
     }
-    return sizes;
-}
-
-/* The operator's own l1 diagonal is summed in an order that depends on the partition. P must not.
- */
-RAP_FN void divide_by_l1(rap_jacobi_job job, double sizes, int64_t i, int modes,
-                         rap_value *left_over)
-{
-    const csr p = typed(job.p);
-    const int64_t row = job.a.skipped_before + i;
-    const rap_wide entry =
-        diagonal_of(typed(job.a), (const rap_offset *)job.diagonal.positions, row);
-    const double size = magnitude(entry);
-    const rap_value inverse =
-        is_zero(((const rap_value *)job.diagonal.inverse)[row])
-            ? from_real(0)
-            : narrow(inverse_with_phase(entry, fmax(size, sizes * sqrt(size))));
-    for (rap_offset k = p.offsets[i]; k < p.offsets[i + 1]; k++)
-        p.values[k] = inverse * p.values[k];
-    for (int mode = 0; mode < modes; mode++)
-        left_over[mode] = inverse * left_over[mode];
 }
 
 RAP_FN void smooth_row(rap_jacobi_job job, rap_node_shape shape, int64_t i)
@@ -134,10 +128,8 @@ RAP_FN void smooth_row(rap_jacobi_job job, rap_node_shape shape, int64_t i)
         left_over[mode] = from_real(0);
     for (rap_offset k = p.offsets[i]; k < p.offsets[i + 1]; k++)
         p.values[k] = from_real(0);
-    const bool is_smoothed = shape.cols > 0 || row_length(typed(job.a), row) <= job.longest_row;
-    const double sizes = is_smoothed ? add_neighbours(job, shape, i, left_over) : 0;
-    if (shape.rows == 1)
-        divide_by_l1(job, sizes, i, shape.cols, left_over);
+    if (shape.cols > 0 || row_length(typed(job.a), row) <= job.longest_row)
+        add_neighbours(job, shape, i, left_over);
     if (row_length(t, row) == 0)
         return;
     const int64_t column = t.columns[t.offsets[row]];
