@@ -1,5 +1,7 @@
 #include "parallel/comm_plan.h"
 
+#include "core/base.h"
+
 #include <stdlib.h>
 
 /* The kernels use no index type, so the table of any in the build serves. */
@@ -19,19 +21,48 @@ void rap_allocate_buffers(rap_arena *arena, size_t most_bytes, rap_comm_plan *co
         comm->staged = rap_allocate_host(arena, comm->out.items + comm->in.items, most_bytes);
 }
 
+static rap_status add_buffers(rap_arena *arena, size_t most_bytes, rap_comm_plan *comm)
+{
+    rap_allocate_buffers(arena, most_bytes, comm);
+    comm->posted = rap_allocate_host(arena, comm->out.count + comm->in.count, sizeof *comm->posted);
+    comm->sent = rap_allocate_host(arena, 1, sizeof *comm->sent);
+    RAP_TRY(arena->status);
+    *comm->sent = (rap_traffic){0};
+    return RAP_SUCCESS;
+}
+
+static const void *uploaded(rap_arena *arena, const void *items, int64_t count, size_t size)
+{
+    void *copy = rap_allocate(arena, count, size);
+    if (copy)
+        rap_upload(arena->ctx, copy, items, (size_t)count * size);
+    return copy;
+}
+
 rap_status rap_make_comm_plan(rap_arena *arena, rap_message_list out, const int64_t *places,
                               rap_message_list in, int64_t gap, size_t most_bytes,
                               rap_comm_plan *comm)
 {
-    int64_t *uploaded = rap_allocate(arena, out.items, sizeof *uploaded);
-    *comm = (rap_comm_plan){.out = out, .in = in, .places = uploaded, .gap = gap};
-    rap_allocate_buffers(arena, most_bytes, comm);
-    comm->posted = rap_allocate_host(arena, out.count + in.count, sizeof *comm->posted);
-    comm->sent = rap_allocate_host(arena, 1, sizeof *comm->sent);
-    RAP_TRY(arena->status);
-    *comm->sent = (rap_traffic){0};
-    rap_upload(arena->ctx, uploaded, places, (size_t)out.items * sizeof *places);
-    return RAP_SUCCESS;
+    *comm = (rap_comm_plan){.out = out, .in = in, .gap = gap};
+    comm->places = uploaded(arena, places, out.items, sizeof *places);
+    return add_buffers(arena, most_bytes, comm);
+}
+
+rap_status rap_make_span_plan(rap_arena *arena, rap_message_list out, const rap_item_span *spans,
+                              int64_t span_count, rap_message_list in, int64_t gap,
+                              size_t most_bytes, rap_comm_plan *comm)
+{
+    *comm = (rap_comm_plan){.out = out, .in = in, .span_count = span_count, .gap = gap};
+    comm->spans = uploaded(arena, spans, span_count + 1, sizeof *spans);
+    return add_buffers(arena, most_bytes, comm);
+}
+
+void rap_retire_comm_plan(rap_arena *arena, rap_comm_plan *comm)
+{
+    const void *arrays[] = {comm->places, comm->spans, comm->packed, comm->staged, comm->posted};
+    for (size_t k = 0; k < RAP_COUNT(arrays); k++)
+        rap_release(arena, (void *)arrays[k]);
+    *comm = (rap_comm_plan){.sent = comm->sent};
 }
 
 /* One side of an exchange, in host memory. */
@@ -107,13 +138,22 @@ static bool has_messages(const rap_comm_plan *comm)
     return comm->out.count + comm->in.count > 0;
 }
 
+static void pack(rap_context *ctx, const rap_comm_plan *comm, size_t bytes, const void *from)
+{
+    const rap_parallel_pattern_kernels *kernels = kernels_of(ctx);
+    if (comm->spans)
+        kernels->pack_spans(&ctx->queue, comm->span_count, bytes, comm->spans, from, comm->packed);
+    else
+        kernels->pack(&ctx->queue, comm->out.items, bytes, comm->places, from, comm->packed);
+}
+
 void rap_start_sending(rap_context *ctx, const rap_comm_plan *comm, size_t bytes, const void *from,
                        void *to)
 {
     if (rap_is_alone(ctx) || rap_before_exchange(ctx) != RAP_SUCCESS || !has_messages(comm))
         return;
     const side out = packed_side(ctx, comm);
-    kernels_of(ctx)->pack(&ctx->queue, comm->out.items, bytes, comm->places, from, comm->packed);
+    pack(ctx, comm, bytes, from);
     rap_download(ctx, out.data, comm->packed, (size_t)comm->out.items * bytes);
     *comm->sent = rap_add_traffic(
         *comm->sent, post(ctx, out, array_side(ctx, comm, bytes, to), bytes, comm->posted));

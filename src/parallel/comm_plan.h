@@ -25,7 +25,10 @@ typedef struct rap_message_list {
 /* All zeros is a plan without messages. */
 typedef struct rap_comm_plan {
     rap_message_list out, in;
-    const int64_t *places; /* of the outgoing items, in the back end's memory */
+    /* Where the outgoing items are, in the back end's memory: each by itself, or else in spans. */
+    const int64_t *places;
+    const rap_item_span *spans;
+    int64_t span_count;
     /* In the receiving array, the items from lower ranks come first, then `gap` items of this
      * rank's own, then those from higher ranks. */
     int64_t gap;
@@ -40,6 +43,15 @@ typedef struct rap_comm_plan {
 rap_status rap_make_comm_plan(rap_arena *arena, rap_message_list out, const int64_t *places,
                               rap_message_list in, int64_t gap, size_t most_bytes,
                               rap_comm_plan *comm);
+
+/* The same with spans, of which `spans` has one more than `span_count`. Such a plan cannot be run
+ * in reverse. */
+rap_status rap_make_span_plan(rap_arena *arena, rap_message_list out, const rap_item_span *spans,
+                              int64_t span_count, rap_message_list in, int64_t gap,
+                              size_t most_bytes, rap_comm_plan *comm);
+
+/* Releases all but the count of its traffic, which may still be read. */
+void rap_retire_comm_plan(rap_arena *arena, rap_comm_plan *comm);
 
 /* Gives the plan new buffers, for items of another size. */
 void rap_allocate_buffers(rap_arena *arena, size_t most_bytes, rap_comm_plan *comm);

@@ -68,30 +68,35 @@ static rap_host_array used_indices(rap_arena *scratch, const rap_index_map *map,
     return rap_host_numbers(used, size);
 }
 
-/* Turns `used` into each old local index's new one. Returns whether any has changed. */
-static bool renumber(const rap_index_map *map, rap_host_array used)
+/* Whether any local index has another number now. */
+static bool is_renumbered(rap_host_array new_index)
 {
-    bool has_changed = false;
-    for (int64_t local = 0; local < used.count; local++) {
-        if (rap_at(used, local) < 0)
-            continue;
-        rap_put(used, local, rap_local_index(map, rap_at(used, local)));
-        has_changed |= rap_at(used, local) != local;
-    }
-    return has_changed;
+    for (int64_t local = 0; local < new_index.count; local++)
+        if (rap_at(new_index, local) >= 0 && rap_at(new_index, local) != local)
+            return true;
+    return false;
+}
+
+/* Ghosts come before and after the own columns, so a sorted row has them at its ends. */
+static bool has_ghost(const rap_dist_matrix *a, rap_host_array columns, int64_t begin, int64_t end)
+{
+    const int64_t lower = a->columns.lower;
+    const uint64_t own = (uint64_t)a->columns.own.count;
+    if (a->csr.sorted && begin < end)
+        return rap_at(columns, begin) < lower ||
+               (uint64_t)(rap_at(columns, end - 1) - lower) >= own;
+    bool has_any = false;
+    for (int64_t k = begin; k < end; k++)
+        has_any |= (uint64_t)(rap_at(columns, k) - lower) >= own;
+    return has_any;
 }
 
 static void find_inner_rows(rap_host_array offsets, rap_host_array columns, rap_dist_matrix *a)
 {
-    const int64_t lower = a->columns.lower;
-    const uint64_t own = (uint64_t)a->columns.own.count;
     int64_t begin = 0;
     a->inner_begin = a->inner_end = 0;
     for (int64_t i = 0; i < a->csr.rows; i++) {
-        bool has_ghost = false;
-        for (int64_t k = rap_at(offsets, i); k < rap_at(offsets, i + 1); k++)
-            has_ghost |= (uint64_t)(rap_at(columns, k) - lower) >= own;
-        if (has_ghost)
+        if (has_ghost(a, columns, rap_at(offsets, i), rap_at(offsets, i + 1)))
             begin = i + 1;
         if (i + 1 - begin > a->inner_end - a->inner_begin) {
             a->inner_begin = begin;
@@ -134,8 +139,10 @@ static rap_status finalize_columns(rap_arena *arena, rap_arena *scratch, const r
     RAP_TRY(rap_make_map(arena, finalized->columns.own, used, &finalized->columns));
     finalized->csr.cols = rap_local_size(&finalized->columns);
     RAP_TRY(rap_check_fits(arena->ctx, "a rank's part of a matrix", finalized->csr, 0));
-    if (renumber(&finalized->columns, used))
-        RAP_TRY(rewrite_columns(arena, scratch, used, &columns));
+    const rap_host_array new_index = used;
+    rap_renumber(&a->columns, &finalized->columns, new_index.items);
+    if (is_renumbered(new_index))
+        RAP_TRY(rewrite_columns(arena, scratch, new_index, &columns));
     finalized->csr.columns = columns.home;
     find_inner_rows(offsets, columns, finalized);
     return RAP_SUCCESS;

@@ -9,7 +9,7 @@ typedef struct fetched {
     int64_t *lengths;
     int64_t *columns;         /* global */
     rap_message_list out, in; /* of entries */
-    int64_t *places;          /* of the outgoing entries */
+    int64_t *places;          /* of a mirror's outgoing entries */
     bool sorted, may_repeat;
 } fetched;
 
@@ -29,43 +29,65 @@ static rap_status messages_of_entries(rap_arena *arena, rap_message_list rows,
     return RAP_SUCCESS;
 }
 
-/* Returns how many entries of a row go to `rank`. Lists them in f->places and `columns` from place
- * `next` on, unless `columns` is NULL. */
-static int64_t list_row(const fetched *f, int64_t row, int32_t rank, int64_t next, int64_t *columns)
+/* The own row that is item k of the messages to other ranks. */
+static int64_t wanted_row(const fetched *f, int64_t k)
 {
-    const int64_t *starts = f->a->columns.own.starts;
-    const int64_t begin = rap_at(f->own_offsets, row);
-    const int64_t end = rap_at(f->own_offsets, row + 1);
-    if (!columns && !f->is_mirror)
-        return end - begin;
-    int64_t count = 0;
-    for (int64_t at = begin; at < end; at++) {
-        const int64_t column = rap_global_index(&f->a->columns, rap_at(f->own_columns, at));
-        if (f->is_mirror && (column < starts[rank] || column >= starts[rank + 1]))
-            continue;
-        if (columns) {
-            f->places[next + count] = at;
-            columns[next + count] = column;
-        }
-        count++;
-    }
-    return count;
+    return f->wanted->shared[k] - f->wanted->lower;
 }
 
-/* The same for all rows that other ranks want, whose lengths it writes. */
-static void list_rows(const fetched *f, int64_t *lengths, int64_t *columns)
+/* Writes the lengths of the wanted rows, and their entries' local columns unless that is NULL. */
+static void list_whole_rows(const fetched *f, int64_t *lengths, int64_t *columns)
 {
+    const rap_host_array own_columns = f->own_columns;
+    for (int64_t k = 0; k < f->wanted->halo.out.items; k++) {
+        const int64_t begin = rap_at(f->own_offsets, wanted_row(f, k));
+        const int64_t end = rap_at(f->own_offsets, wanted_row(f, k) + 1);
+        lengths[k] = end - begin;
+        for (int64_t at = begin; columns && at < end; at++)
+            *columns++ = rap_at(own_columns, at);
+    }
+}
+
+/* The same for only the entries in the receiver's columns, whose places it lists too. To spare a
+ * branch it writes one item past the end of both arrays. */
+static void list_mirror_rows(const fetched *f, int64_t *lengths, int64_t *columns)
+{
+    const rap_index_map *map = &f->a->columns;
     const rap_message_list users = f->wanted->halo.out;
+    const rap_host_array own_columns = f->own_columns;
     int64_t k = 0;
     int64_t next = 0;
-    for (const rap_planned_message *message = users.messages;
-         message < users.messages + users.count; message++) {
-        for (const int64_t end = k + message->count; k < end; k++) {
-            lengths[k] =
-                list_row(f, f->wanted->shared[k] - f->wanted->lower, message->rank, next, columns);
-            next += lengths[k];
+    for (int32_t m = 0; m < users.count; m++) {
+        const int64_t *theirs = map->own.starts + users.messages[m].rank;
+        const int64_t first = rap_local_index(map, theirs[0]);
+        const uint64_t count = (uint64_t)(rap_local_index(map, theirs[1]) - first);
+        for (const int64_t last = k + users.messages[m].count; k < last; k++) {
+            const int64_t start = next;
+            const int64_t end = rap_at(f->own_offsets, wanted_row(f, k) + 1);
+            for (int64_t at = rap_at(f->own_offsets, wanted_row(f, k)); at < end; at++) {
+                const int64_t column = rap_at(own_columns, at);
+                if (columns) {
+                    f->places[next] = at;
+                    columns[next] = column;
+                }
+                next += (uint64_t)(column - first) < count;
+            }
+            lengths[k] = next - start;
         }
     }
+}
+
+static rap_status make_global(rap_arena *scratch, const rap_index_map *map, int64_t *indices,
+                              int64_t count)
+{
+    int64_t *global = rap_allocate_host(scratch, rap_local_size(map), sizeof *global);
+    RAP_TRY(scratch->status);
+    for (int64_t local = 0; local < rap_local_size(map); local++)
+        global[local] = rap_global_index(map, local);
+    for (int64_t k = 0; k < count; k++)
+        indices[k] = global[indices[k]];
+    rap_release(scratch, global);
+    return RAP_SUCCESS;
 }
 
 /* For an `f` with its first three fields. The message lists go to `arena`, for the plan that keeps
@@ -74,6 +96,8 @@ static rap_status fetch_pattern(rap_arena *arena, rap_arena *scratch, fetched *f
 {
     const rap_local_csr a = rap_with_common_order(arena->ctx, f->a->csr);
     const rap_comm_plan *halo = &f->wanted->halo;
+    void (*list_rows)(const fetched *, int64_t *, int64_t *) =
+        f->is_mirror ? list_mirror_rows : list_whole_rows;
     f->sorted = a.sorted;
     f->may_repeat = a.may_repeat;
     f->own_offsets = rap_host_offsets(scratch, a);
@@ -84,10 +108,12 @@ static rap_status fetch_pattern(rap_arena *arena, rap_arena *scratch, fetched *f
     RAP_TRY(rap_swap_numbers(scratch, halo->out, lengths, halo->in, &f->lengths));
     RAP_TRY(messages_of_entries(arena, halo->out, lengths, &f->out));
     RAP_TRY(messages_of_entries(arena, halo->in, f->lengths, &f->in));
-    int64_t *columns = rap_allocate_host(scratch, f->out.items, sizeof *columns);
-    f->places = rap_allocate_host(scratch, f->out.items, sizeof *f->places);
+    int64_t *columns = rap_allocate_host(scratch, f->out.items + 1, sizeof *columns);
+    if (f->is_mirror)
+        f->places = rap_allocate_host(scratch, f->out.items + 1, sizeof *f->places);
     RAP_TRY(scratch->status);
     list_rows(f, lengths, columns);
+    RAP_TRY(make_global(scratch, &f->a->columns, columns, f->out.items));
     RAP_TRY(rap_swap_numbers(scratch, f->out, columns, f->in, &f->columns));
     rap_release(scratch, columns);
     return RAP_SUCCESS;
@@ -134,21 +160,6 @@ static rap_status lay_out(rap_arena *arena, rap_arena *scratch, const fetched *f
     return RAP_SUCCESS;
 }
 
-/* The index map of a's columns and the fetched ones. */
-static rap_status widen_map(rap_arena *arena, rap_arena *scratch, const rap_index_map *map,
-                            const fetched *f, rap_index_map *wide)
-{
-    const int64_t known = rap_ghost_count(map);
-    rap_index_map added;
-    RAP_TRY(rap_make_map(scratch, map->own, rap_host_numbers(f->columns, f->in.items), &added));
-    const int64_t count = known + rap_ghost_count(&added);
-    int64_t *all = rap_allocate_host(scratch, count, sizeof *all);
-    RAP_TRY(scratch->status);
-    for (int64_t k = 0; k < count; k++)
-        all[k] = k < known ? map->ghosts[k] : added.ghosts[k - known];
-    return rap_make_map(arena, map->own, rap_host_numbers(all, count), wide);
-}
-
 static rap_status copy_own_columns(rap_arena *scratch, const rap_index_map *map,
                                    const rap_index_map *wide, const fetched *f,
                                    rap_host_array columns)
@@ -156,11 +167,47 @@ static rap_status copy_own_columns(rap_arena *scratch, const rap_index_map *map,
     const int64_t start = lower_entries(f);
     int64_t *new_index = rap_allocate_host(scratch, rap_local_size(map), sizeof *new_index);
     RAP_TRY(scratch->status);
-    for (int64_t local = 0; local < rap_local_size(map); local++)
-        new_index[local] = rap_local_index(wide, rap_global_index(map, local));
+    rap_renumber(map, wide, new_index);
     for (int64_t k = 0; k < f->own_columns.count; k++)
         rap_put(columns, start + k, new_index[rap_at(f->own_columns, k)]);
     return RAP_SUCCESS;
+}
+
+/* Lists the wanted rows' entries as spans, unless that is NULL. Returns the number of spans. */
+static int64_t list_spans(const fetched *f, rap_item_span *spans)
+{
+    int64_t count = 0;
+    int64_t listed = 0;
+    int64_t span_end = 0; /* in the matrix */
+    int64_t room = 0;     /* in the last span */
+    for (int64_t k = 0; k < f->wanted->halo.out.items; k++) {
+        const int64_t end = rap_at(f->own_offsets, wanted_row(f, k) + 1);
+        for (int64_t at = rap_at(f->own_offsets, wanted_row(f, k)); at < end; at = span_end) {
+            if (room == 0 || at != span_end) {
+                if (spans)
+                    spans[count] = (rap_item_span){at, listed};
+                count++;
+                room = RAP_LONGEST_ITEM_SPAN;
+            }
+            const int64_t taken = end - at < room ? end - at : room;
+            span_end = at + taken;
+            listed += taken;
+            room -= taken;
+        }
+    }
+    if (spans)
+        spans[count] = (rap_item_span){.to = listed};
+    return count;
+}
+
+static rap_status plan_values(rap_arena *arena, rap_arena *scratch, const fetched *f,
+                              rap_comm_plan *values)
+{
+    rap_item_span *spans = rap_allocate_host(scratch, list_spans(f, NULL) + 1, sizeof *spans);
+    RAP_TRY(scratch->status);
+    const int64_t count = list_spans(f, spans);
+    return rap_make_span_plan(arena, f->out, spans, count, f->in, f->a->csr.nnz,
+                              rap_value_size(f->a->csr.value_type), values);
 }
 
 static rap_status extend(rap_arena *arena, rap_arena *scratch, const rap_dist_matrix *a,
@@ -170,19 +217,21 @@ static rap_status extend(rap_arena *arena, rap_arena *scratch, const rap_dist_ma
     fetched f = {.a = a, .wanted = wanted};
     rap_host_array columns;
     RAP_TRY(fetch_pattern(arena, scratch, &f));
-    RAP_TRY(widen_map(arena, scratch, &a->columns, &f, &result->columns));
+    RAP_TRY(rap_widen_map(arena, &a->columns, rap_host_numbers(f.columns, f.in.items),
+                          &result->columns));
     result->csr = rap_csr_like(a->csr, 0, rap_local_size(&result->columns));
     /* Only a left factor with nodes relies on these, and it wants whole nodes. */
     result->csr.nodes = a->csr.nodes;
     RAP_TRY(lay_out(arena, scratch, &f, &result->csr, &columns));
     const int64_t lower = lower_entries(&f);
-    rap_local_indices(&result->columns, rap_host_numbers(f.columns, lower), 0, columns, 0);
-    rap_local_indices(&result->columns, rap_host_numbers(f.columns + lower, f.in.items - lower), 0,
-                      columns, lower + a->csr.nnz);
+    const rap_host_array before = rap_host_numbers(f.columns, lower);
+    const rap_host_array after = rap_host_numbers(f.columns + lower, f.in.items - lower);
+    RAP_TRY(rap_local_indices(arena->ctx, &result->columns, before, 0, columns, 0));
+    RAP_TRY(rap_local_indices(arena->ctx, &result->columns, after, 0, columns, lower + a->csr.nnz));
     RAP_TRY(copy_own_columns(scratch, &a->columns, &result->columns, &f, columns));
     rap_write_back(arena->ctx, columns);
     result->own_values = (char *)result->csr.values + (size_t)lower * bytes;
-    return rap_make_comm_plan(arena, f.out, f.places, f.in, a->csr.nnz, bytes, &result->values);
+    return plan_values(arena, scratch, &f, &result->values);
 }
 
 rap_status rap_extend(rap_arena *arena, const rap_dist_matrix *a, const rap_index_map *wanted,
@@ -215,7 +264,8 @@ static rap_status plan_mirror(rap_arena *arena, rap_arena *scratch, const rap_di
     RAP_TRY(fetch_pattern(arena, scratch, &f));
     mirror->csr = rap_csr_like(a->csr, 0, a->csr.cols);
     RAP_TRY(lay_out(arena, scratch, &f, &mirror->csr, &columns));
-    rap_local_indices(&a->columns, rap_host_numbers(f.columns, f.in.items), 0, columns, 0);
+    RAP_TRY(rap_local_indices(arena->ctx, &a->columns, rap_host_numbers(f.columns, f.in.items), 0,
+                              columns, 0));
     rap_write_back(arena->ctx, columns);
     return rap_make_comm_plan(arena, f.out, f.places, f.in, 0, rap_value_size(a->csr.value_type),
                               &mirror->values);

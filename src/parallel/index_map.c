@@ -1,12 +1,6 @@
 #include "parallel/index_map.h"
 
-#include <stdlib.h>
-
 enum { LARGEST_VALUE_BYTES = 16 };
-
-/* Neighbouring rows repeat each other's columns. A small cache of recent ghosts, by their index
- * modulo its size, spares most of the sorting and searching. */
-enum { CACHED = 2048 };
 
 /* The number of sorted indices below `index`. */
 static int64_t count_below(const int64_t *sorted, int64_t count, int64_t index)
@@ -22,87 +16,28 @@ static int64_t count_below(const int64_t *sorted, int64_t count, int64_t index)
     return low;
 }
 
-static bool is_ghost(rap_partition own, int64_t global)
-{
-    return global >= 0 && (global < own.first || global >= own.first + own.count);
-}
-
 int64_t rap_local_index(const rap_index_map *map, int64_t global)
 {
-    if (!is_ghost(map->own, global))
+    if (!rap_is_ghost(map->own, global))
         return map->lower + global - map->own.first;
     const int64_t ghost = count_below(map->ghosts, rap_ghost_count(map), global);
     return ghost < map->lower ? ghost : ghost + map->own.count;
 }
 
-void rap_local_indices(const rap_index_map *map, rap_host_array global, int base,
-                       rap_host_array local, int64_t start)
+void rap_renumber(const rap_index_map *from, const rap_index_map *to, int64_t *new_index)
 {
-    int64_t recent[CACHED] = {0}; /* each plus 1 */
-    int64_t found[CACHED];
-    for (int64_t k = 0; k < global.count; k++) {
-        const int64_t index = rap_at(global, k);
-        if (!is_ghost(map->own, index)) {
-            rap_put(local, start + k,
-                    base + (index < 0 ? -1 : map->lower + index - map->own.first));
-            continue;
-        }
-        if (recent[index % CACHED] != index + 1) {
-            recent[index % CACHED] = index + 1;
-            found[index % CACHED] = rap_local_index(map, index);
-        }
-        rap_put(local, start + k, base + found[index % CACHED]);
+    int64_t ghost = 0;
+    for (int64_t local = 0; local < rap_local_size(from); local++) {
+        const int64_t global = rap_global_index(from, local);
+        while (ghost < rap_ghost_count(to) && to->ghosts[ghost] < global)
+            ghost++;
+        if (!rap_is_ghost(to->own, global))
+            new_index[local] = to->lower + global - to->own.first;
+        else if (ghost < rap_ghost_count(to) && to->ghosts[ghost] == global)
+            new_index[local] = ghost < to->lower ? ghost : ghost + to->own.count;
+        else
+            new_index[local] = -1;
     }
-}
-
-static int ascending(const void *left, const void *right)
-{
-    const int64_t a = *(const int64_t *)left;
-    const int64_t b = *(const int64_t *)right;
-    return (a > b) - (a < b);
-}
-
-/* Writes them to `ghosts` unless that is NULL, and returns their number. Some may repeat. */
-static int64_t list_ghosts(rap_partition own, rap_host_array indices, int64_t *ghosts)
-{
-    int64_t recent[CACHED] = {0}; /* each plus 1 */
-    int64_t count = 0;
-    for (int64_t k = 0; k < indices.count; k++) {
-        const int64_t index = rap_at(indices, k);
-        if (!is_ghost(own, index) || recent[index % CACHED] == index + 1)
-            continue;
-        recent[index % CACHED] = index + 1;
-        if (ghosts)
-            ghosts[count] = index;
-        count++;
-    }
-    return count;
-}
-
-static int64_t sort_and_drop_repeats(int64_t *indices, int64_t count)
-{
-    qsort(indices, (size_t)count, sizeof *indices, ascending);
-    int64_t kept = 0;
-    for (int64_t k = 0; k < count; k++)
-        if (kept == 0 || indices[k] != indices[kept - 1])
-            indices[kept++] = indices[k];
-    return kept;
-}
-
-rap_status rap_make_map(rap_arena *arena, rap_partition own, rap_host_array indices,
-                        rap_index_map *map)
-{
-    int64_t *listed = rap_allocate_host(arena, list_ghosts(own, indices, NULL), sizeof *listed);
-    RAP_TRY(arena->status);
-    const int64_t count = sort_and_drop_repeats(listed, list_ghosts(own, indices, listed));
-    int64_t *ghosts = rap_allocate_host(arena, count, sizeof *ghosts);
-    RAP_TRY(arena->status);
-    for (int64_t k = 0; k < count; k++)
-        ghosts[k] = listed[k];
-    rap_release(arena, listed);
-    const int64_t lower = count_below(ghosts, count, own.first);
-    *map = (rap_index_map){.own = own, .lower = lower, .upper = count - lower, .ghosts = ghosts};
-    return RAP_SUCCESS;
 }
 
 /* Writes a message for each owner of ghosts unless `messages` is NULL, and returns their number. */
@@ -135,10 +70,13 @@ rap_status rap_connect(rap_arena *arena, size_t most_bytes, rap_index_map *map)
     RAP_TRY(rap_deliver_numbers(arena, owners, map->ghosts, &users, &wanted));
     for (int64_t k = 0; k < users.items; k++)
         wanted[k] = rap_local_index(map, wanted[k]);
-    map->shared = wanted;
-    return rap_make_comm_plan(arena, users, wanted, owners, map->own.count,
-                              most_bytes > LARGEST_VALUE_BYTES ? most_bytes : LARGEST_VALUE_BYTES,
-                              &map->halo);
+    RAP_TRY(rap_make_comm_plan(arena, users, wanted, owners, map->own.count,
+                               most_bytes > LARGEST_VALUE_BYTES ? most_bytes : LARGEST_VALUE_BYTES,
+                               &map->halo));
+    map->shared = ctx->on_gpu ? wanted : map->halo.places;
+    if (!ctx->on_gpu)
+        rap_release(arena, wanted);
+    return RAP_SUCCESS;
 }
 
 rap_status rap_make_run_map(rap_arena *arena, rap_partition own, int64_t first, int64_t count,
@@ -222,7 +160,7 @@ static rap_status localise_on_host(rap_arena *arena, rap_arena *scratch, rap_hos
 {
     RAP_TRY(scratch->status);
     RAP_TRY(rap_make_map(arena, map->own, global, map));
-    rap_local_indices(map, global, 0, local, 0);
+    RAP_TRY(rap_local_indices(arena->ctx, map, global, 0, local, 0));
     rap_write_back(arena->ctx, local);
     return RAP_SUCCESS;
 }

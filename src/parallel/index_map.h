@@ -48,18 +48,31 @@ static inline int64_t rap_global_index(const rap_index_map *map, int64_t local)
     return ghost < 0 ? map->own.first + local - map->lower : map->ghosts[ghost];
 }
 
-/* Of a global index that the map has. */
+/* Whether another rank owns a global index. A negative one is nobody's. */
+static inline bool rap_is_ghost(rap_partition own, int64_t global)
+{
+    return global >= 0 && (uint64_t)(global - own.first) >= (uint64_t)own.count;
+}
+
+/* Of a global index that the map has. For any other, it is that of the next which the map has. */
 int64_t rap_local_index(const rap_index_map *map, int64_t global);
 
 /* The same for all of `global`, plus `base`, into `local` from place `start` on. A negative index
  * counts as -1. */
-void rap_local_indices(const rap_index_map *map, rap_host_array global, int base,
-                       rap_host_array local, int64_t start);
+rap_status rap_local_indices(rap_context *ctx, const rap_index_map *map, rap_host_array global,
+                             int base, rap_host_array local, int64_t start);
+
+/* Gives each local index of `from` as one of `to`, or as -1 if that lacks it. */
+void rap_renumber(const rap_index_map *from, const rap_index_map *to, int64_t *new_index);
 
 /* Makes the map, not connected, whose ghosts are those of the global `indices` that other ranks
  * own. They may be in any order, repeat, be the rank's own, or be negative for none. */
 rap_status rap_make_map(rap_arena *arena, rap_partition own, rap_host_array indices,
                         rap_index_map *map);
+
+/* The same, with the ghosts of `map` too. */
+rap_status rap_widen_map(rap_arena *arena, const rap_index_map *map, rap_host_array indices,
+                         rap_index_map *wide);
 
 /* Collective: plans the map's halo, for items of up to `most_bytes`. One value of any type always
  * fits. */

@@ -57,8 +57,8 @@ static rap_status localise_columns(import_job *job)
     job->csr.cols = rap_local_size(map);
     void *local = rap_allocate_host(&job->kept, given->nnz, width);
     RAP_TRY(job->kept.status);
-    rap_local_indices(map, rap_host_numbers(global, given->nnz), given->base,
-                      (rap_host_array){local, given->nnz, width, local}, 0);
+    RAP_TRY(rap_local_indices(ctx, map, rap_host_numbers(global, given->nnz), given->base,
+                              (rap_host_array){local, given->nnz, width, local}, 0));
     rap_release(&job->scratch, global);
     job->csr.columns = local;
     if (given->memory == RAP_MEMORY_HOST)

@@ -71,23 +71,30 @@ static rap_status find_row_map(rap_arena *arena, rap_arena *scratch, const rap_d
     return rap_make_map(arena, a->rows, rap_host_numbers(theirs, senders.items), map);
 }
 
-/* The rows of `all` for the own indices of `map`, which share its entries. */
-static rap_status cut_own_rows(rap_arena *arena, rap_arena *scratch, rap_local_csr all,
-                               const rap_index_map *map, rap_local_csr *own)
+/* Copies the rows of `all` for the own indices of `map`. */
+static rap_status copy_own_rows(rap_arena *arena, rap_arena *scratch, rap_transpose all,
+                                const rap_index_map *map, rap_transpose *own)
 {
-    const rap_host_array from = rap_host_offsets(scratch, all);
-    *own = all;
-    own->rows = map->own.count;
-    RAP_TRY(rap_allocate_offsets(arena, own));
-    const rap_host_array to = rap_write_on_host(scratch, own->offsets, own->rows + 1, from.width);
+    rap_context *ctx = arena->ctx;
+    const rap_host_array from = rap_host_offsets(scratch, all.csr);
+    rap_local_csr *csr = &own->csr;
+    *csr = all.csr;
+    csr->rows = map->own.count;
+    RAP_TRY(rap_allocate_offsets(arena, csr));
+    const rap_host_array to = rap_write_on_host(scratch, csr->offsets, csr->rows + 1, from.width);
     RAP_TRY(scratch->status);
     const int64_t start = rap_at(from, map->lower);
-    for (int64_t i = 0; i <= own->rows; i++)
+    for (int64_t i = 0; i <= csr->rows; i++)
         rap_put(to, i, rap_at(from, map->lower + i) - start);
-    rap_write_back(arena->ctx, to);
-    own->nnz = rap_at(to, own->rows);
-    own->columns = (char *)all.columns + (size_t)start * rap_column_size(all.index_type);
-    own->values = (char *)all.values + (size_t)start * rap_value_size(all.value_type);
+    rap_write_back(ctx, to);
+    csr->nnz = rap_at(to, csr->rows);
+    own->sources = rap_allocate(arena, csr->nnz, from.width);
+    RAP_TRY(rap_allocate_entries(arena, csr));
+    rap_copy_within(ctx, csr->columns,
+                    (char *)all.csr.columns + (size_t)start * rap_column_size(csr->index_type),
+                    rap_columns_bytes(*csr));
+    rap_copy_within(ctx, own->sources, (char *)all.sources + (size_t)start * from.width,
+                    (size_t)csr->nnz * from.width);
     return RAP_SUCCESS;
 }
 
@@ -95,14 +102,16 @@ static rap_status plan_across_ranks(rap_arena *arena, rap_arena *scratch, const 
                                     size_t halo_bytes, rap_transposition *t)
 {
     rap_dist_matrix *result = &t->result;
+    rap_transpose all;
     result->rows = a->columns.own;
     RAP_TRY(find_row_map(arena, scratch, a, &result->columns));
     RAP_TRY(rap_connect(arena, halo_bytes, &result->columns));
     RAP_TRY(rap_extend(arena, a, &result->columns, &t->rows));
-    RAP_TRY(rap_transpose_pattern(arena, t->rows.csr, &t->local));
-    RAP_TRY(cut_own_rows(arena, scratch, t->local.csr, &t->rows.columns, &result->csr));
-    rap_release(arena, t->rows.csr.columns);
-    t->rows.csr.columns = NULL;
+    RAP_TRY(rap_transpose_pattern(scratch, t->rows.csr, &all));
+    rap_release(scratch, all.csr.values);
+    rap_release_columns(arena, &t->rows.csr);
+    RAP_TRY(copy_own_rows(arena, scratch, all, &t->rows.columns, &t->local));
+    result->csr = t->local.csr;
     return rap_find_inner_rows(scratch, result);
 }
 
@@ -138,4 +147,7 @@ void rap_fix_transposition(rap_arena *arena, rap_transposition *t)
     rap_release(arena, t->local.sources);
     t->local.sources = NULL;
     rap_release_csr(arena, &t->rows.csr);
+    rap_release(arena, (void *)t->rows.columns.ghosts);
+    t->rows.columns = (rap_index_map){0};
+    rap_retire_comm_plan(arena, &t->rows.values);
 }

@@ -8,7 +8,7 @@
 typedef struct rap_transposition {
     rap_dist_matrix result; /* finalized */
     rap_extension rows;
-    rap_transpose local; /* of `rows`; the result is the part for the rank's own columns */
+    rap_transpose local; /* of the entries that `rows` has in the rank's own columns */
 } rap_transposition;
 
 /* Plans it, without values, for a finalized matrix. `halo_bytes` is as in rap_connect. */

@@ -32,6 +32,18 @@ static void pack(rap_queue *queue, int64_t n, size_t bytes, const int64_t *place
                            (char *)packed + (size_t)k * bytes));
 }
 
+RAP_FN void pack_span(size_t bytes, const rap_item_span *first, const char *array, char *packed)
+{
+    copy_item((size_t)(first[1].to - first->to) * bytes, array + (size_t)first->from * bytes,
+              packed + (size_t)first->to * bytes);
+}
+
+static void pack_spans(rap_queue *queue, int64_t n, size_t bytes, const rap_item_span *spans,
+                       const void *array, void *packed)
+{
+    RAP_FOR_EACH(queue, k, n, pack_span(bytes, spans + k, (const char *)array, (char *)packed));
+}
+
 RAP_FN void merge_item(size_t bytes, rap_merging how, const char *from, char *to)
 {
     if (how == RAP_ADD_COUNT)
@@ -55,6 +67,7 @@ static void narrow_indices(rap_queue *queue, int64_t n, const int64_t *from, voi
 
 RAP_KERNEL_TABLE(rap_parallel_pattern_kernels) = {
     .pack = pack,
+    .pack_spans = pack_spans,
     .merge = merge,
     .narrow = narrow_indices,
 };
