@@ -49,17 +49,35 @@ def moved(array: Array, on_device: bool) -> Array:
     return array_module(on_device).asarray(array) if on_device else array.get()
 
 
-def are_equal(these: Sequence[Array], those: Sequence[Array]) -> bool:
-    """Whether arrays of integers are equal pair by pair, and in the same memory."""
-    pairs = list(zip(these, those, strict=True))
-    if any(a.shape != b.shape or is_on_device(a) != is_on_device(b) for a, b in pairs):
-        return False
-    if not is_on_device(these[0]):
-        return all(_are_equal_on_host(a, b) for a, b in pairs)
-    differs = array_module(True).zeros(1, np.int32)
-    for a, b in pairs:
-        _difference_kernel()(a, b, differs)
-    return not differs.item()
+class Comparer:
+    """Compares one or two arrays of integers with as many others. It serves one thread at a time.
+
+    The GPU idles while the host waits for the answer. So that takes one launch, and a flag that is
+    cleared only after a difference.
+    """
+
+    def __init__(self) -> None:
+        self._clear_flag: Array = None
+
+    def are_equal(self, these: Sequence[Array], those: Sequence[Array]) -> bool:
+        """Whether they are equal pair by pair, and in the same memory."""
+        pairs = list(zip(these, those, strict=True))
+        for a, b in pairs:
+            if a.shape != b.shape or is_on_device(a) != is_on_device(b):
+                return False
+        if not is_on_device(these[0]):
+            return all(_are_equal_on_host(a, b) for a, b in pairs)
+        longer, shorter = pairs if len(pairs) == 2 else pairs * 2
+        if longer[0].size < shorter[0].size:
+            longer, shorter = shorter, longer
+        differs, self._clear_flag = self._clear_flag, None
+        if differs is None:
+            differs = array_module(True).zeros(1, np.int32)
+        _difference_kernel()(*longer, *shorter, shorter[0].size, differs)
+        if differs.item():
+            return False
+        self._clear_flag = differs
+        return True
 
 
 def _are_equal_on_host(a: Array, b: Array) -> bool:
@@ -71,9 +89,12 @@ def _are_equal_on_host(a: Array, b: Array) -> bool:
 
 @cache
 def _difference_kernel() -> Any:
-    """One launch for a pair of arrays, where `(a == b).all()` takes a temporary and a reduction."""
+    """`(a == b).all()` would take a temporary and a reduction."""
     return array_module(True).ElementwiseKernel(
-        "T a, U b", "raw int32 differs", "if (a != b) differs[0] = 1", "rapamg_differs"
+        "T a, U b, raw V c, raw W d, int64 shorter",
+        "raw int32 differs",
+        "if (a != b || (i < shorter && c[i] != d[i])) differs[0] = 1",
+        "rapamg_differs",
     )
 
 
@@ -120,9 +141,9 @@ def as_columns(name: str, given: object, dtype: DType, exact: bool = False) -> A
     return array
 
 
-def wrap_dense(context: Context, array: Array) -> Handle:
-    """For an array from as_columns."""
-    described = new_struct(
+def describe_dense(array: Array) -> CData:
+    """The rap_array of an array from as_columns."""
+    return new_struct(
         "rap_array",
         rows=array.shape[0],
         cols=array.shape[1] if array.ndim == 2 else 1,
@@ -133,6 +154,10 @@ def wrap_dense(context: Context, array: Array) -> Handle:
         else lib.RAP_LAYOUT_ROW_MAJOR,
         memory=memory(is_on_device(array)),
     )
+
+
+def wrap_dense(context: Context, array: Array) -> Handle:
+    described = describe_dense(array)
     return context.make("dense", lib.rap_dense_wrap, context.pointer, described, needs=array)
 
 

@@ -129,13 +129,14 @@ class Context:
         finally:
             self._access.collect()
 
-    @contextmanager
-    def _in_stream_order(self) -> Iterator[None]:
+    def _in_stream_order(self) -> AbstractContextManager[None]:
         """Work stays on the context's stream, and joins the caller's if that is now another."""
         current = None if self._stream is None else sys.modules["cupy"].cuda.get_current_stream()
-        if current is None or current.ptr == self._stream.ptr:
-            yield
-            return
+        is_same = current is None or current.ptr == self._stream.ptr
+        return nullcontext() if is_same else self._joined_with(current)
+
+    @contextmanager
+    def _joined_with(self, current: Any) -> Iterator[None]:
         self._stream.wait_event(current.record())
         try:
             with self._stream:
@@ -143,17 +144,17 @@ class Context:
         finally:
             current.wait_event(self._stream.record())
 
-    @contextmanager
-    def together(self) -> Iterator[dict[str, object]]:
+    def together(self) -> AbstractContextManager[dict[str, object]]:
         """For work that can fail on one rank, while the others would go on to wait for it.
 
         The work makes no collective call. Whatever decides which such calls follow goes into the
         dictionary, by name, and must be the same on all ranks.
         """
+        return nullcontext({}) if self.comm is None else self._across_ranks()
+
+    @contextmanager
+    def _across_ranks(self) -> Iterator[dict[str, object]]:
         choices: dict[str, object] = {}
-        if self.comm is None:
-            yield choices
-            return
         try:
             yield choices
         except BaseException as error:

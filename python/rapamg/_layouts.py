@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ._arrays import Array, DType, are_equal, array_module, as_exact, is_on_device, moved
+from ._arrays import Array, Comparer, DType, array_module, as_exact, is_on_device, moved
 
 # Of scipy.sparse or cupyx.scipy.sparse, in any format.
 Sparse: TypeAlias = Any
@@ -61,7 +61,7 @@ class Pattern:
 
     def equals(self, other: "Pattern") -> bool:
         mine, theirs = (self.offsets, self.columns), (other.offsets, other.columns)
-        return self.shape == other.shape and are_equal(mine, theirs)
+        return self.shape == other.shape and Comparer().are_equal(mine, theirs)
 
     def beside(self, other: "Pattern") -> "Pattern":
         """This pattern in the other's memory."""
@@ -94,6 +94,7 @@ class Layout:
     def __init__(self, matrix: Sparse) -> None:
         self._signature = _signature(matrix)
         self._indices = [array.copy() for array in _index_arrays(matrix)]
+        self._comparer = Comparer()
         self._sources: Array = None  # for each entry, its position in `data`
         self._summation: Sparse = None  # or the matrix that takes `data` to the entries
         self._targets: Array = None  # for each entry, its position in a larger pattern
@@ -143,7 +144,7 @@ class Layout:
 
     def describes(self, matrix: Sparse) -> bool:
         """Takes a pass over the indices."""
-        return self._signature == _signature(matrix) and are_equal(
+        return self._signature == _signature(matrix) and self._comparer.are_equal(
             _index_arrays(matrix), self._indices
         )
 

@@ -1,5 +1,6 @@
 """The C library. Its structs and enums are read from its own headers."""
 
+from collections.abc import Callable
 from functools import cache
 from os.path import commonprefix
 from pathlib import Path
@@ -49,12 +50,19 @@ def new_struct(struct: str, **fields: object) -> CData:
     return ffi.new(f"{struct} *", {"struct_size": ffi.sizeof(struct), **fields})
 
 
+@cache
+def _option_types(struct: str) -> dict[str, CData]:
+    """Pointers and functions are not for users to set."""
+    types = field_types(struct).items()
+    return {name: kind for name, kind in types if kind.kind not in ("pointer", "function")}
+
+
 def new_options(struct: str, options: dict[str, object], **fields: object) -> CData:
     """The struct for a user's options. None takes the default, and 0 is a true zero."""
-    types = {name: kind for name, kind in field_types(struct).items() if kind.kind != "pointer"}
+    types = _option_types(struct)
     made = new_struct(struct, **fields)
     for name, value in options.items():
-        if name not in types or name in fields or types[name].kind == "function":
+        if name not in types or name in fields:
             raise TypeError(f"there is no option {name!r}")
         if value is None:
             continue
@@ -71,14 +79,25 @@ class Report(SimpleNamespace):
     """The fields of one of the library's reports, with enums as names."""
 
 
-def read_report(struct: str, report: CData) -> Report:
-    fields: dict[str, object] = {}
+@cache
+def _readers(struct: str) -> dict[str, Callable[[Any], object] | None]:
+    """For each field of a report, what converts it, or None for a number."""
+    readers: dict[str, Callable[[Any], object] | None] = {}
     for name, kind in field_types(struct).items():
-        value = getattr(report, name)
         if kind.kind == "enum":
-            fields[name] = next(key for key, number in choices(kind).items() if number == value)
+            names = {number: key for key, number in reversed(choices(kind).items())}
+            readers[name] = names.__getitem__
         elif kind.kind == "primitive":
-            fields[name] = value
+            readers[name] = None
         elif kind.item.cname == "char":
-            fields[name] = text(value)
-    return Report(**fields)
+            readers[name] = text
+    return readers
+
+
+def read_report(struct: str, report: CData) -> Report:
+    made = Report()
+    fields = vars(made)
+    for name, read in _readers(struct).items():
+        value = getattr(report, name)
+        fields[name] = read(value) if read else value
+    return made

@@ -64,6 +64,7 @@ class Operand:
         # On one rank, the handle wraps one of these two.
         self._borrowed: Array = None
         self._copied: Array = None
+        self._lender: Array = None  # the source's `data`, if that is borrowed
         self._sample: object = None
 
     @property
@@ -133,7 +134,22 @@ class Operand:
             )
         return layout
 
+    def _still_lends(self, given: Sparse) -> bool:
+        """Whether at most the borrowed values have changed, as in most time loops."""
+        data = self._lender
+        if data is None or given is not self._source or given.data is not data:
+            return False
+        assert self._layout
+        return data.dtype == self.dtype and self._layout.describes(given)
+
     def _load(self, given: Sparse, layout_of: Callable[[Sparse], Layout]) -> None:
+        if not self._still_lends(given):
+            self._lender = None
+            self._load_anew(given, layout_of)
+            self._lender = None if self._borrowed is None else given.data
+        self._sample = self._take_sample()
+
+    def _load_anew(self, given: Sparse, layout_of: Callable[[Sparse], Layout]) -> None:
         context = self._context
         with context.together():
             matrix = with_data_array(self._name, given)
@@ -150,7 +166,6 @@ class Operand:
         elif not context.on_all_ranks(is_same):
             self.handle = self._import(layout.pattern, values)
         self._source, self._layout = given, layout
-        self._sample = self._take_sample()
 
     def _hold(self, pattern: Pattern, values: Array, is_same: bool, lends: bool) -> None:
         """Keeps the handle where it can. An array that was borrowed is never written to."""

@@ -1,7 +1,7 @@
 """One solve: its arrays and options, and the Python functions that it calls back."""
 
 from collections.abc import Callable
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from typing import Any
 
 from ._arrays import (
@@ -9,10 +9,10 @@ from ._arrays import (
     array_module,
     as_columns,
     as_values,
+    describe_dense,
     is_on_device,
     memory,
     view_at,
-    wrap_dense,
 )
 from ._context import Context
 from ._errors import NotConverged
@@ -29,6 +29,10 @@ def op_for(trans: str) -> int:
     if not isinstance(trans, str) or trans not in OPS:
         raise ValueError(f"trans is {trans!r}; it must be N, T or H")
     return int(OPS[trans])
+
+
+def _destroy_dense(made: CData, _borrowed: Array) -> None:
+    lib.rap_dense_destroy(made[0])
 
 
 class Solve(ExitStack):
@@ -55,7 +59,11 @@ class Solve(ExitStack):
         self.histories: list[list[float]] = [[] for _ in range(count)]
 
     def _wrap(self, array: Array) -> CData:
-        return self.enter_context(closing(wrap_dense(self._context, array))).pointer
+        """The context is in use until the exit, so this needs no Handle with its finaliser."""
+        made = ffi.new("rap_dense **")
+        self.callback(_destroy_dense, made, array)
+        self._context.check(lib.rap_dense_wrap(self._context.pointer, describe_dense(array), made))
+        return made[0]
 
     def _call_back(self, field: str, kind: str, function: Callable[..., int]) -> None:
         """An exception ends the solve, and is raised afterwards. Python raises a pending Ctrl-C as

@@ -67,6 +67,18 @@ def test_changes_of_device_indices_are_noticed(A, b, error):
         amg.solve(b)
 
 
+@pytest.mark.parametrize("name", ["indices", "indptr"])
+def test_each_device_index_array_is_compared_each_time(A, b, name, error):
+    given = sparse.csr_matrix(A)
+    amg = rapamg.AMG(given)
+    for _ in range(2):
+        assert error(A, amg.solve(b), b) < 1e-6
+        getattr(given, name)[2] -= 1
+        with pytest.raises(ValueError, match="call update"):
+            amg.solve(b)
+        getattr(given, name)[2] += 1
+
+
 def test_a_product_on_the_device_takes_fewer_entries_from_either_memory(A):
     on_device, fewer = sparse.csr_matrix(A), A.copy()
     fewer.data[::3] = 0
