@@ -1,4 +1,4 @@
-set(RAP_BENCH_PEERS "cusparse;hypre;petsc" CACHE STRING
+set(RAP_BENCH_PEERS "amgcl;cusparse;hypre;petsc" CACHE STRING
   "Peers that the benchmark includes, where they are found")
 
 find_package(OpenMP REQUIRED COMPONENTS C)
@@ -52,6 +52,23 @@ if("hypre" IN_LIST RAP_BENCH_PEERS)
     endif()
     rap_add_peer(hypre SOURCES hypre/hierarchy.c hypre/jobs.c hypre/peer.c hypre/sequence.c
       hypre/settings.c resident.c LIBRARIES rapamg_hypre_bridge)
+  endif()
+endif()
+
+if("amgcl" IN_LIST RAP_BENCH_PEERS)
+  find_path(RAP_AMGCL_INCLUDE_DIR amgcl/backend/builtin_hybrid.hpp HINTS ${AMGCL_ROOT}
+    PATH_SUFFIXES include DOC "The folder that holds AMGCL's headers, in amgcl/")
+  if(RAP_AMGCL_INCLUDE_DIR)
+    enable_language(CXX)
+    find_package(OpenMP REQUIRED COMPONENTS CXX)
+    add_library(rapamg_amgcl_bridge STATIC amgcl/bridge.cpp)
+    target_include_directories(rapamg_amgcl_bridge PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+    target_include_directories(rapamg_amgcl_bridge SYSTEM PRIVATE ${RAP_AMGCL_INCLUDE_DIR})
+    target_compile_definitions(rapamg_amgcl_bridge PRIVATE AMGCL_NO_BOOST)
+    target_link_libraries(rapamg_amgcl_bridge PRIVATE rapamg::rapamg OpenMP::OpenMP_CXX)
+    rap_add_peer(amgcl SOURCES amgcl/peer.c resident.c LIBRARIES rapamg_amgcl_bridge)
+  elseif(AMGCL_ROOT)
+    message(FATAL_ERROR "AMGCL_ROOT is ${AMGCL_ROOT}, which has no amgcl/backend/builtin_hybrid.hpp")
   endif()
 endif()
 

@@ -4,7 +4,8 @@
 
 #include "results.h"
 
-/* Adds, for each figure of a hierarchy or a sequence, the ratio to hypre's best setting for it. */
+/* Adds, for each figure of a hierarchy or a sequence, the ratio to each peer's best setting for it.
+ * If there are several peers, it adds that to the best of all too. */
 void bench_compare_with_best(bench_results *results);
 
 #endif

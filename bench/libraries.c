@@ -2,11 +2,14 @@
 #include "hypre/peer.h"
 #include "own/ranks.h"
 
-extern const bench_library bench_rapamg, bench_cusparse, bench_petsc;
+extern const bench_library bench_rapamg, bench_amgcl, bench_cusparse, bench_petsc;
 
 const bench_library *const bench_libraries[] = {&bench_rapamg,
 #ifdef BENCH_WITH_RANKS
                                                 &bench_ranks,
+#endif
+#ifdef BENCH_WITH_AMGCL
+                                                &bench_amgcl,
 #endif
 #ifdef BENCH_WITH_CUSPARSE
                                                 &bench_cusparse,

@@ -24,8 +24,8 @@ static const char usage[] =
     "                         levels     each of those products alone\n"
     "                         square     A*A\n"
     "                         spmm       A times a dense matrix, in both layouts\n"
-    "  --peers LIST         of cusparse, hypre, petsc and ranks (rapamg across MPI ranks),\n"
-    "                       or none; default: all in this build\n"
+    "  --peers LIST         of amgcl, cusparse, hypre, petsc and ranks (rapamg across MPI\n"
+    "                       ranks), or none; default: all in this build\n"
     "  --settings LIST      hypre's, such as multipass,two-stage, or all; default: those\n"
     "                       that can win on each kind of problem\n"
     "  --tol X              on the relative residual; default 1e-8\n"
@@ -79,7 +79,8 @@ static const char *part_name(int bit)
 
 static const char *peer_name(int bit)
 {
-    static const char *const names[] = {"cusparse", "hypre", "petsc", "ranks", "none", NULL};
+    static const char *const names[] = {"amgcl", "cusparse", "hypre", "petsc",
+                                        "ranks", "none",     NULL};
     return names[bit];
 }
 

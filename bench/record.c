@@ -71,9 +71,9 @@ void bench_record(bench_run *run, bench_measurement measured)
     if (setup == 0)
         return;
     (void)add_row(run, measured);
-    /* A peer's only way to a current hierarchy is a new setup. */
+    /* Without an update, a peer's only way to a current hierarchy is a new setup. */
     measured.task = BENCH_STEP;
-    if (measured.peer)
+    if (measured.peer && !measured.has_update)
         (void)add_row(run, measured);
 }
 

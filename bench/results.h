@@ -37,6 +37,7 @@ typedef struct bench_lag {
 typedef struct bench_measurement {
     const char *library; /* a constant */
     const char *peer;    /* a constant: whose setting `library` names; NULL for rapamg */
+    bool has_update;     /* the peer has one, and so measures its own step */
     bench_task task;
     double seconds;
     double error; /* relative; of a solve, its true residual */

@@ -1,4 +1,4 @@
-/* The worst, the geometric mean and the best of each ratio to hypre's best, over the problems. */
+/* The worst, the geometric mean and the best of each ratio to a peer's best, over the problems. */
 #ifndef BENCH_SUMMARY_H
 #define BENCH_SUMMARY_H
 
@@ -17,8 +17,9 @@ typedef struct bench_spread {
     bench_extreme best;
 } bench_spread;
 
-/* A hierarchy has six such ratios on threads and six on ranks, and each sequence has one. */
-enum { BENCH_MAX_SPREADS = 32 };
+/* A hierarchy has six such ratios on threads and six on ranks, for each peer and for all together.
+ * Each sequence has one. */
+enum { BENCH_MAX_SPREADS = 64 };
 
 /* Starts as all zeros. */
 typedef struct bench_summary {

@@ -20,11 +20,14 @@ FIGURES = {
     "Setup plus solve": "setup+solve",
     "Peak memory": "peak bytes",
 }
-VS_HYPRE = {heading: f"hierarchy {name} vs hypre best" for heading, name in FIGURES.items()}
 VS_RANKS = {
     heading: f"hierarchy {name} vs rapamg ranks"
     for heading, name in {**FIGURES, "Setup": "setup", "Update": "update"}.items()
 }
+
+
+def vs_best(peer: str) -> dict[str, str]:
+    return {heading: f"hierarchy {name} vs {peer} best" for heading, name in FIGURES.items()}
 
 
 def problem_name(run: Run) -> str:
@@ -69,13 +72,15 @@ def ratio_table(title: str, runs: list[Run], names: dict[str, str], of_peer: boo
     return [[title, *names], *([name, *map(show, ratios)] for name, ratios in rows)]
 
 
-def settings_table(runs: list[Run]) -> Table:
+def settings_table(title: str, runs: list[Run], peer: str) -> Table:
     def winner(run: Run, name: str) -> str:
         best = run["best"].get(name)
-        return f"`{best['setting'].removeprefix('hypre ')}`" if best else MISSING
+        return f"`{best['setting'].removeprefix(f'{peer} ')}`" if best else MISSING
 
-    rows = [[problem_name(run), *(winner(run, n) for n in VS_HYPRE.values())] for run in runs]
-    return [["hypre's best setting", *VS_HYPRE], *rows] if any(run["best"] for run in runs) else []
+    names = vs_best(peer)
+    rows = [[problem_name(run), *(winner(run, n) for n in names.values())] for run in runs]
+    has_winners = any(name in run["best"] for run in runs for name in names.values())
+    return [[title, *names], *rows] if has_winners else []
 
 
 def own_table(runs: list[Run]) -> Table:
@@ -135,10 +140,18 @@ def with_library(runs: list[Run], prefix: str) -> list[Run]:
 def tables(runs: list[Run]) -> Iterator[Table]:
     solved = with_part(runs, "hierarchy")
     with_hypre = with_library(solved, "hypre")
+    with_amgcl = with_library(solved, "AMGCL")
+    with_both = [run for run in with_hypre if run in with_amgcl]
     with_ranks = with_library(solved, "rapamg ranks")
-    yield ratio_table("Ratio to hypre's best", with_hypre, VS_HYPRE)
-    yield settings_table(with_hypre)
-    yield own_table([run for run in solved if run in with_hypre or run not in with_ranks])
+    for peer, whose, compared in (
+        ("overall", "the peers'", with_both),
+        ("hypre", "hypre's", with_hypre),
+        ("AMGCL", "AMGCL's", with_amgcl),
+    ):
+        yield ratio_table(f"Ratio to {whose} best", compared, vs_best(peer))
+        yield settings_table(f"{whose.replace('the', 'The')} best setting", compared, peer)
+    with_peer = with_hypre + with_amgcl
+    yield own_table([run for run in solved if run in with_peer or run not in with_ranks])
     yield ratio_table("On ranks, over threads", with_ranks, VS_RANKS, of_peer=False)
     yield products_table(with_part(runs, "rap"))
     yield interfaces_table(runs)

@@ -49,7 +49,7 @@ is_best() {
         .runs[-1] | .best[$name] as $best | .ratios[$name] as $ratio
         | [.measurements[] | select(.part == $part and .task == $task)]
         | (.[] | select(.library == "rapamg")[$member]) as $ours
-        | map(select(.library != "rapamg")) | (map(.[$member] // empty) | min) as $least
+        | map(select(.library | startswith("hypre"))) | (map(.[$member] // empty) | min) as $least
         | length >= 5 and $best.peer == $least and $best.rapamg == $ours
             and any(.library == $best.setting and .[$member] == $least and .lag == $best.lag)
             and ($ratio * $ours / $least - 1 | fabs) < 1e-12'
@@ -64,6 +64,7 @@ ends_with() {
 
 test_results() {
     "$bench" "${quick[@]}" --threads 1 --parts depths,rap,levels,square,spmm,sides --columns 3 \
+        --peers cusparse,hypre,petsc,ranks \
         --settings 'default,matched,multipass,PMIS multipass,two-stage,two-stage 4' \
         --method aggregation elasticity:4 poisson5:30
     all_verified
@@ -95,11 +96,29 @@ test_best() {
     setting=$(jq --raw-output '.runs[0].best["hierarchy step vs hypre best"].setting' "$json")
     [[ $("$chart" 'hypre best' "$json") == *"step vs hypre best (${setting#hypre })"* ]] ||
         fail "the chart does not name the setting"
-    "$bench" "${quick[@]}" --threads 1 --parts hierarchy --settings 'two-stage,PMIS multipass' poisson5:9
+    "$bench" "${quick[@]}" --threads 1 --parts hierarchy --peers hypre \
+        --settings 'two-stage,PMIS multipass' poisson5:9
     holds '[.runs[0].measurements[].library] | unique
         == ["hypre PMIS multipass", "hypre two-stage", "rapamg"]'
     ends_with 0 "hypre is left out: --settings" "${quick[@]}" --threads 1 --parts hierarchy \
         --settings default,fastest poisson5:9
+}
+
+test_amgcl() {
+    [[ $peers == *amgcl* ]] || skip "this needs AMGCL"
+    "$bench" "${quick[@]}" --threads 1 --parts hierarchy --settings default \
+        upwind:80 poisson7:20 elasticity:10
+    all_verified
+    has_ratios "hierarchy "{step,solve,setup+solve,setup}" vs AMGCL best"
+    # Its step is its own, and a rebuild for the same values leaves the hierarchy as it was.
+    holds 'all(.runs[]; .measurements | map(select(.library == "AMGCL all links")) | INDEX(.task)
+        | keys == ["setup", "setup+solve", "solve", "step", "update"]
+        and .step.seconds != .["setup+solve"].seconds and .step.iterations == .solve.iterations)'
+    holds '[.runs[] | any(.measurements[]; .library == "AMGCL blocks")] == [false, false, true]'
+    [[ $peers == *hypre* ]] || return 0
+    holds 'all(.runs[].ratios; .["hierarchy step vs overall best"]
+        == ([.["hierarchy step vs \("hypre", "AMGCL") best"]] | min))'
+    has_row "$("$python" "$scripts/tables.py" "$json" | tr '|' :)" ": Ratio to the peers' best : Step :"
 }
 
 # No setting reaches the tolerance on a singular matrix whose range lacks b.
@@ -166,7 +185,7 @@ test_own_ranks() {
     holds '.runs[0].ratios["hierarchy peak bytes vs rapamg ranks"] > 0.9'
     ends_with 0 "ranks is left out" "${quick[@]}" --threads 2 --parts hierarchy --peers ranks poisson5:9
     [[ $peers == *hypre* ]] || return 0
-    "$mpiexec" -n 2 "$bench" "${quick[@]}" --parts hierarchy poisson7:10
+    "$mpiexec" -n 2 "$bench" "${quick[@]}" --parts hierarchy --peers hypre,ranks poisson7:10
     all_verified
     has_ratios "hierarchy "{setup,solve,step}" on ranks vs hypre best" \
         "hierarchy update on ranks vs hypre best setup"
@@ -212,7 +231,8 @@ test_corpus() {
     # The kept meshes are enough.
     echo 'raise ImportError' >"$folder/gmsh.py"
     PYTHONPATH=$folder "${make[@]}" --jobs 2 "$folder/corpus"
-    output=$("$bench" "${quick[@]}" --threads 1 --parts hierarchy --tol 1e-5 "$folder"/corpus/*.petsc)
+    output=$("$bench" "${quick[@]}" --threads 1 --parts hierarchy --peers hypre --tol 1e-5 \
+        "$folder"/corpus/*.petsc)
     holds '[.runs[] | .measurements[] | select(.library == "rapamg" and .task == "step").error]
         | length == 11 and all(. > 1e-8 and . <= 1e-5)'
     holds 'all(.runs[]; .block_size == (if .problem | test("solid-p..petsc") then 3 else 1 end))'
