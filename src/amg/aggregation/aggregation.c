@@ -113,44 +113,27 @@ static double relative_cost(const rap_amg_options *options, int64_t modes)
     return (double)modes * fmax(1, (double)modes / options->block_size);
 }
 
+#define AGGREGATION_FIELDS                                                                         \
+    .takes_complex = true, .takes_blocks = true, .takes_modes = true,                              \
+    .takes_weights_update = true, .needs_balance = true, .minds_scales = true,                     \
+    .default_threshold = 0.1, .small_degree = 4, .large_degree = 3,                                \
+    .relative_cost = relative_cost, .work_bytes = sizeof(work), .find_strength = find_strength,    \
+    .split = split
+
 const rap_amg_method rap_smoothed_aggregation = {
+    AGGREGATION_FIELDS,
     .name = "smoothed aggregation",
-    .takes_complex = true,
-    .takes_blocks = true,
-    .takes_modes = true,
-    .takes_weights_update = true,
-    .needs_balance = true,
-    .minds_scales = true,
-    .default_threshold = 0.1,
-    .small_degree = 4,
-    .large_degree = 3,
     .advice =
         "try more iterations or more sweeps, a higher strength threshold for anisotropy, or a "
         "block size and a near-nullspace for a system of equations",
     .has_renewals = true,
     .last_fallback = 1,
-    .relative_cost = relative_cost,
-    .work_bytes = sizeof(work),
-    .find_strength = find_strength,
-    .split = split,
     .interpolate = interpolate_smoothly,
 };
 
 const rap_amg_method rap_plain_aggregation = {
+    AGGREGATION_FIELDS,
     .name = "plain aggregation",
-    .takes_complex = true,
-    .takes_blocks = true,
-    .takes_modes = true,
-    .takes_weights_update = true,
-    .needs_balance = true,
-    .minds_scales = true,
-    .default_threshold = 0.1,
-    .small_degree = 4,
-    .large_degree = 3,
     .advice = "try smoothed aggregation, or more iterations",
-    .relative_cost = relative_cost,
-    .work_bytes = sizeof(work),
-    .find_strength = find_strength,
-    .split = split,
     .interpolate = interpolate_plainly,
 };
