@@ -9,6 +9,7 @@ target_sources(rapamg_objects PRIVATE
   coarsen/aggregates.c coarsen/distant.c coarsen/splitting.c coarsen/strength.c
   cycle/blind_spot.c cycle/cycle.c cycle/cycles.c cycle/transposes.c
   low_order/low_order.c
+  nodes/padded_multigrid.c nodes/padding.c nodes/search.c nodes/transfers.c
   operator/diagonal.c operator/drop.c operator/import.c operator/kinds.c operator/labels.c
   operator/lanczos.c operator/operator.c operator/storage.c operator/symmetry.c
   reuse/contrast.c reuse/fit.c reuse/policy.c reuse/work.c
@@ -18,6 +19,6 @@ target_sources(rapamg_objects PRIVATE
 foreach(folder coarsen operator smooth)
   rap_add_kernels(rapamg_objects amg/${folder} pattern amg/${folder}/kernels/pattern.h)
 endforeach()
-foreach(folder aggregation air classical coarsen low_order operator reuse scale smooth)
+foreach(folder aggregation air classical coarsen low_order nodes operator reuse scale smooth)
   rap_add_kernels(rapamg_objects amg/${folder} value amg/${folder}/kernels/values.h)
 endforeach()

@@ -1,5 +1,5 @@
 /* The handle's life: setup, updates, and what the caller tells it and asks of it. */
-#include "amg/multigrid.h"
+#include "amg/nodes/padded_multigrid.h"
 #include "solver/handle.h"
 #include "solver/options.h"
 
@@ -64,7 +64,7 @@ static rap_status create(rap_context *ctx, const rap_matrix *a, const rap_amg_op
     made->ctx = made->shared.arena.ctx = ctx;
     made->solver = made->multi_solver = rap_empty_solver(ctx);
     forget_solutions(made);
-    RAP_TRY(rap_make_multigrid(a, &o, &other, &made->shared, &made->m));
+    RAP_TRY(rap_make_multigrid_on_nodes(a, &o, &other, &made->shared, &made->m));
     return make_current(made, a, RAP_REUSE_REBUILD);
 }
 
@@ -180,5 +180,7 @@ rap_status rap_amg_get_level(const rap_amg *amg, int32_t level, rap_level_report
     rap_level_report filled;
     RAP_TRY(rap_check_range(ctx, "level", level, 0, whole.levels - 1));
     amg->m.calls->report(amg->m.self, &whole, level, &filled);
+    if (level + 1 < whole.levels && (!filled.p || !filled.r)) /* they are made on demand */
+        return rap_finish(ctx, RAP_ERROR_OUT_OF_MEMORY);
     return rap_finish(ctx, rap_write_struct(ctx, "report", &filled, sizeof filled, report));
 }

@@ -9,6 +9,7 @@ void add_cycle_tests(TCase *tests);
 void add_smoother_tests(TCase *tests);
 void add_aggressive_tests(TCase *tests);
 void add_node_tests(TCase *tests);
+void add_found_node_tests(TCase *tests);
 void add_unknown_tests(TCase *tests);
 void add_air_tests(TCase *tests);
 void add_copy_tests(TCase *tests);

@@ -1,4 +1,5 @@
 /* Fails each allocation of each collective call in turn, on one rank of three. */
+#include "amg/supports.h"
 #include "mpi/suite.h"
 #include "mpi/twins.h"
 #include "support/allocator.h"
@@ -167,6 +168,31 @@ START_TEST(each_allocation_may_fail)
     ck_assert_int_gt(failures, 0);
 }
 
+START_TEST(padding_nodes_may_fail)
+{
+    if (!join_team(USUAL_TEAM))
+        return;
+    test_allocator *allocator = new_allocator();
+    rap_context *ctx = new_team_context_with(allocator_options(allocator));
+    const supported solid = solid_without_fixed_rows(2, 8);
+    const twins t = start_twins(ctx, solid.a, plain_form(UNEVEN), 1);
+    const rap_amg_options options = {
+        .struct_size = sizeof options,
+        .max_levels = 2,
+        .near_nullspace = modes_of(ctx, RAP_VALUE_DOUBLE, solid, t.rows.first, t.rows.count)};
+    const int64_t held = bytes_held(allocator);
+    bool has_failed = true;
+    for (int n = 1; has_failed; n += test_size(3, 13)) {
+        rap_amg *amg = NULL;
+        arm(allocator, _i % team_size(), n);
+        const rap_status status = rap_amg_setup(ctx, t.distributed.matrix, &options, &amg);
+        has_failed = disarm(allocator);
+        ASSERT_STATUS(ctx, status, has_failed ? RAP_ERROR_OUT_OF_MEMORY : RAP_SUCCESS, "");
+        rap_amg_destroy(amg);
+        ck_assert_int_eq(bytes_held(allocator), held);
+    }
+}
+
 START_TEST(a_context_may_fail_to_be_made)
 {
     if (!join_team(USUAL_TEAM))
@@ -188,5 +214,6 @@ START_TEST(a_context_may_fail_to_be_made)
 void add_allocation_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_context_may_fail_to_be_made, 0, FAILING_RANKS);
+    tcase_add_loop_test(tests, padding_nodes_may_fail, 0, FAILING_RANKS);
     tcase_add_loop_test(tests, each_allocation_may_fail, 0, FAILING_RANKS * COUNT(OPERATIONS));
 }

@@ -1,9 +1,12 @@
 /* Blocks, systems by unknown and AIR, each beside its twin without MPI. */
+#include "amg/supports.h"
 #include "amg/system_matrices.h"
 #include "mpi/matrices.h"
 #include "mpi/suite.h"
 #include "mpi/twins.h"
 #include "support/blocks.h"
+#include "support/columns.h"
+#include "support/reference.h"
 
 static rap_amg_options merging(int variant)
 {
@@ -99,10 +102,49 @@ START_TEST(block_rows_give_the_same_levels)
                          RAP_ERROR_INVALID_ARGUMENT, "block_height");
 }
 
+/* The rows are dealt without regard to the nodes, so that some of those lie on several ranks. */
+START_TEST(found_nodes_do_not_depend_on_the_ranks)
+{
+    if (!join_team(team_size_at(_i / 2)))
+        return;
+    supported solid =
+        (_i % 2 ? solid_with_identity_rows : solid_without_fixed_rows)(test_size(5, 3), 8);
+    solid.a = _i % 3 ? solid.a : without_zeros(solid.a);
+    const int64_t rows = solid.a.rows;
+    twins t = start_twins(new_team_context(), solid.a, plain_form((dealing)(_i % DEALINGS)), 1);
+    rap_amg_options whole = merging(_i);
+    rap_amg_options distributed = whole;
+    whole.near_nullspace = modes_of(t.whole.ctx, RAP_VALUE_DOUBLE, solid, 0, rows);
+    distributed.near_nullspace =
+        modes_of(t.distributed.ctx, RAP_VALUE_DOUBLE, solid, t.rows.first, t.rows.count);
+    set_up_twins(&t, whole, distributed);
+    follow_updates(&t, RAP_REUSE_WEIGHTS);
+    const number *x = random_vector(&t);
+    const rap_solve_options options = {.op = RAP_OP_TRANSPOSE};
+    assert_values_near(solve_twins(&t, reference_spmv(t.whole.a, x), options, options), x, rows,
+                       1e-5);
+
+    enum { WIDTH = 3 };
+    number *r = new_array(WIDTH * t.rows.count, sizeof *r);
+    for (int64_t k = 0; k < WIDTH * t.rows.count; k++)
+        r[k] = x[t.rows.first + k % t.rows.count];
+    const number *z =
+        apply_to_columns(&t.distributed, RAP_OP_NONE, (columns){.count = WIDTH, .values = r});
+    assert_values_near(gather_values(z + t.rows.count, t.rows.count), apply(&t.whole, x), rows,
+                       1e-11);
+
+    write_values(t.distributed.matrix, rows_of(with_entry(t.whole.a, 100, 100, 0), t.rows).values);
+    ASSERT_SHARED_STATUS(
+        t.distributed.ctx,
+        rap_amg_update(t.distributed.amg, t.distributed.matrix, RAP_REUSE_GALERKIN),
+        RAP_ERROR_ZERO_DIAGONAL, "row 100 ");
+}
+
 void add_system_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, air_has_the_same_bits, 0, team_count());
     tcase_add_loop_test(tests, a_system_by_unknown_has_the_same_bits, 0, team_count());
     tcase_add_loop_test(tests, a_thin_plate_has_the_same_bits, 0, team_count());
+    tcase_add_loop_test(tests, found_nodes_do_not_depend_on_the_ranks, 0, 2 * team_count());
     tcase_add_loop_test(tests, block_rows_give_the_same_levels, 0, team_count());
 }
