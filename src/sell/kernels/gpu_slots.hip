@@ -10,15 +10,23 @@
 template <rap_panel_kind KIND>
 constexpr int SLOTS_IN_TURN = (KIND == RAP_PANEL_DIAGONALS ? 4 : 10) / WORDS;
 
-/* If a slice takes several turns, the later ones are prefetched. Otherwise the thread block would
- * wait for its longest slice to go to memory once in each turn. */
-template <int SLOTS_IN_FLIGHT, bool IS_USED = true, typename Word>
+/* The thread block would wait for a slice that is far longer than the others to go to memory once
+ * in each turn. Prefetching all slices of long rows would overflow the cache, and makes an H100's
+ * step on quadratic elements 6 to 8% longer. Diagonals have short turns, and always gain. */
+template <rap_panel_kind KIND>
+RAP_FN bool is_worth_prefetching(rap_sell_arrays arrays, int64_t panel, int count)
+{
+    return count > SLOTS_IN_TURN<KIND> &&
+           (KIND == RAP_PANEL_DIAGONALS ||
+            count > 2 * (arrays.ends[(panel + 1) * SLICES_IN_PANEL - 1] / SLICES_IN_PANEL));
+}
+
+template <rap_panel_kind KIND, typename Word>
 RAP_FN void prefetch_later_turns(const Word *first, int words, int count)
 {
-    if (IS_USED && count > SLOTS_IN_FLIGHT && lane_in_group() == 0)
-        vendor::prefetch(first + SLOTS_IN_FLIGHT * GROUP_LANES * words,
-                         uint32_t((count - SLOTS_IN_FLIGHT) * GROUP_LANES * words) *
-                             uint32_t(sizeof(Word)));
+    vendor::prefetch(first + SLOTS_IN_TURN<KIND> * GROUP_LANES * words,
+                     uint32_t((count - SLOTS_IN_TURN<KIND>)*GROUP_LANES * words) *
+                         uint32_t(sizeof(Word)));
 }
 
 /* With strides, the cache is better spent on x than on what is read once. */
@@ -58,9 +66,6 @@ RAP_FN rap_value sum_slots(const uint32_t *__restrict__ high_words,
     constexpr bool HAS_STRIDES = KIND != RAP_PANEL_DIAGONALS;
     rap_value sum = rap_value();
     int32_t moves[SLOTS_IN_FLIGHT];
-    prefetch_later_turns<SLOTS_IN_FLIGHT>(high_words, WORDS, count);
-    prefetch_later_turns<SLOTS_IN_FLIGHT, WITH_LOW_WORDS>(low_words, WORDS, count);
-    prefetch_later_turns<SLOTS_IN_FLIGHT, HAS_STRIDES>(columns, 1, count);
     if (HAS_STRIDES)
         load_moves<KIND>(columns, count, moves);
     for (; count > 0; count -= SLOTS_IN_FLIGHT) {
@@ -91,11 +96,19 @@ RAP_FN rap_value sum_slots(const uint32_t *__restrict__ high_words,
 }
 
 template <rap_panel_kind KIND, bool IS_EXACT, typename Column, typename Vector>
-RAP_FN rap_value sum_place(rap_sell_arrays arrays, rap_fused_spmv spmv, rap_panel panel,
-                           row_slots slots, const Column *columns, int32_t column, Vector x)
+RAP_FN rap_value sum_place(rap_sell_arrays arrays, rap_fused_spmv spmv, int64_t number,
+                           rap_panel panel, row_slots slots, const Column *columns, int32_t column,
+                           Vector x)
 {
     const uint32_t *high_words = arrays.high_words + (panel.first_slot + slots.first) * WORDS;
     const uint32_t *low_words = IS_EXACT ? low_words_for(spmv, arrays, panel) : nullptr;
+    if (lane_in_group() == 0 && is_worth_prefetching<KIND>(arrays, number, slots.count)) {
+        prefetch_later_turns<KIND>(high_words, WORDS, slots.count);
+        if (low_words)
+            prefetch_later_turns<KIND>(low_words + slots.first * WORDS, WORDS, slots.count);
+        if (KIND != RAP_PANEL_DIAGONALS)
+            prefetch_later_turns<KIND>(columns, 1, slots.count);
+    }
     if (IS_EXACT && low_words)
         return sum_slots<KIND, true>(high_words, low_words + slots.first * WORDS, columns,
                                      slots.count, column, x);

@@ -42,7 +42,7 @@ RAP_FN rap_value sum_own_row(rap_sell_arrays arrays, rap_fused_spmv spmv, int64_
     const int64_t i = number * RAP_PANEL_ROWS + place;
     const rap_panel panel = arrays.panels[number];
     if (panel.kind == RAP_PANEL_DIAGONALS)
-        return sum_place<RAP_PANEL_DIAGONALS, IS_EXACT>(arrays, spmv, panel,
+        return sum_place<RAP_PANEL_DIAGONALS, IS_EXACT>(arrays, spmv, number, panel,
                                                         diagonal_slots(panel.diagonals, place),
                                                         wide_words(arrays, &panel), int32_t(i), x);
     row_slots slots = strided_slots(arrays, number, place);
@@ -51,11 +51,11 @@ RAP_FN rap_value sum_own_row(rap_sell_arrays arrays, rap_fused_spmv spmv, int64_
     const int row = placed.row;
     slots.count = placed.length < UINT8_MAX ? placed.length : slots.count;
     shared[row] = panel.kind == RAP_PANEL_NARROW
-                      ? sum_place<RAP_PANEL_NARROW, IS_EXACT>(arrays, spmv, panel, slots, strides,
-                                                              panel.base, x)
+                      ? sum_place<RAP_PANEL_NARROW, IS_EXACT>(arrays, spmv, number, panel, slots,
+                                                              strides, panel.base, x)
                       : sum_place<RAP_PANEL_WIDE, IS_EXACT>(
-                            arrays, spmv, panel, slots, wide_words(arrays, &panel) + slots.first,
-                            panel.base, x);
+                            arrays, spmv, number, panel, slots,
+                            wide_words(arrays, &panel) + slots.first, panel.base, x);
     __syncthreads();
     return shared[place];
 }
