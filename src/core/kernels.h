@@ -101,7 +101,7 @@ typedef struct rap_core_value_kernels {
     rap_scalar (*dot)(rap_queue *queue, int64_t n, const void *x, const void *y);
     double (*sum_of_squares)(rap_queue *queue, int64_t n, const void *x, rap_row_weights weights,
                              double scale);
-    /* Raises `cell` to the largest size in x. */
+    /* Raises `cell` to the largest size in x. NaN counts as infinite. */
     void (*find_largest)(rap_queue *queue, int64_t n, const void *x, uint64_t *cell);
     /* The combination and the dot product of the n values of multivectors. The first takes the
      * places whose bits are set. */

@@ -54,9 +54,28 @@ static double sum_of_squares(rap_queue *queue, int64_t n, const void *x, rap_row
     return sum;
 }
 
+/* Each item takes a run of x, since items that all raise one cell would wait for each other. */
+enum { LARGEST_SIZE_RUNS = 4096 };
+
+RAP_FN void raise_to_largest(const rap_value *x, int64_t n, int64_t item, uint64_t *cell)
+{
+    const int64_t run = n / LARGEST_SIZE_RUNS + 1;
+    const int64_t begin = item / RAP_ROW_LANES * run;
+    const subgroup sg = {item % RAP_ROW_LANES, RAP_ROW_LANES};
+    double largest = 0;
+    for (int64_t i = begin + sg.lane; i < min64(n, begin + run); i += sg.size) {
+        const double size = magnitude(widen(x[i]));
+        largest = size <= largest ? largest : size <= DBL_MAX ? size : (double)INFINITY;
+    }
+    largest = subgroup_max(sg, largest);
+    if (sg.lane == 0)
+        raise_to_size(cell, largest);
+}
+
 static void find_largest(rap_queue *queue, int64_t n, const void *x, uint64_t *cell)
 {
-    RAP_FOR_EACH(queue, i, n, raise_to_size(cell, magnitude(widen(((const rap_value *)x)[i]))));
+    RAP_FOR_EACH(queue, item, min64(n, LARGEST_SIZE_RUNS) * RAP_ROW_LANES,
+                 raise_to_largest((const rap_value *)x, n, item, cell));
 }
 
 RAP_FN rap_value noise(uint64_t seed, const rap_value *scales, const rap_value *mask, int64_t i)
