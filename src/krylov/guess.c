@@ -24,7 +24,7 @@ void rap_improve_guess(rap_refinement *s, rap_history *history, rap_projection *
     const rap_projected found =
         rap_project(solver, projection, s->test.b, s->options->use_initial_guess ? &old : NULL,
                     s->v[RAP_BEST], x);
-    if (!(found.norm <= MOST_GROWTH * history->amplification * s->of_b.scaled)) {
+    if (!(found.norm <= MOST_GROWTH * history->amplification * s->test.of_b.scaled)) {
         history->count = 0;
         return;
     }
@@ -69,7 +69,7 @@ void rap_learn_from_solve(const rap_refinement *s, rap_history *history, rap_out
     const int length = (int)s->options->guess_history;
     const rap_rate own = {report->iterations, outcome->reduction};
     const bool has_converged = report->stop == RAP_STOP_CONVERGED;
-    if (s->of_b.plain == 0)
+    if (s->test.of_b.plain == 0)
         return;
     if (report->guess_solutions > 0 && has_converged) {
         report->saved_iterations = saved_iterations(s, own);
@@ -80,7 +80,7 @@ void rap_learn_from_solve(const rap_refinement *s, rap_history *history, rap_out
         if (report->guess_solutions == 0) {
             history->unaided = own.iterations > 0 ? own : history->unaided;
             history->amplification =
-                fmax(history->amplification, rap_norm(s->solver->ctx, x) / s->of_b.scaled);
+                fmax(history->amplification, rap_norm(s->solver->ctx, x) / s->test.of_b.scaled);
         }
         rap_history_add(history, s->solver, length, x, s->v[RAP_CORRECTION]);
     }

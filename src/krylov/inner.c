@@ -1,7 +1,5 @@
 #include "krylov/inner.h"
 
-#include "parallel/pipeline.h"
-
 #include <inttypes.h>
 #include <math.h>
 
@@ -104,9 +102,9 @@ void rap_inner_add(const rap_inner_solve *inner, rap_vec x, rap_scalars beta, ra
 
 rap_scalars rap_multiply_and_dot(const rap_inner_solve *inner, rap_vec p, rap_vec q)
 {
-    rap_pipeline pipeline = {.ctx = inner->ctx, .square = inner->solver->a};
     if (inner->null_space.count == 0 && !inner->solver->callback)
-        return rap_flush_pipeline_with_dot(&pipeline, p, rap_product_spmv(q, false), p);
+        return rap_run_spmv_with_dot(inner->ctx, inner->solver->a, p, rap_product_spmv(q, false),
+                                     p);
     rap_inner_multiply(inner, p, q);
     return rap_dot_each(inner->ctx, p, q);
 }

@@ -27,6 +27,9 @@ typedef struct rap_rotations {
     double scale;
 } rap_rotations;
 
+/* A zero row; the largest of the rows' sums of sizes; and the largest of those times its scale. */
+enum { RAP_ZERO_ROW, RAP_LARGEST_ROW, RAP_LARGEST_SCALED_ROW, RAP_SCALE_CELLS };
+
 /* A kernel that looks for a row reports rows - row in `cell`, so that the greatest is the first
  * and 0 is none. */
 typedef struct rap_krylov_value_kernels {
@@ -40,10 +43,13 @@ typedef struct rap_krylov_value_kernels {
     void (*weigh)(rap_queue *queue, int64_t n, int cols, rap_weighing how, rap_row_weights weights,
                   const void *x, void *to);
     void (*fill_ones)(rap_queue *queue, int64_t n, void *x);
+    /* Two vectors of noise for the rows from global row `first` on; see rap_symmetry_test. */
+    void (*fill_probes)(rap_queue *queue, int64_t n, int64_t first, uint64_t sample,
+                        const void *scales, const void *mask, void *x, void *y);
 
-    /* Looks for a zero row. */
+    /* Reports in RAP_SCALE_CELLS cells. */
     void (*find_scales)(rap_queue *queue, rap_local_csr a, rap_row_facts known, void *scales,
-                        uint64_t *cell);
+                        uint64_t *cells);
     /* Looks for a zero row in which b is not zero. */
     void (*find_lost_row)(rap_queue *queue, int64_t n, const void *scales, const void *b,
                           uint64_t *cell);
@@ -55,16 +61,14 @@ typedef struct rap_krylov_value_kernels {
                        double typical, double rounding, void *image);
     /* The sum of x, or of its sizes. */
     rap_scalar (*add_up)(rap_queue *queue, int64_t n, const void *x, bool of_sizes);
-    /* b in the rows that fix their unknown, because their diagonal dwarfs the rest; else 0. */
-    void (*keep_fixed_rows)(rap_queue *queue, rap_local_csr a, const void *scales, const void *b,
-                            void *to);
+    /* b in the rows that fix their unknown, because their diagonal dwarfs the rest; else 0.
+     * `row_sizes` is as in rap_row_facts. */
+    void (*keep_fixed_rows)(rap_queue *queue, rap_local_csr a, const void *row_sizes,
+                            const void *scales, const void *b, void *to);
 
     /* About the most that rounding changes each row of b - A x by. */
     void (*bound_rounding)(rap_queue *queue, rap_local_csr a, const void *x, const void *b,
                            void *bounds);
-    /* No less than that, without a pass over A. `largest` is the largest size in x. */
-    void (*bound_rounding_roughly)(rap_queue *queue, rap_local_csr a, const void *row_sizes,
-                                   double largest, const void *b, void *bounds);
     /* b - A x, summed in twice double precision. */
     void (*precise_residual)(rap_queue *queue, rap_local_csr a, const void *x, const void *b,
                              void *r);

@@ -318,7 +318,7 @@ static rap_status check_rhs(const rap_solver *solver, rap_vec b, double norm)
 static rap_status assess_guess(rap_refinement *s)
 {
     rap_context *ctx = s->solver->ctx;
-    const rap_norms of_b = s->of_b;
+    const rap_norms of_b = s->test.of_b;
     rap_set_targets(&s->test, of_b);
     if (!s->options->use_initial_guess || of_b.plain == 0) {
         rap_zero(ctx, s->v[RAP_SOLUTION]);
@@ -343,8 +343,8 @@ rap_status rap_take_guess(rap_refinement *s)
     s->test = (rap_stopping_test){
         .solver = solver, .options = s->options, .b = s->test.b, .null_space = s->null_space};
     RAP_TRY(rap_choose_norm(&s->test));
-    s->of_b = rap_norms_of(&s->test, s->test.b);
-    s->b_norm = s->null_space.count ? rap_norm(solver->ctx, s->given_b) : s->of_b.plain;
+    s->test.of_b = rap_norms_of(&s->test, s->test.b);
+    s->b_norm = s->null_space.count ? rap_norm(solver->ctx, s->given_b) : s->test.of_b.plain;
     RAP_TRY(check_rhs(solver, s->given_b, s->b_norm));
     s->report.guess_reduction = 1;
     return assess_guess(s);
@@ -387,8 +387,8 @@ static rap_outcome conclude(const rap_refinement *s)
                            .has_error_left = has_error_left,
                            .reduction = reduction_of(s)};
     rap_solve_report *report = &outcome.report;
-    report->residual = fraction(norms.plain, s->of_b.plain);
-    report->scaled_residual = fraction(norms.scaled, s->of_b.scaled);
+    report->residual = fraction(norms.plain, s->test.of_b.plain);
+    report->scaled_residual = fraction(norms.scaled, s->test.of_b.scaled);
     report->tested_residual = rap_tested_residual(&s->test, norms);
     report->estimated_error = s->error.relative;
     report->removed_share = fraction(residual_in(s, s->test.null_space, s->given_b), s->b_norm);

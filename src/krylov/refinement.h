@@ -22,7 +22,6 @@ typedef struct rap_refinement {
     rap_basis null_space; /* the caller's vectors, and then any that were found */
     rap_vec given_b;      /* test.b is this without its part in the null space */
     double b_norm;        /* of given_b */
-    rap_norms of_b;       /* of test.b */
     rap_norms first;      /* of the initial guess's residual */
     double distance;      /* in the energy norm, by which CG has moved the solution */
     /* If the history has improved the guess: the digits by which the residual fell, the distance

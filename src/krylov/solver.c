@@ -2,6 +2,24 @@
 
 #include "krylov/symmetry.h"
 
+static void measure_rows(rap_solver *solver, rap_row_facts known)
+{
+    rap_context *ctx = solver->ctx;
+    const rap_local_csr a = solver->a->csr;
+    uint64_t cells[RAP_SCALE_CELLS] = {0};
+    rap_krylov_kernels(solver)->find_scales(&ctx->queue, a, known, solver->scales.values,
+                                            rap_clear_cells(ctx));
+    rap_read_cells(ctx, cells, RAP_SCALE_CELLS);
+    const rap_reduction all = rap_reduce(
+        ctx, (rap_reduction){.sums = {(double)a.nnz},
+                             .count = cells[RAP_ZERO_ROW] > 0,
+                             .maxima = {cells[RAP_LARGEST_ROW], cells[RAP_LARGEST_SCALED_ROW]}});
+    solver->has_zero_rows = all.count > 0;
+    solver->entries = all.sums[0];
+    solver->largest_row = rap_size_in_cell(all.maxima[0]);
+    solver->largest_scaled_row = rap_size_in_cell(all.maxima[1]);
+}
+
 rap_status rap_solver_set(rap_solver *solver, const rap_dist_matrix *a, rap_row_facts known,
                           uint64_t version)
 {
@@ -17,9 +35,7 @@ rap_status rap_solver_set(rap_solver *solver, const rap_dist_matrix *a, rap_row_
     known.first_column = a->columns.lower;
     RAP_TRY(rap_reserve_scales(workspace));
     solver->scales = workspace->scales;
-    rap_krylov_kernels(solver)->find_scales(&ctx->queue, a->csr, known, solver->scales.values,
-                                            rap_clear_cells(ctx));
-    solver->has_zero_rows = rap_reported_row(solver) >= 0;
+    measure_rows(solver, known);
     solver->version = ctx->ranks.failure == RAP_SUCCESS ? version : 0;
     return RAP_SUCCESS;
 }
@@ -52,20 +68,12 @@ void rap_solver_residual(const rap_solver *solver, rap_vec x, rap_vec b, rap_vec
     rap_combine(solver->ctx, 1, b, -1, r, r);
 }
 
-static double complex form(const void *self, rap_vec y, rap_vec x, rap_vec image)
-{
-    const rap_solver *solver = self;
-    rap_solver_multiply(solver, x, image);
-    return rap_dot(solver->ctx, y, image);
-}
-
 rap_status rap_test_symmetry(rap_solver *solver, bool *is_hermitian)
 {
     RAP_TRY(rap_reserve(solver, 3, &solver->workspace.shared));
     const rap_symmetry_test test = {.ctx = solver->ctx,
-                                    .form = form,
-                                    .self = solver,
-                                    .rows = solver->a->rows.total,
+                                    .a = solver->a,
+                                    .callback = solver->callback,
                                     .scales = solver->scales.values,
                                     .x = solver->workspace.shared.items[0],
                                     .y = solver->workspace.shared.items[1],

@@ -30,6 +30,8 @@ typedef struct rap_solver {
     uint64_t version;      /* of the values that those are for, or 0 */
     const void *row_sizes; /* each row's sum of sizes, if the owner has them; else NULL */
     bool has_zero_rows;
+    /* Over all ranks: the entries, the largest sum of sizes, and the largest times its scale. */
+    double entries, largest_row, largest_scaled_row;
     rap_workspace workspace;
 } rap_solver;
 

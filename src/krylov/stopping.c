@@ -98,23 +98,23 @@ static bool is_in_doubt(const rap_stopping_test *test, rap_norms norms, rap_norm
                                                 !rap_is_met(test, shifted(norms, +1, rounding)));
 }
 
-/* Rows with fewer entries than this are read as quickly as the rough bound is made. */
-enum { LEAST_ROUGH_ROW = 10 };
-
-/* Whether the test is met whatever rounding has done, by a bound that is cheap and high. */
-static bool is_clearly_met(const rap_stopping_test *test, rap_vec x, rap_vec scratch,
-                           rap_norms norms)
+/* No less than rounding_of, without a pass over A: it takes every row to be as large as the
+ * largest, and likewise every entry of x. */
+static rap_norms most_rounding(const rap_stopping_test *test, rap_vec x)
 {
     const rap_solver *solver = test->solver;
-    rap_context *ctx = solver->ctx;
-    const rap_local_csr a = solver->a->csr;
-    const rap_krylov_value_kernels *kernels = rap_krylov_kernels(solver);
-    if (!solver->row_sizes || !rap_is_met(test, norms) ||
-        rap_count_of_ranks(ctx, a.nnz - LEAST_ROUGH_ROW * a.rows) < 0)
-        return false;
-    kernels->bound_rounding_roughly(&ctx->queue, a, solver->row_sizes, rap_largest_size(ctx, x),
-                                    test->b.values, scratch.values);
-    return rap_is_met(test, shifted(norms, +1, rap_norms_of(test, scratch)));
+    const rap_row_weights weights = test->norm_map.weights;
+    const double unit = rap_epsilon(x.type) * sqrt(solver->entries);
+    const double largest = rap_largest_size(solver->ctx, x);
+    const double plain = unit * (largest * solver->largest_row + test->of_b.plain);
+    const double scaled = unit * (largest * solver->largest_scaled_row + test->of_b.scaled);
+    return (rap_norms){plain, scaled, weights.scales ? scaled + weights.least * plain : plain};
+}
+
+static bool is_clear_of_rounding(const rap_stopping_test *test, rap_vec x, rap_norms norms)
+{
+    const rap_norms most = most_rounding(test, x);
+    return norms.measured > most.measured && !is_in_doubt(test, norms, most);
 }
 
 static rap_norms larger(rap_norms a, rap_norms b)
@@ -162,7 +162,7 @@ rap_assessment rap_assess(const rap_stopping_test *test, rap_vec x, rap_vec scra
     if (!test->norm_map.is_preconditioned) {
         rap_residual(solver->ctx, solver->a, x, test->b, r);
         take_norms(test, r, &assessment);
-        if (is_clearly_met(test, x, scratch, assessment.norms))
+        if (is_clear_of_rounding(test, x, assessment.norms))
             return assessment;
         rounding = rounding_of(test, rap_with_ghosts(columns, x), scratch);
     }
@@ -182,11 +182,10 @@ rap_assessment rap_assess(const rap_stopping_test *test, rap_vec x, rap_vec scra
 static bool fixed_rows_rule_b(const rap_stopping_test *test, rap_vec scratch)
 {
     const rap_solver *solver = test->solver;
-    rap_krylov_kernels(solver)->keep_fixed_rows(
-        &solver->ctx->queue, solver->a->csr, solver->scales.values, test->b.values, scratch.values);
-    double norms[2];
-    rap_norms_together(solver->ctx, (rap_weighted_vec[]){{.x = scratch}, {.x = test->b}}, 2, norms);
-    return norms[0] > RULING_FRACTION * norms[1];
+    rap_krylov_kernels(solver)->keep_fixed_rows(&solver->ctx->queue, solver->a->csr,
+                                                solver->row_sizes, solver->scales.values,
+                                                test->b.values, scratch.values);
+    return rap_norm(solver->ctx, scratch) > RULING_FRACTION * test->of_b.plain;
 }
 
 /* Each row gets the larger of its weights in the two norms, so that a residual which is small in

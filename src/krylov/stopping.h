@@ -18,6 +18,7 @@ typedef struct rap_stopping_test {
     rap_vec b;
     rap_basis null_space; /* the caller's, whose part of a residual does not count */
     rap_norm_map norm_map;
+    rap_norms of_b;
     rap_norms baseline; /* what the tolerance is relative to */
     double target;      /* for the measured norm */
     /* RAP_NORM_AUTO: for the scaled norm, once the plain one is within the tolerance. */
@@ -43,7 +44,7 @@ rap_norms rap_norms_of(const rap_stopping_test *test, rap_vec r);
 /* Takes this baseline, and sets the targets from it. */
 void rap_set_targets(rap_stopping_test *test, rap_norms baseline);
 
-/* Writes the true residual of x to r. Overwrites `scratch`. */
+/* Writes the true residual of x to r, once of_b is set. Overwrites `scratch`. */
 rap_assessment rap_assess(const rap_stopping_test *test, rap_vec x, rap_vec scratch, rap_vec r);
 
 /* Whether the residual is small enough. */

@@ -2,17 +2,17 @@
 #ifndef RAP_KRYLOV_SYMMETRY_H
 #define RAP_KRYLOV_SYMMETRY_H
 
-#include "core/scratch.h"
+#include "krylov/callback.h"
+#include "parallel/dist_matrix.h"
 
 typedef struct rap_symmetry_test {
     rap_context *ctx;
-    double complex (*form)(const void *self, rap_vec y, rap_vec x,
-                           rap_vec image); /* y^H A x; image = A x */
-    const void *self;
-    int64_t rows;        /* of all ranks */
-    const void *scales;  /* the inverse of a diagonal of A, so that every row counts alike */
-    const void *mask;    /* rows that have a zero here are left out; may be NULL */
-    rap_vec x, y, image; /* to be overwritten; the first two have the room that `form` needs */
+    const rap_dist_matrix *a;
+    rap_callback *callback; /* if not NULL, this applies A */
+    bool is_rounded;        /* as in rap_fused_spmv */
+    const void *scales;     /* the inverse of a diagonal of A, so that every row counts alike */
+    const void *mask;       /* rows that have a zero here are left out; may be NULL */
+    rap_vec x, y, image;    /* to be overwritten; the first two have room for A's ghosts */
 } rap_symmetry_test;
 
 /* Collective: |y^H A x - conj(x^H A y)| / sqrt(rows), for the x and y of this sample. It estimates

@@ -9,24 +9,14 @@
 static const double SKEW_FRACTION = 0.04;
 enum { SKEW_SAMPLES = 4 };
 
-static double complex form(const void *self, rap_vec y, rap_vec x, rap_vec image)
-{
-    const rap_operator *op = self;
-    return rap_run_spmv_with_dot(op->ctx, &op->matrix, x, rap_product_spmv(image, false), y).of[0];
-}
-
-static double complex rounded_form(const void *self, rap_vec y, rap_vec x, rap_vec image)
-{
-    const rap_operator *op = self;
-    return rap_run_spmv_with_dot(op->ctx, &op->matrix, x, rap_product_spmv(image, true), y).of[0];
-}
+/* Rounding the entries to 32 bits changes each by less than 1e-6 of itself. So it cannot cause this
+ * much asymmetry. */
+static const double BEYOND_ROUNDING = 1e-4;
 
 static rap_symmetry_test test_of(const rap_operator *op, rap_scratch scratch)
 {
     return (rap_symmetry_test){.ctx = op->ctx,
-                               .form = form,
-                               .self = op,
-                               .rows = op->matrix.rows.total,
+                               .a = &op->matrix,
                                .scales = rap_l1_inverse(op),
                                .x = rap_work_vec(op, scratch, 0),
                                .y = rap_work_vec(op, scratch, 1),
@@ -34,13 +24,17 @@ static rap_symmetry_test test_of(const rap_operator *op, rap_scratch scratch)
 }
 
 /* Rounded entries take half the time to read, and hide no asymmetry that CG would notice. But they
- * can magnify one, so only the exact entries can fail the test. */
+ * can magnify a tiny one, and then the exact entries decide. */
 bool rap_operator_is_hermitian(const rap_operator *op, rap_scratch scratch)
 {
-    const rap_symmetry_test test = test_of(op, scratch);
-    rap_symmetry_test rounded = test;
-    rounded.form = rounded_form;
-    return (op->is_mixed && rap_passes_as_hermitian(&rounded)) || rap_passes_as_hermitian(&test);
+    const rap_symmetry_test exact = test_of(op, scratch);
+    if (!op->is_mixed)
+        return rap_passes_as_hermitian(&exact);
+    rap_symmetry_test rounded = exact;
+    rounded.is_rounded = true;
+    const double asymmetry = rap_sample_asymmetry(&rounded, 0);
+    return asymmetry <= rap_symmetry_tolerance(exact.x.type) ||
+           (asymmetry <= BEYOND_ROUNDING && rap_passes_as_hermitian(&exact));
 }
 
 bool rap_operator_is_skew(const rap_operator *op, rap_scratch scratch)

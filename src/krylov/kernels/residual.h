@@ -18,15 +18,6 @@ static void bound_rounding(rap_queue *queue, rap_local_csr a, const void *x, con
                              rounding_of_row(typed(a), real_of(sum), ((const rap_value *)b)[i], i));
 }
 
-static void bound_rounding_roughly(rap_queue *queue, rap_local_csr a, const void *row_sizes,
-                                   double largest, const void *b, void *bounds)
-{
-    RAP_FOR_EACH(queue, i, a.rows,
-                 ((rap_value *)bounds)[i] =
-                     rounding_of_row(typed(a), largest * real_of(((const rap_value *)row_sizes)[i]),
-                                     ((const rap_value *)b)[i], i));
-}
-
 /* A sum, and what rounding has taken from it (Ogita, Rump and Oishi, 2005). */
 typedef struct compensated {
     double sum, error;

@@ -24,34 +24,39 @@ RAP_FN rap_wide diagonal_entry(csr a, rap_row_facts known, int64_t i)
     return widen(sum);
 }
 
-RAP_FN rap_value scale_of_row(csr a, rap_row_facts known, double sum, uint64_t *cell, int64_t i)
+RAP_FN rap_value scale_of_row(csr a, rap_row_facts known, double sum, uint64_t *cells, int64_t i)
 {
     if (sum == 0) {
-        atomic_raise(cell, (uint64_t)(a.rows - i));
+        atomic_raise(&cells[RAP_ZERO_ROW], (uint64_t)(a.rows - i));
         return from_real(0);
     }
     const double size = magnitude(diagonal_entry(a, known, i));
-    return from_real(fmin(RAP_REAL_MAX, 1 / fmax(size, LEAST_DIAGONAL_FRACTION * sum)));
+    const double least = LEAST_DIAGONAL_FRACTION * sum;
+    const double inverse = 1 / (size > least ? size : least);
+    const double scale = inverse < RAP_REAL_MAX ? inverse : RAP_REAL_MAX;
+    raise_to_size(&cells[RAP_LARGEST_ROW], sum);
+    raise_to_size(&cells[RAP_LARGEST_SCALED_ROW], sum * scale);
+    return from_real(scale);
 }
 
 static void sum_rows_to_scales(rap_queue *queue, rap_local_csr a, rap_row_facts known, void *scales,
-                               uint64_t *cell)
+                               uint64_t *cells)
 {
     RAP_FOR_EACH_ROW_SUM(queue, TERM_SIZE, a, NULL, i, sum,
                          ((rap_value *)scales)[i] =
-                             scale_of_row(typed(a), known, real_of(sum), cell, i));
+                             scale_of_row(typed(a), known, real_of(sum), cells, i));
 }
 
 static void find_scales(rap_queue *queue, rap_local_csr a, rap_row_facts known, void *scales,
-                        uint64_t *cell)
+                        uint64_t *cells)
 {
     if (!known.sizes) {
-        sum_rows_to_scales(queue, a, known, scales, cell);
+        sum_rows_to_scales(queue, a, known, scales, cells);
         return;
     }
     RAP_FOR_EACH(queue, i, a.rows,
                  ((rap_value *)scales)[i] = scale_of_row(
-                     typed(a), known, real_of(((const rap_value *)known.sizes)[i]), cell, i));
+                     typed(a), known, real_of(((const rap_value *)known.sizes)[i]), cells, i));
 }
 
 RAP_FN void report_row_if(bool found, int64_t n, uint64_t *cell, int64_t i)
@@ -110,15 +115,28 @@ static rap_scalar add_up(rap_queue *queue, int64_t n, const void *x, bool of_siz
     return result;
 }
 
-static void keep_fixed_rows(rap_queue *queue, rap_local_csr a, const void *scales, const void *b,
-                            void *to)
+RAP_FN void keep_if_fixed(rap_value sum, const void *scales, const void *b, void *to, int64_t i)
 {
-    const rap_value *scale = (const rap_value *)scales;
-    RAP_FOR_EACH_ROW_SUM(queue, TERM_SIZE, a, NULL, i, sum,
-                         ((rap_value *)to)[i] =
-                             real_of(sum) * real_of(scale[i]) < 1 + FIXED_ROW_FRACTION
-                                 ? ((const rap_value *)b)[i]
-                                 : from_real(0));
+    const bool is_fixed =
+        real_of(sum) * real_of(((const rap_value *)scales)[i]) < 1 + FIXED_ROW_FRACTION;
+    ((rap_value *)to)[i] = is_fixed ? ((const rap_value *)b)[i] : from_real(0);
+}
+
+static void sum_rows_to_keep_fixed(rap_queue *queue, rap_local_csr a, const void *scales,
+                                   const void *b, void *to)
+{
+    RAP_FOR_EACH_ROW_SUM(queue, TERM_SIZE, a, NULL, i, sum, keep_if_fixed(sum, scales, b, to, i));
+}
+
+static void keep_fixed_rows(rap_queue *queue, rap_local_csr a, const void *row_sizes,
+                            const void *scales, const void *b, void *to)
+{
+    if (!row_sizes) {
+        sum_rows_to_keep_fixed(queue, a, scales, b, to);
+        return;
+    }
+    RAP_FOR_EACH(queue, i, a.rows,
+                 keep_if_fixed(((const rap_value *)row_sizes)[i], scales, b, to, i));
 }
 
 #endif
