@@ -278,7 +278,7 @@ module rapamg
     end type
 
     type, bind(c) :: rap_amg_report
-        integer(c_size_t) :: struct_size = 112
+        integer(c_size_t) :: struct_size = 120
         integer(c_int32_t) :: levels = 0
         integer(c_int) :: method = 0
         integer(c_int) :: smoother = 0
@@ -295,6 +295,7 @@ module rapamg
         real(c_double) :: coarsest_seconds = 0
         integer(c_int32_t) :: notes = 0
         integer(c_int32_t) :: reserved = 0
+        integer(c_int64_t) :: coarse_lag = 0
     end type
 
     type, bind(c) :: rap_level_report

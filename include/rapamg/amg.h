@@ -58,7 +58,9 @@ typedef enum rap_reuse {
     /* The cheapest that serves. It rebuilds for another pattern and where RAP_NOTE_REBUILD_DUE
      * would apply, and goes deeper after a failed solve or once slower convergence has cost as
      * much. It never rebuilds for the values of the last rebuild, and for unchanged values it
-     * leaves the coarse levels alone. For AIR it takes at least WEIGHTS. */
+     * leaves the coarse levels alone. Where solves take few cycles and the values have changed
+     * little, only the finest level takes them; see coarse_lag in the report. For AIR it takes at
+     * least WEIGHTS. */
     RAP_REUSE_AUTO = 3
 } rap_reuse;
 
@@ -149,6 +151,9 @@ typedef struct rap_amg_report {
      * cycle or solve. */
     uint32_t notes;
     int32_t reserved; /* zero */
+    /* The AUTO updates in a row whose new values only the finest level has taken, which count as
+     * GALERKIN. The coarser levels' A are those of the update before them. */
+    int64_t coarse_lag;
 } rap_amg_report;
 
 /* The finest `a` is the caller's, unless it has RAP_NOTE_SCALED. The other matrices belong to the

@@ -59,6 +59,9 @@ static PetscErrorCode view_hierarchy(PC pc, PetscViewer viewer)
         PetscCall(PetscViewerASCIIPrintf(viewer, "  level %d: %lld rows, %lld nonzeros%s\n", i,
                                          (long long)level.rows, (long long)level.nnz, owners.text));
     }
+    if (amg.coarse_lag > 0)
+        PetscCall(PetscViewerASCIIPrintf(viewer, "  the coarse levels lag by %lld update%s\n",
+                                         (long long)amg.coarse_lag, amg.coarse_lag > 1 ? "s" : ""));
     for (uint32_t note = 1; note && note <= amg.notes; note <<= 1)
         if (amg.notes & note)
             PetscCall(

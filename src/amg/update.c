@@ -77,12 +77,26 @@ static rap_status renew_transfers(rap_hierarchy *h)
     return RAP_SUCCESS;
 }
 
+static rap_status refresh_finest(rap_hierarchy *h, rap_finest_totals totals)
+{
+    (void)rap_clear_cells(h->ctx);
+    rap_update_diagonal(&h->levels->a, 0, totals.sizes, false);
+    return rap_update_smoother(&h->levels->smoother);
+}
+
+rap_status rap_update_finest(rap_hierarchy *h, rap_finest_totals totals)
+{
+    h->made_for.finest_smoother = ++h->version;
+    RAP_TRY(refresh_finest(h, totals));
+    RAP_TRY(rap_check_levels(h, 0, 1));
+    rap_end_phase(&h->watch, RAP_PHASE_SMOOTHER);
+    return RAP_SUCCESS;
+}
+
 rap_status rap_update_levels(rap_hierarchy *h, rap_reuse depth, rap_finest_totals totals)
 {
     rap_start_version(h);
-    (void)rap_clear_cells(h->ctx);
-    rap_update_diagonal(&h->levels->a, 0, totals.sizes, false);
-    RAP_TRY(rap_update_smoother(&h->levels->smoother));
+    RAP_TRY(refresh_finest(h, totals));
     rap_end_phase(&h->watch, RAP_PHASE_SMOOTHER);
     RAP_TRY(depth == RAP_REUSE_WEIGHTS ? renew_transfers(h) : keep_transfers(h));
     h->rows = (rap_row_findings){0};

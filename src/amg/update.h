@@ -18,6 +18,9 @@ rap_finest_totals rap_take_finest(rap_hierarchy *h);
 /* The second half, at depth GALERKIN or WEIGHTS. The totals are still in the scratch. */
 rap_status rap_update_levels(rap_hierarchy *h, rap_reuse depth, rap_finest_totals totals);
 
+/* In its place, for coarse levels that were made from a Hermitian A and are to lag. */
+rap_status rap_update_finest(rap_hierarchy *h, rap_finest_totals totals);
+
 /* The end of both a setup and an update: inverts the coarsest level, and chooses the precisions. */
 rap_status rap_finish_values(rap_hierarchy *h);
 

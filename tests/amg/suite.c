@@ -21,6 +21,7 @@ Suite *test_suite(void)
     add_operator_tests(add_case(suite, "operator"));
     add_update_tests(add_case(suite, "update"));
     add_drift_tests(add_case(suite, "drift"));
+    add_lagging_tests(add_case(suite, "lagging"));
     add_input_tests(add_case(suite, "input"));
     add_success_tests(add_case(suite, "success"));
     add_barrier_tests(add_case(suite, "barrier"));

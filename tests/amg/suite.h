@@ -21,6 +21,7 @@ void add_column_tests(TCase *tests);
 void add_operator_tests(TCase *tests);
 void add_update_tests(TCase *tests);
 void add_drift_tests(TCase *tests);
+void add_lagging_tests(TCase *tests);
 void add_input_tests(TCase *tests);
 void add_success_tests(TCase *tests);
 void add_barrier_tests(TCase *tests);

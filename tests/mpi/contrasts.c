@@ -106,10 +106,28 @@ START_TEST(lost_entries_count_as_zeros)
     update_twins(&t, grid(side * side), RAP_REUSE_GALERKIN);
 }
 
+/* The jump is in the last row, and so on one rank alone. */
+START_TEST(the_coarse_levels_lag_as_on_one_rank)
+{
+    if (!join_team(USUAL_TEAM))
+        return;
+    const host_matrix a = grid(usual_rows());
+    const host_matrix jumped = with_entry(a, a.rows - 1, a.rows - 1, 8);
+    const int64_t lags[] = {0, 1, 2, 0, 1};
+    twins t = new_twins(new_team_context(), a, plain_form((dealing)_i), (rap_amg_options){0});
+    for (int step = 0; step < COUNT(lags); step++) {
+        assert_same_cycle(&t);
+        update_twins(&t, scaled_matrix(step < 3 ? a : jumped, 1.01 + 0.01 * step), RAP_REUSE_AUTO);
+        ck_assert_int_eq(amg_report(t.distributed.amg).coarse_lag, lags[step]);
+    }
+    assert_same_solve(&t, (rap_solve_options){0});
+}
+
 void add_contrast_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_barrier_that_appears_is_rebuilt_for_and_right, 0, team_count());
     tcase_add_test(tests, a_soft_layer_in_a_structure_is_right);
     tcase_add_loop_test(tests, scales_do_not_depend_on_the_ranks, 0, SCALED_PROBLEMS);
     tcase_add_loop_test(tests, lost_entries_count_as_zeros, 0, team_count());
+    tcase_add_loop_test(tests, the_coarse_levels_lag_as_on_one_rank, 0, DEALINGS);
 }

@@ -73,6 +73,7 @@ void assert_same_levels(const twins *t)
     ck_assert_int_eq(found.method, expected.method);
     ck_assert_int_eq(found.smoother, expected.smoother);
     ck_assert_int_eq(found.reuse, expected.reuse);
+    ck_assert_int_eq(found.coarse_lag, expected.coarse_lag);
     ck_assert_int_eq(found.notes, expected.notes);
     ck_assert_double_eq(found.operator_complexity, expected.operator_complexity);
     ck_assert_double_eq(found.grid_complexity, expected.grid_complexity);

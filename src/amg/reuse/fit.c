@@ -15,7 +15,7 @@ static bool depends_on_values(const rap_hierarchy *h)
     return !is_inverted;
 }
 
-static const void *sum_rows(const rap_hierarchy *h)
+const void *rap_sum_finest_rows(const rap_hierarchy *h)
 {
     const rap_operator *op = &h->levels->a;
     void *sums = rap_work_vec(op, rap_scratch_of(h), 0).values;
@@ -32,7 +32,8 @@ rap_status rap_record_build(rap_hierarchy *h, rap_build_record *record)
     uint16_t *ratios = rap_allocate(&op->arena, op->matrix.rows.count, sizeof *ratios);
     RAP_TRY(op->arena.status);
     rap_reuse_values(h->ctx, op->square)
-        ->find_ratios(&h->ctx->queue, op->matrix.csr, rap_own_positions(op), sum_rows(h), ratios);
+        ->find_ratios(&h->ctx->queue, op->matrix.csr, rap_own_positions(op), rap_sum_finest_rows(h),
+                      ratios);
     record->ratios = ratios;
     return rap_record_contrasts(op, rap_is_hermitian(h), &record->contrasts);
 }
@@ -53,8 +54,7 @@ static rap_misfit compare(const rap_operator *op, rap_build_record record, const
 
 rap_misfit rap_misfit_of(const rap_hierarchy *h, rap_build_record record, const void *row_sums)
 {
-    return record.ratios ? compare(&h->levels->a, record, row_sums ? row_sums : sum_rows(h))
-                         : (rap_misfit){.contrast = 1};
+    return record.ratios ? compare(&h->levels->a, record, row_sums) : (rap_misfit){.contrast = 1};
 }
 
 double rap_contrast_beyond(const rap_hierarchy *h, rap_build_record record)

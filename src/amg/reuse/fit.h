@@ -12,10 +12,13 @@ typedef struct rap_misfit {
     bool needs_rebuild;
 } rap_misfit;
 
+/* The sums of the finest level's own rows, in the first scratch vector. */
+const void *rap_sum_finest_rows(const rap_hierarchy *h);
+
 /* After a build. The arrays are in the finest operator's arena. */
 rap_status rap_record_build(rap_hierarchy *h, rap_build_record *record);
 
-/* For the finest level's new values. If their row sums are NULL, it finds them in the scratch. */
+/* For the finest level's new values, which have these row sums. */
 rap_misfit rap_misfit_of(const rap_hierarchy *h, rap_build_record record, const void *row_sums);
 
 /* That contrast alone. */

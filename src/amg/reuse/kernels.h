@@ -1,4 +1,4 @@
-/* The kernels that compare the finest rows with those of the last rebuild. */
+/* The kernels that compare the finest rows with those of an earlier update. */
 #ifndef RAP_AMG_REUSE_KERNELS_H
 #define RAP_AMG_REUSE_KERNELS_H
 
@@ -31,6 +31,22 @@ typedef struct rap_fit_job {
 enum { RAP_UNITS_IN_OCTAVE = 8, RAP_CHANGE_BIAS = 1 << 16 };
 enum { RAP_FAINTEST_LINK, RAP_LARGEST_RISE, RAP_LARGEST_FALL, RAP_CONTRAST_CELLS };
 
+/* The own entries and row sums when the coarse levels were last computed; see reuse/drift.h. Each
+ * has its sign, and its size in units of a logarithm. */
+typedef struct rap_drift_record {
+    uint16_t *entries, *sums;
+} rap_drift_record;
+
+enum { RAP_DRIFT_UNITS_IN_OCTAVE = 16 };
+
+typedef struct rap_drift_job {
+    rap_local_csr a; /* the own rows */
+    const void *positions;
+    const void *sums, *sizes; /* of those; the sizes may be NULL */
+    double rounding;          /* a sum within this fraction of its row's size counts as zero */
+    rap_drift_record record;
+} rap_drift_job;
+
 typedef struct rap_reuse_value_kernels {
     /* See kernels/row_sum_ratio.h. */
     void (*sum_rows)(rap_queue *queue, rap_local_csr a, void *sums);
@@ -47,6 +63,12 @@ typedef struct rap_reuse_value_kernels {
     /* Reports a strong link that has become fainter than tolerated, and the diagonal's changes.
      * Returns the row-sum ratio that the rows have lost. */
     double (*compare_rows)(rap_queue *queue, rap_fit_job job);
+
+    /* For real values. The first returns the number of rows that are not those of a dominant
+     * M-matrix. The second returns the units by which all entries have changed, or infinity if one
+     * of them or a row sum has changed too much. */
+    int64_t (*record_values)(rap_queue *queue, rap_drift_job job);
+    double (*sum_drift)(rap_queue *queue, rap_drift_job job);
 } rap_reuse_value_kernels;
 
 extern const rap_reuse_value_kernels

@@ -4,6 +4,8 @@
 /* Rough ratios of the phases' times on Poisson problems. */
 static const double VECTOR_WORK_PER_ROW = 8;
 static const double SYMBOLIC_WORK_PER_PRODUCT = 5;
+static const double NUMERIC_WORK_PER_PRODUCT = 2;
+static const double REFRESH_WORK_PER_ENTRY = 4;
 static const double COARSENING_WORK_PER_ENTRY = 25;
 static const double WEIGHTS_WORK_PER_ENTRY = 6;
 
@@ -36,4 +38,13 @@ void rap_price_updates(const rap_hierarchy *h, rap_reuse_policy *policy)
     policy->weights.price = WEIGHTS_WORK_PER_ENTRY * entries / iteration;
     policy->rebuild.price =
         (SYMBOLIC_WORK_PER_PRODUCT * products + COARSENING_WORK_PER_ENTRY * entries) / iteration;
+}
+
+double rap_price_coarse_levels(const rap_hierarchy *h)
+{
+    double work = 0;
+    for (const rap_level *level = h->levels; level < h->levels + h->count; level++)
+        work += NUMERIC_WORK_PER_PRODUCT * (double)level->products +
+                REFRESH_WORK_PER_ENTRY * (double)level->a.nnz;
+    return work / (iteration_work(h) + 1);
 }

@@ -7,4 +7,7 @@
 /* Tells the reuse policy what the deeper updates of these levels cost, in iterations. */
 void rap_price_updates(const rap_hierarchy *h, rap_reuse_policy *policy);
 
+/* Likewise, what new values cost the levels below the finest. */
+double rap_price_coarse_levels(const rap_hierarchy *h);
+
 #endif

@@ -1,5 +1,6 @@
 /* Both tests of reuse/fit.h in one pass, since each has to fetch every row's diagonal. */
 #include "amg/reuse/kernels/contrast.h"
+#include "amg/reuse/kernels/drift.h"
 #include "amg/reuse/kernels/row_sum_ratio.h"
 
 RAP_FN double compare_row(rap_fit_job job, int64_t own)
@@ -27,4 +28,6 @@ RAP_KERNEL_TABLE(rap_reuse_value_kernels) = {
     .record_contrasts = record_contrasts,
     .sum_changes = sum_changes,
     .compare_rows = compare_rows,
+    .record_values = RAP_REAL_ONLY(record_values),
+    .sum_drift = RAP_REAL_ONLY(sum_drift),
 };
