@@ -98,21 +98,31 @@ static bool is_in_doubt(const rap_stopping_test *test, rap_norms norms, rap_norm
                                                 !rap_is_met(test, shifted(norms, +1, rounding)));
 }
 
+static double rounding_unit(const rap_stopping_test *test)
+{
+    return rap_epsilon(test->b.type) * sqrt(test->solver->entries);
+}
+
 /* No less than rounding_of, without a pass over A: it takes every row to be as large as the
  * largest, and likewise every entry of x. */
 static rap_norms most_rounding(const rap_stopping_test *test, rap_vec x)
 {
     const rap_solver *solver = test->solver;
     const rap_row_weights weights = test->norm_map.weights;
-    const double unit = rap_epsilon(x.type) * sqrt(solver->entries);
+    const double unit = rounding_unit(test);
     const double largest = rap_largest_size(solver->ctx, x);
     const double plain = unit * (largest * solver->largest_row + test->of_b.plain);
     const double scaled = unit * (largest * solver->largest_scaled_row + test->of_b.scaled);
     return (rap_norms){plain, scaled, weights.scales ? scaled + weights.least * plain : plain};
 }
 
+/* That bound is not tried for a tolerance below its part from b alone. */
 static bool is_clear_of_rounding(const rap_stopping_test *test, rap_vec x, rap_norms norms)
 {
+    const double unit = rounding_unit(test);
+    if (test->options->tolerance <= unit &&
+        test->options->absolute_tolerance <= unit * test->of_b.plain)
+        return false;
     const rap_norms most = most_rounding(test, x);
     return norms.measured > most.measured && !is_in_doubt(test, norms, most);
 }
