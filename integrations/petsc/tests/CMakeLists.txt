@@ -23,7 +23,8 @@ list(APPEND rap_mpi_environment PRTE_MCA_rmaps_default_mapping_policy=:oversubsc
 find_file(petsc_configuration petscconf.h PATHS ${RAP_PETSC_INCLUDE_DIRS} NO_DEFAULT_PATH NO_CACHE)
 set(cases one_rank two_ranks options refusals reuse subsets lagging near_nullspace recovery
   subdomain_recovery lagged_recovery growing_step formats hints fields applications tolerances
-  reductions failed_solves barriers moving_barriers scaled_columns scaled_rows hanging_nodes gpu)
+  coarse_lag reductions failed_solves barriers moving_barriers scaled_columns scaled_rows
+  hanging_nodes gpu)
 if(RAP_MPI)
   list(APPEND cases parallel parallel_reuse parallel_subsets parallel_near_nullspace parallel_failures
     parallel_nesting parallel_formats parallel_hints parallel_fields parallel_applications

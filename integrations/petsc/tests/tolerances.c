@@ -2,6 +2,7 @@
  * inexact Newton methods do. Each matrix counts as new, and its conductivities have moved by up to
  * -drift. Checks each x, and prints what a monitor saw of each solve.
  *
+ * -tight t takes the place of 1e-8.
  * -history_length n gives the first rank a residual history of n entries, which is never reset. */
 #include "support.h"
 
@@ -64,7 +65,7 @@ static PetscErrorCode report(KSP ksp, const norms *seen)
 int main(int argc, char **argv)
 {
     PetscInt solves = 40, history = 0;
-    PetscReal drift = 0;
+    PetscReal drift = 0, tight = 1e-8;
     PetscMPIInt rank = 0;
     norms seen = {0};
     Mat a = NULL;
@@ -74,6 +75,7 @@ int main(int argc, char **argv)
     PetscCall(PetscOptionsGetInt(NULL, NULL, "-solves", &solves, NULL));
     PetscCall(PetscOptionsGetInt(NULL, NULL, "-history_length", &history, NULL));
     PetscCall(PetscOptionsGetReal(NULL, NULL, "-drift", &drift, NULL));
+    PetscCall(PetscOptionsGetReal(NULL, NULL, "-tight", &tight, NULL));
     PetscCall(create_matrix(SIDE * SIDE, 1, 5, &a));
     PetscCall(KSPCreate(PETSC_COMM_WORLD, &ksp));
     PetscCall(KSPSetFromOptions(ksp));
@@ -81,7 +83,7 @@ int main(int argc, char **argv)
     if (history > 0 && rank == 0)
         PetscCall(KSPSetResidualHistory(ksp, NULL, history, PETSC_FALSE));
     for (PetscInt i = 0; i < solves; i++) {
-        PetscCall(solve(ksp, a, (PetscReal)i * drift, i % 2 ? 1e-8 : 1e-2));
+        PetscCall(solve(ksp, a, (PetscReal)i * drift, i % 2 ? tight : 1e-2));
         PetscCall(report(ksp, &seen));
     }
     PetscCall(KSPView(ksp, PETSC_VIEWER_STDOUT_WORLD));

@@ -71,6 +71,12 @@ tolerances_on() {
     expect "history 6" " applications"
 }
 
+# Loose solves, and conductivities that move by under a percent a step.
+test_coarse_lag() {
+    tolerances 1 -solves 5 -drift 0.005 -tight 1e-2
+    expect "of which rebuilds 0" "the coarse levels lag by 3 updates"
+}
+
 test_tolerances() { tolerances_on 1; }
 test_parallel_tolerances() { tolerances_on 2; }
 
