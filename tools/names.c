@@ -47,6 +47,6 @@ const char *note_name(int bit)
 {
     static const char *const names[] = {"rebuild-due",         "unsmoothed-p",  "lean-p",
                                         "smoothed-last-level", "mild-smoother", "fewer-visits",
-                                        "zero-rows",           "scaled"};
+                                        "zero-rows",           "scaled",        "reordered"};
     return name_at(names, COUNT(names), bit);
 }

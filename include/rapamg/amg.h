@@ -80,7 +80,10 @@ typedef enum rap_note {
     RAP_NOTE_ZERO_ROWS = 64,          /* which are left out */
     /* Rows or columns differ in scale, so the finest level is a scaled copy of A. Cycles and solves
      * are for A itself. */
-    RAP_NOTE_SCALED = 128
+    RAP_NOTE_SCALED = 128,
+    /* Neighbouring rows lie far apart, so the cycle works in an order of its own. No result
+     * changes. A matrix that is numbered well, as by Cuthill-McKee, is faster still. */
+    RAP_NOTE_REORDERED = 256
 } rap_note;
 
 typedef struct rap_amg_options {
@@ -104,7 +107,8 @@ typedef struct rap_amg_options {
     /* Classical: the entries kept in a row of P. Default: 4, but 3 on the finest level of a large
      * diffusion problem with long, uneven rows. RAP_NONE: no truncation. */
     int32_t interpolation_entries;
-    /* Consecutive unknowns of a node. Default: 1, or that of a matrix made from block CSR. */
+    /* Consecutive unknowns of a node. Default: 1, or that of a matrix made from block CSR. With 1
+     * and several modes, the nodes are found from the pattern. */
     int32_t block_size;
     /* Aggregation: one vector a column, copied. Default: a constant for each unknown of a node. */
     const rap_dense *near_nullspace;

@@ -12,6 +12,7 @@ target_sources(rapamg_objects PRIVATE
   nodes/padded_multigrid.c nodes/padding.c nodes/search.c nodes/transfers.c
   operator/diagonal.c operator/drop.c operator/import.c operator/kinds.c operator/labels.c
   operator/lanczos.c operator/operator.c operator/storage.c operator/symmetry.c
+  reorder/order.c reorder/reordering.c
   reuse/contrast.c reuse/drift.c reuse/fit.c reuse/lag.c reuse/policy.c reuse/work.c
   scale/potential.c scale/scaling.c
   smooth/coefficients.c smooth/fc_jacobi.c smooth/gauss_seidel.c smooth/polynomial.c
@@ -19,6 +20,6 @@ target_sources(rapamg_objects PRIVATE
 foreach(folder coarsen operator smooth)
   rap_add_kernels(rapamg_objects amg/${folder} pattern amg/${folder}/kernels/pattern.h)
 endforeach()
-foreach(folder aggregation air classical coarsen low_order nodes operator reuse scale smooth)
+foreach(folder aggregation air classical coarsen low_order nodes operator reorder reuse scale smooth)
   rap_add_kernels(rapamg_objects amg/${folder} value amg/${folder}/kernels/values.h)
 endforeach()

@@ -337,3 +337,33 @@ void rap_choose_precisions(rap_hierarchy *h)
                             !is_inverted && (level->number >= first_safe || storage.is_forced);
     }
 }
+
+/* The order of the rows */
+
+/* A shorter x stays in the cache in any order. */
+bool rap_may_reorder(const rap_hierarchy *h)
+{
+    const int64_t least_rows_of_a_rank = 1 << 17;
+    const rap_level *finest = h->levels;
+    const rap_dist_matrix *a = &finest->a.matrix;
+    return rap_is_scalar(h) && finest->smoother.method->takes_any_order &&
+           a->rows.total >= least_rows_of_a_rank * rap_owner_count(h->ctx, a->rows) &&
+           !rap_on_any_rank(h->ctx, !a->sell.arrays.panels || !finest->p.sell.arrays.panels);
+}
+
+/* A grid or a mesh in Cuthill-McKee order reads 0.4 to 1 lines for each row, a refined mesh 2 to 3,
+ * and a shuffled one nearly a line for each entry. Reordering shortens a step on shuffled
+ * tetrahedra by a fifth on an H100, and by a third on 16 cores. On refined ones, and on shuffled
+ * finite volumes with 5 entries a row, it moves the step by under 11% and makes the setup a fifth
+ * longer. */
+bool rap_is_scattered(double lines)
+{
+    const double least_lines = 5;
+    return lines >= least_lines;
+}
+
+/* A graph with far links has no good order. */
+bool rap_is_better_order(double lines_before, double lines_after)
+{
+    return 2 * lines_after <= lines_before;
+}

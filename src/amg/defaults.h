@@ -61,6 +61,12 @@ bool rap_inverts_coarsest(const rap_hierarchy *h);
  * coarsest level is inverted. */
 void rap_choose_precisions(rap_hierarchy *h);
 
+/* Whether the cycle takes the finest level in another order. The first is for a hierarchy that has
+ * its precisions, and the others take figures of rap_lines_per_row. */
+bool rap_may_reorder(const rap_hierarchy *h);
+bool rap_is_scattered(double lines);
+bool rap_is_better_order(double lines_before, double lines_after);
+
 /* On the whole. */
 bool rap_is_diagonally_dominant(const rap_operator *a);
 

@@ -90,6 +90,7 @@ void rap_discard_levels(rap_hierarchy *h)
     }
     rap_reset_spgemm(h->ctx, &h->import.merge);
     h->coarsest = (rap_coarsest){0};
+    h->reordering = (rap_reordering){0};
     h->rows = (rap_row_findings){0};
     h->scratch_pitch = h->product_bytes = 0;
 }
@@ -211,6 +212,9 @@ const char *rap_note_string(rap_note note)
         return "rows and columns that are wholly zero are left out";
     case RAP_NOTE_SCALED:
         return "rows or columns differ in scale, so the levels are those of a scaled copy";
+    case RAP_NOTE_REORDERED:
+        return "the rows are scattered over the mesh, so the cycle reorders them; numbering the "
+               "mesh by Cuthill-McKee would be faster still";
     }
     return "unknown note";
 }

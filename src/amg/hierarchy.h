@@ -7,6 +7,7 @@
 #include "amg/level.h"
 #include "amg/operator/diagonal.h"
 #include "amg/operator/import.h"
+#include "amg/reorder/reordering.h"
 #include "core/stopwatch.h"
 
 typedef struct rap_hierarchy {
@@ -29,6 +30,7 @@ typedef struct rap_hierarchy {
     rap_level *levels; /* room for options.max_levels */
     int count;         /* of levels; 0 if there is no structure to reuse */
     rap_coarsest coarsest;
+    rap_reordering reordering; /* of the finest level */
     size_t scratch_pitch;
     size_t product_bytes; /* of the values of the largest A P */
     rap_stopwatch watch;

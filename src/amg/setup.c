@@ -322,6 +322,43 @@ static rap_status add_coarsest_solve(rap_hierarchy *h)
     return RAP_SUCCESS;
 }
 
+/* Leaves the order all zeros unless it is much better than the rows' own. */
+static rap_status find_better_order(rap_hierarchy *h, rap_arena *arena, rap_permutation *order)
+{
+    const rap_dist_matrix *a = &h->levels->a.matrix;
+    rap_permutation found = {0};
+    double before = 0;
+    double after = 0;
+    RAP_TRY(rap_lines_per_row(arena, a, found, &before));
+    if (!rap_is_scattered(before))
+        return RAP_SUCCESS;
+    for (int number = h->count - 2; number >= 0; number--)
+        RAP_TRY(rap_refine_order(arena, &h->levels[number].p, &found));
+    RAP_TRY(rap_lines_per_row(arena, a, found, &after));
+    if (rap_is_better_order(before, after))
+        *order = found;
+    return RAP_SUCCESS;
+}
+
+static rap_status reorder_if_scattered(rap_hierarchy *h)
+{
+    rap_level *finest = h->levels;
+    rap_arena arena = {.ctx = h->ctx};
+    rap_permutation order = {0};
+    if (!rap_may_reorder(h))
+        return h->ctx->ranks.failure;
+    const rap_status status = find_better_order(h, &arena, &order);
+    if (!order.rows) {
+        rap_release_all(&arena);
+        return status;
+    }
+    rap_move_all(&arena, &finest->arena);
+    RAP_TRY(rap_reorder(&finest->arena, order, &finest->a, &finest->p, &finest->r, &h->reordering));
+    rap_set_note(finest, RAP_NOTE_REORDERED, true);
+    rap_end_phase(&h->watch, RAP_PHASE_SMOOTHER);
+    return RAP_SUCCESS;
+}
+
 static rap_status check_given_unknowns(const rap_hierarchy *h)
 {
     const int64_t rows = h->a->csr.rows;
@@ -348,5 +385,6 @@ rap_status rap_set_up_levels(rap_hierarchy *h)
     RAP_TRY(add_smoothers(h, facts));
     RAP_TRY(add_coarsest_solve(h));
     RAP_TRY(rap_finish_values(h));
+    RAP_TRY(reorder_if_scattered(h));
     return rap_remember_pattern(&h->levels->a, &h->import);
 }

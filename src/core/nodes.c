@@ -29,16 +29,22 @@ rap_status rap_expanded_shape(rap_context *ctx, const char *name, rap_local_csr 
     return rap_check_fits(ctx, name, *a, 0);
 }
 
-rap_status rap_expand_pattern(rap_arena *arena, const char *name, rap_local_csr pattern,
-                              rap_node_shape shape, rap_local_csr *a)
+rap_status rap_expand_into(rap_arena *arena, rap_local_csr pattern, rap_node_shape shape,
+                           rap_local_csr *a)
 {
     rap_context *ctx = arena->ctx;
-    RAP_TRY(rap_expanded_shape(ctx, name, pattern, shape, a));
     RAP_TRY(rap_allocate_offsets(arena, a));
     RAP_TRY(rap_allocate_entries(arena, a));
     rap_core_pattern(ctx, *a)->expand_offsets(&ctx->queue, pattern, shape, *a);
     rap_core_pattern(ctx, *a)->expand_columns(&ctx->queue, pattern, shape, *a);
     return RAP_SUCCESS;
+}
+
+rap_status rap_expand_pattern(rap_arena *arena, const char *name, rap_local_csr pattern,
+                              rap_node_shape shape, rap_local_csr *a)
+{
+    RAP_TRY(rap_expanded_shape(arena->ctx, name, pattern, shape, a));
+    return rap_expand_into(arena, pattern, shape, a);
 }
 
 bool rap_has_whole_blocks(rap_context *ctx, rap_local_csr a, rap_node_shape shape)

@@ -20,6 +20,10 @@ rap_status rap_expanded_shape(rap_context *ctx, const char *name, rap_local_csr 
 rap_status rap_expand_pattern(rap_arena *arena, const char *name, rap_local_csr pattern,
                               rap_node_shape shape, rap_local_csr *a);
 
+/* The same for an `a` that has its sizes already. */
+rap_status rap_expand_into(rap_arena *arena, rap_local_csr pattern, rap_node_shape shape,
+                           rap_local_csr *a);
+
 /* Whether this rank's rows could be given nodes of this shape. */
 bool rap_has_whole_blocks(rap_context *ctx, rap_local_csr a, rap_node_shape shape);
 

@@ -56,6 +56,9 @@ typedef struct rap_sell_arrays {
     rap_placed_row *order; /* for each place in a panel, the row that has it */
     uint16_t *column_words;
     uint32_t *high_words, *low_words; /* the second may be NULL */
+    /* If not NULL, the copy's row i has the values of this row of the matrix; in the column type.
+     */
+    const void *source_rows;
     bool is_mostly_diagonals;
 } rap_sell_arrays;
 
@@ -80,6 +83,11 @@ typedef struct rap_sell_pattern_kernels {
     int slices_in_panel;
     void (*shape_panels)(rap_queue *queue, rap_sell_plan plan);
     void (*fill_columns)(rap_queue *queue, rap_sell_plan plan);
+    /* See rap_restore_from_sell. The second counts while `a` has no columns, and then fills them.
+     */
+    int64_t (*count_panels_with_gaps)(rap_queue *queue, rap_local_csr a, rap_sell_arrays arrays);
+    void (*restore_rows)(rap_queue *queue, rap_sell_arrays arrays, int64_t first_own,
+                         rap_local_csr a);
 } rap_sell_pattern_kernels;
 
 /* An SpMV, fused with the vector operations around it:

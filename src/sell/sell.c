@@ -44,17 +44,18 @@ static rap_status shape_panels(rap_arena *copy, rap_arena *scratch, rap_sell_pla
 }
 
 /* Makes no copy, and leaves the arrays NULL, if it would be mostly padding. */
-static rap_status plan_arrays(rap_arena *copy, rap_arena *scratch, bool has_low_words,
+static rap_status plan_arrays(rap_arena *copy, rap_arena *scratch, rap_sell_request request,
                               rap_sell_plan *plan)
 {
     rap_context *ctx = copy->ctx;
     const rap_local_csr a = plan->a;
     const size_t words = (rap_is_complex(a.value_type) ? 2 : 1) * sizeof(uint32_t);
+    const bool has_low_words = request.is_exact && !rap_is_single(a.value_type);
     int64_t slots = 0;
     int64_t column_words = 0;
     RAP_TRY(shape_panels(copy, scratch, plan));
     RAP_TRY(rap_scan(ctx, plan->slots, panels_of(a), sizeof(int64_t), &slots));
-    if (slots > MOST_SLOTS_PER_ENTRY * a.nnz + FREE_SLOTS) {
+    if (!request.is_permuted && slots > MOST_SLOTS_PER_ENTRY * a.nnz + FREE_SLOTS) {
         rap_release_all(copy);
         plan->arrays = (rap_sell_arrays){0};
         return RAP_SUCCESS;
@@ -83,10 +84,11 @@ rap_status rap_plan_sell(rap_arena *arena, rap_local_csr a, rap_sell_request req
     rap_arena scratch = {.ctx = arena->ctx};
     rap_sell_plan plan = {.a = a, .safe_begin = request.safe_begin, .safe_end = request.safe_end};
     plan.reach = request.finds_reach && !arena->ctx->on_gpu ? rap_clear_cells(arena->ctx) : NULL;
-    const rap_status status = plan_arrays(&copy, &scratch, request.is_exact && !is_single, &plan);
+    const rap_status status = plan_arrays(&copy, &scratch, request, &plan);
     rap_release_all(&scratch);
     rap_move_all(&copy, arena);
     sell->arrays = plan.arrays;
+    sell->arrays.source_rows = request.source_rows;
     if (plan.reach)
         rap_download(arena->ctx, &sell->reach, plan.reach, sizeof sell->reach);
     return status;
@@ -99,6 +101,39 @@ rap_status rap_plan_node_copy(rap_arena *arena, rap_local_csr a, bool is_made, b
     if (has_high_words)
         sell->nodes.high_words = rap_allocate(arena, a.nnz, rap_value_size(a.value_type) / 2);
     return rap_node_pattern(arena, a, &sell->nodes.pattern);
+}
+
+void rap_release_sell(rap_arena *arena, rap_sell *sell)
+{
+    const rap_sell_arrays arrays = sell->arrays;
+    void *buffers[] = {arrays.panels,     arrays.ends,      arrays.order,    arrays.column_words,
+                       arrays.high_words, arrays.low_words, sell->panel_sums};
+    for (size_t k = 0; k < RAP_COUNT(buffers); k++)
+        rap_release(arena, buffers[k]);
+    *sell = (rap_sell){0};
+}
+
+/* A permuted copy has no diagonals, since no column is safe for their padding. */
+bool rap_sell_has_pattern(rap_context *ctx, const rap_sell *sell, rap_local_csr a)
+{
+    if (sell->nodes.pattern.offsets || sell->arrays.source_rows)
+        return true;
+    return sell->arrays.panels &&
+           pattern_kernels(ctx, a)->count_panels_with_gaps(&ctx->queue, a, sell->arrays) == 0;
+}
+
+rap_status rap_restore_from_sell(rap_arena *arena, const rap_sell *sell, int64_t first_own,
+                                 rap_local_csr *a)
+{
+    rap_context *ctx = arena->ctx;
+    if (sell->nodes.pattern.offsets)
+        return rap_expand_into(arena, sell->nodes.pattern, a->nodes, a);
+    a->columns = NULL;
+    RAP_TRY(rap_allocate_offsets(arena, a));
+    pattern_kernels(ctx, *a)->restore_rows(&ctx->queue, sell->arrays, first_own, *a);
+    RAP_TRY(rap_complete_offsets(arena, "the matrix", a));
+    pattern_kernels(ctx, *a)->restore_rows(&ctx->queue, sell->arrays, first_own, *a);
+    return RAP_SUCCESS;
 }
 
 void rap_fill_sell(rap_context *ctx, const rap_sell *sell, rap_local_csr a, rap_row_totals totals)

@@ -14,6 +14,8 @@ typedef struct rap_sell {
     int64_t reach;
     bool is_made;  /* false without a copy, and for a node pattern alone */
     bool is_exact; /* it also serves SpMVs that are not rounded */
+    /* The arrays are those of a permuted matrix. This one fills them, but its SpMVs go without. */
+    bool only_fills;
 } rap_sell;
 
 typedef struct rap_sell_request {
@@ -21,6 +23,10 @@ typedef struct rap_sell_request {
     /* Takes no memory for a copy. SpMVs are slower, and give the same bits. */
     bool saves_memory;
     int64_t safe_begin, safe_end; /* as in rap_sell_plan */
+    /* The pattern is a permutation of the matrix that will fill the copy, with each row's entries
+     * in their old order. The copy is then always made. Leave the safe columns empty. */
+    bool is_permuted;
+    const void *source_rows; /* as in rap_sell_arrays */
 } rap_sell_request;
 
 /* Lays out a copy for a's pattern; rap_fill_sell gives it values. No row may have more than
@@ -33,6 +39,16 @@ rap_status rap_plan_sell(rap_arena *arena, rap_local_csr a, rap_sell_request req
  * rounded. */
 rap_status rap_plan_node_copy(rap_arena *arena, rap_local_csr a, bool is_made, bool has_high_words,
                               rap_sell *sell);
+
+/* Releases what rap_plan_sell has allocated. */
+void rap_release_sell(rap_arena *arena, rap_sell *sell);
+
+/* Whether the copy of a square matrix tells its whole pattern. If so, the second call gives `a`,
+ * which has that matrix's sizes, the pattern in arrays of its own, and room for values. Row 0 has
+ * its diagonal in column `first_own`. */
+bool rap_sell_has_pattern(rap_context *ctx, const rap_sell *sell, rap_local_csr a);
+rap_status rap_restore_from_sell(rap_arena *arena, const rap_sell *sell, int64_t first_own,
+                                 rap_local_csr *a);
 
 static inline bool rap_has_sell(const rap_sell *sell)
 {
@@ -58,7 +74,8 @@ void rap_spmv_without_matrix(rap_context *ctx, rap_local_csr a, rap_fused_spmv s
 static inline rap_spmv_stage rap_stage_of(const rap_sell *sell, rap_local_csr a,
                                           rap_fused_spmv spmv)
 {
-    return (rap_spmv_stage){a, sell->arrays, spmv, sell->panel_sums};
+    const rap_sell_arrays none = {0};
+    return (rap_spmv_stage){a, sell->only_fills ? none : sell->arrays, spmv, sell->panel_sums};
 }
 
 /* There must be at least one stage, and rap_sell_can_run must hold for each that has a matrix. */

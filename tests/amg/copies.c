@@ -122,6 +122,20 @@ START_TEST(a_sweep_rounds_the_entries_and_nothing_else)
                        1e-14);
 }
 
+/* The copy is then all that the hierarchy has of the first pattern, unless it has gaps. */
+START_TEST(a_later_matrix_may_lack_entries_of_the_copy)
+{
+    const rap_amg_options options = {.mixed_precision = RAP_MIXED_ON};
+    hierarchy h = new_plain_hierarchy(SHAPES[_i](), options);
+    hierarchy zeros = new_plain_hierarchy(h.a, options);
+    const host_matrix cut = with_entry(with_entry(h.a, 0, 1, 0), 1, 0, 0);
+    ASSERT_OK(zeros.ctx, update_values(&zeros, cut, RAP_REUSE_GALERKIN));
+    h.matrix = new_plain_matrix(h.ctx, without_zeros(cut));
+    ASSERT_OK(h.ctx, rap_amg_update(h.amg, h.matrix, RAP_REUSE_GALERKIN));
+    const number *b = right_hand_side(cut, RAP_VALUE_DOUBLE);
+    assert_same_bits(apply(&h, b), apply(&zeros, b), cut.rows);
+}
+
 START_TEST(the_krylov_method_sees_the_exact_matrix)
 {
     const rap_amg_options options = {.method = METHODS[_i % MAIN_METHODS],
@@ -268,6 +282,7 @@ START_TEST(each_type_cycles_as_it_does_without_copies)
 void add_copy_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_sweep_rounds_the_entries_and_nothing_else, 0, COUNT(SHAPES));
+    tcase_add_loop_test(tests, a_later_matrix_may_lack_entries_of_the_copy, 0, COUNT(SHAPES));
     tcase_add_loop_test(tests, the_krylov_method_sees_the_exact_matrix, 0,
                         test_size(COUNT(SHAPES), 3) * MAIN_METHODS);
     tcase_add_loop_test(tests, threads_and_the_budget_do_not_change_the_bits, 0, COUNT(SHAPES));

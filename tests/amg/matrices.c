@@ -1,5 +1,8 @@
 #include "amg/matrices.h"
 
+#include "support/random.h"
+#include "support/reference.h"
+
 #include <math.h>
 #include <stdio.h>
 
@@ -168,4 +171,17 @@ hierarchy elasticity_hierarchy(rap_context *ctx, test_type type, int cells, rap_
     options.block_size = 3;
     options.near_nullspace = keep_dense(modes);
     return new_hierarchy(ctx, generated("%s", spec), (matrix_form){.type = type}, options);
+}
+
+host_matrix shuffled(host_matrix a, int64_t run)
+{
+    generator random = {.state = 11};
+    host_matrix order = identity_matrix(a.rows);
+    for (int64_t i = 1; i < a.rows; i++) {
+        const int64_t other = i - i % run + random_below(&random, i % run + 1);
+        order.columns[i] = order.columns[other];
+        order.columns[other] = i;
+    }
+    return reference_galerkin(RAP_VALUE_COMPLEX_DOUBLE, order, a,
+                              reference_op(order, RAP_OP_TRANSPOSE));
 }

@@ -25,6 +25,8 @@ host_matrix dirichlet_grid(int rows); /* some rows are the identity's, with expl
 
 host_matrix without_zeros(host_matrix a);
 host_matrix with_rows_reversed(host_matrix a);
+/* Each run of so many unknowns is renumbered at random. */
+host_matrix shuffled(host_matrix a, int64_t run);
 /* The same matrix, with rows reversed, each entry split in two, and explicit zeros. */
 host_matrix disordered(host_matrix a);
 /* A copy of the values, with one changed. */

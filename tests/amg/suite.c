@@ -14,6 +14,7 @@ Suite *test_suite(void)
     add_air_tests(add_case(suite, "air"));
     add_copy_tests(add_case(suite, "copy"));
     add_large_level_tests(add_case(suite, "large_level"));
+    add_reordering_tests(add_case(suite, "reordering"));
     add_element_tests(add_case(suite, "element"));
     add_solve_tests(add_case(suite, "solve"));
     add_guess_tests(add_case(suite, "guess"));

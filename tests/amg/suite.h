@@ -14,6 +14,7 @@ void add_unknown_tests(TCase *tests);
 void add_air_tests(TCase *tests);
 void add_copy_tests(TCase *tests);
 void add_large_level_tests(TCase *tests);
+void add_reordering_tests(TCase *tests);
 void add_element_tests(TCase *tests);
 void add_solve_tests(TCase *tests);
 void add_guess_tests(TCase *tests);

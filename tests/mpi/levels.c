@@ -99,6 +99,25 @@ START_TEST(a_large_level_gets_the_same_defaults_on_any_ranks)
     assert_same_cycle(&t);
 }
 
+/* Each quarter of the cube is numbered at random, so that most rows have no ghosts. */
+START_TEST(each_rank_reorders_its_own_rows)
+{
+    if (!join_team(2))
+        return;
+    const host_matrix cube = generated("poisson7:%d", 64);
+    twins t = new_twins(new_team_context(), shuffled(cube, cube.rows / 4), plain_form(UNEVEN),
+                        (rap_amg_options){0});
+    ck_assert(amg_report(t.distributed.amg).notes & RAP_NOTE_REORDERED);
+    assert_same_cycle(&t);
+    const int64_t other = t.whole.a.columns[t.whole.a.offsets[1] - 1];
+    const host_matrix cut = with_entry(with_entry(t.whole.a, 0, other, 0), other, 0, 0);
+    const rap_matrix *fewer =
+        new_dist_matrix(t.distributed.ctx, without_zeros(cut), plain_form(UNEVEN));
+    ASSERT_OK(t.whole.ctx, update_values(&t.whole, cut, RAP_REUSE_GALERKIN));
+    ASSERT_OK(t.distributed.ctx, rap_amg_update(t.distributed.amg, fewer, RAP_REUSE_GALERKIN));
+    assert_same_cycle(&t);
+}
+
 START_TEST(high_order_elements_get_the_same_linear_space_on_any_ranks)
 {
     if (!join_team(USUAL_TEAM))
@@ -187,6 +206,7 @@ void add_level_tests(TCase *tests)
     tcase_add_loop_test(tests, an_automatic_update_decides_as_one_rank_does, 0, MAIN_METHODS);
     tcase_add_loop_test(tests, a_new_pattern_on_one_rank_rebuilds_all, 0, MAIN_METHODS);
     tcase_add_loop_test(tests, aggressive_and_mixed_levels_act_as_on_one_rank, 0, team_count());
+    tcase_add_loop_test(tests, each_rank_reorders_its_own_rows, 0, test_size(1, 0));
     tcase_add_loop_test(tests, a_large_level_gets_the_same_defaults_on_any_ranks, 0,
                         test_size(MAIN_METHODS, 1));
     tcase_add_loop_test(tests, high_order_elements_get_the_same_linear_space_on_any_ranks, 0,

@@ -1,25 +1,12 @@
 #include "mpi/matrices.h"
 
-#include "support/problems.h"
+#include "amg/matrices.h"
 #include "support/random.h"
 #include "support/reference.h"
 
 static host_matrix sorted(host_matrix a)
 {
     return reference_op(reference_op(a, RAP_OP_TRANSPOSE), RAP_OP_TRANSPOSE);
-}
-
-static host_matrix shuffled(host_matrix a)
-{
-    generator random = {.state = 11};
-    host_matrix order = identity_matrix(a.rows);
-    for (int64_t i = 1; i < a.rows; i++) {
-        const int64_t other = random_below(&random, i + 1);
-        order.columns[i] = order.columns[other];
-        order.columns[other] = i;
-    }
-    return reference_galerkin(RAP_VALUE_COMPLEX_DOUBLE, order, a,
-                              reference_op(order, RAP_OP_TRANSPOSE));
 }
 
 host_matrix rough_grid(void)
@@ -29,7 +16,8 @@ host_matrix rough_grid(void)
 
 host_matrix shuffled_mesh(void)
 {
-    return shuffled(generated("mesh:%d", test_size(9, 6)));
+    const host_matrix a = generated("mesh:%d", test_size(9, 6));
+    return shuffled(a, a.rows);
 }
 
 host_matrix with_one_way_links(host_matrix a)

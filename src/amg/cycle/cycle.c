@@ -5,6 +5,18 @@
 static void visit(const rap_amg_cycle *cycle, int number, rap_cycle shape, rap_vec b,
                   bool from_zero, rap_vec x, rap_scalars *dot);
 
+static bool is_reordered(const rap_amg_cycle *cycle, int number)
+{
+    const rap_hierarchy *h = cycle->h;
+    return number == 0 && cycle->reordered.a &&
+           rap_reordering_serves(&h->reordering, h->levels->a.is_mixed);
+}
+
+static const rap_cycle_level *level_at(const rap_amg_cycle *cycle, int number)
+{
+    return is_reordered(cycle, number) ? &cycle->reordered : &cycle->levels[number];
+}
+
 /* An F-cycle's second visit is a V-cycle, and its transpose has that first. */
 static void solve_coarser(const rap_amg_cycle *cycle, int number, rap_cycle shape)
 {
@@ -33,8 +45,8 @@ static void correct(const rap_amg_cycle *cycle, int number, rap_cycle shape, rap
                     rap_iterate *iterate)
 {
     rap_context *ctx = cycle->h->ctx;
-    const rap_cycle_level *level = &cycle->levels[number];
-    const rap_cycle_level *coarser = level + 1;
+    const rap_cycle_level *level = level_at(cycle, number);
+    const rap_cycle_level *coarser = &cycle->levels[number + 1];
     const bool rounds_p = iterate->is_rounded && rap_has_sell(&level->r->sell);
     rap_fused_spmv restriction = rap_product_spmv(coarser->b, rounds_p);
     restriction.alpha *= cycle->h->levels[number].choices.correction_weight;
@@ -51,13 +63,15 @@ static void visit(const rap_amg_cycle *cycle, int number, rap_cycle shape, rap_v
                   bool from_zero, rap_vec x, rap_scalars *dot)
 {
     const rap_hierarchy *h = cycle->h;
-    const rap_cycle_level *level = &cycle->levels[number];
+    const rap_cycle_level *level = level_at(cycle, number);
     const rap_smoother_instance *smoother = &h->levels[number].smoother;
     const bool is_coarsest = number + 1 == h->count;
     rap_pipeline pipeline = {.ctx = h->ctx, .square = level->a};
     rap_iterate iterate = {.a = level->a,
                            .is_transposed = cycle->is_transposed,
                            .is_rounded = smoother->a->is_mixed && rap_has_sell(&level->a->sell),
+                           .l1_inverse = is_reordered(cycle, number) ? h->reordering.l1_inverse
+                                                                     : rap_l1_inverse(smoother->a),
                            .x = x,
                            .spare = level->spare,
                            .is_zero = from_zero,
@@ -76,9 +90,26 @@ static void visit(const rap_amg_cycle *cycle, int number, rap_cycle shape, rap_v
         *iterate.wanted_dot = rap_dot_each(h->ctx, b, x);
 }
 
+static void apply_levels(const rap_amg_cycle *cycle, rap_vec r, rap_vec z, rap_scalars *dot)
+{
+    const rap_hierarchy *h = cycle->h;
+    if (!is_reordered(cycle, 0)) {
+        visit(cycle, 0, h->options.cycle, r, true, z, dot);
+        return;
+    }
+    const rap_cycle_level *level = &cycle->reordered;
+    rap_apply_matrix(h->ctx, &h->reordering.into, r, level->b);
+    visit(cycle, 0, h->options.cycle, level->b, true, level->x, NULL);
+    if (dot)
+        *dot = rap_run_spmv_with_dot(h->ctx, &h->reordering.out_of, level->x,
+                                     rap_product_spmv(z, false), r);
+    else
+        rap_apply_matrix(h->ctx, &h->reordering.out_of, level->x, z);
+}
+
 void rap_apply_levels(const rap_amg_cycle *cycle, rap_vec r, rap_vec z)
 {
-    visit(cycle, 0, cycle->h->options.cycle, r, true, z, NULL);
+    apply_levels(cycle, r, z, NULL);
 }
 
 /* z = C cycle(W r); the transpose has the two the other way round. */
@@ -104,7 +135,7 @@ void rap_apply_cycle(const rap_amg_cycle *cycle, rap_vec r, rap_vec z, rap_scala
     if (rap_is_scaled(&cycle->h->import))
         apply_scaled(cycle, r, x, dot);
     else
-        visit(cycle, 0, cycle->h->options.cycle, r, true, x, dot);
+        apply_levels(cycle, r, x, dot);
     if (!has_room)
         rap_assign(cycle->h->ctx, x, z);
 }

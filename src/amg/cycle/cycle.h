@@ -17,7 +17,9 @@ typedef struct rap_amg_cycle {
     rap_arena arena;
     const rap_hierarchy *h;
     bool is_transposed;
-    rap_cycle_level *levels;        /* NULL until it is made */
+    rap_cycle_level *levels; /* NULL until it is made */
+    /* The finest level in the hierarchy's reordering, with a b and an x; or all zeros. */
+    rap_cycle_level reordered;
     const rap_dist_matrix *inverse; /* of the coarsest A; NULL if that is only smoothed */
     rap_vec whole;                  /* what that multiplies, if it needs other ranks' values */
     /* GPU: the launches below the finest level, and a hash of the choices behind them. */

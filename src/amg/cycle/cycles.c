@@ -71,6 +71,20 @@ static rap_status add_vectors(rap_amg_cycle *cycle, int number, int width)
     return arena->status;
 }
 
+static rap_status add_reordered_level(rap_hierarchy *h, int width, rap_amg_cycle *cycle)
+{
+    rap_reordering *matrices = &h->reordering;
+    rap_cycle_level *level = &cycle->reordered;
+    RAP_TRY(use((source){&matrices->a, &h->levels->arena}, width, &level->a));
+    RAP_TRY(use((source){&matrices->p, &h->levels->arena}, width, &level->p));
+    RAP_TRY(use((source){&matrices->r, &h->levels->arena}, width, &level->r));
+    RAP_TRY(rap_fit_to_multivectors(&h->levels->arena, width, &matrices->out_of));
+    level->spare = cycle->levels->spare;
+    level->b = rap_new_vec(&cycle->arena, rap_vec_at(level->spare, NULL));
+    level->x = rap_new_vec(&cycle->arena, level->spare);
+    return cycle->arena.status;
+}
+
 static rap_status add_coarsest_solve(rap_amg_cycle *cycle, source inverse, int width)
 {
     RAP_TRY(use(inverse, width, &cycle->inverse));
@@ -95,6 +109,8 @@ static rap_status make_cycle(rap_hierarchy *h, rap_transposes *t, int width, rap
         RAP_TRY(use(from.r, width, &level->r));
         RAP_TRY(add_vectors(cycle, number, width));
     }
+    if (rap_is_reordered(&h->reordering) && cycle->levels->a == &h->levels->a.matrix)
+        RAP_TRY(add_reordered_level(h, width, cycle));
     if (!rap_is_inverted(&h->coarsest))
         return RAP_SUCCESS;
     return add_coarsest_solve(cycle, sources_of(h, t, h->count - 1).inverse, width);
@@ -114,6 +130,16 @@ static void release_transposed(rap_cycles *cycles)
     rap_release_transposes(&cycles->transposes);
 }
 
+static void reorder_diagonal(rap_hierarchy *h)
+{
+    rap_reordering *reordering = &h->reordering;
+    const rap_vec inverse = rap_own_values(&h->levels->a, h->levels->a.diagonal.inverse);
+    if (rap_is_reordered(reordering) && reordering->version != h->version)
+        rap_apply_matrix(h->ctx, &reordering->into, inverse,
+                         rap_vec_at(inverse, reordering->l1_inverse));
+    reordering->version = h->version;
+}
+
 rap_status rap_get_cycle(rap_hierarchy *h, rap_cycles *cycles, bool is_transposed, int width,
                          const rap_amg_cycle **cycle)
 {
@@ -121,6 +147,7 @@ rap_status rap_get_cycle(rap_hierarchy *h, rap_cycles *cycles, bool is_transpose
     rap_amg_cycle *kept = &cycles->made[is_transposed][width > 0];
     *cycle = NULL;
     rap_tune_smoothers(h);
+    reorder_diagonal(h);
     if (is_transposed && t->op != rap_transposing_op(h))
         release_transposed(cycles);
     if (is_transposed)

@@ -37,8 +37,17 @@ rap_status rap_import_pattern(rap_operator *op, const rap_dist_matrix *given, in
 
 rap_status rap_remember_pattern(rap_operator *op, rap_import *import)
 {
-    return import->copy.offsets ? RAP_SUCCESS
-                                : rap_record_pattern(&op->arena, op->matrix.csr, &import->record);
+    if (import->copy.offsets || rap_sell_has_pattern(op->ctx, &op->matrix.sell, op->matrix.csr))
+        return RAP_SUCCESS;
+    return rap_record_pattern(&op->arena, op->matrix.csr, &import->record);
+}
+
+static rap_status recall_pattern(rap_arena *arena, const rap_operator *op, const rap_import *import,
+                                 rap_local_csr *copy)
+{
+    if (import->record.first_rows)
+        return rap_restore_pattern(arena, import->record, copy);
+    return rap_restore_from_sell(arena, &op->matrix.sell, op->matrix.columns.lower, copy);
 }
 
 static bool is_same_run(rap_partition a, rap_partition b)
@@ -75,7 +84,7 @@ static rap_status find_subset_places(rap_arena *made, const rap_operator *op,
     void *places = rap_allocate_counts(made, copy, given->csr.nnz);
     RAP_TRY(made->status);
     if (!import->copy.offsets)
-        RAP_TRY(rap_restore_pattern(made, import->record, &copy));
+        RAP_TRY(recall_pattern(made, op, import, &copy));
     if (!rap_is_alone(ctx))
         RAP_TRY(renumber(made, copy, &given->columns, &op->matrix.columns, &new_columns));
     const int64_t missing = rap_core_pattern(ctx, copy)->find_places(&ctx->queue, given->csr,

@@ -21,7 +21,9 @@ typedef struct rap_import {
     const void *column_scales; /* with ghosts; may be NULL */
     /* The operator's pattern, and room for values. It has no arrays until they are needed. */
     rap_local_csr copy;
-    rap_pattern_record record; /* for making that, since the caller's arrays may be gone by then */
+    /* For making that, since the caller's arrays may be gone by then. It is all zeros if the
+     * operator's SELL copy has the pattern. */
+    rap_pattern_record record;
     /* The latest pattern that was only a part of the operator's, and where its entries go. */
     rap_pattern_id subset;
     void *subset_places;

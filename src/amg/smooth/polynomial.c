@@ -15,7 +15,7 @@ static const double RADIUS_MARGIN = 1.05;
 
 typedef struct smoothing {
     rap_polynomial polynomial;
-    const void *scales;       /* inverse(D), for the own rows */
+    const void *scales;       /* inverse(D), for the own rows; NULL if D is the l1 diagonal */
     int32_t scale_block_size; /* of a block of D, or 0 if that is diagonal */
     void *inverse_by_kind;    /* for a system by unknown, with ghosts */
 } smoothing;
@@ -24,7 +24,7 @@ static rap_fused_spmv spmv_of(const smoothing *state, int k, rap_vec b, const ra
 {
     const rap_sweep sweep = state->polynomial.sweeps[k];
     return (rap_fused_spmv){.b = b.values,
-                            .scales = state->scales,
+                            .scales = state->scales ? state->scales : iterate->l1_inverse,
                             .scale_block_size = state->scale_block_size,
                             .y = iterate->x.values,
                             .result = iterate->spare.values,
@@ -70,7 +70,6 @@ static rap_status set_up_jacobi(rap_smoother_instance *smoother, rap_arena *aren
     (void)arena;
     smoothing *state = smoother->state;
     state->polynomial = rap_jacobi_sweeps(smoother->settings.sweeps);
-    state->scales = rap_l1_inverse(smoother->a);
     return RAP_SUCCESS;
 }
 
@@ -79,7 +78,6 @@ static rap_status set_up_chebyshev(rap_smoother_instance *smoother, rap_arena *a
     const rap_local_csr a = smoother->a->square;
     smoothing *state = smoother->state;
     state->polynomial = rap_for_dominant_rows(smoother->settings.sweeps);
-    state->scales = rap_l1_inverse(smoother->a);
     if (smoother->settings.kinds)
         state->inverse_by_kind = rap_allocate_values(arena, a, a.rows);
     return arena->status;
@@ -114,7 +112,7 @@ static void tune_for_nonsymmetric(rap_smoother_instance *smoother)
         diagonal.inverse = state->inverse_by_kind;
     }
     smoother->is_mild = chebyshev_diverges(a, degree, mirror, diagonal);
-    state->scales = rap_own_values(a, diagonal.inverse).values;
+    state->scales = rap_own_values(a, state->inverse_by_kind).values;
     state->polynomial = (smoother->is_mild ? rap_for_half_disc : rap_for_dominant_rows)(degree);
 }
 
@@ -128,7 +126,7 @@ static void tune_chebyshev(rap_smoother_instance *smoother, bool is_hermitian, r
     state->scale_block_size = is_by_node ? a->square.nodes.rows : 0;
     smoother->is_mild = false;
     if (is_hermitian) {
-        state->scales = is_by_node ? a->diagonal.node_inverses : rap_l1_inverse(a);
+        state->scales = is_by_node ? a->diagonal.node_inverses : NULL;
         state->polynomial = rap_for_real_spectrum(smoother->settings.sweeps,
                                                   is_by_node ? RADIUS_MARGIN * radius
                                                              : smoother->settings.spectrum_end);
@@ -140,6 +138,7 @@ static void tune_chebyshev(rap_smoother_instance *smoother, bool is_hermitian, r
 
 const rap_smoother_method rap_l1_jacobi = {.is_symmetric = true,
                                            .uses_pipeline = true,
+                                           .takes_any_order = true,
                                            .default_sweeps = 1,
                                            .spmvs_per_sweep = 1,
                                            .state_bytes = sizeof(smoothing),
@@ -149,6 +148,7 @@ const rap_smoother_method rap_l1_jacobi = {.is_symmetric = true,
 
 const rap_smoother_method rap_chebyshev = {.is_symmetric = true,
                                            .uses_pipeline = true,
+                                           .takes_any_order = true,
                                            .spmvs_per_sweep = 1,
                                            .state_bytes = sizeof(smoothing),
                                            .setup = set_up_chebyshev,

@@ -36,7 +36,8 @@ typedef struct rap_smoother_instance {
 typedef struct rap_iterate {
     const rap_dist_matrix *a; /* the operator's matrix; in a transposed cycle, its transpose */
     bool is_transposed;
-    bool is_rounded; /* for SpMVs with `a` */
+    bool is_rounded;        /* for SpMVs with `a` */
+    const void *l1_inverse; /* the operator's, in the order of a's rows */
     rap_vec x;
     rap_vec spare;          /* a smoother may overwrite it, and swap it with x */
     bool is_zero;           /* x counts as zero, whatever it holds. Whoever writes x clears this. */
@@ -60,6 +61,9 @@ typedef struct rap_smoother_method {
     /* `before` and `after` sweep by rap_queue_spmv, and so gain from a SELL copy of A. If false, A
      * gets no copy, no SpMV waits in the pipeline, and kernels may read the iterate at once. */
     bool uses_pipeline;
+    /* On a scalar problem, its sweeps know the rows only through the iterate. So they may be in
+     * another order than the operator's. */
+    bool takes_any_order;
     int default_sweeps;  /* 0 leaves them to amg/defaults.c */
     int spmvs_per_sweep; /* about what a sweep costs */
     size_t state_bytes;

@@ -57,7 +57,7 @@ RAP_FN bool fill_places(const fill_job *job, int first)
     quad_counts counts = {0};
     bool is_usual = true;
     for (int n = 0; n < QUAD; n++) {
-        rows[n] = row_at(job->arrays, job->number, job->panel, first + n);
+        rows[n] = row_at(job->a, job->arrays, job->number, job->panel, first + n);
         const row_entries row = entries_of(job->a, rows[n]);
         values[n] = job->a.values + row.begin;
         counts[n] = row.count;

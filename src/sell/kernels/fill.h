@@ -69,12 +69,6 @@ RAP_FN void fill_with_gaps(csr a, int64_t i, const int32_t *diagonals, row_targe
     }
 }
 
-RAP_FN int64_t row_at(rap_sell_arrays arrays, int64_t number, rap_panel panel, int place)
-{
-    const int64_t first = number * RAP_PANEL_ROWS;
-    return first + (panel.kind == RAP_PANEL_DIAGONALS ? place : arrays.order[first + place].row);
-}
-
 RAP_FN row_target target_at(rap_sell_arrays arrays, rap_row_totals totals, int64_t number,
                             rap_panel panel, int place)
 {
@@ -90,7 +84,7 @@ RAP_FN row_target target_at(rap_sell_arrays arrays, rap_row_totals totals, int64
 RAP_FN bool fill_place(csr a, rap_sell_arrays arrays, rap_row_totals totals, int64_t number,
                        rap_panel panel, int place)
 {
-    const int64_t i = row_at(arrays, number, panel, place);
+    const int64_t i = row_at(a, arrays, number, panel, place);
     const row_target to = target_at(arrays, totals, number, panel, place);
     const row_entries row = entries_of(a, i);
     row_tally tally = {from_real(0), 0, 0};

@@ -45,6 +45,19 @@ RAP_FN int32_t *wide_words(rap_sell_arrays arrays, const rap_panel *panel)
     return (int32_t *)(void *)(arrays.column_words + panel->first_column_word);
 }
 
+RAP_FN int64_t source_row(csr a, rap_sell_arrays arrays, int64_t i)
+{
+    return arrays.source_rows && i < a.rows ? ((const rap_index *)arrays.source_rows)[i] : i;
+}
+
+/* The row of the matrix whose values are at a place of panel `number`. It may be past the last. */
+RAP_FN int64_t row_at(csr a, rap_sell_arrays arrays, int64_t number, rap_panel panel, int place)
+{
+    const int64_t first = number * RAP_PANEL_ROWS;
+    const int row = panel.kind == RAP_PANEL_DIAGONALS ? place : arrays.order[first + place].row;
+    return source_row(a, arrays, first + row);
+}
+
 /* A row's entries; none for a place past the last row. */
 typedef struct row_entries {
     rap_offset begin, count;

@@ -4,6 +4,7 @@
 #else
 #include "sell/kernels/cpu_shapes.h"
 #endif
+#include "sell/kernels/restore.h"
 
 RAP_FN int64_t longest_row_of(rap_sell_plan plan, int64_t panel)
 {
@@ -164,4 +165,6 @@ RAP_KERNEL_TABLE(rap_sell_pattern_kernels) = {
     .slices_in_panel = SLICES_IN_PANEL,
     .shape_panels = shape_panels,
     .fill_columns = fill_columns,
+    .count_panels_with_gaps = count_panels_with_gaps,
+    .restore_rows = restore_rows,
 };
