@@ -64,6 +64,18 @@ static rap_status make_r(rap_context *ctx, attempt *made)
     return RAP_SUCCESS;
 }
 
+/* Across ranks the plan has a copy of P's values, among other ranks' rows. A P that will not change
+ * needs no other. */
+static void keep_one_copy_of_p(const rap_galerkin_plan *plan, attempt *made)
+{
+    rap_local_csr *p = &made->job.p.csr;
+    if (made->job.transfer.renewal.run || p->values == plan->p_rows.own_values ||
+        !rap_arena_holds(&made->kept, p->values))
+        return;
+    rap_release(&made->kept, p->values);
+    p->values = plan->p_rows.own_values;
+}
+
 /* The symbolic and the numeric stage of R A P. The level keeps the plan for its updates. */
 static rap_status multiply(rap_hierarchy *h, rap_level *level, attempt *made)
 {
@@ -76,6 +88,7 @@ static rap_status multiply(rap_hierarchy *h, rap_level *level, attempt *made)
         RAP_TRY(rap_check_allowance(h->ctx, &made->allowance, made->coarse_a.csr.nnz,
                                     RESERVE_PER_ENTRY));
     rap_galerkin_take_p(plan, job->p.csr);
+    keep_one_copy_of_p(plan, made);
     rap_compute_galerkin(plan, job->r.csr, level->a.matrix.csr, job->p.csr, made->coarse_a.csr);
     const size_t bytes = rap_galerkin_release_scratch(plan);
     h->product_bytes = bytes > h->product_bytes ? bytes : h->product_bytes;
