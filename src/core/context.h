@@ -40,6 +40,7 @@ struct rap_context {
     const rap_runtime *runtime;
     rap_queue queue;
     uint64_t *cells; /* RAP_CELL_COUNT words of the back end's memory, for kernels to report in */
+    struct rap_common_buffer *common_buffers; /* see rap_allocate_common */
     int64_t host_bytes, physical_bytes;
     int64_t bytes, peak_bytes, allocations, symbolic_passes;
     char message[RAP_MESSAGE_BYTES];

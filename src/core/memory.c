@@ -4,11 +4,20 @@
 #include <string.h>
 #include <sys/mman.h>
 
+typedef struct rap_common_buffer {
+    struct rap_common_buffer *next;
+    void *data;
+    size_t bytes;
+    rap_memory memory;
+    int64_t users;
+} common_buffer;
+
 typedef struct rap_arena_buffer {
     struct rap_arena_buffer *next;
     void *data;
     size_t bytes;
     rap_memory memory;
+    common_buffer *common; /* which owns the data, or NULL */
 } arena_buffer;
 
 static const rap_runtime *runtime_of(rap_memory memory)
@@ -166,12 +175,71 @@ void *rap_allocate_zeros(rap_arena *arena, int64_t count, size_t size)
     return data;
 }
 
+/* The smallest that is large enough, or NULL. */
+static common_buffer *find_common(const rap_context *ctx, int64_t count, size_t size,
+                                  rap_memory memory)
+{
+    common_buffer *best = NULL;
+    for (common_buffer *common = ctx->common_buffers; common; common = common->next)
+        if (common->memory == memory && (size_t)count <= common->bytes / size &&
+            (!best || common->bytes < best->bytes))
+            best = common;
+    return best;
+}
+
+static void *add_common(rap_arena *arena, int64_t count, size_t size, rap_memory memory)
+{
+    rap_context *ctx = arena->ctx;
+    void *data = allocate_in(arena, count, size, memory);
+    common_buffer *common = data ? rap_new(ctx, sizeof *common) : NULL;
+    if (!common) {
+        arena->status = RAP_ERROR_OUT_OF_MEMORY;
+        return NULL;
+    }
+    *common = (common_buffer){ctx->common_buffers, data, arena->buffers->bytes, memory, 1};
+    ctx->common_buffers = arena->buffers->common = common;
+    return data;
+}
+
+void *rap_allocate_common(rap_arena *arena, int64_t count, size_t size, rap_memory memory)
+{
+    if (arena->status != RAP_SUCCESS || count == 0 || size == 0)
+        return allocate_in(arena, count, size, memory);
+    common_buffer *common = find_common(arena->ctx, count, size, memory);
+    if (!common)
+        return add_common(arena, count, size, memory);
+    arena_buffer *buffer = rap_new(arena->ctx, sizeof *buffer);
+    if (!buffer) {
+        arena->status = RAP_ERROR_OUT_OF_MEMORY;
+        return NULL;
+    }
+    *buffer = (arena_buffer){.data = common->data, .common = common};
+    link_buffer(arena, buffer);
+    common->users++;
+    return common->data;
+}
+
+static void leave_common(rap_context *ctx, common_buffer *common)
+{
+    if (--common->users > 0)
+        return;
+    common_buffer **link = &ctx->common_buffers;
+    while (*link != common)
+        link = &(*link)->next;
+    *link = common->next;
+    rap_release_buffer(ctx, common->data, common->bytes, common->memory);
+    rap_delete(ctx, common, sizeof *common);
+}
+
 void rap_release(rap_arena *arena, void *buffer)
 {
     arena_buffer *found = unlink_buffer(arena, buffer);
     if (!found)
         return;
-    rap_release_buffer(arena->ctx, found->data, found->bytes, found->memory);
+    if (found->common)
+        leave_common(arena->ctx, found->common);
+    else
+        rap_release_buffer(arena->ctx, found->data, found->bytes, found->memory);
     rap_delete(arena->ctx, found, sizeof *found);
 }
 

@@ -13,12 +13,14 @@ static const rap_parallel_pattern_kernels *kernels_of(const rap_context *ctx)
     return *table;
 }
 
+/* A context has one exchange under way at most, so its plans can share these. */
 void rap_allocate_buffers(rap_arena *arena, size_t most_bytes, rap_comm_plan *comm)
 {
     comm->most_bytes = most_bytes;
-    comm->packed = rap_allocate(arena, comm->out.items, most_bytes);
+    comm->packed = rap_allocate_common(arena, comm->out.items, most_bytes, arena->ctx->memory);
     if (arena->ctx->on_gpu)
-        comm->staged = rap_allocate_host(arena, comm->out.items + comm->in.items, most_bytes);
+        comm->staged = rap_allocate_common(arena, comm->out.items + comm->in.items, most_bytes,
+                                           RAP_MEMORY_HOST);
 }
 
 static rap_status add_buffers(rap_arena *arena, size_t most_bytes, rap_comm_plan *comm)
