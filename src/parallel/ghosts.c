@@ -1,8 +1,6 @@
-/* Finds the ghosts among many global indices, and turns such indices into local ones.
- *
- * Both go through a hash table of runs of 64 indices, with a bit for each. Ghosts come in clusters,
- * so the table is small enough for the cache, and only the runs need to be sorted. */
-#include "parallel/index_map.h"
+/* Both calls go through a hash table of runs of 64 indices, with a bit for each. Ghosts come in
+ * clusters, so the table is small enough for the cache, and only the runs need to be sorted. */
+#include "parallel/ghosts.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -98,64 +96,49 @@ static int64_t sort_runs(const table *t)
     return members;
 }
 
-static rap_status list_ghosts(rap_arena *arena, const table *t, rap_partition own,
-                              rap_index_map *map)
+static rap_status list_members(rap_arena *arena, const table *t, rap_host_array *ghosts)
 {
-    int64_t *ghosts = rap_allocate_host(arena, sort_runs(t), sizeof *ghosts);
+    int64_t *members = rap_allocate_host(arena, sort_runs(t), sizeof *members);
     RAP_TRY(arena->status);
     int64_t count = 0;
-    int64_t lower = 0;
-    for (int64_t k = 0; k < t->runs; k++) {
-        for (uint64_t left = t->slots[k].members; left; left &= left - 1) {
-            ghosts[count] = t->slots[k].start + __builtin_ctzll(left);
-            lower += ghosts[count++] < own.first;
-        }
-    }
-    *map = (rap_index_map){.own = own, .lower = lower, .upper = count - lower, .ghosts = ghosts};
+    for (int64_t k = 0; k < t->runs; k++)
+        for (uint64_t left = t->slots[k].members; left; left &= left - 1)
+            members[count++] = t->slots[k].start + __builtin_ctzll(left);
+    *ghosts = rap_host_numbers(members, count);
     return RAP_SUCCESS;
 }
 
-static rap_host_array ghosts_of(const rap_index_map *map)
-{
-    return rap_host_numbers((int64_t *)map->ghosts, rap_ghost_count(map));
-}
-
-rap_status rap_widen_map(rap_arena *arena, const rap_index_map *map, rap_host_array indices,
-                         rap_index_map *wide)
+rap_status rap_list_ghosts(rap_arena *arena, rap_partition own, rap_host_array first,
+                           rap_host_array second, rap_host_array *ghosts)
 {
     table t = {.arena.ctx = arena->ctx};
-    rap_status status = add_ghosts(&t, map->own, ghosts_of(map));
+    rap_status status = add_ghosts(&t, own, first);
     if (status == RAP_SUCCESS)
-        status = add_ghosts(&t, map->own, indices);
+        status = add_ghosts(&t, own, second);
     if (status == RAP_SUCCESS)
-        status = list_ghosts(arena, &t, map->own, wide);
+        status = list_members(arena, &t, ghosts);
     rap_release_all(&t.arena);
     return status;
 }
 
-rap_status rap_make_map(rap_arena *arena, rap_partition own, rap_host_array indices,
-                        rap_index_map *map)
+/* For a table that was given the ghosts in their order. */
+static inline int64_t look_up(const table *t, rap_partition own, int64_t lower, int64_t index)
 {
-    return rap_widen_map(arena, &(rap_index_map){.own = own}, indices, map);
-}
-
-/* For a table that was given the map's ghosts in their order. */
-static inline int64_t look_up(const table *t, const rap_index_map *map, int64_t index)
-{
-    if (!t->slots || !rap_is_ghost(map->own, index))
-        return index < 0 ? -1 : map->lower + index - map->own.first;
+    if (!t->slots || !rap_is_ghost(own, index))
+        return index < 0 ? -1 : lower + index - own.first;
     const run *slot = find(t->slots, t->bits, index);
     const int64_t ghost = slot->first + __builtin_popcountll(slot->members & (bit_of(index) - 1));
-    return ghost < map->lower ? ghost : ghost + map->own.count;
+    return ghost < lower ? ghost : ghost + own.count;
 }
 
-rap_status rap_local_indices(rap_context *ctx, const rap_index_map *map, rap_host_array global,
-                             int base, rap_host_array local, int64_t start)
+rap_status rap_look_up_indices(rap_context *ctx, rap_partition own, rap_host_array ghosts,
+                               int64_t lower, rap_host_array global, int base, rap_host_array local,
+                               int64_t start)
 {
     table t = {.arena.ctx = ctx};
-    const rap_status status = add_ghosts(&t, map->own, ghosts_of(map));
+    const rap_status status = add_ghosts(&t, own, ghosts);
     for (int64_t k = 0; status == RAP_SUCCESS && k < global.count; k++)
-        rap_put(local, start + k, base + look_up(&t, map, rap_at(global, k)));
+        rap_put(local, start + k, base + look_up(&t, own, lower, rap_at(global, k)));
     rap_release_all(&t.arena);
     return status;
 }

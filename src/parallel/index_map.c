@@ -24,6 +24,35 @@ int64_t rap_local_index(const rap_index_map *map, int64_t global)
     return ghost < map->lower ? ghost : ghost + map->own.count;
 }
 
+static rap_host_array ghosts_of(const rap_index_map *map)
+{
+    return rap_host_numbers((int64_t *)map->ghosts, rap_ghost_count(map));
+}
+
+rap_status rap_local_indices(rap_context *ctx, const rap_index_map *map, rap_host_array global,
+                             int base, rap_host_array local, int64_t start)
+{
+    return rap_look_up_indices(ctx, map->own, ghosts_of(map), map->lower, global, base, local,
+                               start);
+}
+
+rap_status rap_widen_map(rap_arena *arena, const rap_index_map *map, rap_host_array indices,
+                         rap_index_map *wide)
+{
+    rap_host_array ghosts;
+    RAP_TRY(rap_list_ghosts(arena, map->own, ghosts_of(map), indices, &ghosts));
+    const int64_t lower = count_below(ghosts.items, ghosts.count, map->own.first);
+    *wide = (rap_index_map){
+        .own = map->own, .lower = lower, .upper = ghosts.count - lower, .ghosts = ghosts.items};
+    return RAP_SUCCESS;
+}
+
+rap_status rap_make_map(rap_arena *arena, rap_partition own, rap_host_array indices,
+                        rap_index_map *map)
+{
+    return rap_widen_map(arena, &(rap_index_map){.own = own}, indices, map);
+}
+
 void rap_renumber(const rap_index_map *from, const rap_index_map *to, int64_t *new_index)
 {
     int64_t ghost = 0;

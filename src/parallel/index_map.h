@@ -12,8 +12,7 @@
 #define RAP_PARALLEL_INDEX_MAP_H
 
 #include "parallel/comm_plan.h"
-#include "parallel/host_array.h"
-#include "parallel/partition.h"
+#include "parallel/ghosts.h"
 
 typedef struct rap_index_map {
     rap_partition own;
@@ -46,12 +45,6 @@ static inline int64_t rap_global_index(const rap_index_map *map, int64_t local)
 {
     const int64_t ghost = rap_ghost_number(map, local);
     return ghost < 0 ? map->own.first + local - map->lower : map->ghosts[ghost];
-}
-
-/* Whether another rank owns a global index. A negative one is nobody's. */
-static inline bool rap_is_ghost(rap_partition own, int64_t global)
-{
-    return global >= 0 && (uint64_t)(global - own.first) >= (uint64_t)own.count;
 }
 
 /* Of a global index that the map has. For any other, it is that of the next which the map has. */
