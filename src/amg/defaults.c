@@ -51,15 +51,25 @@ static bool has_flat_layers(const rap_operator *a)
            most_slivers * (double)a->matrix.rows.total;
 }
 
+/* Fixed rows whose columns are kept do not count against symmetry. */
+static bool is_solid(rap_hierarchy *h)
+{
+    const rap_operator *a = &h->levels->a;
+    return h->options.method == RAP_METHOD_AGGREGATION && a->diagonal.node_inverses &&
+           a->square.nodes.rows == h->given.block_size &&
+           h->given.modes.count > h->given.block_size && !rap_is_complex(a->square.value_type) &&
+           (rap_is_hermitian(h) || !rap_operator_is_skew(a, rap_scratch_of(h)));
+}
+
 rap_matrix_facts rap_measure_finest(rap_hierarchy *h)
 {
     const rap_amg_options *options = &h->options;
     const rap_operator *a = &h->levels->a;
-    if (options->method != RAP_METHOD_CLASSICAL)
-        return (rap_matrix_facts){0};
-    const double l1_ratio = rap_mean_l1_ratio(a);
     const bool is_smoothed_well =
         options->smoother == RAP_SMOOTHER_CHEBYSHEV && options->sweeps != 1;
+    if (options->method != RAP_METHOD_CLASSICAL)
+        return (rap_matrix_facts){.is_large_solid = is_smoothed_well && is_large(a) && is_solid(h)};
+    const double l1_ratio = rap_mean_l1_ratio(a);
     return (rap_matrix_facts){.is_dominant = l1_ratio <= DOMINANT_L1_RATIO,
                               .is_nearly_dominant = l1_ratio <= NEARLY_DOMINANT_L1_RATIO,
                               .is_large_diffusion = is_smoothed_well && is_large(a) &&
@@ -111,7 +121,8 @@ rap_allowance rap_choose_allowance(const rap_hierarchy *h)
 }
 
 /* Quadratic triangles have 11.5 entries a row, and 19 at a vertex. Whoever sets the coarsening or
- * the interpolation gets what was set. Only a SELL copy sums the test vector alike on any ranks. */
+ * the interpolation gets what was set. Only a SELL copy or an SpMV by nodes sums the test vector
+ * alike on any ranks. */
 bool rap_may_be_high_order(const rap_level *level, const rap_coarsening *job,
                            rap_matrix_facts facts)
 {
@@ -119,9 +130,11 @@ bool rap_may_be_high_order(const rap_level *level, const rap_coarsening *job,
     const double most_vertices = 0.75;
     const rap_operator *a = &level->a;
     const int64_t mean = a->nnz / (a->matrix.rows.total + 1);
-    return level->number == 0 && facts.is_large_diffusion && job->fallback == 0 &&
+    const bool is_suited =
+        facts.is_large_solid || (facts.is_large_diffusion && rap_has_sell(&a->matrix.sell));
+    return level->number == 0 && is_suited && job->fallback == 0 &&
            job->options->aggressive_levels == 0 && job->options->interpolation_entries == 0 &&
-           rap_has_sell(&a->matrix.sell) && mean >= least_mean && !has_rows_of_one_length(a) &&
+           mean >= least_mean * job->given.block_size && !has_rows_of_one_length(a) &&
            rap_sample_vertices(a) <= most_vertices;
 }
 

@@ -28,6 +28,9 @@ typedef struct rap_matrix_facts {
     bool is_large_diffusion;
     /* Its positive entries are no larger than well-shaped linear elements give. */
     bool is_nearly_dominant;
+    /* It is large, real and nearly symmetric, smoothed aggregation smooths it well, and its nodes
+     * have more modes than rows. */
+    bool is_large_solid;
 } rap_matrix_facts;
 
 rap_matrix_facts rap_measure_finest(rap_hierarchy *h);

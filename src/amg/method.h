@@ -29,8 +29,9 @@ typedef struct rap_renewal {
 typedef struct rap_transfer {
     bool has_own_r; /* R is not the conjugate transpose of P */
     rap_renewal renewal;
-    double drop_fraction;    /* if not 0, R A P loses its small entries; see rap_drop_rule */
-    const void *handover;    /* for the method's own work on the next level */
+    double drop_fraction; /* if not 0, R A P loses its small entries; see rap_drop_rule */
+    const void *handover; /* for the method's own work on the next level */
+    const rap_given_unknowns *coarse_unknowns; /* if the next level is like a finest one */
     const void *coarse_mode; /* what P maps to the constant, for the own columns; NULL for ones */
     const void *coarse_numbers; /* these two are for the smoother; see rap_smoother_settings */
     const int32_t *kinds;

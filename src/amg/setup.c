@@ -174,23 +174,30 @@ static rap_status add_level(rap_hierarchy *h, rap_level *level, rap_matrix_facts
     return keep(h, level, made);
 }
 
+static rap_given_unknowns unknowns_of(const rap_hierarchy *h, const rap_level *level)
+{
+    if (level->number == 0)
+        return h->given;
+    const rap_given_unknowns *handed = level[-1].transfer.coarse_unknowns;
+    return handed ? *handed : (rap_given_unknowns){.block_size = 1};
+}
+
 static void start_job(rap_hierarchy *h, const rap_level *level, int fallback, attempt *made)
 {
     const bool is_finest = level->number == 0;
     const bool is_hermitian = rap_is_hermitian(h);
     made->kept.ctx = made->coarser.ctx = made->scratch.ctx = h->ctx;
-    made->job =
-        (rap_coarsening){.a = &level->a,
-                         .options = &h->options,
-                         .is_hermitian = is_hermitian,
-                         .fallback = fallback,
-                         .handover = is_finest ? NULL : level[-1].transfer.handover,
-                         .finer_r = is_finest ? NULL : &level[-1].r,
-                         .given = is_finest ? h->given : (rap_given_unknowns){.block_size = 1},
-                         .kept = &made->kept,
-                         .scratch = &made->scratch,
-                         .vectors = rap_scratch_of(h),
-                         .allowance = &made->allowance};
+    made->job = (rap_coarsening){.a = &level->a,
+                                 .options = &h->options,
+                                 .is_hermitian = is_hermitian,
+                                 .fallback = fallback,
+                                 .handover = is_finest ? NULL : level[-1].transfer.handover,
+                                 .finer_r = is_finest ? NULL : &level[-1].r,
+                                 .given = unknowns_of(h, level),
+                                 .kept = &made->kept,
+                                 .scratch = &made->scratch,
+                                 .vectors = rap_scratch_of(h),
+                                 .allowance = &made->allowance};
 }
 
 /* The caller's own P is taken whatever it costs. */

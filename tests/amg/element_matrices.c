@@ -67,6 +67,12 @@ static int64_t node_of(element_box shape, int64_t cell, int64_t local)
     return node;
 }
 
+static double width_of(element_box shape, int axis, int64_t place)
+{
+    return axis == 1 && place < shape.flat_layers ? pow(0.1, (double)(shape.flat_layers - place))
+                                                  : 1;
+}
+
 /* Adds one axis at a time, by the product rule. */
 static double entry_of(element_box shape, int64_t cell, int64_t i, int64_t j)
 {
@@ -74,8 +80,7 @@ static double entry_of(element_box shape, int64_t cell, int64_t i, int64_t j)
     double stiffness = 0;
     double mass = 1;
     for (int axis = 0; axis < shape.dimensions; axis++) {
-        const int64_t layers_above = shape.flat_layers - digit(cell, shape.cells, axis);
-        const double width = axis == 1 && layers_above > 0 ? pow(0.1, (double)layers_above) : 1;
+        const double width = width_of(shape, axis, digit(cell, shape.cells, axis));
         const int64_t a = digit(i, shape.order + 1, axis);
         const int64_t b = digit(j, shape.order + 1, axis);
         const double axis_mass = MASS_TIMES_30[basis][a][b] * width / 30;
@@ -96,6 +101,93 @@ host_matrix box_elements(element_box shape)
                 add(&all, node_of(shape, cell, i), node_of(shape, cell, j),
                     entry_of(shape, cell, i, j));
     return finish(&all, power(all.side, shape.dimensions));
+}
+
+/* The integral of a quadratic basis function's derivative times another function. */
+static const double SLOPE_TIMES_6[3][3] = {{-3, -4, 1}, {4, 0, -4}, {-1, 4, 3}};
+
+/* Of i's derivative along axis u, times j's along axis v, for each u and v. */
+typedef struct integrals {
+    double of[3][3];
+} integrals;
+
+static integrals integrate(element_box shape, int64_t cell, int64_t i, int64_t j)
+{
+    integrals all = {{{1, 1, 1}, {1, 1, 1}, {1, 1, 1}}};
+    for (int axis = 0; axis < shape.dimensions; axis++, cell /= shape.cells, i /= 3, j /= 3) {
+        const double width = width_of(shape, axis, cell % shape.cells);
+        const int64_t a = i % 3;
+        const int64_t b = j % 3;
+        const double factors[2][2] = {
+            {MASS_TIMES_30[1][a][b] * width / 30, SLOPE_TIMES_6[b][a] / 6},
+            {SLOPE_TIMES_6[a][b] / 6, STIFFNESS[1][a][b] / width}};
+        for (int k = 0; k < 9; k++)
+            all.of[k / 3][k % 3] *= factors[k / 3 == axis][k % 3 == axis];
+    }
+    return all;
+}
+
+static void add_solid_element(assembly *to, solid_box shape, int64_t cell)
+{
+    const int size = shape.box.dimensions;
+    const int64_t count = power(3, size);
+    const double lambda = 2 * shape.poisson / (1 - 2 * shape.poisson);
+    int64_t nodes[27];
+    for (int64_t i = 0; i < count; i++)
+        nodes[i] = node_of(shape.box, cell, i);
+    for (int64_t pair = 0; pair < count * count; pair++) {
+        const integrals g = integrate(shape.box, cell, pair / count, pair % count);
+        const double trace = g.of[0][0] + g.of[1][1] + (size == 3 ? g.of[2][2] : 0);
+        for (int u = 0; u < size; u++) {
+            for (int v = 0; v < size; v++) {
+                to->rows[to->count] = size * nodes[pair / count] + u;
+                to->columns[to->count] = size * nodes[pair % count] + v;
+                to->values[to->count++] = lambda * g.of[u][v] + g.of[v][u] + (u == v) * trace;
+            }
+        }
+    }
+}
+
+static double coordinate_of(element_box shape, int64_t node, int axis)
+{
+    double sum = 0;
+    for (int64_t k = digit(node, 2 * shape.cells + 1, axis); k > 0; k--)
+        sum += width_of(shape, axis, (k - 1) / 2) / 2;
+    return sum;
+}
+
+/* Rotation u turns axis u towards the next. */
+static void write_modes(element_box shape, int64_t node, supported solid)
+{
+    const int size = shape.dimensions;
+    number *modes = solid.modes + node * size * solid.mode_count;
+    for (int u = 0; u < size; u++)
+        modes[u * solid.mode_count + u] = 1;
+    for (int u = 0; u < solid.mode_count - size; u++) {
+        const int v = (u + 1) % size;
+        modes[u * solid.mode_count + size + u] = -coordinate_of(shape, node, v);
+        modes[v * solid.mode_count + size + u] = coordinate_of(shape, node, u);
+    }
+}
+
+supported box_solid(solid_box shape)
+{
+    const int size = shape.box.dimensions;
+    const int64_t cells = power(shape.box.cells, size);
+    assembly all = start_assembly(2 * shape.box.cells + 1, cells * power(9, size) * size * size);
+    const int64_t rows = size * power(all.side, size);
+    for (int64_t cell = 0; cell < cells; cell++)
+        add_solid_element(&all, shape, cell);
+    const int count = size * (size + 1) / 2;
+    const supported floating = {finish(&all, rows), count, new_array(rows * count, sizeof(number))};
+    bool *is_fixed = new_array(rows, sizeof *is_fixed);
+    for (int64_t node = 0; node < rows / size; node++) {
+        write_modes(shape.box, node, floating);
+        for (int u = 0; u < size; u++)
+            is_fixed[node * size + u] =
+                node % all.side == 0 || (u == 1 && node / all.side % all.side == 0);
+    }
+    return with_fixed_rows(floating, is_fixed, shape.eliminates);
 }
 
 typedef struct point {

@@ -16,6 +16,7 @@ Suite *test_suite(void)
     add_large_level_tests(add_case(suite, "large_level"));
     add_reordering_tests(add_case(suite, "reordering"));
     add_element_tests(add_case(suite, "element"));
+    add_quadratic_solid_tests(add_case(suite, "quadratic solid"));
     add_solve_tests(add_case(suite, "solve"));
     add_guess_tests(add_case(suite, "guess"));
     add_column_tests(add_case(suite, "column"));

@@ -16,6 +16,7 @@ void add_copy_tests(TCase *tests);
 void add_large_level_tests(TCase *tests);
 void add_reordering_tests(TCase *tests);
 void add_element_tests(TCase *tests);
+void add_quadratic_solid_tests(TCase *tests);
 void add_solve_tests(TCase *tests);
 void add_guess_tests(TCase *tests);
 void add_column_tests(TCase *tests);

@@ -8,8 +8,12 @@ enum { SOLID_MODES = 6 };
 
 typedef struct supported {
     host_matrix a;
+    int mode_count;
     number *modes; /* row-major */
 } supported;
+
+/* Eliminates the fixed unknowns, or gives them rows and columns of the identity. */
+supported with_fixed_rows(supported floating, const bool *is_fixed, bool eliminates);
 
 /* About one unknown in `one_in` is fixed, at random. The first form eliminates those, and the
  * second gives them rows and columns of the identity, which keep their pattern. */

@@ -1,5 +1,5 @@
 /* Blocks, systems by unknown and AIR, each beside its twin without MPI. */
-#include "amg/supports.h"
+#include "amg/element_matrices.h"
 #include "amg/system_matrices.h"
 #include "mpi/matrices.h"
 #include "mpi/suite.h"
@@ -78,6 +78,30 @@ START_TEST(a_thin_plate_has_the_same_bits)
     follow_updates(&t, RAP_REUSE_WEIGHTS);
 }
 
+START_TEST(a_quadratic_solid_gets_the_same_linear_space)
+{
+    if (!join_team(USUAL_TEAM))
+        return;
+    const element_box boxes[] = {
+        {.dimensions = 2, .order = 2, .cells = LARGE_SOLID_SQUARE, .flat_layers = 1},
+        {.dimensions = 3, .order = 2, .cells = LARGE_SOLID_CUBE}};
+    const element_box box = boxes[_i % 2];
+    const supported solid = box_solid((solid_box){.box = box, .poisson = 0.3});
+    twins t = start_twins(new_team_context(), solid.a, plain_form((dealing)(_i % DEALINGS)),
+                          box.dimensions);
+    rap_amg_options whole = {.block_size = box.dimensions,
+                             .coarse_rows = FEW_COARSE_ROWS,
+                             .rank_rows = _i == 1 ? RAP_NONE : solid.a.rows / 16};
+    rap_amg_options distributed = whole;
+    whole.near_nullspace = modes_of(t.whole.ctx, RAP_VALUE_DOUBLE, solid, 0, solid.a.rows);
+    distributed.near_nullspace =
+        modes_of(t.distributed.ctx, RAP_VALUE_DOUBLE, solid, t.rows.first, t.rows.count);
+    set_up_twins(&t, whole, distributed);
+    ck_assert(level_report(t.distributed.amg, 0).is_low_order);
+    update_twins(&t, box_solid((solid_box){.box = box}).a, RAP_REUSE_WEIGHTS);
+    assert_same_cycle(&t);
+}
+
 START_TEST(block_rows_give_the_same_levels)
 {
     if (!join_team(team_size_at(_i)))
@@ -145,6 +169,8 @@ void add_system_tests(TCase *tests)
     tcase_add_loop_test(tests, air_has_the_same_bits, 0, team_count());
     tcase_add_loop_test(tests, a_system_by_unknown_has_the_same_bits, 0, team_count());
     tcase_add_loop_test(tests, a_thin_plate_has_the_same_bits, 0, team_count());
+    tcase_add_loop_test(tests, a_quadratic_solid_gets_the_same_linear_space, 0,
+                        test_size(DEALINGS, 1));
     tcase_add_loop_test(tests, found_nodes_do_not_depend_on_the_ranks, 0, 2 * team_count());
     tcase_add_loop_test(tests, block_rows_give_the_same_levels, 0, team_count());
 }

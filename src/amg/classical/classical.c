@@ -68,16 +68,13 @@ static rap_status split(rap_coarsening *job)
 static rap_status interpolate(rap_coarsening *job)
 {
     const work *w = job->work;
-    rap_partition owners;
     if (job->choices.interpolation_entries > MOST_ENTRIES[job->fallback]) {
         job->choices.interpolation_entries = MOST_ENTRIES[job->fallback];
         job->note = RAP_NOTE_LEAN_P;
     }
     RAP_TRY((job->choices.is_aggressive ? rap_interpolate_aggressively : rap_interpolate_extended)(
         job, w->strength, w->numbering, &job->p));
-    RAP_TRY(rap_merge_partition(job->scratch, w->numbering.coarse.own, job->options->rank_rows,
-                                &owners));
-    return rap_finalize_in_place(job->kept, owners, &job->p);
+    return rap_merge_and_finalize(job->kept, job->scratch, job->options->rank_rows, &job->p);
 }
 
 rap_status rap_interpolate_for_splitting(rap_coarsening *job, const uint8_t *is_coarse)

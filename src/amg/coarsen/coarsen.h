@@ -49,6 +49,10 @@ rap_status rap_number_coarse_points(rap_arena *arena, const rap_index_map *point
                                     rap_local_csr graph, rap_splitting splitting,
                                     rap_numbering *numbering);
 
+/* Finalizes a P whose arrays are in `arena`. Ranks merge until each owns `least` of its columns. */
+rap_status rap_merge_and_finalize(rap_arena *arena, rap_arena *scratch, int64_t least,
+                                  rap_dist_matrix *p);
+
 /* The rank's own rows, as aggregation keeps them together. */
 typedef struct rap_nodes {
     int64_t count;

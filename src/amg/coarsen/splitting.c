@@ -121,3 +121,11 @@ rap_status rap_number_coarse_points(rap_arena *arena, const rap_index_map *point
     numbering->numbers = splitting.marks;
     return rap_derive_map(arena, points, graph, splitting.marks, &numbering->coarse);
 }
+
+rap_status rap_merge_and_finalize(rap_arena *arena, rap_arena *scratch, int64_t least,
+                                  rap_dist_matrix *p)
+{
+    rap_partition owners;
+    RAP_TRY(rap_merge_partition(scratch, p->columns.own, least, &owners));
+    return rap_finalize_in_place(arena, owners, p);
+}

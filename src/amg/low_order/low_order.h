@@ -9,6 +9,7 @@
 
 /* Its arrays are in the job's scratch. */
 typedef struct rap_low_order {
+    rap_index_map points; /* connected */
     rap_vertex_job vertices;
     rap_numbering numbering;
 } rap_low_order;
@@ -19,7 +20,7 @@ double rap_sample_vertices(const rap_operator *op);
 
 /* The three steps, in order. The first two set the job's `points` and `coarse_points`, so that the
  * setup can give up. The coarse points are the vertices, and then also the points that those would
- * interpolate badly. The last step makes the job's P. */
+ * interpolate badly. The last step makes the job's P, and for a solid the next level's unknowns. */
 rap_status rap_find_vertices(rap_coarsening *job, rap_low_order *space);
 rap_status rap_split_at_vertices(rap_coarsening *job, rap_low_order *space);
 rap_status rap_interpolate_from_vertices(rap_coarsening *job, const rap_low_order *space);

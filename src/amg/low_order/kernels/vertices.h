@@ -9,12 +9,15 @@
  * chance is under 1% for the nearest vertex that is no parent.
  *
  * Two vertices with the same columns are twins: most likely two unknowns at one place, which must
- * not be mixed. A row that one of them contains gets no parents. */
+ * not be mixed. A row that one of them contains gets no parents.
+ *
+ * A solid has a row here for each node, and its modes settle what the pattern leaves open. A node
+ * is a vertex unless it lies midway between two that contain it, so a boundary keeps its vertices.
+ */
 #ifndef RAP_AMG_LOW_ORDER_KERNELS_VERTICES_H
 #define RAP_AMG_LOW_ORDER_KERNELS_VERTICES_H
 
-#include "amg/low_order/kernels.h"
-#include "backend/kernel.h"
+#include "amg/low_order/kernels/positions.h"
 
 enum { BETWEEN_VERTICES, VERTEX, TWIN };
 
@@ -112,9 +115,28 @@ RAP_FN uint8_t role_of(rap_vertex_job in, int64_t point)
     return role;
 }
 
+/* The centre of a triquadratic hexahedron lies in the rows of its other nodes. */
+enum { MOST_CONTAINERS = 26 };
+
+RAP_FN uint8_t role_of_node(rap_vertex_job in, int64_t point)
+{
+    const csr a = typed(in.a);
+    const rap_row_signature own = in.signatures[point];
+    rap_index containers[MOST_CONTAINERS];
+    int count = 0;
+    for (rap_offset k = a.offsets[point]; k < a.offsets[point + 1] && count < MOST_CONTAINERS;
+         k++) {
+        const rap_index j = a.columns[k];
+        if (j != point && may_contain(in.lengths[j], in.lengths[point]) &&
+            contains(in.signatures[j], own))
+            containers[count++] = j;
+    }
+    return is_between_any_two(in, point, containers, count) ? BETWEEN_VERTICES : VERTEX;
+}
+
 RAP_FN int64_t set_role(rap_vertex_job in, int64_t point)
 {
-    in.roles[point] = role_of(in, point);
+    in.roles[point] = in.modes.values ? role_of_node(in, point) : role_of(in, point);
     return in.roles[point] == VERTEX;
 }
 
@@ -144,19 +166,20 @@ RAP_FN uint8_t list_parents(rap_vertex_job in, int64_t i)
     const csr a = typed(in.a);
     const int64_t point = in.a.skipped_before + i;
     const rap_row_signature own = in.signatures[point];
+    const int least_length = in.lengths[point] + !in.modes.values;
     uint8_t count = 0;
     if (in.roles[point] != BETWEEN_VERTICES)
         return 0;
     for (rap_offset k = a.offsets[point]; k < a.offsets[point + 1]; k++) {
         const rap_index j = a.columns[k];
-        if (in.roles[j] == BETWEEN_VERTICES || !may_contain(in.lengths[j], in.lengths[point] + 1) ||
+        if (in.roles[j] == BETWEEN_VERTICES || !may_contain(in.lengths[j], least_length) ||
             !contains(in.signatures[j], own))
             continue;
         if (in.roles[j] == TWIN || count == RAP_MOST_PARENTS)
             return 0;
         insert_in_order(parents_of(in, i), count++, j);
     }
-    return count;
+    return in.modes.values ? choose_parents(in, point, parents_of(in, i), count) : count;
 }
 
 static void find_parents(rap_queue *queue, rap_vertex_job in)
