@@ -33,6 +33,8 @@ typedef struct bridge_tuning {
     /* AIR, within this distance. It smooths only after the correction: F, F and then C points. */
     int restriction;
     double strong_threshold_r, a_drop_tol;
+    /* Not a setter: all of BoomerAMG runs in float. It needs HYPRE_MIXED_PRECISION. */
+    bool is_float;
 } bridge_tuning;
 
 /* hypre's numbers for its methods. "By products" is what it calls the matrix-matrix form. */
@@ -61,6 +63,12 @@ typedef struct bridge_settings {
     int max_iterations; /* default 1000 */
 } bridge_settings;
 
+typedef struct bridge_preconditioner {
+    HYPRE_Solver data;
+    HYPRE_PtrToParSolverFcn set_up, cycle;
+    HYPRE_Int (*destroy)(HYPRE_Solver);
+} bridge_preconditioner;
+
 /* For A x = b with b all ones. It borrows A. `amg` takes further settings until the setup. After
  * that, `a` may be replaced by a matrix of the same size, which the old hierarchy then serves. */
 typedef struct bridge_solver {
@@ -69,7 +77,8 @@ typedef struct bridge_solver {
     hypre_ParCSRMatrix *a;
     hypre_ParVector *b;
     hypre_ParVector *x;
-    HYPRE_Solver amg;
+    HYPRE_Solver amg; /* NULL if it is in float */
+    bridge_preconditioner preconditioner;
     HYPRE_Solver krylov;
 } bridge_solver;
 
@@ -86,6 +95,7 @@ void bridge_warm_up(const bridge_solver *solver);
 /* The true |b - A x| / |b|. */
 double bridge_residual(const bridge_solver *solver);
 
+/* 0 in float, where hypre's struct of levels has another layout. */
 double bridge_operator_complexity(const bridge_solver *solver);
 
 #endif

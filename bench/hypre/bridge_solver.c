@@ -1,5 +1,6 @@
 /* BoomerAMG as the preconditioner of CG or GMRES. */
 #include "hypre/bridge.h"
+#include "hypre/bridge_float.h"
 
 #include <math.h>
 
@@ -90,28 +91,40 @@ static HYPRE_Int cycle_with_old_matrix(HYPRE_Solver amg, HYPRE_ParCSRMatrix curr
     return HYPRE_BoomerAMGSolve(amg, ((hypre_ParAMGData *)amg)->A_array[0], r, z);
 }
 
-static HYPRE_PtrToParSolverFcn cycle_of(bridge_settings settings)
+static bridge_preconditioner create_preconditioner(bridge_settings settings)
 {
-    return settings.keeps_old_matrix ? cycle_with_old_matrix : HYPRE_BoomerAMGSolve;
+#ifdef HYPRE_MIXED_PRECISION
+    if (settings.tuning.is_float) {
+        HYPRE_SetGlobalPrecision(HYPRE_REAL_SINGLE);
+        HYPRE_Solver amg = create_amg(settings);
+        HYPRE_SetGlobalPrecision(HYPRE_REAL_DOUBLE);
+        return bridge_in_float(amg, settings.keeps_old_matrix);
+    }
+#endif
+    return (bridge_preconditioner){.data = create_amg(settings),
+                                   .set_up = HYPRE_BoomerAMGSetup,
+                                   .cycle = settings.keeps_old_matrix ? cycle_with_old_matrix
+                                                                      : HYPRE_BoomerAMGSolve,
+                                   .destroy = HYPRE_BoomerAMGDestroy};
 }
 
-static HYPRE_Solver create_cg(MPI_Comm comm, HYPRE_Solver amg, bridge_settings settings)
+static HYPRE_Solver create_cg(MPI_Comm comm, bridge_preconditioner amg, bridge_settings settings)
 {
     HYPRE_Solver cg = NULL;
     HYPRE_ParCSRPCGCreate(comm, &cg);
     HYPRE_ParCSRPCGSetTwoNorm(cg, 1);
     HYPRE_ParCSRPCGSetTol(cg, settings.tolerance);
-    HYPRE_ParCSRPCGSetPrecond(cg, cycle_of(settings), HYPRE_BoomerAMGSetup, amg);
+    HYPRE_ParCSRPCGSetPrecond(cg, amg.cycle, amg.set_up, amg.data);
     return cg;
 }
 
-static HYPRE_Solver create_gmres(MPI_Comm comm, HYPRE_Solver amg, bridge_settings settings)
+static HYPRE_Solver create_gmres(MPI_Comm comm, bridge_preconditioner amg, bridge_settings settings)
 {
     HYPRE_Solver gmres = NULL;
     HYPRE_ParCSRGMRESCreate(comm, &gmres);
     HYPRE_ParCSRGMRESSetKDim(gmres, RESTART);
     HYPRE_ParCSRGMRESSetTol(gmres, settings.tolerance);
-    HYPRE_ParCSRGMRESSetPrecond(gmres, cycle_of(settings), HYPRE_BoomerAMGSetup, amg);
+    HYPRE_ParCSRGMRESSetPrecond(gmres, amg.cycle, amg.set_up, amg.data);
     return gmres;
 }
 
@@ -129,9 +142,10 @@ bridge_solver bridge_solver_create(hypre_ParCSRMatrix *a, bridge_settings settin
                             .a = a,
                             .b = create_ones(a),
                             .x = create_ones(a),
-                            .amg = create_amg(settings)};
-    solver.krylov = (settings.uses_gmres ? create_gmres : create_cg)(hypre_ParCSRMatrixComm(a),
-                                                                     solver.amg, settings);
+                            .preconditioner = create_preconditioner(settings)};
+    solver.amg = settings.tuning.is_float ? NULL : solver.preconditioner.data;
+    solver.krylov = (settings.uses_gmres ? create_gmres : create_cg)(
+        hypre_ParCSRMatrixComm(a), solver.preconditioner, settings);
     limit_iterations(&solver, solver.max_iterations);
     return solver;
 }
@@ -139,7 +153,7 @@ bridge_solver bridge_solver_create(hypre_ParCSRMatrix *a, bridge_settings settin
 void bridge_solver_destroy(const bridge_solver *solver)
 {
     (solver->uses_gmres ? HYPRE_ParCSRGMRESDestroy : HYPRE_ParCSRPCGDestroy)(solver->krylov);
-    HYPRE_BoomerAMGDestroy(solver->amg);
+    solver->preconditioner.destroy(solver->preconditioner.data);
     hypre_ParVectorDestroy(solver->x);
     hypre_ParVectorDestroy(solver->b);
 }
@@ -184,6 +198,8 @@ double bridge_residual(const bridge_solver *solver)
 double bridge_operator_complexity(const bridge_solver *solver)
 {
     const hypre_ParAMGData *data = (const hypre_ParAMGData *)solver->amg;
+    if (!data)
+        return 0;
     double entries = 0;
     for (HYPRE_Int level = 0; level < data->num_levels; level++) {
         hypre_ParCSRMatrixSetDNumNonzeros(data->A_array[level]);

@@ -100,8 +100,9 @@ static void record(bench_run *run, const char *library, outcome found)
     if (found.setup.seconds > 0)
         job_record(run, library, found.setup);
     job_record(run, library, found.solve);
-    bench_add_figure(&run->results, found.operator_complexity, "operator complexity of %s",
-                     library);
+    if (found.operator_complexity > 0)
+        bench_add_figure(&run->results, found.operator_complexity, "operator complexity of %s",
+                         library);
 }
 
 void job_hierarchy(MPI_Comm team, const job *order, job_data *data)

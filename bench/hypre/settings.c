@@ -13,6 +13,9 @@
 #define EXTENDED_E .interp_type = BRIDGE_INTERP_EXTENDED_E
 #define STRICT .strong_threshold = 0.5
 
+/* Only the settings that win a step on the corpus are also run in float. */
+#define IN_FLOAT .is_float = true
+
 /* The finest level is coarsened twice over, and these interpolate across both steps. */
 #define AGGRESSIVE(interpolation) .agg_num_levels = 1, .agg_interp_type = (interpolation)
 #define MULTIPASS AGGRESSIVE(BRIDGE_AGG_MULTIPASS)
@@ -49,6 +52,19 @@ const named_setting settings_for_cpu[] = {
      {.coarsen_type = BRIDGE_COARSEN_PMIS, MULTIPASS}},
     {"hypre two-stage 4", SCALAR, false, {EXTENDED_E, TWO_STAGE, TRUNCATED_STAGES}},
     {"hypre two-stage", KIND_SHORT_ROWS | KIND_SYSTEM, false, {EXTENDED_E, TWO_STAGE}},
+#ifdef HYPRE_MIXED_PRECISION
+    {"hypre float Jacobi ext+e 0.7", KIND_LONG_ROWS, true, {JACOBI(0.7), EXTENDED_E, IN_FLOAT}},
+    {"hypre float Jacobi ext+e 0.5", KIND_SYSTEM, true, {JACOBI(0.5), EXTENDED_E, IN_FLOAT}},
+    {"hypre float Jacobi multipass",
+     KIND_SHORT_ROWS,
+     true,
+     {JACOBI(0.85), MULTIPASS_BY_PRODUCTS, IN_FLOAT}},
+    {"hypre float Jacobi multipass 0.7",
+     KIND_LONG_ROWS | KIND_SYSTEM,
+     true,
+     {JACOBI(0.7), EXTENDED_E, MULTIPASS_BY_PRODUCTS, IN_FLOAT}},
+    {"hypre float multipass", KIND_SHORT_ROWS, false, {MULTIPASS, IN_FLOAT}},
+#endif
     {NULL, 0, false, {0}}};
 
 /* On the GPU, hypre's default is the matched setting. */
@@ -67,6 +83,22 @@ const named_setting settings_for_gpu[] = {
     {"hypre multipass 0.5", KIND_SYSTEM, true, {JACOBI(0.5), EXTENDED_E, MULTIPASS_BY_PRODUCTS}},
     {"hypre multipass", SCALAR | KIND_NONSYMMETRIC, true, {JACOBI(0.85), MULTIPASS_BY_PRODUCTS}},
     {"hypre two-stage 4", KIND_SHORT_ROWS, true, {JACOBI(0.85), TWO_STAGE, TRUNCATED_STAGES}},
+#ifdef HYPRE_MIXED_PRECISION
+    {"hypre float ext+e 0.7",
+     KIND_LONG_ROWS | KIND_SYSTEM,
+     true,
+     {JACOBI(0.7), EXTENDED_E, IN_FLOAT}},
+    {"hypre float ext+e 0.5", KIND_SYSTEM, true, {JACOBI(0.5), EXTENDED_E, IN_FLOAT}},
+    {"hypre float ext+e", SCALAR, true, {JACOBI(0.85), EXTENDED_E, IN_FLOAT}},
+    {"hypre float strict ext+e 0.7",
+     KIND_SHORT_ROWS,
+     true,
+     {JACOBI(0.7), EXTENDED_E, STRICT, IN_FLOAT}},
+    {"hypre float multipass 0.7",
+     KIND_LONG_ROWS,
+     true,
+     {JACOBI(0.7), EXTENDED_E, MULTIPASS_BY_PRODUCTS, IN_FLOAT}},
+#endif
     {NULL, 0, false, {0}}};
 
 bridge_settings with_setting(bridge_settings problem, const named_setting *setting)

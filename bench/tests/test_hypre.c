@@ -4,6 +4,9 @@
 #include "support/harness.h"
 #include "support/objects.h"
 
+#include <math.h>
+#include <stdlib.h>
+
 static const double tolerance = 1e-8;
 
 static void start_on_host(void)
@@ -43,6 +46,8 @@ START_TEST(the_settings_for_the_gpu_solve_and_take_effect)
     hypre_ParCSRMatrix *a = generate_in_hypre("poisson7:20");
     int matched_iterations = 0;
     for (const named_setting *setting = settings_for_gpu; setting->name; setting++) {
+        if (setting->tuning.is_float)
+            continue;
         const bridge_solver solver =
             bridge_solver_create(a, (bridge_settings){.is_matched = setting->is_matched,
                                                       .tuning = setting->tuning,
@@ -81,6 +86,50 @@ START_TEST(an_old_hierarchy_solves_for_the_current_matrix)
 }
 END_TEST
 
+#ifdef HYPRE_MIXED_PRECISION
+static bridge_solver set_up(hypre_ParCSRMatrix *a, bridge_settings settings, bool is_float)
+{
+    settings.tuning.is_float = is_float;
+    settings.tolerance = tolerance;
+    const bridge_solver solver = bridge_solver_create(a, settings);
+    bridge_set_up(&solver);
+    return solver;
+}
+
+/* Both find the same x in about as many iterations, yet not to the last bit. */
+static void solve_alike(const bridge_solver *in_float, const bridge_solver *in_double)
+{
+    ck_assert_int_le(abs(solve_and_verify(in_float) - solve_and_verify(in_double)), 1);
+    hypre_ParVectorAxpy(-1, in_double->x, in_float->x);
+    const double error = sqrt(hypre_ParVectorInnerProd(in_float->x, in_float->x) /
+                              hypre_ParVectorInnerProd(in_double->x, in_double->x));
+    ck_assert_double_gt(error, 0);
+    ck_assert_double_lt(error, tolerance);
+}
+
+START_TEST(float_settings_solve_as_in_double_and_for_a_new_matrix_too)
+{
+    hypre_ParCSRMatrix *old = generate_in_hypre("diffusion3d:12");
+    hypre_ParCSRMatrix *current = generate_in_hypre("diffusion3d:12,time=0.001");
+    for (const named_setting *setting = settings_for_gpu; setting->name; setting++) {
+        if (!setting->tuning.is_float)
+            continue;
+        const bridge_settings settings =
+            with_setting((bridge_settings){.keeps_old_matrix = _i}, setting);
+        bridge_solver in_float = set_up(old, settings, true);
+        bridge_solver in_double = set_up(old, settings, false);
+        solve_alike(&in_float, &in_double);
+        in_float.a = in_double.a = current;
+        solve_alike(&in_float, &in_double);
+        bridge_solver_destroy(&in_double);
+        bridge_solver_destroy(&in_float);
+    }
+    hypre_ParCSRMatrixDestroy(current);
+    hypre_ParCSRMatrixDestroy(old);
+}
+END_TEST
+#endif
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("bench_hypre");
@@ -88,5 +137,8 @@ Suite *test_suite(void)
     tcase_add_unchecked_fixture(solves, start_on_host, stop);
     tcase_add_test(solves, the_settings_for_the_gpu_solve_and_take_effect);
     tcase_add_loop_test(solves, an_old_hierarchy_solves_for_the_current_matrix, 0, 2);
+#ifdef HYPRE_MIXED_PRECISION
+    tcase_add_loop_test(solves, float_settings_solve_as_in_double_and_for_a_new_matrix_too, 0, 2);
+#endif
     return suite;
 }
