@@ -57,17 +57,22 @@ static double sum_of_squares(rap_queue *queue, int64_t n, const void *x, rap_row
 /* Each item takes a run of x, since items that all raise one cell would wait for each other. */
 enum { LARGEST_SIZE_RUNS = 4096 };
 
+/* Sizes compare as their bit patterns do, and a CPU compares those faster. */
 RAP_FN void raise_to_largest(const rap_value *x, int64_t n, int64_t item, uint64_t *cell)
 {
     const int64_t run = n / LARGEST_SIZE_RUNS + 1;
     const int64_t begin = item / RAP_ROW_LANES * run;
     const subgroup sg = {item % RAP_ROW_LANES, RAP_ROW_LANES};
-    double largest = 0;
+    uint64_t most_bits = 0;
     for (int64_t i = begin + sg.lane; i < min64(n, begin + run); i += sg.size) {
         const double size = magnitude(widen(x[i]));
-        largest = size <= largest ? largest : size <= DBL_MAX ? size : (double)INFINITY;
+        uint64_t bits;
+        __builtin_memcpy(&bits, &size, sizeof bits);
+        most_bits = bits > most_bits ? bits : most_bits;
     }
-    largest = subgroup_max(sg, largest);
+    double largest;
+    __builtin_memcpy(&largest, &most_bits, sizeof largest);
+    largest = subgroup_max(sg, largest <= DBL_MAX ? largest : (double)INFINITY);
     if (sg.lane == 0)
         raise_to_size(cell, largest);
 }

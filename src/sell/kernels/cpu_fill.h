@@ -77,14 +77,19 @@ RAP_FN bool fill_places(const fill_job *job, int first)
 #endif
 
 /* Rows that are sorted by length read a panel's values out of order, which the processor cannot
- * predict. */
+ * predict. Nor can it predict the few rows with gaps, which read their columns too. */
 RAP_FN void prefetch_next_panel(const fill_job *job, int place)
 {
     const int64_t first = (job->number + 1) * RAP_PANEL_ROWS + place;
+    const int64_t begin = job->a.offsets[min64(job->a.rows, first)];
     const int64_t end = job->a.offsets[min64(job->a.rows, first + PLACES_AT_ONCE)];
-    for (int64_t k = job->a.offsets[min64(job->a.rows, first)]; k < end;
-         k += 64 / (int)sizeof(rap_value))
+    const bool may_have_gaps = job->panel.kind == RAP_PANEL_DIAGONALS &&
+                               end - begin < (int64_t)PLACES_AT_ONCE * job->panel.diagonals;
+    for (int64_t k = begin; k < end; k += 64 / (int)sizeof(rap_value)) {
         __builtin_prefetch(job->a.values + k);
+        if (may_have_gaps)
+            __builtin_prefetch(job->a.columns + k);
+    }
 }
 
 RAP_VECTORISED static void fill_panels(fill_job job, span panels)
