@@ -166,6 +166,16 @@ static bool suits_aggressive_coarsening(const rap_operator *a, rap_matrix_facts 
            !has_flat_layers(a);
 }
 
+/* Under anisotropy or rough coefficients the second level can stay heavy all the same, and those
+ * below it then have 20 to 80% of A's entries. Coarsening it aggressively too saves about 8% of the
+ * memory. On ten such finite-volume problems it changed a step's bytes by -17 to +4%. With a
+ * lighter second level it added up to 27%. */
+static bool is_heavy_second_level(const rap_level *level)
+{
+    return level->number == 1 && level[-1].choices.classical.is_aggressive &&
+           has_short_rows(&level[-1].a) && 2 * level->a.nnz >= level[-1].a.nnz;
+}
+
 /* Long rows that are dominant and not coarsened aggressively take one entry fewer in each row of P.
  * That makes the second level a quarter sparser, for half an iteration. */
 rap_classical_choices rap_choose_coarsening(const rap_level *level, const rap_coarsening *job,
@@ -177,7 +187,8 @@ rap_classical_choices rap_choose_coarsening(const rap_level *level, const rap_co
         return (rap_classical_choices){0};
     const bool may_economise = level->number == 0 && facts.is_large_diffusion;
     const bool is_wanted = options->aggressive_levels == 0
-                               ? may_economise && suits_aggressive_coarsening(a, facts)
+                               ? (may_economise && suits_aggressive_coarsening(a, facts)) ||
+                                     is_heavy_second_level(level)
                                : level->number < options->aggressive_levels;
     const bool is_aggressive = is_wanted && !rap_has_hubs(a->ctx, &a->matrix.columns, job->graph);
     const bool has_sparser_p = may_economise && facts.is_dominant && !is_aggressive &&
