@@ -164,6 +164,7 @@ static rap_status prepare_update(session *s, run *work, step *current)
     rap_amg_report report = {.struct_size = sizeof report};
     TRY(rap_amg_get_report(amg, &report));
     current->kind = rap_reuse_name((int)report.reuse);
+    current->coarse_lag = report.coarse_lag;
     return end_phase(s, amg, report.reuse == RAP_REUSE_REBUILD, &current->prepare_traffic);
 }
 

@@ -141,6 +141,7 @@ static json_t *step_value(const step *done)
 {
     json_t *object = json_object();
     put_member(&object, "kind", text_value(done->kind));
+    put_member(&object, "coarse_lag", json_integer(done->coarse_lag));
     put_member(&object, "prepare_seconds", real_value(done->prepare_seconds));
     put_member(&object, "solve_seconds", real_value(done->solve_seconds));
     put_member(&object, "iterations", json_integer(done->solve.iterations));

@@ -7,6 +7,7 @@
 typedef struct step {
     const char *matrix;
     const char *kind;
+    int64_t coarse_lag;
     double prepare_seconds, solve_seconds;
     traffic prepare_traffic, solve_traffic;
     rap_solve_report solve;

@@ -218,8 +218,9 @@ bool rap_inverts_coarsest(const rap_hierarchy *h)
 /* Aggressive interpolation is rough. That makes R A P too stiff, and so the corrections from the
  * next two levels too short. A sparser P does so less, but for all levels below it. Multiplying the
  * correction by a weight keeps the cycle symmetric and definite, and on diffusion problems saves
- * about one iteration in eleven. The levels' weights multiply, and a cycle on its own converges
- * only while their product is below 2. */
+ * about one iteration in eleven. Of several aggressive levels in a row, only the first gains. The
+ * levels' weights multiply, and a cycle on its own converges only while their product is below 2.
+ */
 static double correction_weight(const rap_hierarchy *h, const rap_level *level)
 {
     const double when_aggressive = 1.125;
@@ -227,8 +228,8 @@ static double correction_weight(const rap_hierarchy *h, const rap_level *level)
     const int most_weighted_levels = 4;
     if (level->number >= most_weighted_levels)
         return 1;
-    if (level->choices.classical.is_aggressive ||
-        (level->number > 0 && level[-1].choices.classical.is_aggressive))
+    const bool follows_aggressive = level->number > 0 && level[-1].choices.classical.is_aggressive;
+    if (level->choices.classical.is_aggressive != follows_aggressive)
         return when_aggressive;
     return h->levels->choices.classical.has_sparser_p ? when_sparser : 1;
 }

@@ -48,6 +48,29 @@ START_TEST(a_large_grid_gets_both_and_converges)
     assert_galerkin_levels(&h);
 }
 
+/* Links along the last axis of a cube of this side are 100 times as strong. */
+static host_matrix with_strong_lines(host_matrix a, int64_t side)
+{
+    a = scaled_matrix(a, 1);
+    for (int64_t i = 0; i < a.rows; i++)
+        for (int64_t k = a.offsets[i]; k < a.offsets[i + 1]; k++)
+            a.values[k] += a.columns[k] == i                        ? 198
+                           : llabs(a.columns[k] - i) == side * side ? -99
+                                                                    : 0;
+    return a;
+}
+
+START_TEST(a_heavy_second_level_is_coarsened_aggressively_too)
+{
+    const int side = 24;
+    const hierarchy h = new_plain_hierarchy(with_strong_lines(generated("poisson7:%d", side), side),
+                                            (rap_amg_options){0});
+    const hierarchy one = new_plain_hierarchy(h.a, (rap_amg_options){.aggressive_levels = 1});
+    ck_assert(level_report(h.amg, 1).is_aggressive && !level_report(h.amg, 2).is_aggressive);
+    ck_assert_int_lt(amg_report(h.amg).bytes, amg_report(one.amg).bytes);
+    ck_assert_int_le(count_iterations(&h), count_iterations(&one) + 2);
+}
+
 START_TEST(other_problems_are_not_coarsened_aggressively)
 {
     const int rows = large_side() * large_side();
@@ -269,6 +292,8 @@ START_TEST(the_peak_is_a_few_times_the_matrix)
 void add_large_level_tests(TCase *tests)
 {
     tcase_add_test(tests, a_large_grid_gets_both_and_converges);
+    tcase_add_loop_test(tests, a_heavy_second_level_is_coarsened_aggressively_too, 0,
+                        test_size(1, 0));
     tcase_add_loop_test(tests, other_problems_are_not_coarsened_aggressively, 0, test_size(6, 2));
     tcase_add_loop_test(tests, the_cycle_serves_a_callers_cg_to_twelve_digits, 0,
                         test_size(MAIN_METHODS, 1));

@@ -101,6 +101,16 @@ START_TEST(auto_rebuilds_after_each_step_that_fails)
     ck_assert_int_le(failures, 2);
 }
 
+START_TEST(a_step_says_whether_the_coarse_levels_lag)
+{
+    const char *json =
+        run(DONE, "rapamg solve poisson7:12 --tol 0.5 --update diffusion3d:12,contrast=1.01 "
+                  "--update diffusion3d:12,contrast=1.02 --json")
+            .out;
+    assert_json(json, "steps.1.coarse_lag", "0");
+    assert_json(json, "steps.2.coarse_lag", "1");
+}
+
 START_TEST(row_kinds_and_air_reach_the_library)
 {
     const char *by_block =
@@ -128,6 +138,7 @@ void add_hard_input_tests(Suite *suite)
     tcase_add_test(tests, without_one_the_message_names_the_flag);
     tcase_add_test(tests, the_norm_and_the_baseline_reach_the_library);
     tcase_add_test(tests, a_rebuild_that_is_due_is_said_or_done);
+    tcase_add_test(tests, a_step_says_whether_the_coarse_levels_lag);
     tcase_add_test(tests, row_kinds_and_air_reach_the_library);
     tcase_add_test(tests, auto_takes_another_size);
     tcase_add_loop_test(tests, auto_rebuilds_after_each_step_that_fails, 0, test_size(1, 0));

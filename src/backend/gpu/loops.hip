@@ -174,11 +174,17 @@ RAP_FN void atomic_add(uint64_t *cell, uint64_t value)
     atomicAdd(reinterpret_cast<unsigned long long *>(cell), (unsigned long long)value);
 }
 
-/* Most calls change nothing, and the plain read spares them the atomic. */
+/* Most calls change nothing, and the plain read spares them the atomic. But the threads that start
+ * first all find the cell low, and each atomic on it waits for the one before. */
 RAP_FN void atomic_raise(uint64_t *cell, uint64_t value)
 {
-    if (*static_cast<volatile uint64_t *>(cell) < value)
-        atomicMax(reinterpret_cast<unsigned long long *>(cell), (unsigned long long)value);
+    if (*static_cast<volatile uint64_t *>(cell) >= value)
+        return;
+#ifdef RAP_VENDOR_HAS_GROUP_OPERATIONS
+    if (!vendor::has_greatest(cell, value))
+        return;
+#endif
+    atomicMax(reinterpret_cast<unsigned long long *>(cell), (unsigned long long)value);
 }
 
 /* An aligned word is read and written whole, and no caller minds an old value. */

@@ -10,6 +10,10 @@
  * of mixed precision, nor fail on a singular part of the problem. */
 #define BLOCK_SHIFT 0x1p-12
 
+/* A smaller block is inverted in the thread's own memory. A GPU would read each store to the result
+ * back from its far cache. */
+enum { MOST_PRIVATE_ROWS = 6 };
+
 typedef struct diagonal_block {
     const rap_value *entries; /* row-major, `pitch` apart */
     int64_t pitch;
@@ -69,14 +73,17 @@ RAP_FN void invert_node(rap_local_csr local, rap_diagonal diagonal, int64_t node
     const int size = local.nodes.rows;
     const int64_t first = local.skipped_before + node * size;
     const rap_offset position = ((const rap_offset *)diagonal.positions)[first];
-    const diagonal_block block = {a.values + max64(position, 0), row_length(a, first),
-                                  (const rap_value *)diagonal.inverse + first,
-                                  (rap_value *)diagonal.node_inverses + node * size * size, size};
+    const rap_value *l1_inverse = (const rap_value *)diagonal.inverse + first;
+    rap_value *inverse = (rap_value *)diagonal.node_inverses + node * size * size;
+    rap_value own[MOST_PRIVATE_ROWS * MOST_PRIVATE_ROWS];
+    const diagonal_block block = {a.values + max64(position, 0), row_length(a, first), l1_inverse,
+                                  size <= MOST_PRIVATE_ROWS ? own : inverse, size};
     load_block(block);
-    if (invert_definite(block))
-        return;
+    const bool is_definite = invert_definite(block);
     for (int k = 0; k < size * size; k++)
-        block.inverse[k] = k / size == k % size ? block.l1_inverse[k / size] : from_real(0);
+        inverse[k] = is_definite            ? block.inverse[k]
+                     : k / size == k % size ? l1_inverse[k / size]
+                                            : from_real(0);
 }
 
 static void invert_nodes(rap_queue *queue, rap_local_csr a, rap_diagonal diagonal)
