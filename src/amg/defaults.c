@@ -51,13 +51,20 @@ static bool has_flat_layers(const rap_operator *a)
            most_slivers * (double)a->matrix.rows.total;
 }
 
-/* Fixed rows whose columns are kept do not count against symmetry. */
-static bool is_solid(rap_hierarchy *h)
+/* Smoothed aggregation on nodes that have more modes than rows. */
+static bool is_solid(const rap_hierarchy *h)
 {
     const rap_operator *a = &h->levels->a;
     return h->options.method == RAP_METHOD_AGGREGATION && a->diagonal.node_inverses &&
            a->square.nodes.rows == h->given.block_size &&
-           h->given.modes.count > h->given.block_size && !rap_is_complex(a->square.value_type) &&
+           h->given.modes.count > h->given.block_size;
+}
+
+/* Fixed rows whose columns are kept do not count against it. */
+static bool is_real_and_nearly_symmetric(rap_hierarchy *h)
+{
+    const rap_operator *a = &h->levels->a;
+    return !rap_is_complex(a->square.value_type) &&
            (rap_is_hermitian(h) || !rap_operator_is_skew(a, rap_scratch_of(h)));
 }
 
@@ -68,7 +75,8 @@ rap_matrix_facts rap_measure_finest(rap_hierarchy *h)
     const bool is_smoothed_well =
         options->smoother == RAP_SMOOTHER_CHEBYSHEV && options->sweeps != 1;
     if (options->method != RAP_METHOD_CLASSICAL)
-        return (rap_matrix_facts){.is_large_solid = is_smoothed_well && is_large(a) && is_solid(h)};
+        return (rap_matrix_facts){.is_large_solid = is_smoothed_well && is_large(a) &&
+                                                    is_solid(h) && is_real_and_nearly_symmetric(h)};
     const double l1_ratio = rap_mean_l1_ratio(a);
     return (rap_matrix_facts){.is_dominant = l1_ratio <= DOMINANT_L1_RATIO,
                               .is_nearly_dominant = l1_ratio <= NEARLY_DOMINANT_L1_RATIO,
@@ -147,6 +155,37 @@ bool rap_suits_low_order(const rap_coarsening *job)
     const double most_fraction = 0.45;
     const double fraction = (double)job->coarse_points / (double)job->points;
     return fraction >= least_fraction && fraction <= most_fraction;
+}
+
+/* A solid's coarse blocks are larger than its own. On tetrahedra, with 15 blocks a row, the second
+ * level then has as many entries as the first. On hexahedra, with 27, it has a third. */
+static bool has_costly_coarse_levels(const rap_operator *a)
+{
+    const int64_t least_long_row = 20;
+    return is_large(a) && a->nnz < least_long_row * a->square.nodes.rows * a->matrix.rows.total;
+}
+
+/* A solid's higher threshold keeps aggregates from crossing into a stiff inclusion, or along the
+ * weak direction of stretched elements. There it saves up to two thirds of the iterations.
+ *
+ * Three aggregates a node and fewer in the gaps save half of the products on tetrahedra, for about
+ * one more iteration. On the coarser levels a limit of 3 loses, and a higher one gains nothing. */
+rap_aggregation_choices rap_choose_aggregation(const rap_hierarchy *h, const rap_level *level)
+{
+    const double usual_threshold = 0.1;
+    const double threshold_of_solids = 0.27; /* regular grids have ties of just a quarter */
+    const double lean_gap_fraction = 0.6;
+    const int32_t lean_aggregates = 3;
+    const rap_level *first_aggregated = h->levels + h->levels->choices.classical.is_low_order;
+    rap_aggregation_choices chosen = {.threshold =
+                                          is_solid(h) ? threshold_of_solids : usual_threshold};
+    if (is_solid(h) && has_costly_coarse_levels(&first_aggregated->a)) {
+        chosen.gap_fraction = lean_gap_fraction;
+        chosen.most_aggregates = level == first_aggregated ? lean_aggregates : 0;
+    }
+    if (h->options.strength_threshold != RAP_THRESHOLD_BY_MATRIX)
+        chosen.threshold = h->options.strength_threshold;
+    return chosen;
 }
 
 /* Aggressive coarsening trades the second level for two sweeps on the first.

@@ -44,6 +44,8 @@ bool rap_may_be_high_order(const rap_level *level, const rap_coarsening *job,
                            rap_matrix_facts facts);
 bool rap_suits_low_order(const rap_coarsening *job);
 
+rap_aggregation_choices rap_choose_aggregation(const rap_hierarchy *h, const rap_level *level);
+
 /* Once the job has its strength graph. */
 rap_classical_choices rap_choose_coarsening(const rap_level *level, const rap_coarsening *job,
                                             rap_matrix_facts facts);

@@ -45,6 +45,16 @@ typedef struct rap_classical_choices {
     bool has_sparser_p;            /* that is one fewer than usual */
 } rap_classical_choices;
 
+/* What defaults.c chooses for aggregation. */
+typedef struct rap_aggregation_choices {
+    double threshold;
+    double gap_fraction;     /* see rap_aggregate_rule */
+    int32_t most_aggregates; /* that a node's rows of P reach; 0 for any number */
+} rap_aggregation_choices;
+
+/* As a method's default threshold, it leaves the choice to defaults.c. */
+enum { RAP_THRESHOLD_BY_MATRIX = RAP_NONE - 1 };
+
 /* One try at the P and R of a level. */
 typedef struct rap_coarsening {
     const rap_operator *a;
@@ -57,6 +67,7 @@ typedef struct rap_coarsening {
     const void *handover;
     const rap_dist_matrix *finer_r;
     rap_given_unknowns given;
+    rap_aggregation_choices aggregation;
 
     rap_arena *kept, *scratch; /* for what the level keeps, and for the rest */
     rap_scratch vectors;

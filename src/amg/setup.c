@@ -194,6 +194,7 @@ static void start_job(rap_hierarchy *h, const rap_level *level, int fallback, at
                                  .handover = is_finest ? NULL : level[-1].transfer.handover,
                                  .finer_r = is_finest ? NULL : &level[-1].r,
                                  .given = unknowns_of(h, level),
+                                 .aggregation = rap_choose_aggregation(h, level),
                                  .kept = &made->kept,
                                  .scratch = &made->scratch,
                                  .vectors = rap_scratch_of(h),

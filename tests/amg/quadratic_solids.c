@@ -135,6 +135,22 @@ START_TEST(each_type_updates_at_each_depth)
     }
 }
 
+/* The linear space is large, and has nine blocks a row. */
+START_TEST(a_node_reaches_three_aggregates_on_a_large_level)
+{
+    const supported solid =
+        box_solid((solid_box){.box = {.dimensions = 2, .order = 2, .cells = 44}, .poisson = 0.3});
+    const hierarchy h = by_default(solid);
+    const host_matrix p = read_matrix(level_report(h.amg, 1).p);
+    int64_t longest = 0;
+    for (int64_t i = 0; i < p.rows; i++)
+        longest =
+            p.offsets[i + 1] - p.offsets[i] > longest ? p.offsets[i + 1] - p.offsets[i] : longest;
+    ck_assert_int_eq(longest, 3 * solid.mode_count);
+    ck_assert_int_le(count_iterations(&h), 15);
+    assert_finds_x(&h);
+}
+
 void add_quadratic_solid_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, the_next_level_is_the_free_vertices, 0, test_size(4, 1));
@@ -142,6 +158,7 @@ void add_quadratic_solid_tests(TCase *tests)
         return;
     tcase_add_test(tests, p_interpolates_trilinear_displacements_exactly);
     tcase_add_test(tests, eliminated_supports_keep_the_linear_space);
+    tcase_add_test(tests, a_node_reaches_three_aggregates_on_a_large_level);
     tcase_add_test(tests, flat_elements_keep_their_nodes);
     tcase_add_loop_test(tests, the_pattern_alone_does_not_decide, 0, 2);
     tcase_add_loop_test(tests, each_type_updates_at_each_depth, 0, sampled_type_count());

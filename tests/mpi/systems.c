@@ -84,8 +84,9 @@ START_TEST(a_quadratic_solid_gets_the_same_linear_space)
         return;
     const element_box boxes[] = {
         {.dimensions = 2, .order = 2, .cells = LARGE_SOLID_SQUARE, .flat_layers = 1},
-        {.dimensions = 3, .order = 2, .cells = LARGE_SOLID_CUBE}};
-    const element_box box = boxes[_i % 2];
+        {.dimensions = 3, .order = 2, .cells = LARGE_SOLID_CUBE},
+        {.dimensions = 2, .order = 2, .cells = 44} /* its linear space is large too */};
+    const element_box box = boxes[_i % COUNT(boxes)];
     const supported solid = box_solid((solid_box){.box = box, .poisson = 0.3});
     twins t = start_twins(new_team_context(), solid.a, plain_form((dealing)(_i % DEALINGS)),
                           box.dimensions);

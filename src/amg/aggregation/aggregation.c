@@ -67,8 +67,8 @@ static rap_status find_strength(rap_coarsening *job)
         RAP_TRY(keep_scalar_mode(job, unknowns));
     if (rap_are_nodes_of(job->a, unknowns->nodes))
         RAP_TRY(keep_node_modes(job, unknowns));
-    RAP_TRY(rap_find_node_graph(job->scratch, job->a, unknowns->nodes,
-                                job->options->strength_threshold, &w->graph));
+    RAP_TRY(rap_find_node_graph(job->scratch, job->a, unknowns->nodes, job->aggregation.threshold,
+                                &w->graph));
     job->graph = w->graph.csr;
     return RAP_SUCCESS;
 }
@@ -78,8 +78,10 @@ static rap_status find_strength(rap_coarsening *job)
 static rap_status split(rap_coarsening *job)
 {
     work *w = job->work;
-    RAP_TRY(rap_aggregate(job->scratch, job->a, w->unknowns.nodes, &w->graph,
-                          job->options->rank_rows / w->unknowns.modes.count, &w->aggregates));
+    const rap_aggregate_rule rule = {job->aggregation.gap_fraction,
+                                     job->options->rank_rows / w->unknowns.modes.count};
+    RAP_TRY(
+        rap_aggregate(job->scratch, job->a, w->unknowns.nodes, &w->graph, rule, &w->aggregates));
     job->points = w->graph.nodes.own.total;
     job->coarse_points = w->aggregates.map.own.total;
     return RAP_SUCCESS;
@@ -116,7 +118,7 @@ static double relative_cost(const rap_amg_options *options, int64_t modes)
 #define AGGREGATION_FIELDS                                                                         \
     .takes_complex = true, .takes_blocks = true, .takes_modes = true,                              \
     .takes_weights_update = true, .needs_balance = true, .minds_scales = true,                     \
-    .default_threshold = 0.1, .small_degree = 4, .large_degree = 3,                                \
+    .default_threshold = RAP_THRESHOLD_BY_MATRIX, .small_degree = 4, .large_degree = 3,            \
     .relative_cost = relative_cost, .work_bytes = sizeof(work), .find_strength = find_strength,    \
     .split = split
 

@@ -6,9 +6,10 @@
 
 /* P = T - damping * M A T; see kernels/smoothing.h. */
 typedef struct rap_jacobi_job {
-    rap_local_csr a; /* square */
-    rap_local_csr t; /* with the rows of ghosts */
-    rap_local_csr p; /* the own rows, with the columns of t */
+    rap_local_csr a;           /* square */
+    rap_local_csr t;           /* with the rows of ghosts; its columns are not read */
+    const void *first_columns; /* of each row of t, or -1 */
+    rap_local_csr p;           /* the own rows, with the columns of t */
     double damping;
     rap_diagonal diagonal;    /* of a, balanced */
     int32_t scale_block_size; /* of M: a node's rows for its inverses, or 1 for the l1 diagonal */
@@ -17,6 +18,15 @@ typedef struct rap_jacobi_job {
     int32_t mode_count;
     int64_t longest_row; /* without modes, a longer row of A is left unsmoothed */
 } rap_jacobi_job;
+
+/* See kernels/reach.h. All three matrices have a row for each node. */
+typedef struct rap_reach_job {
+    rap_local_csr graph; /* square, with the strengths */
+    rap_local_csr t;     /* with the rows of ghosts */
+    rap_local_csr full;  /* the own rows of the pattern of graph * t */
+    double *ties;        /* scratch, for each entry of that */
+    int32_t most;
+} rap_reach_job;
 
 typedef struct rap_aggregation_value_kernels {
     /* The tentative prolongator. */
@@ -39,6 +49,9 @@ typedef struct rap_aggregation_value_kernels {
      * longer than `limit`. */
     void (*count_sparse)(rap_queue *queue, rap_local_csr a, int64_t limit, rap_local_csr sparse);
     void (*fill_sparse)(rap_queue *queue, rap_local_csr a, rap_local_csr sparse);
+    void (*count_reach)(rap_queue *queue, rap_reach_job job, rap_local_csr kept);
+    void (*fill_reach)(rap_queue *queue, rap_reach_job job, rap_local_csr kept);
+    void (*list_first_columns)(rap_queue *queue, rap_local_csr t, void *columns);
     void (*smooth_p)(rap_queue *queue, rap_jacobi_job job);
 } rap_aggregation_value_kernels;
 

@@ -46,6 +46,24 @@ static rap_status drop_dense_rows(rap_coarsening *job, rap_local_csr graph, int6
     return RAP_SUCCESS;
 }
 
+static rap_status limit_reach(rap_coarsening *job, rap_local_csr t, rap_local_csr *pattern)
+{
+    rap_context *ctx = job->a->ctx;
+    const rap_local_csr full = *pattern;
+    const rap_reach_job reach = {.graph = job->graph,
+                                 .t = t,
+                                 .full = full,
+                                 .ties = rap_allocate(job->scratch, full.nnz, sizeof(double)),
+                                 .most = job->aggregation.most_aggregates};
+    *pattern = rap_csr_like(full, full.rows, full.cols);
+    pattern->sorted = true;
+    RAP_TRY(rap_allocate_offsets(job->scratch, pattern));
+    rap_aggregation_values(ctx, full)->count_reach(&ctx->queue, reach, *pattern);
+    RAP_TRY(rap_complete_offsets(job->scratch, "P", pattern));
+    rap_aggregation_values(ctx, full)->fill_reach(&ctx->queue, reach, *pattern);
+    return RAP_SUCCESS;
+}
+
 /* With the modes at hand, a row reaches only the aggregates of its strong neighbours. */
 static rap_status find_pattern(rap_coarsening *job, rap_jacobi_job *jacobi)
 {
@@ -64,6 +82,8 @@ static rap_status find_pattern(rap_coarsening *job, rap_jacobi_job *jacobi)
     }
     RAP_TRY(rap_node_pattern(job->scratch, jacobi->t, &patterns.b));
     RAP_TRY(rap_multiply_patterns(job->scratch, &patterns, &of_nodes));
+    if (job->aggregation.most_aggregates > 0)
+        RAP_TRY(limit_reach(job, patterns.b, &of_nodes));
     return rap_expand_pattern(job->kept, "P", of_nodes, jacobi->t.nodes, &jacobi->p);
 }
 
@@ -80,6 +100,18 @@ static rap_status take_modes(rap_coarsening *job, rap_nodes nodes, const rap_ind
     RAP_TRY(rap_exchange_wide_halo(job->kept, columns, bytes, coarse.values, &coarse_modes));
     jacobi->coarse_modes = coarse_modes;
     jacobi->mode_count = (int32_t)coarse.count;
+    return RAP_SUCCESS;
+}
+
+/* A row of T has consecutive columns, so a renewal needs only the first. */
+static rap_status keep_first_columns(rap_arena *kept, rap_jacobi_job *jacobi)
+{
+    void *columns = rap_allocate_labels(kept, jacobi->t, jacobi->t.rows);
+    RAP_TRY(kept->status);
+    rap_aggregation_values(kept->ctx, jacobi->t)
+        ->list_first_columns(&kept->ctx->queue, jacobi->t, columns);
+    jacobi->first_columns = columns;
+    rap_release_columns(kept, &jacobi->t);
     return RAP_SUCCESS;
 }
 
@@ -104,6 +136,7 @@ rap_status rap_smooth_p(rap_coarsening *job, const rap_unknowns *unknowns)
     choose_scaling(job, jacobi);
     RAP_TRY(take_modes(job, unknowns->nodes, &t.columns, jacobi));
     RAP_TRY(find_pattern(job, jacobi));
+    RAP_TRY(keep_first_columns(kept, jacobi));
     job->transfer.renewal = (rap_renewal){.run = renew, .state = jacobi};
     renew(jacobi, op);
     const rap_dist_matrix p = {.csr = jacobi->p, .rows = op->matrix.rows, .columns = t.columns};

@@ -119,7 +119,7 @@ rap_status rap_find_node_graph(rap_arena *arena, const rap_operator *op, rap_nod
 
 /* Makes aggregates of roots and their neighbours, among the nodes that have none yet. Of a ghost's
  * label only the sign has a meaning. */
-static rap_status add_aggregates(rap_arena *arena, const rap_node_graph *graph, int min_neighbours,
+static rap_status add_aggregates(rap_arena *arena, const rap_node_graph *graph, rap_root_rule rule,
                                  void *labels)
 {
     rap_context *ctx = arena->ctx;
@@ -127,7 +127,7 @@ static rap_status add_aggregates(rap_arena *arena, const rap_node_graph *graph, 
     const rap_coarsen_pattern_kernels *kernels = rap_coarsen_pattern(ctx, csr);
     uint32_t *keys = rap_allocate(arena, csr.rows, sizeof *keys);
     RAP_TRY(arena->status);
-    kernels->start_roots(&ctx->queue, csr, labels, min_neighbours, keys);
+    kernels->start_roots(&ctx->queue, csr, labels, rule, keys);
     RAP_TRY(rap_choose_distant_points(arena, &graph->nodes, csr, labels, keys));
     kernels->label_roots(&ctx->queue, csr, keys, labels);
     rap_release(arena, keys);
@@ -161,8 +161,8 @@ static rap_status number_aggregates(rap_arena *arena, const rap_node_graph *grap
     return RAP_SUCCESS;
 }
 
-static rap_status group_nodes(rap_arena *arena, const rap_node_graph *graph, int64_t least,
-                              rap_index_map *aggregates, void **of_node)
+static rap_status group_nodes(rap_arena *arena, const rap_node_graph *graph,
+                              rap_aggregate_rule rule, rap_index_map *aggregates, void **of_node)
 {
     const rap_local_csr csr = graph->csr;
     void *labels = rap_allocate_labels(arena, csr, csr.rows);
@@ -170,22 +170,24 @@ static rap_status group_nodes(rap_arena *arena, const rap_node_graph *graph, int
     int64_t *numbers = NULL;
     RAP_TRY(arena->status);
     rap_fill(arena->ctx, labels, 0xff, (size_t)csr.rows * rap_column_size(csr.index_type));
-    RAP_TRY(add_aggregates(arena, graph, NEIGHBOURS_OF_FIRST_ROOTS, labels));
-    RAP_TRY(add_aggregates(arena, graph, NEIGHBOURS_OF_SECOND_ROOTS, labels));
+    RAP_TRY(add_aggregates(arena, graph, (rap_root_rule){NEIGHBOURS_OF_FIRST_ROOTS, 0}, labels));
+    RAP_TRY(add_aggregates(arena, graph,
+                           (rap_root_rule){NEIGHBOURS_OF_SECOND_ROOTS, rule.gap_fraction}, labels));
     RAP_TRY(number_aggregates(arena, graph, labels, &owners, &numbers));
-    RAP_TRY(rap_merge_partition(arena, owners, least, &owners));
+    RAP_TRY(rap_merge_partition(arena, owners, rule.least_per_rank, &owners));
     RAP_TRY(rap_localise(arena, owners, csr, numbers, graph->nodes.own.count, aggregates, of_node));
     rap_release(arena, numbers);
     return RAP_SUCCESS;
 }
 
 rap_status rap_aggregate(rap_arena *arena, const rap_operator *op, rap_nodes nodes,
-                         const rap_node_graph *graph, int64_t least, rap_aggregates *aggregates)
+                         const rap_node_graph *graph, rap_aggregate_rule rule,
+                         rap_aggregates *aggregates)
 {
     rap_context *ctx = arena->ctx;
     const rap_local_csr a = op->matrix.csr;
     void *of_node = NULL;
-    RAP_TRY(group_nodes(arena, graph, least, &aggregates->map, &of_node));
+    RAP_TRY(group_nodes(arena, graph, rule, &aggregates->map, &of_node));
     void *of_row = nodes.of_row ? rap_allocate_labels(arena, a, a.rows) : of_node;
     RAP_TRY(arena->status);
     if (nodes.of_row)

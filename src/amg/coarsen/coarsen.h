@@ -86,9 +86,16 @@ typedef struct rap_aggregates {
     const void *of_row; /* its local indices, for the own rows; -1 for one left to the smoother */
 } rap_aggregates;
 
-/* Ranks merge until each owns `least` aggregates. */
+typedef struct rap_aggregate_rule {
+    /* A gap between the first aggregates gets one of its own around a node that has this fraction
+     * of its neighbours in the gap. Smaller gaps are shared out. */
+    double gap_fraction;
+    int64_t least_per_rank; /* ranks merge until each owns so many aggregates */
+} rap_aggregate_rule;
+
 rap_status rap_aggregate(rap_arena *arena, const rap_operator *op, rap_nodes nodes,
-                         const rap_node_graph *graph, int64_t least, rap_aggregates *aggregates);
+                         const rap_node_graph *graph, rap_aggregate_rule rule,
+                         rap_aggregates *aggregates);
 
 static inline const rap_coarsen_pattern_kernels *rap_coarsen_pattern(const rap_context *ctx,
                                                                      rap_local_csr a)

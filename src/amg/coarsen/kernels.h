@@ -5,6 +5,13 @@
 
 #include "amg/operator/kernels.h"
 
+/* A root needs so many neighbours that have no aggregate yet, and this fraction of all of its own.
+ */
+typedef struct rap_root_rule {
+    int neighbours;
+    double fraction;
+} rap_root_rule;
+
 typedef struct rap_coarsen_pattern_kernels {
     /* Adds to each point's count the points that depend on it. */
     void (*count_dependants)(rap_queue *queue, rap_local_csr graph, uint32_t *counts);
@@ -39,7 +46,7 @@ typedef struct rap_coarsen_pattern_kernels {
      * with a label do not count; `labels` may be NULL. */
     void (*start_linked_points)(rap_queue *queue, rap_local_csr graph, uint32_t *keys);
     void (*start_roots)(rap_queue *queue, rap_local_csr graph, const void *labels,
-                        int min_neighbours, uint32_t *keys);
+                        rap_root_rule rule, uint32_t *keys);
     void (*look_around)(rap_queue *queue, rap_local_csr graph, const void *labels,
                         const uint32_t *keys, uint32_t *nearby);
     int64_t (*decide_distant)(rap_queue *queue, rap_local_csr graph, const uint32_t *nearby,

@@ -34,6 +34,13 @@ static void fill_sparse(rap_queue *queue, rap_local_csr a, rap_local_csr sparse)
     RAP_FOR_EACH_ROW(queue, a, i, sg, fill_sparse_row(typed(a), typed(sparse), i, sg));
 }
 
+static void list_first_columns(rap_queue *queue, rap_local_csr t, void *columns)
+{
+    RAP_FOR_EACH(queue, i, t.rows,
+                 ((rap_index *)columns)[i] =
+                     row_length(typed(t), i) > 0 ? typed(t).columns[typed(t).offsets[i]] : -1);
+}
+
 /* Adds to `to` the combination of an aggregate's coarse rows that has these values of the modes.
  * Those rows are in echelon form, and some at the end may be zero. */
 RAP_FN void add_in_coarse_rows(rap_value *wanted, const rap_value *coarse_modes, int count,
@@ -91,8 +98,8 @@ RAP_FN rap_value entry_of_m(rap_jacobi_job job, int32_t block_size, int64_t i, i
                : ordered_l1_inverse(typed(job.a), job.diagonal, job.a.skipped_before + i);
 }
 
-/* Adds the neighbours of own row i to P, or to `left_over`. */
-RAP_FN void add_neighbours(rap_jacobi_job job, rap_node_shape shape, int64_t i,
+/* Adds the neighbours of own row i to its values in P, or to `left_over`. */
+RAP_FN void add_neighbours(rap_jacobi_job job, rap_node_shape shape, int64_t i, rap_value *sums,
                            rap_value *left_over)
 {
     const csr a = typed(job.a);
@@ -104,21 +111,22 @@ RAP_FN void add_neighbours(rap_jacobi_job job, rap_node_shape shape, int64_t i,
         scales[n] = (rap_real)-job.damping * entry_of_m(job, shape.rows, i, n);
     for (rap_offset k = a.offsets[first]; k < a.offsets[first + 1]; k += shape.rows) {
         const int64_t j = a.columns[k];
-        if (row_length(t, j) == 0)
+        const rap_index column = ((const rap_index *)job.first_columns)[j];
+        if (column < 0)
             continue;
-        const int64_t place = find_entry(p, true, i, t.columns[t.offsets[j]]);
+        const int64_t place = find_entry(p, true, i, column);
         const rap_node_shape of_t = {shape.rows,
                                      shape.cols ? shape.cols : (int32_t)row_length(t, j)};
         if (place >= 0)
             add_neighbour(of_t, scales, a.values + k, row_length(a, first), t.values + t.offsets[j],
-                          p.values + place);
+                          sums + (place - p.offsets[i]));
         else
             add_neighbour(shape, scales, a.values + k, row_length(a, first),
                           (const rap_value *)job.modes + j * shape.cols, left_over);
     }
 }
 
-RAP_FN void smooth_row(rap_jacobi_job job, rap_node_shape shape, int64_t i)
+RAP_FN void sum_row(rap_jacobi_job job, rap_node_shape shape, int64_t i, rap_value *sums)
 {
     const csr t = typed(job.t);
     const csr p = typed(job.p);
@@ -126,21 +134,37 @@ RAP_FN void smooth_row(rap_jacobi_job job, rap_node_shape shape, int64_t i)
     rap_value left_over[RAP_MOST_NODE_ROWS];
     for (int mode = 0; mode < shape.cols; mode++)
         left_over[mode] = from_real(0);
-    for (rap_offset k = p.offsets[i]; k < p.offsets[i + 1]; k++)
-        p.values[k] = from_real(0);
+    for (rap_offset k = 0; k < row_length(p, i); k++)
+        sums[k] = from_real(0);
     if (shape.cols > 0 || row_length(typed(job.a), row) <= job.longest_row)
-        add_neighbours(job, shape, i, left_over);
+        add_neighbours(job, shape, i, sums, left_over);
     if (row_length(t, row) == 0)
         return;
-    const int64_t column = t.columns[t.offsets[row]];
-    const int64_t own = find_entry(p, true, i, column);
+    const int64_t column = ((const rap_index *)job.first_columns)[row];
+    const int64_t own = find_entry(p, true, i, column) - p.offsets[i];
     if (own < 0)
         return;
     for (rap_offset mode = 0; mode < row_length(t, row); mode++)
-        p.values[own + mode] += t.values[t.offsets[row] + mode];
+        sums[own + mode] += t.values[t.offsets[row] + mode];
     if (shape.cols > 0)
         add_in_coarse_rows(left_over, (const rap_value *)job.coarse_modes + column * shape.cols,
-                           shape.cols, p.values + own);
+                           shape.cols, sums + own);
+}
+
+/* A GPU thread sums a row of up to so many entries in its local memory, where neighbouring threads'
+ * stores fall together. */
+enum { MOST_LOCAL_SUMS = RAP_ROW_LANES > 1 ? 72 : 1 };
+
+RAP_FN void smooth_row(rap_jacobi_job job, rap_node_shape shape, int64_t i)
+{
+    const csr p = typed(job.p);
+    rap_value *values = p.values + p.offsets[i];
+    rap_value local[MOST_LOCAL_SUMS];
+    const bool is_local =
+        RAP_ROW_LANES > 1 && shape.rows > 1 && row_length(p, i) <= MOST_LOCAL_SUMS;
+    sum_row(job, shape, i, is_local ? local : values);
+    for (rap_offset k = 0; is_local && k < row_length(p, i); k++)
+        values[k] = local[k];
 }
 
 RAP_HOST_FN rap_node_shape shape_of(int32_t rows, int32_t modes)
@@ -159,19 +183,26 @@ static void smooth_solid(rap_queue *queue, rap_jacobi_job job)
     RAP_FOR_EACH(queue, i, job.p.rows, smooth_row(job, shape_of(3, 6), i));
 }
 
+static void smooth_coarse_solid(rap_queue *queue, rap_jacobi_job job)
+{
+    RAP_FOR_EACH(queue, i, job.p.rows, smooth_row(job, shape_of(6, 6), i));
+}
+
 static void smooth_any(rap_queue *queue, rap_jacobi_job job)
 {
     RAP_FOR_EACH(queue, i, job.p.rows,
                  smooth_row(job, shape_of(job.scale_block_size, job.mode_count), i));
 }
 
-/* The loops are unrolled for a scalar problem, and for the finest level of a solid. */
+/* The loops are unrolled for a scalar problem, and for the levels of a solid. */
 static void smooth_p(rap_queue *queue, rap_jacobi_job job)
 {
     if (job.scale_block_size == 1 && job.mode_count == 1)
         smooth_scalar(queue, job);
     else if (job.scale_block_size == 3 && job.mode_count == 6)
         smooth_solid(queue, job);
+    else if (job.scale_block_size == 6 && job.mode_count == 6)
+        smooth_coarse_solid(queue, job);
     else
         smooth_any(queue, job);
 }

@@ -1,6 +1,7 @@
 /* Exports the value table of aggregation. */
 #include "amg/aggregation/kernels.h"
 
+#include "amg/aggregation/kernels/reach.h"
 #include "amg/aggregation/kernels/smoothing.h"
 #include "amg/aggregation/kernels/tentative.h"
 
@@ -14,5 +15,8 @@ RAP_KERNEL_TABLE(rap_aggregation_value_kernels) = {
     .coarsen_modes = coarsen_modes,
     .count_sparse = count_sparse,
     .fill_sparse = fill_sparse,
+    .count_reach = count_reach,
+    .fill_reach = fill_reach,
+    .list_first_columns = list_first_columns,
     .smooth_p = smooth_p,
 };

@@ -3,14 +3,17 @@
 #ifndef RAP_AMG_COARSEN_KERNELS_ROOTS_H
 #define RAP_AMG_COARSEN_KERNELS_ROOTS_H
 
+#include "amg/coarsen/kernels.h"
 #include "amg/coarsen/kernels/keys.h"
 #include "backend/kernel.h"
 
 RAP_FN uint32_t first_root_key(csr graph, int64_t origin, const rap_index *labels,
-                               int min_neighbours, int64_t i)
+                               rap_root_rule rule, int64_t i)
 {
     if (labels[i] >= 0)
         return KEY_OUT;
+    const int64_t min_neighbours =
+        max64(rule.neighbours, (int64_t)(rule.fraction * (double)row_length(graph, i)));
     int64_t free_nodes = 0;
     const rap_offset end = graph.offsets[i + 1];
     for (rap_offset k = graph.offsets[i]; k < end && free_nodes <= min_neighbours; k++)
@@ -19,11 +22,11 @@ RAP_FN uint32_t first_root_key(csr graph, int64_t origin, const rap_index *label
 }
 
 static void start_roots(rap_queue *queue, rap_local_csr graph, const void *labels,
-                        int min_neighbours, uint32_t *keys)
+                        rap_root_rule rule, uint32_t *keys)
 {
-    RAP_FOR_EACH(queue, i, graph.rows,
-                 keys[i] = first_root_key(typed(graph), graph.origin, (const rap_index *)labels,
-                                          min_neighbours, i));
+    RAP_FOR_EACH(
+        queue, i, graph.rows,
+        keys[i] = first_root_key(typed(graph), graph.origin, (const rap_index *)labels, rule, i));
 }
 
 RAP_FN void label_by_root(csr graph, const uint32_t *keys, rap_index *labels, int64_t i)
