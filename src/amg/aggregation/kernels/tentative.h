@@ -13,11 +13,12 @@ static void constant_modes(rap_queue *queue, int64_t n, rap_modes modes)
                  ((rap_value *)modes.values)[k] = from_real(k / count % count == k % count));
 }
 
-/* One aggregate's rows of the near-nullspace. */
+/* One aggregate's rows of the near-nullspace. A lane reads and writes only its own members. */
 typedef struct mode_block {
     const rap_index *rows;
     int64_t size, modes;
     rap_value *values;
+    subgroup sg;
 } mode_block;
 
 RAP_FN rap_value *mode_at(mode_block block, int64_t member, int64_t mode)
@@ -28,9 +29,10 @@ RAP_FN rap_value *mode_at(mode_block block, int64_t member, int64_t mode)
 RAP_FN rap_wide mode_dot(mode_block block, int64_t left, int64_t right)
 {
     rap_wide sum = make_wide(0, 0);
-    for (int64_t m = 0; m < block.size; m++)
+    for (int64_t m = block.sg.lane; m < block.size; m += block.sg.size)
         sum += widen(conjugate(*mode_at(block, m, left))) * widen(*mode_at(block, m, right));
-    return sum;
+    return make_wide(subgroup_sum_real(block.sg, real_part(sum)),
+                     RAP_COMPLEX ? subgroup_sum_real(block.sg, imaginary_part(sum)) : 0);
 }
 
 /* Gram-Schmidt twice over, which is enough for orthogonality to rounding. */
@@ -39,8 +41,9 @@ RAP_FN void project_out(mode_block block, int64_t mode, int64_t rank, rap_value 
     for (int64_t step = 0; step < 2 * rank; step++) {
         const int64_t basis = step % rank;
         const rap_value overlap = narrow(mode_dot(block, basis, mode));
-        r[basis * block.modes + mode] += overlap;
-        for (int64_t m = 0; m < block.size; m++)
+        if (block.sg.lane == 0)
+            r[basis * block.modes + mode] += overlap;
+        for (int64_t m = block.sg.lane; m < block.size; m += block.sg.size)
             *mode_at(block, m, mode) =
                 *mode_at(block, m, mode) - overlap * *mode_at(block, m, basis);
     }
@@ -49,7 +52,7 @@ RAP_FN void project_out(mode_block block, int64_t mode, int64_t rank, rap_value 
 /* Returns the rank; Q is then in the first that many columns, and the others are zero. */
 RAP_FN rap_offset factorise(mode_block block, rap_value *r)
 {
-    for (int64_t k = 0; k < block.modes * block.modes; k++)
+    for (int64_t k = 0; block.sg.lane == 0 && k < block.modes * block.modes; k++)
         r[k] = from_real(0);
     rap_offset rank = 0;
     for (int64_t mode = 0; mode < block.modes; mode++) {
@@ -59,30 +62,39 @@ RAP_FN rap_offset factorise(mode_block block, rap_value *r)
         if (rank == block.size || !(after > RAP_EPSILON * before))
             continue;
         const double norm = sqrt(after);
-        for (int64_t m = 0; m < block.size; m++)
+        for (int64_t m = block.sg.lane; m < block.size; m += block.sg.size)
             *mode_at(block, m, rank) = *mode_at(block, m, mode) / (rap_real)norm;
-        r[rank * block.modes + mode] = from_real(norm);
+        if (block.sg.lane == 0)
+            r[rank * block.modes + mode] = from_real(norm);
         rank++;
     }
     for (int64_t mode = rank; mode < block.modes; mode++)
-        for (int64_t m = 0; m < block.size; m++)
+        for (int64_t m = block.sg.lane; m < block.size; m += block.sg.size)
             *mode_at(block, m, mode) = from_real(0);
     return rank;
 }
 
-RAP_FN rap_offset factorise_aggregate(csr members, rap_modes q, rap_value *factors, int64_t i)
+RAP_FN void factorise_aggregate(csr members, rap_modes q, rap_value *factors, rap_offset *ranks,
+                                int64_t i, subgroup sg)
 {
     const mode_block block = {members.columns + members.offsets[i], row_length(members, i), q.count,
-                              (rap_value *)q.values};
-    return factorise(block, factors + i * q.count * q.count);
+                              (rap_value *)q.values, sg};
+    const rap_offset rank = factorise(block, factors + i * q.count * q.count);
+    if (sg.lane == 0)
+        ranks[i] = rank;
 }
 
+/* With several modes an aggregate gets a whole group, and else one lane. So the order of its sums
+ * does not depend on the rank's other aggregates, and the lanes of a group branch alike. */
 static void orthonormalise(rap_queue *queue, rap_local_csr members, rap_modes q, void *factors,
                            void *ranks)
 {
-    RAP_FOR_EACH(queue, i, members.rows,
-                 ((rap_offset *)ranks)[i] =
-                     factorise_aggregate(typed(members), q, (rap_value *)factors, i));
+    const int64_t row_for_whole_group = 1024;
+    rap_local_csr sizes = members;
+    sizes.nnz = q.count > 1 ? row_for_whole_group * members.rows : 0;
+    RAP_FOR_EACH_ROW(
+        queue, sizes, i, sg,
+        factorise_aggregate(typed(members), q, (rap_value *)factors, (rap_offset *)ranks, i, sg));
 }
 
 static int64_t count_missing_ranks(rap_queue *queue, int64_t n, const void *ranks, int64_t full)
