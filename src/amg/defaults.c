@@ -158,11 +158,14 @@ bool rap_suits_low_order(const rap_coarsening *job)
 }
 
 /* A solid's coarse blocks are larger than its own. On tetrahedra, with 15 blocks a row, the second
- * level then has as many entries as the first. On hexahedra, with 27, it has a third. */
-static bool has_costly_coarse_levels(const rap_operator *a)
+ * level then has as many entries as the first. On hexahedra, with 27, it has a third, and a linear
+ * space less still. */
+static bool has_costly_coarse_levels(const rap_level *finest)
 {
+    const rap_operator *a = &finest->a;
     const int64_t least_long_row = 20;
-    return is_large(a) && a->nnz < least_long_row * a->square.nodes.rows * a->matrix.rows.total;
+    return !finest->choices.classical.is_low_order && is_large(a) &&
+           a->nnz < least_long_row * a->square.nodes.rows * a->matrix.rows.total;
 }
 
 /* A solid's higher threshold keeps aggregates from crossing into a stiff inclusion, or along the
@@ -176,12 +179,11 @@ rap_aggregation_choices rap_choose_aggregation(const rap_hierarchy *h, const rap
     const double threshold_of_solids = 0.27; /* regular grids have ties of just a quarter */
     const double lean_gap_fraction = 0.6;
     const int32_t lean_aggregates = 3;
-    const rap_level *first_aggregated = h->levels + h->levels->choices.classical.is_low_order;
     rap_aggregation_choices chosen = {.threshold =
                                           is_solid(h) ? threshold_of_solids : usual_threshold};
-    if (is_solid(h) && has_costly_coarse_levels(&first_aggregated->a)) {
+    if (is_solid(h) && has_costly_coarse_levels(h->levels)) {
         chosen.gap_fraction = lean_gap_fraction;
-        chosen.most_aggregates = level == first_aggregated ? lean_aggregates : 0;
+        chosen.most_aggregates = level->number == 0 ? lean_aggregates : 0;
     }
     if (h->options.strength_threshold != RAP_THRESHOLD_BY_MATRIX)
         chosen.threshold = h->options.strength_threshold;

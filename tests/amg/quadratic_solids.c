@@ -135,13 +135,13 @@ START_TEST(each_type_updates_at_each_depth)
     }
 }
 
-/* The linear space is large, and has nine blocks a row. */
+/* These elements have 16 blocks a row. */
 START_TEST(a_node_reaches_three_aggregates_on_a_large_level)
 {
-    const supported solid =
-        box_solid((solid_box){.box = {.dimensions = 2, .order = 2, .cells = 44}, .poisson = 0.3});
-    const hierarchy h = by_default(solid);
-    const host_matrix p = read_matrix(level_report(h.amg, 1).p);
+    const supported solid = box_solid((solid_box){.box = BOXES[1], .poisson = 0.3});
+    const hierarchy h =
+        typed_hierarchy(solid, DOUBLE_32, (rap_amg_options){.aggressive_levels = RAP_NONE});
+    const host_matrix p = read_matrix(level_report(h.amg, 0).p);
     int64_t longest = 0;
     for (int64_t i = 0; i < p.rows; i++)
         longest =

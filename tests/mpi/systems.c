@@ -78,27 +78,28 @@ START_TEST(a_thin_plate_has_the_same_bits)
     follow_updates(&t, RAP_REUSE_WEIGHTS);
 }
 
-START_TEST(a_quadratic_solid_gets_the_same_linear_space)
+START_TEST(a_quadratic_solid_gets_the_same_levels)
 {
     if (!join_team(USUAL_TEAM))
         return;
     const element_box boxes[] = {
         {.dimensions = 2, .order = 2, .cells = LARGE_SOLID_SQUARE, .flat_layers = 1},
-        {.dimensions = 3, .order = 2, .cells = LARGE_SOLID_CUBE},
-        {.dimensions = 2, .order = 2, .cells = 44} /* its linear space is large too */};
-    const element_box box = boxes[_i % COUNT(boxes)];
+        {.dimensions = 3, .order = 2, .cells = LARGE_SOLID_CUBE}};
+    const element_box box = boxes[_i % 2];
+    const bool is_aggregated = _i == DEALINGS + 1;
     const supported solid = box_solid((solid_box){.box = box, .poisson = 0.3});
     twins t = start_twins(new_team_context(), solid.a, plain_form((dealing)(_i % DEALINGS)),
                           box.dimensions);
     rap_amg_options whole = {.block_size = box.dimensions,
                              .coarse_rows = FEW_COARSE_ROWS,
+                             .aggressive_levels = is_aggregated ? RAP_NONE : 0,
                              .rank_rows = _i == 1 ? RAP_NONE : solid.a.rows / 16};
     rap_amg_options distributed = whole;
     whole.near_nullspace = modes_of(t.whole.ctx, RAP_VALUE_DOUBLE, solid, 0, solid.a.rows);
     distributed.near_nullspace =
         modes_of(t.distributed.ctx, RAP_VALUE_DOUBLE, solid, t.rows.first, t.rows.count);
     set_up_twins(&t, whole, distributed);
-    ck_assert(level_report(t.distributed.amg, 0).is_low_order);
+    ck_assert_int_eq(level_report(t.distributed.amg, 0).is_low_order, !is_aggregated);
     update_twins(&t, box_solid((solid_box){.box = box}).a, RAP_REUSE_WEIGHTS);
     assert_same_cycle(&t);
 }
@@ -170,8 +171,8 @@ void add_system_tests(TCase *tests)
     tcase_add_loop_test(tests, air_has_the_same_bits, 0, team_count());
     tcase_add_loop_test(tests, a_system_by_unknown_has_the_same_bits, 0, team_count());
     tcase_add_loop_test(tests, a_thin_plate_has_the_same_bits, 0, team_count());
-    tcase_add_loop_test(tests, a_quadratic_solid_gets_the_same_linear_space, 0,
-                        test_size(DEALINGS, 1));
+    tcase_add_loop_test(tests, a_quadratic_solid_gets_the_same_levels, 0,
+                        test_size(DEALINGS + 2, 1));
     tcase_add_loop_test(tests, found_nodes_do_not_depend_on_the_ranks, 0, 2 * team_count());
     tcase_add_loop_test(tests, block_rows_give_the_same_levels, 0, team_count());
 }
