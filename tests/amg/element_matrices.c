@@ -132,7 +132,7 @@ static void add_solid_element(assembly *to, solid_box shape, int64_t cell)
     const int size = shape.box.dimensions;
     const int64_t count = power(3, size);
     const double lambda = 2 * shape.poisson / (1 - 2 * shape.poisson);
-    int64_t nodes[27];
+    int64_t nodes[27] = {0};
     for (int64_t i = 0; i < count; i++)
         nodes[i] = node_of(shape.box, cell, i);
     for (int64_t pair = 0; pair < count * count; pair++) {
