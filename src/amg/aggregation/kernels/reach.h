@@ -6,6 +6,8 @@
 #include "amg/aggregation/kernels.h"
 #include "backend/kernel.h"
 
+#include <float.h>
+
 RAP_FN void find_ties(rap_reach_job job, int64_t i)
 {
     const csr graph = typed(job.graph);
@@ -19,7 +21,7 @@ RAP_FN void find_ties(rap_reach_job job, int64_t i)
         const int64_t place =
             row_length(t, j) > 0 ? find_entry(full, true, i, t.columns[t.offsets[j]]) : -1;
         if (place >= 0)
-            job.ties[place] += j == node ? (double)INFINITY : (double)real_of(graph.values[k]);
+            job.ties[place] += j == node ? DBL_MAX : (double)real_of(graph.values[k]);
     }
 }
 
