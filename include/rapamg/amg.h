@@ -99,7 +99,7 @@ typedef struct rap_amg_options {
      */
     int32_t coarse_rows;
     /* A connection is strong above this share of its row's strongest, in (0, 1). Default 0.27
-     * (classical), 0.1 (aggregation) or 0.5 (AIR). RAP_NONE: above 0. */
+     * (classical), 0.1 (aggregation; 0.27 on solids) or 0.5 (AIR). RAP_NONE: above 0. */
     double strength_threshold;
     /* Classical: a row whose sum exceeds this share of its diagonal is left to the smoother;
      * default 0.9, and 1 turns the rule off. */

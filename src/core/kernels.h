@@ -86,6 +86,12 @@ typedef struct rap_summation {
 } rap_summation;
 
 typedef struct rap_core_value_kernels {
+    /* See kernels/transpose_blocks.h. `pattern` and `blocks` are the transpose of a's node pattern
+     * and its sources. */
+    void (*locate_blocks)(rap_queue *queue, rap_local_csr a, rap_local_csr pattern,
+                          const void *blocks, void *sources);
+    void (*gather_blocks)(rap_queue *queue, const void *from, const void *sources, bool conjugated,
+                          rap_local_csr t);
     /* to[k] = from[sources[k]], conjugated if asked. */
     void (*gather)(rap_queue *queue, int64_t n, const void *from, const void *sources,
                    bool conjugated, void *to);

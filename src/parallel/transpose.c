@@ -1,5 +1,44 @@
 #include "parallel/transpose.h"
 
+#include "core/nodes.h"
+
+static bool moves_blocks(rap_local_csr a)
+{
+    return a.nodes.rows * a.nodes.cols > 1;
+}
+
+/* For so many entries of a transpose. */
+static int64_t source_count(rap_local_csr t, int64_t entries)
+{
+    return moves_blocks(t) ? entries / t.nodes.rows / t.nodes.cols * 2 : entries;
+}
+
+static rap_status transpose_blocks(rap_arena *arena, rap_arena *scratch, rap_local_csr a,
+                                   rap_transpose *t)
+{
+    rap_context *ctx = arena->ctx;
+    rap_local_csr pattern;
+    rap_transpose of_nodes;
+    RAP_TRY(rap_node_pattern(scratch, a, &pattern));
+    RAP_TRY(rap_transpose_pattern(scratch, pattern, &of_nodes));
+    t->sources = rap_allocate(arena, 2 * pattern.nnz, rap_offset_size(a.index_type));
+    RAP_TRY(rap_expand_pattern(arena, "the transpose", of_nodes.csr,
+                               (rap_node_shape){a.nodes.cols, a.nodes.rows}, &t->csr));
+    rap_core_values(ctx, a)->locate_blocks(&ctx->queue, a, of_nodes.csr, of_nodes.sources,
+                                           t->sources);
+    return RAP_SUCCESS;
+}
+
+static rap_status transpose_locally(rap_arena *arena, rap_local_csr a, rap_transpose *t)
+{
+    if (!moves_blocks(a))
+        return rap_transpose_pattern(arena, a, t);
+    rap_arena scratch = {.ctx = arena->ctx};
+    const rap_status status = transpose_blocks(arena, &scratch, a, t);
+    rap_release_all(&scratch);
+    return status;
+}
+
 /* The own rows that have an entry in each neighbour's columns, as global indices. */
 typedef struct referrers {
     rap_message_list out;
@@ -88,13 +127,14 @@ static rap_status copy_own_rows(rap_arena *arena, rap_arena *scratch, rap_transp
         rap_put(to, i, rap_at(from, map->lower + i) - start);
     rap_write_back(ctx, to);
     csr->nnz = rap_at(to, csr->rows);
-    own->sources = rap_allocate(arena, csr->nnz, from.width);
+    own->sources = rap_allocate(arena, source_count(*csr, csr->nnz), from.width);
     RAP_TRY(rap_allocate_entries(arena, csr));
     rap_copy_within(ctx, csr->columns,
                     (char *)all.csr.columns + (size_t)start * rap_column_size(csr->index_type),
                     rap_columns_bytes(*csr));
-    rap_copy_within(ctx, own->sources, (char *)all.sources + (size_t)start * from.width,
-                    (size_t)csr->nnz * from.width);
+    rap_copy_within(ctx, own->sources,
+                    (char *)all.sources + (size_t)source_count(*csr, start) * from.width,
+                    (size_t)source_count(*csr, csr->nnz) * from.width);
     return RAP_SUCCESS;
 }
 
@@ -107,7 +147,7 @@ static rap_status plan_across_ranks(rap_arena *arena, rap_arena *scratch, const 
     RAP_TRY(find_row_map(arena, scratch, a, &result->columns));
     RAP_TRY(rap_connect(arena, halo_bytes, &result->columns));
     RAP_TRY(rap_extend(arena, a, &result->columns, &t->rows));
-    RAP_TRY(rap_transpose_pattern(scratch, t->rows.csr, &all));
+    RAP_TRY(transpose_locally(scratch, t->rows.csr, &all));
     rap_release(scratch, all.csr.values);
     rap_release_columns(arena, &t->rows.csr);
     RAP_TRY(copy_own_rows(arena, scratch, all, &t->rows.columns, &t->local));
@@ -120,7 +160,7 @@ rap_status rap_plan_transposition(rap_arena *arena, const rap_dist_matrix *a, si
 {
     *t = (rap_transposition){0};
     if (rap_is_alone(arena->ctx)) {
-        RAP_TRY(rap_transpose_pattern(arena, a->csr, &t->local));
+        RAP_TRY(transpose_locally(arena, a->csr, &t->local));
         t->result = rap_dist_on_one_rank(t->local.csr);
         return RAP_SUCCESS;
     }
@@ -133,8 +173,13 @@ rap_status rap_plan_transposition(rap_arena *arena, const rap_dist_matrix *a, si
 void rap_transpose_values_by(rap_context *ctx, const rap_transposition *t, rap_local_csr a,
                              rap_op op)
 {
-    rap_transpose_values(ctx, &t->local, rap_refresh(ctx, &t->rows, a).values,
-                         op == RAP_OP_CONJUGATE_TRANSPOSE);
+    const void *values = rap_refresh(ctx, &t->rows, a).values;
+    const bool conjugated = op == RAP_OP_CONJUGATE_TRANSPOSE;
+    if (moves_blocks(t->local.csr))
+        rap_core_values(ctx, a)->gather_blocks(&ctx->queue, values, t->local.sources, conjugated,
+                                               t->local.csr);
+    else
+        rap_transpose_values(ctx, &t->local, values, conjugated);
 }
 
 void rap_adjoint_values(rap_context *ctx, const rap_transposition *t, rap_local_csr a)

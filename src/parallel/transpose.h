@@ -8,7 +8,9 @@
 typedef struct rap_transposition {
     rap_dist_matrix result; /* finalized */
     rap_extension rows;
-    rap_transpose local; /* of the entries that `rows` has in the rank's own columns */
+    /* Of the entries that `rows` has in the rank's own columns. If it has blocks of several
+     * entries, its sources are those of core/kernels/transpose_blocks.h. */
+    rap_transpose local;
 } rap_transposition;
 
 /* Plans it, without values, for a finalized matrix. `halo_bytes` is as in rap_connect. */

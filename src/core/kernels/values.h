@@ -5,6 +5,7 @@
 #include "core/kernels/blend.h"
 #include "core/kernels/blocks.h"
 #include "core/kernels/multivectors.h"
+#include "core/kernels/transpose_blocks.h"
 #include "core/kernels/triplets.h"
 
 #ifdef __cplusplus
@@ -117,6 +118,8 @@ static void spmv(rap_queue *queue, rap_local_csr a, rap_scalar alpha, const void
 }
 
 RAP_KERNEL_TABLE(rap_core_value_kernels) = {
+    .locate_blocks = locate_blocks,
+    .gather_blocks = gather_blocks,
     .gather = gather,
     .scatter = scatter,
     .exchange_blocks = exchange_blocks,
