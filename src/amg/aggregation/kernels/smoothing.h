@@ -160,8 +160,7 @@ RAP_FN void smooth_row(rap_jacobi_job job, rap_node_shape shape, int64_t i)
     const csr p = typed(job.p);
     rap_value *values = p.values + p.offsets[i];
     rap_value local[MOST_LOCAL_SUMS];
-    const bool is_local =
-        RAP_ROW_LANES > 1 && shape.rows > 1 && row_length(p, i) <= MOST_LOCAL_SUMS;
+    const bool is_local = RAP_ROW_LANES > 1 && row_length(p, i) <= MOST_LOCAL_SUMS;
     sum_row(job, shape, i, is_local ? local : values);
     for (rap_offset k = 0; is_local && k < row_length(p, i); k++)
         values[k] = local[k];
