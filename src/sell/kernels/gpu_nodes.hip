@@ -134,9 +134,15 @@ RAP_FN void prefetch_node(const node_job &job, node_share mine, int rows)
         prefetch_items(job.pattern.values + mine.first_value, int64_t(rows) * mine.columns);
 }
 
+/* Without a bound, ptxas spills a few registers on most architectures to fit another thread
+ * block. */
+constexpr resident_blocks BLOCKS_OF_NODE_SPMV =
+    RAP_COMPLEX ? resident_blocks{10, 0, 10, 10} : resident_blocks{12, 0, 8, 8};
+
 /* Thread blocks are small, since one keeps its place until its longest node is done. */
 template <typename V>
-static __global__ void __launch_bounds__(FEW_THREADS)
+static __global__ void __launch_bounds__(FEW_THREADS,
+                                         vendor::occupancy_bound(FEW_THREADS, BLOCKS_OF_NODE_SPMV))
     node_spmv_kernel(node_job job, int64_t begin, int64_t end, int lane_bits, bool is_backward)
 {
     vendor::await_earlier_kernel();
