@@ -125,7 +125,8 @@ START_TEST(each_type_updates_at_each_depth)
     const supported solid = box_solid((solid_box){.box = BOXES[1]});
     hierarchy h = typed_hierarchy(solid, type, (rap_amg_options){0});
     for (rap_reuse depth = RAP_REUSE_GALERKIN; depth <= RAP_REUSE_WEIGHTS; depth++) {
-        const host_matrix next = box_solid((solid_box){.box = BOXES[1], .poisson = 0.1 * depth}).a;
+        const double poisson = 0.1 * (int)depth;
+        const host_matrix next = box_solid((solid_box){.box = BOXES[1], .poisson = poisson}).a;
         const rap_context_report before = context_report(h.ctx);
         ASSERT_OK(h.ctx, update_values(&h, next, depth));
         assert_only_numeric_work(h.ctx, before);

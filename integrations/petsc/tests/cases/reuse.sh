@@ -71,10 +71,15 @@ tolerances_on() {
     expect "history 6" " applications"
 }
 
-# Loose solves, and conductivities that move by under a percent a step.
+# Loose solves, and conductivities that move by under a percent a step. Only real levels lag.
 test_coarse_lag() {
     tolerances 1 -solves 5 -drift 0.005 -tight 1e-2
-    expect "of which rebuilds 0" "the coarse levels lag by 3 updates"
+    expect "of which rebuilds 0"
+    if is_complex; then
+        expect_times 0 "the coarse levels lag"
+    else
+        expect "the coarse levels lag by 3 updates"
+    fi
 }
 
 test_tolerances() { tolerances_on 1; }
