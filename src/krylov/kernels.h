@@ -43,9 +43,6 @@ typedef struct rap_krylov_value_kernels {
     void (*weigh)(rap_queue *queue, int64_t n, int cols, rap_weighing how, rap_row_weights weights,
                   const void *x, void *to);
     void (*fill_ones)(rap_queue *queue, int64_t n, void *x);
-    /* Two vectors of noise for the rows from global row `first` on; see rap_symmetry_test. */
-    void (*fill_probes)(rap_queue *queue, int64_t n, int64_t first, uint64_t sample,
-                        const void *scales, const void *mask, void *x, void *y);
 
     /* Reports in RAP_SCALE_CELLS cells. */
     void (*find_scales)(rap_queue *queue, rap_local_csr a, rap_row_facts known, void *scales,

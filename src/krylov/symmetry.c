@@ -1,8 +1,13 @@
 #include "krylov/symmetry.h"
 
-#include "krylov/kernels.h"
-
 #include <math.h>
+
+static void fill_noise(const rap_symmetry_test *test, uint64_t seed, rap_vec x)
+{
+    rap_vec_kernels(test->ctx, x)
+        ->fill_noise(&test->ctx->queue, x.length, x.first, seed, test->scales, test->mask,
+                     x.values);
+}
 
 /* y^H A x */
 static double complex form(const rap_symmetry_test *test, rap_vec y, rap_vec x)
@@ -16,13 +21,11 @@ static double complex form(const rap_symmetry_test *test, rap_vec y, rap_vec x)
 
 double rap_sample_asymmetry(const rap_symmetry_test *test, uint64_t sample)
 {
-    const rap_partition rows = test->a->rows;
-    RAP_VALUE_KERNELS(rap_krylov_value_tables, test->ctx, test->a->csr)
-        ->fill_probes(&test->ctx->queue, rows.count, rows.first, sample, test->scales, test->mask,
-                      test->x.values, test->y.values);
+    fill_noise(test, 2 * sample + 1, test->x);
+    fill_noise(test, 2 * sample, test->y);
     const double complex plain = form(test, test->y, test->x);
     const double complex mirrored = form(test, test->x, test->y);
-    return cabs(plain - conj(mirrored)) / sqrt(fmax(1, (double)rows.total));
+    return cabs(plain - conj(mirrored)) / sqrt(fmax(1, (double)test->a->rows.total));
 }
 
 bool rap_passes_as_hermitian(const rap_symmetry_test *test)

@@ -66,35 +66,11 @@ static void fill_ones(rap_queue *queue, int64_t n, void *x)
     RAP_FOR_EACH(queue, i, n, ((rap_value *)x)[i] = from_real(1));
 }
 
-/* From -1 to 1, by the lowest 24 bits. */
-RAP_FN double unit_noise(uint64_t bits)
-{
-    return (double)(int32_t)(bits & 0xffffff) / (1 << 23) - 1;
-}
-
-RAP_FN void fill_probe_row(uint64_t bits, const rap_value *scales, const rap_value *mask,
-                           rap_value *x, rap_value *y, int64_t i)
-{
-    const double size = mask && is_zero(mask[i]) ? 0 : sqrt(magnitude(widen(scales[i])));
-    x[i] = from_real(size * unit_noise(bits));
-    y[i] = from_real(size * unit_noise(bits >> 32));
-}
-
-static void fill_probes(rap_queue *queue, int64_t n, int64_t first, uint64_t sample,
-                        const void *scales, const void *mask, void *x, void *y)
-{
-    RAP_FOR_EACH(queue, i, n,
-                 fill_probe_row(scramble((sample << 48) + (uint64_t)(first + i)),
-                                (const rap_value *)scales, (const rap_value *)mask, (rap_value *)x,
-                                (rap_value *)y, i));
-}
-
 RAP_KERNEL_TABLE(rap_krylov_value_kernels) = {
     .update_iterate = update_iterate,
     .update_iterate_by_place = update_iterate_by_place,
     .weigh = weigh,
     .fill_ones = fill_ones,
-    .fill_probes = fill_probes,
     .find_scales = find_scales,
     .find_lost_row = find_lost_row,
     .find_large_row = find_large_row,
