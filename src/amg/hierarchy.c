@@ -2,21 +2,17 @@
 
 #include "amg/operator/kinds.h"
 #include "amg/operator/symmetry.h"
-#include "core/dense.h"
 
 #include <math.h>
 
 static rap_status copy_modes(rap_hierarchy *h, rap_local_csr like, const rap_dense *given)
 {
     rap_context *ctx = h->ctx;
-    const rap_strided from = rap_dense_fetch(given);
-    const int64_t count = from.rows * from.cols;
-    const rap_modes modes = {from.cols, rap_allocate_values(&h->arena, like, count)};
-    RAP_TRY(h->arena.status);
-    rap_operator_values(ctx, like)->copy_modes(&ctx->queue, from.rows, from.values, from.row_stride,
-                                               from.col_stride, modes);
+    rap_modes modes;
+    RAP_TRY(rap_copy_modes(&h->arena, like, given, &modes));
     h->given.modes = modes;
-    h->given_rows = from.rows;
+    h->given_rows = given->array.rows;
+    const int64_t count = h->given_rows * modes.count;
     /* Times zero, only NaN and infinity leave anything. */
     if (rap_core_values(ctx, like)->sum_of_squares(&ctx->queue, count, modes.values,
                                                    (rap_row_weights){0}, 0) != 0)

@@ -2,7 +2,6 @@
 
 #include "amg/nodes/transfers.h"
 #include "amg/operator/operator.h"
-#include "core/dense.h"
 
 typedef struct padded_form {
     rap_arena arena;
@@ -253,13 +252,7 @@ static rap_status find_nodes(const rap_matrix *matrix, const rap_amg_options *op
         options->prolongator_count > 0 || a.rows.total == 0 ||
         rap_on_any_rank(ctx, modes->array.rows != a.rows.count))
         return RAP_SUCCESS;
-    const rap_strided from = rap_dense_fetch(modes);
-    found->modes =
-        (rap_modes){from.cols, rap_allocate_values(&found->scratch, a.csr, from.rows * from.cols)};
-    RAP_TRY(found->scratch.status);
-    rap_operator_values(ctx, a.csr)
-        ->copy_modes(&ctx->queue, from.rows, from.values, from.row_stride, from.col_stride,
-                     found->modes);
+    RAP_TRY(rap_copy_modes(&found->scratch, a.csr, modes, &found->modes));
     return rap_find_nodes(&found->of_layout, &a, found->modes, &found->layout);
 }
 

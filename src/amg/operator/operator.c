@@ -24,3 +24,15 @@ double rap_relative_image(const rap_operator *op, rap_vec x, rap_vec image)
     const double largest = rap_largest_size(op->ctx, image);
     return largest / rap_largest_size(op->ctx, x);
 }
+
+rap_status rap_copy_modes(rap_arena *arena, rap_local_csr like, const rap_dense *given,
+                          rap_modes *modes)
+{
+    const rap_strided from = rap_dense_fetch(given);
+    *modes = (rap_modes){from.cols, rap_allocate_values(arena, like, from.rows * from.cols)};
+    RAP_TRY(arena->status);
+    rap_operator_values(arena->ctx, like)
+        ->copy_modes(&arena->ctx->queue, from.rows, from.values, from.row_stride, from.col_stride,
+                     *modes);
+    return RAP_SUCCESS;
+}

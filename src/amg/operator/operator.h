@@ -4,6 +4,7 @@
 #define RAP_AMG_OPERATOR_OPERATOR_H
 
 #include "amg/operator/kernels.h"
+#include "core/dense.h"
 #include "core/scratch.h"
 #include "parallel/fetch.h"
 
@@ -88,6 +89,10 @@ static inline const rap_operator_value_kernels *rap_operator_values(const rap_co
 {
     return RAP_VALUE_KERNELS(rap_operator_value_tables, ctx, a);
 }
+
+/* Copies a caller's near-nullspace, whose values have the type of `like`. */
+rap_status rap_copy_modes(rap_arena *arena, rap_local_csr like, const rap_dense *given,
+                          rap_modes *modes);
 
 /* Arrays in the types of a matrix. */
 static inline void *rap_allocate_values(rap_arena *arena, rap_local_csr like, int64_t count)
