@@ -113,6 +113,14 @@ bool bench_is_on_ranks(const bench_row *row);
 /* Whether a true residual passes. */
 bool bench_is_solved(double residual, double tolerance);
 
+/* Once a peer's setting has converged in so many iterations, this is the limit for its later ones.
+ * On the corpus, hypre's that win a figure take up to about twice the first one's. */
+static inline int bench_iteration_limit(int64_t converged)
+{
+    enum { FACTOR = 5, SPARE = 50 };
+    return FACTOR * (int)converged + SPARE;
+}
+
 /* What was verified of that, or all zeros. */
 bench_measurement bench_find(const bench_results *results, const char *part, const char *library,
                              bench_task task);

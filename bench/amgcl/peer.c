@@ -17,9 +17,7 @@ static const setting settings[] = {
     {"AMGCL all links", {.links_are_strong = true}},
     {"AMGCL blocks", {.links_are_strong = true, .stores_blocks = true}}};
 
-/* Once a setting has converged, the later ones get this many times its iterations, and this many
- * more, as hypre's do. */
-enum { MOST_ITERATIONS = 1000, ITERATION_FACTOR = 5, SPARE_ITERATIONS = 50 };
+enum { MOST_ITERATIONS = 1000 };
 
 /* One setting on one problem. */
 typedef struct trial {
@@ -135,9 +133,9 @@ static void hierarchy(bench_run *run)
         if (!applies(&settings[k], &problem))
             continue;
         const int64_t iterations = try_setting(run, &problem, &settings[k]);
-        const int64_t limit = ITERATION_FACTOR * iterations + SPARE_ITERATIONS;
+        const int limit = bench_iteration_limit(iterations);
         if (iterations > 0 && limit < problem.max_iterations)
-            problem.max_iterations = (int)limit;
+            problem.max_iterations = limit;
     }
     omp_set_num_threads(threads_before);
 }

@@ -8,10 +8,6 @@
 #include "cuda/pool.h"
 #endif
 
-/* Once a setting has converged, the later ones get this many times its iterations, and this many
- * more. On the corpus, those that win a figure take up to about twice the first one's. */
-enum { ITERATION_FACTOR = 5, SPARE_ITERATIONS = 50 };
-
 typedef struct trials {
     MPI_Comm team;
     const job *order;
@@ -118,7 +114,7 @@ void job_hierarchy(MPI_Comm team, const job *order, job_data *data)
         if (data->run)
             record(data->run, settings[i].name, found);
         if (all.max_iterations == 0 && is_solved(&all, &found.solve))
-            all.max_iterations = ITERATION_FACTOR * (int)found.solve.iterations + SPARE_ITERATIONS;
+            all.max_iterations = bench_iteration_limit(found.solve.iterations);
     }
     hypre_ParCSRMatrixDestroy(all.a);
 }
