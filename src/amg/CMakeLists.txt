@@ -1,5 +1,5 @@
 target_sources(rapamg_objects PRIVATE
-  defaults.c hierarchy.c methods.c multigrid.c report.c setup.c update.c
+  defaults.c hierarchy.c methods.c multigrid.c options.c report.c setup.c update.c
   aggregation/aggregation.c aggregation/rigid_body_modes.c
   aggregation/smoothing.c aggregation/tentative.c
   air/air.c

@@ -102,7 +102,7 @@ static rap_status check_is_null(rap_solver *solver, rap_vec v, int64_t column)
     rap_krylov_kernels(solver)->find_large_row(&ctx->queue, v.length, solver->scales.values,
                                                image.values, v.values, typical, NULL_TOLERANCE,
                                                rap_clear_cells(ctx));
-    const int64_t row = rap_reported_row(solver);
+    const int64_t row = rap_reported_row(solver->ctx, solver->a->rows);
     if (row < 0)
         return typical > 0 && leaks(solver, v, image, typical) ? refuse_leak(ctx, column)
                                                                : RAP_SUCCESS;

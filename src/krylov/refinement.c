@@ -306,7 +306,7 @@ static rap_status check_rhs(const rap_solver *solver, rap_vec b, double norm)
         return RAP_SUCCESS;
     rap_krylov_kernels(solver)->find_lost_row(&ctx->queue, b.length, solver->scales.values,
                                               b.values, rap_clear_cells(ctx));
-    const int64_t row = rap_reported_row(solver);
+    const int64_t row = rap_reported_row(solver->ctx, solver->a->rows);
     if (row < 0)
         return RAP_SUCCESS;
     return RAP_FAIL(ctx, RAP_ERROR_ZERO_DIAGONAL,

@@ -101,13 +101,3 @@ void rap_clear_zero_rows(const rap_solver *solver, rap_vec x)
     if (solver->has_zero_rows)
         rap_weigh(solver, RAP_WHERE_WEIGHTED, rap_scaling(solver), x, x);
 }
-
-int64_t rap_reported_row(const rap_solver *solver)
-{
-    uint64_t cell = 0;
-    rap_read_cells(solver->ctx, &cell, 1);
-    const rap_partition rows = solver->a->rows;
-    const uint64_t after = (uint64_t)(rows.total - rows.first - rows.count);
-    cell = rap_max_of_ranks(solver->ctx, cell ? cell + after : 0);
-    return cell ? rows.total - (int64_t)cell : -1;
-}

@@ -87,9 +87,6 @@ void rap_weigh(const rap_solver *solver, rap_weighing how, rap_row_weights weigh
 /* Sets x to 0 in the zero rows. */
 void rap_clear_zero_rows(const rap_solver *solver, rap_vec x);
 
-/* The first global row that any rank's kernel has reported in the context's first cell, or -1. */
-int64_t rap_reported_row(const rap_solver *solver);
-
 static inline const rap_krylov_value_kernels *rap_krylov_kernels(const rap_solver *solver)
 {
     return RAP_VALUE_KERNELS(rap_krylov_value_tables, solver->ctx, solver->a->csr);

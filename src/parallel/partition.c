@@ -90,3 +90,12 @@ int32_t rap_owner_count(const rap_context *ctx, rap_partition partition)
         count += partition.starts[rank + 1] > partition.starts[rank];
     return partition.starts ? count : 1;
 }
+
+int64_t rap_reported_row(rap_context *ctx, rap_partition rows)
+{
+    uint64_t cell = 0;
+    rap_read_cells(ctx, &cell, 1);
+    const uint64_t after = (uint64_t)(rows.total - rows.first - rows.count);
+    cell = rap_max_of_ranks(ctx, cell ? cell + after : 0);
+    return cell ? rows.total - (int64_t)cell : -1;
+}

@@ -32,4 +32,8 @@ int32_t rap_owner_of(const rap_context *ctx, rap_partition partition, int64_t in
 /* The number of ranks that own something. */
 int32_t rap_owner_count(const rap_context *ctx, rap_partition partition);
 
+/* Collective: the first global row that any rank's kernel has reported in the context's first cell,
+ * or -1. A kernel reports its own row i by raising the cell to rows.count - i. */
+int64_t rap_reported_row(rap_context *ctx, rap_partition rows);
+
 #endif

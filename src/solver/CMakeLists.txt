@@ -1,2 +1,2 @@
 target_sources(rapamg_objects PRIVATE
-  advice.c amg.c apply.c columns.c options.c prepare.c prolongator.c solve.c)
+  advice.c amg.c apply.c columns.c prepare.c prolongator.c solve.c)

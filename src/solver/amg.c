@@ -1,7 +1,6 @@
 /* The handle's life: setup, updates, and what the caller tells it and asks of it. */
-#include "amg/nodes/padded_multigrid.h"
+#include "amg/options.h"
 #include "solver/handle.h"
-#include "solver/options.h"
 
 #include <rapamg/names.h>
 
@@ -49,22 +48,14 @@ static rap_status make_current(rap_amg *amg, const rap_matrix *a, rap_reuse reus
 static rap_status create(rap_context *ctx, const rap_matrix *a, const rap_amg_options *given,
                          rap_amg **amg)
 {
-    rap_amg_options o;
-    rap_amg_options other;
     RAP_TRY(rap_check_square(ctx, a));
-    RAP_TRY(rap_read_amg_options(ctx, given, a, &o));
-    rap_log(ctx, RAP_LOG_TRACE,
-            "rap_amg_setup(rows=%" PRId64 ", nnz=%" PRId64
-            ", method=%d, smoother=%d, sweeps=%d, cycle=%d)",
-            a->csr.rows, a->csr.nnz, (int)o.method, (int)o.smoother, (int)o.sweeps, (int)o.cycle);
-    RAP_TRY(rap_read_other_options(ctx, given, a, &o, &other));
     rap_amg *made = *amg = rap_new(ctx, sizeof *made);
     if (!made)
         return RAP_ERROR_OUT_OF_MEMORY;
     made->ctx = made->shared.arena.ctx = ctx;
     made->solver = made->multi_solver = rap_empty_solver(ctx);
     forget_solutions(made);
-    RAP_TRY(rap_make_multigrid_on_nodes(a, &o, &other, &made->shared, &made->m));
+    RAP_TRY(rap_make_amg(a, given, &made->shared, &made->m));
     return make_current(made, a, RAP_REUSE_REBUILD);
 }
 

@@ -3,7 +3,7 @@
 #include "amg/operator/diagonal.h"
 #include "amg/operator/import.h"
 #include "amg/operator/kinds.h"
-#include "solver/options.h"
+#include "amg/options.h"
 
 static rap_status import_matrix(rap_operator *a, const rap_matrix *matrix)
 {

@@ -1,8 +1,8 @@
 /* The interfaces between the library's parts, with stand-ins that no public call can give. */
+#include "amg/options.h"
 #include "amg/setup.h"
 #include "amg/update.h"
 #include "solver/handle.h"
-#include "solver/options.h"
 #include "support/hierarchy.h"
 #include "support/problems.h"
 #include "support/reference.h"

@@ -1,8 +1,11 @@
-#include "solver/options.h"
+#include "amg/options.h"
 
 #include "amg/defaults.h"
+#include "amg/nodes/padded_multigrid.h"
 #include "core/dense.h"
 #include "spgemm/spgemm.h"
+
+#include <rapamg/names.h>
 
 enum {
     DEFAULT_COARSE_ROWS = 32,
@@ -46,9 +49,9 @@ static rap_status check_choice(rap_context *ctx, const char *name, int value, co
     return rap_check_enum(ctx, name, value, table ? value : 0);
 }
 
-static rap_status check_ranges(rap_context *ctx, const rap_amg_options *o)
+rap_status rap_check_option_ranges(rap_context *ctx, const rap_amg_options *o)
 {
-    RAP_TRY(check_choice(ctx, "method", (int)o->method, rap_amg_method_of(o->method)));
+    RAP_TRY(check_choice(ctx, "method", (int)o->method, rap_method_name((int)o->method)));
     RAP_TRY(check_choice(ctx, "smoother", (int)o->smoother, rap_smoother_method_of(o->smoother)));
     RAP_TRY(rap_check_enum(ctx, "cycle", (int)o->cycle, RAP_CYCLE_F));
     RAP_TRY(rap_check_range(ctx, "sweeps", o->sweeps, 0, RAP_MAX_SWEEPS));
@@ -117,15 +120,20 @@ static void fill_defaults(rap_amg_options *o)
         o->max_row_sum = DEFAULT_MAX_ROW_SUM;
 }
 
+rap_status rap_check_near_nullspace(rap_context *ctx, rap_local_csr a, const rap_dense *modes)
+{
+    if (!modes)
+        return RAP_SUCCESS;
+    RAP_TRY(rap_check_handle(ctx, "near_nullspace", modes));
+    RAP_TRY(rap_check_value_type(ctx, "near_nullspace", modes->array.value_type, a.value_type));
+    if (modes->array.cols == 0)
+        return RAP_FAIL(ctx, RAP_ERROR_INVALID_SIZE, "near_nullspace has no columns");
+    return RAP_SUCCESS;
+}
+
 static rap_status check_operands(rap_context *ctx, rap_local_csr a, const rap_amg_options *o)
 {
-    if (o->near_nullspace) {
-        RAP_TRY(rap_check_handle(ctx, "near_nullspace", o->near_nullspace));
-        const rap_array *modes = &o->near_nullspace->array;
-        RAP_TRY(rap_check_value_type(ctx, "near_nullspace", modes->value_type, a.value_type));
-        if (modes->cols == 0)
-            return RAP_FAIL(ctx, RAP_ERROR_INVALID_SIZE, "near_nullspace has no columns");
-    }
+    RAP_TRY(rap_check_near_nullspace(ctx, a, o->near_nullspace));
     if (o->prolongator_count > 0)
         RAP_TRY(rap_check_pointer(ctx, "prolongators", o->prolongators));
     for (int64_t l = 0; l < o->prolongator_count; l++) {
@@ -136,7 +144,7 @@ static rap_status check_operands(rap_context *ctx, rap_local_csr a, const rap_am
 }
 
 /* The budget changes no result, and may be each rank's own. */
-static rap_status check_same_on_ranks(rap_context *ctx, const rap_amg_options *o)
+rap_status rap_check_same_options(rap_context *ctx, const rap_amg_options *o)
 {
     const double numbers[] = {o->method,
                               o->smoother,
@@ -171,7 +179,7 @@ rap_status rap_read_amg_options(rap_context *ctx, const rap_amg_options *given,
 {
     const rap_local_csr a = matrix->csr;
     RAP_TRY(rap_read_options(ctx, given, options, sizeof *options));
-    RAP_TRY(check_ranges(ctx, options));
+    RAP_TRY(rap_check_option_ranges(ctx, options));
     take_block_size_of(matrix, options);
     RAP_TRY(choose_method(ctx, a, options));
     RAP_TRY(check_operands(ctx, a, options));
@@ -180,12 +188,14 @@ rap_status rap_read_amg_options(rap_context *ctx, const rap_amg_options *given,
     RAP_TRY(rap_read_budget(ctx, &budget, &options->plan_budget));
     if (options->rank_rows == 0)
         options->rank_rows = ctx->on_gpu ? GPU_RANK_ROWS : CPU_RANK_ROWS;
-    return check_same_on_ranks(ctx, options);
+    return rap_check_same_options(ctx, options);
 }
 
-rap_status rap_read_other_options(rap_context *ctx, const rap_amg_options *given,
-                                  const rap_matrix *a, const rap_amg_options *chosen,
-                                  rap_amg_options *other)
+/* Where the choice of method waits for A's values, the options for the one that was not chosen.
+ * Else zeros. */
+static rap_status read_other_options(rap_context *ctx, const rap_amg_options *given,
+                                     const rap_matrix *a, const rap_amg_options *chosen,
+                                     rap_amg_options *other)
 {
     rap_amg_options asked;
     *other = (rap_amg_options){0};
@@ -197,4 +207,19 @@ rap_status rap_read_other_options(rap_context *ctx, const rap_amg_options *given
     asked.struct_size = sizeof asked;
     asked.method = RAP_METHOD_CLASSICAL;
     return rap_read_amg_options(ctx, &asked, a, other);
+}
+
+rap_status rap_make_amg(const rap_matrix *a, const rap_amg_options *given,
+                        rap_shared_buffer *shared, rap_preconditioner *m)
+{
+    rap_context *ctx = a->ctx;
+    rap_amg_options o;
+    rap_amg_options other;
+    RAP_TRY(rap_read_amg_options(ctx, given, a, &o));
+    rap_log(ctx, RAP_LOG_TRACE,
+            "rap_amg_setup(rows=%" PRId64 ", nnz=%" PRId64
+            ", method=%d, smoother=%d, sweeps=%d, cycle=%d)",
+            a->csr.rows, a->csr.nnz, (int)o.method, (int)o.smoother, (int)o.sweeps, (int)o.cycle);
+    RAP_TRY(read_other_options(ctx, given, a, &o, &other));
+    return rap_make_multigrid_on_nodes(a, &o, &other, shared, m);
 }
