@@ -122,6 +122,21 @@ module rapamg
     integer(c_int), parameter :: RAP_METHOD_AGGREGATION = 2
     integer(c_int), parameter :: RAP_METHOD_PLAIN_AGGREGATION = 3
     integer(c_int), parameter :: RAP_METHOD_AIR = 4
+    integer(c_int), parameter :: RAP_METHOD_SCHUR = 5
+
+    ! rap_schur_approximation
+    integer(c_int), parameter :: RAP_SCHUR_AUTO = 0
+    integer(c_int), parameter :: RAP_SCHUR_DIAGONAL = 1
+    integer(c_int), parameter :: RAP_SCHUR_FIXED_STRESS = 2
+    integer(c_int), parameter :: RAP_SCHUR_SIMPLE = 3
+    integer(c_int), parameter :: RAP_SCHUR_CAHOUET_CHABARD = 4
+    integer(c_int), parameter :: RAP_SCHUR_COMMUTATOR = 5
+    integer(c_int), parameter :: RAP_SCHUR_GIVEN = 6
+
+    ! rap_part
+    integer(c_int), parameter :: RAP_PART_WHOLE = 0
+    integer(c_int), parameter :: RAP_PART_FIRST_FIELD = 1
+    integer(c_int), parameter :: RAP_PART_SCHUR = 2
 
     ! rap_smoother
     integer(c_int), parameter :: RAP_SMOOTHER_AUTO = 0
@@ -257,7 +272,7 @@ module rapamg
     end type
 
     type, bind(c) :: rap_amg_options
-        integer(c_size_t) :: struct_size = 112
+        integer(c_size_t) :: struct_size = 128
         integer(c_int) :: method = 0
         integer(c_int) :: smoother = 0
         integer(c_int) :: cycle = 0
@@ -276,10 +291,13 @@ module rapamg
         integer(c_int32_t) :: aggressive_levels = 0
         integer(c_int) :: mixed_precision = 0
         type(c_ptr) :: row_kinds = c_null_ptr
+        integer(c_int) :: schur_approximation = 0
+        integer(c_int32_t) :: reserved = 0
+        type(rap_matrix) :: schur_matrix = rap_matrix()
     end type
 
     type, bind(c) :: rap_amg_report
-        integer(c_size_t) :: struct_size = 120
+        integer(c_size_t) :: struct_size = 128
         integer(c_int32_t) :: levels = 0
         integer(c_int) :: method = 0
         integer(c_int) :: smoother = 0
@@ -297,10 +315,12 @@ module rapamg
         integer(c_int32_t) :: notes = 0
         integer(c_int32_t) :: reserved = 0
         integer(c_int64_t) :: coarse_lag = 0
+        integer(c_int32_t) :: parts = 0
+        integer(c_int) :: schur_approximation = 0
     end type
 
     type, bind(c) :: rap_level_report
-        integer(c_size_t) :: struct_size = 136
+        integer(c_size_t) :: struct_size = 144
         type(rap_matrix) :: a = rap_matrix()
         type(rap_matrix) :: p = rap_matrix()
         type(rap_matrix) :: r = rap_matrix()
@@ -320,6 +340,8 @@ module rapamg
         integer(c_int32_t) :: sweeps = 0
         integer(c_int32_t) :: interpolation_entries = 0
         real(c_double) :: correction_weight = 0
+        integer(c_int) :: part = 0
+        integer(c_int32_t) :: level_in_part = 0
     end type
 
     type, bind(c) :: rap_triplets
@@ -1420,6 +1442,32 @@ contains
             end function
         end interface
         answer = rap_text(in_c(mixed))
+    end function
+
+    function rap_schur_approximation_name(approximation) result(answer)
+        integer(c_int), value :: approximation
+        character(:), allocatable :: answer
+        interface
+            function in_c(approximation) bind(c, name='rap_schur_approximation_name')
+                import
+                integer(c_int), value :: approximation
+                type(c_ptr) :: in_c
+            end function
+        end interface
+        answer = rap_text(in_c(approximation))
+    end function
+
+    function rap_part_name(part) result(answer)
+        integer(c_int), value :: part
+        character(:), allocatable :: answer
+        interface
+            function in_c(part) bind(c, name='rap_part_name')
+                import
+                integer(c_int), value :: part
+                type(c_ptr) :: in_c
+            end function
+        end interface
+        answer = rap_text(in_c(part))
     end function
 
     function rap_is_problem(text) result(answer)

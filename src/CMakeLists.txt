@@ -21,6 +21,7 @@ add_subdirectory(parallel)
 add_subdirectory(galerkin)
 add_subdirectory(krylov)
 add_subdirectory(amg)
+add_subdirectory(coupled)
 add_subdirectory(solver)
 add_subdirectory(io)
 

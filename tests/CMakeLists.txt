@@ -31,8 +31,8 @@ function(rap_add_test name)
 endfunction()
 
 add_subdirectory(support)
-foreach(folder core spgemm amg coarsest parts faults large io command hypre mpi mpi_command install
-    configure manual releases emulator fuzz)
+foreach(folder core spgemm amg coupled coarsest parts faults large io command hypre mpi
+    mpi_command install configure manual releases emulator fuzz)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()

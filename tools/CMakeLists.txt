@@ -29,7 +29,7 @@ endif()
 
 # The two programs share all but what program.h and ranks.h declare.
 add_library(rapamg_command_objects OBJECT arguments.c commands.c context.c convert.c descriptors.c
-  flags.c help.c inputs.c main.c kinds.c modes.c names.c outputs.c overwrites.c places.c products.c
+  flags.c help.c inputs.c main.c kinds.c modes.c names.c operands.c outputs.c overwrites.c places.c products.c
   session.c solve.c solve_report.c traffic.c)
 target_compile_definitions(rapamg_command_objects PUBLIC _GNU_SOURCE)
 target_include_directories(rapamg_command_objects PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})

@@ -45,7 +45,7 @@ typedef struct flag {
     char letter;
 } flag;
 
-enum { MAX_FLAGS = 64, CHOICES_BYTES = 128 };
+enum { MAX_FLAGS = 80, CHOICES_BYTES = 128 };
 
 /* It ends with an element that has no name. */
 extern const flag flags[];

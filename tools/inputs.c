@@ -210,3 +210,14 @@ rap_status load_vector(session *s, input *source, const char *what, row_counts r
         TRY(read_vector(s, source, what, rows.all, vector));
     return scatter_dense(s, rows.own, vector);
 }
+
+rap_status load_on_leader(session *s, input *source, rap_value_type type, rap_dense **dense)
+{
+    rap_array array = {.struct_size = sizeof array};
+    if (!source->name)
+        return RAP_SUCCESS;
+    TRY(load_dense(source, type, dense));
+    if (is_leader(s))
+        TRY(rap_dense_get_array(*dense, &array));
+    return scatter_dense(s, array.rows, dense);
+}

@@ -43,6 +43,8 @@ rap_status load_vector(session *s, input *source, const char *what, row_counts r
 /* One or more columns of that length. The caller destroys these, also after a failure. */
 rap_status load_columns(session *s, input *source, const char *what, row_counts rows,
                         rap_dense **columns);
+/* For what the library takes in any partition: the leader has all rows, and the others none. */
+rap_status load_on_leader(session *s, input *source, rap_value_type type, rap_dense **dense);
 
 rap_status open_and_load(session *s, const char *name, input *source, rap_matrix **matrix);
 rap_status load_coordinates_of(session *s, const char *spec, rap_dense **coordinates);

@@ -10,12 +10,11 @@ static rap_status convert(session *s, const char *name, const void *values, int6
                           int32_t *kinds)
 {
     const rap_value_type type = value_type(s);
-    const bool is_complex = type == RAP_VALUE_COMPLEX_DOUBLE || type == RAP_VALUE_COMPLEX_FLOAT;
-    if (is_complex)
-        return FAIL(s, RAP_ERROR_UNSUPPORTED, "--row-kinds is for classical AMG on a real matrix");
+    const bool is_single = type == RAP_VALUE_FLOAT || type == RAP_VALUE_COMPLEX_FLOAT;
+    const int64_t stride = s->is_complex ? 2 : 1;
     for (int64_t i = 0; i < count; i++) {
-        const double kind = type == RAP_VALUE_FLOAT ? (double)((const float *)values)[i]
-                                                    : ((const double *)values)[i];
+        const double kind = is_single ? (double)((const float *)values)[i * stride]
+                                      : ((const double *)values)[i * stride];
         if (!(fabs(kind) < LARGEST_KIND) || kind != floor(kind))
             return FAIL(s, RAP_ERROR_FORMAT,
                         "%s: the kind %g is not a whole number below %d in size", name, kind,

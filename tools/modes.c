@@ -34,6 +34,7 @@ rap_status make_constants(session *s, int64_t rows, int32_t count, const rap_den
     rap_array others = {.struct_size = sizeof others};
     if (more)
         TRY(rap_dense_get_array(more, &others));
+    rows = more ? others.rows : rows;
     rap_array array = {.struct_size = sizeof array,
                        .rows = rows,
                        .cols = count + others.cols,
@@ -53,6 +54,20 @@ typedef struct node_table {
     int64_t nodes, dimensions;
 } node_table;
 
+static bool has_fields(const session *s)
+{
+    const settings *given = &s->given;
+    return given->amg.method == RAP_METHOD_SCHUR || given->row_kinds || given->schur_matrix ||
+           given->amg.schur_approximation;
+}
+
+/* Whether the nodes are those of a saddle point's first field. */
+static bool is_of_first_field(const session *s, node_table table, int64_t rows)
+{
+    return (has_fields(s) || s->given.amg.block_size == table.dimensions + 1) &&
+           table.nodes * table.dimensions < rows;
+}
+
 /* A file that does not fit the matrix gives no rank any nodes, and is refused later. */
 static rap_status read_coordinates(session *s, input *file, row_counts rows, node_table *table,
                                    rap_dense **coordinates)
@@ -64,6 +79,8 @@ static rap_status read_coordinates(session *s, input *file, row_counts rows, nod
     int64_t shape[] = {array.rows, array.cols};
     TRY(greatest_over_ranks(s, shape, COUNT(shape)));
     *table = (node_table){file->name, shape[0], shape[1]};
+    if (is_of_first_field(s, *table, rows.all))
+        return scatter_dense(s, is_leader(s) ? table->nodes : 0, coordinates);
     const bool fits = rows.all > 0 && table->nodes * table->dimensions == rows.all;
     return scatter_dense(s, fits ? rows.own / table->dimensions : 0, coordinates);
 }
@@ -73,6 +90,8 @@ static rap_status modes_of_coordinates(session *s, const rap_dense *coordinates,
 {
     TRY(agree(s, RAP_SUCCESS));
     TRY(about(s, table.name, rap_rigid_body_modes(coordinates, modes)));
+    if (is_of_first_field(s, table, rows))
+        return RAP_SUCCESS;
     if (table.nodes * table.dimensions != rows)
         return FAIL(s, RAP_ERROR_SHAPE_MISMATCH,
                     "%s has %" PRId64 " nodes with %" PRId64
@@ -125,7 +144,9 @@ rap_status load_modes(session *s, mode_inputs *inputs, const input *matrix, row_
                          rows.all);
     rap_dense *loaded = NULL;
     rap_status status = RAP_SUCCESS;
-    if (inputs->near_nullspace.name)
+    if (inputs->near_nullspace.name && has_fields(s))
+        status = load_on_leader(s, &inputs->near_nullspace, value_type(s), &loaded);
+    else if (inputs->near_nullspace.name)
         status = load_columns(s, &inputs->near_nullspace, "the near-nullspace", rows, &loaded);
     else if (inputs->coordinates.name || is_elasticity)
         status = load_rigid_body_modes(s, &inputs->coordinates, matrix, rows, block_size, &loaded);

@@ -65,9 +65,7 @@ static rap_status add_output(session *s, file_list *list, const flag *option, co
 /* The number of levels is not known yet, so these are the files of the deepest hierarchy. */
 static rap_status add_levels(session *s, file_list *list, const flag *option, const char *folder)
 {
-    const int32_t limit = s->given.amg.max_levels;
-    const int32_t unasked = s->given.amg.method == RAP_METHOD_AIR ? MAX_LEVELS : USUAL_LEVELS;
-    const int32_t levels = limit > 0 && limit <= MAX_LEVELS ? limit : unasked;
+    const int32_t levels = most_levels(&s->given);
     const used_file itself = {.where = place_of_path(folder), .is_output = true};
     TRY(add_file(s, list, itself, option->name, folder));
     for (int32_t i = 0; i < levels; i++) {

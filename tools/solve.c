@@ -2,6 +2,7 @@
 #include "context.h"
 #include "kinds.h"
 #include "modes.h"
+#include "operands.h"
 #include "outputs.h"
 #include "solve_report.h"
 
@@ -18,6 +19,7 @@ typedef struct solver {
     rap_vector *b, *x, *guess;
     rap_dense *modes, *null_space;
     rap_matrix **prolongators;
+    operands coupled;
     rap_amg *amg;
 } solver;
 
@@ -34,6 +36,7 @@ typedef struct run {
 static void release_solver(const session *s, solver *system)
 {
     rap_amg_destroy(system->amg);
+    release_operands(&system->coupled);
     for (int i = 0; system->prolongators && i < s->given.prolongators.count; i++)
         rap_matrix_destroy(system->prolongators[i]);
     free((void *)system->prolongators);
@@ -64,6 +67,7 @@ static rap_status open_vectors(session *s, solver *system)
     TRY(open_dense(s, given->initial_guess, &system->guess_source));
     if (!has_constant_null_space(s))
         TRY(open_dense(s, given->null_space, &system->null_source));
+    TRY(open_operands(s, &system->coupled));
     TRY(open_dense(s, given->row_kinds, &system->kinds_source));
     TRY(open_dense(s, given->near_nullspace, &system->mode_sources.near_nullspace));
     return open_dense(s, given->coordinates, &system->mode_sources.coordinates);
@@ -113,6 +117,7 @@ static rap_status set_up(session *s, run *work, step *current)
     TRY(load_row_kinds(s, &system->kinds_source, system->rows, &system->kinds));
     options.row_kinds = system->kinds;
     TRY(load_prolongators(s, system, &options));
+    TRY(load_operands(s, &system->coupled, &options));
     TRY(begin_phase(s, NULL, &current->prepare_traffic));
     const double start = seconds(s);
     TRY(about(s, current->matrix, rap_amg_setup(s->ctx, work->next, &options, &system->amg)));

@@ -21,13 +21,19 @@ rap_status print_levels(session *s, const rap_amg *amg)
     TRY(sum_over_ranks(s, &report.bytes, 1));
     say(s, "method: %s; smoother: %s", rap_method_name((int)report.method),
         rap_smoother_name((int)report.smoother));
+    if (report.method == RAP_METHOD_SCHUR)
+        say(s, "Schur complement: %s",
+            rap_schur_approximation_name((int)report.schur_approximation));
     say(s, "%s", "");
-    say(s, "%5s %12s %14s %8s", "level", "rows", "entries", "per row");
+    say(s, "%5s %12s %14s %8s%s", "level", "rows", "entries", "per row",
+        report.parts ? "  part" : "");
     for (int32_t i = 0; i < report.levels; i++) {
         rap_level_report level = {.struct_size = sizeof level};
         TRY(rap_amg_get_level(amg, i, &level));
-        say(s, "%5" PRId32 " %12" PRId64 " %14" PRId64 " %8.1f", i, level.rows, level.nnz,
-            level.rows ? (double)level.nnz / (double)level.rows : 0);
+        const bool is_named = report.parts > 0 && level.level_in_part == 0;
+        say(s, "%5" PRId32 " %12" PRId64 " %14" PRId64 " %8.1f%s%s", i, level.rows, level.nnz,
+            level.rows ? (double)level.nnz / (double)level.rows : 0, is_named ? "  " : "",
+            is_named ? rap_part_name((int)level.part) : "");
     }
     say(s, "operator complexity %.2f, grid complexity %.2f, %.1f MiB", report.operator_complexity,
         report.grid_complexity, (double)report.bytes / MIB);
@@ -92,6 +98,7 @@ static json_t *levels_value(const rap_amg *amg, int32_t count)
     rap_level_report level = {.struct_size = sizeof level};
     for (int32_t i = 0; i < count && rap_amg_get_level(amg, i, &level) == RAP_SUCCESS; i++) {
         json_t *sizes = json_object();
+        put_member(&sizes, "part", text_value(rap_part_name((int)level.part)));
         put_member(&sizes, "rows", json_integer(level.rows));
         put_member(&sizes, "nnz", json_integer(level.nnz));
         put_member(&sizes, "aggressive", json_boolean(level.is_aggressive));
@@ -115,6 +122,9 @@ rap_status put_levels(session *s, const rap_amg *amg)
     TRY(sum_over_ranks(s, &report.bytes, 1));
     put_member(out, "method", text_value(rap_method_name((int)report.method)));
     put_member(out, "smoother", text_value(rap_smoother_name((int)report.smoother)));
+    if (report.method == RAP_METHOD_SCHUR)
+        put_member(out, "schur_approximation",
+                   text_value(rap_schur_approximation_name((int)report.schur_approximation)));
     put_member(out, "levels", levels_value(amg, report.levels));
     put_member(out, "operator_complexity", real_value(report.operator_complexity));
     put_member(out, "grid_complexity", real_value(report.grid_complexity));
@@ -182,6 +192,10 @@ rap_status write_levels(session *s, const rap_amg *amg)
         return FAIL(s, RAP_ERROR_FILE, "cannot make %s: %s", folder, strerror(errno));
     rap_amg_report report = {.struct_size = sizeof report};
     TRY(rap_amg_get_report(amg, &report));
+    if (report.levels > most_levels(&s->given))
+        return BAD_USAGE(
+            s, "--write-levels has not checked that %d levels overwrite nothing; give --method %s",
+            (int)report.levels, rap_method_name((int)report.method));
     for (int32_t i = 0; i < report.levels; i++) {
         rap_level_report level = {.struct_size = sizeof level};
         TRY(rap_amg_get_level(amg, i, &level));

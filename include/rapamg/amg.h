@@ -12,7 +12,10 @@ extern "C" {
 typedef struct rap_amg rap_amg;
 
 typedef enum rap_method {
-    /* Classical for a real scalar problem, or one with row_kinds. Aggregation for a complex matrix
+    /* A coupled method if an option of its own is given. SCHUR also if the first A has a block of
+     * zero diagonals, or diagonals of both signs that are coupled as in a saddle point. Otherwise:
+     *
+     * Classical for a real scalar problem, or one with row_kinds. Aggregation for a complex matrix
      * or a near-nullspace. With a block size above 1 and neither, classical if the first A is far
      * from symmetric, and else aggregation; a WEIGHTS update then rebuilds once, for aggregation.
      */
@@ -23,8 +26,42 @@ typedef enum rap_method {
     RAP_METHOD_PLAIN_AGGREGATION = 3,
     /* Approximate ideal restriction, for real scalar transport. R is not the transpose of P, and a
      * coarse A is R * A * P with its small entries added to the diagonal. */
-    RAP_METHOD_AIR = 4
+    RAP_METHOD_AIR = 4,
+
+    /* The coupled methods split A into parts, each with a hierarchy that the options for cycles and
+     * coarsening apply to. They take no prolongators. */
+
+    /* For a saddle point [K G; B C], with its rows in any order: a block triangular solve, with a
+     * cycle for K. The second field is the rows whose diagonal is zero or has the rarer sign. With
+     * row_kinds or a block size, it is the kinds in which most rows are like that; and if no
+     * diagonal tells, the greatest kind or a node's last unknown. */
+    RAP_METHOD_SCHUR = 5
 } rap_method;
+
+/* What stands for the inverse of the Schur complement C - B inverse(K) G. D is K's diagonal, L is
+ * B inverse(D) G, and a matrix is inverted by one cycle. */
+typedef enum rap_schur_approximation {
+    /* GIVEN with a schur_matrix, and else chosen from A. If A's values move on to a later one of
+     * these, an AUTO update rebuilds. */
+    RAP_SCHUR_AUTO = 0,
+    RAP_SCHUR_DIAGONAL = 1,     /* of C - L; for steady Stokes flow */
+    RAP_SCHUR_FIXED_STRESS = 2, /* C with a multiple of L's diagonal; for poroelasticity */
+    RAP_SCHUR_SIMPLE = 3,       /* C - L; for multipliers */
+    /* 1 - t times DIAGONAL, plus t times the inverse of t C - L, where each update estimates t as
+     * the share of mass in K. For time steps, mixed Darcy flow and mild convection. */
+    RAP_SCHUR_CAHOUET_CHABARD = 4,
+    /* The least-squares commutator -inverse(L) B inverse(D) K inverse(D) G inverse(L), plus a part
+     * of DIAGONAL; for strong convection, where C is zero. */
+    RAP_SCHUR_COMMUTATOR = 5,
+    RAP_SCHUR_GIVEN = 6 /* schur_matrix */
+} rap_schur_approximation;
+
+/* What a level belongs to. */
+typedef enum rap_part {
+    RAP_PART_WHOLE = 0, /* A itself, and without a coupled method all levels */
+    RAP_PART_FIRST_FIELD = 1,
+    RAP_PART_SCHUR = 2
+} rap_part;
 
 typedef enum rap_smoother {
     RAP_SMOOTHER_AUTO = 0, /* Chebyshev; for AIR, FC_JACOBI */
@@ -110,7 +147,8 @@ typedef struct rap_amg_options {
     /* Consecutive unknowns of a node. Default: 1, or that of a matrix made from block CSR. With 1
      * and several modes, the nodes are found from the pattern. */
     int32_t block_size;
-    /* Aggregation: one vector a column, copied. Default: a constant for each unknown of a node. */
+    /* Aggregation: one vector a column, copied. Default: a constant for each unknown of a node.
+     * SCHUR uses it for K; it then has A's rows or only the first field's, in any partition. */
     const rap_dense *near_nullspace;
     /* The caller's own P for the first levels, finest first, copied; no update changes them.
      * Coarsening goes on below them, as for a scalar problem, unless max_levels or coarse_rows
@@ -129,9 +167,16 @@ typedef struct rap_amg_options {
      * linear space instead. RAP_NONE: neither. */
     int32_t aggressive_levels;
     rap_mixed_precision mixed_precision;
-    /* Classical: in place of a block size, a number for each of the rank's rows, equal where they
-     * stand for the same physical unknown. A host array, copied. */
+    /* Classical and SCHUR: in place of a block size, a number for each of the rank's rows, equal
+     * where they stand for the same physical unknown. A host array, copied. */
     const int32_t *row_kinds;
+
+    rap_schur_approximation schur_approximation;
+    int32_t reserved; /* zero */
+    /* The caller's own approximation of the Schur complement, of either sign, such as the
+     * pressure's mass matrix over the viscosity. It has the second field's rows in their order, in
+     * any partition. It is borrowed for the hierarchy's life, and each update reads its values. */
+    const rap_matrix *schur_matrix;
 } rap_amg_options;
 
 typedef struct rap_amg_report {
@@ -158,6 +203,10 @@ typedef struct rap_amg_report {
     /* The AUTO updates in a row whose new values only the finest level has taken, which count as
      * GALERKIN. The coarser levels' A are those of the update before them. */
     int64_t coarse_lag;
+    /* A coupled method's hierarchies; else 0. Its level 0 is A, and each part's levels follow. The
+     * figures above are for all together, with the deepest of their updates. */
+    int32_t parts;
+    rap_schur_approximation schur_approximation; /* AUTO under any other method */
 } rap_amg_report;
 
 /* The finest `a` is the caller's, unless it has RAP_NOTE_SCALED. The other matrices belong to the
@@ -185,11 +234,14 @@ typedef struct rap_level_report {
     int32_t sweeps;                /* 0 on a level that is inverted */
     int32_t interpolation_entries; /* classical: the most in a row of P; 0 if there is no limit */
     double correction_weight; /* multiplies the next level's correction; 0 on the coarsest level */
+    /* Each part has a finest level, 0, and a coarsest. A coupled method's A is both. */
+    rap_part part;
+    int32_t level_in_part;
 } rap_level_report;
 
 /* Builds the hierarchy of a square matrix. Its diagonal is nonzero, but for rows that are wholly
- * zero along with their columns. The hierarchy borrows `a`: until the next update, `a` must exist
- * whenever the hierarchy is used. */
+ * zero along with their columns, and for a saddle point's second field. The hierarchy borrows `a`:
+ * until the next update, `a` must exist whenever the hierarchy is used. */
 RAP_API rap_status rap_amg_setup(rap_context *ctx, const rap_matrix *a,
                                  const rap_amg_options *options, rap_amg **amg);
 RAP_API void rap_amg_destroy(rap_amg *amg);

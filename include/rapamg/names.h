@@ -13,12 +13,14 @@
 extern "C" {
 #endif
 
-RAP_API const char *rap_backend_name(int backend);       /* rap_backend */
-RAP_API const char *rap_method_name(int method);         /* rap_method */
-RAP_API const char *rap_smoother_name(int smoother);     /* rap_smoother */
-RAP_API const char *rap_cycle_name(int cycle);           /* rap_cycle */
-RAP_API const char *rap_reuse_name(int reuse);           /* rap_reuse */
-RAP_API const char *rap_mixed_precision_name(int mixed); /* rap_mixed_precision */
+RAP_API const char *rap_backend_name(int backend);                   /* rap_backend */
+RAP_API const char *rap_method_name(int method);                     /* rap_method */
+RAP_API const char *rap_smoother_name(int smoother);                 /* rap_smoother */
+RAP_API const char *rap_cycle_name(int cycle);                       /* rap_cycle */
+RAP_API const char *rap_reuse_name(int reuse);                       /* rap_reuse */
+RAP_API const char *rap_mixed_precision_name(int mixed);             /* rap_mixed_precision */
+RAP_API const char *rap_schur_approximation_name(int approximation); /* rap_schur_approximation */
+RAP_API const char *rap_part_name(int part);                         /* rap_part */
 
 #ifdef __cplusplus
 }

@@ -30,7 +30,7 @@ typedef enum rap_stop {
 } rap_stop;
 
 /* How the residual r = b - A x is measured. |.| is the 2-norm, and D is A's diagonal, with an entry
- * below a thousandth of its row's sum of sizes raised to that. */
+ * below a thousandth of its row's sum of sizes, or under SCHUR a quarter, raised to that. */
 typedef enum rap_residual_norm {
     /* The plain norm must meet the tolerance t. The scaled one must too, where b lies mostly in
      * rows that fix their unknown (penalties and identity rows); elsewhere it may be as large as

@@ -154,3 +154,16 @@ PetscErrorCode plugin_copy_rows(Mat matrix, matrix_format format, copied_rows *m
                      .index_type = INDEX_TYPE};
     PetscFunctionReturn(PETSC_SUCCESS);
 }
+
+rap_rows plugin_as_rows(const rap_csr *csr)
+{
+    return (rap_rows){.struct_size = sizeof(rap_rows),
+                      .rows = csr->rows,
+                      .cols = csr->cols > 0 ? csr->cols : RAP_NONE,
+                      .nnz = csr->nnz,
+                      .row_offsets = csr->row_offsets,
+                      .columns = csr->columns,
+                      .values = csr->values,
+                      .value_type = csr->value_type,
+                      .index_type = csr->index_type};
+}

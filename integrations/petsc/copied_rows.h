@@ -18,4 +18,7 @@ PetscErrorCode plugin_copy_rows(Mat matrix, matrix_format format, copied_rows *m
                                 PetscBool *has_same_pattern);
 PetscErrorCode plugin_free_rows(copied_rows *merged);
 
+/* That description, for a matrix across ranks. */
+rap_rows plugin_as_rows(const rap_csr *csr);
+
 #endif

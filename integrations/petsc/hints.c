@@ -118,13 +118,14 @@ PetscErrorCode plugin_find_hints(PC pc, hints *found)
     *found = (hints){.block_size = 1};
     if (method == RAP_METHOD_AIR)
         PetscFunctionReturn(PETSC_SUCCESS);
-    if (method == RAP_METHOD_AUTO || method == RAP_METHOD_CLASSICAL)
+    if (method != RAP_METHOD_AGGREGATION && method != RAP_METHOD_PLAIN_AGGREGATION)
         PetscCall(PetscObjectQuery((PetscObject)pc->pmat, "rapamg_row_kinds",
                                    (PetscObject *)&found->kinds));
     if (found->kinds)
-        PetscFunctionReturn(PetscObjectGetId((PetscObject)found->kinds, &found->id));
-    PetscCall(MatGetBlockSize(pc->pmat, &found->block_size));
-    if (method != RAP_METHOD_CLASSICAL)
+        PetscCall(PetscObjectGetId((PetscObject)found->kinds, &found->id));
+    else
+        PetscCall(MatGetBlockSize(pc->pmat, &found->block_size));
+    if (method == RAP_METHOD_SCHUR || (!found->kinds && method != RAP_METHOD_CLASSICAL))
         PetscCall(find_modes(pc, found));
     PetscFunctionReturn(PETSC_SUCCESS);
 }

@@ -23,15 +23,21 @@ static PetscErrorCode read_choices(option_items items, plugin_options *options)
     PetscInt method = (PetscInt)options->amg.method, cycle = (PetscInt)options->amg.cycle;
     PetscInt smoother = (PetscInt)options->amg.smoother;
     PetscInt mixed = (PetscInt)options->amg.mixed_precision;
+    PetscInt schur = (PetscInt)options->amg.schur_approximation;
     PetscFunctionBegin;
     PetscCall(
         read_choice(items, "-pc_rapamg_backend", "Where it runs", rap_backend_name, &backend));
     PetscCall(read_choice(items, "-pc_rapamg_reuse", "Depth of an update", rap_reuse_name, &reuse));
-    PetscCall(read_choice(items, "-pc_rapamg_method", "Coarsening", rap_method_name, &method));
+    PetscCall(read_choice(items, "-pc_rapamg_method", "Coarsening, or a coupled method",
+                          rap_method_name, &method));
     PetscCall(read_choice(items, "-pc_rapamg_smoother", "Smoother", rap_smoother_name, &smoother));
     PetscCall(read_choice(items, "-pc_rapamg_cycle", "Cycle", rap_cycle_name, &cycle));
     PetscCall(read_choice(items, "-pc_rapamg_mixed_precision", "32-bit entries in the cycle",
                           rap_mixed_precision_name, &mixed));
+    PetscCall(read_choice(items, "-pc_rapamg_schur_approximation",
+                          "Of a saddle point's Schur complement", rap_schur_approximation_name,
+                          &schur));
+    options->amg.schur_approximation = (rap_schur_approximation)schur;
     options->amg.mixed_precision = (rap_mixed_precision)mixed;
     options->backend = (rap_backend)backend;
     options->reuse = (rap_reuse)reuse;

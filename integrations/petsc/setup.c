@@ -1,5 +1,6 @@
 #include "setup.h"
 #include "hints.h"
+#include "operands.h"
 #include "ranks.h"
 #include "state.h"
 
@@ -24,6 +25,7 @@ PetscErrorCode plugin_forget_matrix(PC pc)
     plugin *self = pc->data;
     PetscFunctionBegin;
     drop_hierarchy(self);
+    PetscCall(plugin_free_operands(&self->operands));
     rap_context_destroy(self->ctx);
     PetscCall(plugin_free_rows(&self->merged));
     *self = (plugin){.options = self->options, .coordinates = self->coordinates};
@@ -39,15 +41,7 @@ static rap_status take_matrix(const plugin *self, const rap_csr *csr, rap_matrix
 {
     if (self->ranks == 1)
         return (needs_own_copy(self) ? rap_matrix_copy : rap_matrix_wrap)(self->ctx, csr, a);
-    const rap_rows rows = {.struct_size = sizeof rows,
-                           .rows = csr->rows,
-                           .cols = csr->cols > 0 ? csr->cols : RAP_NONE,
-                           .nnz = csr->nnz,
-                           .row_offsets = csr->row_offsets,
-                           .columns = csr->columns,
-                           .values = csr->values,
-                           .value_type = csr->value_type,
-                           .index_type = csr->index_type};
+    const rap_rows rows = plugin_as_rows(csr);
     return rap_matrix_wrap_rows(self->ctx, &rows, a);
 }
 
@@ -58,6 +52,7 @@ static PetscErrorCode build(PC pc, const rap_array *modes, const int32_t *kinds,
     rap_dense *near_nullspace = NULL;
     PetscBool has_modes = PETSC_TRUE;
     PetscFunctionBegin;
+    PetscCall(plugin_take_operands(self->ctx, self->composed, &self->operands, &options));
     if (modes->cols > 0)
         has_modes = rap_dense_wrap(self->ctx, modes, &near_nullspace) == RAP_SUCCESS;
     options.near_nullspace = near_nullspace;
@@ -201,17 +196,22 @@ static PetscErrorCode take_note_of_matrix(PC pc, PetscBool *is_same, PetscBool *
     plugin *self = pc->data;
     matrix_stamp stamp;
     hints found;
+    composed_operands composed;
     PetscFunctionBegin;
     PetscCallMPI(MPI_Comm_size(PetscObjectComm((PetscObject)pc), &self->ranks));
     PetscCall(plugin_find_format(pc->pmat, &self->format));
     PetscCall(plugin_stamp_matrix(pc->pmat, &stamp));
     PetscCall(plugin_find_hints(pc, &found));
-    *is_same = self->amg && stamp.id == self->stamp.id &&
+    PetscCall(plugin_find_operands(pc->pmat, &composed));
+    *is_same = self->amg && composed.ids == self->composed.ids && stamp.id == self->stamp.id &&
                found.block_size == self->hints.block_size && found.source == self->hints.source &&
                found.id == self->hints.id;
     *has_same_pattern = stamp.pattern == self->stamp.pattern;
     self->stamp = stamp;
     self->hints = found;
+    self->composed = composed;
+    if (*is_same)
+        PetscCall(plugin_refresh_operands(composed, &self->operands, is_same));
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 

@@ -29,6 +29,22 @@ typedef struct hints {
     PetscObjectId id; /* of either; 0 without one */
 } hints;
 
+/* The coupled methods' operands. The objects are the program's, or NULL. */
+typedef struct composed_operands {
+    Mat schur_matrix;
+    PetscObjectId ids; /* the sum of theirs, which a newer object changes */
+} composed_operands;
+
+typedef struct copied_matrix {
+    copied_rows rows;
+    rap_matrix *handle; /* which borrows them */
+} copied_matrix;
+
+/* They must outlive the hierarchy. */
+typedef struct copied_operands {
+    copied_matrix schur_matrix;
+} copied_operands;
+
 /* Where the first residual norm of the current solve will be. */
 typedef struct running_solve {
     KSP ksp;                   /* only ever compared; NULL between solves */
@@ -48,6 +64,8 @@ typedef struct plugin {
     rap_amg *amg;
     matrix_stamp stamp;
     hints hints;
+    composed_operands composed;
+    copied_operands operands;
     Vec coordinates; /* from PCSetCoordinates, or NULL */
     matrix_format format;
     PetscMPIInt ranks;       /* of the matrix */

@@ -48,6 +48,9 @@ static PetscErrorCode view_hierarchy(PC pc, PetscViewer viewer)
     PetscCall(PetscViewerASCIIPrintf(viewer, "  method %s, smoother %s, cycle %s\n",
                                      rap_method_name(amg.method), rap_smoother_name(amg.smoother),
                                      rap_cycle_name(self->options.amg.cycle)));
+    if (amg.method == RAP_METHOD_SCHUR)
+        PetscCall(PetscViewerASCIIPrintf(viewer, "  Schur complement: %s\n",
+                                         rap_schur_approximation_name(amg.schur_approximation)));
     PetscCall(view_hints(self, viewer));
     PetscCall(PetscViewerASCIIPrintf(viewer, "  operator complexity %.2f, %.1f MB, matrix %s\n",
                                      amg.operator_complexity, 1e-6 * (double)amg.bytes,
@@ -55,6 +58,8 @@ static PetscErrorCode view_hierarchy(PC pc, PetscViewer viewer)
     for (int32_t i = 0; i < amg.levels; i++) {
         rap_level_report level = {.struct_size = sizeof level};
         PetscCall(plugin_check(pc, rap_amg_get_level(self->amg, i, &level)));
+        if (amg.parts > 0 && level.level_in_part == 0)
+            PetscCall(PetscViewerASCIIPrintf(viewer, "  part %s\n", rap_part_name(level.part)));
         const rank_phrase owners = name_ranks(self, "on", level.ranks);
         PetscCall(PetscViewerASCIIPrintf(viewer, "  level %d: %lld rows, %lld nonzeros%s\n", i,
                                          (long long)level.rows, (long long)level.nnz, owners.text));

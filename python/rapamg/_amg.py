@@ -10,6 +10,7 @@ import numpy as np
 from ._applications import Applications, preconditioner_class
 from ._arrays import Array, address, array_module, as_columns, is_on_device, read_dense, wrap_dense
 from ._context import Context, Handle
+from ._coupled import CoupledOperands
 from ._errors import NotConverged, error_for
 from ._layouts import Sparse, check_matrix
 from ._library import (
@@ -77,6 +78,9 @@ class AMG:
     which are copied. With `comm`, an mpi4py communicator, each matrix has this rank's rows and all
     columns, vectors have this rank's rows, and all ranks make each call.
 
+    For a saddle point, `B` and `coordinates` may be those of the first field. Each update reads
+    what `schur_matrix` then holds.
+
     A solve is for what the matrix last given holds at that time, so it sees what is written into A.
     """
 
@@ -88,6 +92,7 @@ class AMG:
         coordinates: Array = None,
         row_kinds: Array = None,
         prolongators: Sequence[Sparse] | None = None,
+        schur_matrix: Sparse = None,
         backend: str = "auto",
         threads: int | None = None,
         comm: Any = None,
@@ -110,7 +115,8 @@ class AMG:
                     given.setdefault("block_size", A.blocksize[0])
             if coordinates is not None:
                 B = self._rigid_body_modes(B, coordinates)
-                given.setdefault("block_size", np.shape(coordinates)[1])
+                if self._context.on_all_ranks(len(B) == A.shape[0]):
+                    given.setdefault("block_size", np.shape(coordinates)[1])
             given_p = self._import_prolongators(prolongators, temporaries)
             with self._context.together():
                 kinds = _as_kinds(row_kinds, A.shape[0])
@@ -120,6 +126,8 @@ class AMG:
                 if B is not None:
                     modes = wrap_dense(self._context, as_columns("B", B, self._a.dtype))
                     described.near_nullspace = temporaries.enter_context(closing(modes)).pointer
+            self._coupled = CoupledOperands(self._context, self._a)
+            self._coupled.import_schur_matrix(schur_matrix, described)
             self._handle: Handle = self._context.make(
                 "amg", lib.rap_amg_setup, self._context.pointer, self._a.pointer, described
             )
@@ -184,6 +192,7 @@ class AMG:
             with context.together():
                 depth = choose(ffi.typeof("rap_reuse"), "reuse", reuse)
             self._a.take(A)
+            self._coupled.follow()
             self._update(depth)
 
     def _update(self, depth: int) -> None:
@@ -330,10 +339,15 @@ class AMG:
                 f"operator complexity {report.operator_complexity:.2f}, "
                 f"grid complexity {report.grid_complexity:.2f}",
                 f"{'level':>5} {'rows':>12} {'entries':>12}",
-                *(f"{k:5} {level.rows:12} {level.nnz:12}" for k, level in enumerate(levels)),
+                *(_line(k, level, report.parts > 0) for k, level in enumerate(levels)),
                 *(f"note: {text(lib.rap_note_string(_notes()[name]))}" for name in report.notes),
             ]
         )
+
+
+def _line(number: int, level: Report, has_parts: bool) -> str:
+    part = f"  {level.part}" if has_parts and level.level_in_part == 0 else ""
+    return f"{number:5} {level.rows:12} {level.nnz:12}{part}"
 
 
 def _notes() -> dict[str, int]:

@@ -44,7 +44,8 @@ class Operand:
     """A user's matrix, whose values change from call to call.
 
     On one rank, the values of sorted CSR of the right type are borrowed. All others are copied.
-    Across ranks, `own_columns` asks for this rank's share of the columns.
+    Across ranks, `own_columns` asks for this rank's share of the columns. With `copies`
+    nothing is borrowed, so that the handle stays the same for as long as the pattern does.
     """
 
     def __init__(
@@ -54,9 +55,11 @@ class Operand:
         values: DType,
         indices: DType,
         own_columns: int | None = None,
+        *,
+        copies: bool = False,
     ) -> None:
         self._context, self._name = context, name
-        self._own_columns = own_columns
+        self._own_columns, self._copies = own_columns, copies
         self.dtype, self.index_dtype = values, indices
         self.handle: Handle | None = None
         self._source: Sparse = None
@@ -162,6 +165,8 @@ class Operand:
                 context.check(lib.rap_matrix_set_values(self.pointer, address(values), where))
         if context.comm is None:
             lends = matrix is given and address(values) == address(given.data)
+            if self._copies and address(values) == address(matrix.data):
+                values, lends = values.copy(), False
             self._hold(layout.pattern, values, is_same, lends)
         elif not context.on_all_ranks(is_same):
             self.handle = self._import(layout.pattern, values)

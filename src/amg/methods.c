@@ -14,6 +14,8 @@ static const struct {
     [RAP_METHOD_AGGREGATION] = {"aggregation", &rap_smoothed_aggregation},
     [RAP_METHOD_PLAIN_AGGREGATION] = {"plain-aggregation", &rap_plain_aggregation},
     [RAP_METHOD_AIR] = {"air", &rap_air},
+    /* The methods of src/coupled coarsen nothing themselves. */
+    [RAP_METHOD_SCHUR] = {"schur", NULL},
 };
 
 const char *rap_method_name(int method)

@@ -66,6 +66,12 @@ rap_status rap_check_option_ranges(rap_context *ctx, const rap_amg_options *o)
     RAP_TRY(
         rap_check_range(ctx, "aggressive_levels", o->aggressive_levels, RAP_NONE, RAP_MAX_LEVELS));
     RAP_TRY(rap_check_enum(ctx, "mixed_precision", (int)o->mixed_precision, RAP_MIXED_OFF));
+    RAP_TRY(
+        rap_check_enum(ctx, "schur_approximation", (int)o->schur_approximation, RAP_SCHUR_GIVEN));
+    RAP_TRY(rap_check_reserved(ctx, o->reserved));
+    if (o->row_kinds && o->block_size > 1)
+        return RAP_FAIL(ctx, RAP_ERROR_INVALID_ARGUMENT,
+                        "row_kinds and a block size both say which unknown a row is; give one");
     return check_fractions(ctx, o);
 }
 
@@ -78,9 +84,6 @@ static rap_status check_method_takes(rap_context *ctx, const rap_amg_method *met
     if (o->row_kinds && !method->takes_kinds)
         return RAP_FAIL(ctx, RAP_ERROR_UNSUPPORTED, "%s uses no row_kinds; use classical AMG",
                         method->name);
-    if (o->row_kinds && o->block_size > 1)
-        return RAP_FAIL(ctx, RAP_ERROR_INVALID_ARGUMENT,
-                        "row_kinds and a block size both say which unknown a row is; give one");
     return RAP_SUCCESS;
 }
 

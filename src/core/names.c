@@ -56,3 +56,37 @@ const char *rap_mixed_precision_name(int mixed)
     }
     return NULL;
 }
+
+const char *rap_schur_approximation_name(int approximation)
+{
+    switch ((rap_schur_approximation)approximation) {
+    case RAP_SCHUR_AUTO:
+        return "auto";
+    case RAP_SCHUR_DIAGONAL:
+        return "diagonal";
+    case RAP_SCHUR_FIXED_STRESS:
+        return "fixed-stress";
+    case RAP_SCHUR_SIMPLE:
+        return "simple";
+    case RAP_SCHUR_CAHOUET_CHABARD:
+        return "cahouet-chabard";
+    case RAP_SCHUR_COMMUTATOR:
+        return "commutator";
+    case RAP_SCHUR_GIVEN:
+        return "given";
+    }
+    return NULL;
+}
+
+const char *rap_part_name(int part)
+{
+    switch ((rap_part)part) {
+    case RAP_PART_WHOLE:
+        return "whole";
+    case RAP_PART_FIRST_FIELD:
+        return "first-field";
+    case RAP_PART_SCHUR:
+        return "schur";
+    }
+    return NULL;
+}

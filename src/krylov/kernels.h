@@ -15,6 +15,8 @@ typedef enum rap_weighing {
 typedef struct rap_row_facts {
     const void *diagonal; /* the offset of each row's only diagonal entry, or -1 */
     const void *sizes;    /* each row's sum of sizes */
+    /* A smaller diagonal counts as this fraction of its row's sum of sizes. 0 is the default. */
+    double least_diagonal;
     int64_t first_column; /* where row 0 has its diagonal; the solver sets this */
 } rap_row_facts;
 

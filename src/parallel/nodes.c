@@ -143,3 +143,14 @@ rap_status rap_exchange_wide_halo(rap_arena *arena, const rap_index_map *map, si
     rap_release_all(&scratch);
     return status;
 }
+
+rap_status rap_repartition(rap_arena *arena, rap_partition from, rap_partition to, size_t bytes,
+                           const void *own, void **moved)
+{
+    rap_index_map map;
+    void *all = NULL;
+    RAP_TRY(rap_make_run_map(arena, from, to.first, to.count, &map));
+    RAP_TRY(rap_exchange_wide_halo(arena, &map, bytes, own, &all));
+    *moved = (char *)all + (to.count ? (size_t)rap_local_index(&map, to.first) * bytes : 0);
+    return RAP_SUCCESS;
+}

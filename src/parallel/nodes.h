@@ -29,4 +29,9 @@ void rap_scatter_values(rap_context *ctx, rap_local_csr given, const void *place
 rap_status rap_exchange_wide_halo(rap_arena *arena, const rap_index_map *map, size_t bytes,
                                   const void *own, void **all);
 
+/* The rank's items of `bytes` under the partition `to`, from its items under another with the same
+ * total. The result lies in `arena`, or in the given array. */
+rap_status rap_repartition(rap_arena *arena, rap_partition from, rap_partition to, size_t bytes,
+                           const void *own, void **moved);
+
 #endif

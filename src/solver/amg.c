@@ -1,5 +1,7 @@
 /* The handle's life: setup, updates, and what the caller tells it and asks of it. */
 #include "amg/options.h"
+#include "coupled/choice.h"
+#include "coupled/coupled.h"
 #include "solver/handle.h"
 
 #include <rapamg/names.h>
@@ -48,14 +50,17 @@ static rap_status make_current(rap_amg *amg, const rap_matrix *a, rap_reuse reus
 static rap_status create(rap_context *ctx, const rap_matrix *a, const rap_amg_options *given,
                          rap_amg **amg)
 {
+    rap_amg_options options;
     RAP_TRY(rap_check_square(ctx, a));
+    RAP_TRY(rap_choose_method(a, given, &options));
     rap_amg *made = *amg = rap_new(ctx, sizeof *made);
     if (!made)
         return RAP_ERROR_OUT_OF_MEMORY;
     made->ctx = made->shared.arena.ctx = ctx;
     made->solver = made->multi_solver = rap_empty_solver(ctx);
     forget_solutions(made);
-    RAP_TRY(rap_make_amg(a, given, &made->shared, &made->m));
+    RAP_TRY(rap_is_coupled(options.method) ? rap_make_coupled(a, &options, &made->shared, &made->m)
+                                           : rap_make_amg(a, given, &made->shared, &made->m));
     return make_current(made, a, RAP_REUSE_REBUILD);
 }
 
@@ -171,7 +176,9 @@ rap_status rap_amg_get_level(const rap_amg *amg, int32_t level, rap_level_report
     rap_level_report filled;
     RAP_TRY(rap_check_range(ctx, "level", level, 0, whole.levels - 1));
     amg->m.calls->report(amg->m.self, &whole, level, &filled);
-    if (level + 1 < whole.levels && (!filled.p || !filled.r)) /* they are made on demand */
+    if (whole.parts == 0)
+        filled.level_in_part = level;
+    if (filled.correction_weight != 0 && (!filled.p || !filled.r)) /* they are made on demand */
         return rap_finish(ctx, RAP_ERROR_OUT_OF_MEMORY);
     return rap_finish(ctx, rap_write_struct(ctx, "report", &filled, sizeof filled, report));
 }

@@ -60,7 +60,8 @@ static rap_status take_matrix(rap_amg *amg, const rap_solve_options *options,
         return rap_solver_set(&amg->solver, form->a, form->rows, form->version);
     RAP_TRY(take_given_matrix(
         options->matrix ? rap_fetch_dist(options->matrix) : rap_dist_of(amg->a), parts));
-    return rap_solver_set(&amg->solver, &parts->given.result, (rap_row_facts){0}, 0);
+    const rap_row_facts known = {.least_diagonal = form->rows.least_diagonal};
+    return rap_solver_set(&amg->solver, &parts->given.result, known, 0);
 }
 
 static rap_status take_function(rap_solver *solver, const rap_solve_options *options,

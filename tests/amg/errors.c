@@ -77,7 +77,7 @@ START_TEST(bad_setup_options_are_refused)
         rap_status status;
         const char *cause;
     } cases[] = {
-        {{.method = 5}, RAP_ERROR_INVALID_ENUM, "method"},
+        {{.method = 99}, RAP_ERROR_INVALID_ENUM, "method"},
         {{.smoother = (rap_smoother)(smoother_count() + 1)}, RAP_ERROR_INVALID_ENUM, "smoother"},
         {{.cycle = 3}, RAP_ERROR_INVALID_ENUM, "cycle"},
         {{.sweeps = 17}, range, "sweeps"},

@@ -53,7 +53,7 @@ START_TEST(a_hard_matrix_is_not_reported_as_solved)
 START_TEST(a_saddle_point_is_refused_by_name)
 {
     outcome result;
-    if (solve(BAD_INPUT, "tuma1", "", &result))
+    if (solve(BAD_INPUT, "tuma1", "--method classical", &result))
         assert_contains(result.err, "diagonal");
 }
 

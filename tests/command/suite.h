@@ -32,6 +32,7 @@ double residual_of_x(host_matrix a, const number *b);
 
 void add_solve_tests(Suite *suite);
 void add_hard_input_tests(Suite *suite);
+void add_coupled_tests(Suite *suite);
 void add_real_matrix_tests(Suite *suite);
 void add_product_tests(Suite *suite);
 void add_refusal_tests(Suite *suite);

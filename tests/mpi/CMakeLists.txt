@@ -4,12 +4,12 @@ if(NOT TARGET rapamg_mpi)
   return()
 endif()
 
-add_executable(test_mpi allocations.c coarsening.c contrasts.c distributed.c errors.c faults.c
+add_executable(test_mpi allocations.c coarsening.c contrasts.c coupled.c distributed.c errors.c faults.c
   faulty_mpi.c guesses.c inputs.c levels.c main.c matrices.c products.c solves.c systems.c team.c
   threads.c transports.c twins.c uses.c ../amg/contrast_matrices.c ../amg/hard_matrices.c
   ../amg/element_matrices.c ../amg/matrices.c ../amg/supports.c ../amg/system_matrices.c
   ../amg/variety.c)
-target_link_libraries(test_mpi PRIVATE rap_test_support rapamg::mpi OpenMP::OpenMP_C)
+target_link_libraries(test_mpi PRIVATE rap_test_coupled rapamg::mpi OpenMP::OpenMP_C)
 
 include(${PROJECT_SOURCE_DIR}/bench/hypre/MpiEnvironment.cmake)
 

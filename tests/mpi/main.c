@@ -46,6 +46,7 @@ Suite *test_suite(void)
     add_input_tests(add_collective_case(suite, "input"));
     add_contrast_tests(add_collective_case(suite, "contrast"));
     add_system_tests(add_collective_case(suite, "system"));
+    add_coupled_tests(add_collective_case(suite, "coupled"));
     add_solve_tests(add_collective_case(suite, "solve"));
     add_guess_tests(add_collective_case(suite, "guess"));
     add_use_tests(add_collective_case(suite, "use"));

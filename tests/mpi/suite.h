@@ -8,6 +8,7 @@ void add_coarsening_tests(TCase *tests);
 void add_input_tests(TCase *tests);
 void add_contrast_tests(TCase *tests);
 void add_system_tests(TCase *tests);
+void add_coupled_tests(TCase *tests);
 void add_solve_tests(TCase *tests);
 void add_guess_tests(TCase *tests);
 void add_use_tests(TCase *tests);

@@ -3,8 +3,8 @@ if(NOT TARGET rapamg_mpi_command)
 endif()
 include(${PROJECT_SOURCE_DIR}/bench/hypre/MpiEnvironment.cmake)
 
-rap_add_test(mpi_command LABELS mpi LIBRARIES rap_test_scratch rapamg_json SOURCES
-  failures.c launch.c results.c ../command/json.c ../command/run.c)
+rap_add_test(mpi_command LABELS mpi LIBRARIES rap_test_scratch rap_test_coupled rapamg_json SOURCES
+  failures.c launch.c results.c ../command/coupled_files.c ../command/json.c ../command/run.c)
 # In bin, where the tests find the commands.
 add_library(faulty_mpi MODULE preload.c ../mpi/faulty_mpi.c)
 target_include_directories(faulty_mpi PRIVATE ${PROJECT_SOURCE_DIR}/tests)

@@ -1,4 +1,5 @@
 /* rapamg-mpi solve gives what rapamg solve gives. */
+#include "command/coupled_files.h"
 #include "mpi_command/launch.h"
 
 #include <complex.h>
@@ -144,6 +145,15 @@ START_TEST(plain_rapamg_says_nothing_of_ranks)
     ck_assert(!strstr(json, "rank") && !strstr(json, "traffic"));
 }
 
+START_TEST(a_coupled_method_gives_what_one_rank_does)
+{
+    const coupled_problem problem = coupled_variety(_i, 0);
+    const char *arguments = text_of("solve %s --json", write_problem(problem));
+    const char *expected = run(DONE, text_of("rapamg %s -o x.mtx", arguments)).out;
+    assert_same_report(run_on_ranks(DONE, 3, text_of("%s -o y.mtx", arguments)).out, expected);
+    assert_same_solution(problem.a.rows);
+}
+
 void add_result_tests(Suite *suite)
 {
     TCase *tests = add_case(suite, "results");
@@ -154,4 +164,6 @@ void add_result_tests(Suite *suite)
     tcase_add_test(tests, json_counts_what_the_busiest_rank_sends);
     tcase_add_test(tests, one_rank_prints_the_report_and_the_history);
     tcase_add_test(tests, plain_rapamg_says_nothing_of_ranks);
+    tcase_add_loop_test(tests, a_coupled_method_gives_what_one_rank_does, FIRST_WITH_OPERANDS,
+                        coupled_count());
 }

@@ -3,7 +3,8 @@ add_custom_target(petsc_programs)
 add_library(petsc_support STATIC support.c)
 target_compile_definitions(petsc_support PUBLIC _GNU_SOURCE)
 target_link_libraries(petsc_support PUBLIC rapamg_petsc_dependency m)
-foreach(program applications fields growing_step hanging_nodes layers newton steps tolerances)
+foreach(program applications coupled fields growing_step hanging_nodes layers newton steps
+    tolerances)
   add_executable(petsc_${program} ${program}.c)
   target_link_libraries(petsc_${program} PRIVATE petsc_support)
   add_dependencies(petsc_${program} rapamg_petsc)
@@ -24,12 +25,12 @@ find_file(petsc_configuration petscconf.h PATHS ${RAP_PETSC_INCLUDE_DIRS} NO_DEF
 set(cases one_rank two_ranks options refusals reuse subsets lagging near_nullspace recovery
   subdomain_recovery lagged_recovery growing_step formats hints fields applications tolerances
   coarse_lag reductions failed_solves barriers moving_barriers scaled_columns scaled_rows
-  hanging_nodes gpu)
+  hanging_nodes coupled gpu)
 if(RAP_MPI)
   list(APPEND cases parallel parallel_reuse parallel_subsets parallel_near_nullspace parallel_failures
     parallel_nesting parallel_formats parallel_hints parallel_fields parallel_applications
     parallel_tolerances parallel_barriers parallel_moving_barriers parallel_scaled_columns
-    parallel_scaled_rows parallel_hanging_nodes parallel_gpu)
+    parallel_scaled_rows parallel_hanging_nodes parallel_coupled parallel_gpu)
 else()
   list(APPEND cases parallel_refusal)
 endif()

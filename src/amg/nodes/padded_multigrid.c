@@ -265,13 +265,7 @@ static rap_status start_inner(padded_multigrid *m, const rap_matrix *a, findings
     RAP_TRY(rap_make_embedding(&m->arena, &m->layout, &given, &m->embedding));
     RAP_TRY(rap_pad_modes(&found->scratch, &m->embedding, found->modes, &modes));
     RAP_TRY(plan_copy(m, a));
-    const rap_array array = {.rows = m->layout.padded.count,
-                             .cols = modes.count,
-                             .leading_dimension = modes.count,
-                             .values = modes.values,
-                             .value_type = given.csr.value_type,
-                             .layout = RAP_LAYOUT_ROW_MAJOR};
-    const rap_dense near_nullspace = {.ctx = a->ctx, .array = array, .active = array};
+    const rap_dense near_nullspace = rap_dense_of_modes(a->ctx, m->handle.csr, modes);
     options.block_size = m->layout.size;
     options.near_nullspace = &near_nullspace;
     return rap_make_multigrid(&m->handle, &options, &(rap_amg_options){0}, shared, &m->inner);

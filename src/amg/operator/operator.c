@@ -36,3 +36,14 @@ rap_status rap_copy_modes(rap_arena *arena, rap_local_csr like, const rap_dense 
                      *modes);
     return RAP_SUCCESS;
 }
+
+rap_dense rap_dense_of_modes(rap_context *ctx, rap_local_csr like, rap_modes modes)
+{
+    const rap_array array = {.rows = like.rows,
+                             .cols = modes.count,
+                             .leading_dimension = modes.count,
+                             .values = modes.values,
+                             .value_type = like.value_type,
+                             .layout = RAP_LAYOUT_ROW_MAJOR};
+    return (rap_dense){.ctx = ctx, .array = array, .active = array};
+}

@@ -94,6 +94,9 @@ static inline const rap_operator_value_kernels *rap_operator_values(const rap_co
 rap_status rap_copy_modes(rap_arena *arena, rap_local_csr like, const rap_dense *given,
                           rap_modes *modes);
 
+/* Modes for the rows of `like`, as a handle that owns nothing. */
+rap_dense rap_dense_of_modes(rap_context *ctx, rap_local_csr like, rap_modes modes);
+
 /* Arrays in the types of a matrix. */
 static inline void *rap_allocate_values(rap_arena *arena, rap_local_csr like, int64_t count)
 {

@@ -31,7 +31,8 @@ RAP_FN rap_value scale_of_row(csr a, rap_row_facts known, double sum, uint64_t *
         return from_real(0);
     }
     const double size = magnitude(diagonal_entry(a, known, i));
-    const double least = LEAST_DIAGONAL_FRACTION * sum;
+    const double least =
+        (known.least_diagonal > 0 ? known.least_diagonal : LEAST_DIAGONAL_FRACTION) * sum;
     const double inverse = 1 / (size > least ? size : least);
     const double scale = inverse < RAP_REAL_MAX ? inverse : RAP_REAL_MAX;
     raise_to_size(&cells[RAP_LARGEST_ROW], sum);

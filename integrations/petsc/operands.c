@@ -1,0 +1,90 @@
+#include "operands.h"
+#include "ranks.h"
+
+static PetscErrorCode find(Mat matrix, const char *name, PetscClassId class, void *object,
+                           PetscObjectId *ids)
+{
+    PetscObject found = NULL;
+    PetscObjectId id = 0;
+    PetscClassId its_class = class;
+    PetscFunctionBegin;
+    PetscCall(PetscObjectQuery((PetscObject)matrix, name, &found));
+    if (found) {
+        PetscCall(PetscObjectGetId(found, &id));
+        PetscCall(PetscObjectGetClassId(found, &its_class));
+    }
+    PetscCheck(its_class == class, PetscObjectComm((PetscObject)matrix), PETSC_ERR_ARG_WRONG,
+               "rapamg: %s must be a %s", name, class == MAT_CLASSID ? "Mat" : "Vec");
+    *(PetscObject *)object = found;
+    *ids += id;
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+PetscErrorCode plugin_find_operands(Mat matrix, composed_operands *found)
+{
+    PetscFunctionBegin;
+    *found = (composed_operands){0};
+    PetscCall(find(matrix, "rapamg_schur_matrix", MAT_CLASSID, &found->schur_matrix, &found->ids));
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+static PetscErrorCode copy_rows(Mat given, copied_matrix *copy, rap_csr *csr, PetscBool *is_same)
+{
+    matrix_format format = IS_AIJ;
+    PetscFunctionBegin;
+    PetscCall(plugin_find_format(given, &format));
+    PetscCall(
+        plugin_copy_rows(given, format == IS_AIJ ? GIVES_ROWS : format, &copy->rows, csr, is_same));
+    PetscFunctionReturn(plugin_agree(given, is_same));
+}
+
+static PetscErrorCode take_matrix(rap_context *ctx, Mat given, copied_matrix *copy)
+{
+    rap_csr csr;
+    PetscBool is_same = PETSC_FALSE;
+    PetscFunctionBegin;
+    if (!given)
+        PetscFunctionReturn(PETSC_SUCCESS);
+    PetscCall(copy_rows(given, copy, &csr, &is_same));
+    const rap_rows rows = plugin_as_rows(&csr);
+    PetscCheck(rap_matrix_wrap_rows(ctx, &rows, &copy->handle) == RAP_SUCCESS,
+               PetscObjectComm((PetscObject)given), PETSC_ERR_LIB, "rapamg: %s",
+               rap_context_message(ctx));
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+PetscErrorCode plugin_take_operands(rap_context *ctx, composed_operands given,
+                                    copied_operands *copies, rap_amg_options *options)
+{
+    PetscFunctionBegin;
+    PetscCall(plugin_free_operands(copies));
+    PetscCall(take_matrix(ctx, given.schur_matrix, &copies->schur_matrix));
+    options->schur_matrix = copies->schur_matrix.handle;
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+PetscErrorCode plugin_refresh_operands(composed_operands given, copied_operands *copies,
+                                       PetscBool *has_same_patterns)
+{
+    rap_csr csr;
+    PetscFunctionBegin;
+    *has_same_patterns = PETSC_TRUE;
+    if (given.schur_matrix)
+        PetscCall(copy_rows(given.schur_matrix, &copies->schur_matrix, &csr, has_same_patterns));
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+static PetscErrorCode free_matrix(copied_matrix *copy)
+{
+    PetscFunctionBegin;
+    rap_matrix_destroy(copy->handle);
+    copy->handle = NULL;
+    PetscFunctionReturn(plugin_free_rows(&copy->rows));
+}
+
+PetscErrorCode plugin_free_operands(copied_operands *copies)
+{
+    PetscFunctionBegin;
+    PetscCall(free_matrix(&copies->schur_matrix));
+    PetscFunctionReturn(PETSC_SUCCESS);
+}

@@ -1,0 +1,19 @@
+/* What the coupled methods take beside the matrix. A program composes it with that matrix. */
+#ifndef RAPAMG_PETSC_OPERANDS_H
+#define RAPAMG_PETSC_OPERANDS_H
+
+#include "state.h"
+
+PetscErrorCode plugin_find_operands(Mat matrix, composed_operands *found);
+
+/* Copies them, and enters them in the options. */
+PetscErrorCode plugin_take_operands(rap_context *ctx, composed_operands given,
+                                    copied_operands *copies, rap_amg_options *options);
+
+/* Gives those that an update reads the current values, unless a pattern has changed. */
+PetscErrorCode plugin_refresh_operands(composed_operands given, copied_operands *copies,
+                                       PetscBool *has_same_patterns);
+
+PetscErrorCode plugin_free_operands(copied_operands *copies);
+
+#endif

@@ -1,0 +1,113 @@
+/* Solves twice with a coupled method, for a known x and with other values the second time.
+ *
+ *   -schur_matrix   compose the pressure's mass matrix with the saddle point */
+#include "support.h"
+
+enum { SIDE = 16, CELLS = SIDE * SIDE };
+
+static PetscInt cell_at(PetscInt x, PetscInt y)
+{
+    return x < 0 || y < 0 || x == SIDE || y == SIDE ? -1 : x * SIDE + y;
+}
+
+/* Unknown `k` of nodes with `size` of them, or -1. */
+static PetscInt row_of(PetscInt cell, PetscInt size, PetscInt k)
+{
+    return cell < 0 ? -1 : cell * size + k;
+}
+
+/* Staggered Stokes flow. A cell has two velocities, and then its pressure. */
+static PetscErrorCode fill_flow(Mat a, PetscReal viscosity)
+{
+    PetscFunctionBegin;
+    for (PetscInt k = 0; k < 2 * CELLS; k++) {
+        const PetscInt cell = k / 2, axis = k % 2, x = cell / SIDE, y = cell % SIDE;
+        const PetscInt row = row_of(cell, 3, axis);
+        const PetscInt pressures[] = {row_of(cell, 3, 2),
+                                      row_of(cell_at(x + 1 - axis, y + axis), 3, 2)};
+        const PetscInt neighbours[] = {cell_at(x - 1, y), cell_at(x + 1, y), cell_at(x, y - 1),
+                                       cell_at(x, y + 1)};
+        PetscCall(add_entry(a, row, row, 4 * viscosity));
+        for (PetscInt n = 0; n < 4; n++)
+            PetscCall(add_entry(a, row, row_of(neighbours[n], 3, axis), -viscosity));
+        for (PetscInt n = 0; n < 2; n++) {
+            PetscCall(add_entry(a, row, pressures[n], n ? 1 : -1));
+            PetscCall(add_entry(a, pressures[n], row, n ? 1 : -1));
+        }
+    }
+    PetscFunctionReturn(0);
+}
+
+static PetscErrorCode fill_diagonal(Mat a, PetscReal value)
+{
+    PetscFunctionBegin;
+    for (PetscInt cell = 0; cell < CELLS; cell++)
+        PetscCall(add_entry(a, cell, cell, value));
+    PetscFunctionReturn(0);
+}
+
+static PetscErrorCode refill(Mat a, PetscErrorCode (*fill)(Mat, PetscReal), PetscReal parameter)
+{
+    PetscBool is_assembled = PETSC_FALSE;
+    PetscFunctionBegin;
+    PetscCall(MatAssembled(a, &is_assembled));
+    if (is_assembled)
+        PetscCall(MatZeroEntries(a));
+    PetscCall(fill(a, parameter));
+    PetscFunctionReturn(assemble(a));
+}
+
+static PetscErrorCode solve(KSP ksp, Mat a)
+{
+    Vec x = NULL, b = NULL, exact = NULL;
+    PetscInt rows = 0;
+    PetscReal *values = NULL;
+    PetscFunctionBegin;
+    PetscCall(MatGetSize(a, &rows, NULL));
+    PetscCall(MatCreateVecs(a, &x, &b));
+    PetscCall(VecDuplicate(x, &exact));
+    PetscCall(PetscMalloc1((size_t)rows, &values));
+    for (PetscInt row = 0; row < rows; row++)
+        values[row] = noise(row);
+    PetscCall(set_vector(exact, values));
+    PetscCall(MatMult(a, exact, b));
+    PetscCall(KSPSetOperators(ksp, a, a));
+    PetscCall(KSPSolve(ksp, b, x));
+    PetscCall(check_solution(ksp, x, exact, 1e-5));
+    PetscCall(PetscFree(values));
+    PetscCall(VecDestroy(&exact));
+    PetscCall(VecDestroy(&b));
+    PetscFunctionReturn(VecDestroy(&x));
+}
+
+static PetscErrorCode solve_flows(KSP ksp)
+{
+    Mat a = NULL, mass = NULL;
+    PetscBool has_mass = PETSC_FALSE;
+    PetscFunctionBegin;
+    PetscCall(PetscOptionsHasName(NULL, NULL, "-schur_matrix", &has_mass));
+    PetscCall(create_matrix(CELLS, 3, 7, &a));
+    PetscCall(create_matrix(CELLS, 1, 1, &mass));
+    if (has_mass)
+        PetscCall(PetscObjectCompose((PetscObject)a, "rapamg_schur_matrix", (PetscObject)mass));
+    for (int step = 0; step < 2; step++) {
+        const PetscReal viscosity = step ? 30 : 1;
+        PetscCall(refill(a, fill_flow, viscosity));
+        PetscCall(refill(mass, fill_diagonal, 1 / viscosity));
+        PetscCall(solve(ksp, a));
+    }
+    PetscCall(MatDestroy(&mass));
+    PetscFunctionReturn(MatDestroy(&a));
+}
+
+int main(int argc, char **argv)
+{
+    KSP ksp = NULL;
+    PetscCall(PetscInitialize(&argc, &argv, NULL, NULL));
+    PetscCall(KSPCreate(PETSC_COMM_WORLD, &ksp));
+    PetscCall(KSPSetFromOptions(ksp));
+    PetscCall(solve_flows(ksp));
+    PetscCall(KSPDestroy(&ksp));
+    PetscCall(PetscFinalize());
+    return 0;
+}

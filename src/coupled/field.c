@@ -1,0 +1,75 @@
+#include "coupled/field.h"
+
+#include "coupled/whole.h"
+
+static rap_status make_field(rap_arena *arena, rap_arena *scratch, const rap_dist_matrix *a,
+                             const uint8_t *marks, uint8_t wanted, rap_field *field)
+{
+    rap_context *ctx = arena->ctx;
+    const int64_t columns = rap_local_size(&a->columns);
+    const size_t width = rap_offset_size(a->csr.index_type);
+    void *counts = rap_allocate_counts(scratch, a->csr, columns);
+    RAP_TRY(scratch->status);
+    const rap_host_array own =
+        rap_write_on_host(scratch, rap_own_items(&a->columns, width, counts), a->rows.count, width);
+    RAP_TRY(scratch->status);
+    for (int64_t i = 0; i < a->rows.count; i++)
+        rap_put(own, i, marks[i] == wanted);
+    rap_write_back(ctx, own);
+    RAP_TRY(rap_derive_map(arena, &a->columns, a->csr, counts, &field->map));
+
+    field->of_columns = rap_allocate_labels(arena, a->csr, columns);
+    field->of_rows = a->columns.lower == 0 ? field->of_columns
+                                           : rap_allocate_labels(arena, a->csr, a->rows.count);
+    field->rows = rap_allocate_labels(arena, a->csr, field->map.own.count);
+    RAP_TRY(arena->status);
+    const rap_field_numbering job = {counts,        columns,           a->columns.lower,
+                                     a->rows.count, field->of_columns, field->of_rows,
+                                     field->rows};
+    rap_coupled_values(ctx, a->csr)->number_field(&ctx->queue, job);
+    return RAP_SUCCESS;
+}
+
+rap_status rap_make_field(rap_arena *arena, const rap_dist_matrix *a, const uint8_t *marks,
+                          uint8_t wanted, rap_field *field)
+{
+    rap_arena scratch = {.ctx = arena->ctx};
+    *field = (rap_field){.like = rap_csr_like(a->csr, 0, 0)};
+    const rap_status status = make_field(arena, &scratch, a, marks, wanted, field);
+    rap_release_all(&scratch);
+    return status;
+}
+
+rap_vec rap_field_shape(const rap_field *field)
+{
+    const rap_partition own = field->map.own;
+    return (rap_vec){.length = own.count, .first = own.first, .type = field->like.value_type};
+}
+
+static rap_row_transfer transfer_of(const rap_field *field, rap_vec whole, rap_vec part)
+{
+    return (rap_row_transfer){field->map.own.count, rap_column_count(part), field->rows,
+                              whole.values, part.values};
+}
+
+void rap_gather_field(rap_context *ctx, const rap_field *field, rap_vec whole, rap_vec part)
+{
+    rap_coupled_values(ctx, field->like)->gather_rows(&ctx->queue, transfer_of(field, whole, part));
+}
+
+void rap_scatter_field(rap_context *ctx, const rap_field *field, rap_vec part, bool adds,
+                       rap_vec whole)
+{
+    rap_coupled_values(ctx, field->like)
+        ->scatter_rows(&ctx->queue, transfer_of(field, whole, part), adds);
+}
+
+rap_status rap_plan_block(rap_arena *arena, const rap_dist_matrix *a, const rap_field *rows,
+                          const rap_field *columns, rap_submatrix *block)
+{
+    const rap_submatrix_job job = {.from = a->csr,
+                                   .new_rows = rows ? rows->of_rows : NULL,
+                                   .new_columns = columns->of_columns};
+    return rap_plan_submatrix(arena, job, rows ? rows->map.own : a->rows, &columns->map,
+                              columns->map.own, block);
+}

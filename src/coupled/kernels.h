@@ -1,0 +1,35 @@
+/* The kernels that the coupled methods share. Labels and lists of rows have the column type. */
+#ifndef RAP_COUPLED_KERNELS_H
+#define RAP_COUPLED_KERNELS_H
+
+#include "backend/backend.h"
+
+/* A field among the local columns of A, of which the rank owns `own` from `lower` on. */
+typedef struct rap_field_numbering {
+    const void *members_before; /* for each column and the end, in the offset type */
+    int64_t columns, lower, own;
+    void *of_columns, *of_rows, *rows; /* see rap_field */
+} rap_field_numbering;
+
+/* Row k of `part` is row rows[k] of `whole`. A row has `width` values. */
+typedef struct rap_row_transfer {
+    int64_t count, width;
+    const void *rows;
+    void *whole, *part;
+} rap_row_transfer;
+
+typedef struct rap_coupled_value_kernels {
+    /* Each row's sum of sizes. Reports a row that is not finite; see rap_reported_row. */
+    void (*measure_rows)(rap_queue *queue, rap_local_csr a, void *sizes, uint64_t *cell);
+    void (*number_field)(rap_queue *queue, rap_field_numbering job);
+    void (*gather_rows)(rap_queue *queue, rap_row_transfer job);
+    void (*scatter_rows)(rap_queue *queue, rap_row_transfer job, bool adds);
+    /* See isolation.h. `keeps` has ghosts, and row 0 has its diagonal in `first_column`. */
+    void (*isolate_rows)(rap_queue *queue, rap_local_csr a, int64_t first_column, const void *keeps,
+                         const void *shifts);
+} rap_coupled_value_kernels;
+
+extern const rap_coupled_value_kernels
+    *const rap_coupled_value_tables[2][RAP_VALUE_TYPES][RAP_INDEX_TYPES];
+
+#endif

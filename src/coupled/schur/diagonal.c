@@ -1,0 +1,65 @@
+#include "coupled/schur/diagonal.h"
+
+#include <math.h>
+
+/* So many rows of a field give each fraction to about 0.01. */
+enum { SAMPLE_ROWS = 4096 };
+
+rap_status rap_plan_saddle(rap_arena *arena, const rap_whole *a, const uint8_t *marks,
+                           rap_saddle *saddle)
+{
+    const rap_operator *op = &a->op;
+    const size_t size = rap_value_size(op->square.value_type);
+    saddle->a = a;
+    RAP_TRY(rap_make_field(arena, &op->matrix, marks, 0, &saddle->first));
+    RAP_TRY(rap_make_field(arena, &op->matrix, marks, 1, &saddle->second));
+    rap_saddle_arrays *s = &saddle->arrays;
+    *s = (rap_saddle_arrays){.positions = op->diagonal.positions,
+                             .sizes = a->sizes,
+                             .first_count = saddle->first.map.own.count,
+                             .second_count = saddle->second.map.own.count,
+                             .first_rows = saddle->first.rows,
+                             .second_rows = saddle->second.rows,
+                             .second_labels = saddle->second.of_columns};
+    s->first_inverse = rap_allocate_zeros(arena, op->square.rows, size);
+    s->second_inverse = rap_allocate_zeros(arena, op->square.rows, size);
+    s->couplings = rap_allocate(arena, s->second_count, size);
+    return arena->status;
+}
+
+int64_t rap_update_saddle(rap_saddle *saddle)
+{
+    const rap_operator *op = &saddle->a->op;
+    rap_context *ctx = op->ctx;
+    const rap_schur_value_kernels *kernels = rap_schur_values(ctx, op->square);
+    rap_saddle_arrays *s = &saddle->arrays;
+    s->a = op->square;
+    s->mirror = rap_refresh_mirror(ctx, &op->mirror, &op->matrix);
+    kernels->invert_first(&ctx->queue, *s, rap_clear_cells(ctx));
+    (void)rap_exchange_values(op, s->first_inverse);
+    kernels->invert_second(&ctx->queue, *s);
+    (void)rap_exchange_values(op, s->second_inverse);
+    return rap_reported_row(ctx, op->matrix.rows);
+}
+
+rap_saddle_facts rap_survey_saddle(const rap_saddle *saddle)
+{
+    rap_context *ctx = saddle->a->op.ctx;
+    uint64_t cells[RAP_SADDLE_COUNTS];
+    double counts[RAP_SADDLE_COUNTS];
+    rap_schur_values(ctx, saddle->arrays.a)
+        ->survey(&ctx->queue, saddle->arrays, 1 + saddle->first.map.own.total / SAMPLE_ROWS,
+                 1 + saddle->second.map.own.total / SAMPLE_ROWS, rap_clear_cells(ctx));
+    rap_read_cells(ctx, cells, RAP_SADDLE_COUNTS);
+    for (int k = 0; k < RAP_SADDLE_COUNTS; k++)
+        counts[k] = (double)cells[k];
+    rap_sums_of_ranks(ctx, counts, RAP_SADDLE_COUNTS);
+    const double first = fmax(1, counts[RAP_FIRST_ROWS]);
+    const double second = fmax(1, counts[RAP_SECOND_ROWS]);
+    return (rap_saddle_facts){.constrained = counts[RAP_CONSTRAINED_ROWS] / first,
+                              .with_mass = counts[RAP_ROWS_WITH_MASS] / first,
+                              .skew = counts[RAP_SKEW] / RAP_SKEW_UNIT / first,
+                              .stabilised = counts[RAP_STABILISED_ROWS] / second,
+                              .diffusive = counts[RAP_DIFFUSIVE_ROWS] / second,
+                              .opposing = counts[RAP_OPPOSING_ROWS] / second};
+}

@@ -1,0 +1,33 @@
+/* The two fields of a saddle point A = [K G; B C], the diagonals of K and of C - B inverse(D) G,
+ * and what they show of the problem. All calls are collective. */
+#ifndef RAP_COUPLED_SCHUR_DIAGONAL_H
+#define RAP_COUPLED_SCHUR_DIAGONAL_H
+
+#include "coupled/field.h"
+#include "coupled/schur/second_field.h"
+#include "coupled/whole.h"
+
+typedef struct rap_saddle {
+    const rap_whole *a;
+    rap_field first, second;
+    rap_saddle_arrays arrays;
+} rap_saddle;
+
+/* Fractions of each field's rows; see rap_saddle_count. */
+typedef struct rap_saddle_facts {
+    double constrained, with_mass, skew;
+    double stabilised, diffusive, opposing;
+} rap_saddle_facts;
+
+/* `marks` is from rap_mark_second_field. */
+rap_status rap_plan_saddle(rap_arena *arena, const rap_whole *a, const uint8_t *marks,
+                           rap_saddle *saddle);
+
+/* Computes both diagonals for A's current values. Returns the first row of K that lacks one, or -1.
+ */
+int64_t rap_update_saddle(rap_saddle *saddle);
+
+/* For the values of that update. */
+rap_saddle_facts rap_survey_saddle(const rap_saddle *saddle);
+
+#endif

@@ -1,0 +1,83 @@
+/* The kernels for a saddle point A = [K G; B C]. D is the diagonal of K, L is B inverse(D) G, and
+ * C - L is the estimate of the Schur complement. */
+#ifndef RAP_COUPLED_SCHUR_KERNELS_H
+#define RAP_COUPLED_SCHUR_KERNELS_H
+
+#include "backend/backend.h"
+
+/* A row by its diagonal. A complex one has the sign of its real part. */
+typedef enum rap_row_class {
+    RAP_ROW_ALONE, /* it has nothing beside its diagonal */
+    RAP_ROW_POSITIVE,
+    RAP_ROW_NEGATIVE,
+    RAP_ROW_ZERO,    /* the pattern has the diagonal entry */
+    RAP_ROW_MISSING, /* it has not */
+    RAP_ROW_CLASSES
+} rap_row_class;
+
+typedef struct rap_saddle_arrays {
+    /* A's square form, with its mirror and positions; and the sizes of its own rows. */
+    rap_local_csr a, mirror;
+    const void *positions, *sizes;
+    /* The fields; see rap_field. */
+    int64_t first_count, second_count;
+    const void *first_rows, *second_rows, *second_labels;
+    /* For each row of `a`: the inverse of D, and of the diagonal of C - L. Each is 0 in the other
+     * field. The second is also 0 on the border, the rows that are coupled only to their own field
+     * and have no diagonal, such as a multiplier for the mean pressure. */
+    void *first_inverse, *second_inverse;
+    void *couplings; /* the diagonal of L, in the second field's numbers */
+} rap_saddle_arrays;
+
+/* What the second field's solve adds to, or has in the place of, a cycle. */
+typedef struct rap_second_scaling {
+    double share;  /* of the diagonal's inverse, in the rows that the hierarchy has */
+    double stress; /* if not 0, the hierarchy is for C - stress * diagonal(L) */
+    void *scales;
+    void *keeps, *shifts; /* see rap_isolation; both NULL without a hierarchy */
+} rap_second_scaling;
+
+/* Counts over a sample of each field's rows. */
+typedef enum rap_saddle_count {
+    RAP_FIRST_ROWS,
+    RAP_CONSTRAINED_ROWS, /* that have an entry in G */
+    RAP_ROWS_WITH_MASS,   /* whose sum in K is not zero */
+    RAP_SKEW,             /* the sum of each row's asymmetry in K, in units of RAP_SKEW_UNIT */
+    RAP_SECOND_ROWS,
+    RAP_STABILISED_ROWS, /* that have a diagonal in C */
+    RAP_DIFFUSIVE_ROWS,  /* in which that is far above L's, and has other entries beside it */
+    RAP_OPPOSING_ROWS,   /* in which -L adds to that diagonal, and B is near G^T */
+    RAP_SADDLE_COUNTS
+} rap_saddle_count;
+
+enum { RAP_SKEW_UNIT = 1 << 16 };
+
+/* A cell that a kernel reports a row in is for rap_reported_row. */
+typedef struct rap_schur_value_kernels {
+    /* Raises cells[class] to 1 for each class that occurs. Row 0 has its diagonal in
+     * `first_column`. `classes` may be NULL. */
+    void (*classify_rows)(rap_queue *queue, rap_local_csr a, int64_t first_column, uint8_t *classes,
+                          uint64_t *cells);
+    /* The first reports a row that has entries but no diagonal. The second needs the ghosts of
+     * first_inverse, and the third those of second_inverse. That one reports a row for which it
+     * finds no diagonal. */
+    void (*invert_first)(rap_queue *queue, rap_saddle_arrays s, uint64_t *cell);
+    void (*invert_second)(rap_queue *queue, rap_saddle_arrays s);
+    void (*scale_second)(rap_queue *queue, rap_saddle_arrays s, rap_second_scaling how,
+                         uint64_t *cell);
+    /* Adds to RAP_SADDLE_COUNTS cells, for one row in each field's stride. */
+    void (*survey)(rap_queue *queue, rap_saddle_arrays s, int64_t first_stride,
+                   int64_t second_stride, uint64_t *cells);
+    /* D, or its inverse, in the first field's numbers. */
+    void (*copy_first_diagonal)(rap_queue *queue, rap_saddle_arrays s, bool inverts, void *to);
+    /* The matrix [-B inverse(D), weight * I], with A's columns. It counts while `to` has no
+     * columns, and then fills them and the values. */
+    void (*eliminate_first)(rap_queue *queue, rap_saddle_arrays s, double weight, rap_local_csr to);
+    /* Replaces each scale by the sign of its product with a's diagonal. */
+    void (*match_signs)(rap_queue *queue, rap_local_csr a, int64_t first_column, void *scales);
+} rap_schur_value_kernels;
+
+extern const rap_schur_value_kernels
+    *const rap_schur_value_tables[2][RAP_VALUE_TYPES][RAP_INDEX_TYPES];
+
+#endif

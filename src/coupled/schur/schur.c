@@ -1,0 +1,272 @@
+/* The block triangular preconditioner of a saddle point A = [K G; B C] (Murphy, Golub and Wathen,
+ * 2000). With an approximation of the Schur complement S, and one cycle for each inverse:
+ *
+ *     z2 = inverse(S) r2,  z1 = inverse(K) (r1 - G z2) */
+#include "coupled/method.h"
+#include "coupled/schur/approximation.h"
+#include "coupled/schur/first_field.h"
+
+#include <rapamg/names.h>
+
+#include <math.h>
+
+enum { FIRST = 1, SECOND };                /* the spaces */
+enum { FACTOR_G = 1, FACTOR_B, FACTOR_K }; /* the last two for the commutator */
+enum { R, Z, SPARE };                      /* each space's vectors */
+
+/* The weight of the hierarchy keeps so many bits, so that it does not depend on the order of sums
+ * over the ranks. */
+enum { WEIGHT_BITS = 4 };
+
+typedef struct schur {
+    rap_given_modes modes;
+    rap_saddle saddle;
+    rap_submatrix k, g, b;
+    rap_complement complement;
+    rap_schur_approximation wanted; /* the choice, before a lack of memory has changed it */
+    double weight;
+    rap_vec diagonal, probe; /* for the first field: D or its inverse, and a cycle on that */
+} schur;
+
+static rap_status check_options(rap_context *ctx, const rap_amg_options *o, rap_local_csr a)
+{
+    const rap_schur_approximation asked = o->schur_approximation;
+    if (o->schur_matrix) {
+        RAP_TRY(rap_check_distributed(ctx, "schur_matrix", o->schur_matrix));
+        RAP_TRY(rap_check_types(ctx, "schur_matrix", o->schur_matrix->csr, a));
+    }
+    if (asked == RAP_SCHUR_GIVEN)
+        return rap_check_handle(ctx, "schur_matrix", o->schur_matrix);
+    if (o->schur_matrix && asked != RAP_SCHUR_AUTO)
+        return RAP_FAIL(ctx, RAP_ERROR_INVALID_ARGUMENT,
+                        "the approximation %s uses no schur_matrix; give one of the two",
+                        rap_schur_approximation_name((int)asked));
+    return RAP_SUCCESS;
+}
+
+static rap_status start(rap_coupled_system *system, const rap_matrix *a, void *state)
+{
+    schur *s = state;
+    const rap_dense *modes = system->options.near_nullspace;
+    RAP_TRY(check_options(system->ctx, &system->options, a->csr));
+    if (system->options.schur_matrix)
+        system->options.schur_approximation = RAP_SCHUR_GIVEN;
+    if (!modes)
+        return RAP_SUCCESS;
+    s->modes.rows = modes->array.rows;
+    return rap_copy_modes(&system->operands, a->csr, modes, &s->modes.modes);
+}
+
+static rap_schur_approximation choose(const rap_coupled_system *system, const schur *s)
+{
+    if (system->options.schur_approximation != RAP_SCHUR_AUTO)
+        return system->options.schur_approximation;
+    return rap_choose_approximation(rap_survey_saddle(&s->saddle), s->saddle.second.map.own.total);
+}
+
+static rap_status plan_complement(rap_coupled_system *system, schur *s)
+{
+    rap_context *ctx = system->ctx;
+    s->wanted = choose(system, s);
+    if (s->wanted == RAP_SCHUR_FIXED_STRESS && rap_survey_saddle(&s->saddle).stabilised == 0)
+        return RAP_FAIL(ctx, RAP_ERROR_UNSUPPORTED,
+                        "fixed-stress needs a second field whose diagonal is not zero");
+    const rap_status status = rap_plan_complement(system, &s->saddle, s->wanted, &s->complement);
+    if (!system->allowance.is_exceeded)
+        return status;
+    if (system->options.schur_approximation != RAP_SCHUR_AUTO)
+        return RAP_FAIL(ctx, RAP_ERROR_UNSUPPORTED,
+                        "the approximation %s would be a dense matrix; use diagonal",
+                        rap_schur_approximation_name((int)s->wanted));
+    return rap_plan_complement(system, &s->saddle, RAP_SCHUR_DIAGONAL, &s->complement);
+}
+
+static rap_status plan_commutator(rap_coupled_system *system, schur *s)
+{
+    system->spaces[SECOND].vectors = SPARE + 1;
+    system->spaces[FIRST].vectors = SPARE + 1;
+    RAP_TRY(rap_plan_block(&system->arena, rap_matrix_of(system), &s->saddle.second,
+                           &s->saddle.first, &s->b));
+    RAP_TRY(rap_add_factor(system, FACTOR_B, &s->b.matrix, SECOND, FIRST));
+    return rap_add_factor(system, FACTOR_K, &s->k.matrix, FIRST, FIRST);
+}
+
+static rap_status plan_second_field(rap_coupled_system *system, schur *s)
+{
+    const rap_vec first = rap_field_shape(&s->saddle.first);
+    RAP_TRY(plan_complement(system, s));
+    const rap_schur_approximation kind = system->schur_approximation = s->complement.kind;
+    rap_log(system->ctx, RAP_LOG_INFO,
+            "the second field has %" PRId64 " rows, and the approximation is %s",
+            s->saddle.second.map.own.total, rap_schur_approximation_name((int)kind));
+    if (kind == RAP_SCHUR_COMMUTATOR)
+        RAP_TRY(plan_commutator(system, s));
+    if (kind == RAP_SCHUR_COMMUTATOR || kind == RAP_SCHUR_CAHOUET_CHABARD)
+        s->diagonal = rap_new_vec(&system->arena, first);
+    if (kind == RAP_SCHUR_CAHOUET_CHABARD)
+        s->probe = rap_new_vec(&system->arena, first);
+    RAP_TRY(system->arena.status);
+    const rap_amg_options options = rap_part_options(system);
+    return s->complement.matrix
+               ? rap_add_part(system, SECOND, RAP_PART_SCHUR, s->complement.matrix, &options)
+               : RAP_SUCCESS;
+}
+
+static rap_status plan_fields(rap_arena *scratch, rap_coupled_system *system, schur *s)
+{
+    rap_arena *arena = &system->arena;
+    const rap_dist_matrix *a = rap_matrix_of(system);
+    const rap_field *first = &s->saddle.first;
+    const rap_field *second = &s->saddle.second;
+    rap_row_census census;
+    uint8_t *marks = NULL;
+    RAP_TRY(rap_take_census(scratch, a, &census));
+    RAP_TRY(rap_mark_second_field(scratch, a->rows.count, &system->options, &census, &marks));
+    RAP_TRY(rap_plan_saddle(arena, &system->a, marks, &s->saddle));
+    (void)rap_update_saddle(&s->saddle);
+    system->spaces[FIRST] = (rap_space){rap_field_shape(first), Z + 1};
+    system->spaces[SECOND] = (rap_space){rap_field_shape(second), Z + 1};
+    RAP_TRY(rap_plan_block(arena, a, first, first, &s->k));
+    RAP_TRY(rap_plan_block(arena, a, first, second, &s->g));
+    RAP_TRY(rap_add_factor(system, FACTOR_G, &s->g.matrix, FIRST, SECOND));
+    return rap_add_first_field(system, FIRST, &s->k.matrix, first, marks, s->modes);
+}
+
+static rap_status plan(rap_coupled_system *system, void *state)
+{
+    schur *s = state;
+    rap_arena scratch = {.ctx = system->ctx};
+    *s = (schur){.modes = s->modes};
+    const rap_status status = plan_fields(&scratch, system, s);
+    rap_release_all(&scratch);
+    RAP_TRY(status);
+    return plan_second_field(system, s);
+}
+
+/* The least eigenvalue e of inverse(D) K, by one step of inverse iteration from the constant. A
+ * mass matrix, whose e is about 1/2, is to get the weight 1, and so it is e (1 + 2 e). */
+static rap_status estimate_weight(const rap_coupled_system *system, schur *s)
+{
+    rap_context *ctx = system->ctx;
+    const rap_preconditioner m = system->parts[FIRST - 1].m;
+    rap_preconditioner_form cycle;
+    RAP_TRY(m.calls->prepare(m.self, RAP_OP_NONE, 0, &cycle));
+    cycle.apply(cycle.self, s->diagonal, s->probe, NULL);
+    const rap_scalar sum = RAP_VALUE_KERNELS(rap_krylov_value_tables, ctx, s->k.matrix.csr)
+                               ->add_up(&ctx->queue, s->probe.length, s->probe.values, false);
+    const double total = cabs(rap_scalar_of_ranks(ctx, sum));
+    const double norm = rap_norm(ctx, s->probe);
+    const double least = total / norm / norm;
+    int exponent = 0;
+    const double fraction = frexp(fmin(1, least * (1 + 2 * least)), &exponent);
+    s->weight = ldexp(round(ldexp(fraction, WEIGHT_BITS)), exponent - WEIGHT_BITS);
+    return RAP_SUCCESS;
+}
+
+static void fill_blocks(const rap_coupled_system *system, const schur *s)
+{
+    rap_context *ctx = system->ctx;
+    const rap_local_csr a = rap_matrix_of(system)->csr;
+    const bool is_commutator = s->complement.kind == RAP_SCHUR_COMMUTATOR;
+    const rap_submatrix *blocks[] = {&s->k, &s->g, is_commutator ? &s->b : NULL};
+    for (size_t k = 0; k < RAP_COUNT(blocks) && blocks[k]; k++) {
+        rap_fill_submatrix(ctx, blocks[k], a);
+        rap_refill(ctx, &blocks[k]->matrix);
+    }
+    if (s->diagonal.values)
+        rap_schur_values(ctx, a)->copy_first_diagonal(&ctx->queue, s->saddle.arrays, is_commutator,
+                                                      s->diagonal.values);
+}
+
+/* The choice only moves on, so that values near a threshold cause one rebuild and not many. */
+static rap_status compute(rap_coupled_system *system, void *state, rap_reuse reuse)
+{
+    schur *s = state;
+    const bool lacks_diagonal = rap_update_saddle(&s->saddle) >= 0;
+    system->is_outgrown =
+        reuse == RAP_REUSE_AUTO && (lacks_diagonal || choose(system, s) > s->wanted);
+    if (system->is_outgrown)
+        return RAP_SUCCESS;
+    if (lacks_diagonal)
+        return rap_refuse_reported_row(&system->a, "zero or missing diagonal of the first field");
+    fill_blocks(system, s);
+    RAP_TRY(rap_follow_part(system, FIRST, reuse));
+    s->weight = 1;
+    if (s->complement.kind == RAP_SCHUR_CAHOUET_CHABARD)
+        RAP_TRY(estimate_weight(system, s));
+    RAP_TRY(rap_compute_complement(system, &s->saddle, s->weight, &s->complement));
+    return s->complement.matrix ? rap_follow_part(system, SECOND, reuse) : RAP_SUCCESS;
+}
+
+/* z = B inverse(D) K inverse(D) G z. The transpose has the transposes of G and B exchanged. */
+static void commute(const rap_coupled_form *form, const schur *s, rap_vec z, rap_vec to)
+{
+    const rap_vec u = form->vectors[FIRST][R];
+    const rap_vec v = form->vectors[FIRST][SPARE];
+    rap_fused_spmv scaled = rap_product_spmv(u, false);
+    scaled.scales = s->diagonal.values;
+    rap_multiply_by(form, form->is_transposed ? FACTOR_B : FACTOR_G, z, scaled);
+    scaled.result = v.values;
+    rap_multiply_by(form, FACTOR_K, u, scaled);
+    rap_multiply_by(form, form->is_transposed ? FACTOR_G : FACTOR_B, v,
+                    rap_product_spmv(to, false));
+}
+
+/* z = inverse(S) r. It may overwrite r, and the first field's vectors but for its z. */
+static void solve_second(const rap_coupled_form *form, const schur *s, rap_vec r, rap_vec z)
+{
+    const rap_complement *c = &s->complement;
+    if (c->kind == RAP_SCHUR_GIVEN) {
+        if (form->is_transposed)
+            rap_scale_rows(form, c->scales, r, 0, r);
+        rap_cycle_on(form, SECOND, r, z);
+        if (!form->is_transposed)
+            rap_scale_rows(form, c->scales, z, 0, z);
+        return;
+    }
+    double weight = c->matrix ? s->weight : 0;
+    if (c->matrix)
+        rap_cycle_on(form, SECOND, r, z);
+    if (c->kind == RAP_SCHUR_COMMUTATOR) {
+        const rap_vec commuted = form->vectors[SECOND][SPARE];
+        commute(form, s, z, commuted);
+        rap_cycle_on(form, SECOND, commuted, z);
+        weight = -1;
+    }
+    rap_scale_rows(form, c->scales, r, weight, z);
+}
+
+/* The transpose solves for the first field first. */
+static void apply(const rap_coupled_form *form, const void *state, rap_vec r, rap_vec z)
+{
+    const schur *s = state;
+    const rap_vec *first = form->vectors[FIRST];
+    const rap_vec *second = form->vectors[SECOND];
+    rap_gather_field(form->ctx, &s->saddle.second, r, second[R]);
+    if (!form->is_transposed)
+        solve_second(form, s, second[R], second[Z]);
+    rap_gather_field(form->ctx, &s->saddle.first, r, first[R]);
+    if (!form->is_transposed)
+        rap_multiply_by(form, FACTOR_G, second[Z], rap_residual_spmv(first[R], first[R], false));
+    rap_cycle_on(form, FIRST, first[R], first[Z]);
+    if (form->is_transposed) {
+        rap_multiply_by(form, FACTOR_G, first[Z], rap_residual_spmv(second[R], second[R], false));
+        solve_second(form, s, second[R], second[Z]);
+    }
+    rap_scatter_field(form->ctx, &s->saddle.first, first[Z], false, z);
+    rap_scatter_field(form->ctx, &s->saddle.second, second[Z], false, z);
+}
+
+const rap_coupled_method rap_schur = {
+    .state_bytes = sizeof(schur),
+    .most_parts = 2,
+    /* A constraint's residual over its row's size is an error in the first field. Over its tiny
+     * diagonal, it would hold a solve up for two more digits. */
+    .least_diagonal = 0.25,
+    .start = start,
+    .plan = plan,
+    .compute = compute,
+    .apply = apply,
+    .advice =
+        "try a longer restart, another Schur approximation or a Schur matrix of your own, such "
+        "as the pressure's mass matrix over the viscosity; a solid needs its rigid-body modes"};

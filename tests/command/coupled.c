@@ -1,0 +1,49 @@
+/* The coupled methods' flags. */
+#include "command/coupled_files.h"
+#include "command/suite.h"
+#include "coupled/direct.h"
+#include "support/problems.h"
+
+START_TEST(each_variety_is_solved_from_its_files)
+{
+    const coupled_problem problem = coupled_variety(_i, 0);
+    const char *line = text_of("rapamg solve %s -o x.mtx", write_problem(problem));
+    const char *json = run(DONE, text_of("%s --json", line)).out;
+    assert_values_near(vector_named("x.mtx"), direct_solve(problem.a, ones(problem.a.rows)),
+                       problem.a.rows, 1e-6);
+    const hierarchy h = new_plain_coupled_hierarchy(problem);
+    const rap_amg_report report = amg_report(h.amg);
+    assert_json(json, "method", text_of("\"%s\"", rap_method_name(report.method)));
+    ck_assert_double_eq_tol(json_number(json, "operator_complexity"), report.operator_complexity,
+                            1e-9);
+    const char *part = rap_part_name(level_report(h.amg, report.levels - 1).part);
+    assert_json(json, text_of("levels.%d.part", report.levels - 1), text_of("\"%s\"", part));
+    assert_contains(run(DONE, line).out, text_of("  %s\n", part));
+}
+
+START_TEST(a_saddle_point_takes_an_approximation_and_coordinates)
+{
+    const coupled_problem problem = coupled_variety(0, 0);
+    const int64_t cells = problem.a.rows / 3;
+    const char *nodes = text_of(ARRAY "%d 2\n", (int)cells);
+    for (int64_t k = 0; k < 2 * cells; k++)
+        nodes = text_of("%s%d\n", nodes, (int)(k * k % 17));
+    (void)scratch_file("nodes.mtx", nodes);
+    const char *json = run(DONE, text_of("rapamg solve %s --block-size 3 --coordinates nodes.mtx "
+                                         "--schur-approximation simple -o x.mtx --json",
+                                         write_problem(problem)))
+                           .out;
+    assert_json(json, "schur_approximation", "\"simple\"");
+    ck_assert_int_eq((int64_t)json_number(json, "levels.2.rows") % 3, 0);
+    assert_values_near(vector_named("x.mtx"), direct_solve(problem.a, ones(problem.a.rows)),
+                       problem.a.rows, 1e-6);
+    assert_contains(run(BAD_INPUT, "rapamg solve a.mtx --schur-matrix poisson5:3").err,
+                    "schur_matrix is 9 x 9");
+}
+
+void add_coupled_tests(Suite *suite)
+{
+    TCase *tests = add_case(suite, "coupled");
+    tcase_add_loop_test(tests, each_variety_is_solved_from_its_files, 0, coupled_count());
+    tcase_add_test(tests, a_saddle_point_takes_an_approximation_and_coordinates);
+}

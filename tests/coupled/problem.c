@@ -1,0 +1,126 @@
+#include "coupled/problem.h"
+
+#include "coupled/flows.h"
+#include "support/triplets.h"
+
+entry_list new_entry_list(int64_t room)
+{
+    return (entry_list){0, room, new_array(room, sizeof(int64_t)), new_array(room, sizeof(int64_t)),
+                        new_array(room, sizeof(number))};
+}
+
+void put_entry(entry_list *list, int64_t row, int64_t column, number value)
+{
+    if (row < 0 || column < 0)
+        return;
+    if (list->count == list->room)
+        ck_abort_msg("the list of entries is full");
+    list->rows[list->count] = row;
+    list->columns[list->count] = column;
+    list->values[list->count++] = value;
+}
+
+host_matrix matrix_of_entries(entry_list list, int64_t rows, int64_t cols)
+{
+    return reference_assembly(
+        (triplets){rows, cols, list.count, list.rows, list.columns, list.values},
+        RAP_VALUE_COMPLEX_DOUBLE);
+}
+
+static rap_matrix *whole_matrix(const operand_maker *self, host_matrix a, bool is_like_a)
+{
+    (void)is_like_a;
+    return new_matrix(self->ctx, a, self->form);
+}
+
+static rap_dense *whole_dense(const operand_maker *self, rap_array shape, const number *values,
+                              bool is_like_a)
+{
+    (void)is_like_a;
+    return new_dense(self->ctx, shape, values, self->form.place);
+}
+
+operand_maker whole_operands(rap_context *ctx, matrix_form form)
+{
+    return (operand_maker){.ctx = ctx, .form = form, .matrix = whole_matrix, .dense = whole_dense};
+}
+
+static rap_dense *by_rows(const operand_maker *maker, coupled_problem problem, rap_array shape,
+                          const number *values)
+{
+    shape.layout = RAP_LAYOUT_ROW_MAJOR;
+    return values ? maker->dense(maker, shape, values, shape.rows == problem.a.rows) : NULL;
+}
+
+rap_amg_options options_for(const operand_maker *maker, coupled_problem problem)
+{
+    const rap_value_type type = maker->form.type.value;
+    rap_amg_options options = problem.options;
+    options.struct_size = sizeof options;
+    if (options.row_kinds)
+        options.row_kinds += maker->first_row;
+    if (problem.schur_matrix.rows > 0)
+        options.schur_matrix = maker->matrix(maker, problem.schur_matrix, false);
+    options.near_nullspace = by_rows(
+        maker, problem,
+        (rap_array){.rows = problem.mode_rows, .cols = problem.mode_count, .value_type = type},
+        problem.modes);
+    return options;
+}
+
+hierarchy new_coupled_hierarchy(rap_context *ctx, coupled_problem problem, matrix_form form)
+{
+    const operand_maker maker = whole_operands(ctx, form);
+    return new_hierarchy(ctx, problem.a, form, options_for(&maker, problem));
+}
+
+hierarchy new_plain_coupled_hierarchy(coupled_problem problem)
+{
+    return new_coupled_hierarchy(new_context(), problem, (matrix_form){.type = DOUBLE_32});
+}
+
+void assert_refused(coupled_problem problem, rap_status status, const char *cause)
+{
+    rap_context *ctx = new_context();
+    const operand_maker maker = whole_operands(ctx, (matrix_form){.type = DOUBLE_32});
+    const rap_amg_options options = options_for(&maker, problem);
+    rap_amg *amg = NULL;
+    ASSERT_STATUS(ctx, rap_amg_setup(ctx, new_plain_matrix(ctx, problem.a), &options, &amg), status,
+                  cause);
+    ck_assert_ptr_null(amg);
+}
+
+enum { FLOW_VARIETIES = 8 };
+
+static coupled_problem flow_variety(int i, double time)
+{
+    const flow flows[FLOW_VARIETIES] = {{0},
+                                        {.diffusion = 3},
+                                        {.mass = 0.2},
+                                        {.wind = 8},
+                                        {.mass = 0.2, .is_closed = true, .fixes_mean = true},
+                                        {0},
+                                        {0},
+                                        {.diffusion = 0.1}};
+    flow shape = flows[i];
+    shape.side = test_size(12, 6);
+    shape.time = time;
+    coupled_problem problem = staggered_flow(shape);
+    if (i == FIRST_WITH_OPERANDS)
+        problem.schur_matrix = pressure_mass(shape);
+    if (i > FIRST_WITH_OPERANDS)
+        problem = with_translations(problem, i == 7);
+    return problem;
+}
+
+int coupled_count(void)
+{
+    return FLOW_VARIETIES;
+}
+
+coupled_problem coupled_variety(int i, double time)
+{
+    coupled_problem problem = flow_variety(i, time);
+    problem.options.coarse_rows = 8;
+    return problem;
+}

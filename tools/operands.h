@@ -1,0 +1,20 @@
+/* What the coupled methods take beside the matrix. */
+#ifndef RAP_TOOLS_OPERANDS_H
+#define RAP_TOOLS_OPERANDS_H
+
+#include "inputs.h"
+
+/* Starts zeroed, and must outlive the hierarchy. */
+typedef struct operands {
+    input schur_source;
+    rap_matrix *schur_matrix;
+} operands;
+
+rap_status open_operands(session *s, operands *given);
+
+/* Loads those that are given, and enters them in the options. */
+rap_status load_operands(session *s, operands *given, rap_amg_options *options);
+
+void release_operands(operands *given);
+
+#endif
