@@ -4,7 +4,7 @@
 #define RAP_AMG_OPERATOR_KERNELS_NODE_INVERSE_H
 
 #include "amg/operator/kernels.h"
-#include "backend/kernel.h"
+#include "amg/operator/kernels/elimination.h"
 
 /* A block's diagonal is first raised by this fraction. Its inverse then cannot magnify the rounding
  * of mixed precision, nor fail on a singular part of the problem. */
@@ -31,25 +31,6 @@ RAP_FN void load_block(diagonal_block block)
             block.inverse[i * block.size + j] =
                 counts ? factor * block.entries[i * block.pitch + j] : from_real(0);
         }
-    }
-}
-
-/* One pivot of Gauss-Jordan elimination in place. */
-RAP_FN void eliminate(rap_value *m, int size, int p)
-{
-    rap_value *pivot_row = m + (ptrdiff_t)p * size;
-    const rap_wide pivot = widen(pivot_row[p]);
-    const rap_value reciprocal = narrow(inverse_with_phase(pivot, magnitude(pivot)));
-    pivot_row[p] = from_real(1);
-    for (int j = 0; j < size; j++)
-        pivot_row[j] = pivot_row[j] * reciprocal;
-    for (int i = 0; i < size; i++) {
-        if (i == p)
-            continue;
-        const rap_value factor = m[i * size + p];
-        m[i * size + p] = from_real(0);
-        for (int j = 0; j < size; j++)
-            m[i * size + j] = m[i * size + j] - factor * pivot_row[j];
     }
 }
 
