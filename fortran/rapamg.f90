@@ -123,6 +123,7 @@ module rapamg
     integer(c_int), parameter :: RAP_METHOD_PLAIN_AGGREGATION = 3
     integer(c_int), parameter :: RAP_METHOD_AIR = 4
     integer(c_int), parameter :: RAP_METHOD_SCHUR = 5
+    integer(c_int), parameter :: RAP_METHOD_CPR = 6
 
     ! rap_schur_approximation
     integer(c_int), parameter :: RAP_SCHUR_AUTO = 0
@@ -137,6 +138,7 @@ module rapamg
     integer(c_int), parameter :: RAP_PART_WHOLE = 0
     integer(c_int), parameter :: RAP_PART_FIRST_FIELD = 1
     integer(c_int), parameter :: RAP_PART_SCHUR = 2
+    integer(c_int), parameter :: RAP_PART_PRESSURE = 3
 
     ! rap_smoother
     integer(c_int), parameter :: RAP_SMOOTHER_AUTO = 0
@@ -272,7 +274,7 @@ module rapamg
     end type
 
     type, bind(c) :: rap_amg_options
-        integer(c_size_t) :: struct_size = 128
+        integer(c_size_t) :: struct_size = 136
         integer(c_int) :: method = 0
         integer(c_int) :: smoother = 0
         integer(c_int) :: cycle = 0
@@ -294,6 +296,7 @@ module rapamg
         integer(c_int) :: schur_approximation = 0
         integer(c_int32_t) :: reserved = 0
         type(rap_matrix) :: schur_matrix = rap_matrix()
+        type(rap_vector) :: pressure_weights = rap_vector()
     end type
 
     type, bind(c) :: rap_amg_report

@@ -64,6 +64,8 @@ const flag flags[] = {
      .choices = rap_schur_approximation_name, .help = ""},
     {"schur-matrix", SOLVE, SETS(NAME, schur_matrix), "FILE", .use = READS_MATRIX,
      .help = "schur: your own, such as the pressure's mass matrix"},
+    {"pressure-weights", SOLVE, SETS(NAME, pressure_weights), "FILE", .use = READS_DENSE,
+     .help = "cpr: each row's factor in the pressure equation"},
     {"plan-budget", SOLVE, SETS(BYTES, amg.plan_budget), "BYTES", .zero = ZERO_IS_NONE,
      .help = "for the products' plans, such as 500M (no limit)"},
     {"rank-rows", SOLVE, SETS(INT64, amg.rank_rows), "N", .zero = ZERO_IS_NONE,

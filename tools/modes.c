@@ -136,7 +136,8 @@ rap_status load_modes(session *s, mode_inputs *inputs, const input *matrix, row_
 {
     const rap_method method = s->given.amg.method;
     const bool is_elasticity = matrix->problem.block_size > 1 && !s->given.row_kinds &&
-                               method != RAP_METHOD_CLASSICAL && method != RAP_METHOD_AIR;
+                               method != RAP_METHOD_CLASSICAL && method != RAP_METHOD_AIR &&
+                               method != RAP_METHOD_CPR;
     if (is_elasticity && *block_size == 0)
         *block_size = matrix->problem.block_size;
     if (s->given.add_translations && (*block_size == 0 || rows.all % *block_size != 0))

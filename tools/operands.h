@@ -6,14 +6,15 @@
 
 /* Starts zeroed, and must outlive the hierarchy. */
 typedef struct operands {
-    input schur_source;
+    input schur_source, weights_source;
     rap_matrix *schur_matrix;
+    rap_vector *pressure_weights;
 } operands;
 
 rap_status open_operands(session *s, operands *given);
 
 /* Loads those that are given, and enters them in the options. */
-rap_status load_operands(session *s, operands *given, rap_amg_options *options);
+rap_status load_operands(session *s, operands *given, row_counts rows, rap_amg_options *options);
 
 void release_operands(operands *given);
 

@@ -38,7 +38,7 @@ typedef struct settings {
 
     /* solve */
     const char *rhs, *initial_guess, *null_space, *near_nullspace, *coordinates, *row_kinds;
-    const char *schur_matrix;
+    const char *schur_matrix, *pressure_weights;
     const char *levels_folder, *history;
     name_list updates, prolongators;
     bool warm_start, add_translations;

@@ -116,8 +116,11 @@ static rap_status set_up(session *s, run *work, step *current)
     options.near_nullspace = system->modes;
     TRY(load_row_kinds(s, &system->kinds_source, system->rows, &system->kinds));
     options.row_kinds = system->kinds;
+    /* Beside the kinds of a reservoir, the block size has only kept each cell on one rank. */
+    if (options.row_kinds && (options.method == RAP_METHOD_CPR || s->given.pressure_weights))
+        options.block_size = 0;
     TRY(load_prolongators(s, system, &options));
-    TRY(load_operands(s, &system->coupled, &options));
+    TRY(load_operands(s, &system->coupled, system->rows, &options));
     TRY(begin_phase(s, NULL, &current->prepare_traffic));
     const double start = seconds(s);
     TRY(about(s, current->matrix, rap_amg_setup(s->ctx, work->next, &options, &system->amg)));

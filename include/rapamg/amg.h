@@ -13,7 +13,9 @@ typedef struct rap_amg rap_amg;
 
 typedef enum rap_method {
     /* A coupled method if an option of its own is given. SCHUR also if the first A has a block of
-     * zero diagonals, or diagonals of both signs that are coupled as in a saddle point. Otherwise:
+     * zero diagonals, or diagonals of both signs that are coupled as in a saddle point. Else CPR if
+     * it has a block size, diagonals of both signs, and in each node an equation that refers to no
+     * other. Otherwise:
      *
      * Classical for a real scalar problem, or one with row_kinds. Aggregation for a complex matrix
      * or a near-nullspace. With a block size above 1 and neither, classical if the first A is far
@@ -35,7 +37,12 @@ typedef enum rap_method {
      * cycle for K. The second field is the rows whose diagonal is zero or has the rarer sign. With
      * row_kinds or a block size, it is the kinds in which most rows are like that; and if no
      * diagonal tells, the greatest kind or a node's last unknown. */
-    RAP_METHOD_SCHUR = 5
+    RAP_METHOD_SCHUR = 5,
+    /* For a reservoir: a cycle on a pressure matrix, and then `sweeps` of block Jacobi on A. A
+     * cell's rows are consecutive, begin with its pressure, and lie on one rank. A block size gives
+     * the cells, or else row_kinds do, in which each pressure is of kind 0. So a well is one more
+     * cell, of any size up to 32. */
+    RAP_METHOD_CPR = 6
 } rap_method;
 
 /* What stands for the inverse of the Schur complement C - B inverse(K) G. D is K's diagonal, L is
@@ -60,7 +67,8 @@ typedef enum rap_schur_approximation {
 typedef enum rap_part {
     RAP_PART_WHOLE = 0, /* A itself, and without a coupled method all levels */
     RAP_PART_FIRST_FIELD = 1,
-    RAP_PART_SCHUR = 2
+    RAP_PART_SCHUR = 2,
+    RAP_PART_PRESSURE = 3
 } rap_part;
 
 typedef enum rap_smoother {
@@ -129,7 +137,7 @@ typedef struct rap_amg_options {
     rap_smoother smoother;
     rap_cycle cycle;
     /* Sweeps before and after the coarse correction; for Chebyshev, the degree. At most 16.
-     * Default: 1; 2 for FC_JACOBI; for Chebyshev from 1 to 4, chosen for each level. */
+     * Default: 1; 2 for FC_JACOBI; 3 for CPR; for Chebyshev from 1 to 4, chosen for each level. */
     int32_t sweeps;
     int32_t max_levels; /* at most 60; default 32, and for AIR 60 */
     /* Stop at a level this small, and invert it; 32. At most 1024, which costs seconds an update.
@@ -167,8 +175,8 @@ typedef struct rap_amg_options {
      * linear space instead. RAP_NONE: neither. */
     int32_t aggressive_levels;
     rap_mixed_precision mixed_precision;
-    /* Classical and SCHUR: in place of a block size, a number for each of the rank's rows, equal
-     * where they stand for the same physical unknown. A host array, copied. */
+    /* Classical, SCHUR and CPR: in place of a block size, a number for each of the rank's rows,
+     * equal where they stand for the same physical unknown. A host array, copied. */
     const int32_t *row_kinds;
 
     rap_schur_approximation schur_approximation;
@@ -177,6 +185,9 @@ typedef struct rap_amg_options {
      * pressure's mass matrix over the viscosity. It has the second field's rows in their order, in
      * any partition. It is borrowed for the hierarchy's life, and each update reads its values. */
     const rap_matrix *schur_matrix;
+    /* CPR: each row's factor in its cell's pressure equation. Borrowed and read likewise. Default:
+     * the true IMPES weights, from the sums of each cell's columns. */
+    const rap_vector *pressure_weights;
 } rap_amg_options;
 
 typedef struct rap_amg_report {

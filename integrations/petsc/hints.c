@@ -125,7 +125,8 @@ PetscErrorCode plugin_find_hints(PC pc, hints *found)
         PetscCall(PetscObjectGetId((PetscObject)found->kinds, &found->id));
     else
         PetscCall(MatGetBlockSize(pc->pmat, &found->block_size));
-    if (method == RAP_METHOD_SCHUR || (!found->kinds && method != RAP_METHOD_CLASSICAL))
+    if (method == RAP_METHOD_SCHUR ||
+        (!found->kinds && method != RAP_METHOD_CLASSICAL && method != RAP_METHOD_CPR))
         PetscCall(find_modes(pc, found));
     PetscFunctionReturn(PETSC_SUCCESS);
 }

@@ -25,6 +25,8 @@ PetscErrorCode plugin_find_operands(Mat matrix, composed_operands *found)
     PetscFunctionBegin;
     *found = (composed_operands){0};
     PetscCall(find(matrix, "rapamg_schur_matrix", MAT_CLASSID, &found->schur_matrix, &found->ids));
+    PetscCall(find(matrix, "rapamg_pressure_weights", VEC_CLASSID, &found->pressure_weights,
+                   &found->ids));
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
@@ -53,12 +55,37 @@ static PetscErrorCode take_matrix(rap_context *ctx, Mat given, copied_matrix *co
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
+static PetscErrorCode copy_values(Vec given, const copied_array *copy)
+{
+    const PetscScalar *values = NULL;
+    PetscFunctionBegin;
+    PetscCall(VecGetArrayRead(given, &values));
+    PetscCall(PetscArraycpy(copy->values, values, (size_t)copy->length));
+    PetscFunctionReturn(VecRestoreArrayRead(given, &values));
+}
+
+static PetscErrorCode take_vector(rap_context *ctx, Vec given, copied_array *copy)
+{
+    PetscFunctionBegin;
+    if (!given)
+        PetscFunctionReturn(PETSC_SUCCESS);
+    PetscCall(VecGetLocalSize(given, &copy->length));
+    PetscCall(PetscMalloc1((size_t)copy->length + 1, &copy->values));
+    PetscCall(copy_values(given, copy));
+    PetscCheck(rap_vector_wrap(ctx, SCALAR_TYPE, copy->length, copy->values, RAP_MEMORY_HOST,
+                               &copy->handle) == RAP_SUCCESS,
+               PETSC_COMM_SELF, PETSC_ERR_MEM, "rapamg: %s", rap_context_message(ctx));
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
 PetscErrorCode plugin_take_operands(rap_context *ctx, composed_operands given,
                                     copied_operands *copies, rap_amg_options *options)
 {
     PetscFunctionBegin;
     PetscCall(plugin_free_operands(copies));
     PetscCall(take_matrix(ctx, given.schur_matrix, &copies->schur_matrix));
+    PetscCall(take_vector(ctx, given.pressure_weights, &copies->pressure_weights));
+    options->pressure_weights = copies->pressure_weights.handle;
     options->schur_matrix = copies->schur_matrix.handle;
     PetscFunctionReturn(PETSC_SUCCESS);
 }
@@ -69,6 +96,8 @@ PetscErrorCode plugin_refresh_operands(composed_operands given, copied_operands 
     rap_csr csr;
     PetscFunctionBegin;
     *has_same_patterns = PETSC_TRUE;
+    if (given.pressure_weights)
+        PetscCall(copy_values(given.pressure_weights, &copies->pressure_weights));
     if (given.schur_matrix)
         PetscCall(copy_rows(given.schur_matrix, &copies->schur_matrix, &csr, has_same_patterns));
     PetscFunctionReturn(PETSC_SUCCESS);
@@ -82,9 +111,19 @@ static PetscErrorCode free_matrix(copied_matrix *copy)
     PetscFunctionReturn(plugin_free_rows(&copy->rows));
 }
 
+static PetscErrorCode free_array(copied_array *copy)
+{
+    PetscFunctionBegin;
+    rap_dense_destroy(copy->handle);
+    copy->handle = NULL;
+    PetscCall(PetscFree(copy->values));
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
 PetscErrorCode plugin_free_operands(copied_operands *copies)
 {
     PetscFunctionBegin;
     PetscCall(free_matrix(&copies->schur_matrix));
+    PetscCall(free_array(&copies->pressure_weights));
     PetscFunctionReturn(PETSC_SUCCESS);
 }

@@ -32,6 +32,7 @@ typedef struct hints {
 /* The coupled methods' operands. The objects are the program's, or NULL. */
 typedef struct composed_operands {
     Mat schur_matrix;
+    Vec pressure_weights;
     PetscObjectId ids; /* the sum of theirs, which a newer object changes */
 } composed_operands;
 
@@ -40,9 +41,16 @@ typedef struct copied_matrix {
     rap_matrix *handle; /* which borrows them */
 } copied_matrix;
 
+typedef struct copied_array {
+    PetscScalar *values;
+    PetscInt length;
+    rap_dense *handle; /* which borrows them */
+} copied_array;
+
 /* They must outlive the hierarchy. */
 typedef struct copied_operands {
     copied_matrix schur_matrix;
+    copied_array pressure_weights;
 } copied_operands;
 
 /* Where the first residual norm of the current solve will be. */

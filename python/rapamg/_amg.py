@@ -79,7 +79,7 @@ class AMG:
     columns, vectors have this rank's rows, and all ranks make each call.
 
     For a saddle point, `B` and `coordinates` may be those of the first field. Each update reads
-    what `schur_matrix` then holds.
+    what `schur_matrix` and `pressure_weights` then hold.
 
     A solve is for what the matrix last given holds at that time, so it sees what is written into A.
     """
@@ -93,6 +93,7 @@ class AMG:
         row_kinds: Array = None,
         prolongators: Sequence[Sparse] | None = None,
         schur_matrix: Sparse = None,
+        pressure_weights: Array = None,
         backend: str = "auto",
         threads: int | None = None,
         comm: Any = None,
@@ -128,6 +129,7 @@ class AMG:
                     described.near_nullspace = temporaries.enter_context(closing(modes)).pointer
             self._coupled = CoupledOperands(self._context, self._a)
             self._coupled.import_schur_matrix(schur_matrix, described)
+            self._coupled.import_weights(pressure_weights, described)
             self._handle: Handle = self._context.make(
                 "amg", lib.rap_amg_setup, self._context.pointer, self._a.pointer, described
             )

@@ -54,3 +54,22 @@ def test_an_update_reads_the_schur_matrix_again(in_place):
         mass.data = 4 * mass.data
     amg.update(A)
     assert np.allclose(4 * amg.apply(noise(A))[velocities:], before)
+
+
+def reservoir(m=20):
+    """A pressure and a saturation in each cell, whose accumulation the rows' sum cancels."""
+    D, eye = differences(m), sp.identity(m)
+    flux, pores = sp.kron(D.T @ D, eye) + sp.kron(eye, D.T @ D), sp.identity(m * m)
+    return (sp.kron(flux, [[1, 0], [3, 0]]) + sp.kron(pores, [[0, 1], [0, -1]])).tocsr(), flux
+
+
+def test_an_update_reads_the_pressure_weights_again(error):
+    A, flux = reservoir()
+    assert abs(rapamg.AMG(A, method="cpr", block_size=2).levels[1].A - 4 * flux).max() < 1e-6
+    weights = np.ones(A.shape[0])
+    amg = rapamg.AMG(A, block_size=2, pressure_weights=weights)
+    weights *= 2
+    amg.update(A)
+    assert (amg.report.method, amg.levels[1].report.part) == ("cpr", "pressure")
+    assert abs(amg.levels[1].A - 8 * flux).max() == 0
+    assert error(A, amg.solve(noise(A)), noise(A)) < 1e-6

@@ -16,6 +16,7 @@ static const struct {
     [RAP_METHOD_AIR] = {"air", &rap_air},
     /* The methods of src/coupled coarsen nothing themselves. */
     [RAP_METHOD_SCHUR] = {"schur", NULL},
+    [RAP_METHOD_CPR] = {"cpr", NULL},
 };
 
 const char *rap_method_name(int method)

@@ -87,6 +87,8 @@ const char *rap_part_name(int part)
         return "first-field";
     case RAP_PART_SCHUR:
         return "schur";
+    case RAP_PART_PRESSURE:
+        return "pressure";
     }
     return NULL;
 }

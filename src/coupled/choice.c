@@ -2,6 +2,7 @@
 
 #include "amg/options.h"
 #include "coupled/coupled.h"
+#include "coupled/cpr/cells.h"
 #include "coupled/schur/saddle.h"
 #include "spgemm/spgemm.h"
 
@@ -17,6 +18,7 @@ static rap_status follow_operands(rap_context *ctx, rap_amg_options *o)
     } operands[] = {
         {"schur_matrix", o->schur_matrix != NULL, RAP_METHOD_SCHUR},
         {"schur_approximation", o->schur_approximation != RAP_SCHUR_AUTO, RAP_METHOD_SCHUR},
+        {"pressure_weights", o->pressure_weights != NULL, RAP_METHOD_CPR},
     };
     uint64_t hash = o->schur_approximation;
     for (size_t k = 0; k < RAP_COUNT(operands); k++) {
@@ -30,6 +32,23 @@ static rap_status follow_operands(rap_context *ctx, rap_amg_options *o)
     }
     return rap_check_same(ctx, "the options of the hierarchy",
                           rap_fold(hash, rap_is_coupled(o->method) ? o->method : 0));
+}
+
+/* Multigrid on A itself fails on both kinds of matrix. */
+static rap_status follow_matrix(const rap_matrix *a, rap_amg_options *o)
+{
+    bool is_saddle_point = false;
+    if (!rap_has_unusual_diagonal(a))
+        return RAP_SUCCESS;
+    RAP_TRY(rap_is_saddle_point(a, &is_saddle_point));
+    if (is_saddle_point)
+        o->method = RAP_METHOD_SCHUR;
+    else if (rap_has_local_constraints(a, o->near_nullspace ? 0 : o->block_size))
+        o->method = RAP_METHOD_CPR;
+    if (o->method != RAP_METHOD_AUTO)
+        rap_log(a->ctx, RAP_LOG_INFO, "the matrix calls for the method %s",
+                rap_method_name((int)o->method));
+    return RAP_SUCCESS;
 }
 
 static rap_status check_for_coupled(const rap_matrix *a, const rap_amg_options *o)
@@ -55,12 +74,7 @@ rap_status rap_choose_method(const rap_matrix *a, const rap_amg_options *given,
     RAP_TRY(follow_operands(ctx, options));
     if (options->block_size == 0 && nodes.rows == nodes.cols && !options->row_kinds)
         options->block_size = nodes.rows;
-    bool is_saddle_point = false;
     if (!rap_on_any_rank(ctx, options->method != RAP_METHOD_AUTO || options->prolongator_count > 0))
-        RAP_TRY(rap_is_saddle_point(a, &is_saddle_point));
-    if (is_saddle_point) {
-        rap_log(ctx, RAP_LOG_INFO, "the matrix is a saddle point, so the method is schur");
-        options->method = RAP_METHOD_SCHUR;
-    }
+        RAP_TRY(follow_matrix(a, options));
     return rap_is_coupled(options->method) ? check_for_coupled(a, options) : ctx->ranks.failure;
 }

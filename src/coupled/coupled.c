@@ -6,7 +6,8 @@
 #include <math.h>
 #include <string.h>
 
-static const rap_coupled_method *const METHODS[] = {[RAP_METHOD_SCHUR] = &rap_schur};
+static const rap_coupled_method *const METHODS[] = {
+    [RAP_METHOD_SCHUR] = &rap_schur, [RAP_METHOD_CPR] = &rap_cpr};
 
 /* What a rap_preconditioner_form applies. */
 typedef struct application {

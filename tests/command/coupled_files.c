@@ -34,10 +34,12 @@ const char *write_problem(coupled_problem problem)
     const operand_maker maker = whole_operands(ctx, (matrix_form){.type = DOUBLE_32});
     const rap_amg_options o = options_for(&maker, problem);
     ASSERT_OK(ctx, rap_matrix_write(new_plain_matrix(ctx, problem.a), scratch_path("a.mtx")));
-    const char *flags[] = {o.block_size ? text_of(" --block-size %d", (int)o.block_size) : "",
+    const char *flags[] = {problem.node_rows > 1 ? text_of(" --block-size %d", problem.node_rows)
+                                                 : "",
                            dense_flag(ctx, "row-kinds", kinds_of(ctx, problem)),
                            dense_flag(ctx, "near-nullspace", o.near_nullspace),
-                           matrix_flag(ctx, "schur-matrix", o.schur_matrix)};
+                           matrix_flag(ctx, "schur-matrix", o.schur_matrix),
+                           dense_flag(ctx, "pressure-weights", o.pressure_weights)};
     const char *line = text_of("a.mtx --method %s --coarse-rows %d", rap_method_name(o.method),
                                (int)o.coarse_rows);
     for (int k = 0; k < COUNT(flags); k++)

@@ -1,6 +1,8 @@
 #include "coupled/problem.h"
 
 #include "coupled/flows.h"
+#include "coupled/reservoirs.h"
+#include "support/problems.h"
 #include "support/triplets.h"
 
 entry_list new_entry_list(int64_t room)
@@ -65,6 +67,9 @@ rap_amg_options options_for(const operand_maker *maker, coupled_problem problem)
         maker, problem,
         (rap_array){.rows = problem.mode_rows, .cols = problem.mode_count, .value_type = type},
         problem.modes);
+    options.pressure_weights =
+        by_rows(maker, problem, (rap_array){.rows = problem.a.rows, .cols = 1, .value_type = type},
+                problem.pressure_weights);
     return options;
 }
 
@@ -90,7 +95,7 @@ void assert_refused(coupled_problem problem, rap_status status, const char *caus
     ck_assert_ptr_null(amg);
 }
 
-enum { FLOW_VARIETIES = 8 };
+enum { FLOW_VARIETIES = 8, RESERVOIR_VARIETIES = 3 };
 
 static coupled_problem flow_variety(int i, double time)
 {
@@ -113,14 +118,28 @@ static coupled_problem flow_variety(int i, double time)
     return problem;
 }
 
+static coupled_problem reservoir_variety(int i, double time)
+{
+    const reservoir shape = {.side = test_size(12, 6),
+                             .step = 2,
+                             .time = time,
+                             .has_volume_balance = i == 0,
+                             .wells = i == 1 ? 2 : 0};
+    coupled_problem problem = reservoir_jacobian(shape);
+    if (i == 2)
+        problem.pressure_weights = ones(problem.a.rows);
+    return problem;
+}
+
 int coupled_count(void)
 {
-    return FLOW_VARIETIES;
+    return FLOW_VARIETIES + RESERVOIR_VARIETIES;
 }
 
 coupled_problem coupled_variety(int i, double time)
 {
-    coupled_problem problem = flow_variety(i, time);
+    coupled_problem problem =
+        i < FLOW_VARIETIES ? flow_variety(i, time) : reservoir_variety(i - FLOW_VARIETIES, time);
     problem.options.coarse_rows = 8;
     return problem;
 }

@@ -10,6 +10,7 @@ typedef struct coupled_problem {
     rap_amg_options options; /* with the row_kinds of all rows, but without handles */
     int node_rows;           /* that must stay on one rank */
     host_matrix schur_matrix;
+    const number *pressure_weights;
     int mode_count;
     int64_t mode_rows;
     const number *modes; /* row by row */

@@ -5,5 +5,6 @@ Suite *test_suite(void)
     Suite *suite = suite_create("coupled");
     add_contract_tests(add_case(suite, "contract"));
     add_saddle_point_tests(add_case(suite, "schur"));
+    add_pressure_tests(add_case(suite, "cpr"));
     return suite;
 }

@@ -8,10 +8,11 @@ static const struct {
     const char *names[MOST_NAMES];
 } enums[] = {
     {rap_backend_name, {"auto", "cpu", "gpu"}},
-    {rap_method_name, {"auto", "classical", "aggregation", "plain-aggregation", "air", "schur"}},
+    {rap_method_name,
+     {"auto", "classical", "aggregation", "plain-aggregation", "air", "schur", "cpr"}},
     {rap_schur_approximation_name,
      {"auto", "diagonal", "fixed-stress", "simple", "cahouet-chabard", "commutator", "given"}},
-    {rap_part_name, {"whole", "first-field", "schur"}},
+    {rap_part_name, {"whole", "first-field", "schur", "pressure"}},
     {rap_smoother_name, {"auto", "l1-jacobi", "chebyshev", "gauss-seidel", "fc-jacobi"}},
     {rap_cycle_name, {"v", "w", "f"}},
     {rap_mixed_precision_name, {"auto", "on", "off"}},

@@ -1,6 +1,7 @@
 /* Solves twice with a coupled method, for a known x and with other values the second time.
  *
- *   -schur_matrix   compose the pressure's mass matrix with the saddle point */
+ *   -schur_matrix   compose the pressure's mass matrix with the saddle point
+ *   -reservoir      a reservoir in its place; with -weights, also its pressure weights */
 #include "support.h"
 
 enum { SIDE = 16, CELLS = SIDE * SIDE };
@@ -43,6 +44,23 @@ static PetscErrorCode fill_diagonal(Mat a, PetscReal value)
     PetscFunctionBegin;
     for (PetscInt cell = 0; cell < CELLS; cell++)
         PetscCall(add_entry(a, cell, cell, value));
+    PetscFunctionReturn(0);
+}
+
+/* A cell has a pressure and a saturation, whose accumulation the sum of its two rows cancels. */
+static PetscErrorCode fill_reservoir(Mat a, PetscReal mobility)
+{
+    PetscFunctionBegin;
+    for (PetscInt row = 0; row < 2 * CELLS; row++) {
+        const PetscInt cell = row / 2, x = cell / SIDE, y = cell % SIDE;
+        const PetscReal flux = row % 2 ? mobility : 1;
+        const PetscInt neighbours[] = {cell_at(x - 1, y), cell_at(x + 1, y), cell_at(x, y - 1),
+                                       cell_at(x, y + 1)};
+        PetscCall(add_entry(a, row, 2 * cell, 4 * flux));
+        PetscCall(add_entry(a, row, 2 * cell + 1, row % 2 ? -1 : 1));
+        for (PetscInt n = 0; n < 4; n++)
+            PetscCall(add_entry(a, row, row_of(neighbours[n], 2, 0), -flux));
+    }
     PetscFunctionReturn(0);
 }
 
@@ -100,13 +118,37 @@ static PetscErrorCode solve_flows(KSP ksp)
     PetscFunctionReturn(MatDestroy(&a));
 }
 
+static PetscErrorCode solve_reservoirs(KSP ksp)
+{
+    Mat a = NULL;
+    Vec weights = NULL;
+    PetscBool has_weights = PETSC_FALSE;
+    PetscFunctionBegin;
+    PetscCall(PetscOptionsHasName(NULL, NULL, "-weights", &has_weights));
+    PetscCall(create_matrix(CELLS, 2, 6, &a));
+    PetscCall(MatSetBlockSize(a, 2));
+    PetscCall(MatCreateVecs(a, NULL, &weights));
+    PetscCall(VecSet(weights, 1));
+    if (has_weights)
+        PetscCall(
+            PetscObjectCompose((PetscObject)a, "rapamg_pressure_weights", (PetscObject)weights));
+    for (int step = 0; step < 2; step++) {
+        PetscCall(refill(a, fill_reservoir, 1 + step));
+        PetscCall(solve(ksp, a));
+    }
+    PetscCall(VecDestroy(&weights));
+    PetscFunctionReturn(MatDestroy(&a));
+}
+
 int main(int argc, char **argv)
 {
     KSP ksp = NULL;
+    PetscBool is_reservoir = PETSC_FALSE;
     PetscCall(PetscInitialize(&argc, &argv, NULL, NULL));
     PetscCall(KSPCreate(PETSC_COMM_WORLD, &ksp));
     PetscCall(KSPSetFromOptions(ksp));
-    PetscCall(solve_flows(ksp));
+    PetscCall(PetscOptionsHasName(NULL, NULL, "-reservoir", &is_reservoir));
+    PetscCall(is_reservoir ? solve_reservoirs(ksp) : solve_flows(ksp));
     PetscCall(KSPDestroy(&ksp));
     PetscCall(PetscFinalize());
     return 0;

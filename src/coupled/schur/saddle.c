@@ -11,16 +11,19 @@ enum { LEAST_ZERO_ROWS = 3 };
 static const double LEAST_OPPOSING_FRACTION = 0.9;
 
 /* Absorbing layers and high frequencies give a complex diagonal any sign. */
-static bool has_unusual_diagonal(rap_context *ctx, const rap_dist_matrix *a)
+bool rap_has_unusual_diagonal(const rap_matrix *matrix)
 {
+    rap_context *ctx = matrix->ctx;
+    rap_matrix_fetch_again(matrix);
+    const rap_dist_matrix a = rap_dist_of(matrix);
     uint64_t cells[RAP_ROW_CLASSES];
-    rap_schur_values(ctx, a->csr)
-        ->classify_rows(&ctx->queue, a->csr, a->columns.lower, NULL, rap_clear_cells(ctx));
+    rap_schur_values(ctx, a.csr)
+        ->classify_rows(&ctx->queue, a.csr, a.columns.lower, NULL, rap_clear_cells(ctx));
     rap_read_cells(ctx, cells, RAP_ROW_CLASSES);
     const rap_reduction any = rap_reduce(
         ctx, (rap_reduction){.count = cells[RAP_ROW_ZERO] + cells[RAP_ROW_MISSING],
                              .maxima = {cells[RAP_ROW_POSITIVE], cells[RAP_ROW_NEGATIVE]}});
-    return any.count > 0 || (any.maxima[0] && any.maxima[1] && !rap_is_complex(a->csr.value_type));
+    return any.count > 0 || (any.maxima[0] && any.maxima[1] && !rap_is_complex(a.csr.value_type));
 }
 
 static bool has_zero_block(const int64_t *counts, int64_t rows)
@@ -61,11 +64,6 @@ static rap_status examine(rap_arena *scratch, rap_whole *whole, const rap_matrix
 
 rap_status rap_is_saddle_point(const rap_matrix *a, bool *is_saddle_point)
 {
-    rap_matrix_fetch_again(a);
-    const rap_dist_matrix given = rap_dist_of(a);
-    *is_saddle_point = false;
-    if (!has_unusual_diagonal(a->ctx, &given))
-        return RAP_SUCCESS;
     rap_arena scratch = {.ctx = a->ctx};
     rap_whole whole = {0};
     const rap_status status = examine(&scratch, &whole, a, is_saddle_point);

@@ -4,7 +4,11 @@
 
 #include "core/matrix.h"
 
-/* Collective. For a matrix whose diagonal has one sign, it costs one look at each row. */
+/* Collective: whether rows with neighbours have a zero diagonal, or diagonals of both signs. It
+ * costs one look at each row. */
+bool rap_has_unusual_diagonal(const rap_matrix *a);
+
+/* Collective, for a matrix that has. */
 rap_status rap_is_saddle_point(const rap_matrix *a, bool *is_saddle_point);
 
 #endif

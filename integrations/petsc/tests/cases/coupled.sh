@@ -14,6 +14,10 @@ coupled_methods() {
     expect "Schur complement: cahouet-chabard" "part schur"
     coupled "$1" -schur_matrix
     expect "Schur complement: given"
+    coupled "$1" -reservoir -pc_rapamg_method cpr -ksp_max_it 12
+    expect "method cpr" "part pressure"
+    coupled "$1" -reservoir -weights -ksp_max_it 12
+    expect "method cpr"
 }
 
 test_coupled() {
