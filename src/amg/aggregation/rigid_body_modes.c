@@ -1,5 +1,6 @@
 /* Translations, then rotations about the centre of the bounding box. That keeps the two kinds well
  * apart in a mesh far from the origin, and has the same bits however the ranks share the nodes. */
+#include "core/coordinates.h"
 #include "core/dense.h"
 #include "core/ranks.h"
 
@@ -8,23 +9,13 @@
 #include <math.h>
 #include <string.h>
 
-enum { MAX_DIMENSIONS = 3 };
-
-static double coordinate(const rap_array *points, int64_t node, int64_t axis)
-{
-    const bool by_column = points->layout == RAP_LAYOUT_COLUMN_MAJOR;
-    return rap_get_real(points->values,
-                        by_column ? axis * points->rows + node : node * points->cols + axis,
-                        points->value_type);
-}
-
 static double middle_of(rap_context *ctx, const rap_array *points, int64_t axis)
 {
     double least = (double)INFINITY;
     double greatest = -(double)INFINITY;
     for (int64_t node = 0; node < points->rows; node++) {
-        least = fmin(least, coordinate(points, node, axis));
-        greatest = fmax(greatest, coordinate(points, node, axis));
+        least = fmin(least, rap_coordinate(points, node, axis));
+        greatest = fmax(greatest, rap_coordinate(points, node, axis));
     }
     greatest = rap_greatest_of_ranks(ctx, greatest);
     return greatest / 2 - rap_greatest_of_ranks(ctx, -least) / 2;
@@ -33,7 +24,7 @@ static double middle_of(rap_context *ctx, const rap_array *points, int64_t axis)
 static void fill_modes(rap_context *ctx, const rap_array *points, const rap_array *modes)
 {
     const int64_t dimensions = points->cols;
-    double centre[MAX_DIMENSIONS] = {0};
+    double centre[RAP_MOST_DIMENSIONS] = {0};
     for (int64_t axis = 0; axis < dimensions; axis++)
         centre[axis] = middle_of(ctx, points, axis);
     for (int64_t node = 0; node < points->rows; node++) {
@@ -45,9 +36,9 @@ static void fill_modes(rap_context *ctx, const rap_array *points, const rap_arra
             const int64_t v = (u + 1) % dimensions;
             const int64_t first = (dimensions + u) * modes->rows + row;
             rap_set_real(modes->values, first + u, modes->value_type,
-                         centre[v] - coordinate(points, node, v));
+                         centre[v] - rap_coordinate(points, node, v));
             rap_set_real(modes->values, first + v, modes->value_type,
-                         coordinate(points, node, u) - centre[u]);
+                         rap_coordinate(points, node, u) - centre[u]);
         }
     }
 }
@@ -69,16 +60,6 @@ static rap_status make_modes(rap_arena *scratch, const rap_dense *coordinates, r
     return rap_dense_copy(scratch->ctx, &modes, result);
 }
 
-static rap_status check_coordinates(rap_context *ctx, const rap_array *points)
-{
-    if (rap_is_complex(points->value_type))
-        return RAP_FAIL(ctx, RAP_ERROR_TYPE_MISMATCH, "the coordinates are complex");
-    if (points->cols < 2 || points->cols > MAX_DIMENSIONS)
-        return RAP_FAIL(ctx, RAP_ERROR_SHAPE_MISMATCH,
-                        "the coordinates have %" PRId64 " columns; they need 2 or 3", points->cols);
-    return rap_check_same(ctx, "the columns of their coordinates", (uint64_t)points->cols);
-}
-
 rap_status rap_rigid_body_modes(const rap_dense *coordinates, rap_dense **modes)
 {
     if (modes)
@@ -89,7 +70,7 @@ rap_status rap_rigid_body_modes(const rap_dense *coordinates, rap_dense **modes)
     if (!modes)
         return rap_conclude(ctx, rap_check_pointer(ctx, "modes", modes));
     rap_arena scratch = {.ctx = ctx};
-    rap_status status = check_coordinates(ctx, &coordinates->array);
+    rap_status status = rap_check_coordinates(ctx, &coordinates->array);
     if (status == RAP_SUCCESS)
         status = make_modes(&scratch, coordinates, modes);
     rap_release_all(&scratch);
