@@ -124,6 +124,7 @@ module rapamg
     integer(c_int), parameter :: RAP_METHOD_AIR = 4
     integer(c_int), parameter :: RAP_METHOD_SCHUR = 5
     integer(c_int), parameter :: RAP_METHOD_CPR = 6
+    integer(c_int), parameter :: RAP_METHOD_AMS = 7
 
     ! rap_schur_approximation
     integer(c_int), parameter :: RAP_SCHUR_AUTO = 0
@@ -139,6 +140,10 @@ module rapamg
     integer(c_int), parameter :: RAP_PART_FIRST_FIELD = 1
     integer(c_int), parameter :: RAP_PART_SCHUR = 2
     integer(c_int), parameter :: RAP_PART_PRESSURE = 3
+    integer(c_int), parameter :: RAP_PART_GRADIENT = 4
+    integer(c_int), parameter :: RAP_PART_VECTOR_X = 5
+    integer(c_int), parameter :: RAP_PART_VECTOR_Y = 6
+    integer(c_int), parameter :: RAP_PART_VECTOR_Z = 7
 
     ! rap_smoother
     integer(c_int), parameter :: RAP_SMOOTHER_AUTO = 0
@@ -274,7 +279,7 @@ module rapamg
     end type
 
     type, bind(c) :: rap_amg_options
-        integer(c_size_t) :: struct_size = 136
+        integer(c_size_t) :: struct_size = 168
         integer(c_int) :: method = 0
         integer(c_int) :: smoother = 0
         integer(c_int) :: cycle = 0
@@ -297,6 +302,10 @@ module rapamg
         integer(c_int32_t) :: reserved = 0
         type(rap_matrix) :: schur_matrix = rap_matrix()
         type(rap_vector) :: pressure_weights = rap_vector()
+        type(rap_matrix) :: gradient = rap_matrix()
+        type(rap_dense) :: vertex_coordinates = rap_dense()
+        type(c_ptr) :: edge_interpolations = c_null_ptr
+        integer(c_int64_t) :: edge_interpolation_count = 0
     end type
 
     type, bind(c) :: rap_amg_report

@@ -125,7 +125,7 @@ void keep_nodes_together(session *s)
 {
     keep_together(s, s->given.amg.block_size);
     /* How many coordinates a node has is known only once they are read. */
-    if (s->given.coordinates) {
+    if (s->given.coordinates && !has_edges(&s->given)) {
         keep_together(s, 2);
         keep_together(s, 3);
     }

@@ -4,11 +4,15 @@
 
 #include "inputs.h"
 
+enum { MOST_DIRECTIONS = 3 };
+
 /* Starts zeroed, and must outlive the hierarchy. */
 typedef struct operands {
-    input schur_source, weights_source;
+    input schur_source, weights_source, gradient_source, vertex_source;
     rap_matrix *schur_matrix;
     rap_vector *pressure_weights;
+    rap_matrix *gradient, *edge_interpolations[MOST_DIRECTIONS];
+    rap_dense *vertices;
 } operands;
 
 rap_status open_operands(session *s, operands *given);

@@ -38,9 +38,9 @@ typedef struct settings {
 
     /* solve */
     const char *rhs, *initial_guess, *null_space, *near_nullspace, *coordinates, *row_kinds;
-    const char *schur_matrix, *pressure_weights;
+    const char *schur_matrix, *pressure_weights, *gradient;
     const char *levels_folder, *history;
-    name_list updates, prolongators;
+    name_list updates, prolongators, edge_interpolations;
     bool warm_start, add_translations;
     rap_reuse reuse;
     rap_amg_options amg;
@@ -58,13 +58,19 @@ typedef struct settings {
     const char *vector_output, *coordinates_output;
 } settings;
 
+/* The coordinates are then those of the gradient's vertices. */
+static inline bool has_edges(const settings *given)
+{
+    return given->gradient || given->amg.method == RAP_METHOD_AMS;
+}
+
 /* That the options allow, unless the matrix chooses a coupled method. */
 static inline int32_t most_levels(const settings *given)
 {
     const int32_t limit = given->amg.max_levels;
     const int32_t unasked = given->amg.method == RAP_METHOD_AIR ? MAX_LEVELS : USUAL_LEVELS;
     const int32_t each = limit > 0 && limit <= MAX_LEVELS ? limit : unasked;
-    return given->amg.method >= RAP_METHOD_SCHUR ? 1 + MOST_PARTS * each : each;
+    return given->amg.method >= RAP_METHOD_SCHUR || given->gradient ? 1 + MOST_PARTS * each : each;
 }
 
 #endif

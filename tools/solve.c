@@ -70,7 +70,8 @@ static rap_status open_vectors(session *s, solver *system)
     TRY(open_operands(s, &system->coupled));
     TRY(open_dense(s, given->row_kinds, &system->kinds_source));
     TRY(open_dense(s, given->near_nullspace, &system->mode_sources.near_nullspace));
-    return open_dense(s, given->coordinates, &system->mode_sources.coordinates);
+    return open_dense(s, has_edges(given) ? NULL : given->coordinates,
+                      &system->mode_sources.coordinates);
 }
 
 static rap_status load_vectors(session *s, solver *system)

@@ -42,7 +42,12 @@ typedef enum rap_method {
      * cell's rows are consecutive, begin with its pressure, and lie on one rank. A block size gives
      * the cells, or else row_kinds do, in which each pressure is of kind 0. So a well is one more
      * cell, of any size up to 32. */
-    RAP_METHOD_CPR = 6
+    RAP_METHOD_CPR = 6,
+    /* For curl-curl plus a mass term on edge elements: `sweeps` of the smoother on A, around cycles
+     * in the space of the gradients and in one for each direction. It needs `gradient`, and either
+     * vertex_coordinates or edge_interpolations. The mass term may be complex, and may be zero in
+     * any region; x then has an arbitrary gradient there, and b must have no divergence. */
+    RAP_METHOD_AMS = 7
 } rap_method;
 
 /* What stands for the inverse of the Schur complement C - B inverse(K) G. D is K's diagonal, L is
@@ -68,7 +73,11 @@ typedef enum rap_part {
     RAP_PART_WHOLE = 0, /* A itself, and without a coupled method all levels */
     RAP_PART_FIRST_FIELD = 1,
     RAP_PART_SCHUR = 2,
-    RAP_PART_PRESSURE = 3
+    RAP_PART_PRESSURE = 3,
+    RAP_PART_GRADIENT = 4,
+    RAP_PART_VECTOR_X = 5,
+    RAP_PART_VECTOR_Y = 6,
+    RAP_PART_VECTOR_Z = 7
 } rap_part;
 
 typedef enum rap_smoother {
@@ -188,6 +197,14 @@ typedef struct rap_amg_options {
     /* CPR: each row's factor in its cell's pressure equation. Borrowed and read likewise. Default:
      * the true IMPES weights, from the sums of each cell's columns. */
     const rap_vector *pressure_weights;
+    /* AMS, all copied. The discrete gradient has A's rows and types, and a column for each vertex
+     * or nodal unknown. At the lowest order, give the vertices: real, with a row for each of those
+     * columns in any partition, and 2 or 3 columns. At any order, give instead a matrix for each of
+     * the 2 or 3 directions, which interpolates that component of a nodal field to A's rows. */
+    const rap_matrix *gradient;
+    const rap_dense *vertex_coordinates;
+    const rap_matrix *const *edge_interpolations;
+    int64_t edge_interpolation_count;
 } rap_amg_options;
 
 typedef struct rap_amg_report {

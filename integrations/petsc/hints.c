@@ -111,12 +111,12 @@ static PetscErrorCode find_modes(PC pc, hints *found)
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
-PetscErrorCode plugin_find_hints(PC pc, hints *found)
+PetscErrorCode plugin_find_hints(PC pc, PetscBool has_edges, hints *found)
 {
     const rap_method method = ((const plugin *)pc->data)->options.amg.method;
     PetscFunctionBegin;
     *found = (hints){.block_size = 1};
-    if (method == RAP_METHOD_AIR)
+    if (method == RAP_METHOD_AIR || has_edges)
         PetscFunctionReturn(PETSC_SUCCESS);
     if (method != RAP_METHOD_AGGREGATION && method != RAP_METHOD_PLAIN_AGGREGATION)
         PetscCall(PetscObjectQuery((PetscObject)pc->pmat, "rapamg_row_kinds",

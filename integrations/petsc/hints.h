@@ -5,7 +5,7 @@
 #include "state.h"
 
 PetscErrorCode plugin_set_coordinates(PC pc, PetscInt dimensions, PetscInt count, PetscReal *given);
-PetscErrorCode plugin_find_hints(PC pc, hints *found);
+PetscErrorCode plugin_find_hints(PC pc, PetscBool has_edges, hints *found);
 
 /* Free the values of these two with PetscFree. The modes are column-major, and may be none. */
 PetscErrorCode plugin_gather_modes(PC pc, rap_array *modes);

@@ -20,13 +20,21 @@ static PetscErrorCode find(Mat matrix, const char *name, PetscClassId class, voi
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
-PetscErrorCode plugin_find_operands(Mat matrix, composed_operands *found)
+PetscErrorCode plugin_find_operands(Mat matrix, Vec coordinates, composed_operands *found)
 {
+    static const char *const interpolations[] = {"rapamg_edge_interpolation_x",
+                                                 "rapamg_edge_interpolation_y",
+                                                 "rapamg_edge_interpolation_z"};
     PetscFunctionBegin;
     *found = (composed_operands){0};
     PetscCall(find(matrix, "rapamg_schur_matrix", MAT_CLASSID, &found->schur_matrix, &found->ids));
     PetscCall(find(matrix, "rapamg_pressure_weights", VEC_CLASSID, &found->pressure_weights,
                    &found->ids));
+    PetscCall(find(matrix, "rapamg_gradient", MAT_CLASSID, &found->gradient, &found->ids));
+    for (int k = 0; k < MOST_DIRECTIONS; k++)
+        PetscCall(find(matrix, interpolations[k], MAT_CLASSID, &found->edge_interpolations[k],
+                       &found->ids));
+    found->vertices = found->gradient && !found->edge_interpolations[0] ? coordinates : NULL;
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
@@ -78,6 +86,50 @@ static PetscErrorCode take_vector(rap_context *ctx, Vec given, copied_array *cop
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
+static PetscErrorCode take_vertices(rap_context *ctx, Vec given, rap_dense **vertices)
+{
+    const PetscScalar *values = NULL;
+    double *points = NULL;
+    PetscInt length = 0, dimensions = 0;
+    PetscFunctionBegin;
+    if (!given)
+        PetscFunctionReturn(PETSC_SUCCESS);
+    PetscCall(VecGetLocalSize(given, &length));
+    PetscCall(VecGetBlockSize(given, &dimensions));
+    PetscCall(PetscMalloc1((size_t)length, &points));
+    PetscCall(VecGetArrayRead(given, &values));
+    for (PetscInt k = 0; k < length; k++)
+        points[k] = (double)PetscRealPart(values[k]);
+    PetscCall(VecRestoreArrayRead(given, &values));
+    const rap_array array = {.struct_size = sizeof array,
+                             .rows = length / dimensions,
+                             .cols = dimensions,
+                             .values = points,
+                             .layout = RAP_LAYOUT_ROW_MAJOR};
+    const rap_status status = rap_dense_copy(ctx, &array, vertices);
+    PetscCall(PetscFree(points));
+    PetscCheck(status == RAP_SUCCESS, PETSC_COMM_SELF, PETSC_ERR_MEM, "rapamg: %s",
+               rap_context_message(ctx));
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+static PetscErrorCode take_edges(rap_context *ctx, composed_operands given, copied_operands *copies,
+                                 rap_amg_options *options)
+{
+    PetscFunctionBegin;
+    PetscCall(take_matrix(ctx, given.gradient, &copies->gradient));
+    PetscCall(take_vertices(ctx, given.vertices, &copies->vertices));
+    for (int k = 0; k < MOST_DIRECTIONS && given.edge_interpolations[k]; k++) {
+        PetscCall(take_matrix(ctx, given.edge_interpolations[k], &copies->edge_interpolations[k]));
+        copies->interpolation_handles[k] = copies->edge_interpolations[k].handle;
+        options->edge_interpolation_count++;
+    }
+    options->gradient = copies->gradient.handle;
+    options->vertex_coordinates = copies->vertices;
+    options->edge_interpolations = copies->interpolation_handles;
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
 PetscErrorCode plugin_take_operands(rap_context *ctx, composed_operands given,
                                     copied_operands *copies, rap_amg_options *options)
 {
@@ -87,7 +139,7 @@ PetscErrorCode plugin_take_operands(rap_context *ctx, composed_operands given,
     PetscCall(take_vector(ctx, given.pressure_weights, &copies->pressure_weights));
     options->pressure_weights = copies->pressure_weights.handle;
     options->schur_matrix = copies->schur_matrix.handle;
-    PetscFunctionReturn(PETSC_SUCCESS);
+    PetscFunctionReturn(take_edges(ctx, given, copies, options));
 }
 
 PetscErrorCode plugin_refresh_operands(composed_operands given, copied_operands *copies,
@@ -125,5 +177,10 @@ PetscErrorCode plugin_free_operands(copied_operands *copies)
     PetscFunctionBegin;
     PetscCall(free_matrix(&copies->schur_matrix));
     PetscCall(free_array(&copies->pressure_weights));
+    PetscCall(free_matrix(&copies->gradient));
+    for (int k = 0; k < MOST_DIRECTIONS; k++)
+        PetscCall(free_matrix(&copies->edge_interpolations[k]));
+    rap_dense_destroy(copies->vertices);
+    copies->vertices = NULL;
     PetscFunctionReturn(PETSC_SUCCESS);
 }

@@ -4,7 +4,7 @@
 
 #include "state.h"
 
-PetscErrorCode plugin_find_operands(Mat matrix, composed_operands *found);
+PetscErrorCode plugin_find_operands(Mat matrix, Vec coordinates, composed_operands *found);
 
 /* Copies them, and enters them in the options. */
 PetscErrorCode plugin_take_operands(rap_context *ctx, composed_operands given,

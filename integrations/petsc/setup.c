@@ -201,8 +201,8 @@ static PetscErrorCode take_note_of_matrix(PC pc, PetscBool *is_same, PetscBool *
     PetscCallMPI(MPI_Comm_size(PetscObjectComm((PetscObject)pc), &self->ranks));
     PetscCall(plugin_find_format(pc->pmat, &self->format));
     PetscCall(plugin_stamp_matrix(pc->pmat, &stamp));
-    PetscCall(plugin_find_hints(pc, &found));
-    PetscCall(plugin_find_operands(pc->pmat, &composed));
+    PetscCall(plugin_find_operands(pc->pmat, self->coordinates, &composed));
+    PetscCall(plugin_find_hints(pc, composed.gradient != NULL, &found));
     *is_same = self->amg && composed.ids == self->composed.ids && stamp.id == self->stamp.id &&
                found.block_size == self->hints.block_size && found.source == self->hints.source &&
                found.id == self->hints.id;

@@ -29,10 +29,14 @@ typedef struct hints {
     PetscObjectId id; /* of either; 0 without one */
 } hints;
 
+enum { MOST_DIRECTIONS = 3 };
+
 /* The coupled methods' operands. The objects are the program's, or NULL. */
 typedef struct composed_operands {
     Mat schur_matrix;
     Vec pressure_weights;
+    Mat gradient, edge_interpolations[MOST_DIRECTIONS];
+    Vec vertices;      /* the coordinates, if there is a gradient and no interpolation */
     PetscObjectId ids; /* the sum of theirs, which a newer object changes */
 } composed_operands;
 
@@ -51,6 +55,9 @@ typedef struct copied_array {
 typedef struct copied_operands {
     copied_matrix schur_matrix;
     copied_array pressure_weights;
+    copied_matrix gradient, edge_interpolations[MOST_DIRECTIONS];
+    const rap_matrix *interpolation_handles[MOST_DIRECTIONS];
+    rap_dense *vertices;
 } copied_operands;
 
 /* Where the first residual norm of the current solve will be. */

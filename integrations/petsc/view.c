@@ -26,7 +26,7 @@ static PetscErrorCode view_hints(const plugin *self, PetscViewer viewer)
         viewer, "  block size %" PetscInt_FMT ", near-nullspace vectors %" PetscInt_FMT "%s%s\n",
         self->hints.block_size, self->modes, sources[self->hints.source],
         self->hints.kinds ? ", kinds of rows" : ""));
-    if (self->coordinates && self->hints.source != FROM_COORDINATES)
+    if (self->coordinates && !self->composed.vertices && self->hints.source != FROM_COORDINATES)
         PetscCall(PetscViewerASCIIPrintf(
             viewer, "  the coordinates are not used: they serve aggregation with an unknown for "
                     "each direction and no near-nullspace\n"));

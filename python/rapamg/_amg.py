@@ -79,7 +79,8 @@ class AMG:
     columns, vectors have this rank's rows, and all ranks make each call.
 
     For a saddle point, `B` and `coordinates` may be those of the first field. Each update reads
-    what `schur_matrix` and `pressure_weights` then hold.
+    what `schur_matrix` and `pressure_weights` then hold. With a `gradient`, the `coordinates` are
+    those of its columns.
 
     A solve is for what the matrix last given holds at that time, so it sees what is written into A.
     """
@@ -94,6 +95,8 @@ class AMG:
         prolongators: Sequence[Sparse] | None = None,
         schur_matrix: Sparse = None,
         pressure_weights: Array = None,
+        gradient: Sparse = None,
+        edge_interpolations: Sequence[Sparse] | None = None,
         backend: str = "auto",
         threads: int | None = None,
         comm: Any = None,
@@ -112,16 +115,19 @@ class AMG:
             given = dict[str, object](options)
             with self._context.together() as agreed:
                 agreed["whether they give coordinates"] = coordinates is not None
+                agreed["whether they give a gradient"] = gradient is not None
                 if getattr(A, "format", None) == "bsr" and A.blocksize[0] == A.blocksize[1]:
                     given.setdefault("block_size", A.blocksize[0])
-            if coordinates is not None:
+            has_edges = gradient is not None or options.get("method") == "ams"
+            if coordinates is not None and not has_edges:
                 B = self._rigid_body_modes(B, coordinates)
                 if self._context.on_all_ranks(len(B) == A.shape[0]):
                     given.setdefault("block_size", np.shape(coordinates)[1])
             given_p = self._import_prolongators(prolongators, temporaries)
             with self._context.together():
                 kinds = _as_kinds(row_kinds, A.shape[0])
-                described = new_options("rap_amg_options", given, prolongator_count=len(given_p))
+                counts = {"prolongator_count": len(given_p), "edge_interpolation_count": 0}
+                described = new_options("rap_amg_options", given, **counts)
                 described.prolongators = given_p
                 described.row_kinds = ffi.NULL if kinds is None else address(kinds)
                 if B is not None:
@@ -130,6 +136,10 @@ class AMG:
             self._coupled = CoupledOperands(self._context, self._a)
             self._coupled.import_schur_matrix(schur_matrix, described)
             self._coupled.import_weights(pressure_weights, described)
+            vertices = coordinates if has_edges else None
+            self._coupled.import_edges(
+                gradient, vertices, edge_interpolations, described, temporaries
+            )
             self._handle: Handle = self._context.make(
                 "amg", lib.rap_amg_setup, self._context.pointer, self._a.pointer, described
             )

@@ -73,3 +73,37 @@ def test_an_update_reads_the_pressure_weights_again(error):
     assert (amg.report.method, amg.levels[1].report.part) == ("cpr", "pressure")
     assert abs(amg.levels[1].A - 8 * flux).max() == 0
     assert error(A, amg.solve(noise(A)), noise(A)) < 1e-6
+
+
+def edges(m=16):
+    """The curl, the gradient and the vertices of a grid of squares."""
+    D, eye = differences(m + 1)[1:], sp.identity(m + 1)
+    G = sp.vstack([sp.kron(D, eye), sp.kron(eye, D)], "csr")
+    curl = sp.hstack([-sp.kron(sp.identity(m), D), sp.kron(D, sp.identity(m))])
+    return curl, G, np.indices((m + 1, m + 1)).reshape(2, -1).T
+
+
+def test_a_sweep_over_frequencies_is_a_series_of_updates(dtype, error):
+    curl, G, points = edges()
+    mass = (1j if dtype.kind == "c" else 1) * sp.identity(G.shape[0])
+    amg = None
+    for frequency in (0.1, 0.03, 0.01):
+        A = (curl.T @ curl + frequency * mass).astype(dtype).tocsr()
+        if amg:
+            amg.update(A, "galerkin")
+        amg = amg or rapamg.AMG(A, gradient=G, coordinates=points)
+        b = noise(A).astype(dtype)
+        assert error(A, amg.solve(b), b) < 1000 * np.finfo(dtype).eps + 1e-6
+        assert amg.last_solve.iterations <= 20
+
+
+def test_interpolations_take_the_place_of_coordinates():
+    curl, G, points = edges()
+    A = curl.T @ curl + 0.1 * sp.identity(G.shape[0])
+    given = [sp.diags(G @ x) @ abs(G) / 2 for x in points.T]
+    amg = rapamg.AMG(A, gradient=G, edge_interpolations=given)
+    expected = rapamg.AMG(A, gradient=G, coordinates=points).apply(noise(A))
+    assert amg.report.method == "ams"
+    assert np.allclose(amg.apply(noise(A)), expected)
+    with pytest.raises(rapamg.InputError, match="needs the gradient"):
+        rapamg.AMG(A, method="ams", coordinates=points)

@@ -17,6 +17,7 @@ static const struct {
     /* The methods of src/coupled coarsen nothing themselves. */
     [RAP_METHOD_SCHUR] = {"schur", NULL},
     [RAP_METHOD_CPR] = {"cpr", NULL},
+    [RAP_METHOD_AMS] = {"ams", NULL},
 };
 
 const char *rap_method_name(int method)

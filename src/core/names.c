@@ -89,6 +89,14 @@ const char *rap_part_name(int part)
         return "schur";
     case RAP_PART_PRESSURE:
         return "pressure";
+    case RAP_PART_GRADIENT:
+        return "gradient";
+    case RAP_PART_VECTOR_X:
+        return "vector-x";
+    case RAP_PART_VECTOR_Y:
+        return "vector-y";
+    case RAP_PART_VECTOR_Z:
+        return "vector-z";
     }
     return NULL;
 }

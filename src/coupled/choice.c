@@ -19,6 +19,9 @@ static rap_status follow_operands(rap_context *ctx, rap_amg_options *o)
         {"schur_matrix", o->schur_matrix != NULL, RAP_METHOD_SCHUR},
         {"schur_approximation", o->schur_approximation != RAP_SCHUR_AUTO, RAP_METHOD_SCHUR},
         {"pressure_weights", o->pressure_weights != NULL, RAP_METHOD_CPR},
+        {"gradient", o->gradient != NULL, RAP_METHOD_AMS},
+        {"vertex_coordinates", o->vertex_coordinates != NULL, RAP_METHOD_AMS},
+        {"edge_interpolations", o->edge_interpolation_count != 0, RAP_METHOD_AMS},
     };
     uint64_t hash = o->schur_approximation;
     for (size_t k = 0; k < RAP_COUNT(operands); k++) {

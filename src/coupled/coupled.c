@@ -7,7 +7,7 @@
 #include <string.h>
 
 static const rap_coupled_method *const METHODS[] = {
-    [RAP_METHOD_SCHUR] = &rap_schur, [RAP_METHOD_CPR] = &rap_cpr};
+    [RAP_METHOD_SCHUR] = &rap_schur, [RAP_METHOD_CPR] = &rap_cpr, [RAP_METHOD_AMS] = &rap_ams};
 
 /* What a rap_preconditioner_form applies. */
 typedef struct application {
@@ -196,8 +196,13 @@ static rap_status follow(void *self)
 
 static bool is_hermitian(void *self)
 {
-    (void)self;
-    return false;
+    const rap_coupled_system *system = &((coupled *)self)->system;
+    bool is_so = system->is_symmetric && system->is_a_hermitian;
+    for (int k = 0; is_so && k < RAP_MOST_PARTS; k++) {
+        const rap_preconditioner m = system->parts[k].m;
+        is_so = !m.self || m.calls->is_hermitian(m.self);
+    }
+    return is_so;
 }
 
 /* A part may be singular where A is not, as the first field is when a multiplier fixes its mean. So
@@ -234,7 +239,7 @@ static void record(void *self, rap_solve_record solve)
 static const char *advise(const void *self, rap_krylov krylov)
 {
     const coupled *c = self;
-    if (krylov == RAP_KRYLOV_CG || krylov == RAP_KRYLOV_NONE)
+    if (krylov == RAP_KRYLOV_NONE || (krylov == RAP_KRYLOV_CG && !c->system.is_a_hermitian))
         return "use GMRES";
     if (rap_report_system(&c->system).reuse != RAP_REUSE_REBUILD)
         return "rebuild the hierarchy, or let updates choose their depth";

@@ -25,6 +25,6 @@ typedef struct rap_coupled_method {
     const char *advice;
 } rap_coupled_method;
 
-extern const rap_coupled_method rap_schur, rap_cpr;
+extern const rap_coupled_method rap_schur, rap_cpr, rap_ams;
 
 #endif

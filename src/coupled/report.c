@@ -4,7 +4,11 @@
 
 static int64_t own_bytes(const rap_coupled_system *system)
 {
-    return system->arena.bytes + system->a.op.arena.bytes + system->a.import.merge.arena.bytes;
+    int64_t bytes =
+        system->arena.bytes + system->a.op.arena.bytes + system->a.import.merge.arena.bytes;
+    for (int k = 0; k < RAP_MOST_PARTS; k++)
+        bytes += rap_galerkin_sizes(&system->galerkin[k]).plan_bytes;
+    return bytes;
 }
 
 static void add_seconds(rap_amg_report part, rap_amg_report *sum)

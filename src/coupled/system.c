@@ -45,8 +45,10 @@ rap_status rap_follow_part(rap_coupled_system *system, int space, rap_reuse reus
 
 void rap_release_plans(rap_coupled_system *system)
 {
-    for (int k = 0; k < RAP_MOST_PARTS; k++)
+    for (int k = 0; k < RAP_MOST_PARTS; k++) {
         rap_release_part(&system->parts[k]);
+        rap_reset_galerkin(system->ctx, &system->galerkin[k]);
+    }
     rap_release_all(&system->arena);
     rap_release_whole(&system->a);
     memset(system->spaces, 0, sizeof system->spaces);

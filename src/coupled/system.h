@@ -10,6 +10,7 @@
 #include "coupled/factor.h"
 #include "coupled/part.h"
 #include "coupled/whole.h"
+#include "galerkin/driver.h"
 
 enum { RAP_WHOLE_SPACE = 0, RAP_WHOLE_FACTOR = 0 };
 enum {
@@ -43,6 +44,9 @@ typedef struct rap_coupled_system {
     rap_space spaces[RAP_MOST_SPACES];
     rap_factor factors[RAP_MOST_FACTORS];
     rap_part_solver parts[RAP_MOST_PARTS];
+    rap_galerkin_plan galerkin[RAP_MOST_PARTS]; /* of a part whose matrix is R A P */
+    /* A method that keeps A's symmetry sets the first, and finds the second in each update. */
+    bool is_symmetric, is_a_hermitian;
     /* For the report: */
     rap_schur_approximation schur_approximation;
     int32_t sweeps; /* of a smoother on A */

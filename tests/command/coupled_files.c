@@ -39,10 +39,17 @@ const char *write_problem(coupled_problem problem)
                            dense_flag(ctx, "row-kinds", kinds_of(ctx, problem)),
                            dense_flag(ctx, "near-nullspace", o.near_nullspace),
                            matrix_flag(ctx, "schur-matrix", o.schur_matrix),
-                           dense_flag(ctx, "pressure-weights", o.pressure_weights)};
+                           dense_flag(ctx, "pressure-weights", o.pressure_weights),
+                           matrix_flag(ctx, "gradient", o.gradient),
+                           dense_flag(ctx, "coordinates", o.vertex_coordinates)};
     const char *line = text_of("a.mtx --method %s --coarse-rows %d", rap_method_name(o.method),
                                (int)o.coarse_rows);
     for (int k = 0; k < COUNT(flags); k++)
         line = text_of("%s%s", line, flags[k]);
+    for (int k = 0; k < o.edge_interpolation_count; k++) {
+        ASSERT_OK(ctx,
+                  rap_matrix_write(o.edge_interpolations[k], scratch_path(text_of("pi%d.mtx", k))));
+        line = text_of("%s --edge-interpolation pi%d.mtx", line, k);
+    }
     return line;
 }

@@ -1,5 +1,6 @@
 #include "coupled/problem.h"
 
+#include "coupled/edges.h"
 #include "coupled/flows.h"
 #include "coupled/reservoirs.h"
 #include "support/problems.h"
@@ -54,6 +55,18 @@ static rap_dense *by_rows(const operand_maker *maker, coupled_problem problem, r
     return values ? maker->dense(maker, shape, values, shape.rows == problem.a.rows) : NULL;
 }
 
+static void add_edges(const operand_maker *maker, coupled_problem problem, rap_amg_options *options)
+{
+    const rap_array points = {.rows = problem.gradient.cols, .cols = problem.dimensions};
+    const rap_matrix **interpolations = new_array(problem.dimensions, sizeof(rap_matrix *));
+    options->gradient = maker->matrix(maker, problem.gradient, true);
+    options->vertex_coordinates = by_rows(maker, problem, points, problem.vertices);
+    options->edge_interpolations = interpolations;
+    options->edge_interpolation_count = problem.interpolations ? problem.dimensions : 0;
+    for (int k = 0; problem.interpolations && k < problem.dimensions; k++)
+        interpolations[k] = maker->matrix(maker, problem.interpolations[k], true);
+}
+
 rap_amg_options options_for(const operand_maker *maker, coupled_problem problem)
 {
     const rap_value_type type = maker->form.type.value;
@@ -70,6 +83,8 @@ rap_amg_options options_for(const operand_maker *maker, coupled_problem problem)
     options.pressure_weights =
         by_rows(maker, problem, (rap_array){.rows = problem.a.rows, .cols = 1, .value_type = type},
                 problem.pressure_weights);
+    if (problem.gradient.rows > 0)
+        add_edges(maker, problem, &options);
     return options;
 }
 
@@ -95,7 +110,7 @@ void assert_refused(coupled_problem problem, rap_status status, const char *caus
     ck_assert_ptr_null(amg);
 }
 
-enum { FLOW_VARIETIES = 8, RESERVOIR_VARIETIES = 3 };
+enum { FLOW_VARIETIES = 8, RESERVOIR_VARIETIES = 3, EDGE_VARIETIES = 3 };
 
 static coupled_problem flow_variety(int i, double time)
 {
@@ -131,15 +146,27 @@ static coupled_problem reservoir_variety(int i, double time)
     return problem;
 }
 
+static coupled_problem edge_variety(int i, double time)
+{
+    const edge_grid shape = {.dimensions = i ? 2 : 3,
+                             .side = i ? test_size(12, 7) : test_size(6, 4),
+                             .conductor = 1 + time / 4,
+                             .air = 0.1};
+    const coupled_problem problem = eddy_currents(shape);
+    return i == 2 ? with_interpolations(problem) : problem;
+}
+
 int coupled_count(void)
 {
-    return FLOW_VARIETIES + RESERVOIR_VARIETIES;
+    return FLOW_VARIETIES + RESERVOIR_VARIETIES + EDGE_VARIETIES;
 }
 
 coupled_problem coupled_variety(int i, double time)
 {
-    coupled_problem problem =
-        i < FLOW_VARIETIES ? flow_variety(i, time) : reservoir_variety(i - FLOW_VARIETIES, time);
+    const int first_edges = FLOW_VARIETIES + RESERVOIR_VARIETIES;
+    coupled_problem problem = i < FLOW_VARIETIES ? flow_variety(i, time)
+                              : i < first_edges  ? reservoir_variety(i - FLOW_VARIETIES, time)
+                                                 : edge_variety(i - first_edges, time);
     problem.options.coarse_rows = 8;
     return problem;
 }

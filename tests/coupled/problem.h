@@ -11,6 +11,10 @@ typedef struct coupled_problem {
     int node_rows;           /* that must stay on one rank */
     host_matrix schur_matrix;
     const number *pressure_weights;
+    host_matrix gradient;
+    int dimensions;
+    const number *vertices; /* row by row */
+    const host_matrix *interpolations;
     int mode_count;
     int64_t mode_rows;
     const number *modes; /* row by row */

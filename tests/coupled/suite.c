@@ -6,5 +6,6 @@ Suite *test_suite(void)
     add_contract_tests(add_case(suite, "contract"));
     add_saddle_point_tests(add_case(suite, "schur"));
     add_pressure_tests(add_case(suite, "cpr"));
+    add_curl_tests(add_case(suite, "ams"));
     return suite;
 }

@@ -6,5 +6,6 @@
 void add_contract_tests(TCase *tests);
 void add_saddle_point_tests(TCase *tests);
 void add_pressure_tests(TCase *tests);
+void add_curl_tests(TCase *tests);
 
 #endif

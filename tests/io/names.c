@@ -9,10 +9,11 @@ static const struct {
 } enums[] = {
     {rap_backend_name, {"auto", "cpu", "gpu"}},
     {rap_method_name,
-     {"auto", "classical", "aggregation", "plain-aggregation", "air", "schur", "cpr"}},
+     {"auto", "classical", "aggregation", "plain-aggregation", "air", "schur", "cpr", "ams"}},
     {rap_schur_approximation_name,
      {"auto", "diagonal", "fixed-stress", "simple", "cahouet-chabard", "commutator", "given"}},
-    {rap_part_name, {"whole", "first-field", "schur", "pressure"}},
+    {rap_part_name,
+     {"whole", "first-field", "schur", "pressure", "gradient", "vector-x", "vector-y", "vector-z"}},
     {rap_smoother_name, {"auto", "l1-jacobi", "chebyshev", "gauss-seidel", "fc-jacobi"}},
     {rap_cycle_name, {"v", "w", "f"}},
     {rap_mixed_precision_name, {"auto", "on", "off"}},

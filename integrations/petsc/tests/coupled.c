@@ -1,10 +1,11 @@
 /* Solves twice with a coupled method, for a known x and with other values the second time.
  *
  *   -schur_matrix   compose the pressure's mass matrix with the saddle point
- *   -reservoir      a reservoir in its place; with -weights, also its pressure weights */
+ *   -reservoir      a reservoir in its place; with -weights, also its pressure weights
+ *   -edges          edge elements, with coordinates or else with -interpolations */
 #include "support.h"
 
-enum { SIDE = 16, CELLS = SIDE * SIDE };
+enum { SIDE = 16, CELLS = SIDE * SIDE, EDGES = 2 * CELLS };
 
 static PetscInt cell_at(PetscInt x, PetscInt y)
 {
@@ -62,6 +63,61 @@ static PetscErrorCode fill_reservoir(Mat a, PetscReal mobility)
             PetscCall(add_entry(a, row, row_of(neighbours[n], 2, 0), -flux));
     }
     PetscFunctionReturn(0);
+}
+
+/* Each vertex has an edge to the next along either axis. Beyond the last, all is zero. */
+static PetscErrorCode fill_edges(Mat a, PetscReal conductivity)
+{
+    static const PetscReal signs[] = {1, -1, -1, 1};
+    PetscFunctionBegin;
+    for (PetscInt cell = 0; cell < CELLS; cell++) {
+        const PetscInt x = cell / SIDE, y = cell % SIDE;
+        const PetscInt edges[] = {2 * cell, row_of(cell_at(x, y + 1), 2, 0), 2 * cell + 1,
+                                  row_of(cell_at(x + 1, y), 2, 1)};
+        for (PetscInt k = 0; k < 16; k++)
+            PetscCall(add_entry(a, edges[k / 4], edges[k % 4], signs[k / 4] * signs[k % 4]));
+    }
+    for (PetscInt edge = 0; edge < EDGES; edge++)
+        PetscCall(add_entry(a, edge, edge, conductivity));
+    PetscFunctionReturn(0);
+}
+
+/* The gradient for an axis of -1, and else the interpolation along that axis. */
+static PetscErrorCode compose_transfer(Mat a, const char *name, PetscInt axis)
+{
+    Mat transfer = NULL;
+    PetscInt rows = 0;
+    PetscFunctionBegin;
+    PetscCall(MatGetLocalSize(a, &rows, NULL));
+    PetscCall(MatCreateAIJ(PETSC_COMM_WORLD, rows, PETSC_DECIDE, EDGES, CELLS, 2, NULL, 2, NULL,
+                           &transfer));
+    for (PetscInt edge = 0; edge < EDGES; edge++) {
+        const PetscInt from = edge / 2, along = edge % 2;
+        if (axis >= 0 && along != axis)
+            continue;
+        PetscCall(add_entry(transfer, edge, from, axis < 0 ? -1 : 1));
+        PetscCall(
+            add_entry(transfer, edge, cell_at(from / SIDE + 1 - along, from % SIDE + along), 1));
+    }
+    PetscCall(assemble(transfer));
+    PetscCall(PetscObjectCompose((PetscObject)a, name, (PetscObject)transfer));
+    PetscFunctionReturn(MatDestroy(&transfer));
+}
+
+/* The first rank gives all. */
+static PetscErrorCode set_vertices(KSP ksp)
+{
+    PC pc = NULL;
+    PetscMPIInt rank = 0;
+    PetscReal points[2 * CELLS];
+    PetscFunctionBegin;
+    for (PetscInt k = 0; k < 2 * CELLS; k++) {
+        const PetscInt place = k % 2 ? k / 2 % SIDE : k / 2 / SIDE;
+        points[k] = (PetscReal)place;
+    }
+    PetscCallMPI(MPI_Comm_rank(PETSC_COMM_WORLD, &rank));
+    PetscCall(KSPGetPC(ksp, &pc));
+    PetscFunctionReturn(PCSetCoordinates(pc, 2, rank == 0 ? CELLS : 0, points));
 }
 
 static PetscErrorCode refill(Mat a, PetscErrorCode (*fill)(Mat, PetscReal), PetscReal parameter)
@@ -140,15 +196,37 @@ static PetscErrorCode solve_reservoirs(KSP ksp)
     PetscFunctionReturn(MatDestroy(&a));
 }
 
+static PetscErrorCode solve_edges(KSP ksp)
+{
+    Mat a = NULL;
+    PetscBool has_interpolations = PETSC_FALSE;
+    PetscFunctionBegin;
+    PetscCall(PetscOptionsHasName(NULL, NULL, "-interpolations", &has_interpolations));
+    PetscCall(create_matrix(EDGES, 1, 7, &a));
+    PetscCall(compose_transfer(a, "rapamg_gradient", -1));
+    if (has_interpolations) {
+        PetscCall(compose_transfer(a, "rapamg_edge_interpolation_x", 0));
+        PetscCall(compose_transfer(a, "rapamg_edge_interpolation_y", 1));
+    } else {
+        PetscCall(set_vertices(ksp));
+    }
+    for (int step = 0; step < 2; step++) {
+        PetscCall(refill(a, fill_edges, 0.01 / (1 + step)));
+        PetscCall(solve(ksp, a));
+    }
+    PetscFunctionReturn(MatDestroy(&a));
+}
+
 int main(int argc, char **argv)
 {
     KSP ksp = NULL;
-    PetscBool is_reservoir = PETSC_FALSE;
+    PetscBool is_reservoir = PETSC_FALSE, has_edges = PETSC_FALSE;
     PetscCall(PetscInitialize(&argc, &argv, NULL, NULL));
     PetscCall(KSPCreate(PETSC_COMM_WORLD, &ksp));
     PetscCall(KSPSetFromOptions(ksp));
     PetscCall(PetscOptionsHasName(NULL, NULL, "-reservoir", &is_reservoir));
-    PetscCall(is_reservoir ? solve_reservoirs(ksp) : solve_flows(ksp));
+    PetscCall(PetscOptionsHasName(NULL, NULL, "-edges", &has_edges));
+    PetscCall((is_reservoir ? solve_reservoirs : has_edges ? solve_edges : solve_flows)(ksp));
     PetscCall(KSPDestroy(&ksp));
     PetscCall(PetscFinalize());
     return 0;

@@ -18,6 +18,10 @@ coupled_methods() {
     expect "method cpr" "part pressure"
     coupled "$1" -reservoir -weights -ksp_max_it 12
     expect "method cpr"
+    coupled "$1" -edges -ksp_type cg -ksp_max_it 20
+    expect "method ams" "part gradient" "part vector-y"
+    coupled "$1" -edges -interpolations -ksp_type cg -ksp_max_it 20
+    expect "method ams"
 }
 
 test_coupled() {
