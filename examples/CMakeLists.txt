@@ -14,6 +14,7 @@ rap_add_example(galerkin_product cpu)
 rap_add_example(time_stepping cpu 8 4)
 rap_add_example(own_krylov_loop cpu)
 rap_add_example(elasticity cpu)
+rap_add_example(saddle_point cpu)
 
 if(TARGET rapamg_mpi)
   add_executable(time_stepping_mpi time_stepping_mpi.c)

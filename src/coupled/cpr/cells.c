@@ -63,13 +63,17 @@ static rap_status plan_matrices(rap_arena *arena, const rap_dist_matrix *a, rap_
     return finalize_local(arena, c->inverses, a->rows, a->rows, &cells->inverses);
 }
 
-/* The owner of a column sums all of it, so that the weights do not depend on the ranks. */
-static rap_status plan_column_sums(rap_arena *arena, const rap_dist_matrix *a,
-                                   const int32_t *own_places, rap_cells *cells)
+/* The owner of a column sums all of it, so that the weights do not depend on the ranks. The
+ * transpose's values matter only during an update, and lie in the shared buffer. */
+static rap_status plan_column_sums(rap_arena *arena, rap_shared_buffer *shared,
+                                   const rap_dist_matrix *a, const int32_t *own_places,
+                                   rap_cells *cells)
 {
     RAP_TRY(rap_plan_transposition(arena, a, 0, &cells->transposition));
     const rap_dist_matrix *transpose = &cells->transposition.result;
     const rap_index_map *map = &transpose->columns;
+    rap_release(arena, transpose->csr.values);
+    RAP_TRY(rap_reserve_shared(shared, rap_values_bytes(transpose->csr)));
     int32_t *places = rap_allocate(arena, rap_local_size(map), sizeof *places);
     RAP_TRY(arena->status);
     rap_upload(arena->ctx, places + map->lower, own_places, (size_t)a->rows.count * sizeof *places);
@@ -94,8 +98,9 @@ static rap_status plan_cells(rap_arena *scratch, rap_coupled_system *system, rap
                                       .sizes = system->a.sizes,
                                       .pressure_rows = cells->pressure.rows};
     RAP_TRY(plan_matrices(&system->arena, a, cells));
-    return options->pressure_weights ? RAP_SUCCESS
-                                     : plan_column_sums(&system->arena, a, places, cells);
+    return options->pressure_weights
+               ? RAP_SUCCESS
+               : plan_column_sums(&system->arena, system->shared, a, places, cells);
 }
 
 rap_status rap_plan_cells(rap_coupled_system *system, rap_cells *cells)
@@ -112,12 +117,14 @@ rap_status rap_compute_cells(const rap_coupled_system *system, const rap_cells *
     rap_context *ctx = system->ctx;
     const rap_vector *given = system->options.pressure_weights;
     rap_cell_arrays arrays = cells->arrays;
+    rap_transposition transposition = cells->transposition;
     arrays.a = rap_matrix_of(system)->csr;
+    arrays.transpose.values = transposition.local.csr.values = system->shared->start;
     if (given)
         rap_copy_within(ctx, arrays.weights.values, rap_dense_fetch(given).values,
                         rap_values_bytes(arrays.weights));
     else
-        rap_transpose_values_by(ctx, &cells->transposition, arrays.a, RAP_OP_TRANSPOSE);
+        rap_transpose_values_by(ctx, &transposition, arrays.a, RAP_OP_TRANSPOSE);
     kernels_for(ctx, arrays.a)->invert_cells(&ctx->queue, arrays, rap_clear_cells(ctx));
     return rap_refuse_reported_row(&system->a, "a singular diagonal block of the cell that begins");
 }
