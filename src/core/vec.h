@@ -12,9 +12,9 @@
 typedef struct rap_vec {
     void *values;
     int64_t length;
-    rap_value_type type;
     int64_t first;                   /* the global index of the first value */
     int64_t room_before, room_after; /* for ghosts, which are other ranks' values, on either side */
+    rap_value_type type;
     int width; /* 0 unless it is a multivector, whose sizes above count rows */
 } rap_vec;
 

@@ -88,7 +88,7 @@ START_TEST(an_exact_complement_takes_two_iterations)
 
 START_TEST(a_solid_with_ties_is_coarsened_by_unknown)
 {
-    const host_matrix k = generated("elasticity:%dx3x3", test_size(12, 6));
+    const host_matrix k = generated("elasticity:%dx3x3", test_size(12, 9));
     const hierarchy h = new_plain_coupled_hierarchy(with_ties(k, 48));
     ck_assert_int_eq(amg_report(h.amg).schur_approximation, RAP_SCHUR_SIMPLE);
     assert_solves_directly(&h, 1e-6);
@@ -192,6 +192,22 @@ START_TEST(other_matrices_keep_their_method)
     ck_assert_int_eq(amg_report(h.amg).parts, 0);
 }
 
+/* [K I; I -K] */
+START_TEST(the_real_form_of_a_complex_problem_keeps_its_method)
+{
+    const host_matrix k = grid(100);
+    entry_list list = new_entry_list(3 * k.nnz);
+    for (int64_t row = 0; row < 2 * k.rows; row++) {
+        put_entry(&list, row, row ^ 1, 0.01);
+        for (int64_t at = k.offsets[row / 2]; at < k.offsets[row / 2 + 1]; at++)
+            put_entry(&list, row, 2 * k.columns[at] + row % 2,
+                      row % 2 ? -k.values[at] : k.values[at]);
+    }
+    const hierarchy h = new_plain_hierarchy(matrix_of_entries(list, 2 * k.rows, 2 * k.rows),
+                                            (rap_amg_options){.block_size = 2});
+    ck_assert_int_eq(amg_report(h.amg).method, RAP_METHOD_AGGREGATION);
+}
+
 START_TEST(mistakes_are_named)
 {
     const flow shape = {.side = 6};
@@ -252,6 +268,7 @@ void add_saddle_point_tests(TCase *tests)
     tcase_add_test(tests, an_update_reads_the_schur_matrix_again);
     tcase_add_test(tests, a_hub_in_the_first_field_keeps_the_diagonal);
     tcase_add_loop_test(tests, other_matrices_keep_their_method, 0, 2);
+    tcase_add_test(tests, the_real_form_of_a_complex_problem_keeps_its_method);
     tcase_add_test(tests, mistakes_are_named);
     tcase_add_loop_test(tests, a_real_saddle_point_is_solved, 0, test_size(1, 0));
 }

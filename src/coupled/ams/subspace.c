@@ -4,6 +4,10 @@
  * rounding of an assembly. Single precision has no room for a margin. */
 enum { DOUBLE_NOISE = 256, SINGLE_NOISE = 8 };
 
+/* On cubes and on tetrahedra from about this size on, an aggressive first level costs at most one
+ * iteration, and saves up to a fifth of the memory. */
+enum { LEAST_AGGRESSIVE_ROWS = 4096 };
+
 static rap_status plan_product(rap_coupled_system *system, rap_subspace *s)
 {
     rap_galerkin_plan *plan = &system->galerkin[s->space - 1];
@@ -35,8 +39,7 @@ rap_status rap_plan_subspace(rap_coupled_system *system, int space,
     rap_refill(system->ctx, &s->r);
     rap_amg_options options = rap_part_options(system);
     options.sweeps = 0;
-    /* On cubes and on tetrahedra this costs no iteration, and saves up to a fifth of the memory. */
-    if (options.aggressive_levels == 0)
+    if (options.aggressive_levels == 0 && product->rows.total >= LEAST_AGGRESSIVE_ROWS)
         options.aggressive_levels = 1;
     return rap_add_part(system, space, transfer->name, product, &options);
 }

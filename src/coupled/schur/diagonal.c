@@ -61,5 +61,6 @@ rap_saddle_facts rap_survey_saddle(const rap_saddle *saddle)
                               .skew = counts[RAP_SKEW] / RAP_SKEW_UNIT / first,
                               .stabilised = counts[RAP_STABILISED_ROWS] / second,
                               .diffusive = counts[RAP_DIFFUSIVE_ROWS] / second,
-                              .opposing = counts[RAP_OPPOSING_ROWS] / second};
+                              .opposing = counts[RAP_OPPOSING_ROWS] / second,
+                              .differencing = counts[RAP_DIFFERENCING_ROWS] / second};
 }

@@ -16,7 +16,7 @@ typedef struct rap_saddle {
 /* Fractions of each field's rows; see rap_saddle_count. */
 typedef struct rap_saddle_facts {
     double constrained, with_mass, skew;
-    double stabilised, diffusive, opposing;
+    double stabilised, diffusive, opposing, differencing;
 } rap_saddle_facts;
 
 /* `marks` is from rap_mark_second_field. */

@@ -44,9 +44,10 @@ typedef enum rap_saddle_count {
     RAP_ROWS_WITH_MASS,   /* whose sum in K is not zero */
     RAP_SKEW,             /* the sum of each row's asymmetry in K, in units of RAP_SKEW_UNIT */
     RAP_SECOND_ROWS,
-    RAP_STABILISED_ROWS, /* that have a diagonal in C */
-    RAP_DIFFUSIVE_ROWS,  /* in which that is far above L's, and has other entries beside it */
-    RAP_OPPOSING_ROWS,   /* in which -L adds to that diagonal, and B is near G^T */
+    RAP_STABILISED_ROWS,   /* that have a diagonal in C */
+    RAP_DIFFUSIVE_ROWS,    /* in which that is far above L's, and has other entries beside it */
+    RAP_OPPOSING_ROWS,     /* in which -L adds to that diagonal, and B is near G^T */
+    RAP_DIFFERENCING_ROWS, /* whose entries in B cancel, as those of a divergence or a tie do */
     RAP_SADDLE_COUNTS
 } rap_saddle_count;
 

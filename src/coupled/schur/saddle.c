@@ -36,6 +36,8 @@ static bool has_zero_block(const int64_t *counts, int64_t rows)
            zeros + counts[RAP_ROW_MISSING] <= counts[RAP_ROW_POSITIVE] + counts[RAP_ROW_NEGATIVE];
 }
 
+/* Fields that only a mass term couples, as in the real form of a complex problem, do better in one
+ * hierarchy. */
 static rap_status do_signs_oppose(rap_arena *scratch, rap_whole *whole, const rap_matrix *a,
                                   const rap_row_census *census, bool *oppose)
 {
@@ -46,7 +48,8 @@ static rap_status do_signs_oppose(rap_arena *scratch, rap_whole *whole, const ra
     RAP_TRY(rap_take_whole(whole, a));
     RAP_TRY(rap_plan_saddle(scratch, whole, marks, &saddle));
     (void)rap_update_saddle(&saddle);
-    *oppose = rap_survey_saddle(&saddle).opposing >= LEAST_OPPOSING_FRACTION;
+    const rap_saddle_facts facts = rap_survey_saddle(&saddle);
+    *oppose = facts.opposing >= LEAST_OPPOSING_FRACTION && facts.differencing > 0.5;
     return RAP_SUCCESS;
 }
 

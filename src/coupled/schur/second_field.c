@@ -21,6 +21,8 @@ rap_status rap_take_census(rap_arena *scratch, const rap_dist_matrix *a, rap_row
     rap_sums_of_ranks(ctx, counts, RAP_ROW_CLASSES);
     for (int k = 0; k < RAP_ROW_CLASSES; k++)
         census->counts[k] = (int64_t)counts[k];
+    census->has_telling_signs =
+        !rap_is_complex(a->csr.value_type) || counts[RAP_ROW_ZERO] + counts[RAP_ROW_MISSING] == 0;
     return ctx->ranks.failure;
 }
 
@@ -29,7 +31,9 @@ static bool looks_second(const rap_row_census *census, int64_t row)
 {
     const bool is_negative = census->counts[RAP_ROW_NEGATIVE] > census->counts[RAP_ROW_POSITIVE];
     const uint8_t found = census->classes[row];
-    return found != RAP_ROW_ALONE && found != (is_negative ? RAP_ROW_NEGATIVE : RAP_ROW_POSITIVE);
+    return found == RAP_ROW_ZERO || found == RAP_ROW_MISSING ||
+           (census->has_telling_signs &&
+            found == (is_negative ? RAP_ROW_POSITIVE : RAP_ROW_NEGATIVE));
 }
 
 typedef struct marking {

@@ -9,6 +9,8 @@
 typedef struct rap_row_census {
     const uint8_t *classes;          /* in host memory: the rap_row_class of each own row */
     int64_t counts[RAP_ROW_CLASSES]; /* over all ranks */
+    /* An absorbing layer gives a complex diagonal any sign, so beside zeros that does not count. */
+    bool has_telling_signs;
 } rap_row_census;
 
 rap_status rap_take_census(rap_arena *scratch, const rap_dist_matrix *a, rap_row_census *census);

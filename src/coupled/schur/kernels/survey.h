@@ -95,19 +95,24 @@ RAP_FN bool has_neighbour_in_c(rap_saddle_arrays s, int64_t i)
     return false;
 }
 
-RAP_FN bool is_coupled_symmetrically(rap_saddle_arrays s, int64_t i)
+/* Sums over a row of B: of its entries, their sizes, and their distances from those of G. */
+typedef struct coupling_sums {
+    double sum, size, asymmetry;
+} coupling_sums;
+
+RAP_FN coupling_sums sum_coupling(rap_saddle_arrays s, int64_t i)
 {
     const csr a = typed(s.a);
-    double size = 0;
-    double difference = 0;
+    coupling_sums sums = {0, 0, 0};
     for (rap_offset k = a.offsets[i]; k < a.offsets[i + 1]; k++) {
         const rap_value image = mirror_entry(s.a, s.mirror, i, a.columns[k]);
         if (label_at(s.second_labels, a.columns[k]) >= 0 || is_zero(image))
             continue;
-        size += magnitude(widen(image));
-        difference += magnitude(widen(a.values[k] - image));
+        sums.sum += real_of(image);
+        sums.size += magnitude(widen(image));
+        sums.asymmetry += magnitude(widen(a.values[k] - image));
     }
-    return difference < MOST_COUPLING_ASYMMETRY * size;
+    return sums;
 }
 
 RAP_FN void survey_second_row(rap_saddle_arrays s, int64_t stride, uint64_t *cells, int64_t number)
@@ -117,12 +122,14 @@ RAP_FN void survey_second_row(rap_saddle_arrays s, int64_t stride, uint64_t *cel
         return;
     const rap_wide diagonal = diagonal_at(s, i);
     const rap_wide coupling = value_at(s.couplings, number);
+    const coupling_sums b = sum_coupling(s, i);
     const bool is_dominant = magnitude(diagonal) > DIFFUSIVE_RATIO * magnitude(coupling);
     atomic_add(&cells[RAP_SECOND_ROWS], 1);
     atomic_add(&cells[RAP_STABILISED_ROWS], magnitude(diagonal) > 0);
     atomic_add(&cells[RAP_DIFFUSIVE_ROWS], is_dominant && has_neighbour_in_c(s, i));
-    atomic_add(&cells[RAP_OPPOSING_ROWS],
-               real_part(coupling * reciprocal(diagonal)) < 0 && is_coupled_symmetrically(s, i));
+    atomic_add(&cells[RAP_OPPOSING_ROWS], real_part(coupling * reciprocal(diagonal)) < 0 &&
+                                              b.asymmetry < MOST_COUPLING_ASYMMETRY * b.size);
+    atomic_add(&cells[RAP_DIFFERENCING_ROWS], 2 * fabs(b.sum) < b.size);
 }
 
 static void survey(rap_queue *queue, rap_saddle_arrays s, int64_t first_stride,
