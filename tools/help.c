@@ -45,6 +45,7 @@ void print_help(const command *chosen)
     printf("\nA matrix is a Matrix Market or CSR text file, plain or gzip; - for standard input;\n"
            "or a generated problem: poisson5:N, poisson7:N, poisson27:N, elasticity:N, mesh:N,\n"
            "diffusion2d:N,time=T, diffusion3d:N,time=T, upwind:N,time=T, supg:N,time=T,\n"
+           "stokes:N,time=T, reservoir:N,time=T, edges:N,time=T with gradient:N,\n"
            "random:MxN,density=D or powerlaw:N.\n"
            "A default is in brackets, or is the first choice.\n");
     for (const command *each = commands; each->name; each++)

@@ -9,12 +9,16 @@
  *   diffusion3d  3D grid points  features=8 (both have all four)  with time, on a fixed pattern
  *   elasticity   3D cells        poisson=0.3                      hexahedra, clamped on one face
  *   mesh         3D nodes        seed=1                           Laplacian, irregular row lengths
+ *   edges        3D vertices     time=0 contrast=1000             curl-curl with a conductivity
+ *   gradient     3D vertices                                      from those vertices to the edges
+ *   stokes       3D cells        time=0 contrast=1000             staggered flow, 4 rows a cell
+ *   reservoir    3D cells        time=0 contrast=1000 seed=1      water and oil, 2 rows a cell
  *   upwind       2D grid points  time=0 diffusion=1e-4 swirl=1    transport in a wind that turns
  *   supg         2D grid points  (both have all three)            with time: upwind, or elements
  *   random       rows x columns  density=0.01 seed=1              uniform pattern and values
  *   powerlaw     vertices        degree=8 exponent=2.5 seed=1     a graph's weighted adjacency
  *
- * All but the last four are symmetric positive definite. docs/formats.md gives the formulas. */
+ * Those before gradient are symmetric positive definite. docs/formats.md gives the formulas. */
 #ifndef RAPAMG_PROBLEMS_H
 #define RAPAMG_PROBLEMS_H
 

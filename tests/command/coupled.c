@@ -3,6 +3,7 @@
 #include "command/suite.h"
 #include "coupled/direct.h"
 #include "support/problems.h"
+#include "support/reference.h"
 
 START_TEST(each_variety_is_solved_from_its_files)
 {
@@ -41,9 +42,41 @@ START_TEST(a_saddle_point_takes_an_approximation_and_coordinates)
                     "schur_matrix is 9 x 9");
 }
 
+START_TEST(a_generated_problem_is_followed_in_time)
+{
+    static const char *const problems[][3] = {
+        {"stokes", "", "schur"},
+        {"reservoir", "--method cpr --block-size 2", "cpr"},
+        {"edges", "--gradient gradient:6x5x4 --coordinates vertices.mtx", "ams"}};
+    const char *later = text_of("%s:6x5x4,time=0.02", problems[_i][0]);
+    run(DONE, "rapamg convert poisson7:6x5x4 -o unused.mtx --write-coordinates vertices.mtx");
+    const char *json =
+        run(DONE, text_of("rapamg solve %s:6x5x4 --update %s --reuse galerkin %s -o x.mtx --json",
+                          problems[_i][0], later, problems[_i][1]))
+            .out;
+    assert_json(json, "method", text_of("\"%s\"", problems[_i][2]));
+    ck_assert_double_le(json_number(json, "steps.1.iterations"), 60);
+    const host_matrix a = matrix_named(later, DOUBLE_32);
+    assert_sorted(a);
+    assert_values_near(vector_named("x.mtx"), direct_solve(a, ones(a.rows)), a.rows, 1e-6);
+}
+
+/* Only the conductivity is left of A G. */
+START_TEST(the_generated_gradient_has_no_curl)
+{
+    const host_matrix g = generated("gradient:4x3x5");
+    const host_matrix image =
+        reference_product(RAP_VALUE_DOUBLE, generated("edges:4x3x5,contrast=1"), g);
+    const number *x = g.values;
+    assert_values_near(reference_spmv(image, x), reference_spmv(scaled_matrix(g, 30.0 / 16), x),
+                       g.rows, 1e-14);
+}
+
 void add_coupled_tests(Suite *suite)
 {
     TCase *tests = add_case(suite, "coupled");
     tcase_add_loop_test(tests, each_variety_is_solved_from_its_files, 0, coupled_count());
     tcase_add_test(tests, a_saddle_point_takes_an_approximation_and_coordinates);
+    tcase_add_loop_test(tests, a_generated_problem_is_followed_in_time, 0, 3);
+    tcase_add_test(tests, the_generated_gradient_has_no_curl);
 }

@@ -16,7 +16,7 @@ enum { REGULAR_MASSES = 3 };
 
 static coupled_problem usual_edges(int dimensions, number conductor, number air)
 {
-    const int side = dimensions == 3 ? test_size(8, 5) : test_size(24, 10);
+    const int side = dimensions == 3 ? test_size(8, 7) : test_size(24, 10);
     return eddy_currents((edge_grid){dimensions, side, conductor, air});
 }
 

@@ -8,12 +8,12 @@
  * has the velocities on its right and upper faces, and then its pressure. Faces in a wall have
  * identity rows. */
 typedef struct flow {
-    int side;
     double mass, wind;
     double diffusion; /* of the pressure, as stabilisation and Biot's equations have it */
     double time;      /* moves the viscosity */
-    bool is_closed;   /* the constant pressure is then free */
-    bool fixes_mean;  /* by a multiplier in a last row */
+    int side;
+    bool is_closed;  /* the constant pressure is then free */
+    bool fixes_mean; /* by a multiplier in a last row */
 } flow;
 
 enum { CELL_UNKNOWNS = 3, PRESSURE = 2 };

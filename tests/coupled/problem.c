@@ -114,13 +114,13 @@ enum { FLOW_VARIETIES = 8, RESERVOIR_VARIETIES = 3, EDGE_VARIETIES = 3 };
 
 static coupled_problem flow_variety(int i, double time)
 {
-    const flow flows[FLOW_VARIETIES] = {{0},
+    const flow flows[FLOW_VARIETIES] = {{.mass = 0},
                                         {.diffusion = 3},
                                         {.mass = 0.2},
                                         {.wind = 8},
                                         {.mass = 0.2, .is_closed = true, .fixes_mean = true},
-                                        {0},
-                                        {0},
+                                        {.mass = 0},
+                                        {.mass = 0},
                                         {.diffusion = 0.1}};
     flow shape = flows[i];
     shape.side = test_size(12, 6);

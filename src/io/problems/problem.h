@@ -67,7 +67,8 @@ typedef struct rap_generator {
 } rap_generator;
 
 extern const rap_generator rap_poisson5, rap_poisson7, rap_poisson27, rap_diffusion2d,
-    rap_diffusion3d, rap_elasticity, rap_mesh, rap_upwind, rap_supg, rap_random, rap_powerlaw;
+    rap_diffusion3d, rap_elasticity, rap_mesh, rap_upwind, rap_supg, rap_random, rap_powerlaw,
+    rap_stokes, rap_reservoir, rap_edges, rap_gradient;
 
 rap_status rap_parse_spec(rap_context *ctx, const char *spec, rap_problem *problem);
 

@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MAX_SPEC_BYTES = 256, LIST_BYTES = 128 };
+enum { MAX_SPEC_BYTES = 256, LIST_BYTES = 256 };
 
 /* Counts up to this are exact as doubles. */
 static const double MAX_COUNT = 0x1p53;
@@ -16,7 +16,8 @@ static const double MAX_COUNT = 0x1p53;
 static const rap_generator *const generators[] = {
     &rap_poisson5,    &rap_poisson7,   &rap_poisson27, &rap_diffusion2d,
     &rap_diffusion3d, &rap_elasticity, &rap_mesh,      &rap_upwind,
-    &rap_supg,        &rap_random,     &rap_powerlaw,  NULL};
+    &rap_supg,        &rap_random,     &rap_powerlaw,  &rap_stokes,
+    &rap_reservoir,   &rap_edges,      &rap_gradient,  NULL};
 
 static const struct key_rule {
     const char *name;
