@@ -161,6 +161,7 @@ module rapamg
     integer(c_int), parameter :: RAP_MIXED_AUTO = 0
     integer(c_int), parameter :: RAP_MIXED_ON = 1
     integer(c_int), parameter :: RAP_MIXED_OFF = 2
+    integer(c_int), parameter :: RAP_MIXED_SHORT = 3
 
     ! rap_reuse
     integer(c_int), parameter :: RAP_REUSE_GALERKIN = 0
@@ -332,7 +333,7 @@ module rapamg
     end type
 
     type, bind(c) :: rap_level_report
-        integer(c_size_t) :: struct_size = 144
+        integer(c_size_t) :: struct_size = 152
         type(rap_matrix) :: a = rap_matrix()
         type(rap_matrix) :: p = rap_matrix()
         type(rap_matrix) :: r = rap_matrix()
@@ -354,6 +355,7 @@ module rapamg
         real(c_double) :: correction_weight = 0
         integer(c_int) :: part = 0
         integer(c_int32_t) :: level_in_part = 0
+        integer(c_int64_t) :: entry_bits = 0
     end type
 
     type, bind(c) :: rap_triplets

@@ -18,7 +18,7 @@ const flag flags[] = {
     {"smoother", SOLVE, SETS(CHOICE, amg.smoother), .choices = rap_smoother_name, .help = ""},
     {"cycle", SOLVE, SETS(CHOICE, amg.cycle), .choices = rap_cycle_name, .help = ""},
     {"mixed-precision", SOLVE, SETS(CHOICE, amg.mixed_precision),
-     .choices = rap_mixed_precision_name, .help = "32-bit matrix entries in the cycle"},
+     .choices = rap_mixed_precision_name, .help = "rounded matrix entries in the cycle"},
     {"krylov", SOLVE, SETS(CHOICE, solve.krylov), .choices = krylov_name, .help = ""},
     {"tol", SOLVE, SETS(REAL, solve.tolerance), "X", .zero = ZERO_IS_NONE,
      .help = "stop at this relative residual (1e-8; single: 1e-5)"},

@@ -104,6 +104,7 @@ static json_t *levels_value(const rap_amg *amg, int32_t count)
         put_member(&sizes, "aggressive", json_boolean(level.is_aggressive));
         put_member(&sizes, "low_order", json_boolean(level.is_low_order));
         put_member(&sizes, "mixed_precision", json_boolean(level.is_mixed));
+        put_member(&sizes, "entry_bits", json_integer(level.entry_bits));
         put_member(&sizes, "sweeps", json_integer(level.sweeps));
         put_member(&sizes, "interpolation_entries", json_integer(level.interpolation_entries));
         put_member(&sizes, "correction_weight", json_real(level.correction_weight));

@@ -94,14 +94,18 @@ typedef enum rap_smoother {
 /* V and W are symmetric positive definite when A is. F is not symmetric. */
 typedef enum rap_cycle { RAP_CYCLE_V = 0, RAP_CYCLE_W = 1, RAP_CYCLE_F = 2 } rap_cycle;
 
-/* A level in mixed precision stores the entries of its A, P and R for the cycle in 32 bits. Vectors
- * and sums keep the matrix's type, so the cycle stays linear and symmetric, and serves any Krylov
- * method to any tolerance. The matrices of rap_level_report are never rounded. Single-precision
- * matrices have nothing to round. */
+/* A level in mixed precision stores the entries of its A, P and R for the cycle in 32 bits, or
+ * those of A in 16, with their rows' sums kept. Vectors and sums keep the matrix's type, so the
+ * cycle stays linear and symmetric, and serves any Krylov method to any tolerance. The matrices of
+ * rap_level_report are never rounded. Single-precision matrices have nothing to round. */
 typedef enum rap_mixed_precision {
-    RAP_MIXED_AUTO = 0, /* on large levels, unless they are ill-conditioned */
-    RAP_MIXED_ON = 1,   /* on every level that is smoothed and has no row of over 1,024 entries */
-    RAP_MIXED_OFF = 2
+    /* On large levels, unless they are ill-conditioned; in 16 bits for diffusion on well-shaped
+     * elements. */
+    RAP_MIXED_AUTO = 0,
+    RAP_MIXED_ON =
+        1, /* 32 bits, on every level that is smoothed and has no row of over 1,024 entries */
+    RAP_MIXED_OFF = 2,
+    RAP_MIXED_SHORT = 3 /* as ON, but in 16 bits if A is real and not stored by nodes */
 } rap_mixed_precision;
 
 /* How much of the hierarchy an update keeps. */
@@ -265,6 +269,7 @@ typedef struct rap_level_report {
     /* Each part has a finest level, 0, and a coarsest. A coupled method's A is both. */
     rap_part part;
     int32_t level_in_part;
+    int64_t entry_bits;       /* in which the cycle reads each real number of A: 16, 32 or 64 */
 } rap_level_report;
 
 /* Builds the hierarchy of a square matrix. Its diagonal is nonzero, but for rows that are wholly

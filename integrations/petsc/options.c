@@ -32,7 +32,7 @@ static PetscErrorCode read_choices(option_items items, plugin_options *options)
                           rap_method_name, &method));
     PetscCall(read_choice(items, "-pc_rapamg_smoother", "Smoother", rap_smoother_name, &smoother));
     PetscCall(read_choice(items, "-pc_rapamg_cycle", "Cycle", rap_cycle_name, &cycle));
-    PetscCall(read_choice(items, "-pc_rapamg_mixed_precision", "32-bit entries in the cycle",
+    PetscCall(read_choice(items, "-pc_rapamg_mixed_precision", "Rounded entries in the cycle",
                           rap_mixed_precision_name, &mixed));
     PetscCall(read_choice(items, "-pc_rapamg_schur_approximation",
                           "Of a saddle point's Schur complement", rap_schur_approximation_name,

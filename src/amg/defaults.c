@@ -41,11 +41,12 @@ bool rap_is_diagonally_dominant(const rap_operator *a)
     return rap_mean_l1_ratio(a) <= DOMINANT_L1_RATIO;
 }
 
-/* Flat hexahedra give rows with an l1 ratio of 3.5 to 4.5. In a mesh of tetrahedra, only the rows
- * of slivers have that: under 0.3% of those of a random Delaunay mesh. */
+/* Flat hexahedra give rows with an l1 ratio of 3.5 to 4.5, and flat quadrilaterals one near 3. In a
+ * mesh of tetrahedra, only the rows of slivers have that: under 0.3% of those of a random Delaunay
+ * mesh. */
 static bool has_flat_layers(const rap_operator *a)
 {
-    const double flat_l1_ratio = 3.4;
+    const double flat_l1_ratio = has_short_rows(a) ? 2.9 : 3.4;
     const double most_slivers = 0.005;
     return (double)rap_count_l1_ratios_above(a, flat_l1_ratio) >
            most_slivers * (double)a->matrix.rows.total;
@@ -354,17 +355,34 @@ static double choose_spectrum_end(const rap_hierarchy *h, const rap_level *level
     return is_within && level == finest ? lowered : 1;
 }
 
+/* Short words can raise the spectrum by this factor. */
+static double safe_spectrum_end(const rap_operator *a, int sweeps)
+{
+    const double growth = 1.032;
+    return a->lumps ? growth * rap_least_safe_upper_end(sweeps) : 0;
+}
+
 rap_smoother_settings rap_choose_smoothing(const rap_hierarchy *h, const rap_level *level,
                                            rap_matrix_facts facts)
 {
     const int sweeps = choose_sweeps(h, &level->a, facts);
     return (rap_smoother_settings){.sweeps = sweeps,
-                                   .spectrum_end = choose_spectrum_end(h, level, sweeps),
+                                   .spectrum_end = fmax(choose_spectrum_end(h, level, sweeps),
+                                                        safe_spectrum_end(&level->a, sweeps)),
                                    .coarse_numbers = level->transfer.coarse_numbers,
                                    .kinds = level->transfer.kinds};
 }
 
 /* Storage and precision */
+
+/* The lumps keep the constant smooth, which only classical AMG on a scalar problem counts on. A
+ * lump takes the bytes of two short words, so the shortest rows gain too little for its memory. */
+static bool may_take_short_words(const rap_hierarchy *h, const rap_operator *a)
+{
+    const int64_t least_mean = 6;
+    return h->options.method == RAP_METHOD_CLASSICAL && rap_is_scalar(h) &&
+           h->options.prolongator_count == 0 && a->nnz >= least_mean * a->matrix.rows.total;
+}
 
 /* A W- or F-cycle is not rounded unless that is asked for. A level's second visit takes the
  * residual of a smooth iterate, whose rounding error grows as the condition number and not as its
@@ -376,19 +394,37 @@ rap_storage rap_choose_storage(const rap_hierarchy *h, const rap_level *level)
 {
     const rap_amg_options *options = &h->options;
     const rap_operator *a = &level->a;
-    const bool is_forced = options->mixed_precision == RAP_MIXED_ON;
+    const bool is_short = options->mixed_precision == RAP_MIXED_SHORT;
+    const bool is_forced = is_short || options->mixed_precision == RAP_MIXED_ON;
     const bool may_round = !rap_is_single(a->square.value_type) &&
                            (is_forced || (options->mixed_precision == RAP_MIXED_AUTO &&
                                           options->cycle == RAP_CYCLE_V));
     const bool saves_memory = options->plan_budget == RAP_NONE;
-    return (rap_storage){.wants_sell = rap_smoother_method_of(options->smoother)->uses_pipeline &&
-                                       (is_large(a) || is_forced),
-                         .is_forced = is_forced,
-                         .may_round = may_round,
-                         .saves_memory = saves_memory,
-                         .needs_exact_a = !may_round || level->number == 0,
-                         .saves_memory_on_a =
-                             saves_memory && (level->number > 0 || has_short_rows(a))};
+    return (rap_storage){
+        .wants_sell =
+            rap_smoother_method_of(options->smoother)->uses_pipeline && (is_large(a) || is_forced),
+        .is_forced = is_forced,
+        .may_round = may_round,
+        .may_shorten = is_short || (may_round && !is_forced && may_take_short_words(h, a)),
+        .saves_memory = saves_memory,
+        .needs_exact_a = !may_round || level->number == 0,
+        .saves_memory_on_a = saves_memory && (level->number > 0 || has_short_rows(a))};
+}
+
+/* Short words change each link's share of the energy by up to 3%. That costs at most 2% of the
+ * iterations on the corpus, and under any contrast or anisotropy of an M-matrix. But on flat
+ * elements large shares cancel, and at an aspect ratio of 1,000 the iterations rise by half.
+ * High-order elements show their shape only in their linear space. */
+bool rap_suits_short_words(const rap_hierarchy *h, rap_matrix_facts facts)
+{
+    const bool is_high_order = h->levels->choices.classical.is_low_order;
+    const rap_operator *a = &h->levels[is_high_order].a;
+    if (h->options.mixed_precision == RAP_MIXED_SHORT)
+        return true;
+    if (!facts.is_large_diffusion || !h->levels->choices.storage.may_round)
+        return false;
+    const double bound = has_short_rows(a) ? DOMINANT_L1_RATIO : NEARLY_DOMINANT_L1_RATIO;
+    return rap_mean_l1_ratio(a) <= bound && !has_flat_layers(a);
 }
 
 /* Rounding harms a mode that cancels on some level, but only on the levels finer than that. */

@@ -56,7 +56,10 @@ bool rap_is_worthwhile(const rap_coarsening *job);
 /* The rest is for a hierarchy that has all of its levels. This sets their visits and weights. */
 void rap_choose_cycle(rap_hierarchy *h);
 
-/* Once the finer levels have their smoothers. */
+/* Whether the levels that have lumps keep them. */
+bool rap_suits_short_words(const rap_hierarchy *h, rap_matrix_facts facts);
+
+/* After that, and once the finer levels have their smoothers. */
 rap_smoother_settings rap_choose_smoothing(const rap_hierarchy *h, const rap_level *level,
                                            rap_matrix_facts facts);
 

@@ -65,7 +65,7 @@ rap_status rap_check_option_ranges(rap_context *ctx, const rap_amg_options *o)
     RAP_TRY(rap_check_range(ctx, "rank_rows", o->rank_rows, RAP_NONE, INT64_MAX));
     RAP_TRY(
         rap_check_range(ctx, "aggressive_levels", o->aggressive_levels, RAP_NONE, RAP_MAX_LEVELS));
-    RAP_TRY(rap_check_enum(ctx, "mixed_precision", (int)o->mixed_precision, RAP_MIXED_OFF));
+    RAP_TRY(rap_check_enum(ctx, "mixed_precision", (int)o->mixed_precision, RAP_MIXED_SHORT));
     RAP_TRY(
         rap_check_enum(ctx, "schur_approximation", (int)o->schur_approximation, RAP_SCHUR_GIVEN));
     RAP_TRY(rap_check_reserved(ctx, o->reserved));

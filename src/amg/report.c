@@ -77,6 +77,13 @@ static rap_traffic matrix_traffic(const rap_hierarchy *h, const rap_level *level
     return renewal[0] ? rap_add_traffic(own, traffic_of(renewal[0], renewal[1])) : own;
 }
 
+static int32_t entry_bits(const rap_operator *a)
+{
+    if (a->is_mixed)
+        return a->lumps ? 16 : 32;
+    return rap_is_single(a->square.value_type) ? 32 : 64;
+}
+
 rap_level_report rap_report_level(rap_hierarchy *h, int number)
 {
     rap_context *ctx = h->ctx;
@@ -103,6 +110,7 @@ rap_level_report rap_report_level(rap_hierarchy *h, int number)
         .is_aggressive = classical.is_aggressive,
         .is_low_order = classical.is_low_order,
         .is_mixed = level->a.is_mixed,
+        .entry_bits = entry_bits(&level->a),
         .sweeps = is_inverted ? 0 : level->smoother.settings.sweeps,
         .interpolation_entries =
             classical.interpolation_entries == INT32_MAX ? 0 : classical.interpolation_entries,

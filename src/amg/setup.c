@@ -231,6 +231,7 @@ static rap_status prepare_operator(rap_hierarchy *h)
     rap_operator *a = &level->a;
     level->choices.storage = rap_choose_storage(h, level);
     RAP_TRY(rap_store_a(&a->arena, level->choices.storage, &a->matrix));
+    RAP_TRY(rap_add_lumps(a, level->choices.storage));
     RAP_TRY(rap_add_diagonal(a, rap_balances_diagonal(h)));
     if (level->number > 0)
         RAP_TRY(rap_reserve_scratch(h, rap_vector_shape(h, level->number - 1), 0));
@@ -321,6 +322,9 @@ static rap_status switch_method_if_needed(rap_hierarchy *h)
 
 static rap_status add_smoothers(rap_hierarchy *h, rap_matrix_facts facts)
 {
+    const bool takes_short_words = rap_suits_short_words(h, facts);
+    for (rap_level *level = h->levels; level < h->levels + h->count; level++)
+        rap_settle_words(&level->a, takes_short_words);
     for (rap_level *level = h->levels; level < h->levels + h->count; level++) {
         if (rap_has_p(level))
             RAP_TRY(rap_store_transfers(&level->arena, level->choices.storage, &level->a.matrix,

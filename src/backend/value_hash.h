@@ -14,10 +14,10 @@ RAP_FN uint64_t hash_part(double part, int64_t place)
     return mixed ^ mixed >> 29;
 }
 
-RAP_FN uint64_t hash_at(const rap_value *values, int64_t k)
+/* Of the value at position k of its array. */
+RAP_FN uint64_t hash_of(rap_value value, int64_t k)
 {
-    return hash_part(real_of(values[k]), 2 * k) +
-           hash_part(imaginary_part(widen(values[k])), 2 * k + 1);
+    return hash_part(real_of(value), 2 * k) + hash_part(imaginary_part(widen(value)), 2 * k + 1);
 }
 
 #endif

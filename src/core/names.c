@@ -53,6 +53,8 @@ const char *rap_mixed_precision_name(int mixed)
         return "on";
     case RAP_MIXED_OFF:
         return "off";
+    case RAP_MIXED_SHORT:
+        return "short";
     }
     return NULL;
 }

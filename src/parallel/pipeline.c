@@ -18,7 +18,8 @@ void rap_queue_spmv(rap_pipeline *pipeline, const rap_dist_matrix *a, rap_vec x,
                     rap_fused_spmv spmv)
 {
     const rap_local_csr rows = pipeline->square->csr;
-    spmv.x = x.values;
+    spmv.x = spmv.own_x = x.values;
+    spmv.lumps = a ? spmv.lumps : NULL;
     spmv.width = x.width;
     if (can_wait(pipeline->square, spmv) && (!a || can_wait(a, spmv))) {
         add_stage(pipeline, a ? rap_stage_of(&a->sell, a->csr, spmv)

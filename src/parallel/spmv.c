@@ -92,6 +92,7 @@ static void spmv_rows(const void *job, int64_t begin, int64_t end)
 void rap_run_spmv(rap_context *ctx, const rap_dist_matrix *a, rap_vec x, rap_fused_spmv spmv)
 {
     spmv.x = rap_with_ghosts(&a->columns, x);
+    spmv.own_x = x.values;
     spmv.width = x.width;
     overlap_halo(ctx, a, x, spmv_rows, &(spmv_job){ctx, a, spmv});
 }

@@ -9,6 +9,12 @@
  *   slot    the storage of one entry. Short rows are padded with zeros
  *   place   a row's position in its panel, after the rows have been sorted by length
  *
+ * A double is stored as two 32-bit words. The *high word* is the number rounded to 32 bits; it
+ * keeps the whole exponent, so it needs no scaling. The *low word* restores the number exactly. A
+ * float has only a high word. A real double's high word is cut in two again: the *short word* is
+ * the number rounded to 16 bits, and the *middle word* is the rest. Each kind of word has its own
+ * run of memory, so that an SpMV reads only those that it needs.
+ *
  * Every row is summed from its first entry to its last, whatever the kind of its panel. A matrix
  * with nodes has no panels, but a rap_node_copy.
  *
@@ -28,7 +34,7 @@ typedef enum rap_panel_kind {
     /* Its entries lie on a few diagonals, as on a structured grid, and it lists only those. */
     RAP_PANEL_DIAGONALS,
     /* Its rows are sorted by length, and each slot has the stride from the column before: in 16
-     * bits, or else in 32. */
+     * bits, or else in 32. A 16-bit stride and its slot's short word are packed for one load. */
     RAP_PANEL_NARROW,
     RAP_PANEL_WIDE
 } rap_panel_kind;
@@ -36,7 +42,9 @@ typedef enum rap_panel_kind {
 typedef struct rap_panel {
     int64_t first_slot;
     int64_t first_column_word; /* of its diagonals or strides, in units of 16 bits */
-    int32_t base;              /* the column from which each row's first stride leads */
+    int32_t first_short_word;  /* from there on; short words follow diagonals and wide strides */
+    int32_t slots;
+    int32_t base; /* the column from which each row's first stride leads */
     uint16_t diagonals;
     uint8_t kind;
     uint8_t has_low_words; /* some are not zero */
@@ -47,19 +55,18 @@ typedef struct rap_placed_row {
     uint8_t length;         /* up to UINT8_MAX; lets a GPU thread skip its padding */
 } rap_placed_row;
 
-/* A double is stored as two 32-bit words. The high word is the number rounded to 32 bits; it keeps
- * the whole exponent, so it needs no scaling. The low word restores the number exactly. A float has
- * only a high word. */
 typedef struct rap_sell_arrays {
     rap_panel *panels;     /* NULL without a copy; SpMVs then sum the CSR in the same order */
     uint16_t *ends;        /* where each slice ends, in slots of one row from its panel's start */
     rap_placed_row *order; /* for each place in a panel, the row that has it */
     uint16_t *column_words;
-    uint32_t *high_words, *low_words; /* the second may be NULL */
+    uint32_t *high_words;   /* NULL with short words */
+    uint16_t *middle_words; /* these two may be NULL */
+    uint32_t *low_words;
     /* If not NULL, the copy's row i has the values of this row of the matrix; in the column type.
      */
     const void *source_rows;
-    bool is_mostly_diagonals;
+    bool has_short_words, is_mostly_diagonals;
 } rap_sell_arrays;
 
 /* What is known of a panel while it is planned. */
@@ -95,7 +102,11 @@ typedef struct rap_sell_pattern_kernels {
  *   result = alpha * scales * (b - A x) + beta * y + gamma * result
  *
  * That covers a smoother's sweep, a residual, a restriction and a prolongation. A NULL `b` or `y`
- * stands for zeros, and NULL `scales` for ones. If gamma is 0, the old result is not read. */
+ * stands for zeros, and NULL `scales` for ones. If gamma is 0, the old result is not read.
+ *
+ * With `lumps`, a rounded SpMV reads only the short words of a square A, and adds to each row's
+ * diagonal what that takes from the row's sum. An entry then errs by 3%, but the error multiplies
+ * only the difference x_j - x_i, which is small where x is smooth. */
 typedef struct rap_fused_spmv {
     const void *x; /* from column 0 on */
     const void *b, *scales, *y;
@@ -106,7 +117,9 @@ typedef struct rap_fused_spmv {
     int32_t width;        /* of the multivectors, or 0; `scales` is always a plain vector */
     bool is_rounded;      /* a copy of A is read without its low words */
     bool is_scratch;      /* only the next stage reads the result, so it need not be stored */
-    const void *partner;  /* if not NULL, a SELL kernel also sums conj(partner) * result */
+    const uint32_t *lumps; /* as in rap_row_totals; may be NULL */
+    const void *own_x;     /* x from the column of row 0's diagonal on */
+    const void *partner;   /* if not NULL, a SELL kernel also sums conj(partner) * result */
 } rap_fused_spmv;
 
 /* The copy of a matrix with nodes: its node pattern, and the high words of its values, in the order
@@ -143,6 +156,7 @@ typedef struct rap_spmv_stages {
 /* What is computed along with filling a copy. Any may be NULL. */
 typedef struct rap_row_totals {
     void *sums, *sizes; /* vectors: each row's sum of entries, and of their sizes */
+    uint32_t *lumps;    /* the high word of each row's sum, less that of its short words */
     uint64_t *hash;     /* a cell, to which fill_values alone adds the hash of the values */
 } rap_row_totals;
 

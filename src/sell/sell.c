@@ -53,6 +53,8 @@ static rap_status plan_arrays(rap_arena *copy, rap_arena *scratch, rap_sell_requ
     const bool has_low_words = request.is_exact && !rap_is_single(a.value_type);
     int64_t slots = 0;
     int64_t column_words = 0;
+    const bool has_short_words = a.value_type == RAP_VALUE_DOUBLE;
+    plan->arrays.has_short_words = has_short_words;
     RAP_TRY(shape_panels(copy, scratch, plan));
     RAP_TRY(rap_scan(ctx, plan->slots, panels_of(a), sizeof(int64_t), &slots));
     if (!request.is_permuted && slots > MOST_SLOTS_PER_ENTRY * a.nnz + FREE_SLOTS) {
@@ -61,9 +63,12 @@ static rap_status plan_arrays(rap_arena *copy, rap_arena *scratch, rap_sell_requ
         return RAP_SUCCESS;
     }
     RAP_TRY(rap_scan(ctx, plan->column_words, panels_of(a), sizeof(int64_t), &column_words));
-    plan->arrays.is_mostly_diagonals = 4 * column_words < slots;
+    plan->arrays.is_mostly_diagonals = 4 * (column_words - (has_short_words ? slots : 0)) < slots;
     plan->arrays.column_words = rap_allocate(copy, column_words, sizeof(uint16_t));
-    plan->arrays.high_words = rap_allocate(copy, slots, words);
+    if (has_short_words)
+        plan->arrays.middle_words = rap_allocate(copy, slots, sizeof(uint16_t));
+    else
+        plan->arrays.high_words = rap_allocate(copy, slots, words);
     plan->arrays.low_words = has_low_words ? rap_allocate(copy, slots, words) : NULL;
     RAP_TRY(copy->status);
     pattern_kernels(ctx, a)->fill_columns(&ctx->queue, *plan);
@@ -103,11 +108,21 @@ rap_status rap_plan_node_copy(rap_arena *arena, rap_local_csr a, bool is_made, b
     return rap_node_pattern(arena, a, &sell->nodes.pattern);
 }
 
+void rap_shorten_sell(rap_arena *arena, rap_sell *sell)
+{
+    if (sell->is_exact)
+        return;
+    rap_release(arena, sell->arrays.middle_words);
+    sell->arrays.middle_words = NULL;
+    sell->is_short = true;
+}
+
 void rap_release_sell(rap_arena *arena, rap_sell *sell)
 {
     const rap_sell_arrays arrays = sell->arrays;
-    void *buffers[] = {arrays.panels,     arrays.ends,      arrays.order,    arrays.column_words,
-                       arrays.high_words, arrays.low_words, sell->panel_sums};
+    void *buffers[] = {arrays.panels,       arrays.ends,       arrays.order,
+                       arrays.column_words, arrays.high_words, arrays.middle_words,
+                       arrays.low_words,    sell->panel_sums};
     for (size_t k = 0; k < RAP_COUNT(buffers); k++)
         rap_release(arena, buffers[k]);
     *sell = (rap_sell){0};
@@ -144,7 +159,7 @@ void rap_fill_sell(rap_context *ctx, const rap_sell *sell, rap_local_csr a, rap_
         value_kernels(ctx, a)->fill_high_words(&ctx->queue, a, sell->nodes.high_words, totals);
     else if (sell->arrays.panels)
         value_kernels(ctx, a)->fill_values(&ctx->queue, a, sell->arrays, totals);
-    else if (totals.sums || totals.sizes)
+    else if (totals.sums || totals.sizes || totals.lumps)
         value_kernels(ctx, a)->total_rows(&ctx->queue, a, totals);
 }
 

@@ -14,6 +14,7 @@ typedef struct rap_sell {
     int64_t reach;
     bool is_made;  /* false without a copy, and for a node pattern alone */
     bool is_exact; /* it also serves SpMVs that are not rounded */
+    bool is_short; /* it serves only those with lumps */
     /* The arrays are those of a permuted matrix. This one fills them, but its SpMVs go without. */
     bool only_fills;
 } rap_sell;
@@ -40,6 +41,15 @@ rap_status rap_plan_sell(rap_arena *arena, rap_local_csr a, rap_sell_request req
 rap_status rap_plan_node_copy(rap_arena *arena, rap_local_csr a, bool is_made, bool has_high_words,
                               rap_sell *sell);
 
+/* Whether SpMVs with this copy can take lumps. If so, the second call releases what only other
+ * SpMVs would read, unless the copy is exact. */
+static inline bool rap_sell_takes_lumps(const rap_sell *sell, rap_local_csr a)
+{
+    return sell->panel_sums && a.value_type == RAP_VALUE_DOUBLE;
+}
+
+void rap_shorten_sell(rap_arena *arena, rap_sell *sell);
+
 /* Releases what rap_plan_sell has allocated. */
 void rap_release_sell(rap_arena *arena, rap_sell *sell);
 
@@ -61,7 +71,8 @@ void rap_fill_sell(rap_context *ctx, const rap_sell *sell, rap_local_csr a, rap_
 /* Whether the SELL kernels run this SpMV. Only they compute the dot product with its partner. */
 static inline bool rap_sell_can_run(const rap_sell *sell, rap_fused_spmv spmv)
 {
-    return sell->panel_sums && (spmv.is_rounded || sell->is_exact);
+    return sell->panel_sums &&
+           (sell->is_short ? spmv.lumps != NULL : spmv.is_rounded || sell->is_exact);
 }
 
 /* Runs the SpMV on the rows that `a` does not skip: from the copy if rap_sell_can_run, and else

@@ -1,4 +1,4 @@
-/* The SELL copies that a cycle reads, forced onto small matrices by RAP_MIXED_ON. */
+/* The SELL copies that a cycle reads, forced onto small matrices by RAP_MIXED_ON or _SHORT. */
 #include "amg/hard_matrices.h"
 #include "amg/suite.h"
 #include "support/log.h"
@@ -87,6 +87,38 @@ static host_matrix rounded_to_32_bits(host_matrix a)
     return a;
 }
 
+/* 16 bits leave it 5, which are rounded up from a little over a half. The diagonal takes what each
+ * row loses. */
+static host_matrix rounded_to_16_bits(host_matrix a)
+{
+    const host_matrix b = scaled_matrix(a, 1);
+    for (int64_t i = 0; i < a.rows; i++) {
+        number lost = 0;
+        for (int64_t k = a.offsets[i]; k < a.offsets[i + 1]; k++) {
+            int exponent = 0;
+            const double digits = ldexp(frexp(creal(a.values[k]), &exponent), 5);
+            b.values[k] = ldexp(trunc(digits + copysign(0x7f35.8p-16, digits)), exponent - 5);
+            lost += a.values[k] - b.values[k];
+        }
+        for (int64_t k = a.offsets[i]; k < a.offsets[i + 1]; k++)
+            b.values[k] += a.columns[k] == i ? lost : 0;
+    }
+    return b;
+}
+
+/* The loop tests of a copy take each shape in both of its precisions. */
+enum { ROUNDED_SHAPES = 2 * COUNT(SHAPES) };
+
+static host_matrix shape_at(int i)
+{
+    return SHAPES[i / 2]();
+}
+
+static rap_mixed_precision precision_at(int i)
+{
+    return i % 2 ? RAP_MIXED_SHORT : RAP_MIXED_ON;
+}
+
 /* Two sweeps from zero, which multiply by `rounded`. */
 static number *reference_l1_jacobi(host_matrix a, host_matrix rounded, const number *b)
 {
@@ -113,20 +145,24 @@ static number *right_hand_side(host_matrix a, rap_value_type type)
 START_TEST(a_sweep_rounds_the_entries_and_nothing_else)
 {
     const rap_amg_options options = {
-        .smoother = RAP_SMOOTHER_L1_JACOBI, .max_levels = 1, .mixed_precision = RAP_MIXED_ON};
-    const host_matrix a = SHAPES[_i]();
+        .smoother = RAP_SMOOTHER_L1_JACOBI, .max_levels = 1, .mixed_precision = precision_at(_i)};
+    const host_matrix a = shape_at(_i);
+    const bool is_short = options.mixed_precision == RAP_MIXED_SHORT;
     const hierarchy h = new_plain_hierarchy(a, options);
     const number *b = right_hand_side(a, RAP_VALUE_DOUBLE);
     ck_assert(level_report(h.amg, 0).is_mixed);
-    assert_values_near(apply(&h, b), reference_l1_jacobi(a, rounded_to_32_bits(a), b), a.rows,
-                       1e-14);
+    ck_assert_int_eq(level_report(h.amg, 0).entry_bits, is_short ? 16 : 32);
+    const host_matrix rounded = (is_short ? rounded_to_16_bits : rounded_to_32_bits)(a);
+    /* What the diagonal takes is itself rounded to 32 bits. */
+    assert_values_near(apply(&h, b), reference_l1_jacobi(a, rounded, b), a.rows,
+                       is_short ? 1e-7 : 1e-14);
 }
 
 /* The copy is then all that the hierarchy has of the first pattern, unless it has gaps. */
 START_TEST(a_later_matrix_may_lack_entries_of_the_copy)
 {
-    const rap_amg_options options = {.mixed_precision = RAP_MIXED_ON};
-    hierarchy h = new_plain_hierarchy(SHAPES[_i](), options);
+    const rap_amg_options options = {.mixed_precision = precision_at(_i)};
+    hierarchy h = new_plain_hierarchy(shape_at(_i), options);
     hierarchy zeros = new_plain_hierarchy(h.a, options);
     const host_matrix cut = with_entry(with_entry(h.a, 0, 1, 0), 1, 0, 0);
     ASSERT_OK(zeros.ctx, update_values(&zeros, cut, RAP_REUSE_GALERKIN));
@@ -151,11 +187,11 @@ START_TEST(the_krylov_method_sees_the_exact_matrix)
 
 START_TEST(threads_and_the_budget_do_not_change_the_bits)
 {
-    const host_matrix a = SHAPES[_i]();
+    const host_matrix a = shape_at(_i);
     const number *b = right_hand_side(a, RAP_VALUE_DOUBLE);
     const number *first = NULL;
     for (int k = 0; k < test_size(2 * COUNT(THREAD_COUNTS), 2); k++) {
-        const rap_amg_options options = {.mixed_precision = RAP_MIXED_ON,
+        const rap_amg_options options = {.mixed_precision = precision_at(_i),
                                          .plan_budget = k % 2 ? RAP_NONE : 0};
         const hierarchy h =
             new_hierarchy(new_threaded_context(THREAD_COUNTS[k % COUNT(THREAD_COUNTS)]), a,
@@ -190,6 +226,23 @@ START_TEST(an_update_refills_every_copy)
     assert_values_near(apply(&h, ones(ROWS)), apply(&exact, ones(ROWS)), ROWS, 1e-3);
     (void)solve_ones(&h, (rap_solve_options){.tolerance = 1e-12});
     ASSERT_OK(h.ctx, update_values(&h, first, reuse));
+    ck_assert_uint_eq(fingerprint(&h), original);
+}
+
+START_TEST(short_words_follow_updates_and_leave_the_krylov_method_exact)
+{
+    const rap_amg_options options = {.mixed_precision = RAP_MIXED_SHORT};
+    hierarchy h = new_plain_hierarchy(SHAPES[_i](), options);
+    const host_matrix first = h.a;
+    const uint64_t original = fingerprint(&h);
+    ASSERT_OK(h.ctx, update_values(&h, scaled_matrix(first, 1.03), RAP_REUSE_GALERKIN));
+    const number *b = right_hand_side(h.a, RAP_VALUE_DOUBLE);
+    const solution s = try_solve(&h, b, NULL, (rap_solve_options){.tolerance = 1e-13});
+    ASSERT_OK(h.ctx, s.status);
+    ck_assert_int_le(s.report.iterations, 30);
+    ck_assert_double_le(reference_residual(h.a, s.x, b), 1.1e-13);
+    assert_galerkin_levels(&h);
+    ASSERT_OK(h.ctx, update_values(&h, first, RAP_REUSE_GALERKIN));
     ck_assert_uint_eq(fingerprint(&h), original);
 }
 
@@ -281,11 +334,13 @@ START_TEST(each_type_cycles_as_it_does_without_copies)
 
 void add_copy_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, a_sweep_rounds_the_entries_and_nothing_else, 0, COUNT(SHAPES));
-    tcase_add_loop_test(tests, a_later_matrix_may_lack_entries_of_the_copy, 0, COUNT(SHAPES));
+    tcase_add_loop_test(tests, a_sweep_rounds_the_entries_and_nothing_else, 0, ROUNDED_SHAPES);
+    tcase_add_loop_test(tests, a_later_matrix_may_lack_entries_of_the_copy, 0, ROUNDED_SHAPES);
     tcase_add_loop_test(tests, the_krylov_method_sees_the_exact_matrix, 0,
                         test_size(COUNT(SHAPES), 3) * MAIN_METHODS);
-    tcase_add_loop_test(tests, threads_and_the_budget_do_not_change_the_bits, 0, COUNT(SHAPES));
+    tcase_add_loop_test(tests, threads_and_the_budget_do_not_change_the_bits, 0, ROUNDED_SHAPES);
+    tcase_add_loop_test(tests, short_words_follow_updates_and_leave_the_krylov_method_exact, 0,
+                        test_size(COUNT(SHAPES), 3));
     tcase_add_loop_test(tests, an_update_refills_every_copy, 0, MAIN_METHODS);
     tcase_add_test(tests, a_solve_without_an_update_refills_the_finest_copy);
     tcase_add_loop_test(tests, a_solve_tells_whether_the_values_are_those_of_the_update, 0,

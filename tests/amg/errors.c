@@ -89,7 +89,7 @@ START_TEST(bad_setup_options_are_refused)
         {{.interpolation_entries = -2}, range, "interpolation_entries"},
         {{.aggressive_levels = -2}, range, "aggressive_levels"},
         {{.aggressive_levels = 61}, range, "aggressive_levels"},
-        {{.mixed_precision = 3}, RAP_ERROR_INVALID_ENUM, "mixed_precision"},
+        {{.mixed_precision = 4}, RAP_ERROR_INVALID_ENUM, "mixed_precision"},
         {{.plan_budget = -2}, RAP_ERROR_INVALID_SIZE, "plan_budget"},
         {{.block_size = -2}, range, "block_size"},
         {{.block_size = 3}, RAP_ERROR_SHAPE_MISMATCH, "block"},

@@ -227,6 +227,32 @@ START_TEST(high_contrast_costs_no_iterations)
     ck_assert_int_le(iterations_for_smooth_x(&h), iterations_for_smooth_x(&exact) + 1);
 }
 
+static host_matrix bilinear_grid(double height)
+{
+    return multilinear((box){.side = large_side(), .dimensions = 2, .sizes = {1, height}});
+}
+
+START_TEST(flat_elements_keep_32_bits)
+{
+    const hierarchy square = new_plain_hierarchy(bilinear_grid(1), (rap_amg_options){0});
+    const hierarchy flat = new_plain_hierarchy(bilinear_grid(1e-3), (rap_amg_options){0});
+    ck_assert_int_eq(level_report(square.amg, 0).entry_bits, may_round() ? 16 : 64);
+    ck_assert_int_eq(level_report(flat.amg, 0).entry_bits, may_round() ? 32 : 64);
+}
+
+START_TEST(short_words_cost_at_most_an_iteration)
+{
+    const int64_t side = test_size(42, 22);
+    const host_matrix a = _i == 0   ? with_strong_lines(generated("poisson7:%d", (int)side), side)
+                          : _i == 1 ? generated("diffusion2d:%d,contrast=1e6", large_side())
+                                    : generated("mesh:%d", (int)side);
+    const hierarchy h =
+        new_plain_hierarchy(a, (rap_amg_options){.mixed_precision = RAP_MIXED_SHORT});
+    const hierarchy exact =
+        new_plain_hierarchy(a, (rap_amg_options){.mixed_precision = RAP_MIXED_OFF});
+    ck_assert_int_le(iterations_for_smooth_x(&h), iterations_for_smooth_x(&exact) + 1);
+}
+
 START_TEST(long_uneven_rows_get_three_entries_in_p)
 {
     const rap_amg_options options = {.interpolation_entries = _i == 0 ? 0 : 4};
@@ -303,6 +329,8 @@ void add_large_level_tests(TCase *tests)
     tcase_add_test(tests, ill_conditioning_costs_no_iterations);
     tcase_add_loop_test(tests, high_contrast_costs_no_iterations, 0, test_size(3, 1));
     tcase_add_test(tests, rounding_follows_the_current_values);
+    tcase_add_test(tests, flat_elements_keep_32_bits);
+    tcase_add_loop_test(tests, short_words_cost_at_most_an_iteration, 0, test_size(3, 0));
     tcase_add_loop_test(tests, long_uneven_rows_get_three_entries_in_p, 0, test_size(2, 1));
     tcase_add_test(tests, scaled_corrections_for_a_sparser_p_leave_the_cycle_convergent);
     tcase_add_loop_test(tests, the_smoother_sees_where_the_spectrum_ends, 0, test_size(2, 1));

@@ -5,14 +5,16 @@
 #include "support/reference.h"
 
 /* Sweeps from 1 to 3 are odd and even, and the third is the first to read an earlier x. */
-enum { STORAGES = 2, MOST_SWEEPS = 3, CASES_PER_SMOOTHER = STORAGES * MOST_SWEEPS };
+static const rap_mixed_precision PRECISIONS[] = {RAP_MIXED_OFF, RAP_MIXED_ON, RAP_MIXED_SHORT};
 
-/* RAP_MIXED_ON forces SELL copies onto small levels, if the smoother reads them. */
+enum { STORAGES = COUNT(PRECISIONS), MOST_SWEEPS = 3, CASES_PER_SMOOTHER = STORAGES * MOST_SWEEPS };
+
+/* Mixed precision forces SELL copies onto small levels, if the smoother reads them. */
 static rap_amg_options case_at(int i)
 {
     return (rap_amg_options){.smoother = (rap_smoother)(1 + i / CASES_PER_SMOOTHER),
                              .sweeps = 1 + i / STORAGES % MOST_SWEEPS,
-                             .mixed_precision = i % STORAGES ? RAP_MIXED_ON : RAP_MIXED_OFF,
+                             .mixed_precision = PRECISIONS[i % STORAGES],
                              .coarse_rows = FEW_COARSE_ROWS};
 }
 

@@ -40,6 +40,13 @@ static variety real_variety(int i, int rows)
             with_scales(manufactured(convection_grid(rows)), RANDOM_SCALES, UNSCALED).a, {0}};
     case 12:
         return (variety){with_scales(manufactured(grid(rows)), UNSCALED, TWO_ROOTS).a, {0}};
+    case 13:
+        return (variety){diffusion(test_size(40, 29), 0), {.mixed_precision = RAP_MIXED_SHORT}};
+    case 14:
+        return (variety){disordered(convection_grid(rows)), {.mixed_precision = RAP_MIXED_SHORT}};
+    case 15:
+        return (variety){convection_grid(rows),
+                         {.plan_budget = RAP_NONE, .mixed_precision = RAP_MIXED_SHORT}};
     default:
         return (variety){convection_grid(rows),
                          {.plan_budget = RAP_NONE, .mixed_precision = RAP_MIXED_ON}};

@@ -4,7 +4,7 @@
 
 #include "amg/matrices.h"
 
-enum { VARIETIES = 14 };
+enum { VARIETIES = 17 };
 
 typedef struct variety {
     host_matrix a;

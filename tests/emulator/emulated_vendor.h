@@ -33,9 +33,9 @@ inline char *shared_memory()
 
 inline void prefetch(const void * /*start*/, uint32_t /*bytes*/) {}
 
-template <typename Word> inline Word load_once(const Word *at)
+template <typename Word> inline uint32_t load_once(const Word *at)
 {
-    return *at;
+    return uint32_t(*at);
 }
 
 inline bool is_device_pointer(const void *pointer)

@@ -16,7 +16,7 @@ static const struct {
      {"whole", "first-field", "schur", "pressure", "gradient", "vector-x", "vector-y", "vector-z"}},
     {rap_smoother_name, {"auto", "l1-jacobi", "chebyshev", "gauss-seidel", "fc-jacobi"}},
     {rap_cycle_name, {"v", "w", "f"}},
-    {rap_mixed_precision_name, {"auto", "on", "off"}},
+    {rap_mixed_precision_name, {"auto", "on", "off", "short"}},
     {rap_reuse_name, {"galerkin", "weights", "rebuild", "auto"}},
 };
 

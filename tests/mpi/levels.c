@@ -72,7 +72,8 @@ START_TEST(aggressive_and_mixed_levels_act_as_on_one_rank)
     for (int problem = 0; problem < COUNT(PROBLEMS); problem += test_size(1, 3)) {
         const int variant = _i + problem;
         const rap_amg_options options = {.aggressive_levels = 1 + variant % 2,
-                                         .mixed_precision = RAP_MIXED_ON,
+                                         .mixed_precision =
+                                             problem % 2 ? RAP_MIXED_ON : RAP_MIXED_SHORT,
                                          .plan_budget = variant % 4 == 3 ? RAP_NONE : 0,
                                          .rank_rows = variant % 3 ? RAP_NONE : FEW_RANK_ROWS};
         describe("%s, variant %d", PROBLEMS[problem].name, variant);

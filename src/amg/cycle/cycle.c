@@ -34,8 +34,7 @@ static rap_vec residual_of(rap_context *ctx, rap_vec b, const rap_iterate *itera
 {
     if (iterate->is_zero)
         return rap_with_room(ctx, b, iterate->spare);
-    rap_queue_spmv(iterate->pipeline, iterate->a, iterate->x,
-                   rap_residual_spmv(b, iterate->spare, iterate->is_rounded));
+    rap_queue_spmv(iterate->pipeline, iterate->a, iterate->x, rap_sweep_spmv(iterate, b));
     rap_flush_pipeline(iterate->pipeline);
     return iterate->spare;
 }
@@ -66,10 +65,13 @@ static void visit(const rap_amg_cycle *cycle, int number, rap_cycle shape, rap_v
     const rap_cycle_level *level = level_at(cycle, number);
     const rap_smoother_instance *smoother = &h->levels[number].smoother;
     const bool is_coarsest = number + 1 == h->count;
+    const bool is_rounded = smoother->a->is_mixed && rap_has_sell(&level->a->sell);
+    const uint32_t *lumps = is_reordered(cycle, number) ? h->reordering.lumps : smoother->a->lumps;
     rap_pipeline pipeline = {.ctx = h->ctx, .square = level->a};
     rap_iterate iterate = {.a = level->a,
                            .is_transposed = cycle->is_transposed,
-                           .is_rounded = smoother->a->is_mixed && rap_has_sell(&level->a->sell),
+                           .is_rounded = is_rounded,
+                           .lumps = is_rounded ? lumps : NULL,
                            .l1_inverse = is_reordered(cycle, number) ? h->reordering.l1_inverse
                                                                      : rap_l1_inverse(smoother->a),
                            .x = x,

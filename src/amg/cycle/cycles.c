@@ -130,16 +130,6 @@ static void release_transposed(rap_cycles *cycles)
     rap_release_transposes(&cycles->transposes);
 }
 
-static void reorder_diagonal(rap_hierarchy *h)
-{
-    rap_reordering *reordering = &h->reordering;
-    const rap_vec inverse = rap_own_values(&h->levels->a, h->levels->a.diagonal.inverse);
-    if (rap_is_reordered(reordering) && reordering->version != h->version)
-        rap_apply_matrix(h->ctx, &reordering->into, inverse,
-                         rap_vec_at(inverse, reordering->l1_inverse));
-    reordering->version = h->version;
-}
-
 rap_status rap_get_cycle(rap_hierarchy *h, rap_cycles *cycles, bool is_transposed, int width,
                          const rap_amg_cycle **cycle)
 {
@@ -147,7 +137,7 @@ rap_status rap_get_cycle(rap_hierarchy *h, rap_cycles *cycles, bool is_transpose
     rap_amg_cycle *kept = &cycles->made[is_transposed][width > 0];
     *cycle = NULL;
     rap_tune_smoothers(h);
-    reorder_diagonal(h);
+    rap_reorder_diagonal(&h->levels->a, h->version, &h->reordering);
     if (is_transposed && t->op != rap_transposing_op(h))
         release_transposed(cycles);
     if (is_transposed)

@@ -26,6 +26,9 @@ typedef struct rap_operator {
     int64_t nnz;           /* of all ranks */
     rap_diagonal diagonal; /* with an item for each row of `square` */
     bool is_mixed;         /* cycles read the entries of its SELL copy rounded to 32 bits */
+    /* If not NULL, they read short words instead, with these for the own rows; see rap_fused_spmv.
+     */
+    uint32_t *lumps;
 } rap_operator;
 
 static inline rap_operator rap_empty_operator(rap_context *ctx)

@@ -69,11 +69,30 @@ rap_status rap_store_transfers(rap_arena *arena, rap_storage how, const rap_dist
     return rap_add_sell(arena, request, p);
 }
 
+rap_status rap_add_lumps(rap_operator *op, rap_storage how)
+{
+    const rap_dist_matrix *a = &op->matrix;
+    if (how.may_shorten && rap_sell_takes_lumps(&a->sell, a->csr))
+        op->lumps = rap_allocate(&op->arena, a->rows.count, sizeof *op->lumps);
+    return op->arena.status;
+}
+
+void rap_settle_words(rap_operator *op, bool takes_short_words)
+{
+    if (takes_short_words && op->lumps) {
+        rap_shorten_sell(&op->arena, &op->matrix.sell);
+        return;
+    }
+    rap_release(&op->arena, op->lumps);
+    op->lumps = NULL;
+}
+
 const void *rap_refill_operator(const rap_operator *op, rap_row_totals totals, rap_scratch scratch)
 {
     const rap_dist_matrix *a = &op->matrix;
     const bool wants_sizes = rap_has_sell(&a->sell) && !op->diagonal.balance;
     totals.sizes = wants_sizes ? rap_scratch_vec(scratch, 0, rap_row_shape(a)).values : NULL;
+    totals.lumps = op->lumps;
     rap_fill_sell(op->ctx, &a->sell, a->csr, totals);
     return totals.sizes;
 }

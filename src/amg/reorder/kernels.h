@@ -19,6 +19,12 @@ typedef struct rap_renumbering {
 /* The lines of x that some panels read are marked in a table each. */
 enum { RAP_SAMPLED_PANELS = 64, RAP_LINE_TABLE = 1 << 13 };
 
+/* What a sweep reads of each row, beside the matrix. */
+typedef struct rap_row_factors {
+    void *l1_inverse;
+    uint32_t *lumps; /* may be NULL */
+} rap_row_factors;
+
 typedef struct rap_reorder_value_kernels {
     /* labels[i] = the new number of the column with the largest entry in row i, or p.cols. */
     void (*label_parents)(rap_queue *queue, rap_local_csr p, rap_renumbering columns, void *labels);
@@ -34,6 +40,8 @@ typedef struct rap_reorder_value_kernels {
                          rap_renumbering columns, rap_local_csr to);
     void (*renumber)(rap_queue *queue, int64_t n, const int64_t *from, rap_renumbering how,
                      int64_t *to);
+    void (*gather_diagonal)(rap_queue *queue, int64_t n, const void *rows, rap_row_factors from,
+                            rap_row_factors to);
 } rap_reorder_value_kernels;
 
 extern const rap_reorder_value_kernels

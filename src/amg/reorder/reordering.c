@@ -87,11 +87,26 @@ rap_status rap_reorder(rap_arena *arena, rap_permutation order, rap_operator *a,
 {
     const rap_permutation same = {0};
     *made = (rap_reordering){.l1_inverse = rap_allocate_values(arena, a->square, p->csr.rows)};
+    made->lumps = a->lumps ? rap_allocate(arena, p->csr.rows, sizeof *a->lumps) : NULL;
     RAP_TRY(arena->status);
     RAP_TRY(make_permutations(arena, &a->matrix, order, made));
     RAP_TRY(permute(&a->arena, order, order, !a->is_mixed, &a->matrix, &made->a));
+    if (a->lumps) {
+        rap_shorten_sell(&a->arena, &made->a.sell);
+        a->matrix.sell.arrays = made->a.sell.arrays;
+    }
     RAP_TRY(permute(arena, order, same, p->sell.is_exact, p, &made->p));
     RAP_TRY(permute(arena, same, order, r->sell.is_exact, r, &made->r));
     rap_release(arena, order.places);
     return RAP_SUCCESS;
+}
+
+void rap_reorder_diagonal(const rap_operator *a, uint64_t version, rap_reordering *reordering)
+{
+    if (rap_is_reordered(reordering) && reordering->version != version)
+        rap_reorder_values(a->ctx, a->square)
+            ->gather_diagonal(&a->ctx->queue, a->matrix.csr.rows, reordering->into.csr.columns,
+                              (rap_row_factors){(void *)rap_l1_inverse(a), a->lumps},
+                              (rap_row_factors){reordering->l1_inverse, reordering->lumps});
+    reordering->version = version;
 }

@@ -17,13 +17,17 @@ typedef struct rap_reordering {
     rap_dist_matrix into, out_of; /* the permutation matrices that lead to that order, and back */
     rap_dist_matrix a, p, r;      /* they serve only SpMVs that rap_reordering_serves allows */
     void *l1_inverse;
-    uint64_t version; /* of the values that it is for */
+    uint32_t *lumps;  /* NULL if the operator has none */
+    uint64_t version; /* of the values that these two are for */
 } rap_reordering;
 
 /* Collective. A and P must have SELL copies. All that is new goes in `arena`, which has the order's
  * arrays and the copies of P and R. */
 rap_status rap_reorder(rap_arena *arena, rap_permutation order, rap_operator *a, rap_dist_matrix *p,
                        rap_dist_matrix *r, rap_reordering *made);
+
+/* Brings those two up to this version of a's values, if the level is reordered. */
+void rap_reorder_diagonal(const rap_operator *a, uint64_t version, rap_reordering *reordering);
 
 static inline bool rap_is_reordered(const rap_reordering *reordering)
 {

@@ -43,14 +43,10 @@ static void relax(const rap_smoother_instance *smoother, rap_vec b, rap_iterate 
     const int count = all_sweeps(smoother);
     for (int k = 0; k < count; k++, rap_swap_with_spare(iterate)) {
         const int sweep = iterate->is_transposed ? count - 1 - k : k;
-        const rap_fused_spmv spmv = {.b = b.values,
-                                     .scales = sweep < smoother->settings.sweeps ? scales->fine
-                                                                                 : scales->coarse,
-                                     .y = iterate->is_zero ? NULL : iterate->x.values,
-                                     .result = iterate->spare.values,
-                                     .alpha = 1,
-                                     .beta = 1,
-                                     .is_rounded = iterate->is_rounded};
+        rap_fused_spmv spmv = rap_sweep_spmv(iterate, b);
+        spmv.scales = sweep < smoother->settings.sweeps ? scales->fine : scales->coarse;
+        spmv.y = iterate->is_zero ? NULL : iterate->x.values;
+        spmv.beta = 1;
         rap_queue_spmv(iterate->pipeline, iterate->is_zero ? NULL : iterate->a, iterate->x, spmv);
         iterate->is_zero = false;
     }

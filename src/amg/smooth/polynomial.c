@@ -23,15 +23,14 @@ typedef struct smoothing {
 static rap_fused_spmv spmv_of(const smoothing *state, int k, rap_vec b, const rap_iterate *iterate)
 {
     const rap_sweep sweep = state->polynomial.sweeps[k];
-    return (rap_fused_spmv){.b = b.values,
-                            .scales = state->scales ? state->scales : iterate->l1_inverse,
-                            .scale_block_size = state->scale_block_size,
-                            .y = iterate->x.values,
-                            .result = iterate->spare.values,
-                            .alpha = sweep.alpha,
-                            .beta = sweep.beta,
-                            .gamma = sweep.gamma,
-                            .is_rounded = iterate->is_rounded};
+    rap_fused_spmv spmv = rap_sweep_spmv(iterate, b);
+    spmv.scales = state->scales ? state->scales : iterate->l1_inverse;
+    spmv.scale_block_size = state->scale_block_size;
+    spmv.y = iterate->x.values;
+    spmv.alpha = sweep.alpha;
+    spmv.beta = sweep.beta;
+    spmv.gamma = sweep.gamma;
+    return spmv;
 }
 
 /* From zero, the first sweep needs no A, and the second has no earlier x. */

@@ -14,7 +14,7 @@ enum { RAP_MAX_SWEEPS = 16 };
 /* What its maker has chosen for it, or knows of the operator's rows. */
 typedef struct rap_smoother_settings {
     int sweeps;
-    /* At most 1: where the spectrum of inverse(l1 diagonal) A is taken to end, if it is real. */
+    /* Where the spectrum of inverse(l1 diagonal) A is taken to end, if it is real. */
     double spectrum_end;
     const void *coarse_numbers; /* as in rap_numbering, if it is to tell coarse points from fine;
                                    else NULL */
@@ -36,7 +36,8 @@ typedef struct rap_smoother_instance {
 typedef struct rap_iterate {
     const rap_dist_matrix *a; /* the operator's matrix; in a transposed cycle, its transpose */
     bool is_transposed;
-    bool is_rounded;        /* for SpMVs with `a` */
+    bool is_rounded; /* these two are for SpMVs with `a`; see rap_sweep_spmv */
+    const uint32_t *lumps;
     const void *l1_inverse; /* the operator's, in the order of a's rows */
     rap_vec x;
     rap_vec spare;          /* a smoother may overwrite it, and swap it with x */
@@ -46,6 +47,14 @@ typedef struct rap_iterate {
      * sweep after the coarse correction, writes it and clears this. */
     rap_scalars *wanted_dot;
 } rap_iterate;
+
+/* spare = b - A x, in the cycle's precision. A sweep sets the other fields. */
+static inline rap_fused_spmv rap_sweep_spmv(const rap_iterate *iterate, rap_vec b)
+{
+    rap_fused_spmv spmv = rap_residual_spmv(b, iterate->spare, iterate->is_rounded);
+    spmv.lumps = iterate->lumps;
+    return spmv;
+}
 
 static inline void rap_swap_with_spare(rap_iterate *iterate)
 {

@@ -33,8 +33,12 @@ RAP_FN rap_value strided_sum(csr a, const rap_value *__restrict__ x, int64_t beg
     return sum;
 }
 
+/* Left to itself, ptxas saves registers by waiting for one load before it starts the next. */
+constexpr resident_blocks BLOCKS_OF_ROW_SUMS = {0, RAP_COMPLEX ? 0 : 6, 0, 0};
+
 template <int KIND, typename Body>
-static __global__ void __launch_bounds__(BLOCK_THREADS)
+static __global__ void __launch_bounds__(BLOCK_THREADS,
+                                         vendor::occupancy_bound(BLOCK_THREADS, BLOCKS_OF_ROW_SUMS))
     row_sums_kernel(csr a, int64_t first_row, const rap_value *x, int lane_bits, Body body)
 {
     vendor::await_earlier_kernel();

@@ -104,7 +104,7 @@ static void fill_noise(rap_queue *queue, int64_t n, int64_t first, uint64_t seed
 static uint64_t hash_values(rap_queue *queue, int64_t n, const void *x)
 {
     uint64_t hash;
-    RAP_SUM(queue, uint64_t, hash, i, n, hash_at((const rap_value *)x, i));
+    RAP_SUM(queue, uint64_t, hash, i, n, hash_of(((const rap_value *)x)[i], i));
     return hash;
 }
 

@@ -21,28 +21,47 @@ RAP_FN bool fill_one_by_one(const fill_job *job, int first)
     bool has_low_words = false;
     for (int place = first; place < first + PLACES_AT_ONCE; place++)
         has_low_words |=
-            fill_place(job->a, job->arrays, job->totals, job->number, job->panel, place);
+            fill_place(job->a, job->arrays, job->totals, job->number, job->panel, place)
+                .low_words != 0;
     return has_low_words;
 }
 
 #if HAS_QUADS
 typedef struct quad_tally {
-    quad sums, sizes;
+    quad sums, lumps, sizes;
     quad_bits bits; /* all of them, ORed */
 } quad_tally;
+
+/* As put_value. It also gives the values that the short words stand for. */
+RAP_FN void put_quad(const quad_bits *bits, slot_words words, rap_panel_kind kind, int slot,
+                     quad *rough)
+{
+    const uint64_t rounding = ((uint64_t)SHORT_ROUNDING << LOW_WORD_BITS) + (1U << 31);
+    const quad_bits raised = *bits + rounding;
+    const quad_words halves = __builtin_convertvector(raised >> LOW_WORD_BITS, quad_words);
+    quad_words *packed = (quad_words *)(packed_words(words) + slot);
+    if (is_packed(kind))
+        *packed = (halves & SHORT_WORD_MASK) | (*packed & ~SHORT_WORD_MASK);
+    else
+        *(quad_halves *)(words.short_words + slot) =
+            __builtin_convertvector(halves >> SHORT_WORD_BITS, quad_halves);
+    if (words.middle_words)
+        *(quad_halves *)(words.middle_words + slot) = __builtin_convertvector(halves, quad_halves);
+    if (words.low_words)
+        *(quad_words *)(words.low_words + slot) = __builtin_convertvector(*bits, quad_words);
+    *rough = (quad)(raised & (uint64_t)SHORT_WORD_MASK << LOW_WORD_BITS);
+}
 
 /* Reads on past a row's end, and masks that out. */
 RAP_FN void fill_quad(const double *const rows[QUAD], const quad_counts *counts, row_target to,
                       quad_tally *tally)
 {
-    const uint64_t half = (uint64_t)1 << (LOW_WORD_BITS - 1);
     for (int k = 0, slot = to.slots.first; k < to.slots.count; k++, slot += to.slots.pitch) {
         const quad loaded = {rows[0][k], rows[1][k], rows[2][k], rows[3][k]};
         const quad_bits bits = (quad_bits)loaded & (quad_bits)(*counts > k);
-        *(quad_words *)(to.high_words + slot) =
-            __builtin_convertvector((bits + half) >> LOW_WORD_BITS, quad_words);
-        if (to.low_words)
-            *(quad_words *)(to.low_words + slot) = __builtin_convertvector(bits, quad_words);
+        quad rough;
+        put_quad(&bits, to.words, to.kind, slot, &rough);
+        tally->lumps += (quad)bits - rough;
         tally->bits |= bits;
         tally->sums += (quad)bits;
         tally->sizes += (quad)(bits & INT64_MAX);
@@ -69,7 +88,8 @@ RAP_FN bool fill_places(const fill_job *job, int first)
     quad_tally tally = {0};
     fill_quad(values, &counts, to, &tally);
     for (int n = 0; n < QUAD; n++)
-        write_totals(job->totals, (row_tally){tally.sums[n], tally.sizes[n], 0}, rows[n]);
+        write_totals(job->totals, (row_tally){tally.sums[n], tally.lumps[n], tally.sizes[n], 0, 0},
+                     rows[n]);
     return low_word_of(tally.bits[0] | tally.bits[1] | tally.bits[2] | tally.bits[3]) != 0;
 }
 #else
@@ -92,6 +112,15 @@ RAP_FN void prefetch_next_panel(const fill_job *job, int place)
     }
 }
 
+RAP_FN uint64_t hash_of_panel(csr a, int64_t number)
+{
+    const int64_t end = a.offsets[min64(a.rows, (number + 1) * RAP_PANEL_ROWS)];
+    uint64_t hash = 0;
+    for (int64_t k = a.offsets[number * RAP_PANEL_ROWS]; k < end; k++)
+        hash += hash_of(a.values[k], k);
+    return hash;
+}
+
 RAP_VECTORISED static void fill_panels(fill_job job, span panels)
 {
     uint64_t hash = 0;
@@ -103,7 +132,7 @@ RAP_VECTORISED static void fill_panels(fill_job job, span panels)
             has_low_words |= fill_places(&job, place);
         }
         job.arrays.panels[job.number].has_low_words = has_low_words;
-        hash += job.totals.hash ? hash_of_panel(job.a, job.number, 0, 1) : 0;
+        hash += job.totals.hash ? hash_of_panel(job.a, job.number) : 0;
     }
     if (job.totals.hash)
         atomic_add(job.totals.hash, hash);

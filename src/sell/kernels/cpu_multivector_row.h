@@ -41,22 +41,6 @@ RAP_FN void add_to_row(int width, rap_value factor, const void *x, multivector_r
         row->pieces[n] += factor * ((const piece *)x)[n];
 }
 
-/* The same with a copy's value as the factor. A high word can be broadcast straight from memory. */
-RAP_FN void add_slot_to_row(int width, const uint32_t *high_words, const uint32_t *low_words,
-                            int slot, const void *x, multivector_row *row)
-{
-#if HAS_QUADS
-    typedef uint32_t halves __attribute__((vector_size(sizeof(quad))));
-    if (!low_words) {
-        const quad factor = (quad)((quad_bits)((halves){0} + high_words[slot]) << LOW_WORD_BITS);
-        for (int n = 0; n < width / IN_PIECE; n++)
-            row->pieces[n] += factor * ((const piece *)x)[n];
-        return;
-    }
-#endif
-    add_to_row(width, stored_value(high_words, low_words, slot), x, row);
-}
-
 RAP_FN void write_row(int width, const multivector_row *row, void *multivector, int64_t i)
 {
     for (int n = 0; n < width / IN_PIECE; n++)

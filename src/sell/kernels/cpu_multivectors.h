@@ -46,6 +46,8 @@ RAP_FN void finish_multivector_row(int width, const multivector_job *job, int64_
     const rap_value *scales = job->spmv.scales;
     if (i >= job->rows.end)
         return;
+    if (takes_short_words(job->spmv))
+        add_to_row(width, lump_at(job->spmv, i), row_of(width, job->spmv.own_x, i), sums);
     subtract_b(width, job, i, sums);
     store_row(width, job, i, scales ? scales[i] : 1, sums);
 }
@@ -90,7 +92,7 @@ RAP_FN int find_fronts(const int32_t *offsets, int diagonals, int32_t *fronts)
 RAP_FN void spmv_diagonal_rows(int width, const multivector_job *job, panel_input in, int diagonals)
 {
     int32_t fronts[MOST_STREAMS];
-    const int streams = find_fronts(in.columns, diagonals, fronts);
+    const int streams = find_fronts(diagonals_of(in), diagonals, fronts);
     for (int row = 0; row < RAP_PANEL_ROWS; row += ROWS_AT_ONCE) {
         const int64_t first = job->rows.begin + row;
         int slot = diagonal_slots(diagonals, row).first;
@@ -100,13 +102,11 @@ RAP_FN void spmv_diagonal_rows(int width, const multivector_job *job, panel_inpu
         for (int n = 0; n < streams; n++)
             prefetch_rows(width, row_of(width, in.x, first + fronts[n]), ROWS_AHEAD);
         for (int k = 0; k < diagonals; k++, slot += DIAGONAL_LANES) {
-            const rap_value *x = row_of(width, in.x, first + ((const int32_t *)in.columns)[k]);
+            const rap_value *x = row_of(width, in.x, first + diagonals_of(in)[k]);
             prefetch_values(in, slot);
 #pragma GCC unroll 4
             for (int n = 0; n < ROWS_AT_ONCE; n++)
-                add_slot_to_row(width, in.high_words + slot * WORDS,
-                                in.low_words ? in.low_words + slot * WORDS : NULL, n, x + n * width,
-                                &sums[n]);
+                add_to_row(width, slot_value(in, slot + n), x + n * width, &sums[n]);
         }
 #pragma GCC unroll 4
         for (int n = 0; n < ROWS_AT_ONCE; n++)
@@ -117,7 +117,6 @@ RAP_FN void spmv_diagonal_rows(int width, const multivector_job *job, panel_inpu
 RAP_FN void spmv_strided_rows(int width, const multivector_job *job, panel_input in,
                               rap_sell_arrays arrays, int64_t number)
 {
-    const bool is_wide = arrays.panels[number].kind == RAP_PANEL_WIDE;
     const int64_t base = arrays.panels[number].base;
     const rap_placed_row *order = arrays.order + job->rows.begin;
     for (int place = 0; place < RAP_PANEL_ROWS; place += ROWS_AT_ONCE) {
@@ -130,9 +129,9 @@ RAP_FN void spmv_strided_rows(int width, const multivector_job *job, panel_input
         for (int k = 0, slot = slots.first; k < slots.count; k++, slot += STRIDED_LANES) {
 #pragma GCC unroll 4
             for (int n = 0; n < ROWS_AT_ONCE; n++) {
-                columns[n] += stride_at(in, is_wide, slot + n);
-                add_slot_to_row(width, in.high_words, in.low_words, slot + n,
-                                row_of(width, in.x, columns[n]), &sums[n]);
+                columns[n] += stride_at(in, slot + n);
+                add_to_row(width, slot_value(in, slot + n), row_of(width, in.x, columns[n]),
+                           &sums[n]);
             }
         }
 #pragma GCC unroll 4
@@ -141,20 +140,31 @@ RAP_FN void spmv_strided_rows(int width, const multivector_job *job, panel_input
     }
 }
 
+RAP_FN void spmv_rows_of_kind(int width, const multivector_job *job, rap_sell_arrays arrays,
+                              int64_t number, precision how)
+{
+    const rap_panel panel = arrays.panels[number];
+    const rap_value *x = job->spmv.x;
+    if (panel.kind == RAP_PANEL_DIAGONALS)
+        spmv_diagonal_rows(width, job, input_of(arrays, panel, RAP_PANEL_DIAGONALS, how, x),
+                           panel.diagonals);
+    else if (panel.kind == RAP_PANEL_NARROW)
+        spmv_strided_rows(width, job, input_of(arrays, panel, RAP_PANEL_NARROW, how, x), arrays,
+                          number);
+    else
+        spmv_strided_rows(width, job, input_of(arrays, panel, RAP_PANEL_WIDE, how, x), arrays,
+                          number);
+}
+
+/* Short words, which most SpMVs of a cycle read, get loops of their own. */
 RAP_FN void spmv_sell_rows(int width, const multivector_job *job, rap_sell_arrays arrays,
                            int64_t number)
 {
-    const rap_panel panel = arrays.panels[number];
-    const panel_input in = {arrays.high_words + panel.first_slot * WORDS,
-                            low_words_for(job->spmv, arrays, panel),
-                            arrays.column_words + panel.first_column_word, job->spmv.x};
-    if (panel.kind != RAP_PANEL_DIAGONALS)
-        spmv_strided_rows(width, job, in, arrays, number);
-    else if (in.low_words)
-        spmv_diagonal_rows(width, job, in, panel.diagonals);
+    const precision how = precision_for(job->spmv, arrays.panels[number]);
+    if (how == SHORT_WORDS)
+        spmv_rows_of_kind(width, job, arrays, number, SHORT_WORDS);
     else
-        spmv_diagonal_rows(width, job, (panel_input){in.high_words, NULL, in.columns, in.x},
-                           panel.diagonals);
+        spmv_rows_of_kind(width, job, arrays, number, how);
 }
 
 RAP_FN void sum_csr_row(int width, const multivector_job *job, int64_t i, multivector_row *sums)
@@ -164,7 +174,7 @@ RAP_FN void sum_csr_row(int width, const multivector_job *job, int64_t i, multiv
     if (!a.offsets)
         return;
     for (rap_offset k = a.offsets[i]; k < a.offsets[i + 1]; k++)
-        add_to_row(width, job->spmv.is_rounded ? rounded(a.values[k]) : a.values[k],
+        add_to_row(width, as_in_copy(job->spmv, a.values[k]),
                    row_of(width, job->spmv.x, a.columns[k]), sums);
 }
 

@@ -2,8 +2,7 @@
 #ifndef RAP_SELL_KERNELS_CPU_QUADS_H
 #define RAP_SELL_KERNELS_CPU_QUADS_H
 
-#include "sell/kernels/layout.h"
-#include "sell/kernels/words.h"
+#include "sell/kernels/slots.h"
 
 static int threads_for_entries(const rap_queue *queue, rap_local_csr a)
 {
@@ -26,8 +25,10 @@ enum { QUAD = 4, QUADS_IN_SLICE = STRIDED_LANES / QUAD };
 typedef double quad __attribute__((vector_size(QUAD * sizeof(double))));
 typedef uint64_t quad_bits __attribute__((vector_size(sizeof(quad))));
 typedef int64_t quad_counts __attribute__((vector_size(sizeof(quad))));
-typedef int32_t quad_words
-    __attribute__((vector_size(QUAD * sizeof(int32_t)), aligned(4), may_alias));
+typedef uint32_t quad_words
+    __attribute__((vector_size(QUAD * sizeof(uint32_t)), aligned(4), may_alias));
+typedef uint16_t quad_halves
+    __attribute__((vector_size(QUAD * sizeof(uint16_t)), aligned(2), may_alias));
 #endif
 
 #endif

@@ -18,6 +18,13 @@ RAP_FN const rap_value *panel_of(const void *vector, int64_t first, const rap_va
     return vector ? (const rap_value *)vector + first : absent;
 }
 
+RAP_FN void add_lumps(rap_fused_spmv spmv, span rows, rap_value *restrict sums)
+{
+    RAP_SIMD
+    for (int64_t i = rows.begin; i < rows.end; i++)
+        sums[i - rows.begin] += lump_at(spmv, i) * ((const rap_value *)spmv.own_x)[i];
+}
+
 RAP_FN void finish_rows(rap_fused_spmv spmv, const absent_vectors *absent, span rows,
                         const rap_value *sums)
 {
@@ -62,6 +69,8 @@ RAP_FN void spmv_panels(const rap_spmv_stage *stage, const absent_vectors *absen
     for (int64_t number = panels.begin; number < panels.end; number++) {
         const span rows = {number * RAP_PANEL_ROWS, min64(a.rows, (number + 1) * RAP_PANEL_ROWS)};
         sum_panel_rows(a, arrays, spmv, number, ahead, sums);
+        if (takes_short_words(spmv))
+            add_lumps(spmv, rows, sums);
         finish_rows(spmv, absent, rows, sums);
         if (spmv.partner)
             ((rap_wide *)stage->panel_sums)[number] = dot_of_rows(spmv.partner, spmv.result, rows);

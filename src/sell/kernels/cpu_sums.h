@@ -10,12 +10,32 @@
 /* Slots are prefetched this far ahead. */
 enum { SLOTS_AHEAD = 1536 };
 
-/* A panel's words. `x` starts at its first row if it has diagonals, and else at its base column. */
+/* A panel's words. `x` starts at its first row if it has diagonals, and else at its base column.
+ * Callers make `kind` and `how` constants, so that each case gets a loop of its own. */
 typedef struct panel_input {
-    const uint32_t *high_words, *low_words;
-    const void *columns;
+    slot_words words;
+    const uint16_t *columns;
     const rap_value *x;
+    rap_panel_kind kind;
+    precision how;
 } panel_input;
+
+RAP_FN panel_input input_of(rap_sell_arrays arrays, rap_panel panel, rap_panel_kind kind,
+                            precision how, const rap_value *x)
+{
+    return (panel_input){words_at(arrays, panel, 0), arrays.column_words + panel.first_column_word,
+                         x, kind, how};
+}
+
+RAP_FN const int32_t *diagonals_of(panel_input in)
+{
+    return (const int32_t *)(const void *)in.columns;
+}
+
+RAP_FN rap_value slot_value(panel_input in, int slot)
+{
+    return value_in(in.words, in.kind, in.how, slot);
+}
 
 RAP_FN void prefetch_words(const void *words, int slot, size_t size)
 {
@@ -24,31 +44,19 @@ RAP_FN void prefetch_words(const void *words, int slot, size_t size)
 
 RAP_FN void prefetch_values(panel_input in, int slot)
 {
-    prefetch_words(in.high_words, slot, WORDS * sizeof *in.high_words);
-    if (in.low_words)
-        prefetch_words(in.low_words, slot, WORDS * sizeof *in.low_words);
+    if (!TYPE_HAS_SHORT_WORDS)
+        prefetch_words(in.words.high_words, slot, WORDS * sizeof(uint32_t));
+    else
+        prefetch_words(in.words.short_words, slot, is_packed(in.kind) ? 4 : 2);
+    if (TYPE_HAS_SHORT_WORDS && in.how != SHORT_WORDS)
+        prefetch_words(in.words.middle_words, slot, sizeof(uint16_t));
+    if (in.how == ALL_WORDS)
+        prefetch_words(in.words.low_words, slot, WORDS * sizeof(uint32_t));
 }
 
-RAP_FN void sum_diagonals(panel_input in, int diagonals, rap_value *restrict sums)
+RAP_FN int64_t stride_at(panel_input in, int slot)
 {
-    for (int row = 0, slot = 0; row < RAP_PANEL_ROWS; row += DIAGONAL_LANES) {
-        rap_value running[DIAGONAL_LANES] = {0};
-        for (int k = 0; k < diagonals; k++, slot += DIAGONAL_LANES) {
-            const rap_value *x = in.x + ((const int32_t *)in.columns)[k] + row;
-            prefetch_values(in, slot);
-            prefetch_values(in, slot + DIAGONAL_LANES / 2);
-            RAP_SIMD
-            for (int lane = 0; lane < DIAGONAL_LANES; lane++)
-                running[lane] += stored_value(in.high_words, in.low_words, slot + lane) * x[lane];
-        }
-        for (int lane = 0; lane < DIAGONAL_LANES; lane++)
-            sums[row + lane] = running[lane];
-    }
-}
-
-RAP_FN int64_t stride_at(panel_input in, bool is_wide, int slot)
-{
-    return is_wide ? ((const int32_t *)in.columns)[slot] : ((const uint16_t *)in.columns)[slot];
+    return stride_in_panel(in.columns, in.kind, slot);
 }
 
 #if HAS_QUADS
@@ -56,17 +64,32 @@ typedef struct slice_sums {
     quad quads[QUADS_IN_SLICE];
 } slice_sums;
 
+/* As value_in. */
+RAP_FN void load_quad(panel_input in, int slot, quad_bits *bits)
+{
+    const uint32_t *packed = packed_words(in.words) + slot;
+    const uint16_t *leading = in.words.short_words + slot;
+    if (is_packed(in.kind))
+        *bits = (quad_bits){packed[0], packed[1], packed[2], packed[3]} >> SHORT_WORD_BITS;
+    else
+        *bits = (quad_bits){leading[0], leading[1], leading[2], leading[3]};
+    *bits <<= LOW_WORD_BITS + SHORT_WORD_BITS;
+    if (in.how == SHORT_WORDS)
+        return;
+    const uint16_t *middle = in.words.middle_words + slot;
+    *bits += ((quad_bits){middle[0], middle[1], middle[2], middle[3]} - SHORT_ROUNDING)
+             << LOW_WORD_BITS;
+    if (in.how == HIGH_WORDS)
+        return;
+    const int32_t *low = (const int32_t *)in.words.low_words + slot;
+    *bits += (quad_bits)(quad_counts){low[0], low[1], low[2], low[3]};
+}
+
 RAP_FN void add_terms(panel_input in, int slot, const rap_value *x, slice_sums *sums)
 {
     for (int n = 0; n < QUADS_IN_SLICE; n++, slot += QUAD, x += QUAD) {
-        const uint32_t *high_words = in.high_words + slot;
-        quad_bits bits = (quad_bits){high_words[0], high_words[1], high_words[2], high_words[3]}
-                         << LOW_WORD_BITS;
-        if (in.low_words) {
-            const int32_t *low_words = (const int32_t *)in.low_words + slot;
-            bits +=
-                (quad_bits)(quad_counts){low_words[0], low_words[1], low_words[2], low_words[3]};
-        }
+        quad_bits bits;
+        load_quad(in, slot, &bits);
         sums->quads[n] += (quad)bits * (quad){x[0], x[1], x[2], x[3]};
     }
 }
@@ -74,6 +97,12 @@ RAP_FN void add_terms(panel_input in, int slot, const rap_value *x, slice_sums *
 RAP_FN rap_value sum_of_lane(const slice_sums *sums, int lane)
 {
     return sums->quads[lane / QUAD][lane % QUAD];
+}
+
+RAP_FN void store_sums(const slice_sums *sums, rap_value *to)
+{
+    for (int n = 0; n < QUADS_IN_SLICE; n++)
+        ((quad *)to)[n] = sums->quads[n];
 }
 #else
 typedef struct slice_sums {
@@ -83,26 +112,57 @@ typedef struct slice_sums {
 RAP_FN void add_terms(panel_input in, int slot, const rap_value *x, slice_sums *sums)
 {
     for (int lane = 0; lane < STRIDED_LANES; lane++)
-        sums->lanes[lane] += stored_value(in.high_words, in.low_words, slot + lane) * x[lane];
+        sums->lanes[lane] += slot_value(in, slot + lane) * x[lane];
 }
 
 RAP_FN rap_value sum_of_lane(const slice_sums *sums, int lane)
 {
     return sums->lanes[lane];
 }
+
+RAP_FN void store_sums(const slice_sums *sums, rap_value *to)
+{
+    for (int lane = 0; lane < STRIDED_LANES; lane++)
+        to[lane] = sums->lanes[lane];
+}
 #endif
+
+RAP_FN void sum_diagonals(panel_input in, int diagonals, const lookahead *ahead,
+                          rap_value *restrict sums)
+{
+    enum { PARTS = DIAGONAL_LANES / STRIDED_LANES };
+    for (int row = 0, slot = 0; row < RAP_PANEL_ROWS; row += DIAGONAL_LANES) {
+        slice_sums running[PARTS] = {0};
+        for (int k = 0; k < diagonals; k++, slot += DIAGONAL_LANES) {
+            const rap_value *x = in.x + diagonals_of(in)[k] + row;
+            prefetch_values(in, slot);
+            if (!TYPE_HAS_SHORT_WORDS || in.how == ALL_WORDS)
+                prefetch_values(in, slot + DIAGONAL_LANES / 2);
+#pragma GCC unroll 4
+            for (int n = 0; n < PARTS; n++)
+                add_terms(in, slot + n * STRIDED_LANES, x + n * STRIDED_LANES, &running[n]);
+        }
+#pragma GCC unroll 4
+        for (int n = 0; n < PARTS; n++) {
+            store_sums(&running[n], sums + row + n * STRIDED_LANES);
+            prefetch_operands_at(ahead, row + n * STRIDED_LANES);
+        }
+    }
+}
 
 /* Scalar loads fill the vectors, since gather instructions are slow on many processors. Returns
  * the last column of the first row, from the base on. */
-RAP_FN int64_t sum_slice(panel_input in, bool is_wide, int slot, int end, slice_sums *sums)
+RAP_FN int64_t sum_slice(panel_input in, int slot, int end, slice_sums *sums)
 {
     int64_t columns[STRIDED_LANES] = {0};
     for (; slot < end; slot += STRIDED_LANES) {
         rap_value x[STRIDED_LANES];
         prefetch_values(in, slot);
-        prefetch_words(in.columns, slot, is_wide ? sizeof(int32_t) : sizeof(uint16_t));
+        if (!is_packed(in.kind))
+            prefetch_words(in.columns, slot,
+                           in.kind == RAP_PANEL_WIDE ? sizeof(int32_t) : sizeof(uint16_t));
         for (int lane = 0; lane < STRIDED_LANES; lane++) {
-            columns[lane] += stride_at(in, is_wide, slot + lane);
+            columns[lane] += stride_at(in, slot + lane);
             x[lane] = in.x[columns[lane]];
         }
         add_terms(in, slot, x, sums);
@@ -110,34 +170,35 @@ RAP_FN int64_t sum_slice(panel_input in, bool is_wide, int slot, int end, slice_
     return columns[0];
 }
 
-RAP_FN void sum_strided(panel_input in, bool is_wide, const uint16_t *ends,
-                        const rap_placed_row *order, lookahead *ahead, rap_value *restrict sums)
+RAP_FN void sum_strided(panel_input in, const uint16_t *ends, const rap_placed_row *order,
+                        lookahead *ahead, rap_value *restrict sums)
 {
     for (int slice = 0, slot = 0; slice < SLICES_IN_PANEL; slice++, order += STRIDED_LANES) {
         slice_sums of_slice = {0};
         const int end = ends[slice] * STRIDED_LANES;
-        look_ahead(in.x + sum_slice(in, is_wide, slot, end, &of_slice), ahead);
+        prefetch_operands_at(ahead, slice * STRIDED_LANES);
+        look_ahead(in.x + sum_slice(in, slot, end, &of_slice), ahead);
         for (int lane = 0; lane < STRIDED_LANES; lane++)
             sums[order[lane].row] = sum_of_lane(&of_slice, lane);
         slot = end;
     }
 }
 
-RAP_FN void sum_sell_panel(rap_sell_arrays arrays, int64_t number, const uint32_t *low_words,
+RAP_FN void sum_sell_panel(rap_sell_arrays arrays, int64_t number, precision how,
                            const rap_value *x, lookahead *ahead, rap_value *restrict sums)
 {
     const rap_panel panel = arrays.panels[number];
     const int64_t first = number * RAP_PANEL_ROWS;
     const uint16_t *ends = arrays.ends + number * SLICES_IN_PANEL;
-    const panel_input in = {arrays.high_words + panel.first_slot * WORDS, low_words,
-                            arrays.column_words + panel.first_column_word,
-                            x + (panel.kind == RAP_PANEL_DIAGONALS ? first : panel.base)};
     if (panel.kind == RAP_PANEL_DIAGONALS)
-        sum_diagonals(in, panel.diagonals, sums);
+        sum_diagonals(input_of(arrays, panel, RAP_PANEL_DIAGONALS, how, x + first), panel.diagonals,
+                      ahead, sums);
     else if (panel.kind == RAP_PANEL_NARROW)
-        sum_strided(in, false, ends, arrays.order + first, ahead, sums);
+        sum_strided(input_of(arrays, panel, RAP_PANEL_NARROW, how, x + panel.base), ends,
+                    arrays.order + first, ahead, sums);
     else
-        sum_strided(in, true, ends, arrays.order + first, ahead, sums);
+        sum_strided(input_of(arrays, panel, RAP_PANEL_WIDE, how, x + panel.base), ends,
+                    arrays.order + first, ahead, sums);
 }
 
 RAP_FN void sum_without_copy(csr a, rap_fused_spmv spmv, int64_t first, rap_value *restrict sums)
@@ -162,18 +223,20 @@ RAP_FN void sum_panel_rows(csr a, rap_sell_arrays arrays, rap_fused_spmv spmv, i
     }
     if (!arrays.panels) {
         if (spmv.is_rounded)
-            sum_without_copy(a, (rap_fused_spmv){.x = spmv.x, .is_rounded = true},
-                             number * RAP_PANEL_ROWS, sums);
+            sum_without_copy(a, spmv, number * RAP_PANEL_ROWS, sums);
         else
             sum_without_copy(a, (rap_fused_spmv){.x = spmv.x}, number * RAP_PANEL_ROWS, sums);
         return;
     }
     start_lookahead(a, spmv.x, arrays.panels[number], ahead);
-    const uint32_t *low_words = low_words_for(spmv, arrays, arrays.panels[number]);
-    if (low_words)
-        sum_sell_panel(arrays, number, low_words, spmv.x, ahead, sums);
+    ahead->operands = operands_of_panel(spmv, number);
+    const precision how = precision_for(spmv, arrays.panels[number]);
+    if (how == SHORT_WORDS)
+        sum_sell_panel(arrays, number, SHORT_WORDS, spmv.x, ahead, sums);
+    else if (how == HIGH_WORDS)
+        sum_sell_panel(arrays, number, HIGH_WORDS, spmv.x, ahead, sums);
     else
-        sum_sell_panel(arrays, number, NULL, spmv.x, ahead, sums);
+        sum_sell_panel(arrays, number, ALL_WORDS, spmv.x, ahead, sums);
 }
 
 #endif

@@ -14,10 +14,10 @@ RAP_FN void add_hash(uint64_t *cell, uint64_t of_lane)
 RAP_FN void fill_and_mark(csr a, rap_sell_arrays arrays, rap_row_totals totals, int64_t number,
                           int place)
 {
+    const row_tally tally = fill_place(a, arrays, totals, number, arrays.panels[number], place);
     if (totals.hash)
-        add_hash(totals.hash, hash_of_panel(a, number, place, RAP_PANEL_ROWS));
-    const bool has_low_words = fill_place(a, arrays, totals, number, arrays.panels[number], place);
-    if (arrays.low_words && group_any(has_low_words) && lane_in_group() == 0)
+        add_hash(totals.hash, tally.hash);
+    if (arrays.low_words && group_any(tally.low_words != 0) && lane_in_group() == 0)
         atomic_set(&arrays.panels[number].has_low_words, 1);
 }
 

@@ -5,7 +5,7 @@
 #define RAP_SELL_KERNELS_GPU_MULTIVECTORS_HIP
 
 #include "backend/places.h"
-#include "sell/kernels/spmv.h"
+#include "sell/kernels/gpu_slots.hip"
 
 constexpr int PART_ROWS = RAP_PANEL_ROWS / RAP_MULTIVECTOR_PARTS;
 
@@ -57,48 +57,58 @@ template <int PAIRS> RAP_FN value_pair pair_or_zeros(const void *multivector, in
     return multivector ? column_pair<PAIRS>(multivector)(i) : value_pair{};
 }
 
+/* A row's slots. `columns` has its panel's diagonals, or its own first stride. */
+struct row_words {
+    slot_words words;
+    const uint16_t *columns;
+    int count;
+    int32_t first_column;
+};
+
 /* Adds COUNT slots from `first` on. `column` follows the strides. */
-template <int COUNT, bool HAS_STRIDES, typename Column, typename Vector>
-RAP_FN void add_pair_slots(const uint32_t *__restrict__ high_words,
-                           const uint32_t *__restrict__ low_words,
-                           const Column *__restrict__ columns, int first, int32_t *column, Vector x,
-                           value_pair *sum)
+template <int COUNT, rap_panel_kind KIND, typename Vector>
+RAP_FN void add_pair_slots(const row_words &row, precision how, int first, int32_t *column,
+                           Vector x, value_pair *sum)
 {
+    constexpr bool HAS_STRIDES = KIND != RAP_PANEL_DIAGONALS;
     value_pair xs[COUNT];
 #pragma unroll
     for (int u = 0; u < COUNT; u++) {
         const int32_t at =
-            *column + int32_t(columns[(first + u) * (HAS_STRIDES ? GROUP_LANES : 1)]);
+            *column + (HAS_STRIDES ? stride_in_panel(row.columns, KIND, (first + u) * GROUP_LANES)
+                                   : stride_in_panel(row.columns, RAP_PANEL_WIDE, first + u));
         xs[u] = x(at);
         *column = HAS_STRIDES ? at : *column;
     }
 #pragma unroll
     for (int u = 0; u < COUNT; u++)
-        sum->add(stored_value(high_words, low_words, (first + u) * GROUP_LANES), xs[u]);
+        sum->add(value_in(row.words, KIND, how, (first + u) * GROUP_LANES), xs[u]);
 }
 
-template <bool HAS_STRIDES, typename Column, typename Vector>
-RAP_FN value_pair sum_pair_slots(const uint32_t *high_words, const uint32_t *low_words,
-                                 const Column *columns, int count, int32_t column, Vector x)
+template <rap_panel_kind KIND, typename Vector>
+RAP_FN value_pair sum_pair_slots(const row_words &row, precision how, Vector x)
 {
     value_pair sum = {};
+    int32_t column = row.first_column;
     int done = 0;
 #pragma unroll 1
-    for (; done + PAIRS_IN_FLIGHT <= count; done += PAIRS_IN_FLIGHT)
-        add_pair_slots<PAIRS_IN_FLIGHT, HAS_STRIDES>(high_words, low_words, columns, done, &column,
-                                                     x, &sum);
-    if (PAIRS_IN_FLIGHT > 2 && done + 2 <= count)
-        add_pair_slots<2, HAS_STRIDES>(high_words, low_words, columns, done, &column, x, &sum);
-    if (count % 2)
-        add_pair_slots<1, HAS_STRIDES>(high_words, low_words, columns, count - 1, &column, x, &sum);
+    for (; done + PAIRS_IN_FLIGHT <= row.count; done += PAIRS_IN_FLIGHT)
+        add_pair_slots<PAIRS_IN_FLIGHT, KIND>(row, how, done, &column, x, &sum);
+    if (PAIRS_IN_FLIGHT > 2 && done + 2 <= row.count)
+        add_pair_slots<2, KIND>(row, how, done, &column, x, &sum);
+    if (row.count % 2)
+        add_pair_slots<1, KIND>(row, how, row.count - 1, &column, x, &sum);
     return sum;
 }
 
-/* The threads of a row load the same entries, and so keep too few bytes in flight by themselves. */
-template <typename Word> RAP_FN void prefetch_slice(const Word *first, int words, int count)
+/* Each precision gets a loop of its own. */
+template <rap_panel_kind KIND, typename Vector>
+RAP_FN value_pair sum_pair_row(const row_words &row, precision how, Vector x)
 {
-    if (first && count > 0)
-        vendor::prefetch(first, uint32_t(count * GROUP_LANES * words) * uint32_t(sizeof(Word)));
+    if (how == SHORT_WORDS)
+        return sum_pair_slots<KIND>(row, SHORT_WORDS, x);
+    return how == HIGH_WORDS ? sum_pair_slots<KIND>(row, HIGH_WORDS, x)
+                             : sum_pair_slots<KIND>(row, ALL_WORDS, x);
 }
 
 /* The vectors other than x are read last, and would otherwise add their latency to that of the
@@ -115,7 +125,8 @@ template <int PAIRS> RAP_FN void prefetch_operands(const multivector_job &job, i
                              uint32_t(pairs) * uint32_t(sizeof(value_pair)));
 }
 
-/* *i comes in as a place among the copy's rows, and goes out as the row that has it. */
+/* *i comes in as a place among the copy's rows, and goes out as the row that has it. The threads of
+ * a row load the same entries, and so keep too few bytes in flight without prefetching. */
 template <int PAIRS> RAP_FN value_pair sum_sell_pair(const multivector_job &job, int64_t *i)
 {
     const int64_t number = int64_t(uint64_t(*i) / RAP_PANEL_ROWS);
@@ -124,29 +135,22 @@ template <int PAIRS> RAP_FN value_pair sum_sell_pair(const multivector_job &job,
     const bool has_diagonals = panel.kind == RAP_PANEL_DIAGONALS;
     const row_slots slots = has_diagonals ? diagonal_slots(panel.diagonals, place)
                                           : strided_slots(job.arrays, number, place);
-    const uint32_t *high_words = job.arrays.high_words + (panel.first_slot + slots.first) * WORDS;
-    const uint32_t *low_words = low_words_for(job.spmv, job.arrays, panel);
-    const uint16_t *strides = job.arrays.column_words + panel.first_column_word + slots.first;
-    const int32_t *words = wide_words(job.arrays, &panel);
+    const rap_panel_kind kind = rap_panel_kind(panel.kind);
+    const precision how = precision_for(job.spmv, panel);
     const column_pair<PAIRS> x(job.spmv.x);
-    low_words = low_words ? low_words + slots.first * WORDS : nullptr;
-    if (threadIdx.x % (GROUP_LANES * PAIRS) == 0) {
-        prefetch_slice(high_words, WORDS, slots.count);
-        prefetch_slice(low_words, WORDS, slots.count);
-        prefetch_slice(panel.kind == RAP_PANEL_NARROW ? strides : nullptr, 1, slots.count);
-    }
+    row_words row = {words_at(job.arrays, panel, slots.first),
+                     columns_at(job.arrays, panel, kind, slots.first), slots.count,
+                     has_diagonals ? int32_t(*i) : panel.base};
+    if (threadIdx.x % (GROUP_LANES * PAIRS) == 0 && slots.count > 0)
+        prefetch_slots(row.words, row.columns, kind, how, 0, slots.count * GROUP_LANES);
+    group_barrier(); /* as in sum_place */
     if (has_diagonals)
-        return low_words
-                   ? sum_pair_slots<false>(high_words, low_words, words, slots.count, int32_t(*i),
-                                           x)
-                   : sum_pair_slots<false>(high_words, nullptr, words, slots.count, int32_t(*i), x);
+        return sum_pair_row<RAP_PANEL_DIAGONALS>(row, how, x);
     const rap_placed_row placed = job.arrays.order[*i];
-    const int count = placed.length < UINT8_MAX ? placed.length : slots.count;
+    row.count = placed.length < UINT8_MAX ? placed.length : slots.count;
     *i = number * RAP_PANEL_ROWS + placed.row;
-    if (panel.kind == RAP_PANEL_WIDE)
-        return sum_pair_slots<true>(high_words, low_words, words + slots.first, count, panel.base,
-                                    x);
-    return sum_pair_slots<true>(high_words, low_words, strides, count, panel.base, x);
+    return kind == RAP_PANEL_WIDE ? sum_pair_row<RAP_PANEL_WIDE>(row, how, x)
+                                  : sum_pair_row<RAP_PANEL_NARROW>(row, how, x);
 }
 
 /* The whole thread block calls this. */
@@ -161,7 +165,7 @@ RAP_FN value_pair sum_csr_pair(const multivector_job &job, bool has_row, int64_t
     for (rap_offset k = (int(threadIdx.x) & (row_threads - 1)) / PAIRS; k < row.count;
          k += row_threads / PAIRS) {
         const rap_value value = job.a.values[row.begin + k];
-        sum.add(job.spmv.is_rounded ? rounded(value) : value, x(job.a.columns[row.begin + k]));
+        sum.add(as_in_copy(job.spmv, value), x(job.a.columns[row.begin + k]));
     }
     for (int stride = PAIRS; stride < row_threads; stride *= 2)
         sum.add(from_real(1), group_shuffle(sum, lane_in_group() ^ stride));
@@ -240,6 +244,8 @@ static __global__ void __launch_bounds__(MOST_PART_THREADS,
         sum = sum_csr_pair<PAIRS>(job, row < job.part_rows && i < job.end, i);
     const bool has_row =
         row < job.part_rows && i < job.end && (int(threadIdx.x) & (row_threads - 1)) < PAIRS;
+    if (has_row && takes_short_words(spmv))
+        sum.add(lump_at(spmv, i), column_pair<PAIRS>(spmv.own_x)(i));
     value_pair residual = pair_or_zeros<PAIRS>(has_row ? spmv.b : nullptr, i);
     residual.add(from_real(-1), sum);
     const value_pair scaled = scale_pair(job, has_row, i, residual);

@@ -91,20 +91,27 @@ RAP_FN bool suits_diagonals(rap_sell_plan plan, int64_t panel)
     return suits;
 }
 
+/* Those that hold the panel's columns. They fill whole sectors, so later ones stay aligned. */
+RAP_FN int32_t column_words_of(rap_panel panel)
+{
+    if (panel.kind == RAP_PANEL_DIAGONALS)
+        return (2 * panel.diagonals + 31) / 32 * 32;
+    return panel.kind == RAP_PANEL_WIDE ? 2 * panel.slots : panel.slots;
+}
+
 RAP_FN void shape_panel(rap_sell_plan plan, int64_t panel)
 {
     rap_panel *shaped = &plan.arrays.panels[panel];
     if (shaped->kind == RAP_PANEL_DIAGONALS) {
-        plan.slots[panel] = (int64_t)RAP_PANEL_ROWS * shaped->diagonals;
-        /* Whole 32-byte sectors, so that the strides of later panels stay aligned. */
-        plan.column_words[panel] = (2 * (int64_t)shaped->diagonals + 15) / 16 * 16;
-        return;
+        shaped->slots = RAP_PANEL_ROWS * shaped->diagonals;
+    } else {
+        shaped->kind = plan.surveys[panel].is_wide ? RAP_PANEL_WIDE : RAP_PANEL_NARROW;
+        shaped->slots = STRIDED_LANES * plan.arrays.ends[(panel + 1) * SLICES_IN_PANEL - 1];
     }
-    const bool is_wide = plan.surveys[panel].is_wide;
-    shaped->kind = is_wide ? RAP_PANEL_WIDE : RAP_PANEL_NARROW;
-    plan.slots[panel] =
-        (int64_t)STRIDED_LANES * plan.arrays.ends[(panel + 1) * SLICES_IN_PANEL - 1];
-    plan.column_words[panel] = plan.slots[panel] * (is_wide ? 2 : 1);
+    const int32_t words = column_words_of(*shaped);
+    shaped->first_short_word = shaped->kind == RAP_PANEL_NARROW ? 0 : words;
+    plan.slots[panel] = shaped->slots;
+    plan.column_words[panel] = words + (plan.arrays.has_short_words ? shaped->slots : 0);
 }
 
 static void shape_panels(rap_queue *queue, rap_sell_plan plan)
@@ -131,6 +138,7 @@ RAP_FN void place_panel(rap_sell_plan plan, int64_t panel)
         wide_words(plan.arrays, placed)[k] = (int32_t)(a.columns[a.offsets[model] + k] - model);
 }
 
+/* A stride that is to be packed is written with a short word of 0. */
 RAP_FN void fill_strides(csr a, rap_sell_arrays arrays, int64_t place)
 {
     const int64_t number = place / RAP_PANEL_ROWS;
@@ -139,7 +147,7 @@ RAP_FN void fill_strides(csr a, rap_sell_arrays arrays, int64_t place)
         return;
     const row_slots slots = strided_slots(arrays, number, (int)(place % RAP_PANEL_ROWS));
     const row_entries row = entries_of(a, number * RAP_PANEL_ROWS + arrays.order[place].row);
-    const bool is_wide = panel.kind == RAP_PANEL_WIDE;
+    const bool is_wide = panel.kind == RAP_PANEL_WIDE || arrays.has_short_words;
     uint16_t *narrow = arrays.column_words + panel.first_column_word + slots.first;
     int32_t *wide = is_wide ? wide_words(arrays, &panel) + slots.first : NULL;
     int64_t before = panel.base;

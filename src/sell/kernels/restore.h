@@ -23,8 +23,10 @@ static int64_t count_panels_with_gaps(rap_queue *queue, rap_local_csr a, rap_sel
 
 RAP_FN int32_t stride_in(rap_sell_arrays arrays, const rap_panel *panel, int slot)
 {
-    return panel->kind == RAP_PANEL_WIDE ? wide_words(arrays, panel)[slot]
-                                         : arrays.column_words[panel->first_column_word + slot];
+    if (panel->kind == RAP_PANEL_WIDE)
+        return wide_words(arrays, panel)[slot];
+    return arrays
+        .column_words[panel->first_column_word + (arrays.has_short_words ? 2 * slot : slot)];
 }
 
 /* These return the length of the row at a place, and write its columns unless `to` is NULL. */

@@ -40,8 +40,8 @@ RAP_FN void start_panel(rap_sell_plan plan, int64_t panel, outline of_panel)
 {
     const int most = of_panel.greatest_key / RAP_PANEL_ROWS;
     const int longest_row = RAP_PANEL_ROWS - 1 - of_panel.greatest_key % RAP_PANEL_ROWS;
-    const rap_panel started = {0, 0, most > 0 ? of_panel.least_first_column : 0, (uint16_t)most,
-                               0, 0};
+    const rap_panel started = {
+        0, 0, 0, 0, most > 0 ? of_panel.least_first_column : 0, (uint16_t)most, 0, 0};
     const rap_panel_survey survey = {0, (uint8_t)longest_row, 0};
     plan.arrays.panels[panel] = started;
     plan.surveys[panel] = survey;

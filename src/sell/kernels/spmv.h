@@ -2,23 +2,34 @@
 #ifndef RAP_SELL_KERNELS_SPMV_H
 #define RAP_SELL_KERNELS_SPMV_H
 
-#include "sell/kernels/layout.h"
-#include "sell/kernels/words.h"
+#include "sell/kernels/slots.h"
 
 /* All that a row's result needs besides its sum. `rest` is beta * y + gamma * result. */
 typedef struct row_operands {
     rap_value b, scale, rest;
 } row_operands;
 
+RAP_FN bool takes_short_words(rap_fused_spmv spmv)
+{
+    return TYPE_HAS_SHORT_WORDS && spmv.lumps;
+}
+
+RAP_FN rap_value lump_at(rap_fused_spmv spmv, int64_t i)
+{
+    return real_value(spmv.lumps[i], 0);
+}
+
+RAP_FN rap_value item_or(const void *vector, int64_t i, double absent)
+{
+    return vector ? ((const rap_value *)vector)[i] : from_real(absent);
+}
+
 RAP_FN row_operands operands_of(rap_fused_spmv spmv, int64_t i)
 {
-    row_operands row = {spmv.b ? ((const rap_value *)spmv.b)[i] : from_real(0),
-                        spmv.scales ? ((const rap_value *)spmv.scales)[i] : from_real(1),
-                        from_real(0)};
-    if (spmv.y)
-        row.rest = (rap_real)spmv.beta * ((const rap_value *)spmv.y)[i];
-    if (spmv.gamma != 0)
-        row.rest += (rap_real)spmv.gamma * ((const rap_value *)spmv.result)[i];
+    const rap_value y = item_or(spmv.y, i, 0);
+    const rap_value old = item_or(spmv.gamma != 0 ? spmv.result : NULL, i, 0);
+    const row_operands row = {item_or(spmv.b, i, 0), item_or(spmv.scales, i, 1),
+                              (rap_real)spmv.beta * y + (rap_real)spmv.gamma * old};
     return row;
 }
 
@@ -27,19 +38,24 @@ RAP_FN rap_value row_result(rap_fused_spmv spmv, row_operands row, rap_value sum
     return (rap_real)spmv.alpha * (row.scale * (row.b - sum)) + row.rest;
 }
 
-/* The term that a copy would give, from the CSR. */
-RAP_FN rap_value term_without_copy(csr a, rap_fused_spmv spmv, int64_t k)
+/* The entry that a copy would give, from the CSR. */
+RAP_FN rap_value as_in_copy(rap_fused_spmv spmv, rap_value entry)
 {
-    return (spmv.is_rounded ? rounded(a.values[k]) : a.values[k]) *
-           ((const rap_value *)spmv.x)[a.columns[k]];
+    if (takes_short_words(spmv))
+        return shortened(entry);
+    return spmv.is_rounded ? rounded(entry) : entry;
 }
 
-/* The panel's low words, or NULL where the high words are enough. */
-RAP_FN const uint32_t *low_words_for(rap_fused_spmv spmv, rap_sell_arrays arrays, rap_panel panel)
+RAP_FN rap_value term_without_copy(csr a, rap_fused_spmv spmv, int64_t k)
 {
-    return TYPE_HAS_LOW_WORDS && !spmv.is_rounded && panel.has_low_words
-               ? arrays.low_words + panel.first_slot * WORDS
-               : NULL;
+    return as_in_copy(spmv, a.values[k]) * ((const rap_value *)spmv.x)[a.columns[k]];
+}
+
+RAP_FN precision precision_for(rap_fused_spmv spmv, rap_panel panel)
+{
+    if (takes_short_words(spmv))
+        return SHORT_WORDS;
+    return precision_of(panel, TYPE_HAS_LOW_WORDS && !spmv.is_rounded ? ALL_WORDS : HIGH_WORDS);
 }
 
 #endif

@@ -1,10 +1,14 @@
-/* Splits values into high and low words. A complex value has one of each for either part. */
+/* Splits values into words. A complex value has a high and a low word for either part. */
 #ifndef RAP_SELL_KERNELS_WORDS_H
 #define RAP_SELL_KERNELS_WORDS_H
 
 #include "backend/kernel.h"
 
-enum { WORDS = RAP_COMPLEX ? 2 : 1, TYPE_HAS_LOW_WORDS = RAP_REAL_BITS == 64 };
+enum {
+    WORDS = RAP_COMPLEX ? 2 : 1,
+    TYPE_HAS_LOW_WORDS = RAP_REAL_BITS == 64,
+    TYPE_HAS_SHORT_WORDS = TYPE_HAS_LOW_WORDS && !RAP_COMPLEX
+};
 
 #if RAP_REAL_BITS == 64
 typedef uint64_t real_bits;
@@ -67,10 +71,45 @@ RAP_FN rap_value rounded(rap_value value)
     return stored_value(high_words, NULL, 0);
 }
 
-/* The high or low words from a slot on. */
-RAP_FN uint32_t *words_from(uint32_t *all, int64_t slot)
+/* The rest is for a type with short words. */
+
+enum { SHORT_WORD_BITS = 16 };
+#define SHORT_WORD_MASK 0xffff0000U
+
+/* Nearly a half. With just a half, round numbers such as 33/32 would lie on the border between two
+ * short words, and an entry could go the other way than its mirror image. */
+enum { SHORT_ROUNDING = 0x7f35 };
+
+RAP_FN real_bits real_bits_of(rap_value value)
 {
-    return all ? all + slot * WORDS : NULL;
+    value_bits stored;
+    stored.value = value;
+    return stored.parts[0];
+}
+
+RAP_FN rap_value real_value(uint32_t high_word, uint32_t low_word)
+{
+    value_bits stored;
+    for (int word = 0; word < WORDS; word++)
+        stored.parts[word] = word == 0 ? joined(high_word, low_word) : 0;
+    return stored.value;
+}
+
+/* The short word and the middle word, as the high and the low half. */
+RAP_FN uint32_t halves_of(rap_value value)
+{
+    return high_word_of(real_bits_of(value)) + SHORT_ROUNDING;
+}
+
+/* `leading` has the short word in its high half, and zeros in the other. */
+RAP_FN uint32_t high_word_from(uint32_t leading, uint32_t middle_word)
+{
+    return leading + middle_word - SHORT_ROUNDING;
+}
+
+RAP_FN rap_value shortened(rap_value value)
+{
+    return real_value(halves_of(value) & SHORT_WORD_MASK, 0);
 }
 
 #endif

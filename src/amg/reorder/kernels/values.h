@@ -90,6 +90,19 @@ static void renumber(rap_queue *queue, int64_t n, const int64_t *from, rap_renum
     RAP_FOR_EACH(queue, k, n, to[k] = renumbered(how, from[k]));
 }
 
+RAP_FN void gather_row(rap_row_factors from, int64_t row, rap_row_factors to, int64_t place)
+{
+    ((rap_value *)to.l1_inverse)[place] = ((const rap_value *)from.l1_inverse)[row];
+    if (to.lumps)
+        to.lumps[place] = from.lumps[row];
+}
+
+static void gather_diagonal(rap_queue *queue, int64_t n, const void *rows, rap_row_factors from,
+                            rap_row_factors to)
+{
+    RAP_FOR_EACH(queue, i, n, gather_row(from, ((const rap_index *)rows)[i], to, i));
+}
+
 RAP_KERNEL_TABLE(rap_reorder_value_kernels) = {
     .label_parents = label_parents,
     .invert = invert,
@@ -97,4 +110,5 @@ RAP_KERNEL_TABLE(rap_reorder_value_kernels) = {
     .count_pattern = count_pattern,
     .fill_pattern = fill_pattern,
     .renumber = renumber,
+    .gather_diagonal = gather_diagonal,
 };
