@@ -223,7 +223,7 @@ RAP_FN void add_up_part(const multivector_job &job, int64_t part, value_pair par
 
 constexpr int MOST_PART_THREADS = PART_ROWS * RAP_WIDE_MULTIVECTOR / 2;
 constexpr resident_blocks BLOCKS_OF_MULTIVECTOR_SPMV =
-    RAP_COMPLEX ? resident_blocks{4, 4, 4, 4} : resident_blocks{4, 6, 6, 6};
+    RAP_COMPLEX ? resident_blocks{4, 4, 4, 4} : resident_blocks{4, 5, 5, 5};
 
 template <int PAIRS, bool HAS_COPY>
 static __global__ void __launch_bounds__(MOST_PART_THREADS,

@@ -98,31 +98,70 @@ RAP_FN rap_value entry_of_m(rap_jacobi_job job, int32_t block_size, int64_t i, i
                : ordered_l1_inverse(typed(job.a), job.diagonal, job.a.skipped_before + i);
 }
 
-/* Adds the neighbours of own row i to its values in P, or to `left_over`. */
+/* What is read of a neighbour before it is added. The two values are the first of their blocks. */
+typedef struct neighbour {
+    rap_index point, column; /* the second is that of its aggregate, or negative */
+    rap_offset t_begin;
+    rap_value of_a, of_t;
+} neighbour;
+
+/* A GPU thread reads so many scalar neighbours together, before their cache lines are evicted. */
+enum { NEIGHBOURS_AT_ONCE = RAP_ROW_LANES > 1 ? 4 : 1 };
+
+RAP_FN neighbour neighbour_at(rap_jacobi_job job, int64_t k)
+{
+    const csr t = typed(job.t);
+    const rap_index j = typed(job.a).columns[k];
+    const rap_index column = ((const rap_index *)job.first_columns)[j];
+    const neighbour found = {j, column, t.offsets[j], typed(job.a).values[k],
+                             column >= 0 ? t.values[t.offsets[j]] : from_real(0)};
+    return found;
+}
+
+/* Where own row i adds up its terms: its values in P, and what has no place there. */
+typedef struct row_sums {
+    int64_t i;
+    const rap_value *scales; /* its row of -damping * M */
+    rap_value *of_p, *left_over;
+} row_sums;
+
+RAP_FN void place_neighbour(rap_jacobi_job job, rap_node_shape shape, neighbour next,
+                            const rap_value *block, int64_t pitch, row_sums to)
+{
+    const csr t = typed(job.t);
+    const csr p = typed(job.p);
+    const bool is_scalar = shape.rows == 1 && shape.cols == 1;
+    const int64_t place = find_entry(p, true, to.i, next.column);
+    const rap_node_shape of_t = {shape.rows,
+                                 shape.cols ? shape.cols : (int32_t)row_length(t, next.point)};
+    if (place >= 0)
+        add_neighbour(of_t, to.scales, is_scalar ? &next.of_a : block, pitch,
+                      is_scalar ? &next.of_t : t.values + next.t_begin,
+                      to.of_p + (place - p.offsets[to.i]));
+    else
+        add_neighbour(shape, to.scales, is_scalar ? &next.of_a : block, pitch,
+                      (const rap_value *)job.modes + (int64_t)next.point * shape.cols,
+                      to.left_over);
+}
+
 RAP_FN void add_neighbours(rap_jacobi_job job, rap_node_shape shape, int64_t i, rap_value *sums,
                            rap_value *left_over)
 {
     const csr a = typed(job.a);
-    const csr t = typed(job.t);
-    const csr p = typed(job.p);
     const int64_t first = job.a.skipped_before + i - i % shape.rows;
+    const rap_offset end = a.offsets[first + 1];
+    const int at_once = shape.rows == 1 && shape.cols == 1 ? NEIGHBOURS_AT_ONCE : 1;
     rap_value scales[RAP_MOST_NODE_ROWS];
     for (int n = 0; n < shape.rows; n++)
         scales[n] = (rap_real)-job.damping * entry_of_m(job, shape.rows, i, n);
-    for (rap_offset k = a.offsets[first]; k < a.offsets[first + 1]; k += shape.rows) {
-        const int64_t j = a.columns[k];
-        const rap_index column = ((const rap_index *)job.first_columns)[j];
-        if (column < 0)
-            continue;
-        const int64_t place = find_entry(p, true, i, column);
-        const rap_node_shape of_t = {shape.rows,
-                                     shape.cols ? shape.cols : (int32_t)row_length(t, j)};
-        if (place >= 0)
-            add_neighbour(of_t, scales, a.values + k, row_length(a, first), t.values + t.offsets[j],
-                          sums + (place - p.offsets[i]));
-        else
-            add_neighbour(shape, scales, a.values + k, row_length(a, first),
-                          (const rap_value *)job.modes + j * shape.cols, left_over);
+    const row_sums to = {i, scales, sums, left_over};
+    for (int64_t k = a.offsets[first]; k < end; k += (int64_t)at_once * shape.rows) {
+        neighbour read[NEIGHBOURS_AT_ONCE];
+        for (int n = 0; n < at_once; n++)
+            read[n] = neighbour_at(job, k + n < end ? k + n : k);
+        for (int n = 0; n < at_once; n++)
+            if (k + n < end && read[n].column >= 0)
+                place_neighbour(job, shape, read[n], a.values + k, row_length(a, first), to);
     }
 }
 
