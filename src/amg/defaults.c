@@ -69,6 +69,17 @@ static bool is_real_and_nearly_symmetric(rap_hierarchy *h)
            (rap_is_hermitian(h) || !rap_operator_is_skew(a, rap_scratch_of(h)));
 }
 
+static rap_matrix_facts measure_diffusion(const rap_operator *a, bool is_large_diffusion)
+{
+    const double l1_ratio = rap_mean_l1_ratio(a);
+    const bool is_nearly_dominant = l1_ratio <= NEARLY_DOMINANT_L1_RATIO;
+    return (rap_matrix_facts){.is_dominant = l1_ratio <= DOMINANT_L1_RATIO,
+                              .is_large_diffusion = is_large_diffusion,
+                              .is_nearly_dominant = is_nearly_dominant,
+                              .has_flat_layers =
+                                  is_large_diffusion && is_nearly_dominant && has_flat_layers(a)};
+}
+
 rap_matrix_facts rap_measure_finest(rap_hierarchy *h)
 {
     const rap_amg_options *options = &h->options;
@@ -78,11 +89,8 @@ rap_matrix_facts rap_measure_finest(rap_hierarchy *h)
     if (options->method != RAP_METHOD_CLASSICAL)
         return (rap_matrix_facts){.is_large_solid = is_smoothed_well && is_large(a) &&
                                                     is_solid(h) && is_real_and_nearly_symmetric(h)};
-    const double l1_ratio = rap_mean_l1_ratio(a);
-    return (rap_matrix_facts){.is_dominant = l1_ratio <= DOMINANT_L1_RATIO,
-                              .is_nearly_dominant = l1_ratio <= NEARLY_DOMINANT_L1_RATIO,
-                              .is_large_diffusion = is_smoothed_well && is_large(a) &&
-                                                    rap_is_scalar(h) && rap_is_hermitian(h)};
+    return measure_diffusion(a, is_smoothed_well && is_large(a) && rap_is_scalar(h) &&
+                                    rap_is_hermitian(h));
 }
 
 /* The method */
@@ -205,7 +213,7 @@ static bool suits_aggressive_coarsening(const rap_operator *a, rap_matrix_facts 
     if (has_short_rows(a))
         return facts.is_dominant;
     return (facts.is_dominant ? has_rows_of_one_length(a) : facts.is_nearly_dominant) &&
-           !has_flat_layers(a);
+           !facts.has_flat_layers;
 }
 
 /* Under anisotropy or rough coefficients the second level can stay heavy all the same, and those
@@ -423,8 +431,9 @@ bool rap_suits_short_words(const rap_hierarchy *h, rap_matrix_facts facts)
         return true;
     if (!facts.is_large_diffusion || !h->levels->choices.storage.may_round)
         return false;
-    const double bound = has_short_rows(a) ? DOMINANT_L1_RATIO : NEARLY_DOMINANT_L1_RATIO;
-    return rap_mean_l1_ratio(a) <= bound && !has_flat_layers(a);
+    const rap_matrix_facts shapes = is_high_order ? measure_diffusion(a, true) : facts;
+    return (has_short_rows(a) ? shapes.is_dominant : shapes.is_nearly_dominant) &&
+           !shapes.has_flat_layers;
 }
 
 /* Rounding harms a mode that cancels on some level, but only on the levels finer than that. */

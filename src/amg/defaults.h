@@ -28,6 +28,7 @@ typedef struct rap_matrix_facts {
     bool is_large_diffusion;
     /* Its positive entries are no larger than well-shaped linear elements give. */
     bool is_nearly_dominant;
+    bool has_flat_layers; /* of elements; measured only if the last two hold */
     /* It is large, real and nearly symmetric, smoothed aggregation smooths it well, and its nodes
      * have more modes than rows. */
     bool is_large_solid;

@@ -93,10 +93,11 @@ RAP_FN void record_row(rap_local_csr a, rap_local_csr mirror, bool has_one_way_l
     const window w = window_of(a, positions, record, own);
     const double strongest = strongest_link(w);
     uint32_t links = 0;
-    for (int n = 0; n < w.count; n++)
-        if (n != w.diagonal && size_at(w, n) > STRONG_FRACTION * strongest &&
-            (!has_one_way_links || is_two_way(a, mirror, i, w.first + n)))
-            links |= 1U << n;
+    for (int n = 0; n < w.count; n++) /* without a branch, which a mesh would mispredict */
+        links |= (uint32_t)((n != w.diagonal) & (size_at(w, n) > STRONG_FRACTION * strongest)) << n;
+    for (int n = 0; has_one_way_links && n < w.count; n++)
+        if (links >> n & 1 && !is_two_way(a, mirror, i, w.first + n))
+            links ^= 1U << n;
     for (int byte = 0; byte < record.link_bytes; byte++)
         record.strong_links[own * record.link_bytes + byte] = (uint8_t)(links >> 8 * byte);
     record.log_diagonals[own] = (int16_t)log_diagonal(w);
