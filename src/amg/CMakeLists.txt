@@ -13,7 +13,7 @@ target_sources(rapamg_objects PRIVATE
   operator/diagonal.c operator/drop.c operator/import.c operator/kinds.c operator/labels.c
   operator/lanczos.c operator/operator.c operator/storage.c operator/symmetry.c
   reorder/order.c reorder/reordering.c
-  reuse/contrast.c reuse/drift.c reuse/fit.c reuse/lag.c reuse/policy.c reuse/work.c
+  reuse/contrast.c reuse/drift.c reuse/fit.c reuse/lag.c reuse/planner.c reuse/policy.c reuse/work.c
   scale/potential.c scale/scaling.c
   smooth/coefficients.c smooth/fc_jacobi.c smooth/gauss_seidel.c smooth/polynomial.c
   smooth/smoothers.c smooth/spectrum.c)

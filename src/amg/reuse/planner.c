@@ -1,0 +1,113 @@
+#include "amg/reuse/planner.h"
+
+void rap_forget_values(rap_planner *planner)
+{
+    rap_release_all(&planner->drift_arena);
+    planner->drift = (rap_drift_record){0};
+    planner->knows_coarse_values = false;
+}
+
+/* Whether drift.h can answer for the cycle, as far as earlier values have shown. */
+static bool may_lag(const rap_planner *planner)
+{
+    const rap_hierarchy *h = planner->h;
+    return h->count > 1 && rap_is_scalar(h) && !rap_is_complex(h->pattern.value_type) &&
+           h->is_hermitian && planner->blind_spot <= 1 && !rap_can_hide_drift(h);
+}
+
+rap_status rap_remember_values(rap_planner *planner, rap_finest_totals totals)
+{
+    if (!rap_is_short_step(&planner->lag) || planner->lag.pause > 0 || !may_lag(planner))
+        return RAP_SUCCESS;
+    rap_status status = RAP_SUCCESS;
+    if (!planner->drift.sums)
+        status = rap_allocate_drift_record(&planner->drift_arena, planner->h, &planner->drift);
+    planner->knows_coarse_values =
+        status == RAP_SUCCESS && rap_record_values(planner->h, totals, planner->drift);
+    if (!planner->knows_coarse_values) {
+        rap_forget_values(planner);
+        rap_lag_note_refusal(&planner->lag);
+    }
+    return status;
+}
+
+uint64_t rap_hash_of_all_values(const rap_hierarchy *h)
+{
+    const uint64_t own = rap_fold(h->values_hash, h->ctx->ranks.transport.rank);
+    return rap_reduce(h->ctx, (rap_reduction){.count = own}).count;
+}
+
+/* For levels that have the matrix's pattern. */
+static rap_reuse choose_depth(const rap_planner *planner, rap_reuse asked, uint64_t values)
+{
+    const bool is_free = asked == RAP_REUSE_AUTO;
+    const rap_reuse depth = is_free ? rap_policy_choose(&planner->policy, values) : asked;
+    const bool needs_weights =
+        planner->is_p_spoilt || (is_free && rap_method_of(planner->h)->needs_current_weights);
+    return depth == RAP_REUSE_GALERKIN && needs_weights ? RAP_REUSE_WEIGHTS : depth;
+}
+
+/* What the finest level held before an update. */
+typedef struct finest_values {
+    rap_local_csr arrays;
+    uint64_t hash;
+} finest_values;
+
+static finest_values finest_values_of(const rap_hierarchy *h)
+{
+    return (finest_values){h->levels->a.matrix.csr, h->values_hash};
+}
+
+/* Whether the finest level has what the last update gave it. Cycles point into its arrays, so those
+ * must be the same too. */
+static bool is_unchanged(const rap_planner *planner, finest_values before)
+{
+    const finest_values now = finest_values_of(planner->h);
+    const bool is_same = now.hash == before.hash && now.arrays.values == before.arrays.values &&
+                         now.arrays.columns == before.arrays.columns &&
+                         now.arrays.offsets == before.arrays.offsets;
+    return !planner->has_failed && planner->updated_version == planner->h->version &&
+           !rap_on_any_rank(planner->h->ctx, !is_same);
+}
+
+/* For AUTO, once the accounts have chosen the depth. */
+static rap_levels_to_update choose_levels(rap_planner *planner, const rap_update_plan *plan,
+                                          finest_values before)
+{
+    if (plan->depth == RAP_REUSE_REBUILD)
+        return RAP_ALL_LEVELS;
+    if (plan->depth <= planner->last_depth && is_unchanged(planner, before)) {
+        const bool has_outgrown_lag = planner->lag.cycles > 0 && !rap_lag_pays(&planner->lag);
+        return rap_is_lagging(planner->h) && has_outgrown_lag ? RAP_ALL_LEVELS : RAP_NO_LEVEL;
+    }
+    if (plan->depth != RAP_REUSE_GALERKIN || planner->has_failed || !planner->knows_coarse_values ||
+        !rap_lag_pays(&planner->lag) || !may_lag(planner))
+        return RAP_ALL_LEVELS;
+    if (rap_is_drift_small(planner->h, plan->totals, planner->drift))
+        return RAP_FINEST_LEVEL;
+    rap_lag_note_refusal(&planner->lag);
+    return RAP_ALL_LEVELS;
+}
+
+rap_update_plan rap_plan_update(rap_planner *planner, rap_reuse asked)
+{
+    rap_hierarchy *h = planner->h;
+    const finest_values before = finest_values_of(h);
+    rap_update_plan plan = {.levels = RAP_ALL_LEVELS, .totals = rap_take_finest(h)};
+    if (!plan.totals.sums)
+        plan.totals.sums = rap_sum_finest_rows(h);
+    plan.values = rap_hash_of_all_values(h);
+    plan.depth = choose_depth(planner, asked, plan.values);
+    if (asked == RAP_REUSE_AUTO && !planner->needs_rebuild)
+        plan.levels = choose_levels(planner, &plan, before);
+    if (plan.levels != RAP_ALL_LEVELS)
+        return plan;
+    const rap_misfit misfit = rap_misfit_of(h, planner->built_for, plan.totals.sums);
+    planner->new_contrast = misfit.contrast;
+    planner->needs_rebuild = misfit.needs_rebuild;
+    if (asked == RAP_REUSE_AUTO && misfit.needs_rebuild) {
+        rap_log(h->ctx, RAP_LOG_INFO, "%s", rap_note_string(RAP_NOTE_REBUILD_DUE));
+        plan.depth = RAP_REUSE_REBUILD;
+    }
+    return plan;
+}
