@@ -62,6 +62,9 @@ RAP_FN rap_offset append_if(subgroup sg, int kept, csr a, rap_offset next, int64
         const subgroup sg = alone();                                                               \
         call;                                                                                      \
     })
+
+#define RAP_FOR_EACH_ROW_BY(queue, a, by_groups, i, sg, call)                                      \
+    RAP_FOR_EACH_ROW(queue, a, i, sg, call)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif

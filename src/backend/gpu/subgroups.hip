@@ -80,17 +80,22 @@ static __global__ void __launch_bounds__(BLOCK_THREADS)
     }
 }
 
-template <typename Body> static void for_each_row(rap_queue *queue, rap_local_csr a, Body body)
+template <typename Body>
+static void for_each_row(rap_queue *queue, int64_t rows, int lane_bits, Body body)
 {
-    const int lane_bits = lane_bits_for(a.nnz, a.rows, 2, GROUP_BITS);
     launch(queue, rows_kernel<Body>,
-           {divide_up(a.rows << lane_bits, BLOCK_THREADS), BLOCK_THREADS, 0}, a.rows, lane_bits,
-           body);
+           {divide_up(rows << lane_bits, BLOCK_THREADS), BLOCK_THREADS, 0}, rows, lane_bits, body);
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declared names and statements */
 #define RAP_FOR_EACH_ROW(queue, a, i, sg, call)                                                    \
-    for_each_row(queue, a, [=] __device__(int64_t i, subgroup sg) { call; })
+    for_each_row(queue, (a).rows, lane_bits_for((a).nnz, (a).rows, 2, GROUP_BITS),                 \
+                 [=] __device__(int64_t i, subgroup sg) { call; })
+
+/* The same with a whole group for each row, or else with one lane. */
+#define RAP_FOR_EACH_ROW_BY(queue, a, by_groups, i, sg, call)                                      \
+    for_each_row(queue, (a).rows, (by_groups) ? GROUP_BITS : 0,                                    \
+                 [=] __device__(int64_t i, subgroup sg) { call; })
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif

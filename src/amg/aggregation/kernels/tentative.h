@@ -89,11 +89,8 @@ RAP_FN void factorise_aggregate(csr members, rap_modes q, rap_value *factors, ra
 static void orthonormalise(rap_queue *queue, rap_local_csr members, rap_modes q, void *factors,
                            void *ranks)
 {
-    const int64_t row_for_whole_group = 1024;
-    rap_local_csr sizes = members;
-    sizes.nnz = q.count > 1 ? row_for_whole_group * members.rows : 0;
-    RAP_FOR_EACH_ROW(
-        queue, sizes, i, sg,
+    RAP_FOR_EACH_ROW_BY(
+        queue, members, q.count > 1, i, sg,
         factorise_aggregate(typed(members), q, (rap_value *)factors, (rap_offset *)ranks, i, sg));
 }
 
