@@ -66,7 +66,7 @@ static bool is_real_and_nearly_symmetric(rap_hierarchy *h)
 {
     const rap_operator *a = &h->levels->a;
     return !rap_is_complex(a->square.value_type) &&
-           (rap_is_hermitian(h) || !rap_operator_is_skew(a, rap_scratch_of(h)));
+           (rap_is_hermitian(h) || !rap_operator_is_skew(a));
 }
 
 static rap_matrix_facts measure_diffusion(const rap_operator *a, bool is_large_diffusion)
@@ -111,7 +111,7 @@ bool rap_may_prefer_classical(const rap_amg_options *chosen, rap_value_type type
 /* Aggregation is for structures. Flow and other coupled systems do better by unknown. */
 bool rap_prefers_classical(rap_hierarchy *h)
 {
-    return !rap_is_hermitian(h) && rap_operator_is_skew(&h->levels->a, rap_scratch_of(h));
+    return !rap_is_hermitian(h) && rap_operator_is_skew(&h->levels->a);
 }
 
 /* The unknowns of a system can differ in scale by orders of magnitude. Balancing makes the l1

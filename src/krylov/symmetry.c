@@ -5,8 +5,7 @@
 static void fill_noise(const rap_symmetry_test *test, uint64_t seed, rap_vec x)
 {
     rap_vec_kernels(test->ctx, x)
-        ->fill_noise(&test->ctx->queue, x.length, x.first, seed, test->scales, test->mask,
-                     x.values);
+        ->fill_noise(&test->ctx->queue, x.length, x.first, seed, test->scales, NULL, x.values);
 }
 
 /* y^H A x */
@@ -19,10 +18,10 @@ static double complex form(const rap_symmetry_test *test, rap_vec y, rap_vec x)
     return rap_dot(test->ctx, y, test->image);
 }
 
-double rap_sample_asymmetry(const rap_symmetry_test *test, uint64_t sample)
+double rap_sample_asymmetry(const rap_symmetry_test *test)
 {
-    fill_noise(test, 2 * sample + 1, test->x);
-    fill_noise(test, 2 * sample, test->y);
+    fill_noise(test, 1, test->x);
+    fill_noise(test, 0, test->y);
     const double complex plain = form(test, test->y, test->x);
     const double complex mirrored = form(test, test->x, test->y);
     return cabs(plain - conj(mirrored)) / sqrt(fmax(1, (double)test->a->rows.total));
@@ -30,5 +29,5 @@ double rap_sample_asymmetry(const rap_symmetry_test *test, uint64_t sample)
 
 bool rap_passes_as_hermitian(const rap_symmetry_test *test)
 {
-    return rap_sample_asymmetry(test, 0) <= rap_symmetry_tolerance(test->x.type);
+    return rap_sample_asymmetry(test) <= rap_symmetry_tolerance(test->x.type);
 }

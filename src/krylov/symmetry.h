@@ -11,14 +11,13 @@ typedef struct rap_symmetry_test {
     rap_callback *callback; /* if not NULL, this applies A */
     bool is_rounded;        /* as in rap_fused_spmv */
     const void *scales;     /* the inverse of a diagonal of A, so that every row counts alike */
-    const void *mask;       /* rows that have a zero here are left out; may be NULL */
     rap_vec x, y, image;    /* to be overwritten; the first two have room for A's ghosts */
 } rap_symmetry_test;
 
-/* Collective: |y^H A x - conj(x^H A y)| / sqrt(rows), for the x and y of this sample. It estimates
+/* Collective: |y^H A x - conj(x^H A y)| / sqrt(rows), for x and y of noise. It estimates
  * the fraction by which entries differ from their mirror images, since differences of random sign
  * add up as the root of their number. */
-double rap_sample_asymmetry(const rap_symmetry_test *test, uint64_t sample);
+double rap_sample_asymmetry(const rap_symmetry_test *test);
 
 /* Collective: whether that is no more than rounding error. */
 bool rap_passes_as_hermitian(const rap_symmetry_test *test);

@@ -2,6 +2,7 @@
  * iterations; and the notes that say what was done about them. */
 #include "amg/hard_matrices.h"
 #include "amg/suite.h"
+#include "support/blocks.h"
 #include "support/log.h"
 #include "support/random.h"
 
@@ -158,6 +159,26 @@ START_TEST(stretched_elements_coarsen_along_their_ties)
     ck_assert_int_le(iterations_for_noise(&h), cases[_i / MAIN_METHODS].limits[method]);
 }
 
+/* As the velocity at a wall drives the vorticity there. */
+static number drive_at_wall(int64_t row, int64_t col, number value, const void *user)
+{
+    const int side = *(const int *)user;
+    return row < 2 * side && row % 2 == 1 && col == row - 1 ? 16 : value;
+}
+
+START_TEST(no_level_below_a_skew_one_has_a_smoothed_p)
+{
+    const int side = test_size(80, 30);
+    const host_matrix pair =
+        kronecker(grid(side * side), (block_shape){2, 2}, (const number[]){1, 0, 0, 1});
+    const rap_amg_options options = {.method = RAP_METHOD_AGGREGATION, .block_size = 2};
+    const hierarchy h = new_plain_hierarchy(changed(pair, drive_at_wall, &side), options);
+    ck_assert_int_ge(amg_report(h.amg).levels, 3);
+    for (int level = 0; level + 1 < amg_report(h.amg).levels; level++)
+        ck_assert(level_report(h.amg, level).notes & RAP_NOTE_UNSMOOTHED_P);
+    ck_assert_int_le(iterations_for_noise(&h), 60);
+}
+
 START_TEST(doing_less_than_was_asked_is_noted_on_its_level)
 {
     const rap_amg_options aggregation = {.method = RAP_METHOD_AGGREGATION};
@@ -189,6 +210,7 @@ void add_cliff_tests(TCase *tests)
     tcase_add_test(tests, the_smoother_follows_the_wind_through_updates);
     tcase_add_loop_test(tests, stretched_elements_coarsen_along_their_ties, 0,
                         test_size(5, 1) * MAIN_METHODS);
+    tcase_add_test(tests, no_level_below_a_skew_one_has_a_smoothed_p);
     tcase_add_test(tests, doing_less_than_was_asked_is_noted_on_its_level);
     tcase_add_test(tests, each_note_has_its_own_text);
 }

@@ -94,14 +94,18 @@ static rap_status interpolate_plainly(rap_coarsening *job)
 }
 
 /* The transpose of a P that is smoothed upwind restricts from the wrong side, and the cycle
- * diverges. Convection gains on diffusion from level to level, so each level is tested. */
+ * diverges. Convection gains on diffusion from level to level, so each is tested until one is skew.
+ * Those below it count as skew too, though a one-way coupling at a wall fades from their measure.
+ */
 static rap_status interpolate_smoothly(rap_coarsening *job)
 {
-    const work *w = job->work;
+    work *w = job->work;
+    if (!job->is_hermitian && !w->unknowns.is_skew)
+        w->unknowns.is_skew = rap_operator_is_skew(job->a);
     RAP_TRY(interpolate_plainly(job));
     if (job->p.columns.own.total == 0)
         return RAP_SUCCESS;
-    if (job->fallback > 0 || (!job->is_hermitian && rap_operator_is_skew(job->a, job->vectors))) {
+    if (job->fallback > 0 || w->unknowns.is_skew) {
         job->note = job->fallback > 0 ? RAP_NOTE_LEAN_P : RAP_NOTE_UNSMOOTHED_P;
         return RAP_SUCCESS;
     }

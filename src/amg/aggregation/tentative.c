@@ -61,7 +61,7 @@ static rap_status factorise(rap_coarsening *job, const rap_unknowns *unknowns,
 }
 
 static rap_status hand_over(rap_coarsening *job, const rap_index_map *aggregates,
-                            const factorisation *f, int32_t translations)
+                            const factorisation *f, const rap_unknowns *unknowns)
 {
     rap_arena *kept = job->kept;
     rap_context *ctx = kept->ctx;
@@ -79,8 +79,9 @@ static rap_status hand_over(rap_coarsening *job, const rap_index_map *aggregates
     coarse->nodes = (rap_nodes){.count = modes > 1 ? aggregates->own.count : rows,
                                 .of_row = modes > 1 ? of_row : NULL,
                                 .size = f->has_nodes ? (int32_t)modes : 0,
-                                .translations = translations};
+                                .translations = unknowns->nodes.translations};
     coarse->modes = coarse_modes;
+    coarse->is_skew = unknowns->is_skew;
     job->transfer.handover = coarse;
     job->transfer.coarse_mode = modes == 1 ? coarse_modes.values : NULL;
     return RAP_SUCCESS;
@@ -107,5 +108,5 @@ rap_status rap_make_tentative_p(rap_coarsening *job, const rap_unknowns *unknown
     RAP_TRY(rap_complete_offsets(job->kept, "P", t));
     kernels->fill_tentative(&ctx->queue, aggregates->of_row, f.starts, f.q, *t);
     RAP_TRY(rap_finalize_in_place(job->kept, f.coarse.own, &job->p));
-    return hand_over(job, &aggregates->map, &f, unknowns->nodes.translations);
+    return hand_over(job, &aggregates->map, &f, unknowns);
 }

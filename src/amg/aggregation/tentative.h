@@ -10,6 +10,7 @@
 typedef struct rap_unknowns {
     rap_nodes nodes;
     rap_modes modes;
+    bool is_skew; /* this level or a finer one has been found so */
 } rap_unknowns;
 
 /* Makes T the job's P, and the next level's unknowns its handover. T has nodes if A has, unless

@@ -97,6 +97,9 @@ typedef struct rap_operator_value_kernels {
     /* Reports a nonzero entry in the column of a zero row as that row's missing diagonal. */
     void (*check_zero_columns)(rap_queue *queue, rap_local_csr a, const void *inverse,
                                uint64_t *fault);
+    /* Over the own rows of a square form; see kernels/skew.h. */
+    double (*sum_skew_squares)(rap_queue *queue, rap_local_csr a, rap_local_csr mirror,
+                               rap_diagonal diagonal);
     /* The sum, over all entries, of their row's l1 diagonal over its own. */
     double (*sum_l1_ratios)(rap_queue *queue, rap_local_csr a, const void *positions,
                             const void *inverse);

@@ -2,12 +2,10 @@
 
 #include "krylov/symmetry.h"
 
-#include <math.h>
-
-/* The fraction by which entries differ from their mirror images, on the whole. Upwind convection
- * alone gives about 0.17, so this is a cell Peclet number near 1/2. */
-static const double SKEW_FRACTION = 0.04;
-enum { SKEW_SAMPLES = 4 };
+/* The root of a mean row's sum of squared differences between entries and their mirror images, as
+ * fractions of their l1 diagonals. Upwind convection alone gives about 0.5, so this is a cell
+ * Peclet number near 1/2. */
+static const double SKEW_FRACTION = 0.12;
 
 /* Rounding the entries to 32 bits changes each by less than 1e-6 of itself. So it cannot cause this
  * much asymmetry. */
@@ -32,17 +30,19 @@ bool rap_operator_is_hermitian(const rap_operator *op, rap_scratch scratch)
         return rap_passes_as_hermitian(&exact);
     rap_symmetry_test rounded = exact;
     rounded.is_rounded = true;
-    const double asymmetry = rap_sample_asymmetry(&rounded, 0);
+    const double asymmetry = rap_sample_asymmetry(&rounded);
     return asymmetry <= rap_symmetry_tolerance(exact.x.type) ||
            (asymmetry <= BEYOND_ROUNDING && rap_passes_as_hermitian(&exact));
 }
 
-bool rap_operator_is_skew(const rap_operator *op, rap_scratch scratch)
+bool rap_operator_is_skew(const rap_operator *op)
 {
-    rap_symmetry_test test = test_of(op, scratch);
-    test.mask = rap_own_values(op, op->diagonal.balance).values;
-    double squares = 0;
-    for (uint64_t sample = 0; sample < SKEW_SAMPLES; sample++)
-        squares += pow(rap_sample_asymmetry(&test, sample), 2);
-    return squares > (double)SKEW_SAMPLES * SKEW_FRACTION * SKEW_FRACTION;
+    rap_context *ctx = op->ctx;
+    const rap_local_csr mirror = rap_refresh_mirror(ctx, &op->mirror, &op->matrix);
+    if (rap_exchange_values(op, op->diagonal.inverse) != RAP_SUCCESS)
+        return false;
+    const double squares = rap_operator_values(ctx, op->square)
+                               ->sum_skew_squares(&ctx->queue, op->square, mirror, op->diagonal);
+    return rap_sum_of_ranks(ctx, squares) >
+           (double)op->matrix.rows.total * SKEW_FRACTION * SKEW_FRACTION;
 }

@@ -9,6 +9,6 @@ bool rap_operator_is_hermitian(const rap_operator *op, rap_scratch scratch);
 
 /* As far from it as convection makes a matrix, Dirichlet rows aside. For an operator whose diagonal
  * is balanced. */
-bool rap_operator_is_skew(const rap_operator *op, rap_scratch scratch);
+bool rap_operator_is_skew(const rap_operator *op);
 
 #endif

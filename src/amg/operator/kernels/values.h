@@ -4,6 +4,7 @@
 #include "amg/operator/kernels/drop.h"
 #include "amg/operator/kernels/node_inverse.h"
 #include "amg/operator/kernels/row_sums.h"
+#include "amg/operator/kernels/skew.h"
 
 static void count_labels(rap_queue *queue, const void *labels, rap_local_csr result)
 {
@@ -69,6 +70,7 @@ RAP_KERNEL_TABLE(rap_operator_value_kernels) = {
     .invert_nodes = invert_nodes,
     .count_signs = count_signs,
     .check_zero_columns = check_zero_columns,
+    .sum_skew_squares = sum_skew_squares,
     .sum_l1_ratios = sum_l1_ratios,
     .count_l1_ratios_above = count_l1_ratios_above,
     .scale_matrix = scale_matrix,
