@@ -244,3 +244,10 @@ rap_status rap_finish_exchange(rap_context *ctx)
         memset(ranks->incoming[k].data, 0, (size_t)ranks->incoming[k].bytes);
     return ranks->is_trusting ? RAP_SUCCESS : rap_agree(ctx, RAP_SUCCESS);
 }
+
+void rap_amend_message(rap_context *ctx, const char *before, const char *after)
+{
+    memcpy(ctx->ranks.message, ctx->message, sizeof ctx->message);
+    rap_set_message(ctx, "%s%s%s", before, ctx->ranks.message, after);
+    memcpy(ctx->ranks.message, ctx->message, sizeof ctx->message);
+}

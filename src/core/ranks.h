@@ -64,6 +64,9 @@ rap_status rap_trust(rap_context *ctx, rap_status status);
 /* Agrees, and resets the failure and the trust. Every public collective call ends with this. */
 rap_status rap_conclude(rap_context *ctx, rap_status status);
 
+/* Puts words around the message of a failure that all ranks have agreed on. */
+void rap_amend_message(rap_context *ctx, const char *before, const char *after);
+
 /* Undoes rap_trust, before work that can fail on one rank, such as planning messages. */
 static inline void rap_distrust(rap_context *ctx)
 {

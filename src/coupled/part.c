@@ -5,7 +5,7 @@
 
 #include <rapamg/names.h>
 
-#include <string.h>
+#include <stdio.h>
 
 /* A message's rows and levels are the part's own, so it must name the part. */
 static rap_status blame(const rap_part_solver *part, rap_status status)
@@ -14,10 +14,9 @@ static rap_status blame(const rap_part_solver *part, rap_status status)
     status = rap_agree(ctx, status);
     if (status != RAP_ERROR_ZERO_DIAGONAL && status != RAP_ERROR_NOT_FINITE)
         return status;
-    char cause[RAP_MESSAGE_BYTES];
-    memcpy(cause, ctx->message, sizeof cause);
-    rap_set_message(ctx, "in the part %s: %s", rap_part_name((int)part->name), cause);
-    memcpy(ctx->ranks.message, ctx->message, sizeof ctx->message);
+    char place[RAP_MESSAGE_BYTES];
+    (void)snprintf(place, sizeof place, "in the part %s: ", rap_part_name((int)part->name));
+    rap_amend_message(ctx, place, "");
     return status;
 }
 

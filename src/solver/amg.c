@@ -61,7 +61,10 @@ static rap_status create(rap_context *ctx, const rap_matrix *a, const rap_amg_op
     forget_solutions(made);
     RAP_TRY(rap_is_coupled(options.method) ? rap_make_coupled(a, &options, &made->shared, &made->m)
                                            : rap_make_amg(a, given, &made->shared, &made->m));
-    return make_current(made, a, RAP_REUSE_REBUILD);
+    const rap_status status = rap_agree(ctx, make_current(made, a, RAP_REUSE_REBUILD));
+    if (status == RAP_ERROR_ZERO_DIAGONAL && !rap_is_coupled(options.method))
+        rap_amend_message(ctx, "", "; if such rows are constraints, use the method schur");
+    return status;
 }
 
 rap_status rap_amg_setup(rap_context *ctx, const rap_matrix *a, const rap_amg_options *options,

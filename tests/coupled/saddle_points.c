@@ -236,6 +236,9 @@ START_TEST(mistakes_are_named)
     bad = with_translations(good, true);
     bad.a = with_entry(good.a, 21, 21, 0);
     assert_refused(bad, RAP_ERROR_ZERO_DIAGONAL, "first field in row 21 ");
+    bad = (coupled_problem){.a = with_entry(grid(100), 71, 71, 0)};
+    assert_refused(bad, RAP_ERROR_ZERO_DIAGONAL,
+                   "row 71 (counting from 0) on level 0; if such rows are constraints");
     bad = with_ties(grid(100), 2);
     bad.a = with_entry(with_entry(bad.a, 99, 100, 0), 97, 100, 0);
     assert_refused(bad, RAP_ERROR_ZERO_DIAGONAL, "no unknown in row 100 ");
