@@ -102,8 +102,8 @@ typedef enum rap_mixed_precision {
     /* On large levels, unless they are ill-conditioned; in 16 bits for diffusion on well-shaped
      * elements. */
     RAP_MIXED_AUTO = 0,
-    RAP_MIXED_ON =
-        1, /* 32 bits, on every level that is smoothed and has no row of over 1,024 entries */
+    /* In 32 bits, on every level that is smoothed and has no row of over 1,024 entries. */
+    RAP_MIXED_ON = 1,
     RAP_MIXED_OFF = 2,
     RAP_MIXED_SHORT = 3 /* as ON, but in 16 bits if A is real and not stored by nodes */
 } rap_mixed_precision;
