@@ -102,10 +102,10 @@ RAP_FN value_pair sum_pair_slots(const row_words &row, precision how, Vector x)
 }
 
 /* Each precision gets a loop of its own. */
-template <rap_panel_kind KIND, typename Vector>
+template <rap_panel_kind KIND, bool IS_SHORT, typename Vector>
 RAP_FN value_pair sum_pair_row(const row_words &row, precision how, Vector x)
 {
-    if (how == SHORT_WORDS)
+    if (IS_SHORT)
         return sum_pair_slots<KIND>(row, SHORT_WORDS, x);
     return how == HIGH_WORDS ? sum_pair_slots<KIND>(row, HIGH_WORDS, x)
                              : sum_pair_slots<KIND>(row, ALL_WORDS, x);
@@ -123,11 +123,14 @@ template <int PAIRS> RAP_FN void prefetch_operands(const multivector_job &job, i
         if (operand && pairs > 0)
             vendor::prefetch(static_cast<const value_pair *>(operand) + first_row * PAIRS,
                              uint32_t(pairs) * uint32_t(sizeof(value_pair)));
+    if (spmv.lumps && first_row % PART_ROWS == 0 && pairs == PART_ROWS * PAIRS)
+        prefetch_words(spmv.lumps + first_row, 1, 0, PART_ROWS);
 }
 
 /* *i comes in as a place among the copy's rows, and goes out as the row that has it. The threads of
  * a row load the same entries, and so keep too few bytes in flight without prefetching. */
-template <int PAIRS> RAP_FN value_pair sum_sell_pair(const multivector_job &job, int64_t *i)
+template <int PAIRS, bool IS_SHORT>
+RAP_FN value_pair sum_sell_pair(const multivector_job &job, int64_t *i)
 {
     const int64_t number = int64_t(uint64_t(*i) / RAP_PANEL_ROWS);
     const int place = int(uint64_t(*i) % RAP_PANEL_ROWS);
@@ -136,7 +139,7 @@ template <int PAIRS> RAP_FN value_pair sum_sell_pair(const multivector_job &job,
     const row_slots slots = has_diagonals ? diagonal_slots(panel.diagonals, place)
                                           : strided_slots(job.arrays, number, place);
     const rap_panel_kind kind = rap_panel_kind(panel.kind);
-    const precision how = precision_for(job.spmv, panel);
+    const precision how = IS_SHORT ? SHORT_WORDS : precision_for(job.spmv, panel);
     const column_pair<PAIRS> x(job.spmv.x);
     row_words row = {words_at(job.arrays, panel, slots.first),
                      columns_at(job.arrays, panel, kind, slots.first), slots.count,
@@ -145,12 +148,12 @@ template <int PAIRS> RAP_FN value_pair sum_sell_pair(const multivector_job &job,
         prefetch_slots(row.words, row.columns, kind, how, 0, slots.count * GROUP_LANES);
     group_barrier(); /* as in sum_place */
     if (has_diagonals)
-        return sum_pair_row<RAP_PANEL_DIAGONALS>(row, how, x);
+        return sum_pair_row<RAP_PANEL_DIAGONALS, IS_SHORT>(row, how, x);
     const rap_placed_row placed = job.arrays.order[*i];
     row.count = placed.length < UINT8_MAX ? placed.length : slots.count;
     *i = number * RAP_PANEL_ROWS + placed.row;
-    return kind == RAP_PANEL_WIDE ? sum_pair_row<RAP_PANEL_WIDE>(row, how, x)
-                                  : sum_pair_row<RAP_PANEL_NARROW>(row, how, x);
+    return kind == RAP_PANEL_WIDE ? sum_pair_row<RAP_PANEL_WIDE, IS_SHORT>(row, how, x)
+                                  : sum_pair_row<RAP_PANEL_NARROW, IS_SHORT>(row, how, x);
 }
 
 /* The whole thread block calls this. */
@@ -222,13 +225,20 @@ RAP_FN void add_up_part(const multivector_job &job, int64_t part, value_pair par
 }
 
 constexpr int MOST_PART_THREADS = PART_ROWS * RAP_WIDE_MULTIVECTOR / 2;
-constexpr resident_blocks BLOCKS_OF_MULTIVECTOR_SPMV =
-    RAP_COMPLEX ? resident_blocks{4, 4, 4, 4} : resident_blocks{4, 5, 5, 5};
 
-template <int PAIRS, bool HAS_COPY>
-static __global__ void __launch_bounds__(MOST_PART_THREADS,
-                                         vendor::occupancy_bound(MOST_PART_THREADS,
-                                                                 BLOCKS_OF_MULTIVECTOR_SPMV))
+/* Joining a real double's three words takes more registers. */
+constexpr resident_blocks blocks_of_multivector_spmv(bool joins_words)
+{
+    if (RAP_COMPLEX)
+        return {4, 4, 4, 4};
+    return TYPE_HAS_SHORT_WORDS && joins_words ? resident_blocks{4, 5, 4, 4}
+                                               : resident_blocks{4, 6, 6, 6};
+}
+
+template <int PAIRS, bool HAS_COPY, bool IS_SHORT = false>
+static __global__ void __launch_bounds__(
+    MOST_PART_THREADS,
+    vendor::occupancy_bound(MOST_PART_THREADS, blocks_of_multivector_spmv(HAS_COPY && !IS_SHORT)))
     multivector_spmv_kernel(multivector_job job)
 {
     const rap_fused_spmv &spmv = job.spmv;
@@ -239,7 +249,7 @@ static __global__ void __launch_bounds__(MOST_PART_THREADS,
     if (threadIdx.x == 0 && job.a.offsets)
         prefetch_operands<PAIRS>(job, i);
     if (HAS_COPY)
-        sum = sum_sell_pair<PAIRS>(job, &i);
+        sum = sum_sell_pair<PAIRS, IS_SHORT>(job, &i);
     else if (job.a.offsets)
         sum = sum_csr_pair<PAIRS>(job, row < job.part_rows && i < job.end, i);
     const bool has_row =
@@ -269,6 +279,16 @@ static int threads_for_a_row(const rap_spmv_stage *stage, int node_rows)
     return threads;
 }
 
+using multivector_function = void (*)(multivector_job);
+
+template <int PAIRS> static multivector_function multivector_kernel_for(const rap_spmv_stage *stage)
+{
+    if (!stage->arrays.panels)
+        return multivector_spmv_kernel<PAIRS, false>;
+    return stage->spmv.lumps ? multivector_spmv_kernel<PAIRS, true, bool(TYPE_HAS_SHORT_WORDS)>
+                             : multivector_spmv_kernel<PAIRS, true>;
+}
+
 template <int PAIRS> static void spmv_on_pairs(rap_queue *queue, const rap_spmv_stage *stage)
 {
     const int node_rows = stage->spmv.scale_block_size ? stage->spmv.scale_block_size : 1;
@@ -290,9 +310,7 @@ template <int PAIRS> static void spmv_on_pairs(rap_queue *queue, const rap_spmv_
         stage->spmv.scale_block_size ? threads : 2 * threads / GROUP_LANES * PAIRS;
     const int64_t at_once = MAX_BLOCKS * BLOCK_THREADS / MOST_PART_THREADS;
     for (; job.first_part < parts; job.first_part += at_once)
-        launch(queue,
-               stage->arrays.panels ? multivector_spmv_kernel<PAIRS, true>
-                                    : multivector_spmv_kernel<PAIRS, false>,
+        launch(queue, multivector_kernel_for<PAIRS>(stage),
                {min64(parts - job.first_part, at_once), threads,
                 size_t(shared_pairs) * sizeof(value_pair)},
                job);

@@ -106,7 +106,7 @@ typedef struct neighbour {
 } neighbour;
 
 /* A GPU thread reads so many scalar neighbours together, before their cache lines are evicted. */
-enum { NEIGHBOURS_AT_ONCE = RAP_ROW_LANES > 1 ? 4 : 1 };
+enum { NEIGHBOURS_AT_ONCE = RAP_ROW_LANES > 1 ? 8 : 1 };
 
 RAP_FN neighbour neighbour_at(rap_jacobi_job job, int64_t k)
 {
