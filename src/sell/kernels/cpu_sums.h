@@ -64,33 +64,58 @@ typedef struct slice_sums {
     quad quads[QUADS_IN_SLICE];
 } slice_sums;
 
-/* As value_in. */
-RAP_FN void load_quad(panel_input in, int slot, quad_bits *bits)
+typedef uint32_t slice_words
+    __attribute__((vector_size(STRIDED_LANES * sizeof(uint32_t)), aligned(4), may_alias));
+
+/* The next two are value_in for a slice, without the low words. Short words go straight into 64
+ * bits. High words are joined in 32, which takes half as many operations. */
+RAP_FN void load_short_words(panel_input in, int slot, quad_bits *bits)
 {
     const uint32_t *packed = packed_words(in.words) + slot;
     const uint16_t *leading = in.words.short_words + slot;
-    if (is_packed(in.kind))
-        *bits = (quad_bits){packed[0], packed[1], packed[2], packed[3]} >> SHORT_WORD_BITS;
-    else
-        *bits = (quad_bits){leading[0], leading[1], leading[2], leading[3]};
-    *bits <<= LOW_WORD_BITS + SHORT_WORD_BITS;
-    if (in.how == SHORT_WORDS)
-        return;
-    const uint16_t *middle = in.words.middle_words + slot;
-    *bits += ((quad_bits){middle[0], middle[1], middle[2], middle[3]} - SHORT_ROUNDING)
-             << LOW_WORD_BITS;
-    if (in.how == HIGH_WORDS)
-        return;
-    const int32_t *low = (const int32_t *)in.words.low_words + slot;
-    *bits += (quad_bits)(quad_counts){low[0], low[1], low[2], low[3]};
+    for (int n = 0; n < QUADS_IN_SLICE; n++, packed += QUAD, leading += QUAD) {
+        if (is_packed(in.kind))
+            bits[n] = (quad_bits){packed[0], packed[1], packed[2], packed[3]} >> SHORT_WORD_BITS;
+        else
+            bits[n] = (quad_bits){leading[0], leading[1], leading[2], leading[3]};
+        bits[n] <<= LOW_WORD_BITS + SHORT_WORD_BITS;
+    }
+}
+
+RAP_FN void widen_halves(const uint16_t *h, slice_words *words)
+{
+    *words = (slice_words){h[0], h[1], h[2], h[3], h[4], h[5], h[6], h[7]};
+}
+
+RAP_FN void load_high_words(panel_input in, int slot, quad_bits *bits)
+{
+    slice_words w;
+    slice_words middle;
+    if (is_packed(in.kind)) {
+        w = *(const slice_words *)(packed_words(in.words) + slot) & SHORT_WORD_MASK;
+    } else {
+        widen_halves(in.words.short_words + slot, &w);
+        w <<= SHORT_WORD_BITS;
+    }
+    widen_halves(in.words.middle_words + slot, &middle);
+    w += middle - SHORT_ROUNDING;
+    bits[0] = (quad_bits){w[0], w[1], w[2], w[3]} << LOW_WORD_BITS;
+    bits[1] = (quad_bits){w[4], w[5], w[6], w[7]} << LOW_WORD_BITS;
 }
 
 RAP_FN void add_terms(panel_input in, int slot, const rap_value *x, slice_sums *sums)
 {
+    quad_bits bits[QUADS_IN_SLICE];
+    if (in.how == SHORT_WORDS)
+        load_short_words(in, slot, bits);
+    else
+        load_high_words(in, slot, bits);
     for (int n = 0; n < QUADS_IN_SLICE; n++, slot += QUAD, x += QUAD) {
-        quad_bits bits;
-        load_quad(in, slot, &bits);
-        sums->quads[n] += (quad)bits * (quad){x[0], x[1], x[2], x[3]};
+        if (in.how == ALL_WORDS) {
+            const int32_t *low = (const int32_t *)in.words.low_words + slot;
+            bits[n] += (quad_bits)(quad_counts){low[0], low[1], low[2], low[3]};
+        }
+        sums->quads[n] += (quad)bits[n] * (quad){x[0], x[1], x[2], x[3]};
     }
 }
 
