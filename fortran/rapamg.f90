@@ -860,6 +860,13 @@ module rapamg
             integer(c_int) :: rap_rigid_body_modes
         end function
 
+        function rap_rigid_body_modes_with_rotations(coordinates, modes) bind(c)
+            import
+            type(rap_dense), value :: coordinates
+            type(rap_dense), intent(out) :: modes
+            integer(c_int) :: rap_rigid_body_modes_with_rotations
+        end function
+
         function rap_assembly_create(ctx, triplets, assembly) bind(c)
             import
             type(rap_context), value :: ctx

@@ -68,6 +68,14 @@ static bool is_of_first_field(const session *s, node_table table, int64_t rows)
            table.nodes * table.dimensions < rows;
 }
 
+/* Whether they are those of shells or beams, with three displacements and three rotations. */
+static bool has_rotations(const session *s, node_table table, int64_t rows)
+{
+    const int64_t unknowns = 6;
+    return s->given.amg.block_size == unknowns && table.dimensions == 3 &&
+           table.nodes * unknowns == rows && !has_fields(s);
+}
+
 /* A file that does not fit the matrix gives no rank any nodes, and is refused later. */
 static rap_status read_coordinates(session *s, input *file, row_counts rows, node_table *table,
                                    rap_dense **coordinates)
@@ -81,6 +89,8 @@ static rap_status read_coordinates(session *s, input *file, row_counts rows, nod
     *table = (node_table){file->name, shape[0], shape[1]};
     if (is_of_first_field(s, *table, rows.all))
         return scatter_dense(s, is_leader(s) ? table->nodes : 0, coordinates);
+    if (has_rotations(s, *table, rows.all))
+        return scatter_dense(s, rows.own / s->given.amg.block_size, coordinates);
     const bool fits = rows.all > 0 && table->nodes * table->dimensions == rows.all;
     return scatter_dense(s, fits ? rows.own / table->dimensions : 0, coordinates);
 }
@@ -89,6 +99,8 @@ static rap_status modes_of_coordinates(session *s, const rap_dense *coordinates,
                                        int64_t rows, int32_t *block_size, rap_dense **modes)
 {
     TRY(agree(s, RAP_SUCCESS));
+    if (has_rotations(s, table, rows))
+        return about(s, table.name, rap_rigid_body_modes_with_rotations(coordinates, modes));
     TRY(about(s, table.name, rap_rigid_body_modes(coordinates, modes)));
     if (is_of_first_field(s, table, rows))
         return RAP_SUCCESS;

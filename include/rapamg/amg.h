@@ -269,7 +269,7 @@ typedef struct rap_level_report {
     /* Each part has a finest level, 0, and a coarsest. A coupled method's A is both. */
     rap_part part;
     int32_t level_in_part;
-    int64_t entry_bits;       /* in which the cycle reads each real number of A: 16, 32 or 64 */
+    int64_t entry_bits; /* in which the cycle reads each real number of A: 16, 32 or 64 */
 } rap_level_report;
 
 /* Builds the hierarchy of a square matrix. Its diagonal is nonzero, but for rows that are wholly
@@ -329,6 +329,12 @@ RAP_API rap_status rap_classical_prolongator(const rap_matrix *a, const uint8_t 
 /* The near-nullspace of elasticity. `coordinates` is real, with a row for each node and 2 or 3
  * columns. The 3 or 6 modes have its value type, and each node's unknowns are consecutive. */
 RAP_API rap_status rap_rigid_body_modes(const rap_dense *coordinates, rap_dense **modes);
+
+/* The same for shells and beams. A node has 6 unknowns: its displacements along x, y and z, and
+ * then its right-handed rotations about those axes, in radians. In a plane it has 3: two
+ * displacements, and the rotation from x towards y. */
+RAP_API rap_status rap_rigid_body_modes_with_rotations(const rap_dense *coordinates,
+                                                       rap_dense **modes);
 
 #ifdef __cplusplus
 }

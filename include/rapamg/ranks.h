@@ -8,9 +8,10 @@
  * options: the first two below; rap_matrix_wrap_bsr_rows; rap_assembly_create and _compute;
  * rap_spmv, rap_galerkin_setup and _numeric; rap_amg_setup, _update, _apply, _apply_many, _solve,
  * _solve_many, _find_blind_spot, _record_reduction, _record_solve and _record_failure;
- * rap_classical_prolongator and rap_rigid_body_modes; the _rows calls of <rapamg/problems.h>. They
- * take only distributed matrices. If one fails on any rank, it returns the same status and message
- * on all. The exception is a first argument that is NULL, which cannot reach the other ranks.
+ * rap_classical_prolongator, rap_rigid_body_modes and _with_rotations; the _rows calls of
+ * <rapamg/problems.h>. They take only distributed matrices. If one fails on any rank, it returns
+ * the same status and message on all. The exception is a first argument that is NULL, which cannot
+ * reach the other ranks.
  *
  * RAP_ERROR_TRANSPORT is permanent: the context's collective calls all return it from then on. The
  * other ranks are told if that is still possible. If not, the message says so, and they may be

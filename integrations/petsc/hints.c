@@ -1,5 +1,9 @@
 #include "hints.h"
+#include "operands.h"
 #include "ranks.h"
+
+/* Of a node of a shell or a beam: three displacements and three rotations. */
+enum { SHELL_UNKNOWNS = 6 };
 
 static PetscErrorCode create_points(PC pc, PetscInt dimensions, PetscInt count, Vec *points)
 {
@@ -46,9 +50,9 @@ static PetscErrorCode find_if_repeated(Vec coordinates, PetscInt dimensions, Pet
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
-/* Coordinates give modes where a node has an unknown for each direction. A program gives a point
- * for each node, but fieldsplit gives one for each row. If the field has no block size, then only
- * repeated points tell a vector field from a scalar one. */
+/* Coordinates give modes where a node has an unknown for each direction, or is a shell's. A program
+ * gives a point for each node, but fieldsplit gives one for each row. If the field has no block
+ * size, then only repeated points tell a vector field from a scalar one. */
 static PetscErrorCode consider_coordinates(PC pc, hints *found)
 {
     const plugin *self = pc->data;
@@ -58,10 +62,14 @@ static PetscErrorCode consider_coordinates(PC pc, hints *found)
     PetscCall(VecGetLocalSize(self->coordinates, &length));
     PetscCall(MatGetLocalSize(pc->pmat, &rows, NULL));
     const PetscBool has_nodes = found->block_size == dimensions;
-    if ((dimensions != 2 && dimensions != 3) || (!has_nodes && found->block_size != 1))
+    const PetscBool is_shell = dimensions == 3 && found->block_size == SHELL_UNKNOWNS;
+    const PetscInt unknowns = is_shell ? SHELL_UNKNOWNS : dimensions;
+    if ((dimensions != 2 && dimensions != 3) ||
+        (found->block_size != unknowns && found->block_size != 1))
         PetscFunctionReturn(PETSC_SUCCESS);
-    PetscBool are_of_nodes = length == rows, are_of_rows = length / dimensions == rows;
-    if (are_of_rows && !has_nodes)
+    PetscBool are_of_nodes = length / dimensions * unknowns == rows,
+              are_of_rows = length / dimensions == rows;
+    if (are_of_rows && found->block_size == 1)
         PetscCall(find_if_repeated(self->coordinates, dimensions, &are_of_rows));
     PetscCall(plugin_agree(pc->pmat, &are_of_nodes));
     PetscCall(plugin_agree(pc->pmat, &are_of_rows));
@@ -70,7 +78,7 @@ static PetscErrorCode consider_coordinates(PC pc, hints *found)
                "rapamg: PCSetCoordinates must get one point for each of the rank's nodes, or one "
                "for each of its rows");
     if (are_of_nodes || are_of_rows) {
-        found->block_size = dimensions;
+        found->block_size = unknowns;
         found->source = FROM_COORDINATES;
     }
     PetscFunctionReturn(PETSC_SUCCESS);
@@ -188,40 +196,92 @@ static PetscErrorCode gather_space(Mat matrix, MatNullSpace space, rap_array *mo
 }
 
 /* Where each row has a point, a node takes that of its first row. */
-static PetscErrorCode create_rigid_modes(PC pc, MatNullSpace *modes)
+static PetscErrorCode create_node_points(PC pc, Vec *points)
 {
     const plugin *self = pc->data;
-    const PetscInt dimensions = self->hints.block_size;
-    PetscInt rows = 0, length = 0;
+    const PetscInt unknowns = self->hints.block_size;
+    PetscInt dimensions = 0, rows = 0, length = 0;
     const PetscScalar *given = NULL;
     PetscScalar *values = NULL;
-    Vec points = NULL;
     PetscFunctionBegin;
     PetscCall(MatGetLocalSize(pc->pmat, &rows, NULL));
     PetscCall(VecGetLocalSize(self->coordinates, &length));
-    PetscCall(create_points(pc, dimensions, rows / dimensions, &points));
+    PetscCall(VecGetBlockSize(self->coordinates, &dimensions));
+    const PetscInt count = rows / unknowns * dimensions;
+    PetscCall(create_points(pc, dimensions, rows / unknowns, points));
     PetscCall(VecGetArrayRead(self->coordinates, &given));
-    PetscCall(VecGetArrayWrite(points, &values));
-    for (PetscInt row = 0; row < rows; row++) {
-        const PetscInt direction = row % dimensions, points_per_node = length / rows;
-        values[row] = given[(row - direction) * points_per_node + direction];
+    PetscCall(VecGetArrayWrite(*points, &values));
+    for (PetscInt k = 0; k < count; k++) {
+        const PetscInt direction = k % dimensions, points_per_node = length / count;
+        values[k] = given[(k - direction) * points_per_node + direction];
     }
-    PetscCall(VecRestoreArrayWrite(points, &values));
+    PetscCall(VecRestoreArrayWrite(*points, &values));
     PetscCall(VecRestoreArrayRead(self->coordinates, &given));
-    PetscCall(MatNullSpaceCreateRigidBody(points, modes));
-    PetscCall(VecDestroy(&points));
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+static PetscErrorCode gather_solid_modes(PC pc, Vec points, rap_array *modes)
+{
+    MatNullSpace rigid = NULL;
+    PetscFunctionBegin;
+    PetscCall(MatNullSpaceCreateRigidBody(points, &rigid));
+    PetscCall(gather_space(pc->pmat, rigid, modes));
+    PetscCall(MatNullSpaceDestroy(&rigid));
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+static PetscErrorCode read_shell_modes(rap_context *ctx, Vec points, double *values)
+{
+    rap_dense *coordinates = NULL, *modes = NULL;
+    PetscFunctionBegin;
+    PetscCall(plugin_copy_points(ctx, points, &coordinates));
+    rap_status status = rap_rigid_body_modes_with_rotations(coordinates, &modes);
+    if (status == RAP_SUCCESS)
+        status = rap_dense_get_values(modes, values, RAP_MEMORY_HOST);
+    rap_dense_destroy(modes);
+    rap_dense_destroy(coordinates);
+    PetscCheck(status == RAP_SUCCESS, PETSC_COMM_SELF, PETSC_ERR_LIB, "rapamg: %s",
+               rap_context_message(ctx));
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+/* PETSc's own rigid-body modes have no rotational unknowns. */
+static PetscErrorCode gather_shell_modes(PC pc, Vec points, rap_array *modes)
+{
+    PetscInt rows = 0;
+    double *real = NULL;
+    PetscScalar *values = NULL;
+    PetscFunctionBegin;
+    PetscCall(MatGetLocalSize(pc->pmat, &rows, NULL));
+    const size_t count = (size_t)rows * SHELL_UNKNOWNS;
+    PetscCall(PetscMalloc1(count + 1, &real));
+    PetscCall(read_shell_modes(((const plugin *)pc->data)->ctx, points, real));
+    PetscCall(PetscMalloc1(count, &values));
+    for (size_t k = 0; k < count; k++)
+        values[k] = (PetscReal)real[k];
+    PetscCall(PetscFree(real));
+    *modes = (rap_array){.struct_size = sizeof *modes,
+                         .rows = rows,
+                         .cols = SHELL_UNKNOWNS,
+                         .values = values,
+                         .value_type = SCALAR_TYPE};
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
 PetscErrorCode plugin_gather_modes(PC pc, rap_array *modes)
 {
     const plugin *self = pc->data;
-    MatNullSpace rigid = NULL;
+    Vec points = NULL;
     PetscFunctionBegin;
     if (self->hints.source == FROM_COORDINATES)
-        PetscCall(create_rigid_modes(pc, &rigid));
-    PetscCall(gather_space(pc->pmat, rigid ? rigid : self->hints.space, modes));
-    PetscCall(MatNullSpaceDestroy(&rigid));
+        PetscCall(create_node_points(pc, &points));
+    if (!points)
+        PetscCall(gather_space(pc->pmat, self->hints.space, modes));
+    else if (self->hints.block_size == SHELL_UNKNOWNS)
+        PetscCall(gather_shell_modes(pc, points, modes));
+    else
+        PetscCall(gather_solid_modes(pc, points, modes));
+    PetscCall(VecDestroy(&points));
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 

@@ -86,7 +86,7 @@ static PetscErrorCode take_vector(rap_context *ctx, Vec given, copied_array *cop
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
-static PetscErrorCode take_vertices(rap_context *ctx, Vec given, rap_dense **vertices)
+PetscErrorCode plugin_copy_points(rap_context *ctx, Vec given, rap_dense **vertices)
 {
     const PetscScalar *values = NULL;
     double *points = NULL;
@@ -118,7 +118,7 @@ static PetscErrorCode take_edges(rap_context *ctx, composed_operands given, copi
 {
     PetscFunctionBegin;
     PetscCall(take_matrix(ctx, given.gradient, &copies->gradient));
-    PetscCall(take_vertices(ctx, given.vertices, &copies->vertices));
+    PetscCall(plugin_copy_points(ctx, given.vertices, &copies->vertices));
     for (int k = 0; k < MOST_DIRECTIONS && given.edge_interpolations[k]; k++) {
         PetscCall(take_matrix(ctx, given.edge_interpolations[k], &copies->edge_interpolations[k]));
         copies->interpolation_handles[k] = copies->edge_interpolations[k].handle;

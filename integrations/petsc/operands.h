@@ -6,6 +6,9 @@
 
 PetscErrorCode plugin_find_operands(Mat matrix, Vec coordinates, composed_operands *found);
 
+/* A row for each block of `given`, in double precision. It does nothing if that is NULL. */
+PetscErrorCode plugin_copy_points(rap_context *ctx, Vec given, rap_dense **vertices);
+
 /* Copies them, and enters them in the options. */
 PetscErrorCode plugin_take_operands(rap_context *ctx, composed_operands given,
                                     copied_operands *copies, rap_amg_options *options);

@@ -78,6 +78,9 @@ class AMG:
     which are copied. With `comm`, an mpi4py communicator, each matrix has this rank's rows and all
     columns, vectors have this rank's rows, and all ranks make each call.
 
+    With a block size of 6, `coordinates` serve shells and beams: a node has three displacements,
+    and then three rotations.
+
     For a saddle point, `B` and `coordinates` may be those of the first field. Each update reads
     what `schur_matrix` and `pressure_weights` then hold. With a `gradient`, the `coordinates` are
     those of its columns.
@@ -120,7 +123,14 @@ class AMG:
                     given.setdefault("block_size", A.blocksize[0])
             has_edges = gradient is not None or options.get("method") == "ams"
             if coordinates is not None and not has_edges:
-                B = self._rigid_body_modes(B, coordinates)
+                has_fields = (
+                    options.get("method") == "schur"
+                    or options.get("schur_approximation") is not None
+                    or row_kinds is not None
+                    or schur_matrix is not None
+                )
+                may_rotate = given.get("block_size") == 6 and not has_fields
+                B = self._rigid_body_modes(B, coordinates, A.shape[0] if may_rotate else None)
                 if self._context.on_all_ranks(len(B) == A.shape[0]):
                     given.setdefault("block_size", np.shape(coordinates)[1])
             given_p = self._import_prolongators(prolongators, temporaries)
@@ -165,18 +175,24 @@ class AMG:
             pointers.append(operand.pointer)
         return ffi.new("rap_matrix *[]", pointers)
 
-    def _rigid_body_modes(self, B: Array, coordinates: Array) -> Array:
+    def _rigid_body_modes(self, B: Array, coordinates: Array, shell_rows: int | None) -> Array:
+        """Nodes in space have rotations too if six unknowns each make up `shell_rows`."""
         with self._context.together():
             if B is not None:
                 raise ValueError("give B or coordinates, and not both")
             real = np.finfo(self._a.dtype).dtype
-            points = wrap_dense(self._context, as_columns("coordinates", coordinates, real))
-        with (
-            closing(points),
-            closing(self._context.make("dense", lib.rap_rigid_body_modes, points.pointer)) as modes,
-            self._context.together(),
-        ):
-            return read_dense(self._context, modes)
+            columns = as_columns("coordinates", coordinates, real)
+            points = wrap_dense(self._context, columns)
+        with closing(points):
+            rotates = self._context.on_all_ranks(
+                columns.shape[1:] == (3,) and 6 * len(columns) == shell_rows
+            )
+            make = lib.rap_rigid_body_modes_with_rotations if rotates else lib.rap_rigid_body_modes
+            with (
+                closing(self._context.make("dense", make, points.pointer)) as modes,
+                self._context.together(),
+            ):
+                return read_dense(self._context, modes)
 
     @contextmanager
     def _in_use(self) -> Iterator[None]:

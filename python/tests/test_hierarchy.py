@@ -67,6 +67,20 @@ def test_zero_is_not_the_default():
     assert rapamg.AMG(A, max_levels=1).report.notes == ["smoothed-last-level"]
 
 
+def test_coordinates_serve_six_unknowns_a_node():
+    points = rapamg.coordinates("poisson7:6")
+    A = sp.kron(rapamg.generate("poisson7:6"), np.eye(6) + 0.1, format="csr")
+    modes = np.tile(np.eye(6), (len(points), 1, 1))
+    for turn, axis in enumerate([2, 0, 1]):
+        modes[:, :, 3 + turn] = np.eye(6)[3 + axis]
+        modes[:, :3, 3 + turn] = np.cross(np.eye(3)[axis], points - points.mean(0))
+    b = np.ones(A.shape[0])
+    expected = rapamg.AMG(A, block_size=6, B=modes.reshape(-1, 6), max_levels=2).apply(b)
+    for matrix, options in (A, {"block_size": 6}), (A.tobsr((6, 6)), {}):
+        found = rapamg.AMG(matrix, coordinates=points, max_levels=2, **options).apply(b)
+        np.testing.assert_allclose(found, expected, rtol=1e-9)
+
+
 def test_systems_take_blocks_modes_and_kinds():
     A, points = rapamg.generate("elasticity:6"), rapamg.coordinates("elasticity:6")
 

@@ -10,6 +10,7 @@ void add_smoother_tests(TCase *tests);
 void add_aggressive_tests(TCase *tests);
 void add_node_tests(TCase *tests);
 void add_found_node_tests(TCase *tests);
+void add_frame_tests(TCase *tests);
 void add_unknown_tests(TCase *tests);
 void add_air_tests(TCase *tests);
 void add_copy_tests(TCase *tests);

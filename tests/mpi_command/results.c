@@ -82,6 +82,7 @@ static const char *const SOLVES[] = {
     "beam.mtx --coordinates nodes.mtx --update elasticity:3x3x4,poisson=0.2",
     "beam.mtx --near-nullspace mode.mtx --add-translations --block-size 3",
     "poisson5:10 --block-size 4",
+    "poisson7:6x6x10 --coordinates nodes.mtx --block-size 6",
     "diffusion2d:14 --prolongator given/P0.mtx --prolongator given/P1.mtx",
     "ring.mtx --rhs ramp.mtx --null-space ones.mtx",
     "mesh:5 --update pair.mtx --reuse rebuild",

@@ -3,7 +3,7 @@ add_custom_target(petsc_programs)
 add_library(petsc_support STATIC support.c)
 target_compile_definitions(petsc_support PUBLIC _GNU_SOURCE)
 target_link_libraries(petsc_support PUBLIC rapamg_petsc_dependency m)
-foreach(program applications coupled fields growing_step hanging_nodes layers newton steps
+foreach(program applications beam coupled fields growing_step hanging_nodes layers newton steps
     tolerances)
   add_executable(petsc_${program} ${program}.c)
   target_link_libraries(petsc_${program} PRIVATE petsc_support)

@@ -64,7 +64,7 @@ test_parallel_formats() { formats_on 3; }
 
 # hints_on RANKS
 hints_on() {
-    local with_modes
+    local with_modes points
     steps_on "$1" -block_size 2 -steps modes
     with_modes=$(levels_and_iterations)
     steps_on "$1" -block_size 2 -steps points,points
@@ -79,6 +79,10 @@ hints_on() {
     expect "from the coordinates"
     run "$1" steps -pc_type rapamg -block_size 2 -steps few -catch
     expect_times "$1" "one point for each of the rank's nodes"
+    for points in 1 6; do
+        run "$1" beam -pc_type rapamg -ksp_type cg -ksp_rtol 1e-10 -ksp_max_it 30 -points $points
+        expect "block size 6, near-nullspace vectors 6 from the coordinates"
+    done
     if is_complex; then return; fi
     steps_on "$1" -block_size 2 -steps points -pc_rapamg_method classical
     expect "the coordinates are not used"
