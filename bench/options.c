@@ -38,7 +38,7 @@ static const char usage[] =
     "  --steps N            in a sequence; default 12\n"
     "  --time-steps LIST    a sequence for each; default 0.002,0.02\n"
     "  --method NAME        auto, classical, aggregation, plain-aggregation or air\n"
-    "  --smoother NAME      auto, l1-jacobi, chebyshev, gauss-seidel or fc-jacobi\n"
+    "  --smoother NAME      auto, l1-jacobi, chebyshev, gauss-seidel, fc-jacobi or fsai\n"
     "  --sweeps N           for Chebyshev, the degree\n"
     "  --block-size N       default: the problem's, else 1\n"
     "  --plan-budget BYTES  for schedules; 0 for none. Default: no limit\n"

@@ -151,6 +151,7 @@ module rapamg
     integer(c_int), parameter :: RAP_SMOOTHER_CHEBYSHEV = 2
     integer(c_int), parameter :: RAP_SMOOTHER_GAUSS_SEIDEL = 3
     integer(c_int), parameter :: RAP_SMOOTHER_FC_JACOBI = 4
+    integer(c_int), parameter :: RAP_SMOOTHER_FSAI = 5
 
     ! rap_cycle
     integer(c_int), parameter :: RAP_CYCLE_V = 0

@@ -88,7 +88,10 @@ typedef enum rap_smoother {
     RAP_SMOOTHER_GAUSS_SEIDEL = 3, /* multicolour; a sweep goes forward and back */
     /* After the coarse correction only: `sweeps` of Jacobi on AIR's fine points, and one on its
      * coarse points. Under another method all points count as fine. It is not symmetric. */
-    RAP_SMOOTHER_FC_JACOBI = 4
+    RAP_SMOOTHER_FC_JACOBI = 4,
+    /* Chebyshev over a factorised sparse approximate inverse. It is CHEBYSHEV where the matrix is
+     * not Hermitian or its diagonal has both signs, and for complex values under AMS. */
+    RAP_SMOOTHER_FSAI = 5
 } rap_smoother;
 
 /* V and W are symmetric positive definite when A is. F is not symmetric. */
@@ -150,7 +153,7 @@ typedef struct rap_amg_options {
     rap_smoother smoother;
     rap_cycle cycle;
     /* Sweeps before and after the coarse correction; for Chebyshev, the degree. At most 16.
-     * Default: 1; 2 for FC_JACOBI; 3 for CPR; for Chebyshev from 1 to 4, chosen for each level. */
+     * Default: 1; 2 for FC_JACOBI; 3 for CPR; for Chebyshev and FSAI from 1 to 4, by level. */
     int32_t sweeps;
     int32_t max_levels; /* at most 60; default 32, and for AIR 60 */
     /* Stop at a level this small, and invert it; 32. At most 1024, which costs seconds an update.

@@ -378,7 +378,8 @@ rap_smoother_settings rap_choose_smoothing(const rap_hierarchy *h, const rap_lev
                                    .spectrum_end = fmax(choose_spectrum_end(h, level, sweeps),
                                                         safe_spectrum_end(&level->a, sweeps)),
                                    .coarse_numbers = level->transfer.coarse_numbers,
-                                   .kinds = level->transfer.kinds};
+                                   .kinds = level->transfer.kinds,
+                                   .is_transposed_as_adjoint = !rap_has_any_own_r(h)};
 }
 
 /* Storage and precision */

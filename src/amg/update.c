@@ -146,7 +146,8 @@ rap_status rap_follow_finest(rap_hierarchy *h)
 void rap_tune_smoothers(rap_hierarchy *h)
 {
     const rap_smoother_method *method = h->levels->smoother.method;
-    if (h->made_for.tuning == h->version || !method->tune || h->options.sweeps == 1)
+    if (h->made_for.tuning == h->version || !method->tune ||
+        (h->options.sweeps == 1 && !method->needs_tuning))
         return;
     const bool is_hermitian = rap_is_hermitian(h);
     const int smoothed_levels = h->count - rap_is_inverted(&h->coarsest);

@@ -88,6 +88,7 @@ static const operation OPERATIONS[] = {
     {.run = interpolate},
     {set_up, .options = {.method = RAP_METHOD_CLASSICAL}},
     {set_up, .options = {.method = RAP_METHOD_AGGREGATION, .smoother = RAP_SMOOTHER_GAUSS_SEIDEL}},
+    {set_up, .options = {.smoother = RAP_SMOOTHER_FSAI}},
     {set_up, .options = {.aggressive_levels = 1, .mixed_precision = RAP_MIXED_ON}},
     {set_up, .options = {.method = RAP_METHOD_CLASSICAL, .block_size = 2}},
     {set_up, .options = {.method = RAP_METHOD_AIR, .max_levels = 3}},

@@ -14,7 +14,7 @@ static const struct {
      {"auto", "diagonal", "fixed-stress", "simple", "cahouet-chabard", "commutator", "given"}},
     {rap_part_name,
      {"whole", "first-field", "schur", "pressure", "gradient", "vector-x", "vector-y", "vector-z"}},
-    {rap_smoother_name, {"auto", "l1-jacobi", "chebyshev", "gauss-seidel", "fc-jacobi"}},
+    {rap_smoother_name, {"auto", "l1-jacobi", "chebyshev", "gauss-seidel", "fc-jacobi", "fsai"}},
     {rap_cycle_name, {"v", "w", "f"}},
     {rap_mixed_precision_name, {"auto", "on", "off", "short"}},
     {rap_reuse_name, {"galerkin", "weights", "rebuild", "auto"}},

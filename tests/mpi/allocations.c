@@ -44,6 +44,7 @@ static const operation OPERATIONS[] = {
                  .smoother = RAP_SMOOTHER_GAUSS_SEIDEL,
                  .rank_rows = RAP_NONE}},
     {.run = set_up, .options = {.method = RAP_METHOD_AGGREGATION, .block_size = 2}},
+    {.run = set_up, .options = {.smoother = RAP_SMOOTHER_FSAI, .rank_rows = RAP_NONE}},
     {.run = set_up,
      .options = {.rank_rows = RAP_NONE, .aggressive_levels = 1, .mixed_precision = RAP_MIXED_ON}},
     {.run = set_up, .options = {.method = RAP_METHOD_CLASSICAL, .block_size = 2, .max_levels = 3}},

@@ -25,6 +25,22 @@ START_TEST(each_smoother_and_cycle_acts_as_on_one_rank)
     assert_same_solve(&t, (rap_solve_options){0});
 }
 
+START_TEST(fsai_acts_as_on_one_rank)
+{
+    if (!join_team(_i % 2 ? USUAL_TEAM : 5))
+        return;
+    const rap_amg_options options = {.method = METHODS[_i % MAIN_METHODS],
+                                     .smoother = RAP_SMOOTHER_FSAI,
+                                     .mixed_precision = _i % 3 ? RAP_MIXED_OFF : RAP_MIXED_ON,
+                                     .rank_rows = _i % 4 < 2 ? RAP_NONE : FEW_RANK_ROWS};
+    const host_matrix a = shuffled_mesh();
+    twins t = new_twins(new_team_context(), a, plain_form((dealing)(_i / 2)), options);
+    assert_same_cycle(&t);
+    update_twins(&t, scaled_matrix(a, 3), RAP_REUSE_GALERKIN);
+    assert_same_cycle(&t);
+    assert_same_solve(&t, (rap_solve_options){0});
+}
+
 /* With one or two levels, the last is too large for a dense solve. */
 START_TEST(a_smoothed_last_level_acts_as_on_one_rank)
 {
@@ -167,6 +183,7 @@ void add_solve_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, each_smoother_and_cycle_acts_as_on_one_rank, 0,
                         COUNT(SMOOTHERS) * COUNT(CYCLES));
+    tcase_add_loop_test(tests, fsai_acts_as_on_one_rank, 0, 2 * DEALINGS);
     tcase_add_loop_test(tests, a_smoothed_last_level_acts_as_on_one_rank, 0, test_size(2, 1));
     tcase_add_loop_test(tests, each_krylov_method_converges_as_on_one_rank, 0, team_count());
     tcase_add_test(tests, a_solution_as_the_guess_needs_no_iteration);

@@ -98,6 +98,18 @@ START_TEST(multivector_and_transposed_cycles_act_as_on_one_rank)
     assert_same_cycles(&t, RAP_OP_TRANSPOSE, 8 - _i % 6);
 }
 
+START_TEST(so_do_those_with_fsai)
+{
+    if (!join_team(team_size_at(_i)))
+        return;
+    const rap_amg_options options = {.smoother = RAP_SMOOTHER_FSAI, .rank_rows = FEW_RANK_ROWS};
+    const twins t = new_twins(new_team_context(), shuffled_mesh(),
+                              plain_form((dealing)(_i % DEALINGS)), options);
+    assert_same_cycles(&t, RAP_OP_NONE, 8);
+    assert_same_cycles(&t, RAP_OP_TRANSPOSE, 1);
+    assert_same_cycles(&t, RAP_OP_TRANSPOSE, 3);
+}
+
 typedef struct own_product {
     const twins *t;
     const rap_matrix *matrix;
@@ -161,6 +173,7 @@ void add_use_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, an_assembly_has_the_bits_of_one_rank, 0, team_count());
     tcase_add_loop_test(tests, multivector_and_transposed_cycles_act_as_on_one_rank, 0, VARIETIES);
+    tcase_add_loop_test(tests, so_do_those_with_fsai, 0, team_count());
     tcase_add_loop_test(tests, other_operators_solve_across_ranks, 0, team_count());
     tcase_add_test(tests, the_ranks_must_have_the_same_columns);
 }

@@ -129,9 +129,9 @@ static double relative_cost(const rap_amg_options *options, int64_t modes)
 const rap_amg_method rap_smoothed_aggregation = {
     AGGREGATION_FIELDS,
     .name = "smoothed aggregation",
-    .advice =
-        "try more iterations or more sweeps, a higher strength threshold for anisotropy, or a "
-        "block size and a near-nullspace for a system of equations",
+    .advice = "try more iterations or more sweeps, a higher strength threshold for anisotropy, the "
+              "fsai smoother for penalty ties or thin shells, or a block size and a near-nullspace "
+              "for a system of equations",
     .has_renewals = true,
     .last_fallback = 1,
     .interpolate = interpolate_smoothly,

@@ -17,7 +17,8 @@ void dsterf_(const int *n, double *diagonal, double *beside, int *info);
 
 typedef struct lanczos {
     const rap_operator *op;
-    bool is_by_node;
+    rap_inverse_product *multiply;
+    const void *m;
     double sign;          /* of M */
     rap_vec r, before, z; /* the last two residuals, and M r */
     int size;             /* of the tridiagonal matrix so far */
@@ -33,17 +34,33 @@ static double sign_of_diagonal(const rap_operator *op)
     return (creal(counts) > 0) - (cimag(counts) > 0);
 }
 
+static void scale(const rap_operator *op, const void *scales, int32_t block_size, rap_vec r,
+                  rap_vec z)
+{
+    const rap_fused_spmv scaling = {.b = r.values,
+                                    .scales = scales,
+                                    .scale_block_size = block_size,
+                                    .result = z.values,
+                                    .alpha = 1};
+    rap_spmv_without_matrix(op->ctx, op->matrix.csr, scaling);
+}
+
+static void scale_by_node(const void *m, rap_vec r, rap_vec z)
+{
+    const rap_operator *op = m;
+    scale(op, op->diagonal.node_inverses, op->square.nodes.rows, r, z);
+}
+
+static void scale_by_l1(const void *m, rap_vec r, rap_vec z)
+{
+    scale(m, rap_l1_inverse(m), 0, r, z);
+}
+
 /* z = M r. Returns the squared norm of r. */
 static double precondition(const lanczos *state)
 {
     const rap_operator *op = state->op;
-    const rap_fused_spmv scaling = {
-        .b = state->r.values,
-        .scales = state->is_by_node ? op->diagonal.node_inverses : rap_l1_inverse(op),
-        .scale_block_size = state->is_by_node ? op->square.nodes.rows : 0,
-        .result = state->z.values,
-        .alpha = 1};
-    rap_spmv_without_matrix(op->ctx, op->matrix.csr, scaling);
+    state->multiply(state->m, state->r, state->z);
     return state->sign * creal(rap_dot(op->ctx, state->z, state->r));
 }
 
@@ -88,11 +105,12 @@ static void tridiagonalise(lanczos *state, int iterations)
 }
 
 /* 0 if it fails. */
-static double largest_eigenvalue(const rap_operator *op, bool is_by_node, int iterations,
-                                 rap_scratch scratch)
+static double largest_eigenvalue(const rap_operator *op, rap_inverse_product *multiply,
+                                 const void *m, int iterations, rap_scratch scratch)
 {
     lanczos state = {.op = op,
-                     .is_by_node = is_by_node,
+                     .multiply = multiply,
+                     .m = m,
                      .sign = sign_of_diagonal(op),
                      .r = rap_work_vec(op, scratch, 0),
                      .before = rap_work_vec(op, scratch, 1),
@@ -112,14 +130,20 @@ static double rounded_up(double x)
 }
 
 /* The eigenvalues have a mean of 1, and exactly 1 is no place to round at. */
+double rap_estimate_radius(const rap_operator *op, rap_inverse_product *multiply, const void *m,
+                           rap_scratch scratch)
+{
+    const double largest = largest_eigenvalue(op, multiply, m, MOST_ITERATIONS, scratch);
+    return largest == 0 ? 0 : rounded_up(fmax(largest, 1.01));
+}
+
 double rap_estimate_node_radius(const rap_operator *op, rap_scratch scratch)
 {
-    const double largest = largest_eigenvalue(op, true, MOST_ITERATIONS, scratch);
-    return largest == 0 ? 0 : rounded_up(fmax(largest, 1.01));
+    return rap_estimate_radius(op, scale_by_node, op, scratch);
 }
 
 double rap_estimate_l1_radius(const rap_operator *op, rap_scratch scratch)
 {
-    const double largest = largest_eigenvalue(op, false, ROUGH_ITERATIONS, scratch);
+    const double largest = largest_eigenvalue(op, scale_by_l1, op, ROUGH_ITERATIONS, scratch);
     return largest > 0 ? fmax(0.25, fmin(1, rounded_up(largest))) : 1;
 }

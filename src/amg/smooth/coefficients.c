@@ -52,6 +52,14 @@ rap_polynomial rap_for_real_spectrum(int degree, double upper)
     return result;
 }
 
+/* The margin is over the estimate, which is itself rounded up. The polynomial amplifies only beyond
+ * a further 8% at degree 4, and 17% at degree 2. */
+rap_polynomial rap_for_estimated_radius(int degree, double radius)
+{
+    const double margin = 1.05;
+    return rap_for_real_spectrum(degree, margin * radius);
+}
+
 /* The spectrum of a diagonally dominant A fills the disc through 0 and 1. A third is the least
  * lower end with which no degree amplifies near the disc's edge at 0. */
 rap_polynomial rap_for_dominant_rows(int degree)

@@ -22,6 +22,9 @@ rap_polynomial rap_for_real_spectrum(int degree, double upper);
 rap_polynomial rap_for_dominant_rows(int degree);
 rap_polynomial rap_for_half_disc(int degree);
 
+/* For a real spectrum whose end is an estimate of operator/lanczos.h. */
+rap_polynomial rap_for_estimated_radius(int degree, double radius);
+
 double rap_least_safe_upper_end(int degree);
 
 #endif

@@ -13,7 +13,7 @@ typedef struct colouring {
 
 static const rap_smooth_pattern_kernels *pattern_kernels(const rap_operator *op)
 {
-    return RAP_PATTERN_KERNELS(rap_smooth_pattern_tables, op->ctx, op->square);
+    return rap_smooth_pattern(op->ctx, op->square);
 }
 
 static rap_status meet_neighbours(rap_arena *scratch, const rap_dist_matrix *a, rap_neighbours own,

@@ -11,6 +11,19 @@ typedef struct rap_neighbours {
     uint32_t *colours;
 } rap_neighbours;
 
+/* See approximate_inverse.h. */
+typedef struct rap_fsai_job {
+    rap_local_csr a; /* with a row for each column of u */
+    const int64_t
+        *row_of_column;     /* for a's columns, or -1; NULL if they are numbered as its rows */
+    const void *l1_inverse; /* for a's rows */
+    rap_local_csr u;
+    void *scales; /* D */
+    /* Each batch of rows has `batch_entries` of `work`, in double precision. */
+    int64_t batches, batch_rows, batch_entries;
+    void *work;
+} rap_fsai_job;
+
 typedef struct rap_smooth_pattern_kernels {
     void (*fill_priorities)(rap_queue *queue, int64_t n, int64_t first, uint64_t *priorities);
     /* Colours from 1; 0 is none yet. A round returns how many rows are left. `own` has the arrays
@@ -18,6 +31,12 @@ typedef struct rap_smooth_pattern_kernels {
     int64_t (*colour_round)(rap_queue *queue, rap_neighbours own, rap_neighbours a,
                             rap_neighbours transposed, uint64_t *greatest);
     void (*label_colours)(rap_queue *queue, int64_t n, const uint32_t *colours, void *labels);
+
+    /* Row i of `a`, which has no duplicates, has its diagonal in column first_own + i. Its row of
+     * `lower` has that and the nearest columns before it, sorted, and at most `longest` in all. */
+    void (*count_lower)(rap_queue *queue, rap_local_csr a, int64_t first_own, int64_t longest,
+                        void *counts);
+    void (*fill_lower)(rap_queue *queue, rap_local_csr a, int64_t first_own, rap_local_csr lower);
 } rap_smooth_pattern_kernels;
 
 typedef struct rap_smooth_value_kernels {
@@ -39,6 +58,9 @@ typedef struct rap_smooth_value_kernels {
     /* Gauss-Seidel on n rows that do not touch each other, for so many columns of multivectors. */
     void (*relax_rows)(rap_queue *queue, rap_local_csr a, const void *inverse, const void *rows,
                        int64_t n, int cols, const void *b, const void *with_ghosts, void *x);
+
+    /* Writes the values of U and D. */
+    void (*find_fsai)(rap_queue *queue, rap_fsai_job job);
 } rap_smooth_value_kernels;
 
 extern const rap_smooth_pattern_kernels *const rap_smooth_pattern_tables[2][RAP_INDEX_TYPES];

@@ -9,10 +9,6 @@
 
 #include <math.h>
 
-/* Over the estimate, which is itself rounded up. The polynomial amplifies only beyond a further 8%
- * at degree 4, and 17% at degree 2. */
-static const double RADIUS_MARGIN = 1.05;
-
 typedef struct smoothing {
     rap_polynomial polynomial;
     const void *scales;       /* inverse(D), for the own rows; NULL if D is the l1 diagonal */
@@ -126,9 +122,9 @@ static void tune_chebyshev(rap_smoother_instance *smoother, bool is_hermitian, r
     smoother->is_mild = false;
     if (is_hermitian) {
         state->scales = is_by_node ? a->diagonal.node_inverses : NULL;
-        state->polynomial = rap_for_real_spectrum(smoother->settings.sweeps,
-                                                  is_by_node ? RADIUS_MARGIN * radius
-                                                             : smoother->settings.spectrum_end);
+        state->polynomial = is_by_node ? rap_for_estimated_radius(smoother->settings.sweeps, radius)
+                                       : rap_for_real_spectrum(smoother->settings.sweeps,
+                                                               smoother->settings.spectrum_end);
     } else {
         tune_for_nonsymmetric(smoother);
     }

@@ -19,6 +19,8 @@ typedef struct rap_smoother_settings {
     const void *coarse_numbers; /* as in rap_numbering, if it is to tell coarse points from fine;
                                    else NULL */
     const int32_t *kinds;       /* for a system by unknown; else NULL */
+    /* If A is Hermitian, a transposed cycle is the conjugate transpose; see cycle/transposes.h. */
+    bool is_transposed_as_adjoint;
 } rap_smoother_settings;
 
 typedef struct rap_smoother_instance {
@@ -73,6 +75,7 @@ typedef struct rap_smoother_method {
     /* On a scalar problem, its sweeps know the rows only through the iterate. So they may be in
      * another order than the operator's. */
     bool takes_any_order;
+    bool needs_tuning;   /* also for one sweep */
     int default_sweeps;  /* 0 leaves them to amg/defaults.c */
     int spmvs_per_sweep; /* about what a sweep costs */
     size_t state_bytes;
@@ -88,9 +91,9 @@ typedef struct rap_smoother_method {
      * - To fail, return rap_agree(ctx, status) on every rank, with a status from RAP_FAIL on
      *   those that found a fault. */
     rap_status (*update)(rap_smoother_instance *smoother);
-    /* Runs before the first cycle on new values, unless the options ask for one sweep. Work that
-     * waits for the GPU, as RAP_SUM does, belongs here: in `update` it stalls at each level. But
-     * only `update` can fail. May be NULL. */
+    /* Runs before the first cycle on new values, unless the options ask for one sweep and it does
+     * without. Work that waits for the GPU, as RAP_SUM does, belongs here: in `update` it stalls at
+     * each level. But only `update` can fail. May be NULL. */
     void (*tune)(rap_smoother_instance *smoother, bool is_hermitian, rap_scratch scratch);
 
     /* Smooth A x = b before and after the coarse correction. Together, the two swap the iterate's
@@ -111,6 +114,12 @@ rap_status rap_make_smoother(rap_arena *arena, rap_smoother which, const rap_ope
 rap_status rap_update_smoother(rap_smoother_instance *smoother);
 
 /* The kernels of the smoothers in this folder. */
+static inline const rap_smooth_pattern_kernels *rap_smooth_pattern(const rap_context *ctx,
+                                                                   rap_local_csr a)
+{
+    return RAP_PATTERN_KERNELS(rap_smooth_pattern_tables, ctx, a);
+}
+
 static inline const rap_smooth_value_kernels *rap_smooth_values(const rap_context *ctx,
                                                                 rap_local_csr a)
 {

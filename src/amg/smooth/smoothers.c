@@ -5,7 +5,8 @@
 
 #include <string.h>
 
-extern const rap_smoother_method rap_l1_jacobi, rap_chebyshev, rap_gauss_seidel, rap_fc_jacobi;
+extern const rap_smoother_method rap_l1_jacobi, rap_chebyshev, rap_gauss_seidel, rap_fc_jacobi,
+    rap_fsai;
 
 static const struct {
     const char *name;
@@ -16,6 +17,7 @@ static const struct {
     [RAP_SMOOTHER_CHEBYSHEV] = {"chebyshev", &rap_chebyshev},
     [RAP_SMOOTHER_GAUSS_SEIDEL] = {"gauss-seidel", &rap_gauss_seidel},
     [RAP_SMOOTHER_FC_JACOBI] = {"fc-jacobi", &rap_fc_jacobi},
+    [RAP_SMOOTHER_FSAI] = {"fsai", &rap_fsai},
 };
 
 const char *rap_smoother_name(int smoother)

@@ -3,6 +3,7 @@
 
 #include "amg/smooth/kernels/classes.h"
 #include "amg/smooth/kernels/coupling.h"
+#include "amg/smooth/kernels/fsai.h"
 #include "amg/smooth/kernels/growth.h"
 #include "amg/smooth/kernels/relax.h"
 #include "amg/smooth/kernels/rotation.h"
@@ -14,4 +15,5 @@ RAP_KERNEL_TABLE(rap_smooth_value_kernels) = {
     .mark_coarse_points = mark_coarse_points,
     .scale_by_class = scale_by_class,
     .relax_rows = relax_rows,
+    .find_fsai = find_fsai,
 };
