@@ -36,8 +36,8 @@ typedef struct quad_tally {
 RAP_FN void put_quad(const quad_bits *bits, slot_words words, rap_panel_kind kind, int slot,
                      quad *rough)
 {
-    const uint64_t rounding = ((uint64_t)SHORT_ROUNDING << LOW_WORD_BITS) + (1U << 31);
-    const quad_bits raised = *bits + rounding;
+    const uint64_t added = ((uint64_t)SHORT_ROUNDING << LOW_WORD_BITS) + (1U << 31);
+    const quad_bits raised = *bits + added;
     const quad_words halves = __builtin_convertvector(raised >> LOW_WORD_BITS, quad_words);
     quad_words *packed = (quad_words *)(packed_words(words) + slot);
     if (is_packed(kind))

@@ -21,6 +21,25 @@ typedef struct multivector_job {
     span rows;
 } multivector_job;
 
+/* A short word is the high half of 32 bits that can be broadcast straight from memory. */
+RAP_FN void add_slot_to_row(int width, panel_input in, int slot, const void *x,
+                            multivector_row *row)
+{
+#if HAS_QUADS
+    if (in.how == SHORT_WORDS) {
+        uint32_t word;
+        __builtin_memcpy(&word, in.words.short_words + (is_packed(in.kind) ? 2 * slot : slot - 1),
+                         sizeof word);
+        const quad factor =
+            (quad)((quad_bits)((slice_words){0} + word) & joined(SHORT_WORD_MASK, 0));
+        for (int n = 0; n < width / IN_PIECE; n++)
+            row->pieces[n] += factor * ((const piece *)x)[n];
+        return;
+    }
+#endif
+    add_to_row(width, slot_value(in, slot), x, row);
+}
+
 RAP_FN void subtract_b(int width, const multivector_job *job, int64_t i, multivector_row *sums)
 {
     if (job->spmv.b)
@@ -74,6 +93,8 @@ RAP_FN void prefetch_operands(int width, const rap_fused_spmv *spmv, int64_t fir
     if (spmv->y && spmv->y != spmv->x)
         prefetch_rows(width, row_of(width, spmv->y, first), ahead);
     prefetch_rows(width, row_of(width, spmv->result, first), ahead);
+    if (spmv->lumps)
+        prefetch_early(spmv->lumps + first, RAP_PANEL_ROWS * sizeof *spmv->lumps);
 }
 
 enum { MOST_STREAMS = 4 };
@@ -106,7 +127,7 @@ RAP_FN void spmv_diagonal_rows(int width, const multivector_job *job, panel_inpu
             prefetch_values(in, slot);
 #pragma GCC unroll 4
             for (int n = 0; n < ROWS_AT_ONCE; n++)
-                add_to_row(width, slot_value(in, slot + n), x + n * width, &sums[n]);
+                add_slot_to_row(width, in, slot + n, x + n * width, &sums[n]);
         }
 #pragma GCC unroll 4
         for (int n = 0; n < ROWS_AT_ONCE; n++)
@@ -130,8 +151,7 @@ RAP_FN void spmv_strided_rows(int width, const multivector_job *job, panel_input
 #pragma GCC unroll 4
             for (int n = 0; n < ROWS_AT_ONCE; n++) {
                 columns[n] += stride_at(in, slot + n);
-                add_to_row(width, slot_value(in, slot + n), row_of(width, in.x, columns[n]),
-                           &sums[n]);
+                add_slot_to_row(width, in, slot + n, row_of(width, in.x, columns[n]), &sums[n]);
             }
         }
 #pragma GCC unroll 4
@@ -156,15 +176,17 @@ RAP_FN void spmv_rows_of_kind(int width, const multivector_job *job, rap_sell_ar
                           number);
 }
 
-/* Short words, which most SpMVs of a cycle read, get loops of their own. */
+/* Each precision gets loops of its own. */
 RAP_FN void spmv_sell_rows(int width, const multivector_job *job, rap_sell_arrays arrays,
                            int64_t number)
 {
     const precision how = precision_for(job->spmv, arrays.panels[number]);
     if (how == SHORT_WORDS)
         spmv_rows_of_kind(width, job, arrays, number, SHORT_WORDS);
+    else if (how == HIGH_WORDS)
+        spmv_rows_of_kind(width, job, arrays, number, HIGH_WORDS);
     else
-        spmv_rows_of_kind(width, job, arrays, number, how);
+        spmv_rows_of_kind(width, job, arrays, number, ALL_WORDS);
 }
 
 RAP_FN void sum_csr_row(int width, const multivector_job *job, int64_t i, multivector_row *sums)
@@ -174,7 +196,7 @@ RAP_FN void sum_csr_row(int width, const multivector_job *job, int64_t i, multiv
     if (!a.offsets)
         return;
     for (rap_offset k = a.offsets[i]; k < a.offsets[i + 1]; k++)
-        add_to_row(width, as_in_copy(job->spmv, a.values[k]),
+        add_to_row(width, as_in_copy(rounding_of(job->spmv), a.values[k]),
                    row_of(width, job->spmv.x, a.columns[k]), sums);
 }
 

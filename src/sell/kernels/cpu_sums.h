@@ -226,13 +226,14 @@ RAP_FN void sum_sell_panel(rap_sell_arrays arrays, int64_t number, precision how
                     arrays.order + first, ahead, sums);
 }
 
-RAP_FN void sum_without_copy(csr a, rap_fused_spmv spmv, int64_t first, rap_value *restrict sums)
+RAP_FN void sum_without_copy(csr a, rounding how, const rap_value *x, int64_t first,
+                             rap_value *restrict sums)
 {
     for (int row = 0; row < RAP_PANEL_ROWS; row++) {
         const row_entries entries = entries_of(a, first + row);
         rap_value sum = 0;
         for (int64_t k = entries.begin; k < entries.begin + entries.count; k++)
-            sum += term_without_copy(a, spmv, k);
+            sum += as_in_copy(how, a.values[k]) * x[a.columns[k]];
         sums[row] = sum;
     }
 }
@@ -248,9 +249,10 @@ RAP_FN void sum_panel_rows(csr a, rap_sell_arrays arrays, rap_fused_spmv spmv, i
     }
     if (!arrays.panels) {
         if (spmv.is_rounded)
-            sum_without_copy(a, spmv, number * RAP_PANEL_ROWS, sums);
+            sum_without_copy(a, rounding_of(spmv), spmv.x, number * RAP_PANEL_ROWS, sums);
         else
-            sum_without_copy(a, (rap_fused_spmv){.x = spmv.x}, number * RAP_PANEL_ROWS, sums);
+            sum_without_copy(a, rounding_of((rap_fused_spmv){0}), spmv.x, number * RAP_PANEL_ROWS,
+                             sums);
         return;
     }
     start_lookahead(a, spmv.x, arrays.panels[number], ahead);

@@ -168,7 +168,7 @@ RAP_FN value_pair sum_csr_pair(const multivector_job &job, bool has_row, int64_t
     for (rap_offset k = (int(threadIdx.x) & (row_threads - 1)) / PAIRS; k < row.count;
          k += row_threads / PAIRS) {
         const rap_value value = job.a.values[row.begin + k];
-        sum.add(as_in_copy(job.spmv, value), x(job.a.columns[row.begin + k]));
+        sum.add(as_in_copy(rounding_of(job.spmv), value), x(job.a.columns[row.begin + k]));
     }
     for (int stride = PAIRS; stride < row_threads; stride *= 2)
         sum.add(from_real(1), group_shuffle(sum, lane_in_group() ^ stride));

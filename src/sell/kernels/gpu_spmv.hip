@@ -56,16 +56,24 @@ RAP_FN void sum_panel(rap_sell_arrays arrays, int64_t number, Vector x, rap_valu
 RAP_FN rap_value sum_without_copy(csr a, rap_fused_spmv spmv, int64_t i)
 {
     const row_entries row = entries_of(a, i);
+    const rounding how = rounding_of(spmv);
     rap_value sum = rap_value();
     for (rap_offset done = 0; done < row.count; done += VALUES_AT_ONCE) {
-        rap_value terms[VALUES_AT_ONCE];
+        rap_value values[VALUES_AT_ONCE];
+        rap_index columns[VALUES_AT_ONCE];
+        rap_value xs[VALUES_AT_ONCE];
+#pragma unroll
+        for (int n = 0; n < VALUES_AT_ONCE; n++) {
+            values[n] = done + n < row.count ? a.values[row.begin + done + n] : rap_value();
+            columns[n] = done + n < row.count ? a.columns[row.begin + done + n] : 0;
+        }
 #pragma unroll
         for (int n = 0; n < VALUES_AT_ONCE; n++)
-            terms[n] = done + n < row.count ? term_without_copy(a, spmv, row.begin + done + n)
-                                            : rap_value();
+            xs[n] = done + n < row.count ? static_cast<const rap_value *>(spmv.x)[columns[n]]
+                                         : rap_value();
 #pragma unroll
         for (int n = 0; n < VALUES_AT_ONCE; n++)
-            sum += terms[n];
+            sum += as_in_copy(how, values[n]) * xs[n];
     }
     return sum;
 }
@@ -128,7 +136,9 @@ constexpr kernel_shape shape_of(variant kind, precision how)
 {
     if (RAP_COMPLEX)
         return {6, how == ALL_WORDS ? resident_blocks{3, 4, 2, 2} : resident_blocks{3, 5, 3, 3}};
-    if (kind == variant::CSR || kind == variant::FROM_ZERO)
+    if (kind == variant::CSR)
+        return {4, {3, 4, 3, 3}};
+    if (kind == variant::FROM_ZERO)
         return {4, {4, how == SHORT_WORDS ? 5 : 4, 4, 3}};
     if (kind == variant::SHORT_ROWS)
         return {4, how == ALL_WORDS ? resident_blocks{4, 6, 4, 3} : resident_blocks{5, 8, 5, 5}};

@@ -38,17 +38,28 @@ RAP_FN rap_value row_result(rap_fused_spmv spmv, row_operands row, rap_value sum
     return (rap_real)spmv.alpha * (row.scale * (row.b - sum)) + row.rest;
 }
 
-/* The entry that a copy would give, from the CSR. */
-RAP_FN rap_value as_in_copy(rap_fused_spmv spmv, rap_value entry)
+/* Turns a number of the CSR into what a copy would give, without a branch. */
+typedef struct rounding {
+    real_bits added, kept;
+} rounding;
+
+RAP_FN rounding rounding_of(rap_fused_spmv spmv)
 {
-    if (takes_short_words(spmv))
-        return shortened(entry);
-    return spmv.is_rounded ? rounded(entry) : entry;
+    const bool is_short = takes_short_words(spmv);
+    const real_bits half = ((real_bits)1 << LOW_WORD_BITS) / 2;
+    const rounding exact = {0, ~(real_bits)0};
+    const rounding inexact = {half + joined(is_short ? SHORT_ROUNDING : 0, 0),
+                              joined(is_short ? SHORT_WORD_MASK : UINT32_MAX, 0)};
+    return spmv.is_rounded ? inexact : exact;
 }
 
-RAP_FN rap_value term_without_copy(csr a, rap_fused_spmv spmv, int64_t k)
+RAP_FN rap_value as_in_copy(rounding how, rap_value entry)
 {
-    return as_in_copy(spmv, a.values[k]) * ((const rap_value *)spmv.x)[a.columns[k]];
+    value_bits bits;
+    bits.value = entry;
+    for (int word = 0; TYPE_HAS_LOW_WORDS && word < WORDS; word++)
+        bits.parts[word] = (bits.parts[word] + how.added) & how.kept;
+    return bits.value;
 }
 
 RAP_FN precision precision_for(rap_fused_spmv spmv, rap_panel panel)
