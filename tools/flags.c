@@ -109,7 +109,7 @@ const flag flags[] = {
     {"cols", ALL_COMMANDS, SETS(INT64, cols), "N", .zero = ZERO_IS_NONE,
      .help = "of sparse input in CSR text"},
     {"output-format", MULTIPLY | GALERKIN | CONVERT, SETS(CHOICE, output_format),
-     .choices = format_name, .help = "auto writes *.csr as CSR text"},
+     .choices = output_format_name, .help = "auto writes *.csr as CSR text"},
     {"json", ALL_COMMANDS, SETS(SWITCH, json), .help = "print one JSON object"},
     {"verbose", ALL_COMMANDS, SETS(SWITCH, verbose), .help = "log the library's choices"},
     {"trace", ALL_COMMANDS, SETS(SWITCH, trace), .help = "log each call of the library too"},

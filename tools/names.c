@@ -25,6 +25,12 @@ const char *format_name(int format)
     return name_at(names, COUNT(names), format);
 }
 
+/* PETSc's binary formats are read but not written. */
+const char *output_format_name(int format)
+{
+    return format < RAP_FORMAT_PETSC ? format_name(format) : NULL;
+}
+
 const char *krylov_name(int krylov)
 {
     static const char *const names[] = {"auto", "cg", "gmres", "bicgstab", "none"};

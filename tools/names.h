@@ -5,6 +5,7 @@
 const char *precision_name(int real_type);
 const char *index_name(int index_type);
 const char *format_name(int format);
+const char *output_format_name(int format);
 const char *krylov_name(int krylov);
 const char *norm_name(int norm);
 const char *baseline_name(int baseline);

@@ -44,9 +44,6 @@ static rap_status check_writable(session *s, const char *name, bool is_folder)
 
 rap_status check_outputs(session *s)
 {
-    if (s->given.output_format >= RAP_FORMAT_PETSC)
-        return BAD_USAGE(s, "PETSc's binary format is read but not written; --output-format must "
-                            "be matrix-market or csr-text");
     int on_standard_output = s->given.json;
     for (const flag *option = flags; option->name; option++) {
         if (option->use != WRITES_FILE && option->use != WRITES_LEVELS)

@@ -264,7 +264,8 @@ static const char *advise(const void *self, rap_krylov krylov)
         return "rebuild the hierarchy, or let updates choose their depth";
     if (is_nonsymmetric)
         return "try more iterations, a longer restart or the Gauss-Seidel smoother; convection may "
-               "need an upwind or stabilised discretisation";
+               "need an upwind or stabilised discretisation, and several unknowns for each cell "
+               "their block size, with the cpr method for a reservoir";
     return rap_method_of(&m->h)->advice;
 }
 
