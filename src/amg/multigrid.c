@@ -262,6 +262,9 @@ static const char *advise(const void *self, rap_krylov krylov)
         return "the values have changed since the last update: update the hierarchy";
     if (m->planner.last_depth != RAP_REUSE_REBUILD)
         return "rebuild the hierarchy, or let updates choose their depth";
+    if (is_nonsymmetric && !rap_is_scalar(&m->h))
+        return "try the schur method where two fields mostly act on each other, as in "
+               "Cahn-Hilliard's equations, cpr for a reservoir, or a longer restart";
     if (is_nonsymmetric)
         return "try more iterations, a longer restart or the Gauss-Seidel smoother; convection may "
                "need an upwind or stabilised discretisation, and several unknowns for each cell "

@@ -7,6 +7,7 @@
 #include "support/reference.h"
 
 #include <math.h>
+#include <string.h>
 
 static const struct {
     flow shape;
@@ -60,6 +61,37 @@ START_TEST(iterations_hardly_grow_with_the_mesh)
     const solution s = try_solve(&h, noise(&h, 1, 7), NULL, (rap_solve_options){0});
     ASSERT_OK(h.ctx, s.status);
     ck_assert_int_le(s.report.iterations, FLOWS[_i].most_iterations * 3 / 2);
+}
+
+/* A time step for the concentration and the chemical potential, node by node. */
+static coupled_problem phase_field(int side)
+{
+    const host_matrix k = generated("poisson5:%d", side);
+    const double mass = 1e-3;
+    entry_list list = new_entry_list(2 * (k.offsets[k.rows] + k.rows));
+    for (int64_t i = 0; i < k.rows; i++) {
+        put_entry(&list, 2 * i, 2 * i, mass);
+        put_entry(&list, 2 * i + 1, 2 * i + 1, mass);
+        for (int64_t at = k.offsets[i]; at < k.offsets[i + 1]; at++) {
+            put_entry(&list, 2 * i, 2 * k.columns[at] + 1, 1e-3 * k.values[at]);
+            put_entry(&list, 2 * i + 1, 2 * k.columns[at], -1e-2 * k.values[at]);
+        }
+    }
+    return (coupled_problem){.a = matrix_of_entries(list, 2 * k.rows, 2 * k.rows),
+                             .options = {.block_size = 2}};
+}
+
+START_TEST(a_slow_phase_field_is_advised_the_method_that_solves_it)
+{
+    const rap_solve_options few = {.max_iterations = 50};
+    coupled_problem problem = phase_field(usual_side());
+    const hierarchy plain = new_plain_coupled_hierarchy(problem);
+    const solution slow = try_solve(&plain, noise(&plain, 1, 7), NULL, few);
+    ck_assert_int_eq(slow.status, RAP_ERROR_NOT_CONVERGED);
+    ck_assert_ptr_nonnull(strstr(slow.report.advice, "the schur method"));
+    problem.options.method = RAP_METHOD_SCHUR;
+    const hierarchy h = new_plain_coupled_hierarchy(problem);
+    ck_assert_int_le(assert_solves_directly(&h, 1e-6), few.max_iterations);
 }
 
 START_TEST(each_approximation_can_be_asked_for)
@@ -261,6 +293,7 @@ void add_saddle_point_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, auto_finds_the_method_and_its_approximation, 0, COUNT(FLOWS));
     tcase_add_loop_test(tests, iterations_hardly_grow_with_the_mesh, 0, test_size(COUNT(FLOWS), 0));
+    tcase_add_test(tests, a_slow_phase_field_is_advised_the_method_that_solves_it);
     tcase_add_loop_test(tests, each_approximation_can_be_asked_for, RAP_SCHUR_DIAGONAL,
                         RAP_SCHUR_GIVEN + 1);
     tcase_add_test(tests, an_exact_complement_takes_two_iterations);
