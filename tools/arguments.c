@@ -27,6 +27,7 @@ void release_arguments(settings *given)
     free((void *)given->operands.names);
     free((void *)given->updates.names);
     free((void *)given->prolongators.names);
+    free((void *)given->edge_interpolations.names);
 }
 
 static rap_status refuse_value(session *s, const flag *option, const char *text, const char *wanted)
