@@ -53,26 +53,29 @@ RAP_FN void sum_panel(rap_sell_arrays arrays, int64_t number, Vector x, rap_valu
             : sum_place<RAP_PANEL_WIDE, HOW, TURN>(arrays, panel, slots, panel.base, x);
 }
 
+/* More complex values would spill. */
+constexpr int CSR_LOADS = RAP_COMPLEX ? VALUES_AT_ONCE / 2 : VALUES_AT_ONCE;
+
 RAP_FN rap_value sum_without_copy(csr a, rap_fused_spmv spmv, int64_t i)
 {
     const row_entries row = entries_of(a, i);
     const rounding how = rounding_of(spmv);
     rap_value sum = rap_value();
-    for (rap_offset done = 0; done < row.count; done += VALUES_AT_ONCE) {
-        rap_value values[VALUES_AT_ONCE];
-        rap_index columns[VALUES_AT_ONCE];
-        rap_value xs[VALUES_AT_ONCE];
+    for (rap_offset done = 0; done < row.count; done += CSR_LOADS) {
+        rap_value values[CSR_LOADS];
+        rap_index columns[CSR_LOADS];
+        rap_value xs[CSR_LOADS];
 #pragma unroll
-        for (int n = 0; n < VALUES_AT_ONCE; n++) {
+        for (int n = 0; n < CSR_LOADS; n++) {
             values[n] = done + n < row.count ? a.values[row.begin + done + n] : rap_value();
             columns[n] = done + n < row.count ? a.columns[row.begin + done + n] : 0;
         }
 #pragma unroll
-        for (int n = 0; n < VALUES_AT_ONCE; n++)
+        for (int n = 0; n < CSR_LOADS; n++)
             xs[n] = done + n < row.count ? static_cast<const rap_value *>(spmv.x)[columns[n]]
                                          : rap_value();
 #pragma unroll
-        for (int n = 0; n < VALUES_AT_ONCE; n++)
+        for (int n = 0; n < CSR_LOADS; n++)
             sum += as_in_copy(how, values[n]) * xs[n];
     }
     return sum;
