@@ -16,7 +16,8 @@ target_sources(rapamg_objects PRIVATE
   reuse/contrast.c reuse/drift.c reuse/fit.c reuse/lag.c reuse/planner.c reuse/policy.c reuse/work.c
   scale/potential.c scale/scaling.c
   smooth/approximate_inverse.c smooth/coefficients.c smooth/fc_jacobi.c smooth/fsai.c
-  smooth/gauss_seidel.c smooth/polynomial.c smooth/smoothers.c smooth/spectrum.c)
+  smooth/gauss_seidel.c smooth/polynomial.c smooth/smoother.c smooth/smoothers.c
+  smooth/spectrum.c)
 foreach(folder coarsen operator smooth)
   rap_add_kernels(rapamg_objects amg/${folder} pattern amg/${folder}/kernels/pattern.h)
 endforeach()

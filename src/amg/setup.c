@@ -331,8 +331,9 @@ static rap_status add_smoothers(rap_hierarchy *h, rap_matrix_facts facts)
                                         &level->p, &level->r));
         rap_refill(h->ctx, &level->p);
         rap_refill(h->ctx, &level->r);
-        RAP_TRY(rap_make_smoother(&level->arena, h->options.smoother, &level->a,
-                                  rap_choose_smoothing(h, level, facts), &level->smoother));
+        RAP_TRY(rap_make_smoother(&level->arena, rap_smoother_method_of(h->options.smoother),
+                                  &level->a, rap_choose_smoothing(h, level, facts),
+                                  &level->smoother));
     }
     rap_end_phase(&h->watch, RAP_PHASE_SMOOTHER);
     return RAP_SUCCESS;

@@ -4,6 +4,8 @@
 #include "amg/smooth/approximate_inverse.h"
 #include "amg/smooth/coefficients.h"
 
+extern const rap_smoother_method rap_chebyshev;
+
 typedef struct fsai {
     rap_approximate_inverse m;
     rap_vec residual;
@@ -19,7 +21,7 @@ static rap_status setup(rap_smoother_instance *smoother, rap_arena *arena)
     state->residual.width = RAP_WIDE_MULTIVECTOR;
     state->residual = rap_new_vec(arena, state->residual);
     RAP_TRY(arena->status);
-    return rap_make_smoother(arena, RAP_SMOOTHER_CHEBYSHEV, smoother->a, smoother->settings,
+    return rap_make_smoother(arena, &rap_chebyshev, smoother->a, smoother->settings,
                              &state->fallback);
 }
 

@@ -108,8 +108,9 @@ typedef struct rap_smoother_method {
 const rap_smoother_method *rap_smoother_method_of(rap_smoother smoother);
 
 /* The operator has its diagonal, and must outlive the instance. */
-rap_status rap_make_smoother(rap_arena *arena, rap_smoother which, const rap_operator *a,
-                             rap_smoother_settings settings, rap_smoother_instance *smoother);
+rap_status rap_make_smoother(rap_arena *arena, const rap_smoother_method *method,
+                             const rap_operator *a, rap_smoother_settings settings,
+                             rap_smoother_instance *smoother);
 
 rap_status rap_update_smoother(rap_smoother_instance *smoother);
 

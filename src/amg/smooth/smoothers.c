@@ -3,8 +3,6 @@
 
 #include <rapamg/names.h>
 
-#include <string.h>
-
 extern const rap_smoother_method rap_l1_jacobi, rap_chebyshev, rap_gauss_seidel, rap_fc_jacobi,
     rap_fsai;
 
@@ -28,23 +26,4 @@ const char *rap_smoother_name(int smoother)
 const rap_smoother_method *rap_smoother_method_of(rap_smoother smoother)
 {
     return (size_t)smoother < RAP_COUNT(SMOOTHERS) ? SMOOTHERS[smoother].method : NULL;
-}
-
-rap_status rap_make_smoother(rap_arena *arena, rap_smoother which, const rap_operator *a,
-                             rap_smoother_settings settings, rap_smoother_instance *smoother)
-{
-    const rap_smoother_method *method = rap_smoother_method_of(which);
-    *smoother = (rap_smoother_instance){.method = method,
-                                        .a = a,
-                                        .settings = settings,
-                                        .state = rap_allocate_host(arena, 1, method->state_bytes)};
-    RAP_TRY(arena->status);
-    memset(smoother->state, 0, method->state_bytes);
-    RAP_TRY(method->setup(smoother, arena));
-    return rap_update_smoother(smoother);
-}
-
-rap_status rap_update_smoother(rap_smoother_instance *smoother)
-{
-    return smoother->method->update ? smoother->method->update(smoother) : RAP_SUCCESS;
 }

@@ -53,7 +53,8 @@ static rap_status plan_smoother(rap_coupled_system *system, ams *m)
     RAP_TRY(update_diagonal(a, system->a.sizes));
     RAP_TRY(rap_reserve_shared(system->shared, RAP_SCRATCH_VECTORS * scratch_of(system).pitch));
     const rap_smoother_settings settings = {.sweeps = system->sweeps, .spectrum_end = 1};
-    return rap_make_smoother(&system->arena, which, a, settings, &m->smoother);
+    return rap_make_smoother(&system->arena, rap_smoother_method_of(which), a, settings,
+                             &m->smoother);
 }
 
 static rap_status plan(rap_coupled_system *system, void *state)
