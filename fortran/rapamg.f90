@@ -211,6 +211,7 @@ module rapamg
     integer(c_int), parameter :: RAP_NORM_PLAIN = 1
     integer(c_int), parameter :: RAP_NORM_SCALED = 2
     integer(c_int), parameter :: RAP_NORM_PRECONDITIONED = 3
+    integer(c_int), parameter :: RAP_NORM_L1 = 4
 
     ! rap_baseline
     integer(c_int), parameter :: RAP_BASELINE_RIGHT_SIDE = 0
@@ -490,7 +491,7 @@ module rapamg
     end type
 
     type, bind(c) :: rap_solve_options
-        integer(c_size_t) :: struct_size = 136
+        integer(c_size_t) :: struct_size = 144
         integer(c_int) :: krylov = 0
         integer(c_int32_t) :: use_initial_guess = 0
         real(c_double) :: tolerance = 0
@@ -511,6 +512,7 @@ module rapamg
         integer(c_int) :: op = 0
         type(c_funptr) :: column_monitor = c_null_funptr
         integer(c_int64_t) :: guess_history = 0
+        integer(c_int64_t) :: min_iterations = 0
     end type
 
     type, bind(c) :: rap_solve_report

@@ -30,6 +30,8 @@ const flag flags[] = {
      .help = "of a singular matrix; one vector a column"},
     {"max-iterations", SOLVE, SETS(INT64, solve.max_iterations), "N", .zero = ZERO_IS_NONE,
      .help = "of each step (1000)"},
+    {"min-iterations", SOLVE, SETS(INT64, solve.min_iterations), "N", .zero = ZERO_IS_KEPT,
+     .help = "even if fewer meet the tolerance (0)"},
     {"restart", SOLVE, SETS(INT64, solve.restart), "N", .help = "of GMRES"},
     {"initial-guess", SOLVE, SETS(NAME, initial_guess), "FILE", .use = READS_DENSE,
      .in_place = true, .help = "where each step starts (zero)"},

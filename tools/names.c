@@ -39,7 +39,7 @@ const char *krylov_name(int krylov)
 
 const char *norm_name(int norm)
 {
-    static const char *const names[] = {"auto", "plain", "scaled", "preconditioned"};
+    static const char *const names[] = {"auto", "plain", "scaled", "preconditioned", "l1"};
     return name_at(names, COUNT(names), norm);
 }
 

@@ -36,9 +36,10 @@ typedef enum rap_residual_norm {
      * rows that fix their unknown (penalties and identity rows); elsewhere it may be as large as
      * the lesser of 1000 t and sqrt(t). So may an estimate of x's relative error. */
     RAP_NORM_AUTO = 0,
-    RAP_NORM_PLAIN = 1,         /* |r|, which is blind to rows that are small beside the others */
-    RAP_NORM_SCALED = 2,        /* |inverse(D) r| */
-    RAP_NORM_PRECONDITIONED = 3 /* |one cycle on r|, which is close to the error in x */
+    RAP_NORM_PLAIN = 1,          /* |r|, which is blind to rows that are small beside the others */
+    RAP_NORM_SCALED = 2,         /* |inverse(D) r| */
+    RAP_NORM_PRECONDITIONED = 3, /* |one cycle on r|, which is close to the error in x */
+    RAP_NORM_L1 = 4 /* the sum of the sizes of r's entries, as finite-volume codes measure it */
 } rap_residual_norm;
 
 /* What the tolerance is relative to, in the same norm. */
@@ -102,6 +103,10 @@ typedef struct rap_solve_options {
      * pauses where it saves less work than it takes. Default and RAP_NONE: the solve neither uses
      * nor changes what is kept. */
     int64_t guess_history;
+    /* The solve makes so many iterations even if fewer, or the guess, meet the tolerance. It makes
+     * fewer only if the residual is zero or down to rounding, or a monitor stops it. At most
+     * max_iterations; default and RAP_NONE: 0. */
+    int64_t min_iterations;
 } rap_solve_options;
 
 typedef struct rap_solve_report {

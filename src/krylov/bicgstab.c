@@ -21,7 +21,7 @@ static rap_column_set above_target(const rap_inner_solve *inner, rap_scalars nor
 {
     rap_column_set above = 0;
     for (int col = -1; (col = rap_next_running(inner, col)) >= 0;)
-        above |= (unsigned)(creal(norms.of[col]) > inner->progress[col].target) << col;
+        above |= (unsigned)!rap_reaches_target(inner, col, creal(norms.of[col])) << col;
     return above;
 }
 

@@ -6,7 +6,10 @@
  *
  * Givens rotations turn H into a triangle R, and the vector (|r|, 0, ...) into g. Then |g_(k + 1)|
  * is the residual's norm. At the end R y = g is solved, and e = Z y. An inner solve is one restart
- * cycle. */
+ * cycle.
+ *
+ * The 1-norm needs the residual itself, which is  r = s_k^2 r - y_k w  for the rotation's sine s_k.
+ */
 #include "krylov/inner.h"
 
 #include <math.h>
@@ -40,13 +43,13 @@ static rap_vec z_at(const rap_inner_solve *inner, int64_t k)
     return inner->work[2 * k];
 }
 
-static arnoldi start_arnoldi(const rap_inner_solve *inner, int col)
+static arnoldi start_arnoldi(const rap_inner_solve *inner, int col, double norm)
 {
     const int64_t m = inner->options->restart;
     double complex *scalars = (void *)(inner->scalars + (size_t)col * scalar_bytes(inner->options));
     const arnoldi state = {
         m, 0, scalars, scalars + m * m, scalars + m * (m + 1), scalars + m * (m + 2)};
-    state.g[0] = inner->progress[col].norm;
+    state.g[0] = norm;
     return state;
 }
 
@@ -103,6 +106,18 @@ static double complex y_of(const arnoldi *state, int64_t k)
     return state->g[k] / creal(state->triangle[k * state->restart + k]);
 }
 
+/* Brings the residual up to date after iteration k, and returns its 1-norms. GMRES keeps no best
+ * iterate, so the residual lies in that vector. */
+static rap_scalars follow_residual(const rap_inner_solve *inner, int64_t k, const arnoldi *states)
+{
+    rap_scalars squared_sines = {0};
+    for (int col = -1; (col = rap_next_running(inner, col)) >= 0;)
+        squared_sines.of[col] = states[col].sines[k] * states[col].sines[k];
+    rap_scale_each(inner->ctx, squared_sines, inner->best);
+    rap_inner_add(inner, inner->best, rap_negated(inner->alpha), v_at(inner, k + 1), inner->best);
+    return rap_measure_each(inner->solver, inner->measuring, inner->best);
+}
+
 /* NOLINTEND(clang-analyzer-core.NullDereference) */
 
 /* Returns the norms of the residuals. */
@@ -151,18 +166,24 @@ static void add_corrections(const rap_inner_solve *inner, const arnoldi *states,
 static void run(rap_inner_solve *inner)
 {
     arnoldi states[RAP_WIDE_MULTIVECTOR] = {0};
+    const bool is_l1 = inner->measuring.is_l1;
     rap_scalars norms = {0};
-    for (int col = -1; (col = rap_next_running(inner, col)) >= 0;) {
-        states[col] = start_arnoldi(inner, col);
+    for (int col = -1; (col = rap_next_running(inner, col)) >= 0;)
         norms.of[col] = inner->progress[col].norm;
+    if (is_l1) {
+        rap_assign(inner->ctx, inner->r, inner->best);
+        norms = rap_norm_each(inner->ctx, inner->r);
     }
+    for (int col = -1; (col = rap_next_running(inner, col)) >= 0;)
+        states[col] = start_arnoldi(inner, col, creal(norms.of[col]));
     int64_t k = 0;
     bool is_running = true;
     for (; is_running && k < inner->options->restart; k++) {
         normalise(inner, norms, v_at(inner, k));
         norms = extend_basis(inner, k, states);
         const rap_scalars residual_norms = rotate_all(inner, states, norms);
-        is_running = rap_end_iteration(inner, residual_norms);
+        is_running =
+            rap_end_iteration(inner, is_l1 ? follow_residual(inner, k, states) : residual_norms);
     }
     add_corrections(inner, states, k);
 }

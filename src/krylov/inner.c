@@ -37,7 +37,7 @@ rap_inner_solve rap_new_inner_solve(const rap_solver *solver, const rap_krylov_m
                              .best = shared[RAP_BEST],
                              .work = solver->workspace.method.items,
                              .scalars = solver->workspace.scalars};
-    if (method->needs_symmetry)
+    if (method->needs_symmetry || norm_map.is_l1)
         inner.measuring = norm_map;
     else
         inner.applied = norm_map;
@@ -166,7 +166,7 @@ rap_scalars rap_update_iterate(rap_inner_solve *inner, rap_scalars alpha, rap_ve
     rap_scalars norms = update_and_square(inner, alpha, p, q);
     for (int col = -1; (col = rap_next_running(inner, col)) >= 0;)
         norms.of[col] = sqrt(creal(norms.of[col]));
-    if (inner->measuring.is_preconditioned)
+    if (inner->measuring.is_preconditioned || inner->measuring.is_l1)
         norms = rap_measure_each(inner->solver, inner->measuring, inner->r);
     remember_best(inner, norms, alpha, p);
     inner->alpha = alpha;
@@ -196,10 +196,20 @@ static bool runs_out_of_patience(rap_progress *progress, double norm)
            progress->iterations - progress->halved_at >= progress->patience;
 }
 
+/* A recurrence that ran on below rounding would end in a breakdown. */
+bool rap_reaches_target(const rap_inner_solve *inner, int col, double norm)
+{
+    const rap_progress *progress = &inner->progress[col];
+    return norm <= progress->target &&
+           (progress->iterations + 1 >= inner->options->min_iterations ||
+            norm <= rap_epsilon(inner->r.type) * progress->norm);
+}
+
 static void count_iteration(rap_inner_solve *inner, int col, double norm)
 {
     rap_progress *progress = &inner->progress[col];
     const double residual = norm * progress->to_relative;
+    progress->reached_target = rap_reaches_target(inner, col, norm);
     progress->iterations++;
     rap_log(inner->ctx, RAP_LOG_PROGRESS, "iteration %" PRId64 ": residual %.2e",
             progress->iterations, residual);
@@ -208,7 +218,6 @@ static void count_iteration(rap_inner_solve *inner, int col, double norm)
     if (!(norm < DIVERGENCE))
         stop = RAP_STOP_DIVERGED;
     progress->last_norm = norm;
-    progress->reached_target = norm <= progress->target;
     progress->is_paused = !progress->reached_target && runs_out_of_patience(progress, norm);
     if (stop != RAP_STOP_CONVERGED || progress->reached_target || progress->is_paused)
         rap_stop_column(inner, col, stop);

@@ -135,6 +135,9 @@ rap_scalars rap_update_iterate(rap_inner_solve *inner, rap_scalars alpha, rap_ve
 rap_scalars rap_multiply_and_dot(const rap_inner_solve *inner, rap_vec p, rap_vec q);
 rap_scalars rap_precondition_and_dot(const rap_inner_solve *inner, bool is_updated, rap_vec z);
 
+/* Whether a column is done if the iteration in progress leaves a residual of this norm. */
+bool rap_reaches_target(const rap_inner_solve *inner, int col, double norm);
+
 /* Calls the monitors. Returns CONVERGED unless they or the limit on iterations end the solve. */
 rap_stop rap_stop_after(rap_context *ctx, const rap_solve_options *options, int64_t column,
                         int64_t iterations, double residual);

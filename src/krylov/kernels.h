@@ -60,6 +60,8 @@ typedef struct rap_krylov_value_kernels {
                        double typical, double rounding, void *image);
     /* The sum of x, or of its sizes. */
     rap_scalar (*add_up)(rap_queue *queue, int64_t n, const void *x, bool of_sizes);
+    /* The sums of the sizes of a multivector's n values. */
+    rap_by_place (*add_sizes_by_place)(rap_queue *queue, int64_t n, const void *x);
     /* b in the rows that fix their unknown, because their diagonal dwarfs the rest; else 0.
      * `row_sizes` is as in rap_row_facts. */
     void (*keep_fixed_rows)(rap_queue *queue, rap_local_csr a, const void *row_sizes,

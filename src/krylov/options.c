@@ -76,6 +76,7 @@ static rap_status agree_on(rap_context *ctx, bool accepts_rounding, rap_solve_op
                               accepts_rounding,
                               o->absolute_tolerance,
                               (double)o->max_iterations,
+                              (double)o->min_iterations,
                               (double)o->restart,
                               (double)o->guess_history,
                               o->use_initial_guess != 0,
@@ -97,7 +98,7 @@ rap_status rap_read_solve_options(rap_context *ctx, const rap_solve_options *giv
     rap_solve_options *o = options;
     RAP_TRY(rap_read_options(ctx, given, o, sizeof *o));
     RAP_TRY(rap_check_enum(ctx, "krylov", (int)o->krylov, RAP_KRYLOV_NONE));
-    RAP_TRY(rap_check_enum(ctx, "norm", (int)o->norm, RAP_NORM_PRECONDITIONED));
+    RAP_TRY(rap_check_enum(ctx, "norm", (int)o->norm, RAP_NORM_L1));
     RAP_TRY(rap_check_enum(ctx, "relative_to", (int)o->relative_to, RAP_BASELINE_FIRST_RESIDUAL));
     RAP_TRY(check_tolerance(ctx, "tolerance", o->tolerance));
     RAP_TRY(check_tolerance(ctx, "absolute_tolerance", o->absolute_tolerance));
@@ -120,5 +121,9 @@ rap_status rap_read_solve_options(rap_context *ctx, const rap_solve_options *giv
         o->restart = DEFAULT_RESTART;
     if (o->guess_history == RAP_NONE)
         o->guess_history = 0;
+    if (o->min_iterations == RAP_NONE)
+        o->min_iterations = 0;
+    RAP_TRY(rap_check_range(ctx, "min_iterations", o->min_iterations, 0,
+                            o->max_iterations == RAP_NONE ? 0 : o->max_iterations));
     return agree_on(ctx, *accepts_rounding, o);
 }

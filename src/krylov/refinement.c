@@ -84,16 +84,24 @@ static bool is_slow(const rap_refinement *s, const rap_progress *progress, doubl
     return norm > STAGNATION * s->now.norms.measured && !has_delivered(s, progress, norm);
 }
 
-static rap_stop stop_after_inner_solve(const rap_refinement *s, const rap_progress *progress,
-                                       double norm)
+/* GMRES lowers the 2-norm, and the 1-norm may rise meanwhile. */
+static bool has_fallen(const rap_refinement *s, rap_norms norms)
 {
+    return s->test.norm_map.is_l1 ? norms.plain < s->now.norms.plain
+                                  : norms.measured < s->now.norms.measured;
+}
+
+static rap_stop stop_after_inner_solve(const rap_refinement *s, const rap_progress *progress,
+                                       rap_norms norms)
+{
+    const double norm = norms.measured;
     if (!isfinite(norm))
         return RAP_STOP_DIVERGED;
     if (progress->stop != RAP_STOP_CONVERGED)
         return progress->stop;
     const bool has_stagnated = progress->reached_target
                                    ? is_slow(s, progress, norm)
-                                   : method_of(s)->restarts && norm >= s->now.norms.measured;
+                                   : method_of(s)->restarts && !has_fallen(s, norms);
     return has_stagnated ? RAP_STOP_STAGNATED : RAP_STOP_CONVERGED;
 }
 
@@ -128,7 +136,7 @@ static void judge_proposal(rap_refinement *s, const rap_progress *progress)
     const rap_vec x = s->v[RAP_CORRECTION];
     const rap_assessment proposed = assess(s, x);
     s->report.iterations = progress->iterations;
-    s->report.stop = stop_after_inner_solve(s, progress, proposed.norms.measured);
+    s->report.stop = stop_after_inner_solve(s, progress, proposed.norms);
     s->was_slow = progress->is_paused || is_slow(s, progress, proposed.norms.measured);
     s->last_change = (double)INFINITY;
     if (!rap_is_met(&s->test, proposed.norms) && blows_up(s, x)) {
@@ -199,6 +207,18 @@ static bool needs_estimate(const rap_refinement *s)
            s->now.norms.plain > s->options->absolute_tolerance;
 }
 
+static bool is_accurate(const rap_refinement *s)
+{
+    return rap_is_met(&s->test, s->now.norms) && !s->error.is_too_large;
+}
+
+static bool owes_iterations(const rap_refinement *s)
+{
+    return s->report.iterations < s->options->min_iterations &&
+           s->report.stop == RAP_STOP_CONVERGED && s->now.norms.measured > 0 &&
+           !s->now.is_at_rounding;
+}
+
 static rap_status check_done(rap_refinement *s)
 {
     RAP_TRY(rap_review_test(&s->test, s->v[RAP_RESIDUAL], s->v[RAP_BEST], &s->now));
@@ -206,7 +226,7 @@ static rap_status check_done(rap_refinement *s)
         RAP_TRY(check_error(s));
     if (rap_is_steered_by(&s->error))
         rap_estimate_error(&s->test, s->now.norms, &s->error);
-    s->is_done = rap_is_met(&s->test, s->now.norms) && !s->error.is_too_large;
+    s->is_done = is_accurate(s) && !owes_iterations(s);
     return status_of(s->solver);
 }
 
@@ -238,7 +258,7 @@ static rap_status run_inner_solve(rap_refinement *s)
 
 static bool is_worth_a_search(const rap_refinement *s)
 {
-    if (s->has_searched || s->report.stop == RAP_STOP_MONITOR)
+    if (s->has_searched || s->report.stop == RAP_STOP_MONITOR || is_accurate(s))
         return false;
     if (s->report.stop == RAP_STOP_MAX_ITERATIONS)
         return s->report.iterations >= MIN_ITERATIONS_TO_SEARCH;

@@ -19,16 +19,30 @@ void rap_apply_norm_map(const rap_solver *solver, rap_norm_map norm_map, rap_vec
     }
 }
 
+static rap_scalars l1_norms(const rap_solver *solver, rap_vec r)
+{
+    rap_context *ctx = solver->ctx;
+    const rap_krylov_value_kernels *kernels = rap_krylov_kernels(solver);
+    if (r.width)
+        return rap_sums_of_columns(
+            ctx, kernels->add_sizes_by_place(&ctx->queue, r.length * r.width, r.values), r);
+    return (rap_scalars){
+        {rap_sum_of_ranks(ctx, kernels->add_up(&ctx->queue, r.length, r.values, true).re)}};
+}
+
 rap_scalars rap_measure_each(const rap_solver *solver, rap_norm_map norm_map, rap_vec r)
 {
+    if (norm_map.is_l1)
+        return l1_norms(solver, r);
     rap_precondition(solver, r, norm_map.measured);
     return rap_norm_each(solver->ctx, norm_map.measured);
 }
 
 double rap_measure(const rap_solver *solver, rap_norm_map norm_map, rap_vec r)
 {
-    return norm_map.is_preconditioned ? creal(rap_measure_each(solver, norm_map, r).of[0])
-                                      : rap_weighted_norm(solver->ctx, norm_map.weights, r);
+    return norm_map.is_preconditioned || norm_map.is_l1
+               ? creal(rap_measure_each(solver, norm_map, r).of[0])
+               : rap_weighted_norm(solver->ctx, norm_map.weights, r);
 }
 
 void rap_precondition_mapped(const rap_solver *solver, rap_norm_map norm_map, rap_vec r, rap_vec z)

@@ -21,8 +21,8 @@ static bool is_auto(const rap_stopping_test *test)
 rap_status rap_choose_norm(rap_stopping_test *test)
 {
     const rap_residual_norm norm = test->options->norm;
-    test->norm_map = (rap_norm_map){0};
-    if (norm == RAP_NORM_AUTO || norm == RAP_NORM_PLAIN)
+    test->norm_map = (rap_norm_map){.is_l1 = norm == RAP_NORM_L1};
+    if (norm == RAP_NORM_AUTO || norm == RAP_NORM_PLAIN || norm == RAP_NORM_L1)
         return RAP_SUCCESS;
     const rap_row_weights weights =
         norm == RAP_NORM_SCALED ? rap_scaling(test->solver) : (rap_row_weights){0};
@@ -113,6 +113,8 @@ static rap_norms most_rounding(const rap_stopping_test *test, rap_vec x)
     const double largest = rap_largest_size(solver->ctx, x);
     const double plain = unit * (largest * solver->largest_row + test->of_b.plain);
     const double scaled = unit * (largest * solver->largest_scaled_row + test->of_b.scaled);
+    if (test->norm_map.is_l1)
+        return (rap_norms){plain, scaled, sqrt((double)solver->a->rows.total) * plain};
     return (rap_norms){plain, scaled, weights.scales ? scaled + weights.least * plain : plain};
 }
 

@@ -4,7 +4,7 @@ rap_add_test(amg SOURCES
   hard_matrices.c inputs.c interpolation.c lagging.c large_levels.c
   levels.c matrices.c nodes.c operators.c quadratic_solids.c quality.c rebuilds.c reordering.c
   scales.c singular.c
-  smoothers.c solves.c success.c suite.c supports.c system_matrices.c unknowns.c updates.c
-  variety.c)
+  smoothers.c solves.c stopping.c success.c suite.c supports.c system_matrices.c unknowns.c
+  updates.c variety.c)
 # The longest suite starts first.
 set_tests_properties(amg.cpu amg.gpu PROPERTIES COST 100)

@@ -148,7 +148,7 @@ START_TEST(bad_solve_options_are_refused)
         const char *cause;
     } cases[] = {
         {{.krylov = 5}, "krylov"},
-        {{.norm = 4}, "norm"},
+        {{.norm = 5}, "norm"},
         {{.relative_to = 2}, "relative_to"},
         {{.reserved = 1}, "reserved"},
         {{.tolerance = -0.5}, "tolerance"},
@@ -156,6 +156,8 @@ START_TEST(bad_solve_options_are_refused)
         {{.absolute_tolerance = -2}, "absolute_tolerance"},
         {{.max_iterations = -2}, "max_iterations"},
         {{.restart = 1001}, "restart"},
+        {{.min_iterations = -2}, "min_iterations"},
+        {{.max_iterations = 2, .min_iterations = 3}, "min_iterations"},
     };
     const hierarchy h = new_plain_hierarchy(grid(ROWS), (rap_amg_options){0});
     for (int i = 0; i < COUNT(cases); i++)

@@ -20,6 +20,7 @@ Suite *test_suite(void)
     add_element_tests(add_case(suite, "element"));
     add_quadratic_solid_tests(add_case(suite, "quadratic solid"));
     add_solve_tests(add_case(suite, "solve"));
+    add_stopping_tests(add_case(suite, "stopping"));
     add_guess_tests(add_case(suite, "guess"));
     add_column_tests(add_case(suite, "column"));
     add_operator_tests(add_case(suite, "operator"));

@@ -20,6 +20,7 @@ void add_reordering_tests(TCase *tests);
 void add_element_tests(TCase *tests);
 void add_quadratic_solid_tests(TCase *tests);
 void add_solve_tests(TCase *tests);
+void add_stopping_tests(TCase *tests);
 void add_guess_tests(TCase *tests);
 void add_column_tests(TCase *tests);
 void add_operator_tests(TCase *tests);

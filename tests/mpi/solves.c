@@ -60,7 +60,9 @@ static const rap_solve_options SOLVES[] = {{.krylov = RAP_KRYLOV_CG},
                                            {.krylov = RAP_KRYLOV_NONE},
                                            {.norm = RAP_NORM_PLAIN},
                                            {.norm = RAP_NORM_SCALED},
-                                           {.norm = RAP_NORM_PRECONDITIONED}};
+                                           {.norm = RAP_NORM_PRECONDITIONED},
+                                           {.norm = RAP_NORM_L1, .min_iterations = 2},
+                                           {.krylov = RAP_KRYLOV_GMRES, .norm = RAP_NORM_L1}};
 
 START_TEST(each_krylov_method_converges_as_on_one_rank)
 {

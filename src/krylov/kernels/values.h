@@ -43,6 +43,14 @@ static rap_by_place update_iterate_by_place(rap_queue *queue, int64_t n, int wid
     return sums;
 }
 
+static rap_by_place add_sizes_by_place(rap_queue *queue, int64_t n, const void *x)
+{
+    rap_by_place sums;
+    RAP_SUM_BY_PLACE(queue, sums, k, place, n,
+                     make_wide(magnitude(widen(((const rap_value *)x)[k])), 0));
+    return sums;
+}
+
 RAP_FN rap_value weigh_entry(rap_weighing how, double weight, rap_value x)
 {
     if (weight == 0)
@@ -76,6 +84,7 @@ RAP_KERNEL_TABLE(rap_krylov_value_kernels) = {
     .find_large_row = find_large_row,
     .find_leaks = find_leaks,
     .add_up = add_up,
+    .add_sizes_by_place = add_sizes_by_place,
     .keep_fixed_rows = keep_fixed_rows,
     .bound_rounding = bound_rounding,
     .precise_residual = precise_residual,
