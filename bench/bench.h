@@ -5,6 +5,7 @@
 
 #include "calls.h"
 #include "options.h"
+#include "physics.h"
 #include "results.h"
 #include "verify.h"
 #include "verify_dense.h"
@@ -20,7 +21,11 @@ typedef struct bench_run {
     int32_t block_size;           /* consecutive unknowns of a node */
     rap_array near_nullspace;     /* without values if there is none */
     const rap_dense *coordinates; /* of a solid's nodes; else NULL */
-    rap_krylov krylov;            /* what rapamg solved with, for the peers to do likewise */
+    bench_physics physics;
+    rap_csr a_with_diagonal; /* A, with a zero stored where it has no diagonal entry */
+    rap_csr gradient;        /* of BENCH_EDGES, as are the vertices */
+    rap_array vertices;
+    rap_krylov krylov; /* what rapamg solved with, for the peers to do likewise */
     bench_verifier verifier;
     bench_results results;
 } bench_run;

@@ -25,7 +25,7 @@ static double cost_of(bench_measurement measured, const comparison *figure)
     return figure->is_of_peak ? (double)measured.peak_bytes : measured.seconds;
 }
 
-static const char *const peers[] = {"hypre", "AMGCL"};
+static const char *const peers[] = {"hypre", "AMGCL", "PETSc"};
 
 /* In a ratio's name, for all peers together. */
 static const char all_peers[] = "overall";

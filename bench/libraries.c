@@ -1,4 +1,5 @@
 #include "libraries.h"
+#include "fieldsplit.h"
 #include "hypre/peer.h"
 #include "own/ranks.h"
 
@@ -20,11 +21,17 @@ const bench_library *const bench_libraries[] = {&bench_rapamg,
 #ifdef BENCH_WITH_PETSC
                                                 &bench_petsc,
 #endif
+#ifdef BENCH_WITH_FIELDSPLIT
+                                                &bench_fieldsplit,
+#endif
                                                 NULL};
 
 team_work *const bench_workers[] = {
 #ifdef BENCH_WITH_HYPRE
     [TEAM_HYPRE] = hypre_work,
+#endif
+#ifdef BENCH_WITH_FIELDSPLIT
+    [TEAM_PETSC] = fieldsplit_work,
 #endif
 #ifdef BENCH_WITH_RANKS
     [TEAM_RAPAMG] = ranks_work,

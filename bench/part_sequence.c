@@ -86,7 +86,7 @@ void bench_run_sequences(bench_run *run)
     if (!(options->parts & BENCH_PART_SEQUENCE))
         return;
     if (!moves_with_time(run->problem)) {
-        (void)puts("sequence is left out: the problem does not move with time");
+        (void)puts("sequence is left out: it takes diffusion2d, diffusion3d, upwind or supg");
         return;
     }
     for (int i = 0; i < options->time_steps.count; i++)

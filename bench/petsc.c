@@ -96,7 +96,7 @@ static void multiply(bench_run *run, const bench_products *products)
 static const char *obstacle(const bench_run *run)
 {
     const bool is_serial = run->context.backend == RAP_BACKEND_CPU && run->context.threads == 1;
-    return is_serial ? NULL : "it is compared on one CPU thread only";
+    return is_serial ? NULL : "its products are compared on one CPU thread only";
 }
 
 const bench_library bench_petsc = {

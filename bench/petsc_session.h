@@ -1,4 +1,4 @@
-/* What PETSc as a peer and PETSc as an interface share. It runs on rank 0 alone. */
+/* What PETSc as a peer and PETSc as an interface share. Each rank starts it for itself. */
 #ifndef BENCH_PETSC_SESSION_H
 #define BENCH_PETSC_SESSION_H
 

@@ -1,4 +1,4 @@
-/* A problem's matrix, and a solid's coordinates and rigid-body modes. It is generated or read once,
+/* A problem's matrix, and what else the solvers need of it. It is generated or read once,
  * on rank 0, for all thread counts and libraries. */
 #ifndef BENCH_PROBLEM_H
 #define BENCH_PROBLEM_H
@@ -11,6 +11,10 @@ typedef struct bench_problem {
     rap_matrix *a;
     rap_dense *coordinates; /* NULL but for a solid, as are the modes */
     rap_dense *modes;
+    bench_physics physics;
+    rap_matrix *with_diagonal; /* NULL if A has one */
+    rap_matrix *gradient;      /* NULL but for edges, as are the vertices */
+    rap_dense *vertices;
 } bench_problem;
 
 /* A context for one of the options' thread counts, which prints its errors. */

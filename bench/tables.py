@@ -141,16 +141,18 @@ def tables(runs: list[Run]) -> Iterator[Table]:
     solved = with_part(runs, "hierarchy")
     with_hypre = with_library(solved, "hypre")
     with_amgcl = with_library(solved, "AMGCL")
-    with_both = [run for run in with_hypre if run in with_amgcl]
+    with_petsc = [run for run in solved if "hierarchy step vs PETSc best" in run["ratios"]]
+    with_both = [run for run in with_hypre if run in with_amgcl + with_petsc]
     with_ranks = with_library(solved, "rapamg ranks")
     for peer, whose, compared in (
         ("overall", "the peers'", with_both),
         ("hypre", "hypre's", with_hypre),
         ("AMGCL", "AMGCL's", with_amgcl),
+        ("PETSc", "PETSc's", with_petsc),
     ):
         yield ratio_table(f"Ratio to {whose} best", compared, vs_best(peer))
         yield settings_table(f"{whose.replace('the', 'The')} best setting", compared, peer)
-    with_peer = with_hypre + with_amgcl
+    with_peer = with_hypre + with_amgcl + with_petsc
     yield own_table([run for run in solved if run in with_peer or run not in with_ranks])
     yield ratio_table("On ranks, over threads", with_ranks, VS_RANKS, of_peer=False)
     yield products_table(with_part(runs, "rap"))

@@ -142,6 +142,8 @@ static void hierarchy(bench_run *run)
 
 static const char *obstacle(const bench_run *run)
 {
+    if (run->physics != BENCH_ONE_FIELD)
+        return "it has no setting here for a coupled problem";
     return run->context.backend == RAP_BACKEND_CPU ? NULL : "it is compared on the CPU only";
 }
 

@@ -40,7 +40,8 @@ set_target_properties(rapamg_hypre PROPERTIES IMPORTED_LOCATION ${RAP_HYPRE_LIBR
   INTERFACE_INCLUDE_DIRECTORIES ${RAP_HYPRE_INCLUDE_DIR}
   INTERFACE_LINK_LIBRARIES "${hypre_dependencies}")
 
-add_library(rapamg_hypre_bridge STATIC ${CMAKE_CURRENT_LIST_DIR}/bridge_float.c
+add_library(rapamg_hypre_bridge STATIC
+  ${CMAKE_CURRENT_LIST_DIR}/bridge_coupled.c ${CMAKE_CURRENT_LIST_DIR}/bridge_float.c
   ${CMAKE_CURRENT_LIST_DIR}/bridge_matrix.c ${CMAKE_CURRENT_LIST_DIR}/bridge_solver.c)
 target_include_directories(rapamg_hypre_bridge PUBLIC ${CMAKE_CURRENT_LIST_DIR}/..
   PRIVATE ${PROJECT_SOURCE_DIR}/include)

@@ -51,8 +51,10 @@ static void set_rows(HYPRE_IJMatrix ij, const slab *part)
 
 static hypre_ParCSRMatrix *assemble(MPI_Comm comm, const slab *part)
 {
-    HYPRE_BigInt columns[2];
-    hypre_GenerateLocalPartitioning((HYPRE_BigInt)part->csr.cols, part->ranks, part->rank, columns);
+    HYPRE_BigInt columns[] = {part->first_row, part->starts[part->rank + 1]};
+    if (part->csr.cols != part->starts[part->ranks])
+        hypre_GenerateLocalPartitioning((HYPRE_BigInt)part->csr.cols, part->ranks, part->rank,
+                                        columns);
     HYPRE_IJMatrix ij = NULL;
     HYPRE_IJMatrixCreate(comm, part->first_row, part->first_row + (HYPRE_BigInt)part->csr.rows - 1,
                          columns[0], columns[1] - 1, &ij);
@@ -69,19 +71,25 @@ static hypre_ParCSRMatrix *assemble(MPI_Comm comm, const slab *part)
 }
 #endif
 
-hypre_ParCSRMatrix *bridge_matrix(MPI_Comm comm, const rap_csr *csr)
+hypre_ParCSRMatrix *bridge_matrix_of_cells(MPI_Comm comm, const rap_csr *csr, int cell_rows)
 {
+    (void)cell_rows;
 #ifndef HYPRE_SEQUENTIAL
     HYPRE_Int ranks = 1;
     hypre_MPI_Comm_size(comm, &ranks);
     if (ranks > 1) {
-        const slab part = slab_scatter(comm, csr, 1);
+        const slab part = slab_scatter(comm, csr, cell_rows);
         hypre_ParCSRMatrix *a = assemble(comm, &part);
         slab_destroy(&part);
         return a;
     }
 #endif
     return copy_whole(comm, csr);
+}
+
+hypre_ParCSRMatrix *bridge_matrix(MPI_Comm comm, const rap_csr *csr)
+{
+    return bridge_matrix_of_cells(comm, csr, 1);
 }
 
 static hypre_ParVector *make_vector(hypre_ParCSRMatrix *a, HYPRE_BigInt size, HYPRE_BigInt *range,

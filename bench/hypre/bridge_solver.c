@@ -1,5 +1,6 @@
-/* BoomerAMG as the preconditioner of CG or GMRES. */
+/* BoomerAMG, MGR or AMS as the preconditioner of CG or GMRES. */
 #include "hypre/bridge.h"
+#include "hypre/bridge_coupled.h"
 #include "hypre/bridge_float.h"
 
 #include <math.h>
@@ -93,6 +94,12 @@ static HYPRE_Int cycle_with_old_matrix(HYPRE_Solver amg, HYPRE_ParCSRMatrix curr
 
 static bridge_preconditioner create_preconditioner(bridge_settings settings)
 {
+    if (settings.physics == BENCH_EDGES)
+        return bridge_create_ams(settings);
+    if (settings.physics != BENCH_ONE_FIELD) {
+        settings.block_size = 1;
+        return bridge_create_mgr(settings, create_amg(settings), create_amg(settings));
+    }
 #ifdef HYPRE_MIXED_PRECISION
     if (settings.tuning.is_float) {
         HYPRE_SetGlobalPrecision(HYPRE_REAL_SINGLE);
@@ -143,7 +150,8 @@ bridge_solver bridge_solver_create(hypre_ParCSRMatrix *a, bridge_settings settin
                             .b = create_ones(a),
                             .x = create_ones(a),
                             .preconditioner = create_preconditioner(settings)};
-    solver.amg = settings.tuning.is_float ? NULL : solver.preconditioner.data;
+    if (settings.physics == BENCH_ONE_FIELD && !settings.tuning.is_float)
+        solver.amg = solver.preconditioner.data;
     solver.krylov = (settings.uses_gmres ? create_gmres : create_cg)(
         hypre_ParCSRMatrixComm(a), solver.preconditioner, settings);
     limit_iterations(&solver, solver.max_iterations);

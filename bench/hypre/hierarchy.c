@@ -11,7 +11,7 @@
 typedef struct trials {
     MPI_Comm team;
     const job *order;
-    hypre_ParCSRMatrix *a;
+    hypre_ParCSRMatrix *a, *gradient;
     double host_bytes_of_a; /* on this rank, without the scratch of its assembly */
     int max_iterations;     /* 0 until a setting has converged */
 } trials;
@@ -43,14 +43,15 @@ static void time_solves(const trials *all, const bridge_solver *solver, bench_me
 }
 
 /* The solves use the warm-up's hierarchy, so that the host's peak leaves out the fragments that
- * repeated setups make. */
+ * repeated setups make. A setup that has failed leaves nothing to solve with. */
 static outcome set_up_and_solve(const trials *all, bridge_settings settings)
 {
-    outcome found = {.setup.task = BENCH_SETUP, .solve.task = BENCH_SOLVE};
+    outcome found = {.setup.task = BENCH_SETUP, .solve = {.task = BENCH_SOLVE, .error = 1}};
     const double bytes_before = resident_reset_peak() - all->host_bytes_of_a;
     double seconds = 0;
     const bridge_solver solver = job_set_up(all->team, all->a, settings, &seconds);
-    time_solves(all, &solver, &found.solve);
+    if (team_sum(all->team, HYPRE_GetError() != 0) == 0)
+        time_solves(all, &solver, &found.solve);
     found.operator_complexity = bridge_operator_complexity(&solver);
     const double peak = team_sum(all->team, resident_peak_bytes() - bytes_before);
     found.peak_bytes = peak > 0 ? (int64_t)peak : 0;
@@ -75,6 +76,7 @@ static outcome try_setting(const trials *all, const named_setting *setting)
 {
     bridge_settings settings = with_setting(all->order->settings, setting);
     settings.max_iterations = all->max_iterations;
+    settings.gradient = all->gradient;
     HYPRE_ClearAllErrors();
 #ifdef HYPRE_USING_CUDA
     if (all->order->is_on_gpu)
@@ -103,10 +105,15 @@ static void record(bench_run *run, const char *library, outcome found)
 
 void job_hierarchy(MPI_Comm team, const job *order, job_data *data)
 {
-    const named_setting *settings = order->is_on_gpu ? settings_for_gpu : settings_for_cpu;
+    const bench_physics physics = order->settings.physics;
+    const int cell_rows = bench_cell_rows(physics);
+    const named_setting *settings = settings_for(physics, order->is_on_gpu);
     const double bytes_before = resident_reset_peak();
-    trials all = {.team = team, .order = order, .a = bridge_matrix(team, data->a)};
+    trials all = {
+        .team = team, .order = order, .a = bridge_matrix_of_cells(team, data->a, cell_rows)};
     all.host_bytes_of_a = resident_reset_peak() - bytes_before;
+    if (physics == BENCH_EDGES)
+        all.gradient = bridge_matrix_of_cells(team, data->gradient, cell_rows);
     for (int i = 0; settings[i].name; i++) {
         if (!(order->chosen >> i & 1U))
             continue;
@@ -116,5 +123,6 @@ void job_hierarchy(MPI_Comm team, const job *order, job_data *data)
         if (all.max_iterations == 0 && is_solved(&all, &found.solve))
             all.max_iterations = bench_iteration_limit(found.solve.iterations);
     }
+    hypre_ParCSRMatrixDestroy(all.gradient);
     hypre_ParCSRMatrixDestroy(all.a);
 }

@@ -22,6 +22,7 @@ _Static_assert(sizeof(job) <= TEAM_ORDER_BYTES, "a job must fit into an order");
 /* What only rank 0 has. Other ranks pass all zeros. */
 typedef struct job_data {
     const rap_csr *a; /* for a sequence, one for each step */
+    const rap_csr *gradient;
     const bench_product *products;
     bench_run *run;             /* takes the measurements of a JOB_HIERARCHY */
     bench_measurement measured; /* the products, or a sequence's step */

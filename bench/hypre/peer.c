@@ -39,7 +39,7 @@ static void close_hypre(void)
 
 static const named_setting *settings_of(const bench_run *run)
 {
-    return is_on_gpu(run) ? settings_for_gpu : settings_for_cpu;
+    return settings_for(run->physics, is_on_gpu(run));
 }
 
 static bool is_called(const named_setting *setting, const char *name)
@@ -69,7 +69,7 @@ static bool is_wanted(const bench_run *run, const named_setting *setting)
     for (int i = 0; i < wanted->count; i++)
         if (is_called(setting, wanted->items[i]) || (applies && means_all(wanted->items[i])))
             return true;
-    return wanted->count == 0 && setting->kinds & kind_of(run);
+    return wanted->count == 0 && (run->physics || setting->kinds & kind_of(run));
 }
 
 static bool has_setting(const bench_run *run, const char *name)
@@ -88,7 +88,7 @@ static const char *obstacle(const bench_run *run)
 #endif
     for (int i = 0; i < run->options->settings.count; i++)
         if (!has_setting(run, run->options->settings.items[i]))
-            return "--settings names one that it does not have on this back end";
+            return "--settings names one that it does not have for this problem and back end";
     return is_on_gpu(run) ? NULL : team_lack_of_ranks(run->context.threads);
 }
 
@@ -131,6 +131,7 @@ static job solver_job(const bench_run *run, job_kind kind)
     return (job){.kind = kind,
                  .settings = {.uses_gmres = run->krylov != RAP_KRYLOV_CG,
                               .block_size = run->block_size,
+                              .physics = run->physics,
                               .tolerance = run->options->tolerance}};
 }
 
@@ -140,7 +141,9 @@ static void hierarchy(bench_run *run)
     job order = solver_job(run, JOB_HIERARCHY);
     for (int i = 0; settings[i].name; i++)
         order.chosen |= (uint32_t)is_wanted(run, &settings[i]) << i;
-    (void)run_in_memory(run, order, &(job_data){.a = &run->a, .run = run});
+    (void)run_in_memory(
+        run, order,
+        &(job_data){.a = &run->a_with_diagonal, .gradient = &run->gradient, .run = run});
 }
 
 /* Its peak is left out: it holds the matrices of all its steps, which no application does. */

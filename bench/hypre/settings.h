@@ -24,6 +24,9 @@ typedef struct named_setting {
 /* Each list has at most 32 settings, and ends with a NULL name. */
 extern const named_setting settings_for_cpu[], settings_for_gpu[];
 
+/* One of those two, or a list for a coupled problem. All of the latter run by default. */
+const named_setting *settings_for(bench_physics physics, bool is_on_gpu);
+
 /* `problem` with the method of `setting`. */
 bridge_settings with_setting(bridge_settings problem, const named_setting *setting);
 

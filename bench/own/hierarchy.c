@@ -8,18 +8,16 @@
  * that on purpose, so its hierarchy is verified by its solve alone, as hypre's is. */
 static double galerkin_error(const solver *own)
 {
+    const rap_amg_report report = solver_report(own);
     rap_level_report fine = {.struct_size = sizeof fine}, coarse = fine;
-    if (rap_amg_get_level(own->amg, 0, &fine) != RAP_SUCCESS)
-        return NAN;
-    if (solver_report(own).method == RAP_METHOD_AIR)
-        return 0;
     double error = 0;
-    for (int32_t next = 1; fine.p; next++, fine = coarse) {
+    for (int32_t next = 0; next < report.levels; next++, fine = coarse) {
         if (rap_amg_get_level(own->amg, next, &coarse) != RAP_SUCCESS)
             return NAN;
-        error = bench_worse(error, own->kind->level_error(own, &fine, coarse.a));
+        if (fine.p && report.method != RAP_METHOD_AIR)
+            error = bench_worse(error, own->kind->level_error(own, &fine, coarse.a));
     }
-    return error;
+    return report.levels > 0 ? error : NAN;
 }
 
 static void add_setup_figures(const solver *own)

@@ -14,6 +14,7 @@ typedef struct ranks_order {
     double tolerance;
     int32_t repeats;
     int32_t block_size;
+    bench_physics physics;
     bool has_near_nullspace;
 } ranks_order;
 _Static_assert(sizeof(ranks_order) <= TEAM_ORDER_BYTES, "the options must fit into an order");
@@ -114,6 +115,7 @@ static rank_state *make_rank_state(bench_team team, const ranks_order *order, be
     mine->run.options = &mine->options;
     mine->run.a = mine->rows.csr;
     mine->run.block_size = order->block_size;
+    mine->run.physics = order->physics;
     mine->run.verifier.host = slab_allocate(mine->run.a.rows, sizeof(double));
     if (order->has_near_nullspace)
         mine->run.near_nullspace =
@@ -166,6 +168,7 @@ static void hierarchy(bench_run *run)
                                .tolerance = run->options->tolerance,
                                .repeats = run->options->repeats,
                                .block_size = run->block_size,
+                               .physics = run->physics,
                                .has_near_nullspace = run->near_nullspace.values != NULL};
     team_run((team_job){.worker = TEAM_RAPAMG,
                         .ranks = run->context.threads,
@@ -178,6 +181,8 @@ static const char *obstacle(const bench_run *run)
 {
     if (run->context.backend != RAP_BACKEND_CPU || run->context.threads == 1)
         return "it is compared with two or more CPU threads only";
+    if (run->physics == BENCH_EDGES)
+        return "the benchmark does not distribute the gradient";
     return team_lack_of_ranks(run->context.threads);
 }
 

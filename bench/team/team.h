@@ -14,7 +14,7 @@ typedef int bench_team;
 #endif
 
 /* A job names its work by number, since a function's address differs between processes. */
-typedef enum team_worker { TEAM_NOBODY, TEAM_HYPRE, TEAM_RAPAMG } team_worker;
+typedef enum team_worker { TEAM_NOBODY, TEAM_HYPRE, TEAM_PETSC, TEAM_RAPAMG } team_worker;
 
 /* A library's part in a job. `data` is NULL but on rank 0. */
 typedef void team_work(bench_team team, const void *order, void *data);

@@ -18,7 +18,7 @@ if(RAP_BUILD_PYTHON)
   list(APPEND python_environment PYTHONPATH=${PROJECT_BINARY_DIR}/python)
 endif()
 list(JOIN peers " " peer_names)
-foreach(case results best amgcl unsolved sequence ranks own_ranks refusals generators corpus
+foreach(case results best amgcl coupled unsolved sequence ranks own_ranks refusals generators corpus
     interfaces python)
   add_test(NAME bench.${case} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run.sh ${case}
     $<TARGET_FILE:rapamg-bench> "${peer_names}" "${mpiexec}")

@@ -121,6 +121,19 @@ test_amgcl() {
     has_row "$("$python" "$scripts/tables.py" "$json" | tr '|' :)" ": Ratio to the peers' best : Step :"
 }
 
+# With two processors, the cells of each problem split unevenly between the ranks.
+test_coupled() {
+    local launch=()
+    [[ ! $mpiexec || $(nproc) == 1 ]] || launch=("$mpiexec" -n 2)
+    OMP_NUM_THREADS=1 "${launch[@]}" "$bench" "${quick[@]}" --parts hierarchy \
+        stokes:9 reservoir:11 edges:9,time=0.2
+    all_verified
+    holds '[.runs[].measurements[] | select(.task == "step").iterations] | all(. < 60)'
+    [[ $peers != *hypre* ]] || holds 'all(.runs[]; .ratios["hierarchy step vs hypre best"] > 0)'
+    [[ $peers != *fieldsplit* ]] ||
+        holds '[.runs[].ratios["hierarchy step vs PETSc best"] > 0] == [true, true, false]'
+}
+
 # No setting reaches the tolerance on a singular matrix whose range lacks b.
 test_unsolved() {
     [[ $peers == *hypre* ]] || skip "this needs hypre"

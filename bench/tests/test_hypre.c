@@ -68,6 +68,26 @@ START_TEST(the_settings_for_the_gpu_solve_and_take_effect)
 }
 END_TEST
 
+START_TEST(the_coupled_settings_for_the_gpu_solve)
+{
+    const bench_physics physics = (bench_physics)_i;
+    const bool has_edges = physics == BENCH_EDGES;
+    hypre_ParCSRMatrix *a = generate_in_hypre(has_edges ? "edges:8" : "reservoir:10");
+    const bridge_settings problem = {.physics = physics,
+                                     .gradient = has_edges ? generate_in_hypre("gradient:8") : NULL,
+                                     .uses_gmres = !has_edges,
+                                     .tolerance = tolerance};
+    for (const named_setting *setting = settings_for(physics, true); setting->name; setting++) {
+        const bridge_solver solver = bridge_solver_create(a, with_setting(problem, setting));
+        bridge_set_up(&solver);
+        ck_assert_int_lt(solve_and_verify(&solver), 30);
+        bridge_solver_destroy(&solver);
+    }
+    hypre_ParCSRMatrixDestroy(problem.gradient);
+    hypre_ParCSRMatrixDestroy(a);
+}
+END_TEST
+
 START_TEST(an_old_hierarchy_solves_for_the_current_matrix)
 {
     hypre_ParCSRMatrix *old = generate_in_hypre("diffusion3d:12");
@@ -136,6 +156,8 @@ Suite *test_suite(void)
     TCase *solves = add_case(suite, "solves");
     tcase_add_unchecked_fixture(solves, start_on_host, stop);
     tcase_add_test(solves, the_settings_for_the_gpu_solve_and_take_effect);
+    tcase_add_loop_test(solves, the_coupled_settings_for_the_gpu_solve, BENCH_RESERVOIR,
+                        BENCH_EDGES + 1);
     tcase_add_loop_test(solves, an_old_hierarchy_solves_for_the_current_matrix, 0, 2);
 #ifdef HYPRE_MIXED_PRECISION
     tcase_add_loop_test(solves, float_settings_solve_as_in_double_and_for_a_new_matrix_too, 0, 2);
