@@ -38,6 +38,8 @@ include(cmake/Lapack.cmake)
 
 find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(ZLIB REQUIRED)
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+find_package(KLU MODULE REQUIRED)
 
 if(RAP_MPI STREQUAL "auto")
   find_package(MPI COMPONENTS C QUIET)

@@ -22,11 +22,12 @@ configure_package_config_file(cmake/rapamgConfig.cmake.in rapamgConfig.cmake
 # Every release of a major version, 0 included, serves the programs of the earlier ones.
 write_basic_package_version_file(rapamgConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/rapamgConfig.cmake
-  ${PROJECT_BINARY_DIR}/rapamgConfigVersion.cmake cmake/rapamgFortran.cmake
+  ${PROJECT_BINARY_DIR}/rapamgConfigVersion.cmake cmake/rapamgFortran.cmake cmake/FindKLU.cmake
   DESTINATION ${package_dir})
 
 file(RELATIVE_PATH lib_to_include ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-set(private_libraries ${OpenMP_C_LIBRARIES} ${LAPACK_LIBRARIES} ${ZLIB_LIBRARIES} -lm)
+set(private_libraries ${OpenMP_C_LIBRARIES} ${LAPACK_LIBRARIES} ${RAP_KLU_LIBRARY}
+  ${ZLIB_LIBRARIES} -lm)
 if(RAP_GPU_VENDOR STREQUAL "hip")
   list(APPEND private_libraries ${RAP_HIP_LIBRARY} -lstdc++)
 elseif(RAP_GPU_VENDOR STREQUAL "cuda")

@@ -180,6 +180,7 @@ module rapamg
     integer(c_int), parameter :: RAP_NOTE_ZERO_ROWS = 64
     integer(c_int), parameter :: RAP_NOTE_SCALED = 128
     integer(c_int), parameter :: RAP_NOTE_REORDERED = 256
+    integer(c_int), parameter :: RAP_NOTE_HOST_SOLVE = 512
 
     ! rap_format
     integer(c_int), parameter :: RAP_FORMAT_AUTO = 0

@@ -7,7 +7,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 cores=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 export CMAKE_BUILD_PARALLEL_LEVEL=$cores
 
-library_packages=(cmake ninja-build gcc g++ libc6-dev liblapack-dev zlib1g-dev)
+library_packages=(cmake ninja-build gcc g++ libc6-dev liblapack-dev libsuitesparse-dev zlib1g-dev)
 # shellcheck disable=SC2034 # for the scripts that source this one
 test_packages=("${library_packages[@]}" libjansson-dev check libsubunit-dev libhypre-dev pkg-config
     git dpkg-dev file locales libopenmpi-dev openmpi-bin gfortran)

@@ -1,4 +1,4 @@
-set(dependencies OpenMP::OpenMP_C LAPACK::LAPACK ZLIB::ZLIB m ${rap_gpu_libraries})
+set(dependencies OpenMP::OpenMP_C LAPACK::LAPACK rapamg::klu ZLIB::ZLIB m ${rap_gpu_libraries})
 
 # Compiled once, for both libraries. Each layer's folder adds its sources.
 add_library(rapamg_objects OBJECT)

@@ -5,7 +5,6 @@ elseif(NOT RAP_BUILD_COMMAND AND NOT RAP_BUILD_BENCH)
   return()
 endif()
 
-list(PREPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 find_package(Jansson 2.11 QUIET MODULE)
 if(NOT TARGET rapamg_jansson)
   set(needed "Jansson 2.11 or later (libjansson-dev)")

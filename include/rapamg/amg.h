@@ -135,16 +135,21 @@ typedef enum rap_note {
     RAP_NOTE_REBUILD_DUE = 1,
     RAP_NOTE_UNSMOOTHED_P = 2, /* aggregation: on a level that convection rules, or in dense rows */
     RAP_NOTE_LEAN_P = 4,       /* P has fewer entries, to keep memory proportional to A */
-    RAP_NOTE_SMOOTHED_LAST_LEVEL = 8, /* it is too large for a dense solve */
-    RAP_NOTE_MILD_SMOOTHER = 16,      /* in place of Chebyshev, where that would diverge */
-    RAP_NOTE_FEWER_VISITS = 32,       /* of a W- or F-cycle, where the levels shrink slowly */
-    RAP_NOTE_ZERO_ROWS = 64,          /* which are left out */
+    /* It is too large for a dense solve, and sparse factors would cost too much, gain nothing or be
+     * singular. */
+    RAP_NOTE_SMOOTHED_LAST_LEVEL = 8,
+    RAP_NOTE_MILD_SMOOTHER = 16, /* in place of Chebyshev, where that would diverge */
+    RAP_NOTE_FEWER_VISITS = 32,  /* of a W- or F-cycle, where the levels shrink slowly */
+    RAP_NOTE_ZERO_ROWS = 64,     /* which are left out */
     /* Rows or columns differ in scale, so the finest level is a scaled copy of A. Cycles and solves
      * are for A itself. */
     RAP_NOTE_SCALED = 128,
     /* Neighbouring rows lie far apart, so the cycle works in an order of its own. No result
      * changes. A matrix that is numbered well, as by Cuthill-McKee, is faster still. */
-    RAP_NOTE_REORDERED = 256
+    RAP_NOTE_REORDERED = 256,
+    /* On a GPU: the last level has sparse factors, which are on the host. Each cycle waits for the
+     * solve with them, and is not replayed as a graph. */
+    RAP_NOTE_HOST_SOLVE = 512
 } rap_note;
 
 typedef struct rap_amg_options {
@@ -156,8 +161,9 @@ typedef struct rap_amg_options {
      * Default: 1; 2 for FC_JACOBI; 3 for CPR; for Chebyshev and FSAI from 1 to 4, by level. */
     int32_t sweeps;
     int32_t max_levels; /* at most 60; default 32, and for AIR 60 */
-    /* Stop at a level this small, and invert it; 32. At most 1024, which costs seconds an update.
-     */
+    /* Stop at a level this small, and solve it directly; at most 131,072. Above 128 rows that is by
+     * sparse factors, unless it is singular. Default: 32, but a wave equation stops at the last
+     * level that resolves its waves. */
     int32_t coarse_rows;
     /* A connection is strong above this share of its row's strongest, in (0, 1). Default 0.27
      * (classical), 0.1 (aggregation; 0.27 on solids) or 0.5 (AIR). RAP_NONE: above 0. */
@@ -266,7 +272,7 @@ typedef struct rap_level_report {
     int32_t is_aggressive; /* 1 if the next level was made by aggressive coarsening, else 0 */
     int32_t is_mixed;      /* 1 if the cycle is in mixed precision here, for the current values */
     /* What the options have set for the level, or the defaults have chosen. */
-    int32_t sweeps;                /* 0 on a level that is inverted */
+    int32_t sweeps;                /* 0 on a level that is solved directly */
     int32_t interpolation_entries; /* classical: the most in a row of P; 0 if there is no limit */
     double correction_weight; /* multiplies the next level's correction; 0 on the coarsest level */
     /* Each part has a finest level, 0, and a coarsest. A coupled method's A is both. */
@@ -285,8 +291,8 @@ RAP_API void rap_amg_destroy(rap_amg *amg);
 /* Makes the hierarchy current for `a`, which it borrows from now on: the same matrix with new
  * values, or another with the same pattern. Entries that it lacks count as zeros. Only REBUILD and
  * AUTO accept new entries. GALERKIN and WEIGHTS do no symbolic work and allocate nothing, except to
- * find the places of a pattern that lacks other entries than the last. `a` is none of the
- * hierarchy's own matrices.
+ * find the places of a pattern that lacks other entries than the last, or new pivots for a last
+ * level's sparse factors. `a` is none of the hierarchy's own matrices.
  *
  * After a failure the hierarchy answers RAP_ERROR_STAGE_ORDER until an update succeeds. If the
  * failure spoilt P or the patterns, that update goes as deep as the failed one, whatever it asks.

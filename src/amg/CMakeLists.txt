@@ -4,8 +4,8 @@ target_sources(rapamg_objects PRIVATE
   aggregation/smoothing.c aggregation/tentative.c
   air/air.c
   classical/aggressive.c classical/classical.c classical/extended.c classical/truncation.c
-  coarse/coarsest.c coarse/laplacian.c coarse/pseudo_inverse.c coarse/row_sums.c
-  coarse/tiny_modes.c
+  coarse/coarsest.c coarse/factors.c coarse/gathered.c coarse/laplacian.c coarse/pseudo_inverse.c
+  coarse/row_sums.c coarse/sparse_lu.c coarse/tiny_modes.c
   coarsen/aggregates.c coarsen/distant.c coarsen/splitting.c coarsen/strength.c
   cycle/blind_spot.c cycle/cycle.c cycle/cycles.c cycle/transposes.c
   low_order/low_order.c

@@ -80,7 +80,32 @@ static rap_matrix_facts measure_diffusion(const rap_operator *a, bool is_large_d
                                   is_large_diffusion && is_nearly_dominant && has_flat_layers(a)};
 }
 
-rap_matrix_facts rap_measure_finest(rap_hierarchy *h)
+/* Whether two rows in three have a sum that opposes their l1 diagonal by this fraction of it. The
+ * sums are weighted by the level's form of the constant. */
+static bool are_rows_opposed(const rap_hierarchy *h, const rap_level *level, double fraction)
+{
+    rap_context *ctx = h->ctx;
+    const rap_operator *a = &level->a;
+    const void *mode = level->number > 0 ? level[-1].transfer.coarse_mode : NULL;
+    const rap_vec x = rap_work_vec(a, rap_scratch_of(h), 0);
+    const rap_vec sums = rap_work_vec(a, rap_scratch_of(h), 1);
+    rap_operator_values(ctx, a->square)->fill_mode(&ctx->queue, x.length, mode, x.values);
+    rap_apply_matrix(ctx, &a->matrix, x, sums);
+    const int64_t rows = rap_coarsen_values(ctx, a->square)
+                             ->count_opposed_rows(&ctx->queue, x.length, sums.values, mode,
+                                                  rap_l1_inverse(a), fraction);
+    return 3 * rap_count_of_ranks(ctx, rows) > 2 * a->matrix.rows.total;
+}
+
+/* Rounding the entries to six digits leaves less. It is about 1,000 points a wavelength. */
+static bool has_waves(const rap_hierarchy *h)
+{
+    const double least_fraction = 1e-5;
+    return rap_is_scalar(h) && h->options.coarse_rows == 0 && h->options.prolongator_count == 0 &&
+           are_rows_opposed(h, h->levels, least_fraction);
+}
+
+static rap_matrix_facts measure_for_method(rap_hierarchy *h)
 {
     const rap_amg_options *options = &h->options;
     const rap_operator *a = &h->levels->a;
@@ -91,6 +116,13 @@ rap_matrix_facts rap_measure_finest(rap_hierarchy *h)
                                                     is_solid(h) && is_real_and_nearly_symmetric(h)};
     return measure_diffusion(a, is_smoothed_well && is_large(a) && rap_is_scalar(h) &&
                                     rap_is_hermitian(h));
+}
+
+rap_matrix_facts rap_measure_finest(rap_hierarchy *h)
+{
+    rap_matrix_facts facts = measure_for_method(h);
+    facts.has_waves = has_waves(h);
+    return facts;
 }
 
 /* The method */
@@ -256,11 +288,58 @@ bool rap_is_worthwhile(const rap_coarsening *job)
            (double)job->coarse_points <= stalled_fraction * (double)job->points;
 }
 
+/* The last level */
+
+bool rap_is_coarse_enough(const rap_hierarchy *h, const rap_level *level)
+{
+    const int64_t usual_rows = 32;
+    return level->a.matrix.rows.total <=
+           (h->options.coarse_rows ? h->options.coarse_rows : usual_rows);
+}
+
+/* A level corrects waves only while it has some five points for each. This fraction stands for
+ * about 13, and the next level has a half or a third of them. */
+bool rap_is_last_for_waves(const rap_hierarchy *h, const rap_level *level, rap_matrix_facts facts)
+{
+    const double fraction = 0.045;
+    return facts.has_waves && level->number > 0 && !rap_inverts_coarsest(h) &&
+           are_rows_opposed(h, level, fraction);
+}
+
+/* The flops are those of some 50 iterations. The caller's own choice of rows has no limit. */
+rap_lu_cost rap_limit_factors(const rap_hierarchy *h)
+{
+    const double entries_per_entry = 3;
+    const double flops_per_entry = 750;
+    const double least_size = 1e4; /* whose cost does not matter */
+    const double size = rap_is_coarse_enough(h, rap_coarsest_level(h))
+                            ? (double)INFINITY
+                            : fmax(least_size, (double)h->levels->a.nnz);
+    return (rap_lu_cost){entries_per_entry * size, flops_per_entry * size};
+}
+
+/* The time of the pseudo-inverse grows as the cube, to seconds at the second of these. */
+enum { MOST_INVERTED_ROWS = 128, MOST_SINGULAR_ROWS = 1024 };
+
 bool rap_inverts_coarsest(const rap_hierarchy *h)
 {
-    const int64_t most_rows_where_stalled = 128;
-    const int64_t rows = rap_coarsest_level(h)->a.matrix.rows.total;
-    return rows <= h->options.coarse_rows || rows <= most_rows_where_stalled;
+    return rap_coarsest_level(h)->a.matrix.rows.total <= MOST_INVERTED_ROWS;
+}
+
+/* Whoever asks for one level wants a smoother. Smoothing is also enough where the diagonal is twice
+ * the rest of its row. */
+bool rap_wants_factors(const rap_hierarchy *h)
+{
+    const double strongly_dominant_l1_ratio = 1.5;
+    const rap_level *last = rap_coarsest_level(h);
+    return rap_is_coarse_enough(h, last) ||
+           (h->options.max_levels > 1 && rap_mean_l1_ratio(&last->a) > strongly_dominant_l1_ratio);
+}
+
+bool rap_inverts_singular_coarsest(const rap_hierarchy *h)
+{
+    const rap_level *last = rap_coarsest_level(h);
+    return rap_is_coarse_enough(h, last) && last->a.matrix.rows.total <= MOST_SINGULAR_ROWS;
 }
 
 /* The cycle */
@@ -440,13 +519,13 @@ bool rap_suits_short_words(const rap_hierarchy *h, rap_matrix_facts facts)
 /* Rounding harms a mode that cancels on some level, but only on the levels finer than that. */
 void rap_choose_precisions(rap_hierarchy *h)
 {
-    const bool is_ill_conditioned = !(h->coarsest.amplification <= RAP_ILL_CONDITIONED);
+    const bool is_ill_conditioned = !(rap_amplification(h) <= RAP_ILL_CONDITIONED);
     const int first_safe = is_ill_conditioned ? h->count : h->rows.nearly_singular_level;
     for (rap_level *level = h->levels; level < h->levels + h->count; level++) {
         const rap_storage storage = level->choices.storage;
-        const bool is_inverted = level == rap_coarsest_level(h) && rap_is_inverted(&h->coarsest);
+        const bool is_solved = level == rap_coarsest_level(h) && rap_solves_last_level(h);
         level->a.is_mixed = storage.may_round && rap_has_sell(&level->a.matrix.sell) &&
-                            !is_inverted && (level->number >= first_safe || storage.is_forced);
+                            !is_solved && (level->number >= first_safe || storage.is_forced);
     }
 }
 

@@ -32,12 +32,22 @@ typedef struct rap_matrix_facts {
     /* It is large, real and nearly symmetric, smoothed aggregation smooths it well, and its nodes
      * have more modes than rows. */
     bool is_large_solid;
+    bool has_waves; /* it is scalar, with a mass term that opposes its diagonal, as Helmholtz's */
 } rap_matrix_facts;
 
 rap_matrix_facts rap_measure_finest(rap_hierarchy *h);
 
 /* What all coarser levels may take together. */
 rap_allowance rap_choose_allowance(const rap_hierarchy *h);
+
+/* Whether the level is too small to coarsen. */
+bool rap_is_coarse_enough(const rap_hierarchy *h, const rap_level *level);
+
+/* Whether no coarser level would resolve the waves, so that this one should be factorised. */
+bool rap_is_last_for_waves(const rap_hierarchy *h, const rap_level *level, rap_matrix_facts facts);
+
+/* What the factors of the latest level may cost. */
+rap_lu_cost rap_limit_factors(const rap_hierarchy *h);
 
 /* The first is a quick look at the pattern. The second is for a job that has counted coarse points.
  */
@@ -64,7 +74,10 @@ bool rap_suits_short_words(const rap_hierarchy *h, rap_matrix_facts facts);
 rap_smoother_settings rap_choose_smoothing(const rap_hierarchy *h, const rap_level *level,
                                            rap_matrix_facts facts);
 
+/* How the last level is solved. The third is for one whose factors have turned out singular. */
 bool rap_inverts_coarsest(const rap_hierarchy *h);
+bool rap_wants_factors(const rap_hierarchy *h);
+bool rap_inverts_singular_coarsest(const rap_hierarchy *h);
 
 /* Sets each operator's is_mixed. Each update calls it again, once the diagonals are checked and the
  * coarsest level is inverted. */

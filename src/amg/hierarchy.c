@@ -78,6 +78,7 @@ rap_level *rap_append_level(rap_hierarchy *h)
 
 void rap_discard_levels(rap_hierarchy *h)
 {
+    rap_release_factors(&h->factors);
     for (; h->count > 0; h->count--) {
         rap_level *level = rap_coarsest_level(h);
         rap_reset_galerkin(h->ctx, &level->galerkin);
@@ -163,7 +164,7 @@ bool rap_is_hermitian(rap_hierarchy *h)
 
 double rap_condition(const rap_hierarchy *h)
 {
-    return fmax(h->coarsest.amplification, h->rows.most_cancellation);
+    return fmax(rap_amplification(h), h->rows.most_cancellation);
 }
 
 bool rap_has_any_own_r(const rap_hierarchy *h)
@@ -199,7 +200,8 @@ const char *rap_note_string(rap_note note)
     case RAP_NOTE_LEAN_P:
         return "P has fewer entries than usual, to keep memory proportional to the matrix";
     case RAP_NOTE_SMOOTHED_LAST_LEVEL:
-        return "coarsening stopped at a level that is too large to invert, and is only smoothed";
+        return "coarsening stopped at a level that is neither inverted nor factorised, but only "
+               "smoothed";
     case RAP_NOTE_MILD_SMOOTHER:
         return "Chebyshev smoothing would diverge, so a milder polynomial takes its place";
     case RAP_NOTE_FEWER_VISITS:
@@ -211,6 +213,9 @@ const char *rap_note_string(rap_note note)
     case RAP_NOTE_REORDERED:
         return "the rows are scattered over the mesh, so the cycle reorders them; numbering the "
                "mesh by Cuthill-McKee would be faster still";
+    case RAP_NOTE_HOST_SOLVE:
+        return "the last level is solved by sparse factors on the host, so the GPU waits in each "
+               "cycle";
     }
     return "unknown note";
 }

@@ -4,6 +4,7 @@
 #define RAP_AMG_HIERARCHY_H
 
 #include "amg/coarse/coarsest.h"
+#include "amg/coarse/factors.h"
 #include "amg/level.h"
 #include "amg/operator/diagonal.h"
 #include "amg/operator/import.h"
@@ -29,7 +30,9 @@ typedef struct rap_hierarchy {
     rap_arena scale_arena;
     rap_level *levels; /* room for options.max_levels */
     int count;         /* of levels; 0 if there is no structure to reuse */
+    /* The last level has at most one of these two. */
     rap_coarsest coarsest;
+    rap_factors factors;
     rap_reordering reordering; /* of the finest level */
     size_t scratch_pitch;
     size_t product_bytes; /* of the values of the largest A P */
@@ -73,6 +76,18 @@ void rap_release_levels(rap_hierarchy *h);
 static inline rap_level *rap_coarsest_level(const rap_hierarchy *h)
 {
     return &h->levels[h->count - 1];
+}
+
+/* For the current values. If not, the cycle only smooths it. */
+static inline bool rap_solves_last_level(const rap_hierarchy *h)
+{
+    return rap_is_inverted(&h->coarsest) || h->factors.can_solve;
+}
+
+/* The largest factor by which that solve magnifies a scaled right side, or 0. */
+static inline double rap_amplification(const rap_hierarchy *h)
+{
+    return h->factors.can_solve ? h->factors.amplification : h->coarsest.amplification;
 }
 
 /* Sets or clears one of the level's notes, and logs one that is set. */

@@ -8,11 +8,9 @@
 #include <rapamg/names.h>
 
 enum {
-    DEFAULT_COARSE_ROWS = 32,
     DEFAULT_LEVELS = 32,
     CPU_RANK_ROWS = 1000,
     GPU_RANK_ROWS = 50000,
-    MAX_COARSE_ROWS = 1024,
     MAX_INTERPOLATION_ENTRIES = 1024,
     MAX_BLOCK_SIZE = 1024
 };
@@ -56,7 +54,7 @@ rap_status rap_check_option_ranges(rap_context *ctx, const rap_amg_options *o)
     RAP_TRY(rap_check_enum(ctx, "cycle", (int)o->cycle, RAP_CYCLE_F));
     RAP_TRY(rap_check_range(ctx, "sweeps", o->sweeps, 0, RAP_MAX_SWEEPS));
     RAP_TRY(rap_check_range(ctx, "max_levels", o->max_levels, 0, RAP_MAX_LEVELS));
-    RAP_TRY(rap_check_range(ctx, "coarse_rows", o->coarse_rows, 0, MAX_COARSE_ROWS));
+    RAP_TRY(rap_check_range(ctx, "coarse_rows", o->coarse_rows, 0, RAP_MOST_FACTORISED_ROWS));
     RAP_TRY(rap_check_range(ctx, "interpolation_entries", o->interpolation_entries, RAP_NONE,
                             MAX_INTERPOLATION_ENTRIES));
     RAP_TRY(rap_check_range(ctx, "block_size", o->block_size, 0, MAX_BLOCK_SIZE));
@@ -111,7 +109,6 @@ static void fill_defaults(rap_amg_options *o)
         o->smoother = method->default_smoother ? method->default_smoother : RAP_SMOOTHER_CHEBYSHEV;
     o->sweeps = or_default(o->sweeps, rap_smoother_method_of(o->smoother)->default_sweeps);
     o->max_levels = or_default(o->max_levels, or_default(method->default_levels, DEFAULT_LEVELS));
-    o->coarse_rows = or_default(o->coarse_rows, DEFAULT_COARSE_ROWS);
     o->block_size = or_default(o->block_size, 1);
     if (o->interpolation_entries == RAP_NONE)
         o->interpolation_entries = INT32_MAX;

@@ -14,8 +14,8 @@ rap_status rap_check_same_options(rap_context *ctx, const rap_amg_options *optio
 rap_status rap_check_near_nullspace(rap_context *ctx, rap_local_csr a, const rap_dense *modes);
 
 /* Checks the options against a matrix, and replaces every AUTO, default and RAP_NONE by its plain
- * value, but for those that are chosen level by level: Chebyshev's degree, aggressive coarsening
- * and mixed precision. */
+ * value, but for those that are chosen level by level: Chebyshev's degree, aggressive coarsening,
+ * mixed precision and the rows of the last level. */
 rap_status rap_read_amg_options(rap_context *ctx, const rap_amg_options *given,
                                 const rap_matrix *matrix, rap_amg_options *options);
 

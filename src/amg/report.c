@@ -1,9 +1,10 @@
 #include "amg/report.h"
 
-static int64_t level_bytes(const rap_level *level)
+static int64_t level_bytes(const rap_hierarchy *h, const rap_level *level)
 {
     return level->arena.bytes + level->a.arena.bytes +
-           rap_galerkin_sizes(&level->galerkin).plan_bytes;
+           rap_galerkin_sizes(&level->galerkin).plan_bytes +
+           (level == rap_coarsest_level(h) ? rap_factors_bytes(&h->factors) : 0);
 }
 
 static double ratio(int64_t total, int64_t finest)
@@ -32,7 +33,7 @@ rap_amg_report rap_report_hierarchy(const rap_hierarchy *h)
         report.notes |= level->notes;
         rows += level->a.matrix.rows.total;
         nnz += level->a.nnz;
-        report.bytes += level_bytes(level);
+        report.bytes += level_bytes(h, level);
         report.schedule_bytes += rap_galerkin_sizes(&level->galerkin).schedule_bytes +
                                  level->transfer.renewal.schedule_bytes;
     }
@@ -57,11 +58,16 @@ static rap_traffic traffic_of(const rap_comm_plan *first, const rap_comm_plan *s
     return rap_add_traffic(rap_traffic_of(first), rap_traffic_of(second));
 }
 
+static const rap_gathered *gathered_of(const rap_hierarchy *h)
+{
+    return rap_has_factors(&h->factors) ? &h->factors.level : &h->coarsest.level;
+}
+
 static rap_traffic vector_traffic(const rap_hierarchy *h, const rap_level *level)
 {
     const rap_comm_plan *of_a = &level->a.matrix.columns.halo;
     if (level == rap_coarsest_level(h))
-        return traffic_of(of_a, &h->coarsest.inverse.columns.halo);
+        return traffic_of(of_a, &gathered_of(h)->map.halo);
     return rap_add_traffic(rap_traffic_of(of_a),
                            traffic_of(&level->p.columns.halo, &level->r.columns.halo));
 }
@@ -69,7 +75,7 @@ static rap_traffic vector_traffic(const rap_hierarchy *h, const rap_level *level
 static rap_traffic matrix_traffic(const rap_hierarchy *h, const rap_level *level)
 {
     if (level == rap_coarsest_level(h))
-        return traffic_of(&level->a.mirror.values, &h->coarsest.rows.values);
+        return traffic_of(&level->a.mirror.values, &gathered_of(h)->rows.values);
     const rap_comm_plan *const *renewal = level->transfer.renewal.comms;
     const rap_traffic own =
         rap_add_traffic(traffic_of(&level->a.mirror.values, &level->p_to_r.rows.values),
@@ -89,7 +95,7 @@ rap_level_report rap_report_level(rap_hierarchy *h, int number)
     rap_context *ctx = h->ctx;
     rap_level *level = &h->levels[number];
     const bool is_callers = number == 0 && !rap_is_scaled(&h->import);
-    const bool is_inverted = !rap_has_p(level) && rap_is_inverted(&h->coarsest);
+    const bool is_solved = !rap_has_p(level) && rap_solves_last_level(h);
     const rap_classical_choices classical = level->choices.classical;
     const rap_traffic vectors = vector_traffic(h, level);
     const rap_traffic matrices = matrix_traffic(h, level);
@@ -100,7 +106,7 @@ rap_level_report rap_report_level(rap_hierarchy *h, int number)
         .rows = level->a.matrix.rows.total,
         .nnz = level->a.nnz,
         .products = level->products,
-        .bytes = level_bytes(level),
+        .bytes = level_bytes(h, level),
         .notes = level->notes,
         .ranks = rap_owner_count(ctx, level->a.matrix.rows),
         .vector_messages = vectors.messages,
@@ -111,7 +117,7 @@ rap_level_report rap_report_level(rap_hierarchy *h, int number)
         .is_low_order = classical.is_low_order,
         .is_mixed = level->a.is_mixed,
         .entry_bits = entry_bits(&level->a),
-        .sweeps = is_inverted ? 0 : level->smoother.settings.sweeps,
+        .sweeps = is_solved ? 0 : level->smoother.settings.sweeps,
         .interpolation_entries =
             classical.interpolation_entries == INT32_MAX ? 0 : classical.interpolation_entries,
         .correction_weight = level->choices.correction_weight,

@@ -246,7 +246,14 @@ static rap_status prepare_operator(rap_hierarchy *h)
 static bool wants_coarser_level(const rap_hierarchy *h, const rap_level *level)
 {
     return h->count < h->options.max_levels &&
-           (has_given_p(h, level) || level->a.matrix.rows.total > h->options.coarse_rows);
+           (has_given_p(h, level) || !rap_is_coarse_enough(h, level));
+}
+
+static rap_status plan_factors(rap_hierarchy *h)
+{
+    RAP_TRY(rap_plan_factors(&rap_coarsest_level(h)->a, rap_limit_factors(h), &h->factors));
+    rap_end_phase(&h->watch, RAP_PHASE_COARSEST);
+    return RAP_SUCCESS;
 }
 
 static rap_status add_coarse_levels(rap_hierarchy *h, rap_matrix_facts facts)
@@ -257,7 +264,9 @@ static rap_status add_coarse_levels(rap_hierarchy *h, rap_matrix_facts facts)
                 level->number, level->a.matrix.rows.total, level->a.nnz);
         if (level->number > 0)
             RAP_TRY(prepare_operator(h));
-        bool is_done = !wants_coarser_level(h, level);
+        if (rap_is_last_for_waves(h, level, facts))
+            RAP_TRY(plan_factors(h));
+        bool is_done = rap_has_factors(&h->factors) || !wants_coarser_level(h, level);
         for (int fallback = 0; !is_done && fallback <= rap_method_of(h)->last_fallback; fallback++)
             RAP_TRY(try_level(h, level, facts, fallback, &allowance, &is_done));
     }
@@ -339,13 +348,24 @@ static rap_status add_smoothers(rap_hierarchy *h, rap_matrix_facts facts)
     return RAP_SUCCESS;
 }
 
+static rap_status invert_last_level(rap_hierarchy *h)
+{
+    RAP_TRY(rap_coarsest_setup(&rap_coarsest_level(h)->a, &h->coarsest));
+    return rap_finish_values(h);
+}
+
+/* Factors that cannot solve for the first values are not tried again until a rebuild. */
 static rap_status add_coarsest_solve(rap_hierarchy *h)
 {
-    rap_level *level = rap_coarsest_level(h);
     if (rap_inverts_coarsest(h))
-        return rap_coarsest_setup(&level->a, &h->coarsest);
-    rap_set_note(level, RAP_NOTE_SMOOTHED_LAST_LEVEL, true);
-    return RAP_SUCCESS;
+        return invert_last_level(h);
+    if (!rap_has_factors(&h->factors) && rap_wants_factors(h))
+        RAP_TRY(plan_factors(h));
+    RAP_TRY(rap_finish_values(h));
+    if (h->factors.can_solve)
+        return RAP_SUCCESS;
+    rap_release_factors(&h->factors);
+    return rap_inverts_singular_coarsest(h) ? invert_last_level(h) : RAP_SUCCESS;
 }
 
 /* Leaves the order all zeros unless it is much better than the rows' own. */
@@ -410,7 +430,6 @@ rap_status rap_set_up_levels(rap_hierarchy *h)
     rap_choose_cycle(h);
     RAP_TRY(add_smoothers(h, facts));
     RAP_TRY(add_coarsest_solve(h));
-    RAP_TRY(rap_finish_values(h));
     RAP_TRY(reorder_if_scattered(h));
     return rap_remember_pattern(&h->levels->a, &h->import);
 }

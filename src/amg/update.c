@@ -113,11 +113,11 @@ rap_status rap_finish_values(rap_hierarchy *h)
     return RAP_SUCCESS;
 }
 
-/* For levels that are about to lag. A lone level that is inverted keeps no old values to test. */
+/* For levels that are about to lag. A lone level that is solved keeps no old values to test. */
 static bool are_coarse_levels_skew(const rap_hierarchy *h)
 {
     if (h->count == 1)
-        return rap_is_inverted(&h->coarsest) && !(rap_knows_symmetry(h) && h->is_hermitian);
+        return rap_solves_last_level(h) && !(rap_knows_symmetry(h) && h->is_hermitian);
     return rap_knows_symmetry(h) ? !h->is_hermitian
                                  : !rap_operator_is_hermitian(&h->levels[1].a, rap_scratch_of(h));
 }
@@ -150,7 +150,7 @@ void rap_tune_smoothers(rap_hierarchy *h)
         (h->options.sweeps == 1 && !method->needs_tuning))
         return;
     const bool is_hermitian = rap_is_hermitian(h);
-    const int smoothed_levels = h->count - rap_is_inverted(&h->coarsest);
+    const int smoothed_levels = h->count - rap_solves_last_level(h);
     for (rap_level *level = h->levels; level < h->levels + smoothed_levels; level++) {
         method->tune(&level->smoother, is_hermitian, rap_scratch_of(h));
         rap_set_note(level, RAP_NOTE_MILD_SMOOTHER, level->smoother.is_mild);

@@ -184,14 +184,15 @@ START_TEST(doing_less_than_was_asked_is_noted_on_its_level)
     const rap_amg_options aggregation = {.method = RAP_METHOD_AGGREGATION};
     const hierarchy windy = new_plain_hierarchy(central_convection(1, 0), aggregation);
     ck_assert(level_report(windy.amg, 0).notes & RAP_NOTE_UNSMOOTHED_P);
-    const hierarchy shallow = new_plain_hierarchy(grid(900), (rap_amg_options){.max_levels = 2});
+    const hierarchy shallow =
+        new_plain_hierarchy(neumann_grid(900), (rap_amg_options){.max_levels = 2});
     ck_assert_uint_eq(level_report(shallow.amg, 0).notes, 0);
     ck_assert_uint_eq(level_report(shallow.amg, 1).notes, RAP_NOTE_SMOOTHED_LAST_LEVEL);
 }
 
 START_TEST(each_note_has_its_own_text)
 {
-    for (int i = 1; i <= 2 * RAP_NOTE_ZERO_ROWS; i *= 2)
+    for (int i = 1; i <= 2 * RAP_NOTE_HOST_SOLVE; i *= 2)
         for (int j = 1; j < i; j *= 2)
             ck_assert_str_ne(rap_note_string((rap_note)i), rap_note_string((rap_note)j));
 }

@@ -82,7 +82,7 @@ START_TEST(bad_setup_options_are_refused)
         {{.cycle = 3}, RAP_ERROR_INVALID_ENUM, "cycle"},
         {{.sweeps = 17}, range, "sweeps"},
         {{.max_levels = 61}, range, "max_levels"},
-        {{.coarse_rows = 1025}, range, "coarse_rows"},
+        {{.coarse_rows = 131073}, range, "coarse_rows"},
         {{.strength_threshold = 1.5}, range, "strength_threshold"},
         {{.strength_threshold = NAN}, range, "strength_threshold"},
         {{.max_row_sum = -2}, range, "max_row_sum"},

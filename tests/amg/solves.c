@@ -178,7 +178,8 @@ START_TEST(auto_follows_the_symmetry_of_the_current_values)
 
 START_TEST(plain_cycling_stops_when_it_diverges)
 {
-    const hierarchy h = new_plain_hierarchy(shifted_grid(400, -2.5), (rap_amg_options){0});
+    const hierarchy h =
+        new_plain_hierarchy(shifted_grid(400, -2.5), (rap_amg_options){.max_levels = 1});
     const solution s = solve_with(&h, RAP_KRYLOV_NONE, (rap_solve_options){0});
     ASSERT_STATUS(h.ctx, s.status, RAP_ERROR_NOT_CONVERGED, "not converged");
     ck_assert_int_lt(s.report.iterations, 1000);

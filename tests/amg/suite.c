@@ -8,6 +8,7 @@ Suite *test_suite(void)
     add_cycle_tests(add_case(suite, "cycle"));
     add_smoother_tests(add_case(suite, "smoother"));
     add_fsai_tests(add_case(suite, "fsai"));
+    add_factor_tests(add_case(suite, "factor"));
     add_aggressive_tests(add_case(suite, "aggressive"));
     add_node_tests(add_case(suite, "node"));
     add_found_node_tests(add_case(suite, "found_node"));

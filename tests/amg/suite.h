@@ -8,6 +8,7 @@ void add_interpolation_tests(TCase *tests);
 void add_cycle_tests(TCase *tests);
 void add_smoother_tests(TCase *tests);
 void add_fsai_tests(TCase *tests);
+void add_factor_tests(TCase *tests);
 void add_aggressive_tests(TCase *tests);
 void add_node_tests(TCase *tests);
 void add_found_node_tests(TCase *tests);

@@ -227,9 +227,18 @@ static uint64_t fingerprint_of_one_level(host_matrix a, test_type type, int thre
     return fingerprint(&h);
 }
 
+/* Only a singular level of this size is left to LAPACK. */
+static host_matrix with_zero_row_sums(host_matrix a)
+{
+    for (int64_t i = 0; i < a.rows; i++)
+        for (int64_t k = a.offsets[i]; k < a.offsets[i + 1]; k++)
+            a.values[k] = a.columns[k] == i ? (double)(a.offsets[i + 1] - a.offsets[i] - 1) : -1;
+    return a;
+}
+
 START_TEST(a_large_coarsest_level_has_the_same_bits_at_any_thread_count)
 {
-    const host_matrix a = diffusion(_i == 0 ? test_size(20, 15) : 15, 0);
+    const host_matrix a = with_zero_row_sums(diffusion(_i == 0 ? test_size(20, 15) : 15, 0));
     const uint64_t expected = fingerprint_of_one_level(a, type_at(_i), THREAD_COUNTS[0]);
     for (int i = 1; i < COUNT(THREAD_COUNTS); i++)
         ck_assert_uint_eq(fingerprint_of_one_level(a, type_at(_i), THREAD_COUNTS[i]), expected);

@@ -36,7 +36,7 @@ use_prefix() {
 check_find_package() {
     install_and_move
     # The shared library must need no other development package.
-    build_consumer -DCMAKE_DISABLE_FIND_PACKAGE_{OpenMP,LAPACK,ZLIB,CUDAToolkit,MPI}=ON
+    build_consumer -DCMAKE_DISABLE_FIND_PACKAGE_{OpenMP,LAPACK,KLU,ZLIB,CUDAToolkit,MPI}=ON
     out/consumer
     rm -r out
     build_consumer -DRAPAMG_COMPONENTS=static
@@ -91,6 +91,7 @@ check_deb() {
     test "$(dpkg-deb --field rapamg_*.deb Version)" = "$(version)"
     dpkg-deb --field rapamg_*.deb Depends >depends
     grep libc6 depends
+    grep libklu depends
     if grep -Ei 'hypre|mpi|petsc|check|subunit' depends; then exit 1; fi
     dpkg-deb --extract rapamg_*.deb root
     mv root/usr "$prefix"

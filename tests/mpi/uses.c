@@ -98,6 +98,20 @@ START_TEST(multivector_and_transposed_cycles_act_as_on_one_rank)
     assert_same_cycles(&t, RAP_OP_TRANSPOSE, 8 - _i % 6);
 }
 
+START_TEST(so_do_those_with_sparse_factors)
+{
+    if (!join_team(team_size_at(_i)))
+        return;
+    const rap_amg_options options = {.coarse_rows = 800, .rank_rows = 150};
+    const twins t = new_twins(new_team_context(), convection_grid(1600),
+                              plain_form((dealing)(_i % DEALINGS)), options);
+    ck_assert_int_gt(level_report(t.distributed.amg, 1).rows, 128);
+    ck_assert_int_eq(level_report(t.distributed.amg, 1).sweeps, 0);
+    assert_same_cycles(&t, RAP_OP_NONE, 8);
+    assert_same_cycles(&t, RAP_OP_TRANSPOSE, 1);
+    assert_same_cycles(&t, RAP_OP_TRANSPOSE, 3);
+}
+
 START_TEST(so_do_those_with_fsai)
 {
     if (!join_team(team_size_at(_i)))
@@ -173,6 +187,7 @@ void add_use_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, an_assembly_has_the_bits_of_one_rank, 0, team_count());
     tcase_add_loop_test(tests, multivector_and_transposed_cycles_act_as_on_one_rank, 0, VARIETIES);
+    tcase_add_loop_test(tests, so_do_those_with_sparse_factors, 0, team_count());
     tcase_add_loop_test(tests, so_do_those_with_fsai, 0, team_count());
     tcase_add_loop_test(tests, other_operators_solve_across_ranks, 0, team_count());
     tcase_add_test(tests, the_ranks_must_have_the_same_columns);

@@ -2,7 +2,6 @@
 
 #include "amg/operator/diagonal.h"
 
-#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -22,28 +21,14 @@ static void upload_full_pattern(rap_context *ctx, rap_local_csr inverse, void *s
     rap_upload(ctx, inverse.columns, staged, rap_columns_bytes(inverse));
 }
 
-static void download_pattern(rap_context *ctx, rap_local_csr a, rap_coarsest *coarsest)
-{
-    const size_t width = rap_column_size(a.index_type);
-    void *columns = coarsest->pattern.columns;
-    rap_download(ctx, coarsest->pattern.offsets, a.offsets, rap_offsets_bytes(a));
-    rap_download(ctx, columns, a.columns, rap_columns_bytes(a));
-    for (int64_t k = 0; k < a.nnz; k++)
-        rap_set_integer(
-            columns, k, width,
-            rap_global_index(&coarsest->rows.columns, rap_get_integer(columns, k, width)));
-}
-
 static rap_status allocate_inverse(rap_arena *arena, const rap_dist_matrix *a,
                                    rap_coarsest *coarsest)
 {
     rap_dist_matrix *inverse = &coarsest->inverse;
     inverse->rows = a->rows;
+    inverse->columns = coarsest->level.map;
     inverse->csr = rap_csr_like(a->csr, a->rows.count, rap_local_size(&inverse->columns));
     inverse->csr.nnz = inverse->csr.rows * inverse->csr.cols;
-    coarsest->whole = rap_column_shape(inverse);
-    if (rap_ghost_count(&inverse->columns) > 0)
-        coarsest->whole = rap_new_vec(arena, coarsest->whole);
     RAP_TRY(rap_allocate_offsets(arena, &inverse->csr));
     return rap_allocate_entries(arena, &inverse->csr);
 }
@@ -51,18 +36,11 @@ static rap_status allocate_inverse(rap_arena *arena, const rap_dist_matrix *a,
 rap_status rap_coarsest_setup(rap_operator *op, rap_coarsest *coarsest)
 {
     rap_arena *arena = &op->arena;
-    const rap_partition own = op->matrix.rows;
-    RAP_TRY(
-        rap_make_run_map(arena, own, 0, own.count > 0 ? own.total : 0, &coarsest->inverse.columns));
-    RAP_TRY(rap_extend(arena, &op->matrix, &coarsest->inverse.columns, &coarsest->rows));
-    const rap_local_csr a = rap_extended(&coarsest->rows, op->matrix.csr);
+    RAP_TRY(rap_gather_pattern(arena, op, 0, &coarsest->level));
+    const rap_local_csr a = coarsest->level.pattern;
     const int64_t n = a.rows;
     const size_t wide = (size_t)parts_of(a) * sizeof(double);
-    coarsest->pattern = a;
-    coarsest->pattern.offsets = rap_allocate_host(arena, (int64_t)rap_offsets_bytes(a), 1);
-    coarsest->pattern.columns = rap_allocate_host(arena, (int64_t)rap_columns_bytes(a), 1);
     coarsest->staged = rap_allocate_host(arena, n * n + 1, wide);
-    coarsest->full_sizes = rap_allocate_host(arena, n, sizeof(double));
     coarsest->laplacian = rap_allocate_host(arena, n, sizeof *coarsest->laplacian);
     coarsest->scales = rap_allocate_host(arena, n, sizeof(double));
     coarsest->dense = (rap_inversion){.rows = n, .parts = parts_of(a)};
@@ -70,52 +48,20 @@ rap_status rap_coarsest_setup(rap_operator *op, rap_coarsest *coarsest)
     coarsest->dense.inverse = rap_allocate_host(arena, n * n, wide);
     coarsest->dense.work = rap_allocate_host(arena, n * RAP_INVERSION_WORK, wide);
     RAP_TRY(allocate_inverse(arena, &op->matrix, coarsest));
-    download_pattern(arena->ctx, a, coarsest);
     upload_full_pattern(arena->ctx, coarsest->inverse.csr, coarsest->staged);
     return RAP_SUCCESS;
 }
 
-/* Stages all ranks' parts of a vector. */
-static void stage_whole(const rap_operator *op, rap_vec own, rap_coarsest *coarsest)
-{
-    rap_context *ctx = op->ctx;
-    own = rap_with_room(ctx, rap_vec_at(own, own.values), coarsest->whole);
-    rap_download(ctx, coarsest->staged, rap_fill_ghosts(ctx, &coarsest->inverse.columns, own),
-                 (size_t)coarsest->dense.rows * rap_value_size(own.type));
-}
-
-static double complex staged_value(const rap_coarsest *coarsest, int64_t k)
-{
-    const rap_value_type type = coarsest->pattern.value_type;
-    if (!rap_is_complex(type))
-        return rap_get_real(coarsest->staged, k, type);
-    return rap_get_real(coarsest->staged, 2 * k, type) +
-           rap_get_real(coarsest->staged, 2 * k + 1, type) * (double complex)I;
-}
-
-static void read_full_sizes(const rap_operator *op, rap_coarsest *coarsest)
-{
-    stage_whole(op, rap_own_values(op, op->diagonal.full_sizes), coarsest);
-    for (int64_t i = 0; i < coarsest->dense.rows; i++)
-        coarsest->full_sizes[i] = fmin(DBL_MAX, creal(staged_value(coarsest, i)));
-    stage_whole(op, rap_own_values(op, op->diagonal.inverse), coarsest);
-    for (int64_t i = 0; i < coarsest->dense.rows; i++)
-        if (staged_value(coarsest, i) == 0)
-            coarsest->full_sizes[i] = 0;
-}
-
 static void read_matrix(const rap_operator *op, rap_coarsest *coarsest)
 {
-    const rap_local_csr a = coarsest->pattern;
-    rap_context *ctx = op->ctx;
-    rap_download(ctx, coarsest->staged, rap_refresh(ctx, &coarsest->rows, op->matrix.csr).values,
-                 rap_values_bytes(a));
+    const rap_gathered *level = &coarsest->level;
+    const rap_local_csr a = level->pattern;
+    rap_gather_values(op, level);
     memset(coarsest->dense.matrix, 0, (size_t)(a.rows * a.rows * parts_of(a)) * sizeof(double));
     for (int64_t i = 0, k = 0; i < a.rows; i++)
-        for (; k < rap_get_integer(a.offsets, i + 1, rap_offset_size(a.index_type)); k++)
-            rap_set_dense_entry(coarsest->dense, i,
-                                rap_get_integer(a.columns, k, rap_column_size(a.index_type)),
-                                staged_value(coarsest, k));
+        for (; k < rap_gathered_offset(level, i + 1); k++)
+            rap_set_dense_entry(coarsest->dense, i, rap_gathered_column(level, k),
+                                rap_staged_value(level, k));
 }
 
 /* Returns whether the rank has a matrix to invert. Its scales start as the rows' full sizes. */
@@ -126,9 +72,9 @@ static bool read_level(const rap_operator *op, rap_coarsest *coarsest)
     coarsest->is_unresolved = false;
     if (!rap_is_inverted(coarsest))
         return false;
-    read_full_sizes(op, coarsest);
     read_matrix(op, coarsest);
-    memcpy(coarsest->scales, coarsest->full_sizes, (size_t)coarsest->dense.rows * sizeof(double));
+    memcpy(coarsest->scales, coarsest->level.full_sizes,
+           (size_t)coarsest->dense.rows * sizeof(double));
     return coarsest->dense.rows > 0 && op->ctx->ranks.failure == RAP_SUCCESS;
 }
 
@@ -176,12 +122,12 @@ static double amplification_of(const rap_coarsest *coarsest)
     const rap_inversion dense = coarsest->dense;
     double largest = 0;
     for (int64_t i = 0; i < dense.rows; i++) {
-        const double rescaling = coarsest->scales[i] * sqrt(coarsest->full_sizes[i]);
+        const double rescaling = coarsest->scales[i] * sqrt(coarsest->level.full_sizes[i]);
         for (int64_t k = 0; k < dense.rows * dense.parts; k++) {
             const int64_t j = k / dense.parts;
             largest =
                 fmax(largest, fabs(dense.inverse[i * dense.rows * dense.parts + k]) * rescaling *
-                                  coarsest->scales[j] * sqrt(coarsest->full_sizes[j]));
+                                  coarsest->scales[j] * sqrt(coarsest->level.full_sizes[j]));
         }
     }
     return largest;
@@ -190,7 +136,7 @@ static double amplification_of(const rap_coarsest *coarsest)
 /* Drops at most `most_null` modes, of those within this fraction of the rows' sizes. */
 static rap_status invert(rap_context *ctx, double noise, int64_t most_null, rap_coarsest *coarsest)
 {
-    const rap_local_csr a = coarsest->pattern;
+    const rap_local_csr a = coarsest->level.pattern;
     const rap_dist_matrix *inverse = &coarsest->inverse;
     const int64_t sized_rows = scale_matrix(coarsest);
     coarsest->dense.least_rank = sized_rows - most_null;
@@ -238,12 +184,12 @@ rap_status rap_coarsest_restore(const rap_operator *op, rap_vec sums, rap_vec mo
     rap_laplacian_row *rows = coarsest->laplacian;
     if (!rap_is_inverted(coarsest))
         return RAP_SUCCESS;
-    stage_whole(op, sums, coarsest);
+    rap_gather_vector(ctx, sums, &coarsest->level);
     for (int64_t i = 0; i < coarsest->dense.rows; i++)
-        rows[i].sum = staged_value(coarsest, i);
-    stage_whole(op, mode, coarsest);
+        rows[i].sum = rap_staged_value(&coarsest->level, i);
+    rap_gather_vector(ctx, mode, &coarsest->level);
     for (int64_t i = 0; i < coarsest->dense.rows; i++)
-        rows[i].mode = staged_value(coarsest, i);
+        rows[i].mode = rap_staged_value(&coarsest->level, i);
     if (!read_level(op, coarsest))
         return ctx->ranks.failure;
     const double noise = rap_null_tolerance(RAP_VALUE_DOUBLE);

@@ -1,25 +1,21 @@
-/* The coarsest solve: a pseudo-inverse computed on the host, applied as a matrix in the back
- * end's memory. It serves singular problems too. Every rank that has rows of the level fetches
- * all of them, inverts the whole, and keeps its own rows of that. */
+/* The solve on a small last level: a pseudo-inverse computed on the host, applied as a matrix in
+ * the back end's memory. It serves singular problems too. */
 #ifndef RAP_AMG_COARSE_COARSEST_H
 #define RAP_AMG_COARSE_COARSEST_H
 
+#include "amg/coarse/gathered.h"
 #include "amg/coarse/laplacian.h"
-#include "amg/operator/operator.h"
 
 typedef struct rap_coarsest {
-    rap_dist_matrix inverse; /* without arrays if the level is too large, and only smoothed */
-    rap_extension rows;
-    rap_vec whole; /* with room for all of a vector, if the rank has only a part */
+    rap_dist_matrix inverse; /* without arrays if the level is too large */
+    rap_gathered level;
     /* The inverse's largest entry, for rows that are scaled by their full sizes: about the finest
      * level's condition number. */
     double amplification;
     int64_t dropped_modes; /* as null; not counting rows that are left alone */
     bool is_unresolved;    /* it has kept a mode that is no larger than rounding error */
     /* The rest is host memory. */
-    rap_local_csr pattern; /* of the whole level */
-    void *staged;          /* values on their way to or from the back end */
-    double *full_sizes;    /* 0 for a row that is left alone */
+    void *staged; /* the inverse, on its way to the back end */
     double *scales;
     rap_laplacian_row *laplacian;
     rap_inversion dense;

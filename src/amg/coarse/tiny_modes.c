@@ -65,7 +65,7 @@ static void find_dropped_modes(const rap_hierarchy *h, level_vectors v)
     rap_fill_noise(h->ctx, 0, v.x);
     rap_apply_matrix(h->ctx, &rap_coarsest_level(h)->a.matrix, v.x, v.first);
     rap_apply_matrix(h->ctx, &h->coarsest.inverse,
-                     rap_with_room(h->ctx, v.first, h->coarsest.whole), v.second);
+                     rap_with_room(h->ctx, v.first, h->coarsest.level.whole), v.second);
     rap_combine(h->ctx, 1, v.x, -1, v.second, v.x);
 }
 
@@ -91,6 +91,17 @@ static rap_status decide_by_finest_rows(rap_hierarchy *h)
     return rap_coarsest_keep_all(&rap_coarsest_level(h)->a, &h->coarsest);
 }
 
+/* The factors take the rows that the decisions above have kept. */
+static rap_status factorise(rap_hierarchy *h)
+{
+    rap_level *last = rap_coarsest_level(h);
+    if (rap_has_factors(&h->factors))
+        RAP_TRY(rap_update_factors(&last->a, &h->factors));
+    rap_set_note(last, RAP_NOTE_SMOOTHED_LAST_LEVEL, !rap_solves_last_level(h));
+    rap_set_note(last, RAP_NOTE_HOST_SOLVE, h->factors.can_solve && h->ctx->on_gpu);
+    return h->ctx->ranks.failure;
+}
+
 rap_status rap_finish_coarse_levels(rap_hierarchy *h)
 {
     h->is_unresolved = false;
@@ -100,5 +111,5 @@ rap_status rap_finish_coarse_levels(rap_hierarchy *h)
         h->is_unresolved = rap_on_any_rank(h->ctx, h->is_unresolved || h->coarsest.is_unresolved);
     }
     h->coarsest.amplification = rap_greatest_of_ranks(h->ctx, h->coarsest.amplification);
-    return h->ctx->ranks.failure;
+    return factorise(h);
 }

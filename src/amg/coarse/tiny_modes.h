@@ -10,8 +10,8 @@
 
 #include "amg/hierarchy.h"
 
-/* Collective, once the diagonals are checked: inverts the coarsest level, and decides for each tiny
- * mode whether it is null. */
+/* Collective, once the diagonals are checked: inverts or factorises the coarsest level, and decides
+ * for each tiny mode whether it is null. */
 rap_status rap_finish_coarse_levels(rap_hierarchy *h);
 
 #endif

@@ -116,6 +116,11 @@ typedef struct rap_coarsen_value_kernels {
      * has the rank's own nodes only. */
     void (*join_aggregates)(rap_queue *queue, rap_local_csr graph, const int64_t *numbers,
                             int64_t *joined);
+
+    /* The rows in which sums / mode, over the l1 diagonal, has a real part below -fraction. `mode`
+     * may be NULL for ones. */
+    int64_t (*count_opposed_rows)(rap_queue *queue, int64_t n, const void *sums, const void *mode,
+                                  const void *l1_inverse, double fraction);
 } rap_coarsen_value_kernels;
 
 extern const rap_coarsen_pattern_kernels *const rap_coarsen_pattern_tables[2][RAP_INDEX_TYPES];

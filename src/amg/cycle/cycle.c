@@ -81,6 +81,8 @@ static void visit(const rap_amg_cycle *cycle, int number, rap_cycle shape, rap_v
                            .wanted_dot = dot};
     if (is_coarsest && cycle->inverse) {
         rap_apply_matrix(h->ctx, cycle->inverse, rap_with_room(h->ctx, b, cycle->whole), x);
+    } else if (is_coarsest && h->factors.can_solve) {
+        rap_solve_by_factors(&h->factors, cycle->transposes_factors, b, x);
     } else {
         smoother->method->before(smoother, b, &iterate);
         if (!is_coarsest)
@@ -158,13 +160,14 @@ static uint64_t choices_below_finest(const rap_hierarchy *h)
 }
 
 /* The small levels' kernels take less time than their launches. Those of the finest level are left
- * out, since they have the caller's vectors. */
+ * out, since they have the caller's vectors. A solve on the host cannot be recorded. */
 void rap_record_graph(rap_amg_cycle *cycle)
 {
     const rap_hierarchy *h = cycle->h;
     rap_context *ctx = h->ctx;
     if (!ctx->runtime->record || !rap_is_alone(ctx) || !h->levels->smoother.method->uses_pipeline ||
-        h->count < 3 || choices_below_finest(h) == cycle->graph_choices)
+        h->count < 3 || rap_has_factors(&h->factors) ||
+        choices_below_finest(h) == cycle->graph_choices)
         return;
     rap_forget_graph(cycle);
     cycle->graph = ctx->runtime->record(&ctx->queue, solve_below_finest, cycle);

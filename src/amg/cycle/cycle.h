@@ -20,8 +20,9 @@ typedef struct rap_amg_cycle {
     rap_cycle_level *levels; /* NULL until it is made */
     /* The finest level in the hierarchy's reordering, with a b and an x; or all zeros. */
     rap_cycle_level reordered;
-    const rap_dist_matrix *inverse; /* of the coarsest A; NULL if that is only smoothed */
+    const rap_dist_matrix *inverse; /* of the coarsest A; NULL if that is too large */
     rap_vec whole;                  /* what that multiplies, if it needs other ranks' values */
+    bool transposes_factors;        /* of a coarsest A that has them */
     /* GPU: the launches below the finest level, and a hash of the choices behind them. */
     void *graph;
     uint64_t graph_choices;

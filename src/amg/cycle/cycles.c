@@ -98,7 +98,10 @@ static rap_status add_coarsest_solve(rap_amg_cycle *cycle, source inverse, int w
 /* Every cycle comes from here. */
 static rap_status make_cycle(rap_hierarchy *h, rap_transposes *t, int width, rap_amg_cycle *cycle)
 {
-    *cycle = (rap_amg_cycle){.arena.ctx = h->ctx, .h = h, .is_transposed = t != NULL};
+    *cycle = (rap_amg_cycle){.arena.ctx = h->ctx,
+                             .h = h,
+                             .is_transposed = t != NULL,
+                             .transposes_factors = t && t->op == RAP_OP_TRANSPOSE};
     cycle->levels = rap_allocate_host(&cycle->arena, h->count, sizeof *cycle->levels);
     RAP_TRY(cycle->arena.status);
     for (int number = 0; number < h->count; number++) {

@@ -4,6 +4,7 @@
 #include "amg/coarsen/kernels/edges.h"
 #include "amg/coarsen/kernels/influence.h"
 #include "amg/coarsen/kernels/node_edges.h"
+#include "amg/coarsen/kernels/waves.h"
 
 #if !RAP_COMPLEX
 #include "amg/coarsen/kernels/strength.h"
@@ -20,4 +21,5 @@ RAP_KERNEL_TABLE(rap_coarsen_value_kernels) = {
     .count_edges = count_edges,
     .fill_edges = fill_edges,
     .join_aggregates = join_aggregates,
+    .count_opposed_rows = count_opposed_rows,
 };
