@@ -1178,6 +1178,15 @@ module rapamg
             integer(c_int) :: rap_spmm
         end function
 
+        function rap_sddmm(a, u, v, entries) bind(c)
+            import
+            type(rap_matrix), value :: a
+            type(rap_dense), value :: u
+            type(rap_dense), value :: v
+            type(rap_vector), value :: entries
+            integer(c_int) :: rap_sddmm
+        end function
+
         function rap_mpi_context_create(communicator, options, ctx) bind(c, &
             name='rap_mpi_context_create_fortran')
             import

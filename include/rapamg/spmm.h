@@ -51,6 +51,13 @@ RAP_API rap_status rap_spmm_compute(rap_spmm_info *info, const rap_spmm_terms *t
 /* All stages in one call. */
 RAP_API rap_status rap_spmm(rap_context *ctx, const rap_spmm_terms *terms, rap_dense *c);
 
+/* The sampled product: for each entry (i, j) of A, in the order of A's values, writes that entry of
+ * U * conjugate transpose(V). If V solves A x = b and -U the adjoint problem, these are the
+ * derivatives by A's values. It allocates nothing and does not read those values, so `entries` may
+ * be their array. */
+RAP_API rap_status rap_sddmm(const rap_matrix *a, const rap_dense *u, const rap_dense *v,
+                             rap_vector *entries);
+
 #ifdef __cplusplus
 }
 #endif

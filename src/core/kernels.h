@@ -133,6 +133,8 @@ typedef struct rap_core_value_kernels {
                  rap_scalar beta, const void *y, void *to);
     void (*spmm)(rap_queue *queue, rap_local_csr a, rap_scalar alpha, rap_strided b,
                  bool conjugate_b, rap_scalar beta, rap_strided c);
+    /* c's values = those entries of u * conjugate transpose(v). */
+    void (*sddmm)(rap_queue *queue, rap_strided u, rap_strided v, rap_local_csr c);
 } rap_core_value_kernels;
 
 /* By back end (CPU, GPU), value type and index type; NULL for what the build leaves out. */

@@ -249,8 +249,42 @@ START_TEST(regular_rows_keep_their_bits_and_their_nans_at_any_thread_count)
     assert_values_near(first, reference_spmv(a, x), a.rows, 1e-5);
 }
 
+static void check_sddmm(rap_context *ctx, generator *random, test_type type, shape size)
+{
+    const host_matrix pattern = random_operand(random, RAP_OP_NONE, size.m, size.k, size.longest);
+    const rap_matrix *a = new_matrix(ctx, pattern, random_form(random, type));
+    rap_vector *entries = random_dense(ctx, random, pattern.nnz, 1, true);
+    const rap_dense *u = random_dense(ctx, random, size.m, size.n, false);
+    const rap_dense *v = random_dense(ctx, random, size.k, size.n, false);
+    const number *left = read_dense(u);
+    const number *right = read_dense(v);
+    number *expected = scaled_matrix(pattern, 0).values;
+    for (int64_t i = 0; i < size.m; i++)
+        for (int64_t k = pattern.offsets[i]; k < pattern.offsets[i + 1]; k++)
+            for (int64_t l = 0; l < size.n; l++)
+                expected[k] += left[array_index(array_of(u), i, l)] *
+                               conj(right[array_index(array_of(v), pattern.columns[k], l)]);
+    const rap_context_report before = context_report(ctx);
+    ASSERT_OK(ctx, rap_sddmm(a, u, v, entries));
+    assert_only_numeric_work(ctx, before);
+    assert_values_near(read_dense(entries), expected, pattern.nnz, 0);
+    ASSERT_STATUS(ctx, rap_sddmm(a, v, u, entries), RAP_ERROR_SHAPE_MISMATCH, "U is");
+    ASSERT_STATUS(ctx, rap_sddmm(a, u, NULL, entries), RAP_ERROR_NULL_HANDLE, "V");
+}
+
+START_TEST(sddmm_matches_the_reference)
+{
+    static const shape shapes[] = {{37, 90, 1, 80}, {70, 9, 3, 5}, {5, 6, 0, 4}, {0, 3, 2, 0}};
+    const test_type type = sampled_type_at(_i);
+    generator random = {(uint64_t)_i, type.value, false};
+    rap_context *ctx = new_context();
+    for (int i = 0; i < COUNT(shapes); i++)
+        check_sddmm(ctx, &random, type, shapes[i]);
+}
+
 void add_spmm_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, sddmm_matches_the_reference, 0, sampled_type_count());
     tcase_add_loop_test(tests, spmv_matches_the_reference, 0, type_count());
     tcase_add_loop_test(tests, spmm_matches_the_reference, 0, type_count());
     tcase_add_loop_test(tests, spmm_takes_every_empty_shape, 0, sampled_type_count());

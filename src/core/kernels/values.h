@@ -5,6 +5,7 @@
 #include "core/kernels/blend.h"
 #include "core/kernels/blocks.h"
 #include "core/kernels/multivectors.h"
+#include "core/kernels/sddmm.h"
 #include "core/kernels/transpose_blocks.h"
 #include "core/kernels/triplets.h"
 
@@ -137,4 +138,5 @@ RAP_KERNEL_TABLE(rap_core_value_kernels) = {
     .hash_values = hash_values,
     .spmv = spmv,
     .spmm = spmm,
+    .sddmm = sddmm,
 };
