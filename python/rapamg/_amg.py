@@ -5,14 +5,11 @@ from contextlib import ExitStack, closing, contextmanager
 from operator import index
 from typing import Any
 
-import numpy as np
-
 from ._applications import Applications, preconditioner_class
-from ._arrays import Array, address, array_module, as_columns, is_on_device, read_dense, wrap_dense
+from ._arrays import Array, array_module, as_columns, is_on_device, wrap_dense
 from ._context import Context, Handle
-from ._coupled import CoupledOperands
 from ._errors import NotConverged, error_for
-from ._layouts import Sparse, check_matrix
+from ._layouts import Sparse
 from ._library import (
     CData,
     Report,
@@ -20,13 +17,13 @@ from ._library import (
     choose,
     ffi,
     lib,
-    new_options,
     new_struct,
     read_report,
     text,
 )
-from ._matrices import Operand, export_matrix, new_operands
-from ._solve import Monitor, Solve, op_for
+from ._matrices import export_matrix, new_operands
+from ._setup import Hints, set_up
+from ._solve import Monitor, Solve, new_vectors, op_for
 
 
 class Level:
@@ -111,88 +108,23 @@ class AMG:
         self._applications = Applications()
         self._is_current = True
         self._context = Context(self._on_device, backend, threads, comm)
-        with self._context.in_use(), ExitStack() as temporaries:
+        with self._context.in_use():
             (self._a,) = new_operands(self._context, {"A": A}, index_dtype)
             # What the hierarchy may be borrowing, also if Ctrl-C cuts an update short.
             self._lent = [self._a.handle]
-            given = dict[str, object](options)
-            with self._context.together() as agreed:
-                agreed["whether they give coordinates"] = coordinates is not None
-                agreed["whether they give a gradient"] = gradient is not None
-                if getattr(A, "format", None) == "bsr" and A.blocksize[0] == A.blocksize[1]:
-                    given.setdefault("block_size", A.blocksize[0])
-            has_edges = gradient is not None or options.get("method") == "ams"
-            if coordinates is not None and not has_edges:
-                has_fields = (
-                    options.get("method") == "schur"
-                    or options.get("schur_approximation") is not None
-                    or row_kinds is not None
-                    or schur_matrix is not None
-                )
-                may_rotate = given.get("block_size") == 6 and not has_fields
-                B = self._rigid_body_modes(B, coordinates, A.shape[0] if may_rotate else None)
-                if self._context.on_all_ranks(len(B) == A.shape[0]):
-                    given.setdefault("block_size", np.shape(coordinates)[1])
-            given_p = self._import_prolongators(prolongators, temporaries)
-            with self._context.together():
-                kinds = _as_kinds(row_kinds, A.shape[0])
-                counts = {"prolongator_count": len(given_p), "edge_interpolation_count": 0}
-                described = new_options("rap_amg_options", given, **counts)
-                described.prolongators = given_p
-                described.row_kinds = ffi.NULL if kinds is None else address(kinds)
-                if B is not None:
-                    modes = wrap_dense(self._context, as_columns("B", B, self._a.dtype))
-                    described.near_nullspace = temporaries.enter_context(closing(modes)).pointer
-            self._coupled = CoupledOperands(self._context, self._a)
-            self._coupled.import_schur_matrix(schur_matrix, described)
-            self._coupled.import_weights(pressure_weights, described)
-            vertices = coordinates if has_edges else None
-            self._coupled.import_edges(
-                gradient, vertices, edge_interpolations, described, temporaries
+            if getattr(A, "format", None) == "bsr" and A.blocksize[0] == A.blocksize[1]:
+                options.setdefault("block_size", A.blocksize[0])
+            hints = Hints(
+                B=B,
+                coordinates=coordinates,
+                row_kinds=row_kinds,
+                prolongators=prolongators,
+                schur_matrix=schur_matrix,
+                pressure_weights=pressure_weights,
+                gradient=gradient,
+                edge_interpolations=edge_interpolations,
             )
-            self._handle: Handle = self._context.make(
-                "amg", lib.rap_amg_setup, self._context.pointer, self._a.pointer, described
-            )
-
-    def _import_prolongators(self, given: Sequence[Sparse] | None, temporaries: ExitStack) -> CData:
-        """Collective. The columns of each P are owned as the rows of the next are."""
-        context = self._context
-        with context.together() as agreed:
-            if given is not None and not isinstance(given, list | tuple):
-                raise TypeError(
-                    f"prolongators is a {type(given).__name__}; it must be a list of matrices"
-                )
-            named = {f"prolongator {k}": P for k, P in enumerate(given or [])}
-            agreed["the number of prolongators"] = len(named)
-            for name, P in named.items():
-                check_matrix(name, P)
-        next_rows = [*(P.shape[0] for P in named.values()), None][1:]
-        pointers = []
-        for (name, P), own_columns in zip(named.items(), next_rows, strict=True):
-            operand = Operand(context, name, self._a.dtype, self._a.index_dtype, own_columns)
-            temporaries.callback(operand.close)
-            operand.take(P)
-            pointers.append(operand.pointer)
-        return ffi.new("rap_matrix *[]", pointers)
-
-    def _rigid_body_modes(self, B: Array, coordinates: Array, shell_rows: int | None) -> Array:
-        """Nodes in space have rotations too if six unknowns each make up `shell_rows`."""
-        with self._context.together():
-            if B is not None:
-                raise ValueError("give B or coordinates, and not both")
-            real = np.finfo(self._a.dtype).dtype
-            columns = as_columns("coordinates", coordinates, real)
-            points = wrap_dense(self._context, columns)
-        with closing(points):
-            rotates = self._context.on_all_ranks(
-                columns.shape[1:] == (3,) and 6 * len(columns) == shell_rows
-            )
-            make = lib.rap_rigid_body_modes_with_rotations if rotates else lib.rap_rigid_body_modes
-            with (
-                closing(self._context.make("dense", make, points.pointer)) as modes,
-                self._context.together(),
-            ):
-                return read_dense(self._context, modes)
+            self._handle, self._coupled = set_up(self._context, self._a, hints, dict(options))
 
     @contextmanager
     def _in_use(self) -> Iterator[None]:
@@ -271,7 +203,10 @@ class AMG:
             with self._context.together() as agreed:
                 if residuals is not None and not isinstance(residuals, MutableSequence):
                     raise TypeError(f"residuals is a {type(residuals).__name__}; it must be a list")
-                solve = temporaries.enter_context(Solve(self._context, self._a, b, x0))
+                b, x = new_vectors(b, x0, self._a.dtype)
+                solve = temporaries.enter_context(
+                    Solve(self._context, self._a, b, x, has_guess=x0 is not None)
+                )
                 solve.set_null_space(null_space)
                 solve.watch(monitor)
                 agreed.update(operator=solve.set_operator(operator, trans), trans=trans)
@@ -347,12 +282,8 @@ class AMG:
     @property
     def report(self) -> Report:
         """The fields of rap_amg_report, with `notes` as a list of names."""
-        described = new_struct("rap_amg_report")
         with self._in_use():
-            self._context.check(lib.rap_amg_get_report(self._handle.pointer, described))
-        report = read_report("rap_amg_report", described)
-        report.notes = [name for name, bit in _notes().items() if described.notes & bit]
-        return report
+            return read_amg_report(get_amg_report(self._context, self._handle))
 
     @property
     def levels(self) -> list[Level]:
@@ -378,16 +309,17 @@ def _line(number: int, level: Report, has_parts: bool) -> str:
     return f"{number:5} {level.rows:12} {level.nnz:12}{part}"
 
 
+def get_amg_report(context: Context, amg: Handle) -> CData:
+    described = new_struct("rap_amg_report")
+    context.check(lib.rap_amg_get_report(amg.pointer, described))
+    return described
+
+
+def read_amg_report(described: CData) -> Report:
+    report = read_report("rap_amg_report", described)
+    report.notes = [name for name, bit in _notes().items() if described.notes & bit]
+    return report
+
+
 def _notes() -> dict[str, int]:
     return choices(ffi.typeof("rap_note"))
-
-
-def _as_kinds(given: Array, rows: int) -> Array:
-    if given is None:
-        return None
-    kinds = np.asarray(given.get() if is_on_device(given) else given)
-    if kinds.shape != (rows,) or kinds.dtype.kind not in "biu":
-        raise ValueError(f"row_kinds must have an integer for each of the {rows} rows")
-    if rows and not np.array_equal(kinds, kinds.astype(np.int32)):
-        raise ValueError("row_kinds must fit 32 bits")
-    return kinds.astype(np.int32)

@@ -1,4 +1,4 @@
-"""Dense arrays of NumPy and CuPy, as the library sees them."""
+"""Dense arrays of NumPy, CuPy and DLPack, as the library sees them."""
 
 import sys
 from collections.abc import Sequence
@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from ._context import Context, Handle
+from ._dlpack import Buffer
 from ._library import CData, ffi, lib, new_struct
 
 # Of NumPy or CuPy. The second has no types to check against.
@@ -23,7 +24,9 @@ VALUE_TYPES: dict[DType, int] = {
 
 
 def is_on_device(thing: object) -> bool:
-    """Whether it is an array or a sparse matrix of CuPy's."""
+    """Whether it is an array or a sparse matrix of CuPy's, or a buffer on a GPU."""
+    if isinstance(thing, Buffer):
+        return thing.device is not None
     cupy = sys.modules.get("cupy")
     return cupy is not None and (
         isinstance(thing, cupy.ndarray) or type(thing).__module__.startswith("cupyx.")
@@ -39,6 +42,8 @@ def memory(on_device: bool) -> int:
 
 
 def address(array: Array) -> CData:
+    if isinstance(array, Buffer):
+        return array.pointer
     return ffi.cast("void *", array.data.ptr if is_on_device(array) else array.ctypes.data)
 
 

@@ -10,6 +10,7 @@ from . import _matrices
 from ._arrays import (
     VALUE_TYPES,
     Array,
+    DType,
     address,
     array_module,
     as_values,
@@ -17,10 +18,10 @@ from ._arrays import (
     memory,
     value_dtype,
 )
-from ._context import Context
+from ._context import Context, Handle
 from ._errors import error_for
 from ._layouts import Sparse
-from ._library import ffi, lib, new_struct
+from ._library import CData, ffi, lib, new_struct
 from ._matrices import INDEX_TYPES, export_matrix
 
 
@@ -59,21 +60,8 @@ class Assembly:
                     index_dtype, rows.size, *shape[: 2 if comm is None else 1]
                 )
             own_cols = shape[1] if comm is None else _matrices.count_own_columns(comm, shape)
-            triplets = new_struct(
-                "rap_triplets",
-                rows=shape[0],
-                cols=own_cols or lib.NONE,
-                count=rows.size,
-                row_indices=address(rows),
-                column_indices=address(cols),
-                value_type=VALUE_TYPES[self._dtype],
-                index_type=INDEX_TYPES[indices],
-                index_memory=memory(self._on_device),
-                value_memory=memory(self._on_device),
-                wide_indices=1,
-            )
-            self._handle = context.make(
-                "assembly", lib.rap_assembly_create, context.pointer, triplets
+            self._handle = plan_assembly(
+                context, rows, cols, (shape[0], own_cols), self._dtype, indices, self._on_device
             )
 
     def _as_indices(self, name: str, given: Array) -> Array:
@@ -90,21 +78,55 @@ class Assembly:
                 values = self._as_values(values)
             context.check(lib.rap_assembly_compute(self._handle.pointer, address(values)))
             with context.together():
-                matrix = ffi.new("const rap_matrix **")
-                context.check(lib.rap_assembly_get_matrix(self._handle.pointer, matrix))
-                return export_matrix(context, matrix[0], self._on_device)
+                return export_matrix(context, matrix_of(context, self._handle), self._on_device)
 
     def _as_values(self, given: Array) -> Array:
         """In the order of the indices, which is C's however any of the arrays is stored."""
         values = as_values("values", given, self._dtype)
-        if values.shape != self._shape:
-            raise ValueError(
-                f"there are {values.size} values for {math.prod(self._shape)} pairs, in the shape "
-                f"{values.shape}; they must have that of rows and cols, {self._shape}"
-            )
+        check_values(values.shape, self._shape)
         if is_on_device(values) != self._on_device:
             raise TypeError("the values must be where the indices were: in NumPy or in CuPy")
         return values.ravel(order="C")
+
+
+def plan_assembly(
+    context: Context,
+    rows: Array,
+    cols: Array,
+    own_shape: tuple[int, int],
+    dtype: DType,
+    index_dtype: DType,
+    has_device_values: bool,
+) -> Handle:
+    """For contiguous indices of 64 bits. Collective."""
+    triplets = new_struct(
+        "rap_triplets",
+        rows=own_shape[0],
+        cols=own_shape[1] or lib.NONE,
+        count=rows.size,
+        row_indices=address(rows),
+        column_indices=address(cols),
+        value_type=VALUE_TYPES[dtype],
+        index_type=INDEX_TYPES[index_dtype],
+        index_memory=memory(is_on_device(rows)),
+        value_memory=memory(has_device_values),
+        wide_indices=1,
+    )
+    return context.make("assembly", lib.rap_assembly_create, context.pointer, triplets)
+
+
+def matrix_of(context: Context, assembly: Handle) -> CData:
+    matrix = ffi.new("const rap_matrix **")
+    context.check(lib.rap_assembly_get_matrix(assembly.pointer, matrix))
+    return matrix[0]
+
+
+def check_values(shape: tuple[int, ...], planned: tuple[int, ...]) -> None:
+    if shape != planned:
+        raise ValueError(
+            f"there are {math.prod(shape)} values for {math.prod(planned)} pairs, in the shape "
+            f"{shape}; they must have that of rows and cols, {planned}"
+        )
 
 
 def _as_shape(given: Any) -> tuple[int, int]:

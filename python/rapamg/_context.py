@@ -7,7 +7,7 @@ import weakref
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from . import _ranks
 from ._errors import Error, error_for
@@ -16,12 +16,20 @@ from ._library import CData, ffi, lib, new_options, new_struct, text
 Destroy: TypeAlias = Callable[[CData], None]
 
 
+class Stream(NamedTuple):
+    """A framework's stream, and what makes its device current, if the framework can."""
+
+    pointer: int
+    device: AbstractContextManager[Any] = nullcontext()
+
+
 class Access:
     """What every call on a context needs, also a finaliser's: its lock, and its device current."""
 
     def __init__(self) -> None:
         self.lock = threading.RLock()
         self.device: AbstractContextManager[Any] = nullcontext()
+        self.frees_at_exit = True
         self._garbage: deque[tuple[Destroy, CData, object]] = deque()
 
     def discard(self, destroy: Destroy, pointer: CData, needs: object) -> None:
@@ -48,6 +56,7 @@ class Handle:
     def __init__(self, access: Access, pointer: CData, destroy: Destroy, *needs: object) -> None:
         self.pointer = pointer
         self._finalizer = weakref.finalize(self, access.discard, destroy, pointer, needs)
+        self._finalizer.atexit = access.frees_at_exit  # type: ignore[misc]
 
     def close(self) -> None:
         self._finalizer()
@@ -59,25 +68,38 @@ def _destroy_mpi_context(pointer: CData) -> None:
 
 
 class Context:
-    def __init__(self, on_device: bool, backend: str, threads: int | None, comm: Any) -> None:
+    """`on_device` takes CuPy's current stream, and `foreign` that of another framework."""
+
+    def __init__(
+        self,
+        on_device: bool,
+        backend: str,
+        threads: int | None,
+        comm: Any,
+        foreign: Stream | None = None,
+    ) -> None:
         self.comm = comm
         self._access = Access()
         self._is_busy = False
         self._stream: Any = None
-        self._handle = self._create(on_device, backend, threads)
+        # At the exit, a framework may destroy its streams first.
+        self._access.frees_at_exit = foreign is None
+        self._handle = self._create(on_device, backend, threads, foreign.pointer if foreign else 0)
         self.pointer = self._handle.pointer
+        if foreign:
+            self._access.device = foreign.device
         # A context on the GPU has taken the current device, also for SciPy's matrices.
-        if on_device or ("cupy" in sys.modules and self._is_on_gpu()):
+        elif on_device or ("cupy" in sys.modules and self._is_on_gpu()):
             self._access.device = sys.modules["cupy"].cuda.Device()
 
-    def _create(self, on_device: bool, backend: str, threads: int | None) -> Handle:
+    def _create(self, on_device: bool, backend: str, threads: int | None, foreign: int) -> Handle:
         messages: list[str] = []
         log = ffi.callback("rap_log_fn", lambda _user, _level, line: _keep_first(messages, line))
         with self.together():
             if on_device:
                 self._stream = sys.modules["cupy"].cuda.get_current_stream()
                 backend = "gpu" if backend == "auto" else backend
-            stream = ffi.cast("void *", self._stream.ptr if self._stream else 0)
+            stream = ffi.cast("void *", self._stream.ptr if self._stream else foreign)
             given: dict[str, object] = {"backend": backend, "threads": threads}
             options = new_options("rap_context_options", given, stream=stream, log=log)
             mpi: Any = None if self.comm is None else _ranks.mpi_library()

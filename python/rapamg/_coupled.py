@@ -9,13 +9,13 @@ from ._arrays import Array, as_columns, wrap_dense
 from ._context import Context, Handle
 from ._layouts import Sparse
 from ._library import CData, ffi
-from ._matrices import Operand
+from ._matrices import Imported, Operand
 
 
 class CoupledOperands:
     """Keeps what a hierarchy borrows, and gives that the user's values before each update."""
 
-    def __init__(self, context: Context, a: Operand) -> None:
+    def __init__(self, context: Context, a: Imported) -> None:
         self._context, self._a = context, a
         self._schur_matrix: Operand | None = None
         self._given_weights: Array = None

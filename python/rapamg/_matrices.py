@@ -1,7 +1,7 @@
 """Sparse matrices of SciPy and CuPy, as the library sees them."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -38,6 +38,19 @@ def index_dtype(wanted: Any, *sizes: int) -> DType:
     if dtype not in INDEX_TYPES or dtype.itemsize < fitting.itemsize:
         raise ValueError(f"index_dtype is {dtype}; use {fitting} or int64")
     return dtype
+
+
+class Imported(Protocol):
+    """A matrix that the library has been given."""
+
+    dtype: DType
+    index_dtype: DType
+
+    @property
+    def pointer(self) -> CData: ...
+
+    @property
+    def rows(self) -> int: ...
 
 
 class Operand:
@@ -196,7 +209,7 @@ class Operand:
             offsets = pattern.offsets.astype(self.index_dtype, copy=False)
             column_dtype = np.int64 if is_distributed else offsets.dtype
             columns = pattern.columns.astype(column_dtype, copy=False)
-            fields = _csr_fields(shape[0], offsets, columns, values)
+            fields = csr_fields(shape[0], offsets, columns, values)
         if not is_distributed:
             csr, arrays = new_struct("rap_csr", cols=shape[1], **fields), (offsets, columns, values)
             return context.make("matrix", lib.rap_matrix_wrap, context.pointer, csr, needs=arrays)
@@ -217,7 +230,7 @@ def count_own_columns(comm: Any, shape: tuple[int, int], wanted: int | None = No
     return int(shape[1] // comm.size + (comm.rank < shape[1] % comm.size))
 
 
-def _csr_fields(rows: int, offsets: Array, columns: Array, values: Array) -> dict[str, object]:
+def csr_fields(rows: int, offsets: Array, columns: Array, values: Array) -> dict[str, object]:
     return {
         "rows": rows,
         "nnz": len(values),
@@ -240,7 +253,7 @@ def export_matrix(context: Context, matrix: CData, on_device: bool = False) -> S
     offsets = xp.empty(place.rows + 1, narrow)
     columns = xp.empty(place.nnz, narrow if context.comm is None else np.int64)
     values = xp.empty(place.nnz, dtype_of(own.value_type))
-    fields = _csr_fields(place.rows, offsets, columns, values)
+    fields = csr_fields(place.rows, offsets, columns, values)
     if context.comm is None:
         context.check(
             lib.rap_matrix_export(matrix, new_struct("rap_csr", cols=place.cols, **fields))

@@ -6,6 +6,7 @@ from typing import Any
 
 from ._arrays import (
     Array,
+    DType,
     array_module,
     as_columns,
     as_values,
@@ -18,7 +19,7 @@ from ._context import Context
 from ._errors import NotConverged
 from ._layouts import as_csr, sparse_module
 from ._library import CData, Report, ffi, lib, new_options, read_report
-from ._matrices import Operand
+from ._matrices import Imported, Operand
 
 Monitor = Callable[[int, float], bool | None]
 
@@ -31,30 +32,41 @@ def op_for(trans: str) -> int:
     return int(OPS[trans])
 
 
+def new_vectors(b: Array, x0: Array, dtype: DType) -> tuple[Array, Array]:
+    """A solve's b and x, from what the user gives."""
+    b = as_columns("b", b, dtype, exact=True)
+    x = array_module(is_on_device(b)).empty_like(b)
+    if x0 is not None:
+        guess = as_columns("x0", x0, dtype)
+        if guess.shape != b.shape:
+            raise ValueError(f"x0 has shape {guess.shape}, but b has {b.shape}")
+        x[...] = guess
+    return b, x
+
+
 def _destroy_dense(made: CData, _borrowed: Array) -> None:
     lib.rap_dense_destroy(made[0])
 
 
 class Solve(ExitStack):
-    """Releases the library's objects on exit, whatever an exception still refers to."""
+    """Releases the library's objects on exit, whatever an exception still refers to.
 
-    def __init__(self, context: Context, like: Operand, b: Array, x0: Array) -> None:
+    b and x have the matrix's value type, and x holds the guess if there is one.
+    """
+
+    def __init__(
+        self, context: Context, like: Imported, b: Array, x: Array, has_guess: bool
+    ) -> None:
         super().__init__()
         self._context, self._like = context, like
         self._matrix: Any = None
         self._raised: list[BaseException] = []
         self._fields: dict[str, object] = {
-            "use_initial_guess": x0 is not None,
+            "use_initial_guess": has_guess,
             "constant_null_space": 0,
             "function_memory": memory(is_on_device(b)),
         }
-        self._b = as_columns("b", b, like.dtype, exact=True)
-        self.x = array_module(is_on_device(b)).empty_like(self._b)
-        if x0 is not None:
-            guess = as_columns("x0", x0, like.dtype)
-            if guess.shape != self._b.shape:
-                raise ValueError(f"x0 has shape {guess.shape}, but b has {self._b.shape}")
-            self.x[...] = guess
+        self._b, self.x = b, x
         count = self._b.shape[1] if self._b.ndim == 2 else 1
         self.histories: list[list[float]] = [[] for _ in range(count)]
 

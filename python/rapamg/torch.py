@@ -1,0 +1,333 @@
+"""A differentiable sparse solve for PyTorch, which keeps its hierarchy between calls."""
+
+import copy
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.autograd import forward_ad
+from torch.utils.dlpack import to_dlpack
+
+from ._assembly import check_values
+from ._context import Stream
+from ._dlpack import Buffer
+from ._in_place import (
+    Csr,
+    InPlaceAssembly,
+    InPlaceSolver,
+    check_columns,
+    check_csr,
+    check_square,
+    is_of_scipy,
+)
+from ._library import Report
+from ._matrices import index_dtype
+
+__all__ = ["Assembly", "Matrix", "Solver"]
+
+
+class Matrix:
+    """A square CSR matrix. Gradients go to `values`, and the indices move to its device.
+
+    Rows may be unsorted and hold duplicates, which add up.
+    """
+
+    def __init__(self, values: Any, columns: Any, offsets: Any) -> None:
+        self.values = _as_tensor(values)
+        columns, offsets = (_as_tensor(a, self.values.device) for a in (columns, offsets))
+        check_csr(self.values, columns, offsets)
+        if any(a.is_floating_point() or a.is_complex() for a in (columns, offsets)):
+            raise TypeError("columns and offsets must have integers")
+        dtype = getattr(torch, index_dtype(None, len(columns), len(offsets)).name)
+        self.columns, self.offsets = _narrowed(columns, dtype), _narrowed(offsets, dtype)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.offsets) - 1, len(self.offsets) - 1
+
+    def with_values(self, values: Tensor) -> "Matrix":
+        """The matrix with this pattern and those values. Nothing is copied."""
+        check_csr(values, self.columns, self.offsets)
+        made = copy.copy(self)
+        made.values = values
+        return made
+
+    def __matmul__(self, x: Tensor) -> Tensor:
+        check_columns("x", x.shape, self.shape[1])
+        return _multiply(self.values, self.columns, self.offsets, x)
+
+
+class Solver:
+    """Call it with A and b for the x of A x = b, with derivatives for b and for A's values.
+
+    A is a Matrix, or a sparse matrix of PyTorch's or SciPy's. b is a vector or has several columns.
+    The options are those of rapamg.AMG, `reuse`, and of its solve `tol`, `maxiter`, `krylov`,
+    `restart`, `norm`, `guess_history` and `null_space`.
+    """
+
+    def __init__(self, **options: Any) -> None:
+        on_host = {name: _on_host(value) for name, value in options.items()}
+        self._solver = InPlaceSolver(True, **on_host)
+
+    @torch.compiler.disable
+    def __call__(self, A: Any, b: Tensor) -> Tensor:
+        if not isinstance(b, Tensor):
+            raise TypeError(f"b is a {type(b).__name__}; it must be a tensor")
+        A = _as_matrix(A, b.device)
+        check_columns("b", b.shape, A.shape[0])
+        dtype = _value_dtype(torch.promote_types(A.values.dtype, b.dtype))
+        values = _plain(A.values.to(dtype))
+        return _Solve.apply(values, b.to(dtype), A.columns, A.offsets, self._solver, False)
+
+    @property
+    def last_solve(self) -> Report | list[Report] | None:
+        """As of rapamg.AMG, for the latest solve, forward or backward."""
+        return self._solver.last_solve
+
+    @property
+    def report(self) -> Report | None:
+        """As of rapamg.AMG, after the latest forward solve that has succeeded."""
+        return self._solver.report
+
+
+class Assembly:
+    """As rapamg.Assembly, but it makes a Matrix, and gradients go back to the values.
+
+    The values must be on `device`, which by default is that of `rows`.
+    """
+
+    def __init__(
+        self,
+        rows: Any,
+        cols: Any,
+        shape: tuple[int, int],
+        *,
+        device: Any = None,
+        threads: int | None = None,
+    ) -> None:
+        if device is None and isinstance(rows, Tensor):
+            device = rows.device
+        self._assembly = InPlaceAssembly(_on_host(rows), _on_host(cols), shape, threads)
+        self._positions = torch.as_tensor(self._assembly.positions, device=device)
+        pattern = self._assembly.pattern
+        zeros = torch.zeros((), device=device).expand(len(pattern.columns))
+        self._matrix = Matrix(zeros, pattern.columns, pattern.offsets)
+
+    @torch.compiler.disable
+    def __call__(self, values: Tensor) -> Matrix:
+        check_values(tuple(values.shape), self._assembly.shape)
+        if values.device != self._positions.device:
+            raise ValueError(
+                f"the values are on {values.device}, but the assembly is for "
+                f"{self._positions.device}; give it their `device`"
+            )
+        flat = values.to(_value_dtype(values.dtype)).reshape(-1)
+        return self._matrix.with_values(_Assemble.apply(flat, self._positions, self._assembly))
+
+
+class _Solve(torch.autograd.Function):
+    """x = inverse(op(A)) b. Its derivatives are made of itself, so they have derivatives too.
+
+    Each pass saves the values that it was given, and its derivatives solve with those.
+    """
+
+    @staticmethod
+    def forward(
+        values: Tensor,
+        b: Tensor,
+        columns: Tensor,
+        offsets: Tensor,
+        solver: InPlaceSolver,
+        is_adjoint: bool,
+    ) -> Tensor:
+        x = b.new_empty(b.shape)
+        a = Csr(_buffer(values), _buffer(columns), _buffer(offsets))
+        with _current_stream(b.device) as stream:
+            solver.solve(a, _buffer(b), _buffer(x), is_adjoint, stream)
+        return x
+
+    @staticmethod
+    def setup_context(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
+        values, _b, *pattern, ctx.solver, ctx.is_adjoint = inputs
+        ctx.save_for_backward(values, output, *pattern)
+        ctx.save_for_forward(values, output, *pattern)
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
+        values, x, *pattern = ctx.saved_tensors
+        y = _Solve.apply(values, gradient, *pattern, ctx.solver, not ctx.is_adjoint)
+        u, v = (x, y) if ctx.is_adjoint else (y, x)
+        for_values = _Sample.apply(-u, v, *pattern, ctx.solver) if ctx.needs_input_grad[0] else None
+        return for_values, y, None, None, None, None
+
+    @staticmethod
+    def jvp(ctx: Any, d_values: Tensor, d_b: Tensor, *_: None) -> Tensor:
+        with _saved_primals(ctx) as (values, x, columns, offsets):
+            r = d_b - _multiply(d_values, columns, offsets, x, ctx.is_adjoint)
+            return _Solve.apply(values, r, columns, offsets, ctx.solver, ctx.is_adjoint)
+
+    @staticmethod
+    def vmap(info: Any, dims: tuple[int | None, ...], *inputs: Any) -> tuple[Tensor, int]:
+        """Right sides for one matrix become its columns."""
+        if any(dim is not None for dim in (dims[0], *dims[2:])):
+            return _one_by_one(_Solve, info.batch_size, dims, inputs)
+        values, b, *others = inputs
+        b = b.movedim(dims[1], -1)
+        return _Solve.apply(values, b.flatten(1), *others).reshape(b.shape), b.ndim - 1
+
+
+class _Sample(torch.autograd.Function):
+    """A pattern's entries of u times the conjugate transpose of v. PyTorch's own gathers take three
+    arrays for it, and on the CPU only one thread."""
+
+    @staticmethod
+    def forward(
+        u: Tensor, v: Tensor, columns: Tensor, offsets: Tensor, solver: InPlaceSolver
+    ) -> Tensor:
+        values = _new_like(u, columns.shape)
+        c = Csr(_buffer(values), _buffer(columns), _buffer(offsets))
+        with _current_stream(u.device) as stream:
+            solver.sample(_buffer(u), _buffer(v), c, stream)
+        return values
+
+    @staticmethod
+    def setup_context(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
+        *tensors, ctx.solver = inputs
+        ctx.save_for_backward(*tensors)
+        ctx.save_for_forward(*tensors)
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
+        u, v, columns, offsets = ctx.saved_tensors
+        for_u = _multiply(gradient, columns, offsets, v)
+        return for_u, _multiply(gradient, columns, offsets, u, is_adjoint=True), None, None, None
+
+    @staticmethod
+    def jvp(ctx: Any, d_u: Tensor, d_v: Tensor, *_: None) -> Tensor:
+        with _saved_primals(ctx) as (u, v, *pattern):
+            others = *pattern, ctx.solver
+            return _Sample.apply(d_u, v, *others) + _Sample.apply(u, d_v, *others)
+
+    @staticmethod
+    def vmap(info: Any, dims: tuple[int | None, ...], *inputs: Any) -> tuple[Tensor, int]:
+        return _one_by_one(_Sample, info.batch_size, dims, inputs)
+
+
+class _Assemble(torch.autograd.Function):
+    """The library's sums have a fixed order, which those of index_add on a GPU have not."""
+
+    @staticmethod
+    def forward(values: Tensor, _positions: Tensor, assembly: InPlaceAssembly) -> Tensor:
+        sums = _new_like(values, assembly.pattern.columns.shape)
+        with _current_stream(values.device) as stream:
+            assembly.compute(_buffer(values), _buffer(sums), stream)
+        return sums
+
+    @staticmethod
+    def setup_context(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
+        _values, ctx.positions, ctx.assembly = inputs
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None, None]:
+        padded = torch.cat([gradient, gradient.new_zeros(1)])
+        return padded.index_select(0, ctx.positions), None, None
+
+    @staticmethod
+    def jvp(ctx: Any, d_values: Tensor, *_: None) -> Tensor:
+        return _Assemble.apply(d_values, ctx.positions, ctx.assembly)
+
+    @staticmethod
+    def vmap(info: Any, dims: tuple[int | None, ...], *inputs: Any) -> tuple[Tensor, int]:
+        return _one_by_one(_Assemble, info.batch_size, dims, inputs)
+
+
+def _one_by_one(
+    function: Any, count: int, dims: tuple[int | None, ...], inputs: tuple[Any, ...]
+) -> tuple[Tensor, int]:
+    def member(k: int) -> list[Any]:
+        return [a if dim is None else a.select(dim, k) for a, dim in zip(inputs, dims, strict=True)]
+
+    return torch.stack([function.apply(*member(k)) for k in range(count)]), 0
+
+
+@contextmanager
+def _saved_primals(ctx: Any) -> Iterator[list[Tensor]]:
+    """PyTorch turns forward mode off within a jvp. The jvp of that would then lose terms."""
+    with forward_ad._set_fwd_grad_enabled(True):
+        yield [forward_ad.unpack_dual(saved).primal for saved in ctx.saved_tensors]
+
+
+def _multiply(
+    values: Tensor, columns: Tensor, offsets: Tensor, x: Tensor, is_adjoint: bool = False
+) -> Tensor:
+    rows = torch.repeat_interleave(offsets.diff(), output_size=len(columns))
+    if is_adjoint:
+        values, rows, columns = values.conj(), columns, rows
+    terms = (values if x.ndim == 1 else values[:, None]) * x.index_select(0, columns)
+    return terms.new_zeros(x.shape).index_add(0, rows, terms)
+
+
+def _narrowed(indices: Tensor, dtype: torch.dtype) -> Tensor:
+    """An index that does not fit stays out of range, for the library to report."""
+    if indices.dtype.itemsize > dtype.itemsize:
+        indices = indices.clamp(-1, torch.iinfo(dtype).max)
+    return indices.to(dtype).contiguous()
+
+
+def _as_matrix(A: Any, device: torch.device) -> Matrix:
+    if isinstance(A, Matrix):
+        return A
+    if is_of_scipy(A):
+        check_square(A.shape)
+        A = A.tocsr()
+        return Matrix(_as_tensor(A.data[: A.nnz], device), A.indices[: A.nnz], A.indptr)
+    if not isinstance(A, Tensor) or A.layout == torch.strided:
+        raise TypeError(
+            "A must be a rapamg.torch.Matrix, or a sparse matrix of PyTorch's or SciPy's"
+        )
+    check_square(A.shape)
+    if A.layout != torch.sparse_csr:
+        A = A.to_sparse_csr()
+    return Matrix(A.values(), A.col_indices(), A.crow_indices())
+
+
+def _value_dtype(dtype: torch.dtype) -> torch.dtype:
+    return dtype if dtype.is_floating_point or dtype.is_complex else torch.float64
+
+
+def _on_host(given: Any) -> Any:
+    return np.asarray(given.numpy(force=True)) if isinstance(given, Tensor) else given
+
+
+def _plain(tensor: Tensor) -> Tensor:
+    """PyTorch may only note that a tensor is conjugated or negated, which DLPack cannot tell."""
+    return tensor.resolve_conj().resolve_neg().contiguous()
+
+
+def _new_like(like: Tensor, shape: tuple[int, ...]) -> Tensor:
+    """NumPy asks Linux for huge pages. In small ones, the first write to an entry of a matrix
+    takes several times as long as computing it."""
+    if like.device.type != "cpu":
+        return like.new_empty(shape)
+    return torch.from_numpy(np.empty(shape, like.numpy(force=True).dtype))
+
+
+def _as_tensor(given: Any, device: torch.device | None = None) -> Tensor:
+    """An array is copied, since PyTorch would not notice a write to it before a backward pass."""
+    return given.to(device) if isinstance(given, Tensor) else torch.tensor(given, device=device)
+
+
+def _buffer(tensor: Tensor) -> Buffer:
+    return Buffer(to_dlpack(_plain(tensor.detach())))
+
+
+@contextmanager
+def _current_stream(device: torch.device) -> Iterator[Stream | None]:
+    if device.type != "cuda":
+        yield None
+        return
+    with torch.cuda.device(device):
+        yield Stream(torch.cuda.current_stream(device).cuda_stream, torch.cuda.device(device))
