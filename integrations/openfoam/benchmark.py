@@ -14,7 +14,6 @@ from statistics import geometric_mean
 
 from foam_case import Case, Tutorial, difference, solves_in
 
-
 TUTORIALS = {
     "windAroundBuildings": Tutorial(
         "incompressible/simpleFoam/windAroundBuildings", 30, ("./Allrun.pre",)
@@ -32,7 +31,7 @@ TUTORIALS = {
         "p_rgh",
         {
             "constant/dynamicMeshDict": "dynamicFvMesh staticFvMesh;",
-            "system/blockMeshDict": "blocks (hex (0 1 2 3 4 5 6 7) (48 48 48) simpleGrading (1 1 1));",
+            "system/blockMeshDict": "blocks (hex (0 1 2 3 4 5 6 7) (48 48 48) grading (1 1 1));",
         },
     ),
     "periodicPlaneChannel": Tutorial(
