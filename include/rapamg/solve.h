@@ -12,7 +12,7 @@ typedef enum rap_krylov {
     /* CG if A and the cycle are Hermitian, going on with GMRES should A prove indefinite. */
     RAP_KRYLOV_AUTO = 0,
     RAP_KRYLOV_CG = 1,    /* A positive or negative (semi)definite */
-    RAP_KRYLOV_GMRES = 2, /* restarted, flexible */
+    RAP_KRYLOV_GMRES = 2, /* restarted, with the cycle on the right */
     RAP_KRYLOV_BICGSTAB = 3,
     RAP_KRYLOV_NONE = 4 /* plain cycling */
 } rap_krylov;
@@ -71,7 +71,8 @@ typedef struct rap_solve_options {
     double tolerance;
     double absolute_tolerance; /* a norm (AUTO: the plain one) this small is enough too; 0 */
     int64_t max_iterations;    /* default 1000. RAP_NONE: 0 */
-    int64_t restart;           /* GMRES; default 30, at most 1000 */
+    /* Of GMRES; at most 1000. Default: 30, which under SCHUR grows to 240 while a solve is slow. */
+    int64_t restart;
     rap_monitor_fn monitor;
     void *monitor_user;
     rap_residual_norm norm;

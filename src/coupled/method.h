@@ -9,7 +9,8 @@
 typedef struct rap_coupled_method {
     size_t state_bytes;
     int most_parts;
-    double least_diagonal; /* see rap_row_facts */
+    double least_diagonal;   /* see rap_row_facts */
+    bool suits_long_restart; /* see rap_preconditioner_form */
     /* Checks the options, and copies those operands that are not borrowed. Only here do the
      * system's options point to them. */
     rap_status (*start)(rap_coupled_system *system, const rap_matrix *a, void *state);

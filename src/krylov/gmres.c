@@ -1,4 +1,4 @@
-/* Flexible GMRES (Saad, 1993), with modified Gram-Schmidt. From v_0 = r / |r|, iteration k is
+/* GMRES (Saad, 1993), with modified Gram-Schmidt. From v_0 = r / |r|, iteration k is
  *
  *     z_k = M v_k,  w = A z_k
  *     for i <= k:  h(i, k) = v_i^H w,  w -= h(i, k) v_i
@@ -9,46 +9,76 @@
  * cycle.
  *
  * The 1-norm needs the residual itself, which is  r = s_k^2 r - y_k w  for the rotation's sine s_k.
- */
+ *
+ * V fills the method's vectors from the first on, and Z from the last. Where they meet, Z is given
+ * up, and e = M V y costs one more application of M. */
+#include "krylov/gram_schmidt.h"
 #include "krylov/inner.h"
 
 #include <math.h>
+
+/* Z is kept for at least so many iterations, so that the one more application adds at most 6%. */
+enum { LEAST_KEPT = 16 };
 
 /* The least-squares problem of one right-hand side. */
 typedef struct arnoldi {
     int64_t restart, iterations;
     double complex *triangle; /* R, with column k at k * restart */
     double complex *cosines, *sines;
-    double complex *g; /* restart + 1 numbers */
+    double complex *g;     /* restart + 1 numbers */
+    double complex *lower; /* see gram_schmidt.h */
 } arnoldi;
 
 /* v_0 is the inner solve's r, so it takes no vector of the method's. */
 static int64_t vector_count(const rap_solve_options *options)
 {
-    return 2 * options->restart;
+    const int64_t m = options->restart;
+    const int64_t with_z = 2 * (m < LEAST_KEPT ? m : LEAST_KEPT);
+    return with_z > m ? with_z : m + 1;
 }
 
 static size_t scalar_bytes(const rap_solve_options *options)
 {
-    return (size_t)(options->restart * (options->restart + 3) + 1) * sizeof(double complex);
+    const int64_t m = options->restart;
+    return (size_t)(m * (m + 3) + 1 + m * (m - 1) / 2) * sizeof(double complex);
+}
+
+static rap_vec_run all_v(const rap_inner_solve *inner)
+{
+    return (rap_vec_run){inner->r, inner->work, 1};
+}
+
+static rap_vec_run all_z(const rap_inner_solve *inner)
+{
+    const rap_vec *last = inner->work + vector_count(inner->options) - 1;
+    return (rap_vec_run){*last, last - 1, -1};
+}
+
+static bool keeps_z(const rap_inner_solve *inner, int64_t iterations)
+{
+    return 2 * iterations <= vector_count(inner->options);
 }
 
 static rap_vec v_at(const rap_inner_solve *inner, int64_t k)
 {
-    return k == 0 ? inner->r : inner->work[2 * k - 1];
+    return rap_vec_in_run(all_v(inner), k);
 }
 
 static rap_vec z_at(const rap_inner_solve *inner, int64_t k)
 {
-    return inner->work[2 * k];
+    return rap_vec_in_run(all_z(inner), keeps_z(inner, k + 1) ? k : 0);
 }
 
 static arnoldi start_arnoldi(const rap_inner_solve *inner, int col, double norm)
 {
     const int64_t m = inner->options->restart;
     double complex *scalars = (void *)(inner->scalars + (size_t)col * scalar_bytes(inner->options));
-    const arnoldi state = {
-        m, 0, scalars, scalars + m * m, scalars + m * (m + 1), scalars + m * (m + 2)};
+    const arnoldi state = {.restart = m,
+                           .triangle = scalars,
+                           .cosines = scalars + m * m,
+                           .sines = scalars + m * (m + 1),
+                           .g = scalars + m * (m + 2),
+                           .lower = scalars + m * (m + 3) + 1};
     state.g[0] = norm;
     return state;
 }
@@ -69,6 +99,9 @@ static rap_scalars extend_basis(const rap_inner_solve *inner, int64_t k, const a
     const rap_vec w = v_at(inner, k + 1);
     rap_inner_precondition(inner, v_at(inner, k), z_at(inner, k));
     rap_inner_multiply(inner, z_at(inner, k), w);
+    if (!w.width)
+        return (rap_scalars){{rap_orthogonalise(inner->solver, all_v(inner), k, w, states->lower,
+                                                states->triangle + k * states->restart)}};
     for (int64_t i = 0; i <= k; i++) {
         const rap_scalars h = rap_dot_each(inner->ctx, v_at(inner, i), w);
         rap_inner_add(inner, w, rap_negated(h), v_at(inner, i), w);
@@ -137,30 +170,51 @@ static rap_scalars rotate_all(rap_inner_solve *inner, arnoldi *states, rap_scala
     return norms;
 }
 
-/* One row of the back substitution. Returns y_k. */
-static double complex substitute(const arnoldi *state, int64_t k)
+/* Replaces g by y. */
+static void substitute(const arnoldi *state)
 {
-    const double complex *column = state->triangle + k * state->restart;
-    const double complex y = y_of(state, k);
-    for (int64_t i = 0; i < k; i++)
-        state->g[i] -= y * column[i];
-    return y;
+    for (int64_t k = state->iterations - 1; k >= 0; k--) {
+        const double complex *column = state->triangle + k * state->restart;
+        state->g[k] = y_of(state, k);
+        for (int64_t i = 0; i < k; i++)
+            state->g[i] -= state->g[k] * column[i];
+    }
 }
 
-static void add_corrections(const rap_inner_solve *inner, const arnoldi *states,
-                            int64_t most_iterations)
+/* to += the vectors, times y. */
+static void combine(const rap_inner_solve *inner, const arnoldi *states, int64_t most_iterations,
+                    rap_vec_run vectors, rap_vec to)
 {
+    if (!to.width) {
+        rap_add_run(inner->solver, vectors, states->iterations, states->g, to);
+        return;
+    }
     for (int64_t k = most_iterations - 1; k >= 0; k--) {
         rap_scalars y = {0};
         rap_column_set chosen = 0;
         for (int col = 0; col < RAP_WIDE_MULTIVECTOR; col++) {
             if (k >= states[col].iterations)
                 continue;
-            y.of[col] = substitute(&states[col], k);
+            y.of[col] = states[col].g[k];
             chosen |= 1U << col;
         }
-        rap_add_each(inner->ctx, chosen, inner->e, y, z_at(inner, k), inner->e);
+        rap_add_each(inner->ctx, chosen, to, y, rap_vec_in_run(vectors, k), to);
     }
+}
+
+static void find_corrections(const rap_inner_solve *inner, const arnoldi *states,
+                             int64_t most_iterations)
+{
+    for (int col = 0; col < RAP_WIDE_MULTIVECTOR; col++)
+        substitute(&states[col]);
+    if (keeps_z(inner, most_iterations)) {
+        combine(inner, states, most_iterations, all_z(inner), inner->e);
+        return;
+    }
+    const rap_vec sum = z_at(inner, 0);
+    rap_zero(inner->ctx, sum);
+    combine(inner, states, most_iterations, all_v(inner), sum);
+    rap_inner_precondition(inner, sum, inner->e);
 }
 
 static void run(rap_inner_solve *inner)
@@ -185,11 +239,12 @@ static void run(rap_inner_solve *inner)
         is_running =
             rap_end_iteration(inner, is_l1 ? follow_residual(inner, k, states) : residual_norms);
     }
-    add_corrections(inner, states, k);
+    find_corrections(inner, states, k);
 }
 
 const rap_krylov_method rap_gmres = {.name = "GMRES",
                                      .restarts = true,
                                      .vector_count = vector_count,
                                      .scalar_bytes = scalar_bytes,
+                                     .sum_bytes = rap_gram_schmidt_bytes,
                                      .run = run};

@@ -21,6 +21,8 @@ rap_status rap_reserve_for_method(rap_solver *solver, const rap_krylov_method *m
     RAP_TRY(
         rap_reserve(solver, RAP_SHARED_VECTORS - (workspace->shape.width > 0), &workspace->shared));
     RAP_TRY(rap_reserve(solver, method->vector_count(options), &workspace->method));
+    if (method->sum_bytes && workspace->shape.width == 0)
+        RAP_TRY(rap_reserve_sums(workspace, method->sum_bytes(solver)));
     return rap_reserve_scalars(workspace, bytes * (size_t)rap_column_count(workspace->shape));
 }
 

@@ -72,6 +72,7 @@ typedef struct rap_krylov_method {
     bool restarts;       /* it may end before its target, with the least residual it can */
     int64_t (*vector_count)(const rap_solve_options *options);
     size_t (*scalar_bytes)(const rap_solve_options *options); /* for a column; may be NULL */
+    size_t (*sum_bytes)(const rap_solver *solver);            /* for an ordinary vector; likewise */
     void (*run)(rap_inner_solve *inner);
 } rap_krylov_method;
 

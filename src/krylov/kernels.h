@@ -29,6 +29,23 @@ typedef struct rap_rotations {
     double scale;
 } rap_rotations;
 
+enum { RAP_DOT_GROUP = 4, RAP_MOST_DOTS = 32 };
+
+/* v^H x and v^H y for each v of so many groups of vectors, which have n values. Each sum has so
+ * many parts, for all of which `sums` has room in double precision. The totals end at its start. */
+typedef struct rap_basis_dots {
+    int64_t n, parts, groups;
+    const void *vectors[RAP_MOST_DOTS];
+    const void *x, *y;
+    void *sums;
+} rap_basis_dots;
+
+typedef struct rap_basis_terms {
+    int count;
+    const void *vectors[RAP_WIDE_MULTIVECTOR];
+    rap_by_place factors;
+} rap_basis_terms;
+
 /* A zero row; the largest of the rows' sums of sizes; and the largest of those times its scale. */
 enum { RAP_ZERO_ROW, RAP_LARGEST_ROW, RAP_LARGEST_SCALED_ROW, RAP_SCALE_CELLS };
 
@@ -73,6 +90,10 @@ typedef struct rap_krylov_value_kernels {
     /* b - A x, summed in twice double precision. */
     void (*precise_residual)(rap_queue *queue, rap_local_csr a, const void *x, const void *b,
                              void *r);
+
+    void (*dot_basis)(rap_queue *queue, rap_basis_dots job);
+    /* Adds the terms to x. If it `measures`, it returns the square of x's norm. */
+    double (*add_basis)(rap_queue *queue, int64_t n, rap_basis_terms terms, void *x, bool measures);
 
     /* For a wide multivector Q of n rows: Q^H x, and x += Q factors. */
     rap_by_place (*dot_columns)(rap_queue *queue, int64_t n, const void *columns, const void *x);

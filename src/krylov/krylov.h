@@ -6,11 +6,11 @@
 
 #include <rapamg/solve.h>
 
-/* Checks the options against the operator, and fills in their defaults. *accepts_rounding is as in
- * rap_solver. */
+/* Checks the options against the operator, and fills in their defaults. Tells the solver which
+ * of them are defaults. */
 rap_status rap_read_solve_options(rap_context *ctx, const rap_solve_options *given,
                                   const rap_dist_matrix *a, rap_solve_options *options,
-                                  bool *accepts_rounding);
+                                  rap_solver *solver);
 
 typedef struct rap_outcome {
     rap_solve_report report; /* but for its seconds */

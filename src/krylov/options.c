@@ -67,13 +67,14 @@ static int never_stop(void *user, int64_t iteration, double residual)
 }
 
 /* Some ranks alone may have a monitor, but then all must hear its answers. */
-static rap_status agree_on(rap_context *ctx, bool accepts_rounding, rap_solve_options *o)
+static rap_status agree_on(rap_context *ctx, const rap_solver *solver, rap_solve_options *o)
 {
     const double numbers[] = {o->krylov,
                               o->norm,
                               o->relative_to,
                               o->tolerance,
-                              accepts_rounding,
+                              solver->accepts_rounding,
+                              solver->has_default_restart,
                               o->absolute_tolerance,
                               (double)o->max_iterations,
                               (double)o->min_iterations,
@@ -93,7 +94,7 @@ static rap_status agree_on(rap_context *ctx, bool accepts_rounding, rap_solve_op
 
 rap_status rap_read_solve_options(rap_context *ctx, const rap_solve_options *given,
                                   const rap_dist_matrix *a, rap_solve_options *options,
-                                  bool *accepts_rounding)
+                                  rap_solver *solver)
 {
     rap_solve_options *o = options;
     RAP_TRY(rap_read_options(ctx, given, o, sizeof *o));
@@ -110,7 +111,8 @@ rap_status rap_read_solve_options(rap_context *ctx, const rap_solve_options *giv
         RAP_TRY(check_null_space(ctx, o->null_space, a->csr));
     RAP_TRY(check_operator(ctx, o, a));
     const bool is_single = rap_is_single(a->csr.value_type);
-    *accepts_rounding = is_single && o->tolerance == 0;
+    solver->accepts_rounding = is_single && o->tolerance == 0;
+    solver->has_default_restart = o->restart == 0;
     if (o->tolerance == 0)
         o->tolerance = is_single ? SINGLE_TOLERANCE : DOUBLE_TOLERANCE;
     o->tolerance = fmax(o->tolerance, 0);
@@ -125,5 +127,5 @@ rap_status rap_read_solve_options(rap_context *ctx, const rap_solve_options *giv
         o->min_iterations = 0;
     RAP_TRY(rap_check_range(ctx, "min_iterations", o->min_iterations, 0,
                             o->max_iterations == RAP_NONE ? 0 : o->max_iterations));
-    return agree_on(ctx, *accepts_rounding, o);
+    return agree_on(ctx, solver, o);
 }

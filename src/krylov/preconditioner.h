@@ -21,7 +21,9 @@ typedef struct rap_preconditioner_form {
     /* op(A), if the preconditioner has it in a form that is quick to multiply; else NULL. */
     const rap_dist_matrix *a;
     rap_row_facts rows; /* what is known of that */
-    uint64_t version;   /* of A's values: from 1, and higher after each update or change */
+    /* M may leave outliers in the spectrum, which a restarted GMRES has to find again and again. */
+    bool suits_long_restart;
+    uint64_t version; /* of A's values: from 1, and higher after each update or change */
 } rap_preconditioner_form;
 
 /* How far M r can be trusted as an estimate of the error that r stands for. */

@@ -22,6 +22,11 @@ enum { PATIENCE = 30 };
 /* Growth of x by this much for next to no gain is growth along a null space. */
 static const double BLOW_UP = 100;
 
+/* A default restart grows after a cycle that leaves more than this of the residual. A cavity at Re
+ * 400 takes 477 iterations with 30, and 147 without a restart. */
+static const double SLOW_CYCLE = 0.03;
+enum { RESTART_GROWTH = 4, LONGEST_RESTART = 240 };
+
 static const rap_krylov_method *method_of(const rap_refinement *s)
 {
     return rap_krylov_method_of(s->report.krylov);
@@ -130,6 +135,13 @@ static bool is_worth_taking(const rap_refinement *s, const rap_progress *progres
            (rap_is_met(&s->test, norms) && !rap_is_steered_by(&s->error));
 }
 
+static bool wants_longer_restart(const rap_refinement *s, const rap_progress *progress)
+{
+    return method_of(s)->restarts && s->solver->has_default_restart &&
+           s->solver->m.suits_long_restart && s->options->restart < LONGEST_RESTART &&
+           !progress->reached_target && progress->last_norm > SLOW_CYCLE * progress->norm;
+}
+
 /* Takes the solution that an inner solve proposes in v[RAP_CORRECTION], or keeps the old one. */
 static void judge_proposal(rap_refinement *s, const rap_progress *progress)
 {
@@ -138,6 +150,7 @@ static void judge_proposal(rap_refinement *s, const rap_progress *progress)
     s->report.iterations = progress->iterations;
     s->report.stop = stop_after_inner_solve(s, progress, proposed.norms);
     s->was_slow = progress->is_paused || is_slow(s, progress, proposed.norms.measured);
+    s->wants_longer_restart = wants_longer_restart(s, progress);
     s->last_change = (double)INFINITY;
     if (!rap_is_met(&s->test, proposed.norms) && blows_up(s, x)) {
         s->report.stop = RAP_STOP_STAGNATED;
@@ -284,6 +297,17 @@ static rap_status project_out_found_vectors(rap_refinement *s)
     return check_done(s);
 }
 
+static rap_status lengthen_restart(rap_refinement *s)
+{
+    const int64_t longer = RESTART_GROWTH * s->options->restart;
+    s->lengthened = *s->options;
+    s->lengthened.restart = longer < LONGEST_RESTART ? longer : LONGEST_RESTART;
+    s->options = &s->lengthened;
+    rap_log(s->solver->ctx, RAP_LOG_INFO, "GMRES is slow; going on with a restart of %" PRId64,
+            s->options->restart);
+    return rap_reserve_for_method(s->solver, method_of(s), s->options);
+}
+
 static rap_status recover(rap_refinement *s)
 {
     if (is_worth_a_search(s))
@@ -300,6 +324,7 @@ static rap_status recover(rap_refinement *s)
 bool rap_wants_plain_inner_solve(const rap_refinement *s)
 {
     return !s->is_done && s->report.stop == RAP_STOP_CONVERGED && !s->was_slow &&
+           !s->wants_longer_restart &&
            (s->options->norm != RAP_NORM_AUTO || rap_is_plain(s->test.norm_map));
 }
 
@@ -309,6 +334,8 @@ static rap_status iterate(rap_refinement *s)
         RAP_TRY(recover(s));
         if (s->is_done || s->report.stop != RAP_STOP_CONVERGED)
             break;
+        if (s->wants_longer_restart)
+            RAP_TRY(lengthen_restart(s));
         RAP_TRY(run_inner_solve(s));
     }
     if (s->is_done)

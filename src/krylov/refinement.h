@@ -33,6 +33,8 @@ typedef struct rap_refinement {
         last_change; /* the norm of the last change of the solution; infinity if it is not known */
     bool has_searched;
     bool was_slow; /* the latest inner solve */
+    bool wants_longer_restart;
+    rap_solve_options lengthened; /* `options` points here once the restart has grown */
     bool is_done;
     rap_solve_report report;
 } rap_refinement;

@@ -19,6 +19,7 @@ typedef struct rap_solver {
     /* The tolerance is a default that this precision may be unable to meet; see rap_stopping_test.
      */
     bool accepts_rounding;
+    bool has_default_restart; /* which may grow, if M allows */
     /* A is the conjugate of the caller's operator, so vectors are conjugated on the way in and
      * out. */
     bool is_conjugated;

@@ -102,3 +102,13 @@ rap_status rap_reserve_scalars(rap_workspace *workspace, size_t bytes)
 {
     return rap_agree(workspace->arena.ctx, grow_scalars(workspace, bytes));
 }
+
+rap_status rap_reserve_sums(rap_workspace *workspace, size_t bytes)
+{
+    rap_arena added = {.ctx = workspace->arena.ctx};
+    if (!workspace->sums)
+        workspace->sums = rap_allocate(&added, (int64_t)bytes, 1);
+    const rap_status status = added.status;
+    rap_move_all(&added, &workspace->arena);
+    return rap_agree(workspace->arena.ctx, status);
+}

@@ -29,6 +29,7 @@ typedef struct rap_workspace {
     rap_vec scales; /* see rap_solver. It lasts between solves, so it is never in the loan. */
     void *scalars;  /* host */
     size_t scalar_bytes;
+    void *sums; /* the parts of Gram-Schmidt's sums */
 } rap_workspace;
 
 /* Makes a zeroed or used workspace empty. It keeps its loan. */
@@ -41,11 +42,14 @@ void rap_workspace_borrow(rap_workspace *workspace, rap_loan loan);
  * operators which take turns do not empty it each time. */
 void rap_workspace_fit(rap_workspace *workspace, rap_vec shape);
 
-/* Grows one of its lists to at least `count` vectors, keeping their values. This and the next two
+/* Grows one of its lists to at least `count` vectors, keeping their values. This and the rest
  * are collective, and fail on all ranks or none. */
 rap_status rap_reserve_vectors(rap_workspace *workspace, int64_t count, rap_vec_list *list);
 
 rap_status rap_reserve_scales(rap_workspace *workspace);
 rap_status rap_reserve_scalars(rap_workspace *workspace, size_t bytes);
+
+/* The bytes follow from the shape. */
+rap_status rap_reserve_sums(rap_workspace *workspace, size_t bytes);
 
 #endif

@@ -127,8 +127,7 @@ static rap_status check_call(solve_call *call, const rap_solve_options *given)
     RAP_TRY(rap_check_operands(call->amg, call->operands));
     const rap_dist_matrix a = rap_dist_of(call->amg->a);
     const rap_solve_options *o = &call->options;
-    RAP_TRY(rap_read_solve_options(ctx, given, &a, &call->options,
-                                   &call->amg->solver.accepts_rounding));
+    RAP_TRY(rap_read_solve_options(ctx, given, &a, &call->options, &call->amg->solver));
     const rap_footprint matrix = rap_matrix_footprint("the options' matrix", o->matrix);
     RAP_TRY(rap_check_outside(ctx, rap_dense_region("x", call->operands.output), &matrix, 1));
     if (call->reports && call->operands.input->array.cols > 0)

@@ -263,10 +263,11 @@ const rap_coupled_method rap_schur = {
     /* A constraint's residual over its row's size is an error in the first field. Over its tiny
      * diagonal, it would hold a solve up for two more digits. */
     .least_diagonal = 0.25,
+    .suits_long_restart = true,
     .start = start,
     .plan = plan,
     .compute = compute,
     .apply = apply,
-    .advice =
-        "try a longer restart, another Schur approximation or a Schur matrix of your own, such "
-        "as the pressure's mass matrix over the viscosity; a solid needs its rigid-body modes"};
+    .advice = "try another Schur approximation or a Schur matrix of your own, such as the "
+              "pressure's mass "
+              "matrix over the viscosity; a solid or a stiff inclusion needs the rigid-body modes"};

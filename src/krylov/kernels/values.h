@@ -2,6 +2,7 @@
 #include "backend/places.h"
 #include "krylov/kernels.h"
 
+#include "krylov/kernels/basis.h"
 #include "krylov/kernels/history.h"
 #include "krylov/kernels/residual.h"
 #include "krylov/kernels/scales.h"
@@ -88,6 +89,8 @@ RAP_KERNEL_TABLE(rap_krylov_value_kernels) = {
     .keep_fixed_rows = keep_fixed_rows,
     .bound_rounding = bound_rounding,
     .precise_residual = precise_residual,
+    .dot_basis = dot_basis,
+    .add_basis = add_basis,
     .dot_columns = dot_columns,
     .add_columns = add_columns,
     .dot_pairs = dot_pairs,
