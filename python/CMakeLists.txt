@@ -29,6 +29,11 @@ foreach(library rapamg rapamg_mpi)
     list(APPEND made ${copy})
   endif()
 endforeach()
+if(TARGET rapamg_petsc)
+  add_custom_command(OUTPUT ${package}/librapamg_petsc.so DEPENDS rapamg_petsc
+    COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:rapamg_petsc> ${package})
+  list(APPEND made ${package}/librapamg_petsc.so)
+endif()
 add_custom_target(rapamg_python ALL DEPENDS ${made})
 install(FILES ${made} DESTINATION rapamg COMPONENT python EXCLUDE_FROM_ALL)
 

@@ -5,8 +5,8 @@ if(NOT TARGET rapamg_petsc_dependency)
 endif()
 
 # PETSc finds the entry point by this file name.
-add_library(rapamg_petsc MODULE apply.c copied_rows.c hints.c matrix.c operands.c options.c plugin.c
-  ranks.c setup.c solves.c state.c tolerance.c view.c)
+add_library(rapamg_petsc MODULE apply.c copied_rows.c device.c edges.c fields.c hints.c matrix.c
+  misfit.c operands.c options.c plugin.c ranks.c setup.c solves.c state.c tolerance.c view.c)
 set_target_properties(rapamg_petsc PROPERTIES C_VISIBILITY_PRESET hidden
   INSTALL_RPATH $ORIGIN INSTALL_RPATH_USE_LINK_PATH ON)
 target_compile_definitions(rapamg_petsc PRIVATE _GNU_SOURCE)

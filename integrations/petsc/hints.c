@@ -119,6 +119,15 @@ static PetscErrorCode find_modes(PC pc, hints *found)
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
+/* Kinds would take AUTO from aggregation, which modes and complex values need. */
+static PetscBool takes_fields(rap_method method, const hints *found)
+{
+    const PetscBool suits_classical = found->source == NO_MODES && !PetscDefined(USE_COMPLEX);
+    return !found->kinds && found->block_size == 1 &&
+           (method == RAP_METHOD_SCHUR || method == RAP_METHOD_CPR ||
+            method == RAP_METHOD_CLASSICAL || (method == RAP_METHOD_AUTO && suits_classical));
+}
+
 PetscErrorCode plugin_find_hints(PC pc, PetscBool has_edges, hints *found)
 {
     const rap_method method = ((const plugin *)pc->data)->options.amg.method;
@@ -136,6 +145,7 @@ PetscErrorCode plugin_find_hints(PC pc, PetscBool has_edges, hints *found)
     if (method == RAP_METHOD_SCHUR ||
         (!found->kinds && method != RAP_METHOD_CLASSICAL && method != RAP_METHOD_CPR))
         PetscCall(find_modes(pc, found));
+    found->takes_fields = takes_fields(method, found);
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 

@@ -8,7 +8,7 @@ static PetscErrorCode is_either(Mat matrix, MatType alone, MatType parallel, Pet
 PetscErrorCode plugin_find_format(Mat matrix, matrix_format *format)
 {
     PetscBool is_aij = PETSC_FALSE, is_baij = PETSC_FALSE;
-    PetscBool is_sbaij = PETSC_FALSE, is_sell = PETSC_FALSE;
+    PetscBool is_sbaij = PETSC_FALSE, is_sell = PETSC_FALSE, is_other = PETSC_FALSE;
     MatType type = NULL;
     PetscFunctionBegin;
     PetscCall(MatGetType(matrix, &type));
@@ -16,40 +16,53 @@ PetscErrorCode plugin_find_format(Mat matrix, matrix_format *format)
     PetscCall(is_either(matrix, MATSEQBAIJ, MATMPIBAIJ, &is_baij));
     PetscCall(is_either(matrix, MATSEQSBAIJ, MATMPISBAIJ, &is_sbaij));
     PetscCall(is_either(matrix, MATSEQSELL, MATMPISELL, &is_sell));
-    PetscCheck(is_aij || is_baij || is_sbaij || is_sell, PetscObjectComm((PetscObject)matrix),
-               PETSC_ERR_SUP, "rapamg needs an AIJ, BAIJ, SBAIJ or SELL matrix, and this one is %s",
-               type);
+    PetscCall(
+        PetscObjectTypeCompareAny((PetscObject)matrix, &is_other, MATNEST, MATIS, MATHYPRE, ""));
+    PetscCheck(
+        is_aij || is_baij || is_sbaij || is_sell || is_other, PetscObjectComm((PetscObject)matrix),
+        PETSC_ERR_SUP,
+        "rapamg needs an AIJ, BAIJ, SBAIJ, NEST, IS, HYPRE or SELL matrix, and this one is %s",
+        type);
     *format = is_aij ? IS_AIJ : is_baij ? GIVES_ROWS : NEEDS_CONVERSION;
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
 /* Unshifted, unsymmetrised and uncompressed, what MatGetRowIJ returns is the matrix's own storage.
  * It stays in place until the nonzero state changes. */
-PetscErrorCode plugin_describe_matrix(Mat matrix, rap_csr *csr)
+PetscErrorCode plugin_describe_pattern(Mat matrix, rap_csr *csr)
 {
     Mat aij = NULL;
     PetscInt rows = 0, cols = 0;
     const PetscInt *offsets = NULL, *columns = NULL;
-    const PetscScalar *values = NULL;
     PetscBool is_done = PETSC_FALSE;
     PetscFunctionBegin;
     PetscCall(MatGetDiagonalBlock(matrix, &aij));
     PetscCall(MatGetSize(aij, NULL, &cols));
     PetscCall(MatGetRowIJ(aij, 0, PETSC_FALSE, PETSC_FALSE, &rows, &offsets, &columns, &is_done));
     PetscCheck(is_done, PETSC_COMM_SELF, PETSC_ERR_SUP, "rapamg cannot get the matrix's rows");
-    PetscCall(MatSeqAIJGetArrayRead(aij, &values));
     *csr = (rap_csr){.struct_size = sizeof *csr,
                      .rows = rows,
                      .cols = cols,
                      .nnz = offsets[rows],
                      .row_offsets = (void *)offsets,
                      .columns = (void *)columns,
-                     .values = (void *)values,
                      .value_type = SCALAR_TYPE,
                      .index_type = INDEX_TYPE};
-    PetscCall(MatSeqAIJRestoreArrayRead(aij, &values));
     PetscCall(
         MatRestoreRowIJ(aij, 0, PETSC_FALSE, PETSC_FALSE, &rows, &offsets, &columns, &is_done));
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+PetscErrorCode plugin_describe_matrix(Mat matrix, rap_csr *csr)
+{
+    Mat aij = NULL;
+    const PetscScalar *values = NULL;
+    PetscFunctionBegin;
+    PetscCall(plugin_describe_pattern(matrix, csr));
+    PetscCall(MatGetDiagonalBlock(matrix, &aij));
+    PetscCall(MatSeqAIJGetArrayRead(aij, &values));
+    csr->values = (void *)values;
+    PetscCall(MatSeqAIJRestoreArrayRead(aij, &values));
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 

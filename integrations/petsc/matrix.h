@@ -11,12 +11,14 @@ typedef struct matrix_stamp {
     PetscObjectState pattern;
 } matrix_stamp;
 
-/* How a matrix is read: BAIJ by MatGetRow, and SBAIJ and SELL through a conversion. */
+/* How a matrix is read: BAIJ by MatGetRow, and the other types through a conversion. */
 typedef enum matrix_format { IS_AIJ, GIVES_ROWS, NEEDS_CONVERSION } matrix_format;
 
 PetscErrorCode plugin_find_format(Mat matrix, matrix_format *format);
 
-/* The own arrays of an AIJ matrix on one rank. */
+/* The host arrays of an AIJ matrix, for the rank's own columns. The first leaves out the values,
+ * which may have to come from a GPU. */
+PetscErrorCode plugin_describe_pattern(Mat matrix, rap_csr *csr);
 PetscErrorCode plugin_describe_matrix(Mat matrix, rap_csr *csr);
 
 PetscErrorCode plugin_stamp_matrix(Mat matrix, matrix_stamp *stamp);

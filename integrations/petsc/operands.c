@@ -1,40 +1,60 @@
 #include "operands.h"
 #include "ranks.h"
 
-static PetscErrorCode find(Mat matrix, const char *name, PetscClassId class, void *object,
+static PetscErrorCode find(void *owner, const char *name, PetscClassId class, void *object,
                            PetscObjectId *ids)
 {
     PetscObject found = NULL;
     PetscObjectId id = 0;
     PetscClassId its_class = class;
     PetscFunctionBegin;
-    PetscCall(PetscObjectQuery((PetscObject)matrix, name, &found));
+    PetscCall(PetscObjectQuery(owner, name, &found));
     if (found) {
         PetscCall(PetscObjectGetId(found, &id));
         PetscCall(PetscObjectGetClassId(found, &its_class));
     }
-    PetscCheck(its_class == class, PetscObjectComm((PetscObject)matrix), PETSC_ERR_ARG_WRONG,
+    PetscCheck(its_class == class, PetscObjectComm(owner), PETSC_ERR_ARG_WRONG,
                "rapamg: %s must be a %s", name, class == MAT_CLASSID ? "Mat" : "Vec");
     *(PetscObject *)object = found;
     *ids += id;
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
-PetscErrorCode plugin_find_operands(Mat matrix, Vec coordinates, composed_operands *found)
+/* The matrix's operands come first. Those from hypre's calls are passed over under another method,
+ * and if they are for its ADS, whose gradient has other rows than the matrix. */
+static PetscErrorCode find_owner_of_edges(PC pc, PetscObject *owner)
 {
-    static const char *const interpolations[] = {"rapamg_edge_interpolation_x",
-                                                 "rapamg_edge_interpolation_y",
-                                                 "rapamg_edge_interpolation_z"};
+    const rap_method method = ((const plugin *)pc->data)->options.amg.method;
+    PetscObject of_matrix = NULL, of_pc = NULL;
+    PetscInt rows = 0, edges = -1;
+    PetscFunctionBegin;
+    PetscCall(PetscObjectQuery((PetscObject)pc->pmat, GRADIENT_NAME, &of_matrix));
+    PetscCall(PetscObjectQuery((PetscObject)pc, GRADIENT_NAME, &of_pc));
+    PetscCall(MatGetSize(pc->pmat, &rows, NULL));
+    if (of_pc)
+        PetscCall(MatGetSize((Mat)of_pc, &edges, NULL));
+    const PetscBool is_wanted =
+        method == RAP_METHOD_AMS || (method == RAP_METHOD_AUTO && edges == rows);
+    *owner = of_pc && !of_matrix && is_wanted ? (PetscObject)pc : (PetscObject)pc->pmat;
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+PetscErrorCode plugin_find_operands(PC pc, composed_operands *found)
+{
+    const plugin *self = pc->data;
+    PetscObject owner = NULL;
     PetscFunctionBegin;
     *found = (composed_operands){0};
-    PetscCall(find(matrix, "rapamg_schur_matrix", MAT_CLASSID, &found->schur_matrix, &found->ids));
-    PetscCall(find(matrix, "rapamg_pressure_weights", VEC_CLASSID, &found->pressure_weights,
+    PetscCall(
+        find(pc->pmat, "rapamg_schur_matrix", MAT_CLASSID, &found->schur_matrix, &found->ids));
+    PetscCall(find(pc->pmat, "rapamg_pressure_weights", VEC_CLASSID, &found->pressure_weights,
                    &found->ids));
-    PetscCall(find(matrix, "rapamg_gradient", MAT_CLASSID, &found->gradient, &found->ids));
+    PetscCall(find_owner_of_edges(pc, &owner));
+    PetscCall(find(owner, GRADIENT_NAME, MAT_CLASSID, &found->gradient, &found->ids));
     for (int k = 0; k < MOST_DIRECTIONS; k++)
-        PetscCall(find(matrix, interpolations[k], MAT_CLASSID, &found->edge_interpolations[k],
+        PetscCall(find(owner, INTERPOLATION_NAMES[k], MAT_CLASSID, &found->edge_interpolations[k],
                        &found->ids));
-    found->vertices = found->gradient && !found->edge_interpolations[0] ? coordinates : NULL;
+    found->vertices = found->gradient && !found->edge_interpolations[0] ? self->coordinates : NULL;
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 

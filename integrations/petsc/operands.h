@@ -4,7 +4,7 @@
 
 #include "state.h"
 
-PetscErrorCode plugin_find_operands(Mat matrix, Vec coordinates, composed_operands *found);
+PetscErrorCode plugin_find_operands(PC pc, composed_operands *found);
 
 /* A row for each block of `given`, in double precision. It does nothing if that is NULL. */
 PetscErrorCode plugin_copy_points(rap_context *ctx, Vec given, rap_dense **vertices);

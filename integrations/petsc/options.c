@@ -17,6 +17,11 @@ static PetscErrorCode read_choice(option_items PetscOptionsObject, const char *n
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
+static const char *backend_name(int backend)
+{
+    return backend == BACKEND_OF_MATRIX ? "matrix" : rap_backend_name(backend);
+}
+
 static PetscErrorCode read_choices(option_items items, plugin_options *options)
 {
     PetscInt backend = (PetscInt)options->backend, reuse = (PetscInt)options->reuse;
@@ -25,8 +30,7 @@ static PetscErrorCode read_choices(option_items items, plugin_options *options)
     PetscInt mixed = (PetscInt)options->amg.mixed_precision;
     PetscInt schur = (PetscInt)options->amg.schur_approximation;
     PetscFunctionBegin;
-    PetscCall(
-        read_choice(items, "-pc_rapamg_backend", "Where it runs", rap_backend_name, &backend));
+    PetscCall(read_choice(items, "-pc_rapamg_backend", "Where it runs", backend_name, &backend));
     PetscCall(read_choice(items, "-pc_rapamg_reuse", "Depth of an update", rap_reuse_name, &reuse));
     PetscCall(read_choice(items, "-pc_rapamg_method", "Coarsening, or a coupled method",
                           rap_method_name, &method));
@@ -39,7 +43,7 @@ static PetscErrorCode read_choices(option_items items, plugin_options *options)
                           &schur));
     options->amg.schur_approximation = (rap_schur_approximation)schur;
     options->amg.mixed_precision = (rap_mixed_precision)mixed;
-    options->backend = (rap_backend)backend;
+    options->backend = (int)backend;
     options->reuse = (rap_reuse)reuse;
     options->amg.method = (rap_method)method;
     options->amg.smoother = (rap_smoother)smoother;

@@ -8,6 +8,11 @@
 
 #if PETSC_VERSION_LT(3, 19, 0)
 #define PETSC_SUCCESS 0
+/* These are never reached there, since no array is taken on the device. */
+#define MatDenseGetArrayReadAndMemType(...) PETSC_ERR_SUP
+#define MatDenseGetArrayWriteAndMemType(...) PETSC_ERR_SUP
+#define MatDenseRestoreArrayReadAndMemType(...) PETSC_ERR_SUP
+#define MatDenseRestoreArrayWriteAndMemType(...) PETSC_ERR_SUP
 #endif
 
 #if PETSC_VERSION_LT(3, 23, 0)
@@ -29,5 +34,10 @@ typedef PetscOptionItems option_items;
 #endif
 
 #define INDEX_TYPE (sizeof(PetscInt) == sizeof(int32_t) ? RAP_INDEX_32 : RAP_INDEX_64)
+
+static inline rap_memory plugin_memory_of(PetscMemType type)
+{
+    return PetscMemTypeDevice(type) ? RAP_MEMORY_DEVICE : RAP_MEMORY_HOST;
+}
 
 #endif

@@ -1,11 +1,34 @@
 /* Registers rapamg as the PETSc preconditioner type "rapamg". docs/petsc.md is its manual. */
 #include "apply.h"
+#include "edges.h"
+#include "fields.h"
 #include "hints.h"
+#include "misfit.h"
 #include "options.h"
 #include "setup.h"
 #include "solves.h"
 #include "state.h"
 #include "view.h"
+
+/* The calls for other preconditioners that this one answers too. */
+static PetscErrorCode compose_calls(PC pc, PetscBool are_wanted)
+{
+    typedef void (*function)(void);
+    const struct {
+        const char *name;
+        function answer;
+    } calls[] = {{"PCSetCoordinates_C", (function)plugin_set_coordinates},
+                 {"PCFieldSplitSetIS_C", (function)plugin_add_field},
+                 {"PCHYPRESetDiscreteGradient_C", (function)plugin_set_gradient},
+                 {"PCHYPRESetEdgeConstantVectors_C", (function)plugin_set_edge_vectors},
+                 {"PCHYPRESetInterpolations_C", (function)plugin_set_interpolations}};
+    PetscFunctionBegin;
+    for (size_t k = 0; k < PETSC_STATIC_ARRAY_LENGTH(calls); k++) {
+        const function answer = are_wanted ? calls[k].answer : NULL;
+        PetscCall(PetscObjectComposeFunction((PetscObject)pc, calls[k].name, answer));
+    }
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
 
 static PetscErrorCode reset(PC pc)
 {
@@ -13,6 +36,8 @@ static PetscErrorCode reset(PC pc)
     PetscFunctionBegin;
     PetscCall(plugin_forget_matrix(pc));
     PetscCall(VecDestroy(&self->coordinates));
+    PetscCall(plugin_free_fields(&self->given_fields));
+    PetscCall(plugin_forget_edges(pc));
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
@@ -20,7 +45,7 @@ static PetscErrorCode destroy(PC pc)
 {
     PetscFunctionBegin;
     PetscCall(reset(pc));
-    PetscCall(PetscObjectComposeFunction((PetscObject)pc, "PCSetCoordinates_C", NULL));
+    PetscCall(compose_calls(pc, PETSC_FALSE));
     PetscCall(PetscFree(pc->data));
     PetscFunctionReturn(PETSC_SUCCESS);
 }
@@ -30,7 +55,7 @@ static PetscErrorCode create(PC pc)
     plugin *self = NULL;
     PetscFunctionBegin;
     PetscCall(PetscNew(&self));
-    self->options.backend = RAP_BACKEND_CPU;
+    self->options.backend = BACKEND_OF_MATRIX;
     self->options.reuse = RAP_REUSE_AUTO;
     self->options.amg.struct_size = sizeof self->options.amg;
     pc->data = self;
@@ -46,8 +71,7 @@ static PetscErrorCode create(PC pc)
     pc->ops->destroy = destroy;
     pc->ops->setfromoptions = plugin_set_from_options;
     pc->ops->view = plugin_view;
-    PetscCall(
-        PetscObjectComposeFunction((PetscObject)pc, "PCSetCoordinates_C", plugin_set_coordinates));
+    PetscCall(compose_calls(pc, PETSC_TRUE));
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
@@ -56,6 +80,12 @@ RAP_API PetscErrorCode PetscDLLibraryRegister_rapamg_petsc(void);
 
 PetscErrorCode PetscDLLibraryRegister_rapamg_petsc(void)
 {
+    const char *misfit = rap_petsc_misfit();
+    /* PETSc's own error handler needs a communicator, which may then be of another MPI. */
+    if (misfit) {
+        (void)fprintf(stderr, "%s\n", misfit);
+        return PETSC_ERR_LIB;
+    }
     PetscFunctionBegin;
     PetscCall(PCRegister("rapamg", create));
     PetscFunctionReturn(PETSC_SUCCESS);

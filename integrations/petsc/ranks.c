@@ -32,17 +32,32 @@ static void keep_message(void *user, rap_log_level level, const char *message)
     (void)snprintf(self->message, sizeof self->message, "%s", message);
 }
 
-PetscErrorCode plugin_create_context(PC pc)
+/* A library without a GPU back end still serves a matrix on the device, through the host. */
+static rap_backend choose_backend(int asked, PetscBool is_on_device)
+{
+    if (asked != BACKEND_OF_MATRIX)
+        return (rap_backend)asked;
+    return is_on_device ? RAP_BACKEND_AUTO : RAP_BACKEND_CPU;
+}
+
+PetscErrorCode plugin_create_context(PC pc, PetscBool is_on_device)
 {
     plugin *self = pc->data;
-    const rap_context_options options = {.struct_size = sizeof options,
-                                         .backend = self->options.backend,
-                                         .threads = self->options.threads,
-                                         .log = keep_message,
-                                         .log_user = self};
-    if (self->ranks > 1)
-        return create_parallel_context(pc, &options);
-    return plugin_check(pc, rap_context_create_with(&options, &self->ctx));
+    rap_context_options options = {.struct_size = sizeof options,
+                                   .backend = choose_backend(self->options.backend, is_on_device),
+                                   .threads = self->options.threads,
+                                   .log = keep_message,
+                                   .log_user = self};
+    rap_context_report report = {.struct_size = sizeof report};
+    PetscFunctionBegin;
+    if (is_on_device && options.backend != RAP_BACKEND_CPU)
+        PetscCall(plugin_link_device(&self->device, &options.stream));
+    PetscCall(self->ranks > 1 ? create_parallel_context(pc, &options)
+                              : plugin_check(pc, rap_context_create_with(&options, &self->ctx)));
+    PetscCall(plugin_check(pc, rap_context_get_report(self->ctx, &report)));
+    self->device.is_for_device = is_on_device;
+    self->device.is_shared = is_on_device && report.backend == RAP_BACKEND_GPU;
+    PetscFunctionReturn(plugin_agree(pc->pmat, &self->device.is_shared));
 }
 
 PetscErrorCode plugin_agree(Mat matrix, PetscBool *holds)

@@ -4,8 +4,8 @@
 
 #include "petsc_types.h"
 
-/* On the preconditioner's ranks. */
-PetscErrorCode plugin_create_context(PC pc);
+/* On the preconditioner's ranks, and for a matrix on the device on PETSc's stream. */
+PetscErrorCode plugin_create_context(PC pc, PetscBool is_on_device);
 
 /* Collective: leaves `holds` true only if it is on all ranks of the matrix. */
 PetscErrorCode plugin_agree(Mat matrix, PetscBool *holds);

@@ -1,4 +1,5 @@
 #include "setup.h"
+#include "fields.h"
 #include "hints.h"
 #include "operands.h"
 #include "ranks.h"
@@ -20,16 +21,39 @@ static void drop_hierarchy(plugin *self)
     self->applications = 0;
 }
 
-PetscErrorCode plugin_forget_matrix(PC pc)
+static PetscErrorCode drop_context(plugin *self)
 {
-    plugin *self = pc->data;
     PetscFunctionBegin;
     drop_hierarchy(self);
     PetscCall(plugin_free_operands(&self->operands));
     rap_context_destroy(self->ctx);
+    self->ctx = NULL;
+    PetscFunctionReturn(plugin_unlink_device(&self->device));
+}
+
+PetscErrorCode plugin_forget_matrix(PC pc)
+{
+    plugin *self = pc->data;
+    PetscFunctionBegin;
+    PetscCall(drop_context(self));
     PetscCall(plugin_free_rows(&self->merged));
-    *self = (plugin){.options = self->options, .coordinates = self->coordinates};
+    *self = (plugin){.options = self->options,
+                     .coordinates = self->coordinates,
+                     .given_fields = self->given_fields};
     PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+/* A context serves either matrices on the host or those on the device. */
+static PetscErrorCode keep_context_with_matrix(PC pc)
+{
+    plugin *self = pc->data;
+    PetscBool is_on_device = PETSC_FALSE;
+    PetscFunctionBegin;
+    PetscCall(plugin_find_if_on_device(pc->pmat, &is_on_device));
+    if (self->ctx && is_on_device == self->device.is_for_device)
+        PetscFunctionReturn(PETSC_SUCCESS);
+    PetscCall(drop_context(self));
+    PetscFunctionReturn(plugin_create_context(pc, is_on_device));
 }
 
 static PetscBool needs_own_copy(const plugin *self)
@@ -42,7 +66,8 @@ static rap_status take_matrix(const plugin *self, const rap_csr *csr, rap_matrix
     if (self->ranks == 1)
         return (needs_own_copy(self) ? rap_matrix_copy : rap_matrix_wrap)(self->ctx, csr, a);
     const rap_rows rows = plugin_as_rows(csr);
-    return rap_matrix_wrap_rows(self->ctx, &rows, a);
+    return (self->device.gathers ? rap_matrix_copy_rows : rap_matrix_wrap_rows)(self->ctx, &rows,
+                                                                                a);
 }
 
 static PetscErrorCode build(PC pc, const rap_array *modes, const int32_t *kinds, rap_status *status)
@@ -76,13 +101,14 @@ static PetscErrorCode set_up_afresh(PC pc, const rap_csr *csr, rap_status *statu
     PetscFunctionBegin;
     PetscCall(PetscInfo(pc, "Building the hierarchy\n"));
     drop_hierarchy(self);
-    if (!self->ctx)
-        PetscCall(plugin_create_context(pc));
     self->setups++;
     self->planned_entries = csr->nnz;
     *status = take_matrix(self, csr, &self->a);
     if (*status != RAP_SUCCESS)
         PetscFunctionReturn(PETSC_SUCCESS);
+    self->fields = 0;
+    if (self->hints.takes_fields)
+        PetscCall(plugin_gather_fields(pc, &self->fields, &kinds));
     if (self->hints.kinds)
         PetscCall(plugin_gather_kinds(pc->pmat, self->hints.kinds, &kinds));
     PetscCall(plugin_gather_modes(pc, &modes));
@@ -104,7 +130,8 @@ static PetscBool is_borrowing(const plugin *self, const rap_csr *csr)
 static rap_status update(plugin *self, const rap_csr *csr, matrix_change change)
 {
     rap_matrix *old = NULL;
-    if (change == NEW_PATTERN || (self->ranks == 1 && !is_borrowing(self, csr))) {
+    const PetscBool has_values = self->ranks > 1 || self->device.gathers || is_borrowing(self, csr);
+    if (change == NEW_PATTERN || !has_values) {
         rap_matrix *taken = NULL;
         const rap_status status = take_matrix(self, csr, &taken);
         if (status != RAP_SUCCESS)
@@ -200,8 +227,9 @@ static PetscErrorCode take_note_of_matrix(PC pc, PetscBool *is_same, PetscBool *
     PetscFunctionBegin;
     PetscCallMPI(MPI_Comm_size(PetscObjectComm((PetscObject)pc), &self->ranks));
     PetscCall(plugin_find_format(pc->pmat, &self->format));
+    PetscCall(keep_context_with_matrix(pc));
     PetscCall(plugin_stamp_matrix(pc->pmat, &stamp));
-    PetscCall(plugin_find_operands(pc->pmat, self->coordinates, &composed));
+    PetscCall(plugin_find_operands(pc, &composed));
     PetscCall(plugin_find_hints(pc, composed.gradient != NULL, &found));
     *is_same = self->amg && composed.ids == self->composed.ids && stamp.id == self->stamp.id &&
                found.block_size == self->hints.block_size && found.source == self->hints.source &&
@@ -218,31 +246,55 @@ static PetscErrorCode take_note_of_matrix(PC pc, PetscBool *is_same, PetscBool *
 static PetscErrorCode read_entries(PC pc, rap_csr *csr, PetscBool *has_same_pattern)
 {
     plugin *self = pc->data;
-    const PetscBool is_plain_csr = self->ranks == 1 && self->format == IS_AIJ;
+    const PetscBool is_plain_csr =
+        self->ranks == 1 && self->format == IS_AIJ && !self->device.gathers;
+    const matrix_format format =
+        self->ranks == 1 && self->format == IS_AIJ ? GIVES_ROWS : self->format;
     PetscBool is_lagged = PETSC_FALSE;
     PetscFunctionBegin;
     PetscCall(PCGetReusePreconditioner(pc, &is_lagged));
     if (is_lagged || !is_plain_csr)
         self->copies_matrix = PETSC_TRUE;
     if (is_plain_csr)
-        PetscFunctionReturn(plugin_describe_matrix(pc->pmat, csr));
+        PetscFunctionReturn(self->device.is_shared ? plugin_describe_device_matrix(pc->pmat, csr)
+                                                   : plugin_describe_matrix(pc->pmat, csr));
     /* The copy compares the patterns itself. PETSc's nonzero state also changes without cause, as
      * in MatShift where a rank has no rows. */
-    PetscCall(plugin_copy_rows(pc->pmat, self->format, &self->merged, csr, has_same_pattern));
+    PetscCall(plugin_copy_rows(pc->pmat, format, &self->merged, csr, has_same_pattern));
     /* A conversion may assemble its source, which must not count as new values. */
     if (self->format == NEEDS_CONVERSION)
         PetscCall(plugin_stamp_matrix(pc->pmat, &self->stamp));
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
+/* New values on the device stay there. A new pattern goes through the host. */
+static PetscErrorCode follow_on_device(PC pc, PetscBool has_only_new_values, PetscBool *is_done)
+{
+    plugin *self = pc->data;
+    PetscFunctionBegin;
+    if (self->device.is_shared)
+        PetscCall(plugin_agree(pc->pmat, &has_only_new_values));
+    if (!has_only_new_values)
+        PetscCall(plugin_plan_device_access(pc->pmat, &self->device));
+    *is_done = has_only_new_values && self->device.gathers;
+    if (*is_done)
+        PetscCall(plugin_gather_values(pc->pmat, &self->merged, &self->device, self->a));
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+/* After a gather, it leaves `csr` as it is. */
 static PetscErrorCode read_matrix(PC pc, rap_csr *csr, matrix_change *change)
 {
     const plugin *self = pc->data;
-    PetscBool is_same = PETSC_FALSE, has_same_pattern = PETSC_FALSE;
+    PetscBool is_same = PETSC_FALSE, has_same_pattern = PETSC_FALSE, is_gathered = PETSC_FALSE;
     PetscFunctionBegin;
+    *change = NEW_VALUES;
     PetscCall(take_note_of_matrix(pc, &is_same, &has_same_pattern));
+    PetscCall(follow_on_device(pc, is_same && has_same_pattern, &is_gathered));
+    if (is_gathered)
+        PetscFunctionReturn(PETSC_SUCCESS);
     PetscCall(read_entries(pc, csr, &has_same_pattern));
-    int greatest = has_same_pattern ? NEW_VALUES : NEW_PATTERN;
+    int greatest = has_same_pattern && !self->device.gathers ? NEW_VALUES : NEW_PATTERN;
     if (!is_same || csr->nnz > self->planned_entries)
         greatest = NEW_MATRIX;
     PetscCallMPI(MPI_Allreduce(MPI_IN_PLACE, &greatest, 1, MPI_INT, MPI_MAX,
@@ -253,15 +305,18 @@ static PetscErrorCode read_matrix(PC pc, rap_csr *csr, matrix_change *change)
 
 static PetscErrorCode follow_matrix(PC pc)
 {
-    rap_csr csr;
+    const plugin *self = pc->data;
+    rap_csr csr = {0};
     matrix_change change = NEW_MATRIX;
     rap_status status = RAP_ERROR_PATTERN_MISMATCH;
     PetscFunctionBegin;
     PetscCall(read_matrix(pc, &csr, &change));
+    PetscCall(plugin_enter_stream(&self->device));
     if (change != NEW_MATRIX)
         PetscCall(update_and_log(pc, &csr, change, &status));
     if (status == RAP_ERROR_PATTERN_MISMATCH)
         PetscCall(set_up_afresh(pc, &csr, &status));
+    PetscCall(plugin_leave_stream(&self->device));
     PetscCall(report_outcome(pc, status));
     PetscFunctionReturn(PETSC_SUCCESS);
 }

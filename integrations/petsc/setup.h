@@ -6,7 +6,7 @@
 
 PetscErrorCode plugin_set_up(PC pc);
 
-/* Keeps the options and the coordinates. */
+/* Keeps the options, and what the program has given to the preconditioner. */
 PetscErrorCode plugin_forget_matrix(PC pc);
 
 /* Sets up again if the matrix has changed since a setup that borrowed its arrays, or failed. */

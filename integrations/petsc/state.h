@@ -3,10 +3,15 @@
 #define RAPAMG_PETSC_STATE_H
 
 #include "copied_rows.h"
+#include "device.h"
+#include "edges.h"
 #include "matrix.h"
 
+/* A choice after those of rap_backend: the GPU if the matrix is there, and else the CPU. */
+enum { BACKEND_OF_MATRIX = RAP_BACKEND_GPU + 1 };
+
 typedef struct plugin_options {
-    rap_backend backend;
+    int backend;
     int32_t threads;
     rap_reuse reuse;
     rap_amg_options amg;
@@ -26,10 +31,14 @@ typedef struct hints {
     mode_source source;
     MatNullSpace space;
     IS kinds;
-    PetscObjectId id; /* of either; 0 without one */
+    PetscObjectId id;       /* of either; 0 without one */
+    PetscBool takes_fields; /* as kinds of rows, since nothing else describes the unknowns */
 } hints;
 
-enum { MOST_DIRECTIONS = 3 };
+typedef struct field_list {
+    PetscInt count;
+    IS *rows; /* it holds a reference to each */
+} field_list;
 
 /* The coupled methods' operands. The objects are the program's, or NULL. */
 typedef struct composed_operands {
@@ -75,16 +84,19 @@ typedef struct lowered_tolerance {
 typedef struct plugin {
     plugin_options options;
     rap_context *ctx;
+    device_link device;
     rap_matrix *a;
     rap_amg *amg;
     matrix_stamp stamp;
     hints hints;
     composed_operands composed;
     copied_operands operands;
-    Vec coordinates; /* from PCSetCoordinates, or NULL */
+    Vec coordinates;         /* from PCSetCoordinates, or NULL */
+    field_list given_fields; /* from PCFieldSplitSetIS */
+    PetscInt fields;         /* that were passed on */
     matrix_format format;
     PetscMPIInt ranks;       /* of the matrix */
-    copied_rows merged;      /* which `a` borrows, unless it is AIJ on one rank */
+    copied_rows merged;      /* which `a` borrows or has copied, unless it borrows AIJ */
     PetscBool copies_matrix; /* into `merged`, or because it changes without a new setup */
     PetscInt modes;          /* of the near-nullspace that was passed on */
     int64_t planned_entries; /* on this rank, at the latest setup */

@@ -26,6 +26,8 @@ static PetscErrorCode view_hints(const plugin *self, PetscViewer viewer)
         viewer, "  block size %" PetscInt_FMT ", near-nullspace vectors %" PetscInt_FMT "%s%s\n",
         self->hints.block_size, self->modes, sources[self->hints.source],
         self->hints.kinds ? ", kinds of rows" : ""));
+    if (self->fields > 0)
+        PetscCall(PetscViewerASCIIPrintf(viewer, "  %" PetscInt_FMT " fields\n", self->fields));
     if (self->coordinates && !self->composed.vertices && self->hints.source != FROM_COORDINATES)
         PetscCall(PetscViewerASCIIPrintf(
             viewer, "  the coordinates are not used: they serve aggregation with an unknown for "
@@ -52,9 +54,10 @@ static PetscErrorCode view_hierarchy(PC pc, PetscViewer viewer)
         PetscCall(PetscViewerASCIIPrintf(viewer, "  Schur complement: %s\n",
                                          rap_schur_approximation_name(amg.schur_approximation)));
     PetscCall(view_hints(self, viewer));
-    PetscCall(PetscViewerASCIIPrintf(viewer, "  operator complexity %.2f, %.1f MB, matrix %s\n",
+    PetscCall(PetscViewerASCIIPrintf(viewer, "  operator complexity %.2f, %.1f MB, matrix %s%s\n",
                                      amg.operator_complexity, 1e-6 * (double)amg.bytes,
-                                     self->copies_matrix ? "copied" : "borrowed"));
+                                     self->copies_matrix ? "copied" : "borrowed",
+                                     self->device.is_shared ? " on the GPU" : ""));
     for (int32_t i = 0; i < amg.levels; i++) {
         rap_level_report level = {.struct_size = sizeof level};
         PetscCall(plugin_check(pc, rap_amg_get_level(self->amg, i, &level)));

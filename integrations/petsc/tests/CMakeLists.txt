@@ -25,12 +25,14 @@ find_file(petsc_configuration petscconf.h PATHS ${RAP_PETSC_INCLUDE_DIRS} NO_DEF
 set(cases one_rank two_ranks options refusals reuse subsets lagging near_nullspace recovery
   subdomain_recovery lagged_recovery growing_step formats hints fields applications tolerances
   coarse_lag reductions failed_solves barriers moving_barriers scaled_columns scaled_rows
-  hanging_nodes coupled gpu)
+  hanging_nodes coupled structures gpu changes_on_gpu own_stream_on_gpu other_stream_on_gpu
+  arrays_on_gpu cpu_for_arrays_on_gpu)
 if(RAP_MPI)
   list(APPEND cases parallel parallel_reuse parallel_subsets parallel_near_nullspace parallel_failures
     parallel_nesting parallel_formats parallel_hints parallel_fields parallel_applications
     parallel_tolerances parallel_barriers parallel_moving_barriers parallel_scaled_columns
-    parallel_scaled_rows parallel_hanging_nodes parallel_coupled parallel_gpu)
+    parallel_scaled_rows parallel_hanging_nodes parallel_coupled parallel_structures parallel_gpu
+    parallel_changes_on_gpu parallel_own_stream_on_gpu parallel_arrays_on_gpu)
 else()
   list(APPEND cases parallel_refusal)
 endif()

@@ -1,6 +1,7 @@
 /* Holds PCApplyTranspose and PCMatApply against PCApply, on a chain with -wind w, and checks a
- * solve. Without wind the ends are free, and the null space is constant. It prints each verdict. */
-#include <petscksp.h>
+ * solve. Without wind the ends are free, and the null space is constant. It prints each verdict.
+ * -sparse_type and -dense_type convert the matrix and the columns. */
+#include "support.h"
 
 enum { ROWS = 600, COLUMNS = 5 };
 
@@ -23,9 +24,8 @@ static PetscErrorCode make_chain(PetscScalar wind, Mat *a)
         const PetscScalar values[] = {-1 - wind, (row > 0) + (row + 1 < ROWS) + wind, -1};
         PetscCall(MatSetValues(*a, 1, &row, 3, columns, values, INSERT_VALUES));
     }
-    PetscCall(MatAssemblyBegin(*a, MAT_FINAL_ASSEMBLY));
-    PetscCall(MatAssemblyEnd(*a, MAT_FINAL_ASSEMBLY));
-    PetscFunctionReturn(0);
+    PetscCall(assemble(*a));
+    PetscFunctionReturn(convert_as_asked("-sparse_type", a));
 }
 
 static PetscErrorCode judge(const char *what, PetscReal error, PetscReal limit)
@@ -54,6 +54,7 @@ static PetscErrorCode check_columns(PC pc, Vec *v)
     PetscCall(
         MatCreateDense(PETSC_COMM_WORLD, PETSC_DECIDE, PETSC_DECIDE, ROWS, COLUMNS, NULL, &x));
     PetscCall(MatSetRandom(x, NULL));
+    PetscCall(convert_as_asked("-dense_type", &x));
     PetscCall(MatDuplicate(x, MAT_DO_NOT_COPY_VALUES, &y));
     PetscCall(PCMatApply(pc, x, y));
     for (PetscInt column = 0; column < COLUMNS; column++) {

@@ -1,7 +1,8 @@
 /* Solves with a Laplacian of -block_size unknowns a node, then again after each of -steps a,b,...
  * Prints each step's name and why its solve stopped. With -operators_once, only the first solve
  * calls KSPSetOperators. With -idle_ranks, only the odd ranks own rows. With -catch, an error is
- * not fatal, and each rank prints its own. With -norms, it prints the norm of each x.
+ * not fatal, and each rank prints its own. With -norms, it prints the norm of each x. With
+ * -other_stream, the later solves have another device context than the first.
  *
  *   values   adds to the diagonal          nan      spoils a diagonal entry
  *   pattern  adds an entry                 zero     clears it
@@ -18,6 +19,7 @@
  */
 #include "support.h"
 
+#include <petscdevice.h>
 #include <string.h>
 
 enum { SIDE = 24, MOST_STEPS = 16 };
@@ -258,6 +260,22 @@ static PetscErrorCode solve(const char *step, KSP ksp, Mat a)
     PetscFunctionReturn(0);
 }
 
+static PetscErrorCode solve_again(const char *step, KSP ksp, Mat a)
+{
+    PetscDeviceContext usual = NULL, other = NULL;
+    PetscBool changes_stream = PETSC_FALSE;
+    PetscFunctionBegin;
+    PetscCall(PetscOptionsHasName(NULL, NULL, "-other_stream", &changes_stream));
+    if (!changes_stream)
+        PetscFunctionReturn(solve(step, ksp, a));
+    PetscCall(PetscDeviceContextGetCurrentContext(&usual));
+    PetscCall(PetscDeviceContextDuplicate(usual, &other));
+    PetscCall(PetscDeviceContextSetCurrentContext(other));
+    PetscCall(solve(step, ksp, a));
+    PetscCall(PetscDeviceContextSetCurrentContext(usual));
+    PetscFunctionReturn(PetscDeviceContextDestroy(&other));
+}
+
 int main(int argc, char **argv)
 {
     char *steps[MOST_STEPS];
@@ -271,7 +289,7 @@ int main(int argc, char **argv)
     PetscCall(solve("first", ksp, a));
     for (PetscInt i = 0; i < count; i++) {
         PetscCall(change(steps[i], ksp, &a));
-        PetscCall(solve(steps[i], ksp, a));
+        PetscCall(solve_again(steps[i], ksp, a));
         PetscCall(PetscFree(steps[i]));
     }
     PetscCall(KSPView(ksp, PETSC_VIEWER_STDOUT_WORLD));

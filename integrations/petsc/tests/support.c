@@ -50,6 +50,16 @@ PetscErrorCode assemble(Mat a)
     PetscFunctionReturn(0);
 }
 
+PetscErrorCode convert_as_asked(const char *option, Mat *a)
+{
+    char type[64] = "";
+    PetscFunctionBegin;
+    PetscCall(PetscOptionsGetString(NULL, NULL, option, type, sizeof type, NULL));
+    if (*type)
+        PetscCall(MatConvert(*a, type, MAT_INPLACE_MATRIX, a));
+    PetscFunctionReturn(0);
+}
+
 PetscErrorCode set_vector(Vec v, const PetscReal *all)
 {
     PetscInt first = 0, end = 0;

@@ -19,6 +19,9 @@ PetscErrorCode add_link(Mat a, PetscInt i, PetscInt j, PetscReal weight);
 
 PetscErrorCode assemble(Mat a);
 
+/* Converts it to the type that the option names, if there is one. */
+PetscErrorCode convert_as_asked(const char *option, Mat *a);
+
 /* Takes the rank's part of `all`. */
 PetscErrorCode set_vector(Vec v, const PetscReal *all);
 

@@ -68,14 +68,18 @@ test_parallel_nesting() {
     expect "on each of 2 ranks" $'values CONVERGED_RTOL\nnan DIVERGED_NANORINF\nmend CONVERGED'
 }
 
-# on_gpu RANKS
-on_gpu() {
-    local options=(-da_grid_x 16 -da_grid_y 16 -pc_type rapamg) norm
+need_gpu() {
     launch 1 steps -pc_type rapamg -pc_rapamg_backend gpu || true
     if [[ $output == *"no usable GPU"* ]]; then
         echo "skipped: there is no usable GPU"
         exit 77
     fi
+}
+
+# on_gpu RANKS
+on_gpu() {
+    local options=(-da_grid_x 16 -da_grid_y 16 -pc_type rapamg) norm
+    need_gpu
     newton "$1" "${options[@]}"
     norm=$(value_of norm)
     newton "$1" "${options[@]}" -pc_rapamg_backend gpu
