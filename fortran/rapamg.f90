@@ -283,7 +283,7 @@ module rapamg
     end type
 
     type, bind(c) :: rap_amg_options
-        integer(c_size_t) :: struct_size = 168
+        integer(c_size_t) :: struct_size = 176
         integer(c_int) :: method = 0
         integer(c_int) :: smoother = 0
         integer(c_int) :: cycle = 0
@@ -310,6 +310,7 @@ module rapamg
         type(rap_dense) :: vertex_coordinates = rap_dense()
         type(c_ptr) :: edge_interpolations = c_null_ptr
         integer(c_int64_t) :: edge_interpolation_count = 0
+        real(c_double) :: max_drift = 0
     end type
 
     type, bind(c) :: rap_amg_report

@@ -218,6 +218,12 @@ typedef struct rap_amg_options {
     const rap_dense *vertex_coordinates;
     const rap_matrix *const *edge_interpolations;
     int64_t edge_interpolation_count;
+
+    /* RAP_REUSE_AUTO lets the coarse levels lag until an entry of A has fallen by this factor, or
+     * risen by about 3/4 of it; from 2, the default, to 100. More saves updates where a few entries
+     * change fast, and in longer steps, but a cycle can then misjudge some errors by that factor.
+     * So raise it only for a Krylov method that stops on the true residual. */
+    double max_drift;
 } rap_amg_options;
 
 typedef struct rap_amg_report {

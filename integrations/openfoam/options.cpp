@@ -9,6 +9,10 @@ namespace Foam::rapamg
 namespace
 {
 
+/* OpenFOAM's test is on the true residual, so coarse levels may lag far. On windAroundBuildings
+ * this saves four updates in five, for one more iteration in 90. */
+constexpr double krylovDrift = 32;
+
 const char *krylovName(int krylov)
 {
     static const char *const names[] = {"auto", "cg", "gmres", "bicgstab", "none"};
@@ -79,6 +83,7 @@ void readSetup(Reader &read, rap_context_options &context, rap_amg_options &amg)
     read.number("maxLevels", amg.max_levels);
     read.number("coarseRows", amg.coarse_rows);
     read.number("maxRowSum", amg.max_row_sum);
+    read.number("maxDrift", amg.max_drift);
     read.number("strengthThreshold", amg.strength_threshold, RAP_NONE);
     read.number("interpolationEntries", amg.interpolation_entries, RAP_NONE);
     read.number("aggressiveLevels", amg.aggressive_levels, RAP_NONE);
@@ -111,12 +116,14 @@ Options readOptions(const dictionary &dict)
     options.solve.struct_size = sizeof options.solve;
 
     Reader read{dict};
-    readSetup(read, options.context, options.amg);
-    options.setupEntries = read.found;
     read.choice("reuse", rap_reuse_name, options.reuse);
     read.choice("krylov", krylovName, options.solve.krylov);
     read.number("restart", options.solve.restart);
     read.number("guessHistory", options.solve.guess_history);
+    options.amg.max_drift = options.solve.krylov == RAP_KRYLOV_NONE ? 0 : krylovDrift;
+    read.found.clear();
+    readSetup(read, options.context, options.amg);
+    options.setupEntries = read.found + name(options.amg.max_drift);
     options.ignored = unreadKeys(read);
     options.known = read.keys;
     return options;

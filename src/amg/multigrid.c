@@ -37,6 +37,7 @@ static rap_status build(multigrid *m)
     rap_end_phase(&m->h.watch, RAP_PHASE_SMOOTHER);
     rap_price_updates(&m->h, &m->planner.policy);
     m->planner.lag.price = rap_price_coarse_levels(&m->h);
+    m->planner.lag.is_asked_for = m->h.options.max_drift > RAP_DEFAULT_DRIFT;
     m->planner.needs_rebuild = false;
     m->planner.new_contrast = 1;
     m->planner.blind_spot = 0;

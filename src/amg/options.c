@@ -2,6 +2,7 @@
 
 #include "amg/defaults.h"
 #include "amg/nodes/padded_multigrid.h"
+#include "amg/reuse/lag.h"
 #include "core/dense.h"
 #include "spgemm/spgemm.h"
 
@@ -16,6 +17,9 @@ enum {
 };
 
 static const double DEFAULT_MAX_ROW_SUM = 0.9;
+
+/* This is within the margin of a solve's test on the error of x. */
+static const double MOST_DRIFT = 100;
 
 rap_status rap_check_square(rap_context *ctx, const rap_matrix *matrix)
 {
@@ -35,6 +39,10 @@ static rap_status check_fractions(rap_context *ctx, const rap_amg_options *o)
         return RAP_FAIL(ctx, RAP_ERROR_INVALID_ARGUMENT,
                         "strength_threshold is %g; it must be from 0 to below 1",
                         o->strength_threshold);
+    if (o->max_drift != 0 && !(o->max_drift >= RAP_DEFAULT_DRIFT && o->max_drift <= MOST_DRIFT))
+        return RAP_FAIL(ctx, RAP_ERROR_INVALID_ARGUMENT,
+                        "max_drift is %g; it must be from %g to %g", o->max_drift,
+                        RAP_DEFAULT_DRIFT, MOST_DRIFT);
     if (!(o->max_row_sum >= 0 && o->max_row_sum <= 1))
         return RAP_FAIL(ctx, RAP_ERROR_INVALID_ARGUMENT,
                         "max_row_sum is %g; it must be from 0 to 1", o->max_row_sum);
@@ -118,6 +126,8 @@ static void fill_defaults(rap_amg_options *o)
         o->strength_threshold = 0;
     if (o->max_row_sum == 0)
         o->max_row_sum = DEFAULT_MAX_ROW_SUM;
+    if (o->max_drift == 0)
+        o->max_drift = RAP_DEFAULT_DRIFT;
 }
 
 rap_status rap_check_near_nullspace(rap_context *ctx, rap_local_csr a, const rap_dense *modes)
@@ -154,6 +164,7 @@ rap_status rap_check_same_options(rap_context *ctx, const rap_amg_options *o)
                               o->coarse_rows,
                               o->strength_threshold,
                               o->max_row_sum,
+                              o->max_drift,
                               o->interpolation_entries,
                               o->block_size,
                               o->near_nullspace ? (double)o->near_nullspace->array.cols : 0,

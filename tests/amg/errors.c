@@ -86,6 +86,8 @@ START_TEST(bad_setup_options_are_refused)
         {{.strength_threshold = 1.5}, range, "strength_threshold"},
         {{.strength_threshold = NAN}, range, "strength_threshold"},
         {{.max_row_sum = -2}, range, "max_row_sum"},
+        {{.max_drift = 1.5}, range, "max_drift"},
+        {{.max_drift = 101}, range, "max_drift"},
         {{.interpolation_entries = -2}, range, "interpolation_entries"},
         {{.aggressive_levels = -2}, range, "aggressive_levels"},
         {{.aggressive_levels = 61}, range, "aggressive_levels"},

@@ -85,14 +85,19 @@ static int64_t lag_after(hierarchy *h, int cycles, host_matrix a)
     return amg_report(h->amg).coarse_lag;
 }
 
-static hierarchy new_lagging_hierarchy(host_matrix a)
+static hierarchy new_lagging_hierarchy_with(host_matrix a, rap_amg_options options)
 {
-    hierarchy h = new_plain_hierarchy(scaled_matrix(a, 0.98), (rap_amg_options){0});
+    hierarchy h = new_plain_hierarchy(scaled_matrix(a, 0.98), options);
     ck_assert_int_eq(lag_after(&h, 1, scaled_matrix(a, 0.99)), 0);
     ck_assert_int_eq(lag_after(&h, 1, a), 1);
     ck_assert_int_eq(amg_report(h.amg).reuse, RAP_REUSE_GALERKIN);
     ck_assert(amg_report(h.amg).numeric_seconds == 0);
     return h;
+}
+
+static hierarchy new_lagging_hierarchy(host_matrix a)
+{
+    return new_lagging_hierarchy_with(a, (rap_amg_options){0});
 }
 
 typedef struct run {
@@ -150,6 +155,28 @@ START_TEST(a_change_in_any_modes_energy_ends_the_lag)
     hierarchy h = new_lagging_hierarchy(matrix_of(changes[_i][0]));
     ck_assert_int_eq(lag_after(&h, 1, matrix_of(changes[_i][1])), 0);
     assert_galerkin_levels(&h);
+}
+
+START_TEST(max_drift_moves_the_end_of_the_lag_and_x_stays_right)
+{
+    const double factors[] = {20, 1.0 / 28, 26, 1.0 / 36};
+    hierarchy h = new_lagging_hierarchy_with(matrix_of((flow){.barrier = 1e-5}),
+                                             (rap_amg_options){.max_drift = 32});
+    const host_matrix moved = matrix_of((flow){.barrier = 1e-5 * factors[_i]});
+    ck_assert_int_eq(lag_after(&h, 1, moved), _i < 2 ? 2 : 0);
+    const number *exact = solution_for(&h, 4);
+    const solution s =
+        try_solve(&h, reference_spmv(moved, exact), NULL, (rap_solve_options){.tolerance = 1e-11});
+    ASSERT_OK(h.ctx, s.status);
+    assert_values_near(s.x, exact, h.a.rows, 1e-5);
+}
+
+START_TEST(a_higher_max_drift_lets_longer_steps_lag)
+{
+    const rap_amg_options options = {.max_drift = _i ? 4 : 2};
+    hierarchy h = new_plain_hierarchy(matrix_of((flow){0}), options);
+    (void)lag_after(&h, 10, scaled_matrix(h.a, 1.001));
+    ck_assert_int_eq(lag_after(&h, 10, scaled_matrix(h.a, 1.001)), _i);
 }
 
 /* One cycle shows as much of an error as one on current levels does. */
@@ -250,6 +277,8 @@ void add_lagging_tests(TCase *tests)
     tcase_add_loop_test(tests, most_loose_steps_lag_and_take_hardly_more_iterations, 0,
                         test_size(6, 1));
     tcase_add_loop_test(tests, a_change_in_any_modes_energy_ends_the_lag, 0, 7);
+    tcase_add_loop_test(tests, max_drift_moves_the_end_of_the_lag_and_x_stays_right, 0, 4);
+    tcase_add_loop_test(tests, a_higher_max_drift_lets_longer_steps_lag, 0, 2);
     tcase_add_loop_test(tests, small_changes_that_add_up_hide_no_error, 0, test_size(4, 0));
     tcase_add_test(tests, long_steps_neither_lag_nor_take_memory_for_it);
     tcase_add_test(tests, more_cycles_end_the_lag_once_they_have_cost_an_update);

@@ -24,8 +24,8 @@ rap_status rap_allocate_drift_record(rap_arena *arena, const rap_hierarchy *h,
  * dominance of such a matrix. The totals have their sums. */
 bool rap_record_values(const rap_hierarchy *h, rap_finest_totals totals, rap_drift_record record);
 
-/* Whether no entry or row sum has risen 1.5 times, fallen to half or changed its sign since then,
- * and the mean change of the entries is small. */
+/* Whether no entry or row sum has changed by more than the option max_drift, or changed its sign,
+ * since then, and the mean change of the entries is small. */
 bool rap_is_drift_small(const rap_hierarchy *h, rap_finest_totals totals, rap_drift_record record);
 
 /* Whether A is so ill-conditioned that row sums which pass for rounding error could matter. */

@@ -42,8 +42,9 @@ enum { RAP_DRIFT_UNITS_IN_OCTAVE = 16 };
 typedef struct rap_drift_job {
     rap_local_csr a; /* the own rows */
     const void *positions;
-    const void *sums, *sizes; /* of those; the sizes may be NULL */
-    double rounding;          /* a sum within this fraction of its row's size counts as zero */
+    const void *sums, *sizes;     /* of those; the sizes may be NULL */
+    double rounding;              /* a sum within this fraction of its row's size counts as zero */
+    int16_t most_rise, most_fall; /* in units */
     rap_drift_record record;
 } rap_drift_job;
 

@@ -1,14 +1,18 @@
 #include "amg/reuse/lag.h"
 
 /* In a longer step the update is under a third of the work. Lagging gains little there, and needs
- * memory. */
+ * memory. Where the caller has asked for it, a seventh is enough: that shortens the steps of a
+ * turbulent channel flow by a fifth. */
 static const double MOST_CYCLES_PER_PRICE = 2;
+static const double MOST_CYCLES_PER_PRICE_IF_ASKED = 6;
 
 enum { LONGEST_PAUSE = 16 };
 
 bool rap_is_short_step(const rap_lag_account *account)
 {
-    return account->cycles > 0 && (double)account->cycles <= MOST_CYCLES_PER_PRICE * account->price;
+    const double most =
+        account->is_asked_for ? MOST_CYCLES_PER_PRICE_IF_ASKED : MOST_CYCLES_PER_PRICE;
+    return account->cycles > 0 && (double)account->cycles <= most * account->price;
 }
 
 /* A quicker step pays debt back. */

@@ -8,9 +8,13 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* Of the option max_drift. */
+#define RAP_DEFAULT_DRIFT 2.0
+
 /* A step lasts from one update with new values to the next. */
 typedef struct rap_lag_account {
     double price;         /* of the coarse levels' update, in iterations */
+    bool is_asked_for;    /* by a max_drift above the default */
     int64_t cycles;       /* of the current step so far */
     int64_t steps;        /* since the coarse levels took values */
     int64_t fresh_cycles; /* of the step in which they did */

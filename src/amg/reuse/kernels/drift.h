@@ -7,10 +7,6 @@
 
 #if !RAP_COMPLEX
 
-/* Within these, a value has risen less than 1.5 times and fallen less than 2. Cycles without a
- * Krylov method would diverge from a rise of 2 on. */
-enum { MOST_RISE = 7, MOST_FALL = 15 };
-
 /* The entries that one item compares: a CPU takes them by vector instructions. */
 enum { DRIFT_RUN = RAP_ROW_LANES > 1 ? 1 : 64 };
 
@@ -23,9 +19,9 @@ RAP_FN uint16_t code_of(double value)
     return (uint16_t)(bits >> 48);
 }
 
-RAP_FN bool is_far(int16_t change)
+RAP_FN bool is_far(rap_drift_job job, int16_t change)
 {
-    return (uint16_t)(change + MOST_FALL) > MOST_FALL + MOST_RISE;
+    return (uint16_t)(change + job.most_fall) > (uint16_t)(job.most_fall + job.most_rise);
 }
 
 /* 0 for one that is rounding error. A dominant row's size is at most twice its diagonal. */
@@ -60,30 +56,29 @@ static int64_t record_values(rap_queue *queue, rap_drift_job job)
     return rows;
 }
 
-RAP_FN double drift_of_entries(const rap_value *values, const uint16_t *codes, int count)
+RAP_FN double drift_of_entries(rap_drift_job job, int64_t first, int count)
 {
+    const rap_value *values = typed(job.a).values + first;
+    const uint16_t *codes = job.record.entries + first;
     uint16_t units = 0;
     uint16_t far = 0;
     for (int k = 0; k < count; k++) {
         const int16_t change = (int16_t)(code_of(values[k]) - codes[k]);
         units = (uint16_t)(units + (change < 0 ? -change : change));
-        far |= (uint16_t)is_far(change);
+        far |= (uint16_t)is_far(job, change);
     }
     return far ? (double)INFINITY : units;
 }
 
 RAP_FN double drift_of_run(rap_drift_job job, int64_t first)
 {
-    const rap_value *values = typed(job.a).values + first;
-    const uint16_t *codes = job.record.entries + first;
-    return first + DRIFT_RUN <= job.a.nnz
-               ? drift_of_entries(values, codes, DRIFT_RUN)
-               : drift_of_entries(values, codes, (int)(job.a.nnz - first));
+    return first + DRIFT_RUN <= job.a.nnz ? drift_of_entries(job, first, DRIFT_RUN)
+                                          : drift_of_entries(job, first, (int)(job.a.nnz - first));
 }
 
 RAP_FN int64_t has_far_sum(rap_drift_job job, int64_t i)
 {
-    return is_far((int16_t)(code_of(significant_sum(job, i)) - job.record.sums[i]));
+    return is_far(job, (int16_t)(code_of(significant_sum(job, i)) - job.record.sums[i]));
 }
 
 static int64_t count_far_sums(rap_queue *queue, rap_drift_job job)
