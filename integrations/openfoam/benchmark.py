@@ -12,7 +12,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import geometric_mean
 
-from foam_case import Case, Tutorial, difference, solves_in
+from foam_case import Case, FoamError, Tutorial, difference, solves_in
+
+# In the dictionaries of p, p_rgh and pcorr.
+PRESSURE_SOLVER = r'(\n\s*"?p\S*\s*\{[^}]*?)solver\s+GAMG;'
 
 TUTORIALS = {
     "windAroundBuildings": Tutorial(
@@ -42,6 +45,7 @@ TUTORIALS = {
     # No default was tuned on the rest.
     "buoyantCavity": Tutorial("heatTransfer/buoyantSimpleFoam/buoyantCavity", 20, pressure="p_rgh"),
     "pitzDailyLES": Tutorial("incompressible/pisoFoam/LES/pitzDaily", 5),
+    "squareBend": Tutorial("compressible/rhoSimpleFoam/squareBend", 20),
     "mixerVesselAMI2D": Tutorial(
         "incompressible/pimpleFoam/laminar/mixerVesselAMI2D/mixerVesselAMI2D",
         100,
@@ -80,12 +84,16 @@ def seconds_in(time_folder: Path, fields: set[str]) -> float:
 
 def measure(tutorial: Tutorial, case: Case, solver: str, options: argparse.Namespace) -> Result:
     if solver != "GAMG":
-        case.choose_solver("GAMG", solver, options.entries)
+        case.substitute(
+            "system/fvSolution", PRESSURE_SOLVER, rf"\1solver {solver}; {options.entries}"
+        )
     if options.tight:
         case.tighten()
     case.amend("system/controlDict", "profiling { active true; }")
     log = case.solve(tutorial.application, 2 if options.tight else tutorial.steps)
-    solves = [each for each in solves_in(log) if each.solver == solver]
+    solves = [each for each in solves_in(log) if each.field.startswith("p")]
+    if {each.solver for each in solves} != {solver}:
+        raise FoamError(f"{case.path}: not all pressure solves were by {solver}")
     fields = {each.field for each in solves}
     return Result(
         max(seconds_in(folder, fields) for folder in case.last_times()),

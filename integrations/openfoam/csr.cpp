@@ -1,10 +1,5 @@
 #include "csr.hpp"
 
-#include "cyclicLduInterfaceField.H"
-#include "globalIndex.H"
-#include "processorLduInterface.H"
-#include "processorLduInterfaceField.H"
-
 #include <algorithm>
 #include <numeric>
 
@@ -13,80 +8,21 @@ namespace Foam::rapamg
 namespace
 {
 
-const processorLduInterface *processorPatch(const LduSystem &system, label patch)
-{
-    const lduInterfaceField *field = system.interfaces.get(patch);
-    return field && isA<processorLduInterfaceField>(*field)
-               ? isA<processorLduInterface>(field->interface())
-               : nullptr;
-}
-
-/* A matrix that joins several regions renumbers the cells, of which a cyclic patch knows nothing.
- */
-bool isCyclicPatch(const LduSystem &system, label patch)
-{
-    const lduInterfaceField *field = system.interfaces.get(patch);
-    return field && isA<cyclicLduInterfaceField>(*field) &&
-           field->interface().faceCells() == system.matrix.lduAddr().patchAddr(patch);
-}
-
-bool isInRows(const LduSystem &system, label patch)
-{
-    return processorPatch(system, patch) || isCyclicPatch(system, patch);
-}
-
-const labelUList &patchCells(const LduSystem &system, label patch)
-{
-    return isInRows(system, patch) ? system.matrix.lduAddr().patchAddr(patch) : labelUList::null();
-}
-
-bool hasOtherPatches(const LduSystem &system)
-{
-    for (label patch = 0; patch < system.interfaces.size(); patch++)
-        if (system.interfaces.set(patch) && !isInRows(system, patch))
-            return true;
-    return false;
-}
-
-/* For each face of the patches in the rows, the global number of the cell on its other side. */
-labelList neighbourCells(const LduSystem &system, const labelList &globalCells)
-{
-    const auto mode = UPstream::commsTypes::nonBlocking;
-    const label firstRequest = UPstream::nRequests();
-    for (label patch = 0; patch < system.interfaces.size(); patch++)
-        if (const auto *processor = processorPatch(system, patch))
-            processor->send(mode, labelList(globalCells, patchCells(system, patch)));
-    UPstream::waitRequests(firstRequest);
-
-    labelList neighbours;
-    for (label patch = 0; patch < system.interfaces.size(); patch++)
-        if (const auto *processor = processorPatch(system, patch))
-            neighbours.push_back(
-                processor->receive<label>(mode, patchCells(system, patch).size())());
-        else if (isCyclicPatch(system, patch))
-            neighbours.push_back(
-                system.interfaces[patch].interface().internalFieldTransfer(mode, globalCells)());
-    return neighbours;
-}
-
 /* The local row and the global column of each coefficient, in the order of Csr::places_. */
 struct Coordinates {
     labelList rows, columns;
 };
 
-Coordinates coordinatesOf(const LduSystem &system)
+Coordinates coordinatesOf(const lduAddressing &ldu, const Couplings &couplings)
 {
-    const lduAddressing &ldu = system.matrix.lduAddr();
-    const label firstCell = globalIndex::calcOffset(ldu.size(), system.comm());
-    const labelList globalCells = identity(ldu.size(), firstCell);
+    const labelList globalCells = identity(ldu.size(), couplings.firstCell);
     Coordinates all{identity(ldu.size()), globalCells};
     all.rows.push_back(ldu.upperAddr());
     all.columns.push_back(labelList(globalCells, ldu.lowerAddr()));
     all.rows.push_back(ldu.lowerAddr());
     all.columns.push_back(labelList(globalCells, ldu.upperAddr()));
-    for (label patch = 0; patch < system.interfaces.size(); patch++)
-        all.rows.push_back(patchCells(system, patch));
-    all.columns.push_back(neighbourCells(system, globalCells));
+    all.rows.push_back(couplings.rows);
+    all.columns.push_back(couplings.columns);
     return all;
 }
 
@@ -112,34 +48,13 @@ labelList csrOrder(const Coordinates &all, const labelList &offsets)
     return order;
 }
 
-/* OpenFOAM keeps a patch's coefficients as if they were on the right side. A rotation scales those
- * of a vector's component. */
-solveScalarField patchEntries(const LduSystem &system, label patch)
-{
-    const scalarField &coeffs = system.patchCoeffs[patch];
-    solveScalarField entries(coeffs.size());
-    std::transform(coeffs.begin(), coeffs.end(), entries.begin(), std::negate<>());
-    const lduInterfaceField &field = system.interfaces[patch];
-    if (const auto *processor = isA<processorLduInterfaceField>(field))
-        processor->transformCoupleField(entries, system.cmpt);
-    else
-        refCast<const cyclicLduInterfaceField>(field).transformCoupleField(entries, system.cmpt);
-    return entries;
-}
-
 } // namespace
 
-Csr::Csr(const LduSystem &system)
-    : isWhole_(!returnReduceOr(hasOtherPatches(system), system.comm()))
+Csr::Csr(const lduAddressing &ldu, const Couplings &couplings)
+    : lower_(ldu.lowerAddr()), upper_(ldu.upperAddr()), coupledRows_(couplings.rows),
+      coupledColumns_(couplings.columns)
 {
-    const lduAddressing &ldu = system.matrix.lduAddr();
-    addressing_.lower = ldu.lowerAddr();
-    addressing_.upper = ldu.upperAddr();
-    addressing_.patchCells.resize(system.interfaces.size());
-    for (label patch = 0; patch < system.interfaces.size(); patch++)
-        addressing_.patchCells[patch] = patchCells(system, patch);
-
-    const Coordinates all = coordinatesOf(system);
+    const Coordinates all = coordinatesOf(ldu, couplings);
     offsets_ = rowOffsets(all.rows, ldu.size());
     const labelList order = csrOrder(all, offsets_);
     columns_ = labelList(all.columns, order);
@@ -147,19 +62,14 @@ Csr::Csr(const LduSystem &system)
     values_.resize(order.size());
 }
 
-bool Csr::fits(const LduSystem &system) const
+bool Csr::fits(const lduAddressing &ldu, const Couplings &couplings) const
 {
-    const lduAddressing &ldu = system.matrix.lduAddr();
-    bool isSame = ldu.size() + 1 == offsets_.size() && ldu.lowerAddr() == addressing_.lower &&
-                  ldu.upperAddr() == addressing_.upper &&
-                  system.interfaces.size() == addressing_.patchCells.size() &&
-                  !(isWhole_ && hasOtherPatches(system));
-    for (label patch = 0; isSame && patch < system.interfaces.size(); patch++)
-        isSame = patchCells(system, patch) == addressing_.patchCells[patch];
-    return returnReduceAnd(isSame, system.comm());
+    return ldu.size() + 1 == offsets_.size() && ldu.lowerAddr() == lower_ &&
+           ldu.upperAddr() == upper_ && couplings.rows == coupledRows_ &&
+           couplings.columns == coupledColumns_;
 }
 
-void Csr::takeValues(const LduSystem &system)
+void Csr::takeValues(const lduMatrix &matrix, const Couplings &couplings)
 {
     const label *place = places_.cdata();
     solveScalar *values = values_.data();
@@ -167,12 +77,10 @@ void Csr::takeValues(const LduSystem &system)
         for (const auto coeff : coeffs)
             values[*place++] = coeff;
     };
-    scatter(system.matrix.diag());
-    scatter(system.matrix.lower());
-    scatter(system.matrix.upper());
-    for (label patch = 0; patch < system.interfaces.size(); patch++)
-        if (isInRows(system, patch))
-            scatter(patchEntries(system, patch));
+    scatter(matrix.diag());
+    scatter(matrix.lower());
+    scatter(matrix.upper());
+    scatter(couplings.values);
 }
 
 rap_rows Csr::rows()

@@ -81,10 +81,6 @@ class Case:
             raise FoamError(f"{command} in {self.path}:\n{done.stdout[-4000:]}")
         return done.stdout
 
-    def choose_solver(self, old: str, new: str, entries: str = "") -> None:
-        """`old` is a pattern for the solvers to replace."""
-        self.substitute("system/fvSolution", rf"\bsolver\s+{old};", f"solver {new}; {entries}")
-
     def tighten(self) -> None:
         self.substitute("system/fvSolution", r"\btolerance\s[^;]+;", "tolerance 1e-11;")
         self.substitute("system/fvSolution", r"\brelTol\s[^;]+;", "relTol 0;")

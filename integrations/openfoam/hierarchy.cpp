@@ -35,7 +35,7 @@ void keepMessage(void *message, rap_log_level, const char *text)
     *static_cast<string *>(message) = text;
 }
 
-/* The operator of a solve whose rows lack some patches. */
+/* The operator of a solve whose rows are not exact. */
 struct WholeOperator {
     const LduSystem &system;
     solveScalarField input, image;
@@ -82,13 +82,14 @@ void Hierarchy::check(rap_status status) const
 }
 
 /* The old objects go first, so that a new mesh needs no more memory than the first. */
-void Hierarchy::setUp(const LduSystem &system, const rap_amg_options &options)
+void Hierarchy::setUp(const lduMatrix &ldu, const Couplings &couplings,
+                      const rap_amg_options &options)
 {
     amg_.reset();
     matrix_.reset();
     csr_.reset();
-    csr_ = std::make_unique<Csr>(system);
-    csr_->takeValues(system);
+    csr_ = std::make_unique<Csr>(ldu.lduAddr(), couplings);
+    csr_->takeValues(ldu, couplings);
     const rap_rows rows = csr_->rows();
     rap_matrix *matrix = nullptr;
     check(rap_matrix_wrap_rows(context_.get(), &rows, &matrix));
@@ -100,12 +101,14 @@ void Hierarchy::setUp(const LduSystem &system, const rap_amg_options &options)
 
 void Hierarchy::update(const LduSystem &system, const Options &options)
 {
+    const Couplings couplings = couplingsOf(system);
+    isExact_ = couplings.areExact;
     const TrapsSuspended suspended;
-    if (amg_ && csr_->fits(system)) {
-        csr_->takeValues(system);
+    if (amg_ && returnReduceAnd(csr_->fits(system.matrix.lduAddr(), couplings), system.comm())) {
+        csr_->takeValues(system.matrix, couplings);
         check(rap_amg_update(amg_.get(), matrix_.get(), options.reuse));
     } else {
-        setUp(system, options.amg);
+        setUp(system.matrix, couplings, options.amg);
     }
 }
 
@@ -121,7 +124,7 @@ rap_solve_report Hierarchy::solve(const LduSystem &system, solveScalarField &b, 
                                   rap_solve_options options)
 {
     WholeOperator whole{system, {}, {}};
-    if (!csr_->isWhole()) {
+    if (!isExact_) {
         whole.input.resize(x.size());
         whole.image.resize(x.size());
         options.function = WholeOperator::multiply;
@@ -148,7 +151,7 @@ void Hierarchy::print(Ostream &out) const
         << ", coarse lag " << report.coarse_lag << ", " << report.levels << " levels, "
         << rap_method_name(report.method) << ", " << rap_smoother_name(report.smoother)
         << ", operator complexity " << report.operator_complexity
-        << (csr_->isWhole() ? "" : ", without some coupled patches") << endl;
+        << (isExact_ ? "" : ", with OpenFOAM's own product") << endl;
 }
 
 } // namespace Foam::rapamg

@@ -32,11 +32,12 @@ class Hierarchy
 
   private:
     void check(rap_status status) const;
-    void setUp(const LduSystem &system, const rap_amg_options &options);
+    void setUp(const lduMatrix &ldu, const Couplings &couplings, const rap_amg_options &options);
     Handle<rap_vector> wrap(solveScalarField &values) const;
 
     word field_;
-    string message_; /* of the latest failure, which the context writes here */
+    string message_;      /* of the latest failure, which the context writes here */
+    bool isExact_ = true; /* see Couplings */
     /* Each borrows from those before it. */
     Handle<rap_context> context_{nullptr, rap_context_destroy};
     std::unique_ptr<Csr> csr_;

@@ -10,7 +10,7 @@ import pytest
 from foam_case import FoamError, Tutorial, difference, solves_in
 
 RANKS = pytest.mark.parametrize("ranks", [1, 2])
-ITERATIVE = "(?:GAMG|PCG|PBiCGStab|smoothSolver)"
+ITERATIVE = r"\bsolver\s+(GAMG|PCG|PBiCGStab|smoothSolver);"
 HALVES = "method simple; coeffs { n (1 2 1); }"
 
 CAVITY = Tutorial(
@@ -68,7 +68,7 @@ def run_both(folder, tutorial, ranks, fields, method="method scotch;", entries="
     start = tutorial.mesh(folder / "start").decompose(ranks, method)
     start.tighten()
     theirs, ours = start.copy(folder / "theirs"), start.copy(folder / "ours")
-    ours.choose_solver(ITERATIVE, "rapamg", f"log 2; {entries}")
+    ours.substitute("system/fvSolution", ITERATIVE, f"solver rapamg; log 2; {entries}")
     theirs.solve(tutorial.application, tutorial.steps)
     log = ours.solve(tutorial.application, tutorial.steps)
     assert {each.solver for each in solves_in(log)} == {"rapamg"}
@@ -82,9 +82,13 @@ def updates_of(log, field):
     return re.findall(rf"^rapamg:  Update for {field}: (\w+)", log, re.MULTILINE)
 
 
+def most_iterations(log):
+    return max(each.iterations for each in solves_in(log))
+
+
 def assert_patches_are_in_matrix(log):
-    assert "without some coupled patches" not in log
-    assert max(each.iterations for each in solves_in(log)) <= 20
+    assert "with OpenFOAM's own product" not in log
+    assert most_iterations(log) <= 20
 
 
 def pressure_solves(folder, entries, ranks=1, solver="rapamg"):
@@ -134,7 +138,8 @@ def test_mesh_that_moves(tmp_path):
 
 @RANKS
 def test_sliding_ami_patches(tmp_path, ranks):
-    assert "without some coupled patches" in run_both(tmp_path, SLIDING, ranks, ["p", "U"])
+    """A hierarchy that does not see across the patches takes over 70 iterations."""
+    assert most_iterations(run_both(tmp_path, SLIDING, ranks, ["p", "U"])) <= 25
 
 
 @RANKS
