@@ -77,6 +77,17 @@ rap_status rap_steer_by_error(rap_stopping_test *test, rap_vec x, double shortfa
     return RAP_SUCCESS;
 }
 
+/* Where rounding matters, a vector that seems null may be the mode of a region behind a barrier. */
+void rap_measure_outside(const rap_stopping_test *test, rap_basis null_space, rap_vec r,
+                         rap_vec scratch, rap_norms *norms)
+{
+    if (rounding_matters(test))
+        return;
+    rap_assign(test->solver->ctx, r, scratch);
+    (void)rap_project_out(test->solver, null_space, scratch);
+    norms->measured = rap_measure(test->solver, test->norm_map, scratch);
+}
+
 void rap_estimate_error(const rap_stopping_test *test, rap_norms norms, rap_error_estimate *error)
 {
     error->relative = error->per_measured * norms.measured;

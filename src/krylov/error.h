@@ -33,6 +33,11 @@ static inline bool rap_is_steered_by(const rap_error_estimate *error)
     return error->per_measured > 0;
 }
 
+/* Measures |M r| again, without r's part in a null space that was found. No x removes that part, so
+ * it stands for no error. */
+void rap_measure_outside(const rap_stopping_test *test, rap_basis null_space, rap_vec r,
+                         rap_vec scratch, rap_norms *norms);
+
 /* Updates the estimate, from norms whose measured one is |M r|. */
 void rap_estimate_error(const rap_stopping_test *test, rap_norms norms, rap_error_estimate *error);
 

@@ -32,14 +32,18 @@ static const rap_krylov_method *method_of(const rap_refinement *s)
     return rap_krylov_method_of(s->report.krylov);
 }
 
-static rap_assessment assess(const rap_refinement *s, rap_vec x)
-{
-    return rap_assess(&s->test, x, s->v[RAP_BEST], s->v[RAP_RESIDUAL]);
-}
-
 static bool has_found_null_vectors(const rap_refinement *s)
 {
     return s->null_space.count > s->test.null_space.count;
+}
+
+static rap_assessment assess(const rap_refinement *s, rap_vec x)
+{
+    rap_assessment found = rap_assess(&s->test, x, s->v[RAP_BEST], s->v[RAP_RESIDUAL]);
+    if (rap_is_steered_by(&s->error) && has_found_null_vectors(s))
+        rap_measure_outside(&s->test, s->null_space, s->v[RAP_RESIDUAL], s->v[RAP_BEST],
+                            &found.norms);
+    return found;
 }
 
 /* The target is lowered by a margin in two cases: after an inner solve that only just missed it,

@@ -58,6 +58,33 @@ START_TEST(an_inconsistent_b_gives_the_least_residual_and_names_the_cause)
     ASSERT_OK(h.ctx, try_solve(&h, b, NULL, options).status);
 }
 
+static void remove_mean(number *x, int64_t length)
+{
+    number sum = 0;
+    for (int64_t i = 0; i < length; i++)
+        sum += x[i];
+    for (int64_t i = 0; i < length; i++)
+        x[i] -= sum / (double)length;
+}
+
+/* The cycle magnifies the defect, which must not pass for an error in x. */
+START_TEST(a_defect_within_the_tolerance_is_solved_for_any_b)
+{
+    const host_matrix a = floating_grids(side(), 1);
+    const hierarchy h = new_plain_hierarchy(a, (rap_amg_options){.method = METHODS[_i]});
+    for (int seed = 0; seed < test_size(24, 3); seed++) {
+        generator random = {.state = (uint64_t)seed, .inexact = true};
+        number *x = random_numbers(&random, a.rows);
+        const number *b = with_defect(reference_spmv(a, x), a.rows, a.rows, DEFECT);
+        const solution s = try_solve(&h, b, NULL, (rap_solve_options){.tolerance = 3 * DEFECT});
+        ASSERT_OK(h.ctx, s.status);
+        for (int64_t i = 0; i < a.rows; i++)
+            x[i] -= s.x[i];
+        remove_mean(x, a.rows);
+        ck_assert_double_lt(norm_of(x, a.rows), 3e-3 * norm_of(s.x, a.rows));
+    }
+}
+
 START_TEST(more_null_vectors_than_are_searched_for_still_leave_the_best_iterate)
 {
     const host_matrix a = floating_grids(test_size(16, 4), 20);
@@ -246,6 +273,7 @@ void add_singular_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, an_inconsistent_b_gives_the_least_residual_and_names_the_cause, 0,
                         test_size(10, 2));
+    tcase_add_loop_test(tests, a_defect_within_the_tolerance_is_solved_for_any_b, 0, MAIN_METHODS);
     tcase_add_loop_test(tests, more_null_vectors_than_are_searched_for_still_leave_the_best_iterate,
                         0, test_size(1, 0));
     tcase_add_loop_test(tests, the_constant_is_removed_from_b_and_x, 0, type_count());
