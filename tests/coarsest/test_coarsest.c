@@ -56,7 +56,7 @@ static square pseudo_inverse(square a, rap_value_type type, double noise, int64_
                                .parts = parts,
                                .matrix = pack_values(a.values, n * n, type),
                                .inverse = new_array(n * n * parts, sizeof(double)),
-                               .work = new_array(n * RAP_INVERSION_WORK * parts, sizeof(double))};
+                               .work = new_array(rap_inversion_work(n) * parts, sizeof(double))};
     ck_assert_int_eq(rap_pseudo_invert(job, noise), expected_rank);
     return (square){n, unpack_values(job.inverse, n * n, type)};
 }

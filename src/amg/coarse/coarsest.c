@@ -46,7 +46,7 @@ rap_status rap_coarsest_setup(rap_operator *op, rap_coarsest *coarsest)
     coarsest->dense = (rap_inversion){.rows = n, .parts = parts_of(a)};
     coarsest->dense.matrix = rap_allocate_host(arena, n * n, wide);
     coarsest->dense.inverse = rap_allocate_host(arena, n * n, wide);
-    coarsest->dense.work = rap_allocate_host(arena, n * RAP_INVERSION_WORK, wide);
+    coarsest->dense.work = rap_allocate_host(arena, rap_inversion_work(n), wide);
     RAP_TRY(allocate_inverse(arena, &op->matrix, coarsest));
     upload_full_pattern(arena->ctx, coarsest->inverse.csr, coarsest->staged);
     return RAP_SUCCESS;

@@ -2,9 +2,10 @@
  *
  * The bits must not depend on the thread count. In a threaded LAPACK those of xGELSY, xGELSS and
  * xGEQP3 do, because they call GEMV. The Jacobi method of xGESVJ is slower, but works on two
- * columns at a time, which are too short to be shared between threads. The LU of xGETC2 is no
- * substitute: on a singular Hermitian matrix it can pivot off the diagonal, and lose the symmetry.
- */
+ * columns at a time, which are too short to be shared between threads.
+ *
+ * A matrix that is far from singular takes the LU of xGETC2, which has no such sums either. On a
+ * singular Hermitian one that could pivot off the diagonal, and lose the symmetry. */
 #include "amg/coarse/pseudo_inverse.h"
 
 #include <math.h>
@@ -19,6 +20,15 @@ void zgesvj_(const char *joba, const char *jobu, const char *jobv, const int *m,
              double *a, const int *lda, double *sva, const int *mv, double *v, const int *ldv,
              double *cwork, const int *lwork, double *rwork, const int *lrwork, int *info, size_t,
              size_t, size_t);
+void dgetc2_(const int *n, double *a, const int *lda, int *ipiv, int *jpiv, int *info);
+void zgetc2_(const int *n, double *a, const int *lda, int *ipiv, int *jpiv, int *info);
+void dgesc2_(const int *n, const double *a, const int *lda, double *rhs, const int *ipiv,
+             const int *jpiv, double *scale);
+void zgesc2_(const int *n, const double *a, const int *lda, double *rhs, const int *ipiv,
+             const int *jpiv, double *scale);
+
+/* Below this condition number, LU keeps half of the digits of any symmetry. */
+static const double WELL_CONDITIONED = 1e8;
 
 /* Thousands of times the rounding error, yet too small to matter to a solve. */
 static const double TIE_QUANTUM = 1e-12;
@@ -28,13 +38,38 @@ static int64_t doubles_in_matrix(rap_inversion job)
     return job.rows * job.rows * job.parts;
 }
 
-/* LAPACK ends the program when it is given an infinite entry. */
-static bool is_finite(rap_inversion job)
+/* The largest real or imaginary part of a square array, or infinity if one is not finite. */
+static double largest_part(rap_inversion job, const double *a)
 {
-    for (int64_t k = 0; k < doubles_in_matrix(job); k++)
-        if (!isfinite(job.matrix[k]))
-            return false;
-    return true;
+    double largest = 0;
+    for (int64_t k = 0; k < doubles_in_matrix(job); k++) {
+        if (!isfinite(a[k]))
+            return (double)INFINITY;
+        largest = fabs(a[k]) > largest ? fabs(a[k]) : largest;
+    }
+    return largest;
+}
+
+/* Returns whether the inverse shows every singular value to be above `least`. With 30 rows the SVD
+ * would take 7% of an H100's step on finite volumes. */
+static bool invert_by_lu(rap_inversion job, double least)
+{
+    const int n = (int)job.rows;
+    const size_t bytes = (size_t)doubles_in_matrix(job) * sizeof(double);
+    double *factors = job.work;
+    int *pivots = (int *)(void *)(factors + doubles_in_matrix(job));
+    int info = 0;
+    double scale = 1;
+    memcpy(factors, job.matrix, bytes);
+    memset(job.inverse, 0, bytes);
+    (job.parts == 1 ? dgetc2_ : zgetc2_)(&n, factors, &n, pivots, pivots + n, &info);
+    for (int64_t j = 0; j < n && info == 0 && scale == 1; j++) {
+        double *column = job.inverse + j * n * job.parts;
+        column[j * job.parts] = 1;
+        (job.parts == 1 ? dgesc2_ : zgesc2_)(&n, factors, &n, column, pivots, pivots + n, &scale);
+    }
+    return info == 0 && scale == 1 &&
+           (double)(n * job.parts) * largest_part(job, job.inverse) * least < 1;
 }
 
 /* a = D * a * D, where D is diagonal, with distinct entries very near 1.
@@ -57,7 +92,7 @@ static void break_ties(rap_inversion job, double *a)
 static int run_jacobi(rap_inversion job, const char *jobv)
 {
     const int n = (int)job.rows;
-    const int work_size = (RAP_INVERSION_WORK - 1) * n;
+    const int work_size = (RAP_SVD_VECTORS - 1) * n;
     const int complex_work_size = 2 * n;
     double *singular_values = job.work;
     double *work = job.work + n;
@@ -158,8 +193,12 @@ static int64_t fail(rap_inversion job)
 
 int64_t rap_pseudo_invert(rap_inversion job, double noise)
 {
+    const double largest = largest_part(job, job.matrix);
+    if (isfinite(largest) && invert_by_lu(job, fmax(noise, largest / WELL_CONDITIONED)))
+        return job.rows;
     break_ties(job, job.matrix);
-    if (!is_finite(job) || !decompose(job))
+    /* LAPACK ends the program when it is given an infinite entry. */
+    if (isinf(largest_part(job, job.matrix)) || !decompose(job))
         return fail(job);
     const int64_t rank = count_above(job, noise);
     for (int64_t k = rank; k < job.least_rank; k++)

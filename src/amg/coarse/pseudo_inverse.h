@@ -10,12 +10,17 @@ typedef struct rap_inversion {
     int64_t parts;   /* doubles in a value: 1 or 2 */
     double *matrix;  /* the input, which is overwritten */
     double *inverse; /* the output */
-    double *work;    /* RAP_INVERSION_WORK * rows values */
+    double *work;    /* rap_inversion_work values */
     /* So many directions are kept in any case; those within the noise count as that large. */
     int64_t least_rank;
 } rap_inversion;
 
-enum { RAP_INVERSION_WORK = 7 };
+enum { RAP_SVD_VECTORS = 7 };
+
+static inline int64_t rap_inversion_work(int64_t rows)
+{
+    return rows * (rows + RAP_SVD_VECTORS);
+}
 
 /* `noise` is the rounding error in an entry: directions in which the matrix is no larger than that
  * count as null. Projections off the null spaces are right to about 1e-12 * rows.
