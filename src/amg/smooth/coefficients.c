@@ -13,20 +13,42 @@ rap_polynomial rap_jacobi_sweeps(int degree)
     return result;
 }
 
-/* Small on [lower, 1], by the three-term recurrence. */
+/* The product of a root's distances from the first `count`. */
+static double distance_from(const double *roots, int count, double root)
+{
+    double product = 1;
+    for (int k = 0; k < count; k++)
+        product *= fabs(root - roots[k]);
+    return product;
+}
+
+/* Each root is as far as it can be from those before it. That keeps the products of the first few
+ * factors small, and with them the rounding error. */
+static void put_in_leja_order(double *roots, int count)
+{
+    for (int k = 1; k < count; k++) {
+        for (int other = k + 1; other < count; other++) {
+            const double root = roots[other];
+            if (distance_from(roots, k, root) > distance_from(roots, k, roots[k])) {
+                roots[other] = roots[k];
+                roots[k] = root;
+            }
+        }
+    }
+}
+
+/* Small on [lower, 1]. A sweep for each root reads one vector fewer than the three-term recurrence.
+ */
 static rap_polynomial chebyshev(int degree, double lower)
 {
-    const double centre = (1 + lower) / 2;
-    const double radius = (1 - lower) / 2;
-    rap_polynomial result = {.degree = degree, .sweeps = {{.beta = 1, .alpha = 1 / centre}}};
-    double rho = radius / centre;
-    for (int k = 1; k < degree; k++) {
-        const double next = 1 / (2 * centre / radius - rho);
-        const double momentum = next * rho;
-        result.sweeps[k] =
-            (rap_sweep){.beta = 1 + momentum, .gamma = -momentum, .alpha = 2 * next / radius};
-        rho = next;
-    }
+    const double pi = acos(-1);
+    double roots[RAP_MAX_SWEEPS];
+    for (int k = 0; k < degree; k++)
+        roots[k] = (1 + lower) / 2 + (1 - lower) / 2 * cos(pi * (k + 0.5) / degree);
+    put_in_leja_order(roots, degree);
+    rap_polynomial result = {.degree = degree};
+    for (int k = 0; k < degree; k++)
+        result.sweeps[k] = (rap_sweep){.beta = 1, .alpha = 1 / roots[k]};
     return result;
 }
 

@@ -29,7 +29,15 @@ static rap_fused_spmv spmv_of(const smoothing *state, int k, rap_vec b, const ra
     return spmv;
 }
 
-/* From zero, the first sweep needs no A, and the second has no earlier x. */
+/* The second sweep from zero has no earlier x, and its x is a multiple of inverse(D) b. */
+static void read_only_x(const smoothing *state, rap_fused_spmv *second)
+{
+    second->beta += second->alpha / state->polynomial.sweeps[0].alpha;
+    second->b = NULL;
+    second->gamma = 0;
+}
+
+/* From zero, the first sweep needs no A. */
 static void before(const rap_smoother_instance *smoother, rap_vec b, rap_iterate *iterate)
 {
     const smoothing *state = smoother->state;
@@ -39,7 +47,8 @@ static void before(const rap_smoother_instance *smoother, rap_vec b, rap_iterate
         rap_fused_spmv spmv = spmv_of(state, k, b, iterate);
         spmv.y = is_first ? NULL : spmv.y;
         spmv.is_scratch = is_first && degree == 2;
-        spmv.gamma = iterate->is_zero && k == 1 ? 0 : spmv.gamma;
+        if (iterate->is_zero && k == 1)
+            read_only_x(state, &spmv);
         rap_queue_spmv(iterate->pipeline, is_first ? NULL : iterate->a, iterate->x, spmv);
     }
     iterate->is_zero = false;
