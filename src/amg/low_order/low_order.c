@@ -122,7 +122,8 @@ static void smooth(rap_context *ctx, const test_matrix *test, rap_vec x, rap_vec
             .y = turns[sweep % 2].values,
             .result = turns[1 - sweep % 2].values,
             .alpha = 1 / pow(sin(pi * (sweep + 1) / (2 * TEST_SWEEPS + 1)), 2),
-            .beta = 1};
+            .beta = 1,
+            .is_rounded = true};
         rap_run_spmv(ctx, &test->a, turns[sweep % 2], jacobi);
     }
 }

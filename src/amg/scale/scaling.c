@@ -30,9 +30,14 @@ typedef struct side {
     rap_vec scales, sums;
 } side;
 
+/* A SELL copy sums each row in order too, and on a GPU in a quarter of the time. */
 static void sum_rows(const side *s)
 {
-    rap_multiply_in_order(s->ctx, s->a, s->scales, false, s->sums);
+    const rap_fused_spmv product = rap_product_spmv(s->sums, false);
+    if (rap_sell_can_run(&s->a->sell, product) && !rap_is_single(s->sums.type))
+        rap_run_spmv(s->ctx, s->a, s->scales, product);
+    else
+        rap_multiply_in_order(s->ctx, s->a, s->scales, false, s->sums);
 }
 
 static double excess_of(const side *s)
@@ -199,8 +204,10 @@ static rap_status find_scales(rap_arena *arena, rap_arena *scratch, const rap_op
     const rap_scale_value_kernels *kernels = rap_scale_values(ctx, op->square);
     rap_dist_matrix a = op->matrix;
     side columns;
-    if (request.kinds)
+    if (request.kinds) {
         RAP_TRY(rap_uncouple(scratch, op, request.kinds, &a.csr.values));
+        a.sell = (rap_sell){0};
+    }
     const rap_scale_job job = {.a = a.csr,
                                .positions = rap_own_positions(op),
                                .sizes = rap_allocate_values(scratch, a.csr, a.csr.rows)};

@@ -47,11 +47,15 @@ RAP_FN bool may_contain(int64_t outer_length, int64_t inner_length)
     return outer_length >= inner_length && outer_length < UINT8_MAX;
 }
 
-/* A sample has no signatures. Most rows fail at their first column. */
+enum { SAMPLED_COLUMNS = 16 };
+
+/* A sample has no signatures. Most rows fail at their first column, and of a long one only some
+ * columns are tried. */
 RAP_FN bool has_columns_of(rap_local_csr square, int64_t outer, int64_t inner)
 {
     const csr a = typed(square);
-    for (rap_offset k = a.offsets[inner]; k < a.offsets[inner + 1]; k++)
+    const int64_t stride = 1 + row_length(a, inner) / (2 * SAMPLED_COLUMNS);
+    for (int64_t k = a.offsets[inner]; k < a.offsets[inner + 1]; k += stride)
         if (find_entry(a, square.sorted, outer, a.columns[k]) < 0)
             return false;
     return true;

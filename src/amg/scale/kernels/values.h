@@ -16,12 +16,18 @@
  * relaxing would take it to zero. */
 #define LOWEST_FRACTION_OF_GUESS 0.25
 
+/* The first few entries mostly answer. */
 RAP_FN rap_value size_if_free(csr a, const rap_offset *positions, int64_t i)
 {
-    const double links =
-        sizes_beside_diagonal(a, i, positions[i] >= 0 ? a.columns[positions[i]] : -1).sum;
     const double size = magnitude(diagonal_of(a, positions, i));
-    return from_real(links > FREE_ROW_FRACTION * size ? size : 0);
+    const int64_t diagonal = positions[i] >= 0 ? a.columns[positions[i]] : -1;
+    double links = 0;
+    for (rap_offset k = a.offsets[i]; k < a.offsets[i + 1]; k++) {
+        links += size_beside_diagonal(a, k, diagonal);
+        if (links > FREE_ROW_FRACTION * size)
+            return from_real(size);
+    }
+    return from_real(0);
 }
 
 static void find_free_diagonals(rap_queue *queue, rap_local_csr a, const void *positions,
