@@ -17,14 +17,15 @@ def register(plugin: str | os.PathLike[str] | None = None) -> None:
     `plugin` is the path of librapamg_petsc.so. The default is the package's own, if that was built
     with RAP_BUILD_PETSC.
     """
-    if plugin is None and not (plugin := FOLDER / "librapamg_petsc.so").exists():
+    own = FOLDER / "librapamg_petsc.so"
+    if plugin is None and not own.exists():
         raise Error(
             "this package was built without the PETSc plug-in; install it with "
             "`-C cmake.define.RAP_BUILD_PETSC=ON`, or give the path of librapamg_petsc.so"
         )
     # That loads and initialises the PETSc which the plug-in is to find.
     import_module("petsc4py.PETSc")
-    path = Path(plugin).resolve(strict=True)
+    path = own if plugin is None else Path(plugin).resolve(strict=True)
     try:
         library = ctypes.CDLL(str(path))
     except OSError as error:
