@@ -125,6 +125,7 @@ module rapamg
     integer(c_int), parameter :: RAP_METHOD_SCHUR = 5
     integer(c_int), parameter :: RAP_METHOD_CPR = 6
     integer(c_int), parameter :: RAP_METHOD_AMS = 7
+    integer(c_int), parameter :: RAP_METHOD_NODAL = 8
 
     ! rap_schur_approximation
     integer(c_int), parameter :: RAP_SCHUR_AUTO = 0
@@ -181,6 +182,7 @@ module rapamg
     integer(c_int), parameter :: RAP_NOTE_SCALED = 128
     integer(c_int), parameter :: RAP_NOTE_REORDERED = 256
     integer(c_int), parameter :: RAP_NOTE_HOST_SOLVE = 512
+    integer(c_int), parameter :: RAP_NOTE_NO_FSAI = 1024
 
     ! rap_format
     integer(c_int), parameter :: RAP_FORMAT_AUTO = 0

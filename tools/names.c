@@ -51,8 +51,9 @@ const char *baseline_name(int baseline)
 
 const char *note_name(int bit)
 {
-    static const char *const names[] = {
-        "rebuild-due",  "unsmoothed-p", "lean-p", "smoothed-last-level", "mild-smoother",
-        "fewer-visits", "zero-rows",    "scaled", "reordered",           "host-solve"};
+    static const char *const names[] = {"rebuild-due",         "unsmoothed-p",  "lean-p",
+                                        "smoothed-last-level", "mild-smoother", "fewer-visits",
+                                        "zero-rows",           "scaled",        "reordered",
+                                        "host-solve",          "no-fsai"};
     return name_at(names, COUNT(names), bit);
 }

@@ -18,9 +18,15 @@ typedef enum rap_method {
      * other. Otherwise:
      *
      * Classical for a real scalar problem, or one with row_kinds. Aggregation for a complex matrix
-     * or a near-nullspace. With a block size above 1 and neither, classical if the first A is far
-     * from symmetric, and else aggregation; a WEIGHTS update then rebuilds once, for aggregation.
-     */
+     * or a solid's near-nullspace. Other systems with a block size go by the first A:
+     * - far from symmetric: classical, or nodal;
+     * - with blocks that lack most of their entries: classical;
+     * - with blocks that store mostly zeros, and over 3 unknowns a node or 3 and as many modes:
+     *   classical, or aggregation;
+     * - else aggregation.
+     * Of two, the setup tries the first for 10 iterations. If that is slow it tries the second too,
+     * and keeps the one that gains more for its work. A WEIGHTS update rebuilds once, for
+     * aggregation. */
     RAP_METHOD_AUTO = 0,
     /* PMIS and extended+i interpolation, for real problems. A system is coarsened by unknown. */
     RAP_METHOD_CLASSICAL = 1,
@@ -47,7 +53,12 @@ typedef enum rap_method {
      * in the space of the gradients and in one for each direction. It needs `gradient`, and either
      * vertex_coordinates or edge_interpolations. The mass term may be complex, and may be zero in
      * any region; x then has an arbitrary gradient there, and b must have no divergence. */
-    RAP_METHOD_AMS = 7
+    RAP_METHOD_AMS = 7,
+
+    /* Not a coupled method: classical AMG with one P for all unknowns of a node, whose blocks
+     * Chebyshev inverts. For real systems whose unknowns mostly act on each other, as
+     * Cahn-Hilliard's do. Where the blocks lack most of their entries it coarsens by unknown. */
+    RAP_METHOD_NODAL = 8
 } rap_method;
 
 /* What stands for the inverse of the Schur complement C - B inverse(K) G. D is K's diagonal, L is
@@ -149,7 +160,8 @@ typedef enum rap_note {
     RAP_NOTE_REORDERED = 256,
     /* On a GPU: the last level has sparse factors, which are on the host. Each cycle waits for the
      * solve with them, and is not replayed as a graph. */
-    RAP_NOTE_HOST_SOLVE = 512
+    RAP_NOTE_HOST_SOLVE = 512,
+    RAP_NOTE_NO_FSAI = 1024 /* the level's values do not allow it; see RAP_SMOOTHER_FSAI */
 } rap_note;
 
 typedef struct rap_amg_options {
@@ -243,8 +255,8 @@ typedef struct rap_amg_report {
     double numeric_seconds;       /* the values of R * A * P */
     double smoother_seconds;
     double coarsest_seconds;
-    /* The rap_note bits of all levels. RAP_NOTE_MILD_SMOOTHER follows an update only with the first
-     * cycle or solve. */
+    /* The rap_note bits of all levels. RAP_NOTE_MILD_SMOOTHER and RAP_NOTE_NO_FSAI follow an update
+     * only with the first cycle or solve. */
     uint32_t notes;
     int32_t reserved; /* zero */
     /* The AUTO updates in a row whose new values only the finest level has taken, which count as

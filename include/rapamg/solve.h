@@ -121,7 +121,9 @@ typedef struct rap_solve_report {
     double tested_residual; /* in the options' norm (AUTO: the plain one), over their baseline */
     /* The part of b that the null space removed, over |b|. The residuals are for the rest of b. */
     double removed_share;
-    const char *advice; /* a constant text on what to try; "" after success */
+    /* A constant text on what to try. It is "" after success, unless that took over 100 iterations
+     * at a slow rate. */
+    const char *advice;
     /* RAP_NORM_AUTO: about |x - solution| / |x|. It is 0 if no estimate was made, as when the
      * residual has not come within the tolerance. */
     double estimated_error;

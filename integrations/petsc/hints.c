@@ -135,15 +135,16 @@ PetscErrorCode plugin_find_hints(PC pc, PetscBool has_edges, hints *found)
     *found = (hints){.block_size = 1};
     if (method == RAP_METHOD_AIR || has_edges)
         PetscFunctionReturn(PETSC_SUCCESS);
-    if (method != RAP_METHOD_AGGREGATION && method != RAP_METHOD_PLAIN_AGGREGATION)
+    if (method != RAP_METHOD_AGGREGATION && method != RAP_METHOD_PLAIN_AGGREGATION &&
+        method != RAP_METHOD_NODAL)
         PetscCall(PetscObjectQuery((PetscObject)pc->pmat, "rapamg_row_kinds",
                                    (PetscObject *)&found->kinds));
     if (found->kinds)
         PetscCall(PetscObjectGetId((PetscObject)found->kinds, &found->id));
     else
         PetscCall(MatGetBlockSize(pc->pmat, &found->block_size));
-    if (method == RAP_METHOD_SCHUR ||
-        (!found->kinds && method != RAP_METHOD_CLASSICAL && method != RAP_METHOD_CPR))
+    if (method == RAP_METHOD_SCHUR || (!found->kinds && method != RAP_METHOD_CLASSICAL &&
+                                       method != RAP_METHOD_CPR && method != RAP_METHOD_NODAL))
         PetscCall(find_modes(pc, found));
     found->takes_fields = takes_fields(method, found);
     PetscFunctionReturn(PETSC_SUCCESS);

@@ -1,9 +1,10 @@
 target_sources(rapamg_objects PRIVATE
-  defaults.c hierarchy.c methods.c multigrid.c options.c report.c setup.c update.c
+  advice.c defaults.c hierarchy.c methods.c multigrid.c options.c report.c setup.c trial.c update.c
   aggregation/aggregation.c aggregation/rigid_body_modes.c
   aggregation/smoothing.c aggregation/tentative.c
   air/air.c
-  classical/aggressive.c classical/classical.c classical/extended.c classical/truncation.c
+  classical/aggressive.c classical/classical.c classical/extended.c classical/nodal.c
+  classical/truncation.c
   coarse/coarsest.c coarse/factors.c coarse/gathered.c coarse/laplacian.c coarse/pseudo_inverse.c
   coarse/row_sums.c coarse/sparse_lu.c coarse/tiny_modes.c
   coarsen/aggregates.c coarsen/distant.c coarsen/splitting.c coarsen/strength.c

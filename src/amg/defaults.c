@@ -6,6 +6,7 @@
 #include "amg/operator/symmetry.h"
 #include "amg/smooth/coefficients.h"
 #include "amg/smooth/spectrum.h"
+#include "core/nodes.h"
 
 #include <math.h>
 
@@ -72,10 +73,12 @@ static bool is_real_and_nearly_symmetric(rap_hierarchy *h)
 static rap_matrix_facts measure_diffusion(const rap_operator *a, bool is_large_diffusion)
 {
     const double l1_ratio = rap_mean_l1_ratio(a);
+    const double faint_l1_ratio = 20; /* a cell Peclet number near 40 */
     const bool is_nearly_dominant = l1_ratio <= NEARLY_DOMINANT_L1_RATIO;
     return (rap_matrix_facts){.is_dominant = l1_ratio <= DOMINANT_L1_RATIO,
                               .is_large_diffusion = is_large_diffusion,
                               .is_nearly_dominant = is_nearly_dominant,
+                              .has_faint_diagonal = l1_ratio > faint_l1_ratio,
                               .has_flat_layers =
                                   is_large_diffusion && is_nearly_dominant && has_flat_layers(a)};
 }
@@ -114,8 +117,8 @@ static rap_matrix_facts measure_for_method(rap_hierarchy *h)
     if (options->method != RAP_METHOD_CLASSICAL)
         return (rap_matrix_facts){.is_large_solid = is_smoothed_well && is_large(a) &&
                                                     is_solid(h) && is_real_and_nearly_symmetric(h)};
-    return measure_diffusion(a, is_smoothed_well && is_large(a) && rap_is_scalar(h) &&
-                                    rap_is_hermitian(h));
+    return measure_diffusion(a, (is_smoothed_well || options->smoother == RAP_SMOOTHER_FSAI) &&
+                                    is_large(a) && rap_is_scalar(h) && rap_is_hermitian(h));
 }
 
 rap_matrix_facts rap_measure_finest(rap_hierarchy *h)
@@ -134,16 +137,59 @@ rap_method rap_default_method(const rap_amg_options *options, rap_value_type typ
                                                                       : RAP_METHOD_CLASSICAL;
 }
 
+/* A solid's nodes have more modes than rows, and those of beams and shells as many. */
 bool rap_may_prefer_classical(const rap_amg_options *chosen, rap_value_type type)
 {
-    return chosen->block_size > 1 && !chosen->near_nullspace && chosen->prolongator_count == 0 &&
+    const rap_dense *modes = chosen->near_nullspace;
+    const bool has_rotations =
+        modes && modes->array.cols == chosen->block_size && modes->array.cols > 2;
+    return chosen->block_size > 1 && (!modes || has_rotations) && chosen->prolongator_count == 0 &&
            !rap_is_complex(type);
 }
 
-/* Aggregation is for structures. Flow and other coupled systems do better by unknown. */
-bool rap_prefers_classical(rap_hierarchy *h)
+static bool stores_mostly_zeros(const rap_operator *a)
 {
-    return !rap_is_hermitian(h) && rap_operator_is_skew(&h->levels->a);
+    const double rounding = 8 * rap_epsilon(a->square.value_type);
+    const int64_t sizable =
+        rap_coarsen_values(a->ctx, a->square)
+            ->count_entries_above(&a->ctx->queue, a->matrix.csr, rap_l1_inverse(a), rounding);
+    return 2 * rap_count_of_ranks(a->ctx, sizable) < a->nnz;
+}
+
+/* Aggregation is for structures. Flow and other coupled systems do better by unknown, or by node.
+ * So do those whose blocks lack most entries, which aggregation would fill.
+ *
+ * Nodes that are not a solid's, and whose blocks store mostly zeros, leave it open. A flat shell
+ * needs aggregation, and beams along the axes take four times the iterations with it. */
+rap_candidates rap_choose_candidates(rap_hierarchy *h)
+{
+    const int64_t rows_of_solids = 3;
+    const bool has_nodes = rap_has_nodes(h->levels->a.square);
+    const bool is_skew = !rap_is_hermitian(h) && rap_operator_is_skew(&h->levels->a);
+    const bool has_modes = h->given.modes.values != NULL;
+    if (!has_modes && (is_skew || !has_nodes))
+        return (rap_candidates){RAP_METHOD_CLASSICAL,
+                                has_nodes ? RAP_METHOD_NODAL : RAP_METHOD_AUTO};
+    if ((has_modes || h->given.block_size > rows_of_solids) &&
+        (!has_nodes || stores_mostly_zeros(&h->levels->a)))
+        return (rap_candidates){RAP_METHOD_CLASSICAL, RAP_METHOD_AGGREGATION};
+    return (rap_candidates){RAP_METHOD_AGGREGATION, RAP_METHOD_AUTO};
+}
+
+/* The first is some 30 iterations to 1e-8, of which a rival would seldom save what its setup costs.
+ * Without a solve on the last level, smooth errors stay, and those are slow to show. */
+bool rap_passes_trial(const rap_hierarchy *h, rap_trial trial)
+{
+    const double least_digits = 0.25;
+    const double least_when_smoothed = 0.5;
+    return trial.digits >= (rap_solves_last_level(h) ? least_digits : least_when_smoothed);
+}
+
+/* A short trial flatters a slow method: one that goes on to gain 0.01 digits an iteration can show
+ * 0.15. So the gain counts twice. */
+bool rap_wins_trial(rap_trial trial, rap_trial other)
+{
+    return trial.digits * trial.digits * other.work > other.digits * other.digits * trial.work;
 }
 
 /* The unknowns of a system can differ in scale by orders of magnitude. Balancing makes the l1
@@ -453,12 +499,14 @@ rap_smoother_settings rap_choose_smoothing(const rap_hierarchy *h, const rap_lev
                                            rap_matrix_facts facts)
 {
     const int sweeps = choose_sweeps(h, &level->a, facts);
-    return (rap_smoother_settings){.sweeps = sweeps,
-                                   .spectrum_end = fmax(choose_spectrum_end(h, level, sweeps),
-                                                        safe_spectrum_end(&level->a, sweeps)),
-                                   .coarse_numbers = level->transfer.coarse_numbers,
-                                   .kinds = level->transfer.kinds,
-                                   .is_transposed_as_adjoint = !rap_has_any_own_r(h)};
+    return (rap_smoother_settings){
+        .sweeps = sweeps,
+        .spectrum_end =
+            fmax(choose_spectrum_end(h, level, sweeps), safe_spectrum_end(&level->a, sweeps)),
+        .coarse_numbers = level->transfer.coarse_numbers,
+        .kinds = level->transfer.kinds,
+        .inverts_nodes = h->options.method == RAP_METHOD_NODAL && level->a.diagonal.node_inverses,
+        .is_transposed_as_adjoint = !rap_has_any_own_r(h)};
 }
 
 /* Storage and precision */
@@ -509,7 +557,8 @@ bool rap_suits_short_words(const rap_hierarchy *h, rap_matrix_facts facts)
     const rap_operator *a = &h->levels[is_high_order].a;
     if (h->options.mixed_precision == RAP_MIXED_SHORT)
         return true;
-    if (!facts.is_large_diffusion || !h->levels->choices.storage.may_round)
+    if (!facts.is_large_diffusion || !h->levels->choices.storage.may_round ||
+        h->options.smoother == RAP_SMOOTHER_FSAI)
         return false;
     const rap_matrix_facts shapes = is_high_order ? measure_diffusion(a, true) : facts;
     return (has_short_rows(a) ? shapes.is_dominant : shapes.is_nearly_dominant) &&

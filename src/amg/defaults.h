@@ -5,7 +5,7 @@
 #ifndef RAP_AMG_DEFAULTS_H
 #define RAP_AMG_DEFAULTS_H
 
-#include "amg/hierarchy.h"
+#include "amg/trial.h"
 
 /* For RAP_METHOD_AUTO, before the values are seen. */
 rap_method rap_default_method(const rap_amg_options *options, rap_value_type type);
@@ -17,23 +17,13 @@ bool rap_may_prefer_classical(const rap_amg_options *chosen, rap_value_type type
 rap_storage rap_choose_storage(const rap_hierarchy *h, const rap_level *level);
 bool rap_balances_diagonal(const rap_hierarchy *h);
 
-/* The next three are for a finest level that has its diagonal. */
-bool rap_prefers_classical(rap_hierarchy *h);
+typedef struct rap_candidates {
+    rap_method first, rival; /* the second is AUTO if there is nothing to try */
+} rap_candidates;
 
-/* What the rules below need to know of the finest A. */
-typedef struct rap_matrix_facts {
-    bool is_dominant; /* diagonally, on the whole; measured for classical AMG alone */
-    /* It is large, scalar and Hermitian, and classical AMG smooths it well. So it may converge with
-     * a cheaper P too. */
-    bool is_large_diffusion;
-    /* Its positive entries are no larger than well-shaped linear elements give. */
-    bool is_nearly_dominant;
-    bool has_flat_layers; /* of elements; measured only if the last two hold */
-    /* It is large, real and nearly symmetric, smoothed aggregation smooths it well, and its nodes
-     * have more modes than rows. */
-    bool is_large_solid;
-    bool has_waves; /* it is scalar, with a mass term that opposes its diagonal, as Helmholtz's */
-} rap_matrix_facts;
+/* The next three are for a finest level that has its diagonal. This one is for a hierarchy that may
+ * prefer classical AMG, and does not yet. */
+rap_candidates rap_choose_candidates(rap_hierarchy *h);
 
 rap_matrix_facts rap_measure_finest(rap_hierarchy *h);
 
@@ -82,6 +72,10 @@ bool rap_inverts_singular_coarsest(const rap_hierarchy *h);
 /* Sets each operator's is_mixed. Each update calls it again, once the diagonals are checked and the
  * coarsest level is inverted. */
 void rap_choose_precisions(rap_hierarchy *h);
+
+/* Whether a candidate is good enough to end the trials, and whether it beats another. */
+bool rap_passes_trial(const rap_hierarchy *h, rap_trial trial);
+bool rap_wins_trial(rap_trial trial, rap_trial other);
 
 /* Whether the cycle takes the finest level in another order. The first is for a hierarchy that has
  * its precisions, and the others take figures of rap_lines_per_row. */

@@ -44,6 +44,7 @@ rap_status rap_start_hierarchy(rap_hierarchy *h, const rap_matrix *a,
                          .arena.ctx = ctx,
                          .options = *options,
                          .other_options = *other_options,
+                         .is_undecided = other_options->method != RAP_METHOD_AUTO,
                          .given.block_size = options->block_size,
                          .shared = shared,
                          .scale_arena.ctx = ctx};
@@ -61,11 +62,14 @@ void rap_release_hierarchy(rap_hierarchy *h)
     rap_release_all(&h->arena);
 }
 
-void rap_switch_method(rap_hierarchy *h)
+void rap_switch_method(rap_hierarchy *h, rap_method method)
 {
     const rap_amg_options other = h->other_options;
-    h->other_options = h->options;
-    h->options = other;
+    if ((method == RAP_METHOD_AGGREGATION) != (h->options.method == RAP_METHOD_AGGREGATION)) {
+        h->other_options = h->options;
+        h->options = other;
+    }
+    h->options.method = method;
 }
 
 rap_level *rap_append_level(rap_hierarchy *h)
@@ -213,6 +217,9 @@ const char *rap_note_string(rap_note note)
     case RAP_NOTE_REORDERED:
         return "the rows are scattered over the mesh, so the cycle reorders them; numbering the "
                "mesh by Cuthill-McKee would be faster still";
+    case RAP_NOTE_NO_FSAI:
+        return "FSAI needs a Hermitian matrix whose diagonal has one sign, so Chebyshev smooths "
+               "without it";
     case RAP_NOTE_HOST_SOLVE:
         return "the last level is solved by sparse factors on the host, so the GPU waits in each "
                "cycle";

@@ -5,6 +5,7 @@
 
 #include "amg/coarse/coarsest.h"
 #include "amg/coarse/factors.h"
+#include "amg/facts.h"
 #include "amg/level.h"
 #include "amg/operator/diagonal.h"
 #include "amg/operator/import.h"
@@ -17,8 +18,10 @@ typedef struct rap_hierarchy {
     rap_arena arena;
     rap_amg_options options;
     /* Where the method is still to be chosen from the values, or has been: the options that are not
-     * in use. Else their method is AUTO. */
+     * in use, of those for aggregation and for classical AMG. Else their method is AUTO. */
     rap_amg_options other_options;
+    bool is_undecided; /* between the two, until it has seen values */
+    rap_method rival;  /* that the first setup is still to try against its method; else AUTO */
     rap_given_unknowns given;
     int64_t given_rows; /* of its arrays */
     rap_dist_matrix given_p[RAP_MAX_LEVELS];
@@ -28,6 +31,7 @@ typedef struct rap_hierarchy {
     rap_pattern_id pattern;
     rap_import import; /* from that to the finest level's A */
     rap_arena scale_arena;
+    rap_matrix_facts facts;
     rap_level *levels; /* room for options.max_levels */
     int count;         /* of levels; 0 if there is no structure to reuse */
     /* The last level has at most one of these two. */
@@ -63,8 +67,8 @@ static inline const rap_amg_method *rap_method_of(const rap_hierarchy *h)
     return rap_amg_method_of(h->options.method);
 }
 
-/* Exchanges the options for the other ones. */
-void rap_switch_method(rap_hierarchy *h);
+/* Takes the options for this method, of the two sets. Classical and nodal AMG share one. */
+void rap_switch_method(rap_hierarchy *h, rap_method method);
 
 /* The next level, empty. */
 rap_level *rap_append_level(rap_hierarchy *h);

@@ -8,6 +8,8 @@
 
 #include <rapamg/amg.h>
 
+#include <string.h>
+
 /* What the caller has said of the finest level's unknowns. */
 typedef struct rap_given_unknowns {
     int64_t block_size;
@@ -86,6 +88,7 @@ typedef struct rap_coarsening {
 typedef struct rap_amg_method {
     const char *name;
     bool takes_complex, takes_blocks, takes_modes, takes_kinds;
+    bool forms_nodes; /* of the finest A, from its block size */
     bool takes_weights_update;
     bool has_renewals;          /* so that a `weights` update does more than a `galerkin` one */
     bool needs_current_weights; /* so that an automatic update is at least that deep */
@@ -98,7 +101,6 @@ typedef struct rap_amg_method {
      * best on the small ones, where it is cheap: it keeps the iterations from growing with the
      * number of levels. */
     int small_degree, large_degree;
-    const char *advice; /* for a solve that needs too many iterations */
 
     int last_fallback;
     /* How many times the memory of a default scalar hierarchy these options and modes ask for. */
@@ -110,6 +112,14 @@ typedef struct rap_amg_method {
     rap_status (*split)(rap_coarsening *job);
     rap_status (*interpolate)(rap_coarsening *job);
 } rap_amg_method;
+
+static inline rap_status rap_allocate_work(const rap_amg_method *method, rap_coarsening *job)
+{
+    job->work = rap_allocate_host(job->scratch, 1, method->work_bytes);
+    RAP_TRY(job->scratch->status);
+    memset(job->work, 0, method->work_bytes);
+    return RAP_SUCCESS;
+}
 
 /* NULL for a value that is not a method. */
 const rap_amg_method *rap_amg_method_of(rap_method method);

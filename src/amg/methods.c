@@ -3,7 +3,8 @@
 
 #include <rapamg/names.h>
 
-extern const rap_amg_method rap_classical, rap_smoothed_aggregation, rap_plain_aggregation, rap_air;
+extern const rap_amg_method rap_classical, rap_smoothed_aggregation, rap_plain_aggregation, rap_air,
+    rap_nodal;
 
 static const struct {
     const char *name;
@@ -14,6 +15,7 @@ static const struct {
     [RAP_METHOD_AGGREGATION] = {"aggregation", &rap_smoothed_aggregation},
     [RAP_METHOD_PLAIN_AGGREGATION] = {"plain-aggregation", &rap_plain_aggregation},
     [RAP_METHOD_AIR] = {"air", &rap_air},
+    [RAP_METHOD_NODAL] = {"nodal", &rap_nodal},
     /* The methods of src/coupled coarsen nothing themselves. */
     [RAP_METHOD_SCHUR] = {"schur", NULL},
     [RAP_METHOD_CPR] = {"cpr", NULL},

@@ -1,10 +1,11 @@
 #include "amg/multigrid.h"
 
+#include "amg/advice.h"
 #include "amg/cycle/blind_spot.h"
 #include "amg/cycle/cycles.h"
+#include "amg/defaults.h"
 #include "amg/report.h"
 #include "amg/reuse/planner.h"
-#include "amg/reuse/work.h"
 #include "amg/setup.h"
 #include "amg/update.h"
 
@@ -15,7 +16,7 @@
 /* What a form applies. */
 typedef struct counted_cycle {
     const rap_amg_cycle *cycle;
-    rap_lag_account *account;
+    rap_planner *planner;
 } counted_cycle;
 
 typedef struct multigrid {
@@ -27,23 +28,6 @@ typedef struct multigrid {
     uint64_t probed_version; /* see assess */
 } multigrid;
 
-/* The first cycle could wait until it is needed, but rap_amg_apply is to allocate nothing, and the
- * report after a setup is to be complete. */
-static rap_status build(multigrid *m)
-{
-    const rap_amg_cycle *cycle = NULL;
-    RAP_TRY(rap_set_up_levels(&m->h));
-    RAP_TRY(rap_get_cycle(&m->h, &m->cycles, false, 0, &cycle));
-    rap_end_phase(&m->h.watch, RAP_PHASE_SMOOTHER);
-    rap_price_updates(&m->h, &m->planner.policy);
-    m->planner.lag.price = rap_price_coarse_levels(&m->h);
-    m->planner.lag.is_asked_for = m->h.options.max_drift > RAP_DEFAULT_DRIFT;
-    m->planner.needs_rebuild = false;
-    m->planner.new_contrast = 1;
-    m->planner.blind_spot = 0;
-    return rap_record_build(&m->h, &m->planner.built_for);
-}
-
 static void release_levels(multigrid *m)
 {
     rap_forget_values(&m->planner);
@@ -51,35 +35,81 @@ static void release_levels(multigrid *m)
     rap_release_levels(&m->h);
 }
 
-/* The old levels go first, so that a rebuild needs no more memory than a setup. */
-static rap_status rebuild(multigrid *m)
+/* The old levels go first, so that a rebuild needs no more memory than a setup.
+ *
+ * The first cycle could wait until it is needed, but rap_amg_apply is to allocate nothing, and the
+ * report after a setup is to be complete. */
+static rap_status build(multigrid *m, const rap_amg_cycle **cycle)
 {
     release_levels(m);
-    const rap_status status = rap_agree(m->h.ctx, build(m));
+    rap_distrust(m->h.ctx);
+    RAP_TRY(rap_agree(m->h.ctx, rap_set_up_levels(&m->h)));
+    return rap_agree(m->h.ctx, rap_get_cycle(&m->h, &m->cycles, false, 0, cycle));
+}
+
+/* Takes the status of a candidate's build. One that breaks down on these values has lost, and
+ * leaves the trial all zeros. */
+static rap_status try_candidate(multigrid *m, rap_status built, const rap_amg_cycle *cycle,
+                                rap_trial *trial)
+{
+    rap_context *ctx = m->h.ctx;
+    if (built == RAP_ERROR_ZERO_DIAGONAL || built == RAP_ERROR_NOT_FINITE) {
+        (void)rap_conclude(ctx, built);
+        return RAP_SUCCESS;
+    }
+    RAP_TRY(built);
+    (void)rap_is_hermitian(&m->h);
+    RAP_TRY(rap_run_trial(cycle, trial));
+    rap_log(ctx, RAP_LOG_INFO, "in its trial, %s gains %.2f digits an iteration, for %.3g of work",
+            rap_method_of(&m->h)->name, trial->digits, trial->work);
+    return RAP_SUCCESS;
+}
+
+/* Only one candidate has levels at a time, so the first is built again if the second loses. */
+static rap_status build_best(multigrid *m)
+{
+    rap_hierarchy *h = &m->h;
+    const rap_amg_cycle *cycle = NULL;
+    rap_trial of_first = {0};
+    rap_trial of_rival = {0};
+    rap_status built = build(m, &cycle);
+    const rap_candidates candidates = {h->options.method, h->rival};
+    h->rival = RAP_METHOD_AUTO;
+    if (candidates.rival == RAP_METHOD_AUTO)
+        return built;
+    RAP_TRY(try_candidate(m, built, cycle, &of_first));
+    if (rap_passes_trial(h, of_first))
+        return RAP_SUCCESS;
+    rap_switch_method(h, candidates.rival);
+    built = build(m, &cycle);
+    RAP_TRY(try_candidate(m, built, cycle, &of_rival));
+    if (rap_wins_trial(of_rival, of_first))
+        return RAP_SUCCESS;
+    rap_switch_method(h, candidates.first);
+    return build(m, &cycle);
+}
+
+static rap_status rebuild(multigrid *m)
+{
+    rap_status status = build_best(m);
+    rap_end_phase(&m->h.watch, RAP_PHASE_SMOOTHER);
+    if (status == RAP_SUCCESS)
+        status = rap_agree(m->h.ctx, rap_note_build(&m->planner));
     if (status != RAP_SUCCESS)
         release_levels(m);
     return status;
 }
 
-static rap_status update_values(multigrid *m, rap_reuse depth, bool is_free,
-                                rap_finest_totals totals)
+static rap_status update_values(multigrid *m, rap_update_plan plan)
 {
-    m->planner.knows_coarse_values = false;
-    if (is_free)
-        RAP_TRY(rap_remember_values(&m->planner, totals));
-    m->planner.is_p_spoilt = depth == RAP_REUSE_WEIGHTS;
+    RAP_TRY(rap_start_new_values(&m->planner, plan));
     RAP_TRY(rap_trust(m->h.ctx, RAP_SUCCESS));
-    RAP_TRY(rap_agree(m->h.ctx, rap_update_levels(&m->h, depth, totals)));
-    rap_set_note(m->h.levels, RAP_NOTE_REBUILD_DUE, m->planner.needs_rebuild);
-    m->planner.knows_coarse_values = m->planner.knows_coarse_values && rap_is_hermitian(&m->h);
-    return RAP_SUCCESS;
+    return rap_agree(m->h.ctx, rap_update_levels(&m->h, plan.depth, plan.totals));
 }
 
-/* P fits the values that the coarse levels have, and so these, which are near them. */
 static rap_status update_finest(multigrid *m, rap_finest_totals totals)
 {
     rap_log(m->h.ctx, RAP_LOG_INFO, "the values have changed little, so the coarse levels lag");
-    m->planner.new_contrast = 1;
     RAP_TRY(rap_trust(m->h.ctx, RAP_SUCCESS));
     return rap_agree(m->h.ctx, rap_update_finest(&m->h, totals));
 }
@@ -98,22 +128,13 @@ static rap_status fit_pattern(rap_hierarchy *h, rap_reuse asked, bool *fits)
     return rap_agree(h->ctx, rap_check_pattern("the matrix", h->a, h->pattern));
 }
 
-static rap_status carry_out(multigrid *m, rap_update_plan plan, bool is_free)
+static rap_status carry_out(multigrid *m, rap_update_plan plan)
 {
     if (plan.levels == RAP_NO_LEVEL)
         return RAP_SUCCESS;
-    if (plan.depth == RAP_REUSE_REBUILD) {
-        RAP_TRY(rebuild(m));
-        plan.values = rap_hash_of_all_values(&m->h);
-    } else if (plan.levels == RAP_FINEST_LEVEL) {
-        RAP_TRY(update_finest(m, plan.totals));
-    } else {
-        RAP_TRY(update_values(m, plan.depth, is_free, plan.totals));
-    }
-    rap_policy_note_update(&m->planner.policy, plan.depth, plan.values);
-    rap_lag_note_update(&m->planner.lag, plan.levels == RAP_FINEST_LEVEL);
-    m->planner.updated_version = m->h.version;
-    return RAP_SUCCESS;
+    if (plan.depth == RAP_REUSE_REBUILD)
+        return rebuild(m);
+    return plan.levels == RAP_FINEST_LEVEL ? update_finest(m, plan.totals) : update_values(m, plan);
 }
 
 static rap_status make_current(multigrid *m, rap_reuse asked)
@@ -128,9 +149,8 @@ static rap_status make_current(multigrid *m, rap_reuse asked)
     RAP_TRY(h->ctx->ranks.failure);
     if (plan.depth != asked)
         rap_log(h->ctx, RAP_LOG_INFO, "the update's depth is %s", rap_reuse_name((int)plan.depth));
-    RAP_TRY(carry_out(m, plan, asked == RAP_REUSE_AUTO));
-    m->planner.last_depth = plan.depth;
-    m->planner.is_p_spoilt = false;
+    RAP_TRY(carry_out(m, plan));
+    rap_note_update(&m->planner, plan);
     return RAP_SUCCESS;
 }
 
@@ -153,13 +173,13 @@ static rap_status update(void *self, const rap_matrix *a, rap_reuse reuse)
             "A is one of the hierarchy's own matrices, which an update overwrites; give a copy");
     if (lacks_weights) {
         RAP_TRY(rap_agree(h->ctx, RAP_SUCCESS));
-        rap_switch_method(h);
-        h->other_options.method = RAP_METHOD_AUTO;
+        rap_switch_method(h, RAP_METHOD_AGGREGATION);
     }
     h->a = a;
     h->watch = rap_start_stopwatch(h->ctx);
     const rap_status status = make_current(m, lacks_weights ? RAP_REUSE_REBUILD : reuse);
-    m->planner.has_failed = status != RAP_SUCCESS;
+    if (status != RAP_SUCCESS)
+        rap_note_failed_update(&m->planner);
     return status;
 }
 
@@ -169,14 +189,14 @@ static rap_status follow(void *self)
     const uint64_t before = m->h.made_for.finest_smoother;
     RAP_TRY(rap_follow_finest(&m->h));
     if (before != m->h.version)
-        m->planner.new_contrast = rap_contrast_beyond(&m->h, m->planner.built_for);
+        rap_note_drift(&m->planner);
     return RAP_SUCCESS;
 }
 
 static void apply(const void *self, rap_vec r, rap_vec z, rap_scalars *dot)
 {
     const counted_cycle *counted = self;
-    counted->account->cycles += rap_column_count(r);
+    rap_note_cycles(counted->planner, rap_column_count(r));
     rap_apply_cycle(counted->cycle, r, z, dot);
 }
 
@@ -204,7 +224,7 @@ static rap_status prepare(void *self, rap_op op, int width, rap_preconditioner_f
     if (!cycle)
         return RAP_SUCCESS;
     counted_cycle *counted = &m->counted[op != RAP_OP_NONE][width > 0];
-    *counted = (counted_cycle){cycle, &m->planner.lag};
+    *counted = (counted_cycle){cycle, &m->planner};
     *form = (rap_preconditioner_form){.apply = apply,
                                       .self = counted,
                                       .shape = cycle->levels->spare,
@@ -231,7 +251,7 @@ static rap_status assess(void *self, bool may_probe, rap_accuracy *accuracy)
         const rap_amg_cycle *cycle = NULL;
         RAP_TRY(rap_get_cycle(h, &m->cycles, false, 0, &cycle));
         if (m->planner.blind_spot == 0)
-            m->planner.blind_spot = rap_find_blind_spot(cycle);
+            rap_note_blind_spot(&m->planner, rap_find_blind_spot(cycle));
         h->is_unresolved |= rap_is_ruled_by_rounding(cycle);
         m->probed_version = h->made_for.coarse_levels;
     }
@@ -242,15 +262,9 @@ static rap_status assess(void *self, bool may_probe, rap_accuracy *accuracy)
     return RAP_SUCCESS;
 }
 
-/* Where values have changed without an update, a slow solve says nothing of P: any update mends it.
- */
 static void record(void *self, rap_solve_record solve)
 {
-    multigrid *m = self;
-    if (m->planner.updated_version == m->h.version)
-        rap_policy_note_solve(&m->planner.policy, solve.iterations, solve.reduction);
-    if (solve.has_failed)
-        rap_policy_note_failure(&m->planner.policy);
+    rap_note_solve(&((multigrid *)self)->planner, solve);
 }
 
 static const char *advise(const void *self, rap_krylov krylov)
@@ -261,16 +275,9 @@ static const char *advise(const void *self, rap_krylov krylov)
         return "the matrix is not symmetric: use GMRES";
     if (m->planner.updated_version != m->h.version)
         return "the values have changed since the last update: update the hierarchy";
-    if (m->planner.last_depth != RAP_REUSE_REBUILD)
+    if (m->planner.last_depth != RAP_REUSE_REBUILD && !m->planner.was_slow_when_built)
         return "rebuild the hierarchy, or let updates choose their depth";
-    if (is_nonsymmetric && !rap_is_scalar(&m->h))
-        return "try the schur method where two fields mostly act on each other, as in "
-               "Cahn-Hilliard's equations, cpr for a reservoir, or a longer restart";
-    if (is_nonsymmetric)
-        return "try more iterations, a longer restart or the Gauss-Seidel smoother; convection may "
-               "need an upwind or stabilised discretisation, and several unknowns for each cell "
-               "their block size, with the cpr method for a reservoir";
-    return rap_method_of(&m->h)->advice;
+    return rap_advise_on_levels(&m->h);
 }
 
 static void report(void *self, rap_amg_report *whole, int number, rap_level_report *level)
@@ -311,6 +318,6 @@ rap_status rap_make_multigrid(const rap_matrix *a, const rap_amg_options *option
     *m = (rap_preconditioner){&calls, made};
     if (!made)
         return RAP_ERROR_OUT_OF_MEMORY;
-    made->planner = (rap_planner){.h = &made->h, .drift_arena.ctx = a->ctx};
+    made->planner = rap_start_planner(&made->h, a->ctx);
     return rap_start_hierarchy(&made->h, a, options, other_options, shared);
 }

@@ -217,6 +217,7 @@ static rap_status read_other_options(rap_context *ctx, const rap_amg_options *gi
         return RAP_SUCCESS;
     asked.struct_size = sizeof asked;
     asked.method = RAP_METHOD_CLASSICAL;
+    asked.near_nullspace = NULL;
     return rap_read_amg_options(ctx, &asked, a, other);
 }
 

@@ -12,8 +12,6 @@
 #include "amg/scale/scaling.h"
 #include "amg/update.h"
 
-#include <string.h>
-
 /* A level must leave this much of the allowance for each of its entries, which pays for the last
  * fallback on the levels below it. Else it could end the coarsening of a mesh with a tangled part.
  */
@@ -123,14 +121,6 @@ static rap_status keep(rap_hierarchy *h, rap_level *level, attempt *made)
     return rap_set_operator(coarse, &made->coarse_a);
 }
 
-static rap_status allocate_work(const rap_amg_method *method, rap_coarsening *job)
-{
-    job->work = rap_allocate_host(job->scratch, 1, method->work_bytes);
-    RAP_TRY(job->scratch->status);
-    memset(job->work, 0, method->work_bytes);
-    return RAP_SUCCESS;
-}
-
 /* Gives the job a P if A turns out to be of high-order elements. */
 static rap_status try_low_order(rap_hierarchy *h, rap_coarsening *job)
 {
@@ -157,7 +147,7 @@ static rap_status add_level(rap_hierarchy *h, rap_level *level, rap_matrix_facts
     else if (rap_may_be_high_order(level, job, facts))
         RAP_TRY(try_low_order(h, job));
     if (job->p.rows.total == 0) {
-        RAP_TRY(allocate_work(method, job));
+        RAP_TRY(rap_allocate_work(method, job));
         RAP_TRY(method->find_strength(job));
         job->choices = rap_choose_coarsening(level, job, facts);
         RAP_TRY(method->split(job));
@@ -277,7 +267,7 @@ static rap_status add_coarse_levels(rap_hierarchy *h, rap_matrix_facts facts)
 static rap_status import_finest(rap_hierarchy *h, rap_scales scales)
 {
     const rap_dist_matrix given = rap_fetch_dist(h->a);
-    const int32_t node_rows = rap_method_of(h)->takes_modes ? h->options.block_size : 1;
+    const int32_t node_rows = rap_method_of(h)->forms_nodes ? h->options.block_size : 1;
     rap_discard_levels(h);
     rap_level *finest = rap_append_level(h);
     RAP_TRY(rap_import_pattern(&finest->a, &given, node_rows, scales, &h->import));
@@ -317,15 +307,17 @@ static rap_status scale_if_needed(rap_hierarchy *h)
 /* Only the first values decide. */
 static rap_status switch_method_if_needed(rap_hierarchy *h)
 {
-    if (h->other_options.method != RAP_METHOD_CLASSICAL)
+    if (!h->is_undecided)
         return RAP_SUCCESS;
-    const bool switches = rap_prefers_classical(h);
+    const rap_candidates candidates = rap_choose_candidates(h);
     RAP_TRY(h->ctx->ranks.failure);
-    if (!switches) {
-        h->other_options.method = RAP_METHOD_AUTO;
+    h->is_undecided = false;
+    h->rival = wants_coarser_level(h, h->levels) ? candidates.rival : RAP_METHOD_AUTO;
+    /* Without a trial, aggregation is the safer of the two. */
+    if (candidates.first == h->options.method ||
+        (candidates.rival == h->options.method && h->rival == RAP_METHOD_AUTO))
         return RAP_SUCCESS;
-    }
-    rap_switch_method(h);
+    rap_switch_method(h, candidates.first);
     return import_finest(h, h->import.scales);
 }
 
@@ -424,7 +416,7 @@ rap_status rap_set_up_levels(rap_hierarchy *h)
     RAP_TRY(import_finest(h, (rap_scales){0}));
     RAP_TRY(scale_if_needed(h));
     RAP_TRY(switch_method_if_needed(h));
-    const rap_matrix_facts facts = rap_measure_finest(h);
+    const rap_matrix_facts facts = h->facts = rap_measure_finest(h);
     RAP_TRY(add_coarse_levels(h, facts));
     RAP_TRY(rap_reserve_scratch(h, rap_vector_shape(h, 0), h->product_bytes));
     rap_choose_cycle(h);

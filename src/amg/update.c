@@ -147,13 +147,15 @@ void rap_tune_smoothers(rap_hierarchy *h)
 {
     const rap_smoother_method *method = h->levels->smoother.method;
     if (h->made_for.tuning == h->version || !method->tune ||
-        (h->options.sweeps == 1 && !method->needs_tuning))
+        (h->options.sweeps == 1 && !method->needs_tuning &&
+         !h->levels->smoother.settings.inverts_nodes))
         return;
     const bool is_hermitian = rap_is_hermitian(h);
     const int smoothed_levels = h->count - rap_solves_last_level(h);
     for (rap_level *level = h->levels; level < h->levels + smoothed_levels; level++) {
         method->tune(&level->smoother, is_hermitian, rap_scratch_of(h));
         rap_set_note(level, RAP_NOTE_MILD_SMOOTHER, level->smoother.is_mild);
+        rap_set_note(level, RAP_NOTE_NO_FSAI, level->smoother.lacks_fsai);
     }
     h->made_for.tuning = h->version;
 }

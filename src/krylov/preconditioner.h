@@ -8,6 +8,8 @@
 #include <rapamg/amg.h>
 #include <rapamg/solve.h>
 
+#include <math.h>
+
 /* M or a transpose of it, for vectors of one width, ready to be applied. It is valid until the next
  * update, or until A's values are found to have changed. */
 typedef struct rap_preconditioner_form {
@@ -42,6 +44,16 @@ typedef struct rap_solve_record {
     double reduction; /* the last residual over the first */
     bool has_failed;
 } rap_solve_record;
+
+/* Whether it deserves advice even if it has converged: over 100 iterations, at a rate that takes as
+ * many for eight digits. */
+static inline bool rap_is_slow(int64_t iterations, double reduction)
+{
+    const double usual_iterations = 100;
+    const double usual_digits = 8;
+    return (double)iterations > usual_iterations &&
+           -log10(reduction) / (double)iterations < usual_digits / usual_iterations;
+}
 
 /* All but the last four are collective. They may overwrite the buffer that the preconditioner
  * shares with the solver; a form's `apply` does not. */

@@ -24,6 +24,8 @@ static const char *advise_on_error(const rap_amg *amg, rap_accuracy known)
 const char *rap_advise(const rap_amg *amg, rap_accuracy known, const rap_outcome *outcome)
 {
     const rap_solve_report *report = &outcome->report;
+    if (report->stop == RAP_STOP_CONVERGED && rap_is_slow(report->iterations, outcome->reduction))
+        return amg->m.calls->advise(amg->m.self, report->krylov);
     if (report->stop == RAP_STOP_CONVERGED || report->stop == RAP_STOP_MONITOR)
         return "";
     if (report->stop == RAP_STOP_INCONSISTENT)

@@ -192,7 +192,7 @@ START_TEST(doing_less_than_was_asked_is_noted_on_its_level)
 
 START_TEST(each_note_has_its_own_text)
 {
-    for (int i = 1; i <= 2 * RAP_NOTE_HOST_SOLVE; i *= 2)
+    for (int i = 1; i <= 2 * RAP_NOTE_NO_FSAI; i *= 2)
         for (int j = 1; j < i; j *= 2)
             ck_assert_str_ne(rap_note_string((rap_note)i), rap_note_string((rap_note)j));
 }

@@ -25,6 +25,15 @@ columns random_columns(const hierarchy *h, int count, int seed)
     return (columns){count, random_numbers(&random, count * h->a.rows), (rap_layout)(seed % 2)};
 }
 
+int64_t count_to_right_x(const hierarchy *h)
+{
+    const number *exact = noise(h, 1, 1);
+    const solution s = try_solve(h, reference_spmv(h->a, exact), NULL, (rap_solve_options){0});
+    ASSERT_OK(h->ctx, s.status);
+    assert_values_near(s.x, exact, h->a.rows, 1e-5);
+    return s.report.iterations;
+}
+
 host_matrix with_uneven_diagonal(host_matrix a)
 {
     const host_matrix changed = scaled_matrix(a, 1);

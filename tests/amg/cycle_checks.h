@@ -11,6 +11,9 @@ int smoother_count(void);
 const number *noise(const hierarchy *h, int count, uint64_t seed);
 columns random_columns(const hierarchy *h, int count, int seed);
 
+/* Solves for a known x, which it must find. Returns the iterations. */
+int64_t count_to_right_x(const hierarchy *h);
+
 /* New values for an update, with the same symmetry. */
 host_matrix with_uneven_diagonal(host_matrix a);
 

@@ -26,16 +26,6 @@ static void assert_cycle_inverts(const hierarchy *h)
                        is_single(h->form.type.value) ? 1e-3 : 1e-10);
 }
 
-/* Returns the iterations. */
-static int64_t assert_right_x(const hierarchy *h)
-{
-    const number *exact = noise(h, 1, 1);
-    const solution s = try_solve(h, reference_spmv(h->a, exact), NULL, (rap_solve_options){0});
-    ASSERT_OK(h->ctx, s.status);
-    assert_values_near(s.x, exact, h->a.rows, 1e-5);
-    return s.report.iterations;
-}
-
 static hierarchy one_level(host_matrix a, test_type type)
 {
     return new_hierarchy(new_context(), a, (matrix_form){.type = type},
@@ -101,7 +91,7 @@ START_TEST(factors_replace_smoothing_where_coarsening_ends_early)
 {
     const hierarchy h = new_plain_hierarchy(grid(900), (rap_amg_options){.max_levels = 2});
     ck_assert(is_last_level_solved(&h));
-    ck_assert_int_le(assert_right_x(&h), 12);
+    ck_assert_int_le(count_to_right_x(&h), 12);
 }
 
 START_TEST(a_singular_level_that_was_asked_for_is_inverted)
@@ -136,7 +126,7 @@ START_TEST(waves_stop_at_a_level_that_resolves_them)
     ck_assert(is_last_level_solved(&h));
     ck_assert_int_gt(level_report(h.amg, amg_report(h.amg).levels - 1).rows, 128);
     if (is_complex(type.value))
-        ck_assert_int_le(assert_right_x(&h), 20);
+        ck_assert_int_le(count_to_right_x(&h), 20);
 }
 
 void add_factor_tests(TCase *tests)

@@ -15,7 +15,8 @@ START_TEST(the_transposed_cycle_is_the_transpose_of_the_cycle)
     const variety v = variety_at(_i % VARIETIES, type.value);
     hierarchy h = new_hierarchy(new_context(), v.a, (matrix_form){.type = type}, v.options);
     assert_transposed_cycle(&h, RAP_OP_TRANSPOSE, 1);
-    const bool has_weights = amg_report(h.amg).method != RAP_METHOD_CLASSICAL;
+    const rap_method method = amg_report(h.amg).method;
+    const bool has_weights = method != RAP_METHOD_CLASSICAL && method != RAP_METHOD_NODAL;
     ASSERT_OK(h.ctx, update_values(&h, with_uneven_diagonal(v.a),
                                    has_weights ? RAP_REUSE_WEIGHTS : RAP_REUSE_GALERKIN));
     assert_transposed_cycle(&h, RAP_OP_CONJUGATE_TRANSPOSE, 3);

@@ -13,6 +13,8 @@ Suite *test_suite(void)
     add_node_tests(add_case(suite, "node"));
     add_found_node_tests(add_case(suite, "found_node"));
     add_frame_tests(add_case(suite, "frame"));
+    add_nodal_tests(add_case(suite, "nodal"));
+    add_trial_tests(add_case(suite, "trial"));
     add_unknown_tests(add_case(suite, "unknown"));
     add_air_tests(add_case(suite, "air"));
     add_copy_tests(add_case(suite, "copy"));

@@ -13,6 +13,8 @@ void add_aggressive_tests(TCase *tests);
 void add_node_tests(TCase *tests);
 void add_found_node_tests(TCase *tests);
 void add_frame_tests(TCase *tests);
+void add_nodal_tests(TCase *tests);
+void add_trial_tests(TCase *tests);
 void add_unknown_tests(TCase *tests);
 void add_air_tests(TCase *tests);
 void add_copy_tests(TCase *tests);

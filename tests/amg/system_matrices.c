@@ -128,3 +128,76 @@ host_matrix by_kind(host_matrix interleaved, int size, const int32_t **kinds)
     *kinds = of_row;
     return a;
 }
+
+host_matrix phase_field(int points, double step)
+{
+    const host_matrix k = grid(points);
+    const double mass = 1e-3;
+    host_matrix a = start_matrix(2 * k.rows, 2 * k.rows, 4 * k.nnz);
+    for (int64_t row = 0, i = 0; row < 2 * k.rows; i = ++row / 2) {
+        const double well = 0.2 * mass * cos((double)i / 100);
+        for (int64_t at = k.offsets[i]; at < k.offsets[i + 1]; at++) {
+            const bool is_own = k.columns[at] == i;
+            add_entry(&a, 2 * k.columns[at],
+                      row % 2 ? -0.1 * k.values[at] - is_own * well : is_own * mass);
+            add_entry(&a, 2 * k.columns[at] + 1,
+                      row % 2 ? is_own * mass : 1e-2 * step * k.values[at]);
+        }
+        end_row(&a);
+    }
+    return a;
+}
+
+enum { AXES = 3, BEAM_UNKNOWNS = 6 };
+
+/* The six strains of a beam of length 1 along an axis, weighted for a slenderness of 50. Each has
+ * all unknowns of both ends, so that the blocks are whole. `from` is negative for the ground. */
+static void add_beam(host_matrix *strains, int64_t from, int64_t to, int axis)
+{
+    const double bending = 0.02;
+    for (int strain = 0; strain < BEAM_UNKNOWNS; strain++) {
+        const bool is_shear = strain < AXES && strain != axis;
+        const double weight = strain == axis ? 1 : is_shear ? sqrt(12) * bending : bending;
+        const int turn = is_shear ? 2 * AXES - strain - axis : -1;
+        const double lever = strain == (axis + 1) % AXES ? -0.5 : 0.5;
+        for (int k = from < 0 ? BEAM_UNKNOWNS : 0; k < 2 * BEAM_UNKNOWNS; k++) {
+            const int unknown = k % BEAM_UNKNOWNS;
+            const double sign = k < BEAM_UNKNOWNS ? -1 : 1;
+            add_entry(strains, (k < BEAM_UNKNOWNS ? from : to) * BEAM_UNKNOWNS + unknown,
+                      weight * (sign * (unknown == strain) + lever * (unknown == turn)));
+        }
+        end_row(strains);
+    }
+}
+
+lattice beam_lattice(int height, int side)
+{
+    const int64_t strides[] = {(int64_t)side * side, side, 1};
+    const int64_t counts[] = {height, side, side};
+    lattice made = {.nodes = height * strides[0]};
+    const int64_t rows = made.nodes * BEAM_UNKNOWNS;
+    host_matrix strains = start_matrix(AXES * rows, rows, AXES * rows * 2 * BEAM_UNKNOWNS);
+    made.coordinates = new_array(AXES * made.nodes, sizeof *made.coordinates);
+    for (int64_t node = 0; node < made.nodes; node++) {
+        for (int axis = 0; axis < AXES; axis++) {
+            const int64_t position = node / strides[axis] % counts[axis];
+            made.coordinates[axis * made.nodes + node] = (double)position;
+            if (position > 0 || axis == 0)
+                add_beam(&strains, node - strides[axis], node, axis);
+        }
+    }
+    made.a = reference_product(RAP_VALUE_DOUBLE, reference_op(strains, RAP_OP_TRANSPOSE), strains);
+    return made;
+}
+
+const rap_dense *lattice_modes(rap_context *ctx, lattice shape, int64_t first, int64_t count)
+{
+    number *points = new_array(AXES * count, sizeof *points);
+    for (int64_t k = 0; k < AXES * count; k++)
+        points[k] = shape.coordinates[k / count * shape.nodes + first + k % count];
+    const rap_array array = {.rows = count, .cols = AXES};
+    rap_dense *modes = NULL;
+    ASSERT_OK(ctx, rap_rigid_body_modes_with_rotations(new_dense(ctx, array, points, WRAP_NATIVE),
+                                                       &modes));
+    return keep_dense(modes);
+}

@@ -25,4 +25,12 @@ host_matrix driven_system(int rows);
 /* The same equations with the unknowns one after the other, and each row's kind. */
 host_matrix by_kind(host_matrix interleaved, int size, const int32_t **kinds);
 
+/* Cahn-Hilliard's Newton matrix on a grid, for the concentration and the chemical potential. */
+host_matrix phase_field(int points, double step);
+
+/* Beams along the axes, on height x side x side nodes with six unknowns, clamped at the foot. */
+typedef plate lattice;
+lattice beam_lattice(int height, int side);
+const rap_dense *lattice_modes(rap_context *ctx, lattice shape, int64_t first, int64_t count);
+
 #endif

@@ -47,6 +47,8 @@ static variety real_variety(int i, int rows)
     case 15:
         return (variety){convection_grid(rows),
                          {.plan_budget = RAP_NONE, .mixed_precision = RAP_MIXED_SHORT}};
+    case 16:
+        return (variety){phase_field(rows / 2, 1), {.method = RAP_METHOD_NODAL, .block_size = 2}};
     default:
         return (variety){convection_grid(rows),
                          {.plan_budget = RAP_NONE, .mixed_precision = RAP_MIXED_ON}};

@@ -4,7 +4,7 @@
 
 #include "amg/matrices.h"
 
-enum { VARIETIES = 17 };
+enum { VARIETIES = 18 };
 
 typedef struct variety {
     host_matrix a;

@@ -86,6 +86,7 @@ START_TEST(a_slow_phase_field_is_advised_the_method_that_solves_it)
     const rap_solve_options few = {.max_iterations = 50};
     coupled_problem problem = phase_field(usual_side());
     coupled_problem smoothed = problem;
+    smoothed.options.method = RAP_METHOD_CLASSICAL;
     smoothed.options.max_levels = 1;
     const hierarchy plain = new_plain_coupled_hierarchy(smoothed);
     const solution slow = try_solve(&plain, noise(&plain, 1, 7), NULL, few);

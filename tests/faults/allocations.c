@@ -93,6 +93,8 @@ static const operation OPERATIONS[] = {
     {set_up, .options = {.method = RAP_METHOD_CLASSICAL, .block_size = 2}},
     {set_up, .options = {.method = RAP_METHOD_AIR, .max_levels = 3}},
     {set_up, .options = {.block_size = 2, .mixed_precision = RAP_MIXED_ON}},
+    {set_up, .options = {.method = RAP_METHOD_NODAL, .block_size = 2, .max_levels = 2}},
+    {set_up, .options = {.coarse_rows = 300}},
     {set_up, .options = {.prolongator_count = 1, .max_levels = 2}},
     {update, .variant = RAP_REUSE_GALERKIN, .options = {.method = RAP_METHOD_CLASSICAL}},
     {update, .variant = RAP_REUSE_WEIGHTS, .options = {.method = RAP_METHOD_AGGREGATION}},
@@ -116,7 +118,7 @@ static job new_job(rap_context *ctx, host_matrix a, const operation *op)
     job j = {.h = {ctx, form, a, new_matrix(ctx, a, form), NULL},
              .variant = op->variant,
              .options = op->options};
-    j.options.coarse_rows = 12;
+    j.options.coarse_rows = j.options.coarse_rows ? j.options.coarse_rows : 12;
     j.info = new_plan(ctx, 0);
     j.galerkin = new_galerkin(ctx, 0);
     j.c = new_csr(a, form);

@@ -9,7 +9,8 @@ static const struct {
 } enums[] = {
     {rap_backend_name, {"auto", "cpu", "gpu"}},
     {rap_method_name,
-     {"auto", "classical", "aggregation", "plain-aggregation", "air", "schur", "cpr", "ams"}},
+     {"auto", "classical", "aggregation", "plain-aggregation", "air", "schur", "cpr", "ams",
+      "nodal"}},
     {rap_schur_approximation_name,
      {"auto", "diagonal", "fixed-stress", "simple", "cahouet-chabard", "commutator", "given"}},
     {rap_part_name,

@@ -22,7 +22,7 @@ static rap_status set_up(job *j)
 {
     rap_amg_options options = j->options;
     options.struct_size = sizeof options;
-    options.coarse_rows = FEW_COARSE_ROWS;
+    options.coarse_rows = options.coarse_rows ? options.coarse_rows : FEW_COARSE_ROWS;
     options.near_nullspace = options.method == RAP_METHOD_AGGREGATION ? j->b : NULL;
     options.prolongators = &j->identity;
     const rap_status status = rap_amg_setup(j->h.ctx, j->h.matrix, &options, &j->h.amg);
@@ -50,6 +50,8 @@ static const operation OPERATIONS[] = {
     {.run = set_up, .options = {.method = RAP_METHOD_CLASSICAL, .block_size = 2, .max_levels = 3}},
     {.run = set_up, .options = {.method = RAP_METHOD_AIR, .max_levels = 3}},
     {.run = set_up, .options = {.block_size = 2, .max_levels = 3, .rank_rows = RAP_NONE}},
+    {.run = set_up, .options = {.method = RAP_METHOD_NODAL, .block_size = 2, .max_levels = 2}},
+    {.run = set_up, .options = {.coarse_rows = 300, .rank_rows = RAP_NONE}},
     {.run = set_up, .options = {.prolongator_count = 1, .max_levels = 2}},
     {.run = update, .variant = RAP_REUSE_REBUILD, .options = {.max_levels = 2}},
     {.run = solve, .variant = RAP_KRYLOV_AUTO},

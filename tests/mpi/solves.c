@@ -47,11 +47,10 @@ START_TEST(a_large_last_level_acts_as_on_one_rank)
     if (!join_team(USUAL_TEAM))
         return;
     const rap_amg_options options = {.max_levels = 1 + _i, .rank_rows = RAP_NONE};
-    twins t = new_twins(new_team_context(), shifted_grid(_i ? 3600 : 1225, 0.1), plain_form(UNEVEN),
-                        options);
+    twins t = new_twins(new_team_context(), shifted_grid(1225, 0.1), plain_form(UNEVEN), options);
     ck_assert_int_eq(level_report(t.distributed.amg, _i).sweeps == 0, _i);
     assert_same_cycle(&t);
-    update_twins(&t, shifted_grid(_i ? 3600 : 1225, 0.05), RAP_REUSE_GALERKIN);
+    update_twins(&t, shifted_grid(1225, 0.05), RAP_REUSE_GALERKIN);
     assert_same_cycle(&t);
 }
 
@@ -188,7 +187,7 @@ void add_solve_tests(TCase *tests)
     tcase_add_loop_test(tests, each_smoother_and_cycle_acts_as_on_one_rank, 0,
                         COUNT(SMOOTHERS) * COUNT(CYCLES));
     tcase_add_loop_test(tests, fsai_acts_as_on_one_rank, 0, 2 * DEALINGS);
-    tcase_add_loop_test(tests, a_large_last_level_acts_as_on_one_rank, 0, test_size(2, 1));
+    tcase_add_loop_test(tests, a_large_last_level_acts_as_on_one_rank, 0, 2);
     tcase_add_loop_test(tests, each_krylov_method_converges_as_on_one_rank, 0, team_count());
     tcase_add_test(tests, a_solution_as_the_guess_needs_no_iteration);
     tcase_add_loop_test(tests, a_null_space_is_taken_out, 0, 2 * MAIN_METHODS);

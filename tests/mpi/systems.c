@@ -104,6 +104,29 @@ START_TEST(a_quadratic_solid_gets_the_same_levels)
     assert_same_cycle(&t);
 }
 
+/* A phase field goes on to nodal AMG, and a frame stays with classical AMG. */
+START_TEST(trials_choose_as_on_one_rank)
+{
+    if (!join_team(team_size_at(_i / 2)))
+        return;
+    const bool is_frame = _i % 2;
+    const lattice frame = beam_lattice(6, 6);
+    const int size = is_frame ? 6 : 2;
+    twins t = start_twins(new_team_context(), is_frame ? frame.a : phase_field(48 * 48, 1),
+                          plain_form((dealing)(_i / 2 % DEALINGS)), size);
+    rap_amg_options whole = {.block_size = size, .rank_rows = FEW_RANK_ROWS};
+    rap_amg_options distributed = whole;
+    if (is_frame) {
+        whole.near_nullspace = lattice_modes(t.whole.ctx, frame, 0, frame.nodes);
+        distributed.near_nullspace =
+            lattice_modes(t.distributed.ctx, frame, t.rows.first / size, t.rows.count / size);
+    }
+    set_up_twins(&t, whole, distributed);
+    ck_assert_int_eq(amg_report(t.distributed.amg).method,
+                     is_frame ? RAP_METHOD_CLASSICAL : RAP_METHOD_NODAL);
+    assert_same_cycle(&t);
+}
+
 START_TEST(block_rows_give_the_same_levels)
 {
     if (!join_team(team_size_at(_i)))
@@ -174,5 +197,6 @@ void add_system_tests(TCase *tests)
     tcase_add_loop_test(tests, a_quadratic_solid_gets_the_same_levels, 0,
                         test_size(DEALINGS + 2, 1));
     tcase_add_loop_test(tests, found_nodes_do_not_depend_on_the_ranks, 0, 2 * team_count());
+    tcase_add_loop_test(tests, trials_choose_as_on_one_rank, 0, 2 * team_count());
     tcase_add_loop_test(tests, block_rows_give_the_same_levels, 0, team_count());
 }

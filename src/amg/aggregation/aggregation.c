@@ -120,26 +120,19 @@ static double relative_cost(const rap_amg_options *options, int64_t modes)
 }
 
 #define AGGREGATION_FIELDS                                                                         \
-    .takes_complex = true, .takes_blocks = true, .takes_modes = true,                              \
+    .takes_complex = true, .takes_blocks = true, .takes_modes = true, .forms_nodes = true,         \
     .takes_weights_update = true, .needs_balance = true, .minds_scales = true,                     \
     .default_threshold = RAP_THRESHOLD_BY_MATRIX, .small_degree = 4, .large_degree = 3,            \
     .relative_cost = relative_cost, .work_bytes = sizeof(work), .find_strength = find_strength,    \
     .split = split
 
 const rap_amg_method rap_smoothed_aggregation = {
-    AGGREGATION_FIELDS,
-    .name = "smoothed aggregation",
-    .advice = "try more iterations or more sweeps, a higher strength threshold for anisotropy, the "
-              "fsai smoother for penalty ties or thin shells, or a block size and a near-nullspace "
-              "for a system of equations",
-    .has_renewals = true,
-    .last_fallback = 1,
-    .interpolate = interpolate_smoothly,
+    AGGREGATION_FIELDS, .name = "smoothed aggregation",      .has_renewals = true,
+    .last_fallback = 1, .interpolate = interpolate_smoothly,
 };
 
 const rap_amg_method rap_plain_aggregation = {
     AGGREGATION_FIELDS,
     .name = "plain aggregation",
-    .advice = "try smoothed aggregation, or more iterations",
     .interpolate = interpolate_plainly,
 };

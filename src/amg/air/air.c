@@ -183,7 +183,6 @@ const rap_amg_method rap_air = {
     .default_levels = RAP_MAX_LEVELS,
     .small_degree = 2,
     .large_degree = 2,
-    .advice = "try classical AMG, which is the better method unless convection rules",
     .last_fallback = RAP_COUNT(LEAST_IN_R) - 1,
     .relative_cost = relative_cost,
     .work_bytes = sizeof(rap_numbering),

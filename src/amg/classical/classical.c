@@ -11,7 +11,7 @@
 
 /* The most entries in a row of P, by fallback level. With one, no level has more entries than the
  * last. */
-static const int32_t MOST_ENTRIES[] = {INT32_MAX, 2, 1};
+static const int32_t MOST_ENTRIES[RAP_CLASSICAL_FALLBACKS + 1] = {INT32_MAX, 2, 1};
 
 typedef struct work {
     rap_strength strength;
@@ -80,8 +80,7 @@ static rap_status interpolate(rap_coarsening *job)
 rap_status rap_interpolate_for_splitting(rap_coarsening *job, const uint8_t *is_coarse)
 {
     rap_splitting splitting;
-    job->work = rap_allocate_host(job->scratch, 1, sizeof(work));
-    RAP_TRY(job->scratch->status);
+    RAP_TRY(rap_allocate_work(&rap_classical, job));
     RAP_TRY(find_strength(job));
     RAP_TRY(rap_split_as_given(job->scratch, &job->a->matrix.columns, job->graph, is_coarse,
                                &splitting));
@@ -101,14 +100,10 @@ const rap_amg_method rap_classical = {
     .takes_blocks = true,
     .takes_kinds = true,
     .minds_scales = true,
-    /* Stretched bilinear and trilinear elements tie a node to its diagonal neighbours by a quarter
-     * of its strongest link, or a little more. Those must be weak. */
-    .default_threshold = 0.27,
+    .default_threshold = RAP_CLASSICAL_THRESHOLD,
     .small_degree = 2,
     .large_degree = 2,
-    .advice = "try more iterations or more sweeps, a higher strength threshold for anisotropy, or "
-              "aggregation with a block size and a near-nullspace for a system of equations",
-    .last_fallback = RAP_COUNT(MOST_ENTRIES) - 1,
+    .last_fallback = RAP_CLASSICAL_FALLBACKS,
     .relative_cost = relative_cost,
     .work_bytes = sizeof(work),
     .find_strength = find_strength,

@@ -3,7 +3,13 @@
 
 #include "amg/method.h"
 
-enum { RAP_DEFAULT_INTERPOLATION_ENTRIES = 4 };
+enum { RAP_DEFAULT_INTERPOLATION_ENTRIES = 4, RAP_CLASSICAL_FALLBACKS = 2 };
+
+/* Stretched bilinear and trilinear elements tie a node to its diagonal neighbours by a quarter of
+ * its strongest link, or a little more. Those must be weak. */
+#define RAP_CLASSICAL_THRESHOLD 0.27
+
+extern const rap_amg_method rap_classical;
 
 /* The most entries in a row of P that the options ask for. */
 static inline int32_t rap_usual_entries(const rap_amg_options *options)

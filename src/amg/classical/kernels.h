@@ -40,6 +40,12 @@ typedef struct rap_classical_value_kernels {
     void (*pass_labels_on)(rap_queue *queue, rap_local_csr graph, const int64_t *labels,
                            int64_t *next);
     void (*fill_aggressive)(rap_queue *queue, rap_aggressive_job job, rap_local_csr p);
+    /* The values of `scalar`, which has the node pattern of a's own rows. `inverses` is scratch for
+     * their diagonal blocks. */
+    void (*condense_nodes)(rap_queue *queue, rap_local_csr a, rap_diagonal diagonal, void *inverses,
+                           rap_local_csr scalar);
+    /* Each block of p becomes its entry of `scalar` times the identity. */
+    void (*spread_weights)(rap_queue *queue, rap_local_csr scalar, rap_local_csr p);
 } rap_classical_value_kernels;
 
 extern const rap_classical_value_kernels

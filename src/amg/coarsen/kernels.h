@@ -121,6 +121,9 @@ typedef struct rap_coarsen_value_kernels {
      * may be NULL for ones. */
     int64_t (*count_opposed_rows)(rap_queue *queue, int64_t n, const void *sums, const void *mode,
                                   const void *l1_inverse, double fraction);
+    /* The entries that are larger than this fraction of their row's l1 diagonal. */
+    int64_t (*count_entries_above)(rap_queue *queue, rap_local_csr a, const void *l1_inverse,
+                                   double fraction);
 } rap_coarsen_value_kernels;
 
 extern const rap_coarsen_pattern_kernels *const rap_coarsen_pattern_tables[2][RAP_INDEX_TYPES];

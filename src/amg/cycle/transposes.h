@@ -3,7 +3,8 @@
  *
  * A smoother's scales must then be their own transpose. Hermitian levels may be scaled by Hermitian
  * blocks, so they take the conjugate transpose, which leaves A as it is. Any others are scaled by a
- * diagonal, and take the plain transpose. For the other op, the user conjugates its vectors. */
+ * diagonal, or keep their blocks in both forms, and take the plain transpose. For the other op, the
+ * user conjugates its vectors. */
 #ifndef RAP_AMG_CYCLE_TRANSPOSES_H
 #define RAP_AMG_CYCLE_TRANSPOSES_H
 

@@ -1,5 +1,7 @@
 #include "amg/reuse/planner.h"
 
+#include "amg/reuse/work.h"
+
 void rap_forget_values(rap_planner *planner)
 {
     rap_release_all(&planner->drift_arena);
@@ -15,7 +17,7 @@ static bool may_lag(const rap_planner *planner)
            h->is_hermitian && planner->blind_spot <= 1 && !rap_can_hide_drift(h);
 }
 
-rap_status rap_remember_values(rap_planner *planner, rap_finest_totals totals)
+static rap_status remember_values(rap_planner *planner, rap_finest_totals totals)
 {
     if (!rap_is_short_step(&planner->lag) || planner->lag.pause > 0 || !may_lag(planner))
         return RAP_SUCCESS;
@@ -31,7 +33,7 @@ rap_status rap_remember_values(rap_planner *planner, rap_finest_totals totals)
     return status;
 }
 
-uint64_t rap_hash_of_all_values(const rap_hierarchy *h)
+static uint64_t hash_of_all_values(const rap_hierarchy *h)
 {
     const uint64_t own = rap_fold(h->values_hash, h->ctx->ranks.transport.rank);
     return rap_reduce(h->ctx, (rap_reduction){.count = own}).count;
@@ -93,10 +95,11 @@ rap_update_plan rap_plan_update(rap_planner *planner, rap_reuse asked)
 {
     rap_hierarchy *h = planner->h;
     const finest_values before = finest_values_of(h);
-    rap_update_plan plan = {.levels = RAP_ALL_LEVELS, .totals = rap_take_finest(h)};
+    rap_update_plan plan = {
+        .levels = RAP_ALL_LEVELS, .is_free = asked == RAP_REUSE_AUTO, .totals = rap_take_finest(h)};
     if (!plan.totals.sums)
         plan.totals.sums = rap_sum_finest_rows(h);
-    plan.values = rap_hash_of_all_values(h);
+    plan.values = hash_of_all_values(h);
     plan.depth = choose_depth(planner, asked, plan.values);
     if (asked == RAP_REUSE_AUTO && !planner->needs_rebuild)
         plan.levels = choose_levels(planner, &plan, before);
@@ -110,4 +113,67 @@ rap_update_plan rap_plan_update(rap_planner *planner, rap_reuse asked)
         plan.depth = RAP_REUSE_REBUILD;
     }
     return plan;
+}
+
+rap_status rap_start_new_values(rap_planner *planner, rap_update_plan plan)
+{
+    planner->knows_coarse_values = false;
+    if (plan.is_free)
+        RAP_TRY(remember_values(planner, plan.totals));
+    planner->is_p_spoilt = plan.depth == RAP_REUSE_WEIGHTS;
+    return RAP_SUCCESS;
+}
+
+rap_status rap_note_build(rap_planner *planner)
+{
+    rap_price_updates(planner->h, &planner->policy);
+    planner->lag.price = rap_price_coarse_levels(planner->h);
+    planner->lag.is_asked_for = planner->h->options.max_drift > RAP_DEFAULT_DRIFT;
+    planner->needs_rebuild = false;
+    planner->new_contrast = 1;
+    planner->blind_spot = 0;
+    planner->was_slow_when_built = false;
+    return rap_record_build(planner->h, &planner->built_for);
+}
+
+static void note_new_values(rap_planner *planner, rap_update_plan plan)
+{
+    rap_hierarchy *h = planner->h;
+    if (plan.depth == RAP_REUSE_REBUILD) {
+        plan.values = hash_of_all_values(h);
+    } else if (plan.levels == RAP_FINEST_LEVEL) {
+        planner->new_contrast = 1; /* they are near those that P fits */
+    } else {
+        rap_set_note(h->levels, RAP_NOTE_REBUILD_DUE, planner->needs_rebuild);
+        planner->knows_coarse_values = planner->knows_coarse_values && rap_is_hermitian(h);
+    }
+    rap_policy_note_update(&planner->policy, plan.depth, plan.values);
+    rap_lag_note_update(&planner->lag, plan.levels == RAP_FINEST_LEVEL);
+    planner->updated_version = h->version;
+}
+
+void rap_note_update(rap_planner *planner, rap_update_plan plan)
+{
+    if (plan.levels != RAP_NO_LEVEL)
+        note_new_values(planner, plan);
+    planner->last_depth = plan.depth;
+    planner->is_p_spoilt = planner->has_failed = false;
+}
+
+void rap_note_drift(rap_planner *planner)
+{
+    planner->new_contrast = rap_contrast_beyond(planner->h, planner->built_for);
+}
+
+/* Where values have changed without an update, a slow solve says nothing of P: any update mends it.
+ */
+void rap_note_solve(rap_planner *planner, rap_solve_record solve)
+{
+    const bool is_current = planner->updated_version == planner->h->version;
+    if (is_current)
+        rap_policy_note_solve(&planner->policy, solve.iterations, solve.reduction);
+    if (is_current && planner->last_depth == RAP_REUSE_REBUILD)
+        planner->was_slow_when_built = rap_is_slow(solve.iterations, solve.reduction);
+    if (solve.has_failed)
+        rap_policy_note_failure(&planner->policy);
 }

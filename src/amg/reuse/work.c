@@ -9,7 +9,7 @@ static const double REFRESH_WORK_PER_ENTRY = 4;
 static const double COARSENING_WORK_PER_ENTRY = 25;
 static const double WEIGHTS_WORK_PER_ENTRY = 6;
 
-static double iteration_work(const rap_hierarchy *h)
+double rap_iteration_work(const rap_hierarchy *h)
 {
     const rap_local_csr finest = h->levels->a.matrix.csr;
     double work = (double)finest.nnz + VECTOR_WORK_PER_ROW * (double)finest.rows;
@@ -33,7 +33,7 @@ void rap_price_updates(const rap_hierarchy *h, rap_reuse_policy *policy)
                              level->transfer.renewal.products);
     }
     products = rap_sum_of_ranks(h->ctx, products);
-    const double iteration = iteration_work(h) + 1;
+    const double iteration = rap_iteration_work(h) + 1;
     policy->has_weights = rap_method_of(h)->has_renewals;
     policy->weights.price = WEIGHTS_WORK_PER_ENTRY * entries / iteration;
     policy->rebuild.price =
@@ -46,5 +46,5 @@ double rap_price_coarse_levels(const rap_hierarchy *h)
     for (const rap_level *level = h->levels; level < h->levels + h->count; level++)
         work += NUMERIC_WORK_PER_PRODUCT * (double)level->products +
                 REFRESH_WORK_PER_ENTRY * (double)level->a.nnz;
-    return work / (iteration_work(h) + 1);
+    return work / (rap_iteration_work(h) + 1);
 }

@@ -6,32 +6,39 @@
  * 42 entries, and of a shell on quadrilaterals, 30. */
 enum { LONGEST_ROW = 48 };
 
-/* So many rows share one dense triangle, in turn. A GPU needs more batches to be busy. */
-enum { CPU_BATCH_ROWS = 128, GPU_BATCH_ROWS = 16 };
+/* So many rows share one dense triangle, in turn. A GPU needs more workers to be busy, and takes as
+ * many as have this many entries for each of U. */
+enum { CPU_WORKER_ROWS = 128, GPU_WORK_PER_ENTRY = 2 };
 
-static rap_status plan_pattern(rap_arena *arena, const rap_dist_matrix *a, rap_fsai_job *job)
+static rap_status plan_pattern(rap_arena *arena, const rap_operator *op, rap_fsai_job *job)
 {
     rap_context *ctx = arena->ctx;
-    const rap_smooth_pattern_kernels *kernels = rap_smooth_pattern(ctx, a->csr);
+    const rap_local_csr a = op->matrix.csr;
+    const rap_lower_job lower = {a, op->diagonal.inverse, op->matrix.columns.lower, LONGEST_ROW};
     int64_t longest = 0;
-    job->u = rap_csr_like(a->csr, a->csr.rows, a->csr.cols);
+    job->node_rows = a.nodes.rows > 1 ? a.nodes.rows : 1;
+    job->u = rap_csr_like(a, a.rows, a.cols);
     job->u.sorted = true;
     job->u.may_repeat = false;
+    RAP_TRY(rap_exchange_values(op, op->diagonal.inverse));
     RAP_TRY(rap_allocate_offsets(arena, &job->u));
-    kernels->count_lower(&ctx->queue, a->csr, a->columns.lower, LONGEST_ROW, job->u.offsets);
+    rap_smooth_values(ctx, a)->count_lower(&ctx->queue, lower, job->u.offsets);
     RAP_TRY(rap_scan_offsets(ctx, "the approximate inverse", &job->u, &longest));
     RAP_TRY(rap_allocate_entries(arena, &job->u));
-    kernels->fill_lower(&ctx->queue, a->csr, a->columns.lower, job->u);
-    job->batch_entries = longest * (longest + 1) / 2;
+    rap_smooth_values(ctx, a)->fill_lower(&ctx->queue, lower, job->u);
+    job->triangle_entries = longest * (longest + 1) / 2;
     return RAP_SUCCESS;
 }
 
 static rap_status allocate_work(rap_arena *arena, rap_fsai_job *job)
 {
     const size_t wide = rap_is_complex(job->u.value_type) ? sizeof(double complex) : sizeof(double);
-    job->batch_rows = arena->ctx->on_gpu ? GPU_BATCH_ROWS : CPU_BATCH_ROWS;
-    job->batches = (job->u.rows + job->batch_rows - 1) / job->batch_rows;
-    job->work = rap_allocate(arena, job->batches * job->batch_entries, wide);
+    const int64_t nodes = job->u.rows / job->node_rows;
+    const int64_t wanted = arena->ctx->on_gpu
+                               ? GPU_WORK_PER_ENTRY * job->u.nnz / (job->triangle_entries + 1) + 1
+                               : job->u.rows / CPU_WORKER_ROWS + 1;
+    job->workers = wanted < nodes ? wanted : nodes;
+    job->work = rap_allocate(arena, job->workers * job->triangle_entries, wide);
     job->scales = rap_allocate_values(arena, job->u, job->u.rows);
     return arena->status;
 }
@@ -41,16 +48,16 @@ static rap_status fetch_rows(rap_arena *arena, rap_approximate_inverse *m)
 {
     const rap_dist_matrix *a = &m->a->matrix;
     RAP_TRY(rap_extend(arena, a, &a->columns, &m->rows));
-    const int64_t count = rap_local_size(&m->rows.columns);
-    if (count == rap_local_size(&a->columns))
+    const int64_t count = rap_local_size(&a->columns);
+    if (count == rap_local_size(&m->rows.columns))
         return RAP_SUCCESS;
     int64_t *on_host = rap_allocate_host(arena, count, sizeof *on_host);
-    int64_t *row_of_column = rap_allocate(arena, count, sizeof *row_of_column);
+    int64_t *column_of_row = rap_allocate(arena, count, sizeof *column_of_row);
     RAP_TRY(arena->status);
-    rap_renumber(&m->rows.columns, &a->columns, on_host);
-    rap_upload(arena->ctx, row_of_column, on_host, (size_t)count * sizeof *on_host);
+    rap_renumber(&a->columns, &m->rows.columns, on_host);
+    rap_upload(arena->ctx, column_of_row, on_host, (size_t)count * sizeof *on_host);
     rap_release(arena, on_host);
-    m->job.row_of_column = row_of_column;
+    m->job.column_of_row = column_of_row;
     return RAP_SUCCESS;
 }
 
@@ -66,7 +73,7 @@ rap_status rap_plan_approximate_inverse(rap_arena *arena, const rap_operator *a,
                                         rap_approximate_inverse *m)
 {
     *m = (rap_approximate_inverse){.a = a};
-    RAP_TRY(plan_pattern(arena, &a->matrix, &m->job));
+    RAP_TRY(plan_pattern(arena, a, &m->job));
     RAP_TRY(allocate_work(arena, &m->job));
     RAP_TRY(fetch_rows(arena, m));
     const rap_dist_matrix lower = {

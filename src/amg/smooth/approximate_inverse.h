@@ -1,7 +1,7 @@
 /* The factorised sparse approximate inverse (FSAI) of a Hermitian A: M = U^H D U. D is diagonal,
- * and U is unit lower triangular, on the pattern of A's lower triangle by global index. Among such
- * U it minimises the diagonal of U A U^H, whose inverse is D. So no row depends on another, or on
- * the ranks. All calls are collective. */
+ * and U is unit lower triangular, on A's lower triangle by global index, less the entries that are
+ * small at the setup. Among such U it minimises the diagonal of U A U^H, whose inverse is D. So no
+ * row depends on another, or on the ranks. All calls are collective. */
 #ifndef RAP_AMG_SMOOTH_APPROXIMATE_INVERSE_H
 #define RAP_AMG_SMOOTH_APPROXIMATE_INVERSE_H
 

@@ -45,6 +45,7 @@ static void tune(rap_smoother_instance *smoother, bool is_hermitian, rap_scratch
     const bool may_serve = is_hermitian && (smoother->settings.is_transposed_as_adjoint ||
                                             !rap_is_complex(a->square.value_type));
     const double radius = may_serve ? rap_estimate_radius(a, multiply, &state->m, scratch) : 0;
+    smoother->lacks_fsai = !(radius > 0);
     if (radius > 0) {
         state->polynomial = rap_for_estimated_radius(smoother->settings.sweeps, radius);
         smoother->is_mild = false;

@@ -11,16 +11,25 @@ typedef struct rap_neighbours {
     uint32_t *colours;
 } rap_neighbours;
 
+/* See kernels/lower_pattern.h. Row i of `a`, which has no duplicates, has its diagonal in column
+ * first_own + i. */
+typedef struct rap_lower_job {
+    rap_local_csr a;
+    const void *l1_inverse; /* for a's columns */
+    int64_t first_own, longest;
+} rap_lower_job;
+
 /* See approximate_inverse.h. */
 typedef struct rap_fsai_job {
     rap_local_csr a; /* with a row for each column of u */
-    const int64_t
-        *row_of_column;     /* for a's columns, or -1; NULL if they are numbered as its rows */
+    /* For each of those, its column in a, or -1; NULL if a numbers its rows and columns alike. */
+    const int64_t *column_of_row;
     const void *l1_inverse; /* for a's rows */
     rap_local_csr u;
-    void *scales; /* D */
-    /* Each batch of rows has `batch_entries` of `work`, in double precision. */
-    int64_t batches, batch_rows, batch_entries;
+    void *scales;      /* D */
+    int32_t node_rows; /* or 1 */
+    /* Each worker has `triangle_entries` of `work`, in double precision. */
+    int64_t workers, triangle_entries;
     void *work;
 } rap_fsai_job;
 
@@ -31,12 +40,6 @@ typedef struct rap_smooth_pattern_kernels {
     int64_t (*colour_round)(rap_queue *queue, rap_neighbours own, rap_neighbours a,
                             rap_neighbours transposed, uint64_t *greatest);
     void (*label_colours)(rap_queue *queue, int64_t n, const uint32_t *colours, void *labels);
-
-    /* Row i of `a`, which has no duplicates, has its diagonal in column first_own + i. Its row of
-     * `lower` has that and the nearest columns before it, sorted, and at most `longest` in all. */
-    void (*count_lower)(rap_queue *queue, rap_local_csr a, int64_t first_own, int64_t longest,
-                        void *counts);
-    void (*fill_lower)(rap_queue *queue, rap_local_csr a, int64_t first_own, rap_local_csr lower);
 } rap_smooth_pattern_kernels;
 
 typedef struct rap_smooth_value_kernels {
@@ -46,6 +49,9 @@ typedef struct rap_smooth_value_kernels {
     /* For a balanced diagonal; see kernels/coupling.h. */
     void (*invert_by_kind)(rap_queue *queue, rap_local_csr a, rap_local_csr mirror,
                            rap_diagonal diagonal, const int32_t *kinds, void *inverse);
+    /* A block for each own node of a square form, and its transpose; see kernels/node_scales.h. */
+    void (*find_node_scales)(rap_queue *queue, rap_local_csr a, rap_diagonal diagonal, void *scales,
+                             void *transposed);
     /* The number of entries of x that are larger than `limit`, or not numbers. */
     int64_t (*count_larger)(rap_queue *queue, int64_t n, const void *x, double limit);
 
@@ -59,6 +65,9 @@ typedef struct rap_smooth_value_kernels {
     void (*relax_rows)(rap_queue *queue, rap_local_csr a, const void *inverse, const void *rows,
                        int64_t n, int cols, const void *b, const void *with_ghosts, void *x);
 
+    /* A row of `lower` has the diagonal and the nearest columns before it that are kept, sorted. */
+    void (*count_lower)(rap_queue *queue, rap_lower_job job, void *counts);
+    void (*fill_lower)(rap_queue *queue, rap_lower_job job, rap_local_csr lower);
     /* Writes the values of U and D. */
     void (*find_fsai)(rap_queue *queue, rap_fsai_job job);
 } rap_smooth_value_kernels;

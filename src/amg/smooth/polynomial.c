@@ -1,9 +1,10 @@
 /* The smoothers that are polynomials in inverse(D) A: Jacobi and Chebyshev. D is the l1 diagonal,
  * which bounds the spectrum by 1, so that an update needs no estimate of it.
  *
- * Chebyshev takes another D for two kinds of system. For a Hermitian operator with nodes it is
+ * Chebyshev takes another D for three kinds of system. For a Hermitian operator with nodes it is
  * their diagonal blocks, and the spectrum is estimated for each new set of values. For a
- * nonsymmetric system by unknown, see kernels/coupling.h. */
+ * nonsymmetric system by unknown, see kernels/coupling.h, and for one by node
+ * kernels/node_scales.h. */
 #include "amg/operator/lanczos.h"
 #include "amg/smooth/coefficients.h"
 
@@ -14,6 +15,7 @@ typedef struct smoothing {
     const void *scales;       /* inverse(D), for the own rows; NULL if D is the l1 diagonal */
     int32_t scale_block_size; /* of a block of D, or 0 if that is diagonal */
     void *inverse_by_kind;    /* for a system by unknown, with ghosts */
+    void *node_scales[2];     /* for a system by node, and for its transpose */
 } smoothing;
 
 static rap_fused_spmv spmv_of(const smoothing *state, int k, rap_vec b, const rap_iterate *iterate)
@@ -21,6 +23,8 @@ static rap_fused_spmv spmv_of(const smoothing *state, int k, rap_vec b, const ra
     const rap_sweep sweep = state->polynomial.sweeps[k];
     rap_fused_spmv spmv = rap_sweep_spmv(iterate, b);
     spmv.scales = state->scales ? state->scales : iterate->l1_inverse;
+    if (iterate->is_transposed && state->scales && state->scales == state->node_scales[false])
+        spmv.scales = state->node_scales[true];
     spmv.scale_block_size = state->scale_block_size;
     spmv.y = iterate->x.values;
     spmv.alpha = sweep.alpha;
@@ -84,6 +88,8 @@ static rap_status set_up_chebyshev(rap_smoother_instance *smoother, rap_arena *a
     state->polynomial = rap_for_dominant_rows(smoother->settings.sweeps);
     if (smoother->settings.kinds)
         state->inverse_by_kind = rap_allocate_values(arena, a, a.rows);
+    for (int k = 0; smoother->settings.inverts_nodes && k < 2; k++)
+        state->node_scales[k] = rap_allocate_values(arena, a, a.rows * a.nodes.rows);
     return arena->status;
 }
 
@@ -120,6 +126,18 @@ static void tune_for_nonsymmetric(rap_smoother_instance *smoother)
     state->polynomial = (smoother->is_mild ? rap_for_half_disc : rap_for_dominant_rows)(degree);
 }
 
+static void tune_for_nodes(const rap_smoother_instance *smoother)
+{
+    const rap_operator *a = smoother->a;
+    smoothing *state = smoother->state;
+    rap_smooth_values(a->ctx, a->square)
+        ->find_node_scales(&a->ctx->queue, a->square, a->diagonal, state->node_scales[false],
+                           state->node_scales[true]);
+    state->scales = state->node_scales[false];
+    state->scale_block_size = a->square.nodes.rows;
+    state->polynomial = rap_for_dominant_rows(smoother->settings.sweeps);
+}
+
 static void tune_chebyshev(rap_smoother_instance *smoother, bool is_hermitian, rap_scratch scratch)
 {
     const rap_operator *a = smoother->a;
@@ -134,6 +152,8 @@ static void tune_chebyshev(rap_smoother_instance *smoother, bool is_hermitian, r
         state->polynomial = is_by_node ? rap_for_estimated_radius(smoother->settings.sweeps, radius)
                                        : rap_for_real_spectrum(smoother->settings.sweeps,
                                                                smoother->settings.spectrum_end);
+    } else if (smoother->settings.inverts_nodes) {
+        tune_for_nodes(smoother);
     } else {
         tune_for_nonsymmetric(smoother);
     }

@@ -19,6 +19,7 @@ typedef struct rap_smoother_settings {
     const void *coarse_numbers; /* as in rap_numbering, if it is to tell coarse points from fine;
                                    else NULL */
     const int32_t *kinds;       /* for a system by unknown; else NULL */
+    bool inverts_nodes; /* also if A is not Hermitian; the operator then has node inverses */
     /* If A is Hermitian, a transposed cycle is the conjugate transpose; see cycle/transposes.h. */
     bool is_transposed_as_adjoint;
 } rap_smoother_settings;
@@ -31,7 +32,7 @@ typedef struct rap_smoother_instance {
     /* `tune` may set these. A GPU replays a cycle's launches as long as `tuning` stays the same, so
      * that is a hash of all that decides the arguments of the smoother's kernels. */
     uint64_t tuning;
-    bool is_mild; /* see RAP_NOTE_MILD_SMOOTHER */
+    bool is_mild, lacks_fsai; /* see RAP_NOTE_MILD_SMOOTHER and RAP_NOTE_NO_FSAI */
 } rap_smoother_instance;
 
 /* The approximation x that a cycle is improving. It may be a multivector. */

@@ -4,7 +4,7 @@
 
 #include "backend/backend.h"
 
-enum { RAP_MOST_CELL_ROWS = 32 };
+enum { RAP_MOST_CELL_ROWS = RAP_MOST_NODE_ROWS };
 
 typedef struct rap_cell_arrays {
     /* The rank's rows of A, of which row 0 has its diagonal in `first_column`; and their sizes. */

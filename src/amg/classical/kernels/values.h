@@ -5,6 +5,7 @@
 #if !RAP_COMPLEX
 #include "amg/classical/kernels/aggressive.h"
 #include "amg/classical/kernels/extended.h"
+#include "amg/classical/kernels/nodal.h"
 #include "amg/classical/kernels/truncation.h"
 #endif
 
@@ -17,4 +18,6 @@ RAP_KERNEL_TABLE(rap_classical_value_kernels) = {
     .label_coarse_points = RAP_REAL_ONLY(label_coarse_points),
     .pass_labels_on = RAP_REAL_ONLY(pass_labels_on),
     .fill_aggressive = RAP_REAL_ONLY(fill_aggressive),
+    .condense_nodes = RAP_REAL_ONLY(condense_nodes),
+    .spread_weights = RAP_REAL_ONLY(spread_weights),
 };

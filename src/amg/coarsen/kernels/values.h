@@ -1,10 +1,10 @@
 /* Exports the value table of coarsening. */
 #include "amg/coarsen/kernels.h"
 
+#include "amg/coarsen/kernels/census.h"
 #include "amg/coarsen/kernels/edges.h"
 #include "amg/coarsen/kernels/influence.h"
 #include "amg/coarsen/kernels/node_edges.h"
-#include "amg/coarsen/kernels/waves.h"
 
 #if !RAP_COMPLEX
 #include "amg/coarsen/kernels/strength.h"
@@ -22,4 +22,5 @@ RAP_KERNEL_TABLE(rap_coarsen_value_kernels) = {
     .fill_edges = fill_edges,
     .join_aggregates = join_aggregates,
     .count_opposed_rows = count_opposed_rows,
+    .count_entries_above = count_entries_above,
 };

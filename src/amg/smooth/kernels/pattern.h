@@ -2,12 +2,9 @@
 #include "amg/smooth/kernels.h"
 
 #include "amg/smooth/kernels/colouring.h"
-#include "amg/smooth/kernels/lower_pattern.h"
 
 RAP_KERNEL_TABLE(rap_smooth_pattern_kernels) = {
     .fill_priorities = fill_priorities,
     .colour_round = colour_round,
     .label_colours = label_colours,
-    .count_lower = count_lower,
-    .fill_lower = fill_lower,
 };

@@ -1,5 +1,7 @@
 /* The weights and the block inverses of a reservoir's cells; exports the table. */
-#include "coupled/cpr/kernels/inverse.h"
+#include "amg/operator/kernels/elimination.h"
+#include "coupled/cpr/kernels.h"
+#include "coupled/kernels/entries.h"
 
 /* A cell's own rows. */
 typedef struct cell_rows {

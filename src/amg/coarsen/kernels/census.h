@@ -1,0 +1,43 @@
+/* Counts of rows and entries, from which defaults.c chooses how to coarsen. */
+#ifndef RAP_AMG_COARSEN_KERNELS_CENSUS_H
+#define RAP_AMG_COARSEN_KERNELS_CENSUS_H
+
+#include "backend/kernel.h"
+
+RAP_FN bool is_opposed(const rap_value *sums, const rap_value *mode, const rap_value *l1_inverse,
+                       double fraction, int64_t i)
+{
+    const rap_value of_mode = mode ? mode[i] : from_real(1);
+    return real_part(widen(sums[i]) * widen(l1_inverse[i]) * widen(conjugate(of_mode))) <
+           -fraction * squared_magnitude(widen(of_mode));
+}
+
+static int64_t count_opposed_rows(rap_queue *queue, int64_t n, const void *sums, const void *mode,
+                                  const void *l1_inverse, double fraction)
+{
+    int64_t count;
+    RAP_SUM(queue, int64_t, count, i, n,
+            is_opposed((const rap_value *)sums, (const rap_value *)mode,
+                       (const rap_value *)l1_inverse, fraction, i));
+    return count;
+}
+
+RAP_FN int64_t entries_above(csr a, const rap_value *l1_inverse, double fraction, int64_t i)
+{
+    const double scale = magnitude(widen(l1_inverse[i]));
+    int64_t count = 0;
+    for (rap_offset k = a.offsets[i]; k < a.offsets[i + 1]; k++)
+        count += scale * magnitude(widen(a.values[k])) > fraction;
+    return count;
+}
+
+static int64_t count_entries_above(rap_queue *queue, rap_local_csr a, const void *l1_inverse,
+                                   double fraction)
+{
+    int64_t count;
+    RAP_SUM(queue, int64_t, count, i, a.rows,
+            entries_above(typed(a), (const rap_value *)l1_inverse, fraction, i));
+    return count;
+}
+
+#endif

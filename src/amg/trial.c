@@ -1,0 +1,96 @@
+/* The system is A x = 0, so that x is its own error, and a singular A does no harm. */
+#include "amg/trial.h"
+
+#include "amg/reuse/work.h"
+
+#include <math.h>
+
+/* Any cycle removes rough errors, so the first half of the iterations does not count. */
+enum { HALF = 5 };
+
+typedef struct iteration {
+    const rap_amg_cycle *cycle;
+    rap_vec x, r, z, p, q; /* p is the direction, and q = A p */
+    double rho;            /* r . M r, or 0 before the first iteration */
+} iteration;
+
+static double dot(const iteration *it, rap_vec x, rap_vec y)
+{
+    return creal(rap_dot(it->cycle->h->ctx, x, y));
+}
+
+/* Conjugate gradients. Returns the energy norm of the error. */
+static double lower_energy(iteration *it)
+{
+    const rap_hierarchy *h = it->cycle->h;
+    rap_apply_levels(it->cycle, it->r, it->z);
+    const double rho = dot(it, it->r, it->z);
+    rap_combine(h->ctx, 1, it->z, it->rho != 0 ? rho / it->rho : 0, it->p, it->p);
+    rap_apply_matrix(h->ctx, &h->levels->a.matrix, it->p, it->q);
+    const double alpha = rho / dot(it, it->p, it->q);
+    rap_combine(h->ctx, 1, it->x, -alpha, it->p, it->x);
+    rap_combine(h->ctx, 1, it->r, -alpha, it->q, it->r);
+    it->rho = rho;
+    return sqrt(fabs(dot(it, it->x, it->r)));
+}
+
+/* Orthomin with one earlier direction, whose image q has length 1. Returns the residual's norm. */
+static double lower_residual(iteration *it)
+{
+    const rap_hierarchy *h = it->cycle->h;
+    rap_apply_levels(it->cycle, it->r, it->z);
+    rap_apply_matrix(h->ctx, &h->levels->a.matrix, it->z, it->p);
+    rap_combine(h->ctx, 1, it->p, -dot(it, it->q, it->p), it->q, it->q);
+    rap_scale(h->ctx, 1 / rap_norm(h->ctx, it->q), it->q, it->q);
+    rap_combine(h->ctx, 1, it->r, -dot(it, it->q, it->r), it->q, it->r);
+    return rap_norm(h->ctx, it->r);
+}
+
+/* The noise is larger in smaller rows, so that the units of the unknowns do not matter. */
+static void start(iteration *it)
+{
+    const rap_hierarchy *h = it->cycle->h;
+    const rap_operator *a = &h->levels->a;
+    rap_core_values(h->ctx, a->square)
+        ->fill_noise(&h->ctx->queue, it->x.length, it->x.first, 0, rap_l1_inverse(a), NULL,
+                     it->x.values);
+    rap_apply_matrix(h->ctx, &a->matrix, it->x, it->r);
+    rap_zero(h->ctx, it->p);
+    rap_zero(h->ctx, it->q);
+}
+
+/* An error that falls to rounding ends the trial, with the gain of all iterations so far. */
+static double digits_gained(iteration *it)
+{
+    const double rounding = 100 * rap_epsilon(it->x.type);
+    double (*const step)(iteration *) = it->cycle->h->is_hermitian ? lower_energy : lower_residual;
+    double sizes[2 * HALF + 1];
+    start(it);
+    sizes[0] = it->cycle->h->is_hermitian ? sqrt(fabs(dot(it, it->x, it->r)))
+                                          : rap_norm(it->cycle->h->ctx, it->r);
+    for (int k = 1; k <= 2 * HALF; k++) {
+        sizes[k] = step(it);
+        if (sizes[k] <= sqrt(rounding) * sizes[0])
+            return -log10(sqrt(rounding)) / k;
+    }
+    return fmax(0, log10(sizes[HALF] / sizes[2 * HALF]) / HALF);
+}
+
+rap_status rap_run_trial(const rap_amg_cycle *cycle, rap_trial *trial)
+{
+    const rap_hierarchy *h = cycle->h;
+    const rap_scratch scratch = rap_scratch_of(h);
+    const rap_vec shape = cycle->levels->spare;
+    rap_arena arena = {.ctx = h->ctx};
+    iteration it = {.cycle = cycle,
+                    .x = rap_new_vec(&arena, shape),
+                    .r = rap_scratch_vec(scratch, 0, shape),
+                    .z = rap_scratch_vec(scratch, 1, shape),
+                    .p = rap_scratch_vec(scratch, 2, shape),
+                    .q = rap_scratch_vec(scratch, 3, shape)};
+    const rap_status status = rap_agree(h->ctx, arena.status);
+    if (status == RAP_SUCCESS)
+        *trial = (rap_trial){.digits = digits_gained(&it), .work = rap_iteration_work(h)};
+    rap_release_all(&arena);
+    return status;
+}
