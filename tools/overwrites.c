@@ -23,6 +23,7 @@ typedef struct used_file {
 typedef struct file_list {
     used_file *files;
     int count;
+    int32_t levels; /* that --write-levels writes */
 } file_list;
 
 static rap_status add_file(session *s, file_list *list, used_file file, const char *flag_name,
@@ -62,10 +63,9 @@ static rap_status add_output(session *s, file_list *list, const flag *option, co
     return add_file(s, list, file, option->name, name);
 }
 
-/* The number of levels is not known yet, so these are the files of the deepest hierarchy. */
 static rap_status add_levels(session *s, file_list *list, const flag *option, const char *folder)
 {
-    const int32_t levels = most_levels(&s->given);
+    const int32_t levels = list->levels;
     const used_file itself = {.where = place_of_path(folder), .is_output = true};
     TRY(add_file(s, list, itself, option->name, folder));
     for (int32_t i = 0; i < levels; i++) {
@@ -133,13 +133,20 @@ static rap_status check_output(session *s, const file_list *list, const used_fil
     return RAP_SUCCESS;
 }
 
-rap_status refuse_overwrites(session *s)
+rap_status refuse_overwrites_by_levels(session *s, int32_t levels)
 {
-    file_list list = {0};
+    file_list list = {.levels = levels};
     rap_status status = list_files(s, &list);
     for (int i = 0; status == RAP_SUCCESS && i < list.count; i++)
         if (list.files[i].is_output)
             status = check_output(s, &list, &list.files[i]);
     free(list.files);
     return status;
+}
+
+rap_status refuse_overwrites(session *s)
+{
+    const int32_t usual_levels = 32;
+    const int32_t limit = s->given.amg.max_levels;
+    return refuse_overwrites_by_levels(s, limit > 0 && limit < usual_levels ? limit : usual_levels);
 }

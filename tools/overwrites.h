@@ -5,7 +5,11 @@
 
 #include "session.h"
 
-/* Call it after check_outputs. */
+/* Call it after check_outputs. The number of levels is not known yet, so --write-levels counts as
+ * writing those that --max-levels allows, up to a number that a hierarchy seldom exceeds. */
 rap_status refuse_overwrites(session *s);
+
+/* The same, once the levels are counted. */
+rap_status refuse_overwrites_by_levels(session *s, int32_t levels);
 
 #endif

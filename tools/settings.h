@@ -8,12 +8,6 @@
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
-/* The limit of rap_amg_options.max_levels, which is AIR's default; and the other methods'. */
-enum { MAX_LEVELS = 60, USUAL_LEVELS = 32 };
-
-/* A coupled method reports A, and then the levels of up to so many hierarchies. */
-enum { MOST_PARTS = 4, MOST_REPORTED_LEVELS = 1 + MOST_PARTS * MAX_LEVELS };
-
 typedef struct name_list {
     const char **names;
     int count;
@@ -62,15 +56,6 @@ typedef struct settings {
 static inline bool has_edges(const settings *given)
 {
     return given->gradient || given->amg.method == RAP_METHOD_AMS;
-}
-
-/* That the options allow, unless the matrix chooses a coupled method. */
-static inline int32_t most_levels(const settings *given)
-{
-    const int32_t limit = given->amg.max_levels;
-    const int32_t unasked = given->amg.method == RAP_METHOD_AIR ? MAX_LEVELS : USUAL_LEVELS;
-    const int32_t each = limit > 0 && limit <= MAX_LEVELS ? limit : unasked;
-    return given->amg.method >= RAP_METHOD_SCHUR || given->gradient ? 1 + MOST_PARTS * each : each;
 }
 
 #endif

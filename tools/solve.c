@@ -248,6 +248,7 @@ static rap_status run_steps(session *s, run *work)
     }
     TRY(print_ranks(s, work->system.amg, &work->steps[work->steps_done - 1]));
     TRY(put_levels(s, work->system.amg));
+    TRY(check_level_files(s, work->system.amg));
     TRY(write_dense(s, work->system.x, s->given.output));
     TRY(write_levels(s, work->system.amg));
     TRY(close_history(&work->watch));
@@ -271,6 +272,10 @@ rap_status run_solve(session *s)
     close_input(&work.source);
     rap_matrix_destroy(work.a);
     rap_matrix_destroy(work.next);
+    for (int i = 0; i <= s->given.updates.count; i++) {
+        free(work.steps[i].prepare_traffic.levels);
+        free(work.steps[i].solve_traffic.levels);
+    }
     free(work.steps);
     return status;
 }

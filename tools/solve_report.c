@@ -2,6 +2,7 @@
 #include "descriptors.h"
 #include "names.h"
 #include "outputs.h"
+#include "overwrites.h"
 #include "program.h"
 #include "ranks.h"
 
@@ -66,6 +67,9 @@ void print_step(session *s, int number, const step *done)
             "      the guess from %" PRId64
             " earlier solutions left %.2e of the residual, and saved about %.1f iterations",
             solve->guess_solutions, solve->guess_reduction, solve->saved_iterations);
+    if (solve->stop == RAP_STOP_CONVERGED && *solve->advice &&
+        (number == 0 || done[-1].solve.advice != solve->advice))
+        say(s, "      that was slow: %s", solve->advice);
     print_notes(s, number, done);
 }
 
@@ -165,6 +169,7 @@ static json_t *step_value(const step *done)
     put_member(&object, "guess_reduction", real_value(done->solve.guess_reduction));
     put_member(&object, "saved_iterations", real_value(done->solve.saved_iterations));
     put_member(&object, "converged", json_boolean(done->solve.stop == RAP_STOP_CONVERGED));
+    put_member(&object, "advice", text_value(done->solve.advice));
     put_member(&object, "krylov", text_value(krylov_name((int)done->solve.krylov)));
     put_member(&object, "matrix", text_value(done->matrix));
     put_member(&object, "notes", notes_value(done->notes));
@@ -184,6 +189,15 @@ void put_steps(session *s, const step *steps, int count)
     put_member(&s->json, "steps", array);
 }
 
+rap_status check_level_files(session *s, const rap_amg *amg)
+{
+    rap_amg_report report = {.struct_size = sizeof report};
+    TRY(rap_amg_get_report(amg, &report));
+    if (!s->given.levels_folder)
+        return RAP_SUCCESS;
+    return agree(s, is_leader(s) ? refuse_overwrites_by_levels(s, report.levels) : RAP_SUCCESS);
+}
+
 rap_status write_levels(session *s, const rap_amg *amg)
 {
     const char *folder = s->given.levels_folder;
@@ -193,10 +207,6 @@ rap_status write_levels(session *s, const rap_amg *amg)
         return FAIL(s, RAP_ERROR_FILE, "cannot make %s: %s", folder, strerror(errno));
     rap_amg_report report = {.struct_size = sizeof report};
     TRY(rap_amg_get_report(amg, &report));
-    if (report.levels > most_levels(&s->given))
-        return BAD_USAGE(
-            s, "--write-levels has not checked that %d levels overwrite nothing; give --method %s",
-            (int)report.levels, rap_method_name((int)report.method));
     for (int32_t i = 0; i < report.levels; i++) {
         rap_level_report level = {.struct_size = sizeof level};
         TRY(rap_amg_get_level(amg, i, &level));

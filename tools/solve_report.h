@@ -27,6 +27,9 @@ void put_steps(session *s, const step *steps, int count);
 
 rap_status write_levels(session *s, const rap_amg *amg);
 
+/* Collective, before any result is written: those files must overwrite nothing. */
+rap_status check_level_files(session *s, const rap_amg *amg);
+
 /* Watches the iterations, for the terminal and for --history. */
 typedef struct monitor {
     session *s;

@@ -2,6 +2,8 @@
 #include "program.h"
 #include "ranks.h"
 
+#include <stdlib.h>
+
 /* This rank's counters as they stand. */
 static rap_status read_counters(session *s, const rap_amg *amg, traffic *counters)
 {
@@ -12,7 +14,10 @@ static rap_status read_counters(session *s, const rap_amg *amg, traffic *counter
         TRY(rap_amg_get_report(amg, &report));
     *counters = (traffic){.all = {context.messages, context.message_bytes},
                           .reductions = context.reductions,
-                          .level_count = report.levels};
+                          .level_count = report.levels,
+                          .levels = calloc((size_t)report.levels + 1, sizeof(sent))};
+    if (!counters->levels)
+        return FAIL(s, RAP_ERROR_OUT_OF_MEMORY, "out of memory");
     for (int32_t i = 0; i < report.levels; i++) {
         rap_level_report level = {.struct_size = sizeof level};
         TRY(rap_amg_get_level(amg, i, &level));
@@ -24,9 +29,7 @@ static rap_status read_counters(session *s, const rap_amg *amg, traffic *counter
 
 rap_status begin_phase(session *s, const rap_amg *amg, traffic *phase)
 {
-    if (program.uses_mpi)
-        TRY(read_counters(s, amg, phase));
-    return agree(s, RAP_SUCCESS);
+    return agree(s, program.uses_mpi ? read_counters(s, amg, phase) : RAP_SUCCESS);
 }
 
 static rap_status take_greatest_since(session *s, sent before, sent *now)
@@ -37,16 +40,27 @@ static rap_status take_greatest_since(session *s, sent before, sent *now)
     return RAP_SUCCESS;
 }
 
+static rap_status take_growth(session *s, const traffic *before, bool is_new, traffic *phase)
+{
+    phase->reductions -= before->reductions;
+    for (int32_t i = 0; i < phase->level_count; i++) {
+        const bool is_old = !is_new && i < before->level_count;
+        TRY(take_greatest_since(s, is_old ? before->levels[i] : (sent){0}, &phase->levels[i]));
+    }
+    return take_greatest_since(s, before->all, &phase->all);
+}
+
 rap_status end_phase(session *s, const rap_amg *amg, bool is_new, traffic *phase)
 {
     if (!program.uses_mpi)
         return RAP_SUCCESS;
     const traffic before = *phase;
-    TRY(read_counters(s, amg, phase));
-    phase->reductions -= before.reductions;
-    for (int32_t i = 0; i < phase->level_count; i++)
-        TRY(take_greatest_since(s, is_new ? (sent){0} : before.levels[i], &phase->levels[i]));
-    return take_greatest_since(s, before.all, &phase->all);
+    *phase = (traffic){0};
+    rap_status status = agree(s, read_counters(s, amg, phase));
+    if (status == RAP_SUCCESS)
+        status = take_growth(s, &before, is_new, phase);
+    free(before.levels);
+    return status;
 }
 
 static void print_row(session *s, const char *name, int64_t ranks, sent prepare, sent solve)

@@ -12,7 +12,7 @@ typedef struct traffic {
     sent all; /* with what belongs to no level, such as the messages that build one */
     int64_t reductions;
     int32_t level_count;
-    sent levels[MOST_REPORTED_LEVELS];
+    sent *levels; /* for its owner to free, also after a failure */
 } traffic;
 
 /* Both are collective, and go around a collective call. After the second, `phase` holds the
