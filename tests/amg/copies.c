@@ -24,14 +24,7 @@ static host_matrix with_uneven_rows(void)
 /* Strides that lead backwards need 32 bits. */
 static host_matrix with_reversed_rows(void)
 {
-    const host_matrix a = diffusion(SIDE, 0);
-    host_matrix b = start_matrix(a.rows, a.cols, a.nnz);
-    for (int64_t i = 0; i < a.rows; i++) {
-        for (int64_t k = a.offsets[i + 1] - 1; k >= a.offsets[i]; k--)
-            add_entry(&b, a.columns[k], a.values[k]);
-        end_row(&b);
-    }
-    return b;
+    return with_rows_reversed(on_diagonals());
 }
 
 /* A chain, in which every `gap`-th point is also tied to the first. */
@@ -172,17 +165,22 @@ START_TEST(a_later_matrix_may_lack_entries_of_the_copy)
     assert_same_bits(apply(&h, b), apply(&zeros, b), cut.rows);
 }
 
+static void assert_solves_exact_matrix(const hierarchy *h)
+{
+    const number *b = right_hand_side(h->a, RAP_VALUE_DOUBLE);
+    const solution s = try_solve(h, b, NULL, (rap_solve_options){.tolerance = 1e-13});
+    ASSERT_OK(h->ctx, s.status);
+    ck_assert_int_le(s.report.iterations, 30);
+    ck_assert_double_le(reference_residual(h->a, s.x, b), 1.1e-13);
+    assert_galerkin_levels(h);
+}
+
 START_TEST(the_krylov_method_sees_the_exact_matrix)
 {
     const rap_amg_options options = {.method = METHODS[_i % MAIN_METHODS],
                                      .mixed_precision = RAP_MIXED_ON};
     const hierarchy h = new_plain_hierarchy(SHAPES[_i / MAIN_METHODS](), options);
-    const number *b = right_hand_side(h.a, RAP_VALUE_DOUBLE);
-    const solution s = try_solve(&h, b, NULL, (rap_solve_options){.tolerance = 1e-13});
-    ASSERT_OK(h.ctx, s.status);
-    ck_assert_int_le(s.report.iterations, 30);
-    ck_assert_double_le(reference_residual(h.a, s.x, b), 1.1e-13);
-    assert_galerkin_levels(&h);
+    assert_solves_exact_matrix(&h);
 }
 
 START_TEST(threads_and_the_budget_do_not_change_the_bits)
@@ -236,12 +234,7 @@ START_TEST(short_words_follow_updates_and_leave_the_krylov_method_exact)
     const host_matrix first = h.a;
     const uint64_t original = fingerprint(&h);
     ASSERT_OK(h.ctx, update_values(&h, scaled_matrix(first, 1.03), RAP_REUSE_GALERKIN));
-    const number *b = right_hand_side(h.a, RAP_VALUE_DOUBLE);
-    const solution s = try_solve(&h, b, NULL, (rap_solve_options){.tolerance = 1e-13});
-    ASSERT_OK(h.ctx, s.status);
-    ck_assert_int_le(s.report.iterations, 30);
-    ck_assert_double_le(reference_residual(h.a, s.x, b), 1.1e-13);
-    assert_galerkin_levels(&h);
+    assert_solves_exact_matrix(&h);
     ASSERT_OK(h.ctx, update_values(&h, first, RAP_REUSE_GALERKIN));
     ck_assert_uint_eq(fingerprint(&h), original);
 }
