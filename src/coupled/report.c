@@ -75,6 +75,7 @@ static rap_level_report report_whole(const rap_coupled_system *system, const rap
                               .vector_bytes = vectors.bytes,
                               .matrix_messages = matrices.messages,
                               .matrix_bytes = matrices.bytes,
+                              .is_mixed = system->is_mixed,
                               .sweeps = system->sweeps};
 }
 

@@ -50,6 +50,7 @@ typedef struct rap_coupled_system {
     /* For the report: */
     rap_schur_approximation schur_approximation;
     int32_t sweeps; /* of a smoother on A */
+    bool is_mixed;  /* which reads it rounded */
 } rap_coupled_system;
 
 static inline const rap_dist_matrix *rap_matrix_of(const rap_coupled_system *system)
@@ -68,6 +69,10 @@ rap_status rap_add_factor(rap_coupled_system *system, int number, rap_dist_matri
 
 /* The caller's options that go to every part: those for the cycle and the coarsening. */
 rap_amg_options rap_part_options(const rap_coupled_system *system);
+
+/* The same for a part beside a smoother on A, which takes the sweeps and does with a rough cycle.
+ */
+rap_amg_options rap_lean_part_options(const rap_coupled_system *system, const rap_dist_matrix *a);
 
 /* Collective: rap_start_part for the part of a space, and rap_update_part, which books the time
  * before it as numeric work. */

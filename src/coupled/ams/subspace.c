@@ -4,10 +4,6 @@
  * rounding of an assembly. Single precision has no room for a margin. */
 enum { DOUBLE_NOISE = 256, SINGLE_NOISE = 8 };
 
-/* On cubes and on tetrahedra from about this size on, an aggressive first level costs at most one
- * iteration, and saves up to a fifth of the memory. */
-enum { LEAST_AGGRESSIVE_ROWS = 4096 };
-
 static rap_status plan_product(rap_coupled_system *system, rap_subspace *s)
 {
     rap_galerkin_plan *plan = &system->galerkin[s->space - 1];
@@ -37,10 +33,7 @@ rap_status rap_plan_subspace(rap_coupled_system *system, int space,
     RAP_TRY(rap_add_factor(system, rap_factor_of_r(space), &s->r, space, RAP_WHOLE_SPACE));
     rap_refill(system->ctx, &s->p);
     rap_refill(system->ctx, &s->r);
-    rap_amg_options options = rap_part_options(system);
-    options.sweeps = 0;
-    if (options.aggressive_levels == 0 && product->rows.total >= LEAST_AGGRESSIVE_ROWS)
-        options.aggressive_levels = 1;
+    const rap_amg_options options = rap_lean_part_options(system, product);
     return rap_add_part(system, space, transfer->name, product, &options);
 }
 
@@ -63,8 +56,8 @@ static void cut_off_null_rows(rap_context *ctx, const rap_subspace *s, rap_vec d
     rap_ams_values(ctx, product->csr)->clear_null_sums(&ctx->queue, job);
 }
 
-/* Cancellation magnifies the product's rounding error, until multigrid would take the matrix of a
- * weak conductor for a nonsymmetric one. */
+/* For the gradients, cancellation magnifies the product's rounding error, until multigrid would
+ * take the matrix of a weak conductor for a nonsymmetric one. */
 rap_status rap_update_subspace(rap_coupled_system *system, const rap_subspace *subspace,
                                rap_vec diagonal, rap_reuse reuse)
 {
@@ -74,7 +67,7 @@ rap_status rap_update_subspace(rap_coupled_system *system, const rap_subspace *s
     rap_galerkin_plan *plan = &system->galerkin[s->space - 1];
     rap_galerkin_use_scratch(plan, system->shared->start);
     rap_compute_galerkin(plan, s->r.csr, rap_matrix_of(system)->csr, s->p.csr, product->matrix.csr);
-    if (system->is_a_hermitian)
+    if (system->is_a_hermitian && system->parts[s->space - 1].name == RAP_PART_GRADIENT)
         rap_ams_values(ctx, product->square)
             ->symmetrise(&ctx->queue, product->square,
                          rap_refresh_mirror(ctx, &product->mirror, &product->matrix));

@@ -2,6 +2,7 @@
 
 #include "amg/operator/kinds.h"
 #include "core/dense.h"
+#include "spgemm/spgemm.h"
 
 static const double NEARLY_ALL = 0.9;
 
@@ -38,29 +39,44 @@ static rap_status find_cells(const rap_coupled_system *system, uint8_t *is_press
     return RAP_SUCCESS;
 }
 
-static rap_status finalize_local(rap_arena *arena, rap_local_csr csr, rap_partition rows,
-                                 rap_partition columns, rap_dist_matrix *matrix)
+/* Taken as one row, a cell's rows have the pattern of its pressure equation, with duplicates. */
+static rap_status plan_pressure(rap_arena *arena, rap_arena *scratch, rap_local_csr by_cell,
+                                rap_cells *cells)
 {
-    csr.sorted = true;
-    const rap_dist_matrix local = {.csr = csr, .rows = rows, .columns.own = columns};
-    return rap_finalize(arena, &local, columns, matrix);
+    const rap_index_map *map = &cells->pressure.map;
+    rap_local_csr *p = &cells->arrays.pressure;
+    const rap_submatrix_job job = {.from = by_cell, .new_columns = cells->pressure.of_columns};
+    rap_submatrix columns;
+    RAP_TRY(rap_plan_submatrix(scratch, job, map->own, map, map->own, &columns));
+    RAP_TRY(rap_multiply_patterns(arena, &(rap_operands){.d = columns.job.to}, p));
+    p->values = rap_allocate_values(arena, *p, p->nnz);
+    RAP_TRY(arena->status);
+    const rap_dist_matrix local = {.csr = *p, .rows = map->own, .columns = *map};
+    return rap_finalize(arena, &local, map->own, &cells->pressure_matrix);
 }
 
-static rap_status plan_matrices(rap_arena *arena, const rap_dist_matrix *a, rap_cells *cells)
+static rap_status plan_matrices(rap_arena *arena, rap_local_csr a, rap_cells *cells)
 {
     rap_context *ctx = arena->ctx;
     rap_cell_arrays *c = &cells->arrays;
-    const rap_partition pressures = cells->pressure.map.own;
-    c->weights = rap_csr_like(a->csr, pressures.count, a->rows.count);
-    c->inverses = rap_csr_like(a->csr, a->rows.count, a->rows.count);
-    RAP_TRY(rap_allocate_offsets(arena, &c->weights));
+    rap_local_csr by_cell = rap_csr_like(a, cells->pressure.map.own.count, a.cols);
+    c->weights = rap_allocate_values(arena, a, a.rows);
+    c->inverses = rap_csr_like(a, by_cell.rows, a.rows);
     RAP_TRY(rap_allocate_offsets(arena, &c->inverses));
-    kernels_for(ctx, a->csr)->lay_out_cells(&ctx->queue, *c);
-    RAP_TRY(rap_complete_offsets(arena, "the weights", &c->weights));
+    RAP_TRY(rap_allocate_offsets(arena, &by_cell));
+    kernels_for(ctx, a)->lay_out_cells(&ctx->queue, *c, by_cell.offsets);
     RAP_TRY(rap_complete_offsets(arena, "the cells' blocks", &c->inverses));
-    kernels_for(ctx, a->csr)->lay_out_cells(&ctx->queue, *c);
-    RAP_TRY(finalize_local(arena, c->weights, pressures, a->rows, &cells->weights));
-    return finalize_local(arena, c->inverses, a->rows, a->rows, &cells->inverses);
+    rap_release_columns(arena, &c->inverses);
+    by_cell.nnz = a.nnz;
+    by_cell.columns = a.columns;
+    by_cell.values = a.values;
+    by_cell.sorted = false;
+    by_cell.may_repeat = true;
+    rap_arena scratch = {.ctx = ctx};
+    const rap_status status = plan_pressure(arena, &scratch, by_cell, cells);
+    rap_release_all(&scratch);
+    rap_release(arena, by_cell.offsets);
+    return status;
 }
 
 /* The owner of a column sums all of it, so that the weights do not depend on the ranks. The
@@ -96,8 +112,9 @@ static rap_status plan_cells(rap_arena *scratch, rap_coupled_system *system, rap
     cells->arrays = (rap_cell_arrays){.a = a->csr,
                                       .first_column = a->columns.lower,
                                       .sizes = system->a.sizes,
-                                      .pressure_rows = cells->pressure.rows};
-    RAP_TRY(plan_matrices(&system->arena, a, cells));
+                                      .pressure_rows = cells->pressure.rows,
+                                      .pressure_labels = cells->pressure.of_columns};
+    RAP_TRY(plan_matrices(&system->arena, a->csr, cells));
     return options->pressure_weights
                ? RAP_SUCCESS
                : plan_column_sums(&system->arena, system->shared, a, places, cells);
@@ -121,12 +138,28 @@ rap_status rap_compute_cells(const rap_coupled_system *system, const rap_cells *
     arrays.a = rap_matrix_of(system)->csr;
     arrays.transpose.values = transposition.local.csr.values = system->shared->start;
     if (given)
-        rap_copy_within(ctx, arrays.weights.values, rap_dense_fetch(given).values,
-                        rap_values_bytes(arrays.weights));
+        rap_copy_within(ctx, arrays.weights, rap_dense_fetch(given).values,
+                        (size_t)arrays.a.rows * rap_value_size(arrays.a.value_type));
     else
         rap_transpose_values_by(ctx, &transposition, arrays.a, RAP_OP_TRANSPOSE);
-    kernels_for(ctx, arrays.a)->invert_cells(&ctx->queue, arrays, rap_clear_cells(ctx));
+    kernels_for(ctx, arrays.a)->compute_cells(&ctx->queue, arrays, rap_clear_cells(ctx));
     return rap_refuse_reported_row(&system->a, "a singular diagonal block of the cell that begins");
+}
+
+void rap_apply_inverses(rap_context *ctx, const rap_cells *cells, bool is_transposed, rap_vec from,
+                        bool adds, rap_vec to)
+{
+    const rap_cell_product product = {from.values, to.values, rap_column_count(to), is_transposed,
+                                      adds};
+    kernels_for(ctx, cells->arrays.a)->apply_inverses(&ctx->queue, cells->arrays, product);
+}
+
+void rap_apply_weights(rap_context *ctx, const rap_cells *cells, bool is_transposed, rap_vec from,
+                       rap_vec to)
+{
+    const rap_cell_product product = {from.values, to.values, rap_column_count(to), is_transposed,
+                                      is_transposed};
+    kernels_for(ctx, cells->arrays.a)->apply_weights(&ctx->queue, cells->arrays, product);
 }
 
 bool rap_has_local_constraints(const rap_matrix *a, int32_t block_size)

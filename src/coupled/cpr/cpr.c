@@ -1,15 +1,14 @@
 /* The constrained pressure residual method (Wallis, 1983). W combines each cell's equations into
  * one, E puts a pressure into its row of A, and D has the cells' diagonal blocks:
  *
- *     z = E inverse(W A E) W r,  by one cycle
- *     z += inverse(D) (r - A z),  for each sweep */
+ *     p = inverse(W A E) W r,  by one cycle
+ *     z = E p + S (r - A E p),  where S is some sweeps with D from zero */
 #include "coupled/cpr/cells.h"
 #include "coupled/method.h"
-#include "coupled/product.h"
 
-enum { PRESSURE = 1 };                                        /* the space */
-enum { FACTOR_WEIGHTS = 1, FACTOR_COLUMNS, FACTOR_INVERSES }; /* W, A E and inverse(D) */
-enum { R, Z };                                                /* each space's vectors */
+enum { PRESSURE = 1 };        /* the space */
+enum { R, Z };                /* its vectors */
+enum { REMAINDER, RESIDUAL }; /* those of the whole space */
 
 /* A sweep carries a saturation front one cell on. Two-phase flow takes 45, 23, 17 and 13 iterations
  * with one to four, and a model without transport as many with one as with four. */
@@ -17,9 +16,8 @@ enum { DEFAULT_SWEEPS = 3 };
 
 typedef struct cpr {
     rap_cells cells;
-    rap_submatrix columns;
-    rap_product pressure;
     int sweeps;
+    bool is_rounded;
 } cpr;
 
 static rap_status start(rap_coupled_system *system, const rap_matrix *a, void *state)
@@ -35,6 +33,15 @@ static rap_status start(rap_coupled_system *system, const rap_matrix *a, void *s
     return RAP_SUCCESS;
 }
 
+static bool may_round(const rap_coupled_system *system)
+{
+    const int64_t least_entries = 1 << 16; /* as on a level of multigrid */
+    const rap_mixed_precision asked = system->options.mixed_precision;
+    const rap_dist_matrix *a = rap_matrix_of(system);
+    return system->sweeps > 1 && rap_has_sell(&a->sell) && !rap_is_single(a->csr.value_type) &&
+           (asked == RAP_MIXED_AUTO ? system->a.op.nnz >= least_entries : asked != RAP_MIXED_OFF);
+}
+
 static rap_status plan(rap_coupled_system *system, void *state)
 {
     cpr *c = state;
@@ -44,71 +51,58 @@ static rap_status plan(rap_coupled_system *system, void *state)
         RAP_TRY(rap_check_vector(system->ctx, "pressure_weights", weights, a->rows.count,
                                  a->csr.value_type));
     RAP_TRY(rap_plan_cells(system, &c->cells));
-    RAP_TRY(rap_plan_block(&system->arena, a, NULL, &c->cells.pressure, &c->columns));
-    RAP_TRY(rap_plan_product(&system->arena, &c->cells.weights, &c->columns.matrix,
-                             &system->allowance, &c->pressure));
-    system->spaces[RAP_WHOLE_SPACE].vectors = R + 1;
+    c->is_rounded = system->is_mixed = may_round(system);
+    system->spaces[RAP_WHOLE_SPACE].vectors = RESIDUAL + 1;
     system->spaces[PRESSURE] = (rap_space){rap_field_shape(&c->cells.pressure), Z + 1};
-    RAP_TRY(rap_add_factor(system, FACTOR_WEIGHTS, &c->cells.weights, PRESSURE, RAP_WHOLE_SPACE));
-    RAP_TRY(rap_add_factor(system, FACTOR_COLUMNS, &c->columns.matrix, RAP_WHOLE_SPACE, PRESSURE));
-    RAP_TRY(rap_add_factor(system, FACTOR_INVERSES, &c->cells.inverses, RAP_WHOLE_SPACE,
-                           RAP_WHOLE_SPACE));
-    rap_amg_options options = rap_part_options(system);
-    options.sweeps = 0;
-    return rap_add_part(system, PRESSURE, RAP_PART_PRESSURE, &c->pressure.matrix, &options);
+    const rap_amg_options options = rap_lean_part_options(system, &c->cells.pressure_matrix);
+    return rap_add_part(system, PRESSURE, RAP_PART_PRESSURE, &c->cells.pressure_matrix, &options);
 }
 
 static rap_status compute(rap_coupled_system *system, void *state, rap_reuse reuse)
 {
-    const cpr *c = state;
-    rap_context *ctx = system->ctx;
-    RAP_TRY(rap_compute_cells(system, &c->cells));
-    rap_fill_submatrix(ctx, &c->columns, rap_matrix_of(system)->csr);
-    rap_compute_product(ctx, &c->pressure, c->cells.weights.csr, c->columns.matrix.csr);
-    for (int factor = FACTOR_WEIGHTS; factor <= FACTOR_INVERSES; factor++)
-        rap_refill(ctx, system->factors[factor].matrix);
+    RAP_TRY(rap_compute_cells(system, &((const cpr *)state)->cells));
     return rap_follow_part(system, PRESSURE, reuse);
 }
 
-/* All sweeps but the first. */
+/* z = S r. This z has no large, smooth pressure whose terms cancel, so A may be rounded. */
 static void smooth(const rap_coupled_form *form, const cpr *c, rap_vec r, rap_vec z)
 {
-    const rap_vec residual = form->vectors[RAP_WHOLE_SPACE][R];
+    const rap_vec residual = form->vectors[RAP_WHOLE_SPACE][RESIDUAL];
+    rap_apply_inverses(form->ctx, &c->cells, form->is_transposed, r, false, z);
     for (int sweep = 1; sweep < c->sweeps; sweep++) {
-        rap_multiply_by(form, RAP_WHOLE_FACTOR, z, rap_residual_spmv(r, residual, false));
-        rap_multiply_by(form, FACTOR_INVERSES, residual, rap_adding_spmv(z, false));
+        rap_multiply_by(form, RAP_WHOLE_FACTOR, z, rap_residual_spmv(r, residual, c->is_rounded));
+        rap_apply_inverses(form->ctx, &c->cells, form->is_transposed, residual, true, z);
     }
 }
 
-/* The steps in reverse order. W and inverse(D) stay within a rank, so r needs no room for ghosts.
- */
+/* The steps in reverse order. */
 static void apply_transposed(const rap_coupled_form *form, const cpr *c, rap_vec r, rap_vec z)
 {
+    const rap_vec remainder = form->vectors[RAP_WHOLE_SPACE][REMAINDER];
     const rap_vec *pressure = form->vectors[PRESSURE];
-    rap_multiply_by(form, FACTOR_INVERSES, r, rap_product_spmv(z, false));
     smooth(form, c, r, z);
-    rap_gather_field(form->ctx, &c->cells.pressure, r, pressure[R]);
-    rap_multiply_by(form, FACTOR_COLUMNS, z, rap_residual_spmv(pressure[R], pressure[R], false));
+    rap_multiply_by(form, RAP_WHOLE_FACTOR, z, rap_residual_spmv(r, remainder, false));
+    rap_gather_field(form->ctx, &c->cells.pressure, remainder, pressure[R]);
     rap_cycle_on(form, PRESSURE, pressure[R], pressure[Z]);
-    rap_multiply_by(form, FACTOR_WEIGHTS, pressure[Z], rap_adding_spmv(z, false));
+    rap_apply_weights(form->ctx, &c->cells, true, pressure[Z], z);
 }
 
-/* The first sweep needs only the pressure's columns of A. */
 static void apply(const rap_coupled_form *form, const void *state, rap_vec r, rap_vec z)
 {
     const cpr *c = state;
-    const rap_vec residual = form->vectors[RAP_WHOLE_SPACE][R];
+    const rap_vec remainder = form->vectors[RAP_WHOLE_SPACE][REMAINDER];
     const rap_vec *pressure = form->vectors[PRESSURE];
     if (form->is_transposed) {
         apply_transposed(form, c, r, z);
         return;
     }
-    rap_multiply_by(form, FACTOR_WEIGHTS, r, rap_product_spmv(pressure[R], false));
+    rap_apply_weights(form->ctx, &c->cells, false, r, pressure[R]);
     rap_cycle_on(form, PRESSURE, pressure[R], pressure[Z]);
-    rap_multiply_by(form, FACTOR_COLUMNS, pressure[Z], rap_residual_spmv(r, residual, false));
-    rap_multiply_by(form, FACTOR_INVERSES, residual, rap_product_spmv(z, false));
+    rap_zero(form->ctx, z);
+    rap_scatter_field(form->ctx, &c->cells.pressure, pressure[Z], false, z);
+    rap_multiply_by(form, RAP_WHOLE_FACTOR, z, rap_residual_spmv(r, remainder, false));
+    smooth(form, c, remainder, z);
     rap_scatter_field(form->ctx, &c->cells.pressure, pressure[Z], true, z);
-    smooth(form, c, r, z);
 }
 
 const rap_coupled_method rap_cpr = {

@@ -1,41 +1,22 @@
-/* The weights and the block inverses of a reservoir's cells; exports the table. */
+/* The weights, the block inverses and the pressure matrix of a reservoir; exports the table. */
 #include "amg/operator/kernels/elimination.h"
-#include "coupled/cpr/kernels.h"
-#include "coupled/kernels/entries.h"
+#include "coupled/cpr/kernels/products.h"
 
-/* A cell's own rows. */
-typedef struct cell_rows {
-    int64_t first;
-    int size;
-} cell_rows;
-
-RAP_FN cell_rows rows_of_cell(rap_cell_arrays c, int64_t k)
+RAP_FN void lay_out_cell(rap_cell_arrays c, rap_offset *cell_offsets, int64_t k)
 {
-    const int64_t first = label_at(c.pressure_rows, k);
-    const int64_t end = k + 1 < c.weights.rows ? label_at(c.pressure_rows, k + 1) : c.a.rows;
-    const cell_rows rows = {first, (int)(end - first)};
-    return rows;
-}
-
-RAP_FN void lay_out_cell(rap_cell_arrays c, int64_t k)
-{
-    const cell_rows cell = rows_of_cell(c, k);
-    const csr weights = typed(c.weights);
-    const csr inverses = typed(c.inverses);
-    for (int64_t i = cell.first; i < cell.first + cell.size; i++) {
-        if (!weights.columns) {
-            weights.offsets[k] = inverses.offsets[i] = cell.size;
-            continue;
-        }
-        weights.columns[i] = (rap_index)i;
-        for (int j = 0; j < cell.size; j++)
-            inverses.columns[inverses.offsets[i] + j] = (rap_index)(cell.first + j);
+    if (k == c.inverses.rows) {
+        cell_offsets[k] = typed(c.a).offsets[c.a.rows];
+        return;
     }
+    const cell_rows cell = rows_of_cell(c, k);
+    cell_offsets[k] = typed(c.a).offsets[cell.first];
+    typed(c.inverses).offsets[k] = (rap_offset)cell.size * cell.size;
 }
 
-static void lay_out_cells(rap_queue *queue, rap_cell_arrays cells)
+static void lay_out_cells(rap_queue *queue, rap_cell_arrays cells, void *cell_offsets)
 {
-    RAP_FOR_EACH(queue, k, cells.weights.rows, lay_out_cell(cells, k));
+    RAP_FOR_EACH(queue, k, cells.inverses.rows + 1,
+                 lay_out_cell(cells, (rap_offset *)cell_offsets, k));
 }
 
 /* m = the diagonal block, with all columns but the pressure's times `factor`. A row that is wholly
@@ -82,11 +63,9 @@ RAP_FN void take_weights(const rap_value *inverse, int size, rap_value *weights)
  * row of the inverse of the column sums, whatever the first column of those is; the diagonal
  * block's gives the pressure matrix a positive diagonal. Where nothing accumulates, a trace of that
  * block decides instead, which gives the quasi-IMPES weights. */
-RAP_FN void invert_cell(rap_cell_arrays c, uint64_t *fault, int64_t k)
+RAP_FN void invert_cell(rap_cell_arrays c, cell_rows cell, rap_value *m, uint64_t *fault)
 {
-    const cell_rows cell = rows_of_cell(c, k);
-    rap_value *m = typed(c.inverses).values + typed(c.inverses).offsets[cell.first];
-    rap_value *weights = typed(c.weights).values + cell.first;
+    rap_value *weights = (rap_value *)c.weights + cell.first;
     bool has_weights = !c.places;
     if (!has_weights) {
         load_block(c, cell, sqrt(RAP_EPSILON), m);
@@ -102,9 +81,47 @@ RAP_FN void invert_cell(rap_cell_arrays c, uint64_t *fault, int64_t k)
         take_weights(m, cell.size, weights);
 }
 
-static void invert_cells(rap_queue *queue, rap_cell_arrays cells, uint64_t *cell)
+RAP_FN void combine_equations(rap_cell_arrays c, cell_rows cell, int64_t k)
 {
-    RAP_FOR_EACH(queue, k, cells.weights.rows, invert_cell(cells, cell, k));
+    const csr a = typed(c.a);
+    const csr p = typed(c.pressure);
+    for (rap_offset at = p.offsets[k]; at < p.offsets[k + 1]; at++)
+        p.values[at] = from_real(0);
+    for (int64_t i = cell.first; i < cell.first + cell.size; i++) {
+        const rap_value weight = ((const rap_value *)c.weights)[i];
+        int64_t at = p.offsets[k];
+        for (rap_offset entry = a.offsets[i]; entry < a.offsets[i + 1]; entry++) {
+            const int64_t column = label_at(c.pressure_labels, a.columns[entry]);
+            if (column < 0)
+                continue;
+            /* A cell's rows mostly have the same pressures, in order. */
+            if (at == p.offsets[k + 1] || p.columns[at] != column)
+                at = find_entry(p, true, k, column);
+            p.values[at] = p.values[at] + weight * a.values[entry];
+            at++;
+        }
+    }
+}
+
+RAP_FN void compute_cell(rap_cell_arrays c, uint64_t *fault, int64_t k)
+{
+    const cell_rows cell = rows_of_cell(c, k);
+    rap_value *inverse = inverse_of_cell(c, k);
+    /* With a constant size, the compiler unrolls the loops over a block. */
+    const cell_rows two = {cell.first, 2};
+    const cell_rows three = {cell.first, 3};
+    if (cell.size == 2)
+        invert_cell(c, two, inverse, fault);
+    else if (cell.size == 3)
+        invert_cell(c, three, inverse, fault);
+    else
+        invert_cell(c, cell, inverse, fault);
+    combine_equations(c, cell, k);
+}
+
+static void compute_cells(rap_queue *queue, rap_cell_arrays cells, uint64_t *cell)
+{
+    RAP_FOR_EACH(queue, k, cells.inverses.rows, compute_cell(cells, cell, k));
 }
 
 RAP_FN bool is_constraint(csr a, int64_t first_column, int32_t size, int64_t i)
@@ -140,6 +157,8 @@ static int64_t count_constrained_nodes(rap_queue *queue, rap_local_csr a, int64_
 
 RAP_KERNEL_TABLE(rap_cpr_value_kernels) = {
     .lay_out_cells = lay_out_cells,
-    .invert_cells = invert_cells,
+    .compute_cells = compute_cells,
+    .apply_inverses = apply_inverses,
+    .apply_weights = apply_weights,
     .count_constrained_nodes = count_constrained_nodes,
 };
