@@ -40,11 +40,11 @@ static rap_status follow_operands(rap_context *ctx, rap_amg_options *o)
 /* Multigrid on A itself fails on both kinds of matrix. */
 static rap_status follow_matrix(const rap_matrix *a, rap_amg_options *o)
 {
-    bool is_saddle_point = false;
-    if (!rap_has_unusual_diagonal(a))
+    rap_diagonal_findings found;
+    RAP_TRY(rap_examine_diagonal(a, &found));
+    if (!found.is_unusual)
         return RAP_SUCCESS;
-    RAP_TRY(rap_is_saddle_point(a, &is_saddle_point));
-    if (is_saddle_point)
+    if (found.is_saddle_point)
         o->method = RAP_METHOD_SCHUR;
     else if (rap_has_local_constraints(a, o->near_nullspace ? 0 : o->block_size))
         o->method = RAP_METHOD_CPR;

@@ -9,13 +9,12 @@ static rap_status make_field(rap_arena *arena, rap_arena *scratch, const rap_dis
     const int64_t columns = rap_local_size(&a->columns);
     const size_t width = rap_offset_size(a->csr.index_type);
     void *counts = rap_allocate_counts(scratch, a->csr, columns);
+    uint8_t *uploaded = rap_allocate(scratch, a->rows.count, 1);
     RAP_TRY(scratch->status);
-    const rap_host_array own =
-        rap_write_on_host(scratch, rap_own_items(&a->columns, width, counts), a->rows.count, width);
-    RAP_TRY(scratch->status);
-    for (int64_t i = 0; i < a->rows.count; i++)
-        rap_put(own, i, marks[i] == wanted);
-    rap_write_back(ctx, own);
+    rap_upload(ctx, uploaded, marks, (size_t)a->rows.count);
+    rap_coupled_values(ctx, a->csr)
+        ->count_marks(&ctx->queue, a->rows.count, uploaded, wanted,
+                      rap_own_items(&a->columns, width, counts));
     RAP_TRY(rap_derive_map(arena, &a->columns, a->csr, counts, &field->map));
 
     field->of_columns = rap_allocate_labels(arena, a->csr, columns);

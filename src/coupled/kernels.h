@@ -21,6 +21,9 @@ typedef struct rap_row_transfer {
 typedef struct rap_coupled_value_kernels {
     /* Each row's sum of sizes. Reports a row that is not finite; see rap_reported_row. */
     void (*measure_rows)(rap_queue *queue, rap_local_csr a, void *sizes, uint64_t *cell);
+    /* 1 for each mark that is wanted, and else 0, in the offset type. */
+    void (*count_marks)(rap_queue *queue, int64_t n, const uint8_t *marks, uint8_t wanted,
+                        void *counts);
     void (*number_field)(rap_queue *queue, rap_field_numbering job);
     void (*gather_rows)(rap_queue *queue, rap_row_transfer job);
     void (*scatter_rows)(rap_queue *queue, rap_row_transfer job, bool adds);

@@ -2,7 +2,7 @@
  *
  * Modified Gram-Schmidt takes w's part along each v_i in turn. With L the strictly lower triangle
  * of V^H V, which is only rounding error, it finds h = inverse(I + L) V^H w. So one pass over V
- * gives all of h, and the newest row of L, with one sum over the ranks. A second pass subtracts V
+ * gives all of h, and the newest row of L. A second pass subtracts V
  * h. */
 #ifndef RAP_KRYLOV_GRAM_SCHMIDT_H
 #define RAP_KRYLOV_GRAM_SCHMIDT_H

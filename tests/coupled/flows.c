@@ -118,3 +118,14 @@ coupled_problem with_ties(host_matrix k, int ties)
     }
     return (coupled_problem){.a = matrix_of_entries(list, rows, rows), .node_rows = 1};
 }
+
+host_matrix by_component(host_matrix k, int size)
+{
+    const int64_t nodes = k.rows / size;
+    entry_list list = new_entry_list(k.nnz);
+    for (int64_t i = 0; i < k.rows; i++)
+        for (int64_t at = k.offsets[i]; at < k.offsets[i + 1]; at++)
+            put_entry(&list, i % size * nodes + i / size,
+                      k.columns[at] % size * nodes + k.columns[at] / size, k.values[at]);
+    return matrix_of_entries(list, k.rows, k.rows);
+}

@@ -30,4 +30,7 @@ coupled_problem with_translations(coupled_problem problem, bool has_all_rows);
 /* `k` with a multiplier for each of `ties` pairs of unknowns, which it makes equal. */
 coupled_problem with_ties(host_matrix k, int ties);
 
+/* The same matrix with one whole component after another, in place of nodes of this size. */
+host_matrix by_component(host_matrix k, int size);
+
 #endif

@@ -141,6 +141,8 @@ static coupled_problem reservoir_variety(int i, double time)
                              .has_volume_balance = i == 0,
                              .wells = i == 1 ? 2 : 0};
     coupled_problem problem = reservoir_jacobian(shape);
+    if (i == 1)
+        problem.options.mixed_precision = RAP_MIXED_ON;
     if (i == 2)
         problem.pressure_weights = ones(problem.a.rows);
     return problem;

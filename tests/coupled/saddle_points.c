@@ -132,6 +132,30 @@ START_TEST(a_solid_with_ties_is_coarsened_by_unknown)
     assert_same_pattern(p, read_matrix(level_report(new_plain_hierarchy(k, by_unknown).amg, 0).p));
 }
 
+START_TEST(components_are_found_without_whole_blocks)
+{
+    const host_matrix by_node = without_zeros(generated("elasticity:%d", test_size(7, 6)));
+    const host_matrix k = _i ? by_component(by_node, 3) : by_node;
+    int32_t *kinds = new_array(k.rows, sizeof *kinds);
+    for (int64_t i = 0; i < k.rows; i++)
+        kinds[i] = (int32_t)(_i ? i / (k.rows / 3) : i % 3);
+    const hierarchy h = new_plain_coupled_hierarchy(with_ties(k, 48));
+    const hierarchy by_unknown = new_plain_hierarchy(k, (rap_amg_options){.row_kinds = kinds});
+    assert_same_pattern(read_matrix(level_report(h.amg, 1).p),
+                        read_matrix(level_report(by_unknown.amg, 0).p));
+}
+
+/* The diagonal is a poor approximation under convection. */
+START_TEST(only_the_default_restart_grows)
+{
+    coupled_problem problem = without_method((flow){.wind = 10}, usual_side());
+    problem.options.schur_approximation = RAP_SCHUR_DIAGONAL;
+    const hierarchy h = new_plain_coupled_hierarchy(problem);
+    const int64_t iterations = assert_solves_directly(&h, 1e-6);
+    const rap_solve_options fixed = {.restart = 30, .max_iterations = iterations * 5 / 4};
+    ck_assert_int_eq(try_solve(&h, noise(&h, 1, 7), NULL, fixed).status, RAP_ERROR_NOT_CONVERGED);
+}
+
 START_TEST(a_free_constant_pressure_leaves_the_rest_right)
 {
     flow shape = FLOWS[3 * _i].shape;
@@ -301,6 +325,8 @@ void add_saddle_point_tests(TCase *tests)
                         RAP_SCHUR_GIVEN + 1);
     tcase_add_test(tests, an_exact_complement_takes_two_iterations);
     tcase_add_test(tests, a_solid_with_ties_is_coarsened_by_unknown);
+    tcase_add_loop_test(tests, components_are_found_without_whole_blocks, 0, 2);
+    tcase_add_test(tests, only_the_default_restart_grows);
     tcase_add_loop_test(tests, a_free_constant_pressure_leaves_the_rest_right, 0, 3);
     tcase_add_loop_test(tests, kinds_or_nodes_give_the_fields_where_signs_do_not, 0, 2);
     tcase_add_test(tests, auto_follows_a_flow_that_speeds_up);

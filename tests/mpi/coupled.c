@@ -1,6 +1,7 @@
 /* The coupled methods, each beside its twin without MPI. */
+#include "amg/matrices.h"
 #include "coupled/direct.h"
-#include "coupled/problem.h"
+#include "coupled/flows.h"
 #include "mpi/suite.h"
 #include "mpi/twins.h"
 #include "support/allocator.h"
@@ -95,6 +96,18 @@ START_TEST(each_part_has_the_same_bits)
                          RAP_ERROR_NOT_FINITE, "row 50 ");
 }
 
+START_TEST(the_same_components_are_found)
+{
+    if (!join_team(USUAL_TEAM))
+        return;
+    const host_matrix k = without_zeros(generated("elasticity:6"));
+    const coupled_problem problem = with_ties(_i ? by_component(k, 3) : k, 48);
+    rap_amg_options options;
+    twins t = start_coupled_twins(new_team_context(), problem, UNEVEN, &options);
+    set_up_twins(&t, options, options);
+    assert_same_cycle(&t);
+}
+
 START_TEST(all_ranks_must_ask_for_the_same_method)
 {
     if (!join_team(USUAL_TEAM) || team_size() == 1)
@@ -141,6 +154,7 @@ START_TEST(an_allocation_may_fail_on_one_rank)
 void add_coupled_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, each_part_has_the_same_bits, 0, coupled_count() * team_count());
+    tcase_add_loop_test(tests, the_same_components_are_found, 0, 2);
     tcase_add_test(tests, all_ranks_must_ask_for_the_same_method);
     tcase_add_loop_test(tests, an_allocation_may_fail_on_one_rank, 0, coupled_count());
 }

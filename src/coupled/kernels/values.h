@@ -14,6 +14,12 @@ static void measure_rows(rap_queue *queue, rap_local_csr a, void *sizes, uint64_
     RAP_FOR_EACH_ROW_SUM(queue, TERM_SIZE, a, NULL, i, sum, take_size(a.rows, sum, sizes, cell, i));
 }
 
+static void count_marks(rap_queue *queue, int64_t n, const uint8_t *marks, uint8_t wanted,
+                        void *counts)
+{
+    RAP_FOR_EACH(queue, i, n, ((rap_offset *)counts)[i] = marks[i] == wanted);
+}
+
 RAP_FN void number_column(rap_field_numbering job, int64_t j)
 {
     const rap_offset *before = (const rap_offset *)job.members_before;
@@ -78,6 +84,7 @@ static void isolate_rows(rap_queue *queue, rap_local_csr a, int64_t first_column
 
 RAP_KERNEL_TABLE(rap_coupled_value_kernels) = {
     .measure_rows = measure_rows,
+    .count_marks = count_marks,
     .number_field = number_field,
     .gather_rows = gather_rows,
     .scatter_rows = scatter_rows,

@@ -42,18 +42,28 @@ int64_t rap_update_saddle(rap_saddle *saddle)
     return rap_reported_row(ctx, op->matrix.rows);
 }
 
+int64_t rap_sample_stride(int64_t rows)
+{
+    return 1 + rows / SAMPLE_ROWS;
+}
+
+void rap_add_up_cells(rap_context *ctx, double *counts, size_t count)
+{
+    uint64_t cells[RAP_SADDLE_COUNTS];
+    rap_read_cells(ctx, cells, count);
+    for (size_t k = 0; k < count; k++)
+        counts[k] = (double)cells[k];
+    rap_sums_of_ranks(ctx, counts, count);
+}
+
 rap_saddle_facts rap_survey_saddle(const rap_saddle *saddle)
 {
     rap_context *ctx = saddle->a->op.ctx;
-    uint64_t cells[RAP_SADDLE_COUNTS];
     double counts[RAP_SADDLE_COUNTS];
     rap_schur_values(ctx, saddle->arrays.a)
-        ->survey(&ctx->queue, saddle->arrays, 1 + saddle->first.map.own.total / SAMPLE_ROWS,
-                 1 + saddle->second.map.own.total / SAMPLE_ROWS, rap_clear_cells(ctx));
-    rap_read_cells(ctx, cells, RAP_SADDLE_COUNTS);
-    for (int k = 0; k < RAP_SADDLE_COUNTS; k++)
-        counts[k] = (double)cells[k];
-    rap_sums_of_ranks(ctx, counts, RAP_SADDLE_COUNTS);
+        ->survey(&ctx->queue, saddle->arrays, rap_sample_stride(saddle->first.map.own.total),
+                 rap_sample_stride(saddle->second.map.own.total), rap_clear_cells(ctx));
+    rap_add_up_cells(ctx, counts, RAP_SADDLE_COUNTS);
     const double first = fmax(1, counts[RAP_FIRST_ROWS]);
     const double second = fmax(1, counts[RAP_SECOND_ROWS]);
     return (rap_saddle_facts){.constrained = counts[RAP_CONSTRAINED_ROWS] / first,

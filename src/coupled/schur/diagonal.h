@@ -27,7 +27,12 @@ rap_status rap_plan_saddle(rap_arena *arena, const rap_whole *a, const uint8_t *
  */
 int64_t rap_update_saddle(rap_saddle *saddle);
 
-/* For the values of that update. */
+/* A survey takes one row in so many, and leaves counts in at most RAP_SADDLE_COUNTS cells. The
+ * second call adds those up over the ranks. */
+int64_t rap_sample_stride(int64_t rows);
+void rap_add_up_cells(rap_context *ctx, double *counts, size_t count);
+
+/* For the values of the last update. */
 rap_saddle_facts rap_survey_saddle(const rap_saddle *saddle);
 
 #endif

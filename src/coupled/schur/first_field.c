@@ -1,38 +1,45 @@
 #include "coupled/schur/first_field.h"
 
-#include "coupled/schur/second_field.h"
+#include "coupled/schur/diagonal.h"
 #include "parallel/nodes.h"
 
-enum { LARGEST_FOUND_NODE = 3 };
+/* Rows beside a wall do not cancel, and in a small 3D mesh those are most. Under a wrong numbering
+ * next to none does. */
+static const double LEAST_CANCELLING_FRACTION = 0.25;
 
-/* Whether the row refers to all unknowns of each node that it refers to. The hashes of its nodes
- * then have the same sum for each unknown, in whatever order they come. */
-static bool has_whole_nodes(const rap_dist_matrix *k, rap_host_array columns, int64_t begin,
-                            int64_t end, int size)
+static bool fits_numbering(rap_context *ctx, rap_numbering_survey job)
 {
-    uint64_t sums[LARGEST_FOUND_NODE] = {0};
-    for (int64_t at = begin; at < end; at++) {
-        const int64_t column = rap_global_index(&k->columns, rap_at(columns, at));
-        const int64_t node = column / size;
-        sums[column % size] += rap_fold(0, (double)node);
-    }
-    return end - begin <= 1 || (sums[0] == sums[1] && sums[0] == sums[size - 1]);
+    double counts[RAP_NUMBERING_COUNTS];
+    if (job.total_rows % job.numbering.size != 0)
+        return false;
+    rap_schur_values(ctx, job.k)->survey_numbering(&ctx->queue, job, rap_clear_cells(ctx));
+    rap_add_up_cells(ctx, counts, RAP_NUMBERING_COUNTS);
+    const double rows = counts[RAP_SAMPLED_ROWS];
+    return rows > 0 && (counts[RAP_ROWS_OF_WHOLE_NODES] == rows ||
+                        counts[RAP_CANCELLING_ROWS] > LEAST_CANCELLING_FRACTION * rows);
 }
 
-/* The 3 or 2 consecutive unknowns of a vector field, if K's pattern has whole blocks of them, as an
- * assembly by elements leaves it; else 1. A node may lie on two ranks. */
-static rap_status find_node_size(rap_arena *scratch, const rap_dist_matrix *k, int *size)
+/* How the components of a vector field are numbered, if K couples them or has whole blocks of them.
+ * Else the size is 1. A node may lie on two ranks. */
+static rap_status find_numbering(rap_arena *scratch, const rap_dist_matrix *k, rap_numbering *found)
 {
-    const rap_host_array offsets = rap_host_offsets(scratch, k->csr);
-    const rap_host_array columns = rap_host_columns(scratch, k->csr);
-    RAP_TRY(rap_check_device(scratch->ctx, scratch->status));
-    const bool is_diagonal = !rap_has_longer_rows(scratch->ctx, k->csr, 1);
-    for (*size = is_diagonal ? 1 : LARGEST_FOUND_NODE; *size > 1; --*size) {
-        bool fits = k->rows.total % *size == 0;
-        for (int64_t i = 0; fits && i < k->rows.count; i++)
-            fits = has_whole_nodes(k, columns, rap_at(offsets, i), rap_at(offsets, i + 1), *size);
-        if (!rap_on_any_rank(scratch->ctx, !fits))
-            break;
+    static const rap_numbering usual[] = {{3, true}, {2, true}, {3, false}, {2, false}};
+    const int64_t ghost_count = rap_ghost_count(&k->columns);
+    int64_t *ghosts = rap_allocate(scratch, ghost_count, sizeof *ghosts);
+    RAP_TRY(scratch->status);
+    if (ghost_count > 0)
+        rap_upload(scratch->ctx, ghosts, k->columns.ghosts, (size_t)ghost_count * sizeof *ghosts);
+    rap_numbering_survey job = {.k = k->csr,
+                                .first_row = k->rows.first,
+                                .total_rows = k->rows.total,
+                                .lower = k->columns.lower,
+                                .ghosts = ghosts,
+                                .stride = rap_sample_stride(k->rows.total)};
+    *found = (rap_numbering){1, true};
+    for (size_t n = 0; found->size == 1 && n < RAP_COUNT(usual); n++) {
+        job.numbering = usual[n];
+        if (fits_numbering(scratch->ctx, job))
+            *found = usual[n];
     }
     return RAP_SUCCESS;
 }
@@ -49,23 +56,34 @@ static bool are_all_equal(rap_context *ctx, const int32_t *kinds, int64_t count)
     return all.maxima[0] == ~all.maxima[1];
 }
 
-/* Leaves NULL for a scalar field. */
-static rap_status find_kinds(rap_arena *scratch, const rap_coupled_system *system,
-                             const rap_dist_matrix *k, const uint8_t *marks, const int32_t **found)
+/* Both leave NULL for a scalar field. */
+static rap_status take_given_kinds(rap_arena *scratch, const rap_coupled_system *system,
+                                   const rap_dist_matrix *k, const uint8_t *marks,
+                                   const int32_t **found)
 {
+    if (!system->options.row_kinds && system->options.block_size <= 1)
+        return RAP_SUCCESS;
     int32_t *kinds = rap_allocate_host(scratch, k->rows.count, sizeof *kinds);
     RAP_TRY(scratch->status);
     for (int64_t i = 0, count = 0; i < rap_matrix_of(system)->rows.count; i++)
         if (!marks[i])
             kinds[count++] = rap_kind_of(&system->options, i);
-    *found = kinds;
-    if (!are_all_equal(system->ctx, kinds, k->rows.count))
+    *found = are_all_equal(system->ctx, kinds, k->rows.count) ? NULL : kinds;
+    return RAP_SUCCESS;
+}
+
+static rap_status find_kinds(rap_arena *scratch, const rap_dist_matrix *k, const int32_t **found)
+{
+    rap_numbering numbering;
+    RAP_TRY(find_numbering(scratch, k, &numbering));
+    if (numbering.size == 1)
         return RAP_SUCCESS;
-    int size = 1;
-    RAP_TRY(find_node_size(scratch, k, &size));
+    int32_t *kinds = rap_allocate_host(scratch, k->rows.count, sizeof *kinds);
+    RAP_TRY(scratch->status);
+    const int64_t run = numbering.is_by_node ? 1 : k->rows.total / numbering.size;
     for (int64_t i = 0; i < k->rows.count; i++)
-        kinds[i] = (int32_t)((k->rows.first + i) % size);
-    *found = size > 1 ? kinds : NULL;
+        kinds[i] = (int32_t)((k->rows.first + i) / run % numbering.size);
+    *found = kinds;
     return RAP_SUCCESS;
 }
 
@@ -128,10 +146,13 @@ static rap_status add_part(rap_arena *scratch, rap_coupled_system *system, int s
         modes = rap_dense_of_modes(system->ctx, k->csr, own);
         options.near_nullspace = &modes;
     }
-    if (options.near_nullspace || rap_is_complex(k->csr.value_type))
+    if (options.near_nullspace || rap_is_complex(k->csr.value_type)) {
         options.block_size = node_size_in_first(system, marks);
-    else
-        RAP_TRY(find_kinds(scratch, system, k, marks, &options.row_kinds));
+    } else {
+        RAP_TRY(take_given_kinds(scratch, system, k, marks, &options.row_kinds));
+        if (!rap_on_any_rank(system->ctx, options.row_kinds != NULL))
+            RAP_TRY(find_kinds(scratch, k, &options.row_kinds));
+    }
     return rap_add_part(system, space, RAP_PART_FIRST_FIELD, k, &options);
 }
 

@@ -53,10 +53,34 @@ typedef enum rap_saddle_count {
 
 enum { RAP_SKEW_UNIT = 1 << 16 };
 
+/* The ways in which the 2 or 3 components of a vector field may be numbered: node by node, or one
+ * whole component after another. */
+typedef struct rap_numbering {
+    int size;
+    bool is_by_node;
+} rap_numbering;
+
+/* Counts over a sample of K's rows, of those that have more than their diagonal. */
+typedef enum rap_numbering_count {
+    RAP_SAMPLED_ROWS,
+    RAP_ROWS_OF_WHOLE_NODES, /* that refer to all unknowns of each node that they refer to */
+    RAP_CANCELLING_ROWS,     /* that have entries in other components, which cancel in each */
+    RAP_NUMBERING_COUNTS
+} rap_numbering_count;
+
+typedef struct rap_numbering_survey {
+    rap_local_csr k;
+    int64_t first_row, total_rows; /* global */
+    int64_t lower;                 /* as in rap_index_map, with `ghosts` in the back end's memory */
+    const int64_t *ghosts;
+    int64_t stride;
+    rap_numbering numbering;
+} rap_numbering_survey;
+
 /* A cell that a kernel reports a row in is for rap_reported_row. */
 typedef struct rap_schur_value_kernels {
     /* Raises cells[class] to 1 for each class that occurs. Row 0 has its diagonal in
-     * `first_column`. `classes` may be NULL. */
+     * `first_column`. */
     void (*classify_rows)(rap_queue *queue, rap_local_csr a, int64_t first_column, uint8_t *classes,
                           uint64_t *cells);
     /* The first reports a row that has entries but no diagonal. The second needs the ghosts of
@@ -69,6 +93,8 @@ typedef struct rap_schur_value_kernels {
     /* Adds to RAP_SADDLE_COUNTS cells, for one row in each field's stride. */
     void (*survey)(rap_queue *queue, rap_saddle_arrays s, int64_t first_stride,
                    int64_t second_stride, uint64_t *cells);
+    /* Adds to RAP_NUMBERING_COUNTS cells, for one row in the stride. */
+    void (*survey_numbering)(rap_queue *queue, rap_numbering_survey job, uint64_t *cells);
     /* D, or its inverse, in the first field's numbers. */
     void (*copy_first_diagonal)(rap_queue *queue, rap_saddle_arrays s, bool inverts, void *to);
     /* The matrix [-B inverse(D), weight * I], with A's columns. It counts while `to` has no

@@ -11,19 +11,12 @@ enum { LEAST_ZERO_ROWS = 3 };
 static const double LEAST_OPPOSING_FRACTION = 0.9;
 
 /* Absorbing layers and high frequencies give a complex diagonal any sign. */
-bool rap_has_unusual_diagonal(const rap_matrix *matrix)
+static bool is_unusual(const rap_matrix *a, const bool *occurs)
 {
-    rap_context *ctx = matrix->ctx;
-    rap_matrix_fetch_again(matrix);
-    const rap_dist_matrix a = rap_dist_of(matrix);
-    uint64_t cells[RAP_ROW_CLASSES];
-    rap_schur_values(ctx, a.csr)
-        ->classify_rows(&ctx->queue, a.csr, a.columns.lower, NULL, rap_clear_cells(ctx));
-    rap_read_cells(ctx, cells, RAP_ROW_CLASSES);
     const rap_reduction any = rap_reduce(
-        ctx, (rap_reduction){.count = cells[RAP_ROW_ZERO] + cells[RAP_ROW_MISSING],
-                             .maxima = {cells[RAP_ROW_POSITIVE], cells[RAP_ROW_NEGATIVE]}});
-    return any.count > 0 || (any.maxima[0] && any.maxima[1] && !rap_is_complex(a.csr.value_type));
+        a->ctx, (rap_reduction){.count = occurs[RAP_ROW_ZERO] || occurs[RAP_ROW_MISSING],
+                                .maxima = {occurs[RAP_ROW_POSITIVE], occurs[RAP_ROW_NEGATIVE]}});
+    return any.count > 0 || (any.maxima[0] && any.maxima[1] && !rap_is_complex(a->csr.value_type));
 }
 
 static bool has_zero_block(const int64_t *counts, int64_t rows)
@@ -54,22 +47,29 @@ static rap_status do_signs_oppose(rap_arena *scratch, rap_whole *whole, const ra
 }
 
 static rap_status examine(rap_arena *scratch, rap_whole *whole, const rap_matrix *matrix,
-                          bool *is_saddle_point)
+                          rap_diagonal_findings *found)
 {
     const rap_dist_matrix a = rap_dist_of(matrix);
+    rap_row_classes classes;
     rap_row_census census;
-    RAP_TRY(rap_take_census(scratch, &a, &census));
+    RAP_TRY(rap_classify_rows(scratch, &a, &classes));
+    found->is_unusual = is_unusual(matrix, classes.occurs);
+    if (!found->is_unusual)
+        return RAP_SUCCESS;
+    RAP_TRY(rap_take_census(scratch, &a, classes, &census));
     if (census.counts[RAP_ROW_ZERO] + census.counts[RAP_ROW_MISSING] == 0)
-        return do_signs_oppose(scratch, whole, matrix, &census, is_saddle_point);
-    *is_saddle_point = has_zero_block(census.counts, a.rows.total);
+        return do_signs_oppose(scratch, whole, matrix, &census, &found->is_saddle_point);
+    found->is_saddle_point = has_zero_block(census.counts, a.rows.total);
     return RAP_SUCCESS;
 }
 
-rap_status rap_is_saddle_point(const rap_matrix *a, bool *is_saddle_point)
+rap_status rap_examine_diagonal(const rap_matrix *a, rap_diagonal_findings *found)
 {
     rap_arena scratch = {.ctx = a->ctx};
     rap_whole whole = {0};
-    const rap_status status = examine(&scratch, &whole, a, is_saddle_point);
+    *found = (rap_diagonal_findings){0};
+    rap_matrix_fetch_again(a);
+    const rap_status status = examine(&scratch, &whole, a, found);
     rap_release_whole(&whole);
     rap_release_all(&scratch);
     return status;

@@ -4,11 +4,12 @@
 
 #include "core/matrix.h"
 
-/* Collective: whether rows with neighbours have a zero diagonal, or diagonals of both signs. It
- * costs one look at each row. */
-bool rap_has_unusual_diagonal(const rap_matrix *a);
+typedef struct rap_diagonal_findings {
+    bool is_unusual; /* rows with neighbours have a zero diagonal, or diagonals of both signs */
+    bool is_saddle_point;
+} rap_diagonal_findings;
 
-/* Collective, for a matrix that has. */
-rap_status rap_is_saddle_point(const rap_matrix *a, bool *is_saddle_point);
+/* Collective. For a usual diagonal it costs one look at each row. */
+rap_status rap_examine_diagonal(const rap_matrix *a, rap_diagonal_findings *found);
 
 #endif

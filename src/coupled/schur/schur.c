@@ -24,6 +24,7 @@ typedef struct schur {
     rap_submatrix k, g, b;
     rap_complement complement;
     rap_schur_approximation wanted; /* the choice, before a lack of memory has changed it */
+    bool has_planned_values;        /* the diagonals and the blocks are those of A's values */
     double weight;
     rap_vec diagonal, probe; /* for the first field: D or its inverse, and a cycle on that */
 } schur;
@@ -57,24 +58,29 @@ static rap_status start(rap_coupled_system *system, const rap_matrix *a, void *s
     return rap_copy_modes(&system->operands, a->csr, modes, &s->modes.modes);
 }
 
-static rap_schur_approximation choose(const rap_coupled_system *system, const schur *s)
+static rap_schur_approximation choose(const schur *s, rap_saddle_facts facts)
 {
-    if (system->options.schur_approximation != RAP_SCHUR_AUTO)
-        return system->options.schur_approximation;
-    return rap_choose_approximation(rap_survey_saddle(&s->saddle), s->saddle.second.map.own.total);
+    return rap_choose_approximation(facts, s->saddle.second.map.own.total);
+}
+
+static rap_status refuse_first_field(const rap_coupled_system *system)
+{
+    return rap_refuse_reported_row(&system->a, "zero or missing diagonal of the first field");
 }
 
 static rap_status plan_complement(rap_coupled_system *system, schur *s)
 {
     rap_context *ctx = system->ctx;
-    s->wanted = choose(system, s);
-    if (s->wanted == RAP_SCHUR_FIXED_STRESS && rap_survey_saddle(&s->saddle).stabilised == 0)
+    const rap_schur_approximation asked = system->options.schur_approximation;
+    const rap_saddle_facts facts = rap_survey_saddle(&s->saddle);
+    s->wanted = asked == RAP_SCHUR_AUTO ? choose(s, facts) : asked;
+    if (s->wanted == RAP_SCHUR_FIXED_STRESS && facts.stabilised == 0)
         return RAP_FAIL(ctx, RAP_ERROR_UNSUPPORTED,
                         "fixed-stress needs a second field whose diagonal is not zero");
     const rap_status status = rap_plan_complement(system, &s->saddle, s->wanted, &s->complement);
     if (!system->allowance.is_exceeded)
         return status;
-    if (system->options.schur_approximation != RAP_SCHUR_AUTO)
+    if (asked != RAP_SCHUR_AUTO)
         return RAP_FAIL(ctx, RAP_ERROR_UNSUPPORTED,
                         "the approximation %s would be a dense matrix; use diagonal",
                         rap_schur_approximation_name((int)s->wanted));
@@ -118,12 +124,15 @@ static rap_status plan_fields(rap_arena *scratch, rap_coupled_system *system, sc
     const rap_dist_matrix *a = rap_matrix_of(system);
     const rap_field *first = &s->saddle.first;
     const rap_field *second = &s->saddle.second;
+    rap_row_classes classes;
     rap_row_census census;
     uint8_t *marks = NULL;
-    RAP_TRY(rap_take_census(scratch, a, &census));
+    RAP_TRY(rap_classify_rows(scratch, a, &classes));
+    RAP_TRY(rap_take_census(scratch, a, classes, &census));
     RAP_TRY(rap_mark_second_field(scratch, a->rows.count, &system->options, &census, &marks));
     RAP_TRY(rap_plan_saddle(arena, &system->a, marks, &s->saddle));
-    (void)rap_update_saddle(&s->saddle);
+    if (rap_update_saddle(&s->saddle) >= 0)
+        return refuse_first_field(system);
     system->spaces[FIRST] = (rap_space){rap_field_shape(first), Z + 1};
     system->spaces[SECOND] = (rap_space){rap_field_shape(second), Z + 1};
     RAP_TRY(rap_plan_block(arena, a, first, first, &s->k));
@@ -136,7 +145,7 @@ static rap_status plan(rap_coupled_system *system, void *state)
 {
     schur *s = state;
     rap_arena scratch = {.ctx = system->ctx};
-    *s = (schur){.modes = s->modes};
+    *s = (schur){.modes = s->modes, .has_planned_values = true};
     const rap_status status = plan_fields(&scratch, system, s);
     rap_release_all(&scratch);
     RAP_TRY(status);
@@ -170,7 +179,8 @@ static void fill_blocks(const rap_coupled_system *system, const schur *s)
     const bool is_commutator = s->complement.kind == RAP_SCHUR_COMMUTATOR;
     const rap_submatrix *blocks[] = {&s->k, &s->g, is_commutator ? &s->b : NULL};
     for (size_t k = 0; k < RAP_COUNT(blocks) && blocks[k]; k++) {
-        rap_fill_submatrix(ctx, blocks[k], a);
+        if (!s->has_planned_values)
+            rap_fill_submatrix(ctx, blocks[k], a);
         rap_refill(ctx, &blocks[k]->matrix);
     }
     if (s->diagonal.values)
@@ -179,17 +189,26 @@ static void fill_blocks(const rap_coupled_system *system, const schur *s)
 }
 
 /* The choice only moves on, so that values near a threshold cause one rebuild and not many. */
+static rap_status follow_diagonals(rap_coupled_system *system, schur *s, rap_reuse reuse)
+{
+    const bool lacks_diagonal = rap_update_saddle(&s->saddle) >= 0;
+    if (reuse != RAP_REUSE_AUTO)
+        return lacks_diagonal ? refuse_first_field(system) : RAP_SUCCESS;
+    system->is_outgrown =
+        lacks_diagonal || (system->options.schur_approximation == RAP_SCHUR_AUTO &&
+                           choose(s, rap_survey_saddle(&s->saddle)) > s->wanted);
+    return RAP_SUCCESS;
+}
+
 static rap_status compute(rap_coupled_system *system, void *state, rap_reuse reuse)
 {
     schur *s = state;
-    const bool lacks_diagonal = rap_update_saddle(&s->saddle) >= 0;
-    system->is_outgrown =
-        reuse == RAP_REUSE_AUTO && (lacks_diagonal || choose(system, s) > s->wanted);
+    if (!s->has_planned_values)
+        RAP_TRY(follow_diagonals(system, s, reuse));
     if (system->is_outgrown)
         return RAP_SUCCESS;
-    if (lacks_diagonal)
-        return rap_refuse_reported_row(&system->a, "zero or missing diagonal of the first field");
     fill_blocks(system, s);
+    s->has_planned_values = false;
     RAP_TRY(rap_follow_part(system, FIRST, reuse));
     s->weight = 1;
     if (s->complement.kind == RAP_SCHUR_CAHOUET_CHABARD)

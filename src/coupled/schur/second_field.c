@@ -5,19 +5,39 @@
 /* Each kind costs a pass over the rows and two reductions. */
 enum { MOST_KINDS = 1024 };
 
-rap_status rap_take_census(rap_arena *scratch, const rap_dist_matrix *a, rap_row_census *census)
+static double count_equal(const uint8_t *items, int64_t count, uint8_t wanted)
+{
+    int64_t found = 0;
+    for (int64_t i = 0; i < count; i++)
+        found += items[i] == wanted;
+    return (double)found;
+}
+
+rap_status rap_classify_rows(rap_arena *scratch, const rap_dist_matrix *a, rap_row_classes *classes)
+{
+    rap_context *ctx = scratch->ctx;
+    uint64_t cells[RAP_ROW_CLASSES];
+    uint8_t *items = rap_allocate(scratch, a->rows.count, 1);
+    RAP_TRY(scratch->status);
+    rap_schur_values(ctx, a->csr)
+        ->classify_rows(&ctx->queue, a->csr, a->columns.lower, items, rap_clear_cells(ctx));
+    rap_read_cells(ctx, cells, RAP_ROW_CLASSES);
+    classes->items = items;
+    for (int k = 0; k < RAP_ROW_CLASSES; k++)
+        classes->occurs[k] = cells[k] != 0;
+    return RAP_SUCCESS;
+}
+
+rap_status rap_take_census(rap_arena *scratch, const rap_dist_matrix *a, rap_row_classes classes,
+                           rap_row_census *census)
 {
     rap_context *ctx = scratch->ctx;
     const int64_t rows = a->rows.count;
-    uint8_t *classes = rap_allocate(scratch, rows, 1);
-    RAP_TRY(scratch->status);
-    rap_schur_values(ctx, a->csr)
-        ->classify_rows(&ctx->queue, a->csr, a->columns.lower, classes, rap_clear_cells(ctx));
-    census->classes = rap_read_on_host(scratch, classes, rows, 1).items;
+    census->classes = rap_read_on_host(scratch, classes.items, rows, 1).items;
     RAP_TRY(rap_check_device(ctx, scratch->status));
     double counts[RAP_ROW_CLASSES] = {0};
-    for (int64_t i = 0; i < rows; i++)
-        counts[census->classes[i]]++;
+    for (int k = 0; k < RAP_ROW_CLASSES; k++)
+        counts[k] = classes.occurs[k] ? count_equal(census->classes, rows, (uint8_t)k) : 0;
     rap_sums_of_ranks(ctx, counts, RAP_ROW_CLASSES);
     for (int k = 0; k < RAP_ROW_CLASSES; k++)
         census->counts[k] = (int64_t)counts[k];
@@ -117,9 +137,8 @@ rap_status rap_mark_second_field(rap_arena *scratch, int64_t rows, const rap_amg
     for (int64_t i = 0; i < rows; i++)
         (*marks)[i] = 0;
     RAP_TRY(mark_rows(&(marking){ctx, rows, options, census, *marks}));
-    double sizes[2] = {0};
-    for (int64_t i = 0; i < rows; i++)
-        sizes[(*marks)[i]]++;
+    const double second = count_equal(*marks, rows, 1);
+    double sizes[] = {(double)rows - second, second};
     rap_sums_of_ranks(ctx, sizes, 2);
     RAP_TRY(ctx->ranks.failure);
     if (sizes[1] == 0)

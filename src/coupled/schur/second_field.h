@@ -6,6 +6,16 @@
 #include "coupled/field.h"
 #include "coupled/schur/kernels.h"
 
+/* The rap_row_class of each own row, in the back end's memory. */
+typedef struct rap_row_classes {
+    const uint8_t *items;
+    bool occurs[RAP_ROW_CLASSES]; /* on this rank */
+} rap_row_classes;
+
+/* Not collective. It costs one look at each row. */
+rap_status rap_classify_rows(rap_arena *scratch, const rap_dist_matrix *a,
+                             rap_row_classes *classes);
+
 typedef struct rap_row_census {
     const uint8_t *classes;          /* in host memory: the rap_row_class of each own row */
     int64_t counts[RAP_ROW_CLASSES]; /* over all ranks */
@@ -13,7 +23,8 @@ typedef struct rap_row_census {
     bool has_telling_signs;
 } rap_row_census;
 
-rap_status rap_take_census(rap_arena *scratch, const rap_dist_matrix *a, rap_row_census *census);
+rap_status rap_take_census(rap_arena *scratch, const rap_dist_matrix *a, rap_row_classes classes,
+                           rap_row_census *census);
 
 /* Gives a host array with 1 for each own row of the second field, and 0 for the others. The header
  * of RAP_METHOD_SCHUR has the rule. Both fields have a row on some rank. */

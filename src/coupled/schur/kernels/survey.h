@@ -42,8 +42,7 @@ RAP_FN void classify_row(rap_local_csr a, int64_t first_column, uint8_t *classes
 {
     const int found = class_of(a, first_column + i, i);
     atomic_raise(&cells[found], 1);
-    if (classes)
-        classes[i] = (uint8_t)found;
+    classes[i] = (uint8_t)found;
 }
 
 static void classify_rows(rap_queue *queue, rap_local_csr a, int64_t first_column, uint8_t *classes,

@@ -1,4 +1,5 @@
 /* The matrices for the Schur complement's hierarchy; exports the table. */
+#include "coupled/schur/kernels/numbering.h"
 #include "coupled/schur/kernels/survey.h"
 
 RAP_FN void eliminate_in_row(rap_saddle_arrays s, double weight, csr to, int64_t number)
@@ -47,6 +48,7 @@ RAP_KERNEL_TABLE(rap_schur_value_kernels) = {
     .invert_second = invert_second,
     .scale_second = scale_second,
     .survey = survey,
+    .survey_numbering = survey_numbering,
     .copy_first_diagonal = copy_first_diagonal,
     .eliminate_first = eliminate_first,
     .match_signs = match_signs,
