@@ -62,21 +62,10 @@ static PetscErrorCode give_coordinates(Mat a, PC pc)
 
 static PetscErrorCode solve(KSP ksp, Mat a)
 {
-    Vec x = NULL, b = NULL, exact = NULL;
-    PetscReal all[NODES * UNKNOWNS];
-    PetscFunctionBegin;
+    PetscReal exact[NODES * UNKNOWNS];
     for (PetscInt row = 0; row < NODES * UNKNOWNS; row++)
-        all[row] = noise(row);
-    PetscCall(MatCreateVecs(a, &x, &b));
-    PetscCall(VecDuplicate(x, &exact));
-    PetscCall(set_vector(exact, all));
-    PetscCall(MatMult(a, exact, b));
-    PetscCall(KSPSolve(ksp, b, x));
-    PetscCall(check_solution(ksp, x, exact, 1e-6));
-    PetscCall(VecDestroy(&exact));
-    PetscCall(VecDestroy(&b));
-    PetscCall(VecDestroy(&x));
-    PetscFunctionReturn(0);
+        exact[row] = noise(row);
+    return solve_and_check(ksp, a, exact, 1e-6);
 }
 
 int main(int argc, char **argv)

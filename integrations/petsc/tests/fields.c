@@ -94,32 +94,16 @@ static PetscErrorCode give_coordinates(const truss *t, Mat a, PC pc)
 }
 
 /* The truss bends. */
-static PetscErrorCode choose_solution(const truss *t, Vec exact)
-{
-    PetscReal *all = NULL;
-    PetscFunctionBegin;
-    PetscCall(PetscMalloc1((size_t)(t->nodes * t->node_rows), &all));
-    for (PetscInt row = 0; row < t->nodes * t->node_rows; row++)
-        all[row] = PetscSqr((PetscReal)position(t, row / t->node_rows, 0)) + noise(row);
-    PetscCall(set_vector(exact, all));
-    PetscCall(PetscFree(all));
-    PetscFunctionReturn(0);
-}
-
 static PetscErrorCode solve(const truss *t, KSP ksp, Mat a)
 {
-    Vec x = NULL, b = NULL, exact = NULL;
+    PetscReal *exact = NULL;
     PetscFunctionBegin;
-    PetscCall(MatCreateVecs(a, &x, &b));
-    PetscCall(VecDuplicate(x, &exact));
-    PetscCall(choose_solution(t, exact));
-    PetscCall(MatMult(a, exact, b));
+    PetscCall(PetscMalloc1((size_t)(t->nodes * t->node_rows), &exact));
+    for (PetscInt row = 0; row < t->nodes * t->node_rows; row++)
+        exact[row] = PetscSqr((PetscReal)position(t, row / t->node_rows, 0)) + noise(row);
     PetscCall(KSPSetOperators(ksp, a, a));
-    PetscCall(KSPSolve(ksp, b, x));
-    PetscCall(check_solution(ksp, x, exact, 1e-6));
-    PetscCall(VecDestroy(&exact));
-    PetscCall(VecDestroy(&b));
-    PetscCall(VecDestroy(&x));
+    PetscCall(solve_and_check(ksp, a, exact, 1e-6));
+    PetscCall(PetscFree(exact));
     PetscFunctionReturn(0);
 }
 

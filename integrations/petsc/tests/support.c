@@ -134,3 +134,19 @@ PetscErrorCode check_solution(KSP ksp, Vec x, Vec exact, PetscReal limit)
                "x is wrong by more than %g", (double)limit);
     PetscFunctionReturn(0);
 }
+
+PetscErrorCode solve_and_check(KSP ksp, Mat a, const PetscReal *exact, PetscReal limit)
+{
+    Vec x = NULL, b = NULL, expected = NULL;
+    PetscFunctionBegin;
+    PetscCall(MatCreateVecs(a, &x, &b));
+    PetscCall(VecDuplicate(x, &expected));
+    PetscCall(set_vector(expected, exact));
+    PetscCall(MatMult(a, expected, b));
+    PetscCall(KSPSolve(ksp, b, x));
+    PetscCall(check_solution(ksp, x, expected, limit));
+    PetscCall(VecDestroy(&expected));
+    PetscCall(VecDestroy(&b));
+    PetscCall(VecDestroy(&x));
+    PetscFunctionReturn(0);
+}

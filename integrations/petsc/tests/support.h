@@ -33,4 +33,7 @@ PetscErrorCode fill_layers(const PetscReal *k, PetscInt layers, PetscInt width, 
 /* Fails unless the latest solve has converged, with max|x - exact| <= limit * max|exact|. */
 PetscErrorCode check_solution(KSP ksp, Vec x, Vec exact, PetscReal limit);
 
+/* Solves for b = A exact, where every rank gives all of `exact`, and checks x so. */
+PetscErrorCode solve_and_check(KSP ksp, Mat a, const PetscReal *exact, PetscReal limit);
+
 #endif
