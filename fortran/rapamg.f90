@@ -106,6 +106,10 @@ module rapamg
     integer(c_int), parameter :: RAP_BACKEND_CPU = 1
     integer(c_int), parameter :: RAP_BACKEND_GPU = 2
 
+    ! rap_device_choice
+    integer(c_int), parameter :: RAP_DEVICE_CURRENT = 0
+    integer(c_int), parameter :: RAP_DEVICE_BY_RANK = 1
+
     ! rap_log_level
     integer(c_int), parameter :: RAP_LOG_ERROR = 0
     integer(c_int), parameter :: RAP_LOG_INFO = 1
@@ -227,7 +231,7 @@ module rapamg
     integer(c_int), parameter :: RAP_VERSION_PATCH = 0
 
     type, bind(c) :: rap_context_options
-        integer(c_size_t) :: struct_size = 72
+        integer(c_size_t) :: struct_size = 80
         integer(c_int) :: backend = 0
         integer(c_int32_t) :: threads = 0
         type(c_ptr) :: stream = c_null_ptr
@@ -238,6 +242,8 @@ module rapamg
         type(c_ptr) :: log_user = c_null_ptr
         integer(c_int) :: log_level = 0
         integer(c_int32_t) :: reserved = 0
+        integer(c_int) :: device = 0
+        integer(c_int) :: message_memory = 0
     end type
 
     type, bind(c) :: rap_context_report

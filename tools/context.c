@@ -46,6 +46,7 @@ rap_status open_session(session *s, rap_backend backend)
         .log = on_log,
         .log_user = s,
         .log_level = s->given.trace ? RAP_LOG_TRACE : RAP_LOG_PROGRESS,
+        .device = program.uses_mpi ? RAP_DEVICE_BY_RANK : RAP_DEVICE_CURRENT,
     };
     rap_context *ctx = NULL;
     const rap_status status = create_context(s, &options, &ctx);

@@ -22,6 +22,13 @@ typedef enum rap_backend {
     RAP_BACKEND_GPU = 2
 } rap_backend;
 
+typedef enum rap_device_choice {
+    RAP_DEVICE_CURRENT = 0, /* the calling thread's */
+    /* The job's ranks on a node take its devices in turn, by the place that the launcher gives
+     * them. The context makes its device current, and leaves it so. */
+    RAP_DEVICE_BY_RANK = 1
+} rap_device_choice;
+
 typedef enum rap_log_level {
     RAP_LOG_ERROR = 0,    /* the message of each failed call */
     RAP_LOG_INFO = 1,     /* choices that the library made */
@@ -55,6 +62,12 @@ typedef struct rap_context_options {
     void *log_user;
     rap_log_level log_level; /* the most detailed level that `log` receives */
     int32_t reserved;        /* zero */
+    /* These two matter only on the GPU back end. */
+    rap_device_choice device;
+    /* Of the buffer that other ranks' messages go through: pinned host memory, or device memory if
+     * your MPI or transport takes that. It does not come from `allocate`, and lasts as long as the
+     * context. */
+    rap_memory message_memory;
 } rap_context_options;
 
 typedef struct rap_context_report {

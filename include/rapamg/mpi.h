@@ -13,8 +13,8 @@ extern "C" {
 
 /* As rap_context_create_with, on every rank of `communicator`, which is duplicated. All ranks must
  * end up with the same back end. The library calls MPI from the calling thread alone, so
- * MPI_THREAD_FUNNELED is enough, and gives it host memory only. Destroying the context is
- * collective, and comes before MPI_Finalize.
+ * MPI_THREAD_FUNNELED is enough. It gets host memory only, unless `message_memory` says otherwise.
+ * Destroying the context is collective, and comes before MPI_Finalize.
  *
  * A failure of MPI itself goes to MPI's error handler. If that returns, so does the call, with
  * RAP_ERROR_TRANSPORT and MPI's text; <rapamg/ranks.h> says what the other ranks see. */

@@ -25,10 +25,12 @@ typedef struct rap_wide_reduction {
 } rap_wide_reduction;
 
 typedef struct rap_message {
-    void *data; /* host memory */
+    void *data;
     int64_t bytes;
     int32_t rank; /* the other end, which is never this one */
-    int32_t reserved;
+    /* The host's, unless the context's options allow the device's. No queued work uses it. The two
+     * ends of a message may differ in this. */
+    rap_memory memory;
 } rap_message;
 
 /* All functions are collective, but for `start`, `finish` and `failure`. The table grows as other

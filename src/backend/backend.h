@@ -29,6 +29,13 @@ typedef struct rap_by_place {
     double re[RAP_WIDE_MULTIVECTOR], im[RAP_WIDE_MULTIVECTOR];
 } rap_by_place;
 
+/* Pinned host memory or plain device memory, which grows as needed and comes from no pool. */
+typedef struct rap_queue_buffer {
+    char *start;
+    size_t bytes;
+    rap_memory memory;
+} rap_queue_buffer;
+
 /* Where kernels run, in order. */
 typedef struct rap_queue {
     int threads;
@@ -36,8 +43,8 @@ typedef struct rap_queue {
     void *pool;         /* GPU: the default allocator's */
     void *partials;     /* GPU: RAP_MAX_PARTIALS * RAP_PARTIAL_BYTES of device memory */
     void *sums_on_host; /* GPU: pinned memory for a multivector's partials, which kernels write */
-    void *staging;      /* GPU: pinned memory for large copies, or NULL before the first */
-    size_t staging_bytes;
+    rap_queue_buffer staging;  /* GPU: for large copies */
+    rap_queue_buffer messages; /* GPU: for an exchange with other ranks */
     void *recorder;        /* GPU: set while `record` runs; work then goes to it, not the stream */
     int processors;        /* GPU: multiprocessors */
     bool launches_eagerly; /* GPU: see vendor::await_earlier_kernel */
@@ -97,14 +104,17 @@ typedef struct rap_tally {
 } rap_tally;
 
 typedef struct rap_runtime {
-    /* Returns NULL, or why the back end cannot be used. */
-    const char *(*open)(rap_queue *queue);
+    /* Returns NULL, or why the back end cannot be used. A GPU takes the current device, or if
+     * `place` is not negative, the one at that place in a round of them all. */
+    const char *(*open)(rap_queue *queue, int place);
     void (*close)(rap_queue *queue);
     void *(*allocate)(rap_queue *queue, size_t bytes);
     void (*release)(rap_queue *queue, void *buffer);
     /* Whether `pointer` can be used as an address in `memory`. */
     bool (*is_in)(const void *pointer, rap_memory memory);
-    /* Is complete on return if either side is host memory. */
+    /* GPU: makes queue->messages at least this large, or returns false and leaves it as it was. */
+    bool (*reserve_messages)(rap_queue *queue, size_t bytes);
+    /* Is complete on return if either side is host memory, unless it reads queue->messages. */
     void (*copy)(rap_queue *queue, void *to, rap_memory to_memory, const void *from,
                  rap_memory from_memory, rap_copy_shape shape);
     void (*fill)(rap_queue *queue, void *to, int byte, size_t bytes);

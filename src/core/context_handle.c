@@ -24,19 +24,28 @@ static rap_status read_options(rap_context *ctx, const rap_context_options *give
     RAP_TRY(rap_check_reserved(ctx, options->reserved));
     RAP_TRY(rap_check_enum(ctx, "backend", (int)options->backend, RAP_BACKEND_GPU));
     RAP_TRY(rap_check_enum(ctx, "log_level", (int)options->log_level, RAP_LOG_TRACE));
+    RAP_TRY(rap_check_enum(ctx, "device", (int)options->device, RAP_DEVICE_BY_RANK));
+    RAP_TRY(rap_check_enum(ctx, "message_memory", (int)options->message_memory, RAP_MEMORY_DEVICE));
+    if (options->stream && options->device != RAP_DEVICE_CURRENT)
+        return RAP_FAIL(
+            ctx, RAP_ERROR_INVALID_ARGUMENT,
+            "a stream belongs to the current device, so `device` cannot choose another");
     RAP_TRY(rap_check_range(ctx, "threads", options->threads, 0, MAX_THREADS));
     if (!options->allocate != !options->release)
         return RAP_FAIL(ctx, RAP_ERROR_NULL_POINTER, "give both allocate and release, or neither");
     set_threads(ctx, options->threads ? options->threads : rap_default_threads());
     ctx->queue.stream = options->stream;
+    ctx->queue.messages.memory = options->message_memory;
     ctx->physical_bytes = (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
     return RAP_SUCCESS;
 }
 
-static rap_status open_backend(rap_context *ctx)
+static rap_status open_backend(rap_context *ctx, int rank)
 {
+    const int place = ctx->options.device == RAP_DEVICE_BY_RANK ? rap_place_on_node(rank) : -1;
     const rap_backend wanted = ctx->options.backend;
-    const char *refusal = wanted == RAP_BACKEND_CPU ? NULL : rap_gpu_runtime.open(&ctx->queue);
+    const char *refusal =
+        wanted == RAP_BACKEND_CPU ? NULL : rap_gpu_runtime.open(&ctx->queue, place);
     if (refusal && wanted == RAP_BACKEND_GPU)
         return RAP_FAIL(ctx, RAP_ERROR_NO_DEVICE, "no usable GPU: %s", refusal);
     if (refusal)
@@ -47,7 +56,7 @@ static rap_status open_backend(rap_context *ctx)
     if (ctx->on_gpu)
         rap_log(ctx, RAP_LOG_INFO, "using the GPU: %s", ctx->queue.name);
     else
-        (void)rap_cpu_runtime.open(&ctx->queue);
+        (void)rap_cpu_runtime.open(&ctx->queue, -1);
     return RAP_SUCCESS;
 }
 
@@ -62,7 +71,7 @@ static void close_backend(rap_context *ctx)
     ctx->runtime->close(&ctx->queue);
 }
 
-rap_status rap_context_create_with(const rap_context_options *options, rap_context **ctx)
+static rap_status create(const rap_context_options *options, int rank, rap_context **ctx)
 {
     if (!ctx)
         return RAP_ERROR_NULL_POINTER;
@@ -70,7 +79,7 @@ rap_status rap_context_create_with(const rap_context_options *options, rap_conte
     /* The context comes from its own allocator, so it starts on the stack. */
     rap_context made = {.ranks.transport.ranks = 1};
     RAP_TRY(read_options(&made, options));
-    RAP_TRY(open_backend(&made));
+    RAP_TRY(open_backend(&made, rank));
     made.cells = rap_allocate_buffer(&made, scratch_bytes(&made), made.memory);
     *ctx = made.cells ? rap_new(&made, sizeof made) : NULL;
     if (!*ctx) {
@@ -80,6 +89,11 @@ rap_status rap_context_create_with(const rap_context_options *options, rap_conte
     made.queue.partials = made.cells + RAP_CELL_COUNT;
     **ctx = made;
     return RAP_SUCCESS;
+}
+
+rap_status rap_context_create_with(const rap_context_options *options, rap_context **ctx)
+{
+    return create(options, 0, ctx);
 }
 
 /* The functions up to `destroy` are those of the first release, and a table must have them all. */
@@ -105,7 +119,7 @@ static rap_status meet_other_ranks(rap_context *ctx)
         set_threads(ctx, threads);
     /* The CPU's name holds the number of threads. */
     if (!ctx->on_gpu)
-        (void)rap_cpu_runtime.open(&ctx->queue);
+        (void)rap_cpu_runtime.open(&ctx->queue, -1);
     return RAP_SUCCESS;
 }
 
@@ -117,7 +131,7 @@ rap_status rap_context_create_on(const rap_transport *transport, const rap_conte
     rap_context *made = NULL;
     rap_context stand_in = {0};
     RAP_TRY(read_transport(&stand_in, transport, &stand_in.ranks.transport));
-    rap_status status = ctx ? rap_context_create_with(options, &made) : RAP_ERROR_NULL_POINTER;
+    rap_status status = ctx ? create(options, transport->rank, &made) : RAP_ERROR_NULL_POINTER;
     rap_context *speaker = made ? made : &stand_in;
     speaker->ranks.transport = stand_in.ranks.transport;
     if (made)

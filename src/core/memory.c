@@ -8,7 +8,6 @@ typedef struct rap_common_buffer {
     struct rap_common_buffer *next;
     void *data;
     size_t bytes;
-    rap_memory memory;
     int64_t users;
 } common_buffer;
 
@@ -176,38 +175,36 @@ void *rap_allocate_zeros(rap_arena *arena, int64_t count, size_t size)
 }
 
 /* The smallest that is large enough, or NULL. */
-static common_buffer *find_common(const rap_context *ctx, int64_t count, size_t size,
-                                  rap_memory memory)
+static common_buffer *find_common(const rap_context *ctx, int64_t count, size_t size)
 {
     common_buffer *best = NULL;
     for (common_buffer *common = ctx->common_buffers; common; common = common->next)
-        if (common->memory == memory && (size_t)count <= common->bytes / size &&
-            (!best || common->bytes < best->bytes))
+        if ((size_t)count <= common->bytes / size && (!best || common->bytes < best->bytes))
             best = common;
     return best;
 }
 
-static void *add_common(rap_arena *arena, int64_t count, size_t size, rap_memory memory)
+static void *add_common(rap_arena *arena, int64_t count, size_t size)
 {
     rap_context *ctx = arena->ctx;
-    void *data = allocate_in(arena, count, size, memory);
+    void *data = rap_allocate(arena, count, size);
     common_buffer *common = data ? rap_new(ctx, sizeof *common) : NULL;
     if (!common) {
         arena->status = RAP_ERROR_OUT_OF_MEMORY;
         return NULL;
     }
-    *common = (common_buffer){ctx->common_buffers, data, arena->buffers->bytes, memory, 1};
+    *common = (common_buffer){ctx->common_buffers, data, arena->buffers->bytes, 1};
     ctx->common_buffers = arena->buffers->common = common;
     return data;
 }
 
-void *rap_allocate_common(rap_arena *arena, int64_t count, size_t size, rap_memory memory)
+void *rap_allocate_common(rap_arena *arena, int64_t count, size_t size)
 {
     if (arena->status != RAP_SUCCESS || count == 0 || size == 0)
-        return allocate_in(arena, count, size, memory);
-    common_buffer *common = find_common(arena->ctx, count, size, memory);
+        return rap_allocate(arena, count, size);
+    common_buffer *common = find_common(arena->ctx, count, size);
     if (!common)
-        return add_common(arena, count, size, memory);
+        return add_common(arena, count, size);
     arena_buffer *buffer = rap_new(arena->ctx, sizeof *buffer);
     if (!buffer) {
         arena->status = RAP_ERROR_OUT_OF_MEMORY;
@@ -227,7 +224,7 @@ static void leave_common(rap_context *ctx, common_buffer *common)
     while (*link != common)
         link = &(*link)->next;
     *link = common->next;
-    rap_release_buffer(ctx, common->data, common->bytes, common->memory);
+    rap_release_buffer(ctx, common->data, common->bytes, ctx->memory);
     rap_delete(ctx, common, sizeof *common);
 }
 

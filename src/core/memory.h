@@ -26,10 +26,10 @@ void *rap_allocate(rap_arena *arena, int64_t count, size_t size);
 void *rap_allocate_host(rap_arena *arena, int64_t count, size_t size);
 void *rap_allocate_zeros(rap_arena *arena, int64_t count, size_t size);
 
-/* As rap_allocate, or rap_allocate_host, but other callers of this may get the same buffer. So it
+/* As rap_allocate, but other callers of this may get the same buffer. So it
  * is for contents that matter only briefly, such as an exchange's messages. It lasts until all have
  * released it, and counts in the bytes of the first one's arena. */
-void *rap_allocate_common(rap_arena *arena, int64_t count, size_t size, rap_memory memory);
+void *rap_allocate_common(rap_arena *arena, int64_t count, size_t size);
 
 /* Releases one buffer early; accepts NULL. */
 void rap_release(rap_arena *arena, void *buffer);

@@ -240,8 +240,9 @@ rap_status rap_finish_exchange(rap_context *ctx)
     ranks->transport.finish(ranks->transport.self);
     if (!has_failed(ranks))
         return RAP_SUCCESS;
-    for (int32_t k = 0; k < ranks->incoming_count; k++)
-        memset(ranks->incoming[k].data, 0, (size_t)ranks->incoming[k].bytes);
+    for (const rap_message *m = ranks->incoming; m < ranks->incoming + ranks->incoming_count; m++)
+        (m->memory == RAP_MEMORY_HOST ? &rap_cpu_runtime : ctx->runtime)
+            ->fill(&ctx->queue, m->data, 0, (size_t)m->bytes);
     return ranks->is_trusting ? RAP_SUCCESS : rap_agree(ctx, RAP_SUCCESS);
 }
 

@@ -55,21 +55,40 @@ static int count_cores_of_job(cpu_set_t own)
     return CPU_COUNT(&own);
 }
 
+/* The variables in which launchers give the number of the job's ranks on this node, and a rank's
+ * place among them. Slurm comes last, because mpiexec can run inside it. Its count lists all nodes,
+ * as in "4(x2),3", and the first is taken. */
+static const struct launcher {
+    const char *count, *place;
+} LAUNCHERS[] = {{"OMPI_COMM_WORLD_LOCAL_SIZE", "OMPI_COMM_WORLD_LOCAL_RANK"},
+                 {"MPI_LOCALNRANKS", "MPI_LOCALRANKID"},
+                 {"MV2_COMM_WORLD_LOCAL_SIZE", "MV2_COMM_WORLD_LOCAL_RANK"},
+                 {"PALS_LOCAL_SIZE", "PALS_LOCAL_RANKID"},
+                 {"SLURM_STEP_TASKS_PER_NODE", "SLURM_LOCALID"}};
+
+/* -1 if the variable is not set. */
+static long number_in(const char *variable)
+{
+    const char *value = getenv(variable);
+    return value && *value ? strtol(value, NULL, 10) : -1;
+}
+
 /* The job's ranks on this node, or 0. This is all that can be known of those outside the context's
- * communicator, since they cannot be asked. Slurm comes last, because mpiexec can run inside it.
- * Its value lists all nodes, as in "4(x2),3", and the first is taken. */
+ * communicator, since they cannot be asked. */
 static long count_launched_ranks(void)
 {
-    static const char *const variables[] = {"OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS",
-                                            "MV2_COMM_WORLD_LOCAL_SIZE", "PALS_LOCAL_SIZE",
-                                            "SLURM_STEP_TASKS_PER_NODE"};
-    for (size_t k = 0; k < RAP_COUNT(variables); k++) {
-        const char *value = getenv(variables[k]);
-        const long count = value ? strtol(value, NULL, 10) : 0;
-        if (count > 0)
-            return count;
-    }
+    for (size_t k = 0; k < RAP_COUNT(LAUNCHERS); k++)
+        if (number_in(LAUNCHERS[k].count) > 0)
+            return number_in(LAUNCHERS[k].count);
     return 0;
+}
+
+int rap_place_on_node(int otherwise)
+{
+    for (size_t k = 0; k < RAP_COUNT(LAUNCHERS); k++)
+        if (number_in(LAUNCHERS[k].place) >= 0)
+            return (int)(number_in(LAUNCHERS[k].place) % INT32_MAX);
+    return otherwise;
 }
 
 static int threads_for_share(sharing known, cpu_set_t own)

@@ -62,7 +62,6 @@ static rap_dist_matrix with_buffers(const rap_history *history, rap_dist_matrix 
     a.most_width = fitted->most_width;
     a.columns.halo.most_bytes = fitted->columns.halo.most_bytes;
     a.columns.halo.packed = fitted->columns.halo.packed;
-    a.columns.halo.staged = fitted->columns.halo.staged;
     if (a.sell.panel_sums)
         a.sell.panel_sums = fitted->sell.panel_sums;
     return a;

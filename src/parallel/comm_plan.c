@@ -16,11 +16,13 @@ static const rap_parallel_pattern_kernels *kernels_of(const rap_context *ctx)
 /* A context has one exchange under way at most, so its plans can share these. */
 void rap_allocate_buffers(rap_arena *arena, size_t most_bytes, rap_comm_plan *comm)
 {
+    rap_context *ctx = arena->ctx;
+    const size_t staged_bytes = rap_padded((size_t)(comm->out.items + comm->in.items) * most_bytes);
     comm->most_bytes = most_bytes;
-    comm->packed = rap_allocate_common(arena, comm->out.items, most_bytes, arena->ctx->memory);
-    if (arena->ctx->on_gpu)
-        comm->staged = rap_allocate_common(arena, comm->out.items + comm->in.items, most_bytes,
-                                           RAP_MEMORY_HOST);
+    comm->packed = rap_allocate_common(arena, comm->out.items, most_bytes);
+    if (comm->packed && ctx->on_gpu && !ctx->runtime->reserve_messages(&ctx->queue, staged_bytes))
+        arena->status = RAP_FAIL(ctx, RAP_ERROR_OUT_OF_MEMORY,
+                                 "out of memory for messages: %zu bytes were needed", staged_bytes);
 }
 
 static rap_status add_buffers(rap_arena *arena, size_t most_bytes, rap_comm_plan *comm)
@@ -61,17 +63,18 @@ rap_status rap_make_span_plan(rap_arena *arena, rap_message_list out, const rap_
 
 void rap_retire_comm_plan(rap_arena *arena, rap_comm_plan *comm)
 {
-    const void *arrays[] = {comm->places, comm->spans, comm->packed, comm->staged, comm->posted};
+    const void *arrays[] = {comm->places, comm->spans, comm->packed, comm->posted};
     for (size_t k = 0; k < RAP_COUNT(arrays); k++)
         rap_release(arena, (void *)arrays[k]);
     *comm = (rap_comm_plan){.sent = comm->sent};
 }
 
-/* One side of an exchange, in host memory. */
+/* One side of an exchange. */
 typedef struct side {
     rap_message_list list;
     char *data;
     int64_t gap;
+    rap_memory memory;
 } side;
 
 /* Returns the number of messages. Both ends leave out a planned message that has no items. */
@@ -85,33 +88,45 @@ static int32_t address(const rap_context *ctx, side s, size_t bytes, rap_message
         if (message->count > 0)
             posted[count++] = (rap_message){.data = s.data + (size_t)place * bytes,
                                             .bytes = message->count * (int64_t)bytes,
-                                            .rank = message->rank};
+                                            .rank = message->rank,
+                                            .memory = s.memory};
         start += message->count;
     }
     return count;
 }
 
-/* Returns what it sends. */
+/* Returns what it sends. A GPU may still be filling the buffer, or emptying it of the last
+ * exchange. */
 static rap_traffic post(rap_context *ctx, side out, side in, size_t bytes, rap_message *posted)
 {
     const int32_t out_count = address(ctx, out, bytes, posted);
     const int32_t in_count = address(ctx, in, bytes, posted + out_count);
     const rap_traffic sent = {out_count, out.list.items * (int64_t)bytes};
+    ctx->runtime->synchronize(&ctx->queue);
     rap_start_exchange(ctx, posted, out_count, posted + out_count, in_count);
     ctx->ranks.sent = rap_add_traffic(ctx->ranks.sent, sent);
     return sent;
 }
 
+static side on_host(rap_message_list list, const void *data, int64_t gap)
+{
+    return (side){list, (char *)data, gap, RAP_MEMORY_HOST};
+}
+
+static side staged(const rap_context *ctx, rap_message_list list, size_t start)
+{
+    return (side){list, ctx->queue.messages.start + start, 0, ctx->queue.messages.memory};
+}
+
 static side packed_side(const rap_context *ctx, const rap_comm_plan *comm)
 {
-    return (side){comm->out, ctx->on_gpu ? comm->staged : comm->packed, 0};
+    return ctx->on_gpu ? staged(ctx, comm->out, 0) : on_host(comm->out, comm->packed, 0);
 }
 
 static side array_side(const rap_context *ctx, const rap_comm_plan *comm, size_t bytes, void *array)
 {
-    if (!ctx->on_gpu)
-        return (side){comm->in, array, comm->gap};
-    return (side){comm->in, (char *)comm->staged + (size_t)comm->out.items * bytes, 0};
+    return ctx->on_gpu ? staged(ctx, comm->in, (size_t)comm->out.items * bytes)
+                       : on_host(comm->in, array, comm->gap);
 }
 
 /* Between a GPU's array and the staged incoming items, which lack its gap. */
@@ -125,13 +140,14 @@ static void stage_array(rap_context *ctx, const rap_comm_plan *comm, size_t byte
         lower +=
             comm->in.messages[k].rank < ctx->ranks.transport.rank ? comm->in.messages[k].count : 0;
     const int64_t runs[2][3] = {{0, 0, lower}, {lower, lower + comm->gap, comm->in.items - lower}};
+    const side in = array_side(ctx, comm, bytes, array);
     for (int run = 0; run < 2; run++) {
-        char *staged = array_side(ctx, comm, bytes, array).data + (size_t)runs[run][0] * bytes;
+        char *items = in.data + (size_t)runs[run][0] * bytes;
         char *home = array + (size_t)runs[run][1] * bytes;
         if (is_upload)
-            rap_upload(ctx, home, staged, (size_t)runs[run][2] * bytes);
+            rap_copy(ctx, home, ctx->memory, items, in.memory, (size_t)runs[run][2] * bytes);
         else
-            rap_download(ctx, staged, home, (size_t)runs[run][2] * bytes);
+            rap_copy(ctx, items, in.memory, home, ctx->memory, (size_t)runs[run][2] * bytes);
     }
 }
 
@@ -156,7 +172,7 @@ void rap_start_sending(rap_context *ctx, const rap_comm_plan *comm, size_t bytes
         return;
     const side out = packed_side(ctx, comm);
     pack(ctx, comm, bytes, from);
-    rap_download(ctx, out.data, comm->packed, (size_t)comm->out.items * bytes);
+    rap_copy(ctx, out.data, out.memory, comm->packed, ctx->memory, (size_t)comm->out.items * bytes);
     *comm->sent = rap_add_traffic(
         *comm->sent, post(ctx, out, array_side(ctx, comm, bytes, to), bytes, comm->posted));
 }
@@ -188,7 +204,7 @@ rap_status rap_send_back(rap_context *ctx, const rap_comm_plan *comm, size_t byt
     *comm->sent = rap_add_traffic(
         *comm->sent, post(ctx, array_side(ctx, comm, bytes, array), in, bytes, comm->posted));
     RAP_TRY(rap_finish_exchange(ctx));
-    rap_upload(ctx, comm->packed, in.data, (size_t)comm->out.items * bytes);
+    rap_copy(ctx, comm->packed, ctx->memory, in.data, in.memory, (size_t)comm->out.items * bytes);
     int64_t start = 0;
     for (int32_t k = 0; k < comm->out.count; k++) {
         const int64_t count = comm->out.messages[k].count;
@@ -207,8 +223,7 @@ rap_status rap_swap_numbers(rap_arena *arena, rap_message_list out, const int64_
     *received = rap_allocate_host(arena, in.items, sizeof **received);
     RAP_TRY(arena->status);
     RAP_TRY(rap_before_exchange(ctx));
-    (void)post(ctx, (side){out, (char *)numbers, 0}, (side){in, (char *)*received, 0},
-               sizeof *numbers, posted);
+    (void)post(ctx, on_host(out, numbers, 0), on_host(in, *received, 0), sizeof *numbers, posted);
     RAP_TRY(rap_finish_exchange(ctx));
     rap_release(arena, posted);
     return RAP_SUCCESS;

@@ -1,7 +1,10 @@
 /* A communication plan is a fixed set of messages between neighbouring ranks. The sender packs
  * chosen items of an array, and the receiver gets each message as consecutive items of another. A
  * halo is such a plan. It is made once, and using it allocates nothing. Every call is collective,
- * though only neighbours send each other anything. */
+ * though only neighbours send each other anything.
+ *
+ * A CPU receives in place. On a GPU the transport sees only the queue's buffer for messages, which
+ * holds the outgoing items and then the incoming ones. */
 #ifndef RAP_PARALLEL_COMM_PLAN_H
 #define RAP_PARALLEL_COMM_PLAN_H
 
@@ -34,7 +37,6 @@ typedef struct rap_comm_plan {
     int64_t gap;
     size_t most_bytes;   /* of an item */
     void *packed;        /* the outgoing items, in the back end's memory */
-    void *staged;        /* GPU: host memory for the outgoing and then the incoming ones */
     rap_message *posted; /* room for the list that the transport is given */
     rap_traffic *sent;
 } rap_comm_plan;

@@ -79,6 +79,10 @@ START_TEST(bad_options_are_refused_through_the_log)
     typedef rap_context_options options;
     assert_refused((options){.backend = 3}, RAP_ERROR_INVALID_ENUM, "backend");
     assert_refused((options){.reserved = 1}, RAP_ERROR_INVALID_ARGUMENT, "reserved");
+    assert_refused((options){.device = 2}, RAP_ERROR_INVALID_ENUM, "device");
+    assert_refused((options){.message_memory = 2}, RAP_ERROR_INVALID_ENUM, "message_memory");
+    assert_refused((options){.device = RAP_DEVICE_BY_RANK, .stream = &(int){0}},
+                   RAP_ERROR_INVALID_ARGUMENT, "stream");
     assert_refused((options){.threads = -2}, RAP_ERROR_INVALID_ARGUMENT, "threads");
     assert_refused((options){.threads = 1025}, RAP_ERROR_INVALID_ARGUMENT, "1024");
     assert_refused((options){.allocate = allocator_options(NULL).allocate}, RAP_ERROR_NULL_POINTER,

@@ -54,8 +54,12 @@ typedef struct hipMemPoolProps {
     } location;
 } hipMemPoolProps;
 
+/* They differ only in their numbers, and share one memory. */
+enum { EMULATED_DEVICES = 3 };
+
 hipError_t hipGetDeviceCount(int *count);
 hipError_t hipGetDevice(int *device);
+hipError_t hipSetDevice(int device);
 hipError_t hipGetDeviceProperties(hipDeviceProp_t *properties, int device);
 hipError_t hipFuncGetAttributes(hipFuncAttributes *attributes, const void *kernel);
 hipError_t hipGetLastError(void);

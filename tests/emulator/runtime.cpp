@@ -12,6 +12,7 @@ struct emulated_stream {
 
 static thread_local hipError_t last_error = hipSuccess;
 static thread_local int64_t synchronizations = 0;
+static thread_local int current_device = 0;
 
 hipError_t emulator::report(hipError_t error, const char *why)
 {
@@ -52,7 +53,7 @@ const char *hipGetErrorString(hipError_t error)
 
 hipError_t hipGetDeviceCount(int *count)
 {
-    *count = 1;
+    *count = EMULATED_DEVICES;
     if (emulator::configured_wave_size() == 0)
         return emulator::report(hipErrorInvalidValue, "RAP_EMULATED_WAVE must be 32 or 64");
     return hipSuccess;
@@ -60,7 +61,15 @@ hipError_t hipGetDeviceCount(int *count)
 
 hipError_t hipGetDevice(int *device)
 {
-    *device = 0;
+    *device = current_device;
+    return hipSuccess;
+}
+
+hipError_t hipSetDevice(int device)
+{
+    if (device < 0 || device >= EMULATED_DEVICES)
+        return emulator::report(hipErrorInvalidValue, "there is no such device");
+    current_device = device;
     return hipSuccess;
 }
 

@@ -34,7 +34,7 @@ static job *new_job(intruder kind)
 {
     rap_queue *queue = new_array(1, sizeof *queue);
     job *work = new_array(1, sizeof *work);
-    ck_assert_pstr_eq(gpu->open(queue), NULL);
+    ck_assert_pstr_eq(gpu->open(queue, -1), NULL);
     queue->partials = gpu->allocate(queue, (size_t)RAP_MAX_PARTIALS * RAP_PARTIAL_BYTES);
     *work = (job){queue, gpu->allocate(queue, BYTES), gpu->allocate(queue, BYTES), kind};
     gpu->fill(queue, work->first, 0, BYTES);

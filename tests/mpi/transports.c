@@ -3,16 +3,24 @@
 #include "mpi/suite.h"
 #include "mpi/twins.h"
 #include "support/allocator.h"
+#include "support/buffers.h"
 #include "support/columns.h"
 #include "support/random.h"
 
 #include <rapamg/transport.h>
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct courier {
     MPI_Request requests[2 * USUAL_TEAM];
     int pending;
+    /* An exchange's messages, the incoming ones first, and the host memory that MPI gets for each.
+     */
+    rap_message messages[2 * USUAL_TEAM];
+    char *on_host[2 * USUAL_TEAM];
+    int incoming_count;
+    int64_t device_messages;
     int destructions;
     int64_t narrow_reductions, wide_reductions;
     int64_t finishes;
@@ -95,17 +103,47 @@ static int32_t announce(void *self, const rap_message *outgoing, int32_t count,
     return found;
 }
 
+/* As an MPI that takes device memory does. The tests' copies are of whole words. */
+static void copy_device_message(rap_message m, char *on_host, bool is_upload)
+{
+    const size_t word = 4;
+    const size_t skipped = (uintptr_t)m.data % word;
+    const size_t bytes = (skipped + (size_t)m.bytes + word - 1) / word * word;
+    const size_t mark = keep_mark();
+    char *start = (char *)m.data - skipped;
+    char *words = read_buffer(start, bytes, RAP_MEMORY_DEVICE);
+    memcpy(is_upload ? words + skipped : on_host, is_upload ? on_host : words + skipped,
+           (size_t)m.bytes);
+    if (is_upload)
+        write_buffer(start, words, bytes, RAP_MEMORY_DEVICE);
+    release_to(mark);
+}
+
 /* The requests are persistent ones, as clang-tidy 14 crashes on MPI_Isend with a variable index. */
+static void add_request(courier *c, rap_message m, bool is_outgoing)
+{
+    const bool is_on_device = m.memory == RAP_MEMORY_DEVICE;
+    char *data = c->on_host[c->pending] = is_on_device ? malloc((size_t)m.bytes) : m.data;
+    MPI_Request *request = &c->requests[c->pending];
+    c->messages[c->pending++] = m;
+    c->device_messages += is_on_device;
+    if (is_on_device && is_outgoing)
+        copy_device_message(m, data, false);
+    if (is_outgoing)
+        (void)MPI_Send_init(data, (int)m.bytes, MPI_BYTE, m.rank, 0, team_communicator(), request);
+    else
+        (void)MPI_Recv_init(data, (int)m.bytes, MPI_BYTE, m.rank, 0, team_communicator(), request);
+}
+
 static void start(void *self, const rap_message *outgoing, int32_t outgoing_count,
                   const rap_message *incoming, int32_t incoming_count)
 {
     courier *c = self;
+    c->incoming_count = incoming_count;
     for (const rap_message *m = incoming; m < incoming + incoming_count; m++)
-        (void)MPI_Recv_init(m->data, (int)m->bytes, MPI_BYTE, m->rank, 0, team_communicator(),
-                            &c->requests[c->pending++]);
+        add_request(c, *m, false);
     for (const rap_message *m = outgoing; m < outgoing + outgoing_count; m++)
-        (void)MPI_Send_init(m->data, (int)m->bytes, MPI_BYTE, m->rank, 0, team_communicator(),
-                            &c->requests[c->pending++]);
+        add_request(c, *m, true);
     (void)MPI_Startall(c->pending, c->requests);
 }
 
@@ -114,8 +152,15 @@ static void finish(void *self)
     courier *c = self;
     for (int done = 0; done != MPI_UNDEFINED;)
         (void)MPI_Waitany(c->pending, c->requests, &done, MPI_STATUS_IGNORE);
-    while (c->pending > 0)
-        (void)MPI_Request_free(&c->requests[--c->pending]);
+    while (c->pending > 0) {
+        const int k = --c->pending;
+        (void)MPI_Request_free(&c->requests[k]);
+        if (c->messages[k].memory == RAP_MEMORY_HOST)
+            continue;
+        if (k < c->incoming_count)
+            copy_device_message(c->messages[k], c->on_host[k], true);
+        free(c->on_host[k]);
+    }
     c->has_failed = ++c->finishes == c->failing_finish;
 }
 
@@ -217,6 +262,22 @@ static rap_context *context_of_width(width w, rap_context_options options, couri
     ASSERT_OK(NULL, rap_context_create_on(&transport, &options, &ctx));
     *c = transport.self;
     return keep_context(ctx);
+}
+
+/* All ranks allow that, or only the last, or none. */
+START_TEST(messages_are_in_device_memory_where_that_is_allowed)
+{
+    if (!join_team(USUAL_TEAM) || team_size() == 1)
+        return;
+    const bool is_allowed = _i == 0 || (_i == 1 && is_last_rank());
+    rap_context_options options = on_test_backend();
+    options.message_memory = is_allowed ? RAP_MEMORY_DEVICE : RAP_MEMORY_HOST;
+    const rap_transport transport = new_transport(sizeof transport);
+    rap_context *ctx = NULL;
+    ASSERT_OK(NULL, rap_context_create_on(&transport, &options, &ctx));
+    assert_solves(ctx);
+    ck_assert_int_eq(((courier *)transport.self)->device_messages > 0,
+                     is_allowed && test_backend() == RAP_BACKEND_GPU);
 }
 
 enum { COLUMNS = 8 };
@@ -394,6 +455,7 @@ START_TEST(a_fortran_handle_names_its_communicator)
 void add_transport_tests(TCase *tests)
 {
     tcase_add_test(tests, the_released_table_is_read_no_further_than_its_size);
+    tcase_add_loop_test(tests, messages_are_in_device_memory_where_that_is_allowed, 0, 3);
     tcase_add_loop_test(tests, eight_columns_take_the_reductions_of_one, 0, type_count());
     tcase_add_loop_test(tests, a_table_without_the_wide_reduction_gives_the_same_bits, 0,
                         type_count());

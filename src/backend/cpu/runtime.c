@@ -11,8 +11,9 @@ enum {
     BYTES_PER_ITEM = 256 /* copying these costs as much as one item of a parallel loop */
 };
 
-static const char *open_cpu(rap_queue *queue)
+static const char *open_cpu(rap_queue *queue, int place)
 {
+    (void)place;
     (void)snprintf(queue->name, sizeof queue->name, "CPU, %d thread%s", queue->threads,
                    queue->threads == 1 ? "" : "s");
     return NULL;

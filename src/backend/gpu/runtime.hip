@@ -20,7 +20,9 @@ static hipError_t describe_device(rap_queue *queue, const hipDeviceProp_t &prope
     return result;
 }
 
-static const char *open_gpu(rap_queue *queue)
+constexpr size_t PINNED_BYTES = size_t(RAP_MAX_PARTIALS) * RAP_PARTIAL_BYTES * RAP_WIDE_MULTIVECTOR;
+
+static const char *open_gpu(rap_queue *queue, int place)
 {
     int devices = 0;
     int device = 0;
@@ -28,6 +30,8 @@ static const char *open_gpu(rap_queue *queue)
     hipError_t result = hipGetDeviceCount(&devices);
     if (result == hipSuccess && devices == 0)
         return "no device was found";
+    if (result == hipSuccess && place >= 0)
+        result = hipSetDevice(place % devices);
     if (result == hipSuccess)
         result = hipGetDevice(&device);
     if (result == hipSuccess)
@@ -35,9 +39,7 @@ static const char *open_gpu(rap_queue *queue)
     if (result == hipSuccess)
         result = describe_device(queue, properties);
     if (result == hipSuccess)
-        result = vendor::allocate_pinned(&queue->sums_on_host, size_t(RAP_MAX_PARTIALS) *
-                                                                   RAP_PARTIAL_BYTES *
-                                                                   RAP_WIDE_MULTIVECTOR);
+        result = vendor::allocate_pinned(&queue->sums_on_host, PINNED_BYTES);
     if (result == hipSuccess)
         result = create_pool(queue, device, properties.totalGlobalMem);
     if (result == hipSuccess)
@@ -61,7 +63,13 @@ static void close_gpu(rap_queue *queue)
     synchronize(queue);
     (void)hipMemPoolDestroy(pool_of(queue));
     vendor::release_pinned(queue->sums_on_host);
-    release_staging(queue);
+    release_buffer(&queue->staging);
+    release_buffer(&queue->messages);
+}
+
+static bool reserve_messages(rap_queue *queue, size_t bytes)
+{
+    return reserve_buffer(queue, &queue->messages, bytes);
 }
 
 static void *allocate(rap_queue *queue, size_t bytes)
@@ -143,7 +151,8 @@ static void copy(rap_queue *queue, void *to, rap_memory to_memory, const void *f
     if (!queue->failure)
         (queue->recorder ? record_copy : queue_copy)(queue, target, static_cast<const char *>(from),
                                                      shape, direction(to_memory, from_memory));
-    if (to_memory == RAP_MEMORY_HOST || from_memory == RAP_MEMORY_HOST)
+    if (to_memory == RAP_MEMORY_HOST ||
+        (from_memory == RAP_MEMORY_HOST && !holds(queue->messages, from)))
         synchronize(queue);
     if (queue->failure && to_memory == RAP_MEMORY_HOST)
         for (size_t line = 0; line < shape.lines; line++)
@@ -190,6 +199,7 @@ RAP_KERNEL_TABLE(rap_runtime) = {
     .allocate = allocate,
     .release = release,
     .is_in = is_in,
+    .reserve_messages = reserve_messages,
     .copy = copy,
     .fill = fill,
     .synchronize = synchronize,

@@ -4,7 +4,7 @@
 #ifndef RAP_BACKEND_GPU_STAGING_HIP
 #define RAP_BACKEND_GPU_STAGING_HIP
 
-#include "backend/gpu/loops.hip"
+#include "backend/gpu/queue_buffer.hip"
 
 #include <algorithm>
 
@@ -39,7 +39,7 @@ struct staged_copy {
 
     char *buffer(size_t piece) const
     {
-        return static_cast<char *>(queue->staging) + piece % 2 * piece_bytes;
+        return queue->staging.start + piece % 2 * piece_bytes;
     }
 
     size_t size(size_t piece) const
@@ -90,31 +90,14 @@ struct staged_copy {
 };
 } // namespace
 
-static void release_staging(rap_queue *queue)
-{
-    if (queue->staging)
-        vendor::release_pinned(queue->staging);
-    queue->staging = nullptr;
-    queue->staging_bytes = 0;
-}
-
-/* Pinning takes milliseconds, so the buffers grow with the copies. If the system refuses, the
- * driver's own copy serves. */
+/* If the system refuses to pin more memory, the driver's own copy serves. */
 static bool can_stage(rap_queue *queue, const void *host_array, size_t bytes)
 {
     if (bytes < LEAST_STAGED_BYTES)
         return false;
-    const size_t needed = 2 * piece_bytes_for(bytes);
     const bool is_pinned = vendor::is_known_pointer(host_array);
-    if (!is_pinned && needed > queue->staging_bytes) {
-        release_staging(queue);
-        if (vendor::allocate_pinned(&queue->staging, needed) == hipSuccess)
-            queue->staging_bytes = needed;
-        else
-            queue->staging = nullptr;
-    }
     (void)hipGetLastError();
-    return !is_pinned && queue->staging;
+    return !is_pinned && reserve_buffer(queue, &queue->staging, 2 * piece_bytes_for(bytes));
 }
 
 #endif
