@@ -90,7 +90,7 @@ def measure(tutorial: Tutorial, case: Case, solver: str, options: argparse.Names
     if options.tight:
         case.tighten()
     case.amend("system/controlDict", "profiling { active true; }")
-    log = case.solve(tutorial.application, 2 if options.tight else tutorial.steps)
+    log = case.solve(tutorial.application, options.steps or tutorial.steps)
     solves = [each for each in solves_in(log) if each.field.startswith("p")]
     if {each.solver for each in solves} != {solver}:
         raise FoamError(f"{case.path}: not all pressure solves were by {solver}")
@@ -128,9 +128,10 @@ def read_options() -> argparse.Namespace:
     parser.add_argument("--only", nargs="+", choices=TUTORIALS, default=list(TUTORIALS))
     parser.add_argument("--ranks", nargs="+", type=int, default=[1, 2])
     parser.add_argument("--entries", default="", help="for rapamg, such as 'reuse galerkin;'")
+    parser.add_argument("--steps", type=int, help="in place of each tutorial's number")
     parser.add_argument("--prepare", action="store_true", help="only make the meshes")
     parser.add_argument(
-        "--tight", action="store_true", help="two steps at tolerance 1e-11, to compare the fields"
+        "--tight", action="store_true", help="tolerance 1e-11 for all, to compare the fields"
     )
     return parser.parse_args()
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 namespace Foam::rapamg
 {
@@ -59,7 +60,7 @@ Csr::Csr(const lduAddressing &ldu, const Couplings &couplings)
     const labelList order = csrOrder(all, offsets_);
     columns_ = labelList(all.columns, order);
     places_ = invert(order.size(), order);
-    values_.resize(order.size());
+    values_.resize(order.size(), 0);
 }
 
 bool Csr::fits(const lduAddressing &ldu, const Couplings &couplings) const
@@ -69,18 +70,20 @@ bool Csr::fits(const lduAddressing &ldu, const Couplings &couplings) const
            couplings.columns == coupledColumns_;
 }
 
-void Csr::takeValues(const lduMatrix &matrix, const Couplings &couplings)
+bool Csr::takeValues(const lduMatrix &matrix, const Couplings &couplings)
 {
     const label *place = places_.cdata();
     solveScalar *values = values_.data();
+    bool hasChanged = false;
     const auto scatter = [&](const auto &coeffs) {
         for (const auto coeff : coeffs)
-            values[*place++] = coeff;
+            hasChanged |= std::exchange(values[*place++], coeff) != coeff;
     };
     scatter(matrix.diag());
     scatter(matrix.lower());
     scatter(matrix.upper());
     scatter(couplings.values);
+    return hasChanged;
 }
 
 rap_rows Csr::rows()

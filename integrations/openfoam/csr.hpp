@@ -21,7 +21,8 @@ class Csr
     /* Whether the pattern was made from the same addressing. */
     bool fits(const lduAddressing &ldu, const Couplings &couplings) const;
 
-    void takeValues(const lduMatrix &matrix, const Couplings &couplings);
+    /* Returns whether any has changed. */
+    bool takeValues(const lduMatrix &matrix, const Couplings &couplings);
 
     /* The arrays live as long as this object. */
     rap_rows rows();

@@ -2,9 +2,12 @@
 
 #include "transport.hpp"
 
+#include "Time.H"
+
 #include <rapamg/names.h>
 
 #include <cfenv>
+#include <utility>
 
 namespace Foam::rapamg
 {
@@ -99,17 +102,23 @@ void Hierarchy::setUp(const lduMatrix &ldu, const Couplings &couplings,
     amg_.reset(amg);
 }
 
-void Hierarchy::update(const LduSystem &system, const Options &options)
+/* The correctors of a time step often have one matrix. To leave out their updates saves 5% on
+ * damBreakWithObstacle. The next step's update still lets lagging levels catch up. */
+bool Hierarchy::update(const LduSystem &system, const Options &options)
 {
+    const lduMesh &mesh = system.matrix.mesh();
+    const label step = mesh.hasDb() ? mesh.thisDb().time().timeIndex() : 0;
+    const bool isDue = std::exchange(step_, step) != step || options.reuse != RAP_REUSE_AUTO;
     const Couplings couplings = couplingsOf(system);
     isExact_ = couplings.areExact;
     const TrapsSuspended suspended;
-    if (amg_ && returnReduceAnd(csr_->fits(system.matrix.lduAddr(), couplings), system.comm())) {
-        csr_->takeValues(system.matrix, couplings);
-        check(rap_amg_update(amg_.get(), matrix_.get(), options.reuse));
-    } else {
+    if (!amg_ || returnReduceOr(!csr_->fits(mesh.lduAddr(), couplings), mesh.comm()))
         setUp(system.matrix, couplings, options.amg);
-    }
+    else if (returnReduceOr(csr_->takeValues(system.matrix, couplings) || isDue, mesh.comm()))
+        check(rap_amg_update(amg_.get(), matrix_.get(), options.reuse));
+    else
+        return false;
+    return true;
 }
 
 Handle<rap_vector> Hierarchy::wrap(solveScalarField &values) const

@@ -19,8 +19,9 @@ class Hierarchy
     /* The field's name is for messages. */
     Hierarchy(const word &field, const Options &options, label comm);
 
-    /* Takes the system's values, or sets up anew if its addressing has changed. */
-    void update(const LduSystem &system, const Options &options);
+    /* Takes the system's values, or sets up anew if its addressing has changed. Returns false if
+     * there was nothing to do. */
+    bool update(const LduSystem &system, const Options &options);
 
     /* Solves for x from zero, with the system of the latest update. A solve that does not converge
      * is no error. */
@@ -37,6 +38,7 @@ class Hierarchy
 
     word field_;
     string message_;      /* of the latest failure, which the context writes here */
+    label step_ = 0;      /* the time index of the latest solve */
     bool isExact_ = true; /* see Couplings */
     /* Each borrows from those before it. */
     Handle<rap_context> context_{nullptr, rap_context_destroy};

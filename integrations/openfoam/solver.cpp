@@ -134,8 +134,7 @@ solverPerformance Solver::scalarSolve(solveScalarField &psi, const solveScalarFi
     solverPerformance performance(typeName, fieldName_, initial, initial);
     if (minIter_ > 0 || !performance.checkConvergence(tolerance_, relTol_, log_)) {
         Hierarchy &levels = hierarchy();
-        levels.update(system, options_);
-        if (log_ >= 2)
+        if (levels.update(system, options_) && log_ >= 2)
             levels.print(Info.masterStream(system.comm()));
         const rap_solve_report report =
             levels.solve(system, residual, correction, stoppingTest(scale));

@@ -107,9 +107,10 @@ def pressure_solves(folder, entries, ranks=1, solver="rapamg"):
 
 @RANKS
 def test_symmetric_and_asymmetric_matrices_keep_their_hierarchies(tmp_path, ranks):
+    """The two correctors of a step have the same matrix."""
     log = run_both(tmp_path, CAVITY, ranks, ["p", "U"])
     assert_patches_are_in_matrix(log)
-    assert updates_of(log, "p") == ["rebuild", "galerkin", "galerkin", "galerkin"]
+    assert updates_of(log, "p") == ["rebuild", "galerkin"]
     assert updates_of(log, "Ux") == ["rebuild", "galerkin"]
 
 
