@@ -9,9 +9,11 @@ namespace Foam::rapamg
 namespace
 {
 
-/* OpenFOAM's test is on the true residual, so coarse levels may lag far. On windAroundBuildings
- * this saves four updates in five, for one more iteration in 90. */
-constexpr double krylovDrift = 32;
+/* OpenFOAM's test is on the true residual, so coarse levels may lag further than by default. On
+ * windAroundBuildings this saves two updates in three, and the fields are as accurate. With 32, the
+ * residual of a loose solve gathers in a few cells, which the 1-norm misses, and the velocity there
+ * goes wrong. */
+constexpr double krylovDrift = 16;
 
 const char *krylovName(int krylov)
 {
