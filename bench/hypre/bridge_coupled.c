@@ -47,22 +47,41 @@ static void relax_by_cycle(HYPRE_Solver mgr, HYPRE_Solver amg)
 #endif
 }
 
+/* On the GPU, MGR leaves the pressure matrix's diagonal anywhere in its row, where its solvers take
+ * the first entry for it. */
+static HYPRE_Int set_up_scaling(HYPRE_Solver unused, HYPRE_ParCSRMatrix a, HYPRE_ParVector b,
+                                HYPRE_ParVector x)
+{
+    hypre_CSRMatrixReorder(hypre_ParCSRMatrixDiag(a));
+    return HYPRE_ParCSRDiagScaleSetup(unused, a, b, x);
+}
+
+static HYPRE_Int set_up_cycle(HYPRE_Solver amg, HYPRE_ParCSRMatrix a, HYPRE_ParVector b,
+                              HYPRE_ParVector x)
+{
+    hypre_CSRMatrixReorder(hypre_ParCSRMatrixDiag(a));
+    return HYPRE_BoomerAMGSetup(amg, a, b, x);
+}
+
 static void tune_mgr(const coupled *self, bridge_mgr tuning)
 {
     HYPRE_Solver mgr = self->solver;
     HYPRE_MGRSetInterpType(mgr, tuning.interp_type);
     HYPRE_MGRSetRestrictType(mgr, tuning.restrict_type);
     HYPRE_MGRSetCoarseGridMethod(mgr, &tuning.coarse_grid_method);
+#if HYPRE_RELEASE_NUMBER >= 30000
+    /* The default computes only the diagonal, by a GPU kernel that needs sorted rows. */
+    HYPRE_MGRSetNonGalerkinMaxElmts(mgr, 0);
+#endif
     HYPRE_MGRSetNumRelaxSweeps(mgr, tuning.num_relax_sweeps);
     HYPRE_MGRSetGlobalSmoothType(mgr, tuning.global_smooth_type);
     HYPRE_MGRSetMaxGlobalSmoothIters(mgr, tuning.max_global_smooth_iters);
     if (tuning.smooths_afterwards)
         HYPRE_MGRSetGlobalSmoothCycle(mgr, 2);
     if (tuning.scales_pressure)
-        HYPRE_MGRSetCoarseSolver(mgr, HYPRE_ParCSRDiagScale, HYPRE_ParCSRDiagScaleSetup,
-                                 self->pressure);
+        HYPRE_MGRSetCoarseSolver(mgr, HYPRE_ParCSRDiagScale, set_up_scaling, self->pressure);
     else
-        HYPRE_MGRSetCoarseSolver(mgr, HYPRE_BoomerAMGSolve, HYPRE_BoomerAMGSetup, self->pressure);
+        HYPRE_MGRSetCoarseSolver(mgr, HYPRE_BoomerAMGSolve, set_up_cycle, self->pressure);
 }
 
 bridge_preconditioner bridge_create_mgr(bridge_settings settings, HYPRE_Solver for_velocity,
