@@ -74,7 +74,7 @@ int32_t announce(void *self, const rap_message *outgoing, int32_t count, rap_mes
     int32_t arrivals = 0;
     for (int32_t rank = 0; rank < received.size(); rank++)
         if (received[rank] != noMessage)
-            incoming[arrivals++] = {nullptr, received[rank], rank, 0};
+            incoming[arrivals++] = {nullptr, received[rank], rank, RAP_MEMORY_HOST};
     return arrivals;
 }
 
