@@ -22,7 +22,7 @@ results() {
 
 # as_through_the_host RANKS OPTION...: the device's arrays give what the host's do on the same GPU.
 as_through_the_host() {
-    local expected options=(-pc_type rapamg -ksp_converged_reason -norms "${@:2}")
+    local expected options=(-pc_type rapamg -ksp_converged_reason -norms -use_gpu_aware_mpi 0 "${@:2}")
     run "$1" steps "${options[@]}" -pc_rapamg_backend gpu
     expected=$(results)
     run "$1" steps "${options[@]}" "${on_device[@]}"
