@@ -1,8 +1,6 @@
 """Solves and assemblies on DLPack buffers, which PyTorch and JAX share."""
 
 import threading
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
 from dataclasses import fields
 from types import SimpleNamespace
 from typing import Any, NamedTuple
@@ -11,7 +9,7 @@ import numpy as np
 import scipy.sparse
 
 from ._amg import get_amg_report, read_amg_report
-from ._arrays import VALUE_TYPES, Array, DType, is_on_device, memory, moved, value_dtype, wrap_dense
+from ._arrays import VALUE_TYPES, Array, DType, is_on_device, memory, moved, value_dtype
 from ._assembly import Assembly, matrix_of, plan_assembly
 from ._context import Context, Handle, Stream
 from ._coupled import CoupledOperands
@@ -35,6 +33,14 @@ class Csr(NamedTuple):
     values: Buffer
     columns: Buffer
     offsets: Buffer
+
+
+class Sample(NamedTuple):
+    """Asks a solve for A's entries of u times the conjugate transpose of v. Either may be its x."""
+
+    u: Buffer
+    v: Buffer
+    entries: Buffer
 
 
 def check_csr(values: Array, columns: Array, offsets: Array) -> None:
@@ -84,16 +90,11 @@ class _Borrowed:
         self._handle = context.make("matrix", lib.rap_matrix_wrap, context.pointer, csr, needs=a)
         self.pointer = self._handle.pointer
 
-    def has_pattern_of(self, a: Csr) -> bool:
-        mine = self._arrays
-        return _is_same(mine.columns, a.columns) and _is_same(mine.offsets, a.offsets)
-
     def has(self, a: Csr) -> bool:
-        return self.has_pattern_of(a) and _is_same(self._arrays.values, a.values)
-
-
-def _is_same(one: Buffer, other: Buffer) -> bool:
-    return (one.pointer, one.shape) == (other.pointer, other.shape)
+        return all(
+            mine.pointer == theirs.pointer and mine.shape == theirs.shape
+            for mine, theirs in zip(self._arrays, a, strict=True)
+        )
 
 
 class InPlaceSolver:
@@ -141,9 +142,17 @@ class InPlaceSolver:
     def report(self) -> Report | None:
         return None if self._report is None else read_amg_report(self._report)
 
-    def solve(self, a: Csr, b: Buffer, x: Buffer, is_adjoint: bool, stream: Stream | None) -> None:
+    def solve(
+        self,
+        a: Csr,
+        b: Buffer,
+        x: Buffer,
+        is_adjoint: bool,
+        stream: Stream | None,
+        sample: Sample | None = None,
+    ) -> None:
         """Writes x. All values have one type, and so have all indices."""
-        with self._in_use(stream, a, b, x) as context:
+        with self._lock, (context := self._context_for(stream, a, b)).in_use():
             self.last_solve = None
             if not (is_adjoint and self._keeps_arrays and self._matrix and self._matrix.has(a)):
                 # An adjoint's values are mostly those of the last update, for which AUTO is cheap.
@@ -153,29 +162,17 @@ class InPlaceSolver:
             with Solve(context, self._matrix, b, x, has_guess=False) as solve:
                 solve.set_operator(None, "H" if is_adjoint else "N")
                 self._run(solve, amg)
+                if sample:
+                    context.check(lib.rap_sddmm(self._matrix.pointer, *map(solve.wrap, sample)))
             if not is_adjoint:
                 self._report = get_amg_report(context, amg)
 
-    def sample(self, u: Buffer, v: Buffer, c: Csr, stream: Stream | None) -> None:
-        """Writes those entries of u times the conjugate transpose of v into c's values."""
-        with self._in_use(stream, c, u, v) as context, ExitStack() as temporaries:
-            pattern = self._matrix
-            if not (self._keeps_arrays and pattern and pattern.has_pattern_of(c)):
-                pattern = _Borrowed(context, c)
-            arrays = (closing(wrap_dense(context, array)) for array in (u, v, c.values))
-            handles = [temporaries.enter_context(array).pointer for array in arrays]
-            context.check(lib.rap_sddmm(pattern.pointer, *handles))
-
-    @contextmanager
-    def _in_use(self, stream: Stream | None, a: Csr, *vectors: Buffer) -> Iterator[Context]:
-        key = (_place(stream, *a, *vectors), a.values.dtype, a.offsets.dtype, len(a.offsets))
-        with self._lock:
-            if self._context is None or key != self._key:
-                self._amg = self._matrix = self._context = None
-                self._context = _new_context(stream, self._backend, self._threads)
-                self._key = key
-            with self._context.in_use():
-                yield self._context
+    def _context_for(self, stream: Stream | None, a: Csr, b: Buffer) -> Context:
+        key = (_place(stream, *a, b), a.values.dtype, a.offsets.dtype, a.offsets.shape)
+        if self._context is None or key != self._key:
+            self._amg = self._matrix = self._context = None
+            self._context, self._key = _new_context(stream, self._backend, self._threads), key
+        return self._context
 
     def _update(self, context: Context, a: Csr, depth: int) -> None:
         self._matrix = None

@@ -70,7 +70,7 @@ class Solve(ExitStack):
         count = self._b.shape[1] if self._b.ndim == 2 else 1
         self.histories: list[list[float]] = [[] for _ in range(count)]
 
-    def _wrap(self, array: Array) -> CData:
+    def wrap(self, array: Array) -> CData:
         """The context is in use until the exit, so this needs no Handle with its finaliser."""
         made = ffi.new("rap_dense **")
         self.callback(_destroy_dense, made, array)
@@ -100,7 +100,7 @@ class Solve(ExitStack):
                 raise ValueError(f'null_space is {vectors!r}; it must be "constant" or an array')
             self._fields["constant_null_space"] = 1
         elif vectors is not None:
-            self._fields["null_space"] = self._wrap(
+            self._fields["null_space"] = self.wrap(
                 as_columns("null_space", vectors, self._like.dtype)
             )
 
@@ -144,7 +144,7 @@ class Solve(ExitStack):
         """Collective."""
         with self._context.together():
             options = new_options("rap_solve_options", given, **self._fields)
-            b, x = self._wrap(self._b), self._wrap(self.x)
+            b, x = self.wrap(self._b), self.wrap(self.x)
         reports = ffi.new("rap_solve_report[]", len(self.histories) + 1)
         reports[0].struct_size = ffi.sizeof("rap_solve_report")
         status = lib.rap_amg_solve_many(amg, b, x, options, reports)

@@ -1,7 +1,7 @@
 """A differentiable sparse solve for PyTorch, which keeps its hierarchy between calls."""
 
 import copy
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -18,6 +18,7 @@ from ._in_place import (
     Csr,
     InPlaceAssembly,
     InPlaceSolver,
+    Sample,
     check_columns,
     check_csr,
     check_square,
@@ -57,7 +58,7 @@ class Matrix:
 
     def __matmul__(self, x: Tensor) -> Tensor:
         check_columns("x", x.shape, self.shape[1])
-        return _multiply(self.values, self.columns, self.offsets, x)
+        return _multiply(self.values, (self.columns, self.offsets), x, is_adjoint=False)
 
 
 class Solver:
@@ -80,7 +81,7 @@ class Solver:
         check_columns("b", b.shape, A.shape[0])
         dtype = _value_dtype(torch.promote_types(A.values.dtype, b.dtype))
         values = _plain(A.values.to(dtype))
-        return _Solve.apply(values, b.to(dtype), A.columns, A.offsets, self._solver, False)
+        return _Solve.apply(values, b.to(dtype), None, A.columns, A.offsets, self._solver, False)[0]
 
     @property
     def last_solve(self) -> Report | list[Report] | None:
@@ -129,91 +130,66 @@ class Assembly:
 
 
 class _Solve(torch.autograd.Function):
-    """x = inverse(op(A)) b. Its derivatives are made of itself, so they have derivatives too.
+    """x = inverse(op(A)) b; and with a vector w, also _outer(x, w) at A's entries.
 
-    Each pass saves the values that it was given, and its derivatives solve with those.
+    The backward pass of a solve is such a pair for the other op, so it has derivatives too. Each
+    pass saves the values that it was given, and its derivatives solve with those.
     """
 
     @staticmethod
-    def forward(
-        values: Tensor,
-        b: Tensor,
-        columns: Tensor,
-        offsets: Tensor,
-        solver: InPlaceSolver,
-        is_adjoint: bool,
-    ) -> Tensor:
-        x = b.new_empty(b.shape)
-        a = Csr(_buffer(values), _buffer(columns), _buffer(offsets))
+    def forward(*inputs: Any) -> tuple[Tensor, Tensor | None]:
+        values, b, w, columns, offsets, solver, is_adjoint = inputs
+        x, entries, sample = b.new_empty(b.shape), None, None
+        a, solution = Csr(_buffer(values), _buffer(columns), _buffer(offsets)), _buffer(x)
+        # PyTorch's own gathers would take three such arrays, and on the CPU only one thread.
+        if w is not None:
+            entries = _new_like(x, columns.shape)
+            factors = (solution, _buffer(w)) if is_adjoint else (_buffer(w), solution)
+            sample = Sample(*factors, _buffer(entries))
         with _current_stream(b.device) as stream:
-            solver.solve(a, _buffer(b), _buffer(x), is_adjoint, stream)
-        return x
+            solver.solve(a, _buffer(b), solution, is_adjoint, stream, sample)
+        return x, entries
 
     @staticmethod
-    def setup_context(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
-        values, _b, *pattern, ctx.solver, ctx.is_adjoint = inputs
-        ctx.save_for_backward(values, output, *pattern)
-        ctx.save_for_forward(values, output, *pattern)
+    def setup_context(ctx: Any, inputs: tuple[Any, ...], output: tuple[Tensor, ...]) -> None:
+        values, _b, w, *pattern, ctx.solver, ctx.is_adjoint = inputs
+        ctx.save_for_backward(values, output[0], w, *pattern)
+        ctx.save_for_forward(values, output[0], w, *pattern)
 
     @staticmethod
-    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
-        values, x, *pattern = ctx.saved_tensors
-        y = _Solve.apply(values, gradient, *pattern, ctx.solver, not ctx.is_adjoint)
-        u, v = (x, y) if ctx.is_adjoint else (y, x)
-        for_values = _Sample.apply(-u, v, *pattern, ctx.solver) if ctx.needs_input_grad[0] else None
-        return for_values, y, None, None, None, None
+    def backward(ctx: Any, for_x: Tensor, for_entries: Tensor) -> tuple[Tensor | None, ...]:
+        values, x, w, *pattern = ctx.saved_tensors
+        for_w = None
+        if w is not None:
+            for_x = for_x + _multiply(for_entries, pattern, w, not ctx.is_adjoint)
+            for_w = _multiply(for_entries, pattern, x, ctx.is_adjoint)
+        factor = -x if ctx.needs_input_grad[0] else None
+        others = *pattern, ctx.solver, not ctx.is_adjoint
+        for_b, for_values = _Solve.apply(values, for_x, factor, *others)
+        return for_values, for_b, for_w, None, None, None, None
 
     @staticmethod
-    def jvp(ctx: Any, d_values: Tensor, d_b: Tensor, *_: None) -> Tensor:
-        with _saved_primals(ctx) as (values, x, columns, offsets):
-            r = d_b - _multiply(d_values, columns, offsets, x, ctx.is_adjoint)
-            return _Solve.apply(values, r, columns, offsets, ctx.solver, ctx.is_adjoint)
+    def jvp(ctx: Any, *tangents: Tensor) -> tuple[Tensor, Tensor | None]:
+        d_values, d_b, d_w = tangents[:3]
+        with _saved_primals(ctx) as (values, x, w, *pattern):
+            r = d_b - _multiply(d_values, pattern, x, ctx.is_adjoint)
+            d_x, d_entries = _Solve.apply(values, r, w, *pattern, ctx.solver, ctx.is_adjoint)
+            return d_x, None if w is None else d_entries + _outer(x, d_w, pattern, ctx.is_adjoint)
 
     @staticmethod
-    def vmap(info: Any, dims: tuple[int | None, ...], *inputs: Any) -> tuple[Tensor, int]:
+    def vmap(info: Any, dims: tuple[int | None, ...], *inputs: Any) -> tuple[Any, tuple[Any, ...]]:
         """Right sides for one matrix become its columns."""
-        if any(dim is not None for dim in (dims[0], *dims[2:])):
-            return _one_by_one(_Solve, info.batch_size, dims, inputs)
-        values, b, *others = inputs
-        b = b.movedim(dims[1], -1)
-        return _Solve.apply(values, b.flatten(1), *others).reshape(b.shape), b.ndim - 1
-
-
-class _Sample(torch.autograd.Function):
-    """A pattern's entries of u times the conjugate transpose of v. PyTorch's own gathers take three
-    arrays for it, and on the CPU only one thread."""
-
-    @staticmethod
-    def forward(
-        u: Tensor, v: Tensor, columns: Tensor, offsets: Tensor, solver: InPlaceSolver
-    ) -> Tensor:
-        values = _new_like(u, columns.shape)
-        c = Csr(_buffer(values), _buffer(columns), _buffer(offsets))
-        with _current_stream(u.device) as stream:
-            solver.sample(_buffer(u), _buffer(v), c, stream)
-        return values
-
-    @staticmethod
-    def setup_context(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
-        *tensors, ctx.solver = inputs
-        ctx.save_for_backward(*tensors)
-        ctx.save_for_forward(*tensors)
-
-    @staticmethod
-    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
-        u, v, columns, offsets = ctx.saved_tensors
-        for_u = _multiply(gradient, columns, offsets, v)
-        return for_u, _multiply(gradient, columns, offsets, u, is_adjoint=True), None, None, None
-
-    @staticmethod
-    def jvp(ctx: Any, d_u: Tensor, d_v: Tensor, *_: None) -> Tensor:
-        with _saved_primals(ctx) as (u, v, *pattern):
-            others = *pattern, ctx.solver
-            return _Sample.apply(d_u, v, *others) + _Sample.apply(u, d_v, *others)
-
-    @staticmethod
-    def vmap(info: Any, dims: tuple[int | None, ...], *inputs: Any) -> tuple[Tensor, int]:
-        return _one_by_one(_Sample, info.batch_size, dims, inputs)
+        values, b, w, *pattern, solver, is_adjoint = inputs
+        if dims[1] is None or any(dim is not None for dim in (dims[0], *dims[3:])):
+            xs, entries = zip(*_one_by_one(_Solve, info.batch_size, dims, inputs), strict=True)
+            x, outer = torch.stack(xs), None if w is None else torch.stack(entries)
+        else:
+            b = b.movedim(dims[1], -1)
+            x = _Solve.apply(values, b.flatten(1), None, *pattern, solver, is_adjoint)[0]
+            x, outer = x.reshape(b.shape).movedim(-1, 0), None
+            if w is not None:
+                outer = torch.vmap(_outer, (0, dims[2], None, None))(x, w, pattern, is_adjoint)
+        return (x, outer), (0, None if w is None else 0)
 
 
 class _Assemble(torch.autograd.Function):
@@ -241,33 +217,44 @@ class _Assemble(torch.autograd.Function):
 
     @staticmethod
     def vmap(info: Any, dims: tuple[int | None, ...], *inputs: Any) -> tuple[Tensor, int]:
-        return _one_by_one(_Assemble, info.batch_size, dims, inputs)
+        return torch.stack(_one_by_one(_Assemble, info.batch_size, dims, inputs)), 0
 
 
 def _one_by_one(
     function: Any, count: int, dims: tuple[int | None, ...], inputs: tuple[Any, ...]
-) -> tuple[Tensor, int]:
+) -> list[Any]:
     def member(k: int) -> list[Any]:
         return [a if dim is None else a.select(dim, k) for a, dim in zip(inputs, dims, strict=True)]
 
-    return torch.stack([function.apply(*member(k)) for k in range(count)]), 0
+    return [function.apply(*member(k)) for k in range(count)]
 
 
 @contextmanager
-def _saved_primals(ctx: Any) -> Iterator[list[Tensor]]:
+def _saved_primals(ctx: Any) -> Iterator[list[Any]]:
     """PyTorch turns forward mode off within a jvp. The jvp of that would then lose terms."""
     with forward_ad._set_fwd_grad_enabled(True):
-        yield [forward_ad.unpack_dual(saved).primal for saved in ctx.saved_tensors]
+        yield [a if a is None else forward_ad.unpack_dual(a).primal for a in ctx.saved_tensors]
 
 
-def _multiply(
-    values: Tensor, columns: Tensor, offsets: Tensor, x: Tensor, is_adjoint: bool = False
-) -> Tensor:
-    rows = torch.repeat_interleave(offsets.diff(), output_size=len(columns))
+def _places(pattern: Sequence[Tensor]) -> tuple[Tensor, Tensor]:
+    """The row and the column of each entry."""
+    columns, offsets = pattern
+    return torch.repeat_interleave(offsets.diff(), output_size=len(columns)), columns
+
+
+def _multiply(values: Tensor, pattern: Sequence[Tensor], x: Tensor, is_adjoint: bool) -> Tensor:
+    rows, columns = _places(pattern)
     if is_adjoint:
         values, rows, columns = values.conj(), columns, rows
     terms = (values if x.ndim == 1 else values[:, None]) * x.index_select(0, columns)
     return terms.new_zeros(x.shape).index_add(0, rows, terms)
+
+
+def _outer(x: Tensor, w: Tensor, pattern: Sequence[Tensor], is_adjoint: bool) -> Tensor:
+    """The pattern's entries of x w^H after an adjoint solve, and else of w x^H."""
+    (rows, columns), (u, v) = _places(pattern), (x, w) if is_adjoint else (w, x)
+    terms = u.index_select(0, rows) * v.conj().index_select(0, columns)
+    return terms if x.ndim == 1 else terms.sum(1)
 
 
 def _narrowed(indices: Tensor, dtype: torch.dtype) -> Tensor:

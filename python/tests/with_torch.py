@@ -81,6 +81,21 @@ class Derivatives(unittest.TestCase):
                 with self.subTest(outer=outer.__name__, inner=inner.__name__):
                     system.compare(lambda solve, f=outer, g=inner: f(g(loss(solve))))
 
+    def test_third_derivatives(self):
+        system = System(3, np.complex128, (2,))
+
+        def thrice(solve):
+            def run(*inputs):
+                result = loss(solve)(*inputs)
+                for _ in range(3):
+                    found = grad(result, inputs, create_graph=True)
+                    result = sum(each.abs().pow(2).sum() for each in found) ** 0.25
+                return found
+
+            return run
+
+        system.compare(thrice)
+
     def test_vmap(self):
         system = System()
         values = system.values * (1 + 0.1 * tensor(noise((3, system.scipy.nnz))))
@@ -89,6 +104,7 @@ class Derivatives(unittest.TestCase):
         self.assertEqual(len(system.solver.last_solve), 6)
         system.compare(lambda solve: torch.vmap(solve, (0, 1)), values, many)
         system.compare(lambda f: torch.vmap(torch.func.grad(loss(f)), (0, None)), values, system.b)
+        system.compare(lambda f: torch.vmap(torch.func.grad(loss(f)), (None, 1)), values[0], many)
 
     def test_a_backward_pass_is_for_its_own_matrix(self):
         for reuse in ("auto", "galerkin", "rebuild"):
