@@ -69,6 +69,7 @@ Hierarchy::Hierarchy(const word &field, const Options &options, label comm) : fi
     rap_context *context = nullptr;
     const TrapsSuspended suspended;
     if (UPstream::is_parallel(comm)) {
+        given.device = RAP_DEVICE_BY_RANK;
         const rap_transport transport = newTransport(comm);
         check(rap_context_create_on(&transport, &given, &context));
     } else {
