@@ -135,7 +135,7 @@ static void take_given(rap_context *ctx, const rap_matrix *given, const rap_comp
 static double share_of_diagonal(rap_schur_approximation kind, double weight)
 {
     if (kind == RAP_SCHUR_DIAGONAL || kind == RAP_SCHUR_GIVEN)
-        return 1;
+        return weight;
     return kind == RAP_SCHUR_COMMUTATOR ? COMMUTATOR_SHARE : 1 - weight;
 }
 

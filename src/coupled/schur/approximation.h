@@ -30,7 +30,7 @@ rap_schur_approximation rap_choose_approximation(rap_saddle_facts facts, int64_t
 rap_status rap_plan_complement(rap_coupled_system *system, const rap_saddle *saddle,
                                rap_schur_approximation kind, rap_complement *complement);
 
-/* `weight` is the t of RAP_SCHUR_CAHOUET_CHABARD, and 1 for the others. */
+/* `weight` is the t of RAP_SCHUR_CAHOUET_CHABARD, the factor of DIAGONAL, and 1 for the others. */
 rap_status rap_compute_complement(const rap_coupled_system *system, const rap_saddle *saddle,
                                   double weight, const rap_complement *complement);
 

@@ -42,6 +42,29 @@ int64_t rap_update_saddle(rap_saddle *saddle)
     return rap_reported_row(ctx, op->matrix.rows);
 }
 
+static rap_field_vectors vectors_of(const rap_saddle *saddle, rap_vec whole, rap_vec first,
+                                    rap_vec second)
+{
+    return (rap_field_vectors){whole.length,          rap_column_count(whole),
+                               saddle->first.of_rows, saddle->second.of_rows,
+                               whole.values,          first.values,
+                               second.values};
+}
+
+void rap_split_fields(rap_context *ctx, const rap_saddle *saddle, rap_vec whole, rap_vec first,
+                      rap_vec second)
+{
+    rap_schur_values(ctx, saddle->first.like)
+        ->split_fields(&ctx->queue, vectors_of(saddle, whole, first, second));
+}
+
+void rap_join_fields(rap_context *ctx, const rap_saddle *saddle, rap_vec first, rap_vec second,
+                     rap_vec whole)
+{
+    rap_schur_values(ctx, saddle->first.like)
+        ->join_fields(&ctx->queue, vectors_of(saddle, whole, first, second));
+}
+
 int64_t rap_sample_stride(int64_t rows)
 {
     return 1 + rows / SAMPLE_ROWS;

@@ -27,6 +27,12 @@ rap_status rap_plan_saddle(rap_arena *arena, const rap_whole *a, const uint8_t *
  */
 int64_t rap_update_saddle(rap_saddle *saddle);
 
+/* Not collective: copies a vector of A into one of each field, and back. */
+void rap_split_fields(rap_context *ctx, const rap_saddle *saddle, rap_vec whole, rap_vec first,
+                      rap_vec second);
+void rap_join_fields(rap_context *ctx, const rap_saddle *saddle, rap_vec first, rap_vec second,
+                     rap_vec whole);
+
 /* A survey takes one row in so many, and leaves counts in at most RAP_SADDLE_COUNTS cells. The
  * second call adds those up over the ranks. */
 int64_t rap_sample_stride(int64_t rows);

@@ -29,6 +29,14 @@ typedef struct rap_saddle_arrays {
     void *couplings; /* the diagonal of L, in the second field's numbers */
 } rap_saddle_arrays;
 
+/* A vector of A and one of each field, with `width` values in a row. The labels are the fields'
+ * of_rows. */
+typedef struct rap_field_vectors {
+    int64_t rows, width;
+    const void *first_labels, *second_labels;
+    void *whole, *first, *second;
+} rap_field_vectors;
+
 /* What the second field's solve adds to, or has in the place of, a cycle. */
 typedef struct rap_second_scaling {
     double share;  /* of the diagonal's inverse, in the rows that the hierarchy has */
@@ -100,6 +108,8 @@ typedef struct rap_schur_value_kernels {
     /* The matrix [-B inverse(D), weight * I], with A's columns. It counts while `to` has no
      * columns, and then fills them and the values. */
     void (*eliminate_first)(rap_queue *queue, rap_saddle_arrays s, double weight, rap_local_csr to);
+    void (*split_fields)(rap_queue *queue, rap_field_vectors v);
+    void (*join_fields)(rap_queue *queue, rap_field_vectors v);
     /* Replaces each scale by the sign of its product with a's diagonal. */
     void (*match_signs)(rap_queue *queue, rap_local_csr a, int64_t first_column, void *scales);
 } rap_schur_value_kernels;

@@ -14,9 +14,13 @@ enum { FIRST = 1, SECOND };                /* the spaces */
 enum { FACTOR_G = 1, FACTOR_B, FACTOR_K }; /* the last two for the commutator */
 enum { R, Z, SPARE };                      /* each space's vectors */
 
-/* The weight of the hierarchy keeps so many bits, so that it does not depend on the order of sums
- * over the ranks. */
+/* A weight keeps so many bits, so that it does not depend on the order of sums over the ranks. */
 enum { WEIGHT_BITS = 4 };
+
+/* Where the diagonal alone is to put the eigenvalues of rough pressures. Those of smooth ones are
+ * lower, and those of the first field lie near 1. Staggered grids do best a little higher, and
+ * Taylor-Hood elements a little lower. */
+static const double ROUGH_EIGENVALUE = 1.2;
 
 typedef struct schur {
     rap_given_modes modes;
@@ -25,6 +29,7 @@ typedef struct schur {
     rap_complement complement;
     rap_schur_approximation wanted; /* the choice, before a lack of memory has changed it */
     bool has_planned_values;        /* the diagonals and the blocks are those of A's values */
+    bool weighs_diagonal;           /* once for each rebuild */
     double weight;
     rap_vec diagonal, probe; /* for the first field: D or its inverse, and a cycle on that */
 } schur;
@@ -74,6 +79,7 @@ static rap_status plan_complement(rap_coupled_system *system, schur *s)
     const rap_schur_approximation asked = system->options.schur_approximation;
     const rap_saddle_facts facts = rap_survey_saddle(&s->saddle);
     s->wanted = asked == RAP_SCHUR_AUTO ? choose(s, facts) : asked;
+    s->weighs_diagonal = s->wanted == RAP_SCHUR_DIAGONAL && facts.stabilised == 0;
     if (s->wanted == RAP_SCHUR_FIXED_STRESS && facts.stabilised == 0)
         return RAP_FAIL(ctx, RAP_ERROR_UNSUPPORTED,
                         "fixed-stress needs a second field whose diagonal is not zero");
@@ -145,31 +151,78 @@ static rap_status plan(rap_coupled_system *system, void *state)
 {
     schur *s = state;
     rap_arena scratch = {.ctx = system->ctx};
-    *s = (schur){.modes = s->modes, .has_planned_values = true};
+    *s = (schur){.modes = s->modes, .has_planned_values = true, .weight = 1};
     const rap_status status = plan_fields(&scratch, system, s);
     rap_release_all(&scratch);
     RAP_TRY(status);
     return plan_second_field(system, s);
 }
 
+static double rounded_weight(double weight)
+{
+    int exponent = 0;
+    const double fraction = frexp(weight, &exponent);
+    return ldexp(round(ldexp(fraction, WEIGHT_BITS)), exponent - WEIGHT_BITS);
+}
+
+static rap_status cycle_on_first(const rap_coupled_system *system, rap_vec r, rap_vec z)
+{
+    const rap_preconditioner m = system->parts[FIRST - 1].m;
+    rap_preconditioner_form cycle;
+    RAP_TRY(m.calls->prepare(m.self, RAP_OP_NONE, 0, &cycle));
+    cycle.apply(cycle.self, r, z, NULL);
+    return RAP_SUCCESS;
+}
+
+static double size_of_sum(const rap_coupled_system *system, int64_t count, const void *values)
+{
+    rap_context *ctx = system->ctx;
+    const rap_krylov_value_kernels *kernels =
+        RAP_VALUE_KERNELS(rap_krylov_value_tables, ctx, rap_matrix_of(system)->csr);
+    return cabs(rap_scalar_of_ranks(ctx, kernels->add_up(&ctx->queue, count, values, false)));
+}
+
 /* The least eigenvalue e of inverse(D) K, by one step of inverse iteration from the constant. A
  * mass matrix, whose e is about 1/2, is to get the weight 1, and so it is e (1 + 2 e). */
 static rap_status estimate_weight(const rap_coupled_system *system, schur *s)
 {
-    rap_context *ctx = system->ctx;
-    const rap_preconditioner m = system->parts[FIRST - 1].m;
-    rap_preconditioner_form cycle;
-    RAP_TRY(m.calls->prepare(m.self, RAP_OP_NONE, 0, &cycle));
-    cycle.apply(cycle.self, s->diagonal, s->probe, NULL);
-    const rap_scalar sum = RAP_VALUE_KERNELS(rap_krylov_value_tables, ctx, s->k.matrix.csr)
-                               ->add_up(&ctx->queue, s->probe.length, s->probe.values, false);
-    const double total = cabs(rap_scalar_of_ranks(ctx, sum));
-    const double norm = rap_norm(ctx, s->probe);
-    const double least = total / norm / norm;
-    int exponent = 0;
-    const double fraction = frexp(fmin(1, least * (1 + 2 * least)), &exponent);
-    s->weight = ldexp(round(ldexp(fraction, WEIGHT_BITS)), exponent - WEIGHT_BITS);
+    RAP_TRY(cycle_on_first(system, s->diagonal, s->probe));
+    const double norm = rap_norm(system->ctx, s->probe);
+    const double least = size_of_sum(system, s->probe.length, s->probe.values) / norm / norm;
+    s->weight = rounded_weight(fmin(1, least * (1 + 2 * least)));
     return RAP_SUCCESS;
+}
+
+/* How far L's diagonal is from the complement depends on the elements. A pressure p of noise, whose
+ * mean square is a third, shows it. */
+static rap_status weigh_diagonal(rap_arena *scratch, const rap_coupled_system *system, schur *s)
+{
+    rap_context *ctx = system->ctx;
+    const double widest_factor = 4;
+    const rap_vec p = rap_new_vec(scratch, rap_column_shape(&s->g.matrix));
+    const rap_vec force = rap_new_vec(scratch, rap_row_shape(&s->g.matrix));
+    const rap_vec flow = rap_new_vec(scratch, force);
+    RAP_TRY(rap_agree(ctx, scratch->status));
+    rap_fill_noise(ctx, 1, p);
+    rap_apply_matrix(ctx, &s->g.matrix, p, force);
+    RAP_TRY(cycle_on_first(system, force, flow));
+    const double expected = size_of_sum(system, p.length, s->saddle.arrays.couplings) / 3;
+    const double weight = ROUGH_EIGENVALUE * expected / cabs(rap_dot(ctx, force, flow));
+    if (weight > 1 / widest_factor && weight < widest_factor)
+        s->weight = rounded_weight(weight);
+    return RAP_SUCCESS;
+}
+
+static rap_status find_weight(const rap_coupled_system *system, schur *s)
+{
+    if (s->complement.kind == RAP_SCHUR_CAHOUET_CHABARD)
+        return estimate_weight(system, s);
+    if (!s->has_planned_values || !s->weighs_diagonal)
+        return RAP_SUCCESS;
+    rap_arena scratch = {.ctx = system->ctx};
+    const rap_status status = weigh_diagonal(&scratch, system, s);
+    rap_release_all(&scratch);
+    return status;
 }
 
 static void fill_blocks(const rap_coupled_system *system, const schur *s)
@@ -208,11 +261,9 @@ static rap_status compute(rap_coupled_system *system, void *state, rap_reuse reu
     if (system->is_outgrown)
         return RAP_SUCCESS;
     fill_blocks(system, s);
-    s->has_planned_values = false;
     RAP_TRY(rap_follow_part(system, FIRST, reuse));
-    s->weight = 1;
-    if (s->complement.kind == RAP_SCHUR_CAHOUET_CHABARD)
-        RAP_TRY(estimate_weight(system, s));
+    RAP_TRY(find_weight(system, s));
+    s->has_planned_values = false;
     RAP_TRY(rap_compute_complement(system, &s->saddle, s->weight, &s->complement));
     return s->complement.matrix ? rap_follow_part(system, SECOND, reuse) : RAP_SUCCESS;
 }
@@ -220,7 +271,7 @@ static rap_status compute(rap_coupled_system *system, void *state, rap_reuse reu
 /* z = B inverse(D) K inverse(D) G z. The transpose has the transposes of G and B exchanged. */
 static void commute(const rap_coupled_form *form, const schur *s, rap_vec z, rap_vec to)
 {
-    const rap_vec u = form->vectors[FIRST][R];
+    const rap_vec u = form->vectors[FIRST][form->is_transposed ? R : Z];
     const rap_vec v = form->vectors[FIRST][SPARE];
     rap_fused_spmv scaled = rap_product_spmv(u, false);
     scaled.scales = s->diagonal.values;
@@ -231,7 +282,8 @@ static void commute(const rap_coupled_form *form, const schur *s, rap_vec z, rap
                     rap_product_spmv(to, false));
 }
 
-/* z = inverse(S) r. It may overwrite r, and the first field's vectors but for its z. */
+/* z = inverse(S) r. It may overwrite r, and the first field's vectors but for the one in use: its
+ * r, or in the transpose its z. */
 static void solve_second(const rap_coupled_form *form, const schur *s, rap_vec r, rap_vec z)
 {
     const rap_complement *c = &s->complement;
@@ -261,19 +313,17 @@ static void apply(const rap_coupled_form *form, const void *state, rap_vec r, ra
     const schur *s = state;
     const rap_vec *first = form->vectors[FIRST];
     const rap_vec *second = form->vectors[SECOND];
-    rap_gather_field(form->ctx, &s->saddle.second, r, second[R]);
-    if (!form->is_transposed)
+    rap_split_fields(form->ctx, &s->saddle, r, first[R], second[R]);
+    if (!form->is_transposed) {
         solve_second(form, s, second[R], second[Z]);
-    rap_gather_field(form->ctx, &s->saddle.first, r, first[R]);
-    if (!form->is_transposed)
         rap_multiply_by(form, FACTOR_G, second[Z], rap_residual_spmv(first[R], first[R], false));
+    }
     rap_cycle_on(form, FIRST, first[R], first[Z]);
     if (form->is_transposed) {
         rap_multiply_by(form, FACTOR_G, first[Z], rap_residual_spmv(second[R], second[R], false));
         solve_second(form, s, second[R], second[Z]);
     }
-    rap_scatter_field(form->ctx, &s->saddle.first, first[Z], false, z);
-    rap_scatter_field(form->ctx, &s->saddle.second, second[Z], false, z);
+    rap_join_fields(form->ctx, &s->saddle, first[Z], second[Z], z);
 }
 
 const rap_coupled_method rap_schur = {

@@ -54,7 +54,8 @@ RAP_FN void take_weights(const rap_value *inverse, int size, rap_value *weights)
 {
     double largest = 0;
     for (int e = 0; e < size; e++)
-        largest = fmax(largest, magnitude(widen(inverse[e])));
+        if (magnitude(widen(inverse[e])) > largest)
+            largest = magnitude(widen(inverse[e]));
     for (int e = 0; e < size; e++)
         weights[e] = narrow(widen(inverse[e]) / largest);
 }

@@ -1,4 +1,4 @@
-/* The matrices for the Schur complement's hierarchy; exports the table. */
+/* The matrices for the Schur complement's hierarchy, and the fields' vectors; exports the table. */
 #include "coupled/schur/kernels/numbering.h"
 #include "coupled/schur/kernels/survey.h"
 
@@ -42,6 +42,33 @@ static void match_signs(rap_queue *queue, rap_local_csr a, int64_t first_column,
     RAP_FOR_EACH(queue, i, a.rows, match_sign(a, first_column, scales, i));
 }
 
+/* Where value k of the whole vector lies. With a constant width of 1 there is no division. */
+RAP_FN rap_value *in_field(rap_field_vectors v, int64_t width, int64_t k)
+{
+    const int64_t first = label_at(v.first_labels, k / width);
+    return first >= 0
+               ? (rap_value *)v.first + first * width + k % width
+               : (rap_value *)v.second + label_at(v.second_labels, k / width) * width + k % width;
+}
+
+static void split_fields(rap_queue *queue, rap_field_vectors v)
+{
+    const rap_value *whole = (const rap_value *)v.whole;
+    if (v.width == 1)
+        RAP_FOR_EACH(queue, k, v.rows, *in_field(v, 1, k) = whole[k]);
+    else
+        RAP_FOR_EACH(queue, k, v.rows * v.width, *in_field(v, v.width, k) = whole[k]);
+}
+
+static void join_fields(rap_queue *queue, rap_field_vectors v)
+{
+    rap_value *whole = (rap_value *)v.whole;
+    if (v.width == 1)
+        RAP_FOR_EACH(queue, k, v.rows, whole[k] = *in_field(v, 1, k));
+    else
+        RAP_FOR_EACH(queue, k, v.rows * v.width, whole[k] = *in_field(v, v.width, k));
+}
+
 RAP_KERNEL_TABLE(rap_schur_value_kernels) = {
     .classify_rows = classify_rows,
     .invert_first = invert_first,
@@ -51,5 +78,7 @@ RAP_KERNEL_TABLE(rap_schur_value_kernels) = {
     .survey_numbering = survey_numbering,
     .copy_first_diagonal = copy_first_diagonal,
     .eliminate_first = eliminate_first,
+    .split_fields = split_fields,
+    .join_fields = join_fields,
     .match_signs = match_signs,
 };
