@@ -51,9 +51,9 @@ class Matrix:
 
     def with_values(self, values: Tensor) -> "Matrix":
         """The matrix with this pattern and those values. Nothing is copied."""
-        check_csr(values, self.columns, self.offsets)
         made = copy.copy(self)
-        made.values = values
+        made.values = _as_tensor(values)
+        check_csr(made.values, self.columns, self.offsets)
         return made
 
     def __matmul__(self, x: Tensor) -> Tensor:
@@ -119,6 +119,7 @@ class Assembly:
 
     @torch.compiler.disable
     def __call__(self, values: Tensor) -> Matrix:
+        values = _as_tensor(values)
         check_values(tuple(values.shape), self._assembly.shape)
         if values.device != self._positions.device:
             raise ValueError(
