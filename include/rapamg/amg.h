@@ -56,7 +56,7 @@ typedef enum rap_method {
     RAP_METHOD_AMS = 7,
 
     /* Not a coupled method: classical AMG with one P for all unknowns of a node, whose blocks
-     * Chebyshev inverts. For real systems whose unknowns mostly act on each other, as
+     * the default smoother inverts. For real systems whose unknowns mostly act on each other, as
      * Cahn-Hilliard's do. Where the blocks lack most of their entries it coarsens by unknown. */
     RAP_METHOD_NODAL = 8
 } rap_method;

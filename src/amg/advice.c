@@ -3,8 +3,10 @@
 static const char *advise_on_nonsymmetric(const rap_hierarchy *h)
 {
     const rap_method method = h->options.method;
-    if (method == RAP_METHOD_NODAL)
-        return "try the schur method for two fields, cpr for a reservoir, or a longer restart";
+    if (method == RAP_METHOD_NODAL || h->loser == RAP_METHOD_NODAL)
+        return "try the schur method for two fields, cpr for a reservoir, or a longer restart; a "
+               "phase field whose time step is long needs a shorter one, or the nodal method with "
+               "a large coarse_rows";
     if (!rap_is_scalar(h))
         return "try the nodal method, with a block size, where the unknowns mostly act on each "
                "other, as in Cahn-Hilliard's equations; or the schur method for two fields, cpr "

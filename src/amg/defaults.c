@@ -348,8 +348,7 @@ bool rap_is_coarse_enough(const rap_hierarchy *h, const rap_level *level)
 bool rap_is_last_for_waves(const rap_hierarchy *h, const rap_level *level, rap_matrix_facts facts)
 {
     const double fraction = 0.045;
-    return facts.has_waves && level->number > 0 && !rap_inverts_coarsest(h) &&
-           are_rows_opposed(h, level, fraction);
+    return facts.has_waves && level->number > 0 && are_rows_opposed(h, level, fraction);
 }
 
 /* The flops are those of some 50 iterations. The caller's own choice of rows has no limit. */

@@ -33,7 +33,7 @@ rap_allowance rap_choose_allowance(const rap_hierarchy *h);
 /* Whether the level is too small to coarsen. */
 bool rap_is_coarse_enough(const rap_hierarchy *h, const rap_level *level);
 
-/* Whether no coarser level would resolve the waves, so that this one should be factorised. */
+/* Whether no coarser level would resolve the waves, so that this one should be solved directly. */
 bool rap_is_last_for_waves(const rap_hierarchy *h, const rap_level *level, rap_matrix_facts facts);
 
 /* What the factors of the latest level may cost. */

@@ -85,6 +85,7 @@ static rap_status build_best(multigrid *m)
     RAP_TRY(try_candidate(m, built, cycle, &of_rival));
     if (rap_wins_trial(of_rival, of_first))
         return RAP_SUCCESS;
+    h->loser = candidates.rival;
     rap_switch_method(h, candidates.first);
     return build(m, &cycle);
 }

@@ -246,6 +246,15 @@ static rap_status plan_factors(rap_hierarchy *h)
     return RAP_SUCCESS;
 }
 
+/* Coarsening can end at a level that can be solved directly. */
+static rap_status try_to_end(rap_hierarchy *h, bool *has_ended)
+{
+    if (!rap_inverts_coarsest(h))
+        RAP_TRY(plan_factors(h));
+    *has_ended = rap_inverts_coarsest(h) || rap_has_factors(&h->factors);
+    return RAP_SUCCESS;
+}
+
 static rap_status add_coarse_levels(rap_hierarchy *h, rap_matrix_facts facts)
 {
     rap_allowance allowance = rap_choose_allowance(h);
@@ -254,9 +263,9 @@ static rap_status add_coarse_levels(rap_hierarchy *h, rap_matrix_facts facts)
                 level->number, level->a.matrix.rows.total, level->a.nnz);
         if (level->number > 0)
             RAP_TRY(prepare_operator(h));
-        if (rap_is_last_for_waves(h, level, facts))
-            RAP_TRY(plan_factors(h));
-        bool is_done = rap_has_factors(&h->factors) || !wants_coarser_level(h, level);
+        bool is_done = !wants_coarser_level(h, level);
+        if (!is_done && rap_is_last_for_waves(h, level, facts))
+            RAP_TRY(try_to_end(h, &is_done));
         for (int fallback = 0; !is_done && fallback <= rap_method_of(h)->last_fallback; fallback++)
             RAP_TRY(try_level(h, level, facts, fallback, &allowance, &is_done));
     }

@@ -10,8 +10,11 @@ enum { HALF = 5 };
 
 typedef struct iteration {
     const rap_amg_cycle *cycle;
-    rap_vec x, r, z, p, q; /* p is the direction, and q = A p */
-    double rho;            /* r . M r, or 0 before the first iteration */
+    rap_vec x, r, z;
+    rap_vec p, q;             /* CG's direction, and A p */
+    double rho;               /* its r . M r, or 0 before the first iteration */
+    rap_vec images[2 * HALF]; /* GCR's, orthonormal */
+    int count;                /* of those */
 } iteration;
 
 static double dot(const iteration *it, rap_vec x, rap_vec y)
@@ -34,15 +37,18 @@ static double lower_energy(iteration *it)
     return sqrt(fabs(dot(it, it->x, it->r)));
 }
 
-/* Orthomin with one earlier direction, whose image q has length 1. Returns the residual's norm. */
+/* GCR, which has the residuals of GMRES. Returns their norm. */
 static double lower_residual(iteration *it)
 {
     const rap_hierarchy *h = it->cycle->h;
+    const rap_vec q = it->images[it->count];
     rap_apply_levels(it->cycle, it->r, it->z);
-    rap_apply_matrix(h->ctx, &h->levels->a.matrix, it->z, it->p);
-    rap_combine(h->ctx, 1, it->p, -dot(it, it->q, it->p), it->q, it->q);
-    rap_scale(h->ctx, 1 / rap_norm(h->ctx, it->q), it->q, it->q);
-    rap_combine(h->ctx, 1, it->r, -dot(it, it->q, it->r), it->q, it->r);
+    rap_apply_matrix(h->ctx, &h->levels->a.matrix, it->z, q);
+    for (int k = 0; k < it->count; k++)
+        rap_combine(h->ctx, 1, q, -dot(it, it->images[k], q), it->images[k], q);
+    rap_scale(h->ctx, 1 / rap_norm(h->ctx, q), q, q);
+    rap_combine(h->ctx, 1, it->r, -dot(it, q, it->r), q, it->r);
+    it->count++;
     return rap_norm(h->ctx, it->r);
 }
 
@@ -56,7 +62,6 @@ static void start(iteration *it)
                      it->x.values);
     rap_apply_matrix(h->ctx, &a->matrix, it->x, it->r);
     rap_zero(h->ctx, it->p);
-    rap_zero(h->ctx, it->q);
 }
 
 /* An error that falls to rounding ends the trial, with the gain of all iterations so far. */
@@ -88,6 +93,8 @@ rap_status rap_run_trial(const rap_amg_cycle *cycle, rap_trial *trial)
                     .z = rap_scratch_vec(scratch, 1, shape),
                     .p = rap_scratch_vec(scratch, 2, shape),
                     .q = rap_scratch_vec(scratch, 3, shape)};
+    for (size_t k = 0; !h->is_hermitian && k < RAP_COUNT(it.images); k++)
+        it.images[k] = rap_new_vec(&arena, rap_vec_at(shape, NULL));
     const rap_status status = rap_agree(h->ctx, arena.status);
     if (status == RAP_SUCCESS)
         *trial = (rap_trial){.digits = digits_gained(&it), .work = rap_iteration_work(h)};

@@ -129,6 +129,18 @@ START_TEST(waves_stop_at_a_level_that_resolves_them)
         ck_assert_int_le(count_to_right_x(&h), 20);
 }
 
+START_TEST(a_few_waves_stop_at_a_level_that_is_inverted)
+{
+    const double mass = pow(2 * acos(-1) / 16, 2);
+    const host_matrix a = neumann_grid(18 * 18);
+    for (int64_t i = 0; i < a.rows; i++)
+        for (int64_t k = a.offsets[i]; k < a.offsets[i + 1]; k++)
+            a.values[k] -= a.columns[k] == i ? mass : 0;
+    const hierarchy h = new_plain_hierarchy(a, (rap_amg_options){0});
+    ck_assert(is_last_level_solved(&h));
+    ck_assert_int_gt(level_report(h.amg, amg_report(h.amg).levels - 1).rows, 32);
+}
+
 void add_factor_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, the_factors_serve_every_form_and_new_values, 0, type_count());
@@ -138,5 +150,6 @@ void add_factor_tests(TCase *tests)
     tcase_add_test(tests, factors_replace_smoothing_where_coarsening_ends_early);
     tcase_add_test(tests, a_singular_level_that_was_asked_for_is_inverted);
     tcase_add_test(tests, factors_that_gain_nothing_or_fill_in_are_not_made);
+    tcase_add_test(tests, a_few_waves_stop_at_a_level_that_is_inverted);
     tcase_add_loop_test(tests, waves_stop_at_a_level_that_resolves_them, 0, 2 * type_count());
 }

@@ -4,6 +4,7 @@
 #include "amg/system_matrices.h"
 #include "support/blocks.h"
 
+#include <math.h>
 #include <string.h>
 
 static const rap_amg_options NODAL = {
@@ -24,6 +25,14 @@ START_TEST(a_phase_field_takes_few_iterations_by_default)
     ck_assert_int_eq(amg_report(h.amg).method, RAP_METHOD_NODAL);
     ASSERT_OK(h.ctx, update_values(&h, h.a, RAP_REUSE_WEIGHTS));
     ck_assert_int_eq(amg_report(h.amg).method, RAP_METHOD_AGGREGATION);
+}
+
+/* From steps in which the mass rules on a middle level, to those in which it rules on the finest.
+ */
+START_TEST(so_does_a_short_time_step)
+{
+    const hierarchy h = new_plain_hierarchy(phase_field(usual_rows(), pow(10, -1 - _i)), NODAL);
+    ck_assert_int_le(count_to_right_x(&h), 30);
 }
 
 START_TEST(all_unknowns_of_a_node_have_the_same_weights)
@@ -76,6 +85,7 @@ START_TEST(a_slow_phase_field_is_told_of_nodes_and_not_of_convection)
 void add_nodal_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_phase_field_takes_few_iterations_by_default, 0, 2);
+    tcase_add_loop_test(tests, so_does_a_short_time_step, 0, 4);
     tcase_add_test(tests, all_unknowns_of_a_node_have_the_same_weights);
     tcase_add_loop_test(tests, mixing_the_equations_costs_no_iterations, 0, 2);
     tcase_add_test(tests, one_unknown_a_node_is_classical);

@@ -9,8 +9,14 @@
 
 /* Backward errors of a solve. Above the first, pivots that were chosen for other values are chosen
  * again. Above the second, the factors are of no use. */
-static const double STABLE_ERROR = 1e-12;
+static const double STABLE_ERROR = 1e-10;
 static const double USABLE_ERROR = 1e-8;
+
+/* The diagonal is the pivot unless it is below this fraction of its column. The ordering counts on
+ * it: where a system's diagonal is faint, other pivots can take a hundred times the work. So the
+ * second fraction is only for values that the first leaves unstable. */
+static const double BOLD_PIVOT = 1e-8;
+static const double SAFE_PIVOT = 1e-2;
 
 struct rap_sparse_lu {
     rap_context *ctx;
@@ -113,20 +119,22 @@ static bool keeps_pivots(rap_sparse_lu *lu)
            backward_error(lu) <= STABLE_ERROR;
 }
 
-static bool finds_pivots(rap_sparse_lu *lu)
+static bool finds_pivots(rap_sparse_lu *lu, double fraction, double most_error)
 {
     const rap_host_csr a = lu->a;
     release_numeric(lu);
+    lu->common.tol = fraction;
     lu->numeric = (a.parts == 1 ? klu_factor : klu_z_factor)(a.offsets, a.columns, a.values,
                                                              lu->symbolic, &lu->common);
-    return lu->numeric && backward_error(lu) <= USABLE_ERROR;
+    return lu->numeric && backward_error(lu) <= most_error;
 }
 
 /* A second solve is a step of inverse iteration. */
 rap_status rap_factorise_lu(rap_sparse_lu *lu, double *inverse_norm)
 {
     *inverse_norm = (double)INFINITY;
-    if (!keeps_pivots(lu) && !finds_pivots(lu))
+    if (!keeps_pivots(lu) && !finds_pivots(lu, BOLD_PIVOT, STABLE_ERROR) &&
+        !finds_pivots(lu, SAFE_PIVOT, USABLE_ERROR))
         return check_klu(lu);
     const double before = norm_of_probe(lu);
     rap_solve_lu(lu, true, 1, lu->probe);

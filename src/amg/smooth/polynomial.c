@@ -126,6 +126,8 @@ static void tune_for_nonsymmetric(rap_smoother_instance *smoother)
     state->polynomial = (smoother->is_mild ? rap_for_half_disc : rap_for_dominant_rows)(degree);
 }
 
+/* Where mass and coupling balance, the spectrum lies far off the real axis. Chebyshev's weights
+ * took up to four times the iterations of plain sweeps on Cahn-Hilliard's equations. */
 static void tune_for_nodes(const rap_smoother_instance *smoother)
 {
     const rap_operator *a = smoother->a;
@@ -135,7 +137,7 @@ static void tune_for_nodes(const rap_smoother_instance *smoother)
                            state->node_scales[true]);
     state->scales = state->node_scales[false];
     state->scale_block_size = a->square.nodes.rows;
-    state->polynomial = rap_for_dominant_rows(smoother->settings.sweeps);
+    state->polynomial = rap_jacobi_sweeps(smoother->settings.sweeps);
 }
 
 static void tune_chebyshev(rap_smoother_instance *smoother, bool is_hermitian, rap_scratch scratch)
