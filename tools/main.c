@@ -55,7 +55,7 @@ static rap_status run(session *s, int argc, char **argv)
         return RAP_SUCCESS;
     }
     if (is_leader(s))
-        TRY(refuse_overwrites(s));
+        TRY(refuse_overwrites(s, s->given.command->bit == SOLVE));
     return s->given.command->run(s);
 }
 

@@ -1,5 +1,4 @@
 #include "overwrites.h"
-#include "commands.h"
 #include "descriptors.h"
 #include "flags.h"
 #include "inputs.h"
@@ -24,6 +23,7 @@ typedef struct file_list {
     used_file *files;
     int count;
     int32_t levels; /* that --write-levels writes */
+    bool may_replace_operands;
 } file_list;
 
 static rap_status add_file(session *s, file_list *list, used_file file, const char *flag_name,
@@ -99,10 +99,9 @@ static rap_status add_report(session *s, file_list *list)
     return add_file(s, list, file, NULL, on_error ? "standard error" : "standard output");
 }
 
-/* A product or a conversion may take the place of an operand, but a solution is no matrix. */
 static rap_status list_files(session *s, file_list *list)
 {
-    const flag operand = {.use = READS_MATRIX, .in_place = s->given.command->bit != SOLVE};
+    const flag operand = {.use = READS_MATRIX, .in_place = list->may_replace_operands};
     TRY(add_names(s, list, &operand, s->given.operands));
     for (const flag *option = flags; option->name; option++)
         if (option->use != NO_FILE)
@@ -133,9 +132,8 @@ static rap_status check_output(session *s, const file_list *list, const used_fil
     return RAP_SUCCESS;
 }
 
-rap_status refuse_overwrites_by_levels(session *s, int32_t levels)
+static rap_status check_files(session *s, file_list list)
 {
-    file_list list = {.levels = levels};
     rap_status status = list_files(s, &list);
     for (int i = 0; status == RAP_SUCCESS && i < list.count; i++)
         if (list.files[i].is_output)
@@ -144,9 +142,16 @@ rap_status refuse_overwrites_by_levels(session *s, int32_t levels)
     return status;
 }
 
-rap_status refuse_overwrites(session *s)
+/* A product or a conversion may take the place of an operand, but a solution is no matrix. */
+rap_status refuse_overwrites(session *s, bool is_solve)
 {
-    const int32_t usual_levels = 32;
+    const int32_t usual = 32;
     const int32_t limit = s->given.amg.max_levels;
-    return refuse_overwrites_by_levels(s, limit > 0 && limit < usual_levels ? limit : usual_levels);
+    return check_files(s, (file_list){.levels = limit > 0 && limit < usual ? limit : usual,
+                                      .may_replace_operands = !is_solve});
+}
+
+rap_status refuse_overwrites_by_levels(session *s, int32_t levels)
+{
+    return check_files(s, (file_list){.levels = levels});
 }

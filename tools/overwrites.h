@@ -7,9 +7,9 @@
 
 /* Call it after check_outputs. The number of levels is not known yet, so --write-levels counts as
  * writing those that --max-levels allows, up to a number that a hierarchy seldom exceeds. */
-rap_status refuse_overwrites(session *s);
+rap_status refuse_overwrites(session *s, bool is_solve);
 
-/* The same, once the levels are counted. */
+/* The same for a solve, once the levels are counted. */
 rap_status refuse_overwrites_by_levels(session *s, int32_t levels);
 
 #endif
