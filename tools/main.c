@@ -2,6 +2,7 @@
 #include "arguments.h"
 #include "commands.h"
 #include "descriptors.h"
+#include "flags.h"
 #include "help.h"
 #include "outputs.h"
 #include "overwrites.h"
