@@ -46,7 +46,7 @@ class Cavity:
         u = self.x[: self.velocity.N]
         form = skfem.BilinearForm(linearised_convection)
         N = form.assemble(self.velocity, wind=self.velocity.interpolate(u))
-        J = scipy.sparse.bmat([[self.K / reynolds + N, self.B.T], [self.B, None]], "csr")
+        J: Any = scipy.sparse.bmat([[self.K / reynolds + N, self.B.T], [self.B, None]], "csr")
         residual = J @ self.x
         residual[: len(u)] -= N @ u / 2
         return J[self.free][:, self.free], -residual[self.free]
@@ -68,14 +68,15 @@ def main(side: int = 32, last_reynolds: int = 400) -> None:
             amg = rapamg.AMG(J)
         else:
             amg.update(J)
-        step = amg.solve(b)
+        residuals: list[float] = []
+        step = amg.solve(b, residuals=residuals)
         cavity.x[cavity.free] += step
 
         change = np.linalg.norm(step) / np.linalg.norm(cavity.x)
         error = cavity.error(J, b, step)
         print(
             f"Re {reynolds:g}: change {change:.1e}, {amg.report.reuse},"
-            f" {amg.report.schur_approximation}, {amg.last_solve.iterations} iterations,"
+            f" {amg.report.schur_approximation}, {len(residuals) - 1} iterations,"
             f" {error:.1e} from the direct solve"
         )
         if not error < 1e-5:

@@ -4,6 +4,7 @@
 #include "coupled/direct.h"
 #include "coupled/flows.h"
 #include "coupled/suite.h"
+#include "support/columns.h"
 #include "support/reference.h"
 
 #include <math.h>
@@ -154,6 +155,12 @@ START_TEST(only_the_default_restart_grows)
     const int64_t iterations = assert_solves_directly(&h, 1e-6);
     const rap_solve_options fixed = {.restart = 30, .max_iterations = iterations * 5 / 4};
     ck_assert_int_eq(try_solve(&h, noise(&h, 1, 7), NULL, fixed).status, RAP_ERROR_NOT_CONVERGED);
+
+    const columns b = {.count = 4, .values = noise(&h, 4, 7)};
+    const solutions together = solve_columns(&h, b, NULL, (rap_solve_options){0});
+    assert_all_solved(&h, h.a, b, together, 1e-8);
+    for (int col = 0; col < b.count; col++)
+        ck_assert_int_le(together.reports[col].iterations, fixed.max_iterations);
 }
 
 START_TEST(a_free_constant_pressure_leaves_the_rest_right)
