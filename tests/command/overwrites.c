@@ -148,6 +148,18 @@ START_TEST(a_matrix_replaces_its_operand)
     assert_entries(matrix_named("m", DOUBLE_32), 1, 1, &expected[_i]);
 }
 
+/* The matrix chooses a coupled method, whose parts add levels beyond --max-levels. */
+START_TEST(levels_that_were_not_foreseen_overwrite_nothing)
+{
+    set_up();
+    run_inside(DONE, "convert stokes:3 -o A2.mtx");
+    const char *before = contents_of("d/A2.mtx");
+    run_inside(BAD_INPUT, "solve A2.mtx --max-levels 1 --write-levels . 2>said");
+    assert_contains(contents_of("d/said"), ONTO_INPUT "A2.mtx");
+    ck_assert_str_eq(contents_of("d/A2.mtx"), before);
+    run_inside(DONE, "solve A2.mtx --max-levels 1 --write-levels sub");
+}
+
 START_TEST(a_history_on_a_descriptor_follows_what_is_there)
 {
     set_up();
@@ -175,6 +187,7 @@ void add_overwrite_tests(Suite *suite)
     tcase_add_loop_test(tests, what_loses_nothing_is_accepted, 0, COUNT(harmless));
     tcase_add_test(tests, a_solution_replaces_its_guess_or_rhs);
     tcase_add_loop_test(tests, a_matrix_replaces_its_operand, 0, 5);
+    tcase_add_test(tests, levels_that_were_not_foreseen_overwrite_nothing);
     tcase_add_test(tests, a_history_on_a_descriptor_follows_what_is_there);
     tcase_add_loop_test(tests, closed_descriptors_do_not_redirect_output, 0, 4);
 }

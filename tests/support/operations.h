@@ -112,7 +112,7 @@ typedef struct operation {
 
 static inline host_matrix matrix_for(const operation *op, int side)
 {
-    const int side_for_factors = 21;
+    const int side_for_factors = 22;
     const host_matrix a = diffusion(op->options.coarse_rows ? side_for_factors : side, 0);
     for (int64_t i = 0; op->has_scaled_rows && i < a.rows; i += 3)
         for (int64_t k = a.offsets[i]; k < a.offsets[i + 1]; k++)
