@@ -1,5 +1,5 @@
 target_sources(rapamg_objects PRIVATE
-  advice.c defaults.c hierarchy.c methods.c multigrid.c options.c report.c setup.c trial.c update.c
+  defaults.c hierarchy.c methods.c multigrid.c options.c setup.c update.c
   aggregation/aggregation.c aggregation/rigid_body_modes.c
   aggregation/smoothing.c aggregation/tentative.c
   air/air.c
@@ -8,12 +8,13 @@ target_sources(rapamg_objects PRIVATE
   coarse/coarsest.c coarse/factors.c coarse/gathered.c coarse/laplacian.c coarse/pseudo_inverse.c
   coarse/row_sums.c coarse/sparse_lu.c coarse/tiny_modes.c
   coarsen/aggregates.c coarsen/distant.c coarsen/splitting.c coarsen/strength.c
-  cycle/blind_spot.c cycle/cycle.c cycle/cycles.c cycle/transposes.c
+  cycle/blind_spot.c cycle/cycle.c cycle/cycles.c cycle/transposes.c cycle/trial.c
   low_order/low_order.c
   nodes/padded_multigrid.c nodes/padding.c nodes/search.c nodes/transfers.c
   operator/diagonal.c operator/drop.c operator/import.c operator/kinds.c operator/labels.c
   operator/lanczos.c operator/operator.c operator/storage.c operator/symmetry.c
   reorder/order.c reorder/reordering.c
+  report/advice.c report/report.c
   reuse/contrast.c reuse/drift.c reuse/fit.c reuse/lag.c reuse/planner.c reuse/policy.c reuse/work.c
   scale/potential.c scale/scaling.c
   smooth/approximate_inverse.c smooth/coefficients.c smooth/fc_jacobi.c smooth/fsai.c

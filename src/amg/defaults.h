@@ -5,7 +5,7 @@
 #ifndef RAP_AMG_DEFAULTS_H
 #define RAP_AMG_DEFAULTS_H
 
-#include "amg/trial.h"
+#include "amg/cycle/trial.h"
 
 /* For RAP_METHOD_AUTO, before the values are seen. */
 rap_method rap_default_method(const rap_amg_options *options, rap_value_type type);

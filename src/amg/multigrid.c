@@ -1,10 +1,10 @@
 #include "amg/multigrid.h"
 
-#include "amg/advice.h"
 #include "amg/cycle/blind_spot.h"
 #include "amg/cycle/cycles.h"
 #include "amg/defaults.h"
-#include "amg/report.h"
+#include "amg/report/advice.h"
+#include "amg/report/report.h"
 #include "amg/reuse/planner.h"
 #include "amg/setup.h"
 #include "amg/update.h"

@@ -1,7 +1,7 @@
 /* Where A's structure leaves the method open, the first setup tries one and then perhaps another.
  */
-#ifndef RAP_AMG_TRIAL_H
-#define RAP_AMG_TRIAL_H
+#ifndef RAP_AMG_CYCLE_TRIAL_H
+#define RAP_AMG_CYCLE_TRIAL_H
 
 #include "amg/cycle/cycle.h"
 

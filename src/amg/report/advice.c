@@ -1,4 +1,4 @@
-#include "amg/advice.h"
+#include "amg/report/advice.h"
 
 static const char *advise_on_nonsymmetric(const rap_hierarchy *h)
 {

@@ -1,6 +1,6 @@
 /* What the caller can learn of a hierarchy. */
-#ifndef RAP_AMG_REPORT_H
-#define RAP_AMG_REPORT_H
+#ifndef RAP_AMG_REPORT_REPORT_H
+#define RAP_AMG_REPORT_REPORT_H
 
 #include "amg/hierarchy.h"
 

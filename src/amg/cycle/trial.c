@@ -1,5 +1,5 @@
 /* The system is A x = 0, so that x is its own error, and a singular A does no harm. */
-#include "amg/trial.h"
+#include "amg/cycle/trial.h"
 
 #include "amg/reuse/work.h"
 

@@ -1,6 +1,6 @@
 /* What to try when a hierarchy that is current converges slowly. */
-#ifndef RAP_AMG_ADVICE_H
-#define RAP_AMG_ADVICE_H
+#ifndef RAP_AMG_REPORT_ADVICE_H
+#define RAP_AMG_REPORT_ADVICE_H
 
 #include "amg/hierarchy.h"
 

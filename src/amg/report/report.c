@@ -1,4 +1,4 @@
-#include "amg/report.h"
+#include "amg/report/report.h"
 
 static int64_t level_bytes(const rap_hierarchy *h, const rap_level *level)
 {
