@@ -18,6 +18,11 @@ def parse_arguments() -> argparse.Namespace:
     return parser.parse_intermixed_args()
 
 
+def iterations_of(amg: rapamg.AMG) -> int:
+    assert isinstance(amg.last_solve, rapamg.Report)
+    return int(amg.last_solve.iterations)
+
+
 def run(problem: str, time_step: float, steps: int) -> str:
     """The matrix changes in place, and each solve starts from the last solution."""
     a = rapamg.generate(problem)
@@ -32,10 +37,10 @@ def run(problem: str, time_step: float, steps: int) -> str:
         start = time.perf_counter()
         amg.update(a)
         updated = time.perf_counter()
-        x = amg.solve(b, x0=x, tol=TOLERANCE, relative_to="first-residual", norm="plain")
+        x = amg.solve(b, x, TOLERANCE, relative_to="first-residual", norm="plain")
         solving += time.perf_counter() - updated
         updating += updated - start
-        iterations += amg.last_solve.iterations
+        iterations += iterations_of(amg)
         if np.linalg.norm(b - a @ x) > 1.001 * TOLERANCE * first_residual:
             raise SystemExit(f"{problem}: step {step} misses its tolerance")
     return (

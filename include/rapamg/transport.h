@@ -28,9 +28,9 @@ typedef struct rap_message {
     void *data;
     int64_t bytes;
     int32_t rank; /* the other end, which is never this one */
-    /* The host's, unless the context's options allow the device's. No queued work uses it. The two
-     * ends of a message may differ in this. */
-    rap_memory memory;
+    /* The data's rap_memory: the host's, unless the context's options allow the device's. No queued
+     * work uses the data. The two ends of a message may differ in this. */
+    int32_t memory;
 } rap_message;
 
 /* All functions are collective, but for `start`, `finish` and `failure`. The table grows as other

@@ -89,7 +89,7 @@ static int32_t address(const rap_context *ctx, side s, size_t bytes, rap_message
             posted[count++] = (rap_message){.data = s.data + (size_t)place * bytes,
                                             .bytes = message->count * (int64_t)bytes,
                                             .rank = message->rank,
-                                            .memory = s.memory};
+                                            .memory = (int32_t)s.memory};
         start += message->count;
     }
     return count;

@@ -149,7 +149,7 @@ START_TEST(components_are_found_without_whole_blocks)
 /* The diagonal is a poor approximation under convection. */
 START_TEST(only_the_default_restart_grows)
 {
-    coupled_problem problem = without_method((flow){.wind = 10}, test_size(20, 14));
+    coupled_problem problem = without_method((flow){.wind = 10}, 20);
     problem.options.schur_approximation = RAP_SCHUR_DIAGONAL;
     const hierarchy h = new_plain_coupled_hierarchy(problem);
     const int64_t iterations = assert_solves_directly(&h, 1e-6);
