@@ -9,11 +9,10 @@ namespace Foam::rapamg
 namespace
 {
 
-/* OpenFOAM's test is on the true residual, so coarse levels may lag further than by default. On
- * windAroundBuildings this saves two updates in three, and the fields are as accurate. With 32, the
- * residual of a loose solve gathers in a few cells, which the 1-norm misses, and the velocity there
- * goes wrong. */
-constexpr double krylovDrift = 16;
+/* OpenFOAM's test is on the true residual, so coarse levels may lag further than by default. With
+ * 16, windAroundBuildings is a fifth faster still. But with 32 the residual of a loose solve
+ * gathers in a few cells, which the 1-norm misses, and the velocity there goes wrong. */
+constexpr double krylovDrift = 4;
 
 const char *krylovName(int krylov)
 {
