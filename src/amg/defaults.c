@@ -121,10 +121,19 @@ static rap_matrix_facts measure_for_method(rap_hierarchy *h)
                                     is_large(a) && rap_is_scalar(h) && rap_is_hermitian(h));
 }
 
+static bool has_identity_rows(rap_hierarchy *h)
+{
+    const rap_operator *a = &h->levels->a;
+    const double lone_l1_ratio = 1.001;
+    return !rap_is_hermitian(h) &&
+           rap_count_l1_ratios_above(a, lone_l1_ratio) < a->matrix.rows.total;
+}
+
 rap_matrix_facts rap_measure_finest(rap_hierarchy *h)
 {
     rap_matrix_facts facts = measure_for_method(h);
     facts.has_waves = has_waves(h);
+    facts.has_identity_rows = facts.is_dominant && has_identity_rows(h);
     return facts;
 }
 
@@ -442,12 +451,16 @@ void rap_choose_cycle(rap_hierarchy *h)
 /* Under classical AMG without aggressive coarsening, the large levels of poisson5, poisson7 and
  * diffusion3d take an iteration or two more with one sweep than with two, for half the cost. Under
  * a sparser P the error that is left is mostly the finest level's, so smaller levels can do so too.
- */
+ *
+ * Programs run CG on a matrix that only its identity rows make nonsymmetric. That works if the
+ * cycle nearly solves those rows, and one sweep overshoots them by half. */
 static bool does_with_one_sweep(const rap_hierarchy *h, const rap_operator *a,
                                 rap_matrix_facts facts)
 {
     const rap_level *finest = h->levels;
     const double least_fraction = finest->choices.classical.has_sparser_p ? 0.1 : 0.4;
+    if (facts.has_identity_rows && a == &finest->a)
+        return false;
     return facts.is_dominant && !finest->choices.classical.is_aggressive &&
            !finest->choices.classical.is_low_order && is_large(a) &&
            (double)a->nnz >= least_fraction * (double)finest->a.nnz;

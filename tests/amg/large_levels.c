@@ -131,6 +131,19 @@ START_TEST(the_cycle_serves_a_callers_cg_to_twelve_digits)
     ck_assert_double_le(reference_residual(h.a, own_cg(&h, b, 20), b), 1e-12);
 }
 
+/* Their columns remain, and their ones are as large as the other rows' diagonals. */
+START_TEST(the_cycle_serves_a_callers_cg_beside_identity_rows)
+{
+    const region rim = {.side = large_side(), .has_rim = true};
+    const host_matrix a =
+        with_identity_rows(scaled_matrix(generated("poisson5:%d", rim.side), 0.25), rim, false);
+    const hierarchy h = new_plain_hierarchy(a, (rap_amg_options){0});
+    number *b = new_array(a.rows, sizeof *b);
+    for (int64_t i = 0; i < a.rows; i++)
+        b[i] = is_in_region(rim, i) ? 1 : 1 / (double)a.rows;
+    ck_assert_double_le(reference_residual(a, own_cg(&h, b, 20), b), 1e-8);
+}
+
 /* The factors are beyond a float's range. */
 START_TEST(scale_and_sign_do_not_change_the_cycle)
 {
@@ -321,6 +334,7 @@ void add_large_level_tests(TCase *tests)
     tcase_add_loop_test(tests, a_heavy_second_level_is_coarsened_aggressively_too, 0,
                         test_size(1, 0));
     tcase_add_loop_test(tests, other_problems_are_not_coarsened_aggressively, 0, test_size(6, 2));
+    tcase_add_test(tests, the_cycle_serves_a_callers_cg_beside_identity_rows);
     tcase_add_loop_test(tests, the_cycle_serves_a_callers_cg_to_twelve_digits, 0,
                         test_size(MAIN_METHODS, 1));
     tcase_add_loop_test(tests, scale_and_sign_do_not_change_the_cycle, 0, test_size(2, 1));
