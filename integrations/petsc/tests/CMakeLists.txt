@@ -32,7 +32,7 @@ if(RAP_MPI)
     parallel_nesting parallel_formats parallel_hints parallel_fields parallel_applications
     parallel_tolerances parallel_barriers parallel_moving_barriers parallel_scaled_columns
     parallel_scaled_rows parallel_hanging_nodes parallel_coupled parallel_structures parallel_gpu
-    parallel_changes_on_gpu parallel_own_stream_on_gpu parallel_arrays_on_gpu)
+    parallel_changes_on_gpu parallel_idle_ranks_on_gpu parallel_arrays_on_gpu)
 else()
   list(APPEND cases parallel_refusal)
 endif()

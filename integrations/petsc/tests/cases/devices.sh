@@ -40,10 +40,9 @@ changes_on_gpu() {
     as_through_the_host "$1" -steps values,far,values,drop,restore,nan,mend,matrix,values,lag,values
 }
 
-own_stream_on_gpu() {
+modes_on_gpu() {
     need_petsc_on_gpu
-    as_through_the_host "$1" -block_size 2 -steps modes,values,values -idle_ranks $(($1 > 1)) \
-        -root_device_context_stream_type nonblocking
+    as_through_the_host "$1" -block_size 2 -steps modes,values,values "${@:2}"
 }
 
 arrays_on_gpu() {
@@ -56,10 +55,11 @@ arrays_on_gpu() {
 }
 
 test_changes_on_gpu() { changes_on_gpu 1; }
-test_own_stream_on_gpu() { own_stream_on_gpu 1; }
+# On two ranks, PETSc 3.25 itself races with such a stream.
+test_own_stream_on_gpu() { modes_on_gpu 1 -root_device_context_stream_type nonblocking; }
 test_arrays_on_gpu() { arrays_on_gpu 1; }
 test_parallel_changes_on_gpu() { changes_on_gpu 2; }
-test_parallel_own_stream_on_gpu() { own_stream_on_gpu 2; }
+test_parallel_idle_ranks_on_gpu() { modes_on_gpu 2 -idle_ranks 1; }
 test_parallel_arrays_on_gpu() { arrays_on_gpu 2; }
 
 test_other_stream_on_gpu() {
