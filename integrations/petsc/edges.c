@@ -1,5 +1,4 @@
 #include "edges.h"
-#include "state.h"
 
 const char *const GRADIENT_NAME = "rapamg_gradient";
 const char *const INTERPOLATION_NAMES[MOST_DIRECTIONS] = {

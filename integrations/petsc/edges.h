@@ -3,9 +3,7 @@
 #ifndef RAPAMG_PETSC_EDGES_H
 #define RAPAMG_PETSC_EDGES_H
 
-#include "petsc_types.h"
-
-enum { MOST_DIRECTIONS = 3 };
+#include "state.h"
 
 extern const char *const GRADIENT_NAME;
 extern const char *const INTERPOLATION_NAMES[MOST_DIRECTIONS];

@@ -1,4 +1,5 @@
 #include "operands.h"
+#include "edges.h"
 #include "ranks.h"
 
 static PetscErrorCode find(void *owner, const char *name, PetscClassId class, void *object,

@@ -4,11 +4,11 @@
 
 #include "copied_rows.h"
 #include "device.h"
-#include "edges.h"
 #include "matrix.h"
 
 /* A choice after those of rap_backend: the GPU if the matrix is there, and else the CPU. */
 enum { BACKEND_OF_MATRIX = RAP_BACKEND_GPU + 1 };
+enum { MOST_DIRECTIONS = 3 };
 
 typedef struct plugin_options {
     int backend;
