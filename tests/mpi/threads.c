@@ -146,14 +146,25 @@ START_TEST(a_given_count_of_threads_holds)
     ck_assert_int_eq(team_threads(0), is_last_rank() ? 80 : 5);
 }
 
+static int ranks_on_this_host(void)
+{
+    MPI_Comm host = MPI_COMM_NULL;
+    int ranks = 0;
+    (void)MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host);
+    (void)MPI_Comm_size(host, &ranks);
+    (void)MPI_Comm_free(&host);
+    return ranks;
+}
+
 /* The launcher is the real one. Only one rank makes these contexts, so they must ask no other. */
 START_TEST(a_rank_on_its_own_leaves_cores_to_the_job)
 {
     (void)join_team(WHOLE_LAUNCH);
+    const int neighbours = ranks_on_this_host();
     if (!is_last_rank())
         return;
     pretend(NODE, NODE);
-    const int range = team_size() < CORES ? CORES / team_size() : 1;
+    const int range = neighbours < CORES ? CORES / neighbours : 1;
     rap_context *ctx = NULL;
     ASSERT_OK(NULL, rap_mpi_context_create(MPI_COMM_SELF, NULL, &ctx));
     ck_assert_int_eq(context_report(keep_context(ctx)).threads, range);
