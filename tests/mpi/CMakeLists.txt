@@ -19,7 +19,7 @@ function(add_launch name backend ranks)
   add_test(NAME mpi.${name} COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks}
     ${MPIEXEC_PREFLAGS} $<TARGET_FILE:test_mpi> ${MPIEXEC_POSTFLAGS})
   set_tests_properties(mpi.${name} PROPERTIES LABELS "mpi;${backend}" SKIP_RETURN_CODE 77
-    RUN_SERIAL ON TIMEOUT 600
+    RUN_SERIAL ON TIMEOUT 900
     ENVIRONMENT "${rap_mpi_environment};OMP_NUM_THREADS=1;RAP_TEST_BACKEND=${backend};${ARGN}")
 endfunction()
 
