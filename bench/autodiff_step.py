@@ -10,13 +10,12 @@ import sys
 import time
 from collections.abc import Callable
 from importlib import import_module
-from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
 import rapamg
-from corpus import files
 from corpus.arrays import System
+from python_step import load
 from rapamg._arrays import wrap_dense
 from rapamg._library import ffi, lib, new_struct
 
@@ -34,13 +33,6 @@ def parse_arguments() -> argparse.Namespace:
     if options.repeats < 1:
         parser.error("--repeats must be at least 1")
     return options
-
-
-def load(problem: str) -> System:
-    if problem.endswith(".petsc"):
-        return files.read(Path(problem))
-    is_solid = problem.startswith("elasticity")
-    return System(rapamg.generate(problem), rapamg.coordinates(problem) if is_solid else None)
 
 
 class Program(Protocol):
