@@ -121,11 +121,12 @@ static rap_matrix_facts measure_for_method(rap_hierarchy *h)
                                     is_large(a) && rap_is_scalar(h) && rap_is_hermitian(h));
 }
 
+/* Only a large level's sweeps depend on this, so a small one's setup need not test symmetry. */
 static bool has_identity_rows(rap_hierarchy *h)
 {
     const rap_operator *a = &h->levels->a;
     const double lone_l1_ratio = 1.001;
-    return !rap_is_hermitian(h) &&
+    return is_large(a) && !rap_is_hermitian(h) &&
            rap_count_l1_ratios_above(a, lone_l1_ratio) < a->matrix.rows.total;
 }
 

@@ -17,7 +17,7 @@ typedef struct rap_matrix_facts {
     bool is_large_solid;
     bool has_waves; /* it is scalar, with a mass term that opposes its diagonal, as Helmholtz's */
     bool has_faint_diagonal; /* beside the rest of its rows; measured for classical AMG alone */
-    /* It is not Hermitian, and has rows with only a diagonal; measured only if it is dominant. */
+    /* It is large, dominant and not Hermitian, and has rows with only a diagonal. */
     bool has_identity_rows;
 } rap_matrix_facts;
 
