@@ -40,6 +40,7 @@ typedef struct setting {
 static const setting settings[] = {
     {"PETSc Schur BoomerAMG", BENCH_STOKES, STOKES BOOMER(FIRST)},
     {"PETSc Schur multipass", BENCH_STOKES, STOKES AGGRESSIVE(FIRST)},
+    {"PETSc Schur multipass BiCGStab", BENCH_STOKES, STOKES AGGRESSIVE(FIRST) "-ksp_type bcgs"},
     {"PETSc Schur GAMG", BENCH_STOKES, STOKES FIRST "pc_type gamg"},
     {"PETSc CPR BoomerAMG", BENCH_RESERVOIR, CPR BOOMER(PRESSURE)},
     {"PETSc CPR multipass", BENCH_RESERVOIR, CPR AGGRESSIVE(PRESSURE)},
@@ -79,7 +80,8 @@ static PetscErrorCode make_system(trials *all)
     return VecSet(all->b, 1);
 }
 
-/* GMRES(30) with right preconditioning stops on the plain residual, as the others do. */
+/* The default is GMRES(30). With right preconditioning it stops on the plain residual, as the
+ * others do. */
 static PetscErrorCode create_solver(trials *all, const setting *chosen)
 {
     BENCH_TRY(KSPDestroy(&all->ksp));

@@ -58,6 +58,7 @@ typedef struct bridge_tuning {
     double strong_threshold_r, a_drop_tol;
     /* Not a setter: all of BoomerAMG runs in float. It needs HYPRE_MIXED_PRECISION. */
     bool is_float;
+    bool uses_bicgstab; /* nor is this one */
     bridge_mgr mgr;
     bridge_ams ams;
 } bridge_tuning;
@@ -101,7 +102,7 @@ typedef struct bridge_preconditioner {
 /* For A x = b with b all ones. It borrows A. `amg` takes further settings until the setup. After
  * that, `a` may be replaced by a matrix of the same size, which the old hierarchy then serves. */
 typedef struct bridge_solver {
-    bool uses_gmres;
+    const struct bridge_krylov *method;
     int max_iterations;
     hypre_ParCSRMatrix *a;
     hypre_ParVector *b;

@@ -1,4 +1,4 @@
-/* BoomerAMG, MGR or AMS as the preconditioner of CG or GMRES. */
+/* BoomerAMG, MGR or AMS as the preconditioner of a Krylov method. */
 #include "hypre/bridge.h"
 #include "hypre/bridge_coupled.h"
 #include "hypre/bridge_float.h"
@@ -115,36 +115,45 @@ static bridge_preconditioner create_preconditioner(bridge_settings settings)
                                    .destroy = HYPRE_BoomerAMGDestroy};
 }
 
-static HYPRE_Solver create_cg(MPI_Comm comm, bridge_preconditioner amg, bridge_settings settings)
-{
-    HYPRE_Solver cg = NULL;
-    HYPRE_ParCSRPCGCreate(comm, &cg);
-    HYPRE_ParCSRPCGSetTwoNorm(cg, 1);
-    HYPRE_ParCSRPCGSetTol(cg, settings.tolerance);
-    HYPRE_ParCSRPCGSetPrecond(cg, amg.cycle, amg.set_up, amg.data);
-    return cg;
-}
+/* The calls that hypre's Krylov methods have in common, but under names of their own. */
+typedef struct bridge_krylov {
+    HYPRE_Int (*create)(MPI_Comm, HYPRE_Solver *);
+    HYPRE_Int (*set_tolerance)(HYPRE_Solver, HYPRE_Real);
+    HYPRE_Int (*set_limit)(HYPRE_Solver, HYPRE_Int);
+    HYPRE_Int (*set_preconditioner)(HYPRE_Solver, HYPRE_PtrToParSolverFcn, HYPRE_PtrToParSolverFcn,
+                                    HYPRE_Solver);
+    HYPRE_PtrToParSolverFcn set_up, solve;
+    HYPRE_Int (*get_iterations)(HYPRE_Solver, HYPRE_Int *);
+    HYPRE_Int (*destroy)(HYPRE_Solver);
+} bridge_krylov;
 
-static HYPRE_Solver create_gmres(MPI_Comm comm, bridge_preconditioner amg, bridge_settings settings)
-{
-    HYPRE_Solver gmres = NULL;
-    HYPRE_ParCSRGMRESCreate(comm, &gmres);
-    HYPRE_ParCSRGMRESSetKDim(gmres, RESTART);
-    HYPRE_ParCSRGMRESSetTol(gmres, settings.tolerance);
-    HYPRE_ParCSRGMRESSetPrecond(gmres, amg.cycle, amg.set_up, amg.data);
-    return gmres;
-}
+#define CALLS_OF(name)                                                                             \
+    {                                                                                              \
+        HYPRE_ParCSR##name##Create, HYPRE_ParCSR##name##SetTol, HYPRE_ParCSR##name##SetMaxIter,    \
+            HYPRE_ParCSR##name##SetPrecond, HYPRE_ParCSR##name##Setup, HYPRE_ParCSR##name##Solve,  \
+            HYPRE_ParCSR##name##GetNumIterations, HYPRE_ParCSR##name##Destroy                      \
+    }
+static const bridge_krylov cg = CALLS_OF(PCG);
+static const bridge_krylov gmres = CALLS_OF(GMRES);
+static const bridge_krylov bicgstab = CALLS_OF(BiCGSTAB);
 
-static void limit_iterations(const bridge_solver *solver, int most)
+static void create_krylov(bridge_solver *solver, bridge_settings settings)
 {
-    (solver->uses_gmres ? HYPRE_ParCSRGMRESSetMaxIter : HYPRE_ParCSRPCGSetMaxIter)(solver->krylov,
-                                                                                   most);
+    const bridge_preconditioner m = solver->preconditioner;
+    solver->method = settings.tuning.uses_bicgstab ? &bicgstab : settings.uses_gmres ? &gmres : &cg;
+    solver->method->create(hypre_ParCSRMatrixComm(solver->a), &solver->krylov);
+    if (solver->method == &cg)
+        HYPRE_ParCSRPCGSetTwoNorm(solver->krylov, 1);
+    if (solver->method == &gmres)
+        HYPRE_ParCSRGMRESSetKDim(solver->krylov, RESTART);
+    solver->method->set_tolerance(solver->krylov, settings.tolerance);
+    solver->method->set_limit(solver->krylov, solver->max_iterations);
+    solver->method->set_preconditioner(solver->krylov, m.cycle, m.set_up, m.data);
 }
 
 bridge_solver bridge_solver_create(hypre_ParCSRMatrix *a, bridge_settings settings)
 {
-    bridge_solver solver = {.uses_gmres = settings.uses_gmres,
-                            .max_iterations =
+    bridge_solver solver = {.max_iterations =
                                 settings.max_iterations ? settings.max_iterations : MAX_ITERATIONS,
                             .a = a,
                             .b = create_ones(a),
@@ -152,15 +161,13 @@ bridge_solver bridge_solver_create(hypre_ParCSRMatrix *a, bridge_settings settin
                             .preconditioner = create_preconditioner(settings)};
     if (settings.physics == BENCH_ONE_FIELD && !settings.tuning.is_float)
         solver.amg = solver.preconditioner.data;
-    solver.krylov = (settings.uses_gmres ? create_gmres : create_cg)(
-        hypre_ParCSRMatrixComm(a), solver.preconditioner, settings);
-    limit_iterations(&solver, solver.max_iterations);
+    create_krylov(&solver, settings);
     return solver;
 }
 
 void bridge_solver_destroy(const bridge_solver *solver)
 {
-    (solver->uses_gmres ? HYPRE_ParCSRGMRESDestroy : HYPRE_ParCSRPCGDestroy)(solver->krylov);
+    solver->method->destroy(solver->krylov);
     solver->preconditioner.destroy(solver->preconditioner.data);
     hypre_ParVectorDestroy(solver->x);
     hypre_ParVectorDestroy(solver->b);
@@ -168,30 +175,24 @@ void bridge_solver_destroy(const bridge_solver *solver)
 
 void bridge_set_up(const bridge_solver *solver)
 {
-    (solver->uses_gmres ? HYPRE_ParCSRGMRESSetup : HYPRE_ParCSRPCGSetup)(solver->krylov, solver->a,
-                                                                         solver->b, solver->x);
+    solver->method->set_up(solver->krylov, solver->a, solver->b, solver->x);
 }
 
 int bridge_solve(const bridge_solver *solver)
 {
     HYPRE_Int iterations = 0;
     hypre_ParVectorSetConstantValues(solver->x, 0);
-    if (solver->uses_gmres) {
-        HYPRE_ParCSRGMRESSolve(solver->krylov, solver->a, solver->b, solver->x);
-        HYPRE_ParCSRGMRESGetNumIterations(solver->krylov, &iterations);
-    } else {
-        HYPRE_ParCSRPCGSolve(solver->krylov, solver->a, solver->b, solver->x);
-        HYPRE_ParCSRPCGGetNumIterations(solver->krylov, &iterations);
-    }
+    solver->method->solve(solver->krylov, solver->a, solver->b, solver->x);
+    solver->method->get_iterations(solver->krylov, &iterations);
     HYPRE_ClearError(HYPRE_ERROR_CONV);
     return iterations;
 }
 
 void bridge_warm_up(const bridge_solver *solver)
 {
-    limit_iterations(solver, solver->uses_gmres ? RESTART : 1);
+    solver->method->set_limit(solver->krylov, solver->method == &gmres ? RESTART : 1);
     (void)bridge_solve(solver);
-    limit_iterations(solver, solver->max_iterations);
+    solver->method->set_limit(solver->krylov, solver->max_iterations);
 }
 
 double bridge_residual(const bridge_solver *solver)

@@ -106,6 +106,7 @@ enum { BY_DIAGONAL = 2, BY_OWN_BLOCK = 13, BY_COLUMN_SUMS = 14 };
 enum { BLOCK_JACOBI = 0, BLOCK_GAUSS_SEIDEL = 1, ILU = 16 };
 
 #define BY_JACOBI JACOBI(0.85), EXTENDED_E
+#define BICGSTAB .uses_bicgstab = true
 
 /* A cycle for the velocity, and then the diagonal of the Schur complement. hypre 3 gets a zero
  * there on the CPU. */
@@ -119,8 +120,10 @@ enum { BLOCK_JACOBI = 0, BLOCK_GAUSS_SEIDEL = 1, ILU = 16 };
 static const named_setting stokes_on_cpu[] = {
     {"hypre MGR corrected", 0, false, {CORRECTED}},
     {"hypre MGR corrected multipass", 0, false, {CORRECTED, MULTIPASS}},
+    {"hypre MGR corrected multipass BiCGStab", 0, false, {CORRECTED, MULTIPASS, BICGSTAB}},
 #if HYPRE_RELEASE_NUMBER < 30000
     {"hypre MGR triangular multipass", 0, false, {TRIANGULAR, MULTIPASS}},
+    {"hypre MGR triangular multipass BiCGStab", 0, false, {TRIANGULAR, MULTIPASS, BICGSTAB}},
 #endif
     {NULL, 0, false, {0}}};
 
@@ -128,6 +131,7 @@ static const named_setting stokes_on_gpu[] = {
     {"hypre MGR corrected", 0, true, {CORRECTED, BY_JACOBI}},
     {"hypre MGR corrected multipass", 0, true, {CORRECTED, BY_JACOBI, MULTIPASS_BY_PRODUCTS}},
     {"hypre MGR triangular", 0, true, {TRIANGULAR, BY_JACOBI}},
+    {"hypre MGR triangular BiCGStab", 0, true, {TRIANGULAR, BY_JACOBI, BICGSTAB}},
     {"hypre MGR triangular multipass", 0, true, {TRIANGULAR, BY_JACOBI, MULTIPASS_BY_PRODUCTS}},
     {"hypre MGR SIMPLE", 0, true, {SIMPLE, BY_JACOBI}},
     {NULL, 0, false, {0}}};

@@ -61,6 +61,7 @@ static rap_status prepare(void *self, rap_op op, int width, rap_preconditioner_f
                                       .a = how->form.factors[RAP_WHOLE_FACTOR],
                                       .version = c->system.version};
     form->suits_long_restart = c->method->suits_long_restart;
+    form->suits_bicgstab = c->system.suits_bicgstab;
     form->rows.least_diagonal = c->method->least_diagonal;
     if (!is_transposed) {
         form->rows.diagonal = rap_own_positions(&c->system.a.op);

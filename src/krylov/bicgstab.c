@@ -89,4 +89,4 @@ static void run(rap_inner_solve *inner)
 }
 
 const rap_krylov_method rap_bicgstab = {
-    .name = "BiCGStab", .vector_count = vector_count, .run = run};
+    .name = "BiCGStab", .applies_twice = true, .vector_count = vector_count, .run = run};

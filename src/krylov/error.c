@@ -16,10 +16,10 @@ static const double GOOD_ITERATIONS_PER_DIGIT = 2;
 
 /* The iterations for a digit grow as the root of the condition number of M A, whose least
  * eigenvalue is the fraction of the error that M r shows. */
-double rap_shortfall(const rap_stopping_test *test, int64_t iterations, double reduction)
+double rap_shortfall(const rap_stopping_test *test, int64_t applications, double reduction)
 {
     const double digits = fmax(1, -log10(reduction));
-    const double slowness = (double)iterations / digits / GOOD_ITERATIONS_PER_DIGIT;
+    const double slowness = (double)applications / digits / GOOD_ITERATIONS_PER_DIGIT;
     return fmax(test->solver->shortfall, slowness * slowness);
 }
 

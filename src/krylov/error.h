@@ -16,8 +16,8 @@ typedef struct rap_error_estimate {
     bool is_too_large;
 } rap_error_estimate;
 
-/* That factor, for a solve that has reduced its residual so far in so many iterations. */
-double rap_shortfall(const rap_stopping_test *test, int64_t iterations, double reduction);
+/* That factor, for a solve that has reduced its residual so far in so many applications of M. */
+double rap_shortfall(const rap_stopping_test *test, int64_t applications, double reduction);
 
 /* Whether the last change of x shows that x is right, in which case it becomes the estimate.
  * `last_change` is its norm times that factor. */

@@ -182,15 +182,25 @@ static rap_status finish_all(group *g, rap_outcome *outcomes)
     return RAP_SUCCESS;
 }
 
+/* Whoever sets a restart expects GMRES. */
+static rap_krylov choose_method(const rap_solver *solver, const rap_solve_options *options)
+{
+    if (options->krylov != RAP_KRYLOV_AUTO)
+        return options->krylov;
+    if (solver->is_hermitian)
+        return RAP_KRYLOV_CG;
+    return solver->m.suits_bicgstab && solver->has_default_restart ? RAP_KRYLOV_BICGSTAB
+                                                                   : RAP_KRYLOV_GMRES;
+}
+
 rap_status rap_solve_group(rap_solver *solver, rap_solver *multi, const rap_solve_options *options,
                            rap_column_group rhs, rap_outcome *outcomes)
 {
-    const rap_krylov suitable = solver->is_hermitian ? RAP_KRYLOV_CG : RAP_KRYLOV_GMRES;
     group g = {.solver = solver,
                .multi = multi,
                .options = options,
                .rhs = rhs,
-               .krylov = options->krylov == RAP_KRYLOV_AUTO ? suitable : options->krylov};
+               .krylov = choose_method(solver, options)};
     RAP_TRY(rap_reserve_for_method(solver, rap_krylov_method_of(g.krylov), options));
     if (multi)
         RAP_TRY(rap_reserve(solver, 2 * ((int64_t)rhs.count - 1), &solver->workspace.parked));

@@ -70,6 +70,7 @@ typedef struct rap_krylov_method {
     const char *name;
     bool needs_symmetry; /* so that it cannot run on L A e = L r */
     bool restarts;       /* it may end before its target, with the least residual it can */
+    bool applies_twice;  /* M, in each iteration */
     int64_t (*vector_count)(const rap_solve_options *options);
     size_t (*scalar_bytes)(const rap_solve_options *options); /* for a column; may be NULL */
     size_t (*sum_bytes)(const rap_solver *solver);            /* for an ordinary vector; likewise */

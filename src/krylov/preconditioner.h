@@ -25,6 +25,9 @@ typedef struct rap_preconditioner_form {
     rap_row_facts rows; /* what is known of that */
     /* M may leave outliers in the spectrum, which a restarted GMRES has to find again and again. */
     bool suits_long_restart;
+    /* M is cheap and takes many iterations, but leaves the spectrum real. BiCGStab then needs
+     * hardly more applications than GMRES, and spares the basis. */
+    bool suits_bicgstab;
     uint64_t version; /* of A's values: from 1, and higher after each update or change */
 } rap_preconditioner_form;
 

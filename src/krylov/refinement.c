@@ -19,6 +19,11 @@ enum { MIN_ITERATIONS_TO_SEARCH = 100 };
  * on to the limit, so until the search they pause after this many iterations without progress. */
 enum { PATIENCE = 30 };
 
+/* BiCGStab that was not asked for gives way to GMRES after this many. Around stiff inclusions it
+ * would take up to four times the applications. But on two million rows of plain Stokes flow, its
+ * residual first rises and is halved only after 12. */
+enum { PROVISIONAL_PATIENCE = 16 };
+
 /* Growth of x by this much for next to no gain is growth along a null space. */
 static const double BLOW_UP = 100;
 
@@ -63,15 +68,26 @@ static double inner_target(const rap_refinement *s, double norm)
     return fmax(margin * target, rap_epsilon(s->solver->a->csr.value_type) * norm);
 }
 
-static void start_column(const rap_refinement *s, double norm, rap_inner_solve *inner, int col)
+static bool is_provisional(const rap_refinement *s)
+{
+    return s->options->krylov == RAP_KRYLOV_AUTO && s->report.krylov == RAP_KRYLOV_BICGSTAB;
+}
+
+static int64_t patience_of(const rap_refinement *s)
 {
     const rap_krylov_method *method = method_of(s);
+    if (is_provisional(s))
+        return PROVISIONAL_PATIENCE;
+    return s->has_searched || method->needs_symmetry || method->restarts ? 0 : PATIENCE;
+}
+
+static void start_column(const rap_refinement *s, double norm, rap_inner_solve *inner, int col)
+{
     rap_progress *progress = rap_start_column(inner, col, norm, s->report.iterations);
     progress->column = s->column;
     progress->target = inner_target(s, norm) / progress->scale;
     progress->to_relative = progress->scale / s->test.baseline.measured;
-    progress->patience =
-        s->has_searched || method->needs_symmetry || method->restarts ? 0 : PATIENCE;
+    progress->patience = patience_of(s);
 }
 
 void rap_join_inner_solve(const rap_refinement *s, rap_inner_solve *inner, int col)
@@ -187,6 +203,12 @@ static double reduction_of(const rap_refinement *s)
     return fmax(fraction(last.plain, s->first.plain), fraction(last.scaled, s->first.scaled));
 }
 
+static double shortfall_at(const rap_refinement *s, rap_rate rate)
+{
+    const int64_t applications = (method_of(s)->applies_twice ? 2 : 1) * rate.iterations;
+    return rap_shortfall(&s->test, applications, rate.reduction);
+}
+
 /* Estimates the error of an x whose residual is small enough. A solve whose residual has stagnated
  * goes on, since its error may still fall. With an infinite shortfall it ends: an M that cannot
  * show the error cannot remove it either. A solve that the history has shortened may not show
@@ -195,10 +217,8 @@ static rap_status check_error(rap_refinement *s)
 {
     const rap_vec x = s->v[RAP_SOLUTION];
     const double shortfall =
-        fmax(rap_shortfall(&s->test, s->report.iterations, reduction_of(s)),
-             s->unaided.iterations > 0
-                 ? rap_shortfall(&s->test, s->unaided.iterations, s->unaided.reduction)
-                 : 0);
+        fmax(shortfall_at(s, (rap_rate){s->report.iterations, reduction_of(s)}),
+             s->unaided.iterations > 0 ? shortfall_at(s, s->unaided) : 0);
     if (rap_last_change_suffices(&s->test, x, shortfall * s->last_change, &s->error))
         return RAP_SUCCESS;
     if (isinf(shortfall)) {
@@ -312,16 +332,29 @@ static rap_status lengthen_restart(rap_refinement *s)
     return rap_reserve_for_method(s->solver, method_of(s), s->options);
 }
 
-static rap_status recover(rap_refinement *s)
+static rap_status switch_to_gmres(rap_refinement *s, const char *reason)
 {
-    if (is_worth_a_search(s))
-        RAP_TRY(project_out_found_vectors(s));
-    if (s->report.stop != RAP_STOP_INDEFINITE || s->options->krylov != RAP_KRYLOV_AUTO)
-        return RAP_SUCCESS;
-    rap_log(s->solver->ctx, RAP_LOG_INFO, "the operator is indefinite; going on with GMRES");
+    rap_log(s->solver->ctx, RAP_LOG_INFO, "%s; going on with GMRES", reason);
     s->report.stop = RAP_STOP_CONVERGED;
     s->report.krylov = RAP_KRYLOV_GMRES;
     return rap_reserve_for_method(s->solver, method_of(s), s->options);
+}
+
+static bool has_faltered(const rap_refinement *s)
+{
+    return !was_cut_short(s) && s->report.iterations < s->options->max_iterations &&
+           (s->was_slow || s->report.stop != RAP_STOP_CONVERGED);
+}
+
+static rap_status recover(rap_refinement *s)
+{
+    if (is_provisional(s) && has_faltered(s))
+        return switch_to_gmres(s, "BiCGStab is slow");
+    if (is_worth_a_search(s))
+        RAP_TRY(project_out_found_vectors(s));
+    if (s->report.stop == RAP_STOP_INDEFINITE && s->options->krylov == RAP_KRYLOV_AUTO)
+        return switch_to_gmres(s, "the operator is indefinite");
+    return RAP_SUCCESS;
 }
 
 /* Only RAP_NORM_AUTO changes its norm during a solve, and it begins with the plain one. */

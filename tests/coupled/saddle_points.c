@@ -64,6 +64,39 @@ START_TEST(iterations_hardly_grow_with_the_mesh)
     ck_assert_int_le(s.report.iterations, FLOWS[_i].most_iterations * 3 / 2);
 }
 
+/* With as many rows as BiCGStab is chosen for. */
+static hierarchy large_flow(flow shape)
+{
+    coupled_problem problem = without_method(shape, 210);
+    problem.options.schur_approximation = RAP_SCHUR_DIAGONAL;
+    return new_plain_coupled_hierarchy(problem);
+}
+
+START_TEST(a_large_steady_flow_takes_bicgstab_unless_a_restart_is_set)
+{
+    const hierarchy h = large_flow((flow){0});
+    const number *exact = noise(&h, 1, 1);
+    const number *b = reference_spmv(h.a, exact);
+    const solution usual = try_solve(&h, b, NULL, (rap_solve_options){0});
+    const solution restarted = try_solve(&h, b, NULL, (rap_solve_options){.restart = 40});
+    ASSERT_OK(h.ctx, usual.status);
+    ck_assert_int_eq(usual.report.krylov, RAP_KRYLOV_BICGSTAB);
+    ck_assert_int_eq(restarted.report.krylov, RAP_KRYLOV_GMRES);
+    ck_assert_int_le(2 * usual.report.iterations, restarted.report.iterations * 3 / 2);
+    assert_values_near(usual.x, exact, h.a.rows, 1e-4);
+}
+
+/* The diagonal is a poor approximation under convection. */
+START_TEST(slow_bicgstab_gives_way_to_gmres_unless_it_was_asked_for)
+{
+    const hierarchy h = large_flow((flow){.wind = 10});
+    const number *b = noise(&h, 1, 7);
+    rap_solve_options few = {.max_iterations = 40};
+    ck_assert_int_eq(try_solve(&h, b, NULL, few).report.krylov, RAP_KRYLOV_GMRES);
+    few.krylov = RAP_KRYLOV_BICGSTAB;
+    ck_assert_int_eq(try_solve(&h, b, NULL, few).report.krylov, RAP_KRYLOV_BICGSTAB);
+}
+
 /* A time step for the concentration and the chemical potential, node by node. */
 static coupled_problem phase_field(int side)
 {
@@ -327,6 +360,10 @@ void add_saddle_point_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, auto_finds_the_method_and_its_approximation, 0, COUNT(FLOWS));
     tcase_add_loop_test(tests, iterations_hardly_grow_with_the_mesh, 0, test_size(COUNT(FLOWS), 0));
+    tcase_add_loop_test(tests, a_large_steady_flow_takes_bicgstab_unless_a_restart_is_set, 0,
+                        test_size(1, 0));
+    tcase_add_loop_test(tests, slow_bicgstab_gives_way_to_gmres_unless_it_was_asked_for, 0,
+                        test_size(1, 0));
     tcase_add_test(tests, a_slow_phase_field_is_advised_the_method_that_solves_it);
     tcase_add_loop_test(tests, each_approximation_can_be_asked_for, RAP_SCHUR_DIAGONAL,
                         RAP_SCHUR_GIVEN + 1);

@@ -22,6 +22,10 @@ enum { WEIGHT_BITS = 4 };
  * Taylor-Hood elements a little lower. */
 static const double ROUGH_EIGENVALUE = 1.2;
 
+/* From here on, BiCGStab shortens a solve of steady Stokes flow by a fifth to a third, on two
+ * cores. With fewer rows the basis of GMRES stays in the cache, and the two take about as long. */
+enum { LEAST_BICGSTAB_ROWS = 1 << 17 };
+
 typedef struct schur {
     rap_given_modes modes;
     rap_saddle saddle;
@@ -111,6 +115,8 @@ static rap_status plan_second_field(rap_coupled_system *system, schur *s)
     rap_log(system->ctx, RAP_LOG_INFO,
             "the second field has %" PRId64 " rows, and the approximation is %s",
             s->saddle.second.map.own.total, rap_schur_approximation_name((int)kind));
+    system->suits_bicgstab =
+        kind == RAP_SCHUR_DIAGONAL && rap_matrix_of(system)->rows.total >= LEAST_BICGSTAB_ROWS;
     if (kind == RAP_SCHUR_COMMUTATOR)
         RAP_TRY(plan_commutator(system, s));
     if (kind == RAP_SCHUR_COMMUTATOR || kind == RAP_SCHUR_CAHOUET_CHABARD)
