@@ -65,16 +65,14 @@ START_TEST(iterations_hardly_grow_with_the_mesh)
 }
 
 /* With as many rows as BiCGStab is chosen for. */
-static hierarchy large_flow(flow shape)
+static hierarchy large_flow(rap_amg_options options)
 {
-    coupled_problem problem = without_method(shape, 210);
-    problem.options.schur_approximation = RAP_SCHUR_DIAGONAL;
-    return new_plain_coupled_hierarchy(problem);
+    return new_plain_hierarchy(generated("stokes:32"), options);
 }
 
 START_TEST(a_large_steady_flow_takes_bicgstab_unless_a_restart_is_set)
 {
-    const hierarchy h = large_flow((flow){0});
+    const hierarchy h = large_flow((rap_amg_options){0});
     const number *exact = noise(&h, 1, 1);
     const number *b = reference_spmv(h.a, exact);
     const solution usual = try_solve(&h, b, NULL, (rap_solve_options){0});
@@ -86,11 +84,12 @@ START_TEST(a_large_steady_flow_takes_bicgstab_unless_a_restart_is_set)
     assert_values_near(usual.x, exact, h.a.rows, 1e-4);
 }
 
-/* The diagonal is a poor approximation under convection. */
 START_TEST(slow_bicgstab_gives_way_to_gmres_unless_it_was_asked_for)
 {
-    const hierarchy h = large_flow((flow){.wind = 10});
-    const number *b = noise(&h, 1, 7);
+    const hierarchy h = large_flow((rap_amg_options){.max_levels = 1, .sweeps = 1});
+    number *b = new_array(h.a.rows, sizeof *b);
+    for (int64_t i = 0; i < h.a.rows; i++)
+        b[i] = 1;
     rap_solve_options few = {.max_iterations = 40};
     ck_assert_int_eq(try_solve(&h, b, NULL, few).report.krylov, RAP_KRYLOV_GMRES);
     few.krylov = RAP_KRYLOV_BICGSTAB;
