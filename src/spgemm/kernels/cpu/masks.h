@@ -43,12 +43,19 @@ static inline int64_t mask_bytes_of_tile(csr a, csr c, const rap_tile *tile)
     return bytes;
 }
 
-/* Chooses masks where they can be used and pay. If each task is one product, the general schedule
- * is faster than any masks. */
+/* If each task is one product, the general schedule is faster than any masks. But where a third of
+ * them are for empty rows of B, it is hardly so, in several times the memory. */
+static inline bool has_single_products(const rap_operands *in, const rap_spgemm_layout *layout)
+{
+    return task_bits(in) == 0 && 3 * layout->products > 2 * layout->tasks;
+}
+
+/* Chooses masks where they can be used and pay. */
 static inline void choose_schedule(rap_queue *queue, const rap_operands *in,
                                    rap_spgemm_layout *layout, rap_local_csr c)
 {
-    if (!can_use_masks(in, c) || task_bits(in) == 0 || layout->longest_row > TILE_ENTRIES)
+    if (!can_use_masks(in, c) || has_single_products(in, layout) ||
+        layout->longest_row > TILE_ENTRIES)
         return;
     rap_tile *tiles = layout->tiles;
     int64_t bytes = 0;
