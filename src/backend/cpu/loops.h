@@ -49,6 +49,9 @@ static inline int64_t partial_count(int64_t n)
     return count < RAP_MAX_PARTIALS ? count : RAP_MAX_PARTIALS;
 }
 
+/* With one running sum, each addition would wait for the one before. */
+enum { RAP_SUM_LANES = 4 };
+
 #define RAP_PRAGMA(text) RAP_EXPANDED_PRAGMA(text)
 #define RAP_EXPANDED_PRAGMA(text) _Pragma(#text)
 
@@ -93,10 +96,12 @@ static inline int64_t partial_count(int64_t n)
         RAP_PRAGMA(omp parallel for schedule(static) num_threads(threads_for(queue, items_)) RAP_BY_VALUE shared(partials_)) \
         for (int64_t part_ = 0; part_ < parts_; part_++) {                                                                   \
             const span piece_ = split_evenly(items_, part_, parts_);                                                         \
-            type sum_ = 0;                                                                                                   \
-            for (int64_t i = piece_.begin; i < piece_.end; i++)                                                              \
-                sum_ += (term);                                                                                              \
-            partials_[part_] = sum_;                                                                                         \
+            type sums_[RAP_SUM_LANES] = {0};                                                                                 \
+            for (int64_t first_ = piece_.begin; first_ < piece_.end; first_ += RAP_SUM_LANES)                                \
+                for (int64_t lane_ = 0, i = first_; lane_ < RAP_SUM_LANES; lane_++, i++)                                     \
+                    if (i < piece_.end)                                                                                      \
+                        sums_[lane_] += (term);                                                                              \
+            partials_[part_] = (sums_[0] + sums_[1]) + (sums_[2] + sums_[3]);                                                \
         }                                                                                                                    \
         total = 0;                                                                                                           \
         for (int64_t part_ = 0; part_ < parts_; part_++)                                                                     \
