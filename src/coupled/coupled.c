@@ -23,8 +23,7 @@ typedef struct coupled {
     const rap_matrix *a;            /* the caller's */
     application applications[2][2]; /* by whether it is transposed, and for multivectors */
     bool has_plans;
-    bool is_current;      /* all parts have followed A's values */
-    uint64_t values_hash; /* of this rank's */
+    bool is_current; /* all parts have followed A's values */
 } coupled;
 
 static void apply(const void *self, rap_vec r, rap_vec z, rap_scalars *dot)
@@ -70,13 +69,6 @@ static rap_status prepare(void *self, rap_op op, int width, rap_preconditioner_f
     return RAP_SUCCESS;
 }
 
-static uint64_t hash_of_values(const coupled *c)
-{
-    rap_context *ctx = c->system.ctx;
-    const rap_local_csr a = c->a->csr;
-    return rap_core_values(ctx, a)->hash_values(&ctx->queue, a.nnz, a.values);
-}
-
 /* The numeric work, once A has its values. It leaves the plain form ready, so that rap_amg_apply
  * allocates nothing. */
 static rap_status compute(coupled *c, rap_reuse reuse)
@@ -85,11 +77,9 @@ static rap_status compute(coupled *c, rap_reuse reuse)
     rap_preconditioner_form form;
     system->version++;
     system->is_outgrown = false;
-    rap_refill(system->ctx, rap_matrix_of(system));
     RAP_TRY(c->method->compute(system, c->state, reuse));
     if (system->is_outgrown)
         return RAP_SUCCESS;
-    c->values_hash = hash_of_values(c);
     c->is_current = true;
     const rap_status status = rap_agree(system->ctx, prepare(c, RAP_OP_NONE, 0, &form));
     c->is_current = status == RAP_SUCCESS;
@@ -107,9 +97,9 @@ static rap_status build(coupled *c)
                         system->kind_count, c->a->csr.rows);
     system->allowance = rap_allow_schedules(system->plan_budget ? system->plan_budget : INT64_MAX);
     RAP_TRY(rap_plan_whole(&system->a, c->a));
-    RAP_TRY(rap_take_whole(&system->a, c->a));
     system->spaces[RAP_WHOLE_SPACE].shape = rap_row_shape(&a->matrix);
     RAP_TRY(rap_add_factor(system, RAP_WHOLE_FACTOR, &a->matrix, RAP_WHOLE_SPACE, RAP_WHOLE_SPACE));
+    RAP_TRY(rap_take_whole(&system->a, c->a));
     RAP_TRY(rap_remember_pattern(a, &system->a.import));
     RAP_TRY(c->method->plan(system, c->state));
     rap_end_phase(&system->watch, RAP_PHASE_SYMBOLIC);
@@ -188,8 +178,7 @@ static rap_status follow(void *self)
     coupled *c = self;
     rap_context *ctx = c->system.ctx;
     rap_matrix_fetch_again(c->a);
-    if (!c->has_plans ||
-        (c->is_current && !rap_on_any_rank(ctx, hash_of_values(c) != c->values_hash)))
+    if (!c->has_plans || (c->is_current && !rap_has_other_values(&c->system.a, c->a)))
         return RAP_SUCCESS;
     rap_log(ctx, RAP_LOG_INFO, "the values have changed since the last update");
     c->system.watch = rap_start_stopwatch(ctx);

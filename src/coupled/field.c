@@ -45,22 +45,18 @@ rap_vec rap_field_shape(const rap_field *field)
     return (rap_vec){.length = own.count, .first = own.first, .type = field->like.value_type};
 }
 
-static rap_row_transfer transfer_of(const rap_field *field, rap_vec whole, rap_vec part)
-{
-    return (rap_row_transfer){field->map.own.count, rap_column_count(part), field->rows,
-                              whole.values, part.values};
-}
-
 void rap_gather_field(rap_context *ctx, const rap_field *field, rap_vec whole, rap_vec part)
 {
-    rap_coupled_values(ctx, field->like)->gather_rows(&ctx->queue, transfer_of(field, whole, part));
+    const rap_row_copy job = {field->map.own.count, rap_column_count(part), field->rows,
+                              whole.values, part.values};
+    rap_coupled_values(ctx, field->like)->copy_rows(&ctx->queue, job);
 }
 
-void rap_scatter_field(rap_context *ctx, const rap_field *field, rap_vec part, bool adds,
-                       rap_vec whole)
+void rap_scatter_field(rap_context *ctx, const rap_field *field, rap_vec part, rap_vec whole)
 {
-    rap_coupled_values(ctx, field->like)
-        ->scatter_rows(&ctx->queue, transfer_of(field, whole, part), adds);
+    const rap_row_copy job = {whole.length, rap_column_count(part), field->of_rows, part.values,
+                              whole.values};
+    rap_coupled_values(ctx, field->like)->copy_rows(&ctx->queue, job);
 }
 
 rap_status rap_plan_block(rap_arena *arena, const rap_dist_matrix *a, const rap_field *rows,

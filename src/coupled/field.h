@@ -32,10 +32,9 @@ rap_status rap_make_field(rap_arena *arena, const rap_dist_matrix *a, const uint
 /* A vector of the field, without values. */
 rap_vec rap_field_shape(const rap_field *field);
 
-/* Copies the field's rows out of a vector of A; and copies or adds them into one. */
+/* Copies the field's rows out of a vector of A; and into one, whose other rows become zero. */
 void rap_gather_field(rap_context *ctx, const rap_field *field, rap_vec whole, rap_vec part);
-void rap_scatter_field(rap_context *ctx, const rap_field *field, rap_vec part, bool adds,
-                       rap_vec whole);
+void rap_scatter_field(rap_context *ctx, const rap_field *field, rap_vec part, rap_vec whole);
 
 /* Collective: plans A's block for the rows of one field and the columns of another. NULL stands for
  * all rows. */

@@ -11,12 +11,14 @@ typedef struct rap_field_numbering {
     void *of_columns, *of_rows, *rows; /* see rap_field */
 } rap_field_numbering;
 
-/* Row k of `part` is row rows[k] of `whole`. A row has `width` values. */
-typedef struct rap_row_transfer {
-    int64_t count, width;
-    const void *rows;
-    void *whole, *part;
-} rap_row_transfer;
+/* Each of the `count` rows of `to` gets the row of `from` that its source names, or zeros for -1.
+ */
+typedef struct rap_row_copy {
+    int64_t count;
+    int width;
+    const void *sources, *from;
+    void *to;
+} rap_row_copy;
 
 typedef struct rap_coupled_value_kernels {
     /* Each row's sum of sizes. Reports a row that is not finite; see rap_reported_row. */
@@ -25,8 +27,7 @@ typedef struct rap_coupled_value_kernels {
     void (*count_marks)(rap_queue *queue, int64_t n, const uint8_t *marks, uint8_t wanted,
                         void *counts);
     void (*number_field)(rap_queue *queue, rap_field_numbering job);
-    void (*gather_rows)(rap_queue *queue, rap_row_transfer job);
-    void (*scatter_rows)(rap_queue *queue, rap_row_transfer job, bool adds);
+    void (*copy_rows)(rap_queue *queue, rap_row_copy job);
     /* See isolation.h. `keeps` has ghosts, and row 0 has its diagonal in `first_column`. */
     void (*isolate_rows)(rap_queue *queue, rap_local_csr a, int64_t first_column, const void *keeps,
                          const void *shifts);

@@ -17,8 +17,8 @@ typedef struct rap_coupled_method {
     /* The symbolic work of a rebuild: the spaces, the factors but for A, and the parts. A has its
      * values already. */
     rap_status (*plan)(rap_coupled_system *system, void *state);
-    /* The numeric work, which ends with every factor refilled and every part updated. Under AUTO
-     * it may instead set the system's is_outgrown, and a rebuild follows. */
+    /* The numeric work, which ends with every other factor refilled and every part updated. Under
+     * AUTO it may instead set the system's is_outgrown, and a rebuild follows. */
     rap_status (*compute)(rap_coupled_system *system, void *state, rap_reuse reuse);
     /* z = M r. The z has the room of the form's whole space, and r may have none. */
     void (*apply)(const rap_coupled_form *form, const void *state, rap_vec r, rap_vec z);

@@ -11,7 +11,8 @@ typedef struct rap_whole {
     rap_operator op; /* of its diagonal it has only the positions */
     rap_import import;
     rap_pattern_id pattern;
-    void *sizes; /* each own row's sum of sizes */
+    void *sizes;          /* each own row's sum of sizes */
+    uint64_t values_hash; /* of the caller's values on this rank */
 } rap_whole;
 
 /* Takes the pattern. Release it also after a failure. */
@@ -20,8 +21,12 @@ rap_status rap_plan_whole(rap_whole *whole, const rap_matrix *a);
 /* Sets *fits if the pattern has all entries of `a`, and makes ready to take its values. */
 rap_status rap_fit_whole(rap_whole *whole, const rap_matrix *a, bool *fits);
 
-/* Takes the values that `a` has in the back end's memory. They must be finite. */
+/* Takes the values that `a` has in the back end's memory, into the SELL copy too. They must be
+ * finite. */
 rap_status rap_take_whole(rap_whole *whole, const rap_matrix *a);
+
+/* Whether `a` has other values than those. */
+bool rap_has_other_values(const rap_whole *whole, const rap_matrix *a);
 
 /* RAP_ERROR_ZERO_DIAGONAL if a kernel has reported a row. `what` is followed by that row. */
 rap_status rap_refuse_reported_row(const rap_whole *whole, const char *what);

@@ -147,18 +147,18 @@ rap_status rap_compute_cells(const rap_coupled_system *system, const rap_cells *
 }
 
 void rap_apply_inverses(rap_context *ctx, const rap_cells *cells, bool is_transposed, rap_vec from,
-                        bool adds, rap_vec to)
+                        bool adds, const void *pressures, rap_vec to)
 {
-    const rap_cell_product product = {from.values, to.values, rap_column_count(to), is_transposed,
-                                      adds};
+    const rap_cell_product product = {from.values,   to.values, rap_column_count(to),
+                                      is_transposed, adds,      pressures};
     kernels_for(ctx, cells->arrays.a)->apply_inverses(&ctx->queue, cells->arrays, product);
 }
 
 void rap_apply_weights(rap_context *ctx, const rap_cells *cells, bool is_transposed, rap_vec from,
                        rap_vec to)
 {
-    const rap_cell_product product = {from.values, to.values, rap_column_count(to), is_transposed,
-                                      is_transposed};
+    const rap_cell_product product = {from.values,   to.values,     rap_column_count(to),
+                                      is_transposed, is_transposed, NULL};
     kernels_for(ctx, cells->arrays.a)->apply_weights(&ctx->queue, cells->arrays, product);
 }
 

@@ -20,9 +20,9 @@ rap_status rap_plan_cells(rap_coupled_system *system, rap_cells *cells);
 /* Collective: the numeric work. */
 rap_status rap_compute_cells(const rap_coupled_system *system, const rap_cells *cells);
 
-/* to = op(inverse(D)) from, or that is added to it. */
+/* to = op(inverse(D)) from, or that is added to it. Then E `pressures` is added, if not NULL. */
 void rap_apply_inverses(rap_context *ctx, const rap_cells *cells, bool is_transposed, rap_vec from,
-                        bool adds, rap_vec to);
+                        bool adds, const void *pressures, rap_vec to);
 
 /* to = W from; or, transposed, to += W^T from. */
 void rap_apply_weights(rap_context *ctx, const rap_cells *cells, bool is_transposed, rap_vec from,

@@ -64,14 +64,18 @@ static rap_status compute(rap_coupled_system *system, void *state, rap_reuse reu
     return rap_follow_part(system, PRESSURE, reuse);
 }
 
-/* z = S r. This z has no large, smooth pressure whose terms cancel, so A may be rounded. */
-static void smooth(const rap_coupled_form *form, const cpr *c, rap_vec r, rap_vec z)
+/* z = S r + E pressures, where those may be NULL. They come last, so that z has no large, smooth
+ * pressure whose terms cancel, and A may be rounded. */
+static void smooth(const rap_coupled_form *form, const cpr *c, rap_vec r, const void *pressures,
+                   rap_vec z)
 {
     const rap_vec residual = form->vectors[RAP_WHOLE_SPACE][RESIDUAL];
-    rap_apply_inverses(form->ctx, &c->cells, form->is_transposed, r, false, z);
-    for (int sweep = 1; sweep < c->sweeps; sweep++) {
-        rap_multiply_by(form, RAP_WHOLE_FACTOR, z, rap_residual_spmv(r, residual, c->is_rounded));
-        rap_apply_inverses(form->ctx, &c->cells, form->is_transposed, residual, true, z);
+    for (int sweep = 1; sweep <= c->sweeps; sweep++) {
+        if (sweep > 1)
+            rap_multiply_by(form, RAP_WHOLE_FACTOR, z,
+                            rap_residual_spmv(r, residual, c->is_rounded));
+        rap_apply_inverses(form->ctx, &c->cells, form->is_transposed, sweep > 1 ? residual : r,
+                           sweep > 1, sweep == c->sweeps ? pressures : NULL, z);
     }
 }
 
@@ -80,7 +84,7 @@ static void apply_transposed(const rap_coupled_form *form, const cpr *c, rap_vec
 {
     const rap_vec remainder = form->vectors[RAP_WHOLE_SPACE][REMAINDER];
     const rap_vec *pressure = form->vectors[PRESSURE];
-    smooth(form, c, r, z);
+    smooth(form, c, r, NULL, z);
     rap_multiply_by(form, RAP_WHOLE_FACTOR, z, rap_residual_spmv(r, remainder, false));
     rap_gather_field(form->ctx, &c->cells.pressure, remainder, pressure[R]);
     rap_cycle_on(form, PRESSURE, pressure[R], pressure[Z]);
@@ -98,11 +102,9 @@ static void apply(const rap_coupled_form *form, const void *state, rap_vec r, ra
     }
     rap_apply_weights(form->ctx, &c->cells, false, r, pressure[R]);
     rap_cycle_on(form, PRESSURE, pressure[R], pressure[Z]);
-    rap_zero(form->ctx, z);
-    rap_scatter_field(form->ctx, &c->cells.pressure, pressure[Z], false, z);
+    rap_scatter_field(form->ctx, &c->cells.pressure, pressure[Z], z);
     rap_multiply_by(form, RAP_WHOLE_FACTOR, z, rap_residual_spmv(r, remainder, false));
-    smooth(form, c, remainder, z);
-    rap_scatter_field(form->ctx, &c->cells.pressure, pressure[Z], true, z);
+    smooth(form, c, remainder, pressure[Z].values, z);
 }
 
 const rap_coupled_method rap_cpr = {

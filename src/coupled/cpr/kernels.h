@@ -31,6 +31,7 @@ typedef struct rap_cell_product {
     void *to;
     int width;
     bool is_transposed, adds;
+    const void *pressures; /* if not NULL, the inverses' product gets E times these added */
 } rap_cell_product;
 
 typedef struct rap_cpr_value_kernels {

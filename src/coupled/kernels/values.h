@@ -39,27 +39,20 @@ static void number_field(rap_queue *queue, rap_field_numbering job)
     RAP_FOR_EACH(queue, j, job.columns, number_column(job, j));
 }
 
-RAP_FN rap_value *in_whole(rap_row_transfer job, int64_t k)
+/* With a constant width of 1 there is no division. */
+RAP_FN void copy_value(rap_row_copy job, int64_t width, int64_t k)
 {
-    const int64_t row = job.width == 1 ? k : k / job.width;
-    return (rap_value *)job.whole + (label_at(job.rows, row) - row) * job.width + k;
+    const int64_t row = label_at(job.sources, k / width);
+    ((rap_value *)job.to)[k] =
+        row >= 0 ? ((const rap_value *)job.from)[row * width + k % width] : from_real(0);
 }
 
-static void gather_rows(rap_queue *queue, rap_row_transfer job)
+static void copy_rows(rap_queue *queue, rap_row_copy job)
 {
-    RAP_FOR_EACH(queue, k, job.count * job.width, ((rap_value *)job.part)[k] = *in_whole(job, k));
-}
-
-RAP_FN void scatter_value(rap_row_transfer job, bool adds, int64_t k)
-{
-    const rap_value value = ((const rap_value *)job.part)[k];
-    rap_value *to = in_whole(job, k);
-    *to = adds ? *to + value : value;
-}
-
-static void scatter_rows(rap_queue *queue, rap_row_transfer job, bool adds)
-{
-    RAP_FOR_EACH(queue, k, job.count * job.width, scatter_value(job, adds, k));
+    if (job.width == 1)
+        RAP_FOR_EACH(queue, k, job.count, copy_value(job, 1, k));
+    else
+        RAP_FOR_EACH(queue, k, job.count * job.width, copy_value(job, job.width, k));
 }
 
 RAP_FN void isolate_row(csr a, int64_t first_column, const rap_value *keeps,
@@ -86,7 +79,6 @@ RAP_KERNEL_TABLE(rap_coupled_value_kernels) = {
     .measure_rows = measure_rows,
     .count_marks = count_marks,
     .number_field = number_field,
-    .gather_rows = gather_rows,
-    .scatter_rows = scatter_rows,
+    .copy_rows = copy_rows,
     .isolate_rows = isolate_rows,
 };

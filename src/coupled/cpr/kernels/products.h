@@ -52,6 +52,9 @@ RAP_FN void apply_inverse(rap_cell_arrays c, rap_cell_product product, int64_t k
         multiply_block(m, cell.first, 3, 1, product);
     else
         multiply_block(m, cell.first, cell.size, product.width, product);
+    rap_value *to = (rap_value *)product.to + cell.first * product.width;
+    for (int col = 0; product.pressures && col < product.width; col++)
+        to[col] = to[col] + ((const rap_value *)product.pressures)[k * product.width + col];
 }
 
 static void apply_inverses(rap_queue *queue, rap_cell_arrays cells, rap_cell_product product)
@@ -59,13 +62,12 @@ static void apply_inverses(rap_queue *queue, rap_cell_arrays cells, rap_cell_pro
     RAP_FOR_EACH(queue, k, cells.inverses.rows, apply_inverse(cells, product, k));
 }
 
-RAP_FN void weigh_cell(rap_cell_arrays c, rap_cell_product product, int64_t k)
+RAP_FN void weigh_cell(rap_cell_arrays c, rap_cell_product product, int64_t width, int64_t k)
 {
     const cell_rows cell = rows_of_cell(c, k);
     const rap_value *weights = (const rap_value *)c.weights;
     const rap_value *from = (const rap_value *)product.from;
     rap_value *to = (rap_value *)product.to;
-    const int64_t width = product.width;
     for (int64_t col = 0; col < width; col++) {
         rap_value sum = from_real(0);
         for (int64_t i = cell.first; i < cell.first + cell.size; i++) {
@@ -81,7 +83,10 @@ RAP_FN void weigh_cell(rap_cell_arrays c, rap_cell_product product, int64_t k)
 
 static void apply_weights(rap_queue *queue, rap_cell_arrays cells, rap_cell_product product)
 {
-    RAP_FOR_EACH(queue, k, cells.inverses.rows, weigh_cell(cells, product, k));
+    if (product.width == 1)
+        RAP_FOR_EACH(queue, k, cells.inverses.rows, weigh_cell(cells, product, 1, k));
+    else
+        RAP_FOR_EACH(queue, k, cells.inverses.rows, weigh_cell(cells, product, product.width, k));
 }
 
 #endif
