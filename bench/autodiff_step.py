@@ -15,7 +15,7 @@ from typing import Any, Protocol
 import numpy as np
 import rapamg
 from corpus.arrays import System
-from python_step import load
+from python_step import load, parse_step_arguments
 from rapamg._arrays import wrap_dense
 from rapamg._library import ffi, lib, new_struct
 
@@ -24,15 +24,8 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("framework", choices=("torch", "jax"))
-    add("problems", nargs="+", help="files of the corpus, or problems such as poisson7:100")
-    add("--backend", choices=("cpu", "gpu"), default="cpu", help="gpu needs CuPy, for C's arrays")
-    add("--tol", type=float, default=1e-8)
-    add("--repeats", type=int, default=15, help="timed steps after the warm-up; default 15")
     add("--cpu-time", action="store_true", help="the process's CPU time, for one busy core")
-    options = parser.parse_intermixed_args()
-    if options.repeats < 1:
-        parser.error("--repeats must be at least 1")
-    return options
+    return parse_step_arguments(parser, "gpu needs CuPy, for C's arrays")
 
 
 class Program(Protocol):

@@ -18,19 +18,25 @@ from rapamg._arrays import wrap_dense
 from rapamg._library import ffi, lib, text
 
 
-def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__)
+def parse_step_arguments(parser: argparse.ArgumentParser, backend_help: str) -> argparse.Namespace:
+    """Adds what every benchmark of a step takes."""
     add = parser.add_argument
     add("problems", nargs="+", help="files of the corpus, or problems such as poisson7:100")
-    add("--backend", choices=("cpu", "gpu"), default="cpu")
-    add("--cupy", action="store_true", help="the arrays are on the GPU; default: SciPy's")
+    add("--backend", choices=("cpu", "gpu"), default="cpu", help=backend_help)
     add("--tol", type=float, default=1e-8)
     add("--repeats", type=int, default=15, help="timed steps after the warm-up; default 15")
-    add("--json", type=Path, help="write the results there too, in rapamg-bench's form")
     options = parser.parse_intermixed_args()
     if options.repeats < 1:
         parser.error("--repeats must be at least 1")
     return options
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("--cupy", action="store_true", help="the arrays are on the GPU; default: SciPy's")
+    add("--json", type=Path, help="write the results there too, in rapamg-bench's form")
+    return parse_step_arguments(parser, "for SciPy's arrays")
 
 
 def load(problem: str) -> System:
