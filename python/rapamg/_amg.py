@@ -213,7 +213,7 @@ class AMG:
             solve.import_operator()
             self._follow_matrix()
             try:
-                self.last_solve = solve.run(self._handle.pointer, dict(given))
+                self.last_solve = solve.run(self._handle.pointer, dict(given)).report
             except NotConverged as error:
                 self.last_solve = error.report
                 raise

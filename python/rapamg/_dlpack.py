@@ -1,7 +1,6 @@
 """Arrays of any framework, read through DLPack."""
 
 import ctypes
-import math
 from functools import cache
 from types import SimpleNamespace
 from typing import Any
@@ -13,7 +12,7 @@ from ._library import CData, ffi
 # The start of DLPack's DLManagedTensor, with its inner structs written out.
 ffi.cdef("""
     typedef struct {
-        char *data;
+        void *data;
         int32_t device_type, device_id, ndim;
         uint8_t code, bits;
         uint16_t lanes;
@@ -48,9 +47,9 @@ class Buffer:
             raise TypeError("arrays must be on the CPU, or on a GPU of NVIDIA's or AMD's")
         self.device: int | None = tensor.device_id if tensor.device_type in GPUS else None
         self.ndim: int = tensor.ndim
-        self.shape: tuple[int, ...] = tuple(tensor.shape[k] for k in range(self.ndim))
+        self.shape: tuple[int, ...] = tuple(tensor.shape[0 : self.ndim]) if self.ndim else ()
         self.dtype = _dtype(tensor.code, tensor.bits)
-        self.pointer: CData = ffi.cast("void *", tensor.data + tensor.byte_offset)
+        self.pointer: CData = tensor.data + tensor.byte_offset
         if tensor.strides and not _is_packed(self.shape, tensor.strides):
             raise ValueError("arrays must be contiguous, in C's order")
 
@@ -66,6 +65,9 @@ def _dtype(code: int, bits: int) -> np.dtype[Any]:
 
 
 def _is_packed(shape: tuple[int, ...], strides: CData) -> bool:
-    return 0 in shape or all(
-        size == 1 or strides[k] == math.prod(shape[k + 1 :]) for k, size in enumerate(shape)
-    )
+    stride = 1
+    for k in reversed(range(len(shape))):
+        if shape[k] != 1 and strides[k] != stride:
+            return 0 in shape
+        stride *= shape[k]
+    return True

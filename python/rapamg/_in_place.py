@@ -1,9 +1,11 @@
 """Solves and assemblies on DLPack buffers, which PyTorch and JAX share."""
 
+import copy
 import threading
-from dataclasses import fields
+from dataclasses import dataclass, fields
+from functools import partial
 from types import SimpleNamespace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import scipy.sparse
@@ -19,7 +21,7 @@ from ._layouts import Pattern
 from ._library import CData, Report, choose, ffi, lib, new_options, new_struct
 from ._matrices import INDEX_TYPES, csr_fields, index_dtype
 from ._setup import Hints, set_up
-from ._solve import Solve
+from ._solve import Outcome, Solve
 
 # The fields of rap_solve_options that suit a derivative's solve as well as the first one.
 SOLVE_OPTIONS = {
@@ -33,6 +35,14 @@ class Csr(NamedTuple):
     values: Buffer
     columns: Buffer
     offsets: Buffer
+
+
+@dataclass(frozen=True)
+class SolveKind:
+    """A derivative's solve is for a matrix that the solver has had before."""
+
+    is_adjoint: bool = False
+    is_derivative: bool = False
 
 
 class Sample(NamedTuple):
@@ -53,6 +63,34 @@ def check_csr(values: Array, columns: Array, offsets: Array) -> None:
         )
 
 
+MatrixKind = TypeVar("MatrixKind", bound="SquareMatrix")
+
+
+class SquareMatrix:
+    """What the Matrix of each framework has."""
+
+    values: Array
+    columns: Array
+    offsets: Array
+
+    @staticmethod
+    def _as_values(given: Any) -> Array:
+        """As an array of the framework's."""
+        raise NotImplementedError
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        rows = self.offsets.shape[0] - 1
+        return rows, rows
+
+    def with_values(self: MatrixKind, values: Any) -> MatrixKind:
+        """The matrix with this pattern and those values. The framework's arrays are not copied."""
+        made = copy.copy(self)
+        made.values = self._as_values(values)
+        check_csr(made.values, self.columns, self.offsets)
+        return made
+
+
 def is_of_scipy(matrix: object) -> bool:
     return scipy.sparse.issparse(matrix)
 
@@ -68,7 +106,10 @@ def check_columns(name: str, shape: tuple[int, ...], rows: int) -> None:
 
 
 def _new_context(stream: Stream | None, backend: str | None, threads: int | None) -> Context:
-    return Context(False, backend or ("gpu" if stream else "cpu"), threads, None, stream)
+    if stream is None:
+        return Context(False, backend or "cpu", threads, None)
+    with stream.device:
+        return Context(False, backend or "gpu", threads, None, stream)
 
 
 def _place(stream: Stream | None, *buffers: Buffer) -> tuple[int | None, int | None]:
@@ -84,17 +125,11 @@ class _Borrowed:
 
     def __init__(self, context: Context, a: Csr) -> None:
         self.dtype, self.index_dtype = value_dtype(a.values.dtype), a.offsets.dtype
-        self.rows, self._arrays = len(a.offsets) - 1, a
+        self.rows, self.arrays = len(a.offsets) - 1, a
         described = csr_fields(self.rows, a.offsets, a.columns, a.values)
         csr = new_struct("rap_csr", cols=self.rows, **described)
         self._handle = context.make("matrix", lib.rap_matrix_wrap, context.pointer, csr, needs=a)
         self.pointer = self._handle.pointer
-
-    def has(self, a: Csr) -> bool:
-        return all(
-            mine.pointer == theirs.pointer and mine.shape == theirs.shape
-            for mine, theirs in zip(self._arrays, a, strict=True)
-        )
 
 
 class InPlaceSolver:
@@ -103,23 +138,16 @@ class InPlaceSolver:
     Each solve begins with an update, so no result depends on which matrix came before it by more
     than the tolerance. The update finds for itself whether the pattern or the values are new.
 
-    With `keeps_arrays`, a buffer keeps its memory from being used for another array. An adjoint
-    solve on the memory of the solve before it then needs no update.
+    A derivative's solve needs no update if it is given the very Buffers of the last one. A copy of
+    the solver has its options, and no hierarchy.
     """
 
-    def __init__(
-        self,
-        keeps_arrays: bool,
-        /,
-        *,
-        reuse: str = "auto",
-        null_space: Array = None,
-        backend: str | None = None,
-        threads: int | None = None,
-        **options: Any,
-    ) -> None:
-        self._reuse = choose(ffi.typeof("rap_reuse"), "reuse", reuse)
-        self._null_space, self._backend, self._threads = null_space, backend, threads
+    def __init__(self, **given: Any) -> None:
+        self._given, options = given, dict(given)
+        self._reuse = choose(ffi.typeof("rap_reuse"), "reuse", options.pop("reuse", "auto"))
+        self._null_space, self._backend, self._threads = (
+            options.pop(name, None) for name in ("null_space", "backend", "threads")
+        )
         self._hints = Hints(
             **{field.name: options.pop(field.name, None) for field in fields(Hints)}
         )
@@ -130,13 +158,21 @@ class InPlaceSolver:
         # A wrong option is to be reported here, and not from within a compiled function.
         new_options("rap_amg_options", self._options)
         new_options("rap_solve_options", self._solve_options)
-        self._keeps_arrays, self._lock = keeps_arrays, threading.Lock()
+        self._lock = threading.Lock()
         self._key: object = None
         self._context: Context | None = None
         self._matrix: _Borrowed | None = None  # of the last update, if that has succeeded
         self._amg: tuple[Handle, CoupledOperands] | None = None
         self._report: CData = None
-        self.last_solve: Report | list[Report] | None = None
+        self._outcome: Outcome | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(type(self), **self._given), ()
+
+    @property
+    def last_solve(self) -> Report | list[Report] | None:
+        outcome = self._outcome
+        return None if outcome is None else outcome.report
 
     @property
     def report(self) -> Report | None:
@@ -147,24 +183,26 @@ class InPlaceSolver:
         a: Csr,
         b: Buffer,
         x: Buffer,
-        is_adjoint: bool,
         stream: Stream | None,
+        kind: SolveKind,
         sample: Sample | None = None,
     ) -> None:
         """Writes x. All values have one type, and so have all indices."""
         with self._lock, (context := self._context_for(stream, a, b)).in_use():
-            self.last_solve = None
-            if not (is_adjoint and self._keeps_arrays and self._matrix and self._matrix.has(a)):
-                # An adjoint's values are mostly those of the last update, for which AUTO is cheap.
-                self._update(context, a, lib.RAP_REUSE_AUTO if is_adjoint else self._reuse)
+            self._outcome = None
+            if not kind.is_derivative:
+                self._update(context, a, self._reuse)
+            elif self._matrix is None or self._matrix.arrays != a:
+                # The values are mostly those of the last update, for which AUTO is cheap.
+                self._update(context, a, lib.RAP_REUSE_AUTO)
             assert self._amg and self._matrix
             amg = self._amg[0]
             with Solve(context, self._matrix, b, x, has_guess=False) as solve:
-                solve.set_operator(None, "H" if is_adjoint else "N")
+                solve.set_operator(None, "H" if kind.is_adjoint else "N")
                 self._run(solve, amg)
                 if sample:
                     context.check(lib.rap_sddmm(self._matrix.pointer, *map(solve.wrap, sample)))
-            if not is_adjoint:
+            if not kind.is_derivative:
                 self._report = get_amg_report(context, amg)
 
     def _context_for(self, stream: Stream | None, a: Csr, b: Buffer) -> Context:
@@ -182,17 +220,22 @@ class InPlaceSolver:
         else:
             amg, coupled = self._amg
             coupled.follow()
-            context.check(lib.rap_amg_update(amg.pointer, matrix.pointer, depth))
+            status = lib.rap_amg_update(amg.pointer, matrix.pointer, depth)
+            if status == lib.RAP_ERROR_PATTERN_MISMATCH:
+                status = lib.rap_amg_update(amg.pointer, matrix.pointer, lib.RAP_REUSE_REBUILD)
+            context.check(status)
         self._matrix = matrix
 
     def _run(self, solve: Solve, amg: Handle) -> None:
         solve.set_null_space(self._null_space)
         solve.watch(None)
         try:
-            self.last_solve = solve.run(amg.pointer, self._solve_options)
+            solve.run(amg.pointer, self._solve_options)
         except NotConverged as error:
-            self.last_solve, error.x = error.report, None
+            error.x = None
             raise
+        finally:
+            self._outcome = solve.outcome
 
 
 class InPlaceAssembly:
@@ -221,6 +264,13 @@ class InPlaceAssembly:
         self._threads, self._lock = threads, threading.Lock()
         self._key: object = None
         self._plan: tuple[Context, Handle] | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy makes its own plan."""
+        return {**vars(self), "_lock": None, "_plan": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _lock=threading.Lock())
 
     def compute(self, values: Buffer, sums: Buffer, stream: Stream | None) -> None:
         key = (_place(stream, values, sums), values.dtype)

@@ -45,9 +45,15 @@ def field_types(struct: str) -> dict[str, CData]:
     return {name: field.type for name, field in fields if name not in ("struct_size", "reserved")}
 
 
+@cache
+def _pointer_and_size(struct: str) -> tuple[CData, int]:
+    return ffi.typeof(f"{struct} *"), ffi.sizeof(struct)
+
+
 def new_struct(struct: str, **fields: object) -> CData:
     """It keeps nothing alive that its fields point to."""
-    return ffi.new(f"{struct} *", {"struct_size": ffi.sizeof(struct), **fields})
+    pointer, fields["struct_size"] = _pointer_and_size(struct)
+    return ffi.new(pointer, fields)
 
 
 @cache

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack
+from functools import cached_property
 from typing import Any
 
 from ._arrays import (
@@ -48,6 +49,21 @@ def _destroy_dense(made: CData, _borrowed: Array) -> None:
     lib.rap_dense_destroy(made[0])
 
 
+class Outcome:
+    """The library's reports of a solve, which are converted only if someone asks."""
+
+    def __init__(self, reports: CData, histories: list[list[float]], has_columns: bool) -> None:
+        self._reports, self._histories, self._has_columns = reports, histories, has_columns
+
+    @cached_property
+    def report(self) -> Report | list[Report]:
+        read = []
+        for k, history in enumerate(self._histories):
+            read.append(read_report("rap_solve_report", self._reports[k]))
+            read[k].residuals = history
+        return read if self._has_columns else read[0]
+
+
 class Solve(ExitStack):
     """Releases the library's objects on exit, whatever an exception still refers to.
 
@@ -69,13 +85,17 @@ class Solve(ExitStack):
         self._b, self.x = b, x
         count = self._b.shape[1] if self._b.ndim == 2 else 1
         self.histories: list[list[float]] = [[] for _ in range(count)]
+        self.outcome: Outcome | None = None  # once it has converged, or has failed to
+        self._wrapped: dict[int, CData] = {}
 
     def wrap(self, array: Array) -> CData:
         """The context is in use until the exit, so this needs no Handle with its finaliser."""
-        made = ffi.new("rap_dense **")
-        self.callback(_destroy_dense, made, array)
-        self._context.check(lib.rap_dense_wrap(self._context.pointer, describe_dense(array), made))
-        return made[0]
+        if id(array) not in self._wrapped:
+            made, context = ffi.new("rap_dense **"), self._context
+            self.callback(_destroy_dense, made, array)
+            context.check(lib.rap_dense_wrap(context.pointer, describe_dense(array), made))
+            self._wrapped[id(array)] = made[0]
+        return self._wrapped[id(array)]
 
     def _call_back(self, field: str, kind: str, function: Callable[..., int]) -> None:
         """An exception ends the solve, and is raised afterwards. Python raises a pending Ctrl-C as
@@ -140,7 +160,7 @@ class Solve(ExitStack):
 
         self._call_back("function", "rap_operator_fn", apply)
 
-    def run(self, amg: CData, given: dict[str, object]) -> Report | list[Report]:
+    def run(self, amg: CData, given: dict[str, object]) -> Outcome:
         """Collective."""
         with self._context.together():
             options = new_options("rap_solve_options", given, **self._fields)
@@ -151,15 +171,11 @@ class Solve(ExitStack):
         with self._context.together():
             if self._raised:
                 raise self._raised[0]
+        outcome = Outcome(reports, self.histories, self._b.ndim == 2)
         try:
             self._context.check(status)
         except NotConverged as error:
-            error.x, error.report = self.x, self._read(reports)
+            self.outcome, error.x, error.report = outcome, self.x, outcome.report
             raise
-        return self._read(reports)
-
-    def _read(self, reports: CData) -> Report | list[Report]:
-        read = [read_report("rap_solve_report", reports[k]) for k in range(len(self.histories))]
-        for report, history in zip(read, self.histories, strict=True):
-            report.residuals = history
-        return read if self._b.ndim == 2 else read[0]
+        self.outcome = outcome
+        return outcome

@@ -1,6 +1,5 @@
 """A differentiable sparse solve for JAX, which keeps its hierarchy between calls."""
 
-import copy
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -20,6 +19,8 @@ from ._in_place import (
     Csr,
     InPlaceAssembly,
     InPlaceSolver,
+    SolveKind,
+    SquareMatrix,
     check_columns,
     check_csr,
     check_square,
@@ -32,7 +33,7 @@ __all__ = ["Assembly", "Matrix", "Solver"]
 
 
 @jax.tree_util.register_pytree_node_class
-class Matrix:
+class Matrix(SquareMatrix):
     """A square CSR matrix, and a pytree. Gradients go to `values`.
 
     Rows may be unsorted and hold duplicates, which add up.
@@ -48,19 +49,12 @@ class Matrix:
         steps = jnp.zeros_like(self.columns).at[self.offsets[1:-1]].add(1, mode="drop")
         self._rows = jnp.cumsum(steps, dtype=dtype)  # of each entry
 
-    @property
-    def shape(self) -> tuple[int, int]:
-        return len(self.offsets) - 1, len(self.offsets) - 1
-
-    def with_values(self, values: Array) -> "Matrix":
-        """The matrix with this pattern and those values. Nothing is copied."""
-        made = copy.copy(self)
-        made.values = _as_array(values)
-        check_csr(made.values, self.columns, self.offsets)
-        return made
+    @staticmethod
+    def _as_values(given: Any) -> Array:
+        return _as_array(given)
 
     def __matmul__(self, x: Array) -> Array:
-        x = jnp.asarray(x)
+        x = _as_array(x)
         check_columns("x", x.shape, self.shape[1])
         terms = (self.values if x.ndim == 1 else self.values[:, None]) * x[self.columns]
         return jax.ops.segment_sum(terms, self._rows, len(x), indices_are_sorted=True)
@@ -85,12 +79,20 @@ class Solver:
 
     def __init__(self, **options: Any) -> None:
         on_host = {name: _on_host(value) for name, value in options.items()}
-        # XLA's buffers last only as long as a callback.
-        self._solver = InPlaceSolver(False, **on_host)
-        self._solve = jax.jit(partial(_solve, self._solver))
+        self._adopt(InPlaceSolver(**on_host))
+
+    def __getstate__(self) -> tuple[InPlaceSolver]:
+        """A copy of the compiled function would go on calling the original's solver."""
+        return (self._solver,)
+
+    def __setstate__(self, state: tuple[InPlaceSolver]) -> None:
+        self._adopt(*state)
+
+    def _adopt(self, solver: InPlaceSolver) -> None:
+        self._solver, self._solve = solver, jax.jit(partial(_solve, solver))
 
     def __call__(self, A: Any, b: Array) -> Array:
-        A, b = _as_matrix(A), jnp.asarray(b)
+        A, b = _as_matrix(A), _as_array(b)
         check_columns("b", b.shape, A.shape[0])
         dtype = _value_dtype(A.values, b)
         return self._solve(A.with_values(A.values.astype(dtype)), b.astype(dtype))
@@ -123,7 +125,7 @@ class Assembly:
         self._indices = Matrix(jnp.zeros(len(columns)), columns, offsets).tree_flatten()[0][1:]
 
     def __call__(self, values: Array) -> Matrix:
-        values = jnp.asarray(values)
+        values = _as_array(values)
         check_values(values.shape, self._shape)
         sums = self._assemble(values.astype(_value_dtype(values)).ravel(), self._positions)
         return Matrix.tree_unflatten(None, (sums, *self._indices))
@@ -153,7 +155,7 @@ def _solve(solver: InPlaceSolver, A: Matrix, b: Array) -> Array:
 
 def _library_solve(solver: InPlaceSolver, is_adjoint: bool) -> Any:
     def run(stream: Stream | None, x: Buffer, *inputs: Buffer) -> None:
-        solver.solve(Csr(*inputs[:3]), inputs[3], x, is_adjoint, stream)
+        solver.solve(Csr(*inputs[:3]), inputs[3], x, stream, SolveKind(is_adjoint, is_adjoint))
 
     def solve(values: Array, columns: Array, offsets: Array, b: Array) -> Array:
         return _call_back(run, b.shape, b.dtype, values, columns, offsets, b)
@@ -206,7 +208,7 @@ def _call_back(
 def _narrowed(indices: Array, dtype: np.dtype[Any]) -> Array:
     """An index that does not fit stays out of range, for the library to report."""
     if indices.dtype.itemsize > dtype.itemsize:
-        indices = indices.clip(-1, np.iinfo(dtype).max)
+        indices = indices.astype(int).clip(-1, np.iinfo(dtype).max)
     return indices.astype(dtype)
 
 
@@ -234,10 +236,11 @@ def _from_bcsr(A: Any) -> Matrix:
 
 
 def _from_bcoo(A: Any) -> Matrix:
-    """Likewise. Here the padding has indices out of range."""
-    last = A.shape[0] - 1
-    is_entry = (A.indices <= last).all(axis=1)
-    rows, columns = jnp.where(is_entry[:, None], A.indices, last).T
+    """Likewise. Here the padding has indices out of range, and negative ones count from the end."""
+    last, indices = A.shape[0] - 1, A.indices.astype(int)
+    indices = jnp.where(indices < 0, indices + A.shape[0], indices)
+    is_entry = ((indices >= 0) & (indices <= last)).all(axis=1)
+    rows, columns = jnp.where(is_entry[:, None], indices, last).T
     order = jnp.argsort(rows, stable=True)
     offsets = jnp.searchsorted(rows[order], jnp.arange(last + 2))
     return Matrix(jnp.where(is_entry, A.data, 0)[order], columns[order], offsets)
@@ -249,8 +252,9 @@ def _value_dtype(*arrays: Array) -> Any:
 
 
 def _as_array(given: Any) -> Array:
-    """NumPy's array is copied, since it could be written to before a backward pass."""
-    return given if isinstance(given, Array) else jnp.array(given)
+    """NumPy's array is copied at once. JAX would read it only when the solve or its backward pass
+    runs, by when the caller may have written to it."""
+    return jnp.asarray(given.copy() if isinstance(given, np.ndarray) else given)
 
 
 def _on_host(given: Any) -> Any:

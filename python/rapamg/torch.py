@@ -1,16 +1,19 @@
 """A differentiable sparse solve for PyTorch, which keeps its hierarchy between calls."""
 
-import copy
-from collections.abc import Iterator, Sequence
+import inspect
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
 from torch.autograd import forward_ad
+from torch.fx.experimental.proxy_tensor import get_proxy_mode
 from torch.utils.dlpack import to_dlpack
 
+from ._arrays import VALUE_TYPES
 from ._assembly import check_values
 from ._context import Stream
 from ._dlpack import Buffer
@@ -19,6 +22,8 @@ from ._in_place import (
     InPlaceAssembly,
     InPlaceSolver,
     Sample,
+    SolveKind,
+    SquareMatrix,
     check_columns,
     check_csr,
     check_square,
@@ -29,8 +34,10 @@ from ._matrices import index_dtype
 
 __all__ = ["Assembly", "Matrix", "Solver"]
 
+_NUMPY_TYPES = {getattr(torch, dtype.name): dtype for dtype in VALUE_TYPES}
 
-class Matrix:
+
+class Matrix(SquareMatrix):
     """A square CSR matrix. Gradients go to `values`, and the indices move to its device.
 
     Rows may be unsorted and hold duplicates, which add up.
@@ -45,18 +52,12 @@ class Matrix:
         dtype = getattr(torch, index_dtype(None, len(columns), len(offsets)).name)
         self.columns, self.offsets = _narrowed(columns, dtype), _narrowed(offsets, dtype)
 
-    @property
-    def shape(self) -> tuple[int, int]:
-        return len(self.offsets) - 1, len(self.offsets) - 1
-
-    def with_values(self, values: Tensor) -> "Matrix":
-        """The matrix with this pattern and those values. Nothing is copied."""
-        made = copy.copy(self)
-        made.values = _as_tensor(values)
-        check_csr(made.values, self.columns, self.offsets)
-        return made
+    @staticmethod
+    def _as_values(given: Any) -> Tensor:
+        return _as_tensor(given)
 
     def __matmul__(self, x: Tensor) -> Tensor:
+        _check_dense("x", x)
         check_columns("x", x.shape, self.shape[1])
         return _multiply(self.values, (self.columns, self.offsets), x, is_adjoint=False)
 
@@ -70,18 +71,19 @@ class Solver:
     """
 
     def __init__(self, **options: Any) -> None:
-        on_host = {name: _on_host(value) for name, value in options.items()}
-        self._solver = InPlaceSolver(True, **on_host)
+        on_host = {name: _as_option(name, value) for name, value in options.items()}
+        self._solver = _TensorSolver(**on_host)
 
     @torch.compiler.disable
     def __call__(self, A: Any, b: Tensor) -> Tensor:
-        if not isinstance(b, Tensor):
-            raise TypeError(f"b is a {type(b).__name__}; it must be a tensor")
+        _check_dense("b", b)
         A = _as_matrix(A, b.device)
         check_columns("b", b.shape, A.shape[0])
-        dtype = _value_dtype(torch.promote_types(A.values.dtype, b.dtype))
-        values = _plain(A.values.to(dtype))
-        return _Solve.apply(values, b.to(dtype), None, A.columns, A.offsets, self._solver, False)[0]
+        values, dtype = A.values, _value_dtype(A.values.dtype, b.dtype)
+        if not values.dtype == b.dtype == dtype:
+            values, b = values.to(dtype), b.to(dtype)
+        others = A.columns, A.offsets, self._solver, SolveKind()
+        return _Solve.apply(_plain(values), b, None, *others)[0]
 
     @property
     def last_solve(self) -> Report | list[Report] | None:
@@ -130,6 +132,32 @@ class Assembly:
         return self._matrix.with_values(_Assemble.apply(flat, self._positions, self._assembly))
 
 
+class _TensorSolver(InPlaceSolver):
+    """Gives the same Buffer again for the same memory, so that a derivative knows its matrix. That
+    is sound because a Buffer keeps its memory from any other use, and PyTorch refuses a backward
+    pass after a write to it."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self._buffers: dict[Any, Buffer] = {}
+
+    def csr(self, *tensors: Tensor) -> Csr:
+        known, kept, buffers = self._buffers, {}, []
+        for tensor in map(_plain, tensors):
+            key = tensor.data_ptr(), tensor.shape, tensor.dtype, tensor.device
+            # Without detach it would keep the graph alive, and that this solver.
+            kept[key] = known[key] if key in known else _buffer(tensor.detach())
+            buffers.append(kept[key])
+        self._buffers = kept
+        return Csr(*buffers)
+
+
+def _with_signature(forward: Callable[..., Any]) -> Callable[..., Any]:
+    """Function.apply asks for it in each call, and inspect is slow to work it out."""
+    vars(forward)["__signature__"] = inspect.signature(forward)
+    return forward
+
+
 class _Solve(torch.autograd.Function):
     """x = inverse(op(A)) b; and with a vector w, also _outer(x, w) at A's entries.
 
@@ -138,22 +166,25 @@ class _Solve(torch.autograd.Function):
     """
 
     @staticmethod
+    @_with_signature
     def forward(*inputs: Any) -> tuple[Tensor, Tensor | None]:
-        values, b, w, columns, offsets, solver, is_adjoint = inputs
+        _refuse_tracing()
+        values, b, w, columns, offsets, solver, kind = inputs
         x, entries, sample = b.new_empty(b.shape), None, None
-        a, solution = Csr(_buffer(values), _buffer(columns), _buffer(offsets)), _buffer(x)
+        solution = _buffer(x)
         # PyTorch's own gathers would take three such arrays, and on the CPU only one thread.
         if w is not None:
             entries = _new_like(x, columns.shape)
-            factors = (solution, _buffer(w)) if is_adjoint else (_buffer(w), solution)
+            factors = (solution, _buffer(w)) if kind.is_adjoint else (_buffer(w), solution)
             sample = Sample(*factors, _buffer(entries))
-        with _current_stream(b.device) as stream:
-            solver.solve(a, _buffer(b), solution, is_adjoint, stream, sample)
+        a = solver.csr(values, columns, offsets)
+        solver.solve(a, _buffer(b), solution, _current_stream(b.device), kind, sample)
         return x, entries
 
     @staticmethod
     def setup_context(ctx: Any, inputs: tuple[Any, ...], output: tuple[Tensor, ...]) -> None:
-        values, _b, w, *pattern, ctx.solver, ctx.is_adjoint = inputs
+        values, _b, w, *pattern, ctx.solver, kind = inputs
+        ctx.is_adjoint = kind.is_adjoint
         ctx.save_for_backward(values, output[0], w, *pattern)
         ctx.save_for_forward(values, output[0], w, *pattern)
 
@@ -165,7 +196,7 @@ class _Solve(torch.autograd.Function):
             for_x = for_x + _multiply(for_entries, pattern, w, not ctx.is_adjoint)
             for_w = _multiply(for_entries, pattern, x, ctx.is_adjoint)
         factor = -x if ctx.needs_input_grad[0] else None
-        others = *pattern, ctx.solver, not ctx.is_adjoint
+        others = *pattern, ctx.solver, SolveKind(not ctx.is_adjoint, is_derivative=True)
         for_b, for_values = _Solve.apply(values, for_x, factor, *others)
         return for_values, for_b, for_w, None, None, None, None
 
@@ -174,22 +205,23 @@ class _Solve(torch.autograd.Function):
         d_values, d_b, d_w = tangents[:3]
         with _saved_primals(ctx) as (values, x, w, *pattern):
             r = d_b - _multiply(d_values, pattern, x, ctx.is_adjoint)
-            d_x, d_entries = _Solve.apply(values, r, w, *pattern, ctx.solver, ctx.is_adjoint)
+            kind = SolveKind(ctx.is_adjoint, is_derivative=True)
+            d_x, d_entries = _Solve.apply(values, r, w, *pattern, ctx.solver, kind)
             return d_x, None if w is None else d_entries + _outer(x, d_w, pattern, ctx.is_adjoint)
 
     @staticmethod
     def vmap(info: Any, dims: tuple[int | None, ...], *inputs: Any) -> tuple[Any, tuple[Any, ...]]:
         """Right sides for one matrix become its columns."""
-        values, b, w, *pattern, solver, is_adjoint = inputs
+        values, b, w, *pattern, solver, kind = inputs
         if dims[1] is None or any(dim is not None for dim in (dims[0], *dims[3:])):
             xs, entries = zip(*_one_by_one(_Solve, info.batch_size, dims, inputs), strict=True)
             x, outer = torch.stack(xs), None if w is None else torch.stack(entries)
         else:
             b = b.movedim(dims[1], -1)
-            x = _Solve.apply(values, b.flatten(1), None, *pattern, solver, is_adjoint)[0]
+            x = _Solve.apply(values, b.flatten(1), None, *pattern, solver, kind)[0]
             x, outer = x.reshape(b.shape).movedim(-1, 0), None
             if w is not None:
-                outer = torch.vmap(_outer, (0, dims[2], None, None))(x, w, pattern, is_adjoint)
+                outer = torch.vmap(_outer, (0, dims[2], None, None))(x, w, pattern, kind.is_adjoint)
         return (x, outer), (0, None if w is None else 0)
 
 
@@ -197,10 +229,11 @@ class _Assemble(torch.autograd.Function):
     """The library's sums have a fixed order, which those of index_add on a GPU have not."""
 
     @staticmethod
+    @_with_signature
     def forward(values: Tensor, _positions: Tensor, assembly: InPlaceAssembly) -> Tensor:
+        _refuse_tracing()
         sums = _new_like(values, assembly.pattern.columns.shape)
-        with _current_stream(values.device) as stream:
-            assembly.compute(_buffer(values), _buffer(sums), stream)
+        assembly.compute(_buffer(values), _buffer(sums), _current_stream(values.device))
         return sums
 
     @staticmethod
@@ -232,9 +265,21 @@ def _one_by_one(
 
 @contextmanager
 def _saved_primals(ctx: Any) -> Iterator[list[Any]]:
-    """PyTorch turns forward mode off within a jvp. The jvp of that would then lose terms."""
-    with forward_ad._set_fwd_grad_enabled(True):
+    """PyTorch turns forward mode off within a jvp. The jvp of that would then lose terms.
+
+    Leaving inference mode turns both modes on, so the backward one is put back as it was.
+    """
+    has_grad = torch.is_grad_enabled()
+    with torch.inference_mode(False), torch.set_grad_enabled(has_grad):
         yield [a if a is None else forward_ad.unpack_dual(a).primal for a in ctx.saved_tensors]
+
+
+def _refuse_tracing() -> None:
+    """The trace would lack the library's work, and its results would be uninitialised memory."""
+    if get_proxy_mode() is not None:
+        raise NotImplementedError(
+            "rapamg.torch cannot be traced by make_fx, torch.export or torch.func.linearize"
+        )
 
 
 def _places(pattern: Sequence[Tensor]) -> tuple[Tensor, Tensor]:
@@ -261,7 +306,7 @@ def _outer(x: Tensor, w: Tensor, pattern: Sequence[Tensor], is_adjoint: bool) ->
 def _narrowed(indices: Tensor, dtype: torch.dtype) -> Tensor:
     """An index that does not fit stays out of range, for the library to report."""
     if indices.dtype.itemsize > dtype.itemsize:
-        indices = indices.clamp(-1, torch.iinfo(dtype).max)
+        indices = indices.long().clamp(-1, torch.iinfo(dtype).max)
     return indices.to(dtype).contiguous()
 
 
@@ -277,13 +322,37 @@ def _as_matrix(A: Any, device: torch.device) -> Matrix:
             "A must be a rapamg.torch.Matrix, or a sparse matrix of PyTorch's or SciPy's"
         )
     check_square(A.shape)
-    if A.layout != torch.sparse_csr:
-        A = A.to_sparse_csr()
-    return Matrix(A.values(), A.col_indices(), A.crow_indices())
+    if A.dense_dim():
+        raise ValueError("A has a dense dimension; both of its dimensions must be sparse")
+    # Copies, since PyTorch does not notice a write to the tensors that a sparse one was made from.
+    if A.layout == torch.sparse_csr:
+        return Matrix(*(a.clone() for a in (A.values(), A.col_indices(), A.crow_indices())))
+    A = (A if A.layout == torch.sparse_coo else A.to_sparse_coo()).coalesce()
+    rows, columns = A.indices().contiguous()
+    offsets = torch.searchsorted(rows, torch.arange(A.shape[0] + 1, device=rows.device))
+    return Matrix(A.values().clone(), columns.clone(), offsets)
 
 
-def _value_dtype(dtype: torch.dtype) -> torch.dtype:
-    return dtype if dtype.is_floating_point or dtype.is_complex else torch.float64
+def _check_dense(name: str, given: Any) -> None:
+    if not isinstance(given, Tensor):
+        raise TypeError(f"{name} is a {type(given).__name__}; it must be a tensor")
+    if given.layout != torch.strided:
+        raise TypeError(f"{name} has the layout {given.layout}; it must be dense")
+
+
+@cache
+def _value_dtype(*dtypes: torch.dtype) -> torch.dtype:
+    dtype = torch.promote_types(dtypes[0], dtypes[-1])
+    dtype = dtype if dtype.is_floating_point or dtype.is_complex else torch.float64
+    if dtype not in _NUMPY_TYPES:
+        raise TypeError(f"values of type {dtype} are not supported; use float64 or complex128")
+    return dtype
+
+
+def _as_option(name: str, given: Any) -> Any:
+    if isinstance(given, Matrix) or (isinstance(given, Tensor) and given.layout != torch.strided):
+        raise TypeError(f"{name} is a sparse matrix of PyTorch's; an option takes one of SciPy's")
+    return _on_host(given)
 
 
 def _on_host(given: Any) -> Any:
@@ -292,7 +361,9 @@ def _on_host(given: Any) -> Any:
 
 def _plain(tensor: Tensor) -> Tensor:
     """PyTorch may only note that a tensor is conjugated or negated, which DLPack cannot tell."""
-    return tensor.resolve_conj().resolve_neg().contiguous()
+    if tensor.is_conj() or tensor.is_neg():
+        tensor = tensor.resolve_conj().resolve_neg()
+    return tensor.contiguous()
 
 
 def _new_like(like: Tensor, shape: tuple[int, ...]) -> Tensor:
@@ -300,7 +371,7 @@ def _new_like(like: Tensor, shape: tuple[int, ...]) -> Tensor:
     takes several times as long as computing it."""
     if like.device.type != "cpu":
         return like.new_empty(shape)
-    return torch.from_numpy(np.empty(shape, like.numpy(force=True).dtype))
+    return torch.from_numpy(np.empty(shape, _NUMPY_TYPES[like.dtype]))
 
 
 def _as_tensor(given: Any, device: torch.device | None = None) -> Tensor:
@@ -309,13 +380,10 @@ def _as_tensor(given: Any, device: torch.device | None = None) -> Tensor:
 
 
 def _buffer(tensor: Tensor) -> Buffer:
-    return Buffer(to_dlpack(_plain(tensor.detach())))
+    return Buffer(to_dlpack(_plain(tensor)))
 
 
-@contextmanager
-def _current_stream(device: torch.device) -> Iterator[Stream | None]:
+def _current_stream(device: torch.device) -> Stream | None:
     if device.type != "cuda":
-        yield None
-        return
-    with torch.cuda.device(device):
-        yield Stream(torch.cuda.current_stream(device).cuda_stream, torch.cuda.device(device))
+        return None
+    return Stream(torch.cuda.current_stream(device).cuda_stream, torch.cuda.device(device))

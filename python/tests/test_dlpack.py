@@ -8,7 +8,7 @@ import pytest
 import scipy.sparse as sp
 from rapamg._context import Stream
 from rapamg._dlpack import Buffer
-from rapamg._in_place import Csr, InPlaceSolver
+from rapamg._in_place import Csr, InPlaceSolver, SolveKind
 
 
 def buffer(array):
@@ -21,9 +21,9 @@ def test_a_solve_writes_into_the_given_array(module, A, b, dtype, error):
     stream = Stream(xp.cuda.get_current_stream().ptr) if module == "cupy" else None
     A, b = sp.csr_matrix(A + sp.triu(A, 1) / 50, dtype=dtype), b.astype(dtype)
     a = Csr(*(buffer(xp.asarray(array)) for array in (A.data, A.indices, A.indptr)))
-    solver, x = InPlaceSolver(True), xp.empty(len(b), dtype)
+    solver, x = InPlaceSolver(), xp.empty(len(b), dtype)
     for is_adjoint, matrix in ((False, A), (True, A.T)):
-        solver.solve(a, buffer(xp.asarray(b)), buffer(x), is_adjoint, stream)
+        solver.solve(a, buffer(xp.asarray(b)), buffer(x), stream, SolveKind(is_adjoint, is_adjoint))
         assert error(matrix, x.get() if stream else x, b) < np.finfo(dtype).eps ** 0.4
 
 

@@ -1,5 +1,6 @@
 """rapamg.jax against JAX's dense solve, on the GPU if JAX has one."""
 
+import copy
 import unittest
 
 import jax
@@ -135,6 +136,31 @@ class Inputs(unittest.TestCase):
             assert_close(value, (abs(x) ** 3).sum())
             assert_close(gradient.data, np.append(-np.outer(y, x)[dense != 0], np.zeros(3)))
         assert_close(system.solver(system.scipy.tocoo(), system.b), x)
+
+    def test_negative_indices_count_from_the_end(self):
+        system = System()
+        A = system.scipy
+        wrapped = sparse.BCOO((A.data, np.stack([rows_of(A) - 16, A.indices], 1)), shape=A.shape)
+        assert_close(system.solver(wrapped, system.b), np.linalg.solve(A.toarray(), system.b))
+
+    def test_numpy_arrays_may_be_overwritten_while_a_solve_waits(self):
+        """JAX borrows an array aligned to 64 bytes, and runs long work in the background."""
+        system, room = System(), np.zeros(24)
+        b = room[-room.ctypes.data % 64 // 8 :][:16]
+        delayed = jax.jit(lambda values, square: values + 0 * (square @ square)[0, 0])
+        square, found = jnp.ones((500, 500)), []
+        for k in range(1, 4):
+            b[:] = k * system.b
+            found.append(system.solve(delayed(system.A.values, square), b))
+        x = np.linalg.solve(system.scipy.toarray(), system.b)
+        assert_close(found, np.outer([1, 2, 3], x))
+
+    def test_a_copy_of_a_used_solver_has_its_own_hierarchy(self):
+        system = System()
+        x = system.solve(*system.inputs).block_until_ready()
+        solver = copy.deepcopy(system.solver)
+        assert_close(solver(system.A, system.b), x)
+        self.assertEqual(solver.report.reuse, "rebuild")
 
     def test_the_hierarchy_is_kept(self):
         system = System(12)

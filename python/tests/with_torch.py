@@ -1,7 +1,11 @@
 """rapamg.torch against PyTorch's dense inverse, on the GPU if PyTorch has one."""
 
+import copy
+import pickle
 import unittest
 import warnings
+import weakref
+from unittest import mock
 
 import numpy as np
 import rapamg
@@ -10,9 +14,13 @@ import small_systems
 import torch
 from rapamg.torch import Assembly, Matrix, Solver
 from small_systems import OPTIONS, noise, nonsymmetric, rows_of, run_manual, springs
-from torch.autograd import grad, gradcheck, gradgradcheck
+from torch.autograd import forward_ad, grad, gradcheck, gradgradcheck
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+
+
+def setUpModule():
+    warnings.filterwarnings("ignore", "Sparse ... tensor support is in beta")
 
 
 def tensor(array, requires_grad=False):
@@ -125,6 +133,52 @@ class Derivatives(unittest.TestCase):
         expected = grad(first.reference(*first.inputs).sum(), first.values)
         assert_close(grad(x.sum(), first.values)[0], expected[0])
 
+    def test_another_pattern_rebuilds_at_any_depth(self):
+        system = System(6, reuse="galerkin")
+        wider = system.scipy @ system.scipy
+        x = system.solver(wider, system.solve(*system.inputs))
+        expected = torch.linalg.inv(tensor(wider.toarray())) @ system.reference(*system.inputs)
+        assert_close(grad(x.sum(), system.values)[0], grad(expected.sum(), system.values)[0])
+
+    def test_derivatives_for_the_latest_matrix_make_no_update(self):
+        system, lib = System(6, reuse="rebuild"), rapamg._library.lib
+        system.solve(*system.inputs)
+
+        def twice_backward():
+            (first,) = grad(loss(system.solve)(*system.inputs), system.values, create_graph=True)
+            grad(first.sum(), system.inputs)
+
+        for run in (
+            twice_backward,
+            lambda: torch.func.jvp(system.solve, system.inputs, system.inputs),
+        ):
+            update = mock.Mock(wraps=lib.rap_amg_update)
+            with mock.patch.dict(vars(lib), rap_amg_update=update):
+                run()
+            self.assertEqual(update.call_count, 1)
+
+    def test_forward_mode_under_no_grad_records_nothing(self):
+        system = System()
+        with torch.no_grad(), forward_ad.dual_level():
+            b = forward_ad.make_dual(system.b, system.b)
+            x, tangent = forward_ad.unpack_dual(system.solve(system.values, b))
+        assert_close(tangent, x)
+        self.assertFalse(tangent.requires_grad)
+
+    def test_a_sparse_tensor_may_change_before_the_backward_pass(self):
+        system = System()
+        A = system.scipy
+        (expected,) = grad(system.reference(*system.inputs).sum(), system.b)
+        places = tensor(np.stack([rows_of(A), A.indices]))
+        for make in (
+            lambda v: torch.sparse_csr_tensor(tensor(A.indptr), tensor(A.indices), v, A.shape),
+            lambda v: torch.sparse_coo_tensor(places, v, A.shape, is_coalesced=True),
+        ):
+            values = tensor(A.data)
+            x = system.solver(make(values), system.b)
+            values.mul_(2)
+            assert_close(grad(x.sum(), system.b)[0], expected)
+
     def test_overwritten_values_are_solved_for_and_refused_backward(self):
         system = System()
         x = system.solve(*system.inputs)
@@ -187,14 +241,42 @@ class Inputs(unittest.TestCase):
         system = System()
         x, for_values, _ = gradients(system.reference)(*system.inputs)
         dense = tensor(system.scipy.toarray())
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Sparse CS. tensor support is in beta")
-            for A in (dense.to_sparse_csr(), dense.to_sparse_coo()):
-                assert_close(system.solver(A.requires_grad_(), system.b), x)
-                (found,) = grad(loss(system.solver)(A, system.b), A)
-                assert_close(found.to_dense()[dense != 0], for_values)
-            assert_close(system.solver(dense.to_sparse_csc(), system.b), x)
+        for A in (dense.to_sparse_csr(), dense.to_sparse_coo()):
+            assert_close(system.solver(A.requires_grad_(), system.b), x)
+            (found,) = grad(loss(system.solver)(A, system.b), A)
+            assert_close(found.to_dense()[dense != 0], for_values)
+        for A in (dense.to_sparse_csc(), dense.to_sparse_bsr((2, 2))):
+            assert_close(system.solver(A, system.b), x)
         assert_close(system.solver(system.scipy.tocoo(), system.b), x)
+
+    def test_complex_triplets_with_duplicates(self):
+        system = System(dtype=np.complex128)
+        A = system.scipy
+        places = tensor(np.tile([rows_of(A), A.indices], 2))
+
+        def solve(values, b):
+            split = torch.cat([0.25 * values, 0.75 * values])
+            return system.solver(torch.sparse_coo_tensor(places, split, A.shape), b)
+
+        system.solve = solve
+        system.compare(gradients)
+
+    def test_copies_of_a_used_solver_and_assembly(self):
+        rows, cols, element = springs(20)
+        values, b = tensor(np.tile(element, (20, 1, 1))), tensor(np.eye(20)[-1])
+        pair = Solver(**OPTIONS), Assembly(rows, cols, (20, 20), device=DEVICE)
+        pair[0](pair[1](values), b)
+        for solver, assemble in (copy.deepcopy(pair), pickle.loads(pickle.dumps(pair))):
+            assert_close(solver(assemble(values), b), np.arange(1, 21))
+            self.assertGreater(solver.report.levels, 1)
+
+    def test_a_graph_does_not_outlive_its_results(self):
+        system = System()
+        values = system.solve(*system.inputs).sum() * system.values
+        system.solve(values, system.b)
+        solver = weakref.ref(system.solver._solver)
+        del system, values
+        self.assertIsNone(solver())
 
     def test_unsorted_rows_with_duplicates(self):
         system = System()
@@ -252,6 +334,15 @@ class Inputs(unittest.TestCase):
             (TypeError, "A must be", lambda: solver(torch.eye(64), b)),
             (ValueError, "must be square", lambda: solver(system.scipy[:3], b)),
             (ValueError, r"b has shape \(63,\)", lambda: solver(A, b[1:])),
+            (TypeError, "b has the layout", lambda: solver(A, b.detach().to_sparse())),
+            (TypeError, "x is a ndarray", lambda: A @ np.ones(64)),
+            (TypeError, "one of SciPy's", lambda: Solver(schur_matrix=A)),
+            (ValueError, "dense dimension", lambda: solver(torch.eye(64).to_sparse(1), b)),
+            (
+                NotImplementedError,
+                "traced",
+                lambda: torch.func.linearize(lambda v: solver(A, v), b),
+            ),
             (ValueError, "values has shape", lambda: A.with_values(b)),
             (TypeError, "float16", lambda: solver(A.with_values(A.values.half()), b.half())),
             (ValueError, "column", lambda: solver(Matrix(A.values, wide, A.offsets), b)),
