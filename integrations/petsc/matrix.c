@@ -66,11 +66,32 @@ PetscErrorCode plugin_describe_matrix(Mat matrix, rap_csr *csr)
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
+static PetscErrorCode sum_states_of_blocks(Mat matrix, PetscObjectState *sum)
+{
+    PetscBool is_nest = PETSC_FALSE;
+    PetscInt rows = 0, cols = 0;
+    Mat **blocks = NULL;
+    PetscFunctionBegin;
+    *sum = 0;
+    PetscCall(PetscObjectTypeCompare((PetscObject)matrix, MATNEST, &is_nest));
+    if (is_nest)
+        PetscCall(MatNestGetSubMats(matrix, &rows, &cols, &blocks));
+    for (PetscInt k = 0; k < rows * cols; k++) {
+        Mat block = blocks[k / cols][k % cols];
+        PetscObjectState state = 0;
+        if (block)
+            PetscCall(PetscObjectStateGet((PetscObject)block, &state));
+        *sum += state;
+    }
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
 PetscErrorCode plugin_stamp_matrix(Mat matrix, matrix_stamp *stamp)
 {
     PetscFunctionBegin;
     PetscCall(PetscObjectGetId((PetscObject)matrix, &stamp->id));
     PetscCall(PetscObjectStateGet((PetscObject)matrix, &stamp->values));
     PetscCall(MatGetNonzeroState(matrix, &stamp->pattern));
+    PetscCall(sum_states_of_blocks(matrix, &stamp->blocks));
     PetscFunctionReturn(PETSC_SUCCESS);
 }

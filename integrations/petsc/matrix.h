@@ -9,6 +9,7 @@ typedef struct matrix_stamp {
     PetscObjectId id;
     PetscObjectState values;
     PetscObjectState pattern;
+    PetscObjectState blocks; /* the sum of the states of a nest's, which its own does not follow */
 } matrix_stamp;
 
 /* How a matrix is read: BAIJ by MatGetRow, and the other types through a conversion. */

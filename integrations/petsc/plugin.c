@@ -61,7 +61,7 @@ static PetscErrorCode create(PC pc)
     pc->data = self;
     pc->ops->setup = plugin_set_up;
     /* Unlike the setup, this is also reached if the program has not set the operators again. */
-    pc->ops->setuponblocks = PCSetUp;
+    pc->ops->setuponblocks = plugin_set_up_for_solve;
     pc->ops->apply = plugin_apply;
     pc->ops->applytranspose = plugin_apply_transpose;
     pc->ops->matapply = plugin_apply_to_columns;

@@ -303,21 +303,36 @@ static PetscErrorCode read_matrix(PC pc, rap_csr *csr, matrix_change *change)
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
-static PetscErrorCode follow_matrix(PC pc)
+static PetscErrorCode update_or_build(PC pc, rap_status *status)
 {
     const plugin *self = pc->data;
     rap_csr csr = {0};
     matrix_change change = NEW_MATRIX;
-    rap_status status = RAP_ERROR_PATTERN_MISMATCH;
     PetscFunctionBegin;
+    *status = RAP_ERROR_PATTERN_MISMATCH;
     PetscCall(read_matrix(pc, &csr, &change));
     PetscCall(plugin_enter_stream(&self->device));
     if (change != NEW_MATRIX)
-        PetscCall(update_and_log(pc, &csr, change, &status));
-    if (status == RAP_ERROR_PATTERN_MISMATCH)
-        PetscCall(set_up_afresh(pc, &csr, &status));
-    PetscCall(plugin_leave_stream(&self->device));
-    PetscCall(report_outcome(pc, status));
+        PetscCall(update_and_log(pc, &csr, change, status));
+    if (*status == RAP_ERROR_PATTERN_MISMATCH)
+        PetscCall(set_up_afresh(pc, &csr, status));
+    PetscFunctionReturn(plugin_leave_stream(&self->device));
+}
+
+/* PETSc takes a matrix for done even if its setup has ended in an error. A program that catches the
+ * error must get it again, or a hierarchy once it has mended the cause. */
+static PetscErrorCode follow_matrix(PC pc)
+{
+    rap_status status = RAP_SUCCESS;
+    PetscFunctionBegin;
+    PetscErrorCode error = update_or_build(pc, &status);
+    if (error)
+        drop_hierarchy(pc->data);
+    else
+        error = report_outcome(pc, status);
+    if (error)
+        plugin_request_setup(pc);
+    PetscCall(error);
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
@@ -339,6 +354,24 @@ PetscErrorCode plugin_set_up(PC pc)
     PetscFunctionBegin;
     PetscCall(find_if_changed(pc, &has_changed));
     if (has_changed || !pc->setupcalled)
+        PetscCall(follow_matrix(pc));
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+PetscErrorCode plugin_set_up_for_solve(PC pc)
+{
+    const plugin *self = pc->data;
+    PetscBool is_lagged = PETSC_FALSE;
+    matrix_stamp now;
+    PetscFunctionBegin;
+    PetscCall(PCSetUp(pc));
+    PetscCall(PCGetReusePreconditioner(pc, &is_lagged));
+    if (is_lagged || self->format != NEEDS_CONVERSION)
+        PetscFunctionReturn(PETSC_SUCCESS);
+    PetscCall(plugin_stamp_matrix(pc->pmat, &now));
+    PetscBool has_same_blocks = now.blocks == self->stamp.blocks;
+    PetscCall(plugin_agree(pc->pmat, &has_same_blocks));
+    if (!has_same_blocks)
         PetscCall(follow_matrix(pc));
     PetscFunctionReturn(PETSC_SUCCESS);
 }

@@ -6,6 +6,9 @@
 
 PetscErrorCode plugin_set_up(PC pc);
 
+/* Also notices new values in a nest's blocks, for which PETSc makes no setup. */
+PetscErrorCode plugin_set_up_for_solve(PC pc);
+
 /* Keeps the options, and what the program has given to the preconditioner. */
 PetscErrorCode plugin_forget_matrix(PC pc);
 

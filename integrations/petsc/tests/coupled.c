@@ -5,6 +5,7 @@
  *   -edges          edge elements, with coordinates or else with -interpolations
  *   -hypre_calls    which gives those operands as for hypre's AMS: as vectors, whole or parts
  *   -type           gives the saddle point as a nest, or as another type of matrix
+ *   -blocks_only    changes the nest's first block, and does not assemble the nest again
  *   -fields         gives its fields: both, or the velocity alone, or by a dm */
 #include "support.h"
 
@@ -292,13 +293,25 @@ static PetscErrorCode nest(Mat a, IS *fields, Mat *given)
     PetscFunctionReturn(assemble(*given));
 }
 
+static PetscErrorCode refill_first_block(Mat a, IS velocity, Mat given)
+{
+    Mat block = NULL;
+    PetscFunctionBegin;
+    PetscCall(MatNestGetSubMat(given, 0, 0, &block));
+    PetscFunctionReturn(MatCreateSubMatrix(a, velocity, velocity, MAT_REUSE_MATRIX, &block));
+}
+
 /* *given stays the same object from step to step, or NULL if `a` is to serve. */
 static PetscErrorCode convert(Mat a, IS *fields, Mat *given)
 {
     word type;
+    PetscBool has_blocks_only = PETSC_FALSE;
     PetscFunctionBegin;
     PetscCall(read_word("-type", &type));
-    if (is(type, "nest"))
+    PetscCall(PetscOptionsHasName(NULL, NULL, "-blocks_only", &has_blocks_only));
+    if (*given && has_blocks_only)
+        PetscCall(refill_first_block(a, fields[0], *given));
+    else if (is(type, "nest"))
         PetscCall(nest(a, fields, given));
     else if (*type.text)
         PetscCall(MatConvert(a, type.text, *given ? MAT_REUSE_MATRIX : MAT_INITIAL_MATRIX, given));

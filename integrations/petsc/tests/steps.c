@@ -16,6 +16,7 @@
  *   restore  puts that row back
  *   kinds    labels the rows of a node     null     attaches rigid-body modes as the null space
  *   misfit   attaches a mode that is distributed evenly, which with -idle_ranks the matrix is not
+ *   same     changes nothing               bare     takes the modes off, and leaves the values
  */
 #include "support.h"
 
@@ -196,6 +197,10 @@ static PetscErrorCode change(const char *step, KSP ksp, Mat *a)
         return label_rows(*a);
     if (strcmp(step, "misfit") == 0)
         return attach_even_mode(*a);
+    if (strcmp(step, "same") == 0)
+        return 0;
+    if (strcmp(step, "bare") == 0)
+        return MatSetNearNullSpace(*a, NULL);
     if (strcmp(step, "reset") == 0)
         return KSPReset(ksp);
     if (strcmp(step, "nan") == 0)

@@ -39,7 +39,7 @@ other_types() {
 # given_fields RANKS: each way to give them has the same result.
 given_fields() {
     local as_nest form options=(-pc_rapamg_method schur)
-    coupled "$1" -type nest
+    coupled "$1" -type nest -blocks_only
     expect "method schur"
     is_complex || expect "2 fields"
     coupled "$1" -type nest "${options[@]}"

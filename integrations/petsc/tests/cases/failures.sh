@@ -7,6 +7,9 @@ test_recovery() {
         "setup failed: "
     run 1 steps -pc_type rapamg -steps nan,mend -operators_once
     expect $'nan DIVERGED_PC_FAILED\nmend CONVERGED'
+    run 1 steps -pc_type rapamg -block_size 2 -steps misfit,same,bare -catch
+    expect_times 2 "a near-nullspace vector has length"
+    expect "bare CONVERGED"
     refused "diagonal" 1 steps -pc_type rapamg -steps zero -ksp_error_if_not_converged
 }
 
