@@ -17,7 +17,8 @@ Destroy: TypeAlias = Callable[[CData], None]
 
 
 class Stream(NamedTuple):
-    """A framework's stream, and what makes its device current, if the framework can."""
+    """A framework's stream, and what makes its device current, if the framework can. That is
+    entered again within itself."""
 
     pointer: int
     device: AbstractContextManager[Any] = nullcontext()

@@ -383,7 +383,24 @@ def _buffer(tensor: Tensor) -> Buffer:
     return Buffer(to_dlpack(_plain(tensor)))
 
 
+class _DeviceGuard:
+    """Makes a device current. Unlike torch.cuda.device it can be entered within itself, as a
+    finaliser does during a solve."""
+
+    def __init__(self, device: torch.device) -> None:
+        self._device = device
+        self._entered: list[Any] = []
+
+    def __enter__(self) -> None:
+        guard = torch.cuda.device(self._device)
+        guard.__enter__()
+        self._entered.append(guard)
+
+    def __exit__(self, *raised: object) -> None:
+        self._entered.pop().__exit__(*raised)
+
+
 def _current_stream(device: torch.device) -> Stream | None:
     if device.type != "cuda":
         return None
-    return Stream(torch.cuda.current_stream(device).cuda_stream, torch.cuda.device(device))
+    return Stream(torch.cuda.current_stream(device).cuda_stream, _DeviceGuard(device))

@@ -324,6 +324,26 @@ class Inputs(unittest.TestCase):
         system.solve = torch.compile(system.solve, backend="aot_eager")
         system.compare(gradients)
 
+    def test_nested_guards_restore_the_current_device(self):
+        """With a stand-in for the devices, which like PyTorch's remembers one previous device."""
+        current = ["first"]
+
+        class Device:
+            def __init__(self, device):
+                self.device = device
+
+            def __enter__(self):
+                self.previous, current[0] = current[0], self.device
+
+            def __exit__(self, *raised):
+                current[0] = self.previous
+
+        with mock.patch("torch.cuda.device", Device), mock.patch("torch.cuda.current_stream"):
+            guard = rapamg.torch._current_stream(torch.device("cuda:1")).device
+            with guard, guard:
+                self.assertEqual(current, [torch.device("cuda:1")])
+        self.assertEqual(current, ["first"])
+
     def test_errors(self):
         system = System(8)
         solver, A, b = system.solver, system.A, system.b
