@@ -234,6 +234,7 @@ typedef struct rap_amg_options {
     /* RAP_REUSE_AUTO lets the coarse levels lag until an entry of A has fallen by this factor, or
      * risen by about 3/4 of it; from 2, the default, to 100. More saves updates where a few entries
      * change fast, and in longer steps, but a cycle can then misjudge some errors by that factor.
+     * In short steps it also rebuilds for freed rows or a longer time step only once that pays.
      * So raise it only for a Krylov method that stops on the true residual. */
     double max_drift;
 } rap_amg_options;

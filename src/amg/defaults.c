@@ -3,7 +3,6 @@
 #include "amg/classical/classical.h"
 #include "amg/coarsen/coarsen.h"
 #include "amg/low_order/low_order.h"
-#include "amg/operator/symmetry.h"
 #include "amg/smooth/coefficients.h"
 #include "amg/smooth/spectrum.h"
 #include "core/nodes.h"
@@ -63,11 +62,10 @@ static bool is_solid(const rap_hierarchy *h)
 }
 
 /* Fixed rows whose columns are kept do not count against it. */
-static bool is_real_and_nearly_symmetric(rap_hierarchy *h)
+static bool is_nearly_hermitian(rap_hierarchy *h)
 {
-    const rap_operator *a = &h->levels->a;
-    return !rap_is_complex(a->square.value_type) &&
-           (rap_is_hermitian(h) || !rap_operator_is_skew(a));
+    return rap_symmetry_of(h) != RAP_NONSYMMETRIC ||
+           !rap_operator_is_skew(&h->levels->a, rap_scratch_of(h));
 }
 
 static rap_matrix_facts measure_diffusion(const rap_operator *a, bool is_large_diffusion)
@@ -115,10 +113,11 @@ static rap_matrix_facts measure_for_method(rap_hierarchy *h)
     const bool is_smoothed_well =
         options->smoother == RAP_SMOOTHER_CHEBYSHEV && options->sweeps != 1;
     if (options->method != RAP_METHOD_CLASSICAL)
-        return (rap_matrix_facts){.is_large_solid = is_smoothed_well && is_large(a) &&
-                                                    is_solid(h) && is_real_and_nearly_symmetric(h)};
+        return (rap_matrix_facts){
+            .is_large_solid = is_smoothed_well && is_large(a) && is_solid(h) &&
+                              !rap_is_complex(a->square.value_type) && is_nearly_hermitian(h)};
     return measure_diffusion(a, (is_smoothed_well || options->smoother == RAP_SMOOTHER_FSAI) &&
-                                    is_large(a) && rap_is_scalar(h) && rap_is_hermitian(h));
+                                    is_large(a) && rap_is_scalar(h) && is_nearly_hermitian(h));
 }
 
 /* Only a large level's sweeps depend on this, so a small one's setup need not test symmetry. */
@@ -175,7 +174,7 @@ rap_candidates rap_choose_candidates(rap_hierarchy *h)
 {
     const int64_t rows_of_solids = 3;
     const bool has_nodes = rap_has_nodes(h->levels->a.square);
-    const bool is_skew = !rap_is_hermitian(h) && rap_operator_is_skew(&h->levels->a);
+    const bool is_skew = !is_nearly_hermitian(h);
     const bool has_modes = h->given.modes.values != NULL;
     if (!has_modes && (is_skew || !has_nodes))
         return (rap_candidates){RAP_METHOD_CLASSICAL,

@@ -6,8 +6,8 @@
 
 typedef struct rap_matrix_facts {
     bool is_dominant; /* diagonally, on the whole; measured for classical AMG alone */
-    /* It is large, scalar and Hermitian, and classical AMG smooths it well. So it may converge with
-     * a cheaper P too. */
+    /* It is large, scalar and nearly Hermitian, and classical AMG smooths it well. So it may
+     * converge with a cheaper P too. */
     bool is_large_diffusion;
     /* Its positive entries are no larger than well-shaped linear elements give. */
     bool is_nearly_dominant;

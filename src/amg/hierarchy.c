@@ -1,7 +1,6 @@
 #include "amg/hierarchy.h"
 
 #include "amg/operator/kinds.h"
-#include "amg/operator/symmetry.h"
 
 #include <math.h>
 
@@ -93,6 +92,7 @@ void rap_discard_levels(rap_hierarchy *h)
     h->coarsest = (rap_coarsest){0};
     h->reordering = (rap_reordering){0};
     h->rows = (rap_row_findings){0};
+    h->symmetry = RAP_HERMITIAN; /* so that both tests run */
     h->scratch_pitch = h->product_bytes = 0;
 }
 
@@ -156,14 +156,37 @@ uint64_t rap_hash_of_finest(const rap_hierarchy *h)
     return rap_core_values(h->ctx, a)->hash_values(&h->ctx->queue, a.nnz, a.values);
 }
 
-bool rap_is_hermitian(rap_hierarchy *h)
+/* The fixed rows' columns reach the next level unless P is zero in those rows. */
+void rap_confirm_symmetry(rap_hierarchy *h)
 {
-    if (!rap_knows_symmetry(h))
-        h->is_hermitian = !h->has_skew_coarse_levels &&
-                          h->import.scales.rows == h->import.scales.columns &&
-                          rap_operator_is_hermitian(&h->levels->a, rap_scratch_of(h));
+    if (h->symmetry == RAP_HERMITIAN_IN_FREE_ROWS && h->count > 1 &&
+        !rap_operator_is_hermitian(&h->levels[1].a, rap_scratch_of(h)))
+        h->symmetry = RAP_NONSYMMETRIC;
+}
+
+/* It spares the test that the values before have made unlikely to pass. */
+static rap_symmetry test_symmetry(const rap_hierarchy *h)
+{
+    const rap_operator *a = &h->levels->a;
+    if (h->has_skew_coarse_levels || h->import.scales.rows != h->import.scales.columns)
+        return RAP_NONSYMMETRIC;
+    if (h->symmetry != RAP_HERMITIAN_IN_FREE_ROWS &&
+        rap_operator_is_hermitian(a, rap_scratch_of(h)))
+        return RAP_HERMITIAN;
+    return h->symmetry != RAP_NONSYMMETRIC && rap_is_scalar(h) &&
+                   rap_free_rows_are_hermitian(a, rap_scratch_of(h))
+               ? RAP_HERMITIAN_IN_FREE_ROWS
+               : RAP_NONSYMMETRIC;
+}
+
+rap_symmetry rap_symmetry_of(rap_hierarchy *h)
+{
+    if (!rap_knows_symmetry(h)) {
+        h->symmetry = test_symmetry(h);
+        rap_confirm_symmetry(h);
+    }
     h->made_for.symmetry = h->version;
-    return h->is_hermitian;
+    return h->symmetry;
 }
 
 double rap_condition(const rap_hierarchy *h)

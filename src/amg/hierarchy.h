@@ -9,6 +9,7 @@
 #include "amg/level.h"
 #include "amg/operator/diagonal.h"
 #include "amg/operator/import.h"
+#include "amg/operator/symmetry.h"
 #include "amg/reorder/reordering.h"
 #include "core/stopwatch.h"
 
@@ -50,7 +51,7 @@ typedef struct rap_hierarchy {
     struct {
         uint64_t coarse_levels, finest_smoother, symmetry, tuning;
     } made_for;
-    bool is_hermitian;
+    rap_symmetry symmetry;
     bool has_skew_coarse_levels; /* they lag behind, and were not made from a Hermitian A */
     rap_row_findings rows;
     bool is_unresolved; /* a mode is not null, but too small for the cycle to know its size */
@@ -127,8 +128,18 @@ static inline bool rap_is_lagging(const rap_hierarchy *h)
     return h->made_for.coarse_levels != h->version;
 }
 
-/* Collective: whether A is, on all levels. The first call on new values uses the scratch. */
-bool rap_is_hermitian(rap_hierarchy *h);
+/* Collective: that of the finest A. Unless it is nonsymmetric, the coarser ones are Hermitian. The
+ * first call on new values uses the scratch. */
+rap_symmetry rap_symmetry_of(rap_hierarchy *h);
+
+static inline bool rap_is_hermitian(rap_hierarchy *h)
+{
+    return rap_symmetry_of(h) == RAP_HERMITIAN;
+}
+
+/* Collective: a setup asks for the symmetry before it has the coarser levels, and calls this after.
+ */
+void rap_confirm_symmetry(rap_hierarchy *h);
 
 static inline bool rap_knows_symmetry(const rap_hierarchy *h)
 {

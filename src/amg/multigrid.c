@@ -201,6 +201,18 @@ static void apply(const void *self, rap_vec r, rap_vec z, rap_scalars *dot)
     rap_apply_cycle(counted->cycle, r, z, dot);
 }
 
+static bool keeps_symmetry(const rap_hierarchy *h)
+{
+    return !rap_has_any_own_r(h) && h->options.cycle != RAP_CYCLE_F &&
+           h->levels->smoother.method->is_symmetric;
+}
+
+static void solve_fixed_rows(const void *self, rap_vec r, rap_vec z)
+{
+    const counted_cycle *counted = self;
+    rap_solve_fixed_rows(&counted->cycle->h->levels->a, r, z);
+}
+
 /* A finest level that is scaled cannot stand for the caller's matrix. */
 static void offer_matrix(const multigrid *m, rap_preconditioner_form *form)
 {
@@ -214,6 +226,9 @@ static void offer_matrix(const multigrid *m, rap_preconditioner_form *form)
     form->a = &finest->matrix;
     form->rows = (rap_row_facts){.diagonal = rap_own_positions(finest),
                                  .sizes = rap_plain_row_sizes(finest)};
+    if (rap_knows_symmetry(&m->h) && m->h.symmetry == RAP_HERMITIAN_IN_FREE_ROWS &&
+        keeps_symmetry(&m->h))
+        form->solve_fixed_rows = solve_fixed_rows;
 }
 
 static rap_status prepare(void *self, rap_op op, int width, rap_preconditioner_form *form)
@@ -238,8 +253,7 @@ static rap_status prepare(void *self, rap_op op, int width, rap_preconditioner_f
 static bool is_hermitian(void *self)
 {
     rap_hierarchy *h = &((multigrid *)self)->h;
-    return !rap_has_any_own_r(h) && h->options.cycle != RAP_CYCLE_F &&
-           h->levels->smoother.method->is_symmetric && rap_is_hermitian(h);
+    return keeps_symmetry(h) && rap_is_hermitian(h);
 }
 
 /* Rounding is probed once for each update, and the blind spot once for each rebuild. An update that
@@ -271,7 +285,7 @@ static void record(void *self, rap_solve_record solve)
 static const char *advise(const void *self, rap_krylov krylov)
 {
     const multigrid *m = self;
-    const bool is_nonsymmetric = rap_knows_symmetry(&m->h) && !m->h.is_hermitian;
+    const bool is_nonsymmetric = rap_knows_symmetry(&m->h) && m->h.symmetry == RAP_NONSYMMETRIC;
     if (is_nonsymmetric && krylov == RAP_KRYLOV_CG)
         return "the matrix is not symmetric: use GMRES";
     if (m->planner.updated_version != m->h.version)

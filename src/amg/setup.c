@@ -290,7 +290,7 @@ static rap_status import_finest(rap_hierarchy *h, rap_scales scales)
 static rap_status find_scales(rap_hierarchy *h, rap_arena *scratch, rap_scales *scales)
 {
     const rap_operator *a = &h->levels->a;
-    rap_scaling_request request = {.is_hermitian = rap_is_hermitian(h),
+    rap_scaling_request request = {.is_hermitian = rap_symmetry_of(h) != RAP_NONSYMMETRIC,
                                    .is_system = !rap_is_scalar(h) || h->given.modes.values};
     if (!request.is_hermitian)
         RAP_TRY(
@@ -428,6 +428,7 @@ rap_status rap_set_up_levels(rap_hierarchy *h)
     const rap_matrix_facts facts = h->facts = rap_measure_finest(h);
     RAP_TRY(add_coarse_levels(h, facts));
     RAP_TRY(rap_reserve_scratch(h, rap_vector_shape(h, 0), h->product_bytes));
+    rap_confirm_symmetry(h);
     rap_choose_cycle(h);
     RAP_TRY(add_smoothers(h, facts));
     RAP_TRY(add_coarsest_solve(h));

@@ -2,7 +2,6 @@
 
 #include "amg/coarse/tiny_modes.h"
 #include "amg/defaults.h"
-#include "amg/operator/symmetry.h"
 
 void rap_start_version(rap_hierarchy *h)
 {
@@ -117,8 +116,8 @@ rap_status rap_finish_values(rap_hierarchy *h)
 static bool are_coarse_levels_skew(const rap_hierarchy *h)
 {
     if (h->count == 1)
-        return rap_solves_last_level(h) && !(rap_knows_symmetry(h) && h->is_hermitian);
-    return rap_knows_symmetry(h) ? !h->is_hermitian
+        return rap_solves_last_level(h) && !(rap_knows_symmetry(h) && h->symmetry == RAP_HERMITIAN);
+    return rap_knows_symmetry(h) ? h->symmetry == RAP_NONSYMMETRIC
                                  : !rap_operator_is_hermitian(&h->levels[1].a, rap_scratch_of(h));
 }
 
@@ -150,10 +149,10 @@ void rap_tune_smoothers(rap_hierarchy *h)
         (h->options.sweeps == 1 && !method->needs_tuning &&
          !h->levels->smoother.settings.inverts_nodes))
         return;
-    const bool is_hermitian = rap_is_hermitian(h);
+    const rap_symmetry symmetry = rap_symmetry_of(h);
     const int smoothed_levels = h->count - rap_solves_last_level(h);
     for (rap_level *level = h->levels; level < h->levels + smoothed_levels; level++) {
-        method->tune(&level->smoother, is_hermitian, rap_scratch_of(h));
+        method->tune(&level->smoother, symmetry, rap_scratch_of(h));
         rap_set_note(level, RAP_NOTE_MILD_SMOOTHER, level->smoother.is_mild);
         rap_set_note(level, RAP_NOTE_NO_FSAI, level->smoother.lacks_fsai);
     }

@@ -4,7 +4,9 @@
  *     q = A p,  alpha = rho / (p^H q),  e += alpha p,  r -= alpha q
  *     z = M r,  rho' = r^H z,  beta = rho' / rho,  p = z + beta p
  *
- * A and M may both be negative definite. */
+ * A and M may both be negative definite. Where only the columns of fixed rows make A nonsymmetric,
+ * those rows are solved first. All vectors are then zero there, and A acts as if it were Hermitian.
+ */
 #include "krylov/inner.h"
 
 #include <math.h>
@@ -43,11 +45,22 @@ static void add_energy(rap_inner_solve *inner, rap_scalars alpha, rap_scalars rh
         inner->progress[col].energy += fabs(creal(alpha.of[col]) * creal(rho.of[col]));
 }
 
+static void eliminate_fixed_rows(rap_inner_solve *inner, rap_vec p, rap_vec q)
+{
+    const rap_preconditioner_form m = inner->solver->m;
+    const rap_scalars ones = {{1, 1, 1, 1, 1, 1, 1, 1}};
+    m.solve_fixed_rows(m.self, inner->r, p);
+    rap_inner_multiply(inner, p, q);
+    (void)rap_update_iterate(inner, ones, p, q);
+}
+
 static void run(rap_inner_solve *inner)
 {
     const rap_vec p = inner->work[0];
     const rap_vec z = inner->work[1];
     const rap_vec q = z; /* they are never needed at the same time */
+    if (inner->solver->m.solve_fixed_rows)
+        eliminate_fixed_rows(inner, p, q);
     const rap_scalars first_rho = real_parts(rap_precondition_and_dot(inner, false, p));
     rap_scalars rho = first_rho;
     while (check_definite(inner, rho, first_rho)) {

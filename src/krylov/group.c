@@ -76,7 +76,7 @@ static rap_status begin_all(group *g)
     int64_t used_rhs = 0;
     rap_projection projection;
     projection.null_space = g->null_space;
-    projection.in_energy = g->krylov == RAP_KRYLOV_CG;
+    projection.in_energy = g->krylov == RAP_KRYLOV_CG && !g->solver->m.solve_fixed_rows;
     if (g->history)
         RAP_TRY(rap_history_prepare(g->history, g->solver, (int)g->options->guess_history,
                                     &projection));
@@ -187,7 +187,7 @@ static rap_krylov choose_method(const rap_solver *solver, const rap_solve_option
 {
     if (options->krylov != RAP_KRYLOV_AUTO)
         return options->krylov;
-    if (solver->is_hermitian)
+    if (solver->is_hermitian || solver->m.solve_fixed_rows)
         return RAP_KRYLOV_CG;
     return solver->m.suits_bicgstab && solver->has_default_restart ? RAP_KRYLOV_BICGSTAB
                                                                    : RAP_KRYLOV_GMRES;

@@ -15,6 +15,9 @@
 typedef struct rap_preconditioner_form {
     /* z = M r, where z is not r. If `dot` is not NULL, it gets the sum of conj(r) * z. */
     void (*apply)(const void *self, rap_vec r, rap_vec z, rap_scalars *dot);
+    /* If not NULL, A and M are Hermitian but for the columns of rows that have only a diagonal, and
+     * M keeps zeros in those rows. This gives z = inverse(A) r there, and zeros elsewhere. */
+    void (*solve_fixed_rows)(const void *self, rap_vec r, rap_vec z);
     const void *self;
     /* With the room for ghosts that z must have. For M itself on one vector, any z serves. */
     rap_vec shape;

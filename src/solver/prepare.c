@@ -30,6 +30,8 @@ static rap_status take_preconditioner(rap_amg *amg, const rap_solve_options *opt
     RAP_TRY(m.calls->follow(m.self));
     RAP_TRY(rap_prepare_forms(amg, options->op, options->function ? 1 : columns, &parts->forms));
     RAP_TRY(m.calls->assess(m.self, options->norm == RAP_NORM_AUTO, &parts->accuracy));
+    if (options->matrix || options->function)
+        parts->forms.single.solve_fixed_rows = parts->forms.multi.solve_fixed_rows = NULL;
     solver->m = parts->forms.single;
     solver->condition = parts->accuracy.condition;
     solver->shortfall = shortfall_of(parts->accuracy, options);

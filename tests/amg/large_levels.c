@@ -78,13 +78,23 @@ START_TEST(other_problems_are_not_coarsened_aggressively)
         host_matrix a;
         rap_amg_options options;
     } cases[] = {{grid(1600), {0}},
-                 {convection_grid(rows), {0}},
+                 {generated("upwind:%d,diffusion=1e-3", large_side()), {0}},
                  {generated("mesh:18"), {0}},
                  {grid_with_linked_hubs(large_side(), 2), {0}},
                  {grid(rows), {.smoother = RAP_SMOOTHER_L1_JACOBI}},
                  {grid(rows), {.sweeps = 1}}};
     const hierarchy h = new_plain_hierarchy(cases[_i].a, cases[_i].options);
     ck_assert(!is_aggressive(&h));
+}
+
+START_TEST(mild_convection_is_coarsened_aggressively)
+{
+    const host_matrix a = convection_grid(large_side() * large_side());
+    const hierarchy h = new_plain_hierarchy(a, (rap_amg_options){0});
+    const hierarchy plain =
+        new_plain_hierarchy(a, (rap_amg_options){.aggressive_levels = RAP_NONE});
+    ck_assert(is_aggressive(&h));
+    ck_assert_int_le(count_iterations(&h), count_iterations(&plain) * 4 / 3);
 }
 
 static void add_multiple(number factor, const number *x, number *y, int64_t length)
@@ -334,6 +344,7 @@ void add_large_level_tests(TCase *tests)
     tcase_add_loop_test(tests, a_heavy_second_level_is_coarsened_aggressively_too, 0,
                         test_size(1, 0));
     tcase_add_loop_test(tests, other_problems_are_not_coarsened_aggressively, 0, test_size(6, 2));
+    tcase_add_loop_test(tests, mild_convection_is_coarsened_aggressively, 0, test_size(1, 0));
     tcase_add_test(tests, the_cycle_serves_a_callers_cg_beside_identity_rows);
     tcase_add_loop_test(tests, the_cycle_serves_a_callers_cg_to_twelve_digits, 0,
                         test_size(MAIN_METHODS, 1));

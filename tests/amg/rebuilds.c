@@ -62,6 +62,18 @@ START_TEST(auto_rebuilds_before_a_solve_pays)
     ck_assert_int_eq(amg_report(h.amg).reuse, RAP_REUSE_GALERKIN);
 }
 
+START_TEST(with_more_drift_allowed_short_steps_rebuild_once_that_pays)
+{
+    const change values = spending_change(0);
+    hierarchy h = new_plain_hierarchy(values.before, (rap_amg_options){.max_drift = 4});
+    (void)solve_ones(&h, (rap_solve_options){.tolerance = 0.1});
+    ASSERT_OK(h.ctx, update_values(&h, values.after, RAP_REUSE_AUTO));
+    ck_assert_int_eq(amg_report(h.amg).reuse, RAP_REUSE_GALERKIN);
+    (void)count_iterations(&h);
+    ASSERT_OK(h.ctx, update_values(&h, values.after, RAP_REUSE_AUTO));
+    ck_assert_int_eq(amg_report(h.amg).reuse, RAP_REUSE_REBUILD);
+}
+
 START_TEST(a_fixed_depth_keeps_its_contract_and_says_that_a_rebuild_is_due)
 {
     const change values = spending_change(_i / MAIN_METHODS);
@@ -190,6 +202,8 @@ START_TEST(auto_multiplies_only_for_values_that_the_levels_lack)
 void add_rebuild_tests(TCase *tests)
 {
     const int changes = test_size(CHANGES, 2) * MAIN_METHODS;
+    tcase_add_loop_test(tests, with_more_drift_allowed_short_steps_rebuild_once_that_pays, 0,
+                        test_size(1, 0));
     tcase_add_loop_test(tests, auto_rebuilds_before_a_solve_pays, 0, changes);
     tcase_add_loop_test(tests, a_fixed_depth_keeps_its_contract_and_says_that_a_rebuild_is_due, 0,
                         changes);

@@ -18,6 +18,7 @@ Suite *test_suite(void)
     add_unknown_tests(add_case(suite, "unknown"));
     add_air_tests(add_case(suite, "air"));
     add_copy_tests(add_case(suite, "copy"));
+    add_fixed_row_tests(add_case(suite, "fixed_row"));
     add_large_level_tests(add_case(suite, "large_level"));
     add_reordering_tests(add_case(suite, "reordering"));
     add_element_tests(add_case(suite, "element"));

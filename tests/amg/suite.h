@@ -18,6 +18,7 @@ void add_trial_tests(TCase *tests);
 void add_unknown_tests(TCase *tests);
 void add_air_tests(TCase *tests);
 void add_copy_tests(TCase *tests);
+void add_fixed_row_tests(TCase *tests);
 void add_large_level_tests(TCase *tests);
 void add_reordering_tests(TCase *tests);
 void add_element_tests(TCase *tests);

@@ -25,6 +25,17 @@ START_TEST(each_smoother_and_cycle_acts_as_on_one_rank)
     assert_same_solve(&t, (rap_solve_options){0});
 }
 
+START_TEST(identity_rows_get_cg_as_on_one_rank)
+{
+    if (!join_team(USUAL_TEAM))
+        return;
+    const region rim = {.side = 16, .has_rim = true};
+    const host_matrix a = with_identity_rows(neumann_grid(rim.side * rim.side), rim, false);
+    const twins t = new_twins(new_team_context(), a, plain_form(UNEVEN), (rap_amg_options){0});
+    assert_same_solve(&t, (rap_solve_options){0});
+    assert_same_solve(&t, (rap_solve_options){.krylov = RAP_KRYLOV_CG, .max_iterations = 15});
+}
+
 START_TEST(fsai_acts_as_on_one_rank)
 {
     if (!join_team(_i % 2 ? USUAL_TEAM : 5))
@@ -184,6 +195,7 @@ START_TEST(traffic_is_counted_by_level)
 
 void add_solve_tests(TCase *tests)
 {
+    tcase_add_test(tests, identity_rows_get_cg_as_on_one_rank);
     tcase_add_loop_test(tests, each_smoother_and_cycle_acts_as_on_one_rank, 0,
                         COUNT(SMOOTHERS) * COUNT(CYCLES));
     tcase_add_loop_test(tests, fsai_acts_as_on_one_rank, 0, 2 * DEALINGS);

@@ -101,7 +101,7 @@ static rap_status interpolate_smoothly(rap_coarsening *job)
 {
     work *w = job->work;
     if (!job->is_hermitian && !w->unknowns.is_skew)
-        w->unknowns.is_skew = rap_operator_is_skew(job->a);
+        w->unknowns.is_skew = rap_operator_is_skew(job->a, job->vectors);
     RAP_TRY(interpolate_plainly(job));
     if (job->p.columns.own.total == 0)
         return RAP_SUCCESS;

@@ -68,11 +68,12 @@ static void start(iteration *it)
 static double digits_gained(iteration *it)
 {
     const double rounding = 100 * rap_epsilon(it->x.type);
-    double (*const step)(iteration *) = it->cycle->h->is_hermitian ? lower_energy : lower_residual;
+    double (*const step)(iteration *) =
+        it->cycle->h->symmetry == RAP_HERMITIAN ? lower_energy : lower_residual;
     double sizes[2 * HALF + 1];
     start(it);
-    sizes[0] = it->cycle->h->is_hermitian ? sqrt(fabs(dot(it, it->x, it->r)))
-                                          : rap_norm(it->cycle->h->ctx, it->r);
+    sizes[0] = it->cycle->h->symmetry == RAP_HERMITIAN ? sqrt(fabs(dot(it, it->x, it->r)))
+                                                       : rap_norm(it->cycle->h->ctx, it->r);
     for (int k = 1; k <= 2 * HALF; k++) {
         sizes[k] = step(it);
         if (sizes[k] <= sqrt(rounding) * sizes[0])
@@ -93,7 +94,7 @@ rap_status rap_run_trial(const rap_amg_cycle *cycle, rap_trial *trial)
                     .z = rap_scratch_vec(scratch, 1, shape),
                     .p = rap_scratch_vec(scratch, 2, shape),
                     .q = rap_scratch_vec(scratch, 3, shape)};
-    for (size_t k = 0; !h->is_hermitian && k < RAP_COUNT(it.images); k++)
+    for (size_t k = 0; h->symmetry != RAP_HERMITIAN && k < RAP_COUNT(it.images); k++)
         it.images[k] = rap_new_vec(&arena, rap_vec_at(shape, NULL));
     const rap_status status = rap_agree(h->ctx, arena.status);
     if (status == RAP_SUCCESS)

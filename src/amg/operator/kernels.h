@@ -7,6 +7,11 @@
 
 #include "backend/backend.h"
 
+/* Every stride-th own row, from the first on. */
+typedef struct rap_row_sample {
+    int64_t first, stride, count;
+} rap_row_sample;
+
 typedef struct rap_operator_pattern_kernels {
     /* Each row's diagonal entry, or -1. */
     void (*find_diagonal)(rap_queue *queue, rap_local_csr a, void *positions);
@@ -97,9 +102,15 @@ typedef struct rap_operator_value_kernels {
     /* Reports a nonzero entry in the column of a zero row as that row's missing diagonal. */
     void (*check_zero_columns)(rap_queue *queue, rap_local_csr a, const void *inverse,
                                uint64_t *fault);
-    /* Over the own rows of a square form; see kernels/skew.h. */
+    /* Over a sample of the own rows of a square form; see kernels/skew.h. */
     double (*sum_skew_squares)(rap_queue *queue, rap_local_csr a, rap_local_csr mirror,
-                               rap_diagonal diagonal);
+                               const void *weights, rap_row_sample sample);
+    /* A fixed row has no entry beside its diagonal. These take a square form, and vectors for the
+     * own rows. The first gives the diagonal's inverse in the other rows, and the second that times
+     * r in the fixed ones. Both write zeros elsewhere. */
+    void (*invert_free_rows)(rap_queue *queue, rap_local_csr a, rap_diagonal diagonal, void *to);
+    void (*solve_fixed_rows)(rap_queue *queue, rap_local_csr a, rap_diagonal diagonal, int width,
+                             const void *r, void *z);
     /* The sum, over all entries, of their row's l1 diagonal over its own. */
     double (*sum_l1_ratios)(rap_queue *queue, rap_local_csr a, const void *positions,
                             const void *inverse);

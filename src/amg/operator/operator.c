@@ -47,3 +47,13 @@ rap_dense rap_dense_of_modes(rap_context *ctx, rap_local_csr like, rap_modes mod
                              .layout = RAP_LAYOUT_ROW_MAJOR};
     return (rap_dense){.ctx = ctx, .array = array, .active = array};
 }
+
+/* A prime divides few grids' sides. */
+rap_row_sample rap_sample_rows(const rap_operator *op)
+{
+    const int64_t least_sampled_rows = 1 << 16;
+    const rap_partition rows = op->matrix.rows;
+    const int64_t stride = rows.total < least_sampled_rows ? 1 : 37;
+    const int64_t first = (stride - rows.first % stride) % stride;
+    return (rap_row_sample){first, stride, (rows.count - first + stride - 1) / stride};
+}

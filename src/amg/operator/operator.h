@@ -67,6 +67,9 @@ static inline rap_status rap_exchange_values(const rap_operator *op, void *value
                              values);
 }
 
+/* The rows for a statistic: all of a small operator, and of a large one the same on any ranks. */
+rap_row_sample rap_sample_rows(const rap_operator *op);
+
 /* Scratch vector `number`, as one that the operator can multiply. */
 static inline rap_vec rap_work_vec(const rap_operator *op, rap_scratch scratch, int number)
 {

@@ -42,6 +42,6 @@ const char *rap_advise_on_levels(const rap_hierarchy *h)
     if (h->facts.has_waves)
         return "the matrix is a wave equation's: set coarse_rows for a last level with five points "
                "a wavelength, or precondition with a damped copy of the matrix";
-    return rap_knows_symmetry(h) && !h->is_hermitian ? advise_on_nonsymmetric(h)
-                                                     : advise_on_symmetric(h);
+    return rap_knows_symmetry(h) && h->symmetry == RAP_NONSYMMETRIC ? advise_on_nonsymmetric(h)
+                                                                    : advise_on_symmetric(h);
 }

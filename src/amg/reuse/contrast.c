@@ -6,9 +6,6 @@
  * 1000 reach it when they appear, and a front when it has crossed a third of the domain. */
 static const double TOLERATED_DEVIATION = 1.4;
 
-/* From so many rows on, that deviation is taken from a sample. A prime divides few grids' sides. */
-enum { SAMPLED_FROM = 1 << 16, SAMPLE_STRIDE = 37 };
-
 rap_status rap_record_contrasts(rap_operator *op, bool is_hermitian, rap_contrast_record *record)
 {
     rap_context *ctx = op->ctx;
@@ -30,12 +27,9 @@ rap_status rap_record_contrasts(rap_operator *op, bool is_hermitian, rap_contras
 static double moment(const rap_operator *op, rap_contrast_record record, int power)
 {
     rap_context *ctx = op->ctx;
-    const rap_partition rows = op->matrix.rows;
-    const int64_t stride = rows.total < SAMPLED_FROM ? 1 : SAMPLE_STRIDE;
-    const int64_t first = (stride - rows.first % stride) % stride;
     const int64_t own = rap_reuse_values(ctx, op->square)
                             ->sum_changes(&ctx->queue, op->square, op->diagonal.positions, record,
-                                          first, stride, power);
+                                          rap_sample_rows(op), power);
     return (double)rap_count_of_ranks(ctx, own);
 }
 

@@ -49,7 +49,7 @@ static rap_misfit compare(const rap_operator *op, rap_build_record record, const
                              .cells = rap_clear_cells(ctx)};
     const double lost = rap_reuse_values(ctx, op->square)->compare_rows(&ctx->queue, job);
     const double contrast = rap_new_contrast(op, record.contrasts);
-    return (rap_misfit){contrast, contrast > 1 || rap_sum_of_ranks(ctx, lost) > TOLERATED_LOSS};
+    return (rap_misfit){contrast, rap_sum_of_ranks(ctx, lost) > TOLERATED_LOSS};
 }
 
 rap_misfit rap_misfit_of(const rap_hierarchy *h, rap_build_record record, const void *row_sums)

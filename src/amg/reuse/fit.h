@@ -8,8 +8,8 @@
 #include "amg/reuse/kernels.h"
 
 typedef struct rap_misfit {
-    double contrast; /* the largest that P was not made for, if it is too large; else 1 */
-    bool needs_rebuild;
+    double contrast;    /* the largest that P was not made for, if it is too large; else 1 */
+    bool has_lost_rows; /* of row-sum ratio, which slows the solves */
 } rap_misfit;
 
 /* The sums of the finest level's own rows, in the first scratch vector. */

@@ -58,9 +58,8 @@ typedef struct rap_reuse_value_kernels {
     void (*record_contrasts)(rap_queue *queue, rap_local_csr a, rap_local_csr mirror,
                              bool has_one_way_links, const void *positions,
                              rap_contrast_record record);
-    /* Over the own rows from `first` on, `stride` apart. */
     int64_t (*sum_changes)(rap_queue *queue, rap_local_csr a, const void *positions,
-                           rap_contrast_record record, int64_t first, int64_t stride, int power);
+                           rap_contrast_record record, rap_row_sample sample, int power);
     /* Reports a strong link that has become fainter than tolerated, and the diagonal's changes.
      * Returns the row-sum ratio that the rows have lost. */
     double (*compare_rows)(rap_queue *queue, rap_fit_job job);

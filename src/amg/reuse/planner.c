@@ -14,7 +14,7 @@ static bool may_lag(const rap_planner *planner)
 {
     const rap_hierarchy *h = planner->h;
     return h->count > 1 && rap_is_scalar(h) && !rap_is_complex(h->pattern.value_type) &&
-           h->is_hermitian && planner->blind_spot <= 1 && !rap_can_hide_drift(h);
+           h->symmetry != RAP_NONSYMMETRIC && planner->blind_spot <= 1 && !rap_can_hide_drift(h);
 }
 
 static rap_status remember_values(rap_planner *planner, rap_finest_totals totals)
@@ -91,6 +91,15 @@ static rap_levels_to_update choose_levels(rap_planner *planner, const rap_update
     return RAP_ALL_LEVELS;
 }
 
+/* A caller who allows more drift stops on the true residual, so lost rows only cost iterations. In
+ * short steps those are few, and the accounts weigh them against a rebuild. That spares four
+ * rebuilds in the first 20 steps of a transonic flow, none of which saved an iteration. */
+static bool calls_for_rebuild(const rap_planner *planner, rap_misfit misfit)
+{
+    const bool may_wait = planner->lag.is_asked_for && rap_is_short_step(&planner->lag);
+    return misfit.contrast > 1 || (misfit.has_lost_rows && !may_wait);
+}
+
 rap_update_plan rap_plan_update(rap_planner *planner, rap_reuse asked)
 {
     rap_hierarchy *h = planner->h;
@@ -107,8 +116,8 @@ rap_update_plan rap_plan_update(rap_planner *planner, rap_reuse asked)
         return plan;
     const rap_misfit misfit = rap_misfit_of(h, planner->built_for, plan.totals.sums);
     planner->new_contrast = misfit.contrast;
-    planner->needs_rebuild = misfit.needs_rebuild;
-    if (asked == RAP_REUSE_AUTO && misfit.needs_rebuild) {
+    planner->needs_rebuild = calls_for_rebuild(planner, misfit);
+    if (asked == RAP_REUSE_AUTO && planner->needs_rebuild) {
         rap_log(h->ctx, RAP_LOG_INFO, "%s", rap_note_string(RAP_NOTE_REBUILD_DUE));
         plan.depth = RAP_REUSE_REBUILD;
     }
@@ -145,7 +154,8 @@ static void note_new_values(rap_planner *planner, rap_update_plan plan)
         planner->new_contrast = 1; /* they are near those that P fits */
     } else {
         rap_set_note(h->levels, RAP_NOTE_REBUILD_DUE, planner->needs_rebuild);
-        planner->knows_coarse_values = planner->knows_coarse_values && rap_is_hermitian(h);
+        planner->knows_coarse_values =
+            planner->knows_coarse_values && rap_symmetry_of(h) != RAP_NONSYMMETRIC;
     }
     rap_policy_note_update(&planner->policy, plan.depth, plan.values);
     rap_lag_note_update(&planner->lag, plan.levels == RAP_FINEST_LEVEL);

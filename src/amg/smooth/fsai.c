@@ -38,12 +38,13 @@ static void multiply(const void *m, rap_vec r, rap_vec z)
 }
 
 /* A transposed cycle uses M as it is. A complex M is its own adjoint, but not its own transpose. */
-static void tune(rap_smoother_instance *smoother, bool is_hermitian, rap_scratch scratch)
+static void tune(rap_smoother_instance *smoother, rap_symmetry symmetry, rap_scratch scratch)
 {
     const rap_operator *a = smoother->a;
     fsai *state = smoother->state;
-    const bool may_serve = is_hermitian && (smoother->settings.is_transposed_as_adjoint ||
-                                            !rap_is_complex(a->square.value_type));
+    const bool may_serve =
+        symmetry == RAP_HERMITIAN &&
+        (smoother->settings.is_transposed_as_adjoint || !rap_is_complex(a->square.value_type));
     const double radius = may_serve ? rap_estimate_radius(a, multiply, &state->m, scratch) : 0;
     smoother->lacks_fsai = !(radius > 0);
     if (radius > 0) {
@@ -53,7 +54,7 @@ static void tune(rap_smoother_instance *smoother, bool is_hermitian, rap_scratch
         return;
     }
     state->polynomial.degree = 0;
-    state->fallback.method->tune(&state->fallback, is_hermitian, scratch);
+    state->fallback.method->tune(&state->fallback, symmetry, scratch);
     smoother->is_mild = state->fallback.is_mild;
     smoother->tuning = state->fallback.tuning;
 }

@@ -140,16 +140,19 @@ static void tune_for_nodes(const rap_smoother_instance *smoother)
     state->polynomial = rap_jacobi_sweeps(smoother->settings.sweeps);
 }
 
-static void tune_chebyshev(rap_smoother_instance *smoother, bool is_hermitian, rap_scratch scratch)
+static void tune_chebyshev(rap_smoother_instance *smoother, rap_symmetry symmetry,
+                           rap_scratch scratch)
 {
     const rap_operator *a = smoother->a;
     smoothing *state = smoother->state;
-    const double radius =
-        is_hermitian && a->diagonal.node_inverses ? rap_estimate_node_radius(a, scratch) : 0;
+    const bool has_real_spectrum = symmetry != RAP_NONSYMMETRIC;
+    const double radius = symmetry == RAP_HERMITIAN && a->diagonal.node_inverses
+                              ? rap_estimate_node_radius(a, scratch)
+                              : 0;
     const bool is_by_node = radius > 0;
     state->scale_block_size = is_by_node ? a->square.nodes.rows : 0;
     smoother->is_mild = false;
-    if (is_hermitian) {
+    if (has_real_spectrum) {
         state->scales = is_by_node ? a->diagonal.node_inverses : NULL;
         state->polynomial = is_by_node ? rap_for_estimated_radius(smoother->settings.sweeps, radius)
                                        : rap_for_real_spectrum(smoother->settings.sweeps,
@@ -159,7 +162,8 @@ static void tune_chebyshev(rap_smoother_instance *smoother, bool is_hermitian, r
     } else {
         tune_for_nonsymmetric(smoother);
     }
-    smoother->tuning = rap_fold(rap_fold(rap_fold(0, is_hermitian), smoother->is_mild), radius);
+    smoother->tuning =
+        rap_fold(rap_fold(rap_fold(0, has_real_spectrum), smoother->is_mild), radius);
 }
 
 const rap_smoother_method rap_l1_jacobi = {.is_symmetric = true,

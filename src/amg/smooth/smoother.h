@@ -3,7 +3,7 @@
 #ifndef RAP_AMG_SMOOTH_SMOOTHER_H
 #define RAP_AMG_SMOOTH_SMOOTHER_H
 
-#include "amg/operator/operator.h"
+#include "amg/operator/symmetry.h"
 #include "amg/smooth/kernels.h"
 #include "parallel/pipeline.h"
 
@@ -95,7 +95,7 @@ typedef struct rap_smoother_method {
     /* Runs before the first cycle on new values, unless the options ask for one sweep and it does
      * without. Work that waits for the GPU, as RAP_SUM does, belongs here: in `update` it stalls at
      * each level. But only `update` can fail. May be NULL. */
-    void (*tune)(rap_smoother_instance *smoother, bool is_hermitian, rap_scratch scratch);
+    void (*tune)(rap_smoother_instance *smoother, rap_symmetry symmetry, rap_scratch scratch);
 
     /* Smooth A x = b before and after the coarse correction. Together, the two swap the iterate's
      * vectors an even number of times, so that x ends where it began. In a transposed cycle each

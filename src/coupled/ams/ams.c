@@ -82,7 +82,8 @@ static rap_status compute(rap_coupled_system *system, void *state, rap_reuse reu
     system->is_a_hermitian = rap_operator_is_hermitian(a, scratch_of(system));
     system->is_symmetric = smoother->is_symmetric;
     if (smoother->tune)
-        smoother->tune(&m->smoother, system->is_a_hermitian, scratch_of(system));
+        smoother->tune(&m->smoother, system->is_a_hermitian ? RAP_HERMITIAN : RAP_NONSYMMETRIC,
+                       scratch_of(system));
     rap_ams_values(ctx, a->square)
         ->copy_diagonal(&ctx->queue, a->matrix.csr, rap_own_positions(a), m->diagonal.values);
     for (int k = 0; k < m->transfers.count; k++)

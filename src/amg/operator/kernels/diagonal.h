@@ -18,6 +18,33 @@ RAP_FN bool is_coupled(csr a, int64_t i)
     return k < a.offsets[i + 1];
 }
 
+RAP_FN rap_value inverse_if(rap_local_csr a, rap_diagonal diagonal, bool is_free, int64_t own)
+{
+    const int64_t i = a.skipped_before + own;
+    return is_coupled(typed(a), i) == is_free ? ((const rap_value *)diagonal.inverse)[i]
+                                              : from_real(0);
+}
+
+static void invert_free_rows(rap_queue *queue, rap_local_csr a, rap_diagonal diagonal, void *to)
+{
+    RAP_FOR_EACH(queue, own, unskipped_rows(a),
+                 ((rap_value *)to)[own] = inverse_if(a, diagonal, true, own));
+}
+
+RAP_FN void times_row(rap_value factor, int64_t width, const rap_value *r, rap_value *z, int64_t i)
+{
+    for (int64_t k = i * width; k < (i + 1) * width; k++)
+        z[k] = factor * r[k];
+}
+
+static void solve_fixed_rows(rap_queue *queue, rap_local_csr a, rap_diagonal diagonal, int width,
+                             const void *r, void *z)
+{
+    RAP_FOR_EACH(queue, own, unskipped_rows(a),
+                 times_row(inverse_if(a, diagonal, false, own), width, (const rap_value *)r,
+                           (rap_value *)z, own));
+}
+
 /* The diagonal of a Dirichlet row is arbitrary, so it must not weigh on the rows that refer to it.
  * A bad diagonal gets 0 too, so that the fault shows in its own row alone. */
 RAP_FN rap_value balance_of(csr a, const rap_offset *positions, int64_t i)

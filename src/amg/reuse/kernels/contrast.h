@@ -165,11 +165,11 @@ RAP_FN int64_t power_of_change(rap_local_csr a, const void *positions, rap_contr
 }
 
 static int64_t sum_changes(rap_queue *queue, rap_local_csr a, const void *positions,
-                           rap_contrast_record record, int64_t first, int64_t stride, int power)
+                           rap_contrast_record record, rap_row_sample sample, int power)
 {
     int64_t sum;
-    RAP_SUM(queue, int64_t, sum, n, (unskipped_rows(a) - first + stride - 1) / stride,
-            power_of_change(a, positions, record, first + n * stride, power));
+    RAP_SUM(queue, int64_t, sum, n, sample.count,
+            power_of_change(a, positions, record, sample.first + n * sample.stride, power));
     return sum;
 }
 
