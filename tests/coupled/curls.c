@@ -62,6 +62,44 @@ START_TEST(air_needs_no_further_input)
                      RAP_SUCCESS);
 }
 
+/* Fixes the edges of a perfect conductor that floats, by identity rows whose columns stay, or by
+ * penalties. The other rows have a unit of their own. */
+static coupled_problem with_fixed_edges(coupled_problem problem, double penalty)
+{
+    const double reluctivity = 1e6;
+    const host_matrix a = problem.a;
+    const host_matrix g = problem.gradient;
+    for (int64_t i = 0; i < a.rows; i++) {
+        bool is_fixed = g.offsets[i + 1] - g.offsets[i] == 2;
+        for (int64_t at = g.offsets[i]; at < g.offsets[i + 1]; at++)
+            is_fixed &= g.columns[at] < g.cols / 4;
+        for (int64_t at = a.offsets[i]; at < a.offsets[i + 1]; at++) {
+            a.values[at] *= is_fixed && penalty == 1 ? 0 : reluctivity;
+            a.values[at] += is_fixed && a.columns[at] == i ? penalty : 0;
+        }
+    }
+    return problem;
+}
+
+START_TEST(fixed_edges_may_be_identity_rows_or_penalties)
+{
+    const int dimensions = 2 + _i % 2;
+    const double mass = 1e-3;
+    hierarchy h = new_plain_coupled_hierarchy(usual_edges(dimensions, mass, mass));
+    const host_matrix a =
+        with_fixed_edges(usual_edges(dimensions, mass, mass), _i / 2 ? 1e30 : 1).a;
+    ASSERT_OK(h.ctx, update_values(&h, a, RAP_REUSE_AUTO));
+    const number *exact = noise(&h, 1, 2);
+    const number *b = reference_spmv(usual_edges(dimensions, mass, mass).a, exact);
+    const solution s = try_solve(&h, b, NULL, (rap_solve_options){0});
+    ASSERT_OK(h.ctx, s.status);
+    ck_assert_int_le(s.report.iterations, 45);
+    assert_values_near(s.x, direct_solve(a, b), a.rows, 1e-4);
+
+    ASSERT_OK(h.ctx, update_values(&h, usual_edges(dimensions, mass, mass).a, RAP_REUSE_AUTO));
+    assert_values_near(solve_consistent(&h).x, exact, a.rows, 1e-4);
+}
+
 START_TEST(iterations_hardly_grow_with_the_mesh)
 {
     const edge_grid shape = {3, 20, MASSES[_i].conductor, MASSES[_i].air};
@@ -162,6 +200,7 @@ void add_curl_tests(TCase *tests)
     tcase_add_loop_test(tests, air_needs_no_further_input, 0, 2 * (COUNT(MASSES) - REGULAR_MASSES));
     tcase_add_loop_test(tests, iterations_hardly_grow_with_the_mesh, 0,
                         test_size(COUNT(MASSES), 0));
+    tcase_add_loop_test(tests, fixed_edges_may_be_identity_rows_or_penalties, 0, 4);
     tcase_add_test(tests, updates_follow_air_that_begins_and_ceases_to_conduct);
     tcase_add_loop_test(tests, a_sweep_over_frequencies_is_a_series_of_updates, 0, type_count());
     tcase_add_test(tests, the_parts_are_galerkin_products);

@@ -1,5 +1,6 @@
 #include "coupled/problem.h"
 
+#include "amg/matrices.h"
 #include "coupled/edges.h"
 #include "coupled/flows.h"
 #include "coupled/reservoirs.h"
@@ -154,7 +155,9 @@ static coupled_problem edge_variety(int i, double time)
                              .side = i ? test_size(12, 7) : test_size(6, 4),
                              .conductor = 1 + time / 4,
                              .air = 0.1};
-    const coupled_problem problem = eddy_currents(shape);
+    coupled_problem problem = eddy_currents(shape);
+    if (i == 1) /* a penalty fixes an edge */
+        problem.a = with_entry(problem.a, 40, 40, 1e9);
     return i == 2 ? with_interpolations(problem) : problem;
 }
 

@@ -19,7 +19,8 @@ typedef struct ams {
     rap_edge_transfers transfers;
     rap_subspace subspaces[RAP_MOST_PARTS];
     rap_smoother_instance smoother;
-    rap_vec diagonal; /* A's */
+    rap_vec diagonal;     /* A's, with 0 for each fixed edge */
+    bool has_fixed_edges; /* at the last rebuild */
 } ams;
 
 static rap_status start(rap_coupled_system *system, const rap_matrix *a, void *state)
@@ -57,24 +58,36 @@ static rap_status plan_smoother(rap_coupled_system *system, ams *m)
                              &m->smoother);
 }
 
+/* Returns whether any edge is fixed. */
+static bool copy_diagonal(const rap_operator *a, rap_vec to)
+{
+    rap_context *ctx = a->ctx;
+    const int64_t fixed =
+        rap_ams_values(ctx, a->square)
+            ->copy_diagonal(&ctx->queue, a->matrix.csr, rap_own_positions(a), to.values);
+    return rap_on_any_rank(ctx, fixed > 0);
+}
+
 static rap_status plan(rap_coupled_system *system, void *state)
 {
     ams *m = state;
     rap_vec shape = rap_row_shape(rap_matrix_of(system));
     RAP_TRY(plan_smoother(system, m));
-    for (int k = 0; k < m->transfers.count; k++) {
-        RAP_TRY(rap_plan_subspace(system, k + 1, &m->transfers.items[k], &m->subspaces[k]));
-        shape = rap_widened(shape, rap_column_shape(&m->subspaces[k].r));
-    }
-    system->spaces[RAP_WHOLE_SPACE].vectors = R + 1;
+    for (int k = 0; k < m->transfers.count; k++)
+        shape = rap_widened(shape, rap_column_shape(&m->transfers.items[k].r));
     m->diagonal = rap_new_vec(&system->arena, shape);
-    return system->arena.status;
+    RAP_TRY(system->arena.status);
+    m->has_fixed_edges = copy_diagonal(&system->a.op, m->diagonal);
+    for (int k = 0; k < m->transfers.count; k++)
+        RAP_TRY(rap_plan_subspace(system, k + 1, &m->transfers.items[k], m->has_fixed_edges,
+                                  &m->subspaces[k]));
+    system->spaces[RAP_WHOLE_SPACE].vectors = R + 1;
+    return RAP_SUCCESS;
 }
 
 static rap_status compute(rap_coupled_system *system, void *state, rap_reuse reuse)
 {
     ams *m = state;
-    rap_context *ctx = system->ctx;
     const rap_operator *a = &system->a.op;
     const rap_smoother_method *smoother = m->smoother.method;
     RAP_TRY(update_diagonal(a, system->a.sizes));
@@ -84,8 +97,10 @@ static rap_status compute(rap_coupled_system *system, void *state, rap_reuse reu
     if (smoother->tune)
         smoother->tune(&m->smoother, system->is_a_hermitian ? RAP_HERMITIAN : RAP_NONSYMMETRIC,
                        scratch_of(system));
-    rap_ams_values(ctx, a->square)
-        ->copy_diagonal(&ctx->queue, a->matrix.csr, rap_own_positions(a), m->diagonal.values);
+    system->is_outgrown =
+        copy_diagonal(a, m->diagonal) && !m->has_fixed_edges && reuse == RAP_REUSE_AUTO;
+    if (system->is_outgrown)
+        return RAP_SUCCESS;
     for (int k = 0; k < m->transfers.count; k++)
         RAP_TRY(rap_update_subspace(system, &m->subspaces[k], m->diagonal, reuse));
     return RAP_SUCCESS;

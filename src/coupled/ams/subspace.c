@@ -17,8 +17,18 @@ static rap_status plan_product(rap_coupled_system *system, rap_subspace *s)
     return status;
 }
 
+static rap_status take_own_values(rap_arena *arena, rap_local_csr *a)
+{
+    const void *given = a->values;
+    a->values = rap_allocate_values(arena, *a, a->nnz);
+    RAP_TRY(arena->status);
+    rap_copy_within(arena->ctx, a->values, given, (size_t)a->nnz * rap_value_size(a->value_type));
+    return RAP_SUCCESS;
+}
+
 rap_status rap_plan_subspace(rap_coupled_system *system, int space,
-                             const rap_edge_transfer *transfer, rap_subspace *subspace)
+                             const rap_edge_transfer *transfer, bool has_fixed_edges,
+                             rap_subspace *subspace)
 {
     rap_subspace *s = subspace;
     const rap_dist_matrix *product = &s->product.matrix;
@@ -26,6 +36,11 @@ rap_status rap_plan_subspace(rap_coupled_system *system, int space,
         (rap_subspace){space, transfer->p, transfer->r, .product = rap_empty_operator(system->ctx)};
     RAP_TRY(rap_check_conform(system->ctx, "edges", s->p.rows, "rows of A",
                               rap_matrix_of(system)->rows));
+    if (has_fixed_edges) {
+        s->given = transfer;
+        RAP_TRY(take_own_values(&system->arena, &s->p.csr));
+        RAP_TRY(take_own_values(&system->arena, &s->r.csr));
+    }
     RAP_TRY(plan_product(system, s));
     RAP_TRY(rap_plan_isolation(&system->arena, product, &s->isolation));
     system->spaces[space] = (rap_space){rap_row_shape(product), 2};
@@ -35,6 +50,22 @@ rap_status rap_plan_subspace(rap_coupled_system *system, int space,
     rap_refill(system->ctx, &s->r);
     const rap_amg_options options = rap_lean_part_options(system, product);
     return rap_add_part(system, space, transfer->name, product, &options);
+}
+
+/* An identity row whose column stays spoils the cancellation of the curl, and the rounding of a
+ * penalty swamps it. Their vertices must stay, for the potential of a perfect conductor that
+ * floats. */
+static void clear_fixed_edges(rap_context *ctx, rap_galerkin_plan *plan, const rap_subspace *s,
+                              rap_vec diagonal)
+{
+    const rap_ams_value_kernels *kernels = rap_ams_values(ctx, s->p.csr);
+    kernels->clear_fixed_edges(&ctx->queue, s->given->p.csr, false, diagonal.values,
+                               s->p.csr.values);
+    kernels->clear_fixed_edges(&ctx->queue, s->given->r.csr, true,
+                               rap_fill_ghosts(ctx, &s->r.columns, diagonal), s->r.csr.values);
+    rap_refill(ctx, &s->p);
+    rap_refill(ctx, &s->r);
+    rap_galerkin_take_p(plan, s->p.csr);
 }
 
 /* The constant potential of a conductor that floats is null too. The product leaves it an error far
@@ -66,6 +97,8 @@ rap_status rap_update_subspace(rap_coupled_system *system, const rap_subspace *s
     const rap_operator *product = &s->product;
     rap_galerkin_plan *plan = &system->galerkin[s->space - 1];
     rap_galerkin_use_scratch(plan, system->shared->start);
+    if (s->given)
+        clear_fixed_edges(ctx, plan, s, diagonal);
     rap_compute_galerkin(plan, s->r.csr, rap_matrix_of(system)->csr, s->p.csr, product->matrix.csr);
     if (system->is_a_hermitian && system->parts[s->space - 1].name == RAP_PART_GRADIENT)
         rap_ams_values(ctx, product->square)

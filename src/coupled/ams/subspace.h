@@ -14,6 +14,8 @@ typedef struct rap_subspace {
     rap_dist_matrix p, r;
     rap_operator product; /* without a diagonal */
     rap_isolation isolation;
+    /* If not NULL, p and r have values of their own: this one's, without the fixed edges. */
+    const rap_edge_transfer *given;
 } rap_subspace;
 
 static inline int rap_factor_of_p(int space)
@@ -28,9 +30,11 @@ static inline int rap_factor_of_r(int space)
 
 /* Gives the system the space, its two factors and its part. It must stay where it is. */
 rap_status rap_plan_subspace(rap_coupled_system *system, int space,
-                             const rap_edge_transfer *transfer, rap_subspace *subspace);
+                             const rap_edge_transfer *transfer, bool has_fixed_edges,
+                             rap_subspace *subspace);
 
-/* `diagonal` is A's, with room for R's ghosts. It overwrites the shared buffer. */
+/* `diagonal` is A's, with 0 for each fixed edge and room for R's ghosts. It overwrites the shared
+ * buffer. */
 rap_status rap_update_subspace(rap_coupled_system *system, const rap_subspace *subspace,
                                rap_vec diagonal, rap_reuse reuse);
 

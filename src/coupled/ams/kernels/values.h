@@ -34,10 +34,44 @@ static void interpolate_edges(rap_queue *queue, rap_edge_job job, uint64_t *cell
     RAP_FOR_EACH(queue, i, job.gradient.rows, interpolate_edge(job, cell, i));
 }
 
-static void copy_diagonal(rap_queue *queue, rap_local_csr a, const void *positions, void *to)
+/* A row with no other entry above this fraction of its diagonal fixes its edge. */
+#define FIXED_EDGE_FRACTION 1e-6
+
+RAP_FN bool copy_unless_fixed(csr a, const rap_offset *positions, void *to, int64_t i)
 {
-    RAP_FOR_EACH(queue, i, a.rows,
-                 set_value(to, i, diagonal_of(typed(a), (const rap_offset *)positions, i)));
+    const rap_wide diagonal = diagonal_of(a, positions, i);
+    const double negligible = FIXED_EDGE_FRACTION * magnitude(diagonal);
+    rap_offset k = a.offsets[i];
+    while (k < a.offsets[i + 1] &&
+           (k == positions[i] || magnitude(widen(a.values[k])) <= negligible))
+        k++;
+    const bool is_fixed = k == a.offsets[i + 1];
+    set_value(to, i, is_fixed ? make_wide(0, 0) : diagonal);
+    return is_fixed;
+}
+
+static int64_t copy_diagonal(rap_queue *queue, rap_local_csr a, const void *positions, void *to)
+{
+    int64_t count;
+    RAP_SUM(queue, int64_t, count, i, a.rows,
+            copy_unless_fixed(typed(a), (const rap_offset *)positions, to, i));
+    return count;
+}
+
+RAP_FN void clear_fixed_in_row(csr from, bool are_columns, const rap_value *diagonal, rap_value *to,
+                               int64_t i)
+{
+    for (rap_offset k = from.offsets[i]; k < from.offsets[i + 1]; k++)
+        to[k] = is_zero(diagonal[are_columns ? (int64_t)from.columns[k] : i]) ? from_real(0)
+                                                                              : from.values[k];
+}
+
+static void clear_fixed_edges(rap_queue *queue, rap_local_csr from, bool are_columns,
+                              const void *diagonal, void *to)
+{
+    RAP_FOR_EACH(queue, i, from.rows,
+                 clear_fixed_in_row(typed(from), are_columns, (const rap_value *)diagonal,
+                                    (rap_value *)to, i));
 }
 
 /* What the product's diagonal would be without cancellation. */
@@ -51,7 +85,7 @@ RAP_FN rap_wide full_diagonal(rap_null_row_job job, int64_t i)
 }
 
 /* A row that is cut off gets the full diagonal, so that it corrects no more than the smoother does.
- */
+ * A vertex whose edges are all fixed has none, and gets no residual, so any number serves. */
 RAP_FN void find_null_row(rap_null_row_job job, int64_t i)
 {
     const rap_wide full = full_diagonal(job, i);
@@ -59,7 +93,7 @@ RAP_FN void find_null_row(rap_null_row_job job, int64_t i)
     const bool is_null =
         at < 0 || magnitude(value_at(job.product.values, at)) <= job.tolerance * magnitude(full);
     set_value(job.keeps, i, make_wide(!is_null, 0));
-    set_value(job.shifts, i, is_null ? full : make_wide(0, 0));
+    set_value(job.shifts, i, is_null && magnitude(full) > 0 ? full : make_wide(is_null, 0));
 }
 
 static void find_null_rows(rap_queue *queue, rap_null_row_job job)
@@ -109,6 +143,7 @@ static void symmetrise(rap_queue *queue, rap_local_csr a, rap_local_csr mirror)
 RAP_KERNEL_TABLE(rap_ams_value_kernels) = {
     .interpolate_edges = interpolate_edges,
     .copy_diagonal = copy_diagonal,
+    .clear_fixed_edges = clear_fixed_edges,
     .find_null_rows = find_null_rows,
     .clear_null_sums = clear_null_sums,
     .symmetrise = symmetrise,
