@@ -37,7 +37,9 @@ typedef enum rap_stop {
 typedef enum rap_residual_norm {
     /* The plain norm must meet the tolerance t. The scaled one must too, where b lies mostly in
      * rows that fix their unknown (penalties and identity rows); elsewhere it may be as large as
-     * the lesser of 1000 t and sqrt(t). So may an estimate of x's relative error. */
+     * the lesser of 1000 t and sqrt(t). So may an estimate of x's relative error. Under SCHUR, the
+     * scaled norm alone must meet t if b lies in far smaller rows than the first field's, and
+     * rounding in those holds the plain norm up. It is then the tested_residual. */
     RAP_NORM_AUTO = 0,
     RAP_NORM_PLAIN = 1,          /* |r|, which is blind to rows that are small beside the others */
     RAP_NORM_SCALED = 2,         /* |inverse(D) r| */

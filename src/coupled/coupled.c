@@ -61,6 +61,7 @@ static rap_status prepare(void *self, rap_op op, int width, rap_preconditioner_f
                                       .version = c->system.version};
     form->suits_long_restart = c->method->suits_long_restart;
     form->suits_bicgstab = c->system.suits_bicgstab;
+    form->least_stiffness = c->system.least_stiffness;
     form->rows.least_diagonal = c->method->least_diagonal;
     if (!is_transposed) {
         form->rows.diagonal = rap_own_positions(&c->system.a.op);
@@ -201,7 +202,8 @@ static bool is_hermitian(void *self)
 static rap_status assess(void *self, bool may_probe, rap_accuracy *accuracy)
 {
     const coupled *c = self;
-    *accuracy = (rap_accuracy){.condition = 1, .blind_spot = 1, .new_contrast = 1};
+    *accuracy = (rap_accuracy){
+        .condition = 1, .blind_spot = fmax(1, c->system.blind_spot), .new_contrast = 1};
     for (int k = 0; k < RAP_MOST_PARTS; k++) {
         const rap_preconditioner m = c->system.parts[k].m;
         rap_accuracy part;

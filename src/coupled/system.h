@@ -47,7 +47,9 @@ typedef struct rap_coupled_system {
     rap_galerkin_plan galerkin[RAP_MOST_PARTS]; /* of a part whose matrix is R A P */
     /* A method that keeps A's symmetry sets the first, and finds the second in each update. */
     bool is_symmetric, is_a_hermitian;
-    bool suits_bicgstab; /* see rap_preconditioner_form */
+    bool suits_bicgstab;    /* see rap_preconditioner_form */
+    double least_stiffness; /* likewise */
+    double blind_spot;      /* the method's own, beside those of its parts; see rap_accuracy */
     /* For the report: */
     rap_schur_approximation schur_approximation;
     int32_t sweeps; /* of a smoother on A */

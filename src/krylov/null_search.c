@@ -33,11 +33,26 @@ static void refine(search *s, double image, double target, rap_vec v)
     rap_combine(inner.ctx, 1, v, -progress->scale, rap_inner_result(&inner), v);
 }
 
+/* The largest A v that counts as zero. Beside a viscosity of 1e21 any pressure has a tiny image, so
+ * with constraints its terms must also cancel, to half of their digits. */
+static double null_image(const search *s, rap_vec v, double size)
+{
+    const rap_solver *solver = s->solver;
+    const rap_vec *shared = solver->workspace.shared.items;
+    const double epsilon = rap_epsilon(v.type);
+    const double tiny = pow(epsilon, 2.0 / 3) * size;
+    if (solver->m.least_stiffness == 0)
+        return tiny;
+    rap_krylov_kernels(solver)->bound_rounding(
+        &solver->ctx->queue, solver->a->csr, rap_fill_ghosts(solver->ctx, &solver->a->columns, v),
+        shared[RAP_RESIDUAL].values, shared[RAP_BEST].values);
+    return fmin(tiny, rap_measure(solver, s->norm_map, shared[RAP_BEST]) / sqrt(epsilon));
+}
+
 static bool becomes_null_vector(search *s, rap_vec v)
 {
     const rap_solver *solver = s->solver;
     const rap_vec residual = solver->workspace.shared.items[RAP_RESIDUAL];
-    const double tolerance = pow(rap_epsilon(v.type), 2.0 / 3);
     s->iterations = 0;
     for (double previous = INFINITY;;) {
         rap_clear_zero_rows(solver, v);
@@ -45,13 +60,14 @@ static bool becomes_null_vector(search *s, rap_vec v)
         rap_solver_multiply(solver, v, residual);
         const double size = rap_norm(solver->ctx, v);
         const double image = rap_measure(solver, s->norm_map, residual);
-        if (size > VANISHED && image <= tolerance * size)
+        const double allowed = null_image(s, v, size);
+        if (size > VANISHED && image <= allowed)
             return true;
         if (!(size > VANISHED && image < LEAST_PROGRESS * previous) ||
             s->iterations >= MAX_ITERATIONS)
             return false;
         previous = image;
-        refine(s, image, tolerance * fmin(size, 1) / 4, v);
+        refine(s, image, allowed / fmax(size, 1) / 4, v);
     }
 }
 

@@ -31,6 +31,9 @@ typedef struct rap_preconditioner_form {
     /* M is cheap and takes many iterations, but leaves the spectrum real. BiCGStab then needs
      * hardly more applications than GMRES, and spares the basis. */
     bool suits_bicgstab;
+    /* If A has constraints, which have a unit of their own: the least diagonal of the equations
+     * that they constrain. Else 0. */
+    double least_stiffness;
     uint64_t version; /* of A's values: from 1, and higher after each update or change */
 } rap_preconditioner_form;
 

@@ -200,7 +200,8 @@ static double reduction_of(const rap_refinement *s)
     const rap_norms last = s->now.norms;
     if (s->options->norm != RAP_NORM_AUTO || rap_is_plain(s->test.norm_map))
         return fraction(last.measured, s->first.measured);
-    return fmax(fraction(last.plain, s->first.plain), fraction(last.scaled, s->first.scaled));
+    const double plain = s->test.waives_plain ? 0 : fraction(last.plain, s->first.plain);
+    return fmax(plain, fraction(last.scaled, s->first.scaled));
 }
 
 static double shortfall_at(const rap_refinement *s, rap_rate rate)
@@ -258,7 +259,8 @@ static bool owes_iterations(const rap_refinement *s)
 
 static rap_status check_done(rap_refinement *s)
 {
-    RAP_TRY(rap_review_test(&s->test, s->v[RAP_RESIDUAL], s->v[RAP_BEST], &s->now));
+    RAP_TRY(
+        rap_review_test(&s->test, s->v[RAP_SOLUTION], s->v[RAP_RESIDUAL], s->v[RAP_BEST], &s->now));
     if (needs_estimate(s))
         RAP_TRY(check_error(s));
     if (rap_is_steered_by(&s->error))
@@ -357,7 +359,8 @@ static rap_status recover(rap_refinement *s)
     return RAP_SUCCESS;
 }
 
-/* Only RAP_NORM_AUTO changes its norm during a solve, and it begins with the plain one. */
+/* Only RAP_NORM_AUTO changes its norm during a solve, and it mostly begins with the plain one.
+ */
 bool rap_wants_plain_inner_solve(const rap_refinement *s)
 {
     return !s->is_done && s->report.stop == RAP_STOP_CONVERGED && !s->was_slow &&
@@ -427,7 +430,7 @@ rap_status rap_take_guess(rap_refinement *s)
     s->test = (rap_stopping_test){
         .solver = solver, .options = s->options, .b = s->test.b, .null_space = s->null_space};
     RAP_TRY(rap_choose_norm(&s->test));
-    s->test.of_b = rap_norms_of(&s->test, s->test.b);
+    RAP_TRY(rap_weigh_right_side(&s->test));
     s->b_norm = s->null_space.count ? rap_norm(solver->ctx, s->given_b) : s->test.of_b.plain;
     RAP_TRY(check_rhs(solver, s->given_b, s->b_norm));
     s->report.guess_reduction = 1;

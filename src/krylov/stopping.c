@@ -13,6 +13,13 @@ static const double RULING_FRACTION = 0.7;
  * up. */
 static const double HIGHEST_FLOOR = 0.1;
 
+/* The least stiffness over the rows that hold b. Mixed Darcy flow on 24 x 24 squares fails in the
+ * plain norm from 1e8 on, and a finer mesh sooner. */
+static const double UNEVEN_UNITS = 1e4;
+
+/* Refinement needs this margin between the rounding error of a residual and its target. */
+static const double ROUNDING_MARGIN = 10;
+
 static bool is_auto(const rap_stopping_test *test)
 {
     return test->options->norm == RAP_NORM_AUTO;
@@ -42,6 +49,18 @@ rap_norms rap_norms_of(const rap_stopping_test *test, rap_vec r)
     return (rap_norms){.plain = norms[0], .scaled = norms[1], .measured = norms[2]};
 }
 
+rap_status rap_weigh_right_side(rap_stopping_test *test)
+{
+    rap_solver *solver = test->solver;
+    test->of_b = rap_norms_of(test, test->b);
+    test->defers_plain = is_auto(test) && solver->m.least_stiffness * test->of_b.scaled >
+                                              UNEVEN_UNITS * test->of_b.plain;
+    if (!test->defers_plain)
+        return RAP_SUCCESS;
+    test->of_b.measured = test->of_b.scaled;
+    return rap_make_norm_map(solver, rap_scaling(solver), &test->norm_map);
+}
+
 double rap_allowed_beside(double tolerance)
 {
     return fmax(tolerance, fmin(SCALED_ALLOWANCE * tolerance, sqrt(tolerance)));
@@ -53,13 +72,15 @@ void rap_set_targets(rap_stopping_test *test, rap_norms baseline)
     test->baseline = baseline;
     test->target = fmax(tolerance * baseline.measured, test->options->absolute_tolerance);
     test->scaled_target = rap_allowed_beside(tolerance) * baseline.scaled;
+    if (test->defers_plain)
+        test->target = test->scaled_target = tolerance * baseline.scaled;
 }
 
 /* The plain and the scaled norm that RAP_NORM_AUTO accepts. */
 static rap_norms limits_of(const rap_stopping_test *test)
 {
-    return (rap_norms){.plain =
-                           fmax(test->options->tolerance * test->baseline.plain, test->floor.plain),
+    const double plain = fmax(test->options->tolerance * test->baseline.plain, test->floor.plain);
+    return (rap_norms){.plain = test->waives_plain ? (double)INFINITY : plain,
                        .scaled = fmax(test->scaled_target, test->floor.scaled)};
 }
 
@@ -218,9 +239,36 @@ static bool is_held_up_by_rounding(const rap_stopping_test *test, const rap_asse
            now->norms.plain <= HIGHEST_FLOOR * test->baseline.plain;
 }
 
-rap_status rap_review_test(rap_stopping_test *test, rap_vec r, rap_vec scratch, rap_assessment *now)
+/* For an x whose scaled residual is small enough. */
+static rap_status take_up_plain_norm(rap_stopping_test *test, rap_vec x, rap_vec r, rap_vec scratch,
+                                     rap_norms *norms)
+{
+    const rap_solver *solver = test->solver;
+    test->defers_plain = false;
+    if (rap_is_met(test, *norms))
+        return RAP_SUCCESS;
+    const double plain_target =
+        fmax(test->options->tolerance * test->baseline.plain, test->options->absolute_tolerance);
+    const rap_norms rounding =
+        rounding_of(test, rap_fill_ghosts(solver->ctx, &solver->a->columns, x), scratch);
+    test->waives_plain = ROUNDING_MARGIN * rounding.plain > plain_target;
+    if (test->waives_plain) {
+        rap_log(solver->ctx, RAP_LOG_INFO,
+                "rounding in the largest rows holds the plain residual up; the scaled one decides");
+        return RAP_SUCCESS;
+    }
+    test->target = plain_target;
+    RAP_TRY(steer_by_both_norms(test, test->scaled_target));
+    norms->measured = rap_measure(test->solver, test->norm_map, r);
+    return RAP_SUCCESS;
+}
+
+rap_status rap_review_test(rap_stopping_test *test, rap_vec x, rap_vec r, rap_vec scratch,
+                           rap_assessment *now)
 {
     rap_norms *norms = &now->norms;
+    if (test->defers_plain && norms->scaled <= fmax(test->scaled_target, now->rounding.scaled))
+        RAP_TRY(take_up_plain_norm(test, x, r, scratch, norms));
     if (is_held_up_by_rounding(test, now))
         test->floor = now->rounding;
     const double strict_target = test->options->tolerance * test->baseline.scaled;
@@ -240,6 +288,8 @@ rap_status rap_review_test(rap_stopping_test *test, rap_vec r, rap_vec scratch, 
 
 double rap_tested_residual(const rap_stopping_test *test, rap_norms norms)
 {
+    if (test->waives_plain)
+        return norms.scaled / test->baseline.scaled;
     const double norm = is_auto(test) ? norms.plain : norms.measured;
     return norm == 0 ? 0 : norm / (is_auto(test) ? test->baseline.plain : test->baseline.measured);
 }

@@ -27,6 +27,8 @@ typedef struct rap_stopping_test {
      * tolerance, these are the norms that it can cause. A residual that small then passes. Else
      * zeros. */
     rap_norms floor;
+    /* RAP_NORM_AUTO, for a b in rows far smaller than the others; see rap_weigh_right_side. */
+    bool defers_plain, waives_plain;
 } rap_stopping_test;
 
 typedef struct rap_assessment {
@@ -40,6 +42,12 @@ typedef struct rap_assessment {
 rap_status rap_choose_norm(rap_stopping_test *test);
 
 rap_norms rap_norms_of(const rap_stopping_test *test, rap_vec r);
+
+/* Sets of_b. If b lies in constraints that are far smaller than the other rows, as the source of
+ * mixed Darcy flow in SI units does, any step towards the solution raises the plain norm, and
+ * rounding may keep it above |b|. RAP_NORM_AUTO then holds the scaled norm to the tolerance first.
+ * After that it asks the same of the plain one, unless rounding forbids. */
+rap_status rap_weigh_right_side(rap_stopping_test *test);
 
 /* Takes this baseline, and sets the targets from it. */
 void rap_set_targets(rap_stopping_test *test, rap_norms baseline);
@@ -57,10 +65,10 @@ double rap_distance_from(const rap_stopping_test *test, rap_norms norms);
  * this looser limit. */
 double rap_allowed_beside(double tolerance);
 
-/* Call this before rap_is_met, with each new residual r. Under RAP_NORM_AUTO it may find that the
- * plain norm overlooks some rows, and change the norm map, the targets and the norms. Overwrites
- * `scratch`. */
-rap_status rap_review_test(rap_stopping_test *test, rap_vec r, rap_vec scratch,
+/* Call this before rap_is_met, with each new x and its residual r. Under RAP_NORM_AUTO it may find
+ * that the plain norm overlooks some rows, and change the norm map, the targets and the norms.
+ * Overwrites `scratch`. */
+rap_status rap_review_test(rap_stopping_test *test, rap_vec x, rap_vec r, rap_vec scratch,
                            rap_assessment *now);
 
 /* The figure that the tolerance is held against. */

@@ -11,7 +11,7 @@ static const char *advise_on_error(const rap_amg *amg, rap_accuracy known)
     if (known.blind_spot > LARGE_BLIND_SPOT)
         return "the residual is small, but the cycle overlooks part of the error: if the "
                "matrix has been scaled on both sides, as to a unit diagonal, give it unscaled; if "
-               "it is singular, give its null space";
+               "it is singular, give its null space; or lower its contrast";
     if (known.new_contrast > 1 && !known.is_unresolved)
         return "the residual is small, but the levels were made for values too different to show "
                "that x is right: rebuild the hierarchy, or let updates choose their depth";

@@ -129,3 +129,19 @@ host_matrix by_component(host_matrix k, int size)
                       k.columns[at] % size * nodes + k.columns[at] / size, k.values[at]);
     return matrix_of_entries(list, k.rows, k.rows);
 }
+
+host_matrix with_rollers(host_matrix k, int spacing, int32_t *kinds)
+{
+    int64_t *numbers = new_array(k.rows, sizeof *numbers);
+    int64_t rows = 0;
+    for (int64_t i = 0; i < k.rows; i++) {
+        numbers[i] = i % 3 == 2 && i / 3 % spacing == 0 ? -1 : rows++;
+        if (kinds && numbers[i] >= 0)
+            kinds[numbers[i]] = (int32_t)(i % 3);
+    }
+    entry_list list = new_entry_list(k.nnz);
+    for (int64_t i = 0; i < k.rows; i++)
+        for (int64_t at = k.offsets[i]; at < k.offsets[i + 1]; at++)
+            put_entry(&list, numbers[i], numbers[k.columns[at]], k.values[at]);
+    return matrix_of_entries(list, rows, rows);
+}

@@ -33,4 +33,8 @@ coupled_problem with_ties(host_matrix k, int ties);
 /* The same matrix with one whole component after another, in place of nodes of this size. */
 host_matrix by_component(host_matrix k, int size);
 
+/* A matrix with nodes of three rows, without the last row of each node whose number is a multiple
+ * of `spacing`. If `kinds` is not NULL, it gets the component of each row that is left. */
+host_matrix with_rollers(host_matrix k, int spacing, int32_t *kinds);
+
 #endif

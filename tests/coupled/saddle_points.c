@@ -178,6 +178,17 @@ START_TEST(components_are_found_without_whole_blocks)
                         read_matrix(level_report(by_unknown.amg, 0).p));
 }
 
+START_TEST(components_are_found_in_uneven_nodes)
+{
+    const host_matrix whole = generated("elasticity:6");
+    int32_t *kinds = new_array(whole.rows, sizeof *kinds);
+    const host_matrix k = with_rollers(whole, 36, kinds);
+    const hierarchy h = new_plain_coupled_hierarchy(with_ties(k, 48));
+    const hierarchy by_unknown = new_plain_hierarchy(k, (rap_amg_options){.row_kinds = kinds});
+    assert_same_pattern(read_matrix(level_report(h.amg, 1).p),
+                        read_matrix(level_report(by_unknown.amg, 0).p));
+}
+
 /* The diagonal is a poor approximation under convection. */
 START_TEST(only_the_default_restart_grows)
 {
@@ -369,6 +380,7 @@ void add_saddle_point_tests(TCase *tests)
     tcase_add_test(tests, an_exact_complement_takes_two_iterations);
     tcase_add_test(tests, a_solid_with_ties_is_coarsened_by_unknown);
     tcase_add_loop_test(tests, components_are_found_without_whole_blocks, 0, 2);
+    tcase_add_test(tests, components_are_found_in_uneven_nodes);
     tcase_add_test(tests, only_the_default_restart_grows);
     tcase_add_loop_test(tests, a_free_constant_pressure_leaves_the_rest_right, 0, 3);
     tcase_add_loop_test(tests, kinds_or_nodes_give_the_fields_where_signs_do_not, 0, 2);

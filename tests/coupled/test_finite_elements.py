@@ -91,10 +91,25 @@ def test_components_may_follow_each_other(slips):
     assert iterations_of_flow(*sinking(24, "uniform", is_by_node=False, slips=slips)) <= 32
 
 
-def test_uneven_nodes_converge_and_are_quick_with_kinds():
+def test_slip_conditions_need_no_kinds():
     A, b, kinds = sinking(24, "uniform", slips=True)
-    assert iterations_of_flow(A, b, kinds) <= 150
+    assert iterations_of_flow(A, b, kinds) <= 32
     assert iterations_of_flow(A, b, kinds, row_kinds=kinds) <= 32
+
+
+def test_a_pressure_may_be_pinned_by_an_identity_row():
+    A, b, _ = sinking(16, "uniform")
+    is_pinned = np.arange(len(b)) == len(b) - 1
+    assert iterations((sp.diags(1.0 - is_pinned) @ A + sp.diags(1.0 * is_pinned)).tocsr(), b) <= 50
+
+
+def test_a_complex_flow_has_components_too():
+    A, b, kinds = sinking(16, "uniform")
+    A = (A + sp.diags(0.3j * (kinds < 2))).tocsr()[:-1, :-1]
+    amg = rapamg.AMG(A)
+    direct = splu(A.tocsc()).solve(b[:-1] + 0j)
+    assert np.linalg.norm(amg.solve(b[:-1]) - direct) <= 1e-5 * np.linalg.norm(direct)
+    assert amg.last_solve.iterations <= 75
 
 
 @pytest.mark.parametrize(

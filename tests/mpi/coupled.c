@@ -100,8 +100,9 @@ START_TEST(the_same_components_are_found)
 {
     if (!join_team(USUAL_TEAM))
         return;
-    const host_matrix k = without_zeros(generated("elasticity:6"));
-    const coupled_problem problem = with_ties(_i ? by_component(k, 3) : k, 48);
+    const host_matrix whole = generated("elasticity:6");
+    const host_matrix k = _i == 2 ? with_rollers(whole, 36, NULL) : without_zeros(whole);
+    const coupled_problem problem = with_ties(_i == 1 ? by_component(k, 3) : k, 48);
     rap_amg_options options;
     twins t = start_coupled_twins(new_team_context(), problem, UNEVEN, &options);
     set_up_twins(&t, options, options);
@@ -154,7 +155,7 @@ START_TEST(an_allocation_may_fail_on_one_rank)
 void add_coupled_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, each_part_has_the_same_bits, 0, coupled_count() * team_count());
-    tcase_add_loop_test(tests, the_same_components_are_found, 0, 2);
+    tcase_add_loop_test(tests, the_same_components_are_found, 0, 3);
     tcase_add_test(tests, all_ranks_must_ask_for_the_same_method);
     tcase_add_loop_test(tests, an_allocation_may_fail_on_one_rank, 0, coupled_count());
 }

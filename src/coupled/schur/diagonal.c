@@ -27,6 +27,17 @@ rap_status rap_plan_saddle(rap_arena *arena, const rap_whole *a, const uint8_t *
     return arena->status;
 }
 
+static void read_contrast(rap_context *ctx, rap_saddle *saddle)
+{
+    uint64_t cells[RAP_DIAGONAL_CELLS] = {0};
+    rap_read_cells(ctx, cells, RAP_DIAGONAL_CELLS);
+    const rap_reduction all =
+        rap_reduce(ctx, (rap_reduction){.maxima = {cells[RAP_STIFFEST], cells[RAP_SOFTEST]}});
+    const double softest = rap_size_in_cell(all.maxima[1]);
+    saddle->contrast = rap_size_in_cell(all.maxima[0]) * softest;
+    saddle->least_stiffness = softest > 0 ? 1 / softest : 0;
+}
+
 int64_t rap_update_saddle(rap_saddle *saddle)
 {
     const rap_operator *op = &saddle->a->op;
@@ -37,8 +48,9 @@ int64_t rap_update_saddle(rap_saddle *saddle)
     s->mirror = rap_refresh_mirror(ctx, &op->mirror, &op->matrix);
     kernels->invert_first(&ctx->queue, *s, rap_clear_cells(ctx));
     (void)rap_exchange_values(op, s->first_inverse);
-    kernels->invert_second(&ctx->queue, *s);
+    kernels->invert_second(&ctx->queue, *s, ctx->cells);
     (void)rap_exchange_values(op, s->second_inverse);
+    read_contrast(ctx, saddle);
     return rap_reported_row(ctx, op->matrix.rows);
 }
 

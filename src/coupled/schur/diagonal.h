@@ -11,6 +11,8 @@ typedef struct rap_saddle {
     const rap_whole *a;
     rap_field first, second;
     rap_saddle_arrays arrays;
+    /* Of K's diagonal, as the constraints see it. Both are 0 if none does. */
+    double contrast, least_stiffness;
 } rap_saddle;
 
 /* Fractions of each field's rows; see rap_saddle_count. */
@@ -23,7 +25,8 @@ typedef struct rap_saddle_facts {
 rap_status rap_plan_saddle(rap_arena *arena, const rap_whole *a, const uint8_t *marks,
                            rap_saddle *saddle);
 
-/* Computes both diagonals for A's current values. Returns the first row of K that lacks one, or -1.
+/* Computes both diagonals and the contrast for A's current values. Returns the first row of K that
+ * lacks one, or -1.
  */
 int64_t rap_update_saddle(rap_saddle *saddle);
 

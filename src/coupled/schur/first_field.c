@@ -1,48 +1,8 @@
 #include "coupled/schur/first_field.h"
 
-#include "coupled/schur/diagonal.h"
+#include "coupled/schur/components.h"
+#include "coupled/schur/second_field.h"
 #include "parallel/nodes.h"
-
-/* Rows beside a wall do not cancel, and in a small 3D mesh those are most. Under a wrong numbering
- * next to none does. */
-static const double LEAST_CANCELLING_FRACTION = 0.25;
-
-static bool fits_numbering(rap_context *ctx, rap_numbering_survey job)
-{
-    double counts[RAP_NUMBERING_COUNTS];
-    if (job.total_rows % job.numbering.size != 0)
-        return false;
-    rap_schur_values(ctx, job.k)->survey_numbering(&ctx->queue, job, rap_clear_cells(ctx));
-    rap_add_up_cells(ctx, counts, RAP_NUMBERING_COUNTS);
-    const double rows = counts[RAP_SAMPLED_ROWS];
-    return rows > 0 && (counts[RAP_ROWS_OF_WHOLE_NODES] == rows ||
-                        counts[RAP_CANCELLING_ROWS] > LEAST_CANCELLING_FRACTION * rows);
-}
-
-/* How the components of a vector field are numbered, if K couples them or has whole blocks of them.
- * Else the size is 1. A node may lie on two ranks. */
-static rap_status find_numbering(rap_arena *scratch, const rap_dist_matrix *k, rap_numbering *found)
-{
-    static const rap_numbering usual[] = {{3, true}, {2, true}, {3, false}, {2, false}};
-    const int64_t ghost_count = rap_ghost_count(&k->columns);
-    int64_t *ghosts = rap_allocate(scratch, ghost_count, sizeof *ghosts);
-    RAP_TRY(scratch->status);
-    if (ghost_count > 0)
-        rap_upload(scratch->ctx, ghosts, k->columns.ghosts, (size_t)ghost_count * sizeof *ghosts);
-    rap_numbering_survey job = {.k = k->csr,
-                                .first_row = k->rows.first,
-                                .total_rows = k->rows.total,
-                                .lower = k->columns.lower,
-                                .ghosts = ghosts,
-                                .stride = rap_sample_stride(k->rows.total)};
-    *found = (rap_numbering){1, true};
-    for (size_t n = 0; found->size == 1 && n < RAP_COUNT(usual); n++) {
-        job.numbering = usual[n];
-        if (fits_numbering(scratch->ctx, job))
-            *found = usual[n];
-    }
-    return RAP_SUCCESS;
-}
 
 static bool are_all_equal(rap_context *ctx, const int32_t *kinds, int64_t count)
 {
@@ -56,7 +16,7 @@ static bool are_all_equal(rap_context *ctx, const int32_t *kinds, int64_t count)
     return all.maxima[0] == ~all.maxima[1];
 }
 
-/* Both leave NULL for a scalar field. */
+/* This and the next leave NULL for a scalar field. */
 static rap_status take_given_kinds(rap_arena *scratch, const rap_coupled_system *system,
                                    const rap_dist_matrix *k, const uint8_t *marks,
                                    const int32_t **found)
@@ -74,16 +34,34 @@ static rap_status take_given_kinds(rap_arena *scratch, const rap_coupled_system 
 
 static rap_status find_kinds(rap_arena *scratch, const rap_dist_matrix *k, const int32_t **found)
 {
-    rap_numbering numbering;
-    RAP_TRY(find_numbering(scratch, k, &numbering));
-    if (numbering.size == 1)
+    rap_components components;
+    RAP_TRY(rap_find_components(scratch, k, &components));
+    if (components.count == 1)
         return RAP_SUCCESS;
+    const uint8_t *of_rows = rap_read_on_host(scratch, components.of_rows, k->rows.count, 1).items;
     int32_t *kinds = rap_allocate_host(scratch, k->rows.count, sizeof *kinds);
-    RAP_TRY(scratch->status);
-    const int64_t run = numbering.is_by_node ? 1 : k->rows.total / numbering.size;
+    RAP_TRY(rap_check_device(scratch->ctx, scratch->status));
     for (int64_t i = 0; i < k->rows.count; i++)
-        kinds[i] = (int32_t)((k->rows.first + i) / run % numbering.size);
+        kinds[i] = of_rows[i];
     *found = kinds;
+    return RAP_SUCCESS;
+}
+
+/* A complex matrix takes aggregation, which knows components only by their modes. A scalar field is
+ * left without any. */
+static rap_status find_translations(rap_arena *scratch, const rap_dist_matrix *k, rap_modes *modes)
+{
+    rap_context *ctx = scratch->ctx;
+    rap_components components;
+    RAP_TRY(rap_find_components(scratch, k, &components));
+    if (components.count == 1)
+        return RAP_SUCCESS;
+    modes->count = components.count;
+    modes->values = rap_allocate_values(scratch, k->csr, k->rows.count * components.count);
+    RAP_TRY(scratch->status);
+    rap_schur_values(ctx, k->csr)
+        ->make_translations(&ctx->queue, k->rows.count, components.count, components.of_rows,
+                            modes->values);
     return RAP_SUCCESS;
 }
 
@@ -140,14 +118,17 @@ static rap_status add_part(rap_arena *scratch, rap_coupled_system *system, int s
 {
     rap_amg_options options = rap_part_options(system);
     rap_dense modes;
-    if (given.modes.count > 0) {
-        rap_modes own = given.modes;
+    rap_modes own = given.modes;
+    if (given.modes.count > 0)
         RAP_TRY(restrict_modes(scratch, rap_matrix_of(system)->rows, field, given, &own.values));
-        modes = rap_dense_of_modes(system->ctx, k->csr, own);
-        options.near_nullspace = &modes;
-    }
-    if (options.near_nullspace || rap_is_complex(k->csr.value_type)) {
+    if (given.modes.count > 0 || rap_is_complex(k->csr.value_type)) {
         options.block_size = node_size_in_first(system, marks);
+        if (own.count == 0 && options.block_size == 0)
+            RAP_TRY(find_translations(scratch, k, &own));
+        if (own.count > 0) {
+            modes = rap_dense_of_modes(system->ctx, k->csr, own);
+            options.near_nullspace = &modes;
+        }
     } else {
         RAP_TRY(take_given_kinds(scratch, system, k, marks, &options.row_kinds));
         if (!rap_on_any_rank(system->ctx, options.row_kinds != NULL))

@@ -37,6 +37,10 @@ typedef struct rap_field_vectors {
     void *whole, *first, *second;
 } rap_field_vectors;
 
+/* K's diagonal as each constraint sees it, the diagonal of B G over that of L, shows the viscosity
+ * there. These cells get its greatest size, and that of its inverse. */
+enum { RAP_STIFFEST = 1, RAP_SOFTEST, RAP_DIAGONAL_CELLS };
+
 /* What the second field's solve adds to, or has in the place of, a cycle. */
 typedef struct rap_second_scaling {
     double share;  /* of the diagonal's inverse, in the rows that the hierarchy has */
@@ -54,7 +58,7 @@ typedef enum rap_saddle_count {
     RAP_SECOND_ROWS,
     RAP_STABILISED_ROWS,   /* that have a diagonal in C */
     RAP_DIFFUSIVE_ROWS,    /* in which that is far above L's, and has other entries beside it */
-    RAP_OPPOSING_ROWS,     /* in which -L adds to that diagonal, and B is near G^T */
+    RAP_OPPOSING_ROWS,     /* in which -L adds to that diagonal, and B is near a multiple of G^T */
     RAP_DIFFERENCING_ROWS, /* whose entries in B cancel, as those of a divergence or a tie do */
     RAP_SADDLE_COUNTS
 } rap_saddle_count;
@@ -83,7 +87,19 @@ typedef struct rap_numbering_survey {
     const int64_t *ghosts;
     int64_t stride;
     rap_numbering numbering;
+    /* If not NULL, this has the component of each local column, and the numbering only their count.
+     */
+    const uint8_t *components;
 } rap_numbering_survey;
+
+enum { RAP_MOST_COMPONENTS = 3, RAP_NO_COMPONENT = UINT8_MAX };
+
+/* Runs of consecutive rows of K with much the same columns, which are likely to be nodes. `joins`
+ * says of each row whether it continues a run, for the own rows with a margin around them. */
+typedef struct rap_row_runs {
+    const uint8_t *joins;
+    int64_t count, first_own, own_count;
+} rap_row_runs;
 
 /* A cell that a kernel reports a row in is for rap_reported_row. */
 typedef struct rap_schur_value_kernels {
@@ -95,7 +111,7 @@ typedef struct rap_schur_value_kernels {
      * first_inverse, and the third those of second_inverse. That one reports a row for which it
      * finds no diagonal. */
     void (*invert_first)(rap_queue *queue, rap_saddle_arrays s, uint64_t *cell);
-    void (*invert_second)(rap_queue *queue, rap_saddle_arrays s);
+    void (*invert_second)(rap_queue *queue, rap_saddle_arrays s, uint64_t *cells);
     void (*scale_second)(rap_queue *queue, rap_saddle_arrays s, rap_second_scaling how,
                          uint64_t *cell);
     /* Adds to RAP_SADDLE_COUNTS cells, for one row in each field's stride. */
@@ -103,6 +119,18 @@ typedef struct rap_schur_value_kernels {
                    int64_t second_stride, uint64_t *cells);
     /* Adds to RAP_NUMBERING_COUNTS cells, for one row in the stride. */
     void (*survey_numbering)(rap_queue *queue, rap_numbering_survey job, uint64_t *cells);
+    /* The component of each own row by the job's even numbering. */
+    void (*number_evenly)(rap_queue *queue, rap_numbering_survey job, uint8_t *components);
+    void (*join_rows)(rap_queue *queue, rap_local_csr k, uint8_t *joins);
+    /* An own row in a run of `size` gets its place there, and any other RAP_NO_COMPONENT. Returns
+     * the number of the former. */
+    int64_t (*number_runs)(rap_queue *queue, rap_row_runs runs, int size, uint8_t *components);
+    /* Each own row gets its seed, or else the component that pulls on it most, by the job's. */
+    void (*spread_components)(rap_queue *queue, rap_numbering_survey job, const uint8_t *seeds,
+                              uint8_t *components);
+    /* A mode for each component, with 1 in its rows. */
+    void (*make_translations)(rap_queue *queue, int64_t rows, int size, const uint8_t *components,
+                              void *modes);
     /* D, or its inverse, in the first field's numbers. */
     void (*copy_first_diagonal)(rap_queue *queue, rap_saddle_arrays s, bool inverts, void *to);
     /* The matrix [-B inverse(D), weight * I], with A's columns. It counts while `to` has no

@@ -26,6 +26,10 @@ static const double ROUGH_EIGENVALUE = 1.2;
  * cores. With fewer rows the basis of GMRES stays in the cache, and the two take about as long. */
 enum { LEAST_BICGSTAB_ROWS = 1 << 17 };
 
+/* A cycle on r showed 1 / 6,000 of the error in the pressure under a lid 1e6 times as stiff, and
+ * 1 / 2e7 at 1e8. The test on x's error has a margin for this much of such a contrast. */
+static const double HARMLESS_CONTRAST = 100;
+
 typedef struct schur {
     rap_given_modes modes;
     rap_saddle saddle;
@@ -259,6 +263,17 @@ static rap_status follow_diagonals(rap_coupled_system *system, schur *s, rap_reu
     return RAP_SUCCESS;
 }
 
+/* A soft region that stiff ones enclose takes any constant pressure with next to no residual. A
+ * hierarchy for L sees that, as far as it has a weight; a diagonal or a mass matrix does not. */
+static double blind_spot_of(const schur *s)
+{
+    const rap_schur_approximation kind = s->complement.kind;
+    const bool has_l =
+        kind != RAP_SCHUR_DIAGONAL && kind != RAP_SCHUR_FIXED_STRESS && kind != RAP_SCHUR_GIVEN;
+    return (has_l ? fmin(s->saddle.contrast, 1 / s->weight) : s->saddle.contrast) /
+           HARMLESS_CONTRAST;
+}
+
 static rap_status compute(rap_coupled_system *system, void *state, rap_reuse reuse)
 {
     schur *s = state;
@@ -270,6 +285,8 @@ static rap_status compute(rap_coupled_system *system, void *state, rap_reuse reu
     RAP_TRY(rap_follow_part(system, FIRST, reuse));
     RAP_TRY(find_weight(system, s));
     s->has_planned_values = false;
+    system->blind_spot = blind_spot_of(s);
+    system->least_stiffness = s->saddle.least_stiffness;
     RAP_TRY(rap_compute_complement(system, &s->saddle, s->weight, &s->complement));
     return s->complement.matrix ? rap_follow_part(system, SECOND, reuse) : RAP_SUCCESS;
 }

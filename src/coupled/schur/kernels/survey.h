@@ -94,22 +94,24 @@ RAP_FN bool has_neighbour_in_c(rap_saddle_arrays s, int64_t i)
     return false;
 }
 
-/* Sums over a row of B: of its entries, their sizes, and their distances from those of G. */
+/* Sums over a column of G: of its entries and their sizes; of the sizes of B's in their places; and
+ * of their distances from those times a factor. */
 typedef struct coupling_sums {
-    double sum, size, asymmetry;
+    double sum, size, size_in_b, asymmetry;
 } coupling_sums;
 
-RAP_FN coupling_sums sum_coupling(rap_saddle_arrays s, int64_t i)
+RAP_FN coupling_sums sum_coupling(rap_saddle_arrays s, double factor, int64_t i)
 {
     const csr a = typed(s.a);
-    coupling_sums sums = {0, 0, 0};
+    coupling_sums sums = {0, 0, 0, 0};
     for (rap_offset k = a.offsets[i]; k < a.offsets[i + 1]; k++) {
         const rap_value image = mirror_entry(s.a, s.mirror, i, a.columns[k]);
         if (label_at(s.second_labels, a.columns[k]) >= 0 || is_zero(image))
             continue;
         sums.sum += real_of(image);
         sums.size += magnitude(widen(image));
-        sums.asymmetry += magnitude(widen(a.values[k] - image));
+        sums.size_in_b += magnitude(widen(a.values[k]));
+        sums.asymmetry += magnitude(factor * widen(a.values[k]) - widen(image));
     }
     return sums;
 }
@@ -121,7 +123,10 @@ RAP_FN void survey_second_row(rap_saddle_arrays s, int64_t stride, uint64_t *cel
         return;
     const rap_wide diagonal = diagonal_at(s, i);
     const rap_wide coupling = value_at(s.couplings, number);
-    const coupling_sums b = sum_coupling(s, i);
+    /* The constraints may have been multiplied by a time step, or have any other unit. */
+    const coupling_sums sizes = sum_coupling(s, 0, i);
+    const coupling_sums b =
+        sum_coupling(s, sizes.size_in_b > 0 ? sizes.size / sizes.size_in_b : 0, i);
     const bool is_dominant = magnitude(diagonal) > DIFFUSIVE_RATIO * magnitude(coupling);
     atomic_add(&cells[RAP_SECOND_ROWS], 1);
     atomic_add(&cells[RAP_STABILISED_ROWS], magnitude(diagonal) > 0);

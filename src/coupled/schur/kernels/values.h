@@ -1,4 +1,5 @@
 /* The matrices for the Schur complement's hierarchy, and the fields' vectors; exports the table. */
+#include "coupled/schur/kernels/nodes.h"
 #include "coupled/schur/kernels/numbering.h"
 #include "coupled/schur/kernels/survey.h"
 
@@ -76,6 +77,11 @@ RAP_KERNEL_TABLE(rap_schur_value_kernels) = {
     .scale_second = scale_second,
     .survey = survey,
     .survey_numbering = survey_numbering,
+    .number_evenly = number_evenly,
+    .join_rows = join_rows,
+    .number_runs = number_runs,
+    .spread_components = spread_components,
+    .make_translations = make_translations,
     .copy_first_diagonal = copy_first_diagonal,
     .eliminate_first = eliminate_first,
     .split_fields = split_fields,
