@@ -360,15 +360,39 @@ bool rap_is_last_for_waves(const rap_hierarchy *h, const rap_level *level, rap_m
     return facts.has_waves && level->number > 0 && are_rows_opposed(h, level, fraction);
 }
 
-/* The flops are those of some 50 iterations. The caller's own choice of rows has no limit. */
+/* A long time step makes a phase field's equations indefinite, and as with waves the levels that
+ * are too coarse then do harm. On 120 x 120 to 320 x 320 elements, a last level of up to this size
+ * is fine enough for four times the step that all levels serve. */
+enum { EARLY_LAST_ROWS = 12000 };
+
+static bool is_small_enough_to_end(const rap_level *level)
+{
+    return level->number > 0 && level->a.matrix.rows.total <= EARLY_LAST_ROWS;
+}
+
+bool rap_may_stop_early(const rap_hierarchy *h)
+{
+    return h->options.method == RAP_METHOD_NODAL && h->options.coarse_rows == 0 && h->count > 2 &&
+           is_small_enough_to_end(&h->levels[h->count - 2]);
+}
+
+bool rap_is_early_last(const rap_hierarchy *h, const rap_level *level)
+{
+    return h->stops_early && is_small_enough_to_end(level);
+}
+
+/* The flops are those of some 50 iterations, and more where the solve would otherwise fail. The
+ * caller's own choice of rows has no limit. */
 rap_lu_cost rap_limit_factors(const rap_hierarchy *h)
 {
     const double entries_per_entry = 3;
     const double flops_per_entry = 750;
+    const double when_early = 4;
     const double least_size = 1e4; /* whose cost does not matter */
-    const double size = rap_is_coarse_enough(h, rap_coarsest_level(h))
-                            ? (double)INFINITY
-                            : fmax(least_size, (double)h->levels->a.nnz);
+    const double size =
+        rap_is_coarse_enough(h, rap_coarsest_level(h))
+            ? (double)INFINITY
+            : fmax(least_size, (double)h->levels->a.nnz) * (h->stops_early ? when_early : 1);
     return (rap_lu_cost){entries_per_entry * size, flops_per_entry * size};
 }
 

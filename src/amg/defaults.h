@@ -73,6 +73,11 @@ bool rap_inverts_singular_coarsest(const rap_hierarchy *h);
  * coarsest level is inverted. */
 void rap_choose_precisions(rap_hierarchy *h);
 
+/* Whether a hierarchy that has failed its trial should be tried with stops_early; and whether a
+ * level is then the last. */
+bool rap_may_stop_early(const rap_hierarchy *h);
+bool rap_is_early_last(const rap_hierarchy *h, const rap_level *level);
+
 /* Whether a candidate is good enough to end the trials, and whether it beats another. */
 bool rap_passes_trial(const rap_hierarchy *h, rap_trial trial);
 bool rap_wins_trial(rap_trial trial, rap_trial other);

@@ -24,6 +24,7 @@ typedef struct rap_hierarchy {
     bool is_undecided; /* between the two, until it has seen values */
     rap_method rival;  /* that the first setup is still to try against its method; else AUTO */
     rap_method loser;  /* of that trial, or AUTO */
+    bool stops_early;  /* that trial has shown small levels to be useless; see defaults.c */
     rap_given_unknowns given;
     int64_t given_rows; /* of its arrays */
     rap_dist_matrix given_p[RAP_MAX_LEVELS];

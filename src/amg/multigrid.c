@@ -65,7 +65,19 @@ static rap_status try_candidate(multigrid *m, rap_status built, const rap_amg_cy
     return RAP_SUCCESS;
 }
 
-/* Only one candidate has levels at a time, so the first is built again if the second loses. */
+/* Leaves stops_early set only if the levels that it gives pass their trial. */
+static rap_status try_stopping_early(multigrid *m)
+{
+    const rap_amg_cycle *cycle = NULL;
+    rap_trial trial = {0};
+    m->h.stops_early = true;
+    const rap_status built = build(m, &cycle);
+    RAP_TRY(try_candidate(m, built, cycle, &trial));
+    m->h.stops_early = trial.digits > 0 && rap_passes_trial(&m->h, trial);
+    return RAP_SUCCESS;
+}
+
+/* Only one candidate has levels at a time, so the winner may have to be built again. */
 static rap_status build_best(multigrid *m)
 {
     rap_hierarchy *h = &m->h;
@@ -83,8 +95,14 @@ static rap_status build_best(multigrid *m)
     rap_switch_method(h, candidates.rival);
     built = build(m, &cycle);
     RAP_TRY(try_candidate(m, built, cycle, &of_rival));
-    if (rap_wins_trial(of_rival, of_first))
+    const bool tries_again =
+        built == RAP_SUCCESS && !rap_passes_trial(h, of_rival) && rap_may_stop_early(h);
+    if (tries_again)
+        RAP_TRY(try_stopping_early(m));
+    if (h->stops_early)
         return RAP_SUCCESS;
+    if (rap_wins_trial(of_rival, of_first))
+        return tries_again ? build(m, &cycle) : RAP_SUCCESS;
     h->loser = candidates.rival;
     rap_switch_method(h, candidates.first);
     return build(m, &cycle);

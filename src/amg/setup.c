@@ -235,7 +235,7 @@ static rap_status prepare_operator(rap_hierarchy *h)
 
 static bool wants_coarser_level(const rap_hierarchy *h, const rap_level *level)
 {
-    return h->count < h->options.max_levels &&
+    return h->count < h->options.max_levels && !rap_is_early_last(h, level) &&
            (has_given_p(h, level) || !rap_is_coarse_enough(h, level));
 }
 
