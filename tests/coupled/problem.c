@@ -1,6 +1,5 @@
 #include "coupled/problem.h"
 
-#include "amg/matrices.h"
 #include "coupled/edges.h"
 #include "coupled/flows.h"
 #include "coupled/reservoirs.h"
@@ -155,9 +154,10 @@ static coupled_problem edge_variety(int i, double time)
                              .side = i ? test_size(12, 7) : test_size(6, 4),
                              .conductor = 1 + time / 4,
                              .air = 0.1};
-    coupled_problem problem = eddy_currents(shape);
-    if (i == 1) /* a penalty fixes an edge */
-        problem.a = with_entry(problem.a, 40, 40, 1e9);
+    const coupled_problem problem = eddy_currents(shape);
+    const int64_t fixed = 40; /* by a penalty, in one variety */
+    for (int64_t at = problem.a.offsets[fixed]; i == 1 && at < problem.a.offsets[fixed + 1]; at++)
+        problem.a.values[at] += problem.a.columns[at] == fixed ? 1e9 : 0;
     return i == 2 ? with_interpolations(problem) : problem;
 }
 
