@@ -57,8 +57,12 @@ rap_status rap_weigh_right_side(rap_stopping_test *test)
                                               UNEVEN_UNITS * test->of_b.plain;
     if (!test->defers_plain)
         return RAP_SUCCESS;
-    test->of_b.measured = test->of_b.scaled;
-    return rap_make_norm_map(solver, rap_scaling(solver), &test->norm_map);
+    /* The scaled norm itself would overlook the rigid motion of a stiff inclusion. */
+    rap_row_weights weights = rap_scaling(solver);
+    weights.least = 1 / solver->m.least_stiffness;
+    RAP_TRY(rap_make_norm_map(solver, weights, &test->norm_map));
+    test->of_b = rap_norms_of(test, test->b);
+    return RAP_SUCCESS;
 }
 
 double rap_allowed_beside(double tolerance)
@@ -239,7 +243,7 @@ static bool is_held_up_by_rounding(const rap_stopping_test *test, const rap_asse
            now->norms.plain <= HIGHEST_FLOOR * test->baseline.plain;
 }
 
-/* For an x whose scaled residual is small enough. */
+/* For an x whose weighted residual is small enough, or as small as it gets. */
 static rap_status take_up_plain_norm(rap_stopping_test *test, rap_vec x, rap_vec r, rap_vec scratch,
                                      rap_norms *norms)
 {
@@ -267,7 +271,7 @@ rap_status rap_review_test(rap_stopping_test *test, rap_vec x, rap_vec r, rap_ve
                            rap_assessment *now)
 {
     rap_norms *norms = &now->norms;
-    if (test->defers_plain && norms->scaled <= fmax(test->scaled_target, now->rounding.scaled))
+    if (test->defers_plain && (norms->measured <= test->target || now->is_at_rounding))
         RAP_TRY(take_up_plain_norm(test, x, r, scratch, norms));
     if (is_held_up_by_rounding(test, now))
         test->floor = now->rounding;

@@ -45,7 +45,7 @@ rap_norms rap_norms_of(const rap_stopping_test *test, rap_vec r);
 
 /* Sets of_b. If b lies in constraints that are far smaller than the other rows, as the source of
  * mixed Darcy flow in SI units does, any step towards the solution raises the plain norm, and
- * rounding may keep it above |b|. RAP_NORM_AUTO then holds the scaled norm to the tolerance first.
+ * rounding may keep it above |b|. RAP_NORM_AUTO then holds a scaled norm to the tolerance first.
  * After that it asks the same of the plain one, unless rounding forbids. */
 rap_status rap_weigh_right_side(rap_stopping_test *test);
 

@@ -103,6 +103,16 @@ def test_a_pressure_may_be_pinned_by_an_identity_row():
     assert iterations((sp.diags(1.0 - is_pinned) @ A + sp.diags(1.0 * is_pinned)).tocsr(), b) <= 50
 
 
+def test_a_source_moves_a_stone_in_the_mantle():
+    A, _, kinds = sinking(16, "stone")
+    A, is_pressure = A[:-1, :-1], kinds[:-1] == 2
+    b = is_pressure * np.linspace(-1, 1, len(is_pressure)) ** 3
+    units = np.where(is_pressure, 1e21, 1)
+    x = rapamg.AMG((sp.diags(1e21 / units) @ A @ sp.diags(1 / units)).tocsr()).solve(b)
+    flow = solve_directly(A, b)[~is_pressure]
+    assert np.linalg.norm(x[~is_pressure] - flow) <= 1e-5 * np.linalg.norm(flow)
+
+
 def test_a_complex_flow_has_components_too():
     A, b, kinds = sinking(16, "uniform")
     A = (A + sp.diags(0.3j * (kinds < 2))).tocsr()[:-1, :-1]
