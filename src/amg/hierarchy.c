@@ -173,7 +173,9 @@ static rap_symmetry test_symmetry(const rap_hierarchy *h)
     if (h->symmetry != RAP_HERMITIAN_IN_FREE_ROWS &&
         rap_operator_is_hermitian(a, rap_scratch_of(h)))
         return RAP_HERMITIAN;
-    return h->symmetry != RAP_NONSYMMETRIC && rap_is_scalar(h) &&
+    /* A transposed cycle would have to conjugate complex blocks of the smoother. */
+    const bool has_real_smoother = rap_is_scalar(h) || !rap_is_complex(a->square.value_type);
+    return h->symmetry != RAP_NONSYMMETRIC && has_real_smoother &&
                    rap_free_rows_are_hermitian(a, rap_scratch_of(h))
                ? RAP_HERMITIAN_IN_FREE_ROWS
                : RAP_NONSYMMETRIC;

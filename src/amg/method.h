@@ -3,7 +3,7 @@
 #ifndef RAP_AMG_METHOD_H
 #define RAP_AMG_METHOD_H
 
-#include "amg/operator/operator.h"
+#include "amg/operator/symmetry.h"
 #include "spgemm/spgemm.h"
 
 #include <rapamg/amg.h>
@@ -61,7 +61,7 @@ enum { RAP_THRESHOLD_BY_MATRIX = RAP_NONE - 1 };
 typedef struct rap_coarsening {
     const rap_operator *a;
     const rap_amg_options *options;
-    bool is_hermitian; /* the finest A is */
+    rap_symmetry symmetry; /* of a, as far as the finest A tells */
     /* 0 asks for the best P. If that makes the hierarchy too large, each higher fallback level asks
      * for one with fewer entries. */
     int fallback;

@@ -1,8 +1,8 @@
 /* Dirichlet rows whose columns remain, so that they alone make the matrix nonsymmetric. */
+#include "amg/cycle_checks.h"
 #include "amg/hard_matrices.h"
 #include "amg/suite.h"
-#include "support/columns.h"
-#include "support/random.h"
+#include "amg/supports.h"
 #include "support/reference.h"
 
 static int side(void)
@@ -21,16 +21,10 @@ static host_matrix fixed_grid(double factor)
     return with_rim(scaled_matrix(neumann_grid(side() * side()), factor), side(), false);
 }
 
-static const number *random_values(int64_t count)
-{
-    generator random = {.state = 3, .inexact = true};
-    return random_numbers(&random, count);
-}
-
 /* Checks x too. */
 static rap_solve_report solve_for_noise(const hierarchy *h, rap_solve_options options)
 {
-    const number *exact = random_values(h->a.rows);
+    const number *exact = noise(h, 1, 3);
     options.tolerance = 1e-10;
     const solution s = try_solve(h, reference_spmv(h->a, exact), NULL, options);
     ASSERT_OK(h->ctx, s.status);
@@ -57,7 +51,7 @@ START_TEST(cg_solves_them_about_as_if_the_columns_were_cleared)
 START_TEST(several_columns_and_the_transpose_are_solved)
 {
     const hierarchy h = new_plain_hierarchy(fixed_grid(1), (rap_amg_options){0});
-    const columns b = {.count = 4, .values = random_values(4 * h.a.rows)};
+    const columns b = random_columns(&h, 4, 3);
     const solutions plain = solve_columns(&h, b, NULL, (rap_solve_options){0});
     assert_all_solved(&h, h.a, b, plain, 1e-8);
     ck_assert_int_eq(plain.reports[3].krylov, RAP_KRYLOV_CG);
@@ -89,6 +83,34 @@ START_TEST(other_asymmetry_gets_gmres)
     ck_assert_int_eq(solve_for_noise(&h, (rap_solve_options){0}).krylov, RAP_KRYLOV_GMRES);
 }
 
+static number in_identity_row(int64_t row, int64_t col, number value, const void *every)
+{
+    return row % *(const int *)every == 0 ? row == col : value;
+}
+
+static hierarchy solid_hierarchy(supported solid, host_matrix a)
+{
+    rap_context *ctx = new_context();
+    const rap_amg_options options = {
+        .block_size = 3, .near_nullspace = modes_of(ctx, RAP_VALUE_DOUBLE, solid, 0, a.rows)};
+    return new_hierarchy(ctx, a, (matrix_form){.type = DOUBLE_32}, options);
+}
+
+/* The supports fix single unknowns of a node. */
+START_TEST(a_solid_on_rollers_gets_cg_and_an_exact_transpose)
+{
+    const int every = 17;
+    const supported solid = solid_with_identity_rows(test_size(6, 3), 50);
+    const hierarchy h = solid_hierarchy(solid, changed(solid.a, in_identity_row, &every));
+    const hierarchy without = solid_hierarchy(solid, solid.a);
+    const rap_solve_report report = solve_for_noise(&h, (rap_solve_options){0});
+    ck_assert_int_gt(amg_report(h.amg).levels, 1);
+    ck_assert_int_eq(report.krylov, RAP_KRYLOV_CG);
+    ck_assert_int_le(report.iterations,
+                     solve_for_noise(&without, (rap_solve_options){0}).iterations + 3);
+    assert_transposed_cycle(&h, RAP_OP_TRANSPOSE, 1);
+}
+
 START_TEST(a_large_grid_gets_the_levels_of_a_symmetric_one)
 {
     const int points = test_size(260, 116);
@@ -107,5 +129,6 @@ void add_fixed_row_tests(TCase *tests)
     tcase_add_test(tests, several_columns_and_the_transpose_are_solved);
     tcase_add_test(tests, a_solution_that_is_zero_in_the_free_rows_is_found);
     tcase_add_loop_test(tests, other_asymmetry_gets_gmres, 0, 2);
+    tcase_add_test(tests, a_solid_on_rollers_gets_cg_and_an_exact_transpose);
     tcase_add_loop_test(tests, a_large_grid_gets_the_levels_of_a_symmetric_one, 0, test_size(1, 0));
 }

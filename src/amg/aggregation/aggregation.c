@@ -1,6 +1,5 @@
 /* Smoothed and plain aggregation (Vanek, Mandel and Brezina, 1996). */
 #include "amg/aggregation/smoothing.h"
-#include "amg/operator/symmetry.h"
 #include "parallel/nodes.h"
 
 #include <math.h>
@@ -36,6 +35,21 @@ static rap_status first_unknowns(const rap_coarsening *job, rap_unknowns *unknow
     return RAP_SUCCESS;
 }
 
+/* A support that fixes only some of a node's unknowns leaves the node in an aggregate. P must be
+ * zero in those rows, or their columns would make the next level nonsymmetric. */
+static rap_status clear_fixed_rows(const rap_coarsening *job, rap_modes *modes)
+{
+    const rap_operator *a = job->a;
+    const int64_t rows = a->matrix.rows.count;
+    void *cleared = rap_allocate_values(job->kept, a->square, rows * modes->count);
+    RAP_TRY(job->kept->status);
+    rap_aggregation_values(a->ctx, a->square)
+        ->clear_fixed_rows(&a->ctx->queue, rows, rap_own_values(a, a->diagonal.balance).values,
+                           *modes, cleared);
+    modes->values = cleared;
+    return RAP_SUCCESS;
+}
+
 static rap_status keep_scalar_mode(const rap_coarsening *job, rap_unknowns *unknowns)
 {
     const rap_index_map *map = &job->a->matrix.columns;
@@ -63,6 +77,8 @@ static rap_status find_strength(rap_coarsening *job)
         *unknowns = *(const rap_unknowns *)job->handover;
     else
         RAP_TRY(first_unknowns(job, unknowns));
+    if (unknowns->nodes.of_row && job->symmetry == RAP_HERMITIAN_IN_FREE_ROWS)
+        RAP_TRY(clear_fixed_rows(job, &unknowns->modes));
     if (!unknowns->nodes.of_row && unknowns->modes.count == 1)
         RAP_TRY(keep_scalar_mode(job, unknowns));
     if (rap_are_nodes_of(job->a, unknowns->nodes))
@@ -100,7 +116,7 @@ static rap_status interpolate_plainly(rap_coarsening *job)
 static rap_status interpolate_smoothly(rap_coarsening *job)
 {
     work *w = job->work;
-    if (!job->is_hermitian && !w->unknowns.is_skew)
+    if (job->symmetry == RAP_NONSYMMETRIC && !w->unknowns.is_skew)
         w->unknowns.is_skew = rap_operator_is_skew(job->a, job->vectors);
     RAP_TRY(interpolate_plainly(job));
     if (job->p.columns.own.total == 0)

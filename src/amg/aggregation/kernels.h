@@ -31,6 +31,9 @@ typedef struct rap_reach_job {
 typedef struct rap_aggregation_value_kernels {
     /* The tentative prolongator. */
     void (*constant_modes)(rap_queue *queue, int64_t n, rap_modes modes);
+    /* to = the modes, with zeros in the rows whose balance is 0. */
+    void (*clear_fixed_rows)(rap_queue *queue, int64_t n, const void *balance, rap_modes modes,
+                             void *to);
     /* QR of each aggregate's rows of `q`, in place. Dependent columns are dropped: `ranks` gets how
      * many are left, and `factors` a square R for each aggregate. */
     void (*orthonormalise)(rap_queue *queue, rap_local_csr members, rap_modes q, void *factors,

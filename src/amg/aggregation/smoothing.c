@@ -1,8 +1,8 @@
 /* One Jacobi sweep on the tentative prolongator: P = T - w M A T, with w = 3 / (2 rho(M A)).
  *
- * M has the inverses of the diagonal blocks if A is Hermitian and has nodes, and else that of the
- * l1 diagonal. Either way rho moves little when the coefficients do. So it is estimated once, and
- * renewing P takes one pass over A. */
+ * M has the inverses of the diagonal blocks if A has nodes and is Hermitian in its free rows, and
+ * else that of the l1 diagonal. Either way rho moves little when the coefficients do. So it is
+ * estimated once, and renewing P takes one pass over A. */
 #include "amg/aggregation/smoothing.h"
 
 #include "amg/operator/lanczos.h"
@@ -19,7 +19,7 @@ enum { DENSE_ROW_FACTOR = 16, MIN_DENSE_ROW = 256 };
 static void choose_scaling(const rap_coarsening *job, rap_jacobi_job *jacobi)
 {
     const rap_operator *op = job->a;
-    const bool may_use_blocks = job->is_hermitian && rap_has_nodes(jacobi->t);
+    const bool may_use_blocks = job->symmetry != RAP_NONSYMMETRIC && rap_has_nodes(jacobi->t);
     const double of_blocks = may_use_blocks ? rap_estimate_node_radius(op, job->vectors) : 0;
     const bool uses_blocks = of_blocks > 0;
     jacobi->diagonal = op->diagonal;

@@ -44,10 +44,10 @@ static rap_interpolation_job describe(const rap_coarsening *job, rap_strength st
     const int64_t rows = op->matrix.rows.total;
     rap_interpolation_job in = {.strength = strength,
                                 .coarse = numbering.numbers,
-                                .is_symmetric = job->is_hermitian,
+                                .is_symmetric = job->symmetry == RAP_HERMITIAN,
                                 .most_passed_on = entries < INT32_MAX ? MOST_PASSED_ON : INT64_MAX};
     in.mean_links = rows ? (rap_count_of_ranks(ctx, strength.graph.nnz) + rows - 1) / rows : 0;
-    if (!job->is_hermitian)
+    if (job->symmetry != RAP_HERMITIAN)
         in.mirror = rap_refresh_mirror(ctx, &op->mirror, &op->matrix);
     return in;
 }

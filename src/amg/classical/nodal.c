@@ -44,7 +44,7 @@ static rap_status start_scalar_job(const rap_coarsening *job, work *w)
     w->options.rank_rows /= job->a->square.nodes.rows;
     w->job.a = &w->scalar;
     w->job.options = &w->options;
-    w->job.is_hermitian = false;
+    w->job.symmetry = RAP_NONSYMMETRIC;
     w->job.given = (rap_given_unknowns){.block_size = 1};
     w->job.kept = job->scratch;
     return status;

@@ -21,7 +21,7 @@ static rap_status plan_level(rap_transposes *t, const rap_level *level, rap_tran
     *made = (rap_transposed_level){0};
     if (!is_hermitian || level->number == 0) {
         RAP_TRY(plan(t, &level->a.matrix, &made->a));
-        if (level->smoother.settings.inverts_nodes)
+        if (level->a.diagonal.node_inverses) /* the smoother may scale by those */
             made->a.result.csr.nodes = level->a.square.nodes;
         RAP_TRY(rap_store_a(&t->arena, storage, &made->a.result));
     }

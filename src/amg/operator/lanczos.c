@@ -82,14 +82,15 @@ static void iterate(lanczos *state, double beta, double last_beta)
     state->r = next;
 }
 
-/* It starts from A times noise, which has no part in a null space. */
+/* It starts from A times noise, which has no part in a null space. The noise is zero in fixed
+ * rows, whose columns may have been left in place. */
 static void tridiagonalise(lanczos *state, int iterations)
 {
     const rap_operator *op = state->op;
     const rap_vec noise = state->z;
     rap_core_values(op->ctx, op->square)
-        ->fill_noise(&op->ctx->queue, noise.length, noise.first, 0, rap_l1_inverse(op), NULL,
-                     noise.values);
+        ->fill_noise(&op->ctx->queue, noise.length, noise.first, 0, rap_l1_inverse(op),
+                     rap_own_values(op, op->diagonal.balance).values, noise.values);
     rap_run_spmv(op->ctx, &op->matrix, noise, rap_product_spmv(state->r, op->is_mixed));
     const double exhausted = sqrt(rap_epsilon(op->square.value_type));
     for (double last_beta = INFINITY; state->size < iterations;) {

@@ -146,9 +146,8 @@ static void tune_chebyshev(rap_smoother_instance *smoother, rap_symmetry symmetr
     const rap_operator *a = smoother->a;
     smoothing *state = smoother->state;
     const bool has_real_spectrum = symmetry != RAP_NONSYMMETRIC;
-    const double radius = symmetry == RAP_HERMITIAN && a->diagonal.node_inverses
-                              ? rap_estimate_node_radius(a, scratch)
-                              : 0;
+    const double radius =
+        has_real_spectrum && a->diagonal.node_inverses ? rap_estimate_node_radius(a, scratch) : 0;
     const bool is_by_node = radius > 0;
     state->scale_block_size = is_by_node ? a->square.nodes.rows : 0;
     smoother->is_mild = false;

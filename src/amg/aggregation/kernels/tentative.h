@@ -13,6 +13,15 @@ static void constant_modes(rap_queue *queue, int64_t n, rap_modes modes)
                  ((rap_value *)modes.values)[k] = from_real(k / count % count == k % count));
 }
 
+static void clear_fixed_rows(rap_queue *queue, int64_t n, const void *balance, rap_modes modes,
+                             void *to)
+{
+    RAP_FOR_EACH(queue, k, n * modes.count,
+                 ((rap_value *)to)[k] = is_zero(((const rap_value *)balance)[k / modes.count])
+                                            ? from_real(0)
+                                            : ((const rap_value *)modes.values)[k]);
+}
+
 /* One aggregate's rows of the near-nullspace. A lane reads and writes only its own members. */
 typedef struct mode_block {
     const rap_index *rows;

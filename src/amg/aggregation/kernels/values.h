@@ -7,6 +7,7 @@
 
 RAP_KERNEL_TABLE(rap_aggregation_value_kernels) = {
     .constant_modes = constant_modes,
+    .clear_fixed_rows = clear_fixed_rows,
     .orthonormalise = orthonormalise,
     .count_missing_ranks = count_missing_ranks,
     .fill_ranks = fill_ranks,

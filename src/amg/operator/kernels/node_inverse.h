@@ -1,5 +1,6 @@
 /* The inverses of the diagonal blocks. Rows that the l1 diagonal leaves alone get zeros. A block
- * that is not definite gets the inverse of its l1 diagonal instead. */
+ * that is not definite gets the inverse of its l1 diagonal instead. The column of a fixed row is
+ * left out, so that it does not make the block nonsymmetric. */
 #ifndef RAP_AMG_OPERATOR_KERNELS_NODE_INVERSE_H
 #define RAP_AMG_OPERATOR_KERNELS_NODE_INVERSE_H
 
@@ -18,7 +19,8 @@ typedef struct diagonal_block {
     const rap_value *entries; /* row-major, `pitch` apart */
     int64_t pitch;
     const rap_value *l1_inverse;
-    rap_value *inverse; /* row-major */
+    const rap_value *balance; /* 0 in a fixed row; may be NULL */
+    rap_value *inverse;       /* row-major */
     int size;
 } diagonal_block;
 
@@ -26,7 +28,9 @@ RAP_FN void load_block(diagonal_block block)
 {
     for (int i = 0; i < block.size; i++) {
         for (int j = 0; j < block.size; j++) {
-            const bool counts = !is_zero(block.l1_inverse[i]) && !is_zero(block.l1_inverse[j]);
+            const bool is_fixed = i != j && block.balance && is_zero(block.balance[j]);
+            const bool counts =
+                !is_fixed && !is_zero(block.l1_inverse[i]) && !is_zero(block.l1_inverse[j]);
             const rap_real factor = (rap_real)(i == j ? 1 + BLOCK_SHIFT : 1);
             block.inverse[i * block.size + j] =
                 counts ? factor * block.entries[i * block.pitch + j] : from_real(0);
@@ -56,9 +60,15 @@ RAP_FN void invert_node(rap_local_csr local, rap_diagonal diagonal, int64_t node
     const rap_offset position = ((const rap_offset *)diagonal.positions)[first];
     const rap_value *l1_inverse = (const rap_value *)diagonal.inverse + first;
     rap_value *inverse = (rap_value *)diagonal.node_inverses + node * size * size;
+    const rap_value *balance =
+        diagonal.balance ? (const rap_value *)diagonal.balance + first : NULL;
     rap_value own[MOST_PRIVATE_ROWS * MOST_PRIVATE_ROWS];
-    const diagonal_block block = {a.values + max64(position, 0), row_length(a, first), l1_inverse,
-                                  size <= MOST_PRIVATE_ROWS ? own : inverse, size};
+    const diagonal_block block = {a.values + max64(position, 0),
+                                  row_length(a, first),
+                                  l1_inverse,
+                                  balance,
+                                  size <= MOST_PRIVATE_ROWS ? own : inverse,
+                                  size};
     load_block(block);
     const bool is_definite = invert_definite(block);
     for (int k = 0; k < size * size; k++)
