@@ -83,11 +83,11 @@ static coupled_problem with_fixed_edges(coupled_problem problem, double penalty)
 
 START_TEST(fixed_edges_may_be_identity_rows_or_penalties)
 {
-    const int dimensions = 2 + _i % 2;
+    const int dimensions = 2 + _i / 2;
     const double mass = 1e-3;
     hierarchy h = new_plain_coupled_hierarchy(usual_edges(dimensions, mass, mass));
     const host_matrix a =
-        with_fixed_edges(usual_edges(dimensions, mass, mass), _i / 2 ? 1e30 : 1).a;
+        with_fixed_edges(usual_edges(dimensions, mass, mass), _i % 2 ? 1e30 : 1).a;
     ASSERT_OK(h.ctx, update_values(&h, a, RAP_REUSE_AUTO));
     const number *exact = noise(&h, 1, 2);
     const number *b = reference_spmv(usual_edges(dimensions, mass, mass).a, exact);
@@ -200,7 +200,7 @@ void add_curl_tests(TCase *tests)
     tcase_add_loop_test(tests, air_needs_no_further_input, 0, 2 * (COUNT(MASSES) - REGULAR_MASSES));
     tcase_add_loop_test(tests, iterations_hardly_grow_with_the_mesh, 0,
                         test_size(COUNT(MASSES), 0));
-    tcase_add_loop_test(tests, fixed_edges_may_be_identity_rows_or_penalties, 0, 4);
+    tcase_add_loop_test(tests, fixed_edges_may_be_identity_rows_or_penalties, 0, test_size(4, 2));
     tcase_add_test(tests, updates_follow_air_that_begins_and_ceases_to_conduct);
     tcase_add_loop_test(tests, a_sweep_over_frequencies_is_a_series_of_updates, 0, type_count());
     tcase_add_test(tests, the_parts_are_galerkin_products);
