@@ -138,6 +138,12 @@ static inline bool rap_is_hermitian(rap_hierarchy *h)
     return rap_symmetry_of(h) == RAP_HERMITIAN;
 }
 
+static inline rap_symmetry rap_symmetry_at(rap_hierarchy *h, const rap_level *level)
+{
+    const rap_symmetry finest = rap_symmetry_of(h);
+    return level->number == 0 || finest == RAP_NONSYMMETRIC ? finest : RAP_HERMITIAN;
+}
+
 /* Collective: a setup asks for the symmetry before it has the coarser levels, and calls this after.
  */
 void rap_confirm_symmetry(rap_hierarchy *h);

@@ -175,21 +175,20 @@ static rap_given_unknowns unknowns_of(const rap_hierarchy *h, const rap_level *l
 static void start_job(rap_hierarchy *h, const rap_level *level, int fallback, attempt *made)
 {
     const bool is_finest = level->number == 0;
-    const rap_symmetry finest = rap_symmetry_of(h);
+    const rap_symmetry symmetry = rap_symmetry_at(h, level);
     made->kept.ctx = made->coarser.ctx = made->scratch.ctx = h->ctx;
-    made->job = (rap_coarsening){
-        .a = &level->a,
-        .options = &h->options,
-        .symmetry = is_finest || finest == RAP_NONSYMMETRIC ? finest : RAP_HERMITIAN,
-        .fallback = fallback,
-        .handover = is_finest ? NULL : level[-1].transfer.handover,
-        .finer_r = is_finest ? NULL : &level[-1].r,
-        .given = unknowns_of(h, level),
-        .aggregation = rap_choose_aggregation(h, level),
-        .kept = &made->kept,
-        .scratch = &made->scratch,
-        .vectors = rap_scratch_of(h),
-        .allowance = &made->allowance};
+    made->job = (rap_coarsening){.a = &level->a,
+                                 .options = &h->options,
+                                 .symmetry = symmetry,
+                                 .fallback = fallback,
+                                 .handover = is_finest ? NULL : level[-1].transfer.handover,
+                                 .finer_r = is_finest ? NULL : &level[-1].r,
+                                 .given = unknowns_of(h, level),
+                                 .aggregation = rap_choose_aggregation(h, level),
+                                 .kept = &made->kept,
+                                 .scratch = &made->scratch,
+                                 .vectors = rap_scratch_of(h),
+                                 .allowance = &made->allowance};
 }
 
 /* The caller's own P is taken whatever it costs. */

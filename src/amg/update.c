@@ -149,10 +149,10 @@ void rap_tune_smoothers(rap_hierarchy *h)
         (h->options.sweeps == 1 && !method->needs_tuning &&
          !h->levels->smoother.settings.inverts_nodes))
         return;
-    const rap_symmetry symmetry = rap_symmetry_of(h);
+    (void)rap_symmetry_of(h); /* also without a level to smooth */
     const int smoothed_levels = h->count - rap_solves_last_level(h);
     for (rap_level *level = h->levels; level < h->levels + smoothed_levels; level++) {
-        method->tune(&level->smoother, symmetry, rap_scratch_of(h));
+        method->tune(&level->smoother, rap_symmetry_at(h, level), rap_scratch_of(h));
         rap_set_note(level, RAP_NOTE_MILD_SMOOTHER, level->smoother.is_mild);
         rap_set_note(level, RAP_NOTE_NO_FSAI, level->smoother.lacks_fsai);
     }

@@ -140,6 +140,14 @@ static void tune_for_nodes(const rap_smoother_instance *smoother)
     state->polynomial = rap_jacobi_sweeps(smoother->settings.sweeps);
 }
 
+/* Fixed rows have the eigenvalue 1, where the second polynomial is smaller. Where their columns
+ * remain, a caller's CG needs them nearly solved. That costs our own about one iteration. */
+static rap_polynomial polynomial_for_l1(rap_smoother_settings settings, rap_symmetry symmetry)
+{
+    return symmetry == RAP_HERMITIAN ? rap_for_real_spectrum(settings.sweeps, settings.spectrum_end)
+                                     : rap_for_dominant_rows(settings.sweeps);
+}
+
 static void tune_chebyshev(rap_smoother_instance *smoother, rap_symmetry symmetry,
                            rap_scratch scratch)
 {
@@ -154,15 +162,13 @@ static void tune_chebyshev(rap_smoother_instance *smoother, rap_symmetry symmetr
     if (has_real_spectrum) {
         state->scales = is_by_node ? a->diagonal.node_inverses : NULL;
         state->polynomial = is_by_node ? rap_for_estimated_radius(smoother->settings.sweeps, radius)
-                                       : rap_for_real_spectrum(smoother->settings.sweeps,
-                                                               smoother->settings.spectrum_end);
+                                       : polynomial_for_l1(smoother->settings, symmetry);
     } else if (smoother->settings.inverts_nodes) {
         tune_for_nodes(smoother);
     } else {
         tune_for_nonsymmetric(smoother);
     }
-    smoother->tuning =
-        rap_fold(rap_fold(rap_fold(0, has_real_spectrum), smoother->is_mild), radius);
+    smoother->tuning = rap_fold(rap_fold(rap_fold(0, symmetry), smoother->is_mild), radius);
 }
 
 const rap_smoother_method rap_l1_jacobi = {.is_symmetric = true,
