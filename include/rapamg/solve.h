@@ -11,8 +11,8 @@ extern "C" {
 typedef enum rap_krylov {
     /* CG if A and the cycle are Hermitian, apart from the columns of any identity rows. BiCGStab on
      * a large saddle point with the diagonal Schur approximation and the default restart. Else
-     * GMRES, which also takes over if A proves indefinite or BiCGStab slow. The report has the last
-     * method, and counts the iterations of both. */
+     * GMRES, which also takes over if A proves indefinite or another method slow. The report has
+     * the last method, and counts the iterations of both. */
     RAP_KRYLOV_AUTO = 0,
     RAP_KRYLOV_CG = 1,    /* A positive or negative (semi)definite */
     RAP_KRYLOV_GMRES = 2, /* restarted, with the cycle on the right */

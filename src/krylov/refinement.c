@@ -68,9 +68,12 @@ static double inner_target(const rap_refinement *s, double norm)
     return fmax(margin * target, rap_epsilon(s->solver->a->csr.value_type) * norm);
 }
 
+/* CG beside fixed rows is so too. If more rows were fixed without an update, M is not zero there.
+ */
 static bool is_provisional(const rap_refinement *s)
 {
-    return s->options->krylov == RAP_KRYLOV_AUTO && s->report.krylov == RAP_KRYLOV_BICGSTAB;
+    return s->options->krylov == RAP_KRYLOV_AUTO && s->report.krylov != RAP_KRYLOV_GMRES &&
+           !s->solver->is_hermitian;
 }
 
 static int64_t patience_of(const rap_refinement *s)
@@ -351,7 +354,7 @@ static bool has_faltered(const rap_refinement *s)
 static rap_status recover(rap_refinement *s)
 {
     if (is_provisional(s) && has_faltered(s))
-        return switch_to_gmres(s, "BiCGStab is slow");
+        return switch_to_gmres(s, "the solve is slow");
     if (is_worth_a_search(s))
         RAP_TRY(project_out_found_vectors(s));
     if (s->report.stop == RAP_STOP_INDEFINITE && s->options->krylov == RAP_KRYLOV_AUTO)
@@ -359,8 +362,7 @@ static rap_status recover(rap_refinement *s)
     return RAP_SUCCESS;
 }
 
-/* Only RAP_NORM_AUTO changes its norm during a solve, and it mostly begins with the plain one.
- */
+/* Only RAP_NORM_AUTO changes its norm during a solve, and mostly begins with the plain one. */
 bool rap_wants_plain_inner_solve(const rap_refinement *s)
 {
     return !s->is_done && s->report.stop == RAP_STOP_CONVERGED && !s->was_slow &&

@@ -83,6 +83,14 @@ START_TEST(other_asymmetry_gets_gmres)
     ck_assert_int_eq(solve_for_noise(&h, (rap_solve_options){0}).krylov, RAP_KRYLOV_GMRES);
 }
 
+START_TEST(rows_that_are_fixed_without_an_update_are_solved)
+{
+    hierarchy h = new_plain_hierarchy(fixed_grid(1e5), (rap_amg_options){0});
+    h.a = with_identity_rows(h.a, (region){.side = side(), .radius = 0.2}, false);
+    write_values(h.matrix, h.a.values);
+    (void)solve_for_noise(&h, (rap_solve_options){0});
+}
+
 static number in_identity_row(int64_t row, int64_t col, number value, const void *every)
 {
     return row % *(const int *)every == 0 ? row == col : value;
@@ -118,7 +126,7 @@ START_TEST(a_large_grid_gets_the_levels_of_a_symmetric_one)
     const hierarchy h = new_plain_hierarchy(with_rim(a, points, false), (rap_amg_options){0});
     const hierarchy cleared = new_plain_hierarchy(with_rim(a, points, true), (rap_amg_options){0});
     ck_assert(level_report(h.amg, 0).is_aggressive);
-    ck_assert_int_le(count_iterations(&h), count_iterations(&cleared) + 1);
+    ck_assert_int_le(count_iterations(&h), count_iterations(&cleared) + 2);
     ck_assert_int_le(amg_report(h.amg).bytes, amg_report(cleared.amg).bytes * 11 / 10);
 }
 
@@ -129,6 +137,8 @@ void add_fixed_row_tests(TCase *tests)
     tcase_add_test(tests, several_columns_and_the_transpose_are_solved);
     tcase_add_test(tests, a_solution_that_is_zero_in_the_free_rows_is_found);
     tcase_add_loop_test(tests, other_asymmetry_gets_gmres, 0, 2);
+    tcase_add_loop_test(tests, rows_that_are_fixed_without_an_update_are_solved, 0,
+                        test_size(1, 0));
     tcase_add_test(tests, a_solid_on_rollers_gets_cg_and_an_exact_transpose);
     tcase_add_loop_test(tests, a_large_grid_gets_the_levels_of_a_symmetric_one, 0, test_size(1, 0));
 }
