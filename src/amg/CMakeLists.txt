@@ -10,6 +10,7 @@ target_sources(rapamg_objects PRIVATE
   coarsen/aggregates.c coarsen/distant.c coarsen/splitting.c coarsen/strength.c
   cycle/blind_spot.c cycle/cycle.c cycle/cycles.c cycle/transposes.c cycle/trial.c
   low_order/low_order.c
+  measure/measure.c
   nodes/padded_multigrid.c nodes/padding.c nodes/search.c nodes/transfers.c
   operator/diagonal.c operator/drop.c operator/import.c operator/kinds.c operator/labels.c
   operator/lanczos.c operator/operator.c operator/storage.c operator/symmetry.c

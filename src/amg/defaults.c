@@ -3,139 +3,12 @@
 #include "amg/classical/classical.h"
 #include "amg/coarsen/coarsen.h"
 #include "amg/low_order/low_order.h"
+#include "amg/measure/measure.h"
 #include "amg/smooth/coefficients.h"
 #include "amg/smooth/spectrum.h"
 #include "core/nodes.h"
 
 #include <math.h>
-
-/* Facts */
-
-/* An operator with fewer entries is too cheap to economise on. */
-static bool is_large(const rap_operator *a)
-{
-    const int64_t least_entries = 1 << 16;
-    return a->nnz >= least_entries;
-}
-
-/* Whether its vectors and its P weigh as much as its entries do. */
-static bool has_short_rows(const rap_operator *a)
-{
-    const int64_t least_long_row = 12;
-    return a->nnz < least_long_row * a->matrix.rows.total;
-}
-
-static bool has_rows_of_one_length(const rap_operator *a)
-{
-    const int64_t mean = a->nnz / a->matrix.rows.total + 1;
-    return !rap_has_longer_rows(a->ctx, a->matrix.csr, mean + mean / 4);
-}
-
-/* Bounds on the l1 diagonal over the plain one. It is 2 in an M-matrix, 2.1 to 2.5 on linear
- * tetrahedra and trilinear hexahedra, and over 4 on flat ones. */
-static const double DOMINANT_L1_RATIO = 2.1;
-static const double NEARLY_DOMINANT_L1_RATIO = 2.6;
-
-bool rap_is_diagonally_dominant(const rap_operator *a)
-{
-    return rap_mean_l1_ratio(a) <= DOMINANT_L1_RATIO;
-}
-
-/* Flat hexahedra give rows with an l1 ratio of 3.5 to 4.5, and flat quadrilaterals one near 3. In a
- * mesh of tetrahedra, only the rows of slivers have that: under 0.3% of those of a random Delaunay
- * mesh. */
-static bool has_flat_layers(const rap_operator *a)
-{
-    const double flat_l1_ratio = has_short_rows(a) ? 2.9 : 3.4;
-    const double most_slivers = 0.005;
-    return (double)rap_count_l1_ratios_above(a, flat_l1_ratio) >
-           most_slivers * (double)a->matrix.rows.total;
-}
-
-/* Smoothed aggregation on nodes that have more modes than rows. */
-static bool is_solid(const rap_hierarchy *h)
-{
-    const rap_operator *a = &h->levels->a;
-    return h->options.method == RAP_METHOD_AGGREGATION && a->diagonal.node_inverses &&
-           a->square.nodes.rows == h->given.block_size &&
-           h->given.modes.count > h->given.block_size;
-}
-
-/* Fixed rows whose columns are kept do not count against it. */
-static bool is_nearly_hermitian(rap_hierarchy *h)
-{
-    return rap_symmetry_of(h) != RAP_NONSYMMETRIC ||
-           !rap_operator_is_skew(&h->levels->a, rap_scratch_of(h));
-}
-
-static rap_matrix_facts measure_diffusion(const rap_operator *a, bool is_large_diffusion)
-{
-    const double l1_ratio = rap_mean_l1_ratio(a);
-    const double faint_l1_ratio = 20; /* a cell Peclet number near 40 */
-    const bool is_nearly_dominant = l1_ratio <= NEARLY_DOMINANT_L1_RATIO;
-    return (rap_matrix_facts){.is_dominant = l1_ratio <= DOMINANT_L1_RATIO,
-                              .is_large_diffusion = is_large_diffusion,
-                              .is_nearly_dominant = is_nearly_dominant,
-                              .has_faint_diagonal = l1_ratio > faint_l1_ratio,
-                              .has_flat_layers =
-                                  is_large_diffusion && is_nearly_dominant && has_flat_layers(a)};
-}
-
-/* Whether two rows in three have a sum that opposes their l1 diagonal by this fraction of it. The
- * sums are weighted by the level's form of the constant. */
-static bool are_rows_opposed(const rap_hierarchy *h, const rap_level *level, double fraction)
-{
-    rap_context *ctx = h->ctx;
-    const rap_operator *a = &level->a;
-    const void *mode = level->number > 0 ? level[-1].transfer.coarse_mode : NULL;
-    const rap_vec x = rap_work_vec(a, rap_scratch_of(h), 0);
-    const rap_vec sums = rap_work_vec(a, rap_scratch_of(h), 1);
-    rap_operator_values(ctx, a->square)->fill_mode(&ctx->queue, x.length, mode, x.values);
-    rap_apply_matrix(ctx, &a->matrix, x, sums);
-    const int64_t rows = rap_coarsen_values(ctx, a->square)
-                             ->count_opposed_rows(&ctx->queue, x.length, sums.values, mode,
-                                                  rap_l1_inverse(a), fraction);
-    return 3 * rap_count_of_ranks(ctx, rows) > 2 * a->matrix.rows.total;
-}
-
-/* Rounding the entries to six digits leaves less. It is about 1,000 points a wavelength. */
-static bool has_waves(const rap_hierarchy *h)
-{
-    const double least_fraction = 1e-5;
-    return rap_is_scalar(h) && h->options.coarse_rows == 0 && h->options.prolongator_count == 0 &&
-           are_rows_opposed(h, h->levels, least_fraction);
-}
-
-static rap_matrix_facts measure_for_method(rap_hierarchy *h)
-{
-    const rap_amg_options *options = &h->options;
-    const rap_operator *a = &h->levels->a;
-    const bool is_smoothed_well =
-        options->smoother == RAP_SMOOTHER_CHEBYSHEV && options->sweeps != 1;
-    if (options->method != RAP_METHOD_CLASSICAL)
-        return (rap_matrix_facts){
-            .is_large_solid = is_smoothed_well && is_large(a) && is_solid(h) &&
-                              !rap_is_complex(a->square.value_type) && is_nearly_hermitian(h)};
-    return measure_diffusion(a, (is_smoothed_well || options->smoother == RAP_SMOOTHER_FSAI) &&
-                                    is_large(a) && rap_is_scalar(h) && is_nearly_hermitian(h));
-}
-
-/* Only a large level's sweeps depend on this, so a small one's setup need not test symmetry. */
-static bool has_identity_rows(rap_hierarchy *h)
-{
-    const rap_operator *a = &h->levels->a;
-    const double lone_l1_ratio = 1.001;
-    return is_large(a) && !rap_is_hermitian(h) &&
-           rap_count_l1_ratios_above(a, lone_l1_ratio) < a->matrix.rows.total;
-}
-
-rap_matrix_facts rap_measure_finest(rap_hierarchy *h)
-{
-    rap_matrix_facts facts = measure_for_method(h);
-    facts.has_waves = has_waves(h);
-    facts.has_identity_rows = facts.is_dominant && has_identity_rows(h);
-    return facts;
-}
 
 /* The method */
 
@@ -156,15 +29,6 @@ bool rap_may_prefer_classical(const rap_amg_options *chosen, rap_value_type type
            !rap_is_complex(type);
 }
 
-static bool stores_mostly_zeros(const rap_operator *a)
-{
-    const double rounding = 8 * rap_epsilon(a->square.value_type);
-    const int64_t sizable =
-        rap_coarsen_values(a->ctx, a->square)
-            ->count_entries_above(&a->ctx->queue, a->matrix.csr, rap_l1_inverse(a), rounding);
-    return 2 * rap_count_of_ranks(a->ctx, sizable) < a->nnz;
-}
-
 /* Aggregation is for structures. Flow and other coupled systems do better by unknown, or by node.
  * So do those whose blocks lack most entries, which aggregation would fill.
  *
@@ -174,13 +38,13 @@ rap_candidates rap_choose_candidates(rap_hierarchy *h)
 {
     const int64_t rows_of_solids = 3;
     const bool has_nodes = rap_has_nodes(h->levels->a.square);
-    const bool is_skew = !is_nearly_hermitian(h);
+    const bool is_skew = !rap_is_nearly_hermitian(h);
     const bool has_modes = h->given.modes.values != NULL;
     if (!has_modes && (is_skew || !has_nodes))
         return (rap_candidates){RAP_METHOD_CLASSICAL,
                                 has_nodes ? RAP_METHOD_NODAL : RAP_METHOD_AUTO};
     if ((has_modes || h->given.block_size > rows_of_solids) &&
-        (!has_nodes || stores_mostly_zeros(&h->levels->a)))
+        (!has_nodes || rap_stores_mostly_zeros(&h->levels->a)))
         return (rap_candidates){RAP_METHOD_CLASSICAL, RAP_METHOD_AGGREGATION};
     return (rap_candidates){RAP_METHOD_AGGREGATION, RAP_METHOD_AUTO};
 }
@@ -238,7 +102,7 @@ bool rap_may_be_high_order(const rap_level *level, const rap_coarsening *job,
         facts.is_large_solid || (facts.is_large_diffusion && rap_has_sell(&a->matrix.sell));
     return level->number == 0 && is_suited && job->fallback == 0 &&
            job->options->aggressive_levels == 0 && job->options->interpolation_entries == 0 &&
-           mean >= least_mean * job->given.block_size && !has_rows_of_one_length(a) &&
+           mean >= least_mean * job->given.block_size && !rap_has_rows_of_one_length(a) &&
            rap_sample_vertices(a) <= most_vertices;
 }
 
@@ -260,7 +124,7 @@ static bool has_costly_coarse_levels(const rap_level *finest)
 {
     const rap_operator *a = &finest->a;
     const int64_t least_long_row = 20;
-    return !finest->choices.classical.is_low_order && is_large(a) &&
+    return !finest->choices.classical.is_low_order && rap_is_large(a) &&
            a->nnz < least_long_row * a->square.nodes.rows * a->matrix.rows.total;
 }
 
@@ -276,8 +140,8 @@ rap_aggregation_choices rap_choose_aggregation(const rap_hierarchy *h, const rap
     const double lean_gap_fraction = 0.6;
     const int32_t lean_aggregates = 3;
     rap_aggregation_choices chosen = {.threshold =
-                                          is_solid(h) ? threshold_of_solids : usual_threshold};
-    if (is_solid(h) && has_costly_coarse_levels(h->levels)) {
+                                          rap_is_solid(h) ? threshold_of_solids : usual_threshold};
+    if (rap_is_solid(h) && has_costly_coarse_levels(h->levels)) {
         chosen.gap_fraction = lean_gap_fraction;
         chosen.most_aggregates = level->number == 0 ? lean_aggregates : 0;
     }
@@ -297,9 +161,9 @@ rap_aggregation_choices rap_choose_aggregation(const rap_hierarchy *h, const rap
  * by as much as the work falls, and a boundary layer of flat hexahedra triples them. */
 static bool suits_aggressive_coarsening(const rap_operator *a, rap_matrix_facts facts)
 {
-    if (has_short_rows(a))
+    if (rap_has_short_rows(a))
         return facts.is_dominant;
-    return (facts.is_dominant ? has_rows_of_one_length(a) : facts.is_nearly_dominant) &&
+    return (facts.is_dominant ? rap_has_rows_of_one_length(a) : facts.is_nearly_dominant) &&
            !facts.has_flat_layers;
 }
 
@@ -310,7 +174,7 @@ static bool suits_aggressive_coarsening(const rap_operator *a, rap_matrix_facts 
 static bool is_heavy_second_level(const rap_level *level)
 {
     return level->number == 1 && level[-1].choices.classical.is_aggressive &&
-           has_short_rows(&level[-1].a) && 2 * level->a.nnz >= level[-1].a.nnz;
+           rap_has_short_rows(&level[-1].a) && 2 * level->a.nnz >= level[-1].a.nnz;
 }
 
 /* Long rows that are dominant and not coarsened aggressively take one entry fewer in each row of P.
@@ -329,7 +193,7 @@ rap_classical_choices rap_choose_coarsening(const rap_level *level, const rap_co
                                : level->number < options->aggressive_levels;
     const bool is_aggressive = is_wanted && !rap_has_hubs(a->ctx, &a->matrix.columns, job->graph);
     const bool has_sparser_p = may_economise && facts.is_dominant && !is_aggressive &&
-                               !has_short_rows(a) && options->interpolation_entries == 0;
+                               !rap_has_short_rows(a) && options->interpolation_entries == 0;
     return (rap_classical_choices){.is_aggressive = is_aggressive,
                                    .interpolation_entries =
                                        rap_usual_entries(options) - has_sparser_p,
@@ -357,7 +221,7 @@ bool rap_is_coarse_enough(const rap_hierarchy *h, const rap_level *level)
 bool rap_is_last_for_waves(const rap_hierarchy *h, const rap_level *level, rap_matrix_facts facts)
 {
     const double fraction = 0.045;
-    return facts.has_waves && level->number > 0 && are_rows_opposed(h, level, fraction);
+    return facts.has_waves && level->number > 0 && rap_are_rows_opposed(h, level, fraction);
 }
 
 /* A long time step makes a phase field's equations indefinite, and as with waves the levels that
@@ -486,7 +350,7 @@ static bool does_with_one_sweep(const rap_hierarchy *h, const rap_operator *a,
     if (facts.has_identity_rows && a == &finest->a)
         return false;
     return facts.is_dominant && !finest->choices.classical.is_aggressive &&
-           !finest->choices.classical.is_low_order && is_large(a) &&
+           !finest->choices.classical.is_low_order && rap_is_large(a) &&
            (double)a->nnz >= least_fraction * (double)finest->a.nnz;
 }
 
@@ -500,7 +364,7 @@ static int choose_sweeps(const rap_hierarchy *h, const rap_operator *a, rap_matr
     const int degree = 2 * a->nnz < h->levels->a.nnz ? method->small_degree : method->large_degree;
     /* Diagonal blocks smooth more in a sweep. With one sweep less, elasticity takes about a tenth
      * more iterations, and a tenth less time. */
-    const bool is_by_node = a->diagonal.node_inverses && is_large(a);
+    const bool is_by_node = a->diagonal.node_inverses && rap_is_large(a);
     return is_by_node && degree > 2 ? degree - 1 : degree;
 }
 
@@ -516,8 +380,8 @@ static double choose_spectrum_end(const rap_hierarchy *h, const rap_level *level
     const rap_operator *a = &level->a;
     const bool is_within = level != finest
                                ? finest->smoother.settings.spectrum_end < 1
-                               : h->options.smoother == RAP_SMOOTHER_CHEBYSHEV && is_large(a) &&
-                                     !has_short_rows(a) && !a->diagonal.node_inverses &&
+                               : h->options.smoother == RAP_SMOOTHER_CHEBYSHEV && rap_is_large(a) &&
+                                     !rap_has_short_rows(a) && !a->diagonal.node_inverses &&
                                      rap_spectrum_is_within(a, lowered, rap_scratch_of(h));
     if (is_within && sweeps == 1 && finest->choices.classical.has_sparser_p)
         return fmax(for_single_sweep, rap_least_safe_upper_end(1));
@@ -573,14 +437,14 @@ rap_storage rap_choose_storage(const rap_hierarchy *h, const rap_level *level)
                                           options->cycle == RAP_CYCLE_V));
     const bool saves_memory = options->plan_budget == RAP_NONE;
     return (rap_storage){
-        .wants_sell =
-            rap_smoother_method_of(options->smoother)->uses_pipeline && (is_large(a) || is_forced),
+        .wants_sell = rap_smoother_method_of(options->smoother)->uses_pipeline &&
+                      (rap_is_large(a) || is_forced),
         .is_forced = is_forced,
         .may_round = may_round,
         .may_shorten = is_short || (may_round && !is_forced && may_take_short_words(h, a)),
         .saves_memory = saves_memory,
         .needs_exact_a = !may_round || level->number == 0,
-        .saves_memory_on_a = saves_memory && (level->number > 0 || has_short_rows(a))};
+        .saves_memory_on_a = saves_memory && (level->number > 0 || rap_has_short_rows(a))};
 }
 
 /* Short words change each link's share of the energy by up to 3%. That costs at most 2% of the
@@ -596,8 +460,8 @@ bool rap_suits_short_words(const rap_hierarchy *h, rap_matrix_facts facts)
     if (!facts.is_large_diffusion || !h->levels->choices.storage.may_round ||
         h->options.smoother == RAP_SMOOTHER_FSAI)
         return false;
-    const rap_matrix_facts shapes = is_high_order ? measure_diffusion(a, true) : facts;
-    return (has_short_rows(a) ? shapes.is_dominant : shapes.is_nearly_dominant) &&
+    const rap_matrix_facts shapes = is_high_order ? rap_measure_diffusion(a, true) : facts;
+    return (rap_has_short_rows(a) ? shapes.is_dominant : shapes.is_nearly_dominant) &&
            !shapes.has_flat_layers;
 }
 

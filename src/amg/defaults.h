@@ -21,11 +21,9 @@ typedef struct rap_candidates {
     rap_method first, rival; /* the second is AUTO if there is nothing to try */
 } rap_candidates;
 
-/* The next three are for a finest level that has its diagonal. This one is for a hierarchy that may
+/* The next two are for a finest level that has its diagonal. This one is for a hierarchy that may
  * prefer classical AMG, and does not yet. */
 rap_candidates rap_choose_candidates(rap_hierarchy *h);
-
-rap_matrix_facts rap_measure_finest(rap_hierarchy *h);
 
 /* What all coarser levels may take together. */
 rap_allowance rap_choose_allowance(const rap_hierarchy *h);
@@ -87,8 +85,5 @@ bool rap_wins_trial(rap_trial trial, rap_trial other);
 bool rap_may_reorder(const rap_hierarchy *h);
 bool rap_is_scattered(double lines);
 bool rap_is_better_order(double lines_before, double lines_after);
-
-/* On the whole. */
-bool rap_is_diagonally_dominant(const rap_operator *a);
 
 #endif

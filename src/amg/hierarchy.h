@@ -5,8 +5,8 @@
 
 #include "amg/coarse/coarsest.h"
 #include "amg/coarse/factors.h"
-#include "amg/facts.h"
 #include "amg/level.h"
+#include "amg/measure/facts.h"
 #include "amg/operator/diagonal.h"
 #include "amg/operator/import.h"
 #include "amg/operator/symmetry.h"

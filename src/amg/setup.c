@@ -8,6 +8,7 @@
 
 #include "amg/defaults.h"
 #include "amg/low_order/low_order.h"
+#include "amg/measure/measure.h"
 #include "amg/operator/kinds.h"
 #include "amg/scale/scaling.h"
 #include "amg/update.h"

@@ -152,7 +152,8 @@ void add_fsai_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, an_inverse_that_fits_the_pattern_is_found, 0, 2 * type_count());
     tcase_add_test(tests, a_thin_plate_takes_fewer_iterations);
-    tcase_add_test(tests, a_slow_solve_with_penalty_ties_is_advised_what_resolves_them);
+    tcase_add_loop_test(tests, a_slow_solve_with_penalty_ties_is_advised_what_resolves_them, 0,
+                        test_size(1, 0));
     tcase_add_test(tests, awkward_matrices_get_the_right_x);
     tcase_add_test(tests, chebyshev_serves_while_the_values_are_not_hermitian);
 }

@@ -1,7 +1,7 @@
 #include "amg/coarse/tiny_modes.h"
 
 #include "amg/coarse/row_sums.h"
-#include "amg/defaults.h"
+#include "amg/measure/measure.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
-/* What defaults.c measures of the finest A at each rebuild, for its rules and for advice. */
-#ifndef RAP_AMG_FACTS_H
-#define RAP_AMG_FACTS_H
+/* What measure.c finds of the finest A at each rebuild, for the defaults and for advice. */
+#ifndef RAP_AMG_MEASURE_FACTS_H
+#define RAP_AMG_MEASURE_FACTS_H
 
 #include <stdbool.h>
 
