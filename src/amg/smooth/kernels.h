@@ -43,9 +43,11 @@ typedef struct rap_smooth_pattern_kernels {
 } rap_smooth_pattern_kernels;
 
 typedef struct rap_smooth_value_kernels {
-    /* The number of rows whose rotation exceeds `limit`; see kernels/rotation.h. */
+    /* The number of rows whose rotation exceeds `limit`; see kernels/rotation.h. It skips a row if
+     * the hash of its global number has one of these bits. */
     int64_t (*count_rotating_rows)(rap_queue *queue, rap_local_csr a, rap_local_csr mirror,
-                                   rap_diagonal diagonal, double limit);
+                                   rap_diagonal diagonal, double limit, int64_t first_row,
+                                   uint64_t skipping_bits);
     /* For a balanced diagonal; see kernels/coupling.h. */
     void (*invert_by_kind)(rap_queue *queue, rap_local_csr a, rap_local_csr mirror,
                            rap_diagonal diagonal, const int32_t *kinds, void *inverse);

@@ -95,16 +95,21 @@ static rap_status set_up_chebyshev(rap_smoother_instance *smoother, rap_arena *a
 
 /* Chebyshev amplifies near the imaginary axis, and the more so the higher its degree. Up to degree
  * 4 it is the better smoother below this rotation, measured on central differences with uniform
- * winds and with jets. */
+ * winds and with jets.
+ *
+ * Testing every row takes a fifth of a step on quadratic tetrahedra. So a large level tests one in
+ * eight, at random; the narrowest jet across it has some 40 rows. */
 static bool chebyshev_diverges(const rap_operator *a, int degree, rap_local_csr mirror,
                                rap_diagonal diagonal)
 {
     const double limit = 0.4 * fmin(1, 4.0 / degree);
+    const int64_t least_sampled_rows = 1 << 16;
+    const uint64_t skipping_bits = a->matrix.rows.total >= least_sampled_rows ? 7 : 0;
     if (rap_exchange_values(a, diagonal.inverse) != RAP_SUCCESS)
         return false;
-    const int64_t rows =
-        rap_smooth_values(a->ctx, a->square)
-            ->count_rotating_rows(&a->ctx->queue, a->square, mirror, diagonal, limit);
+    const int64_t rows = rap_smooth_values(a->ctx, a->square)
+                             ->count_rotating_rows(&a->ctx->queue, a->square, mirror, diagonal,
+                                                   limit, a->matrix.rows.first, skipping_bits);
     return rap_on_any_rank(a->ctx, rows > 0);
 }
 

@@ -40,11 +40,13 @@ RAP_FN bool rotates(rap_local_csr a, rap_local_csr mirror, rap_diagonal diagonal
 }
 
 static int64_t count_rotating_rows(rap_queue *queue, rap_local_csr a, rap_local_csr mirror,
-                                   rap_diagonal diagonal, double limit)
+                                   rap_diagonal diagonal, double limit, int64_t first_row,
+                                   uint64_t skipping_bits)
 {
     int64_t count;
     RAP_SUM(queue, int64_t, count, i, unskipped_rows(a),
-            rotates(a, mirror, diagonal, limit, a.skipped_before + i));
+            !(scramble((uint64_t)(first_row + i)) & skipping_bits) &&
+                rotates(a, mirror, diagonal, limit, a.skipped_before + i));
     return count;
 }
 
