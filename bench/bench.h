@@ -25,10 +25,17 @@ typedef struct bench_run {
     rap_csr a_with_diagonal; /* A, with a zero stored where it has no diagonal entry */
     rap_csr gradient;        /* of BENCH_EDGES, as are the vertices */
     rap_array vertices;
-    rap_krylov krylov; /* what rapamg solved with, for the peers to do likewise */
+    bool is_symmetric;
+    rap_krylov krylov; /* what rapamg solved with */
     bench_verifier verifier;
     bench_results results;
 } bench_run;
+
+/* Peers do as rapamg, but their CG cannot take identity rows whose columns remain. */
+static inline bool bench_peers_use_cg(const bench_run *run)
+{
+    return run->krylov == RAP_KRYLOV_CG && run->is_symmetric;
+}
 
 /* C = A * B, and the digest that C must have. */
 typedef struct bench_product {

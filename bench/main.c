@@ -67,8 +67,10 @@ static rap_status prepare(session *all, int thread_index, const bench_problem *p
     if (all->bandwidths[thread_index] == 0)
         BENCH_TRY(measure_bandwidth(run->ctx, &all->bandwidths[thread_index]));
     run->bandwidth = all->bandwidths[thread_index];
-    return bench_verifier_open(&run->verifier, run->ctx,
-                               run->a.rows > run->a.cols ? run->a.rows : run->a.cols);
+    BENCH_TRY(bench_verifier_open(&run->verifier, run->ctx,
+                                  run->a.rows > run->a.cols ? run->a.rows : run->a.cols));
+    run->is_symmetric = bench_is_symmetric(&run->verifier, &run->a);
+    return RAP_SUCCESS;
 }
 
 static void print_absent_libraries(const bench_run *run)

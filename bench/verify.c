@@ -106,6 +106,23 @@ double bench_matrix_error(const bench_verifier *verifier, const rap_csr *c, benc
     return bench_digest_error(bench_digest_of(verifier, c, 1).value, expected);
 }
 
+bool bench_is_symmetric(const bench_verifier *verifier, const rap_csr *a)
+{
+    const double rounding = 1e-10;
+    if (a->rows != a->cols)
+        return false;
+    const bench_digest plain = bench_digest_of(verifier, a, 1);
+    for (int64_t i = 0; i < a->rows; i++)
+        verifier->host[i] = bench_left_probe(i);
+    if (rap_dense_set_values(verifier->work[1], verifier->host, RAP_MEMORY_HOST) != RAP_SUCCESS ||
+        apply(verifier, a, 1, bench_array_of(verifier->work[1]).values) != RAP_SUCCESS)
+        return false;
+    double mirrored = 0;
+    for (int64_t i = 0; i < a->rows; i++)
+        mirrored += bench_right_probe(i) * verifier->host[i];
+    return bench_digest_error(mirrored, plain) <= rounding;
+}
+
 double bench_residual(const bench_verifier *verifier, const rap_csr *a, const rap_array *x)
 {
     if (apply(verifier, a, 1, x->values) != RAP_SUCCESS)

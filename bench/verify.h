@@ -7,6 +7,7 @@
 #define BENCH_VERIFY_H
 
 #include <rapamg/rapamg.h>
+#include <stdbool.h>
 
 /* Entry i of x and of y. */
 double bench_right_probe(int64_t i);
@@ -33,6 +34,9 @@ bench_digest bench_digest_of(const bench_verifier *verifier, const rap_csr *fact
 
 double bench_digest_error(double value, bench_digest expected);
 double bench_matrix_error(const bench_verifier *verifier, const rap_csr *c, bench_digest expected);
+
+/* Whether y' A x equals x' A y. */
+bool bench_is_symmetric(const bench_verifier *verifier, const rap_csr *a);
 
 /* Of A x = b, for b all ones. */
 double bench_residual(const bench_verifier *verifier, const rap_csr *a, const rap_array *x);

@@ -122,7 +122,7 @@ static void hierarchy(bench_run *run)
 {
     amgcl_problem problem = {.a = &run->a,
                              .block_size = run->block_size,
-                             .uses_gmres = run->krylov != RAP_KRYLOV_CG,
+                             .uses_gmres = !bench_peers_use_cg(run),
                              .tolerance = run->options->tolerance,
                              .max_iterations = MOST_ITERATIONS};
     if (run->coordinates)

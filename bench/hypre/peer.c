@@ -54,7 +54,7 @@ static bool means_all(const char *name)
 
 static problem_kind kind_of(const bench_run *run)
 {
-    if (run->krylov != RAP_KRYLOV_CG)
+    if (!bench_peers_use_cg(run))
         return KIND_NONSYMMETRIC;
     if (run->block_size > 1)
         return KIND_SYSTEM;
@@ -65,7 +65,7 @@ static problem_kind kind_of(const bench_run *run)
 static bool is_wanted(const bench_run *run, const named_setting *setting)
 {
     const bench_name_list *wanted = &run->options->settings;
-    const bool applies = !setting->tuning.restriction || run->krylov != RAP_KRYLOV_CG;
+    const bool applies = !setting->tuning.restriction || !bench_peers_use_cg(run);
     for (int i = 0; i < wanted->count; i++)
         if (is_called(setting, wanted->items[i]) || (applies && means_all(wanted->items[i])))
             return true;
@@ -129,7 +129,7 @@ static int64_t run_in_memory(const bench_run *run, job order, job_data *data)
 static job solver_job(const bench_run *run, job_kind kind)
 {
     return (job){.kind = kind,
-                 .settings = {.uses_gmres = run->krylov != RAP_KRYLOV_CG,
+                 .settings = {.uses_gmres = !bench_peers_use_cg(run),
                               .block_size = run->block_size,
                               .physics = run->physics,
                               .tolerance = run->options->tolerance}};

@@ -72,7 +72,7 @@ static PetscErrorCode create_solver(program *p)
     PC pc = NULL;
     BENCH_TRY(KSPCreate(PETSC_COMM_SELF, &p->ksp));
     BENCH_TRY(KSPSetOperators(p->ksp, p->a, p->a));
-    BENCH_TRY(KSPSetType(p->ksp, run->krylov == RAP_KRYLOV_CG ? KSPCG : KSPFGMRES));
+    BENCH_TRY(KSPSetType(p->ksp, bench_peers_use_cg(run) ? KSPCG : KSPFGMRES));
     BENCH_TRY(KSPSetNormType(p->ksp, KSP_NORM_UNPRECONDITIONED));
     BENCH_TRY(KSPSetTolerances(p->ksp, run->options->tolerance, 0, PETSC_DEFAULT, 1000));
     BENCH_TRY(KSPGetPC(p->ksp, &pc));
