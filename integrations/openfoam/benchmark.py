@@ -42,10 +42,10 @@ TUTORIALS = {
         10,
         ("blockMesh", "renumberMesh -overwrite -constant"),
     ),
+    "squareBend": Tutorial("compressible/rhoSimpleFoam/squareBend", 20),
     # No default was tuned on the rest.
     "buoyantCavity": Tutorial("heatTransfer/buoyantSimpleFoam/buoyantCavity", 20, pressure="p_rgh"),
     "pitzDailyLES": Tutorial("incompressible/pisoFoam/LES/pitzDaily", 5),
-    "squareBend": Tutorial("compressible/rhoSimpleFoam/squareBend", 20),
     "mixerVesselAMI2D": Tutorial(
         "incompressible/pimpleFoam/laminar/mixerVesselAMI2D/mixerVesselAMI2D",
         100,
