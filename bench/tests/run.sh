@@ -232,7 +232,7 @@ summarises() {
     has_row "$tables" ': .Geometric mean. : 16.0 : '
     has_row "$tables" ': .Best. : 512 : '
     has_row "$tables" ": solid-p1 : .$(jq --raw-output '.runs[] | select(.problem | test("solid-p1"))
-        | .best["hierarchy step vs hypre best"].setting[6:]' "$json"). : "
+        | .best["hierarchy step vs hypre best"].setting[6:] | gsub("[+]"; "[+]")' "$json"). : "
     [[ $("$chart" 'step vs hypre best' "$json" | grep -c '<title>') == 11 ]] || fail "the chart's bars"
 }
 
