@@ -40,14 +40,15 @@ typedef struct rap_queue_buffer {
 typedef struct rap_queue {
     int threads;
     void *stream;
-    void *pool;         /* GPU: the default allocator's */
-    void *partials;     /* GPU: RAP_MAX_PARTIALS * RAP_PARTIAL_BYTES of device memory */
-    void *sums_on_host; /* GPU: pinned memory for a multivector's partials, which kernels write */
+    void *pool;                /* GPU: the default allocator's */
+    void *partials;            /* GPU: RAP_MAX_PARTIALS * RAP_PARTIAL_BYTES of device memory */
+    void *results;             /* GPU: pinned memory, with room for a multivector's partials */
     rap_queue_buffer staging;  /* GPU: for large copies */
     rap_queue_buffer messages; /* GPU: for an exchange with other ranks */
     void *recorder;        /* GPU: set while `record` runs; work then goes to it, not the stream */
     int processors;        /* GPU: multiprocessors */
     bool launches_eagerly; /* GPU: see vendor::await_earlier_kernel */
+    bool must_finish;      /* GPU: the latest kernel, before even an eager one starts */
     /* GPU: the latest kernel took its rows from the last to the first, so the cache holds those
      * at the start. */
     bool ran_backward;
@@ -128,7 +129,8 @@ typedef struct rap_runtime {
      * launches, fills and one-line copies within device memory, without running them. It returns
      * NULL if it cannot, as when `work` waits, reads a result, scans, allocates or releases. The
      * queue has then not failed, and none of the work has run. `replay` returns whether it has
-     * queued the work. These three are NULL on the CPU. */
+     * queued the work. The work must write no matrix, since its kernels read those early. These
+     * three are NULL on the CPU. */
     void *(*record)(rap_queue *queue, void (*work)(const void *job), const void *job);
     bool (*replay)(rap_queue *queue, void *recording);
     void (*forget)(void *recording);

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* A large level has 65,536 entries, and for a copy on the GPU as many rows. */
+/* A large level has 65,536 entries, and for a copy on the GPU half as many rows. */
 static int large_side(void)
 {
     return test_size(260, 116);

@@ -4,7 +4,7 @@
 #include "core/nodes.h"
 
 /* A GPU thread takes a whole row of a copy. An H100 is faster on the CSR below so many rows. */
-enum { LEAST_GPU_ROWS = 1 << 16 };
+enum { LEAST_GPU_ROWS = 1 << 15 };
 
 /* A row far longer than the mean makes its slice mostly padding, and keeps the others waiting. */
 enum { LONG_ROW_FACTOR = 8, LEAST_LONG_ROW = 64 };

@@ -2,8 +2,8 @@
 #ifndef RAP_BACKEND_GPU_LOOPS_HIP
 #define RAP_BACKEND_GPU_LOOPS_HIP
 
-#include "backend/backend.h"
 #include "backend/gpu/lanes.hip"
+#include "backend/gpu/results.hip"
 
 /* HIP's device pass would emit a constant table too, and miss the host functions in it. */
 #ifdef __HIP_DEVICE_COMPILE__
@@ -52,7 +52,7 @@ struct grid {
     int64_t blocks;
     int threads;
     size_t shared_bytes;   /* at most 48 KiB, which every GPU grants unasked */
-    bool is_eager = false; /* only for a kernel that starts with vendor::await_earlier_kernel */
+    bool is_eager = false; /* only for a kernel that calls vendor::await_earlier_kernel */
 };
 
 static inline grid eager(grid shape)
@@ -69,7 +69,8 @@ static void launch(rap_queue *queue, void (*kernel)(Parameters...), grid shape,
         return;
     const unsigned blocks = unsigned(shape.blocks < MAX_BLOCKS ? shape.blocks : MAX_BLOCKS);
     const unsigned threads = unsigned(shape.threads);
-    const bool is_eager = shape.is_eager && queue->launches_eagerly;
+    const bool is_eager =
+        shape.is_eager && queue->launches_eagerly && (queue->recorder || !queue->must_finish);
     (void)hipGetLastError(); /* an error that the caller has handled is not ours */
     if (queue->recorder)
         note_result(queue, vendor::record_launch(recorder_of(queue), kernel, blocks, threads,
@@ -81,6 +82,8 @@ static void launch(rap_queue *queue, void (*kernel)(Parameters...), grid shape,
         vendor::launch(kernel, blocks, threads, shape.shared_bytes, stream_of(queue), arguments...);
     note_result(queue, hipGetLastError());
     queue->ran_backward = false;
+    if (!queue->recorder)
+        queue->must_finish = false;
 }
 
 RAP_FN int64_t thread_in_grid()
@@ -141,11 +144,11 @@ template <typename T, typename Term> static T sum_terms(rap_queue *queue, int64_
     static_assert(sizeof(T) <= RAP_PARTIAL_BYTES, "the queue has no room for such partial sums");
     const int64_t wanted = divide_up(n, BLOCK_THREADS);
     const int64_t blocks = wanted < RAP_MAX_PARTIALS ? wanted : int64_t(RAP_MAX_PARTIALS);
-    T *partials = static_cast<T *>(queue->sums_on_host);
+    T *partials = expect_results<T>(queue, blocks);
     launch(queue, sum_kernel<T, Term>,
            eager({blocks, BLOCK_THREADS, BLOCK_THREADS / GROUP_LANES * sizeof(T)}), n, term,
            partials);
-    rap_gpu_runtime.synchronize(queue);
+    await_results<T>(queue, blocks);
     T total = T();
     for (int64_t block = 0; !queue->failure && block < blocks; block++)
         total = total + partials[block];

@@ -40,7 +40,7 @@ static __global__ void __launch_bounds__(BLOCK_THREADS)
 template <typename Term> static rap_by_place sum_by_place(rap_queue *queue, int64_t n, Term term)
 {
     const int64_t blocks = min64(divide_up(n, BLOCK_THREADS), RAP_MAX_PARTIALS);
-    rap_wide *partials = static_cast<rap_wide *>(queue->sums_on_host);
+    rap_wide *partials = static_cast<rap_wide *>(queue->results);
     launch(queue, sum_by_place_kernel<Term>,
            {blocks, BLOCK_THREADS, sizeof(rap_wide) * GROUPS_IN_BLOCK * RAP_WIDE_MULTIVECTOR}, n,
            term, partials);

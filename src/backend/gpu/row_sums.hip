@@ -9,9 +9,9 @@
 constexpr int LOADS_IN_FLIGHT = 4;
 constexpr int MAX_ENTRIES_PER_LANE = 64;
 
+/* With __restrict__, the compiler might load x before the earlier kernel is done. */
 template <int KIND>
-RAP_FN rap_value strided_sum(csr a, const rap_value *__restrict__ x, int64_t begin, int64_t end,
-                             int stride)
+RAP_FN rap_value strided_sum(csr a, const rap_value *x, int64_t begin, int64_t end, int stride)
 {
     const rap_index *__restrict__ columns = a.columns + begin;
     const rap_value *__restrict__ values = a.values + begin;
@@ -24,6 +24,7 @@ RAP_FN rap_value strided_sum(csr a, const rap_value *__restrict__ x, int64_t beg
             column[u] = u * stride < left ? columns[u * stride] : 0;
             value[u] = u * stride < left ? values[u * stride] : rap_value();
         }
+        vendor::await_earlier_kernel();
 #pragma unroll
         for (int u = 0; u < LOADS_IN_FLIGHT; u++)
             sum += u * stride < left ? row_term(KIND, value[u], x, column[u]) : rap_value();
@@ -36,12 +37,17 @@ RAP_FN rap_value strided_sum(csr a, const rap_value *__restrict__ x, int64_t beg
 /* Left to itself, ptxas saves registers by waiting for one load before it starts the next. */
 constexpr resident_blocks BLOCKS_OF_ROW_SUMS = {0, RAP_COMPLEX ? 0 : 6, 0, 0};
 
+/* On small levels, loading a constant matrix while the earlier kernel runs saves 2% of a step, and
+ * 7% on 260,000 rows. */
 template <int KIND, typename Body>
 static __global__ void __launch_bounds__(BLOCK_THREADS,
                                          vendor::occupancy_bound(BLOCK_THREADS, BLOCKS_OF_ROW_SUMS))
-    row_sums_kernel(csr a, int64_t first_row, const rap_value *x, int lane_bits, Body body)
+    row_sums_kernel(csr a, int64_t first_row, const rap_value *x, int lane_bits, bool is_constant,
+                    Body body)
 {
-    vendor::await_earlier_kernel();
+    vendor::allow_next_kernel();
+    if (!is_constant)
+        vendor::await_earlier_kernel();
     const int lanes = 1 << lane_bits;
     const int lane = lane_in_group();
     const int lane_in_row = lane & (lanes - 1);
@@ -62,6 +68,7 @@ static __global__ void __launch_bounds__(BLOCK_THREADS,
             if (lane == owner)
                 sum = whole;
         }
+        vendor::await_earlier_kernel();
         if (i < a.rows && lane_in_row == 0)
             body(i, sum);
     }
@@ -75,7 +82,7 @@ static void for_each_row_sum(rap_queue *queue, rap_local_csr a, const rap_value 
     rows.rows -= a.skipped_after;
     launch(queue, row_sums_kernel<KIND, Body>,
            eager({divide_up(unskipped_rows(a) << lane_bits, BLOCK_THREADS), BLOCK_THREADS, 0}),
-           rows, a.skipped_before, x, lane_bits, body);
+           rows, a.skipped_before, x, lane_bits, queue->recorder != nullptr, body);
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declared names and statements */

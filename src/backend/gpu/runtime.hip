@@ -39,14 +39,14 @@ static const char *open_gpu(rap_queue *queue, int place)
     if (result == hipSuccess)
         result = describe_device(queue, properties);
     if (result == hipSuccess)
-        result = vendor::allocate_pinned(&queue->sums_on_host, PINNED_BYTES);
+        result = vendor::allocate_pinned(&queue->results, PINNED_BYTES);
     if (result == hipSuccess)
         result = create_pool(queue, device, properties.totalGlobalMem);
     if (result == hipSuccess)
         return nullptr;
-    if (queue->sums_on_host)
-        vendor::release_pinned(queue->sums_on_host);
-    queue->sums_on_host = nullptr;
+    if (queue->results)
+        vendor::release_pinned(queue->results);
+    queue->results = nullptr;
     (void)hipGetLastError();
     return hipGetErrorString(result);
 }
@@ -62,7 +62,7 @@ static void close_gpu(rap_queue *queue)
 {
     synchronize(queue);
     (void)hipMemPoolDestroy(pool_of(queue));
-    vendor::release_pinned(queue->sums_on_host);
+    vendor::release_pinned(queue->results);
     release_buffer(&queue->staging);
     release_buffer(&queue->messages);
 }
@@ -142,15 +142,44 @@ static void record_copy(rap_queue *queue, char *to, const char *from, rap_copy_s
         abandon_any_recording(queue);
 }
 
+/* For these, a kernel that starts eagerly is sooner done than a copy or a fill. */
+static bool are_few_words(const void *on_device, size_t bytes)
+{
+    constexpr size_t MOST_BYTES = 1024;
+    return bytes <= MOST_BYTES &&
+           (reinterpret_cast<uintptr_t>(on_device) | bytes) % sizeof(uint32_t) == 0;
+}
+
+static void read_words(rap_queue *queue, void *to, const uint32_t *from, size_t bytes)
+{
+    const int64_t count = int64_t(bytes / sizeof *from);
+    uint32_t *words = expect_results<uint32_t>(queue, count);
+    RAP_FOR_EACH(queue, k, count, words[k] = from[k]);
+    await_results<uint32_t>(queue, count);
+    if (queue->failure)
+        memset(words, 0, bytes);
+    memcpy(to, words, bytes);
+}
+
+static void fill_words(rap_queue *queue, uint32_t *to, uint8_t byte, size_t bytes)
+{
+    RAP_FOR_EACH(queue, k, int64_t(bytes / sizeof *to), to[k] = 0x01010101U * byte);
+}
+
 static void copy(rap_queue *queue, void *to, rap_memory to_memory, const void *from,
                  rap_memory from_memory, rap_copy_shape shape)
 {
     if (shape.bytes == 0)
         return;
+    const hipMemcpyKind kind = direction(to_memory, from_memory);
+    if (kind == hipMemcpyDeviceToHost && shape.lines == 1 && are_few_words(from, shape.bytes)) {
+        read_words(queue, to, static_cast<const uint32_t *>(from), shape.bytes);
+        return;
+    }
     char *target = static_cast<char *>(to);
     if (!queue->failure)
         (queue->recorder ? record_copy : queue_copy)(queue, target, static_cast<const char *>(from),
-                                                     shape, direction(to_memory, from_memory));
+                                                     shape, kind);
     if (to_memory == RAP_MEMORY_HOST ||
         (from_memory == RAP_MEMORY_HOST && !holds(queue->messages, from)))
         synchronize(queue);
@@ -163,8 +192,12 @@ static void fill(rap_queue *queue, void *to, int byte, size_t bytes)
 {
     if (queue->failure || bytes == 0)
         return;
-    note_result(queue, queue->recorder ? vendor::record_fill(recorder_of(queue), to, byte, bytes)
-                                       : hipMemsetAsync(to, byte, bytes, stream_of(queue)));
+    if (are_few_words(to, bytes))
+        fill_words(queue, static_cast<uint32_t *>(to), uint8_t(byte), bytes);
+    else
+        note_result(queue, queue->recorder
+                               ? vendor::record_fill(recorder_of(queue), to, byte, bytes)
+                               : hipMemsetAsync(to, byte, bytes, stream_of(queue)));
 }
 
 /* What fails here has not run, and so is no failure of the queue. */

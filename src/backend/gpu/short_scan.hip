@@ -62,9 +62,9 @@ template <typename T> static rap_tally short_scan(rap_queue *queue, T *counts, i
     const int wanted = int(divide_up(n + 1, int64_t(GROUP_LANES) * SCAN_ITEMS)) * GROUP_LANES;
     const grid shape = {1, wanted < SCAN_THREADS ? wanted : SCAN_THREADS,
                         GROUP_LANES * sizeof(rap_tally)};
-    rap_tally *tally = static_cast<rap_tally *>(queue->sums_on_host);
+    rap_tally *tally = expect_results<rap_tally>(queue, 1);
     launch(queue, short_scan_kernel<T>, shape, counts, int(n), tally);
-    rap_gpu_runtime.synchronize(queue);
+    await_results<rap_tally>(queue, 1);
     return queue->failure ? rap_tally() : *tally;
 }
 

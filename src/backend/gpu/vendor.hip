@@ -52,6 +52,8 @@ static void launch(void (*kernel)(Parameters...), unsigned blocks, unsigned thre
 #ifndef RAP_VENDOR_HAS_EAGER_LAUNCHES
 namespace vendor
 {
+static __device__ inline void allow_next_kernel() {}
+
 static __device__ inline void await_earlier_kernel() {}
 
 static inline bool can_launch_eagerly(const hipFuncAttributes & /*of_any_kernel*/)

@@ -30,6 +30,7 @@ static void fill_values(rap_queue *queue, rap_local_csr a, rap_sell_arrays array
     RAP_FOR_EACH(
         queue, item, panels * RAP_PANEL_ROWS,
         fill_and_mark(typed(a), arrays, totals, item / RAP_PANEL_ROWS, int(item % RAP_PANEL_ROWS)));
+    queue->must_finish = true; /* an SpMV reads its copy before it awaits the earlier kernel */
 }
 
 #endif

@@ -81,7 +81,8 @@ template <precision HOW> RAP_FN void skip_slots(int count, slot_words &words)
     words.low_words += HOW == ALL_WORDS ? count * WORDS : 0;
 }
 
-/* `columns` holds diagonals, from the row's own column on, or strides. */
+/* `columns` holds diagonals, from the row's own column on, or strides. The first slots are on their
+ * way while it waits for x. */
 template <rap_panel_kind KIND, precision HOW, int TURN, typename Vector>
 RAP_FN rap_value sum_slots(slot_words words, const uint16_t *columns, int count, int32_t column,
                            Vector x)
@@ -93,6 +94,7 @@ RAP_FN rap_value sum_slots(slot_words words, const uint16_t *columns, int count,
 #pragma unroll
     for (int u = 0; u < SLOTS; u++)
         slots[u] = load_slot<KIND, HOW>(words, columns, u, count);
+    vendor::await_earlier_kernel();
 #pragma unroll 1
     for (; count > 0; count -= SLOTS) {
         rap_value values[SLOTS];

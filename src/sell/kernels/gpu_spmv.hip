@@ -200,7 +200,9 @@ static __global__ void __launch_bounds__(BLOCK_THREADS,
                                                                  shape_of(VARIANT, HOW).blocks))
     spmv_kernel(spmv_job job, int64_t first_panel, bool is_backward)
 {
-    vendor::await_earlier_kernel();
+    vendor::allow_next_kernel();
+    if (VARIANT == variant::CSR) /* the others do in sum_slots */
+        vendor::await_earlier_kernel();
     panel_memory &shared = *reinterpret_cast<panel_memory *>(vendor::shared_memory());
     const int64_t number = first_panel + (is_backward ? gridDim.x - 1 - blockIdx.x : blockIdx.x);
     if (threadIdx.x == BLOCK_THREADS - GROUP_LANES) /* its group has the shortest rows */
