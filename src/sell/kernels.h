@@ -31,7 +31,8 @@ enum { RAP_PANEL_ROWS = 256, RAP_LONGEST_SELL_ROW = 1024 };
 
 /* How a panel holds its columns. */
 typedef enum rap_panel_kind {
-    /* Its entries lie on a few diagonals, as on a structured grid, and it lists only those. */
+    /* Its entries lie on a few diagonals, as on a structured grid, and it lists only those. Where a
+       row lacks one, the slot has a minus zero, which no entry has. */
     RAP_PANEL_DIAGONALS,
     /* Its rows are sorted by length, and each slot has the stride from the column before: in 16
      * bits, or else in 32. A 16-bit stride and its slot's short word are packed for one load. */
@@ -66,7 +67,7 @@ typedef struct rap_sell_arrays {
     /* If not NULL, the copy's row i has the values of this row of the matrix; in the column type.
      */
     const void *source_rows;
-    bool has_short_words, is_mostly_diagonals;
+    bool has_short_words, is_complex, is_mostly_diagonals;
 } rap_sell_arrays;
 
 /* What is known of a panel while it is planned. */
@@ -90,9 +91,7 @@ typedef struct rap_sell_pattern_kernels {
     int slices_in_panel;
     void (*shape_panels)(rap_queue *queue, rap_sell_plan plan);
     void (*fill_columns)(rap_queue *queue, rap_sell_plan plan);
-    /* See rap_restore_from_sell. The second counts while `a` has no columns, and then fills them.
-     */
-    int64_t (*count_panels_with_gaps)(rap_queue *queue, rap_local_csr a, rap_sell_arrays arrays);
+    /* See rap_restore_from_sell. It counts while `a` has no columns, and then fills them. */
     void (*restore_rows)(rap_queue *queue, rap_sell_arrays arrays, int64_t first_own,
                          rap_local_csr a);
 } rap_sell_pattern_kernels;

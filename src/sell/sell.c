@@ -55,6 +55,7 @@ static rap_status plan_arrays(rap_arena *copy, rap_arena *scratch, rap_sell_requ
     int64_t column_words = 0;
     const bool has_short_words = a.value_type == RAP_VALUE_DOUBLE;
     plan->arrays.has_short_words = has_short_words;
+    plan->arrays.is_complex = rap_is_complex(a.value_type);
     RAP_TRY(shape_panels(copy, scratch, plan));
     RAP_TRY(rap_scan(ctx, plan->slots, panels_of(a), sizeof(int64_t), &slots));
     if (!request.is_permuted && slots > MOST_SLOTS_PER_ENTRY * a.nnz + FREE_SLOTS) {
@@ -126,15 +127,6 @@ void rap_release_sell(rap_arena *arena, rap_sell *sell)
     for (size_t k = 0; k < RAP_COUNT(buffers); k++)
         rap_release(arena, buffers[k]);
     *sell = (rap_sell){0};
-}
-
-/* A permuted copy has no diagonals, since no column is safe for their padding. */
-bool rap_sell_has_pattern(rap_context *ctx, const rap_sell *sell, rap_local_csr a)
-{
-    if (sell->nodes.pattern.offsets || sell->arrays.source_rows)
-        return true;
-    return sell->arrays.panels &&
-           pattern_kernels(ctx, a)->count_panels_with_gaps(&ctx->queue, a, sell->arrays) == 0;
 }
 
 rap_status rap_restore_from_sell(rap_arena *arena, const rap_sell *sell, int64_t first_own,

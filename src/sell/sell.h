@@ -53,10 +53,14 @@ void rap_shorten_sell(rap_arena *arena, rap_sell *sell);
 /* Releases what rap_plan_sell has allocated. */
 void rap_release_sell(rap_arena *arena, rap_sell *sell);
 
-/* Whether the copy of a square matrix tells its whole pattern. If so, the second call gives `a`,
- * which has that matrix's sizes, the pattern in arrays of its own, and room for values. Row 0 has
- * its diagonal in column `first_own`. */
-bool rap_sell_has_pattern(rap_context *ctx, const rap_sell *sell, rap_local_csr a);
+/* Whether the filled copy of a square matrix, if exact or permuted, tells its whole pattern. If so,
+ * the second call gives `a`, which has that matrix's sizes, the pattern in arrays of its own, and
+ * room for values. Row 0 has its diagonal in column `first_own`. */
+static inline bool rap_sell_has_pattern(const rap_sell *sell)
+{
+    return sell->nodes.pattern.offsets || sell->arrays.panels;
+}
+
 rap_status rap_restore_from_sell(rap_arena *arena, const rap_sell *sell, int64_t first_own,
                                  rap_local_csr *a);
 

@@ -151,7 +151,7 @@ START_TEST(a_sweep_rounds_the_entries_and_nothing_else)
                        is_short ? 1e-7 : 1e-14);
 }
 
-/* The copy is then all that the hierarchy has of the first pattern, unless it has gaps. */
+/* The copy is then all that the hierarchy has of the first pattern. */
 START_TEST(a_later_matrix_may_lack_entries_of_the_copy)
 {
     const rap_amg_options options = {.mixed_precision = precision_at(_i)};
@@ -163,6 +163,24 @@ START_TEST(a_later_matrix_may_lack_entries_of_the_copy)
     ASSERT_OK(h.ctx, rap_amg_update(h.amg, h.matrix, RAP_REUSE_GALERKIN));
     const number *b = right_hand_side(cut, RAP_VALUE_DOUBLE);
     assert_same_bits(apply(&h, b), apply(&zeros, b), cut.rows);
+}
+
+/* On diagonals, the copy marks the gaps in the pattern by a minus zero. */
+START_TEST(an_entry_of_minus_zero_is_no_gap)
+{
+    const rap_amg_options options = {.mixed_precision = RAP_MIXED_ON};
+    const matrix_form form = {.type = sampled_type_at(_i)};
+    const int row = ROWS / 2;
+    const host_matrix a = grid(ROWS);
+    const host_matrix faint =
+        with_entry(with_entry(a, row, row + 1, conj(-0.0)), row + 1, row, -1e-320);
+    hierarchy h = new_hierarchy(new_context(), faint, form, options);
+    hierarchy zeros = new_hierarchy(new_context(), faint, form, options);
+    const host_matrix cut = with_entry(with_entry(a, 0, 1, 0), 1, 0, 0);
+    ASSERT_OK(zeros.ctx, update_values(&zeros, cut, RAP_REUSE_GALERKIN));
+    h.matrix = new_matrix(h.ctx, without_zeros(cut), form);
+    ASSERT_OK(h.ctx, rap_amg_update(h.amg, h.matrix, RAP_REUSE_GALERKIN));
+    assert_same_bits(apply(&h, ones(ROWS)), apply(&zeros, ones(ROWS)), ROWS);
 }
 
 static void assert_solves_exact_matrix(const hierarchy *h)
@@ -329,6 +347,7 @@ void add_copy_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_sweep_rounds_the_entries_and_nothing_else, 0, ROUNDED_SHAPES);
     tcase_add_loop_test(tests, a_later_matrix_may_lack_entries_of_the_copy, 0, ROUNDED_SHAPES);
+    tcase_add_loop_test(tests, an_entry_of_minus_zero_is_no_gap, 0, sampled_type_count());
     tcase_add_loop_test(tests, the_krylov_method_sees_the_exact_matrix, 0,
                         test_size(COUNT(SHAPES), 3) * MAIN_METHODS);
     tcase_add_loop_test(tests, threads_and_the_budget_do_not_change_the_bits, 0, ROUNDED_SHAPES);

@@ -37,7 +37,7 @@ rap_status rap_import_pattern(rap_operator *op, const rap_dist_matrix *given, in
 
 rap_status rap_remember_pattern(rap_operator *op, rap_import *import)
 {
-    if (import->copy.offsets || rap_sell_has_pattern(op->ctx, &op->matrix.sell, op->matrix.csr))
+    if (import->copy.offsets || rap_sell_has_pattern(&op->matrix.sell))
         return RAP_SUCCESS;
     return rap_record_pattern(&op->arena, op->matrix.csr, &import->record);
 }

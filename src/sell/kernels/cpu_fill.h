@@ -58,7 +58,7 @@ RAP_FN void fill_quad(const double *const rows[QUAD], const quad_counts *counts,
 {
     for (int k = 0, slot = to.slots.first; k < to.slots.count; k++, slot += to.slots.pitch) {
         const quad loaded = {rows[0][k], rows[1][k], rows[2][k], rows[3][k]};
-        const quad_bits bits = (quad_bits)loaded & (quad_bits)(*counts > k);
+        const quad_bits bits = (quad_bits)(loaded + 0) & (quad_bits)(*counts > k); /* as_entry */
         quad rough;
         put_quad(&bits, to.words, to.kind, slot, &rough);
         tally->lumps += (quad)bits - rough;

@@ -55,6 +55,12 @@ typedef struct row_target {
     rap_row_totals totals;
 } row_target;
 
+/* A minus zero in the copy marks a gap. */
+RAP_FN rap_value as_entry(rap_value value)
+{
+    return value + from_real(0);
+}
+
 RAP_FN void fill_slot(row_target to, int k, rap_value value, row_tally *tally)
 {
     tally->low_words |= put_value(value, to.words, to.kind, to.slots.first + k * to.slots.pitch);
@@ -70,7 +76,7 @@ RAP_FN void fill_in_order(csr a, row_entries row, row_target to, row_tally *tall
             loaded[n] = k + n < row.count ? values[k + n] : from_real(0);
         for (int n = 0; n < VALUES_AT_ONCE; n++) {
             if (k + n < to.slots.count)
-                fill_slot(to, k + n, loaded[n], tally);
+                fill_slot(to, k + n, as_entry(loaded[n]), tally);
             if (k + n < row.count)
                 add_to_hash(to.totals, loaded[n], row.begin + k + n, tally);
         }
@@ -85,7 +91,7 @@ RAP_FN void fill_with_gaps(csr a, int64_t i, const int32_t *diagonals, row_targe
     for (int k = 0; k < to.slots.count; k++) {
         const bool is_there = next < row.begin + row.count && a.columns[next] - i == diagonals[k];
         const rap_value value = is_there ? a.values[next] : from_real(0);
-        fill_slot(to, k, value, tally);
+        fill_slot(to, k, is_there ? as_entry(value) : from_real(-0.0), tally);
         if (is_there)
             add_to_hash(to.totals, value, next++, tally);
     }

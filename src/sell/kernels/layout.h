@@ -12,6 +12,12 @@ enum {
     SLICES_IN_PANEL = RAP_PANEL_ROWS / STRIDED_LANES
 };
 
+enum { SHORT_WORD_BITS = 16 };
+
+/* Nearly a half. With just a half, round numbers such as 33/32 would lie on the border between two
+ * short words, and an entry could go the other way than its mirror image. */
+enum { SHORT_ROUNDING = 0x7f35 };
+
 RAP_HOST_FN int64_t panel_count(int64_t rows)
 {
     return (rows + RAP_PANEL_ROWS - 1) / RAP_PANEL_ROWS;

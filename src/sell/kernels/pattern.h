@@ -173,6 +173,5 @@ RAP_KERNEL_TABLE(rap_sell_pattern_kernels) = {
     .slices_in_panel = SLICES_IN_PANEL,
     .shape_panels = shape_panels,
     .fill_columns = fill_columns,
-    .count_panels_with_gaps = count_panels_with_gaps,
     .restore_rows = restore_rows,
 };

@@ -4,21 +4,19 @@
 
 #include "sell/kernels/layout.h"
 
-/* Where a row lacks one of its panel's diagonals, the copy has a zero like any other. */
-RAP_FN bool has_gaps(csr a, rap_panel panel, int64_t number)
+/* For an exact copy. Of a complex value, the real part tells. */
+RAP_FN bool is_gap(rap_sell_arrays arrays, const rap_panel *panel, int slot)
 {
-    const int64_t first = number * RAP_PANEL_ROWS;
-    return panel.kind == RAP_PANEL_DIAGONALS &&
-           a.offsets[min64(a.rows, first + RAP_PANEL_ROWS)] - a.offsets[first] <
-               min64(a.rows - first, RAP_PANEL_ROWS) * panel.diagonals;
-}
-
-static int64_t count_panels_with_gaps(rap_queue *queue, rap_local_csr a, rap_sell_arrays arrays)
-{
-    int64_t count;
-    RAP_SUM(queue, int64_t, count, number, panel_count(a.rows),
-            (int64_t)has_gaps(typed(a), arrays.panels[number], number));
-    return count;
+    const uint32_t minus_zero = 1U << 31;
+    const int64_t at = (panel->first_slot + slot) * (arrays.is_complex ? 2 : 1);
+    if (arrays.low_words && arrays.low_words[at] != 0)
+        return false;
+    if (!arrays.has_short_words)
+        return arrays.high_words[at] == minus_zero;
+    const uint16_t *short_words =
+        arrays.column_words + panel->first_column_word + panel->first_short_word;
+    return short_words[slot] == minus_zero >> SHORT_WORD_BITS &&
+           arrays.middle_words[at] == SHORT_ROUNDING;
 }
 
 RAP_FN int32_t stride_in(rap_sell_arrays arrays, const rap_panel *panel, int slot)
@@ -33,9 +31,16 @@ RAP_FN int32_t stride_in(rap_sell_arrays arrays, const rap_panel *panel, int slo
 RAP_FN rap_offset read_diagonals(rap_sell_arrays arrays, int64_t place, rap_index *to)
 {
     const rap_panel *panel = &arrays.panels[place / RAP_PANEL_ROWS];
-    for (int k = 0; to && k < panel->diagonals; k++)
-        to[k] = (rap_index)(place + wide_words(arrays, panel)[k]);
-    return panel->diagonals;
+    const row_slots slots = diagonal_slots(panel->diagonals, (int)(place % RAP_PANEL_ROWS));
+    rap_offset length = 0;
+    for (int k = 0; k < slots.count; k++) {
+        if (is_gap(arrays, panel, slots.first + k * slots.pitch))
+            continue;
+        if (to)
+            to[length] = (rap_index)(place + wide_words(arrays, panel)[k]);
+        length++;
+    }
+    return length;
 }
 
 /* No row has a column twice, so only its first stride and its padding can be 0. */

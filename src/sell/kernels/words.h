@@ -2,7 +2,7 @@
 #ifndef RAP_SELL_KERNELS_WORDS_H
 #define RAP_SELL_KERNELS_WORDS_H
 
-#include "backend/kernel.h"
+#include "sell/kernels/layout.h"
 
 enum {
     WORDS = RAP_COMPLEX ? 2 : 1,
@@ -73,12 +73,7 @@ RAP_FN rap_value rounded(rap_value value)
 
 /* The rest is for a type with short words. */
 
-enum { SHORT_WORD_BITS = 16 };
 #define SHORT_WORD_MASK 0xffff0000U
-
-/* Nearly a half. With just a half, round numbers such as 33/32 would lie on the border between two
- * short words, and an entry could go the other way than its mirror image. */
-enum { SHORT_ROUNDING = 0x7f35 };
 
 RAP_FN real_bits real_bits_of(rap_value value)
 {
