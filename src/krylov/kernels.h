@@ -66,6 +66,8 @@ typedef struct rap_krylov_value_kernels {
     /* Reports in RAP_SCALE_CELLS cells. */
     void (*find_scales)(rap_queue *queue, rap_local_csr a, rap_row_facts known, void *scales,
                         uint64_t *cells);
+    /* The rows' lengths, each times the square of its sum of sizes over `largest`. */
+    double (*weigh_entries)(rap_queue *queue, rap_local_csr a, const void *sizes, double largest);
     /* Looks for a zero row in which b is not zero. */
     void (*find_lost_row)(rap_queue *queue, int64_t n, const void *scales, const void *b,
                           uint64_t *cell);

@@ -18,6 +18,10 @@ static void measure_rows(rap_solver *solver, rap_row_facts known)
     solver->entries = all.sums[0];
     solver->largest_row = rap_size_in_cell(all.maxima[0]);
     solver->largest_scaled_row = rap_size_in_cell(all.maxima[1]);
+    solver->weighted_entries =
+        rap_sum_of_ranks(ctx, known.sizes ? rap_krylov_kernels(solver)->weigh_entries(
+                                                &ctx->queue, a, known.sizes, solver->largest_row)
+                                          : (double)a.nnz);
 }
 
 rap_status rap_solver_set(rap_solver *solver, const rap_dist_matrix *a, rap_row_facts known,

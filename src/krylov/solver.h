@@ -33,6 +33,7 @@ typedef struct rap_solver {
     bool has_zero_rows;
     /* Over all ranks: the entries, the largest sum of sizes, and the largest times its scale. */
     double entries, largest_row, largest_scaled_row;
+    double weighted_entries; /* as in weigh_entries, or else all of them */
     rap_workspace workspace;
 } rap_solver;
 

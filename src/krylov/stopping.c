@@ -128,15 +128,17 @@ static double rounding_unit(const rap_stopping_test *test)
     return rap_epsilon(test->b.type) * sqrt(test->solver->entries);
 }
 
-/* No less than rounding_of, without a pass over A: it takes every row to be as large as the
- * largest, and likewise every entry of x. */
+/* No less than rounding_of, without a pass over A: it takes every entry of x to be as large as the
+ * largest. */
 static rap_norms most_rounding(const rap_stopping_test *test, rap_vec x)
 {
     const rap_solver *solver = test->solver;
     const rap_row_weights weights = test->norm_map.weights;
     const double unit = rounding_unit(test);
     const double largest = rap_largest_size(solver->ctx, x);
-    const double plain = unit * (largest * solver->largest_row + test->of_b.plain);
+    const double typical_row =
+        solver->largest_row * sqrt(solver->weighted_entries / solver->entries);
+    const double plain = unit * (largest * typical_row + test->of_b.plain);
     const double scaled = unit * (largest * solver->largest_scaled_row + test->of_b.scaled);
     if (test->norm_map.is_l1)
         return (rap_norms){plain, scaled, sqrt((double)solver->a->rows.total) * plain};

@@ -60,6 +60,15 @@ static void find_scales(rap_queue *queue, rap_local_csr a, rap_row_facts known, 
                      typed(a), known, real_of(((const rap_value *)known.sizes)[i]), cells, i));
 }
 
+static double weigh_entries(rap_queue *queue, rap_local_csr a, const void *sizes, double largest)
+{
+    double sum;
+    RAP_SUM(queue, double, sum, i, a.rows,
+            (double)row_length(typed(a), i) *
+                squared_magnitude(widen(((const rap_value *)sizes)[i]) / largest));
+    return sum;
+}
+
 RAP_FN void report_row_if(bool found, int64_t n, uint64_t *cell, int64_t i)
 {
     if (found)

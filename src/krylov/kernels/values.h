@@ -81,6 +81,7 @@ RAP_KERNEL_TABLE(rap_krylov_value_kernels) = {
     .weigh = weigh,
     .fill_ones = fill_ones,
     .find_scales = find_scales,
+    .weigh_entries = weigh_entries,
     .find_lost_row = find_lost_row,
     .find_large_row = find_large_row,
     .find_leaks = find_leaks,
