@@ -368,6 +368,13 @@ static int choose_sweeps(const rap_hierarchy *h, const rap_operator *a, rap_matr
     return is_by_node && degree > 2 ? degree - 1 : degree;
 }
 
+/* Short words can raise the spectrum by this factor. */
+static double safe_spectrum_end(const rap_operator *a, int sweeps)
+{
+    const double growth = 1.032;
+    return a->lumps ? growth * rap_least_safe_upper_end(sweeps) : 0;
+}
+
 /* Only a graph without triangles takes the spectrum up to 1. Long rows seldom have one, and there
  * Chebyshev can end its interval lower. The finest level is tested for that, which takes 2 to 5% of
  * a setup. Where it saves an iteration, an H100's step is 3% shorter on quadratic tetrahedra and 7%
@@ -378,21 +385,15 @@ static double choose_spectrum_end(const rap_hierarchy *h, const rap_level *level
     const double lowered = fmax(rap_least_safe_upper_end(2), rap_least_safe_upper_end(sweeps));
     const rap_level *finest = h->levels;
     const rap_operator *a = &level->a;
-    const bool is_within = level != finest
-                               ? finest->smoother.settings.spectrum_end < 1
-                               : h->options.smoother == RAP_SMOOTHER_CHEBYSHEV && rap_is_large(a) &&
-                                     !rap_has_short_rows(a) && !a->diagonal.node_inverses &&
-                                     rap_spectrum_is_within(a, lowered, rap_scratch_of(h));
+    const bool is_within =
+        level != finest ? finest->smoother.settings.spectrum_end < 1
+                        : h->options.smoother == RAP_SMOOTHER_CHEBYSHEV && rap_is_large(a) &&
+                              !rap_has_short_rows(a) && !a->diagonal.node_inverses &&
+                              rap_spectrum_is_within(a, fmax(lowered, safe_spectrum_end(a, sweeps)),
+                                                     rap_scratch_of(h));
     if (is_within && sweeps == 1 && finest->choices.classical.has_sparser_p)
         return fmax(for_single_sweep, rap_least_safe_upper_end(1));
     return is_within && level == finest ? lowered : 1;
-}
-
-/* Short words can raise the spectrum by this factor. */
-static double safe_spectrum_end(const rap_operator *a, int sweeps)
-{
-    const double growth = 1.032;
-    return a->lumps ? growth * rap_least_safe_upper_end(sweeps) : 0;
 }
 
 rap_smoother_settings rap_choose_smoothing(const rap_hierarchy *h, const rap_level *level,

@@ -228,7 +228,8 @@ static rap_status prepare_operator(rap_hierarchy *h)
         RAP_TRY(rap_reserve_scratch(h, rap_vector_shape(h, level->number - 1), 0));
     RAP_TRY(rap_reserve_scratch(h, rap_vector_shape(h, level->number), 0));
     (void)rap_clear_cells(h->ctx);
-    RAP_TRY(rap_refresh_level(h, level->number, false, rap_scratch_of(h)));
+    RAP_TRY(level->number == 0 ? rap_start_finest(h)
+                               : rap_refresh_level(h, level->number, false, rap_scratch_of(h)));
     RAP_TRY(rap_check_levels(h, level->number, h->count));
     rap_end_phase(&h->watch, RAP_PHASE_SMOOTHER);
     return RAP_SUCCESS;
@@ -283,8 +284,6 @@ static rap_status import_finest(rap_hierarchy *h, rap_scales scales)
     RAP_TRY(rap_import_pattern(&finest->a, &given, node_rows, scales, &h->import));
     rap_import_values(&finest->a, &h->import, given.csr);
     rap_set_note(finest, RAP_NOTE_SCALED, rap_is_scaled(&h->import));
-    h->values_hash = rap_hash_of_finest(h);
-    rap_start_version(h);
     return prepare_operator(h);
 }
 
@@ -419,13 +418,8 @@ static rap_status check_given_unknowns(const rap_hierarchy *h)
     return RAP_SUCCESS;
 }
 
-rap_status rap_set_up_levels(rap_hierarchy *h)
+static rap_status set_up_below_finest(rap_hierarchy *h)
 {
-    h->pattern = h->a->id;
-    RAP_TRY(check_given_unknowns(h));
-    RAP_TRY(import_finest(h, (rap_scales){0}));
-    RAP_TRY(scale_if_needed(h));
-    RAP_TRY(switch_method_if_needed(h));
     const rap_matrix_facts facts = h->facts = rap_measure_finest(h);
     RAP_TRY(add_coarse_levels(h, facts));
     RAP_TRY(rap_reserve_scratch(h, rap_vector_shape(h, 0), h->product_bytes));
@@ -435,4 +429,20 @@ rap_status rap_set_up_levels(rap_hierarchy *h)
     RAP_TRY(add_coarsest_solve(h));
     RAP_TRY(reorder_if_scattered(h));
     return rap_remember_pattern(&h->levels->a, &h->import);
+}
+
+rap_status rap_set_up_levels(rap_hierarchy *h)
+{
+    h->pattern = h->a->id;
+    RAP_TRY(check_given_unknowns(h));
+    RAP_TRY(import_finest(h, (rap_scales){0}));
+    RAP_TRY(scale_if_needed(h));
+    RAP_TRY(switch_method_if_needed(h));
+    return set_up_below_finest(h);
+}
+
+rap_status rap_set_up_for_new_scales(rap_hierarchy *h)
+{
+    RAP_TRY(import_finest(h, h->import.scales));
+    return set_up_below_finest(h);
 }

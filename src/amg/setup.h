@@ -6,4 +6,7 @@
 /* Collective: makes the levels for h->a, from nothing. After a failure the caller releases them. */
 rap_status rap_set_up_levels(rap_hierarchy *h);
 
+/* The same in place of levels whose scales have been overwritten. */
+rap_status rap_set_up_for_new_scales(rap_hierarchy *h);
+
 #endif

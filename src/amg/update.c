@@ -3,20 +3,20 @@
 #include "amg/coarse/tiny_modes.h"
 #include "amg/defaults.h"
 
-void rap_start_version(rap_hierarchy *h)
+/* The finest level's values are new, and all levels are about to follow them. */
+static void start_version(rap_hierarchy *h)
 {
     h->made_for.coarse_levels = h->made_for.finest_smoother = ++h->version;
     h->has_skew_coarse_levels = false;
 }
 
 /* It reads the values only once, if the operator has a SELL copy. */
-rap_finest_totals rap_take_finest(rap_hierarchy *h)
+static rap_finest_totals refill_finest(rap_hierarchy *h, bool wants_sums)
 {
     rap_operator *a = &h->levels->a;
     const rap_scratch scratch = rap_scratch_of(h);
     rap_row_totals wanted = {0};
-    rap_import_values(a, &h->import, rap_fetch_dist(h->a).csr);
-    if (rap_has_sell(&a->matrix.sell))
+    if (wants_sums && rap_has_sell(&a->matrix.sell))
         wanted.sums = rap_scratch_vec(scratch, 1, rap_row_shape(&a->matrix)).values;
     if (a->matrix.sell.arrays.panels)
         wanted.hash = rap_clear_cells(h->ctx);
@@ -26,6 +26,12 @@ rap_finest_totals rap_take_finest(rap_hierarchy *h)
     else
         h->values_hash = rap_hash_of_finest(h);
     return totals;
+}
+
+rap_finest_totals rap_take_finest(rap_hierarchy *h)
+{
+    rap_import_values(&h->levels->a, &h->import, rap_fetch_dist(h->a).csr);
+    return refill_finest(h, true);
 }
 
 /* The next level's A = R A P, by the plan that the setup has kept. */
@@ -80,7 +86,13 @@ static rap_status refresh_finest(rap_hierarchy *h, rap_finest_totals totals)
 {
     (void)rap_clear_cells(h->ctx);
     rap_update_diagonal(&h->levels->a, 0, totals.sizes, false);
-    return rap_update_smoother(&h->levels->smoother);
+    return h->levels->smoother.method ? rap_update_smoother(&h->levels->smoother) : RAP_SUCCESS;
+}
+
+rap_status rap_start_finest(rap_hierarchy *h)
+{
+    start_version(h);
+    return refresh_finest(h, refill_finest(h, false));
 }
 
 rap_status rap_update_finest(rap_hierarchy *h, rap_finest_totals totals)
@@ -94,7 +106,7 @@ rap_status rap_update_finest(rap_hierarchy *h, rap_finest_totals totals)
 
 rap_status rap_update_levels(rap_hierarchy *h, rap_reuse depth, rap_finest_totals totals)
 {
-    rap_start_version(h);
+    start_version(h);
     RAP_TRY(refresh_finest(h, totals));
     rap_end_phase(&h->watch, RAP_PHASE_SMOOTHER);
     RAP_TRY(depth == RAP_REUSE_WEIGHTS ? renew_transfers(h) : keep_transfers(h));

@@ -9,8 +9,8 @@ typedef struct rap_finest_totals {
     const void *sums, *sizes; /* for each own row: of its entries, and of their sizes */
 } rap_finest_totals;
 
-/* Counts the finest level's values as new, and as those that all levels are about to follow. */
-void rap_start_version(rap_hierarchy *h);
+/* For a setup: the finest level's copy and diagonal take the values that it has imported. */
+rap_status rap_start_finest(rap_hierarchy *h);
 
 /* The first half of an update: the finest level and its SELL copy take the values of h->a. */
 rap_finest_totals rap_take_finest(rap_hierarchy *h);

@@ -117,10 +117,10 @@ typedef struct rap_coarsen_value_kernels {
     void (*join_aggregates)(rap_queue *queue, rap_local_csr graph, const int64_t *numbers,
                             int64_t *joined);
 
-    /* The rows in which sums / mode, over the l1 diagonal, has a real part below -fraction. `mode`
-     * may be NULL for ones. */
-    int64_t (*count_opposed_rows)(rap_queue *queue, int64_t n, const void *sums, const void *mode,
-                                  const void *l1_inverse, double fraction);
+    /* The sampled rows of a square form in which (A mode) / mode, over the l1 diagonal, has a real
+     * part below -fraction. `mode` may be NULL for ones. */
+    int64_t (*count_opposed_rows)(rap_queue *queue, rap_local_csr a, rap_row_sample sample,
+                                  const void *mode, const void *l1_inverse, double fraction);
     /* The entries that are larger than this fraction of their row's l1 diagonal. */
     int64_t (*count_entries_above)(rap_queue *queue, rap_local_csr a, const void *l1_inverse,
                                    double fraction);

@@ -73,15 +73,16 @@ bool rap_are_rows_opposed(const rap_hierarchy *h, const rap_level *level, double
 {
     rap_context *ctx = h->ctx;
     const rap_operator *a = &level->a;
-    const void *mode = level->number > 0 ? level[-1].transfer.coarse_mode : NULL;
+    const void *own_mode = level->number > 0 ? level[-1].transfer.coarse_mode : NULL;
     const rap_vec x = rap_work_vec(a, rap_scratch_of(h), 0);
-    const rap_vec sums = rap_work_vec(a, rap_scratch_of(h), 1);
-    rap_operator_values(ctx, a->square)->fill_mode(&ctx->queue, x.length, mode, x.values);
-    rap_apply_matrix(ctx, &a->matrix, x, sums);
+    const rap_row_sample sample = rap_sample_rows(a);
+    if (own_mode)
+        rap_assign(ctx, rap_vec_at(x, (void *)own_mode), x);
+    const void *mode = own_mode ? rap_fill_ghosts(ctx, &a->matrix.columns, x) : NULL;
     const int64_t rows = rap_coarsen_values(ctx, a->square)
-                             ->count_opposed_rows(&ctx->queue, x.length, sums.values, mode,
-                                                  rap_l1_inverse(a), fraction);
-    return 3 * rap_count_of_ranks(ctx, rows) > 2 * a->matrix.rows.total;
+                             ->count_opposed_rows(&ctx->queue, a->square, sample, mode,
+                                                  a->diagonal.inverse, fraction);
+    return 3 * sample.stride * rap_count_of_ranks(ctx, rows) > 2 * a->matrix.rows.total;
 }
 
 /* Rounding the entries to six digits leaves less. It is about 1,000 points a wavelength. */

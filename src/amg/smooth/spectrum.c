@@ -25,7 +25,8 @@ bool rap_spectrum_is_within(const rap_operator *op, double bound, rap_scratch sc
                                      .alpha = factor * 2 / bound,
                                      .beta = factor,
                                      .gamma = k == 0 ? 0 : -1,
-                                     .is_rounded = true};
+                                     .is_rounded = true,
+                                     .lumps = op->lumps};
         rap_run_spmv(ctx, &op->matrix, iterates[k % 2], spmv);
     }
     const rap_vec last = iterates[DEGREE % 2];

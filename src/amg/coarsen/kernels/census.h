@@ -4,21 +4,24 @@
 
 #include "backend/kernel.h"
 
-RAP_FN bool is_opposed(const rap_value *sums, const rap_value *mode, const rap_value *l1_inverse,
-                       double fraction, int64_t i)
+RAP_FN bool is_opposed(csr a, const rap_value *mode, const rap_value *l1_inverse, double fraction,
+                       int64_t i)
 {
     const rap_value of_mode = mode ? mode[i] : from_real(1);
-    return real_part(widen(sums[i]) * widen(l1_inverse[i]) * widen(conjugate(of_mode))) <
+    rap_wide sum = make_wide(0, 0);
+    for (rap_offset k = a.offsets[i]; k < a.offsets[i + 1]; k++)
+        sum += widen(mode ? a.values[k] * mode[a.columns[k]] : a.values[k]);
+    return real_part(sum * widen(l1_inverse[i]) * widen(conjugate(of_mode))) <
            -fraction * squared_magnitude(widen(of_mode));
 }
 
-static int64_t count_opposed_rows(rap_queue *queue, int64_t n, const void *sums, const void *mode,
-                                  const void *l1_inverse, double fraction)
+static int64_t count_opposed_rows(rap_queue *queue, rap_local_csr a, rap_row_sample sample,
+                                  const void *mode, const void *l1_inverse, double fraction)
 {
     int64_t count;
-    RAP_SUM(queue, int64_t, count, i, n,
-            is_opposed((const rap_value *)sums, (const rap_value *)mode,
-                       (const rap_value *)l1_inverse, fraction, i));
+    RAP_SUM(queue, int64_t, count, n, sample.count,
+            is_opposed(typed(a), (const rap_value *)mode, (const rap_value *)l1_inverse, fraction,
+                       a.skipped_before + sample.first + n * sample.stride));
     return count;
 }
 
