@@ -289,19 +289,29 @@ bool rap_inverts_singular_coarsest(const rap_hierarchy *h)
 /* Aggressive interpolation is rough. That makes R A P too stiff, and so the corrections from the
  * next two levels too short. A sparser P does so less, but for all levels below it. Multiplying the
  * correction by a weight keeps the cycle symmetric and definite, and on diffusion problems saves
- * about one iteration in eleven. Of several aggressive levels in a row, only the first gains. The
- * levels' weights multiply, and a cycle on its own converges only while their product is below 2.
+ * about one iteration in eleven. Of several aggressive levels in a row, only the first gains.
+ *
+ * Below them, four entries of P stand for a long row only roughly. A weight there saves another
+ * iteration on tetrahedra, and would cost one on triangles, whose rows stay short.
+ *
+ * The levels' weights multiply, and a cycle on its own converges only while their product is
+ * below 2.
  */
 static double correction_weight(const rap_hierarchy *h, const rap_level *level)
 {
     const double when_aggressive = 1.125;
     const double when_sparser = 1.05;
+    const double when_long = 1.1;
+    const int64_t least_long_row = 40;
     const int most_weighted_levels = 4;
     if (level->number >= most_weighted_levels)
         return 1;
     const bool follows_aggressive = level->number > 0 && level[-1].choices.classical.is_aggressive;
     if (level->choices.classical.is_aggressive != follows_aggressive)
         return when_aggressive;
+    if (h->levels->choices.classical.is_aggressive && !level->choices.classical.is_aggressive &&
+        level->a.nnz >= least_long_row * level->a.matrix.rows.total)
+        return when_long;
     return h->levels->choices.classical.has_sparser_p ? when_sparser : 1;
 }
 
