@@ -65,6 +65,14 @@ bool rap_wins_trial(rap_trial trial, rap_trial other)
     return trial.digits * trial.digits * other.work > other.digits * other.digits * trial.work;
 }
 
+/* It takes CG. In single precision the new scales would always depend on the ranks. */
+bool rap_refines_scales(const rap_hierarchy *h)
+{
+    const rap_scales scales = h->import.scales;
+    return scales.are_rough && scales.rows == scales.columns &&
+           h->pattern.value_type == RAP_VALUE_DOUBLE && h->count > 1;
+}
+
 /* The unknowns of a system can differ in scale by orders of magnitude. Balancing makes the l1
  * diagonal blind to that, but loosens it on M-matrices. */
 bool rap_balances_diagonal(const rap_hierarchy *h)

@@ -71,6 +71,9 @@ bool rap_inverts_singular_coarsest(const rap_hierarchy *h);
  * coarsest level is inverted. */
 void rap_choose_precisions(rap_hierarchy *h);
 
+/* Whether it is built again, on the scales that its own cycle finds. */
+bool rap_refines_scales(const rap_hierarchy *h);
+
 /* Whether a hierarchy that has failed its trial should be tried with stops_early; and whether a
  * level is then the last. */
 bool rap_may_stop_early(const rap_hierarchy *h);

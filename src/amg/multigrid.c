@@ -6,6 +6,7 @@
 #include "amg/report/advice.h"
 #include "amg/report/report.h"
 #include "amg/reuse/planner.h"
+#include "amg/scale/scaling.h"
 #include "amg/setup.h"
 #include "amg/update.h"
 
@@ -35,16 +36,31 @@ static void release_levels(multigrid *m)
     rap_release_levels(&m->h);
 }
 
-/* The old levels go first, so that a rebuild needs no more memory than a setup.
- *
- * The first cycle could wait until it is needed, but rap_amg_apply is to allocate nothing, and the
+/* The first cycle could wait until it is needed, but rap_amg_apply is to allocate nothing, and the
  * report after a setup is to be complete. */
+static rap_status set_up(multigrid *m, rap_status (*make_levels)(rap_hierarchy *),
+                         const rap_amg_cycle **cycle)
+{
+    rap_distrust(m->h.ctx);
+    RAP_TRY(rap_agree(m->h.ctx, make_levels(&m->h)));
+    return rap_agree(m->h.ctx, rap_get_cycle(&m->h, &m->cycles, false, 0, cycle));
+}
+
+/* The old levels go first, so that a rebuild needs no more memory than a setup. */
 static rap_status build(multigrid *m, const rap_amg_cycle **cycle)
 {
+    rap_hierarchy *h = &m->h;
+    bool is_refined = false;
     release_levels(m);
-    rap_distrust(m->h.ctx);
-    RAP_TRY(rap_agree(m->h.ctx, rap_set_up_levels(&m->h)));
-    return rap_agree(m->h.ctx, rap_get_cycle(&m->h, &m->cycles, false, 0, cycle));
+    RAP_TRY(set_up(m, rap_set_up_levels, cycle));
+    if (rap_refines_scales(h))
+        RAP_TRY(rap_refine_scales(
+            &h->levels->a, (rap_rough_solver){rap_solve_roughly, *cycle, (*cycle)->levels->spare},
+            h->import.scales, &is_refined));
+    if (!is_refined)
+        return RAP_SUCCESS;
+    rap_release_cycles(&m->cycles);
+    return set_up(m, rap_set_up_for_new_scales, cycle);
 }
 
 /* Takes the status of a candidate's build. One that breaks down on these values has lost, and

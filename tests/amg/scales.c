@@ -52,6 +52,18 @@ START_TEST(scales_cost_few_iterations)
     }
 }
 
+/* The coefficient jumps, so the diagonal does not tell the scales. */
+START_TEST(a_symmetric_scaling_costs_few_iterations)
+{
+    const scale_pattern pattern = _i % 2 ? RANDOM_SCALES : OVER_ROOT_OF_DIAGONAL;
+    const host_matrix a =
+        _i / 2 ? layered_flow((layers){side(), side(), .contrast = 1e3}).a : diffusion(side(), 0);
+    const solved_problem p = with_scales(manufactured(a), pattern, pattern);
+    const hierarchy plain = new_plain_hierarchy(a, (rap_amg_options){0});
+    const hierarchy h = new_plain_hierarchy(p.a, (rap_amg_options){0});
+    assert_solves(&h, p, count_iterations(&plain) + 4, 1e-3);
+}
+
 /* A scale that is only near the right one would hide the middle layer. */
 START_TEST(scaled_barriers_are_right)
 {
@@ -61,6 +73,29 @@ START_TEST(scaled_barriers_are_right)
                                          _i % 2 ? UNSCALED : pattern, _i % 2 ? pattern : UNSCALED);
     const hierarchy h = new_plain_hierarchy(p.a, (rap_amg_options){0});
     assert_solves(&h, p, 30, 0.01);
+}
+
+/* With these, many rows have a diagonal that dwarfs their other entries, as a fixed row has. */
+START_TEST(scales_of_a_wide_range_hide_no_barrier)
+{
+    const scale_pattern of_rows = _i ? RANDOM_SCALES : UNSCALED;
+    const solved_problem once = with_scales(layered_flow((layers){side(), side(), .contrast = 1e8}),
+                                            of_rows, RANDOM_SCALES);
+    const solved_problem p = with_scales(once, of_rows, RANDOM_SCALES);
+    const hierarchy h = new_plain_hierarchy(p.a, (rap_amg_options){0});
+    assert_solves(&h, p, 30, 0.01);
+}
+
+START_TEST(other_scales_on_each_side_hide_no_barrier)
+{
+    for (int digits = 8; digits <= 18; digits += test_size(1, 4)) {
+        const solved_problem flow = layered_flow((layers){20, 20, .contrast = pow(10, digits)});
+        const solved_problem p =
+            with_scales(with_scales(flow, RANDOM_SCALES, UNSCALED), RANDOM_SCALES, RANDOM_SCALES);
+        const hierarchy h = new_plain_hierarchy(p.a, (rap_amg_options){0});
+        if (digits <= 10 || try_solve(&h, p.b, NULL, (rap_solve_options){0}).status == RAP_SUCCESS)
+            assert_solves(&h, p, 100, 0.05);
+    }
 }
 
 static solved_problem two_sided_barriers(double contrast, int i)
@@ -79,9 +114,37 @@ START_TEST(barriers_scaled_on_both_sides_are_right)
     }
 }
 
+/* A wind along the layers leaves x as it is. It varies, so that no scales make A symmetric. */
+static solved_problem windy_barriers(double contrast, scale_pattern rows, scale_pattern columns)
+{
+    const solved_problem p = layered_flow((layers){side(), side(), .contrast = contrast});
+    for (int64_t i = 0; i < p.a.rows; i++) {
+        for (int64_t k = p.a.offsets[i]; k < p.a.offsets[i + 1]; k++) {
+            if (p.a.columns[k] != i - 1)
+                continue;
+            const number wind = p.a.values[k] * (0.1 + 0.2 * (double)i / (double)p.a.rows);
+            p.a.values[k] += wind;
+            p.a.values[k + 1] -= wind;
+        }
+    }
+    return with_scales(p, rows, columns);
+}
+
+START_TEST(scaled_barriers_in_a_wind_are_right_or_fail)
+{
+    const scale_pattern patterns[][2] = {
+        {RANDOM_SCALES, UNSCALED}, {OVER_DIAGONAL, UNSCALED}, {UNSCALED, RANDOM_SCALES}};
+    for (int digits = 7; digits <= 13; digits += test_size(2, 6)) {
+        const solved_problem p = windy_barriers(pow(10, digits), patterns[_i][0], patterns[_i][1]);
+        const hierarchy h = new_plain_hierarchy(p.a, (rap_amg_options){0});
+        if (digits == 7 || try_solve(&h, p.b, NULL, (rap_solve_options){0}).status == RAP_SUCCESS)
+            assert_solves(&h, p, 100, 0.05);
+    }
+}
+
 START_TEST(the_blind_spot_makes_up_for_what_the_cycle_hides)
 {
-    const solved_problem p = two_sided_barriers(1e8, 0);
+    const solved_problem p = windy_barriers(1e8, OVER_ROOT_OF_DIAGONAL, OVER_ROOT_OF_DIAGONAL);
     const hierarchy h = new_plain_hierarchy(p.a, (rap_amg_options){0});
     const hierarchy plain = new_plain_hierarchy(grid(usual_rows()), (rap_amg_options){0});
     double factor = 0;
@@ -169,9 +232,13 @@ void add_scale_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, scales_cost_few_iterations, 0,
                         test_size(COUNT(PATTERNS), 3) * MAIN_METHODS);
+    tcase_add_loop_test(tests, a_symmetric_scaling_costs_few_iterations, 0, test_size(4, 1));
     tcase_add_loop_test(tests, scaled_barriers_are_right, 0, test_size(6, 2));
+    tcase_add_loop_test(tests, scales_of_a_wide_range_hide_no_barrier, 0, 2);
+    tcase_add_test(tests, other_scales_on_each_side_hide_no_barrier);
     tcase_add_loop_test(tests, barriers_scaled_on_both_sides_are_right, 0,
                         test_size(COUNT(TWO_SIDED), 2) * MAIN_METHODS);
+    tcase_add_loop_test(tests, scaled_barriers_in_a_wind_are_right_or_fail, 0, 3);
     tcase_add_test(tests, the_blind_spot_makes_up_for_what_the_cycle_hides);
     tcase_add_loop_test(tests, a_unit_diagonal_is_right_or_fails_at_any_contrast, 0, type_count());
     tcase_add_loop_test(tests, a_scaled_singular_matrix_needs_no_null_space, 0, COUNT(TWO_SIDED));

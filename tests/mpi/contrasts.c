@@ -53,7 +53,7 @@ START_TEST(a_soft_layer_in_a_structure_is_right)
     assert_solves(&t, p);
 }
 
-enum { SCALED_PROBLEMS = 7 };
+enum { SCALED_PROBLEMS = 8 };
 
 static solved_problem scaled_problem(int i)
 {
@@ -67,7 +67,8 @@ static solved_problem scaled_problem(int i)
         with_scales(windy, RANDOM_SCALES, UNSCALED),
         with_scales(manufactured(generated("upwind:%d", side)), UNSCALED, TWO_UNITS),
         manufactured(with_hanging_points(grid(side * side), side, 40)),
-        with_scales(layered_flow(square(1e9)), RANDOM_SCALES, TWO_UNITS)};
+        with_scales(layered_flow(square(1e9)), RANDOM_SCALES, TWO_UNITS),
+        with_scales(with_scales(flow, RANDOM_SCALES, RANDOM_SCALES), RANDOM_SCALES, RANDOM_SCALES)};
     return problems[i];
 }
 

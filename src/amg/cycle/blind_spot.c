@@ -8,14 +8,17 @@
 /* A fraction of the diagonal above what rounding to six digits leaves. */
 static const double LEAST_OPPOSING_SUM = 2e-5;
 
-/* A positive start has about its own size in any such mode. So there is none if e falls to this. */
+/* A positive start has about its own size in any such mode. So there is none if e falls to this.
+ * Where R may be far off, the first cycles take most of the mode too, by chance. */
 static const double GONE = 0.03;
+static const double GONE_IF_NONSYMMETRIC = 1e-4;
 
 /* The ratio of e to its correction ends as the factor that is sought. It is looked at whenever the
  * cycles have doubled. Where they are only slow, as the rate of a solve shows anyway, it doubles
  * too and stays a small multiple of their number. */
 static const double FAST_GROWTH = 3;
 static const double ANY_GROWTH = 1.5;
+static const double DIVERGING_GROWTH = 1.05;
 static const double SLOW_RATIO_PER_CYCLE = 8;
 enum { FIRST_LOOK = 4, MOST_CYCLES = 128 };
 
@@ -25,8 +28,8 @@ static const double NULL_ROUNDING = 6;
 static const double LAST_DOUBLE_ROUNDING = 4096;
 static const double LAST_SINGLE_ROUNDING = 64;
 
-/* By then e has fallen below this many eps wherever the mode is not. */
-static const double OUTSIDE_MODE = 1e3;
+/* By then e has fallen below this many times that rounding wherever the mode is not. */
+static const double OUTSIDE_MODE = 200;
 
 /* The fraction of x that may be due to the rounding of A's entries. */
 static const double TOLERATED_SHIFT = 0.02;
@@ -38,15 +41,15 @@ static bool is_null(const rap_operator *op, rap_vec mode, double rounding, rap_v
 
 /* A null mode of a connected matrix reaches every row that is not fixed. One that does not may lie
  * behind a barrier which rounding has closed. */
-static bool is_confined(const rap_operator *op, rap_vec mode)
+static double blind_spot_of_null_mode(const rap_operator *op, rap_vec mode, double rounding)
 {
     rap_context *ctx = op->ctx;
     const double size = rap_largest_size(ctx, mode);
     const double outside =
         rap_scale_values(ctx, op->square)
             ->count_free_rows_below(&ctx->queue, op->matrix.csr, rap_own_positions(op), mode.values,
-                                    OUTSIDE_MODE * rap_epsilon(mode.type) * size);
-    return rap_on_any_rank(ctx, outside > 0);
+                                    OUTSIDE_MODE * rounding * rap_epsilon(mode.type) * size);
+    return rap_on_any_rank(ctx, outside > 0) ? (double)INFINITY : 1;
 }
 
 static bool is_closing_in(double ratio, double before, int cycles)
@@ -54,19 +57,33 @@ static bool is_closing_in(double ratio, double before, int cycles)
     return ratio > (ratio > SLOW_RATIO_PER_CYCLE * cycles ? ANY_GROWTH : FAST_GROWTH) * before;
 }
 
-/* e -= M A e. Returns the size of that correction. */
-static double correct(const rap_amg_cycle *cycle, rap_vec e, rap_vec image, rap_vec correction)
+typedef struct step {
+    double weight, size; /* of the latest correction M A e */
+} step;
+
+/* e -= weight M A e. Cycles that diverge on their own get a smaller weight. */
+static step correct(const rap_amg_cycle *cycle, step before, rap_vec e, rap_vec image,
+                    rap_vec correction)
 {
     const rap_hierarchy *h = cycle->h;
     rap_apply_matrix(h->ctx, &h->levels->a.matrix, e, image);
     rap_apply_levels(cycle, image, correction);
-    rap_combine(h->ctx, 1, e, -1, correction, e);
-    return rap_largest_size(h->ctx, correction);
+    const double size = rap_largest_size(h->ctx, correction);
+    const double weight = size > DIVERGING_GROWTH * before.size ? before.weight / 2 : before.weight;
+    rap_combine(h->ctx, 1, e, -weight, correction, e);
+    return (step){weight, size};
 }
 
 static rap_vec vector_of(const rap_amg_cycle *cycle, int number)
 {
     return rap_scratch_vec(rap_scratch_of(cycle->h), number, cycle->levels->spare);
+}
+
+static bool can_be_blind(const rap_hierarchy *h, rap_vec scratch)
+{
+    return h->count > 1 && rap_is_scalar(h) &&
+           (h->symmetry == RAP_NONSYMMETRIC || h->import.scales.are_rough ||
+            rap_largest_opposing_sum(&h->levels->a, scratch) >= LEAST_OPPOSING_SUM);
 }
 
 double rap_find_blind_spot(const rap_amg_cycle *cycle)
@@ -75,38 +92,43 @@ double rap_find_blind_spot(const rap_amg_cycle *cycle)
     const rap_operator *finest = &h->levels->a;
     const rap_vec e = vector_of(cycle, 0);
     const rap_vec image = vector_of(cycle, 1);
-    if (h->count == 1 || !rap_is_scalar(h) ||
-        rap_largest_opposing_sum(finest, e) < LEAST_OPPOSING_SUM)
+    if (!can_be_blind(h, e))
         return 1;
     rap_operator_values(h->ctx, finest->square)
         ->fill_mode(&h->ctx->queue, e.length, NULL, e.values);
+    const double gone = h->symmetry == RAP_NONSYMMETRIC ? GONE_IF_NONSYMMETRIC : GONE;
     double ratio = 0;
+    step latest = {1, (double)INFINITY};
     for (int cycles = 1, next_look = FIRST_LOOK; cycles <= MOST_CYCLES; cycles++) {
-        const double correction = correct(cycle, e, image, vector_of(cycle, 2));
+        latest = correct(cycle, latest, e, image, vector_of(cycle, 2));
         const double size = rap_largest_size(h->ctx, e);
-        if (size < GONE || !isfinite(size))
+        if (size < gone || !isfinite(size))
             return 1;
         if (is_null(finest, e, NULL_ROUNDING, image))
-            return is_confined(finest, e) ? (double)INFINITY : 1;
+            return blind_spot_of_null_mode(finest, e, NULL_ROUNDING);
         if (cycles < next_look)
             continue;
         const double before = ratio;
-        ratio = size / correction;
+        ratio = size / latest.size;
         if (!is_closing_in(ratio, before, cycles))
             break;
         next_look *= 2;
     }
     const double rounding = rap_is_single(e.type) ? LAST_SINGLE_ROUNDING : LAST_DOUBLE_ROUNDING;
-    return is_null(finest, e, rounding, image) && !is_confined(finest, e) ? 1 : fmax(1, ratio);
+    return is_null(finest, e, rounding, image) ? blind_spot_of_null_mode(finest, e, rounding)
+                                               : fmax(1, ratio);
 }
 
-/* The sums that are only rounding error act as sources of that size times x. */
+/* The sums that are only rounding error act as sources of that size times x. Rough scales leave
+ * larger sums, among which those cannot be told. */
 bool rap_is_ruled_by_rounding(const rap_amg_cycle *cycle)
 {
     const rap_hierarchy *h = cycle->h;
     if (h->count == 1 || !rap_is_scalar(h) ||
         rap_condition(h) * rap_epsilon(h->pattern.value_type) < TOLERATED_SHIFT)
         return false;
+    if (h->import.scales.are_rough)
+        return true;
     const rap_vec sources = vector_of(cycle, 0);
     const rap_vec shift = vector_of(cycle, 1);
     rap_find_rounding_in_sums(&h->levels->a, sources, shift);

@@ -2,7 +2,8 @@
  *
  * A region behind a barrier has a mode of tiny energy. If no row sum opposes its diagonal, that
  * mode is a constant, which P forms exactly. In any other matrix, as in one that is scaled to a
- * unit diagonal, it may be a vector that P only comes near. The cycle then shrinks it by up to the
+ * unit diagonal, it may be a vector that P only comes near. In a nonsymmetric one, R may miss the
+ * left mode likewise. The cycle then shrinks it by up to the
  * contrast. Cycling on A e = 0 shows that: e stays, while its corrections die away. */
 #ifndef RAP_AMG_CYCLE_BLIND_SPOT_H
 #define RAP_AMG_CYCLE_BLIND_SPOT_H

@@ -68,12 +68,12 @@ static void start(iteration *it)
 static double digits_gained(iteration *it)
 {
     const double rounding = 100 * rap_epsilon(it->x.type);
-    double (*const step)(iteration *) =
-        it->cycle->h->symmetry == RAP_HERMITIAN ? lower_energy : lower_residual;
+    const bool is_hermitian = it->cycle->h->symmetry == RAP_HERMITIAN;
+    double (*const step)(iteration *) = is_hermitian ? lower_energy : lower_residual;
     double sizes[2 * HALF + 1];
     start(it);
-    sizes[0] = it->cycle->h->symmetry == RAP_HERMITIAN ? sqrt(fabs(dot(it, it->x, it->r)))
-                                                       : rap_norm(it->cycle->h->ctx, it->r);
+    sizes[0] =
+        is_hermitian ? sqrt(fabs(dot(it, it->x, it->r))) : rap_norm(it->cycle->h->ctx, it->r);
     for (int k = 1; k <= 2 * HALF; k++) {
         sizes[k] = step(it);
         if (sizes[k] <= sqrt(rounding) * sizes[0])
@@ -82,18 +82,37 @@ static double digits_gained(iteration *it)
     return fmax(0, log10(sizes[HALF] / sizes[2 * HALF]) / HALF);
 }
 
+static iteration iteration_on(const rap_amg_cycle *cycle, rap_vec x)
+{
+    const rap_scratch scratch = rap_scratch_of(cycle->h);
+    const rap_vec shape = cycle->levels->spare;
+    return (iteration){.cycle = cycle,
+                       .x = x,
+                       .r = rap_scratch_vec(scratch, 0, shape),
+                       .z = rap_scratch_vec(scratch, 1, shape),
+                       .p = rap_scratch_vec(scratch, 2, shape),
+                       .q = rap_scratch_vec(scratch, 3, shape)};
+}
+
+/* With r = A x - b in place of A x, the same steps lead to the solution for b. */
+void rap_solve_roughly(const void *cycle, rap_vec b, rap_vec x)
+{
+    const int iterations = 8;
+    iteration it = iteration_on(cycle, x);
+    rap_context *ctx = it.cycle->h->ctx;
+    rap_zero(ctx, x);
+    rap_zero(ctx, it.p);
+    rap_scale(ctx, -1, b, it.r);
+    for (int k = 0; k < iterations; k++)
+        (void)lower_energy(&it);
+}
+
 rap_status rap_run_trial(const rap_amg_cycle *cycle, rap_trial *trial)
 {
     const rap_hierarchy *h = cycle->h;
-    const rap_scratch scratch = rap_scratch_of(h);
     const rap_vec shape = cycle->levels->spare;
     rap_arena arena = {.ctx = h->ctx};
-    iteration it = {.cycle = cycle,
-                    .x = rap_new_vec(&arena, shape),
-                    .r = rap_scratch_vec(scratch, 0, shape),
-                    .z = rap_scratch_vec(scratch, 1, shape),
-                    .p = rap_scratch_vec(scratch, 2, shape),
-                    .q = rap_scratch_vec(scratch, 3, shape)};
+    iteration it = iteration_on(cycle, rap_new_vec(&arena, shape));
     for (size_t k = 0; h->symmetry != RAP_HERMITIAN && k < RAP_COUNT(it.images); k++)
         it.images[k] = rap_new_vec(&arena, rap_vec_at(shape, NULL));
     const rap_status status = rap_agree(h->ctx, arena.status);

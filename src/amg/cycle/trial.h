@@ -13,4 +13,7 @@ typedef struct rap_trial {
 /* Collective: runs a few Krylov iterations with the plain cycle, on an error that is noise. */
 rap_status rap_run_trial(const rap_amg_cycle *cycle, rap_trial *trial);
 
+/* Collective: a few iterations of CG with a rap_amg_cycle, as a rap_rough_solver. */
+void rap_solve_roughly(const void *cycle, rap_vec b, rap_vec x);
+
 #endif

@@ -9,6 +9,7 @@
 /* The diagonal W and C of amg/scale/scaling.h, for the own rows. NULL stands for ones. */
 typedef struct rap_scales {
     const void *rows, *columns;
+    bool are_rough; /* they come from Jacobi sweeps, which did not converge */
 } rap_scales;
 
 /* Start with zeros, and end with rap_reset_spgemm on `merge`. Arrays are in the operator's arena.

@@ -20,14 +20,24 @@ typedef struct rap_scale_job {
 } rap_scale_job;
 
 typedef struct rap_scale_value_kernels {
-    /* See scale/scaling.h. `sums` are those of the rows or the columns, times the scales. */
-    void (*find_free_diagonals)(rap_queue *queue, rap_local_csr a, const void *positions,
-                                void *sizes);
+    /* Writes the job's sizes. Returns the fixed rows that have links, and so may only look fixed.
+     */
+    int64_t (*find_free_diagonals)(rap_queue *queue, rap_scale_job job);
+    /* Gives those that do their sizes. `roots` has 1 / sqrt|a_ii| for the square form's rows. */
+    void (*free_linked_rows)(rap_queue *queue, rap_local_csr square, rap_local_csr mirror,
+                             const void *roots, rap_scale_job job);
     double (*count_free_rows_below)(rap_queue *queue, rap_local_csr a, const void *positions,
                                     const void *x, double size);
     void (*guess_scales)(rap_queue *queue, rap_scale_job job, void *scales);
+    /* `sums` are those of the rows or the columns, times the scales. */
     double (*sum_excesses)(rap_queue *queue, rap_scale_job job, const void *scales,
                            const void *sums);
+    int64_t (*count_excesses)(rap_queue *queue, rap_scale_job job, const void *scales,
+                              const void *sums, double least);
+    /* Makes scales of the solution for `sizes`, with so many bits of fraction. Returns the free
+     * rows where that is negative. */
+    int64_t (*take_solution)(rap_queue *queue, rap_scale_job job, const void *x, int bits,
+                             void *scales);
     void (*relax_scales)(rap_queue *queue, rap_scale_job job, const void *sums, void *scales);
     void (*scale_fixed_rows)(rap_queue *queue, rap_scale_job job, double least_size, void *scales);
     /* See scale/potential.h: log2 |a_ji / a_ij| for each entry of the square form, or NaN. */

@@ -1,5 +1,6 @@
 #include "amg/scale/scaling.h"
 
+#include "amg/operator/diagonal.h"
 #include "amg/operator/kinds.h"
 #include "amg/scale/potential.h"
 #include "krylov/kernels.h"
@@ -18,6 +19,19 @@ static const double LARGE_EXCESS = 0.3;
 static const double OVER_OTHER_SIDE = 4;
 static const double OVER_GUESSED = 8;
 
+/* A Hermitian C S C whose diagonal does not tell C has an excess in a tenth of its rows or more, or
+ * else a uniform diagonal. Eliminated boundary values leave one in a few rows too, but the trial's
+ * sweeps cut that 100 times. They cut a scaled matrix's 2.4 times or more, and that of waves or of
+ * a stiff structure hardly at all. */
+static const double LEAST_HIDDEN_EXCESS = 1e-3;
+static const double LEAST_SHARE_OF_ROWS = 0.1;
+static const double UNIFORM_FRACTION = 0.9;
+static const double LEAST_CUT = 2;
+static const double MOST_CUT_IN_FEW_ROWS = 20;
+
+/* Quadratic elements are below this. On discontinuous ones, at 3.8, the sweeps diverge. */
+static const double MOST_L1_RATIO = 3.3;
+
 /* With a coefficient of contrast 1000 and columns in two units, 8 sweeps leave 75 iterations, 24
  * leave 36, and 48 leave 26. */
 enum { TRIAL_SWEEPS = 8, SWEEPS = 48 };
@@ -28,12 +42,13 @@ typedef struct side {
     const rap_dist_matrix *a; /* A for the columns' scales, and its transpose for the rows' */
     rap_scale_job job;
     rap_vec scales, sums;
+    double excess; /* of the latest scales */
 } side;
 
-/* A SELL copy sums each row in order too, and on a GPU in a quarter of the time. */
+/* A SELL copy sums each row in order too, and on a GPU in a fraction of the time. */
 static void sum_rows(const side *s)
 {
-    const rap_fused_spmv product = rap_product_spmv(s->sums, false);
+    const rap_fused_spmv product = rap_product_spmv(s->sums, true);
     if (rap_sell_can_run(&s->a->sell, product) && !rap_is_single(s->sums.type))
         rap_run_spmv(s->ctx, s->a, s->scales, product);
     else
@@ -49,18 +64,22 @@ static double excess_of(const side *s)
     return sqrt(rap_sum_of_ranks(s->ctx, squares) / (double)s->a->rows.total);
 }
 
+static void sweep(const side *s, int sweeps)
+{
+    for (int k = 0; k < sweeps; k++) {
+        sum_rows(s);
+        rap_scale_values(s->ctx, s->job.a)
+            ->relax_scales(&s->ctx->queue, s->job, s->sums.values, s->scales.values);
+    }
+}
+
 /* Leaves the scales, and returns their excess. */
 static double relax(side *s, rap_scale_guess guess, int sweeps)
 {
-    rap_queue *queue = &s->ctx->queue;
-    const rap_scale_value_kernels *kernels = rap_scale_values(s->ctx, s->job.a);
     s->job.guess = guess;
-    kernels->guess_scales(queue, s->job, s->scales.values);
-    for (int sweep = 0; sweep < sweeps; sweep++) {
-        sum_rows(s);
-        kernels->relax_scales(queue, s->job, s->sums.values, s->scales.values);
-    }
-    return excess_of(s);
+    rap_scale_values(s->ctx, s->job.a)->guess_scales(&s->ctx->queue, s->job, s->scales.values);
+    sweep(s, sweeps);
+    return s->excess = excess_of(s);
 }
 
 /* Whether the excess is gone once the diagonal is divided out, as it is not in a stiff structure.
@@ -118,6 +137,7 @@ static rap_status try_exact_scales(rap_arena *arena, const rap_operator *op, sid
     rap_release_all(&scratch);
     if (status != RAP_SUCCESS || !exists)
         return status;
+    s->excess = 0; /* what is left is the matrix's own */
     return excess_of(s) < fmax(SMALL_EXCESS, excess / OVER_GUESSED) ? keep_scales(arena, s, scales)
                                                                     : RAP_SUCCESS;
 }
@@ -142,16 +162,87 @@ static rap_status scale_side(rap_arena *arena, const rap_operator *op, side *s, 
 static rap_status start_side(rap_arena *scratch, const rap_dist_matrix *a, rap_scale_job job,
                              side *s)
 {
-    *s = (side){scratch->ctx, a, job, rap_new_vec(scratch, rap_column_shape(a)),
-                rap_new_vec(scratch, rap_row_shape(a))};
+    *s = (side){scratch->ctx,
+                a,
+                job,
+                rap_new_vec(scratch, rap_column_shape(a)),
+                rap_new_vec(scratch, rap_row_shape(a)),
+                0};
     return scratch->status;
 }
 
-static rap_status scale_symmetrically(rap_arena *arena, side *both, rap_scales *scales)
+/* A row whose column has a far larger scale than its neighbours' only looks fixed. */
+static void free_linked_rows(const rap_operator *op, side s)
 {
-    if (is_explained_by(both, RAP_GUESS_INVERSE_ROOT, relax(both, RAP_GUESS_ONES, 0)))
-        RAP_TRY(relax_from(arena, both, RAP_GUESS_INVERSE_ROOT, 0, &scales->rows));
-    scales->columns = scales->rows;
+    rap_queue *queue = &s.ctx->queue;
+    const rap_scale_value_kernels *kernels = rap_scale_values(s.ctx, s.job.a);
+    const rap_local_csr mirror = rap_refresh_mirror(s.ctx, &op->mirror, &op->matrix);
+    s.job.guess = RAP_GUESS_INVERSE_ROOT;
+    kernels->guess_scales(queue, s.job, s.scales.values);
+    kernels->scale_fixed_rows(queue, s.job, 0, s.scales.values);
+    kernels->free_linked_rows(queue, op->square, mirror,
+                              rap_fill_ghosts(s.ctx, &s.a->columns, s.scales), s.job);
+}
+
+/* `a` is the operator's matrix, or a system's without the entries between kinds. */
+static rap_status start_columns(rap_arena *scratch, const rap_operator *op,
+                                const rap_dist_matrix *a, bool is_system, side *s)
+{
+    const rap_scale_job job = {.a = a->csr,
+                               .positions = rap_own_positions(op),
+                               .sizes = rap_allocate_values(scratch, a->csr, a->csr.rows)};
+    RAP_TRY(start_side(scratch, a, job, s));
+    const int64_t doubtful =
+        rap_scale_values(s->ctx, job.a)->find_free_diagonals(&s->ctx->queue, job);
+    if (!is_system && rap_on_any_rank(s->ctx, doubtful > 0))
+        free_linked_rows(op, *s);
+    return s->ctx->ranks.failure;
+}
+
+/* Whether x has at least this fraction of its largest size in each free row. */
+static bool is_even(const side *s, rap_vec x, double fraction)
+{
+    const double least = fraction * rap_largest_size(s->ctx, x);
+    const double smaller =
+        rap_scale_values(s->ctx, s->job.a)
+            ->count_free_rows_below(&s->ctx->queue, s->job.a, s->job.positions, x.values, least);
+    return !rap_on_any_rank(s->ctx, smaller > 0);
+}
+
+/* For a side that has the sums of ones. */
+static bool has_hidden_scales(const rap_operator *op, side *s)
+{
+    const double excess = s->excess;
+    if (!(excess > LEAST_HIDDEN_EXCESS) || rap_mean_l1_ratio(op) > MOST_L1_RATIO)
+        return false;
+    const int64_t rows = rap_scale_values(s->ctx, s->job.a)
+                             ->count_excesses(&s->ctx->queue, s->job, s->scales.values,
+                                              s->sums.values, LEAST_EXACT_EXCESS);
+    if ((double)rap_count_of_ranks(s->ctx, rows) >= LEAST_SHARE_OF_ROWS * (double)s->a->rows.total)
+        return LEAST_CUT * relax(s, RAP_GUESS_ONES, TRIAL_SWEEPS) < excess;
+    if (!is_even(s, rap_vec_at(s->sums, s->job.sizes), UNIFORM_FRACTION))
+        return false;
+    const double cut = excess / relax(s, RAP_GUESS_ONES, TRIAL_SWEEPS);
+    return cut > LEAST_CUT && cut < MOST_CUT_IN_FEW_ROWS;
+}
+
+static bool is_rough(const side *s)
+{
+    return s->excess > rap_null_tolerance(s->sums.type);
+}
+
+static rap_status scale_symmetrically(rap_arena *arena, const rap_operator *op, side *both,
+                                      rap_scales *scales)
+{
+    const double excess = relax(both, RAP_GUESS_ONES, 0);
+    const void *found = NULL;
+    if (!has_hidden_scales(op, both) && !is_explained_by(both, RAP_GUESS_INVERSE_ROOT, excess))
+        return RAP_SUCCESS;
+    RAP_TRY(relax_from(arena, both, RAP_GUESS_INVERSE_ROOT, 0, &found));
+    if (found && LEAST_CUT * both->excess < fmin(excess, SMALL_EXCESS))
+        *scales = (rap_scales){found, found, is_rough(both)};
+    else
+        rap_release(arena, (void *)found);
     return RAP_SUCCESS;
 }
 
@@ -173,6 +264,7 @@ static rap_status scale_both_sides(rap_arena *arena, rap_arena *scratch, const r
         RAP_TRY(relax_from(arena, &columns, RAP_GUESS_INVERSE_ROOT, 0, &scales->columns));
     if (!scales->columns)
         return RAP_SUCCESS;
+    scales->are_rough = is_rough(&columns);
     rap_apply_scales(op, symmetrising.values, columns.scales, columns.scales);
     return keep_scales(arena, &columns, &scales->rows);
 }
@@ -193,28 +285,24 @@ static rap_status scale_each_side(rap_arena *arena, rap_arena *scratch, const ra
     if (scales->rows)
         return RAP_SUCCESS;
     RAP_TRY(scale_side(arena, op, &rows, true, excesses, &scales->rows));
-    return keeps_columns ? RAP_SUCCESS
-                         : scale_side(arena, op, columns, false, excesses, &scales->columns);
+    if (!keeps_columns)
+        RAP_TRY(scale_side(arena, op, columns, false, excesses, &scales->columns));
+    scales->are_rough = (scales->rows && is_rough(&rows)) || (scales->columns && is_rough(columns));
+    return RAP_SUCCESS;
 }
 
 static rap_status find_scales(rap_arena *arena, rap_arena *scratch, const rap_operator *op,
                               rap_scaling_request request, rap_scales *scales)
 {
-    rap_context *ctx = arena->ctx;
-    const rap_scale_value_kernels *kernels = rap_scale_values(ctx, op->square);
     rap_dist_matrix a = op->matrix;
     side columns;
     if (request.kinds) {
         RAP_TRY(rap_uncouple(scratch, op, request.kinds, &a.csr.values));
         a.sell = (rap_sell){0};
     }
-    const rap_scale_job job = {.a = a.csr,
-                               .positions = rap_own_positions(op),
-                               .sizes = rap_allocate_values(scratch, a.csr, a.csr.rows)};
-    RAP_TRY(start_side(scratch, &a, job, &columns));
-    kernels->find_free_diagonals(&ctx->queue, a.csr, job.positions, job.sizes);
+    RAP_TRY(start_columns(scratch, op, &a, request.is_system, &columns));
     return request.is_hermitian
-               ? scale_symmetrically(arena, &columns, scales)
+               ? scale_symmetrically(arena, op, &columns, scales)
                : scale_each_side(arena, scratch, op, &columns, request.is_system, scales);
 }
 
@@ -226,6 +314,56 @@ rap_status rap_find_scales(rap_arena *arena, const rap_operator *op, rap_scaling
     if (request.is_hermitian && request.is_system)
         return RAP_SUCCESS;
     const rap_status status = find_scales(arena, &scratch, op, request, scales);
+    rap_release_all(&scratch);
+    return status;
+}
+
+/* On an M-matrix the solution is at least 1, and the rows that it scales have positive sums. Its
+ * last bits depend on the ranks, so they are cut off, and the sweeps smooth the noise that this
+ * leaves.
+ *
+ * On a singular matrix it is the null vector, of either sign. There more noise stays in, since the
+ * cycle would magnify a mode that the levels have almost, but not quite, as null. One that
+ * leaves rows out lies behind a barrier which rounding has closed, and must go on showing that. */
+static bool take_solution(const side *s, rap_vec x)
+{
+    const double least_null_size = 1e14;
+    const double least_null_fraction = 1e-6;
+    const double most_negative_share = 0.1;
+    const int usual_bits = 12;
+    const int bits_of_null_vector = 7;
+    const double largest = rap_largest_size(s->ctx, x);
+    const bool is_null = largest > least_null_size;
+    if (!isfinite(largest) || (is_null && !is_even(s, x, least_null_fraction)))
+        return false;
+    const int64_t negative =
+        rap_scale_values(s->ctx, s->job.a)
+            ->take_solution(&s->ctx->queue, s->job, x.values,
+                            is_null ? bits_of_null_vector : usual_bits, s->scales.values);
+    const double share = (double)rap_count_of_ranks(s->ctx, negative) / (double)s->a->rows.total;
+    sweep(s, is_null ? 0 : TRIAL_SWEEPS);
+    return (is_null ? fmin(share, 1 - share) : share) <= most_negative_share;
+}
+
+static rap_status refine(rap_arena *scratch, const rap_operator *op, rap_rough_solver solver,
+                         rap_scales scales, bool *is_refined)
+{
+    side s;
+    const rap_vec x = rap_new_vec(scratch, solver.shape);
+    RAP_TRY(rap_agree(op->ctx, start_columns(scratch, op, &op->matrix, false, &s)));
+    solver.solve(solver.self, rap_vec_at(s.sums, s.job.sizes), x);
+    *is_refined = take_solution(&s, x);
+    const rap_vec both = rap_vec_at(s.sums, (void *)scales.rows);
+    if (*is_refined)
+        rap_apply_scales(op, s.scales.values, both, both);
+    return s.ctx->ranks.failure;
+}
+
+rap_status rap_refine_scales(const rap_operator *op, rap_rough_solver solver, rap_scales scales,
+                             bool *is_refined)
+{
+    rap_arena scratch = {.ctx = op->ctx};
+    const rap_status status = refine(&scratch, op, solver, scales, is_refined);
     rap_release_all(&scratch);
     return status;
 }

@@ -22,6 +22,19 @@ typedef struct rap_scaling_request {
 rap_status rap_find_scales(rap_arena *arena, const rap_operator *op, rap_scaling_request request,
                            rap_scales *scales);
 
+/* Gives a rough x for A x = b, by the levels that were built on the rough scales. */
+typedef struct rap_rough_solver {
+    void (*solve)(const void *self, rap_vec b, rap_vec x);
+    const void *self;
+    rap_vec shape; /* of x */
+} rap_rough_solver;
+
+/* Collective, for the real operator that has these rough scales. Jacobi sweeps leave a smooth error
+ * in them, which costs 2 to 10 times the iterations where the coefficient jumps. This multiplies
+ * them by the solution for the diagonal, unless that is not positive. */
+rap_status rap_refine_scales(const rap_operator *op, rap_rough_solver solver, rap_scales scales,
+                             bool *is_refined);
+
 /* to = scales * x, also for multivectors. `to` may be x. */
 void rap_apply_scales(const rap_operator *op, const void *scales, rap_vec x, rap_vec to);
 

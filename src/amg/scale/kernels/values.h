@@ -8,6 +8,9 @@
  */
 #define FREE_ROW_FRACTION 1e-2
 
+/* It does not, if they exceed this one in a measure that no scales change. */
+#define LINKED_FRACTION 0.1
+
 #define RELAXATION_WEIGHT 0.7
 
 #define LEAST_LINK_IN_EPS 64
@@ -16,26 +19,64 @@
  * relaxing would take it to zero. */
 #define LOWEST_FRACTION_OF_GUESS 0.25
 
-/* The first few entries mostly answer. */
-RAP_FN rap_value size_if_free(csr a, const rap_offset *positions, int64_t i)
+/* The sum of the sizes beside the diagonal, as far as is needed to exceed `enough`. The first few
+ * entries mostly do. */
+RAP_FN double links_up_to(csr a, const rap_offset *positions, double enough, int64_t i)
 {
-    const double size = magnitude(diagonal_of(a, positions, i));
     const int64_t diagonal = positions[i] >= 0 ? a.columns[positions[i]] : -1;
     double links = 0;
-    for (rap_offset k = a.offsets[i]; k < a.offsets[i + 1]; k++) {
+    for (rap_offset k = a.offsets[i]; k < a.offsets[i + 1] && !(links > enough); k++)
         links += size_beside_diagonal(a, k, diagonal);
-        if (links > FREE_ROW_FRACTION * size)
-            return from_real(size);
-    }
-    return from_real(0);
+    return links;
 }
 
-static void find_free_diagonals(rap_queue *queue, rap_local_csr a, const void *positions,
-                                void *sizes)
+RAP_FN bool is_free_row(csr a, const rap_offset *positions, int64_t i)
 {
-    RAP_FOR_EACH(queue, i, a.rows,
-                 ((rap_value *)sizes)[i] =
-                     size_if_free(typed(a), (const rap_offset *)positions, i));
+    const double least = FREE_ROW_FRACTION * magnitude(diagonal_of(a, positions, i));
+    return least > 0 && links_up_to(a, positions, least, i) > least;
+}
+
+/* Returns 1 for a row that is fixed, but has links. */
+RAP_FN int64_t find_size(rap_scale_job job, int64_t i)
+{
+    const rap_offset *positions = (const rap_offset *)job.positions;
+    const double size = magnitude(diagonal_of(typed(job.a), positions, i));
+    const double links = links_up_to(typed(job.a), positions, FREE_ROW_FRACTION * size, i);
+    const bool is_free = links > FREE_ROW_FRACTION * size;
+    ((rap_value *)job.sizes)[i] = from_real(is_free ? size : 0);
+    return !is_free && links > 0;
+}
+
+static int64_t find_free_diagonals(rap_queue *queue, rap_scale_job job)
+{
+    int64_t rows;
+    RAP_SUM(queue, int64_t, rows, i, job.a.rows, find_size(job, i));
+    return rows;
+}
+
+/* No scales of rows or columns change a_ij a_ji / (a_ii a_jj). */
+RAP_FN void free_if_linked(rap_local_csr square, rap_local_csr mirror, const rap_value *roots,
+                           rap_scale_job job, int64_t own)
+{
+    const csr a = typed(square);
+    const int64_t i = square.skipped_before + own;
+    rap_value *size = (rap_value *)job.sizes + own;
+    double links = 0;
+    for (rap_offset k = a.offsets[i]; is_zero(*size) && k < a.offsets[i + 1]; k++) {
+        const rap_index j = a.columns[k];
+        const double back = j == i ? 0 : magnitude(widen(mirror_entry(square, mirror, i, j)));
+        links += sqrt(magnitude(widen(a.values[k]))) * sqrt(back) * real_of(roots[j]);
+    }
+    if (links * real_of(roots[i]) > LINKED_FRACTION)
+        *size =
+            from_real(magnitude(diagonal_of(typed(job.a), (const rap_offset *)job.positions, own)));
+}
+
+static void free_linked_rows(rap_queue *queue, rap_local_csr square, rap_local_csr mirror,
+                             const void *roots, rap_scale_job job)
+{
+    RAP_FOR_EACH(queue, own, job.a.rows,
+                 free_if_linked(square, mirror, (const rap_value *)roots, job, own));
 }
 
 static double count_free_rows_below(rap_queue *queue, rap_local_csr a, const void *positions,
@@ -44,7 +85,7 @@ static double count_free_rows_below(rap_queue *queue, rap_local_csr a, const voi
     double count;
     RAP_SUM(queue, double, count, i, a.rows,
             (double)(magnitude(widen(((const rap_value *)x)[i])) < size &&
-                     !is_zero(size_if_free(typed(a), (const rap_offset *)positions, i))));
+                     is_free_row(typed(a), (const rap_offset *)positions, i)));
     return count;
 }
 
@@ -86,6 +127,37 @@ static double sum_excesses(rap_queue *queue, rap_scale_job job, const void *scal
             squared_excess(
                 scaled_fraction(job, (const rap_value *)scales, (const rap_value *)sums, i)));
     return sum;
+}
+
+static int64_t count_excesses(rap_queue *queue, rap_scale_job job, const void *scales,
+                              const void *sums, double least)
+{
+    int64_t rows;
+    RAP_SUM(queue, int64_t, rows, i, job.a.rows,
+            (int64_t)(scaled_fraction(job, (const rap_value *)scales, (const rap_value *)sums, i) <
+                      -least));
+    return rows;
+}
+
+RAP_FN int64_t take_row_of_solution(rap_scale_job job, const rap_value *x, int bits,
+                                    rap_value *scales, int64_t i)
+{
+    const double diagonal =
+        real_part(diagonal_of(typed(job.a), (const rap_offset *)job.positions, i));
+    const double value = diagonal < 0 ? -real_of(x[i]) : real_of(x[i]);
+    int exponent = 0;
+    const double fraction = frexp(fmax(1.0, fabs(value)), &exponent);
+    scales[i] = from_real(ldexp(floor(ldexp(fraction, bits + 1)), exponent - bits - 1));
+    return !(value >= 0) && !is_zero(((const rap_value *)job.sizes)[i]);
+}
+
+static int64_t take_solution(rap_queue *queue, rap_scale_job job, const void *x, int bits,
+                             void *scales)
+{
+    int64_t rows;
+    RAP_SUM(queue, int64_t, rows, i, job.a.rows,
+            take_row_of_solution(job, (const rap_value *)x, bits, (rap_value *)scales, i));
+    return rows;
 }
 
 RAP_FN rap_value relaxed_scale(rap_scale_job job, const rap_value *scales, const rap_value *sums,
@@ -141,9 +213,12 @@ static void find_rises(rap_queue *queue, rap_local_csr a, rap_local_csr mirror, 
 
 RAP_KERNEL_TABLE(rap_scale_value_kernels) = {
     .find_free_diagonals = find_free_diagonals,
+    .free_linked_rows = free_linked_rows,
     .count_free_rows_below = count_free_rows_below,
     .guess_scales = guess_scales,
     .sum_excesses = sum_excesses,
+    .count_excesses = count_excesses,
+    .take_solution = take_solution,
     .relax_scales = relax_scales,
     .scale_fixed_rows = scale_fixed_rows,
     .find_rises = find_rises,
