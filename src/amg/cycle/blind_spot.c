@@ -52,9 +52,20 @@ static double blind_spot_of_null_mode(const rap_operator *op, rap_vec mode, doub
     return rap_on_any_rank(ctx, outside > 0) ? (double)INFINITY : 1;
 }
 
-static bool is_closing_in(double ratio, double before, int cycles)
+typedef struct look {
+    double size, ratio; /* of e, and of e to its correction */
+} look;
+
+static bool is_closing_in(look now, look before, int cycles)
 {
-    return ratio > (ratio > SLOW_RATIO_PER_CYCLE * cycles ? ANY_GROWTH : FAST_GROWTH) * before;
+    const double growth = now.ratio > SLOW_RATIO_PER_CYCLE * cycles ? ANY_GROWTH : FAST_GROWTH;
+    return now.ratio > growth * before.ratio;
+}
+
+/* What is left of the mode may still lie below the errors that the cycle does remove. */
+static bool is_unsettled(look now, look before)
+{
+    return fmax(now.size, before.size) > ANY_GROWTH * fmin(now.size, before.size);
 }
 
 typedef struct step {
@@ -96,27 +107,27 @@ double rap_find_blind_spot(const rap_amg_cycle *cycle)
         return 1;
     rap_operator_values(h->ctx, finest->square)
         ->fill_mode(&h->ctx->queue, e.length, NULL, e.values);
-    const double gone = h->symmetry == RAP_NONSYMMETRIC ? GONE_IF_NONSYMMETRIC : GONE;
-    double ratio = 0;
+    const bool is_nonsymmetric = h->symmetry == RAP_NONSYMMETRIC;
+    look now = {1, 0};
     step latest = {1, (double)INFINITY};
     for (int cycles = 1, next_look = FIRST_LOOK; cycles <= MOST_CYCLES; cycles++) {
         latest = correct(cycle, latest, e, image, vector_of(cycle, 2));
         const double size = rap_largest_size(h->ctx, e);
-        if (size < gone || !isfinite(size))
+        if (size < (is_nonsymmetric ? GONE_IF_NONSYMMETRIC : GONE) || !isfinite(size))
             return 1;
         if (is_null(finest, e, NULL_ROUNDING, image))
             return blind_spot_of_null_mode(finest, e, NULL_ROUNDING);
         if (cycles < next_look)
             continue;
-        const double before = ratio;
-        ratio = size / latest.size;
-        if (!is_closing_in(ratio, before, cycles))
+        const look before = now;
+        now = (look){size, size / latest.size};
+        if (!is_closing_in(now, before, cycles) && !(is_nonsymmetric && is_unsettled(now, before)))
             break;
         next_look *= 2;
     }
     const double rounding = rap_is_single(e.type) ? LAST_SINGLE_ROUNDING : LAST_DOUBLE_ROUNDING;
     return is_null(finest, e, rounding, image) ? blind_spot_of_null_mode(finest, e, rounding)
-                                               : fmax(1, ratio);
+                                               : fmax(1, now.ratio);
 }
 
 /* The sums that are only rounding error act as sources of that size times x. Rough scales leave
