@@ -115,9 +115,10 @@ START_TEST(barriers_scaled_on_both_sides_are_right)
 }
 
 /* A wind along the layers leaves x as it is. It varies, so that no scales make A symmetric. */
-static solved_problem windy_barriers(double contrast, scale_pattern rows, scale_pattern columns)
+static solved_problem windy_barriers(int side, double contrast, scale_pattern rows,
+                                     scale_pattern columns)
 {
-    const solved_problem p = layered_flow((layers){side(), side(), .contrast = contrast});
+    const solved_problem p = layered_flow((layers){side, side, .contrast = contrast});
     for (int64_t i = 0; i < p.a.rows; i++) {
         for (int64_t k = p.a.offsets[i]; k < p.a.offsets[i + 1]; k++) {
             if (p.a.columns[k] != i - 1)
@@ -134,17 +135,20 @@ START_TEST(scaled_barriers_in_a_wind_are_right_or_fail)
 {
     const scale_pattern patterns[][2] = {
         {RANDOM_SCALES, UNSCALED}, {OVER_DIAGONAL, UNSCALED}, {UNSCALED, RANDOM_SCALES}};
-    for (int digits = 7; digits <= 13; digits += test_size(2, 6)) {
-        const solved_problem p = windy_barriers(pow(10, digits), patterns[_i][0], patterns[_i][1]);
+    for (int k = 0; k < test_size(48, 2); k++) {
+        const int digits = 6 + 3 * (k % 3);
+        const solved_problem p =
+            windy_barriers(16 + k, pow(10, digits), patterns[_i][0], patterns[_i][1]);
         const hierarchy h = new_plain_hierarchy(p.a, (rap_amg_options){0});
-        if (digits == 7 || try_solve(&h, p.b, NULL, (rap_solve_options){0}).status == RAP_SUCCESS)
+        if (digits == 6 || try_solve(&h, p.b, NULL, (rap_solve_options){0}).status == RAP_SUCCESS)
             assert_solves(&h, p, 100, 0.05);
     }
 }
 
 START_TEST(the_blind_spot_makes_up_for_what_the_cycle_hides)
 {
-    const solved_problem p = windy_barriers(1e8, OVER_ROOT_OF_DIAGONAL, OVER_ROOT_OF_DIAGONAL);
+    const solved_problem p =
+        windy_barriers(side(), 1e8, OVER_ROOT_OF_DIAGONAL, OVER_ROOT_OF_DIAGONAL);
     const hierarchy h = new_plain_hierarchy(p.a, (rap_amg_options){0});
     const hierarchy plain = new_plain_hierarchy(grid(usual_rows()), (rap_amg_options){0});
     double factor = 0;

@@ -18,9 +18,17 @@ static const double GONE_IF_NONSYMMETRIC = 1e-4;
  * too and stays a small multiple of their number. */
 static const double FAST_GROWTH = 3;
 static const double ANY_GROWTH = 1.5;
-static const double DIVERGING_GROWTH = 1.05;
 static const double SLOW_RATIO_PER_CYCLE = 8;
 enum { FIRST_LOOK = 4, MOST_CYCLES = 128 };
+
+static const double DIVERGING_GROWTH = 1.05;
+
+/* A correction of a larger weight would remove the mode that is sought. */
+static const double MOST_WEIGHT = 30;
+
+/* Cycles that let e grow so far hide what they overlook, so a solve goes some digits further. */
+static const double DIVERGED = 10;
+static const double UNKNOWN_BLIND_SPOT = 1e3;
 
 /* A mode is null, and no error at all, if no row leaves more of it than this many eps. A nearly
  * singular coarse level stirs up more, which is allowed once cycling has done what it can. */
@@ -33,6 +41,8 @@ static const double OUTSIDE_MODE = 200;
 
 /* The fraction of x that may be due to the rounding of A's entries. */
 static const double TOLERATED_SHIFT = 0.02;
+
+enum { ERROR, IMAGE, CORRECTION, NEXT_CORRECTION };
 
 static bool is_null(const rap_operator *op, rap_vec mode, double rounding, rap_vec scratch)
 {
@@ -52,37 +62,12 @@ static double blind_spot_of_null_mode(const rap_operator *op, rap_vec mode, doub
     return rap_on_any_rank(ctx, outside > 0) ? (double)INFINITY : 1;
 }
 
-typedef struct look {
-    double size, ratio; /* of e, and of e to its correction */
-} look;
-
-static bool is_closing_in(look now, look before, int cycles)
+/* In a nonsymmetric matrix, what is left of the mode can lie below errors that only fall slowly. */
+static bool is_closing_in(double ratio, double before, int cycles, bool is_nonsymmetric)
 {
-    const double growth = now.ratio > SLOW_RATIO_PER_CYCLE * cycles ? ANY_GROWTH : FAST_GROWTH;
-    return now.ratio > growth * before.ratio;
-}
-
-/* What is left of the mode may still lie below the errors that the cycle does remove. */
-static bool is_unsettled(look now, look before)
-{
-    return fmax(now.size, before.size) > ANY_GROWTH * fmin(now.size, before.size);
-}
-
-typedef struct step {
-    double weight, size; /* of the latest correction M A e */
-} step;
-
-/* e -= weight M A e. Cycles that diverge on their own get a smaller weight. */
-static step correct(const rap_amg_cycle *cycle, step before, rap_vec e, rap_vec image,
-                    rap_vec correction)
-{
-    const rap_hierarchy *h = cycle->h;
-    rap_apply_matrix(h->ctx, &h->levels->a.matrix, e, image);
-    rap_apply_levels(cycle, image, correction);
-    const double size = rap_largest_size(h->ctx, correction);
-    const double weight = size > DIVERGING_GROWTH * before.size ? before.weight / 2 : before.weight;
-    rap_combine(h->ctx, 1, e, -weight, correction, e);
-    return (step){weight, size};
+    if (ratio > SLOW_RATIO_PER_CYCLE * cycles)
+        return ratio > ANY_GROWTH * before;
+    return is_nonsymmetric || ratio > FAST_GROWTH * before;
 }
 
 static rap_vec vector_of(const rap_amg_cycle *cycle, int number)
@@ -90,10 +75,46 @@ static rap_vec vector_of(const rap_amg_cycle *cycle, int number)
     return rap_scratch_vec(rap_scratch_of(cycle->h), number, cycle->levels->spare);
 }
 
+/* M A x, in this scratch vector. */
+static rap_vec correction_of(const rap_amg_cycle *cycle, rap_vec x, int number)
+{
+    const rap_vec image = vector_of(cycle, IMAGE);
+    rap_apply_matrix(cycle->h->ctx, &cycle->h->levels->a.matrix, x, image);
+    rap_apply_levels(cycle, image, vector_of(cycle, number));
+    return vector_of(cycle, number);
+}
+
+/* The weight of a correction that leaves the smallest next one. */
+static double best_weight(const rap_amg_cycle *cycle, rap_vec correction)
+{
+    rap_context *ctx = cycle->h->ctx;
+    const rap_vec next = correction_of(cycle, correction, NEXT_CORRECTION);
+    return creal(rap_dot(ctx, next, correction)) / creal(rap_dot(ctx, next, next));
+}
+
+/* e -= M A e. Returns the size of that correction. One that has grown is mostly a mode on which
+ * cycles diverge, and is weighted to remove that. */
+static double correct(const rap_amg_cycle *cycle, double size_before, rap_vec e)
+{
+    rap_context *ctx = cycle->h->ctx;
+    const rap_vec correction = correction_of(cycle, e, CORRECTION);
+    const double size = rap_largest_size(ctx, correction);
+    const bool has_grown = size > DIVERGING_GROWTH * size_before;
+    const double weight = has_grown ? best_weight(cycle, correction) : 1;
+    rap_combine(ctx, 1, e, fabs(weight) < MOST_WEIGHT ? -weight : -1, correction, e);
+    return size;
+}
+
+/* A complex matrix is mostly one of waves, on which cycles alone tell nothing. */
+static bool is_real_and_nonsymmetric(const rap_hierarchy *h)
+{
+    return h->symmetry == RAP_NONSYMMETRIC && !rap_is_complex(h->pattern.value_type);
+}
+
 static bool can_be_blind(const rap_hierarchy *h, rap_vec scratch)
 {
     return h->count > 1 && rap_is_scalar(h) &&
-           (h->symmetry == RAP_NONSYMMETRIC || h->import.scales.are_rough ||
+           (is_real_and_nonsymmetric(h) || h->import.scales.are_rough ||
             rap_largest_opposing_sum(&h->levels->a, scratch) >= LEAST_OPPOSING_SUM);
 }
 
@@ -101,17 +122,17 @@ double rap_find_blind_spot(const rap_amg_cycle *cycle)
 {
     const rap_hierarchy *h = cycle->h;
     const rap_operator *finest = &h->levels->a;
-    const rap_vec e = vector_of(cycle, 0);
-    const rap_vec image = vector_of(cycle, 1);
+    const rap_vec e = vector_of(cycle, ERROR);
+    const rap_vec image = vector_of(cycle, IMAGE);
     if (!can_be_blind(h, e))
         return 1;
     rap_operator_values(h->ctx, finest->square)
         ->fill_mode(&h->ctx->queue, e.length, NULL, e.values);
-    const bool is_nonsymmetric = h->symmetry == RAP_NONSYMMETRIC;
-    look now = {1, 0};
-    step latest = {1, (double)INFINITY};
+    const bool is_nonsymmetric = is_real_and_nonsymmetric(h);
+    double ratio = 0;
+    double correction = (double)INFINITY;
     for (int cycles = 1, next_look = FIRST_LOOK; cycles <= MOST_CYCLES; cycles++) {
-        latest = correct(cycle, latest, e, image, vector_of(cycle, 2));
+        correction = correct(cycle, correction, e);
         const double size = rap_largest_size(h->ctx, e);
         if (size < (is_nonsymmetric ? GONE_IF_NONSYMMETRIC : GONE) || !isfinite(size))
             return 1;
@@ -119,15 +140,17 @@ double rap_find_blind_spot(const rap_amg_cycle *cycle)
             return blind_spot_of_null_mode(finest, e, NULL_ROUNDING);
         if (cycles < next_look)
             continue;
-        const look before = now;
-        now = (look){size, size / latest.size};
-        if (!is_closing_in(now, before, cycles) && !(is_nonsymmetric && is_unsettled(now, before)))
+        const double before = ratio;
+        ratio = size / correction;
+        if (!is_closing_in(ratio, before, cycles, is_nonsymmetric))
             break;
         next_look *= 2;
     }
     const double rounding = rap_is_single(e.type) ? LAST_SINGLE_ROUNDING : LAST_DOUBLE_ROUNDING;
-    return is_null(finest, e, rounding, image) ? blind_spot_of_null_mode(finest, e, rounding)
-                                               : fmax(1, now.ratio);
+    if (is_null(finest, e, rounding, image))
+        return blind_spot_of_null_mode(finest, e, rounding);
+    const bool has_diverged = is_nonsymmetric && rap_largest_size(h->ctx, e) > DIVERGED;
+    return fmax(has_diverged ? UNKNOWN_BLIND_SPOT : 1, ratio);
 }
 
 /* The sums that are only rounding error act as sources of that size times x. Rough scales leave
