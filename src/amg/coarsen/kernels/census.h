@@ -2,6 +2,7 @@
 #ifndef RAP_AMG_COARSEN_KERNELS_CENSUS_H
 #define RAP_AMG_COARSEN_KERNELS_CENSUS_H
 
+#include "amg/operator/kernels.h"
 #include "backend/kernel.h"
 
 RAP_FN bool is_opposed(csr a, const rap_value *mode, const rap_value *l1_inverse, double fraction,
