@@ -8,7 +8,7 @@ target_sources(rapamg_objects PRIVATE
   coarse/coarsest.c coarse/factors.c coarse/gathered.c coarse/laplacian.c coarse/pseudo_inverse.c
   coarse/row_sums.c coarse/sparse_lu.c coarse/tiny_modes.c
   coarsen/aggregates.c coarsen/distant.c coarsen/splitting.c coarsen/strength.c
-  cycle/blind_spot.c cycle/cycle.c cycle/cycles.c cycle/transposes.c cycle/trial.c
+  cycle/blind_spot.c cycle/cycle.c cycle/cycles.c cycle/probe.c cycle/transposes.c cycle/trial.c
   low_order/low_order.c
   measure/measure.c
   nodes/padded_multigrid.c nodes/padding.c nodes/search.c nodes/transfers.c

@@ -299,8 +299,10 @@ static rap_status assess(void *self, bool may_probe, rap_accuracy *accuracy)
     if (may_probe && m->probed_version != h->made_for.coarse_levels) {
         const rap_amg_cycle *cycle = NULL;
         RAP_TRY(rap_get_cycle(h, &m->cycles, false, 0, &cycle));
-        if (m->planner.blind_spot == 0)
-            rap_note_blind_spot(&m->planner, rap_find_blind_spot(cycle));
+        double blind_spot = m->planner.blind_spot;
+        if (blind_spot == 0)
+            RAP_TRY(rap_find_blind_spot(cycle, &blind_spot));
+        rap_note_blind_spot(&m->planner, blind_spot);
         h->is_unresolved |= rap_is_ruled_by_rounding(cycle);
         m->probed_version = h->made_for.coarse_levels;
     }

@@ -77,11 +77,12 @@ rap_status rap_steer_by_error(rap_stopping_test *test, rap_vec x, double shortfa
     return RAP_SUCCESS;
 }
 
-/* Where rounding matters, a vector that seems null may be the mode of a region behind a barrier. */
+/* Where rounding matters, or M is known to overlook a mode, a vector that seems null may be that of
+ * a region behind a barrier. */
 void rap_measure_outside(const rap_stopping_test *test, rap_basis null_space, rap_vec r,
                          rap_vec scratch, rap_norms *norms)
 {
-    if (rounding_matters(test))
+    if (rounding_matters(test) || test->solver->shortfall > 1)
         return;
     rap_assign(test->solver->ctx, r, scratch);
     (void)rap_project_out(test->solver, null_space, scratch);

@@ -108,17 +108,14 @@ START_TEST(a_problem_that_is_too_hard_says_not_converged)
     ck_assert_str_ne(s.report.advice, "");
 }
 
-/* Its three unknowns a cell differ widely in scale. Classical AMG needs to be told of them. */
-START_TEST(a_reservoir_matrix_is_solved_by_aggregation_and_fails_honestly_without)
+/* Its three unknowns a cell differ widely in scale. */
+START_TEST(a_reservoir_matrix_needs_no_block_size)
 {
     host_matrix a;
     if (!read_shared("sherman5", DOUBLE_32, &a))
         return;
-    const hierarchy scalar = new_plain_hierarchy(a, (rap_amg_options){0});
-    const solution failed = try_solve(&scalar, ones(a.rows), NULL, (rap_solve_options){0});
-    ASSERT_STATUS(scalar.ctx, failed.status, RAP_ERROR_NOT_CONVERGED, "not converged");
-    const hierarchy h = new_plain_hierarchy(a, (rap_amg_options){.method = RAP_METHOD_AGGREGATION});
-    ck_assert_int_le(count_iterations(&h), 40);
+    const hierarchy h = new_plain_hierarchy(a, (rap_amg_options){.method = METHODS[_i]});
+    ck_assert_int_le(count_iterations(&h), METHODS[_i] == RAP_METHOD_AGGREGATION ? 40 : 60);
     const solution s = try_solve(&h, reference_spmv(a, ones(a.rows)), NULL, (rap_solve_options){0});
     assert_values_near(s.x, ones(a.rows), a.rows, 1e-5);
 }
@@ -184,7 +181,7 @@ void add_quality_tests(TCase *tests)
     tcase_add_loop_test(tests, aggregation_keeps_up_with_pyamg, 0, COUNT(PYAMG));
     tcase_add_loop_test(tests, a_problem_that_is_too_hard_says_not_converged, 0,
                         COUNT(TOO_HARD) * MAIN_METHODS);
-    tcase_add_test(tests, a_reservoir_matrix_is_solved_by_aggregation_and_fails_honestly_without);
+    tcase_add_loop_test(tests, a_reservoir_matrix_needs_no_block_size, 0, MAIN_METHODS);
     tcase_add_loop_test(tests, poisson_iterations_grow_by_at_most_half_at_64_times_the_size, 0,
                         MAIN_METHODS);
     tcase_add_test(tests, elasticity_iterations_grow_by_at_most_half_at_64_times_the_size);

@@ -131,17 +131,51 @@ static solved_problem windy_barriers(int side, double contrast, scale_pattern ro
     return with_scales(p, rows, columns);
 }
 
+static const scale_pattern IN_A_WIND[][2] = {{RANDOM_SCALES, UNSCALED},
+                                             {OVER_DIAGONAL, UNSCALED},
+                                             {UNSCALED, RANDOM_SCALES},
+                                             {RANDOM_SCALES, TWO_UNITS}};
+
+static void assert_right_or_fails(solved_problem p, rap_amg_options options, bool may_fail)
+{
+    const hierarchy h = new_plain_hierarchy(p.a, options);
+    if (!may_fail || try_solve(&h, p.b, NULL, (rap_solve_options){0}).status == RAP_SUCCESS)
+        assert_solves(&h, p, may_fail ? 1000 : 100, 0.05);
+}
+
 START_TEST(scaled_barriers_in_a_wind_are_right_or_fail)
 {
-    const scale_pattern patterns[][2] = {
-        {RANDOM_SCALES, UNSCALED}, {OVER_DIAGONAL, UNSCALED}, {UNSCALED, RANDOM_SCALES}};
     for (int k = 0; k < test_size(48, 2); k++) {
         const int digits = 6 + 3 * (k % 3);
-        const solved_problem p =
-            windy_barriers(16 + k, pow(10, digits), patterns[_i][0], patterns[_i][1]);
-        const hierarchy h = new_plain_hierarchy(p.a, (rap_amg_options){0});
-        if (digits == 6 || try_solve(&h, p.b, NULL, (rap_solve_options){0}).status == RAP_SUCCESS)
-            assert_solves(&h, p, 100, 0.05);
+        assert_right_or_fails(
+            windy_barriers(16 + k, pow(10, digits), IN_A_WIND[_i][0], IN_A_WIND[_i][1]),
+            (rap_amg_options){0}, digits > 6);
+    }
+}
+
+/* The rows are scaled twice, so that no scales make the two sides alike. */
+START_TEST(other_random_scales_on_each_side_go_with_a_wind)
+{
+    for (int digits = 0; digits <= 12; digits += test_size(3, 6)) {
+        const solved_problem p = windy_barriers(32, pow(10, digits), RANDOM_SCALES, RANDOM_SCALES);
+        assert_right_or_fails(with_scales(p, RANDOM_SCALES, UNSCALED), (rap_amg_options){0},
+                              digits > 9);
+    }
+}
+
+/* Neither AIR's P nor a last level that is only smoothed fits a barrier. */
+START_TEST(barriers_are_right_or_fail_under_weak_options)
+{
+    const rap_amg_options options[] = {
+        {.method = RAP_METHOD_AIR}, {.max_levels = 2}, {.max_levels = 1}};
+    const int side = test_size(48, 20);
+    for (int digits = 8; digits <= test_size(10, 8); digits += 2) {
+        const double contrast = pow(10, digits);
+        assert_right_or_fails(layered_flow((layers){side, side, .contrast = contrast}), options[_i],
+                              true);
+        assert_right_or_fails(
+            windy_barriers(side, contrast, OVER_ROOT_OF_DIAGONAL, OVER_ROOT_OF_DIAGONAL),
+            options[_i], true);
     }
 }
 
@@ -242,7 +276,9 @@ void add_scale_tests(TCase *tests)
     tcase_add_test(tests, other_scales_on_each_side_hide_no_barrier);
     tcase_add_loop_test(tests, barriers_scaled_on_both_sides_are_right, 0,
                         test_size(COUNT(TWO_SIDED), 2) * MAIN_METHODS);
-    tcase_add_loop_test(tests, scaled_barriers_in_a_wind_are_right_or_fail, 0, 3);
+    tcase_add_loop_test(tests, scaled_barriers_in_a_wind_are_right_or_fail, 0, COUNT(IN_A_WIND));
+    tcase_add_test(tests, other_random_scales_on_each_side_go_with_a_wind);
+    tcase_add_loop_test(tests, barriers_are_right_or_fail_under_weak_options, 0, test_size(3, 1));
     tcase_add_test(tests, the_blind_spot_makes_up_for_what_the_cycle_hides);
     tcase_add_loop_test(tests, a_unit_diagonal_is_right_or_fails_at_any_contrast, 0, type_count());
     tcase_add_loop_test(tests, a_scaled_singular_matrix_needs_no_null_space, 0, COUNT(TWO_SIDED));

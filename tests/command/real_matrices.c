@@ -42,7 +42,7 @@ START_TEST(a_hard_matrix_is_not_reported_as_solved)
 {
     const char *const hard[] = {"hypre_maxwell", "sherman5", "cryg2500"};
     outcome result;
-    const char *path = solve(NOT_CONVERGED, hard[_i], "--max-iterations 30", &result);
+    const char *path = solve(NOT_CONVERGED, hard[_i], "--max-iterations 10", &result);
     if (!path)
         return;
     assert_contains(result.err, "not converged");

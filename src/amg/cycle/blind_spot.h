@@ -3,8 +3,8 @@
  * A region behind a barrier has a mode of tiny energy. If no row sum opposes its diagonal, that
  * mode is a constant, which P forms exactly. In any other matrix, as in one that is scaled to a
  * unit diagonal, it may be a vector that P only comes near. In a nonsymmetric one, R may miss the
- * left mode likewise. The cycle then shrinks it by up to the
- * contrast. Cycling on A e = 0 shows that: e stays, while its corrections die away. */
+ * left mode likewise, and a last level that is only smoothed misses both. The cycle then shrinks it
+ * by up to the contrast. The probe shows that: e stays, while its corrections die away. */
 #ifndef RAP_AMG_CYCLE_BLIND_SPOT_H
 #define RAP_AMG_CYCLE_BLIND_SPOT_H
 
@@ -13,7 +13,7 @@
 /* Collective, for the plain cycle on one vector: the factor by which it can understate an error,
  * from 1 up. It is infinite for a mode that may be null or not. Overwrites the hierarchy's scratch.
  */
-double rap_find_blind_spot(const rap_amg_cycle *cycle);
+rap_status rap_find_blind_spot(const rap_amg_cycle *cycle, double *factor);
 
 /* Likewise: whether the rounding of A's entries decides such a mode. x could then be exact for A,
  * and yet far from what its author meant. */

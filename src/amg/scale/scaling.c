@@ -92,6 +92,25 @@ static bool is_explained_by(side *s, rap_scale_guess guess, double excess)
            relax(s, guess, TRIAL_SWEEPS) < SMALL_EXCESS;
 }
 
+static bool is_in_many_rows(const side *s)
+{
+    const int64_t rows = rap_scale_values(s->ctx, s->job.a)
+                             ->count_excesses(&s->ctx->queue, s->job, s->scales.values,
+                                              s->sums.values, LEAST_EXACT_EXCESS);
+    return (double)rap_count_of_ranks(s->ctx, rows) >=
+           LEAST_SHARE_OF_ROWS * (double)s->a->rows.total;
+}
+
+/* Whether the excess is noise, as from scales that vary between neighbours. */
+static bool is_smoothed_away(side *s, double excess)
+{
+    if (!(excess > LEAST_EXCESS))
+        return false;
+    (void)relax(s, RAP_GUESS_ONES, 0);
+    return is_in_many_rows(s) &&
+           relax(s, RAP_GUESS_ONES, TRIAL_SWEEPS) < fmin(SMALL_EXCESS, excess / OVER_GUESSED);
+}
+
 /* The guess that a side's scales start from; or ones, if it needs none. */
 static rap_scale_guess choose_guess(side *s, double excess, double of_other_side)
 {
@@ -99,7 +118,8 @@ static rap_scale_guess choose_guess(side *s, double excess, double of_other_side
         is_explained_by(s, RAP_GUESS_INVERSE, excess))
         return RAP_GUESS_INVERSE;
     const bool is_on_both_sides = OVER_OTHER_SIDE * of_other_side > excess;
-    return is_on_both_sides && is_explained_by(s, RAP_GUESS_INVERSE_ROOT, excess)
+    return (is_on_both_sides && is_explained_by(s, RAP_GUESS_INVERSE_ROOT, excess)) ||
+                   is_smoothed_away(s, excess)
                ? RAP_GUESS_INVERSE_ROOT
                : RAP_GUESS_ONES;
 }
@@ -215,10 +235,7 @@ static bool has_hidden_scales(const rap_operator *op, side *s)
     const double excess = s->excess;
     if (!(excess > LEAST_HIDDEN_EXCESS) || rap_mean_l1_ratio(op) > MOST_L1_RATIO)
         return false;
-    const int64_t rows = rap_scale_values(s->ctx, s->job.a)
-                             ->count_excesses(&s->ctx->queue, s->job, s->scales.values,
-                                              s->sums.values, LEAST_EXACT_EXCESS);
-    if ((double)rap_count_of_ranks(s->ctx, rows) >= LEAST_SHARE_OF_ROWS * (double)s->a->rows.total)
+    if (is_in_many_rows(s))
         return LEAST_CUT * relax(s, RAP_GUESS_ONES, TRIAL_SWEEPS) < excess;
     if (!is_even(s, rap_vec_at(s->sums, s->job.sizes), UNIFORM_FRACTION))
         return false;
