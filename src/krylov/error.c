@@ -11,6 +11,11 @@ static const double CHANGE_PER_TOLERANCE = 30;
 /* Where rounding matters, M itself is in doubt, and the error must come this near the tolerance. */
 static const double ERROR_IN_DOUBT = 10;
 
+/* A known shortfall is about the inverse of M A's least eigenvalue. Without symmetry, the least
+ * singular value can be a thousand times smaller still, so no tolerance allows more than this. */
+static const double MOST_HIDDEN_ERROR = 1e-5;
+static const double LEAST_ERROR_IN_EPS = 1e3;
+
 /* A good M gains a digit in this many iterations. */
 static const double GOOD_ITERATIONS_PER_DIGIT = 2;
 
@@ -34,10 +39,17 @@ static bool rounding_matters(const rap_stopping_test *test)
     return is_at_floor(test) || !(reach <= rap_allowed_beside(test->options->tolerance));
 }
 
+static double most_error(const rap_stopping_test *test)
+{
+    return test->solver->shortfall > 1 && !test->solver->is_hermitian
+               ? fmax(MOST_HIDDEN_ERROR, LEAST_ERROR_IN_EPS * rap_epsilon(test->b.type))
+               : (double)INFINITY;
+}
+
 static double allowed_error(const rap_stopping_test *test)
 {
     const double tolerance = test->options->tolerance;
-    const double usual = rap_allowed_beside(tolerance);
+    const double usual = fmin(rap_allowed_beside(tolerance), most_error(test));
     return rounding_matters(test) ? fmin(usual, ERROR_IN_DOUBT * tolerance) : usual;
 }
 
@@ -47,7 +59,7 @@ bool rap_last_change_suffices(const rap_stopping_test *test, rap_vec x, double l
                               rap_error_estimate *error)
 {
     const double tolerance = test->options->tolerance;
-    const double allowed = fmax(rap_allowed_beside(tolerance), CHANGE_PER_TOLERANCE * tolerance);
+    const double allowed = fmin(fmax(rap_allowed_beside(tolerance), CHANGE_PER_TOLERANCE * tolerance), most_error(test));
     if (rounding_matters(test) || !isfinite(last_change))
         return false;
     const double relative = last_change / rap_norm(test->solver->ctx, x);
