@@ -290,8 +290,8 @@ static bool is_hermitian(void *self)
     return keeps_symmetry(h) && rap_is_hermitian(h);
 }
 
-/* Rounding is probed once for each update, and so is a blind spot. Where a rebuild has left none, an
- * update that changes the contrasts by much has new_contrast for that. */
+/* Rounding is probed once for each update, and so is a blind spot. Where a rebuild has left
+ * none, an update that changes the contrasts by much has new_contrast for that. */
 static rap_status assess(void *self, bool may_probe, rap_accuracy *accuracy)
 {
     multigrid *m = self;
@@ -299,8 +299,8 @@ static rap_status assess(void *self, bool may_probe, rap_accuracy *accuracy)
     if (may_probe && m->probed_version != h->made_for.coarse_levels) {
         const rap_amg_cycle *cycle = NULL;
         RAP_TRY(rap_get_cycle(h, &m->cycles, false, 0, &cycle));
-        double blind_spot = 1;
-        if (m->planner.blind_spot != 1)
+        double blind_spot = m->planner.blind_spot;
+        if (blind_spot == 0 || (blind_spot > 1 && isfinite(blind_spot)))
             RAP_TRY(rap_find_blind_spot(cycle, &blind_spot));
         rap_note_blind_spot(&m->planner, blind_spot);
         h->is_unresolved |= rap_is_ruled_by_rounding(cycle);

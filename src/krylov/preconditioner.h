@@ -47,6 +47,9 @@ typedef struct rap_accuracy {
     bool is_unresolved;  /* a mode is not null, but rounding decides its size */
 } rap_accuracy;
 
+/* A smaller one is within the margin of the test on x's error. */
+#define RAP_LARGE_BLIND_SPOT 1e3
+
 /* How a solve went. A preconditioner that is slow or fails may do more in its next update. */
 typedef struct rap_solve_record {
     int64_t iterations;

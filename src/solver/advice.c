@@ -3,15 +3,13 @@
 /* A scaled residual this far below the plain one shows that the rows' sizes decide. */
 static const double ROW_SIZES_MATTER = 1e-4;
 
-/* Below this, a blind spot is not what keeps a solve from showing that x is right. */
-static const double LARGE_BLIND_SPOT = 1e3;
-
 static const char *advise_on_error(const rap_amg *amg, rap_accuracy known)
 {
-    if (known.blind_spot > LARGE_BLIND_SPOT)
+    if (known.blind_spot > RAP_LARGE_BLIND_SPOT)
         return "the residual is small, but the cycle overlooks part of the error: if the "
                "matrix has been scaled on both sides, as to a unit diagonal, give it unscaled; if "
-               "it is singular, give its null space; or lower its contrast";
+               "it is a structure's, give its coordinates; if it is singular, give its null space; "
+               "or lower its contrast";
     if (known.new_contrast > 1 && !known.is_unresolved)
         return "the residual is small, but the levels were made for values too different to show "
                "that x is right: rebuild the hierarchy, or let updates choose their depth";

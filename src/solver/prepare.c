@@ -2,10 +2,6 @@
 
 #include <math.h>
 
-/* Up to this contrast, what the preconditioner hides is within the margin of the test on x's error.
- */
-static const double HARMLESS_CONTRAST = 1e3;
-
 /* An iteration reads each level's A this many times, if its transfers count as one, and does this
  * much work on vectors for each row. The unit is one entry in an SpMV. */
 static const double READS_PER_LEVEL = 5;
@@ -18,7 +14,7 @@ static double shortfall_of(rap_accuracy known, const rap_solve_options *options)
     const double blind_spot = has_null_space && isinf(known.blind_spot) ? 1 : known.blind_spot;
     if (known.is_unresolved)
         return (double)INFINITY;
-    return blind_spot * fmax(1, known.new_contrast / HARMLESS_CONTRAST);
+    return blind_spot * fmax(1, known.new_contrast / RAP_LARGE_BLIND_SPOT);
 }
 
 /* It sets is_hermitian as if the operator were the matrix of the latest update. */

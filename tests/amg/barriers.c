@@ -59,6 +59,34 @@ START_TEST(a_soft_layer_in_a_structure_is_right)
     assert_solves(&h, p, (rap_solve_options){0}, 0.01);
 }
 
+/* The middle layer must turn, and P holds no rotation. */
+START_TEST(a_structure_without_the_right_modes_is_right_or_fails)
+{
+    const layers shape = {.length = test_size(40, 20), .width = test_size(16, 6), .contrast = 1e8};
+    solved_problem p = layered_truss(shape);
+    number *x = new_array(p.a.rows, sizeof *x);
+    for (int64_t i = 0; i < p.a.rows; i++) {
+        const int64_t along = i / 2 / shape.width;
+        const int64_t across = i / 2 % shape.width;
+        if (5 * along / shape.length == 2)
+            x[i] = (double)(i % 2 ? along - shape.length / 2 : shape.width / 2 - across) / 8;
+        x[i] += 1;
+    }
+    p = (solved_problem){p.a, reference_spmv(p.a, x), x};
+    const scale_pattern scales = _i == 2 ? OVER_ROOT_OF_DIAGONAL : UNSCALED;
+    p = with_scales(p, scales, scales);
+    rap_context *ctx = new_context();
+    const rap_amg_options options = {.block_size = _i > 0 ? 2 : 1,
+                                     .near_nullspace =
+                                         _i == 2 ? truss_modes(ctx, shape, 0, p.a.rows) : NULL};
+    const hierarchy h = new_hierarchy(ctx, p.a, (matrix_form){.type = DOUBLE_32}, options);
+    const solution s = try_solve(&h, p.b, NULL, (rap_solve_options){0});
+    if (s.status == RAP_SUCCESS)
+        assert_values_near(s.x, p.x, p.a.rows, 0.02);
+    else
+        ck_assert_str_ne(s.report.advice, "");
+}
+
 /* Rounding the matrix moves x as the contrast nears 1 / eps. The reference is free of that. */
 START_TEST(any_contrast_is_right_or_fails)
 {
@@ -188,6 +216,8 @@ void add_barrier_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, the_middle_layer_is_right, 0, test_size(5, 2) * MAIN_METHODS);
     tcase_add_test(tests, a_soft_layer_in_a_structure_is_right);
+    tcase_add_loop_test(tests, a_structure_without_the_right_modes_is_right_or_fails, 0,
+                        test_size(3, 1));
     tcase_add_loop_test(tests, any_contrast_is_right_or_fails, 0, type_count());
     tcase_add_test(tests, a_guess_with_a_small_residual_is_not_taken_for_solved);
     tcase_add_loop_test(tests, auto_sees_a_barrier_appear_or_move, 0, MOVES * MAIN_METHODS);

@@ -2,17 +2,25 @@
 
 #include "amg/coarse/row_sums.h"
 #include "amg/cycle/probe.h"
+#include "amg/operator/diagonal.h"
 #include "amg/scale/potential.h"
+#include "amg/scale/scaling.h"
 
 #include <math.h>
 
 /* A fraction of the diagonal above what rounding to six digits leaves. */
 static const double LEAST_OPPOSING_SUM = 2e-5;
 
-/* A positive start has about its own size in any such mode. So there is none if e falls to this.
- * Where R or the scales may be far off, the first cycles can take most of the mode, by chance. */
+/* Solids have been seen with a wrong x from a contrast of 1e6. */
+static const double LEAST_CONTRAST = 1e4;
+
+/* Linear tetrahedra have 2.2, and plane elasticity on squares 2.5. */
+static const double MOST_DIFFUSION_L1_RATIO = 2.35;
+
+/* A positive start has about its own size in a positive mode. So there is none if e falls to this.
+ * Of a faint one, the first cycles can take most by chance; and noise has little of any mode. */
 static const double GONE = 0.03;
-static const double GONE_IF_FAR_OFF = 1e-4;
+static const double GONE_IF_FAINT = 1e-4;
 
 /* A smaller factor is that of a slow cycle, which the rate of a solve shows anyway. */
 static const double LEAST_BLIND_SPOT = 30;
@@ -20,7 +28,7 @@ static const double LEAST_BLIND_SPOT = 30;
 /* Where the cycle is only slow, the ratio of e to its correction grows as the square of the
  * cycles. Before a blind spot it grows geometrically. */
 static const double SLOW_RATIO = 0.25;
-enum { FIRST_LOOK = 16 };
+enum { FIRST_LOOK = 16, LAST_LOOK = 256 };
 
 /* If e neither goes nor settles in so many cycles, the ratio has shown only half of its digits. */
 enum { MOST_CYCLES = 512 };
@@ -45,6 +53,14 @@ static const double OUTSIDE_MODE = 200;
 /* The fraction of x that may be due to the rounding of A's entries. */
 static const double TOLERATED_SHIFT = 0.02;
 
+/* The mode that the cycle may overlook. */
+typedef enum suspicion {
+    NO_MODE,
+    POSITIVE_MODE,
+    FAINT_MODE, /* positive too, but R or the scales may be far off */
+    ANY_MODE
+} suspicion;
+
 /* What the probe has shown so far. */
 typedef struct findings {
     double size;      /* of e */
@@ -62,13 +78,9 @@ static bool is_null(const rap_operator *op, rap_vec mode, double rounding, rap_v
  * behind a barrier which rounding has closed. */
 static double blind_spot_of_null_mode(const rap_operator *op, rap_vec mode, double rounding)
 {
-    rap_context *ctx = op->ctx;
-    const double size = rap_largest_size(ctx, mode);
-    const double outside =
-        rap_scale_values(ctx, op->square)
-            ->count_free_rows_below(&ctx->queue, op->matrix.csr, rap_own_positions(op), mode.values,
-                                    OUTSIDE_MODE * rounding * rap_epsilon(mode.type) * size);
-    return rap_on_any_rank(ctx, outside > 0) ? (double)INFINITY : 1;
+    return rap_is_even(op, mode, OUTSIDE_MODE * rounding * rap_epsilon(mode.type))
+               ? 1
+               : (double)INFINITY;
 }
 
 static rap_vec vector_of(const rap_amg_cycle *cycle, int number)
@@ -83,12 +95,43 @@ static bool is_real_and_nonsymmetric(const rap_hierarchy *h)
            !rap_is_complex(h->pattern.value_type);
 }
 
-static bool can_be_blind(const rap_hierarchy *h, rap_vec scratch)
+static bool has_contrast(const rap_operator *op, rap_vec sizes)
 {
-    if (!rap_is_scalar(h) || (h->count == 1 && rap_solves_last_level(h)))
+    const rap_scale_job job = {
+        .a = op->matrix.csr, .positions = rap_own_positions(op), .sizes = sizes.values};
+    (void)rap_scale_values(op->ctx, job.a)->find_free_diagonals(&op->ctx->queue, job);
+    return !rap_is_even(op, sizes, 1 / LEAST_CONTRAST);
+}
+
+/* Behind a barrier, diffusion has only a constant, but a solid has rotations too. P forms the
+ * caller's modes, unless A has been scaled; and scales can hide the barrier's contrast. */
+static bool may_miss_rotations(const rap_hierarchy *h, rap_vec scratch)
+{
+    const rap_operator *a = &h->levels->a;
+    if (rap_is_scalar(h) && rap_mean_l1_ratio(a) <= MOST_DIFFUSION_L1_RATIO)
         return false;
-    return is_real_and_nonsymmetric(h) || h->import.scales.are_rough || !rap_solves_last_level(h) ||
-           rap_largest_opposing_sum(&h->levels->a, scratch) >= LEAST_OPPOSING_SUM;
+    if (h->import.scales.are_rough || is_real_and_nonsymmetric(h))
+        return true;
+    return (h->given.modes.count <= 1 && has_contrast(a, scratch)) ||
+           rap_looks_scaled(a, rap_scratch_of(h));
+}
+
+/* AIR's cycle does not smooth first, and so removes a constant start exactly, whatever it
+ * overlooks. */
+static suspicion suspicion_of(const rap_hierarchy *h, rap_vec scratch)
+{
+    if (h->count == 1 && rap_solves_last_level(h))
+        return NO_MODE;
+    if ((rap_has_any_own_r(h) && is_real_and_nonsymmetric(h)) || may_miss_rotations(h, scratch))
+        return ANY_MODE;
+    if (!rap_is_scalar(h))
+        return NO_MODE;
+    if (is_real_and_nonsymmetric(h) || h->import.scales.are_rough)
+        return FAINT_MODE;
+    return !rap_solves_last_level(h) ||
+                   rap_largest_opposing_sum(&h->levels->a, scratch) >= LEAST_OPPOSING_SUM
+               ? POSITIVE_MODE
+               : NO_MODE;
 }
 
 /* The recurrence knows nothing of rounding, so a ratio that would count is confirmed. */
@@ -109,44 +152,47 @@ static void note_ratio(rap_probe *probe, findings *found)
     }
 }
 
-/* In a nonsymmetric matrix, what is left of the mode can lie below errors that only fall slowly. */
-static bool is_only_slow(const rap_probe *probe, double ratio)
+static double slow_ratio(const rap_probe *probe)
 {
-    return !is_real_and_nonsymmetric(probe->cycle->h) && probe->cycles >= FIRST_LOOK &&
-           ratio < SLOW_RATIO * probe->cycles * probe->cycles;
+    return fmax(LEAST_BLIND_SPOT, SLOW_RATIO * probe->cycles * probe->cycles);
 }
 
-static double factor_of(findings found)
-{
-    if (found.large_misses > 0)
-        return (double)INFINITY;
-    return found.largest < LEAST_BLIND_SPOT ? 1 : found.largest;
-}
-
-static double run(rap_probe *probe)
+/* Any other mode than a symmetric matrix's positive one can lie below errors that fall slowly. */
+static bool is_only_slow(const rap_probe *probe, suspicion mode, double ratio)
 {
     const rap_hierarchy *h = probe->cycle->h;
-    const rap_operator *finest = &h->levels->a;
-    const bool is_far_off = is_real_and_nonsymmetric(h) || h->import.scales.are_rough;
+    const bool looks_early = mode != ANY_MODE || rap_is_complex(h->pattern.value_type);
+    return !is_real_and_nonsymmetric(h) &&
+           probe->cycles >= (looks_early ? FIRST_LOOK : LAST_LOOK) && ratio < slow_ratio(probe);
+}
+
+static double unless_rounded(findings found, double factor)
+{
+    return found.large_misses > 0 ? (double)INFINITY : factor;
+}
+
+static double run(rap_probe *probe, suspicion mode)
+{
+    const rap_operator *finest = &probe->cycle->h->levels->a;
     const double last_rounding =
         rap_is_single(probe->e.type) ? LAST_SINGLE_ROUNDING : LAST_DOUBLE_ROUNDING;
     findings found = {.size = 1, .largest = 1};
     for (; probe->cycles < MOST_CYCLES && isfinite(found.size); rap_advance_probe(probe)) {
         const double size_before = found.size;
         found.size = rap_size_left(probe);
-        if (found.size < (is_far_off ? GONE_IF_FAR_OFF : GONE))
-            return factor_of(found);
+        if (found.size < (mode == POSITIVE_MODE ? GONE : GONE_IF_FAINT))
+            return found.largest < slow_ratio(probe) ? 1 : unless_rounded(found, found.largest);
         note_ratio(probe, &found);
-        const bool ends = found.large_misses == MOST_MISSES || is_only_slow(probe, found.largest);
+        const bool is_slow = is_only_slow(probe, mode, found.largest);
+        const bool ends = is_slow || found.large_misses == MOST_MISSES;
         const double rounding = ends || found.misses >= MOST_MISSES ? last_rounding : NULL_ROUNDING;
         if (found.size > STAYING_FRACTION * size_before &&
             is_null(finest, probe->e, rounding, probe->spare))
             return blind_spot_of_null_mode(finest, probe->e, rounding);
         if (ends)
-            return factor_of(found);
+            return is_slow ? 1 : (double)INFINITY;
     }
-    found.largest = fmax(UNKNOWN_BLIND_SPOT, found.largest * found.largest);
-    return factor_of(found);
+    return unless_rounded(found, fmax(UNKNOWN_BLIND_SPOT, found.largest * found.largest));
 }
 
 rap_status rap_find_blind_spot(const rap_amg_cycle *cycle, double *factor)
@@ -154,11 +200,12 @@ rap_status rap_find_blind_spot(const rap_amg_cycle *cycle, double *factor)
     rap_arena arena = {.ctx = cycle->h->ctx};
     rap_probe probe;
     *factor = 1;
-    if (!can_be_blind(cycle->h, vector_of(cycle, 0)))
+    const suspicion mode = suspicion_of(cycle->h, vector_of(cycle, 0));
+    if (mode == NO_MODE)
         return RAP_SUCCESS;
-    const rap_status status = rap_start_probe(&arena, cycle, &probe);
+    const rap_status status = rap_start_probe(&arena, cycle, mode == ANY_MODE, &probe);
     if (status == RAP_SUCCESS) {
-        *factor = run(&probe);
+        *factor = run(&probe, mode);
         rap_log(arena.ctx, RAP_LOG_INFO, "%d cycles show a blind spot of %.3g", probe.cycles,
                 *factor);
     }

@@ -1,8 +1,8 @@
-/* How much of an error the cycle can overlook, in a scalar problem.
+/* How much of an error the cycle can overlook.
  *
- * A region behind a barrier has a mode of tiny energy. If no row sum opposes its diagonal, that
- * mode is a constant, which P forms exactly. In any other matrix, as in one that is scaled to a
- * unit diagonal, it may be a vector that P only comes near. In a nonsymmetric one, R may miss the
+ * A region behind a barrier has modes of tiny energy. In a diffusion problem where no row sum
+ * opposes its diagonal, that is a constant, which P forms exactly. In a scaled matrix, or as a
+ * solid's rotation, it is a vector that P only comes near. In a nonsymmetric one, R may miss the
  * left mode likewise, and a last level that is only smoothed misses both. The cycle then shrinks it
  * by up to the contrast. The probe shows that: e stays, while its corrections die away. */
 #ifndef RAP_AMG_CYCLE_BLIND_SPOT_H

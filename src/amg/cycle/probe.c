@@ -21,18 +21,18 @@ void rap_renew_correction(rap_probe *probe)
     find_correction(probe, probe->e, probe->r);
 }
 
-/* AIR's cycle does not smooth first, and so removes a constant exactly, whatever it overlooks. */
-static void fill_error(const rap_hierarchy *h, rap_vec e, rap_vec scratch)
+static void fill_error(const rap_hierarchy *h, bool has_noise, rap_vec e, rap_vec scratch)
 {
     rap_operator_values(h->ctx, h->levels->a.square)
         ->fill_mode(&h->ctx->queue, e.length, NULL, e.values);
-    if (!rap_has_any_own_r(h))
+    if (!has_noise)
         return;
     rap_fill_noise(h->ctx, 0, scratch);
     rap_combine(h->ctx, 1, e, NOISE, scratch, e);
 }
 
-rap_status rap_start_probe(rap_arena *arena, const rap_amg_cycle *cycle, rap_probe *probe)
+rap_status rap_start_probe(rap_arena *arena, const rap_amg_cycle *cycle, bool has_noise,
+                           rap_probe *probe)
 {
     const rap_scratch scratch = rap_scratch_of(cycle->h);
     const rap_vec shape = cycle->levels->spare;
@@ -45,7 +45,7 @@ rap_status rap_start_probe(rap_arena *arena, const rap_amg_cycle *cycle, rap_pro
     probe->shadow = rap_new_vec(arena, shape);
     probe->t = rap_new_vec(arena, shape);
     RAP_TRY(rap_agree(arena->ctx, arena->status));
-    fill_error(cycle->h, probe->e, probe->spare);
+    fill_error(cycle->h, has_noise, probe->e, probe->spare);
     rap_renew_correction(probe);
     return RAP_SUCCESS;
 }

@@ -16,8 +16,9 @@ typedef struct rap_probe {
     int halves; /* of iterations, since the latest start */
 } rap_probe;
 
-/* From a positive e near 1. It uses the hierarchy's scratch, and three vectors from the arena. */
-rap_status rap_start_probe(rap_arena *arena, const rap_amg_cycle *cycle, rap_probe *probe);
+/* From e = 1, plus any noise. It uses the hierarchy's scratch, and three vectors from the arena. */
+rap_status rap_start_probe(rap_arena *arena, const rap_amg_cycle *cycle, bool has_noise,
+                           rap_probe *probe);
 
 /* Half an iteration, which is one cycle. */
 void rap_advance_probe(rap_probe *probe);

@@ -29,6 +29,10 @@ static const double UNIFORM_FRACTION = 0.9;
 static const double LEAST_CUT = 2;
 static const double MOST_CUT_IN_FEW_ROWS = 20;
 
+/* The unknowns of a node may keep other diagonals, and so do rows that are scaled by their norms.
+ */
+static const double EVEN_FRACTION = 0.25;
+
 /* Quadratic elements are below this. On discontinuous ones, at 3.8, the sweeps diverge. */
 static const double MOST_L1_RATIO = 3.3;
 
@@ -219,14 +223,28 @@ static rap_status start_columns(rap_arena *scratch, const rap_operator *op,
     return s->ctx->ranks.failure;
 }
 
-/* Whether x has at least this fraction of its largest size in each free row. */
-static bool is_even(const side *s, rap_vec x, double fraction)
+bool rap_is_even(const rap_operator *op, rap_vec x, double fraction)
 {
-    const double least = fraction * rap_largest_size(s->ctx, x);
+    const rap_local_csr a = op->matrix.csr;
+    const double least = fraction * rap_largest_size(op->ctx, x);
     const double smaller =
-        rap_scale_values(s->ctx, s->job.a)
-            ->count_free_rows_below(&s->ctx->queue, s->job.a, s->job.positions, x.values, least);
-    return !rap_on_any_rank(s->ctx, smaller > 0);
+        rap_scale_values(op->ctx, a)
+            ->count_free_rows_below(&op->ctx->queue, a, rap_own_positions(op), x.values, least);
+    return !rap_on_any_rank(op->ctx, smaller > 0);
+}
+
+bool rap_looks_scaled(const rap_operator *op, rap_scratch scratch)
+{
+    side s = {.ctx = op->ctx,
+              .a = &op->matrix,
+              .job = {.a = op->matrix.csr,
+                      .positions = rap_own_positions(op),
+                      .sizes = rap_work_vec(op, scratch, 0).values},
+              .scales = rap_work_vec(op, scratch, 1),
+              .sums = rap_work_vec(op, scratch, 2)};
+    (void)rap_scale_values(s.ctx, s.job.a)->find_free_diagonals(&s.ctx->queue, s.job);
+    return relax(&s, RAP_GUESS_ONES, 0) > LEAST_EXACT_EXCESS &&
+           (is_in_many_rows(&s) || rap_is_even(op, rap_work_vec(op, scratch, 0), EVEN_FRACTION));
 }
 
 /* For a side that has the sums of ones. */
@@ -237,7 +255,7 @@ static bool has_hidden_scales(const rap_operator *op, side *s)
         return false;
     if (is_in_many_rows(s))
         return LEAST_CUT * relax(s, RAP_GUESS_ONES, TRIAL_SWEEPS) < excess;
-    if (!is_even(s, rap_vec_at(s->sums, s->job.sizes), UNIFORM_FRACTION))
+    if (!rap_is_even(op, rap_vec_at(s->sums, s->job.sizes), UNIFORM_FRACTION))
         return false;
     const double cut = excess / relax(s, RAP_GUESS_ONES, TRIAL_SWEEPS);
     return cut > LEAST_CUT && cut < MOST_CUT_IN_FEW_ROWS;
@@ -342,7 +360,7 @@ rap_status rap_find_scales(rap_arena *arena, const rap_operator *op, rap_scaling
  * On a singular matrix it is the null vector, of either sign. There more noise stays in, since the
  * cycle would magnify a mode that the levels have almost, but not quite, as null. One that
  * leaves rows out lies behind a barrier which rounding has closed, and must go on showing that. */
-static bool take_solution(const side *s, rap_vec x)
+static bool take_solution(const rap_operator *op, const side *s, rap_vec x)
 {
     const double least_null_size = 1e14;
     const double least_null_fraction = 1e-6;
@@ -351,7 +369,7 @@ static bool take_solution(const side *s, rap_vec x)
     const int bits_of_null_vector = 7;
     const double largest = rap_largest_size(s->ctx, x);
     const bool is_null = largest > least_null_size;
-    if (!isfinite(largest) || (is_null && !is_even(s, x, least_null_fraction)))
+    if (!isfinite(largest) || (is_null && !rap_is_even(op, x, least_null_fraction)))
         return false;
     const int64_t negative =
         rap_scale_values(s->ctx, s->job.a)
@@ -369,7 +387,7 @@ static rap_status refine(rap_arena *scratch, const rap_operator *op, rap_rough_s
     const rap_vec x = rap_new_vec(scratch, solver.shape);
     RAP_TRY(rap_agree(op->ctx, start_columns(scratch, op, &op->matrix, false, &s)));
     solver.solve(solver.self, rap_vec_at(s.sums, s.job.sizes), x);
-    *is_refined = take_solution(&s, x);
+    *is_refined = take_solution(op, &s, x);
     const rap_vec both = rap_vec_at(s.sums, (void *)scales.rows);
     if (*is_refined)
         rap_apply_scales(op, s.scales.values, both, both);

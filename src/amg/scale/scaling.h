@@ -38,4 +38,11 @@ rap_status rap_refine_scales(const rap_operator *op, rap_rough_solver solver, ra
 /* to = scales * x, also for multivectors. `to` may be x. */
 void rap_apply_scales(const rap_operator *op, const void *scales, rap_vec x, rap_vec to);
 
+/* Collective: whether x has at least this fraction of its largest size in each row that does not
+ * fix its unknown. */
+bool rap_is_even(const rap_operator *op, rap_vec x, double fraction);
+
+/* Collective: whether it has an excess, and either in many rows or beside an even diagonal. */
+bool rap_looks_scaled(const rap_operator *op, rap_scratch scratch);
+
 #endif
