@@ -88,7 +88,7 @@ static rap_vec vector_of(const rap_amg_cycle *cycle, int number)
     return rap_scratch_vec(rap_scratch_of(cycle->h), number, cycle->levels->spare);
 }
 
-/* Whether A or M is. A complex matrix is mostly one of waves, on which a probe tells nothing. */
+/* Whether A or M is. A complex matrix is mostly one of waves, on which a long probe is wasted. */
 static bool is_real_and_nonsymmetric(const rap_hierarchy *h)
 {
     return (h->symmetry == RAP_NONSYMMETRIC || rap_has_any_own_r(h)) &&
@@ -122,11 +122,11 @@ static suspicion suspicion_of(const rap_hierarchy *h, rap_vec scratch)
 {
     if (h->count == 1 && rap_solves_last_level(h))
         return NO_MODE;
-    if ((rap_has_any_own_r(h) && is_real_and_nonsymmetric(h)) || may_miss_rotations(h, scratch))
+    if (rap_has_any_own_r(h) || may_miss_rotations(h, scratch))
         return ANY_MODE;
     if (!rap_is_scalar(h))
         return NO_MODE;
-    if (is_real_and_nonsymmetric(h) || h->import.scales.are_rough)
+    if (h->symmetry == RAP_NONSYMMETRIC || h->import.scales.are_rough)
         return FAINT_MODE;
     return !rap_solves_last_level(h) ||
                    rap_largest_opposing_sum(&h->levels->a, scratch) >= LEAST_OPPOSING_SUM
