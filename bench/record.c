@@ -62,7 +62,7 @@ static bool add_row(bench_run *run, bench_measurement measured)
 
 void bench_record(bench_run *run, bench_measurement measured)
 {
-    if (!add_row(run, measured) || measured.task != BENCH_SOLVE)
+    if (!add_row(run, measured) || measured.task != BENCH_SOLVE || !measured.peer)
         return;
     const double setup =
         bench_find(&run->results, run->results.part, measured.library, BENCH_SETUP).seconds;
@@ -73,7 +73,7 @@ void bench_record(bench_run *run, bench_measurement measured)
     (void)add_row(run, measured);
     /* Without an update, a peer's only way to a current hierarchy is a new setup. */
     measured.task = BENCH_STEP;
-    if (measured.peer && !measured.has_update)
+    if (!measured.has_update)
         (void)add_row(run, measured);
 }
 

@@ -60,12 +60,15 @@ static rap_status stop_timer(const solver *own, bench_timer *timer, double start
     return RAP_SUCCESS;
 }
 
-/* A step times an update with each solve, so that work which an update defers is counted too. */
-static rap_status time_solve(const solver *own, bench_measurement *measured)
+/* A solve is timed together with the setup or the update before it, which leaves it work to do. */
+static rap_status time_solve(solver *own, bench_measurement *measured)
 {
     bench_timer timer = {.repeats = own->run->options->repeats};
     while (bench_timer_wants_more(&timer)) {
-        const double start = own->kind->now(own);
+        double setup = 0;
+        if (measured->task == BENCH_SETUP_AND_SOLVE)
+            BENCH_TRY(solver_set_up(own, &setup));
+        const double start = own->kind->now(own) - setup;
         if (measured->task == BENCH_STEP)
             BENCH_TRY(rap_amg_update(own->amg, own->a, RAP_REUSE_GALERKIN));
         BENCH_TRY(solver_solve(own, &measured->iterations));
@@ -98,7 +101,7 @@ static void measure_update(const solver *own, bench_task task, rap_reuse reuse)
 }
 
 /* `prepared` is the status of what had to come first. Returns whether x is verified. */
-static bool measure_solve(const solver *own, bench_task task, rap_status prepared)
+static bool measure_solve(solver *own, bench_task task, rap_status prepared)
 {
     bench_measurement measured = {.task = task};
     const rap_status status = prepared == RAP_SUCCESS ? time_solve(own, &measured) : prepared;
@@ -115,9 +118,11 @@ bool solver_measure(solver *own, rap_status opened)
         return false;
     const bool is_solved = measure_solve(own, BENCH_SOLVE, own->kind->make_vectors(own));
     measure_update(own, BENCH_UPDATE, RAP_REUSE_GALERKIN);
-    if (is_solved)
-        measure_solve(own, BENCH_STEP, own->kind->double_values(own));
-    return true;
+    if (!is_solved)
+        return true;
+    measure_solve(own, BENCH_STEP, own->kind->double_values(own));
+    measure_solve(own, BENCH_SETUP_AND_SOLVE, RAP_SUCCESS);
+    return own->amg != NULL;
 }
 
 void own_hierarchy(bench_run *run)

@@ -180,7 +180,7 @@ as_on_threads() {
         | (.measurements | map(select(.library == "rapamg")) | INDEX(.task)) as $threads
         | .figures["ranks: levels"] == .figures.levels and .figures.levels > 1
         and (.measurements | map(select(.library == "rapamg ranks"))
-            | map(.task) == ["setup", "solve", "setup+solve", "update", "step"]
+            | map(.task) == ["setup", "solve", "update", "step", "setup+solve"]
             and all($threads[.task] as $ours
                 | ((.iterations // 0) - ($ours.iterations // 0) | fabs) <= 1
                 and .ratio == .seconds / $ours.seconds
