@@ -361,5 +361,5 @@ const rap_coupled_method rap_schur = {
     .compute = compute,
     .apply = apply,
     .advice = "try another Schur approximation or a Schur matrix of your own, such as the "
-              "pressure's mass "
-              "matrix over the viscosity; a solid or a stiff inclusion needs the rigid-body modes"};
+              "pressure's mass matrix over the viscosity; average a viscosity that jumps inside "
+              "elements; a solid or a stiff inclusion needs the rigid-body modes"};
