@@ -11,8 +11,8 @@ static const double CHANGE_PER_TOLERANCE = 30;
 /* Where rounding matters, M itself is in doubt, and the error must come this near the tolerance. */
 static const double ERROR_IN_DOUBT = 10;
 
-/* A known shortfall is about the inverse of M A's least eigenvalue. Without symmetry, the least
- * singular value can be a thousand times smaller still, so no tolerance allows more than this. */
+/* Without symmetry, a known shortfall can itself be 30 times too small. So no tolerance then allows
+ * more than this. */
 static const double MOST_HIDDEN_ERROR = 1e-5;
 static const double LEAST_ERROR_IN_EPS = 1e3;
 
@@ -59,7 +59,8 @@ bool rap_last_change_suffices(const rap_stopping_test *test, rap_vec x, double l
                               rap_error_estimate *error)
 {
     const double tolerance = test->options->tolerance;
-    const double allowed = fmin(fmax(rap_allowed_beside(tolerance), CHANGE_PER_TOLERANCE * tolerance), most_error(test));
+    const double allowed = fmin(
+        fmax(rap_allowed_beside(tolerance), CHANGE_PER_TOLERANCE * tolerance), most_error(test));
     if (rounding_matters(test) || !isfinite(last_change))
         return false;
     const double relative = last_change / rap_norm(test->solver->ctx, x);

@@ -181,8 +181,7 @@ START_TEST(barriers_are_right_or_fail_under_weak_options)
 
 START_TEST(the_blind_spot_makes_up_for_what_the_cycle_hides)
 {
-    const solved_problem p =
-        windy_barriers(side(), 1e8, OVER_ROOT_OF_DIAGONAL, OVER_ROOT_OF_DIAGONAL);
+    const solved_problem p = windy_barriers(48, 1e8, OVER_ROOT_OF_DIAGONAL, OVER_ROOT_OF_DIAGONAL);
     const hierarchy h = new_plain_hierarchy(p.a, (rap_amg_options){0});
     const hierarchy plain = new_plain_hierarchy(grid(usual_rows()), (rap_amg_options){0});
     double factor = 0;
@@ -216,10 +215,12 @@ START_TEST(a_unit_diagonal_is_right_or_fails_at_any_contrast)
 
 START_TEST(a_scaled_singular_matrix_needs_no_null_space)
 {
-    const solved_problem p = with_scales(manufactured(neumann_grid(side() * side())),
-                                         TWO_SIDED[_i][0], TWO_SIDED[_i][1]);
-    const hierarchy h = new_plain_hierarchy(p.a, (rap_amg_options){0});
-    ASSERT_OK(h.ctx, try_solve(&h, p.b, NULL, (rap_solve_options){0}).status);
+    for (int m = side(); m >= test_size(12, side()); m -= 4) {
+        const solved_problem p =
+            with_scales(manufactured(neumann_grid(m * m)), TWO_SIDED[_i][0], TWO_SIDED[_i][1]);
+        const hierarchy h = new_plain_hierarchy(p.a, (rap_amg_options){0});
+        ASSERT_OK(h.ctx, try_solve(&h, p.b, NULL, (rap_solve_options){0}).status);
+    }
 }
 
 START_TEST(constraint_rows_may_have_any_scale)

@@ -111,12 +111,13 @@ START_TEST(a_complex_file_makes_every_rank_complex)
     compare_with_plain(3, text_of("poisson5:2 --rhs b.mtx %s", type_flags(type)));
 }
 
-/* A middle rank sends a plane of 8 x 8 values to each side for every product with A. */
+/* A middle rank sends a plane of 8 x 8 values to each side for every product with A. Under the
+ * plain norm, the first solve has no more products than the second. */
 START_TEST(json_counts_what_the_busiest_rank_sends)
 {
     const char *json = run_on_ranks(DONE, 3,
                                     "solve poisson7:8x8x12 --update poisson7:8x8x12 --max-levels 1"
-                                    " --coarse-rows 1 --smoother l1-jacobi --json")
+                                    " --coarse-rows 1 --smoother l1-jacobi --norm plain --json")
                            .out;
     const double messages = json_number(json, "steps.1.solve_traffic.levels.0.messages");
     assert_json(json, "levels.0.ranks", "3");

@@ -34,7 +34,11 @@ enum { FIRST_LOOK = 16, LAST_LOOK = 256 };
 enum { MOST_CYCLES = 512 };
 static const double UNKNOWN_BLIND_SPOT = 1e3;
 
-/* Rounding has taken over if the recurrence is off by this factor, so many times. */
+/* The ratio is about the inverse of M A's least eigenvalue. Without symmetry, the least singular
+ * value has been seen 20 to 700 times smaller. */
+static const double NONSYMMETRIC_MARGIN = 20;
+
+/* Rounding has taken over if the recurrence is off by this factor. */
 static const double MISSED_RATIO = 2;
 enum { MOST_MISSES = 4 };
 
@@ -63,24 +67,17 @@ typedef enum suspicion {
 
 /* What the probe has shown so far. */
 typedef struct findings {
-    double size;      /* of e */
-    double largest;   /* ratio of that to its correction */
-    int misses;       /* of the recurrence */
-    int large_misses; /* those at a ratio so large that rounding may hide a larger one */
+    double size;           /* of e */
+    double ratio, largest; /* of that to its correction: now, and so far */
+    int misses;            /* of the recurrence */
+    bool is_at_floor;      /* it has missed a ratio so large that rounding may hide a larger one */
 } findings;
 
-static bool is_null(const rap_operator *op, rap_vec mode, double rounding, rap_vec scratch)
-{
-    return rap_relative_image(op, mode, scratch) <= rounding * rap_epsilon(mode.type);
-}
-
 /* A null mode of a connected matrix reaches every row that is not fixed. One that does not may lie
- * behind a barrier which rounding has closed. */
-static double blind_spot_of_null_mode(const rap_operator *op, rap_vec mode, double rounding)
+ * behind a barrier which rounding has closed. `noise` is a fraction of the mode's size. */
+static double blind_spot_of_null_mode(const rap_operator *op, rap_vec mode, double noise)
 {
-    return rap_is_even(op, mode, OUTSIDE_MODE * rounding * rap_epsilon(mode.type))
-               ? 1
-               : (double)INFINITY;
+    return rap_is_even(op, mode, OUTSIDE_MODE * noise) ? 1 : (double)INFINITY;
 }
 
 static rap_vec vector_of(const rap_amg_cycle *cycle, int number)
@@ -139,15 +136,15 @@ static void note_ratio(rap_probe *probe, findings *found)
 {
     rap_context *ctx = probe->cycle->h->ctx;
     const double believed = found->size / rap_largest_size(ctx, probe->r);
-    double ratio = believed;
-    if (believed > fmax(LEAST_BLIND_SPOT, found->largest)) {
+    found->ratio = believed;
+    if (believed > fmax(LEAST_BLIND_SPOT, found->largest / MISSED_RATIO)) {
         rap_renew_correction(probe);
-        ratio = found->size / rap_largest_size(ctx, probe->r);
+        found->ratio = found->size / rap_largest_size(ctx, probe->r);
     }
-    found->largest = fmax(found->largest, ratio);
-    if (MISSED_RATIO * ratio < believed) {
+    found->largest = fmax(found->largest, found->ratio);
+    if (MISSED_RATIO * found->ratio < believed) {
         found->misses++;
-        found->large_misses += ratio > 1 / sqrt(rap_epsilon(probe->e.type));
+        found->is_at_floor = found->ratio > 1 / sqrt(rap_epsilon(probe->e.type));
         rap_restart_probe(probe);
     }
 }
@@ -166,33 +163,43 @@ static bool is_only_slow(const rap_probe *probe, suspicion mode, double ratio)
            probe->cycles >= (looks_early ? FIRST_LOOK : LAST_LOOK) && ratio < slow_ratio(probe);
 }
 
-static double unless_rounded(findings found, double factor)
+static double blind_spot_of_regular_mode(const rap_probe *probe, double ratio)
 {
-    return found.large_misses > 0 ? (double)INFINITY : factor;
+    if (ratio < slow_ratio(probe))
+        return 1;
+    return is_real_and_nonsymmetric(probe->cycle->h) ? NONSYMMETRIC_MARGIN * ratio : ratio;
+}
+
+/* From the last rounding on, BiCGStab would remove a null mode too, as if it were regular. */
+static double null_rounding(rap_value_type type, findings found, bool ends)
+{
+    const double last = rap_is_single(type) ? LAST_SINGLE_ROUNDING : LAST_DOUBLE_ROUNDING;
+    const bool is_last =
+        ends || found.misses >= MOST_MISSES || found.largest * last * rap_epsilon(type) > 1;
+    return (is_last ? last : NULL_ROUNDING) * rap_epsilon(type);
 }
 
 static double run(rap_probe *probe, suspicion mode)
 {
     const rap_operator *finest = &probe->cycle->h->levels->a;
-    const double last_rounding =
-        rap_is_single(probe->e.type) ? LAST_SINGLE_ROUNDING : LAST_DOUBLE_ROUNDING;
     findings found = {.size = 1, .largest = 1};
     for (; probe->cycles < MOST_CYCLES && isfinite(found.size); rap_advance_probe(probe)) {
         const double size_before = found.size;
         found.size = rap_size_left(probe);
         if (found.size < (mode == POSITIVE_MODE ? GONE : GONE_IF_FAINT))
-            return found.largest < slow_ratio(probe) ? 1 : unless_rounded(found, found.largest);
+            return blind_spot_of_regular_mode(probe, found.largest);
         note_ratio(probe, &found);
+        if (found.is_at_floor)
+            return blind_spot_of_null_mode(finest, probe->e, 1 / found.ratio);
         const bool is_slow = is_only_slow(probe, mode, found.largest);
-        const bool ends = is_slow || found.large_misses == MOST_MISSES;
-        const double rounding = ends || found.misses >= MOST_MISSES ? last_rounding : NULL_ROUNDING;
+        const double rounding = null_rounding(probe->e.type, found, is_slow);
         if (found.size > STAYING_FRACTION * size_before &&
-            is_null(finest, probe->e, rounding, probe->spare))
+            rap_relative_image(finest, probe->e, probe->spare) <= rounding)
             return blind_spot_of_null_mode(finest, probe->e, rounding);
-        if (ends)
-            return is_slow ? 1 : (double)INFINITY;
+        if (is_slow)
+            return 1;
     }
-    return unless_rounded(found, fmax(UNKNOWN_BLIND_SPOT, found.largest * found.largest));
+    return fmax(UNKNOWN_BLIND_SPOT, found.largest * found.largest);
 }
 
 rap_status rap_find_blind_spot(const rap_amg_cycle *cycle, double *factor)
