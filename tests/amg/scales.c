@@ -156,8 +156,9 @@ START_TEST(scaled_barriers_in_a_wind_are_right_or_fail)
 /* The rows are scaled twice, so that no scales make the two sides alike. */
 START_TEST(other_random_scales_on_each_side_go_with_a_wind)
 {
-    for (int digits = 0; digits <= 12; digits += test_size(3, 6)) {
-        const solved_problem p = windy_barriers(32, pow(10, digits), RANDOM_SCALES, RANDOM_SCALES);
+    for (int digits = 0; digits <= 12; digits += test_size(3, 9)) {
+        const solved_problem p =
+            windy_barriers(test_size(32, 16), pow(10, digits), RANDOM_SCALES, RANDOM_SCALES);
         assert_right_or_fails(with_scales(p, RANDOM_SCALES, UNSCALED), (rap_amg_options){0},
                               digits > 9);
     }
