@@ -42,6 +42,10 @@ static const double NONSYMMETRIC_MARGIN = 20;
 static const double MISSED_RATIO = 2;
 enum { MOST_MISSES = 4 };
 
+/* Beyond this over the root of eps, a ratio can level off at rounding even where it is confirmed.
+ */
+static const double MOST_CONFIRMED = 100;
+
 /* A mode is null, and no error at all, if no row leaves more of it than this many eps. A nearly
  * singular coarse level stirs up more, which is allowed once cycling has done what it can. */
 static const double NULL_ROUNDING = 6;
@@ -70,7 +74,7 @@ typedef struct findings {
     double size;           /* of e */
     double ratio, largest; /* of that to its correction: now, and so far */
     int misses;            /* of the recurrence */
-    bool is_at_floor;      /* it has missed a ratio so large that rounding may hide a larger one */
+    bool is_at_floor;      /* the ratio is so large that rounding may hide a larger one */
 } findings;
 
 /* A null mode of a connected matrix reaches every row that is not fixed. One that does not may lie
@@ -142,9 +146,11 @@ static void note_ratio(rap_probe *probe, findings *found)
         found->ratio = found->size / rap_largest_size(ctx, probe->r);
     }
     found->largest = fmax(found->largest, found->ratio);
-    if (MISSED_RATIO * found->ratio < believed) {
+    const bool has_missed = MISSED_RATIO * found->ratio < believed;
+    found->is_at_floor =
+        found->ratio * sqrt(rap_epsilon(probe->e.type)) > (has_missed ? 1 : MOST_CONFIRMED);
+    if (has_missed) {
         found->misses++;
-        found->is_at_floor = found->ratio > 1 / sqrt(rap_epsilon(probe->e.type));
         rap_restart_probe(probe);
     }
 }
