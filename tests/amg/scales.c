@@ -136,11 +136,12 @@ static const scale_pattern IN_A_WIND[][2] = {{RANDOM_SCALES, UNSCALED},
                                              {UNSCALED, RANDOM_SCALES},
                                              {RANDOM_SCALES, TWO_UNITS}};
 
+/* Weaker options than the defaults may take all the iterations that a solve has. */
 static void assert_right_or_fails(solved_problem p, rap_amg_options options, bool may_fail)
 {
     const hierarchy h = new_plain_hierarchy(p.a, options);
     if (!may_fail || try_solve(&h, p.b, NULL, (rap_solve_options){0}).status == RAP_SUCCESS)
-        assert_solves(&h, p, may_fail ? 1000 : 100, 0.05);
+        assert_solves(&h, p, options.max_levels || options.method ? 1000 : 100, 0.05);
 }
 
 START_TEST(scaled_barriers_in_a_wind_are_right_or_fail)
